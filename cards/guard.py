@@ -1,0 +1,92 @@
+"""Runs a student's code so that it always comes back, on any operating system."""
+
+import ctypes
+import io
+import threading
+import time
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any, NoReturn, Self, TypeVar
+from unittest.mock import patch
+
+__all__ = ["Guard", "TooLong"]
+
+_T = TypeVar("_T")
+
+
+class TooLong(BaseException):
+    """The code used up its time. Not an Exception, so `except Exception` cannot swallow it."""
+
+
+class Guard:
+    """Gives all the calls made through `run` one shared allowance of processor time.
+
+    Processor time, because a busy machine is not the student's fault. What they print
+    is kept in `printed`, up to a limit, and `input()` is refused.
+
+    >>> with Guard() as guard:
+    ...     guard.run(max, 3, 4)
+    4
+    """
+
+    def __init__(self, seconds: float = 1.5) -> None:
+        self._left = seconds
+        self._patience = 4 * seconds  # by the clock, for a call that sleeps and never works
+        self._started: tuple[float, float] | None = None
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._output = _Excerpt()
+        self._no_input = patch("builtins.input", _refuse_input)
+
+    @property
+    def printed(self) -> str:
+        """The start of what the latest call printed."""
+        return self._output.getvalue()
+
+    def __enter__(self) -> Self:
+        self._no_input.start()
+        threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        self._no_input.stop()
+
+    def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
+        """Call `function`, and raise TooLong inside it if the allowance runs out."""
+        self._output = _Excerpt()
+        start = time.process_time()
+        with redirect_stdout(self._output), redirect_stderr(self._output):
+            try:
+                self._started = (start, time.monotonic())
+                return function(*arguments)
+            finally:
+                with self._lock:
+                    self._started = None
+                self._left -= time.process_time() - start
+
+    def _watch(self, thread: int) -> None:
+        # Windows has neither fork nor SIGALRM, and a trace function never hears from
+        # `while True: pass`. An exception sent from another thread works everywhere.
+        while not self._closed.wait(0.1):
+            with self._lock:
+                if self._started is None:
+                    continue
+                worked = time.process_time() - self._started[0]
+                waited = time.monotonic() - self._started[1]
+                if worked > self._left or waited > self._patience:
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        ctypes.c_ulong(thread), ctypes.py_object(TooLong)
+                    )
+
+
+class _Excerpt(io.StringIO):
+    """Keeps the first few hundred characters, so a `print` in an endless loop does no harm."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, 400 - self.tell())])
+        return len(text)
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise RuntimeError("input() cannot be used here, because nobody is there to type")

@@ -1,0 +1,25 @@
+"""Pictures and widgets. Each shows itself when it is the last line of a cell."""
+
+from cards.views._art import draw_cards
+from cards.views._charts import plot_counts, plot_layouts
+from cards.views._picture import Picture
+from cards.views._pointers import draw_nodes
+from cards.views._positions import draw_round
+from cards.views._proof import Candidates, Gergonne
+from cards.views._source import show_source
+from cards.views._stepper import step_through
+from cards.views._trick_table import TrickTable
+
+__all__ = [
+    "Candidates",
+    "Gergonne",
+    "Picture",
+    "TrickTable",
+    "draw_cards",
+    "draw_nodes",
+    "draw_round",
+    "plot_counts",
+    "plot_layouts",
+    "show_source",
+    "step_through",
+]

@@ -1,0 +1,90 @@
+"""The faces of the cards."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+
+from cards.card import Card, hand
+from cards.views._picture import GOLD, INK, PAPER, RED, Picture, box, label, moved, tag
+
+WIDTH, HEIGHT = 70, 98
+SMALL_WIDTH, SMALL_HEIGHT = 40, 54
+_MOST_CARDS = 208
+
+# Pips as (x, y) in steps from the centre of the card.
+_CORNERS = [(-1, -3), (1, -3), (-1, 3), (1, 3)]
+_SIX = [*_CORNERS, (-1, 0), (1, 0)]
+_EIGHT = [*_CORNERS, (-1, -1), (1, -1), (-1, 1), (1, 1)]
+_PIPS: dict[int, Iterable[tuple[float, float]]] = {
+    2: [(0, -3), (0, 3)],
+    3: [(0, -3), (0, 0), (0, 3)],
+    4: _CORNERS,
+    5: [*_CORNERS, (0, 0)],
+    6: _SIX,
+    7: [*_SIX, (0, -1.5)],
+    8: [*_SIX, (0, -1.5), (0, 1.5)],
+    9: [*_EIGHT, (0, 0)],
+    10: [*_EIGHT, (0, -2), (0, 2)],
+}
+_HEADWEAR = {
+    11: "M24 46Q23 35 34 35Q39 27 48 27Q46 33 42 37Q47 40 46 46Z",
+    12: "M25 46L22 35Q28 41 30 38Q33 35 35 29Q37 35 40 38Q42 41 48 35L45 46Z",
+    13: "M24 46L22 32L29 38L33 33V31H31V28H33V26H37V28H39V31H37V33L41 38L48 32L46 46Z",
+}
+
+
+def _suit(card: Card, x: float, y: float, scale: float) -> str:
+    return f'<use href="#suit-{card.suit}" transform="translate({x:g} {y:g})scale({scale:g})"/>'
+
+
+def _ink(card: Card) -> str:
+    return RED if card.color == "red" else INK
+
+
+def _middle(card: Card) -> str:
+    if card.rank == 1:
+        return _suit(card, 35, 52, 1.7)
+    if card.rank in _PIPS:
+        return "".join(_suit(card, 35 + 10.5 * x, 53 + 7.5 * y, 0.58) for x, y in _PIPS[card.rank])
+    frame = box(18, 23, 34, 56, "#fbf0d2", rx=3, stroke="#d9bf77")
+    crown = tag("path", d=_HEADWEAR[card.rank], fill=GOLD, stroke=_ink(card), stroke_width=1.2)
+    return frame + crown + _suit(card, 35, 62, 1.1)
+
+
+@cache
+def face(card: Card) -> str:
+    """A full-size card. It can be read when only its top edge or its left edge shows."""
+    rank = repr(card)[:-1]
+    narrow = {"textLength": 15, "lengthAdjust": "spacingAndGlyphs"} if rank == "10" else {}
+    index = label(rank, 9.5, 17, 15, _ink(card), font_weight=700, **narrow)
+    paper = box(0, 0, WIDTH, HEIGHT, PAPER, rx=6, stroke="#7d8a83")
+    suits = _suit(card, 9.5, 31, 0.5) + _suit(card, 59, 12, 0.62)
+    return tag("g", paper + index + suits + _middle(card), fill=_ink(card))
+
+
+def small_face(card: Card) -> str:
+    """Just the rank and suit, for diagrams."""
+    paper = box(0, 0, SMALL_WIDTH, SMALL_HEIGHT, PAPER)
+    rank = label(repr(card)[:-1], 20, 23, 20, _ink(card), font_weight=700)
+    return tag("g", paper + rank + _suit(card, 20, 39, 0.95), fill=_ink(card))
+
+
+def draw_cards(cards: str | Iterable[Card], per_row: int = 13) -> Picture:
+    """The cards side by side, `per_row` to a row. At most 208."""
+    shown = hand(cards) if isinstance(cards, str) else list(islice(cards, _MOST_CARDS + 1))
+    if len(shown) > _MOST_CARDS:
+        raise ValueError(f"draw_cards shows at most {_MOST_CARDS} cards")
+    if strangers := [item for item in shown if not isinstance(item, Card)]:
+        raise TypeError(f"draw_cards shows cards, not {type(strangers[0]).__name__}")
+    if per_row < 1:
+        raise ValueError(f"per_row must be at least 1, not {per_row}")
+    rows = [shown[start : start + per_row] for start in range(0, len(shown), per_row)] or [[]]
+    across, down = (WIDTH + 6 if len(rows[0]) <= 10 else 58), HEIGHT + 8
+    body = "".join(
+        moved(face(card), 14 + across * x, 14 + down * y)
+        for y, row in enumerate(rows)
+        for x, card in enumerate(row)
+    )
+    text = "\n".join(" ".join(f"{card!r:>3}" for card in row) for row in rows) or "(no cards)"
+    width = 28 + WIDTH + across * max(0, len(rows[0]) - 1)
+    return Picture(body, width, 20 + down * len(rows), text)

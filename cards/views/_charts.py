@@ -1,0 +1,93 @@
+"""Charts. Matplotlib is slow to import, so it loads when the first one is drawn."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cards.layout import Layout
+from cards.views._picture import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_STYLE: Any = {
+    "figure.facecolor": FELT,
+    "axes.facecolor": FELT,
+    "axes.edgecolor": DIM,
+    "axes.labelcolor": PALE,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.color": PALE,
+    "xtick.color": DIM,
+    "ytick.color": DIM,
+    "font.size": 11,
+}
+_COLORS = [GOLD, "#8fd3ff", ALARM, PALE]
+
+
+@dataclass(frozen=True)
+class _Chart:
+    png: bytes
+    width: int
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.png, {"width": self.width}
+
+
+def _chart(draw: "Callable[[Axes], None]", size: tuple[float, float], text: str) -> _Chart:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(_STYLE):
+        figure = Figure(size, layout="constrained")
+        draw(figure.subplots())
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=160, metadata={"Software": None})
+    return _Chart(file.getvalue(), round(size[0] * 100), text)
+
+
+def plot_counts(
+    sizes: Sequence[int], counts: Mapping[str, Sequence[float]], across: str, up: str
+) -> object:
+    """A line for each entry of `counts`, against `sizes`. `across` and `up` name the axes."""
+
+    def draw(axes: "Axes") -> None:
+        for index, (name, values) in enumerate(counts.items()):
+            color = _COLORS[index % len(_COLORS)]
+            axes.plot(sizes, values, color=color, linewidth=2.5, label=name)
+            end = (sizes[-1], values[-1])
+            axes.annotate(f" {values[-1]:,g}", end, color=color, va="center", weight="bold")
+        axes.set(xlabel=across, ylabel=up)
+        axes.margins(x=0.06)
+        axes.legend(frameon=False, loc="upper left")
+
+    lines = [f"{name}: {values[0]:,g} ... {values[-1]:,g}" for name, values in counts.items()]
+    return _chart(draw, (6.4, 3.2), "\n".join([f"{up}, {across} {sizes[0]} ... {sizes[-1]}", *lines]))
+
+
+def plot_layouts(columns: int) -> object:
+    """For up to 13 rows and each gathering order: the rounds needed, or × for no fixed ending."""
+    rows, aboves = range(1, 14), range(columns)
+    layouts = [[Layout(columns, r, k) for r in rows] for k in aboves]
+    marks = [[str(each.rounds) if each.works else "×" for each in line] for line in layouts]
+    title = f"{columns} columns: rounds needed, or × for no fixed ending"
+
+    def draw(axes: "Axes") -> None:
+        for k, line in enumerate(marks):
+            for r, mark in zip(rows, line, strict=True):
+                fill, ink = (ALARM, INK) if mark == "×" else (SHADE, PALE)
+                axes.bar(r, 0.9, 0.9, k - 0.45, color=fill)
+                axes.text(r, k, mark, ha="center", va="center", color=ink)
+        axes.set(xticks=rows, yticks=aboves, xlim=(0.45, 13.55), ylim=(columns - 0.45, -0.55))
+        axes.set(xlabel="rows, r", ylabel="above, k", title=title)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+
+    lines = ["r =  " + "".join(f"{r:>3}" for r in rows)]
+    lines += [f"k = {k}" + "".join(f"{mark:>3}" for mark in line) for k, line in enumerate(marks)]
+    return _chart(draw, (6.4, 0.95 + 0.42 * columns), "\n".join([title, *lines]))

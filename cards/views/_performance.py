@@ -1,0 +1,80 @@
+"""One run of the trick, driven through a module that may be the student's and may be wrong."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+from cards._failures import FAILURES
+from cards.card import Card
+from cards.deck import shuffled
+from cards.guard import Guard
+from cards.layout import Layout
+from cards.views._board import Problem, explain
+
+Module = Callable[[list[Card], int], Any]
+
+
+class Performance:
+    """`columns` and `deck` are always what the module last reported, never a copy of the rules."""
+
+    def __init__(self, module: Module, layout: Layout, deal: int) -> None:
+        self.layout = layout
+        self.deck = shuffled(deal)[: layout.size]
+        self.columns: list[list[Card]] = []
+        self.candidates = set(self.deck)  # the cards that fit every answer so far
+        self.secret = random.Random(deal).choice(self.deck)  # when the computer is the player
+        self.rounds_done = 0
+        self._cards = Counter(self.deck)
+        self._module = _run("Making the module", lambda: module(list(self.deck), layout.columns))
+        self.deal()
+
+    @property
+    def over(self) -> bool:
+        return self.rounds_done == self.layout.rounds
+
+    def deal(self) -> None:
+        _run("deal()", lambda: self._module.deal())
+        columns = _run("columns()", lambda: [_few(pile) for pile in _few(self._module.columns())])
+        self._expect_all("deal()", [card for column in columns for card in column])
+        sizes = [len(column) for column in columns]
+        if sizes != [self.layout.rows] * self.layout.columns:
+            raise Problem(
+                f"After deal(), the columns hold {sizes} cards. "
+                f"There should be {self.layout.columns} columns of {self.layout.rows}."
+            )
+        self.columns = columns
+
+    def gather(self, chosen: int, above: int) -> None:
+        call = f"gather({chosen}, {above})"
+        _run(call, lambda: self._module.gather(chosen, above))
+        deck = _run("deck()", lambda: _few(self._module.deck()))
+        self._expect_all(call, deck)
+        self.candidates &= set(self.columns[chosen])
+        self.deck, self.columns = deck, []
+        self.rounds_done += 1
+
+    def column_of(self, card: Card) -> int:
+        return next(index for index, column in enumerate(self.columns) if card in column)
+
+    def _expect_all(self, call: str, cards: list[Card]) -> None:
+        if strangers := [item for item in cards if not isinstance(item, Card)]:
+            kind = type(strangers[0]).__name__
+            raise Problem(f"After {call}, the module reports a {kind} where a card should be.")
+        counts = Counter(cards)
+        for word, wrong in ("missing", self._cards - counts), ("extra", counts - self._cards):
+            if wrong:
+                raise Problem(f"After {call}, these cards are {word}: {list(wrong)}")
+
+
+def _few(items: Iterable[Any]) -> list[Any]:
+    return list(islice(items, 200))
+
+
+def _run(what: str, call: Callable[[], Any]) -> Any:
+    try:
+        with Guard() as guard:
+            return guard.run(call)
+    except FAILURES as error:
+        raise Problem(f"{what} failed. {explain(error)}") from None

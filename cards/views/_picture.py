@@ -1,0 +1,117 @@
+"""A drawing with a text form, and the few shapes that all drawings are made of.
+
+Everything is drawn on green felt, so it looks the same in any theme and on a git host.
+"""
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+
+FELT, SHADE, PALE, DIM, GOLD = "#14563c", "#0d3f2b", "#f6f3e7", "#a9cbb9", "#ffd166"
+PAPER, INK, RED, ALARM = "#fffefa", "#1d2330", "#c8202f", "#ff9d8f"
+SANS = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
+MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
+
+# Our own suit shapes, 20 units tall around the origin, so that they need no font.
+_SUIT_SHAPES = {
+    "C": "M-1.5 4.2A4.5 4.5 0 1 1-3.5-2.8A4.5 4.5 0 1 1 3.5-2.8A4.5 4.5 0 1 1 1.5 4.2"
+    "L.9 3.4Q1 8 3.8 10H-3.8Q-1 8-.9 3.4Z",
+    "D": "M0-10Q3.4-4.4 8 0Q3.4 4.4 0 10Q-3.4 4.4-8 0Q-3.4-4.4 0-10Z",
+    "H": "M0 9.5C-3 5-9.3 1.4-9.3-4A4.8 4.8 0 0 1 0-5.4A4.8 4.8 0 0 1 9.3-4C9.3 1.4 3 5 0 9.5Z",
+    "S": "M0-10C3-5.5 9-2.5 9 2.2A4.2 4.2 0 0 1 1 4Q1.2 8 3.8 10H-3.8Q-1.2 8-1 4"
+    "A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
+}
+_DEFINITIONS = "".join(f'<path id="suit-{s}" d="{d}"/>' for s, d in _SUIT_SHAPES.items())
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing. `svg` is the picture, and `text` says the same for terminals and readers."""
+
+    _body: str = field(repr=False)
+    width: float
+    height: float
+    text: str
+
+    @property
+    def svg(self) -> str:
+        size = f'width="{self.width:g}" height="{self.height:g}"'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
+            f'viewBox="0 0 {self.width:g} {self.height:g}" font-family="{SANS}">'
+            f'<defs>{_DEFINITIONS}</defs><rect {size} rx="10" fill="{FELT}"/>{self._body}</svg>'
+        )
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def printable(text: str) -> str:
+    """`text` without the characters that would break XML or command a terminal."""
+    return _CONTROL_CHARACTERS.sub("?", text)
+
+
+def tag(name: str, content: str = "", **attributes: object) -> str:
+    """An SVG element. `stroke_width=2` becomes `stroke-width="2"`, and None is left out."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{_value(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+
+
+def _value(value: object) -> str:
+    return f"{round(value, 2):g}" if isinstance(value, float) else escape(printable(str(value)))
+
+
+def label(
+    text: object, x: float, y: float, size: float = 14, fill: str = PALE, **attributes: object
+) -> str:
+    """Text, centred on x unless `text_anchor` says otherwise. It can never become markup."""
+    attributes.setdefault("text_anchor", "middle")
+    content = escape(printable(str(text)), quote=False)
+    return tag("text", content, x=x, y=y, font_size=size, fill=fill, **attributes)
+
+
+def box(x: float, y: float, width: float, height: float, fill: str, **attributes: object) -> str:
+    """A rectangle with rounded corners."""
+    attributes.setdefault("rx", 5)
+    return tag("rect", x=x, y=y, width=width, height=height, fill=fill, **attributes)
+
+
+def moved(content: str, x: float, y: float, **attributes: object) -> str:
+    """`content`, with its origin at (x, y)."""
+    return tag("g", content, transform=f"translate({x:.1f} {y:.1f})", **attributes)
+
+
+def button(content: str, action: str, name: str) -> str:
+    """Makes `content` clickable on a board. `name` is what a screen reader says."""
+    return tag("g", content, data_action=action, role="button", tabindex=0, aria_label=name)
+
+
+def stacked(*pictures: Picture) -> Picture:
+    """One picture above another."""
+    body, y = "", 0.0
+    for picture in pictures:
+        body += moved(picture._body, 0, y)
+        y += picture.height
+    text = "\n".join(picture.text for picture in pictures)
+    return Picture(body, max(picture.width for picture in pictures), y, text)
+
+
+def side_by_side(left: Picture, right: Picture) -> Picture:
+    """One picture beside another."""
+    body = left._body + moved(right._body, left.width, 0)
+    height = max(left.height, right.height)
+    return Picture(body, left.width + right.width, height, f"{left.text}\n{right.text}")
+
+
+def caption(text: str, fill: str = PALE) -> Picture:
+    """A line of text, to go above or below another picture."""
+    body = label(text, 18, 27, 16, fill, text_anchor="start", font_weight=600)
+    return Picture(body, 36 + 9 * len(text), 38, text)

@@ -1,0 +1,139 @@
+"""Pictures of positions in the deck, for the proof. No card faces: only places matter."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from cards.layout import Layout
+from cards.views._picture import (
+    ALARM,
+    DIM,
+    FELT,
+    GOLD,
+    INK,
+    PALE,
+    SHADE,
+    Picture,
+    box,
+    label,
+    moved,
+    tag,
+)
+
+_MOST_CARDS = 120
+_CELL_HEIGHT = 26
+
+
+def in_words(positions: Collection[int]) -> str:
+    """Positions as a person would list them."""
+    ordered = sorted(positions)
+    if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
+        return f"{ordered[0]} to {ordered[-1]}"
+    return (" or " if len(ordered) == 2 else ", ").join(map(str, ordered)) or "none"
+
+
+def _cell(name: object, x: float, y: float, width: float, color: str | None) -> str:
+    """One place in the deck. Its name is left out when there is no room for it."""
+    drawn = box(x + 0.7, y, width - 1.4, _CELL_HEIGHT, color or SHADE, rx=3)
+    if width < 13:
+        return drawn
+    size = 13 if width >= 21 else 9.5
+    return drawn + label(name, x + width / 2, y + 17.5, size, INK if color else DIM)
+
+
+def _strip(names: Sequence[int], width: float, colors: Mapping[int, str]) -> str:
+    return "".join(_cell(name, width * n, 0, width, colors.get(n)) for n, name in enumerate(names))
+
+
+def _grid(layout: Layout, width: float, colors: Mapping[int, str], drop: float) -> str:
+    """The positions as they lie on the table."""
+    return "".join(
+        _cell(p, width * (p % layout.columns), drop * (p // layout.columns), width, colors.get(p))
+        for p in range(layout.size)
+    )
+
+
+def _heading(text: str, x: float, y: float, fill: str = PALE) -> str:
+    return label(text, x, y, 14, fill, text_anchor="start")
+
+
+def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
+    """One round, for the card at `position`. Every card keeps its old position as a label.
+
+    With `flipped`, each column is turned end over end as it is picked up. At most 120 cards.
+    """
+    if layout.size > _MOST_CARDS:
+        raise ValueError(f"draw_round shows at most {_MOST_CARDS} cards, not {layout.size}")
+    if not 0 <= position < layout.size:
+        raise ValueError(f"position must be from 0 to {layout.size - 1}, not {position}")
+    deck = layout.play_round(position % layout.columns, flipped)
+    colors = dict.fromkeys(range(position % layout.columns, layout.size, layout.columns), PALE)
+    colors[position] = GOLD
+    landed = deck.index(position)
+
+    left = max(layout.columns * 30, 90) + 48
+    width = min(30.0, 640 / layout.size)
+    gathered = "Gathered, each column flipped" if flipped else "Gathered"
+    result = f"The card from position {position} is now at position {landed}."
+    rulers = "".join(
+        label(n, width * (n + 0.5), 42, 12 if width >= 21 else 9.5, GOLD if n == landed else DIM)
+        for n in range(layout.size)
+        if width >= 13 or n == landed
+    )
+    body = _heading("Dealt", 18, 28) + moved(_grid(layout, 30, colors, 28), 18, 40)
+    body += _heading("The deck, top first", left, 28)
+    body += moved(_strip(range(layout.size), width, colors), left, 40)
+    after = {n: colors[old] for n, old in enumerate(deck) if old in colors}
+    body += _heading(f"{gathered} (new positions below)", left, 100)
+    body += moved(_strip(deck, width, after) + rulers, left, 112)
+    body += _heading(result, left, 186, GOLD)
+
+    def marked(labels: Sequence[int]) -> str:
+        return "".join(f"[{n:>2}]" if n == position else f" {n:>2} " for n in labels).rstrip()
+
+    rows = [marked(range(n, n + layout.columns)) for n in range(0, layout.size, layout.columns)]
+    text = "\n".join(["Dealt:", *rows, f"{gathered}:", marked(deck), result])
+    wide = left + max(width * layout.size, 390) + 18
+    return Picture(body, wide, max(204, 54 + 28 * layout.rows), text)
+
+
+def draw_funnel(
+    layout: Layout,
+    moves: Sequence[Mapping[int, int]],
+    verdict: str,
+    good: bool = True,
+    notes: Sequence[str] = (),
+    room: int = 0,
+) -> Picture:
+    """The candidates round by round, and beside them the latest as the next deal lays them out.
+
+    Each of `moves` takes every candidate to its next position. `room` keeps space for more rounds.
+    """
+    left, top, drop = layout.columns * 26 + 46, 70, 76
+    width = min(30.0, (860 - left - 18) / layout.size)
+    history = [set(range(layout.size)), *(set(move.values()) for move in moves)]
+    body, lines = "", []
+    for number, candidates in enumerate(history):
+        when = f"Round {number}" if number else "Start"
+        note = f" ({notes[number - 1]})" if notes and number else ""
+        lines.append(f"{when}{note}: {in_words(candidates)}")
+        y = top + drop * number
+        if number:
+            threads = "".join(
+                f"M{width * (p + 0.5):.1f} {_CELL_HEIGHT - drop}"
+                f"C{width * (p + 0.5):.1f} -25 {width * (q + 0.5):.1f} -25 {width * (q + 0.5):.1f} 0"
+                for p, q in moves[number - 1].items()
+            )
+            body += moved(tag("path", d=threads, fill="none", stroke=GOLD, opacity=0.55), left, y)
+        body += moved(_strip(range(layout.size), width, dict.fromkeys(candidates, GOLD)), left, y)
+        # The words go on the side that the threads leave free.
+        on_left = number == 0 or min(candidates) + max(candidates) >= layout.size - 1
+        x = left if on_left else left + width * layout.size
+        body += label(
+            lines[-1][:60], x, y - 7, 13, text_anchor="start" if on_left else "end",
+            stroke=FELT, stroke_width=4, paint_order="stroke",
+        )
+    body += label(verdict, 18, 28, 16, GOLD if good else ALARM, text_anchor="start", font_weight=600)
+    body += label("Dealt out", 18, top - 7, 13, text_anchor="start")
+    body += moved(_grid(layout, 26, dict.fromkeys(history[-1], GOLD), 28), 18, top)
+    height = top + max(drop * max(room, len(moves)) + 28, 28 * layout.rows) + 14
+    wide = max(left + width * layout.size + 18, 36 + 9 * len(verdict))
+    return Picture(body, wide, height, "\n".join([*lines, verdict]))

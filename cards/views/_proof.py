@@ -1,0 +1,113 @@
+"""Widgets for the proof: the candidates under any layout, and Gergonne's 27 cards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import astuple
+from numbers import Integral
+
+from cards.guard import Guard
+from cards.layout import Layout
+from cards.views._board import Problem, View, slider
+from cards.views._layout_controls import LayoutControls
+from cards.views._picture import Picture
+from cards.views._positions import draw_funnel, in_words
+
+_MOST_ROUNDS = 6
+
+Formula = Callable[[int, int, int, int], int]
+
+
+def follow(table: Mapping[int, int], rounds: int) -> list[dict[int, int]]:
+    """The moves of the candidates in each round, up to the first round that changes nothing."""
+    moves: list[dict[int, int]] = []
+    candidates = set(table)
+    while len(moves) < rounds:
+        moves.append({position: table[position] for position in sorted(candidates)})
+        before, candidates = candidates, set(moves[-1].values())
+        if len(candidates) == 1 or candidates == before:
+            break
+    return moves
+
+
+def draw_candidates(layout: Layout, table: Mapping[int, int], rounds: int = 99) -> Picture:
+    """Up to `rounds` rounds in which the card at each position moves as `table` says."""
+    moves, whole = follow(table, rounds), follow(table, 99)
+    candidates = set(moves[-1].values()) if moves else set(table)
+    stuck = len(candidates) > 1 and len(moves) == len(whole)
+    if len(candidates) == 1:
+        verdict = f"It works: the card ends at position {in_words(candidates)}."
+    elif stuck:
+        verdict = f"No fixed ending: the card can be at {in_words(candidates)} for ever."
+    else:
+        verdict = f"The card could be at any of {len(candidates)} positions."
+    return draw_funnel(layout, moves, verdict, not stuck, room=min(len(whole), _MOST_ROUNDS))
+
+
+class Candidates(View):
+    """Where the chosen card can be after each round, with sliders for the layout.
+
+    With `formula(p, c, r, k)`, a function of your own decides where position p goes.
+    """
+
+    def __init__(
+        self,
+        formula: Formula | None = None,
+        *,
+        columns: int = 3,
+        rows: int = 7,
+        above: int | None = None,
+        rounds: int = _MOST_ROUNDS,
+    ) -> None:
+        self._formula = formula
+        self._controls = LayoutControls(columns, rows, above)
+        self._rounds = slider("Rounds", rounds, 0, _MOST_ROUNDS)
+        super().__init__("The candidates", [self._rounds, *self._controls.sliders])
+        self._controls.on_change(lambda: self._safely(self._redraw))
+        self._watch(self._redraw, self._rounds)
+        self._safely(self._redraw)
+
+    def _act(self, action: str) -> None:
+        self._rounds.value += int(action)
+
+    def _redraw(self) -> None:
+        layout = self._controls.layout
+        picture = draw_candidates(layout, self._table(layout), self._rounds.value)
+        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})
+
+    def _table(self, layout: Layout) -> dict[int, int]:
+        positions = range(layout.size)
+        if self._formula is None:
+            return {p: layout.next_position(p) for p in positions}
+        with Guard() as guard:
+            table = {p: guard.run(self._formula, p, *astuple(layout)) for p in positions}
+        for p, q in table.items():
+            if not isinstance(q, Integral) or q not in positions:
+                raise Problem(
+                    f"Your formula sends position {p} to {repr(q)[:40]}, "
+                    f"but the positions are the whole numbers from 0 to {layout.size - 1}."
+                )
+        return table
+
+
+class Gergonne(View):
+    """Three rounds with 27 cards that bring the chosen card to any position, 0 to 26."""
+
+    def __init__(self, target: int = 19) -> None:
+        self._target = slider("Target", target, 0, 26)
+        super().__init__("Gergonne's 27 cards", [self._target])
+        self._watch(self._redraw, self._target)
+        self._redraw()
+
+    def _act(self, action: str) -> None:
+        self._target.value += int(action)
+
+    def _redraw(self) -> None:
+        target = self._target.value
+        digits = [target // 3**place % 3 for place in range(3)]
+        moves, candidates = [], set(range(27))
+        for digit in digits:
+            moves.append({p: Layout(3, 9, digit).next_position(p) for p in sorted(candidates)})
+            candidates = set(moves[-1].values())
+        verdict = f"{target} = {digits[0]}×1 + {digits[1]}×3 + {digits[2]}×9"
+        notes = [f"k = {digit}" for digit in digits]
+        picture = draw_funnel(Layout(3, 9), moves, verdict, notes=notes)
+        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})

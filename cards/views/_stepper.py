@@ -1,0 +1,103 @@
+"""Steps through a real function, one pointer change at a time."""
+
+from collections.abc import Callable
+from types import CodeType
+
+from cards.views._board import View, push_button, slider
+from cards.views._picture import (
+    ALARM,
+    GOLD,
+    INK,
+    MONO,
+    PALE,
+    SHADE,
+    Picture,
+    box,
+    caption,
+    label,
+    side_by_side,
+    stacked,
+)
+from cards.views._pointers import Diagram
+from cards.views._source import listing
+from cards.views._trace import Step, record
+
+_SHORTCUTS = {
+    "ArrowRight": "next",
+    "PageDown": "next",
+    "ArrowLeft": "back",
+    "PageUp": "back",
+    "Home": "first",
+    "End": "last",
+}
+
+
+def step_through(function: Callable[..., object], *arguments: object) -> object:
+    """Call `function(*arguments)` once, and replay its pointer changes beside its code.
+
+    The call is real: whatever it does to its arguments stays done.
+    """
+    if not callable(function):
+        raise TypeError("pass the function and its arguments apart: step_through(length, head)")
+    return Stepper(record(function, *arguments))
+
+
+class Stepper(View):
+    def __init__(self, steps: list[Step]) -> None:
+        self._steps = steps
+        self._diagram = Diagram([step.state for step in steps])
+        codes = {step.code for step in steps}
+        self._listings: dict[CodeType | None, dict[int, str]] = {
+            code: listing(code) if code else {} for code in codes
+        }
+        self._at = slider("Step", 0, 0, len(steps) - 1)
+        back, forward = push_button("Back"), push_button("Next")
+        super().__init__("Pointer changes. The arrow keys step.", [back, forward, self._at])
+        self._watch(lambda: self._act("back"), back)
+        self._watch(lambda: self._act("next"), forward)
+        self._watch(self._redraw, self._at)
+        self._redraw()
+
+    def _act(self, action: str) -> None:
+        at = self._at.value
+        places = {"next": at + 1, "back": at - 1, "first": 0, "last": self._at.max}
+        self._at.value = places.get(action, at)  # the slider keeps it within bounds
+
+    def _redraw(self) -> None:
+        step = self._steps[self._at.value]
+        says = caption(step.says[:100], ALARM if step.failed else GOLD)
+        self._show(self._frame(step, stacked(says, self._nodes(step))), shortcuts=_SHORTCUTS)
+
+    def _still(self) -> Picture:
+        first, last = self._steps[0], self._steps[-1]
+        after = caption(last.says[:100], ALARM) if last.failed else caption("After", GOLD)
+        both = stacked(caption("Before", GOLD), self._nodes(first), after, self._nodes(last))
+        return self._frame(first, both)
+
+    def _nodes(self, step: Step) -> Picture:
+        return self._diagram.draw(step.state, step.changed)
+
+    def _frame(self, step: Step, nodes: Picture) -> Picture:
+        """The code and the nodes, at a size that stays the same from step to step."""
+        code = self._code(step)
+        diagram = self._nodes(step).width
+        longest = max(caption(step.says[:100]).width for step in self._steps)
+        nodes = Picture(nodes._body, max(diagram, longest), nodes.height, nodes.text)
+        whole = side_by_side(code, nodes) if code.width + nodes.width <= 960 else stacked(nodes, code)
+        return Picture(whole._body, whole.width, whole.height, nodes.text)
+
+    def _code(self, step: Step) -> Picture:
+        everything = self._listings.values()
+        letters = min(100, max((len(t) for lines in everything for t in lines.values()), default=0))
+        if not letters:
+            return Picture("", 0, 0, "")
+        width, height = 7.6 * letters + 24, 19 * max(map(len, everything)) + 16
+        body = box(12, 12, width, height, SHADE)
+        for row, (number, text) in enumerate(self._listings[step.code].items()):
+            y, current = 34 + 19 * row, number == step.line
+            if current:
+                body += box(16, y - 14, width - 8, 19, ALARM if step.failed else GOLD, rx=3)
+            shown = text[:letters].replace(" ", "\u00a0")  # SVG would collapse plain spaces
+            color = INK if current else PALE
+            body += label(shown, 24, y, 12.5, color, text_anchor="start", font_family=MONO)
+        return Picture(body, width + 24, height + 24, "")

@@ -1,0 +1,128 @@
+"""The card table during the trick: columns, the gathered deck, and the card revealed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from cards.card import Card
+from cards.layout import Layout
+from cards.views._art import HEIGHT, WIDTH, face
+from cards.views._picture import DIM, GOLD, INK, PALE, SHADE, Picture, box, button, label, tag
+
+_TABLE, _TOP = 860, 122
+_PILE = (36.0, _TOP + 10.0)
+
+
+@dataclass(frozen=True)
+class Scenes:
+    """Draws one moment. `lit` cards are marked in gold, and `turn` is part of every action."""
+
+    layout: Layout
+    title: str
+    detail: str = ""
+    lit: Collection[Card] = ()
+    turn: int = 0
+
+    def columns(
+        self, columns: list[list[Card]], ask: bool = False, pointed: int | None = None
+    ) -> Picture:
+        """The cards on the table. With `ask`, each column can be clicked."""
+        pitch = min(116, 620 // len(columns))
+        left = (_TABLE - pitch * (len(columns) - 1) - WIDTH) / 2
+        height = self._drop * (self.layout.rows - 1) + HEIGHT
+        mats, cards = "", {}
+        for index, column in enumerate(columns):
+            x, here = left + pitch * index, index == pointed
+            mat = box(x - 7, _TOP - 34, WIDTH + 14, height + 42, GOLD if here else SHADE, data_glow="")
+            name = "here!" if here else index + 1
+            mat += label(name, x + WIDTH / 2, _TOP - 11, 18, INK if here else PALE, font_weight=700)
+            spoken = f"Column {index + 1}: {', '.join(card.name for card in column)}"
+            mats += button(mat, self.action(index), spoken) if ask else mat
+            for row, card in enumerate(column):
+                order = row * len(columns) + index
+                delay = order * 900 // self.layout.size
+                cards[order] = self._card(card, x, _TOP + self._drop * row, delay)
+        # Clicks fall through the cards to the mat beneath.
+        body = mats + tag("g", "".join(cards[n] for n in sorted(cards)), pointer_events="none")
+        if pointed is not None:
+            body += self._places()
+        rows = ["".join(f"{index + 1:>5}" for index in range(len(columns)))]
+        rows += ["".join(f"{card!r:>5}" for card in row) for row in zip(*columns, strict=True)]
+        return self._picture(body, "\n".join(rows))
+
+    def pile(self, deck: list[Card], shown: Card | None = None) -> Picture:
+        """The deck squared up, a column's worth at a time, with `shown` drawn out of it."""
+        body = "".join(
+            self._card(card, _PILE[0] + n * 0.2, _PILE[1] + n * 0.3, n // self.layout.rows * 130)
+            for n, card in enumerate(deck)
+            if card != shown
+        )
+        if shown is None:
+            return self._picture(body, "")
+        body += self._card(shown, _TABLE / 2 - WIDTH, _TOP - 22, scale=2)
+        return self._picture(body + self._next("Play again"), "")
+
+    def spread(self, deck: list[Card], then: str | None, raised: Collection[Card] = ()) -> Picture:
+        """The deck fanned out under its positions. `then` names a button; None asks for a card."""
+        step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
+        left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
+        body = label("top", left, _TOP + 4, 14, DIM, text_anchor="start")
+        body += label("bottom", _TABLE - left, _TOP + 4, 14, DIM, text_anchor="end")
+        for n, card in enumerate(deck):
+            x, y = left + step * n, _TOP + (14 if card in raised else 40)
+            drawn = self._card(card, x, y, n // self.layout.rows * 130)
+            body += drawn if then else button(drawn, self.action(n), f"Position {n}: {card.name}")
+            size, color = (14 if step > 22 else 10), (GOLD if card in self.lit else DIM)
+            body += label(n, x + min(step, 24) / 2, _TOP + HEIGHT + 58, size, color)
+        text = " ".join(f"[{card!r}]" if card in self.lit else repr(card) for card in deck)
+        return self._picture(body + (self._next(then) if then else ""), text)
+
+    def action(self, choice: object) -> str:
+        """What a click sends. The turn lets a late click on an earlier picture be ignored."""
+        return f"{self.turn}:{choice}"
+
+    @property
+    def _drop(self) -> int:
+        return 40 if self.layout.rows <= 5 else 30 if self.layout.rows <= 9 else 24
+
+    @property
+    def _height(self) -> int:
+        return max(360, _TOP + self._drop * (self.layout.rows - 1) + HEIGHT + 26)
+
+    def _card(self, card: Card, x: float, y: float, delay: int = 0, scale: int = 1) -> str:
+        tint = box(0, 0, WIDTH, HEIGHT, GOLD, rx=6, fill_opacity=0.45, stroke="#b8860b")
+        edge = box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="")
+        return tag(
+            "g",
+            face(card) + (tint if card in self.lit else "") + edge,
+            data_id=card.code,
+            data_delay=delay,
+            style=f"transform:translate({x:.1f}px,{y:.1f}px) scale({scale})",
+        )
+
+    def _places(self) -> str:
+        """A button for each place in the deck that the chosen column can take."""
+        names = place_names(self.layout.columns)
+        return "".join(
+            self._button(f"{n + 1}  {name}", n, _TABLE - 118, _TOP - 34 + 36 * n, 104)
+            for n, name in enumerate(names)
+        )
+
+    def _next(self, name: str) -> str:
+        return self._button(name, "next", _TABLE / 2 - 70, self._height - 48, 140)
+
+    def _button(self, name: str, choice: object, x: float, y: float, width: float) -> str:
+        drawn = box(x, y, width, 30, PALE, data_glow="")
+        drawn += label(name, x + width / 2, y + 20, 14, INK, font_weight=600)
+        return button(drawn, self.action(choice), name)
+
+    def _picture(self, body: str, text: str) -> Picture:
+        heading = label(self.title, _TABLE / 2, 38, 21, font_weight=700)
+        heading += label(self.detail, _TABLE / 2, 64, 15, DIM)
+        words = "\n".join(filter(None, [self.title, self.detail, text]))
+        return Picture(heading + body, _TABLE, self._height, words)
+
+
+def place_names(count: int) -> Sequence[str]:
+    """What to call each place in a deck of `count` columns."""
+    between = ["middle"] if count == 3 else ["second", "third", "fourth", "fifth", "sixth"]
+    return ["top", *between[: count - 2], "bottom"]

@@ -1,0 +1,176 @@
+"""The trick as a widget: watch it, see through it, or perform it."""
+
+from collections.abc import Sequence
+
+import ipywidgets
+
+from cards.card import Card
+from cards.deck import shuffled
+from cards.trick import Trick
+from cards.views._board import Frame, Problem, View, push_button
+from cards.views._layout_controls import LayoutControls
+from cards.views._performance import Module, Performance
+from cards.views._picture import Picture
+from cards.views._trick_scenes import Scenes
+
+_MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
+_ONWARD: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")
+
+
+class TrickTable(View):
+    """The card trick, performed with `module`: the library's Trick, or a class of your own.
+
+    `mode` is "play", "method" or "magician". `above` defaults to the middle. `deal` numbers
+    the shuffle. The table holds 2 to 7 columns of up to 13 rows, and at most 52 cards.
+    """
+
+    def __init__(
+        self,
+        module: Module = Trick,
+        *,
+        columns: int = 3,
+        rows: int = 7,
+        above: int | None = None,
+        mode: str = "play",
+        deal: int = 1,
+    ) -> None:
+        if not callable(module):
+            raise TypeError("pass the class itself, with no brackets: TrickTable(MyTrick)")
+        if mode not in _MODES.values():
+            raise ValueError(f'mode is "play", "method" or "magician", not {mode!r}')
+        shuffled(deal)  # a bad number is the caller's mistake, so it is raised here
+        self._module, self._deal, self._turn = module, deal, 0
+        self._run: Performance | None = None
+        self._finished = False
+        self._mode = ipywidgets.ToggleButtons(options=_MODES, value=mode)
+        self._controls = LayoutControls(columns, rows, above, most_cards=52)
+        shuffle = push_button("New cards")
+        super().__init__("The card trick", [self._mode, shuffle], self._controls.sliders)
+        self._controls.on_change(lambda: self._safely(self._start))
+        self._watch(self._start, self._mode)
+        self._watch(self._shuffle, shuffle)
+        self._safely(self._start)
+
+    def _shuffle(self) -> None:
+        self._deal += 1
+        self._start()
+
+    def _start(self) -> None:
+        self._run, self._finished = None, False
+        layout = self._controls.layout
+        try:
+            self._run = Performance(self._module, layout, self._deal)
+        except Problem:
+            self._rest(Scenes(layout, "The cards could not be dealt.").pile([]), {})
+            raise
+        self._ask(self._run)
+
+    def _act(self, action: str) -> None:
+        turn, _, choice = action.partition(":")
+        run = self._run
+        if run is None:
+            self._start()
+            return
+        if turn != str(self._turn):
+            return
+        if self._finished:
+            self._shuffle()
+            return
+        self._run = None  # a module that fails now is not asked again until a new start
+        if run.columns:
+            self._gather(run, int(choice))
+        elif run.over:
+            self._judge(run, run.deck[int(choice)])
+        else:
+            run.deal()
+            self._ask(run)
+        self._run = run
+
+    def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
+        lit = set(run.candidates) if self._mode.value == "method" and run.rounds_done else set()
+        return Scenes(run.layout, title, detail, lit, self._turn + 1)
+
+    def _rest(self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()) -> None:
+        """Begin the next turn, in which `keys` make choices."""
+        self._turn += 1
+        self._show(picture, lead_in, {key: f"{self._turn}:{to}" for key, to in keys.items()})
+
+    def _ask(self, run: Performance, lead_in: Sequence[Frame] = ()) -> None:
+        layout = run.layout
+        progress = f"Round {run.rounds_done + 1} of {layout.rounds}."
+        if self._mode.value == "magician":
+            pointed = run.column_of(run.secret)
+            title = f"I am thinking of a card. It is in column {pointed + 1}."
+            detail = f"{progress} Where in the deck will you put that column?"
+            picture = self._scenes(run, title, detail).columns(run.columns, pointed=pointed)
+        else:
+            first = "Think of a card. Which column is it in?"
+            title = "Which column is your card in now?" if run.rounds_done else first
+            detail = f"{progress} Click the column, or type its number."
+            if not layout.works:
+                detail = f"{progress} This layout has no fixed ending: {_either(layout.ending)}."
+            picture = self._scenes(run, title, detail).columns(run.columns, ask=True)
+        self._rest(picture, {str(n + 1): n for n in range(layout.columns)}, lead_in)
+
+    def _gather(self, run: Performance, choice: int) -> None:
+        mode = self._mode.value
+        if mode == "magician":
+            run.gather(run.column_of(run.secret), above=choice)
+        else:
+            run.gather(choice, run.layout.above)
+        gathered = (self._scenes(run, "Gathering…").pile(run.deck), 450 + 130 * run.layout.columns)
+        if run.over and mode == "magician":
+            scenes = self._scenes(run, "Now find my card.", "Click it.")
+            self._rest(scenes.spread(run.deck, then=None), {})
+        elif run.over:
+            self._reveal(run, gathered)
+        elif mode == "method":
+            title = f"Column {choice + 1} goes under {run.layout.above * run.layout.rows} cards."
+            scenes = self._scenes(run, title, _possible(run))
+            self._rest(scenes.spread(run.deck, "Deal again"), _ONWARD)
+        else:
+            run.deal()
+            self._ask(run, [gathered])
+
+    def _reveal(self, run: Performance, gathered: Frame) -> None:
+        self._finished = True
+        ending = run.layout.ending
+        there = [run.deck[position] for position in ending]
+        fitting = [card for card in there if card in run.candidates]
+        card: Card | None = None
+        if not run.candidates:
+            title, detail = "No card was in all of those columns.", "Did you lose track of yours?"
+        elif len(fitting) != 1 or len(run.candidates) > 1:
+            title = "The trick went wrong."
+            detail = f"Your card belongs at position {ending[0]}. Check how the module deals and gathers."
+        else:
+            card = fitting[0]
+            title = f"Your card is the {card.name}."
+            detail = f"Every chosen card ends at position {ending[0]}."
+            if not run.layout.works:
+                detail = f"No fixed ending ({_either(ending)}), so I had to remember your answers."
+        if self._mode.value == "play" and card:
+            scenes = self._scenes(run, title, "" if run.layout.works else detail)
+            self._rest(scenes.pile(run.deck, card), _ONWARD, [gathered])
+        else:
+            scenes = Scenes(run.layout, title, detail, set(run.candidates), self._turn + 1)
+            self._rest(scenes.spread(run.deck, "Play again", [card] if card else []), _ONWARD)
+
+    def _judge(self, run: Performance, guess: Card) -> None:
+        self._finished = True
+        secret = run.secret
+        title = f"{'Yes! It' if guess == secret else 'No, it'} was the {secret.name}."
+        detail = f"It ended at position {run.deck.index(secret)}."
+        scenes = Scenes(run.layout, title, detail, {secret}, self._turn + 1)
+        self._rest(scenes.spread(run.deck, "Play again", [guess]), _ONWARD)
+
+
+def _either(ending: range) -> str:
+    return f"the card can finish at position {ending[0]} or {ending[-1]}"
+
+
+def _possible(run: Performance) -> str:
+    count = len(run.candidates)
+    if count == 0:
+        return "No card fits all of your answers."
+    return f"{count} {'card fits' if count == 1 else 'cards fit'} your answers so far, shown in gold."
