@@ -25,7 +25,9 @@ class Course:
         """Copy the lessons and exercises into `folder`, overwriting nothing. Returns new files."""
         lessons = [*self.notebooks.glob("*.ipynb"), *self.notebooks.glob("primers/*.ipynb")]
         places = {path: folder / "notebooks" / path.relative_to(self.notebooks) for path in lessons}
-        places |= {path: folder / "exercises" / path.name for path in self.exercises.glob("*.ipynb")}
+        places |= {
+            path: folder / "exercises" / path.name for path in self.exercises.glob("*.ipynb")
+        }
         missing = {source: target for source, target in places.items() if not target.exists()}
         for source, target in missing.items():
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -27,7 +27,7 @@ _PIPS: dict[int, Iterable[tuple[float, float]]] = {
     10: [*_EIGHT, (0, -2), (0, 2)],
 }
 _HEADWEAR = {
-    11: "M24 46Q23 35 34 35Q39 27 48 27Q46 33 42 37Q47 40 46 46Z",
+    11: "M24 46L25 41Q19 38 24 35Q35 30 46 35Q51 38 45 41L46 46ZM40 33Q42 26 49 26Q47 32 40 33Z",
     12: "M25 46L22 35Q28 41 30 38Q33 35 35 29Q37 35 40 38Q42 41 48 35L45 46Z",
     13: "M24 46L22 32L29 38L33 33V31H31V28H33V26H37V28H39V31H37V33L41 38L48 32L46 46Z",
 }
@@ -52,12 +52,12 @@ def _middle(card: Card) -> str:
 
 
 @cache
-def face(card: Card) -> str:
+def face(card: Card, lit: bool = False) -> str:
     """A full-size card. It can be read when only its top edge or its left edge shows."""
     rank = repr(card)[:-1]
     narrow = {"textLength": 15, "lengthAdjust": "spacingAndGlyphs"} if rank == "10" else {}
     index = label(rank, 9.5, 17, 15, _ink(card), font_weight=700, **narrow)
-    paper = box(0, 0, WIDTH, HEIGHT, PAPER, rx=6, stroke="#7d8a83")
+    paper = box(0, 0, WIDTH, HEIGHT, "#ffe08f" if lit else PAPER, rx=6, stroke="#7d8a83")
     suits = _suit(card, 9.5, 31, 0.5) + _suit(card, 59, 12, 0.62)
     return tag("g", paper + index + suits + _middle(card), fill=_ink(card))
 
@@ -79,7 +79,7 @@ def draw_cards(cards: str | Iterable[Card], per_row: int = 13) -> Picture:
     if per_row < 1:
         raise ValueError(f"per_row must be at least 1, not {per_row}")
     rows = [shown[start : start + per_row] for start in range(0, len(shown), per_row)] or [[]]
-    across, down = (WIDTH + 6 if len(rows[0]) <= 10 else 58), HEIGHT + 8
+    across, down = (WIDTH + 6 if len(rows[0]) <= 10 else 68), HEIGHT + 8
     body = "".join(
         moved(face(card), 14 + across * x, 14 + down * y)
         for y, row in enumerate(rows)

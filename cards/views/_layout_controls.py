@@ -15,7 +15,9 @@ class LayoutControls:
         self._adjusting = False
         self._columns = slider("Columns", columns, 2, 7)
         self._rows = slider("Rows", rows, 1, self._most_rows)
-        self._above = slider("Columns above", self._middle if above is None else above, 0, columns - 1)
+        self._above = slider(
+            "Columns above", self._middle if above is None else above, 0, columns - 1
+        )
         self.sliders = [self._columns, self._rows, self._above]
 
     @property

@@ -55,7 +55,7 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("?", text)
 
 
-def tag(name: str, content: str = "", **attributes: object) -> str:
+def tag(name: str, content: str = "", /, **attributes: object) -> str:
     """An SVG element. `stroke_width=2` becomes `stroke-width="2"`, and None is left out."""
     written = "".join(
         f' {key.replace("_", "-")}="{_value(value)}"'
@@ -109,6 +109,12 @@ def side_by_side(left: Picture, right: Picture) -> Picture:
     body = left._body + moved(right._body, left.width, 0)
     height = max(left.height, right.height)
     return Picture(body, left.width + right.width, height, f"{left.text}\n{right.text}")
+
+
+def beside_or_above(first: Picture, second: Picture, width: float = 900) -> Picture:
+    """Two pictures side by side if they fit in `width`, and stacked if not."""
+    fits = first.width + second.width <= width
+    return side_by_side(first, second) if fits else stacked(first, second)
 
 
 def caption(text: str, fill: str = PALE) -> Picture:

@@ -54,7 +54,9 @@ class Diagram:
         self._pitch = max(94, longest * _LETTER + 22)
         self._left = max(30, longest * _LETTER / 2 + 2)
         first = states[0]
-        born = [n for n in dict.fromkeys(n for s in states for n in s.links) if n not in first.links]
+        born = [
+            n for n in dict.fromkeys(n for s in states for n in s.links) if n not in first.links
+        ]
         per_row = max(2, int(860 // self._pitch))
         rows = [
             run[start : start + per_row]
@@ -109,7 +111,9 @@ class Diagram:
                     spans.append((row, ends[0], ends[1], node))
         lanes: dict[Node, int] = {}
         for row, low, high, node in sorted(spans, key=lambda span: span[2] - span[1]):
-            taken = {lanes.get(n) for r, lo, hi, n in spans if r == row and lo <= high and low <= hi}
+            taken = {
+                lanes.get(n) for r, lo, hi, n in spans if r == row and lo <= high and low <= hi
+            }
             lanes[node] = next(lane for lane in count() if lane not in taken)
         return lanes
 
@@ -176,7 +180,9 @@ def _arrow(points: list[_Point], color: str) -> str:
 
     path = f"M{points[0][0]:g} {points[0][1]:g}"
     for (before, corner), (_, after) in pairwise(pairwise(points)):
-        path += f"L{toward(corner, before, 6)}Q{corner[0]:g} {corner[1]:g} {toward(corner, after, 6)}"
+        path += (
+            f"L{toward(corner, before, 6)}Q{corner[0]:g} {corner[1]:g} {toward(corner, after, 6)}"
+        )
     (from_x, from_y), (x, y) = points[-2:]
     path += f"L{toward((x, y), (from_x, from_y), 6)}"
     head = "l-10-5v10z" if from_y == y else "l-5 10h10z"

@@ -35,7 +35,7 @@ def _cell(name: object, x: float, y: float, width: float, color: str | None) -> 
     drawn = box(x + 0.7, y, width - 1.4, _CELL_HEIGHT, color or SHADE, rx=3)
     if width < 13:
         return drawn
-    size = 13 if width >= 21 else 9.5
+    size = 13 if width >= 21 else 9 if width < 16 else 10.5
     return drawn + label(name, x + width / 2, y + 17.5, size, INK if color else DIM)
 
 
@@ -95,6 +95,12 @@ def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
     return Picture(body, wide, max(204, 54 + 28 * layout.rows), text)
 
 
+def draw_step(layout: Layout, move: Mapping[int, int]) -> Picture:
+    """What one round does to the candidates that are the keys of `move`."""
+    verdict = f"One round takes {in_words(move)} to {in_words(set(move.values()))}."
+    return draw_funnel(layout, [move], verdict, dealt=0)
+
+
 def draw_funnel(
     layout: Layout,
     moves: Sequence[Mapping[int, int]],
@@ -102,14 +108,19 @@ def draw_funnel(
     good: bool = True,
     notes: Sequence[str] = (),
     room: int = 0,
+    dealt: int = -1,
 ) -> Picture:
     """The candidates round by round, and beside them the latest as the next deal lays them out.
 
     Each of `moves` takes every candidate to its next position. `room` keeps space for more rounds.
+    `dealt` picks another round's candidates to lay out.
     """
     left, top, drop = layout.columns * 26 + 46, 70, 76
     width = min(30.0, (860 - left - 18) / layout.size)
-    history = [set(range(layout.size)), *(set(move.values()) for move in moves)]
+    history = [
+        set(moves[0]) if moves else set(range(layout.size)),
+        *(set(move.values()) for move in moves),
+    ]
     body, lines = "", []
     for number, candidates in enumerate(history):
         when = f"Round {number}" if number else "Start"
@@ -119,7 +130,8 @@ def draw_funnel(
         if number:
             threads = "".join(
                 f"M{width * (p + 0.5):.1f} {_CELL_HEIGHT - drop}"
-                f"C{width * (p + 0.5):.1f} -25 {width * (q + 0.5):.1f} -25 {width * (q + 0.5):.1f} 0"
+                f"C{width * (p + 0.5):.1f} -25 {width * (q + 0.5):.1f} -25 "
+                f"{width * (q + 0.5):.1f} 0"
                 for p, q in moves[number - 1].items()
             )
             body += moved(tag("path", d=threads, fill="none", stroke=GOLD, opacity=0.55), left, y)
@@ -128,12 +140,20 @@ def draw_funnel(
         on_left = number == 0 or min(candidates) + max(candidates) >= layout.size - 1
         x = left if on_left else left + width * layout.size
         body += label(
-            lines[-1][:60], x, y - 7, 13, text_anchor="start" if on_left else "end",
-            stroke=FELT, stroke_width=4, paint_order="stroke",
+            lines[-1][:60],
+            x,
+            y - 7,
+            13,
+            text_anchor="start" if on_left else "end",
+            stroke=FELT,
+            stroke_width=4,
+            paint_order="stroke",
         )
-    body += label(verdict, 18, 28, 16, GOLD if good else ALARM, text_anchor="start", font_weight=600)
+    body += label(
+        verdict, 18, 28, 16, GOLD if good else ALARM, text_anchor="start", font_weight=600
+    )
     body += label("Dealt out", 18, top - 7, 13, text_anchor="start")
-    body += moved(_grid(layout, 26, dict.fromkeys(history[-1], GOLD), 28), 18, top)
+    body += moved(_grid(layout, 26, dict.fromkeys(history[dealt], GOLD), 28), 18, top)
     height = top + max(drop * max(room, len(moves)) + 28, 28 * layout.rows) + 14
     wide = max(left + width * layout.size + 18, 36 + 9 * len(verdict))
     return Picture(body, wide, height, "\n".join([*lines, verdict]))

@@ -83,7 +83,9 @@ class Stepper(View):
         diagram = self._nodes(step).width
         longest = max(caption(step.says[:100]).width for step in self._steps)
         nodes = Picture(nodes._body, max(diagram, longest), nodes.height, nodes.text)
-        whole = side_by_side(code, nodes) if code.width + nodes.width <= 960 else stacked(nodes, code)
+        whole = (
+            side_by_side(code, nodes) if code.width + nodes.width <= 960 else stacked(nodes, code)
+        )
         return Picture(whole._body, whole.width, whole.height, nodes.text)
 
     def _code(self, step: Step) -> Picture:

@@ -124,13 +124,11 @@ class _Recorder:
         names = [n for n, node in state.names.items() if old_names.get(n, ...) is not node]
         nodes = [n for n, to in state.links.items() if before.links.get(n, ...) is not to]
         cards = [n for n, card in state.cards.items() if before.cards.get(n, card) is not card]
-        says = [f"{name} is now {_target(state, state.names[name])}." for name in names[:2]]
-        says += [
-            f"{'The next of' if node in before.links else 'A new node holds'} "
-            f"{state.name_of(node)}{' is now' if node in before.links else '; its next is'} "
-            f"{_target(state, state.links[node])}."
-            for node in nodes[:1]
-        ]
+        says = [f"{name} now points at {state.name_of(state.names[name])}." for name in names[:2]]
+        for node in nodes[:1]:
+            card, target = state.name_of(node), state.name_of(state.links[node])
+            old = f"The {card} node now points at {target}."
+            says.append(old if node in before.links else f"A new node holds {card}.")
         says += [f"A node's card is overwritten with {state.name_of(node)}." for node in cards[:1]]
         if says:
             self._add(Step(state, " ".join(says[-2:]), frame.f_code, line, (*names, *nodes)))
@@ -139,7 +137,3 @@ class _Recorder:
         if len(self.steps) >= MOST_STEPS:
             raise _Enough
         self.steps.append(step)
-
-
-def _target(state: Snapshot, target: object) -> str:
-    return f"the {state.name_of(target)} node" if isinstance(target, Node) else state.name_of(target)

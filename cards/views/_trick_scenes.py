@@ -32,7 +32,9 @@ class Scenes:
         mats, cards = "", {}
         for index, column in enumerate(columns):
             x, here = left + pitch * index, index == pointed
-            mat = box(x - 7, _TOP - 34, WIDTH + 14, height + 42, GOLD if here else SHADE, data_glow="")
+            mat = box(
+                x - 7, _TOP - 34, WIDTH + 14, height + 42, GOLD if here else SHADE, data_glow=""
+            )
             name = "here!" if here else index + 1
             mat += label(name, x + WIDTH / 2, _TOP - 11, 18, INK if here else PALE, font_weight=700)
             spoken = f"Column {index + 1}: {', '.join(card.name for card in column)}"
@@ -65,14 +67,17 @@ class Scenes:
         """The deck fanned out under its positions. `then` names a button; None asks for a card."""
         step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
         left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
-        body = label("top", left, _TOP + 4, 14, DIM, text_anchor="start")
-        body += label("bottom", _TABLE - left, _TOP + 4, 14, DIM, text_anchor="end")
+        top = _TOP - 10 + (self._height - 360) / 2
+        body = label("top", left, top + 4, 14, DIM, text_anchor="start")
+        body += label("bottom", _TABLE - left, top + 4, 14, DIM, text_anchor="end")
         for n, card in enumerate(deck):
-            x, y = left + step * n, _TOP + (14 if card in raised else 40)
+            x, y = left + step * n, top + (14 if card in raised else 40)
             drawn = self._card(card, x, y, n // self.layout.rows * 130)
             body += drawn if then else button(drawn, self.action(n), f"Position {n}: {card.name}")
-            size, color = (14 if step > 22 else 10), (GOLD if card in self.lit else DIM)
-            body += label(n, x + min(step, 24) / 2, _TOP + HEIGHT + 58, size, color)
+            if step > 22 or n % 5 == 0 or card in raised:
+                color = GOLD if card in self.lit else DIM
+                y = top + (6 if card in raised and step <= 22 else HEIGHT + 58)
+                body += label(n, x + min(step, 24) / 2, y, 14, color)
         text = " ".join(f"[{card!r}]" if card in self.lit else repr(card) for card in deck)
         return self._picture(body + (self._next(then) if then else ""), text)
 
@@ -82,18 +87,17 @@ class Scenes:
 
     @property
     def _drop(self) -> int:
-        return 40 if self.layout.rows <= 5 else 30 if self.layout.rows <= 9 else 24
+        return 40 if self.layout.rows <= 5 else 34 if self.layout.rows <= 9 else 24
 
     @property
     def _height(self) -> int:
         return max(360, _TOP + self._drop * (self.layout.rows - 1) + HEIGHT + 26)
 
     def _card(self, card: Card, x: float, y: float, delay: int = 0, scale: int = 1) -> str:
-        tint = box(0, 0, WIDTH, HEIGHT, GOLD, rx=6, fill_opacity=0.45, stroke="#b8860b")
         edge = box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="")
         return tag(
             "g",
-            face(card) + (tint if card in self.lit else "") + edge,
+            face(card, card in self.lit) + edge,
             data_id=card.code,
             data_delay=delay,
             style=f"transform:translate({x:.1f}px,{y:.1f}px) scale({scale})",

@@ -90,7 +90,9 @@ class TrickTable(View):
         lit = set(run.candidates) if self._mode.value == "method" and run.rounds_done else set()
         return Scenes(run.layout, title, detail, lit, self._turn + 1)
 
-    def _rest(self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()) -> None:
+    def _rest(
+        self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
+    ) -> None:
         """Begin the next turn, in which `keys` make choices."""
         self._turn += 1
         self._show(picture, lead_in, {key: f"{self._turn}:{to}" for key, to in keys.items()})
@@ -142,7 +144,7 @@ class TrickTable(View):
             title, detail = "No card was in all of those columns.", "Did you lose track of yours?"
         elif len(fitting) != 1 or len(run.candidates) > 1:
             title = "The trick went wrong."
-            detail = f"Your card belongs at position {ending[0]}. Check how the module deals and gathers."
+            detail = f"Your card belongs at position {ending[0]}. Check the module."
         else:
             card = fitting[0]
             title = f"Your card is the {card.name}."
@@ -173,4 +175,6 @@ def _possible(run: Performance) -> str:
     count = len(run.candidates)
     if count == 0:
         return "No card fits all of your answers."
-    return f"{count} {'card fits' if count == 1 else 'cards fit'} your answers so far, shown in gold."
+    return (
+        f"{count} {'card fits' if count == 1 else 'cards fit'} your answers so far, shown in gold."
+    )

@@ -1,0 +1,49 @@
+"""Reads text as people save it, and writes files whole or not at all."""
+
+import codecs
+import os
+from pathlib import Path
+
+from cards.course import CourseError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The file's content. One larger than `limit` is refused without being read."""
+    if path.is_dir():
+        raise CourseError(f"{path}: this is a folder, not a file")
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise CourseError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+    if too_large or len(data) > limit:
+        size = f"{limit // 10**6} MB" if limit >= 10**6 else f"{limit // 1000} kB"
+        raise CourseError(f"{path}: larger than the limit of {size}")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a failure leaves the old one as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    part = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with part.open("w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)

@@ -1,0 +1,82 @@
+"""What the usual crashes mean."""
+
+from cards.guard import TooLong
+
+# An exception, words in its message, and the advice. The first that fits is given.
+_ADVICE: list[tuple[type[BaseException], str, str]] = [
+    (
+        TooLong,
+        "",
+        "Look for a loop that never ends. Does every trip round it move forward? "
+        "Could a pointer lead back to a node that you have already passed?",
+    ),
+    (
+        RecursionError,
+        "",
+        "The function keeps calling itself. Is there a case that returns without another call, "
+        "and does each call come closer to it?",
+    ),
+    (
+        AttributeError,
+        "'NoneType' object has no attribute",
+        "A name on that line holds `None`, which has no `card` and no `next`. "
+        "That happens in an empty chain, and one step past the last node.",
+    ),
+    (
+        AttributeError,
+        "'Card' object has no attribute",
+        "That is a card, not a node. A node has `card` and `next`; a card has `rank` and `suit`.",
+    ),
+    (
+        AttributeError,
+        "'Node' object has no attribute",
+        "A node has just two fields, `card` and `next`. The rank is `node.card.rank`.",
+    ),
+    (
+        AttributeError,
+        "'tuple' object has no attribute",
+        "That is a pair. Take it apart first, as in `first, last = pair`.",
+    ),
+    (
+        TypeError,
+        "'Node' object is not",
+        "A node is not a Python list. The only way to the next one is `node.next`.",
+    ),
+    (TypeError, "'Node' has no len", "A node is not a Python list: it does not know its length."),
+    (
+        TypeError,
+        "does not support item assignment",
+        "A tuple cannot be changed. Make a new one, or use a list.",
+    ),
+    (
+        TypeError,
+        "instances of 'Card'",
+        "Cards have no order of their own. Compare their ranks: `node.card.rank`.",
+    ),
+    (
+        TypeError,
+        "positional argument",
+        "A function was called with the wrong number of arguments. "
+        "Keep the `def` line that the question gave you.",
+    ),
+    (
+        TypeError,
+        "NoneType",
+        "Something on that line is `None`. A function that ends without `return` gives `None`.",
+    ),
+    (
+        UnboundLocalError,
+        "",
+        "That name is used before it gets a value. Is it set only inside an `if` or a loop?",
+    ),
+    (NameError, "", "Check the spelling, and run the cell that defines that name."),
+    (IndexError, "", "Indexes count from 0, so the last of n things is at n − 1."),
+]
+
+
+def advice_for(error: BaseException) -> str:
+    """A sentence or two about `error`, or nothing."""
+    fitting = (
+        say for kind, words, say in _ADVICE if isinstance(error, kind) and words in str(error)
+    )
+    return next(fitting, "")

@@ -1,0 +1,126 @@
+"""What a check uses to run an answer and to say what is wrong with it."""
+
+import random
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn
+
+from cards._failures import FAILURES, describe, own_lines
+from cards.checks._advice import advice_for
+from cards.checks._feedback import Code, Part
+from cards.checks._watch import Borrowed, Observer, code_of, watched
+from cards.guard import Guard, TooLong
+
+
+class Verdict(BaseException):
+    """Ends a check. Not an Exception, so an answer that a check calls back cannot swallow it."""
+
+    def __init__(self, status: str, headline: str, parts: Iterable[Part] = ()) -> None:
+        self.status, self.headline, self.parts = status, headline, tuple(parts)
+
+
+class Attempt:
+    """One run of one check. `rng` is seeded, and grading gives it another seed."""
+
+    def __init__(
+        self,
+        namespace: Mapping[str, Any],
+        rng: random.Random,
+        guard: Guard,
+        forbid: Iterable[object] = (),
+    ) -> None:
+        self.rng = rng
+        self._namespace, self._guard, self._forbidden = namespace, guard, code_of(forbid)
+        self._earned = 0
+        self._begun = False
+        self._retry = ""
+        self._given: tuple[Part, ...] = ()
+
+    def get(self, name: str) -> Any:
+        """What the student called `name`."""
+        if name not in self._namespace:
+            advice = "Run the cell with your answer first, and keep the name that it came with."
+            raise Verdict("missing", f"`{name}` is not defined.", [advice])
+        value = self._namespace[name]
+        if value is ...:
+            self._unwritten([f"`{name}` is still `...`."])
+        return value
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """The student's function or class called `name`."""
+        value: Callable[..., Any] = self.get(name)
+        if not callable(value):
+            headline = f"`{name}` is {show(value)}, which cannot be called."
+            advice = "Has another cell used that name for something else? Run your answer again."
+            raise Verdict("wrong", headline, [advice])
+        return value
+
+    def case(self, retry: str, *given: Part) -> None:
+        """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste."""
+        self._retry, self._given = retry, given
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: object,
+        expecting: type[Exception] | tuple[()] = (),
+        _observer: Observer | None = None,
+    ) -> Any:
+        """Run student code. A crash, an endless loop or a forbidden call ends the check.
+
+        An exception of the kind `expecting` is passed on, for the check to catch.
+        """
+        try:
+            result = self._guard.run(watched, self._forbidden, _observer, function, *arguments)
+        except expecting:
+            raise
+        except Borrowed as borrowed:
+            self._earned = 0
+            headline = f"Your answer uses `{borrowed}` from the library, so it earns nothing."
+            advice = "That does the very work that this question asks you to do yourself."
+            raise Verdict("wrong", headline, [advice]) from None
+        except NotImplementedError as error:
+            self._unwritten([Code("\n".join(own_lines(error.__traceback__)))])
+        except FAILURES as error:
+            self._crashed(error)
+        self._begun = True
+        return result
+
+    def earn(self, points: int) -> None:
+        """Award part of the points now, whatever goes wrong later."""
+        self._earned += points
+        self._begun = True
+
+    def fail(self, headline: str, *parts: Part) -> NoReturn:
+        """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
+        raise Verdict("wrong", headline, self._around(parts))
+
+    def _around(self, parts: Iterable[Part]) -> list[Part]:
+        printed = self._guard.printed.rstrip()
+        around = [*self._given, *(part for part in parts if part not in ("", Code("")))]
+        for words, text in ("Your code printed:", printed), ("Try it in a new cell:", self._retry):
+            if text:
+                around += [words, Code(text)]
+        return around
+
+    def _unwritten(self, where: list[Part]) -> NoReturn:
+        if self._begun:
+            raise Verdict("wrong", "Part of this answer is not written yet.", where) from None
+        raise Verdict("untouched", "Not attempted yet.") from None
+
+    def _crashed(self, error: BaseException) -> NoReturn:
+        lines = own_lines(error.__traceback__)
+        if isinstance(error, TooLong):
+            status, headline = "stopped", "Your code did not finish, so it was stopped."
+        else:
+            status, headline = "wrong", f"Your code raised {type(error).__name__}."
+            lines.append(describe(error))
+        parts = self._around([Code("\n".join(lines)), advice_for(error)])
+        raise Verdict(status, headline, parts) from None
+
+
+def show(value: object) -> str:
+    """A short form of any value, as code within a paragraph."""
+    shortener = reprlib.Repr()
+    shortener.maxlist = shortener.maxtuple = 24
+    return "`" + shortener.repr(value)[:200].replace("`", "'") + "`"

@@ -1,0 +1,150 @@
+"""Cases made of nodes, and the verdicts that every linked-list question shares."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+from cards.card import Card, hand
+from cards.checks._attempt import Attempt, show
+from cards.checks._watch import Hoard
+from cards.deck import full_deck
+from cards.linked import LinkedList, Node, chain, nodes_in
+from cards.views import Picture, draw_nodes
+from cards.views._heap import reachable, snapshot
+from cards.views._picture import ALARM, GOLD, beside_or_above, caption, stacked
+from cards.views._pointers import draw_snapshot
+
+# Cards that are easy to tell apart, and whose ranks show their order.
+EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")
+
+
+def typed(cards: Iterable[Card]) -> str:
+    """The cards as a student would type them, in quotes."""
+    return '"' + " ".join(card.code for card in cards) + '"'
+
+
+def samples(attempt: Attempt, small: Iterable[int]) -> Iterator[list[Card]]:
+    """Easy hands of the `small` sizes, then random ones of growing size."""
+    yield from (EASY[:size] for size in small)
+    for size in sorted(attempt.rng.sample(range(5, 53), 8)):
+        yield attempt.rng.sample(full_deck(), size)
+
+
+def relinked(nodes: Iterable[Node]) -> LinkedList:
+    """The same nodes, in this order."""
+    pile = LinkedList()
+    for node in list(nodes):
+        pile.append(node)
+    return pile
+
+
+def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
+    return stacked(caption(title, ALARM if wrong else GOLD), picture)
+
+
+class Case:
+    """One call on real nodes. It remembers them, so it can tell relinking from copying."""
+
+    def __init__(self, attempt: Attempt, retry: str, **given: object) -> None:
+        self._attempt = attempt
+        state = snapshot(given)
+        attempt.case(retry, titled("Given", draw_snapshot(state)))
+        self._links = dict(state.links)
+        self._cards = {node: node.card for node in state.links}
+
+    def unchanged(self) -> None:
+        """Fails if the call changed any node."""
+        self._same_cards()
+        if any(node.next is not target for node, target in self._links.items()):
+            now = draw_snapshot(snapshot({"head": next(iter(self._links))}, self._links))
+            self._attempt.fail(
+                "Your function changed the chain that it was asked to look at.",
+                titled("Afterwards", now, wrong=True),
+                "`node = node.next` moves your finger along the chain. "
+                "`node.next = ...` changes the chain itself.",
+            )
+
+    def expect(
+        self,
+        actual: Mapping[str, object],
+        wanted: Mapping[str, Sequence[Node | Card]],
+        diagnose: Callable[..., str] = lambda *chains: "",
+    ) -> None:
+        """Fails unless each name leads through just the `wanted` nodes. A card means a new node.
+
+        `diagnose` is given the nodes that each name really leads through, and returns advice.
+        """
+        self._same_cards()
+
+        def fail(headline: str, advice: str) -> NoReturn:
+            self._attempt.fail(headline, self._compared(actual, wanted), advice)
+
+        found = [self._walk(name, head, fail) for name, head in actual.items()]
+        cards = [[self._card(item) for item in items] for items in wanted.values()]
+        if [[node.card for node in nodes] for nodes in found] != cards:
+            lost = set(self._cards.values()) & {card for row in cards for card in row}
+            lost -= {node.card for nodes in found for node in nodes}
+            headline = "The cards are not linked as they should be."
+            if lost:
+                headline = f"Your result has lost {show(sorted(lost, key=full_deck().index))}."
+            fail(headline, diagnose(*found))
+        for nodes, items in zip(found, wanted.values(), strict=True):
+            if any(isinstance(b, Node) and a is not b for a, b in zip(nodes, items, strict=True)):
+                self._attempt.fail(
+                    "The cards are in the right order, but in new nodes: they were copied.",
+                    "Move the nodes that you were given, by changing their `next` pointers. "
+                    "A copy costs memory, and whoever holds an old node never sees the change.",
+                )
+
+    def _card(self, item: Node | Card) -> Card:
+        return self._cards[item] if isinstance(item, Node) else item
+
+    def _walk(self, name: str, head: Any, fail: Callable[[str, str], NoReturn]) -> list[Node]:
+        if not isinstance(head, Node | None):
+            self._attempt.fail(
+                f"`{name}` should be a node, or None for no cards, but it is {show(head)}.",
+                "A chain is handed over as its first node, not as a card or a Python list.",
+            )
+        nodes = reachable([head], limit=10_000)
+        if any(not isinstance(node.card, Card) for node in nodes):
+            fail("A node holds something that is not a card.", "The order is `Node(card, next)`.")
+        try:
+            return list(nodes_in(head))
+        except TypeError:
+            fail(
+                f"A node's `next` is {show(nodes[-1].next)}, which is not a node.",
+                "`next` points at a whole node, not at the card inside it.",
+            )
+        except ValueError:
+            fail(
+                "Your chain runs in a circle, so it never ends.",
+                f"The {nodes[-1].card!r} node points back into its own chain. The last node's "
+                "`next` must be None, and a pointer stays as it was until you change it.",
+            )
+
+    def _same_cards(self) -> None:
+        if any(node.card is not card for node, card in self._cards.items()):
+            self._attempt.fail(
+                "Your code moved cards from one node to another.",
+                "Leave each card in its own node, and change only the `next` pointers.",
+            )
+
+    def _compared(
+        self, actual: Mapping[str, object], wanted: Mapping[str, Sequence[Node | Card]]
+    ) -> Picture:
+        right = {name: chain(map(self._card, items)) for name, items in wanted.items()}
+        yours = draw_snapshot(snapshot(actual, self._cards))
+        return beside_or_above(
+            titled("Expected", draw_nodes(**right)), titled("Yours", yours, True)
+        )
+
+
+def refuse_python_lists(attempt: Attempt, function: Callable[..., Any], *extra: object) -> None:
+    """Fails if `function(head, *extra)` does its work in one of Python's own containers."""
+    cards, hoard = attempt.rng.sample(full_deck(), 40), Hoard(18)
+    attempt.case("")
+    attempt.call(function, chain(cards), *extra, _observer=hoard)
+    if hoard.found:
+        attempt.fail(
+            f"The result is right, but {hoard.found} that grows with the chain.",
+            "Work on the nodes where they are, with a few names that point at them.",
+        )

@@ -1,0 +1,202 @@
+"""An exercise notebook's questions, and the three calls a student makes: check, hint, progress."""
+
+import difflib
+import importlib.util
+import os
+import random
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from IPython.display import display
+
+from cards._failures import FAILURES, describe
+from cards.checks._attempt import Attempt, Verdict
+from cards.checks._feedback import GOOD, NEUTRAL, Code, Feedback, Panel, table
+from cards.guard import Guard
+
+Check = Callable[[Attempt], str | None]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question with no `check` is written, and a person marks it."""
+
+    id: str
+    points: int
+    stretch: bool = False
+    hints: Sequence[str] = ()
+    check: Check | None = None
+    names: Sequence[str] = ()
+    forbid: Sequence[object] = ()
+    supplies: Mapping[str, object] = field(default_factory=dict)
+    seconds: float = 1.5
+
+
+class NotYet(Exception):
+    """Raised by a check that did not pass, so that nbval fails the cell."""
+
+    def __init__(self, feedback: Feedback) -> None:
+        super().__init__(f"{feedback.panel.title}. {feedback.headline}")
+        self._feedback = feedback
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback. Pytest shows nothing else of a cell."""
+        if "PYTEST_VERSION" in os.environ:
+            return repr(self._feedback.panel).splitlines()
+        return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
+
+
+class Exercise:
+    """The questions of the notebook called `name`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._questions: dict[str, Question] = {}
+        self._hints_seen: Counter[str] = Counter()
+        self._silent = False  # the grader runs the checks itself, and ignores the student's calls
+
+    def question(
+        self,
+        id: str,
+        points: int,
+        *,
+        hints: Sequence[str] = (),
+        stretch: bool = False,
+        names: Sequence[str] = (),
+        forbid: Sequence[object] = (),
+        supplies: Mapping[str, object] | None = None,
+        seconds: float = 1.5,
+    ) -> Callable[[Check], Check]:
+        """Marks a function as the check of a question. It passes by returning, with any praise.
+
+        `names` are what the answer defines, if that is not just `id`. `forbid` lists library
+        functions and classes that it may not call. `supplies` has working versions of earlier
+        answers. `seconds` is the processor time that the student's code may use in all.
+        """
+
+        def register(check: Check) -> Check:
+            details = (names or [id], forbid, supplies or {}, seconds)
+            self._add(Question(id, points, stretch, hints, check, *details))
+            return check
+
+        return register
+
+    def written(
+        self, id: str, points: int, *, hints: Sequence[str] = (), stretch: bool = False
+    ) -> None:
+        """Adds a question that is answered in prose."""
+        self._add(Question(id, points, stretch, hints))
+
+    def check(self, question: str) -> None:
+        """Test your answer to `question`, and show the feedback."""
+        if self._silent:
+            return
+        found = self._find(question)
+        if found.check is None:
+            display(Panel(found.id, ("This is a written question. A person will mark it.",)))
+            return
+        feedback = self._mark(found.id, sys._getframe(1).f_globals)
+        display(feedback.panel)
+        if feedback.status != "right":
+            raise NotYet(feedback)
+
+    def hint(self, question: str) -> None:
+        """Show a hint for `question`. Run it again for the next one."""
+        if self._silent:
+            return
+        found = self._find(question)
+        seen = self._hints_seen[found.id] = min(self._hints_seen[found.id] + 1, len(found.hints))
+        lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:seen], 1)]
+        more = ["Run this again for another."] if seen < len(found.hints) else []
+        title = f"hint {seen} of {len(found.hints)}" if seen else "there are no hints"
+        display(Panel(f"{found.id}: {title}", (*lines, *more)))
+
+    def progress(self) -> None:
+        """Run every check, and show your points so far."""
+        if self._silent:
+            return
+        namespace, rows, earned, possible = sys._getframe(1).f_globals, [], 0, 0
+        for question in self._questions.values():
+            kind = "stretch" if question.stretch else "core"
+            if question.check is None:
+                rows.append((question.id, kind, f"? of {question.points}", "a person marks this"))
+                continue
+            feedback = self._mark(question.id, namespace)
+            earned, possible = earned + feedback.points, possible + question.points
+            words = {"right": "passed", "untouched": "not attempted", "missing": "cell not run"}
+            score = f"{feedback.points} of {question.points}"
+            rows.append((question.id, kind, score, words.get(feedback.status, "not passed yet")))
+        title = f"{self.name}: {earned} of {possible} automatic points"
+        display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
+
+    def _add(self, question: Question) -> None:
+        if not question.id.isidentifier() or not question.id.isascii() or len(question.id) > 50:
+            raise ValueError(f"a question's id is a short Python name, not {question.id!r}")
+        if question.id in self._questions:
+            raise ValueError(f"{self.name} already has a question called {question.id}")
+        if not isinstance(question.points, int) or question.points < 1:
+            raise ValueError(f"{question.id}: points is a whole number, at least 1")
+        self._questions[question.id] = question
+
+    def _find(self, question: object) -> Question:
+        name = str(getattr(question, "__name__", question)).strip()  # check(length) works too
+        if name not in self._questions:
+            near = difflib.get_close_matches(name, self._questions, 1) or self._questions
+            raise ValueError(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
+        return self._questions[name]
+
+    def _mark(self, id: str, namespace: dict[str, Any], seed: int = 0) -> Feedback:
+        question = self._questions[id]
+        with _replaced(namespace, question.supplies):
+            feedback = _run(question, namespace, seed)
+        # An answer may rely on something extra in the student's own version of a helper.
+        if feedback.status == "wrong" and question.supplies:
+            own = _run(question, namespace, seed)
+            return own if own.points > feedback.points else feedback
+        return feedback
+
+
+def exercise_called(name: str) -> Exercise | None:
+    """The exercise "01_linked_lists" is in the module cards.checks.linked_lists."""
+    match = re.fullmatch(r"\d+_([a-z]\w*)", name, re.ASCII)
+    module = f"cards.checks.{match[1]}" if match else None
+    if module is None or importlib.util.find_spec(module) is None:
+        return None
+    exercise = getattr(importlib.import_module(module), "exercise", None)
+    return exercise if isinstance(exercise, Exercise) and exercise.name == name else None
+
+
+def _run(question: Question, namespace: dict[str, Any], seed: int) -> Feedback:
+    assert question.check
+    with Guard(question.seconds) as guard:
+        attempt = Attempt(namespace, random.Random(f"{seed} {question.id}"), guard, question.forbid)
+        try:
+            praise = question.check(attempt) or "Right."
+            return Feedback(question.id, question.points, question.points, "right", praise)
+        except Verdict as raised:
+            verdict = raised
+        except FAILURES as error:
+            headline = "The check could not make sense of what your code gave it."
+            advice = "Compare your result with the example in the question."
+            verdict = Verdict("wrong", headline, attempt._around([Code(describe(error)), advice]))
+    points = min(attempt._earned, question.points - 1)
+    return Feedback(
+        question.id, points, question.points, verdict.status, verdict.headline, verdict.parts
+    )
+
+
+@contextmanager
+def _replaced(namespace: dict[str, Any], supplies: Mapping[str, object]) -> Iterator[None]:
+    own = {name: namespace[name] for name in supplies if name in namespace}
+    namespace.update(supplies)
+    try:
+        yield
+    finally:
+        for name in supplies:
+            namespace.pop(name, None)
+        namespace.update(own)

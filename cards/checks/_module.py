@@ -1,0 +1,211 @@
+"""Judges a student's own Trick class, whatever its fields are called."""
+
+import gc
+from collections.abc import Callable
+from contextlib import suppress
+from types import FunctionType, ModuleType
+from typing import Any
+
+from cards.card import Card
+from cards.checks._attempt import Attempt, show
+from cards.checks._chains import EASY, titled, typed
+from cards.counting import pointer_steps
+from cards.deck import full_deck
+from cards.linked import Node
+from cards.views import Picture, draw_cards, draw_nodes
+from cards.views._heap import reachable
+from cards.views._picture import beside_or_above
+
+
+def dealt(cards: list[Card], width: int) -> list[list[Card]]:
+    return [cards[first::width] for first in range(width)]
+
+
+class Session:
+    """One of the student's objects, with a script of the calls made so far for them to paste."""
+
+    def __init__(self, attempt: Attempt, cards: list[Card], width: int) -> None:
+        self._attempt, self._width = attempt, width
+        self._script = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
+        self._deck = cards
+        attempt.case(self._script[0])
+        self._trick = attempt.call(attempt.function("MyTrick"), list(cards), width)
+        self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
+
+    def call(self, name: str, *arguments: int, lasting: bool = True) -> Any:
+        line = f"trick.{name}({', '.join(map(str, arguments))})"
+        self._attempt.case("\n".join([*self._script, line]))
+        self._script += [line] if lasting else []
+        return self._attempt.call(self._method(name), *arguments)
+
+    def expect_deck(self, cards: list[Card], advice: str) -> None:
+        got = self._cards("deck()", self.call("deck", lasting=False))
+        if got != cards:
+            pictures = _compared(draw_cards(cards), draw_cards(got))
+            self._attempt.fail("`deck()` does not give the right cards.", pictures, advice)
+
+    def deal(self) -> None:
+        self.call("deal")
+        for advice in "", "The first call was right. Looking at the columns must not change them.":
+            got = self.call("columns", lasting=False)
+            if not isinstance(got, list | tuple):
+                self._attempt.fail(f"`columns()` returned {show(got)}, not a list of columns.")
+            columns = [self._cards("each column of columns()", column) for column in got[:52]]
+            if columns != dealt(self._deck, self._width):
+                self._wrong_columns(columns, advice)
+
+    def gather(self, chosen: int, above: int) -> None:
+        columns, rows = dealt(self._deck, self._width), len(self._deck) // self._width
+        self.call("gather", chosen, above)
+        got = self._cards("deck()", self.call("deck", lasting=False))
+        piles = [got[start : start + rows] for start in range(0, len(got), rows)]
+        if len(piles) != len(columns) or any(column not in piles for column in columns):
+            advice = "Every column goes into the deck whole, with its first card on top."
+        elif piles[above] != columns[chosen]:
+            advice = f"Column {chosen} should have exactly {above} of the others on top of it."
+        else:
+            self._deck = got
+            self.expect_deck(got, "The first call was right. Looking must not change the deck.")
+            return
+        self._attempt.fail(
+            f"After `gather({chosen}, {above})`, the deck is wrong.",
+            _compared(
+                draw_cards(self._deck, self._width), draw_cards(got), "The table", "Your deck"
+            ),
+            advice,
+        )
+
+    def nodes(self, on_table: bool) -> set[Node]:
+        """The nodes that hold the cards. Fails unless they form the right linked lists."""
+        found = [(node, [n.card for n in reachable([node])]) for node in _nodes_in(self._trick)]
+        lists = dealt(self._deck, self._width) if on_table else [self._deck]
+        heads = [next((node for node, cards in found if cards == one), None) for one in lists]
+        if None in heads:
+            shape = "one linked list for each column" if on_table else "a single linked list"
+            pictures = []
+            with suppress(TypeError):
+                pictures = [titled("Your fields", draw_nodes(self._trick), wrong=True)]
+            self._attempt.fail(
+                f"The results are right, but at this point the cards should be in {shape}.",
+                *pictures,
+                "Keep the cards in `Node`s, linked just as they lie, with None after the last. "
+                "A Python list may hold the columns, but not the cards.",
+            )
+        return set(reachable(heads))
+
+    def expect_refusal(self, name: str, *arguments: int) -> None:
+        method, where = (
+            self._method(name),
+            "on the table" if name in ("deal", "deck") else "in hand",
+        )
+        call = f"{name}({', '.join(map(str, arguments))})"
+        self._attempt.case("\n".join([*self._script, f"trick.{call}"]))
+        advice = f"With the cards {where}, `{call}` should raise ValueError and change nothing."
+        try:
+            self._attempt.call(method, *arguments, expecting=ValueError)
+        except ValueError:
+            return
+        self._attempt.fail(f"`{call}` was allowed in the wrong state.", advice)
+
+    def _method(self, name: str) -> Callable[..., Any]:
+        method: Callable[..., Any] | None = getattr(self._trick, name, None)
+        if not callable(method):
+            hidden = callable(getattr(type(self._trick), name, None))
+            self._attempt.fail(
+                f"`trick.{name}` is {show(method) if hidden else 'missing'}, not a method.",
+                f"A field `self.{name}` hides the method of that name. Rename the field."
+                if hidden
+                else f"Is `def {name}` indented inside the class?",
+            )
+        return method
+
+    def _cards(self, what: str, got: object) -> list[Card]:
+        if not isinstance(got, list | tuple) or not all(isinstance(c, Card) for c in got):
+            advice = "`cards_in(node)` turns a chain into such a list."
+            self._attempt.fail(
+                f"Expected a Python list of cards from {what}: got {show(got)}.", advice
+            )
+        return list(got[:104])
+
+    def _wrong_columns(self, columns: list[list[Card]], advice: str) -> None:
+        wanted = dealt(self._deck, self._width)
+        if len(columns) != self._width:
+            advice = advice or f"There should be {self._width} columns. Are old ones left over?"
+        self._attempt.fail(
+            "After `deal()`, the columns are wrong.",
+            f"Expected {show(wanted)}",
+            f"but got {show(columns)}",
+            advice or "Deal across: one card to each column in turn, added at the column's end.",
+        )
+
+
+def _compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
+    return beside_or_above(titled(first, a), titled(second, b, wrong=True))
+
+
+def _nodes_in(trick: object) -> list[Node]:
+    """Every node that the object leads to, through whatever holds it."""
+    seen, waiting = {id(trick): trick}, [trick]
+    while waiting and len(seen) < 5000:
+        for item in gc.get_referents(waiting.pop()):
+            if id(item) not in seen and not isinstance(item, type | FunctionType | ModuleType):
+                seen[id(item)] = item
+                waiting.append(item)
+    return [item for item in seen.values() if isinstance(item, Node)]
+
+
+def check_module(attempt: Attempt) -> None:
+    """Dealing, gathering, linked lists, the two states, and the cost of gathering."""
+    shapes = [(2, 2), (3, 2), (2, 3), (3, 1), (4, 3)]
+    layouts = [(EASY[: width * rows], width) for width, rows in shapes]
+    layouts += [(attempt.rng.sample(full_deck(), w * r), w) for w, r in [(3, 7), (4, 4), (4, 13)]]
+    for cards, width in layouts:
+        Session(attempt, cards, width).deal()
+    attempt.earn(1)
+
+    for cards, width in layouts:
+        session = Session(attempt, cards, width)
+        for turn in range(width * width):
+            session.deal()
+            session.gather(*divmod(turn, width))
+    first, second = (Session(attempt, cards, 2) for cards in (EASY[:4], EASY[4:8]))
+    second.deal()
+    first.expect_deck(
+        EASY[:4], "Making a second trick changed this one. Keep every field on `self`."
+    )
+    attempt.earn(1)
+
+    session = Session(attempt, EASY[:6], 3)
+    nodes = session.nodes(on_table=False)
+    for name, step in ("deal", session.deal), ("gather", lambda: session.gather(0, 1)):
+        step()
+        if session.nodes(on_table=name == "deal") != nodes:
+            advice = "Make the nodes once, in `__init__`. After that, only their pointers change."
+            attempt.fail(f"`{name}` made new nodes: the cards were copied.", advice)
+    attempt.earn(2)
+
+    for _ in range(2):
+        session.expect_refusal("gather", 0, 1)
+        session.expect_refusal("columns")
+        session.deal()
+        session.expect_refusal("deal")
+        session.expect_refusal("deck")
+        session.gather(2, 1)
+    attempt.earn(1)
+
+    few, many = (_gathering_cost(attempt, rows) for rows in (2, 13))
+    if many > few + 4:
+        attempt.fail(
+            f"Gathering 4 columns took {few} pointer steps with 2 rows, and {many} with 13.",
+            "The cost should depend only on the number of columns. Do you walk down a column, "
+            "to find its end or to list its cards? Remember each end as you deal.",
+        )
+
+
+def _gathering_cost(attempt: Attempt, rows: int) -> int:
+    session = Session(attempt, full_deck()[: 4 * rows], 4)
+    session.call("deal")
+    with pointer_steps() as steps:
+        session.call("gather", 0, 1)
+    attempt.case("")
+    return steps.count

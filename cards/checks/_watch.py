@@ -1,0 +1,92 @@
+"""Sees how an answer works while it runs: what it calls, what it holds, how much it does."""
+
+import inspect
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import Any
+
+from cards._failures import in_library
+
+Observer = Callable[[FrameType, str, Any], None]
+
+
+class Borrowed(BaseException):
+    """The answer called the library's own version. Its argument is that version's name."""
+
+
+def code_of(definitions: Iterable[object]) -> dict[CodeType, str]:
+    """The code of each function, and of each method and property of each class."""
+    found = {}
+    for definition in definitions:
+        for member in vars(definition).values() if inspect.isclass(definition) else [definition]:
+            function = member.fget if isinstance(member, property) else member
+            if inspect.isfunction(function):
+                found[function.__code__] = getattr(definition, "__name__", "?")
+    return found
+
+
+def watched(
+    forbidden: Mapping[CodeType, str],
+    observer: Observer | None,
+    function: Callable[..., Any],
+    *arguments: object,
+) -> Any:
+    """Call `function`. `observer` hears of each line, return and built-in call in student code."""
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+        caller = frame.f_back
+        # The library may use its own functions: only a direct call is borrowing.
+        if frame.f_code in forbidden and caller and (caller is here or not in_library(caller)):
+            raise Borrowed(forbidden[frame.f_code])
+        return on_event if observer else None
+
+    def on_event(frame: FrameType, event: str, argument: Any) -> Any:
+        if observer and frame.f_globals.get("__name__") == "__main__":
+            observer(frame, event, argument)
+        return on_event
+
+    here, trace, profile = sys._getframe(), sys.gettrace(), sys.getprofile()
+    try:
+        sys.setprofile(on_event if observer else profile)
+        sys.settrace(on_call)
+        return function(*arguments)
+    finally:
+        sys.settrace(trace)
+        sys.setprofile(profile)
+
+
+@dataclass
+class Lines:
+    """An observer that counts the lines run."""
+
+    count: int = 0
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
+        self.count += event == "line"
+
+
+@dataclass
+class Hoard:
+    """An observer that notices `size` or more things kept in one of Python's own containers."""
+
+    size: int
+    found: str = ""
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
+        if event == "c_call" and argument is sorted:
+            self.found = self.found or "`sorted` makes a Python list"
+        for name, value in frame.f_locals.items():
+            if isinstance(value, list | tuple | deque | set | dict) and _weight(value) >= self.size:
+                self.found = self.found or f"`{name}` is a Python {type(value).__name__}"
+
+
+def _weight(value: object, depth: int = 2) -> int:
+    """The nodes and cards in a container, or in the containers that it holds."""
+    if isinstance(value, dict):
+        return max(_weight(list(value), depth), _weight(list(value.values()), depth))
+    if isinstance(value, list | tuple | deque | set):
+        return sum(_weight(item, depth - 1) for item in list(value)[:200]) if depth else 0
+    return type(value).__name__ in ("Node", "Card")

@@ -1,0 +1,336 @@
+"""Checks for 02_card_trick."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, product
+from typing import Any
+
+from cards.card import Card
+from cards.checks import Attempt, Exercise
+from cards.checks._attempt import show
+from cards.checks._chains import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
+from cards.checks._feedback import counted
+from cards.checks._module import check_module, dealt
+from cards.counting import pointer_steps
+from cards.deck import full_deck, shuffled
+from cards.layout import Layout
+from cards.linked import LinkedList, Node, chain, nodes_in
+from cards.trick import Trick
+from cards.views import draw_cards, draw_nodes
+
+__all__ = ["Player", "check", "exercise", "hint", "progress"]
+
+exercise = Exercise("02_card_trick")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_LIBRARY = (LinkedList, Trick, chain)
+_Ends = tuple[Any, Any]
+
+
+def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
+    for width, rows in (2, 1), (2, 2), (3, 2), (2, 3), (4, 2):
+        yield EASY[: width * rows], width
+    for width, rows in (3, 7), (4, 4), (attempt.rng.randint(5, 7), attempt.rng.randint(3, 7)):
+        yield attempt.rng.sample(full_deck(), width * rows), width
+
+
+@exercise.question(
+    "link",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "A new node is easiest to add at the front. Which card should you add first, then?",
+        "`reversed(cards)` goes through a list backwards without changing it.",
+    ],
+)
+def _link(attempt: Attempt) -> str:
+    link = attempt.function("link")
+    for cards in samples(attempt, [2, 3, 1, 0]):
+        case, given = Case(attempt, ""), list(cards)
+        attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
+        got = attempt.call(link, given)
+
+        def diagnose(found: list[Node], cards: list[Card] = cards) -> str:
+            if [node.card for node in found] == cards[::-1]:
+                return "The chain is backwards. The first card of the list is the top of the deck."
+            return "Return the first node, and check that each node points at the one after it."
+
+        case.expect({"result": got}, {"result": cards}, diagnose)
+        if given != cards:
+            attempt.fail(
+                f"The chain is right, but the list that you were given is now {show(given)}.",
+                "That list belongs to the caller. `pop` and `reverse` change it.",
+            )
+    return "Right."
+
+
+@exercise.question(
+    "deal_across",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "Keep two Python lists with `width` entries: each column's first node, and its last.",
+        "Card number n goes to column `n % width`. A column's first card is a special case.",
+        "Before you move a node, save its `next`. Then set that to None: it ends a column now.",
+    ],
+)
+def _deal_across(attempt: Attempt) -> str:
+    deal_across = attempt.function("deal_across")
+
+    def judge(cards: list[Card], width: int) -> None:
+        top = chain(cards)
+        nodes = list(nodes_in(top))
+        case = Case(attempt, f"step_through(deal_across, chain({typed(cards)}), {width})", top=top)
+        got = attempt.call(deal_across, top, width)
+        piles = list(got) if isinstance(got, list | tuple | zip) else []
+        if len(piles) != width or any(
+            not isinstance(p, list | tuple) or len(p) != 2 for p in piles
+        ):
+            attempt.fail(
+                f"With a width of {width} you returned {show(got)}.",
+                f"Return a list of {width} pairs `(first, last)`, one for each column.",
+            )
+        wanted = [nodes[first::width] for first in range(width)]
+
+        def diagnose(*found: list[Node]) -> str:
+            if sum(map(len, found)) > len(nodes):
+                return "A column runs on into another. Each column's last node must point at None."
+            if [column[::-1] for column in found] == wanted:
+                return "Each column is backwards. Add each card after the column's last node."
+            if [node for column in found for node in column] == nodes:
+                return "You cut the deck into blocks. Deal across: one card to each column in turn."
+            return "Did you change a `next` before saving it, or forget to move a column's `last`?"
+
+        names = [f"piles[{n}][0]" for n in range(width)]
+        firsts = {name: pile[0] for name, pile in zip(names, piles, strict=True)}
+        case.expect(firsts, dict(zip(names, wanted, strict=True)), diagnose)
+        if any(pile[1] is not column[-1] for pile, column in zip(piles, wanted, strict=True)):
+            attempt.fail(
+                "The columns are right, but a pair's second node is not the last of its column.",
+                titled("Yours", draw_nodes(piles=piles), wrong=True),
+                "Each time a column gets a card, that card's node becomes its `last`.",
+            )
+
+    for cards, width in _layouts(attempt):
+        judge(cards, width)
+    attempt.earn(2)
+    refuse_python_lists(attempt, deal_across, 2)
+    return "Right: every node was relinked, and each column knows its ends."
+
+
+@exercise.question(
+    "pickup_order",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Start with a list of all the columns except the chosen one.",
+        "Slices can cut that list in two, and `+` can join lists.",
+    ],
+)
+def _pickup_order(attempt: Attempt) -> str:
+    pickup_order = attempt.function("pickup_order")
+    for width in 3, 2, 4, 5, attempt.rng.randint(6, 12):
+        for above, chosen in product(sorted(range(width), key=lambda k: k != 1), range(width)):
+            call = f"pickup_order({width}, {chosen}, {above})"
+            attempt.case(call)
+            got = attempt.call(pickup_order, width, chosen, above)
+            order = list(got) if isinstance(got, Sequence) else []
+            if len(order) != width or any(column not in order for column in range(width)):
+                advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
+                if got is None:
+                    advice = "`insert` and `append` change a list and return None. Return the list."
+            elif order[above] != chosen:
+                advice = (
+                    f"Column {chosen} should have {counted(above, 'column')} before it, "
+                    f"but it has {order.index(chosen)}."
+                )
+            else:
+                continue
+            attempt.fail(f"`{call}` returned {show(got)}.", advice)
+    return "Right, for every width."
+
+
+@exercise.question(
+    "join",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Draw three piles. Which arrows differ between that picture and the joined deck?",
+        "For each pile and the one after it, one pointer changes. You are given both its ends.",
+    ],
+)
+def _join(attempt: Attempt) -> str:
+    join = attempt.function("join")
+
+    def judge(columns: list[list[Card]]) -> int:
+        lists = [list(nodes_in(chain(column))) for column in columns]
+        piles = [(nodes[0], nodes[-1]) for nodes in lists]
+        retry = f"step_through(join, [{', '.join(f'pile({typed(c)})' for c in columns)}])"
+        case = Case(attempt, retry, piles=piles)
+        with pointer_steps() as steps:
+            got = attempt.call(join, list(piles))
+
+        def diagnose(found: list[Node]) -> str:
+            if not found or found[0] is not lists[0][0]:
+                return "The top of the deck is the first node of the first pile. Return that."
+            return "Each pile's last node should point at the first node of the next pile."
+
+        case.expect({"result": got}, {"result": [n for nodes in lists for n in nodes]}, diagnose)
+        return steps.count
+
+    for cards, width in [*_layouts(attempt), (EASY[:2], 1)]:
+        rows = len(cards) // width
+        judge([cards[start : start + rows] for start in range(0, len(cards), rows)])
+    attempt.earn(1)
+    few, many = (judge(dealt(full_deck()[: 3 * rows], 3)) for rows in (2, 13))
+    attempt.case("")
+    if many > few + 4:
+        attempt.fail(
+            f"Joining 3 piles took {few} pointer steps with 2 cards each, and {many} with 13.",
+            "There is no need to walk down a pile: you are given its last node.",
+        )
+    return "Right: one pointer for each seam, however tall the piles are."
+
+
+def _working_deal_across(top: Node | None, width: int) -> list[_Ends]:
+    nodes = list(nodes_in(top))
+    return [(pile.head, pile.tail) for pile in (relinked(nodes[n::width]) for n in range(width))]
+
+
+def _working_join(piles: Sequence[_Ends]) -> Node | None:
+    deck, pile = LinkedList(), LinkedList()
+    for pile.head, pile.tail in piles:
+        deck.splice(pile)
+    return deck.head
+
+
+@exercise.question(
+    "MyTrick",
+    6,
+    forbid=_LIBRARY,
+    supplies={
+        "link": lambda cards: chain(cards),
+        "deal_across": _working_deal_across,
+        "pickup_order": lambda width, chosen, above: Layout(width, 1, above).play_round(chosen),
+        "join": _working_join,
+    },
+    hints=[
+        "Three fields are enough: the width, the top of the deck, and the list of piles.",
+        "In each state one of those fields is not in use. Set it to None, and test for that.",
+        "`gather` puts the piles in pickup order and joins them. No method needs to touch `next`.",
+    ],
+)
+def _my_trick(attempt: Attempt) -> str:
+    check_module(attempt)
+    return "Right: linked lists throughout, two states, and gathering in O(columns)."
+
+
+exercise.written(
+    "design",
+    3,
+    hints=["Describe your fields twice: with the cards in the hand, and with them on the table."],
+)
+exercise.written(
+    "costs",
+    3,
+    hints=["For each method, find its loops. How many times does each one go round?"],
+)
+
+
+class Player:
+    """An honest player who has chosen `card`. Call it with the columns to ask where the card is."""
+
+    def __init__(self, card: Card) -> None:
+        self._card = card
+        self.answers: list[int] = []
+
+    def __call__(self, columns: Sequence[Sequence[Card]]) -> int:
+        if not isinstance(columns, Sequence) or not all(isinstance(c, Sequence) for c in columns):
+            raise TypeError("ask needs a list of columns, such as trick.columns() returns")
+        for index, column in enumerate(columns):
+            if self._card in column:
+                self.answers.append(index)
+                return index
+        raise ValueError("the player's card is in none of those columns")
+
+
+def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int) -> list[int]:
+    """Fails unless the function finds the card that starts at `at`. Returns the answers it got."""
+    deal = attempt.rng.randrange(1, 10_000)
+    cards = shuffled(deal)[: layout.size]
+    trick, ask = Trick(cards, layout.columns), Player(cards[at])
+    more = "".join(f", {number}" for number in extra)
+    attempt.case(
+        f"trick = Trick(shuffled({deal})[:{layout.size}], {layout.columns})\n"
+        f"{name}(trick, Player(card({typed([cards[at]])})){more})"
+    )
+    got = attempt.call(attempt.function(name), trick, ask, *extra)
+    if got != cards[at]:
+        attempt.fail(
+            f"The player chose {cards[at]!r}, but you returned {show(got)}.",
+            f"You asked {counted(len(ask.answers), 'question')}, and heard {show(ask.answers)}.",
+            *_where_it_is(trick, cards[at], got),
+        )
+    return ask.answers
+
+
+def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
+    if not isinstance(got, Card):
+        return ["Return the card itself: not its position, and not by printing it."]
+    try:
+        deck = trick.deck()
+    except ValueError:
+        return ["The cards are still on the table. A round ends with gathering them."]
+    where = f"{chosen!r} is at position {deck.index(chosen)}"
+    where += f", and {got!r} at {deck.index(got)}" if got in deck else ""
+    return [titled("The deck at the end", draw_cards(deck)), f"Counting from 0, {where}."]
+
+
+@exercise.question(
+    "perform",
+    3,
+    hints=[
+        "A round is three steps: deal, ask, gather.",
+        "Ask again in every round, with the columns as they lie now: `ask(trick.columns())`.",
+    ],
+)
+def _perform(attempt: Attempt) -> str:
+    layouts = [Layout(3, 7, 1), Layout(4, 4, 1), Layout(4, 4, 2), Layout(2, 8, 0), Layout(5, 9, 2)]
+    for layout in layouts:
+        for at in range(layout.size):
+            numbers = (layout.rounds, layout.above, layout.ending[0])
+            asked = len(_audition(attempt, "perform", layout, at, *numbers))
+            if asked > layout.rounds:
+                advice = "Ask once in each round, and keep the answer in a variable."
+                attempt.fail(f"You asked {asked} questions in {layout.rounds} rounds.", advice)
+        if layout == layouts[0]:
+            attempt.earn(2)
+    return "Right, for every card of five different layouts."
+
+
+@exercise.question(
+    "read_mind",
+    3,
+    stretch=True,
+    hints=[
+        "Do not count to a position. Remember which cards fit every answer so far.",
+        "Cards can go in a set, and `&` keeps what two sets share. Stop when one card is left.",
+    ],
+)
+def _read_mind(attempt: Attempt) -> str:
+    shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 10), (4, 13)]
+    layouts = [Layout(columns, rows) for columns, rows in shapes]
+    asked = {
+        layout: max(len(_audition(attempt, "read_mind", layout, at)) for at in range(layout.size))
+        for layout in layouts
+    }
+    attempt.earn(2)
+    attempt.case("")
+    for layout, most in asked.items():
+        enough = next(n for n in count() if layout.columns**n >= layout.size)
+        if most > enough:
+            attempt.fail(
+                f"You always find the card, but on {layout.columns} columns of {layout.rows} you "
+                f"can ask {most} questions, where {enough} would do.",
+                "Stop as soon as only one card fits the answers.",
+            )
+    return "Right, with the fewest questions that could always be enough."

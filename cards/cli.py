@@ -1,0 +1,143 @@
+"""The `cards` command. Each command imports what it needs, so that all of them start quickly."""
+
+import codecs
+import io
+import os
+import secrets
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from cards.course import Course, CourseError, find_course
+
+__all__ = ["main"]
+
+_PLAIN = dict(zip("♣♦♥♠→×−…", [*"CDHS", "->", "x", "-", "..."], strict=True))
+
+
+def _remember_course(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder is None:
+        return
+    course = context.meta["course"] = find_course(folder)
+    assert course.root
+    theirs = course.root / "cards"
+    if (theirs / "cli.py").is_file() and not theirs.samefile(Path(__file__).parent):
+        # An instructor's copy has its own checks, so its library must do the work.
+        environment = {**os.environ, "PYTHONPATH": str(course.root)}
+        command = [sys.executable, "-P", "-m", "cards", *sys.argv[1:]]
+        context.exit(subprocess.call(command, env=environment))
+
+
+_course_option = click.option(
+    "--course",
+    metavar="DIR",
+    type=Path,
+    expose_value=False,
+    callback=_remember_course,
+    help="Use an instructor's edited copy of the course.",
+)
+
+
+def _course() -> Course:
+    course: Course | None = click.get_current_context().meta.get("course")
+    return course or find_course()
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cards-course")
+@_course_option
+def _cards() -> None:
+    """A course that teaches data structures and proof with a deck of cards."""
+
+
+@_cards.command("lab")
+@click.argument("folder", metavar="[DIR]", type=Path, required=False)
+@click.option("--port", type=click.IntRange(1, 65535), help="Serve on this port.")
+@click.option("--no-browser", is_flag=True, help="Print the address and open nothing.")
+@_course_option
+def _lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
+    """Open JupyterLab at the first lesson.
+
+    With DIR, first copy the lessons and exercises there, overwriting nothing.
+    """
+    from cards._lab import open_lab
+
+    course = _course()
+    folder = (folder or course.root or Path("cards-course")).resolve()
+    if copied := course.copy_to(folder):
+        click.echo(f"Copied {len(copied)} notebooks to {folder}")
+    open_lab(course, folder, port, browser=not no_browser)
+
+
+@_cards.command("check")
+@click.argument("notebook", type=Path)
+@click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
+@_course_option
+def _check(notebook: Path, seed: int | None) -> int:
+    """Grade one notebook as the instructor will.
+
+    The exit status is 0 for full automatic marks, and 1 for fewer.
+    """
+    from cards.grading._marks import mark_notebook
+    from cards.grading._notebook import read_notebook
+
+    seed = 1 + secrets.randbelow(999_999) if seed is None else seed
+    marks = mark_notebook(read_notebook(notebook), _course(), seed)
+    click.echo(marks.report())
+    return 0 if marks.score == marks.maximum else 1
+
+
+@_cards.command("build")
+@click.option("--check", is_flag=True, help="Change nothing, and fail if exercises/ is stale.")
+@click.option("--only", metavar="TEXT", default="", help="Run just the lessons named like TEXT.")
+@_course_option
+def _build(check: bool, only: str) -> int:
+    """Regenerate exercises/ and the lessons' stored outputs."""
+    from tqdm import tqdm
+
+    from cards.grading._build import build_exercises, lessons_of, run_lesson, stale
+
+    course = _course()
+    if check:
+        problems = list(stale(course))
+        click.echo("\n".join([*problems, "Run: cards build"] if problems else ["Up to date."]))
+        return 1 if problems else 0
+    lessons = [path for path in lessons_of(course) if only in path.stem]
+    if only and not lessons:
+        raise CourseError(f"{course.notebooks}: no lesson has {only!r} in its name")
+    for line in build_exercises(course):
+        click.echo(line)
+    for path in tqdm(lessons, "Running lessons", leave=False, disable=None):
+        if run_lesson(path):
+            tqdm.write(f"wrote {path}")
+    return 0
+
+
+def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAIN.get(c, "?") for c in error.object[error.start : error.end]), error.end
+
+
+def main() -> None:
+    """Run the command in `sys.argv`. Bad input gets one line, and exit status 2."""
+    codecs.register_error("cards", _in_plain_letters)  # for a console that has no suits
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="cards")
+    try:
+        sys.exit(_cards.main(prog_name="cards", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        sys.exit(0)
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        message = f"cards: {error.format_message()} See cards --help."
+    except CourseError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename or 'cards'}: {(error.strerror or str(error)).lower()}"
+    click.echo(" ".join(message.splitlines()), err=True)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Makes exercises from solutions, and marks worked ones through nbval. Used through `cards`."""

@@ -1,0 +1,128 @@
+"""Regenerates exercises/ from solutions/, and the outputs that are stored in the lessons."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from cards._files import read_bytes, write_whole
+from cards.checks._exercise import exercise_called
+from cards.course import Course, CourseError
+from cards.grading._notebook import FORMAT, LARGEST, parse_json, parse_notebook, read_notebook
+from cards.grading._student_copy import METADATA, Json, fingerprint, student_copy, tidy
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def solutions_of(course: Course) -> list[Path]:
+    found = sorted((course.root / "solutions").glob("*.ipynb")) if course.root else []
+    if not found:
+        where = course.root or "the installed course"
+        raise CourseError(f"{where}: has no solutions; give a full checkout with --course DIR")
+    return found
+
+
+def lessons_of(course: Course) -> list[Path]:
+    return [*sorted(course.notebooks.glob("*.ipynb")), *sorted(course.notebooks.glob("*/*.ipynb"))]
+
+
+def generated(course: Course) -> dict[Path, str]:
+    """What each solution and exercise file should hold. Nothing is written."""
+    files = {}
+    for path in solutions_of(course):
+        exercise = exercise_called(path.stem)
+        if exercise is None:
+            module = path.stem.partition("_")[2] or "NAME"
+            raise CourseError(f'{path}: needs Exercise("{path.stem}") in cards/checks/{module}.py')
+        solution = tidy(str(path), _load(path), exercise)
+        files[path] = _dumps(solution)
+        files[course.exercises / path.name] = _dumps(student_copy(str(path), solution, exercise))
+    return files
+
+
+def stale(course: Course) -> Iterator[str]:
+    """A line for each file that a build would change, or that has no solution."""
+    files = generated(course)
+    yield from (f"{path}: out of date" for path, text in files.items() if not _holds(path, text))
+    strays = [path for path in sorted(course.exercises.glob("*.ipynb")) if path not in files]
+    yield from (f"{path}: has no solution" for path in strays)
+
+
+def build_exercises(course: Course) -> Iterator[str]:
+    """Write what is out of date, and say so. An exercise that someone has worked on is kept."""
+    for path, text in generated(course).items():
+        if _holds(path, text):
+            continue
+        if path.parent == course.exercises and path.exists() and _worked_on(path):
+            names = (path.parent / "kept" / f"{path.stem}-{n}.ipynb" for n in count(1))
+            kept = next(name for name in names if not name.exists())
+            kept.parent.mkdir(exist_ok=True)
+            shutil.copy2(path, kept)
+            yield f"{path} had been edited, so it is kept as {kept}"
+        write_whole(path, text)
+        yield f"wrote {path}"
+
+
+def run_lesson(path: Path) -> bool:
+    """Run a lesson and store its outputs. Returns whether the file changed."""
+    import nbformat
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+    lesson = nbformat.reads(json.dumps(_load(path)), as_version=4)
+    # With no folders to search, the only kernel is this very Python.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    started: list[int] = []
+    client = NotebookClient(
+        lesson,
+        manager,
+        timeout=120,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        on_cell_start=lambda cell, cell_index: started.append(cell_index + 1),
+    )
+    try:
+        client.execute(cwd=str(path.parent), cleanup_kc=True, stderr=subprocess.DEVNULL)
+    except CellExecutionError as error:
+        cause = f"{error.ename}: {error.evalue}".splitlines()[0]
+        raise CourseError(f"{path}, cell {started[-1]}: {cause}") from None
+    except (CellTimeoutError, DeadKernelError):
+        raise CourseError(f"{path}, cell {started[-1]}: did not finish") from None
+    for cell in lesson.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(_WIDGET, None)  # in a fresh kernel it would show an error
+    lesson.metadata = {**METADATA, "cards": {"format": FORMAT, "lesson": path.stem}}
+    text = _dumps(lesson)
+    if changed := not _holds(path, text):
+        write_whole(path, text)
+    return changed
+
+
+def _load(path: Path) -> Json:
+    data = read_bytes(path, LARGEST)
+    parse_notebook(str(path), data)  # for its errors
+    return parse_json(str(path), data)
+
+
+def _dumps(notebook: Json) -> str:
+    from nbformat import from_dict
+    from nbformat.v4 import writes
+
+    return str(writes(from_dict(notebook))) + "\n"
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
+
+
+def _worked_on(path: Path) -> bool:
+    try:
+        notebook = read_notebook(path)
+    except CourseError:
+        return True
+    return fingerprint(cell.source for cell in notebook.cells) != notebook.stamp.get("fingerprint")

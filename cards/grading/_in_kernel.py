@@ -1,0 +1,81 @@
+"""The grader's side inside the kernel: quiet for the student's cells, evidence for the checks."""
+
+import io
+import sys
+from dataclasses import asdict
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from cards.checks._exercise import exercise_called
+from cards.checks._feedback import Code, Feedback
+
+EVIDENCE = "application/vnd.cards.evidence+json"
+_IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
+_IGNORED_CELL_MAGICS = ["bash", "sh", "script", "cmd", "timeit"]
+
+
+class _Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class _Marker:
+    def __init__(self, name: str, seed: int) -> None:
+        shell: Any = get_ipython()
+        exercise = exercise_called(name)
+        assert exercise
+        exercise._silent = True
+        self._exercise, self._seed, self._namespace = exercise, seed, shell.user_ns
+        self._publish = shell.display_pub.publish
+        self._before: dict[str, tuple[Feedback, list[object]]] = {}
+        _quieten(shell)
+
+    def mark(self, id: str, nonce: str) -> None:
+        """Check a question, and publish the result. A second time, only if it could be better."""
+        answers = [self._namespace.get(name) for name in self._exercise._questions[id].names]
+        if id in self._before:
+            feedback, earlier = self._before[id]
+            same = all(a is b for a, b in zip(answers, earlier, strict=True))
+            if feedback.status == "right" or (same and feedback.status == "stopped"):
+                return
+        feedback = self._exercise._mark(id, self._namespace, self._seed)
+        self._before[id] = feedback, answers
+        parts = [
+            part
+            if isinstance(part, str)
+            else [part.text]
+            if isinstance(part, Code)
+            else asdict(part)
+            for part in feedback.parts
+        ]
+        self._publish({EVIDENCE: {**asdict(feedback), "parts": parts, "nonce": nonce}})
+
+
+def _quieten(shell: Any) -> None:
+    """No flood of output, no installing, and no leaving."""
+
+    def nothing(*arguments: object, **options: object) -> None:
+        pass
+
+    sys.stdout = sys.stderr = _Nowhere()
+    shell.ast_node_interactivity = "none"
+    shell.display_pub.publish = shell.system = shell.getoutput = shell.ask_exit = nothing
+    shell.InteractiveTB.set_mode("Minimal")
+    shell.history_manager.enabled = False
+    for name in _IGNORED_MAGICS:
+        shell.magics_manager.magics["line"][name] = nothing
+    for name in _IGNORED_CELL_MAGICS:
+        shell.magics_manager.magics["cell"][name] = nothing
+
+
+_marker: _Marker
+
+
+def begin(name: str, seed: int) -> None:
+    global _marker
+    _marker = _Marker(name, seed)
+
+
+def mark(id: str, nonce: str) -> None:
+    _marker.mark(id, nonce)

@@ -1,0 +1,99 @@
+"""Reads a notebook from any editor, or says in one line why it cannot be read."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cards._files import decode, read_bytes
+from cards.course import CourseError
+
+FORMAT = 1  # of the "cards" entry in a notebook's metadata, and of the cell ids
+LARGEST = 100 * 10**6
+_MOST_CELLS, _MOST_SOURCE = 1000, 2 * 10**6
+_SAVE = "hand in the .ipynb file itself"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`number` counts from 1. Outputs, tags and the kernel's name are never read."""
+
+    number: int
+    id: str
+    is_code: bool
+    source: str
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str
+    cells: list[Cell]
+    stamp: dict[str, Any]  # what `cards build` put in the metadata, if it has survived
+
+
+def read_notebook(path: Path) -> Notebook:
+    return parse_notebook(str(path), read_bytes(path, LARGEST))
+
+
+def parse_notebook(name: str, data: bytes) -> Notebook:
+    content = parse_json(name, data)
+    if len(content["cells"]) > _MOST_CELLS:
+        raise CourseError(f"{name}: more than the limit of {_MOST_CELLS:,} cells")
+    cells = [_cell(name, number, cell) for number, cell in enumerate(content["cells"], 1)]
+    if sum(len(cell.source) for cell in cells if cell.is_code) > _MOST_SOURCE:
+        raise CourseError(f"{name}: more than the limit of {_MOST_SOURCE // 10**6} MB of code")
+    stamp = _entry(_entry(content, "metadata"), "cards")
+    if stamp.get("format", FORMAT) != FORMAT:
+        raise CourseError(f"{name}: made by a newer release of the course; upgrade this one")
+    return Notebook(name, cells, stamp)
+
+
+def parse_json(name: str, data: bytes) -> dict[str, Any]:
+    """The notebook's JSON, which is known to hold a list of cells."""
+    if data.startswith(b"%PDF"):
+        raise CourseError(f"{name}: this is a PDF export; {_SAVE}")
+    if data.startswith(b"PK\3\4"):
+        raise CourseError(f"{name}: this is a zip file; unpack it first")
+    text = decode(data).rstrip("\0\x1a")
+    try:
+        content = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise CourseError(_why_unreadable(name, text, error)) from None
+    except (RecursionError, ValueError):
+        raise CourseError(f"{name}: not a notebook") from None
+    if not isinstance(content, dict) or not isinstance(content.get("cells"), list):
+        raise CourseError(f"{name}: not a notebook, because it has no list of cells")
+    return content
+
+
+def _why_unreadable(name: str, text: str, error: json.JSONDecodeError) -> str:
+    start = text.lstrip()[:1]
+    if not start:
+        return f"{name}: the file is empty"
+    if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
+        line = text.count("\n", 0, conflict.start()) + 1
+        return f"{name}, line {line}: a merge conflict was left unresolved"
+    if start == "<":
+        return f"{name}: this is a web page or an HTML export; {_SAVE}"
+    if start != "{":
+        return f"{name}: this is plain text, not a notebook; {_SAVE}"
+    if error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated"):
+        return f"{name}, line {error.lineno}: the file is cut short; save or download it again"
+    return f"{name}, line {error.lineno}: the notebook is damaged ({error.msg.lower()})"
+
+
+def _cell(name: str, number: int, cell: object) -> Cell:
+    source = (cell.get("source") or "") if isinstance(cell, dict) else None
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    if not isinstance(cell, dict) or not isinstance(source, str):
+        raise CourseError(f"{name}, cell {number}: the cell is damaged")
+    source = source.encode(errors="replace").decode().replace("\r\n", "\n")
+    id = cell.get("id") or _entry(cell, "metadata").get("id", "")  # Colab keeps it in the metadata
+    return Cell(number, str(id), cell.get("cell_type") == "code", source)
+
+
+def _entry(mapping: dict[str, Any], key: str) -> dict[str, Any]:
+    value = mapping.get(key)
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,150 @@
+"""Turns a solution notebook into the exercise that students get."""
+
+import copy
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from cards.checks._exercise import Exercise, Question
+from cards.checks._feedback import counted
+from cards.course import CourseError
+from cards.grading._notebook import FORMAT
+
+Json = dict[str, Any]
+
+PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
+CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+_BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
+_LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
+_WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
+# A marker that is nearly right would otherwise give the answer away in silence.
+_NEAR_CODE = re.compile(r"#.*\b(?:BEGIN|END|START)[ _-]*SOL.*|#+ *SOLUTIONS?\b.*", re.IGNORECASE)
+_NEAR_PROSE = re.compile(r"^[\W_]*(?:model answer|rubric|(?:begin|end) solution)\b.*", re.I | re.M)
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def fingerprint(sources: Iterable[str]) -> str:
+    """Changes when anything is typed into a notebook, but not when it is only run."""
+    typed = "\0".join(source.strip() for source in sources if source.strip())
+    return hashlib.sha256(typed.encode()).hexdigest()[:16]
+
+
+def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
+    """The solution without outputs, and with the cell ids that the grader looks for."""
+    cells = [_bare(cell, number) for number, cell in enumerate(solution["cells"], 1)]
+    waiting: list[Json] = []
+    for number, cell in enumerate(cells, 1):
+        source, place = cell["source"], f"{name}, cell {number}"
+        if cell["cell_type"] != "code":
+            if match := _WRITTEN.match(source):
+                kind = "rubric" if match[1] == "Rubric" else "answer"
+                cell["id"] = f"{kind}-{_question(place, exercise, match[2], written=True).id}"
+        elif _stripped(place, source) != source:
+            waiting.append(cell)
+        elif match := CHECK_CALL.match(source):
+            id = _question(place, exercise, match[1], written=False).id
+            cell["id"] = f"check-{id}"
+            for index, answer in enumerate(waiting):
+                answer["id"] = f"answer-{id}" + (f"-{index + 1}" if index else "")
+            waiting = []
+        elif re.search(r"^from cards\.checks\.\w+ import", source, re.MULTILINE):
+            cell["id"] = "setup"
+    _expect_complete(name, [cell["id"] for cell in cells], exercise)
+    stamp = {"format": FORMAT, "exercise": exercise.name}
+    return {
+        "cells": cells,
+        "metadata": {**METADATA, "cards": stamp},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
+    """The exercise made from a tidy `solution`."""
+    notebook = copy.deepcopy(solution)
+    cells: list[Json] = []
+    labels: dict[int, list[str]] = {}
+    heading = 0
+    for number, cell in enumerate(notebook["cells"], 1):
+        kind, _, id = cell["id"].partition("-")
+        place = f"{name}, cell {number}"
+        if kind == "rubric":
+            continue
+        if cell["cell_type"] == "code":
+            cell["source"] = _stripped(place, cell["source"])
+        elif kind == "answer":
+            cell["source"] = f"**Your answer: {id}**\n\n{PLACEHOLDER}"
+            cell.pop("attachments", None)
+        elif near := _NEAR_PROSE.search(cell["source"]):
+            raise CourseError(
+                f"{place}: {near[0][:30]!r} would reach students; "
+                "begin a cell of its own with **Model answer: id** or **Rubric: id**"
+            )
+        elif cell["source"].startswith("#"):
+            heading = len(cells)
+        if kind == "answer" and id in exercise._questions:
+            labels.setdefault(heading, []).append(_label(exercise._questions[id]))
+        cells.append(cell)
+    for index, lines in labels.items():
+        if cells[index]["cell_type"] == "markdown":
+            title, _, rest = cells[index]["source"].partition("\n")
+            cells[index]["source"] = f"{title}\n\n*{' '.join(lines)}*\n\n{rest.lstrip()}".rstrip()
+    notebook["cells"] = cells
+    notebook["metadata"]["cards"]["fingerprint"] = fingerprint(cell["source"] for cell in cells)
+    return notebook
+
+
+def _bare(cell: Json, number: int) -> Json:
+    source = "".join(cell.get("source", "")).replace("\r\n", "\n").rstrip()
+    id = cell.get("id", "")
+    if not id or re.match(r"(answer|check|rubric)-|setup$", id):
+        id = f"{number}-{fingerprint([source])[:8]}"
+    tags = cell.get("metadata", {}).get("tags")
+    metadata = {"tags": tags} if tags else {}
+    bare = {"cell_type": cell["cell_type"], "id": id, "metadata": metadata, "source": source}
+    if cell["cell_type"] == "code":
+        return {**bare, "execution_count": None, "outputs": []}
+    return {**bare, "attachments": cell["attachments"]} if cell.get("attachments") else bare
+
+
+def _stripped(place: str, source: str) -> str:
+    source = _BLOCK.sub(r"\1raise NotImplementedError  # replace this line with your code", source)
+    source = _LINE.sub(r"\1 = ...  # replace the dots with your answer", source)
+    if near := _NEAR_CODE.search(source):
+        raise CourseError(
+            f"{place}: {near[0][:30]!r} is not a whole marker; write # BEGIN SOLUTION and "
+            "# END SOLUTION on lines of their own, or end a one-line assignment with # SOLUTION"
+        )
+    return source
+
+
+def _question(place: str, exercise: Exercise, id: str, written: bool) -> Question:
+    question = exercise._questions.get(id)
+    if question is None or (question.check is None) != written:
+        kind = "written" if written else "checked"
+        raise CourseError(f"{place}: the check module has no {kind} question called {id}")
+    return question
+
+
+def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
+    needed = {"setup": "a cell that imports from its check module"}
+    for id, question in exercise._questions.items():
+        if question.check:
+            needed[f"check-{id}"] = f'a cell that begins check("{id}")'
+            needed[f"answer-{id}"] = f'a cell with a solution marker before check("{id}")'
+        else:
+            needed[f"answer-{id}"] = f"a cell that begins **Model answer: {id}**"
+            needed[f"rubric-{id}"] = f"a cell that begins **Rubric: {id}**"
+    for id, what in needed.items():
+        if ids.count(id) != 1:
+            raise CourseError(f"{name}: needs {what}, once, but has {ids.count(id)}")
+
+
+def _label(question: Question) -> str:
+    kind = "Stretch" if question.stretch else "Core"
+    marked = "" if question.check else ", marked by a person"
+    return f"{kind} question, {counted(question.points, 'point')}{marked}."
