@@ -16,7 +16,7 @@ _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 _PLAIN = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f\ufeff\u200b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Card:
     """A rank from 1 to 13 and a suit, one of "C", "D", "H" and "S"."""
 

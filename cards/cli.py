@@ -83,6 +83,10 @@ def _check(notebook: Path, seed: int | None) -> int:
     from cards.grading._marks import mark_notebook
     from cards.grading._notebook import read_notebook
 
+    # JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course.
+    here = Path.cwd().name
+    if here in ("notebooks", "exercises") and not notebook.exists() and (".." / notebook).exists():
+        notebook = ".." / notebook
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
     marks = mark_notebook(read_notebook(notebook), _course(), seed)
     click.echo(marks.report())

@@ -4,11 +4,12 @@ from cards.guard import TooLong
 
 # An exception, words in its message, and the advice. The first that fits is given.
 _ADVICE: list[tuple[type[BaseException], str, str]] = [
+    (TooLong, "", "Look for a loop that never ends. Does each trip round it get nearer the end?"),
+    (AttributeError, "cannot assign to field", "A card is not a node. Make one: `Node(card)`."),
     (
-        TooLong,
-        "",
-        "Look for a loop that never ends. Does every trip round it move forward? "
-        "Could a pointer lead back to a node that you have already passed?",
+        TypeError,
+        "expected a Node or None, not tuple",
+        "That is a pair. Its first node is `pair[0]`.",
     ),
     (
         RecursionError,
@@ -56,8 +57,8 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
     (
         TypeError,
         "positional argument",
-        "A function was called with the wrong number of arguments. "
-        "Keep the `def` line that the question gave you.",
+        "That function was called with the wrong number of arguments. "
+        "Compare the call with its `def` line, and the `def` line with the question.",
     ),
     (
         TypeError,
@@ -68,6 +69,12 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         UnboundLocalError,
         "",
         "That name is used before it gets a value. Is it set only inside an `if` or a loop?",
+    ),
+    (
+        AttributeError,
+        "'MyTrick' object has no attribute",
+        "`self.name` finds only a method, or a field that has been set. "
+        "Call a function from outside the class by its plain name.",
     ),
     (NameError, "", "Check the spelling, and run the cell that defines that name."),
     (IndexError, "", "Indexes count from 0, so the last of n things is at n − 1."),

@@ -33,7 +33,7 @@ class Attempt:
         self._namespace, self._guard, self._forbidden = namespace, guard, code_of(forbid)
         self._earned = 0
         self._begun = False
-        self._retry = ""
+        self._retry = self._crash = ""
         self._given: tuple[Part, ...] = ()
 
     def get(self, name: str) -> Any:
@@ -55,9 +55,12 @@ class Attempt:
             raise Verdict("wrong", headline, [advice])
         return value
 
-    def case(self, retry: str, *given: Part) -> None:
-        """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste."""
-        self._retry, self._given = retry, given
+    def case(self, retry: str, *given: Part, crash: str = "") -> None:
+        """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste.
+
+        `crash` is advice for an exception in this case, in place of the general advice.
+        """
+        self._retry, self._given, self._crash = retry, given, crash
 
     def call(
         self,
@@ -115,7 +118,10 @@ class Attempt:
         else:
             status, headline = "wrong", f"Your code raised {type(error).__name__}."
             lines.append(describe(error))
-        parts = self._around([Code("\n".join(lines)), advice_for(error)])
+        advice = self._crash or advice_for(error)
+        if isinstance(error, TooLong) and "next" in "".join(lines):
+            advice += " Could a pointer lead back to a node that you have already passed?"
+        parts = self._around([Code("\n".join(lines)), advice])
         raise Verdict(status, headline, parts) from None
 
 

@@ -44,10 +44,10 @@ def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
 class Case:
     """One call on real nodes. It remembers them, so it can tell relinking from copying."""
 
-    def __init__(self, attempt: Attempt, retry: str, **given: object) -> None:
+    def __init__(self, attempt: Attempt, retry: str, crash: str = "", /, **given: object) -> None:
         self._attempt = attempt
         state = snapshot(given)
-        attempt.case(retry, titled("Given", draw_snapshot(state)))
+        attempt.case(retry, titled("Given", draw_snapshot(state)), crash=crash)
         self._links = dict(state.links)
         self._cards = {node: node.card for node in state.links}
 
@@ -84,7 +84,9 @@ class Case:
             lost = set(self._cards.values()) & {card for row in cards for card in row}
             lost -= {node.card for nodes in found for node in nodes}
             headline = "The cards are not linked as they should be."
-            if lost:
+            if not any(found):
+                headline = "Your result is None, which is the empty chain."
+            elif lost:
                 headline = f"Your result has lost {show(sorted(lost, key=full_deck().index))}."
             fail(headline, diagnose(*found))
         for nodes, items in zip(found, wanted.values(), strict=True):
@@ -102,7 +104,7 @@ class Case:
         if not isinstance(head, Node | None):
             self._attempt.fail(
                 f"`{name}` should be a node, or None for no cards, but it is {show(head)}.",
-                "A chain is handed over as its first node, not as a card or a Python list.",
+                "A chain is handed over as its first node: not a card, a pair or a Python list.",
             )
         nodes = reachable([head], limit=10_000)
         if any(not isinstance(node.card, Card) for node in nodes):
@@ -112,13 +114,13 @@ class Case:
         except TypeError:
             fail(
                 f"A node's `next` is {show(nodes[-1].next)}, which is not a node.",
-                "`next` points at a whole node, not at the card inside it.",
+                "`next` must be one whole node: not the card inside it, and not a pair of nodes.",
             )
         except ValueError:
             fail(
                 "Your chain runs in a circle, so it never ends.",
-                f"The {nodes[-1].card!r} node points back into its own chain. The last node's "
-                "`next` must be None, and a pointer stays as it was until you change it.",
+                f"The {nodes[-1].card!r} node points back into its own chain. Did you read a "
+                "`next` after you had overwritten it? Or leave one that should have changed?",
             )
 
     def _same_cards(self) -> None:

@@ -9,7 +9,8 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from types import FunctionType
 from typing import Any
 
 from IPython.display import display
@@ -78,6 +79,10 @@ class Exercise:
         functions and classes that it may not call. `supplies` has working versions of earlier
         answers. `seconds` is the processor time that the student's code may use in all.
         """
+
+        for name, supplied in (supplies or {}).items():
+            if isinstance(supplied, FunctionType):
+                supplied.__qualname__ = name  # which is what an error message calls it
 
         def register(check: Check) -> Check:
             details = (names or [id], forbid, supplies or {}, seconds)
@@ -154,11 +159,17 @@ class Exercise:
         question = self._questions[id]
         with _replaced(namespace, question.supplies):
             feedback = _run(question, namespace, seed)
+        if not question.supplies or feedback.status not in ("right", "wrong"):
+            return feedback
+        if feedback.status == "right" and self._silent:
+            return feedback
+        own = _run(question, namespace, seed)
+        if feedback.status == "right" and own.status != "right":
+            lent = ", ".join(f"`{name}`" for name in question.supplies)
+            note = f"This check lent you working versions of: {lent}. With your own it fails, "
+            return replace(feedback, parts=(note + "so go back to those questions too.",))
         # An answer may rely on something extra in the student's own version of a helper.
-        if feedback.status == "wrong" and question.supplies:
-            own = _run(question, namespace, seed)
-            return own if own.points > feedback.points else feedback
-        return feedback
+        return own if own.points > feedback.points else feedback
 
 
 def exercise_called(name: str) -> Exercise | None:

@@ -6,9 +6,11 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
+from cards._failures import describe, own_lines
 from cards.card import Card
 from cards.checks._attempt import Attempt, show
 from cards.checks._chains import EASY, titled, typed
+from cards.checks._feedback import Code
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
@@ -28,6 +30,7 @@ class Session:
         self._attempt, self._width = attempt, width
         self._script = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
         self._deck = cards
+        self._suspect = ""  # the likeliest cause of whatever goes wrong next
         attempt.case(self._script[0])
         self._trick = attempt.call(attempt.function("MyTrick"), list(cards), width)
         self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
@@ -36,13 +39,22 @@ class Session:
         line = f"trick.{name}({', '.join(map(str, arguments))})"
         self._attempt.case("\n".join([*self._script, line]))
         self._script += [line] if lasting else []
-        return self._attempt.call(self._method(name), *arguments)
+        try:
+            return self._attempt.call(self._method(name), *arguments, expecting=ValueError)
+        except ValueError as error:
+            self._attempt.fail(
+                f"`{line}` raised ValueError, but it is allowed at this point.",
+                Code("\n".join([*own_lines(error.__traceback__), describe(error)])),
+                self._suspect or "Do `deal` and `gather` both record that the state has changed?",
+            )
 
     def expect_deck(self, cards: list[Card], advice: str) -> None:
         got = self._cards("deck()", self.call("deck", lasting=False))
         if got != cards:
             pictures = _compared(draw_cards(cards), draw_cards(got))
-            self._attempt.fail("`deck()` does not give the right cards.", pictures, advice)
+            self._attempt.fail(
+                "`deck()` does not give the right cards.", pictures, self._suspect or advice
+            )
 
     def deal(self) -> None:
         self.call("deal")
@@ -75,6 +87,13 @@ class Session:
             advice,
         )
 
+    def outlive(self, cards: list[Card]) -> None:
+        """Fails if another trick, made with `cards`, disturbs this one."""
+        Session(self._attempt, cards, self._width).deal()
+        self._script.append(f"MyTrick(hand({typed(cards)}), {self._width}).deal()")
+        self._suspect = "Making a second trick changed this one. Keep every field on `self`."
+        self.expect_deck(self._deck, "")
+
     def nodes(self, on_table: bool) -> set[Node]:
         """The nodes that hold the cards. Fails unless they form the right linked lists."""
         found = [(node, [n.card for n in reachable([node])]) for node in _nodes_in(self._trick)]
@@ -83,11 +102,11 @@ class Session:
         if None in heads:
             shape = "one linked list for each column" if on_table else "a single linked list"
             pictures = []
-            with suppress(TypeError):
+            with suppress(TypeError):  # nodes in a container that cannot be drawn
                 pictures = [titled("Your fields", draw_nodes(self._trick), wrong=True)]
             self._attempt.fail(
                 f"The results are right, but at this point the cards should be in {shape}.",
-                *pictures,
+                *(pictures if found else ["Your object holds no nodes at all."]),
                 "Keep the cards in `Node`s, linked just as they lie, with None after the last. "
                 "A Python list may hold the columns, but not the cards.",
             )
@@ -102,9 +121,15 @@ class Session:
         self._attempt.case("\n".join([*self._script, f"trick.{call}"]))
         advice = f"With the cards {where}, `{call}` should raise ValueError and change nothing."
         try:
-            self._attempt.call(method, *arguments, expecting=ValueError)
+            got = self._attempt.call(method, *arguments, expecting=Exception)
         except ValueError:
+            self._script += ["try:", f"    trick.{call}", "except ValueError:", "    pass"]
+            self._suspect = "This worked until a call was refused. A refusal must change nothing."
             return
+        except Exception as error:
+            self._attempt.fail(f"`{call}` raised {type(error).__name__}.", advice)
+        if isinstance(got, Exception):
+            advice += " You wrote `return` where it should be `raise`."
         self._attempt.fail(f"`{call}` was allowed in the wrong state.", advice)
 
     def _method(self, name: str) -> Callable[..., Any]:
@@ -135,7 +160,9 @@ class Session:
             "After `deal()`, the columns are wrong.",
             f"Expected {show(wanted)}",
             f"but got {show(columns)}",
-            advice or "Deal across: one card to each column in turn, added at the column's end.",
+            advice
+            or self._suspect
+            or "Deal across: one card to each column in turn, added at the column's end.",
         )
 
 
@@ -168,11 +195,8 @@ def check_module(attempt: Attempt) -> None:
         for turn in range(width * width):
             session.deal()
             session.gather(*divmod(turn, width))
-    first, second = (Session(attempt, cards, 2) for cards in (EASY[:4], EASY[4:8]))
-    second.deal()
-    first.expect_deck(
-        EASY[:4], "Making a second trick changed this one. Keep every field on `self`."
-    )
+    first = Session(attempt, EASY[:4], 2)
+    first.outlive(EASY[4:8])
     attempt.earn(1)
 
     session = Session(attempt, EASY[:6], 3)

@@ -48,6 +48,8 @@ def watched(
             observer(frame, event, argument)
         return on_event
 
+    if not forbidden and not observer:
+        return function(*arguments)
     here, trace, profile = sys._getframe(), sys.gettrace(), sys.getprofile()
     try:
         sys.setprofile(on_event if observer else profile)
@@ -60,12 +62,15 @@ def watched(
 
 @dataclass
 class Lines:
-    """An observer that counts the lines run."""
+    """An observer that calls `exceeded` when more than `limit` lines have run."""
 
-    count: int = 0
+    limit: int
+    exceeded: Callable[[], None]
 
     def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
-        self.count += event == "line"
+        self.limit -= event == "line"
+        if self.limit < 0:
+            self.exceeded()
 
 
 @dataclass
@@ -80,7 +85,9 @@ class Hoard:
             self.found = self.found or "`sorted` makes a Python list"
         for name, value in frame.f_locals.items():
             if isinstance(value, list | tuple | deque | set | dict) and _weight(value) >= self.size:
-                self.found = self.found or f"`{name}` is a Python {type(value).__name__}"
+                self.found = self.found or (
+                    f"in `{frame.f_code.co_name}`, `{name}` is a Python {type(value).__name__}"
+                )
 
 
 def _weight(value: object, depth: int = 2) -> int:

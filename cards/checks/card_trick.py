@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, product
-from typing import Any
+from typing import Any, NoReturn
 
 from cards.card import Card
-from cards.checks import Attempt, Exercise
-from cards.checks._attempt import show
+from cards.checks import Attempt, Exercise, show
 from cards.checks._chains import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
 from cards.checks._feedback import counted
 from cards.checks._module import check_module, dealt
@@ -27,7 +26,7 @@ _Ends = tuple[Any, Any]
 
 
 def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
-    for width, rows in (2, 1), (2, 2), (3, 2), (2, 3), (4, 2):
+    for width, rows in (3, 1), (2, 2), (3, 2), (2, 3), (4, 2):
         yield EASY[: width * rows], width
     for width, rows in (3, 7), (4, 4), (attempt.rng.randint(5, 7), attempt.rng.randint(3, 7)):
         yield attempt.rng.sample(full_deck(), width * rows), width
@@ -46,7 +45,9 @@ def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
         case, given = Case(attempt, ""), list(cards)
-        attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
+        crash = "" if cards else "There is no first card in an empty list. Return None for it."
+        retry = f"step_through(link, hand({typed(cards)}))"
+        attempt.case(retry, f"Given {show(cards)}:", crash=crash)
         got = attempt.call(link, given)
 
         def diagnose(found: list[Node], cards: list[Card] = cards) -> str:
@@ -81,7 +82,7 @@ def _deal_across(attempt: Attempt) -> str:
         nodes = list(nodes_in(top))
         case = Case(attempt, f"step_through(deal_across, chain({typed(cards)}), {width})", top=top)
         got = attempt.call(deal_across, top, width)
-        piles = list(got) if isinstance(got, list | tuple | zip) else []
+        piles = list(got) if isinstance(got, list | tuple) else []
         if len(piles) != width or any(
             not isinstance(p, list | tuple) or len(p) != 2 for p in piles
         ):
@@ -92,12 +93,18 @@ def _deal_across(attempt: Attempt) -> str:
         wanted = [nodes[first::width] for first in range(width)]
 
         def diagnose(*found: list[Node]) -> str:
+            if piles[0] is piles[1]:
+                return (
+                    "Your piles are all one list: `[[a, b]] * n` repeats a list, and copies none."
+                )
             if sum(map(len, found)) > len(nodes):
                 return "A column runs on into another. Each column's last node must point at None."
             if [column[::-1] for column in found] == wanted:
                 return "Each column is backwards. Add each card after the column's last node."
             if [node for column in found for node in column] == nodes:
                 return "You cut the deck into blocks. Deal across: one card to each column in turn."
+            if {node for column in found for node in column} == set(nodes[:-1]):
+                return "The last card was never dealt. Does your loop stop one node too soon?"
             return "Did you change a `next` before saving it, or forget to move a column's `last`?"
 
         names = [f"piles[{n}][0]" for n in range(width)]
@@ -214,8 +221,8 @@ def _working_join(piles: Sequence[_Ends]) -> Node | None:
         "join": _working_join,
     },
     hints=[
-        "Three fields are enough: the width, the top of the deck, and the list of piles.",
-        "In each state one of those fields is not in use. Set it to None, and test for that.",
+        "What does `deal_across` need, and what does it return? Your fields must hold those.",
+        "A method must be able to tell the state from the fields. Which methods change the state?",
         "`gather` puts the piles in pickup order and joins them. No method needs to touch `next`.",
     ],
 )
@@ -257,25 +264,52 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
     """Fails unless the function finds the card that starts at `at`. Returns the answers it got."""
     deal = attempt.rng.randrange(1, 10_000)
     cards = shuffled(deal)[: layout.size]
-    trick, ask = Trick(cards, layout.columns), Player(cards[at])
+    trick, player = Trick(cards, layout.columns), Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
         f"trick = Trick(shuffled({deal})[:{layout.size}], {layout.columns})\n"
         f"{name}(trick, Player(card({typed([cards[at]])})){more})"
     )
-    got = attempt.call(attempt.function(name), trick, ask, *extra)
+
+    def ask(columns: Sequence[Sequence[Card]]) -> int:
+        answer = player(columns)
+        if not trick._columns or list(map(list, columns)) != trick.columns():
+            advice = "Deal, and then pass `trick.columns()` to `ask`."
+            attempt.fail("The player was shown columns that are not on the table.", advice)
+        return answer
+
+    got = attempt.call(attempt.function(name), _Interface(attempt, trick), ask, *extra)
     if got != cards[at]:
         attempt.fail(
             f"The player chose {cards[at]!r}, but you returned {show(got)}.",
-            f"You asked {counted(len(ask.answers), 'question')}, and heard {show(ask.answers)}.",
+            f"You asked {counted(len(player.answers), 'question')}, "
+            f"and heard {show(player.answers)}.",
             *_where_it_is(trick, cards[at], got),
+            "Do you use all three of `rounds`, `above` and `position`?" if extra else "",
         )
-    return ask.answers
+    return player.answers
+
+
+class _Interface:
+    """A trick's four operations, with nothing behind them to reach."""
+
+    def __init__(self, attempt: Attempt, trick: Trick) -> None:
+        self.deal, self.gather = trick.deal, trick.gather
+        self.columns, self.deck = trick.columns, trick.deck
+        self.__fail = attempt.fail
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        self.__fail(
+            f"`trick.{name}` is not part of the interface.",
+            "Another module would not have it. Use only `deal`, `columns`, `gather` and `deck`.",
+        )
 
 
 def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
     if not isinstance(got, Card):
-        return ["Return the card itself: not its position, and not by printing it."]
+        return ["Return the card itself: not its position, and not a list or set that holds it."]
     try:
         deck = trick.deck()
     except ValueError:
@@ -300,7 +334,7 @@ def _perform(attempt: Attempt) -> str:
             numbers = (layout.rounds, layout.above, layout.ending[0])
             asked = len(_audition(attempt, "perform", layout, at, *numbers))
             if asked > layout.rounds:
-                advice = "Ask once in each round, and keep the answer in a variable."
+                advice = "Play just `rounds` rounds, and ask once in each."
                 attempt.fail(f"You asked {asked} questions in {layout.rounds} rounds.", advice)
         if layout == layouts[0]:
             attempt.earn(2)
@@ -317,7 +351,7 @@ def _perform(attempt: Attempt) -> str:
     ],
 )
 def _read_mind(attempt: Attempt) -> str:
-    shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 10), (4, 13)]
+    shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9)]
     layouts = [Layout(columns, rows) for columns, rows in shapes]
     asked = {
         layout: max(len(_audition(attempt, "read_mind", layout, at)) for at in range(layout.size))

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import permutations, product
 from typing import Any
 
 from cards.card import Card, card, hand
-from cards.checks import Attempt, Exercise
-from cards.checks._attempt import show
+from cards.checks import Attempt, Exercise, show
 from cards.checks._chains import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
 from cards.checks._feedback import counted
 from cards.counting import pointer_steps
@@ -106,13 +106,13 @@ def _card_at(attempt: Attempt) -> str:
         got = attempt.call(card_at, head, position)
         wanted = cards[position] if position < len(cards) else None
         if got != wanted:
-            advice = _NO_RETURN if got is None else ""
+            advice = "The top card is at position 0, so position n is n arrows from the head."
             if isinstance(got, Node):
                 advice = "That is a node. Return the card inside it."
             elif wanted is None:
                 advice = "The chain ends before that position."
-            elif got in cards:
-                advice = "The top card is at position 0, so position n is n arrows from the head."
+            elif got is None:
+                advice += " And does your function `return` the card that it finds?"
             attempt.fail(f"For position {position} you returned {show(got)}, not {wanted}.", advice)
         case.unchanged()
 
@@ -166,7 +166,7 @@ def _splice_after(attempt: Attempt) -> str:
         judge(cards, size, attempt.rng.randrange(min(size, 4)))
     attempt.earn(1)
     judge(EASY[:2], 2, 0)
-    return "Right: two pointers changed, and nothing was lost."
+    return "Right: nothing was copied, and nothing was lost."
 
 
 @exercise.question(
@@ -175,7 +175,7 @@ def _splice_after(attempt: Attempt) -> str:
     forbid=_LIBRARY,
     hints=[
         "Draw five nodes. In the result, where does each node's arrow point, compared with now?",
-        "Each node ends up pointing at the node that was two places after it, or at None.",
+        "One way: keep a name for the last node of each hand. Another: find that pattern.",
         "Remember the two heads before you start, and save `node.next` before you change it.",
     ],
 )
@@ -247,13 +247,13 @@ def _reverse(attempt: Attempt) -> str:
     attempt.earn(2)
     refuse_python_lists(attempt, reverse)
     _within(attempt, reverse, 200, 8 * 200, "One walk down the chain is enough.")
-    return "Right: one walk, and no new nodes."
+    return "Right: in linear time, with no new nodes."
 
 
-def faulty_remove(deck: LinkedList, card: Card) -> None:
-    """Unlink the first node that holds `card`, if there is one."""
+def faulty_remove(deck: LinkedList, target: Card) -> None:
+    """Unlink the first node that holds `target`, if there is one."""
     before, node = None, deck.head
-    while node is not None and node.card != card:
+    while node is not None and node.card != target:
         before, node = node, node.next
     if node is None:
         return
@@ -271,7 +271,7 @@ def faulty_remove(deck: LinkedList, card: Card) -> None:
     names=["bug_deck", "bug_card"],
     hints=[
         "The cards always come out right. What else does a LinkedList promise?",
-        "Try the first card, a middle card and the last, and watch both ends in the picture.",
+        "Which pointers does the function set? Is there a case in which that is not enough?",
     ],
 )
 def _find_bug(attempt: Attempt) -> str:
@@ -285,6 +285,8 @@ def _find_bug(attempt: Attempt) -> str:
     if size > 52:
         attempt.fail("That is more than 52 cards.", "A very small deck shows the bug.")
     attempt.case(f"step_through(faulty_remove, LinkedList({typed(deck)}), card({typed([target])}))")
+    if target not in deck:
+        attempt.fail(f"{target!r} is not in that deck, so nothing is removed and nothing breaks.")
     faulty_remove(deck, target)
     if deck.tail is [None, *nodes_in(deck.head)][-1]:
         attempt.fail(
@@ -310,7 +312,7 @@ def _find_bug(attempt: Attempt) -> str:
 def _remove(attempt: Attempt) -> str:
     remove = attempt.function("remove")
     small = [(EASY[:size], EASY[at]) for size in (3, 2, 1, 0) for at in range(size + 1)]
-    twins = [(hand("AS 2H AS"), card("AS")), (hand("AS 2H 2H"), card("2H"))]
+    twins = [(hand(text), card("2H")) for text in ("2S 2H", "AH 2H", "2H AS 2H", "AS 2H 2H")]
     large = [(cards, attempt.rng.choice(cards)) for cards in samples(attempt, [])]
     for cards, target in sorted(small, key=lambda pair: len(pair[0])) + twins + large:
         deck = LinkedList(cards)
@@ -320,8 +322,8 @@ def _remove(attempt: Attempt) -> str:
         retry = f"step_through(remove, LinkedList({typed(cards)}), card({typed([target])}))"
         case = Case(attempt, retry, deck=deck)
         attempt.call(remove, deck, Card(target.rank, target.suit))
-        advice = f"Only the first {target!r} should go. Compare cards with `==`, not `is`."
-        case.expect({"deck.head": deck.head}, {"deck.head": nodes}, lambda _, say=advice: say)
+        diagnose = partial(_removal_advice, cards, target)
+        case.expect({"deck.head": deck.head}, {"deck.head": nodes}, diagnose)
         if deck.tail is not [None, *nodes][-1]:
             attempt.fail(
                 f"After removing {target!r} the cards are right, but `deck.tail` is wrong.",
@@ -330,6 +332,15 @@ def _remove(attempt: Attempt) -> str:
                 "It changes when the last node is removed, and only then.",
             )
     return "Right: the head and the tail both keep their promises."
+
+
+def _removal_advice(cards: list[Card], target: Card, found: list[Node]) -> str:
+    left = [node.card for node in found]
+    if left == cards:
+        return f"The {target!r} is still there. Compare cards with `==`, not `is`."
+    if cards.count(target) > 1 and target not in left:
+        return f"Only the first {target!r} should go."
+    return f"Just the {target!r} should go. A card matches only if its rank and its suit both do."
 
 
 exercise.written(
@@ -387,7 +398,7 @@ def _sort_by_rank(attempt: Attempt) -> str:
     attempt.earn(1)
     budget = round(12 * 400 * math.log2(400))
     _within(attempt, sort_by_rank, 400, budget, "Deal into two hands, sort each, and merge them.")
-    return "Right. That is merge sort, in O(n log n) steps."
+    return "Right, and within O(n log n) steps. The method in the question is merge sort."
 
 
 def _within(

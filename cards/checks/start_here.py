@@ -1,8 +1,7 @@
 """The practice question in lesson 00."""
 
 from cards.card import hand
-from cards.checks import Attempt, Exercise
-from cards.checks._attempt import show
+from cards.checks import Attempt, Exercise, show
 from cards.checks._chains import typed
 from cards.deck import full_deck
 from cards.views import draw_cards

@@ -7,8 +7,7 @@ from itertools import product
 from numbers import Integral
 from typing import Any
 
-from cards.checks import Attempt, Exercise
-from cards.checks._attempt import show
+from cards.checks import Attempt, Exercise, show
 from cards.checks._feedback import counted
 from cards.checks._watch import Lines
 from cards.layout import Layout
@@ -81,16 +80,17 @@ def _numbers(got: object, count: int) -> list[int] | None:
 
 
 def _needs_no_loop(attempt: Attempt, name: str) -> None:
-    """Fails an answer that plays the rounds out, since a huge layout then takes many lines."""
-    attempt.case("")
-    lines = Lines()
-    attempt.call(attempt.function(name), 2, 3**30 + 1, 0, _observer=lines)
-    if lines.count > 30:
+    """Fails an answer that searches, or plays the rounds out, by trying it on a huge layout."""
+
+    def exceeded() -> None:
         attempt.fail(
-            f"Your results are right, but one huge layout took {lines.count:,} lines to decide.",
-            "Playing the rounds out tests a layout; it does not explain it. "
-            "Find an expression in c, r and k, with no loop.",
+            "Your results are right, but you find them by trying positions or playing rounds.",
+            "That tests a layout; it does not explain it. "
+            "For full marks, find an expression in c, r and k, with no loop.",
         )
+
+    attempt.case("")
+    attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=Lines(30, exceeded))
 
 
 @exercise.question(
@@ -144,11 +144,15 @@ def _flipped_position(attempt: Attempt) -> str:
             if got == right:
                 continue
             advice = _whole(got) or "Count the cards above it: whole columns, then part of its own."
-            if got == layout.next_position(p):
+            whole = [_claim(attempt, "flipped_position", q, 3, 7, 1) for q in range(21)]
+            attempt.case(f"flipped_position({p}, {c}, {r}, {k})")
+            if whole == list(map(Layout(3, 7, 1).next_position, range(21))):
                 advice = "That is where it would go without the flip."
+            elif whole[0] == whole[3] != whole[1]:
+                advice = "`p % c` is the card's column. What matters is its row."
             elif got == right + 1:
                 advice = "One too far. A column's rows are numbered 0 to r − 1, not 1 to r."
-            elif got == layout.size - 1 - layout.next_position(p):
+            elif got == layout.size - 1 - layout.next_position(p) and whole[0] == 13:
                 advice = "That flips the whole deck. Each column is flipped in its own place."
             headline = f"With {_named(layout)}, position {p} goes to {right}, not {show(got)}."
             attempt.fail(headline, draw_round(layout, p, flipped=True), advice)
@@ -161,7 +165,7 @@ def _flipped_position(attempt: Attempt) -> str:
     supplies=_POSITION,
     hints=[
         "As in the lesson, only the two ends of the interval matter.",
-        "If p is above q before a flipped round, which of them is higher in the deck after it?",
+        "If p is above q before a flipped round, which has the larger position after it?",
     ],
 )
 def _flipped_bounds(attempt: Attempt) -> str:
@@ -174,6 +178,8 @@ def _flipped_bounds(attempt: Attempt) -> str:
             pair = list(got) if isinstance(got, list | tuple) else None
             if pair != right:
                 advice = "Return a pair: the lowest position that can be reached, then the highest."
+                if pair and len(pair) == 2:
+                    advice = "Follow each end of the interval through the flipped round."
                 if pair == right[::-1]:
                     advice = "The ends are swapped. A flip sends the lowest candidate highest."
                 headline = (
@@ -201,9 +207,9 @@ def _widest(attempt: Attempt) -> str:
         right, got = len(set(worst.values())), _claim(attempt, "widest", n, c)
         if got != right:
             advice = _whole(got) or (
-                "These do it. Candidates need not start at the beginning of a row."
+                "The picture shows how. Candidates need not start at the beginning of a row."
                 if isinstance(got, Integral) and int(got) < right
-                else "That is a true bound, but not the least: this is as bad as it gets."
+                else "No interval ever leaves that many. The picture shows the worst case."
             )
             headline = (
                 f"With {c} columns, {counted(n, 'candidate')} can become at most {right}. "
@@ -228,7 +234,7 @@ def _witnesses(attempt: Attempt) -> str:
         c, r, k = _numbers(got, 3) or (0, 0, 0)
         if not (c >= 2 and r >= 1 and 0 <= k < c and c * r <= 120):
             advice = "Write `(c, r, k)`: 2 or more columns, at most 120 cards, and k below c."
-            attempt.fail(f"`{name}` is {show(got)}, which is not a layout.", advice)
+            attempt.fail(f"`{name}` is {show(got)}, which this check cannot use.", advice)
         layout = Layout(c, r, k)
         for flipped in False, True:
             works = len(_ending(layout, flipped)) == 1
@@ -261,12 +267,25 @@ def _flipped_works(attempt: Attempt) -> str:
             attempt.fail(
                 f"You say that {_named(layout)} {verdict} with the flip. Here is what happens.",
                 draw_candidates(layout, _moves(layout)),
-                "The lesson's condition came from two neighbours that stay put. What must two "
-                "neighbours do, to stay the candidates for ever under a flip?",
+                _condition_advice(attempt),
             )
     attempt.earn(1)
     _needs_no_loop(attempt, "flipped_works")
     return "Right on every layout tried. The written question asks why it is always right."
+
+
+def _condition_advice(attempt: Attempt) -> str:
+    layouts = [Layout(c, r, k) for c in range(2, 6) for r in range(1, 8) for k in range(c)]
+    claim = attempt.function("flipped_works")
+    wrong = [x for x in layouts if attempt.call(claim, *astuple(x)) != (len(_ending(x)) == 1)]
+    if wrong == layouts:
+        return "You are wrong every time, which is good news: that is when a layout fails."
+    if all(each.above in (0, each.columns - 1) for each in wrong):
+        return "You are right except when k is 0 or c − 1. Are those special, with the flip?"
+    return (
+        "The lesson's condition came from two neighbours that stay put. What must two "
+        "neighbours do, to stay the candidates for ever under a flip?"
+    )
 
 
 @exercise.question(
@@ -288,7 +307,9 @@ def _flipped_ending(attempt: Attempt) -> str:
             attempt.fail(
                 f"With {_named(layout)}, the card ends at {ending[0]}, not {show(got)}.",
                 draw_candidates(layout, _moves(layout)),
-                _whole(got) or "A round must leave the ending where it is. Does it leave yours?",
+                "A position is a whole number. Should this one be rounded up, or down?"
+                if isinstance(got, float)
+                else "A round must leave the ending where it is. Does it leave yours?",
             )
     attempt.earn(1)
     _needs_no_loop(attempt, "flipped_ending")
@@ -313,7 +334,7 @@ exercise.written(
     stretch=True,
     hints=[
         "Write a position as three digits in base 3. What does a flipped round do to them?",
-        "8 − x turns each of the two digits d of x into 2 − d. How often is each k turned?",
+        "Subtracting from 8 changes each of two digits, d, into 2 − d. Make the lesson's table.",
     ],
 )
 def _flipped_gergonne(attempt: Attempt) -> str:
@@ -335,4 +356,6 @@ def _played(plan: list[int]) -> tuple[Picture, set[int]]:
         moves.append({p: _moves(Layout(3, 9, k))[p] for p in sorted(candidates)})
         candidates = set(moves[-1].values())
     notes = [f"k = {k}" for k in plan]
-    return draw_funnel(Layout(3, 9), moves, "Your plan", False, notes), candidates
+    return draw_funnel(
+        Layout(3, 9), moves, "Three flipped rounds, by your plan.", False, notes
+    ), candidates

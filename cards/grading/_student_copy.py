@@ -17,6 +17,7 @@ PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
+_HEADING = re.compile(r"\A# .*|^##+ .*", re.MULTILINE)
 _WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
 # A marker that is nearly right would otherwise give the answer away in silence.
 _NEAR_CODE = re.compile(r"#.*\b(?:BEGIN|END|START)[ _-]*SOL.*|#+ *SOLUTIONS?\b.*", re.IGNORECASE)
@@ -84,15 +85,18 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
                 f"{place}: {near[0][:30]!r} would reach students; "
                 "begin a cell of its own with **Model answer: id** or **Rubric: id**"
             )
-        elif cell["source"].startswith("#"):
+        elif _HEADING.search(cell["source"]):
             heading = len(cells)
         if kind == "answer" and id in exercise._questions:
             labels.setdefault(heading, []).append(_label(exercise._questions[id]))
         cells.append(cell)
     for index, lines in labels.items():
-        if cells[index]["cell_type"] == "markdown":
-            title, _, rest = cells[index]["source"].partition("\n")
-            cells[index]["source"] = f"{title}\n\n*{' '.join(lines)}*\n\n{rest.lstrip()}".rstrip()
+        source = cells[index]["source"]
+        if cells[index]["cell_type"] == "markdown" and (
+            headings := list(_HEADING.finditer(source))
+        ):
+            end = headings[-1].end()
+            cells[index]["source"] = f"{source[:end]}\n\n*{' '.join(lines)}*{source[end:]}"
     notebook["cells"] = cells
     notebook["metadata"]["cards"]["fingerprint"] = fingerprint(cell["source"] for cell in cells)
     return notebook

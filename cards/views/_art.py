@@ -8,6 +8,7 @@ from cards.card import Card, hand
 from cards.views._picture import GOLD, INK, PAPER, RED, Picture, box, label, moved, tag
 
 WIDTH, HEIGHT = 70, 98
+STRIP = 22  # how much of a covered card must show
 SMALL_WIDTH, SMALL_HEIGHT = 40, 54
 _MOST_CARDS = 208
 

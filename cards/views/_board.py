@@ -98,7 +98,7 @@ def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
     if not isinstance(value, int) or not low <= value <= high:
         raise ValueError(f"{name.lower()} must be from {low} to {high}, not {value!r}")
     style = {"description_width": "initial"}
-    layout = {"width": f"{160 + 7 * len(name)}px"}
+    layout = {"width": f"{135 + 7 * len(name)}px"}
     return ipywidgets.IntSlider(value, low, high, description=name, style=style, layout=layout)
 
 

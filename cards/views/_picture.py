@@ -11,6 +11,7 @@ FELT, SHADE, PALE, DIM, GOLD = "#14563c", "#0d3f2b", "#f6f3e7", "#a9cbb9", "#ffd
 PAPER, INK, RED, ALARM = "#fffefa", "#1d2330", "#c8202f", "#ff9d8f"
 SANS = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
 MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
+_WIDEST = 860
 
 # Our own suit shapes, 20 units tall around the origin, so that they need no font.
 _SUIT_SHAPES = {
@@ -36,11 +37,14 @@ class Picture:
 
     @property
     def svg(self) -> str:
-        size = f'width="{self.width:g}" height="{self.height:g}"'
+        # JupyterLab crops a picture that is wider than its cell, so a wide one is scaled down.
+        scale = min(1, _WIDEST / max(self.width, 1))
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
+            '<svg xmlns="http://www.w3.org/2000/svg" '
+            f'width="{self.width * scale:.0f}" height="{self.height * scale:.0f}" '
             f'viewBox="0 0 {self.width:g} {self.height:g}" font-family="{SANS}">'
-            f'<defs>{_DEFINITIONS}</defs><rect {size} rx="10" fill="{FELT}"/>{self._body}</svg>'
+            f"<defs>{_DEFINITIONS}</defs>{box(0, 0, self.width, self.height, FELT, rx=10)}"
+            f"{self._body}</svg>"
         )
 
     def __repr__(self) -> str:

@@ -97,7 +97,7 @@ def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
 
 def draw_step(layout: Layout, move: Mapping[int, int]) -> Picture:
     """What one round does to the candidates that are the keys of `move`."""
-    verdict = f"One round takes {in_words(move)} to {in_words(set(move.values()))}."
+    verdict = f"Before the round: {in_words(move)}. After it: {in_words(set(move.values()))}."
     return draw_funnel(layout, [move], verdict, dealt=0)
 
 

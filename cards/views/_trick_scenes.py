@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._art import HEIGHT, WIDTH, face
+from cards.views._art import HEIGHT, STRIP, WIDTH, face
 from cards.views._picture import DIM, GOLD, INK, PALE, SHADE, Picture, box, button, label, tag
 
 _TABLE, _TOP = 860, 122
@@ -26,23 +26,23 @@ class Scenes:
         self, columns: list[list[Card]], ask: bool = False, pointed: int | None = None
     ) -> Picture:
         """The cards on the table. With `ask`, each column can be clicked."""
-        pitch = min(116, 620 // len(columns))
-        left = (_TABLE - pitch * (len(columns) - 1) - WIDTH) / 2
-        height = self._drop * (self.layout.rows - 1) + HEIGHT
+        scale, pitch = self._scale, min(132, 620 // len(columns))
+        width, height = WIDTH * scale, self._column_height
+        left = (_TABLE - pitch * (len(columns) - 1) - width) / 2
         mats, cards = "", {}
         for index, column in enumerate(columns):
             x, here = left + pitch * index, index == pointed
             mat = box(
-                x - 7, _TOP - 34, WIDTH + 14, height + 42, GOLD if here else SHADE, data_glow=""
+                x - 7, _TOP - 34, width + 14, height + 42, GOLD if here else SHADE, data_glow=""
             )
             name = "here!" if here else index + 1
-            mat += label(name, x + WIDTH / 2, _TOP - 11, 18, INK if here else PALE, font_weight=700)
+            mat += label(name, x + width / 2, _TOP - 11, 18, INK if here else PALE, font_weight=700)
             spoken = f"Column {index + 1}: {', '.join(card.name for card in column)}"
             mats += button(mat, self.action(index), spoken) if ask else mat
             for row, card in enumerate(column):
                 order = row * len(columns) + index
                 delay = order * 900 // self.layout.size
-                cards[order] = self._card(card, x, _TOP + self._drop * row, delay)
+                cards[order] = self._card(card, x, _TOP + STRIP * scale * row, delay, scale)
         # Clicks fall through the cards to the mat beneath.
         body = mats + tag("g", "".join(cards[n] for n in sorted(cards)), pointer_events="none")
         if pointed is not None:
@@ -86,14 +86,18 @@ class Scenes:
         return f"{self.turn}:{choice}"
 
     @property
-    def _drop(self) -> int:
-        return 40 if self.layout.rows <= 5 else 34 if self.layout.rows <= 9 else 24
+    def _scale(self) -> float:
+        return 1.3 if self.layout.columns <= 5 and self.layout.rows <= 9 else 1
 
     @property
-    def _height(self) -> int:
-        return max(360, _TOP + self._drop * (self.layout.rows - 1) + HEIGHT + 26)
+    def _column_height(self) -> float:
+        return (STRIP * (self.layout.rows - 1) + HEIGHT) * self._scale
 
-    def _card(self, card: Card, x: float, y: float, delay: int = 0, scale: int = 1) -> str:
+    @property
+    def _height(self) -> float:
+        return max(360, _TOP + self._column_height + 26)
+
+    def _card(self, card: Card, x: float, y: float, delay: int = 0, scale: float = 1) -> str:
         edge = box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="")
         return tag(
             "g",

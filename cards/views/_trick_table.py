@@ -104,6 +104,8 @@ class TrickTable(View):
             pointed = run.column_of(run.secret)
             title = f"I am thinking of a card. It is in column {pointed + 1}."
             detail = f"{progress} Where in the deck will you put that column?"
+            if not layout.works:
+                detail += " (This layout has no fixed ending.)"
             picture = self._scenes(run, title, detail).columns(run.columns, pointed=pointed)
         else:
             first = "Think of a card. Which column is it in?"

@@ -1,0 +1,104 @@
+"""How long a student waits: for a lesson, for a check, and for a click.
+
+Run from the top folder:  python benchmarks/responsiveness.py [lessons] [checks] [clicks]
+"""
+
+import importlib
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import nbformat
+
+from cards.grading._build import run_lesson
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests"))
+helpers, lab = map(importlib.import_module, ["helpers", "lab"])
+
+# From the input event to the first frame painted after the page has changed.
+REDRAW = """async ([watched, target]) => {
+    const changed = new Promise(done => new MutationObserver(done)
+        .observe(document.querySelector(watched), {childList: true, subtree: true}));
+    const start = performance.now();
+    document.querySelector(target).dispatchEvent(new MouseEvent("click", {bubbles: true}));
+    await changed;
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+}"""
+BOARD, ACTION = ".cards-board", ".cards-board [data-action]"
+CLICKS = {
+    "baseline: a button that changes a label": (
+        "import ipywidgets as w\nb, l = w.Button(), w.Label('0')\n"
+        "b.on_click(lambda _: setattr(l, 'value', l.value + '0'))\nw.VBox([b, l])",
+        ".widget-vbox > .widget-label",
+        ".widget-button",
+    ),
+    "the trick, 21 cards": ("from cards.views import *\nTrickTable()", BOARD, ACTION),
+    "the trick, 52 cards": (
+        "from cards.views import *\nTrickTable(columns=4, rows=13)",
+        BOARD,
+        ACTION,
+    ),
+    "the pointer stepper": (
+        "from cards.views import *\nfrom cards.trick import Trick\n"
+        "step_through(Trick('AS 2S 3S 4S 5S 6S 7S 8S 9S', 3).deal)",
+        BOARD,
+        ".widget-button + .widget-button",
+    ),
+}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def lessons(folder: Path) -> None:
+    print("Lessons, from starting a kernel to the last cell (target: under 20 s)")
+    empty = folder / "empty.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")]), empty)
+    run_lesson(empty)  # so that our own imports are not charged to the baseline
+    print(f"  {'baseline: one empty cell':<42}{seconds(partial(run_lesson, empty)):6.1f} s")
+    for path in sorted((ROOT / "notebooks").glob("*.ipynb")):
+        copy = Path(shutil.copy(path, folder))
+        print(f"  {path.stem:<42}{seconds(partial(run_lesson, copy)):6.1f} s")
+
+
+def checks(folder: Path) -> None:
+    print("Checks, on every answer in tests/answers (target: under 3 s)")
+    for name in helpers.NAMES:
+        answers = importlib.import_module(f"answers.{name[3:]}")
+        for kind, cases in ("right", answers.RIGHT), ("wrong", answers.WRONG):
+            times = [(seconds(partial(helpers.mark, name, *case[:2])), case[0]) for case in cases]
+            median, (worst, question) = statistics.median(t for t, _ in times), max(times)
+            label = f"{name}, {len(cases)} {kind}"
+            print(f"  {label:<42}median {median:.2f} s, worst {worst:.2f} s ({question})")
+
+
+def clicks(folder: Path) -> None:
+    print("Clicks in JupyterLab, 30 of each (target: median under 100 ms)")
+    with lab.chromium() as browser, lab.jupyterlab(folder, browser) as jupyter:
+        for name, (source, watched, target) in CLICKS.items():
+            page, times = jupyter.open_code(source), []
+            page.locator(target).first.wait_for()
+            for _ in range(30):
+                page.locator('[aria-busy="true"]').wait_for(state="detached")
+                page.wait_for_timeout(250)
+                times.append(page.evaluate(REDRAW, [watched, target]))
+            print(
+                f"  {name:<42}median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms"
+            )
+
+
+if __name__ == "__main__":
+    for part in lessons, checks, clicks:
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                part(Path(scratch))

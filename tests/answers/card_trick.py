@@ -1,0 +1,143 @@
+from functools import partial
+
+from helpers import model
+
+edit = partial(model, "02_card_trick")
+
+OWN_DESIGN = """
+class MyTrick:
+    __slots__ = ("ends", "w")
+    def __init__(self, cards, width):
+        self.w, self.ends = width, {"hand": Node(None, link(cards))}
+    def need(self, in_hand):
+        if ("hand" in self.ends) != in_hand: raise ValueError
+    def deal(self):
+        self.need(True)
+        self.ends = dict(enumerate(deal_across(self.ends["hand"].next, self.w)))
+    def columns(self):
+        self.need(False)
+        return tuple(tuple(cards_in(a)) for a, b in self.ends.values())
+    def gather(self, chosen, above):
+        self.need(False)
+        last = top = Node(None)
+        for n in range(self.w):
+            last.next, last = self.ends[(n + chosen - above) % self.w]
+        self.ends = {"hand": top}
+    def deck(self):
+        self.need(True)
+        return cards_in(self.ends["hand"].next)
+"""
+PYTHON_LISTS = """
+class MyTrick:
+    def __init__(self, cards, width): self.all, self.w = cards, width
+    def deal(self): self.piles = [self.all[n::self.w] for n in range(self.w)]
+    def columns(self): return self.piles
+    def gather(self, c, a): self.all = sum((self.piles[n] for n in pickup_order(self.w, c, a)), [])
+    def deck(self): return self.all
+"""
+
+RIGHT = [
+    ("link", "def link(c): return Node(c[0], link(c[1:])) if c else None"),
+    (
+        "deal_across",
+        "def deal_across(top, width):\n ends = [[Node(None)] * 2 for _ in range(width)]\n"
+        " while top:\n  for e in ends:\n   e[1].next = top\n   e[1], top = top, top.next\n"
+        " for e in ends: e[0], e[1].next = e[0].next, None\n return ends",
+    ),
+    ("pickup_order", "def pickup_order(w, c, a): return tuple((c + a - n) % w for n in range(w))"),
+    (
+        "join",
+        "def join(piles):\n top = None\n"
+        " while piles:\n  a, b = piles.pop()\n  b.next, top = top, a\n return top",
+    ),
+    ("MyTrick", OWN_DESIGN),
+    (
+        "perform",
+        "def perform(t, ask, n, k, p):\n if not n: return t.deck()[p]\n t.deal()\n"
+        " t.gather(chosen=ask(t.columns()), above=k)\n return perform(t, ask, n - 1, k, p)",
+    ),
+    (
+        "read_mind",
+        "def read_mind(t, ask):\n left = t.deck()\n while True:\n  t.deal()\n"
+        "  n = ask(t.columns())\n  left = [c for c in left if c in t.columns()[n]]\n"
+        "  if len(left) == 1: return left[0]\n  t.gather(n, 1)",
+    ),
+]
+
+WRONG = [
+    ("link", edit("link", "reversed(cards)", "cards"), 0, "backwards"),
+    ("link", "link = chain", 0, "uses `chain` from the library"),
+    ("link", "def link(c): return [Node(x) for x in c]", 0, "not a card, a pair or a Python list"),
+    ("link", "def link(c): return Node(c.pop(0), link(c)) if c else None", 0, "the caller"),
+    ("deal_across", edit("deal_across", "moving.next = None", "pass"), 0, "runs on into another"),
+    ("deal_across", edit("deal_across", "zip(firsts, lasts", "zip(firsts, firsts"), 0, "`last`"),
+    (
+        "deal_across",
+        edit("deal_across", "= top, top.next", "= Node(top.card), top.next"),
+        0,
+        "copied",
+    ),
+    (
+        "deal_across",
+        edit("deal_across", "list(zip(firsts, lasts, strict=True))", "firsts"),
+        0,
+        "pairs",
+    ),
+    ("deal_across", edit("deal_across", "list(zip", "(zip"), 0, "Return a list"),
+    ("deal_across", edit("deal_across", "top is not", "top.next is not"), 0, "one node too soon"),
+    ("link", "def link(c): return Node(c[0], link(c[1:]) if c[1:] else None)", 0, "empty list"),
+    ("MyTrick", edit("MyTrick", "order]), None", "order]), self._piles"), 4, "wrong state"),
+    ("MyTrick", edit("MyTrick", "raise ValueError", "return ValueError"), 4, "should be `raise`"),
+    (
+        "perform",
+        edit("perform", "trick.deck()", "list(trick._deck)"),
+        0,
+        "not part of the interface",
+    ),
+    ("read_mind", "def read_mind(t, ask): ask([[c] for c in t.deck()])", 0, "not on the table"),
+    ("pickup_order", "def pickup_order(w, c, a): return list(range(w))", 0, "1 column before it"),
+    ("pickup_order", edit("pickup_order", " if number != chosen", ""), 0, "exactly once"),
+    ("pickup_order", edit("pickup_order", ":above]", ":1]", "[above:", "[1:"), 0, "0 columns"),
+    ("pickup_order", "def pickup_order(w, c, a): return [0].insert(a, c)", 0, "return None"),
+    ("join", edit("join", "piles[upper][1]", "piles[upper][0]"), 0, "last node should point"),
+    ("join", edit("join", "return piles[0][0]", "return piles[-1][0]"), 0, "first pile"),
+    ("join", edit("join", "upper + 1][0]", "upper + 1]"), 0, "not a node"),
+    (
+        "join",
+        "def join(p):\n for a, b in zip(p, p[1:]):\n  n = a[0]\n  while n.next: n = n.next\n"
+        "  n.next = b[0]\n return p[0][0]",
+        1,
+        "no need to walk",
+    ),
+    ("MyTrick", "MyTrick = Trick", 0, "uses `Trick` from the library"),
+    ("MyTrick", "class MyTrick(Trick): pass", 0, "uses `Trick` from the library"),
+    ("MyTrick", PYTHON_LISTS, 2, "single linked list"),
+    ("MyTrick", edit("MyTrick", "self._top", "self.deck"), 0, "hides the method"),
+    ("MyTrick", edit("MyTrick", "cards_in(start)", "start"), 0, "`cards_in(node)`"),
+    ("MyTrick", edit("MyTrick", "cards_in(start)", "cards_in(start)[::-1]"), 0, "Deal across"),
+    ("MyTrick", edit("MyTrick", "chosen, above)\n ", "above, chosen)\n "), 1, "on top of it"),
+    ("MyTrick", edit("MyTrick", "self._top", "MyTrick._top"), 1, "second trick"),
+    ("MyTrick", edit("MyTrick", "ss(self._top", "ss(link(self.deck())"), 2, "copied"),
+    ("MyTrick", edit("MyTrick", "raise ValueError", "return str"), 4, "should raise ValueError"),
+    ("MyTrick", edit("MyTrick", "ValueError", "RuntimeError"), 4, "should raise ValueError"),
+    ("MyTrick", edit("MyTrick", "order = ", "self.columns(); order = "), 5, "walk down"),
+    (
+        "MyTrick",
+        edit("MyTrick", "order = pickup", "raise NotImplementedError; pickup"),
+        1,
+        "not written yet",
+    ),
+    ("perform", edit("perform", "[position]", "[position + 1]"), 0, "is at position 10"),
+    ("perform", edit("perform", "[position]", "[10]"), 2, "The player chose"),
+    ("perform", edit("perform", "return trick.deck()[position]", "return 10"), 0, "card itself"),
+    ("perform", edit("perform", "trick.columns()", "trick"), 0, "ask needs a list of columns"),
+    ("perform", edit("perform", "trick.deal()", "pass"), 0, "deal them first"),
+    ("read_mind", edit("read_mind", "&=", "="), 0, "did not finish"),
+    ("read_mind", edit("read_mind", "while len(fitting) > 1", "for _ in range(6)"), 2, "would do"),
+    (
+        "read_mind",
+        "def read_mind(t, ask):\n t.deal()\n return t.columns()[ask(t.columns())][0]",
+        0,
+        "still on the table",
+    ),
+]

@@ -1,0 +1,132 @@
+from functools import partial
+
+from helpers import model
+
+edit = partial(model, "01_linked_lists")
+
+RIGHT = [
+    ("length", "def length(h): return 0 if h is None else 1 + length(h.next)"),
+    ("push", "def push(h, c):\n n = Node(c)\n n.next = h\n return n"),
+    (
+        "card_at",
+        "def card_at(h, p): return h and (h.card if p == 0 else card_at(h.next, p - 1))",
+    ),
+    (
+        "splice_after",
+        "def splice_after(n, p):\n if p:\n  rest = p.next\n  p.next, n.next = n.next, p\n"
+        "  splice_after(p, rest)",
+    ),
+    (
+        "deal_two",
+        "def deal_two(h):\n if not h: return [None, None]\n b, a = deal_two(h.next)\n"
+        " h.next = a\n return [h, b]",
+    ),
+    (
+        "deal_two",
+        "def deal_two(h):\n ends = [Node(None), Node(None)]\n tops, i = list(ends), 0\n"
+        " while h:\n  ends[i].next = h\n  ends[i], h, i = h, h.next, 1 - i\n"
+        " ends[0].next = ends[1].next = None\n return tops[0].next, tops[1].next",
+    ),
+    (
+        "reverse",
+        "def reverse(h):\n if not h or not h.next: return h\n top = reverse(h.next)\n"
+        " h.next.next, h.next = h, None\n return top",
+    ),
+    ("find_bug", "bug_deck, bug_card = hand('KD 10c'), card('TC')"),
+    (
+        "remove",
+        "def remove(d, t):\n n = top = Node(None, d.head)\n"
+        " while n.next and n.next.card != t: n = n.next\n"
+        " if n.next: n.next = n.next.next\n while n.next: n = n.next\n"
+        " d.head = top.next\n d.tail = n if d.head else None",
+    ),
+    (
+        "sort_by_rank",
+        "def merge(a, b):\n if not a or not b: return a or b\n"
+        " if a.card.rank >= b.card.rank: a, b = b, a\n a.next = merge(a.next, b)\n return a\n"
+        "def sort_by_rank(h):\n"
+        " return merge(*map(sort_by_rank, deal_two(h))) if h and h.next else h",
+    ),
+]
+
+WRONG = [
+    ("length", edit("length", "node is not", "node.next is not"), 0, "One short"),
+    ("length", edit("length", "return count", "print(count)"), 0, "Your code printed: 1"),
+    ("length", edit("length", "count + 1, node.next", "count + 1, node"), 0, "did not finish"),
+    ("length", "def length(h): return len(cards_in(h))", 0, "uses `cards_in` from the library"),
+    ("length", "def length(h): return 1 + length(h)", 0, "keeps calling itself"),
+    (
+        "length",
+        "def length(h):\n n = 1\n while h.next: h.next, n = h.next.next, n + 1\n return n",
+        0,
+        "changed the chain",
+    ),
+    ("push", "def push(h, c): Node(c, h)", 0, "returned None"),
+    ("push", "def push(h, c): return Node(c)", 0, "must point at the old head"),
+    ("push", "def push(h, c): return Node(h, c)", 0, "The order is `Node(card, next)`"),
+    ("push", "def push(h, c):\n Node(c, h)\n return h", 0, "returned the old head"),
+    ("push", "def push(h, c): c.next = h", 0, "A card is not a node"),
+    (
+        "remove",
+        edit("remove", "card != target", "card.rank != target.rank"),
+        0,
+        "rank and its suit",
+    ),
+    ("find_bug", "bug_deck, bug_card = 'AS 2H', '3C'", 0, "not in that deck"),
+    ("card_at", edit("card_at", "else head.card", "else head"), 0, "That is a node"),
+    ("card_at", edit("card_at", "position > 0", "position > 1"), 0, "top card is at position 0"),
+    ("card_at", edit("card_at", "None if head is None else ", ""), 1, "past the last node"),
+    ("splice_after", "def splice_after(n, p): n.next = p", 0, "must hang from the end"),
+    ("splice_after", "def splice_after(n, p): n = p", 0, "Nothing changed"),
+    ("splice_after", "def splice_after(n, p): p.next, n.next = n.next, p", 0, "not its first"),
+    ("splice_after", "def splice_after(n, p):\n n.next = p\n p.next = n.next", 0, "in a circle"),
+    ("splice_after", edit("splice_after", "if packet is None", "if False"), 1, "empty chain"),
+    ("deal_two", "def deal_two(h): return h, h.next", 0, "share a node"),
+    ("deal_two", edit("deal_two", "= head, head.next", "= head.next, head"), 0, "swapped"),
+    ("deal_two", "def deal_two(h): return h", 0, "Return two heads"),
+    (
+        "deal_two",
+        "def deal_two(h):\n a = b = None\n while h: a, b, h = b, Node(h.card, a), h.next\n"
+        " return a, b",
+        0,
+        "copied",
+    ),
+    ("reverse", edit("reverse", "return turned", "return head"), 0, "which name holds"),
+    ("reverse", edit("reverse", "= head, rest", "= head, head.next"), 0, "Save `node.next`"),
+    ("reverse", edit("reverse", "head.next = turned", "head.card = card('9D')"), 0, "moved cards"),
+    (
+        "reverse",
+        "def reverse(h):\n all = [None]\n while h: all, h = [*all, h], h.next\n"
+        " for a, b in zip(all, all[1:]): b.next = a\n return all[-1]",
+        2,
+        "`all` is a Python list",
+    ),
+    (
+        "reverse",
+        "def reverse(h):\n if not h or not h.next: return h\n top = n = reverse(h.next)\n"
+        " while n.next: n = n.next\n n.next, h.next = h, None\n return top",
+        2,
+        "One walk",
+    ),
+    ("find_bug", "bug_deck, bug_card = 'AS 2H', 'AS'", 0, "gets that one right"),
+    ("find_bug", "bug_deck, bug_card = 'AS', 'AS'", 0, "gets that one right"),
+    ("find_bug", "bug_deck, bug_card = 'AS 2H 3C', '3C'", 1, "smaller deck"),
+    ("find_bug", "bug_deck, bug_card = 'ace', 3", 0, "cannot be read"),
+    ("remove", "remove = faulty_remove", 0, "uses `faulty_remove`"),
+    ("remove", edit("remove", "if current is deck.tail", "if True"), 0, "`deck.tail` is wrong"),
+    ("remove", edit("remove", "current is deck.tail", "not deck.head"), 0, "`deck.tail` is wrong"),
+    ("remove", edit("remove", "!= target", "is not target"), 0, "Compare cards with `==`"),
+    ("sort_by_rank", edit("sort_by_rank", "end.next = other", "end.next = None"), 0, "runs out"),
+    ("sort_by_rank", edit("sort_by_rank", "rank < one", "rank > one"), 0, "lowest rank goes first"),
+    ("sort_by_rank", edit("sort_by_rank", ".rank", ""), 0, "no order of their own"),
+    (
+        "sort_by_rank",
+        "def put(n, h):\n if not h or n.card.rank < h.card.rank:\n  n.next = h\n  return n\n"
+        " at = h\n while at.next and at.next.card.rank <= n.card.rank: at = at.next\n"
+        " n.next, at.next = at.next, n\n return h\n"
+        "def sort_by_rank(h):\n done = None\n"
+        " while h:\n  n, h = h, h.next\n  done = put(n, done)\n return done",
+        1,
+        "pointer steps",
+    ),
+]

@@ -1,0 +1,126 @@
+"""Notebooks to edit, answers to mark, and the command to run."""
+
+import json
+import linecache
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from cards.checks._exercise import exercise_called
+from cards.grading._code import definitions_in
+from cards.grading._notebook import read_notebook
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+SHARED = ROOT.parent / "shared" / "data"
+NAMES = sorted(path.stem for path in (ROOT / "solutions").glob("*.ipynb"))
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference data is not here")
+_cell_numbers = count()
+
+
+def run_cards(*arguments, cwd=ROOT, **environment):
+    command = [sys.executable, "-P", "-m", "cards", *map(str, arguments)]
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        env={**os.environ, "PYTHONUTF8": "1", **environment},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+
+
+def copy_course(folder, *parts):
+    for part in parts or ("notebooks", "exercises", "solutions"):
+        ignore = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
+        if (ROOT / part).is_dir():
+            shutil.copytree(ROOT / part, folder / part, ignore=ignore)
+        else:
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / part, folder)
+    return folder
+
+
+def run_cell(source, namespace):
+    """Runs code as a kernel does: as __main__, with source that a traceback can quote."""
+    name = f"<cell {next(_cell_numbers)}>"
+    linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+    namespace["__name__"] = "__main__"
+    exec(compile(source, name, "exec"), namespace)
+    return namespace
+
+
+@cache
+def _definitions(name, folder):
+    cells = read_notebook(ROOT / folder / f"{name}.ipynb").cells
+    code = [cell for cell in cells if cell.is_code]
+    return [c.source if c.id.startswith("answer-") else definitions_in(c.source) for c in code]
+
+
+def namespace_of(name, folder="solutions"):
+    namespace = {}
+    for source in _definitions(name, folder):
+        run_cell(source, namespace)
+    return namespace
+
+
+def mark(name, question, source="", folder="exercises", seed=0):
+    """The feedback for `source`, typed into the otherwise untouched exercise."""
+    namespace = run_cell(source, namespace_of(name, folder))
+    return exercise_called(name)._mark(question, namespace, seed)
+
+
+def words(feedback):
+    return " ".join(repr(feedback.panel).split())
+
+
+def model(name, question, *changes):
+    """The model answer's code, with each old text replaced by the new one after it."""
+    cells = read_notebook(ROOT / "solutions" / f"{name}.ipynb").cells
+    source = next(cell.source for cell in cells if cell.id == f"answer-{question}")
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in source, f"{old!r} is not in the model answer to {question}"
+        source = source.replace(old, new)
+    return source
+
+
+class Work:
+    """A copy of a notebook, to be edited as a student might."""
+
+    def __init__(self, name="01_linked_lists", folder="solutions"):
+        self.json = json.loads((ROOT / folder / f"{name}.ipynb").read_text(encoding="utf-8"))
+        self.cells = self.json["cells"]
+        for cell in self.cells:
+            cell["source"] = "".join(cell["source"])
+
+    def __getitem__(self, id):
+        return next(cell for cell in self.cells if cell.get("id") == id)
+
+    def set(self, id, source):
+        self[id]["source"] = source
+        return self
+
+    def add(self, source, before=None, kind="code"):
+        cell = {"cell_type": kind, "id": f"new-{len(self.cells)}", "metadata": {}, "source": source}
+        if kind == "code":
+            cell |= {"execution_count": None, "outputs": []}
+        self.cells.insert(self.cells.index(self[before]) if before else len(self.cells), cell)
+        return self
+
+    def drop(self, id):
+        self.cells.remove(self[id])
+        return self
+
+    def text(self):
+        return json.dumps(self.json, indent=1, ensure_ascii=False)
+
+    def save(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(self.text(), encoding="utf-8")
+        return path

@@ -1,0 +1,60 @@
+"""The widgets and the feedback, in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from cards.deck import shuffled
+
+expect.set_options(timeout=20_000)
+
+
+def at_rest(board, words):
+    expect(board).to_contain_text(words)
+    expect(board).to_have_attribute("aria-busy", "false")
+
+
+def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(lab):
+    page = lab.open()
+    expect(page.locator("h1").first).to_contain_text("Start here")
+    expect(page.locator(".jp-RenderedSVG img").first).to_be_visible()  # before anything has run
+    lab.run_all()
+    board, chosen = lab.board(), shuffled(1)[4]
+    for number in 1, 2, 3:
+        at_rest(board, f"Round {number} of 3")
+        board.get_by_role("button", name=chosen.name).click()
+    at_rest(board, f"Your card is the {chosen.name}.")
+    expect(page.locator(".cards-feedback").first).to_contain_text("Diamonds are red too")
+    assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
+    assert lab.errors == []
+    assert all(url.startswith((lab.url, "data:", "blob:")) for url in lab.requests)
+
+
+def test_typing_plays_the_whole_deck_and_leaves_the_notebook_alone(lab):
+    page = lab.open_code("from cards.views import TrickTable\nTrickTable(columns=4, rows=13)")
+    board, chosen = lab.board(), shuffled(1)[50]
+    board.focus()
+    for number in 1, 2, 3:
+        at_rest(board, f"Round {number} of 3")
+        label = board.get_by_role("button", name=chosen.name).get_attribute("aria-label")
+        page.keyboard.press(label.removeprefix("Column ")[0])
+    at_rest(board, f"Your card is the {chosen.name}.")
+    assert page.locator(".jp-MarkdownCell").count() == 0
+
+    page.get_by_role("button", name="Be the magician").click()
+    for number in 1, 2, 3:
+        at_rest(board, f"Round {number} of 3. Where")
+        board.get_by_role("button", name="second").click()
+    at_rest(board, "Now find my card")
+    board.get_by_role("button", name="Position 17:").click(position={"x": 5, "y": 50})
+    at_rest(board, "Yes!")
+
+
+def test_the_stepper_and_the_proof_answer_to_buttons_and_keys(lab):
+    page = lab.open_code(
+        "from cards.linked import LinkedList\nfrom cards.views import Candidates, step_through\n"
+        "step_through(LinkedList('AS').splice, LinkedList('2H'))",
+        "Candidates(rounds=2)",
+    )
+    page.get_by_role("button", name="Next", exact=True).click()
+    at_rest(lab.board(), "The A♠ node now points at 2♥")
+    lab.board(1).press("ArrowRight")
+    at_rest(lab.board(1), "ends at position 10")

@@ -1,0 +1,82 @@
+import json
+import re
+
+import pytest
+from helpers import ROOT, Work, copy_course, run_cards
+
+from cards.course import CourseError, find_course
+from cards.grading._build import build_exercises, run_lesson, stale
+
+FILE = "01_linked_lists.ipynb"
+
+
+@pytest.fixture
+def course(tmp_path):
+    return find_course(copy_course(tmp_path))
+
+
+def test_the_exercises_are_up_to_date():
+    assert run_cards("build", "--check").returncode == 0
+
+
+def test_an_instructor_adds_a_question_as_the_docs_say(tmp_path):
+    guide = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
+    check, answer, call = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:3]
+    copy_course(tmp_path, "cards", "notebooks", "exercises", "solutions")
+    with (tmp_path / "cards/checks/linked_lists.py").open("a", encoding="utf-8") as module:
+        module.write(check)
+    work = Work().add("## 11. The bottom card", kind="markdown").add(answer).add(call)
+    work.save(tmp_path / "solutions" / FILE)
+
+    assert run_cards("build", "--check", "--course", tmp_path).returncode == 1
+    assert run_cards("build", "--only", "recursion", "--course", tmp_path).returncode == 0
+    assert run_cards("build", "--check", "--course", tmp_path).returncode == 0
+    solved = run_cards("--course", tmp_path, "check", tmp_path / "solutions" / FILE)
+    blank = run_cards("check", tmp_path / "exercises" / FILE, "--course", tmp_path)
+    assert "21 of 21" in solved.stdout and "0 of 21" in blank.stdout
+
+
+def test_a_build_keeps_an_exercise_that_someone_has_worked_on(course):
+    work = Work(folder="exercises").set("answer-length", "my work")
+    work.save(course.exercises / FILE)
+    assert "is kept as" in "".join(build_exercises(course))
+    assert (course.exercises / "kept/01_linked_lists-1.ipynb").read_text("utf-8") == work.text()
+    assert list(stale(course)) == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda w: w.add("# BEGIN SOLUTION\nx = 1"), "not a whole marker"),
+        (lambda w: w.add("#begin solution\nx = 1\n#end solution"), "not a whole marker"),
+        (lambda w: w.add("x = [  # SOLUTION\n 1]"), "not a whole marker"),
+        (lambda w: w.add("return 1  # solution"), "not a whole marker"),
+        (lambda w: w.add("Why?\n\n**Model answer:** so", kind="markdown"), "would reach students"),
+        (lambda w: w.add('check("nothing")'), "no checked question called nothing"),
+        (lambda w: w.drop("check-push"), 'begins check\\("push"\\)'),
+        (lambda w: w.drop("rubric-last_card"), "Rubric: last_card"),
+    ],
+)
+def test_a_faulty_solution_is_refused_and_nothing_is_written(course, edit, cause):
+    edit(Work()).save(course.root / "solutions" / FILE)
+    with pytest.raises(CourseError, match=cause):
+        list(build_exercises(course))
+    assert (course.exercises / FILE).read_bytes() == (ROOT / "exercises" / FILE).read_bytes()
+
+
+def test_a_lesson_that_fails_is_named_and_left_as_it_was(tmp_path):
+    path = Work("primers/recursion", "notebooks").add("1 / 0").save(tmp_path / "lesson.ipynb")
+    before = path.read_bytes()
+    with pytest.raises(CourseError, match=rf"cell {len(json.loads(before)['cells'])}: ZeroDiv"):
+        run_lesson(path)
+    assert path.read_bytes() == before
+
+
+def test_copying_the_course_overwrites_nothing(tmp_path):
+    course = find_course()
+    assert tmp_path / "notebooks/primers/big_o.ipynb" in course.copy_to(tmp_path)
+    (tmp_path / "exercises" / FILE).write_text("mine")
+    (tmp_path / "notebooks" / FILE).unlink()
+    assert course.copy_to(tmp_path) == [tmp_path / "notebooks" / FILE]
+    assert (tmp_path / "exercises" / FILE).read_text() == "mine"
+    assert not (tmp_path / "solutions").exists()

@@ -1,0 +1,96 @@
+"""The shape of the package, and of what is stored in the notebooks."""
+
+import ast
+import json
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from helpers import NAMES, ROOT
+
+from cards.grading._notebook import read_notebook
+
+LAYERS = [
+    {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"},
+    {"layout", "trick"},
+    {"views"},
+    {"checks"},
+    {"grading"},
+    {"cli", "_lab", "__main__"},
+]
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = [
+    path
+    for pattern in ("notebooks/*", "notebooks/primers/*", "exercises/*", "solutions/*")
+    for path in sorted(ROOT.glob(f"{pattern}.ipynb"))
+]
+
+
+def layer(module):
+    return next(number for number, names in enumerate(LAYERS) if module in names)
+
+
+def imported_by(code):
+    script = f"{code}; import sys; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_imports_point_one_way():
+    for path in (ROOT / "cards").rglob("*.py"):
+        own = layer(path.relative_to(ROOT / "cards").parts[0].removesuffix(".py"))
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for parts in [(prefix + name.name).split(".") for name in node.names]:
+                    assert parts[0] != "cards" or layer([*parts, "card"][1]) <= own, (path, parts)
+
+
+def test_the_subjects_load_no_notebook_library_and_views_no_matplotlib():
+    subjects = ", ".join(f"cards.{name}" for name in sorted(LAYERS[0] | LAYERS[1]))
+    assert not {"IPython", "ipywidgets", "matplotlib"} & imported_by(f"import {subjects}")
+    assert not {"matplotlib", "ortools"} & imported_by("import cards.views, cards.checks")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_stored_notebook_is_valid_portable_and_linked(path):
+    text = path.read_text(encoding="utf-8")
+    nbformat.validate(json.loads(text))
+    assert len(text.encode()) < 500_000
+    assert not re.search(r"vnd\.jupyter\.widget|\bat 0x[0-9a-f]+|/(tmp|home|Users)/", text)
+    prose = "\n".join(cell.source for cell in read_notebook(path).cells if not cell.is_code)
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        assert (path.parent / link).exists(), link
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_is_one_lecture_long_and_stored_with_its_outputs(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    prose = " ".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+    assert 1000 <= len(re.findall(r"\S*[A-Za-z0-9]\S*", prose)) <= 2500
+    runs = [cell["execution_count"] for cell in cells if cell["cell_type"] == "code"]
+    assert runs == list(range(1, len(runs) + 1))
+    assert path.stem == "00_start_here" or f"../exercises/{path.name}" in prose
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_answer_or_rubric_survives_in_an_exercise(name):
+    solution = read_notebook(ROOT / "solutions" / f"{name}.ipynb").cells
+    exercise = "\n".join(c.source for c in read_notebook(ROOT / f"exercises/{name}.ipynb").cells)
+    secrets = []
+    for cell in solution:
+        if cell.is_code:
+            secrets += re.findall(r"BEGIN SOLUTION\n(.*?) *# END", cell.source, re.DOTALL)
+            secrets += re.findall(r"(.*)  # SOLUTION", cell.source)
+        elif cell.id.startswith(("answer-", "rubric-")):
+            secrets += [line for line in cell.source.splitlines() if len(line) > 30]
+    assert len(secrets) > 5
+    assert [secret for secret in secrets if secret.strip() in exercise] == []
+    assert not re.search(r"SOLUTION|Model answer|Rubric:", exercise)
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), (page, link)

@@ -1,0 +1,161 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from helpers import namespace_of, run_cell
+
+from cards.card import card, hand
+from cards.deck import full_deck, shuffled
+from cards.layout import Layout
+from cards.linked import LinkedList, Node, chain
+from cards.trick import Trick
+from cards.views import (
+    Candidates,
+    Gergonne,
+    TrickTable,
+    draw_cards,
+    draw_nodes,
+    draw_round,
+    step_through,
+)
+
+
+def click(view, choice):
+    view._board._handle_custom_msg(f"{view._turn}:{choice}", [])
+
+
+def column_of(table, chosen):
+    rows = [hand(line) for line in repr(table).splitlines()[3:]]
+    return next(row.index(chosen) for row in rows if chosen in row)
+
+
+def play(table, chosen):
+    while "column is" in repr(table).splitlines()[0]:
+        click(table, column_of(table, chosen))
+        if "goes under" in repr(table):
+            click(table, "next")
+    return repr(table)
+
+
+@pytest.mark.parametrize("mode", ["play", "method"])
+@pytest.mark.parametrize(("columns", "rows"), [(3, 7), (4, 4), (4, 13), (3, 8), (2, 1), (7, 7)])
+def test_the_table_finds_every_card(columns, rows, mode):
+    for chosen in shuffled(1)[: columns * rows]:
+        text = play(TrickTable(columns=columns, rows=rows, mode=mode), chosen)
+        assert f"Your card is the {chosen.name}." in text
+
+
+@pytest.mark.parametrize("mode", ["play", "method", "magician"])
+def test_a_layout_with_no_fixed_ending_says_so(mode):
+    table = TrickTable(mode=mode)
+    assert "no fixed ending" not in repr(table)
+    table._controls._rows.value = 8
+    assert "no fixed ending" in repr(table)
+
+
+@pytest.mark.parametrize(("position", "verdict"), [(10, "Yes!"), (9, "No, it was")])
+def test_the_student_as_magician(position, verdict):
+    table = TrickTable(mode="magician")
+    for choice in 1, 1, 1, position:
+        click(table, choice)
+    assert repr(table).startswith(verdict)
+
+
+def test_a_late_click_is_ignored_and_impossible_answers_are_noticed():
+    table = TrickTable()
+    click(table, 0)
+    before = repr(table)
+    table._board._handle_custom_msg(f"{table._turn - 1}:0", [])
+    assert repr(table) == before
+    click(table, 2)  # which holds two of the first answer's seven cards
+    fitting = {column_of(table, each) for each in table._run.candidates}
+    click(table, ({0, 1, 2} - fitting).pop())
+    assert "No card was in all of those columns" in repr(table)
+
+
+def test_the_table_performs_with_the_solutions_module():
+    table = TrickTable(namespace_of("02_card_trick")["MyTrick"], columns=4, rows=13)
+    assert "Your card is the nine of hearts" in play(table, card("9H"))
+
+
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        ("def gather(self, *a): return self.missing", "in gather, line 2"),
+        ("def gather(self, *a):\n  while True: pass", "did not finish"),
+        ("def deck(self): return super().deck()[1:]", "cards are missing"),
+        ("def deck(self): return ['<b>']", "a str where a card should be"),
+    ],
+)
+def test_a_broken_module_is_reported_on_the_board(method, message):
+    table = TrickTable(run_cell(f"class Mine(Trick):\n {method}", {"Trick": Trick})["Mine"])
+    click(table, 0)
+    assert message in table._board.problem
+
+
+def test_the_stepper_shows_one_pointer_change_at_a_time():
+    deck = LinkedList("AS")
+    stepper = step_through(deck.splice, LinkedList("2H 3C"))
+    assert [step.says for step in stepper._steps] == [
+        "Start splice.",
+        "The A♠ node now points at 2♥.",
+        "self.tail now points at 3♣.",
+        "other.head now points at None.",
+        "other.tail now points at None.",
+        "Done. It returned None.",
+    ]
+    assert list(deck) == hand("AS 2H 3C")
+    stepper._board._handle_custom_msg("next", [])
+    assert "A♠ [self.head, self.tail] → 2♥" in stepper._board.scene["text"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("h.next = h", "lost: 2♥"),
+        ("h.next = h", "back to A♠"),
+        ("h.next.next.next", "AttributeError"),
+        ("while True: pass", "did not finish"),
+        ("h.next.next = h\n while h: h = h.next", "Stopped after 200 steps"),
+    ],
+)
+def test_the_stepper_survives_and_shows_the_usual_mistakes(body, message):
+    function = run_cell(f"def f(h):\n {body}", {})["f"]
+    assert message in repr(step_through(function, chain("AS 2H")))
+
+
+def test_the_proof_widgets_follow_their_sliders():
+    view, gergonne = Candidates(rounds=1), Gergonne()
+    assert "Round 1: 7 to 13" in repr(view) and "Round 2" not in repr(view)
+    view._rounds.value = 3
+    assert "ends at position 10" in repr(view)
+    view._controls._columns.value = 7
+    assert "ends at position 24" in repr(view)
+    for target in range(27):
+        gergonne._target.value = target
+        assert re.search(rf"Round 3 \(k = \d\): {target}\n", repr(gergonne))
+    assert "sends position 0 to 99" in repr(Candidates(lambda *_: 99))
+
+
+def test_pictures_are_well_formed_whatever_the_nodes_hold():
+    odd = Node("<script>", Node(card("AS"), "</svg>"))
+    pictures = [draw_cards(full_deck()), draw_cards([]), draw_nodes(None), draw_round(Layout(), 3)]
+    for picture in [*pictures, draw_nodes(**{"<a>": odd}), draw_nodes(chain(full_deck() * 50))]:
+        tags = {element.tag.split("}")[1] for element in ElementTree.fromstring(picture.svg).iter()}
+        assert tags <= {"svg", "defs", "g", "rect", "path", "text", "use", "circle"}
+    assert len(hand(pictures[0].text)) == 52
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: TrickTable(columns=5, rows=11), "rows must be from 1 to 10"),
+        (lambda: TrickTable(Trick("AS 2S 3S")), "no brackets"),
+        (lambda: step_through(3), "function and its arguments apart"),
+        (lambda: draw_nodes(3), "no nodes to draw"),
+        (lambda: draw_cards([1]), "not int"),
+    ],
+)
+def test_a_bad_argument_is_named(call, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        call()
