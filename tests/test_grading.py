@@ -165,6 +165,8 @@ UNREADABLE = {
     "no list of cells": b"[1]",
     "cell 1: the cell is damaged": b'{"cells": [3]}',
     "limit of 1,000 cells": b'{"cells": [' + b"{}," * 1000 + b"{}]}",
+    "cell 1: the cell's type": b'{"cells": [{"cell_type": "Code", "source": "x = 1"}]}',
+    "line 1: the notebook is damaged": b'{"cells": [],}',
     "newer release": b'{"cells": [], "metadata": {"cards": {"format": 2}}}',
     "not one of this course's exercises": b'{"cells": []}',
     "this is the lesson": (ROOT / "notebooks/01_linked_lists.ipynb").read_bytes(),

@@ -44,7 +44,8 @@ def parse_notebook(name: str, data: bytes) -> Notebook:
     if sum(len(cell.source) for cell in cells if cell.is_code) > _MOST_SOURCE:
         raise CourseError(f"{name}: more than the limit of {_MOST_SOURCE // 10**6} MB of code")
     stamp = _entry(_entry(content, "metadata"), "cards")
-    if stamp.get("format", FORMAT) != FORMAT:
+    version = str(stamp.get("format"))
+    if version.isdecimal() and version != str(FORMAT):
         raise CourseError(f"{name}: made by a newer release of the course; upgrade this one")
     return Notebook(name, cells, stamp)
 
@@ -78,7 +79,11 @@ def _why_unreadable(name: str, text: str, error: json.JSONDecodeError) -> str:
         return f"{name}: this is a web page or an HTML export; {_SAVE}"
     if start != "{":
         return f"{name}: this is plain text, not a notebook; {_SAVE}"
-    if error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated"):
+    if (
+        error.pos >= len(text.rstrip())
+        or not text.rstrip().endswith("}")
+        or error.msg.startswith("Unterminated")
+    ):
         return f"{name}, line {error.lineno}: the file is cut short; save or download it again"
     return f"{name}, line {error.lineno}: the notebook is damaged ({error.msg.lower()})"
 
@@ -89,6 +94,8 @@ def _cell(name: str, number: int, cell: object) -> Cell:
         source = "".join(source)
     if not isinstance(cell, dict) or not isinstance(source, str):
         raise CourseError(f"{name}, cell {number}: the cell is damaged")
+    if cell.get("cell_type") not in ("code", "markdown", "raw"):
+        raise CourseError(f"{name}, cell {number}: the cell's type is not one that Jupyter has")
     source = source.encode(errors="replace").decode().replace("\r\n", "\n")
     id = cell.get("id") or _entry(cell, "metadata").get("id", "")  # Colab keeps it in the metadata
     return Cell(number, str(id), cell.get("cell_type") == "code", source)
