@@ -1,3 +1,4 @@
 from cards.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

@@ -6,6 +6,8 @@ import os
 import secrets
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -117,6 +119,34 @@ def _build(check: bool, only: str) -> int:
         if run_lesson(path):
             tqdm.write(f"wrote {path}")
     return 0
+
+
+def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each."),
+        click.option("--jobs", type=click.IntRange(1, 256), help="Cores to use. All by default."),
+        click.option("--deals", metavar="A-B", help="Numbered deals, as in PySolFC."),
+        click.argument("files", metavar="[FILE]...", type=Path, nargs=-1),
+    ):
+        command = option(command)
+    return command
+
+
+@_cards.command("autoplay")
+@_batch_options
+@click.option(
+    "--player",
+    type=click.Choice(["planner", "greedy", "random"], case_sensitive=False),
+    default="planner",
+    show_default=True,
+)
+def _autoplay(
+    files: list[Path], deals: str | None, jobs: int | None, as_json: bool, player: str
+) -> int:
+    """Play Yukon, on board files or numbered deals."""
+    from cards._batch import play_yukon, run_batch, sources
+
+    return run_batch(partial(play_yukon, player), sources(files, deals), jobs, as_json, "won")
 
 
 def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:

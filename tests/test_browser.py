@@ -1,8 +1,13 @@
 """The widgets and the feedback, in real JupyterLab."""
 
+from helpers import ROOT
 from playwright.sync_api import expect
 
 from cards.deck import shuffled
+from cards.grading._notebook import read_notebook
+from cards.pairs import car
+from cards.yukon import face_up, opening_board, stack_numbers
+from cards.yukon.referee import legal_moves
 
 expect.set_options(timeout=20_000)
 
@@ -58,3 +63,47 @@ def test_the_stepper_and_the_proof_answer_to_buttons_and_keys(lab):
     at_rest(lab.board(), "The A♠ node now points at 2♥")
     lab.board(1).press("ArrowRight")
     at_rest(lab.board(1), "ends at position 10")
+
+
+def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
+    answers = [
+        cell.source
+        for name in ("05_yukon_moves", "06_yukon_updating")
+        for cell in read_notebook(ROOT / "solutions" / f"{name}.ipynb").cells
+        if cell.is_code and cell.id.startswith(("setup", "answer-"))
+    ]
+    table = "YukonTable(1, possible_moves=possible_moves, updated=updated)"
+    page = lab.open_code("\n".join(answers), table)
+    board, start = lab.board(), opening_board(1)
+    card, to = next(move for move in legal_moves(start) if move.to != "foundation")
+    source = next(n for n in stack_numbers(start) if card in face_up(start, n))
+    handle, corner = board.locator(f'[data-id="{card.code}"]'), {"x": 30, "y": 8}
+    target = board.locator(f'[data-id="{car(face_up(start, to)).code}"]')
+
+    def made_then_undone():
+        at_rest(board, f"{card!r} to stack {to}.")
+        expect(handle).to_have_attribute("aria-label", f"{card.name}, stack {to}")
+        board.press("u")
+        at_rest(board, "move 0")
+        page.wait_for_timeout(400)
+
+    handle.drag_to(target, source_position=corner, force=True)
+    made_then_undone()
+    handle.click(position=corner)
+    at_rest(board, "Holding")
+    target.click()
+    made_then_undone()
+    board.press(str(source))
+    at_rest(board, "Holding")
+    while card.name not in board.text_content():
+        held = board.text_content()
+        board.press("ArrowUp")
+        expect(board).not_to_have_text(held)
+    board.press(str(to))
+    made_then_undone()
+
+    page.locator(".widget-slider .widget-readout").fill("10")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Autoplay").click()
+    expect(board).to_contain_text("You won", timeout=120_000)
+    assert lab.errors == []

@@ -13,12 +13,13 @@ from helpers import NAMES, ROOT
 from cards.grading._notebook import read_notebook
 
 LAYERS = [
-    {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"},
-    {"layout", "trick"},
+    {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"}
+    | {"pairs", "search", "rates", "_card_files", "_jobs"},
+    {"layout", "trick", "yukon"},
     {"views"},
     {"checks"},
     {"grading"},
-    {"cli", "_lab", "__main__"},
+    {"cli", "_lab", "_batch", "__main__"},
 ]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = [

@@ -76,6 +76,34 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "`self.name` finds only a method, or a field that has been set. "
         "Call a function from outside the class by its plain name.",
     ),
+    (
+        TypeError,
+        "not the empty list",
+        "The empty list has no car and no cdr. Test `is_null` first.",
+    ),
+    (
+        TypeError,
+        "'Pair' object is not subscriptable",
+        "A list of pairs has no positions to index. Use `car` and `cdr`.",
+    ),
+    (TypeError, "has no len()", "For a list of pairs, use `length`."),
+    (TypeError, "'Pair' and", "Join lists of pairs with `append(front, back)`, not `+`."),
+    (TypeError, "'_Nil' and", "Join lists of pairs with `append(front, back)`, not `+`."),
+    (
+        AttributeError,
+        "'Pair' object has no attribute",
+        "That is a list, not a card. Its first item is `car(items)`.",
+    ),
+    (
+        AttributeError,
+        "'_Nil' object has no attribute",
+        "That is the empty list. A list never changes: make a new one with `cons`.",
+    ),
+    (TypeError, "this is not a list", "The second argument of `cons` must be a list, or NIL."),
+    (TypeError, "needs a pair, not list", "That is a Python list. `list_from` converts one."),
+    (ValueError, "but no stack", "Stacks count from 1. `stack_numbers(board)` lists them."),
+    (ValueError, "has foundations for", "Not every game has four suits. Use `suits(board)`."),
+    (TypeError, "expected a board", "Check the order of the arguments, and that helpers `return`."),
     (NameError, "", "Check the spelling, and run the cell that defines that name."),
     (IndexError, "", "Indexes count from 0, so the last of n things is at n − 1."),
 ]

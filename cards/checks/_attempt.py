@@ -34,7 +34,7 @@ class Attempt:
         self._earned = 0
         self._begun = False
         self._retry = self._crash = ""
-        self._given: tuple[Part, ...] = ()
+        self._given: tuple[Part | Callable[[], Part], ...] = ()
 
     def get(self, name: str) -> Any:
         """What the student called `name`."""
@@ -55,10 +55,10 @@ class Attempt:
             raise Verdict("wrong", headline, [advice])
         return value
 
-    def case(self, retry: str, *given: Part, crash: str = "") -> None:
+    def case(self, retry: str, *given: Part | Callable[[], Part], crash: str = "") -> None:
         """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste.
 
-        `crash` is advice for an exception in this case, in place of the general advice.
+        A part may be a function, called only on failure. `crash` is advice for an exception.
         """
         self._retry, self._given, self._crash = retry, given, crash
 
@@ -75,8 +75,6 @@ class Attempt:
         """
         try:
             result = self._guard.run(watched, self._forbidden, _observer, function, *arguments)
-        except expecting:
-            raise
         except Borrowed as borrowed:
             self._earned = 0
             headline = f"Your answer uses `{borrowed}` from the library, so it earns nothing."
@@ -84,10 +82,16 @@ class Attempt:
             raise Verdict("wrong", headline, [advice]) from None
         except NotImplementedError as error:
             self._unwritten([Code("\n".join(own_lines(error.__traceback__)))])
+        except expecting:
+            raise
         except FAILURES as error:
             self._crashed(error)
         self._begun = True
         return result
+
+    def stop_watching(self) -> None:
+        """Look for no more forbidden calls, which makes the student's code run faster."""
+        self._forbidden = {}
 
     def earn(self, points: int) -> None:
         """Award part of the points now, whatever goes wrong later."""
@@ -100,7 +104,8 @@ class Attempt:
 
     def _around(self, parts: Iterable[Part]) -> list[Part]:
         printed = self._guard.printed.rstrip()
-        around = [*self._given, *(part for part in parts if part not in ("", Code("")))]
+        around = [part() if callable(part) else part for part in self._given]
+        around += [part for part in parts if part not in ("", Code(""))]
         for words, text in ("Your code printed:", printed), ("Try it in a new cell:", self._retry):
             if text:
                 around += [words, Code(text)]

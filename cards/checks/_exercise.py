@@ -159,7 +159,11 @@ class Exercise:
         question = self._questions[id]
         with _replaced(namespace, question.supplies):
             feedback = _run(question, namespace, seed)
-        if not question.supplies or feedback.status not in ("right", "wrong"):
+        if (
+            not question.supplies
+            or question.seconds > 5
+            or feedback.status not in ("right", "wrong")
+        ):
             return feedback
         if feedback.status == "right" and self._silent:
             return feedback

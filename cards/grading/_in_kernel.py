@@ -37,7 +37,10 @@ class _Marker:
         if id in self._before:
             feedback, earlier = self._before[id]
             same = all(a is b for a, b in zip(answers, earlier, strict=True))
-            if feedback.status == "right" or (same and feedback.status == "stopped"):
+            slow = feedback.status == "stopped" or self._exercise._questions[id].seconds > 5
+            if feedback.status == "right" or (
+                same and slow and "NameError" not in feedback.headline
+            ):
                 return
         feedback = self._exercise._mark(id, self._namespace, self._seed)
         self._before[id] = feedback, answers

@@ -10,9 +10,9 @@ from cards.course import Course, CourseError
 from cards.grading._code import definitions_in
 from cards.grading._in_kernel import EVIDENCE
 from cards.grading._notebook import Notebook
-from cards.grading._plan import Plan, Step, identify, make_plan, written_answer
+from cards.grading._plan import Plan, Step, identify, make_plan, partners, written_answer
 from cards.grading._runner import Job, Run, run_cells
-from cards.views import Picture
+from cards.views._picture import Picture, printable
 
 CELL_SECONDS = 5
 _MOST_KERNELS = 12
@@ -26,6 +26,7 @@ class Marks:
     feedback: dict[str, Feedback] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    partners: str = ""
 
     @property
     def score(self) -> int:
@@ -45,7 +46,8 @@ class Marks:
         sections += [repr(Panel("Notes", tuple(self.notes)))] if self.notes else []
         total = f"{self.exercise.name}: {self.score} of {self.maximum} automatic points"
         rows = table(map(self._row, self.exercise._questions.values()))
-        sections.append(f"{rows}\n\n{total} (seed {self.seed})")
+        team = printable(f"\nPartners: {self.partners}") if self.partners else ""
+        sections.append(f"{rows}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
 
     def _row(self, question: Question) -> tuple[str, ...]:
@@ -71,6 +73,7 @@ def mark_notebook(notebook: Notebook, course: Course, seed: int) -> Marks:
         feedback={q.id: marking.feedback_for(q) for q in questions if q.check},
         written={q.id: written_answer(notebook, q.id) for q in questions if not q.check},
         notes=[*plan.notes, *marking.notes()],
+        partners=partners(notebook),
     )
 
 

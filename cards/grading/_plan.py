@@ -105,6 +105,14 @@ def written_answer(notebook: Notebook, id: str) -> str:
     return "\n\n".join(texts).replace(PLACEHOLDER, "").strip()
 
 
+def partners(notebook: Notebook) -> str:
+    """The names on a line that begins "Partners:", if the student has filled it in."""
+    prose = "\n".join(cell.source for cell in notebook.cells if not cell.is_code)
+    named = re.search(r"^\W*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
+    names = named[1].strip(" *_.")[:200] if named else ""
+    return "" if names.lower() in ("none", "n/a", "-") else names
+
+
 def _setup(exercise: Exercise, course: Course) -> str:
     """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
     folders = [course.root / "solutions"] if course.root else []

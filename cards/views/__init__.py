@@ -1,7 +1,8 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
 from cards.views._art import draw_cards
-from cards.views._charts import plot_counts, plot_layouts
+from cards.views._charts import plot_counts, plot_layouts, plot_rates
+from cards.views._pairs import draw_pairs
 from cards.views._picture import Picture
 from cards.views._pointers import draw_nodes
 from cards.views._positions import draw_round
@@ -9,17 +10,23 @@ from cards.views._proof import Candidates, Gergonne
 from cards.views._source import show_source
 from cards.views._stepper import step_through
 from cards.views._trick_table import TrickTable
+from cards.views._yukon_scenes import draw_board
+from cards.views._yukon_table import YukonTable
 
 __all__ = [
     "Candidates",
     "Gergonne",
     "Picture",
     "TrickTable",
+    "YukonTable",
+    "draw_board",
     "draw_cards",
     "draw_nodes",
+    "draw_pairs",
     "draw_round",
     "plot_counts",
     "plot_layouts",
+    "plot_rates",
     "show_source",
     "step_through",
 ]

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
-from cards.card import Card, hand
+from cards.card import RANKS, Card, hand
 from cards.views._picture import GOLD, INK, PAPER, RED, Picture, box, label, moved, tag
 
 WIDTH, HEIGHT = 70, 98
 STRIP = 22  # how much of a covered card must show
 SMALL_WIDTH, SMALL_HEIGHT = 40, 54
 _MOST_CARDS = 208
+_EXTRA_INKS = {"D": "#c25400", "C": "#1456c4"}  # still one warm pair and one cool pair
 
 # Pips as (x, y) in steps from the centre of the card.
 _CORNERS = [(-1, -3), (1, -3), (-1, 3), (1, 3)]
@@ -34,40 +35,58 @@ _HEADWEAR = {
 }
 
 
-def _suit(card: Card, x: float, y: float, scale: float) -> str:
-    return f'<use href="#suit-{card.suit}" transform="translate({x:g} {y:g})scale({scale:g})"/>'
+def suit_shape(suit: str, x: float, y: float, scale: float) -> str:
+    return f'<use href="#suit-{suit}" transform="translate({x:g} {y:g})scale({scale:g})"/>'
 
 
-def _ink(card: Card) -> str:
+def ink(card: Card, four_colors: bool = False) -> str:
+    if four_colors and card.suit in _EXTRA_INKS:
+        return _EXTRA_INKS[card.suit]
     return RED if card.color == "red" else INK
 
 
-def _middle(card: Card) -> str:
+def _middle(card: Card, color: str) -> str:
     if card.rank == 1:
-        return _suit(card, 35, 52, 1.7)
+        return suit_shape(card.suit, 35, 52, 1.7)
     if card.rank in _PIPS:
-        return "".join(_suit(card, 35 + 10.5 * x, 53 + 7.5 * y, 0.58) for x, y in _PIPS[card.rank])
+        pips = _PIPS[card.rank]
+        return "".join(suit_shape(card.suit, 35 + 10.5 * x, 53 + 7.5 * y, 0.58) for x, y in pips)
     frame = box(18, 23, 34, 56, "#fbf0d2", rx=3, stroke="#d9bf77")
-    crown = tag("path", d=_HEADWEAR[card.rank], fill=GOLD, stroke=_ink(card), stroke_width=1.2)
-    return frame + crown + _suit(card, 35, 62, 1.1)
+    crown = tag("path", d=_HEADWEAR[card.rank], fill=GOLD, stroke=color, stroke_width=1.2)
+    return frame + crown + suit_shape(card.suit, 35, 62, 1.1)
 
 
 @cache
-def face(card: Card, lit: bool = False) -> str:
-    """A full-size card. It can be read when only its top edge or its left edge shows."""
-    rank = repr(card)[:-1]
-    narrow = {"textLength": 15, "lengthAdjust": "spacingAndGlyphs"} if rank == "10" else {}
-    index = label(rank, 9.5, 17, 15, _ink(card), font_weight=700, **narrow)
+def face(card: Card, lit: bool = False, covered: bool = False, four_colors: bool = False) -> str:
+    """A full-size card. It can be read when only its top edge or its left edge shows.
+
+    A `covered` card has just its top edge drawn, which keeps a picture of 52 cards small.
+    """
     paper = box(0, 0, WIDTH, HEIGHT, "#ffe08f" if lit else PAPER, rx=6, stroke="#7d8a83")
-    suits = _suit(card, 9.5, 31, 0.5) + _suit(card, 59, 12, 0.62)
-    return tag("g", paper + index + suits + _middle(card), fill=_ink(card))
+    if card.rank not in RANKS:
+        return paper + label("?", 35, 18, 18, INK, font_weight=700)
+    rank, color = repr(card)[:-1], ink(card, four_colors)
+    narrow = {"textLength": 15, "lengthAdjust": "spacingAndGlyphs"} if rank == "10" else {}
+    edge = label(rank, 9.5, 17, 15, color, font_weight=700, **narrow)
+    edge += suit_shape(card.suit, 59, 12, 0.7)
+    rest = "" if covered else suit_shape(card.suit, 9.5, 31, 0.5) + _middle(card, color)
+    return tag("g", paper + edge + rest, fill=color)
+
+
+def back(name: str = "") -> str:
+    """The back of a card. A `name` is pencilled on it, for a picture that has no secrets."""
+    drawn = box(0, 0, WIDTH, HEIGHT, PAPER, rx=6, stroke="#7d8a83")
+    drawn += box(3, 3, WIDTH - 6, HEIGHT - 6, "#33558b", rx=4)
+    return drawn + (label(name, WIDTH / 2, 17, 13, "#dbe6f7") if name else "")
 
 
 def small_face(card: Card) -> str:
     """Just the rank and suit, for diagrams."""
     paper = box(0, 0, SMALL_WIDTH, SMALL_HEIGHT, PAPER)
-    rank = label(repr(card)[:-1], 20, 23, 20, _ink(card), font_weight=700)
-    return tag("g", paper + rank + _suit(card, 20, 39, 0.95), fill=_ink(card))
+    if card.rank not in RANKS:
+        return paper + label("?", 20, 35, 22, INK, font_weight=700)
+    rank = label(repr(card)[:-1], 20, 23, 20, ink(card), font_weight=700)
+    return tag("g", paper + rank + suit_shape(card.suit, 20, 39, 0.95), fill=ink(card))
 
 
 def draw_cards(cards: str | Iterable[Card], per_row: int = 13) -> Picture:

@@ -44,14 +44,19 @@ class View:
         picture: Picture,
         lead_in: Sequence[Frame] = (),
         shortcuts: Mapping[str, str] | None = None,
+        **extras: object,
     ) -> None:
-        """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions."""
+        """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions.
+
+        The `extras` that board.js knows: `spoken`, `timer`, `glide` and `doubleClicks`.
+        """
         self._picture = picture
         self._board.scene = {
             "name": self._name,
             "frames": [{"svg": p.svg, "hold": hold} for p, hold in [*lead_in, (picture, 0)]],
             "text": picture.text,
             "shortcuts": dict(shortcuts or {}),
+            **extras,
         }
 
     def _safely(self, handler: Callable[[], None]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
+from cards.rates import Rate
 from cards.views._picture import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def _chart(draw: "Callable[[Axes], None]", size: tuple[float, float], text: str)
 
     with rc_context(_STYLE):
         figure = Figure(size, layout="constrained")
+        figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.12)
         draw(figure.subplots())
         file = io.BytesIO()
         figure.savefig(file, format="png", dpi=160, metadata={"Software": None})
@@ -70,6 +72,25 @@ def plot_counts(
     return _chart(
         draw, (6.4, 3.2), "\n".join([f"{up}, {across} {sizes[0]} ... {sizes[-1]}", *lines])
     )
+
+
+def plot_rates(rates: Mapping[str, Rate], claims: Mapping[str, float] | None = None) -> object:
+    """Each rate with its 95% interval, and a dashed line for each claimed share."""
+
+    def draw(axes: "Axes") -> None:
+        for row, rate in enumerate(rates.values()):
+            axes.plot([100 * end for end in rate.interval], [row, row], color=GOLD, linewidth=3)
+            axes.plot(100 * rate.share, row, "o", color=GOLD, markersize=9)
+            where = (100 * rate.interval[1] + 1, row)
+            axes.annotate(f"{rate.share:.0%}", where, va="center", color=GOLD, weight="bold")
+        for name, share in (claims or {}).items():
+            axes.axvline(100 * share, color=_COLORS[1], linestyle="--", linewidth=1, zorder=0)
+            axes.text(100 * share, -0.7, name, color=_COLORS[1], ha="center", va="bottom")
+        axes.set_yticks(range(len(rates)), list(rates), color=PALE)
+        axes.set(xlabel="games won, %", xlim=(0, 100), ylim=(len(rates) - 0.4, -0.6))
+
+    text = "\n".join(f"{name}: {rate}" for name, rate in rates.items())
+    return _chart(draw, (7, 1.2 + 0.45 * len(rates)), text)
 
 
 def plot_layouts(columns: int) -> object:

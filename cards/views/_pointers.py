@@ -86,7 +86,7 @@ class Diagram:
         lanes = self._lanes(state)
         boxes = [self._node(state, node, node in changed) for node in state.links]
         arrows = [
-            _arrow(
+            arrow(
                 self._route(node, target, lanes.get(node)),
                 GOLD if node in changed else DIM if node in state.lost else PALE,
             )
@@ -171,7 +171,7 @@ def _name_tag(text: str, middle: float, y: float, color: str) -> str:
     )
 
 
-def _arrow(points: list[_Point], color: str) -> str:
+def arrow(points: list[_Point], color: str) -> str:
     """A line from a dot to an arrowhead, along level and upright legs with rounded corners."""
 
     def toward(start: _Point, end: _Point, distance: float) -> str:
@@ -185,7 +185,7 @@ def _arrow(points: list[_Point], color: str) -> str:
         )
     (from_x, from_y), (x, y) = points[-2:]
     path += f"L{toward((x, y), (from_x, from_y), 6)}"
-    head = "l-10-5v10z" if from_y == y else "l-5 10h10z"
+    head = "l-10-5v10z" if from_y == y else "l-5 10h10z" if from_y > y else "l-5-10h10z"
     return (
         tag("path", d=path, fill="none", stroke=color, stroke_width=3 if color == GOLD else 2)
         + tag("circle", cx=points[0][0], cy=points[0][1], r=4, fill=color)

@@ -1,0 +1,190 @@
+"""Cases made of Yukon boards: small ones first, shrunk when they fail, in two representations."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from random import Random
+from typing import Any
+
+from cards.card import SUITS, Card
+from cards.checks._attempt import Attempt, Verdict, show
+from cards.pairs import List, list_from
+from cards.views import draw_board
+from cards.yukon import _engine, referee
+from cards.yukon.boards import Board, Move
+from cards.yukon.notation import board_text, make_board, stack_text
+
+REFEREE = (
+    referee.legal_moves,
+    referee.after_move,
+    referee.why_not,
+    referee.faults,
+    referee.cards_on,
+    referee.is_stuck,
+    referee.open_hand,
+    _engine.steps,
+    _engine.after,
+)
+_BARRIER = (
+    "This worked on the usual boards, but here the same board is stored another way. "
+    "Do you apply `car` or `cdr` to the board, or loop over it? Use only its selectors."
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OtherBoard(Board):
+    """A second representation, with no pairs in it."""
+
+    _rows: tuple[tuple[tuple[Card, ...], tuple[Card, ...]], ...]
+    _homes: tuple[tuple[str, tuple[Card, ...]], ...]
+
+    def _stacks(self) -> list[tuple[List, List]]:
+        return [(_as_pairs(down), _as_pairs(up)) for down, up in self._rows]
+
+    def _foundations(self) -> dict[str, List]:
+        return {suit: _as_pairs(pile) for suit, pile in self._homes}
+
+    @classmethod
+    def _build(cls, stacks: Iterable[tuple[List, List]], homes: Mapping[str, List]) -> Board:
+        rows = tuple((tuple(down), tuple(up)) for down, up in stacks)
+        return cls(rows, tuple((suit, tuple(pile)) for suit, pile in homes.items()))
+
+
+def other_representation(board: Board) -> Board:
+    """The same board, stored without pairs."""
+    return OtherBoard._build(board._stacks(), board._foundations())
+
+
+@lru_cache(4096)
+def _as_pairs(cards: tuple[Card, ...]) -> List:
+    return list_from(cards)
+
+
+def ask(attempt: Attempt, name: str, *arguments: object, lit: Iterable[Card] = ()) -> Any:
+    """Call the student's function. If the case fails, the board among its arguments is drawn."""
+    boards = [each for each in arguments if isinstance(each, Board)]
+    other = any(isinstance(board, OtherBoard) for board in boards)
+    retry = "" if other else f"{name}({', '.join(map(as_typed, arguments))})"
+    attempt.case(retry, *(partial(draw_board, board, list(lit), True) for board in boards))
+    return attempt.call(attempt.function(name), *arguments)
+
+
+def as_typed(value: object) -> str:
+    """An argument as a student would type it."""
+    if isinstance(value, Board):
+        return board_text(value)
+    if isinstance(value, Move):
+        return f'make_move("{value.card.code} {str(value.to).replace("foundation", "F")}")'
+    if isinstance(value, Card):
+        return "UNKNOWN" if value.rank < 0 else f'card("{value.code}")'
+    if isinstance(value, List):
+        if value and all(isinstance(each, Card) for each in value):
+            return f'list_from(hand("{" ".join(each.code for each in value)}"))'
+        return f"make_list({', '.join(map(as_typed, value))})" if value else "NIL"
+    return repr(value)
+
+
+def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
+    """The items in any sensible container, which must all be of one kind."""
+    if not isinstance(got, Iterable) or isinstance(got, Move | str):
+        advice = "With nothing to list, return NIL." if got is None else ""
+        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.", advice)
+    items: list[Any] = attempt.call(lambda: list(islice(got, 500)))
+    for item in items:
+        if not isinstance(item, kind):
+            nested = "Join lists with `append`. `cons` and `map_list` nest one inside another."
+            advice = nested if isinstance(item, List | list) else ""
+            attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
+    return items
+
+
+def expect_truth(attempt: Attempt, got: object, wanted: bool, why: str) -> None:
+    if got not in (True, False):
+        attempt.fail(f"You returned {show(got)}.", "Return True or False, on every path.")
+    if got != wanted:
+        attempt.fail(f"You returned {got}, but the answer is {wanted}.", why)
+
+
+def on_boards(
+    attempt: Attempt, small: Sequence[str], judge: Callable[[Board], None], partial_credit: int = 0
+) -> None:
+    """Judges the `small` boards, written "stacks / home", and then random ones.
+
+    An answer that passes on those earns `partial_credit`, and must then pass on OtherBoards.
+    """
+    fixed = [make_board(*text.split("/")) for text in [*small, *_ODD_SHAPES]]
+    boards = [*fixed, *random_boards(attempt.rng)]
+    for board in boards:
+        try:
+            judge(board)
+        except Verdict as verdict:
+            raise _shrunk(board, verdict, judge) from None
+    attempt.earn(partial_credit)
+    for board in boards[:-2]:
+        try:
+            judge(other_representation(board))
+        except Verdict as verdict:
+            if verdict.status == "wrong" and verdict.parts:
+                headline = "Your answer reaches beneath the abstraction barrier."
+                raise Verdict(
+                    "wrong", headline, [_BARRIER, verdict.headline, *verdict.parts]
+                ) from None
+            raise
+
+
+# More than seven stacks, and fewer than four suits.
+_ODD_SHAPES = ["KS | QS | JS | TS | 9S | 8S | 7S | <3H> 5S | <2H> AS 4H | AH"]
+
+
+def random_boards(rng: Random) -> Iterator[Board]:
+    """Positions from random play, in games that grow to the full size."""
+    shapes = [(3, 2, 4), (2, 2, 5), (4, 3, 4), (3, 4, 3), (5, 2, 13), (9, 3, 7), (7, 4, 13)]
+    for stacks, suits, ranks in shapes:
+        deck = [Card(rank + 1, suit) for suit in SUITS[:suits] for rank in range(ranks)]
+        rng.shuffle(deck)
+        piles = [(deck[n::stacks], rng.randrange(len(deck) // stacks)) for n in range(stacks)]
+        texts = [stack_text(list_from(p[:down]), list_from(p[down:])) for p, down in piles]
+        board = make_board("|".join(texts))
+        for turn in range(13):
+            if turn % 12 == 0:
+                yield board
+            if moves := list(referee.legal_moves(board)):
+                board = referee.after_move(board, rng.choice(moves))
+
+
+def _shrunk(board: Board, verdict: Verdict, judge: Callable[[Board], None]) -> Verdict:
+    """The verdict on the smallest part of `board` that fails in the same way."""
+    candidates = _smaller(board) if verdict.status == "wrong" and not _is_small(board) else []
+    for smaller in candidates:
+        try:
+            judge(smaller)
+        except Verdict as again:
+            return _shrunk(smaller, again, judge) if again.status == "wrong" else verdict
+    return verdict
+
+
+def _is_small(board: Board) -> bool:
+    return sum(len([*down, *up]) for down, up in board._stacks()) <= 4 >= len(board._stacks())
+
+
+def _smaller(board: Board) -> Iterator[Board]:
+    stacks = [stack_text(down, up).split() for down, up in board._stacks()]
+    home = [next(iter(pile)).code for pile in board._foundations().values() if pile]
+    options = [(stacks[:n] + stacks[n + 1 :], home) for n in range(len(stacks)) if stacks[1:]]
+    options += [(stacks, home[:n] + home[n + 1 :]) for n in range(len(home))]
+    for n, stack in enumerate(stacks):
+        for rest in (stack[:at] + stack[at + 1 :] for at in range(len(stack)) if stack != ["-"]):
+            if not rest or not rest[-1].startswith("<"):
+                options.append(([*stacks[:n], rest, *stacks[n + 1 :]], home))
+    for piles, tops in options:
+        yield make_board("|".join(map(" ".join, piles)), " ".join(tops))
+
+
+def face_up_cards(board: Board) -> list[Card]:
+    return [card for _, up in board._stacks() for card in up]
+
+
+def every_stack(board: Board) -> Iterator[tuple[int, list[Card], list[Card]]]:
+    """Each stack's number, face-down cards and face-up cards, top first."""
+    return ((n, list(down), list(up)) for n, (down, up) in enumerate(board._stacks(), 1))

@@ -1,0 +1,305 @@
+"""Checks for 04_yukon_boards."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from cards.card import Card
+from cards.checks import Attempt, Exercise, show
+from cards.checks._boards import (
+    REFEREE,
+    as_typed,
+    ask,
+    every_stack,
+    expect_truth,
+    items_of,
+    on_boards,
+    other_representation,
+)
+from cards.checks._chains import EASY
+from cards.pairs import NIL, List, list_from, make_list
+from cards.views import draw_board, draw_pairs
+from cards.yukon import board_text, foundation, suits, with_foundation, with_stack
+from cards.yukon.boards import Board
+from cards.yukon.referee import cards_on, faults
+
+__all__ = ["check", "exercise", "hint", "other_representation", "progress"]
+
+exercise = Exercise("04_yukon_boards")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
+
+
+@exercise.question(
+    "last",
+    1,
+    hints=["Which lists need no recursion?", "A list has one item when its `cdr` is empty."],
+)
+def _last(attempt: Attempt) -> None:
+    for cards in [*(EASY[:size] for size in (2, 1, 3)), attempt.rng.sample(EASY, 9)]:
+        items = list_from(cards)
+        attempt.case(f"last({as_typed(items)})", draw_pairs(items))
+        got = attempt.call(attempt.function("last"), items)
+        if got != cards[-1]:
+            advice = "Does the recursion go on until just one item is left?"
+            if got is None:
+                advice = "Do you `return` the result of the recursive call?"
+            elif isinstance(got, List):
+                advice = "That is a list. Stop while it still has one item, and take its `car`."
+            attempt.fail(f"You returned {show(got)}, not {cards[-1]}.", advice)
+
+
+@exercise.question(
+    "true_for_all",
+    2,
+    hints=[
+        "Is there any item in the empty list for which the predicate is false?",
+        "If the first item passes, the answer is whatever it is for the rest.",
+    ],
+)
+def _true_for_all(attempt: Attempt) -> str:
+    cases = [numbers for size in (1, 2, 0, 3) for numbers in product([1, -1], repeat=size)]
+    cases.append((*attempt.rng.sample(range(1, 99), 9), attempt.rng.choice([1, -1])))
+    wasted = False
+    for numbers in cases:
+        asked: list[Any] = []
+
+        def positive(number: Any, asked: list[Any] = asked) -> bool:
+            asked.append(number)
+            return bool(number > 0)
+
+        items = list_from(numbers)
+        attempt.case(
+            f"true_for_all(lambda n: n > 0, {as_typed(items)})",
+            f"Is all of {show(items)} positive?",
+        )
+        got = attempt.call(attempt.function("true_for_all"), positive, items)
+        why = "One failure, anywhere in the list, makes it false."
+        if min(numbers, default=1) > 0:
+            why = "No item fails. The empty list has no item that could, so it gives True."
+        expect_truth(attempt, got, min(numbers, default=1) > 0, why)
+        wasted = wasted or (numbers[:1] == (-1,) and 1 in asked)
+    attempt.earn(1)
+    if wasted:
+        attempt.case("")
+        attempt.fail("Your answers are right, but you go on testing after an item has failed.")
+    return "Right, and it stops at the first failure."
+
+
+@exercise.question(
+    "top_card",
+    1,
+    forbid=REFEREE,
+    hints=["`face_up(board, number)` lists the top card first.", "An empty list has no `car`."],
+)
+def _top_card(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for number, _, up in every_stack(board):
+            got, wanted = ask(attempt, "top_card", board, number), up[0] if up else None
+            if got != wanted:
+                advice = "The top card is the one that nothing covers, first in the face-up list."
+                advice = advice if up else "For an empty stack, return None."
+                attempt.fail(f"For stack {number} you returned {show(got)}, not {wanted}.", advice)
+
+    on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH"], judge)
+
+
+@exercise.question(
+    "is_won",
+    2,
+    forbid=REFEREE,
+    supplies=_FOR_ALL,
+    hints=[
+        "What must be true of every number in `stack_numbers(board)`?",
+        "A `lambda` inside `is_won` can use `board`.",
+    ],
+)
+def _is_won(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        won = not any(up for _, _, up in every_stack(board))
+        why = "Every stack is empty. A small game need not have 52 cards, or kings, or four suits."
+        why = why if won else "There is still a card on the tableau. Do you look at every stack?"
+        expect_truth(attempt, ask(attempt, "is_won", board), won, why)
+
+    small = ["- | 2S / AS", "2S | - / AS", "- | - / KC KD KH KS", "- / 2S 2H", "-|" * 8 + "AS"]
+    on_boards(attempt, small, judge, 1)
+    return "Right, on games of any size, however they are stored."
+
+
+@exercise.question(
+    "all_cards",
+    3,
+    forbid=REFEREE,
+    hints=[
+        "Cards live in three kinds of place. Which selector reaches each?",
+        "`map_list` over the stack numbers gives a list of lists. A helper can join them.",
+    ],
+)
+def _all_cards(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        got = Counter(items_of(attempt, ask(attempt, "all_cards", board), Card, "cards"))
+        wanted = cards_on(board)
+        for card in wanted - got:
+            home = "It is on a foundation, and every card there counts."
+            places = {
+                c: f"It is face up in stack {n}." for n, _, up in every_stack(board) for c in up
+            }
+            places |= {c: "It is face down." for _, down, _ in every_stack(board) for c in down}
+            why = (
+                "It is on the board twice, so list it twice."
+                if got[card]
+                else places.get(card, home)
+            )
+            attempt.fail(f"Your list lacks {card!r}.", why)
+        for card in got - wanted:
+            attempt.fail(f"Your list has {card!r} more often than the board does.")
+
+    on_boards(attempt, ["9C 2S | TH", "<3S> 9C", "9C | - / 2S", "9C | 9C"], judge, 2)
+    return "Right."
+
+
+def _sound_foundation(board: Board, suit: str) -> bool:
+    return not any(f"The {suit} foundation" in fault for fault in faults(board, ()))
+
+
+def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
+    for suit in suits(board):
+        if pile := list(foundation(board, suit)):
+            other = Card(1, "H" if suit != "H" else "S")
+            yield suit, [*pile[:-1], other], "A card of another suit is on it."
+        if len(pile) > 1:
+            yield suit, pile[:-1], "It does not start with the ace."
+            yield suit, pile[::-1], "It is upside down. The list has the top card first."
+            yield suit, [Card(1, "H" if suit != "H" else "S"), *pile[1:]], "Its top card is wrong."
+        if len(pile) > 2:
+            yield suit, [pile[0], *pile[2:]], "A rank is skipped."
+        if len(pile) > 3:
+            yield suit, [pile[0], pile[2], pile[1], *pile[3:]], "Two cards in it are swapped."
+
+
+def _on_bad_foundation(
+    attempt: Attempt, name: str, board: Board, suit: str, pile: List, extra: object
+) -> Any:
+    """The notation cannot write a faulty foundation, so the line to paste builds one."""
+    bad = with_foundation(board, suit, pile)
+    made = f'with_foundation({board_text(board)}, "{suit}", {as_typed(pile)})'
+    words = f"The {suit} foundation, top card first, is {show(pile)}."
+    attempt.case(f"{name}({made}, {as_typed(extra)})", lambda: draw_board(bad, (), True), words)
+    return attempt.call(attempt.function(name), bad, extra)
+
+
+@exercise.question(
+    "foundation_ok",
+    2,
+    forbid=REFEREE,
+    supplies=_FOR_ALL,
+    hints=[
+        "In a sound foundation of three cards, what is the top card's rank? And in its `cdr`?",
+        "Write a recursive helper that takes the pile and the suit.",
+    ],
+)
+def _foundation_ok(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        for suit in suits(board):
+            why = f"The {suit} foundation is sound. It is listed top card first, and may be empty."
+            expect_truth(attempt, ask(attempt, "foundation_ok", board, suit), True, why)
+        for suit, pile, why in _bad_foundations(board):
+            got = _on_bad_foundation(attempt, "foundation_ok", board, suit, list_from(pile), suit)
+            expect_truth(attempt, got, False, why)
+
+    on_boards(attempt, ["9C / AS", "- / 2S", "- / 3S", "- / 4H"], judge, 1)
+    return "Right."
+
+
+@exercise.question(
+    "is_consistent",
+    4,
+    forbid=REFEREE,
+    supplies={
+        **_FOR_ALL,
+        "all_cards": lambda board: list_from(cards_on(board).elements()),
+        "foundation_ok": lambda board, suit: _sound_foundation(board, suit),
+    },
+    hints=[
+        "Write one small procedure for each of the three rules, and join them with `and`.",
+        "If every card of the deck is on the board, what else rules out repeats and strangers?",
+    ],
+)
+def _is_consistent(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        cards = list(cards_on(board))
+        deck = list_from(attempt.rng.sample(cards, len(cards)) if len(cards) > 6 else cards[::-1])
+
+        def expect(board: Board, wanted: bool, why: str, deck: List = deck) -> None:
+            expect_truth(attempt, ask(attempt, "is_consistent", board, deck), wanted, why)
+
+        expect(board, True, "All three rules hold. The deck may be in any order, and of any size.")
+        for number, down, up in list(every_stack(board))[::-1][:3]:
+            if up:
+                changes = [
+                    (down, [up[0], *up], f"{up[0]!r} is on the board twice."),
+                    (up + down, [], f"The top card of stack {number} is face down."),
+                ]
+                if up[1:]:
+                    changes.append(
+                        (down, up[1:], f"{up[0]!r} is in the deck, but not on the board.")
+                    )
+                    changes.append((down, [up[1], *up[1:]], f"{up[1]!r} has replaced {up[0]!r}."))
+                for below, above, why in changes:
+                    expect(
+                        with_stack(board, number, list_from(below), list_from(above)), False, why
+                    )
+        if cards:
+            expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
+        for suit in suits(board):
+            if len(pile := list(foundation(board, suit))) > 1:
+                got = _on_bad_foundation(
+                    attempt, "is_consistent", board, suit, list_from(pile[::-1]), deck
+                )
+                expect_truth(attempt, got, False, "That foundation is out of order.")
+
+    on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H"], judge, 3)
+    return "Right. Keep this one: it will find your bugs in checkoff 3."
+
+
+exercise.written(
+    "barrier",
+    2,
+    hints=["Which procedures know that a board is a pair? Which of yours do?"],
+)
+
+
+@exercise.question(
+    "flatten",
+    2,
+    stretch=True,
+    hints=[
+        "There are three cases: the empty list, a pair, and anything else.",
+        "For a pair, trust `flatten` with its `car` and with its `cdr`. How do you join the two?",
+    ],
+)
+def _flatten(attempt: Attempt) -> None:
+    def grown(depth: int) -> object:
+        if depth == 0 or attempt.rng.random() < 0.2:
+            return attempt.rng.randrange(10)
+        return list_from(grown(depth - 1) for _ in range(attempt.rng.randrange(4)))
+
+    one, two = make_list(1), make_list(2, 3)
+    trees = [
+        two,
+        make_list(one, 2),
+        make_list(1, two),
+        make_list(make_list(one)),
+        make_list(NIL, 1),
+    ]
+    for tree in [*trees, NIL, *(make_list(grown(4)) for _ in range(10))]:
+        attempt.case(f"flatten({as_typed(tree)})", f"Given {show(tree)}:")
+        got = items_of(attempt, attempt.call(attempt.function("flatten"), tree), int, "numbers")
+        wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]
+        if got != wanted:
+            advice = "Keep the items in their order." if sorted(got) == sorted(wanted) else ""
+            attempt.fail(
+                f"You returned {show(list_from(got))}, not {show(list_from(wanted))}.", advice
+            )

@@ -1,0 +1,254 @@
+"""Checks for 05_yukon_moves."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import product
+from typing import Any
+
+from cards.card import Card, hand
+from cards.checks import Attempt, Exercise, show
+from cards.checks._boards import (
+    REFEREE,
+    ask,
+    every_stack,
+    expect_truth,
+    face_up_cards,
+    items_of,
+    on_boards,
+)
+from cards.checks._feedback import counted
+from cards.checks._planted import MOVE_BUGS, RIGHT_MOVES, judge_tests, would_fit
+from cards.deck import full_deck
+from cards.pairs import List, keep
+from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board
+from cards.yukon.boards import Board
+from cards.yukon.referee import after_move, legal_moves, why_not
+
+__all__ = ["check", "exercise", "hint", "progress"]
+
+exercise = Exercise("05_yukon_moves")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_BUILDING = [
+    "9C | TH", "TH | 9C", "9C 2S | TH", "9C | TS", "9C | TH 2S", "9C 9S | TH", "9C | TH | TD",
+    "9C TH", "<9C> 2S | TH", "5H | -", "<2S> KH | -", "2S KH 3C | -", "KH | -", "2S KH | - | -",
+    "2S KH | 3C KS | -", "KH | AS", "<5S> ?? | 2H | -",
+]  # fmt: skip
+_GOING_HOME = [
+    "AS",
+    "2S / AS",
+    "AS 9H",
+    "3S / AS",
+    "2H / AS",
+    "AS | AH",
+    "2S | 3H / AS",
+    "<AS> 9H | -",
+]
+
+
+def _working_fits_on(card: Card, target: Card) -> bool:
+    return card != target and not why_not(make_board(f"{card.code}|{target.code}"), Move(card, 2))
+
+
+def _working_next_home(card: Card, board: Board) -> bool:
+    return would_fit(board, Move(card, FOUNDATION))
+
+
+def _moves_to(board: Board, to: int | str) -> List:
+    return keep(lambda move: move.to == to, legal_moves(board))
+
+
+_SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _working_next_home}
+
+
+@exercise.question(
+    "fits_on",
+    1,
+    forbid=REFEREE,
+    hints=["Two things must both be true.", "A card has a `rank` and a `color`."],
+)
+def _fits_on(attempt: Attempt) -> str:
+    small = [hand(text) for text in ("9C TH", "TH 9C", "9C TS", "9C TC", "8C TH", "KH AS", "AS 2H")]
+    for card, target in [*small, *product([*full_deck(), UNKNOWN], repeat=2)]:
+        fits = (target.rank - card.rank, {card.color, target.color}) == (1, {"red", "black"})
+        why = f"{card!r} has rank {card.rank} and {target!r} has rank {target.rank}"
+        why += f". One is {card.color} and the other is {target.color}."
+        expect_truth(attempt, ask(attempt, "fits_on", card, target), fits, why)
+    return "Right, for every pair of cards."
+
+
+@exercise.question(
+    "next_home",
+    2,
+    forbid=REFEREE,
+    hints=[
+        "`foundation(board, card.suit)` is the only pile that matters.",
+        "The empty foundation needs no special case, if you think about the pile's length.",
+    ],
+)
+def _next_home(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for card in face_up_cards(board):
+            height = len(list(foundation(board, card.suit)))
+            why = f"The foundation for {card!r} has {counted(height, 'card')} on it. "
+            why += "Whether the card is covered does not matter here."
+            got = ask(attempt, "next_home", card, board, lit=[card])
+            expect_truth(attempt, got, _working_next_home(card, board), why)
+
+    on_boards(attempt, _GOING_HOME, judge, 1)
+
+
+def _expect_moves(attempt: Attempt, board: Board, got: Any, wanted: Callable[[Move], bool]) -> None:
+    """Fails unless `got` has each wanted legal move once, give or take pointless moves of kings."""
+    items = items_of(attempt, got, tuple, "moves")
+    for item in items:
+        if len(item) != 2 or not isinstance(item[0], Card) or not isinstance(item[1], int | str):
+            advice = "A move is `Move(card, to)`, where `to` is a stack's number or FOUNDATION."
+            attempt.fail(f"Your list holds {show(item)}, which is not a move.", advice)
+    moves = Counter(Move(*item) for item in items)
+    for move, count in moves.items():
+        if reason := why_not(board, move):
+            attempt.fail(f"You listed {show(move)}, which is not legal.", reason)
+        if not wanted(move):
+            attempt.fail(
+                f"{show(move)} is legal, but it is not one that this procedure should list."
+            )
+        if count > 1:
+            attempt.fail(f"You listed {show(move)} {count} times.", "List each move once.")
+    empty = [number for number, _, up in every_stack(board) if not up]
+    for move in filter(wanted, legal_moves(board)):
+        elsewhere = move.to in empty and any(Move(move.card, to) in moves for to in empty)
+        if move not in moves and not elsewhere:
+            attempt.fail(f"You missed the move {show(move)}.", _why_missed(board, move, moves))
+
+
+def _why_missed(board: Board, move: Move, listed: Counter[Move]) -> str:
+    number, _, up = next(stack for stack in every_stack(board) if move.card in stack[2])
+    if max(number, move.to if isinstance(move.to, int) else 0) > 7:
+        return "This board has more than seven stacks. `stack_numbers(board)` lists them all."
+    if any(other.card == move.card for other in listed):
+        return "A card can have more than one move. Do you stop at the first?"
+    if any(other.to == move.to for other in listed):
+        return "More than one card can go there. Do you stop at the first?"
+    if move.to == FOUNDATION:
+        return "A top card goes to its foundation when it is the next of its suit."
+    if move.card != up[0]:
+        return (
+            "In Yukon a face-up card can move even when it is covered: the cards on it travel "
+            "along. Do you look only at the top of each stack?"
+        )
+    if move.card.rank == 13:
+        return "A king may go to an empty stack."
+    return f"{move.card!r} fits on the top card of stack {move.to}. Do you try every other stack?"
+
+
+@exercise.question(
+    "moves_onto",
+    3,
+    forbid=REFEREE,
+    supplies=_SMALL_HELPERS,
+    hints=[
+        "Split it in two: which cards might move here, and which of them does this stack accept?",
+        "The first is the face-up cards of all the other stacks. The second has two cases.",
+        "`keep` picks the cards, and `map_list` turns each into a `Move`.",
+    ],
+)
+def _moves_onto(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        for number, _, _ in every_stack(board):
+            got = ask(attempt, "moves_onto", board, number)
+            _expect_moves(attempt, board, got, partial(_goes_to, number))
+
+    on_boards(attempt, _BUILDING, judge, 2)
+    return "Right. That was the hard part."
+
+
+def _goes_to(to: int | str, move: Move) -> bool:
+    return move.to == to
+
+
+@exercise.question(
+    "foundation_moves",
+    2,
+    forbid=REFEREE,
+    supplies=_SMALL_HELPERS,
+    hints=["Only one card of each stack is a candidate.", "An empty stack has no top card."],
+)
+def _foundation_moves(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        got = ask(attempt, "foundation_moves", board)
+        _expect_moves(attempt, board, got, partial(_goes_to, FOUNDATION))
+
+    on_boards(attempt, _GOING_HOME, judge, 1)
+
+
+@exercise.question(
+    "possible_moves",
+    3,
+    forbid=REFEREE,
+    supplies={
+        **_SMALL_HELPERS,
+        "moves_onto": lambda board, number: _moves_to(board, number),
+        "foundation_moves": lambda board: _moves_to(board, FOUNDATION),
+    },
+    hints=[
+        "Every move goes either to a stack or to a foundation.",
+        "`append_all` joins many lists.",
+    ],
+)
+def _possible_moves(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        _expect_moves(attempt, board, ask(attempt, "possible_moves", board), lambda move: True)
+
+    on_boards(attempt, [*_BUILDING, *_GOING_HOME, "AS | 2H"], judge, 2)
+    return "Right, on games of any size, however they are stored."
+
+
+@exercise.question(
+    "test_possible_moves",
+    4,
+    forbid=REFEREE,
+    hints=[
+        "Go through the rules a phrase at a time. For each, test a move that it allows or forbids.",
+        "A test of a forbidden move needs a board on which only that one rule forbids it.",
+    ],
+)
+def _test_possible_moves(attempt: Attempt) -> str:
+    return judge_tests(attempt, "test_possible_moves", RIGHT_MOVES, MOVE_BUGS)
+
+
+exercise.written(
+    "move_cost",
+    2,
+    hints=["How many times does `moves_onto` run, and how many cards does each run look at?"],
+)
+
+
+@exercise.question(
+    "can_undo",
+    2,
+    stretch=True,
+    forbid=REFEREE,
+    supplies=_SMALL_HELPERS,
+    hints=[
+        "What must the card be lying on now, for it to be able to come back?",
+        "Think about foundations, face-down cards, and the bottom of a stack.",
+    ],
+)
+def _can_undo(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        places: list[int | str] = [FOUNDATION, *(number for number, _, _ in every_stack(board))]
+        for move in (Move(card, to) for card in face_up_cards(board) for to in places):
+            if why_not(board, move):
+                continue
+            source = next(number for number, _, up in every_stack(board) if move.card in up)
+            moved, back = after_move(board, move), Move(move.card, source)
+            why = why_not(moved, back)
+            if not why and after_move(moved, back) != board:
+                why = "The card could go back, but a card has been turned up, and stays up."
+            got = ask(attempt, "can_undo", board, move, lit=[move.card])
+            expect_truth(attempt, got, not why, f"After {move}: {why or f'{back} restores it.'}")
+
+    small = ["TD 9C | TH", "2S 9C | TH", "<TD> 9C | TH", "9C | TH", "2H AS", "KS | -", "KS / QS"]
+    on_boards(attempt, [*small, "TD 9C 2S | TH", "<2S> KS | -"], judge, 1)

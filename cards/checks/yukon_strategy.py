@@ -1,0 +1,208 @@
+"""Checks for 07_yukon_strategy."""
+
+import math
+import random
+from collections.abc import Callable
+from functools import partial
+from numbers import Real
+from typing import Any
+
+from cards._failures import describe, own_lines
+from cards.checks import Attempt, Code, Exercise, show
+from cards.checks._attempt import Verdict
+from cards.checks._boards import ask, expect_truth, on_boards
+from cards.checks._planted import MOVE_BUGS, Change, failure_of
+from cards.deck import full_deck
+from cards.pairs import List
+from cards.rates import Rate
+from cards.views import draw_board
+from cards.yukon import Move, players
+from cards.yukon.boards import Board
+from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
+
+__all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
+
+exercise = Exercise("07_yukon_strategy")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+DEALS = range(3001, 3101)
+TARGETS = {2: 18, 4: 25, 6: 32}  # points, and the wins that earn them
+_RULES = {"possible_moves": lambda board: legal_moves(board), "updated": lambda *a: after_move(*a)}
+_PLAYERS = (players.Planner, players.greedy_choice, players.random_choice, open_hand, is_stuck)
+
+
+@exercise.question(
+    "turns_up",
+    2,
+    supplies=_RULES,
+    hints=[
+        "One way: find the card's stack, and see what it lies on.",
+        "Another: try the move with `updated`, and count the face-down cards.",
+    ],
+)
+def _turns_up(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for move in legal_moves(board):
+            change = Change(board, move)
+            why = "lies directly on a face-down card" if change.turned else "has no card under it"
+            why = "lies on a face-up card" if change.staying else why
+            got = ask(attempt, "turns_up", masked(board), move, lit=[move.card])
+            expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.")
+
+    small = ["<3S> 9C | TH", "<3S> 9C 2S | TH", "<3S> 2S 9C | TH", "9C | <3S> TH", "<4D 3S> AH"]
+    on_boards(attempt, small, judge, 1)
+
+
+@exercise.question(
+    "choice_from",
+    6,
+    forbid=_PLAYERS,
+    supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
+    seconds=25,
+    hints=[
+        "Give each move a score, and take the `max`. Start with a big bonus for turning a card up.",
+        "When several moves turn a card up, which should go first? Try a rule, and measure it.",
+        "When is a foundation move harmless? The lesson says.",
+        "When nothing turns a card up, look ahead. Which move leaves you the most to do next?",
+    ],
+)
+def _choice_from(attempt: Attempt) -> str:
+    choice_from = attempt.function("choice_from")
+
+    def choose(deal: int, moves: List, board: Board) -> Move | None:
+        attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
+        move: Move | None = attempt.call(choice_from, moves, board)
+        if move is not None and not (isinstance(move, tuple) and move in moves):
+            advice = "Return one of `moves`, or None to resign. They leave out repeated positions."
+            attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
+        return move
+
+    wins, late, before = 0, "", random.getstate()
+    try:
+        for deal in DEALS:
+            random.seed(deal)  # so that a player who uses chance gets the same mark every time
+            wins += players.autoplay(deal, partial(choose, deal)).won
+            if deal == DEALS[3]:
+                attempt.stop_watching()
+    except Verdict as verdict:
+        if verdict.status != "stopped" or not wins:
+            raise
+        late = f" Your time ran out at deal {deal}, so the rest count as lost."
+    finally:
+        random.setstate(before)
+    attempt.case("")
+    attempt.earn(max((points for points, needed in TARGETS.items() if wins >= needed), default=0))
+    for points, needed in TARGETS.items():
+        if wins < needed:
+            attempt.fail(
+                f"You won {Rate(wins, len(DEALS))}.{late} For {points} points, win {needed}.",
+                "Watch it lose a few games with `YukonTable(choice_from=choice_from)` and Step. "
+                "At which move would you have done something else?"
+                if wins
+                else "Not one win: does your procedure return a move? None resigns the game.",
+            )
+    return f"You won {Rate(wins, len(DEALS))}.{late} That earns full marks."
+
+
+@exercise.question(
+    "test_winning_game",
+    3,
+    seconds=2.5,
+    hints=[
+        "`autoplay(deal).moves` lists the moves of a game. Find a deal for which it wins.",
+        "For each move in turn: assert that it is possible, and then make it.",
+    ],
+)
+def _test_winning_game(attempt: Attempt) -> str:
+    depth: dict[Board, int] = {}
+
+    def recording(board: Board, move: Move) -> Board:
+        result = after_move(board, move)
+        hidden = sum(len(list(down)) for down, _ in board._stacks())
+        if board in depth or (hidden == 21 and set(cards_on(board)) == set(full_deck())):
+            depth[result] = depth.get(board, 0) + 1
+        return result
+
+    tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
+    if error := tried(_RULES["possible_moves"], recording):
+        lines = Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
+        attempt.fail("Your test fails on code that is right.", lines, "Is that game really won?")
+    if not any(all(not up for _, up in board._stacks()) for board in depth):
+        attempt.fail(
+            "Your test never took a full deal to a win with the `updated` that it was given.",
+            "Start from `opening_board(deal)`, and use the two parameters.",
+        )
+    attempt.earn(1)
+
+    def keeps_the_last_king(board: Board, move: Move) -> Board:
+        result = after_move(board, move)
+        return result if any(up for _, up in result._stacks()) else board
+
+    if not tried(MOVE_BUGS["sends nothing but aces to the foundations"], _RULES["updated"]):
+        advice = "Assert that each move is one that `possible_moves` lists."
+        attempt.fail(
+            "Your test passes with a `possible_moves` that misses most moves home.", advice
+        )
+    attempt.earn(1)
+    if not tried(_RULES["possible_moves"], keeps_the_last_king):
+        advice = "Assert that the final board is won."
+        attempt.fail("Your test passes with an `updated` that ignores the last move.", advice)
+    return "Right: a whole game, with every move and the ending tested."
+
+
+@exercise.question(
+    "games_needed",
+    1,
+    hints=["Set the lesson's margin equal to `margin`, and solve for n.", "Round up: `math.ceil`."],
+)
+def _games_needed(attempt: Attempt) -> None:
+    others = [
+        (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
+    ]
+    for rate, margin in [(0.42, 0.1), (0.25, 0.07), (0.42, 0.01), *others]:
+        got = ask(attempt, "games_needed", rate, margin)
+        if not isinstance(got, Real) or got != math.floor(got) or got < 1:
+            attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
+        reached = [
+            2 * math.sqrt(rate * (1 - rate) / n) if n else 1 for n in (float(got), float(got) - 1)
+        ]
+        if reached[0] > margin + 1e-12:
+            attempt.fail(
+                f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
+            )
+        if reached[1] < margin - 1e-12:
+            attempt.fail(f"{got} games are enough, but so are fewer.")
+
+
+exercise.written(
+    "verdict",
+    4,
+    hints=[
+        "Measure on deals that you did not use while improving your player. Why does that matter?"
+    ],
+)
+
+
+@exercise.question(
+    "no_way_forward",
+    3,
+    stretch=True,
+    forbid=_PLAYERS,
+    supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
+    hints=[
+        "Keep a list of boards still to look at, and a set of those already seen.",
+        "You can stop as soon as any board has a move that makes progress.",
+    ],
+)
+def _no_way_forward(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        if cards_on(board).total() <= 24 and any(up for _, up in board._stacks()):
+            stuck = is_stuck(board)
+            why = "Moves here only go round in circles, if there are any at all."
+            why = (
+                why if stuck else "A card can be turned up or sent home, perhaps after other moves."
+            )
+            expect_truth(attempt, ask(attempt, "no_way_forward", board), stuck, why)
+
+    small = ["<AS> 8H | 5C", "<AS> KH | -", "AS", "<AS> 8H 7S | <AH> 8D", "AS 7S | 8H"]
+    on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC"], judge, 2)

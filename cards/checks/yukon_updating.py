@@ -1,0 +1,270 @@
+"""Checks for 06_yukon_updating."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from cards.card import Card
+from cards.checks import Attempt, Exercise, show
+from cards.checks._boards import REFEREE, as_typed, ask, every_stack, items_of, on_boards
+from cards.checks._chains import EASY, titled
+from cards.checks._planted import RIGHT_UPDATES, UPDATE_BUGS, Change, judge_tests
+from cards.pairs import NIL, List, list_from
+from cards.views import draw_board, draw_pairs
+from cards.views._picture import beside_or_above
+from cards.yukon import FOUNDATION, Move, _engine, with_stack
+from cards.yukon._packing import pack, step_of, unpack
+from cards.yukon.boards import Board
+from cards.yukon.referee import after_move, cards_on, faults, legal_moves
+
+__all__ = ["check", "exercise", "hint", "progress"]
+
+exercise = Exercise("06_yukon_updating")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_MOVING = [
+    "9C | TH", "2S 9C | TH", "9C 2S 5D | TH", "<3S> 9C | TH", "<4D 3S> 9C | <5C> 6C TH",
+    "<3S> 2S 9C | TH", "2S KH 3C | -", "AS", "<3H> 2S / AS", "9H 2S | - / AS", "TH | 9C",
+]  # fmt: skip
+
+
+def _source(board: Board, card: Card) -> int | None:
+    return {each: number for number, _, up in every_stack(board) for each in up}.get(card)
+
+
+def _parts(card: Card, pile: List) -> tuple[List, List]:
+    rest = iter(pile)
+    return list_from([*takewhile(lambda each: each != card, rest), card]), list_from(rest)
+
+
+def _turned(board: Board, number: int) -> Board:
+    position = list(pack(board))
+    if position[number] and position[number][-1] >= _engine.DOWN:
+        position[number] = position[number][:-1] + bytes([position[number][-1] - _engine.UP])
+        return unpack(tuple(position), board)
+    return board
+
+
+def _lifted(board: Board, card: Card) -> Board:
+    code = bytes([step_of(Move(card, 0))[0]])
+    return unpack(tuple(pile.partition(code)[0] for pile in pack(board)), board)
+
+
+def _placed(board: Board, cards: List, to: int | str) -> Board:
+    codes = bytes(step_of(Move(card, to))[0] for card in cards)[::-1]
+    piles = list(pack(board))
+    if isinstance(to, int):
+        piles[to] += codes
+    else:
+        suit = _engine.SUIT[codes[0]]
+        piles[0] = bytes(height + (n == suit) for n, height in enumerate(piles[0]))
+    return unpack(tuple(piles), board)
+
+
+_FINDING = {"stack_of": _source, "split_at": _parts}
+_HELPERS = {**_FINDING, "turn_up": _turned, "lift": _lifted, "put": _placed}
+
+
+def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, advice: str) -> None:
+    if not isinstance(got, Board):
+        attempt.fail(
+            f"You returned {show(got)}, not a board.", "Return what the constructor gives."
+        )
+    if got != wanted:
+        if got == given:
+            advice = "Nothing changed. A constructor returns a new board: do you keep its result?"
+        lost = [f for f in faults(got, cards_on(wanted).elements()) if "face down" not in f]
+        both = beside_or_above(
+            titled("Expected", draw_board(wanted, x_ray=True)),
+            titled("Yours", draw_board(got, x_ray=True), wrong=True),
+        )
+        attempt.fail(" ".join(["Your board is not the right one.", *lost[:2]]), both, advice)
+    if type(got) is not type(given):
+        attempt.fail("Your board is stored in a different way from the one that you were given.")
+
+
+@exercise.question(
+    "stack_of",
+    1,
+    forbid=REFEREE,
+    hints=["`card in pile` works on a list of pairs.", "`keep` the stack numbers that hold it."],
+)
+def _stack_of(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for card in list(cards_on(board))[::-1][:20]:
+            got, wanted = ask(attempt, "stack_of", board, card, lit=[card]), _source(board, card)
+            if got != wanted:
+                advice = "Look through all the face-up cards of each stack. Stacks count from 1."
+                advice = advice if wanted else "It is not face up on the tableau, so return None."
+                attempt.fail(f"For {card!r} you returned {show(got)}, not {wanted}.", advice)
+
+    on_boards(attempt, ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS"], judge)
+
+
+@exercise.question(
+    "split_at",
+    2,
+    hints=[
+        "If the card is first in the pile, what are the two parts?",
+        "Otherwise split the `cdr`, and `cons` the first card onto one of the two results.",
+    ],
+)
+def _split_at(attempt: Attempt) -> None:
+    for cards in EASY[:2], EASY[:1], EASY[:3], EASY[:4], attempt.rng.sample(EASY, 9):
+        for card in cards:
+            pile, wanted = list_from(cards), _parts(card, list_from(cards))
+            attempt.case(f"split_at({as_typed(card)}, {as_typed(pile)})", draw_pairs(pile=pile))
+            got = attempt.call(attempt.function("split_at"), Card(card.rank, card.suit), pile)
+            if not isinstance(got, tuple | list) or len(got) != 2:
+                attempt.fail(
+                    f"You returned {show(got)}.", "Return two lists: `return moving, staying`."
+                )
+            moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
+            if (moving, staying) != wanted:
+                advice = "Both parts keep their order, top card first."
+                if (staying, moving) == wanted:
+                    advice = "The part that moves comes first."
+                elif card not in moving:
+                    advice = f"{card!r} itself belongs to the part that moves."
+                headline = (
+                    f"Splitting at {card!r} gave {show((moving, staying))}, not {show(wanted)}."
+                )
+                attempt.fail(headline, advice)
+
+
+@exercise.question(
+    "turn_up",
+    2,
+    forbid=REFEREE,
+    hints=[
+        "There is work to do only when one list is empty and the other is not.",
+        "One card leaves the face-down list, and becomes the whole of the face-up list.",
+    ],
+)
+def _turn_up(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for number, down, up in every_stack(board):
+            for given in with_stack(board, number, list_from(down), NIL), board:
+                advice = "Turn up just the top face-down card, which is the first in its list."
+                if up and given is board:
+                    advice = "This stack has a face-up card, so nothing should turn up."
+                got = ask(attempt, "turn_up", given, number)
+                _expect_board(attempt, given, got, _turned(given, number), advice)
+
+    on_boards(attempt, ["<3S> 9C", "<4D 3S> 9C", "<3S> 9C | <4D> TH", "-"], judge, 1)
+
+
+@exercise.question(
+    "lift",
+    2,
+    forbid=REFEREE,
+    supplies=_FINDING,
+    hints=["Find the stack, and split its face-up cards.", "Its face-down cards stay as they are."],
+)
+def _lift(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for card in [card for _, _, up in every_stack(board) for card in up][-12:]:
+            got = ask(attempt, "lift", board, card, lit=[card])
+            advice = f"{card!r} and the cards on it go. All else stays, and nothing turns up yet."
+            _expect_board(attempt, board, got, _lifted(board, card), advice)
+
+    on_boards(attempt, ["9C 2S", "9C 2S 5D | TH", "<3S> 9C"], judge, 1)
+
+
+def _changes(board: Board) -> Iterator[tuple[Move, Change]]:
+    return ((move, Change(board, move)) for move in legal_moves(board))
+
+
+@exercise.question(
+    "put",
+    2,
+    forbid=REFEREE,
+    hints=[
+        "There are two cases, with a constructor for each.",
+        "Piles list their top card first. So which list goes in front when you `append`?",
+    ],
+)
+def _put(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for move, change in _changes(board):
+            given, cards = (
+                _turned(_lifted(board, move.card), change.source),
+                list_from(change.moving),
+            )
+            given = with_stack(given, change.source, NIL, NIL) if move.to == FOUNDATION else given
+            if move.to == FOUNDATION and not any(c.suit == move.card.suit for c in cards_on(given)):
+                given = with_stack(given, change.source, NIL, list_from([Card(9, move.card.suit)]))
+            got = ask(attempt, "put", given, cards, move.to)
+            advice = (
+                f"{show(cards)} go on top of what is there, in the same order. Nothing is lost."
+            )
+            _expect_board(attempt, given, got, _placed(given, cards, move.to), advice)
+
+    on_boards(attempt, _MOVING, judge, 1)
+
+
+@exercise.question(
+    "updated",
+    3,
+    forbid=REFEREE,
+    supplies=_HELPERS,
+    hints=[
+        "Three steps, each applied to the board that the step before returned.",
+        "Find out which stack the card is in, and which cards travel, before you lift them.",
+    ],
+)
+def _updated(attempt: Attempt) -> str:
+    def judge(board: Board) -> None:
+        for move, change in _changes(board):
+            got = ask(attempt, "updated", board, move, lit=change.moving)
+            like = [words for words, bug in UPDATE_BUGS.items() if bug(board, move) == got]
+            advice = f"For {move}, your code behaves like one that {like[0]}." if like else ""
+            advice = advice or "Does each step work on the board that the step before returned?"
+            _expect_board(attempt, board, got, change.after, advice)
+
+    on_boards(attempt, _MOVING, judge, 2)
+    return "Right, on games of any size, however they are stored."
+
+
+@exercise.question(
+    "test_updated",
+    4,
+    forbid=REFEREE,
+    hints=[
+        "Compare the whole board with `==`, so that nothing can change unnoticed.",
+        "Vary what is on the card, what is under it, and what is already where it goes.",
+        "A mistake of order shows only with two or more cards in that place.",
+    ],
+)
+def _test_updated(attempt: Attempt) -> str:
+    return judge_tests(attempt, "test_updated", RIGHT_UPDATES, UPDATE_BUGS)
+
+
+exercise.written(
+    "new_boards",
+    2,
+    hints=["Think of undo, and of looking ahead. Then think of the lesson's picture of sharing."],
+)
+
+
+@exercise.question(
+    "move_between",
+    3,
+    stretch=True,
+    forbid=REFEREE,
+    supplies=_HELPERS,
+    hints=[
+        "Exactly one pile has gained cards that were face up somewhere else.",
+        "Of the cards that have changed stack, which is the one that the move names?",
+    ],
+)
+def _move_between(attempt: Attempt) -> None:
+    def judge(board: Board) -> None:
+        for move in legal_moves(board):
+            got = ask(attempt, "move_between", board, after_move(board, move))
+            if got != move:
+                advice = "The move names the lowest of the cards that travelled. "
+                advice += "A card that has just turned up did not move."
+                advice = "The card went to its foundation." if move.to == FOUNDATION else advice
+                attempt.fail(f"The move was {show(move)}, but you returned {show(got)}.", advice)
+
+    on_boards(attempt, _MOVING, judge, 2)

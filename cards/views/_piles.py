@@ -1,0 +1,87 @@
+"""Piles of cards on a solitaire table, for stills and for play."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from cards.card import RANKS, Card
+from cards.views._art import HEIGHT, STRIP, WIDTH, back, face
+from cards.views._picture import GOLD, SHADE, box, tag
+
+
+@dataclass(frozen=True)
+class Look:
+    """How to draw a table. `targets` are the names of places to outline."""
+
+    lit: Collection[Card] = ()
+    targets: Collection[object] = ()
+    live: bool = False
+    four_colors: bool = False
+    x_ray: bool = False  # pencil each face-down card's name on its back
+
+
+def place(look: Look, name: object, spoken: str, x: float, y: float, depth: float = HEIGHT) -> str:
+    """The empty mat under a pile. Cards can be dropped on it, to a `depth` below its top."""
+    outline = {"stroke": GOLD, "stroke_width": 3} if name in look.targets else {}
+    mat = box(x - 3, y - 3, WIDTH + 6, HEIGHT + 6, SHADE, rx=8, data_glow="", **outline)
+    if not look.live:
+        return mat
+    area = box(x - 9, y - 6, WIDTH + 18, depth + 12, "transparent", data_drop=name)
+    return tag(
+        "g", mat + area, data_action=f"to:{name}", role="button", tabindex=0, aria_label=spoken
+    )
+
+
+def pile(
+    look: Look,
+    name: object,
+    x: float,
+    y: float,
+    down: Sequence[Card],
+    up: Sequence[Card],
+    room: float = 10_000,
+) -> tuple[str, float]:
+    """A fanned pile, bottom card first, squeezed into `room` if need be. And its height."""
+    drops = [STRIP if look.x_ray else 9] * len(down) + [STRIP] * len(up)
+    squeeze = min(1, (room - HEIGHT) / max(1, sum(drops[:-1])))
+    body, top = "", y
+    for index, card in enumerate([*down, *up]):
+        top = y + squeeze * sum(drops[:index])
+        if index < len(down):
+            drawn = back(repr(card) if look.x_ray and card.rank in RANKS else "")
+            body += tag("g", drawn, transform=f"translate({x:g} {top:.1f})", pointer_events="none")
+        else:
+            last = index == len(drops) - 1
+            body += lone_card(
+                look, card, x, top, f"stack {name}", not last, last and name in look.targets
+            )
+    return tag("g", body), top - y + HEIGHT
+
+
+def lone_card(
+    look: Look,
+    card: Card,
+    x: float,
+    y: float,
+    where: str = "",
+    covered: bool = False,
+    target: bool = False,
+) -> str:
+    """A face-up card. With `where`, which is for screen readers, it can be picked up."""
+    drawn = face(card, card in look.lit, covered, look.four_colors)
+    outline = {"stroke": GOLD, "stroke_width": 4} if target else {}
+    if target or (look.live and where):
+        drawn += box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="", **outline)
+    if not look.live:
+        return tag("g", drawn, transform=f"translate({x:g} {y:.1f})")
+    handle = {
+        "data_action": f"pick:{card.code}",
+        "data_drag": f"drop:{card.code}",
+        "role": "button",
+        "tabindex": 0,
+        "aria_label": f"{card.name}, {where}",
+        "aria_pressed": str(card in look.lit).lower(),
+    }
+    extra = handle if where else {"pointer_events": "none"}
+    return tag(
+        "g", drawn, data_id=card.code, style=f"transform:translate({x:g}px,{y:.1f}px)", **extra
+    )

@@ -1,0 +1,55 @@
+"""Pictures of Yukon boards."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cards.card import Card, hand
+from cards.views._art import HEIGHT, WIDTH, suit_shape
+from cards.views._picture import DIM, FELT, Picture, label, tag
+from cards.views._piles import Look, lone_card, pile, place
+from cards.yukon.boards import FOUNDATION, Board, _a
+from cards.yukon.notation import board_text
+
+_PITCH, _TOP = 88, 34
+
+
+def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False) -> Picture:
+    """A board, with the `lit` cards in gold. With `x_ray`, face-down cards show their names."""
+    look = Look(hand(lit) if isinstance(lit, str) else list(lit), x_ray=x_ray)
+    picture = draw_tableau(_a(board), look)
+    if x_ray and any(down for down, _ in board._stacks()):
+        text = f"{picture.text}\nwhich is {board_text(board)}"
+        return Picture(picture._body, picture.width, picture.height, text)
+    return picture
+
+
+def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture:
+    """The stacks, with the foundations two by two on their right."""
+    mats, cards, tallest = "", "", float(HEIGHT)
+    stacks = board._stacks()
+    for number, (down, up) in enumerate(stacks, 1):
+        x, hidden, shown = 20 + _PITCH * (number - 1), list(down)[::-1], list(up)[::-1]
+        drawn, height = pile(look, number, x, _TOP, hidden, shown, room or 10_000)
+        spoken = f"Stack {number}: {len(hidden)} face down, {len(shown)} face up"
+        mats += label(number, x + WIDTH / 2, _TOP - 11, 15, DIM, font_weight=600)
+        mats += place(
+            replace(look, targets=()) if shown else look, number, spoken, x, _TOP, room or height
+        )
+        cards, tallest = cards + drawn, max(tallest, height)
+
+    left, homes = 36 + _PITCH * len(stacks), board._foundations()
+    if not look.live and not any(homes.values()) and not look.targets:
+        homes = {}  # a still picture has no need of empty foundations
+    for index, (suit, home) in enumerate(homes.items()):
+        x, y = left + (WIDTH + 12) * (index % 2), _TOP + (HEIGHT + 12) * (index // 2)
+        recent = list(home)[:2][::-1]
+        spoken = f"Foundation: {recent[-1].name if recent else 'empty'}"
+        mats += place(look, FOUNDATION, spoken, x, y)
+        mats += tag("g", suit_shape(suit, x + 35, y + 49, 1.6), fill=FELT, pointer_events="none")
+        cards += "".join(lone_card(look, card, x, y) for card in recent)
+        tallest = max(tallest, y - _TOP + HEIGHT)
+    across = min(2, len(homes)) * (WIDTH + 12)
+    if homes:
+        mats += label("foundations", left + across / 2 - 6, _TOP - 11, 13, DIM)
+    width = left + across + 8 if homes else left - 14
+    return Picture(mats + cards, width, _TOP + (room or tallest) + 16, repr(board))

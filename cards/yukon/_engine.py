@@ -1,0 +1,109 @@
+"""The rules of Yukon on compact positions, for searches that look at thousands of them.
+
+A card is one byte: 16 × suit + rank, plus UP or DOWN. Rank 0 is a card that nobody has seen.
+A position is a tuple of byte strings. Item 0 has the height of each suit's foundation, and
+item n is stack n, bottom card first.
+"""
+
+from collections.abc import Iterator
+
+Position = tuple[bytes, ...]
+Step = tuple[int, int]  # a face-up card, and the number of a stack or HOME
+
+HOME = 0
+UP, DOWN = 64, 128
+EMPTY = 0  # stands for the top card of an empty stack
+KNOWN = [UP + 16 * suit + rank for suit in range(4) for rank in range(1, 14)]
+_OPPOSITE = [(1, 2), (0, 3), (0, 3), (1, 2)]  # the suits are clubs, diamonds, hearts, spades
+
+RANK = [code % 16 for code in range(256)]
+SUIT = [code // 16 % 4 for code in range(256)]
+# The cards that may be built on each card, and those that it may be built on.
+CHILDREN: list[list[int]] = [[] for _ in range(256)]
+PARENTS: list[list[int]] = [[] for _ in range(256)]
+for _card in KNOWN:
+    _above = [UP + 16 * suit + RANK[_card] + 1 for suit in _OPPOSITE[SUIT[_card]]]
+    PARENTS[_card] = [EMPTY, EMPTY] if RANK[_card] == 13 else _above
+    for _parent in set(PARENTS[_card]):
+        CHILDREN[_parent].append(_card)
+_MASK = bytes(min(code, DOWN) for code in range(256))
+
+
+def steps(position: Position) -> list[Step]:
+    """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
+    home, table, found = position[HOME], b"".join(position), []
+    for number in range(1, len(position)):
+        if stack := position[number]:
+            top = stack[-1]
+            if RANK[top] == home[SUIT[top]] + 1:
+                found.append((top, HOME))
+            for child in CHILDREN[top]:
+                if child in table and child not in stack:
+                    found.append((child, number))
+        else:
+            bottoms = bytes(stack[0] for stack in position if stack)
+            found += [(k, number) for k in CHILDREN[EMPTY] if k in table and k not in bottoms]
+    return found
+
+
+def after(position: Position, step: Step) -> Position:
+    """The position that a legal move leads to."""
+    card, to = step
+    piles, source = list(position), 1
+    while card not in piles[source]:
+        source += 1
+    rest, _, riders = piles[source].partition(bytes([card]))
+    if to == HOME:
+        heights = bytearray(piles[HOME])
+        heights[SUIT[card]] += 1
+        piles[HOME] = bytes(heights)
+    else:
+        piles[to] += bytes([card]) + riders
+    piles[source] = rest[:-1] + bytes([rest[-1] - UP]) if rest and rest[-1] >= DOWN else rest
+    return tuple(piles)
+
+
+def useful(position: Position) -> Iterator[tuple[Step, Position]]:
+    """The moves that a search needs to try, and where they lead."""
+    found, home = steps(position), position[HOME]
+    for card, to in found:
+        if to == HOME and all(home[suit] >= RANK[card] - 1 for suit in _OPPOSITE[SUIT[card]]):
+            found = [(card, to)]  # nothing can ever need this card again
+            break
+    for card, to in found:
+        if position[to] or to == position.index(b""):  # one empty stack is as good as another
+            yield (card, to), after(position, (card, to))
+
+
+def masked(position: Position) -> Position:
+    """What a player can see."""
+    return tuple(pile.translate(_MASK) for pile in position)
+
+
+def hidden(position: Position) -> int:
+    """The number of face-down cards."""
+    return b"".join(position).translate(_MASK).count(DOWN)
+
+
+def is_won(position: Position) -> bool:
+    return not any(position[1:])
+
+
+def disorder(position: Position) -> int:
+    """A rough measure of the work left, when every card is known."""
+    total = 0
+    for stack in position[1:]:
+        lowest, below = [14] * 4, EMPTY
+        for card in stack:
+            total += 1 + 3 * (card >= DOWN) + 2 * (below not in PARENTS[card])
+            if RANK[card] > lowest[SUIT[card]]:
+                total += 4  # it must move before that lower card can go home
+            else:
+                lowest[SUIT[card]] = RANK[card]
+            below = card
+    return total
+
+
+def has_unknown(position: Position) -> bool:
+    """Whether a move has turned up a card of a masked position."""
+    return UP in b"".join(position)

@@ -1,0 +1,104 @@
+"""Boards and saved games as text: a line for each stack, bottom card first."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cards._card_files import Line, card_at, expect_once, is_title, lines_of, read_text, words_of
+from cards._files import write_whole
+from cards.card import SUITS, Card
+from cards.course import CourseError
+from cards.deck import full_deck
+from cards.yukon.boards import Board, Move
+from cards.yukon.notation import make_board, make_move, stack_text
+from cards.yukon.referee import after_move, cards_on
+
+__all__ = ["load_game", "read_board", "save_game"]
+
+_HEADER = re.compile(r"Yukon saved game\W+format (\d+)(?:\W+(\d+) cards?)?", re.IGNORECASE)
+_MOST_STACKS = 13
+
+
+def read_board(path: str | Path) -> Board:
+    """The board in a file. For a saved game, the board after its last move."""
+    board, moves = load_game(path)
+    for move in moves:
+        board = after_move(board, move)
+    return board
+
+
+def load_game(path: str | Path) -> tuple[Board, list[Move]]:
+    """The first board in a file, and the legal moves that follow it. Raises CourseError."""
+    name, lines = str(path), lines_of(read_text(Path(path)))
+    header = next(filter(None, (_HEADER.match(line) for _, line in lines[:5])), None)
+    if header and header[1] != "1":
+        raise CourseError(f"{name}: saved by a newer release of the course; upgrade this one")
+    split = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
+    start = board = _board(name, lines[:split], int(header[2] or 52) if header else 52)
+    moves = []
+    for number, line in lines[split + 1 :]:
+        try:
+            moves.append(make_move(line))
+            board = after_move(board, moves[-1])
+        except ValueError as error:
+            raise CourseError(f"{name}, line {number}: {error}") from None
+    return start, moves
+
+
+def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> None:
+    """Write a game. It may replace an earlier saved game, but no other kind of file."""
+    path = Path(path)
+    if path.exists() and not _HEADER.match(read_text(path)):
+        raise CourseError(f"{path}: this file is not a saved game, so it was left alone")
+    tops = [next(iter(pile)).code for pile in start._foundations().values() if pile]
+    lines = [
+        f"Yukon saved game, format 1, {cards_on(start).total()} cards",
+        " ".join(["Foundations:", *tops]),
+        *(stack_text(down, up) for down, up in start._stacks()),
+        "Moves:",
+        *(f"{card.code} {to}" for card, to in moves),
+    ]
+    write_whole(path, "\n".join(lines) + "\n")
+
+
+def _board(name: str, lines: list[Line], size: int) -> Board:
+    found: list[tuple[int, Card]] = []
+    stacks: list[str] = []
+    home = []
+    for number, line in lines:
+        if label := re.match(r"foundations?\b *:?", line, re.IGNORECASE):
+            tops = _tops(name, number, line[label.end() :])
+            found += [(number, Card(n + 1, top.suit)) for top in tops for n in range(top.rank)]
+            home += [top.code for top in tops]
+        elif not (is_title(line) and (not stacks or len(found) >= size)):
+            stacks.append(_stack(name, number, line, found))
+    expect_once(name, found, full_deck() if size == 52 else [])
+    if len(found) != size:
+        raise CourseError(f"{name}: it holds {len(found)} cards, but its first line says {size}")
+    if len(stacks) > _MOST_STACKS:
+        raise CourseError(f"{name}: {len(stacks)} stacks, where the limit is {_MOST_STACKS}")
+    if size == 52 and len(stacks) < 7 and not any(_HEADER.match(line) for _, line in lines):
+        raise CourseError(f"{name}: only {len(stacks)} stacks; write - on a line for an empty one")
+    return make_board("|".join(stacks), " ".join(home))
+
+
+def _stack(name: str, number: int, line: str, found: list[tuple[int, Card]]) -> str:
+    down, up = list[Card](), list[Card]()
+    for word in words_of(line):
+        if word.startswith("<") and word.endswith(">"):
+            if up:
+                raise CourseError(f"{name}, line {number}: {word} lies on a face-up card")
+            down += [card_at(name, number, each) for each in words_of(word[1:-1])]
+        elif word not in ("-", "–", "—"):
+            up.append(card_at(name, number, word))
+    if down and not up:
+        raise CourseError(f"{name}, line {number}: the top card, {down[-1]!r}, is face down")
+    found += [(number, each) for each in down + up]
+    return " ".join([*(f"<{each.code}>" for each in down), *(each.code for each in up)])
+
+
+def _tops(name: str, number: int, text: str) -> list[Card]:
+    """Top cards, written "2H" or, as some solvers do, "H-2" with "H-0" for none."""
+    suit_first = rf"\b([{''.join(SUITS)}])-(\w+)"
+    words = words_of(re.sub(suit_first, r"\2\1", text.upper()))
+    return [card_at(name, number, word) for word in words if word[0] not in "0-"]

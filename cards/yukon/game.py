@@ -1,0 +1,69 @@
+"""The game loop, which knows no rules: they come from the three procedures that it is given."""
+
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass
+
+from cards.pairs import List, list_from
+from cards.yukon._engine import Position, is_won
+from cards.yukon._packing import pack
+from cards.yukon.boards import Board, Move
+from cards.yukon.referee import masked
+
+__all__ = ["Game", "play"]
+
+PossibleMoves = Callable[[Board], Iterable[Move]]
+ChoiceFrom = Callable[[List, Board], Move | None]
+Updated = Callable[[Board, Move], Board]
+
+
+@dataclass(frozen=True, repr=False)
+class Game:
+    """The moves that were made, and the board that they led to."""
+
+    moves: tuple[Move, ...]
+    board: Board
+
+    @property
+    def won(self) -> bool:
+        return is_won(pack(self.board))
+
+    def __repr__(self) -> str:
+        return f"{'Won' if self.won else 'Lost'} after {len(self.moves)} moves"
+
+
+def play(
+    board: Board,
+    possible_moves: PossibleMoves,
+    choice_from: ChoiceFrom,
+    updated: Updated,
+    most_moves: int = 500,
+) -> Game:
+    """Play until no new position can be reached, `choice_from` returns None, or time is up.
+
+    `choice_from(moves, board)` gets at least one move, and sees UNKNOWN for each face-down card.
+    """
+    seen, made = {pack(board)}, list[Move]()
+    while len(made) < most_moves:
+        options = fresh_moves(board, possible_moves, updated, seen)
+        move = choice_from(list_from(options), masked(board)) if options else None
+        if move is None:
+            break
+        if not isinstance(move, tuple) or move not in options:
+            raise ValueError(f"choice_from returned {move!r:.40}, which is not one of its moves")
+        board = options[move]
+        seen.add(pack(board))
+        made.append(Move(*move))
+    return Game(tuple(made), board)
+
+
+def fresh_moves(
+    board: Board, possible_moves: PossibleMoves, updated: Updated, seen: Container[Position]
+) -> dict[Move, Board]:
+    """The moves that neither repeat a position nor just change the order of the stacks."""
+    results = {Move(*move): updated(board, Move(*move)) for move in possible_moves(board)}
+    stacks = sorted(pack(board))
+    return {
+        move: result
+        for move, result in results.items()
+        if pack(result) not in seen and sorted(pack(result)) != stacks
+    }

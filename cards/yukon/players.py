@@ -1,0 +1,115 @@
+"""Three ways to choose a move. Each is a `choice_from`, and none can see a face-down card."""
+
+import json
+import random
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from cards.pairs import List
+from cards.rates import Rate
+from cards.search import Search
+from cards.yukon import _engine as engine
+from cards.yukon._engine import Position, Step
+from cards.yukon._judgement import promise
+from cards.yukon._packing import move_of, pack, step_of
+from cards.yukon.boards import Board, Move, opening_board
+from cards.yukon.game import ChoiceFrom, Game, play
+from cards.yukon.referee import after_move, legal_moves
+
+__all__ = ["PLAYERS", "Planner", "autoplay", "greedy_choice", "measured_rates", "random_choice"]
+
+
+def random_choice(moves: List, board: Board) -> Move:
+    """Any move. The board seeds the choice, so a game can be played again."""
+    move: Move = random.Random(b"|".join(engine.masked(pack(board)))).choice(list(moves))
+    return move
+
+
+def greedy_choice(moves: List, board: Board) -> Move:
+    """The move that looks best one move ahead: best of all, one that turns up a card."""
+    position = engine.masked(pack(board))
+
+    def merit(move: Move) -> tuple[int, int]:
+        step = step_of(move)
+        result = engine.after(position, step)
+        freed = [stack for stack in result[1:] if stack.endswith(bytes([engine.UP]))]
+        return sum(map(len, freed)), sum(result[engine.HOME])
+
+    best: Move = max(moves, key=merit)
+    return best
+
+
+class Planner:
+    """Searches for ways to turn up a card, and follows the one that it judges best.
+
+    It compares up to `choices` ways, among `positions` positions. If it has found none by then,
+    it goes on to `last_resort` positions before it resigns.
+    """
+
+    def __init__(self, choices: int = 100, positions: int = 1000, last_resort: int = 100_000):
+        self._choices, self._positions, self._last_resort = choices, positions, last_resort
+        self._plan: dict[Position, Step] = {}
+
+    def __call__(self, moves: List, board: Board) -> Move | None:
+        position = engine.masked(pack(board))
+        if position not in self._plan:
+            make_plan = self._to_turn_up if engine.hidden(position) else self._to_win
+            self._plan = dict(make_plan(position))
+        step = self._plan.get(position)
+        return move_of(step) if step and move_of(step) in moves else None
+
+    def _to_turn_up(self, start: Position) -> list[tuple[Position, Step]]:
+        search, ways = Search(start, _until_a_card_turns_up), []
+        for count, position in enumerate(islice(search, self._last_resort)):
+            if engine.has_unknown(position):
+                ways.append(position)
+            if ways and (len(ways) >= self._choices or count >= self._positions):
+                break
+        return search.path_to(max(ways, key=promise)) if ways else []
+
+    def _to_win(self, start: Position) -> list[tuple[Position, Step]]:
+        """Every card is face up, so there is nothing left to guess."""
+        search = Search(start, engine.useful, engine.disorder)
+        won = next(filter(engine.is_won, islice(search, self._last_resort)), None)
+        return search.path_to(won) if won else []
+
+
+def _until_a_card_turns_up(position: Position) -> Iterable[tuple[Step, Position]]:
+    return () if engine.has_unknown(position) else engine.useful(position)
+
+
+PLAYERS = ("planner", "greedy", "random")
+
+
+def player_called(name: str) -> ChoiceFrom:
+    if name not in PLAYERS:
+        raise ValueError(f"the players are {', '.join(PLAYERS)}, not {name!r}")
+    return random_choice if name == "random" else greedy_choice if name == "greedy" else Planner()
+
+
+def autoplay(start: Board | int, player: str | ChoiceFrom = "planner") -> Game:
+    """One game by the library's rules, from a board or a deal number.
+
+    `player` is a name in PLAYERS, or a `choice_from` of your own.
+    """
+    board = opening_board(start) if isinstance(start, int) else start
+    choice_from = player_called(player) if isinstance(player, str) else player
+    return play(board, legal_moves, choice_from, after_move)
+
+
+class Measured(NamedTuple):
+    """Each player's rate on the deals from 1 up, and the first few deals that it won."""
+
+    rates: dict[str, Rate]
+    first_wins: dict[str, list[int]]
+
+
+def measured_rates() -> Measured:
+    """The results of benchmarks/yukon_players.py."""
+    rows = json.loads(Path(__file__).with_name("measured.json").read_text(encoding="utf-8"))
+    return Measured(
+        {name: Rate(row["wins"], row["games"]) for name, row in rows.items()},
+        {name: row["first_wins"] for name, row in rows.items()},
+    )

@@ -1,0 +1,122 @@
+import pytest
+from helpers import Work, run_cell
+
+from cards.grading._notebook import parse_notebook
+from cards.grading._plan import partners
+from cards.views import YukonTable
+from cards.yukon import make_board, opening_board
+from cards.yukon.referee import after_move, legal_moves, why_not
+
+
+def act(table, *actions):
+    for action in actions:
+        table._board._handle_custom_msg(action, [])
+    return repr(table)
+
+
+def small(**procedures):
+    return YukonTable(make_board("<AS> 9C 2S | TH | 5D | -"), **procedures)
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        ["drop:9C:2"],
+        ["pick:9C", "pick:TH"],
+        ["pick:9C", "to:2"],
+        ["pick:9C", "pick:9C"],
+        ["key:1", "key:2"],
+        ["key:1", "grip:1", "grip:-1", "send"],
+        ["drop:9C:2", "undo", "undo", "redo"],
+        ["step"],
+    ],
+)
+def test_every_way_of_making_a_move(actions):
+    table = small()
+    act(table, *actions)
+    assert table.board == make_board("AS | TH 9C 2S | 5D | -")
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        ("drop:5D:4", "Only a king"),
+        ("drop:9C:3", "one rank lower"),
+        ("drop:9C:foundation", "covered"),
+    ],
+)
+def test_a_refused_move_says_why(action, reason):
+    table = small()
+    assert reason in act(table, action) and table._at == 0
+
+
+def test_notices():
+    assert repr(YukonTable(make_board("<AS> 8H 7S | <AH> 8D"))).startswith("Stuck")
+    table = YukonTable(make_board("<KS> KH | -", "QS QH"))
+    assert "Stuck" not in repr(table)
+    assert "You won" in act(table, "step", "step", "step")
+
+
+def test_undo_stops_autoplay():
+    table = YukonTable(1)
+    act(table, "auto")
+    act(table, table._board.scene["timer"][0])
+    pending = table._board.scene["timer"][0]
+    assert table._at == 1
+    act(table, "undo", pending)
+    assert table.board == opening_board(1) and table._board.scene["timer"] is None
+
+
+def test_hints_are_legal_and_following_them_wins():
+    table = YukonTable(2)
+    while "Hint:" in act(table, "hint"):
+        card, to = table._hinted
+        assert not why_not(table.board, (card, to))
+        act(table, f"drop:{card.code}:{to}")
+    assert "You won" in repr(table)
+
+
+def test_deal_save_and_load(tmp_path):
+    table = YukonTable()
+    table._deal.value = "1,000"
+    assert table.board == opening_board(1000)
+    table._deal.value = "0"
+    assert "whole number" in repr(table) and table.board == opening_board(1000)
+    table._file.value = str(tmp_path / "game.txt")
+    assert "no such file" in act(table, "load")
+    assert "Saved" in act(table, "step", "step", "save")
+    other = YukonTable(5)
+    other._file.value = table._file.value
+    act(other, "load")
+    assert other.board == table.board
+    act(other, "restart")
+    assert other.board == opening_board(1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "message"),
+    [
+        ("possible_moves", "return list(legal_moves(b))[1:] + [(1, 2)]", "not a Move"),
+        ("possible_moves", "raise NotImplementedError", "not written yet"),
+        ("updated", "return 1 / 0", "in mine, line 2"),
+        ("updated", "pass", "not a board"),
+        ("updated", "return make_board('<AS> | TH 9C | 5D')", "2♠ is missing"),
+        ("choice_from", "return 3", "not one of its moves"),
+    ],
+)
+def test_a_students_mistake_is_shown_on_the_table(name, body, message):
+    namespace = {"legal_moves": legal_moves, "make_board": make_board}
+    table = small(**{name: run_cell(f"def mine(b, *m):\n {body}", namespace)["mine"]})
+    assert message in act(table, "step")
+
+
+def test_the_table_plays_by_the_students_rules():
+    table = small(possible_moves=lambda board: [], updated=after_move)
+    assert "does not list it" in act(table, "drop:9C:2") and table._at == 0
+
+
+def test_partners_are_read_from_the_notebook():
+    text = Work("04_yukon_boards", "exercises").text()
+    named = text.replace("**Partners:** none", "**Partners:** Ana Ruiz, Bo Li")
+    assert partners(parse_notebook("n", text.encode())) == ""
+    assert partners(parse_notebook("n", named.encode())) == "Ana Ruiz, Bo Li"
