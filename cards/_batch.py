@@ -12,7 +12,9 @@ from typing import Any
 
 from tqdm import tqdm
 
+from cards import blackhole
 from cards._jobs import cores, in_order
+from cards.blackhole.files import position_text, read_position
 from cards.course import CourseError
 from cards.deck import shuffled
 from cards.rates import Rate
@@ -93,3 +95,36 @@ def play_yukon(player: str, source: Source) -> Outcome:
     game = autoplay(source if isinstance(source, int) else read_board(source), player)
     record = {"won": game.won, "moves": [[card.code, to] for card, to in game.moves]}
     return Outcome("won" if game.won else "lost", repr(game).lower(), record)
+
+
+def solve_black_hole(engine: str, budget: int | None, source: Source) -> Outcome:
+    position = _position(source)
+    if engine == "cp":
+        from cards.blackhole.model import solve_by_constraints
+
+        try:
+            result = solve_by_constraints(position, seconds=budget or 60)
+        except ValueError as error:
+            raise CourseError(f"{source}: {error}") from None
+    else:
+        result = blackhole.solve(position, budget) if budget else blackhole.solve(position)
+    moves = [card.code for card in result.moves]
+    words = (
+        f"{result.status}, after {result.states:,} states" + ": " * bool(moves) + " ".join(moves)
+    )
+    record = {"status": result.status, "moves": moves, "states": result.states}
+    return Outcome(result.status, words, record)
+
+
+def write_black_hole(form: str, items: tuple[Iterable[Source], int]) -> str:
+    if items[1] != 1:
+        raise CourseError("cards: --write takes one file or one deal")
+    (source,) = items[0]
+    try:
+        return position_text(_position(source), form)
+    except ValueError as error:
+        raise CourseError(f"{source}: {error}") from None
+
+
+def _position(source: Source) -> blackhole.Position:
+    return blackhole.deal(source) if isinstance(source, int) else read_position(source)

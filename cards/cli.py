@@ -149,6 +149,34 @@ def _autoplay(
     return run_batch(partial(play_yukon, player), sources(files, deals), jobs, as_json, "won")
 
 
+@_cards.command("solve")
+@_batch_options
+@click.option("--engine", type=click.Choice(["search", "cp"]), default="search", show_default=True)
+@click.option("--budget", type=click.IntRange(1), help="States for search, or seconds for cp.")
+@click.option(
+    "--write",
+    type=click.Choice(["text", "param", "dzn"]),
+    help="Print one deal in this format, instead of solving it.",
+)
+def _solve(
+    files: list[Path],
+    deals: str | None,
+    jobs: int | None,
+    as_json: bool,
+    engine: str,
+    budget: int | None,
+    write: str | None,
+) -> int:
+    """Solve Black Hole, from files or numbered deals."""
+    from cards._batch import run_batch, solve_black_hole, sources, write_black_hole
+
+    items = sources(files, deals)
+    if write:
+        click.echo(write_black_hole(write, items), nl=False)
+        return 0
+    return run_batch(partial(solve_black_hole, engine, budget), items, jobs, as_json, "solved")
+
+
 def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     return "".join(_PLAIN.get(c, "?") for c in error.object[error.start : error.end]), error.end

@@ -121,6 +121,9 @@ def length(items: List) -> int:
 
 def append(front: List, back: List) -> List:
     """The items of `front`, then those of `back`, whose pairs are shared and not copied."""
+    for items in front, back:
+        if not isinstance(items, Iterable):
+            raise TypeError(f"append joins two lists, and {items!r:.40} is not one")
     return list_from(front, back if isinstance(back, List) else list_from(back))
 
 

@@ -3,6 +3,7 @@
 from helpers import ROOT
 from playwright.sync_api import expect
 
+from cards import blackhole
 from cards.deck import shuffled
 from cards.grading._notebook import read_notebook
 from cards.pairs import car
@@ -107,3 +108,16 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
     page.get_by_role("button", name="Autoplay").click()
     expect(board).to_contain_text("You won", timeout=120_000)
     assert lab.errors == []
+
+
+def test_black_hole_is_played_to_the_end(lab):
+    page = lab.open_code("from cards.views import BlackHoleTable\nBlackHoleTable(3)")
+    board, (first, *rest) = lab.board(), blackhole.solve(blackhole.deal(3)).moves
+    page.get_by_role("button", name="Can I still win?").click()
+    at_rest(board, "Yes, you can still win")
+    hole = board.locator('[data-drop="hole"]')
+    board.locator(f'[data-id="{first.code}"]').drag_to(hole, force=True)
+    for number, card in enumerate(rest, 1):
+        at_rest(board, f"move {number}")
+        board.locator(f'[data-id="{card.code}"]').click()
+    at_rest(board, "You won")

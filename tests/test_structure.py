@@ -15,7 +15,7 @@ from cards.grading._notebook import read_notebook
 LAYERS = [
     {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"}
     | {"pairs", "search", "rates", "_card_files", "_jobs"},
-    {"layout", "trick", "yukon"},
+    {"layout", "trick", "yukon", "blackhole"},
     {"views"},
     {"checks"},
     {"grading"},

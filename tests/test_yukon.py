@@ -207,10 +207,8 @@ def test_the_trainer_sees_the_same_facts_as_the_player(monkeypatch):
 
 def test_the_exported_program_runs_by_itself(tmp_path):
     namespace = namespace_of("05_yukon_moves") | namespace_of("06_yukon_updating")
-    script = (
-        "import random as r\nB = {'foundation': 9}\nscore = lambda m: B.get(m.to, r.random())\n"
-    )
-    run_cell(script + "def choice_from(moves, board):\n    return max(moves, key=score)", namespace)
+    script = "import random as r\nB = {'foundation': 9}\nf = lambda m: B.get(m.to, r.random())\n"
+    run_cell(script + "def choice_from(moves, board):\n    return max(moves, key=f)", namespace)
     three = [namespace[name] for name in ("possible_moves", "choice_from", "updated")]
     path = export_program(tmp_path / "yukon.py", *three)
     output = subprocess.check_output([sys.executable, path, "4"], encoding="utf-8")

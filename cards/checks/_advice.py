@@ -52,7 +52,7 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
     (
         TypeError,
         "instances of 'Card'",
-        "Cards have no order of their own. Compare their ranks: `node.card.rank`.",
+        "Cards have no order of their own. Compare their ranks, or test them with `==` or `in`.",
     ),
     (
         TypeError,
@@ -86,13 +86,14 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "'Pair' object is not subscriptable",
         "A list of pairs has no positions to index. Use `car` and `cdr`.",
     ),
+    (TypeError, "unhashable type: 'list'", "A set or a dictionary key needs a tuple, not a list."),
     (TypeError, "has no len()", "For a list of pairs, use `length`."),
     (TypeError, "'Pair' and", "Join lists of pairs with `append(front, back)`, not `+`."),
     (TypeError, "'_Nil' and", "Join lists of pairs with `append(front, back)`, not `+`."),
     (
         AttributeError,
         "'Pair' object has no attribute",
-        "That is a list, not a card. Its first item is `car(items)`.",
+        "A list of pairs has no fields or methods. Use `car` for its first item, and `cdr`.",
     ),
     (
         AttributeError,
@@ -101,10 +102,15 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
     ),
     (TypeError, "this is not a list", "The second argument of `cons` must be a list, or NIL."),
     (TypeError, "needs a pair, not list", "That is a Python list. `list_from` converts one."),
+    (ValueError, "no stack 'foundation'", "Test for that case first, with `to == FOUNDATION`."),
     (ValueError, "but no stack", "Stacks count from 1. `stack_numbers(board)` lists them."),
     (ValueError, "has foundations for", "Not every game has four suits. Use `suits(board)`."),
     (TypeError, "expected a board", "Check the order of the arguments, and that helpers `return`."),
-    (NameError, "", "Check the spelling, and run the cell that defines that name."),
+    (
+        NameError,
+        "",
+        "Check the spelling, and run the cell that defines it. Each notebook stands alone.",
+    ),
     (IndexError, "", "Indexes count from 0, so the last of n things is at n − 1."),
 ]
 

@@ -2,7 +2,8 @@
 
 import random
 import reprlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
 from cards._failures import FAILURES, describe, own_lines
@@ -24,7 +25,7 @@ class Attempt:
 
     def __init__(
         self,
-        namespace: Mapping[str, Any],
+        namespace: dict[str, Any],
         rng: random.Random,
         guard: Guard,
         forbid: Iterable[object] = (),
@@ -89,6 +90,10 @@ class Attempt:
         self._begun = True
         return result
 
+    def lending(self, **versions: object) -> AbstractContextManager[None]:
+        """Within a `with` block, the student's code finds these under their names."""
+        return replaced(self._namespace, versions)
+
     def stop_watching(self) -> None:
         """Look for no more forbidden calls, which makes the student's code run faster."""
         self._forbidden = {}
@@ -135,3 +140,15 @@ def show(value: object) -> str:
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = 24
     return "`" + shortener.repr(value)[:200].replace("`", "'") + "`"
+
+
+@contextmanager
+def replaced(namespace: dict[str, Any], supplies: Mapping[str, object]) -> Iterator[None]:
+    own = {name: namespace[name] for name in supplies if name in namespace}
+    namespace.update(supplies)
+    try:
+        yield
+    finally:
+        for name in supplies:
+            namespace.pop(name, None)
+        namespace.update(own)

@@ -9,7 +9,7 @@ from typing import Any
 
 from cards.card import SUITS, Card
 from cards.checks._attempt import Attempt, Verdict, show
-from cards.pairs import List, list_from
+from cards.pairs import NIL, List, list_from
 from cards.views import draw_board
 from cards.yukon import _engine, referee
 from cards.yukon.boards import Board, Move
@@ -95,6 +95,7 @@ def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
         if not isinstance(item, kind):
             nested = "Join lists with `append`. `cons` and `map_list` nest one inside another."
             advice = nested if isinstance(item, List | list) else ""
+            advice += " An empty list is not a pair: `is_pair(NIL)` is False." * (item is NIL)
             attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
     return items
 
@@ -125,6 +126,7 @@ def on_boards(
         try:
             judge(other_representation(board))
         except Verdict as verdict:
+            judge(board)  # if this fails too, the answer just differs from one call to the next
             if verdict.status == "wrong" and verdict.parts:
                 headline = "Your answer reaches beneath the abstraction barrier."
                 raise Verdict(

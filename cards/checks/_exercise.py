@@ -7,8 +7,7 @@ import random
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 from IPython.display import display
 
 from cards._failures import FAILURES, describe
-from cards.checks._attempt import Attempt, Verdict
+from cards.checks._attempt import Attempt, Verdict, replaced
 from cards.checks._feedback import GOOD, NEUTRAL, Code, Feedback, Panel, table
 from cards.guard import Guard
 
@@ -157,7 +156,7 @@ class Exercise:
 
     def _mark(self, id: str, namespace: dict[str, Any], seed: int = 0) -> Feedback:
         question = self._questions[id]
-        with _replaced(namespace, question.supplies):
+        with replaced(namespace, question.supplies):
             feedback = _run(question, namespace, seed)
         if (
             not question.supplies
@@ -168,10 +167,10 @@ class Exercise:
         if feedback.status == "right" and self._silent:
             return feedback
         own = _run(question, namespace, seed)
-        if feedback.status == "right" and own.status != "right":
+        if feedback.status == "right" and own.status not in ("right", "stopped"):
             lent = ", ".join(f"`{name}`" for name in question.supplies)
             note = f"This check lent you working versions of: {lent}. With your own it fails, "
-            return replace(feedback, parts=(note + "so go back to those questions too.",))
+            return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
         # An answer may rely on something extra in the student's own version of a helper.
         return own if own.points > feedback.points else feedback
 
@@ -203,15 +202,3 @@ def _run(question: Question, namespace: dict[str, Any], seed: int) -> Feedback:
     return Feedback(
         question.id, points, question.points, verdict.status, verdict.headline, verdict.parts
     )
-
-
-@contextmanager
-def _replaced(namespace: dict[str, Any], supplies: Mapping[str, object]) -> Iterator[None]:
-    own = {name: namespace[name] for name in supplies if name in namespace}
-    namespace.update(supplies)
-    try:
-        yield
-    finally:
-        for name in supplies:
-            namespace.pop(name, None)
-        namespace.update(own)

@@ -86,7 +86,10 @@ def _all_face_up(board: Board) -> Board:
 
 
 RIGHT_MOVES: dict[str, Procedure] = {
-    "Work that case out again by hand. Have you listed every legal move?": lambda b: legal_moves(b),
+    (
+        "Work that case out again by hand. Compare `set(...)` of the result with a set of moves; "
+        "the empty set is `set()`, not `{}`. A king at the bottom of a stack may have no move."
+    ): lambda board: legal_moves(board),
     "The moves may come in any order. Compare them as sets.": (
         lambda board: list_from(list(legal_moves(board))[::-1])
     ),
@@ -183,6 +186,8 @@ def _spoiled(spoil: Callable[[Change], Board]) -> Procedure:
 
 
 RIGHT_UPDATES: dict[str, Procedure] = {
-    "Is the move legal, and have you worked its result out rightly?": lambda *a: after_move(*a)
+    "Is it a legal move, from `make_move`? Has your expected board its `home`?": lambda *a: (
+        after_move(*a)
+    )
 }
 UPDATE_BUGS = {words: _spoiled(spoil) for words, spoil in _SPOILERS.items()}

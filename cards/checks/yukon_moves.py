@@ -73,7 +73,7 @@ def _fits_on(attempt: Attempt) -> str:
     for card, target in [*small, *product([*full_deck(), UNKNOWN], repeat=2)]:
         fits = (target.rank - card.rank, {card.color, target.color}) == (1, {"red", "black"})
         why = f"{card!r} has rank {card.rank} and {target!r} has rank {target.rank}"
-        why += f". One is {card.color} and the other is {target.color}."
+        why += f". Their colors {'match' if card.color == target.color else 'differ'}."
         expect_truth(attempt, ask(attempt, "fits_on", card, target), fits, why)
     return "Right, for every pair of cards."
 
@@ -83,7 +83,7 @@ def _fits_on(attempt: Attempt) -> str:
     2,
     forbid=REFEREE,
     hints=[
-        "`foundation(board, card.suit)` is the only pile that matters.",
+        "`foundation(board, one.suit)` is the only pile that matters.",
         "The empty foundation needs no special case, if you think about the pile's length.",
     ],
 )
@@ -101,9 +101,9 @@ def _next_home(attempt: Attempt) -> None:
 
 def _expect_moves(attempt: Attempt, board: Board, got: Any, wanted: Callable[[Move], bool]) -> None:
     """Fails unless `got` has each wanted legal move once, give or take pointless moves of kings."""
-    items = items_of(attempt, got, tuple, "moves")
+    items = items_of(attempt, got, Move, "moves, each made by `Move(card, to)`")
     for item in items:
-        if len(item) != 2 or not isinstance(item[0], Card) or not isinstance(item[1], int | str):
+        if not isinstance(item.card, Card) or not (type(item.to) is int or item.to == FOUNDATION):
             advice = "A move is `Move(card, to)`, where `to` is a stack's number or FOUNDATION."
             attempt.fail(f"Your list holds {show(item)}, which is not a move.", advice)
     moves = Counter(Move(*item) for item in items)

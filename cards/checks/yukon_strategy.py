@@ -46,8 +46,9 @@ def _turns_up(attempt: Attempt) -> None:
             change = Change(board, move)
             why = "lies directly on a face-down card" if change.turned else "has no card under it"
             why = "lies on a face-up card" if change.staying else why
-            got = ask(attempt, "turns_up", masked(board), move, lit=[move.card])
-            expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.")
+            for shown in board, masked(board):
+                got = ask(attempt, "turns_up", shown, move, lit=[move.card])
+                expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.")
 
     small = ["<3S> 9C | TH", "<3S> 9C 2S | TH", "<3S> 2S 9C | TH", "9C | <3S> TH", "<4D 3S> AH"]
     on_boards(attempt, small, judge, 1)
@@ -88,6 +89,7 @@ def _choice_from(attempt: Attempt) -> str:
         if verdict.status != "stopped" or not wins:
             raise
         late = f" Your time ran out at deal {deal}, so the rest count as lost."
+        late += " Look ahead only when no simple rule decides, and only one move deep."
     finally:
         random.setstate(before)
     attempt.case("")
@@ -126,7 +128,11 @@ def _test_winning_game(attempt: Attempt) -> str:
     tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
     if error := tried(_RULES["possible_moves"], recording):
         lines = Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
-        attempt.fail("Your test fails on code that is right.", lines, "Is that game really won?")
+        attempt.fail(
+            "Your test fails on code that is right.",
+            lines,
+            "Do you keep each board that `updated` returns? And is that game really won?",
+        )
     if not any(all(not up for _, up in board._stacks()) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",
@@ -159,7 +165,7 @@ def _games_needed(attempt: Attempt) -> None:
     others = [
         (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
     ]
-    for rate, margin in [(0.42, 0.1), (0.25, 0.07), (0.42, 0.01), *others]:
+    for rate, margin in [(0.42, 0.1), (0.5, 0.25), (0.25, 0.07), (0.42, 0.01), *others]:
         got = ask(attempt, "games_needed", rate, margin)
         if not isinstance(got, Real) or got != math.floor(got) or got < 1:
             attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
@@ -170,7 +176,7 @@ def _games_needed(attempt: Attempt) -> None:
             attempt.fail(
                 f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
             )
-        if reached[1] < margin - 1e-12:
+        if reached[1] <= margin:
             attempt.fail(f"{got} games are enough, but so are fewer.")
 
 

@@ -73,6 +73,7 @@ def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, ad
         if got == given:
             advice = "Nothing changed. A constructor returns a new board: do you keep its result?"
         lost = [f for f in faults(got, cards_on(wanted).elements()) if "face down" not in f]
+        lost = [fault.replace("but not in the deck", "but should not be") for fault in lost]
         both = beside_or_above(
             titled("Expected", draw_board(wanted, x_ray=True)),
             titled("Yours", draw_board(got, x_ray=True), wrong=True),
@@ -118,6 +119,9 @@ def _split_at(attempt: Attempt) -> None:
                 attempt.fail(
                     f"You returned {show(got)}.", "Return two lists: `return moving, staying`."
                 )
+            if not all(isinstance(part, List) for part in got):
+                advice = "Later questions use `car` on them. `list_from` converts a Python list."
+                attempt.fail(f"You returned {show(got)}, which are not two lists of pairs.", advice)
             moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
             if (moving, staying) != wanted:
                 advice = "Both parts keep their order, top card first."
@@ -194,9 +198,7 @@ def _put(attempt: Attempt) -> None:
             if move.to == FOUNDATION and not any(c.suit == move.card.suit for c in cards_on(given)):
                 given = with_stack(given, change.source, NIL, list_from([Card(9, move.card.suit)]))
             got = ask(attempt, "put", given, cards, move.to)
-            advice = (
-                f"{show(cards)} go on top of what is there, in the same order. Nothing is lost."
-            )
+            advice = f"{show(cards)} should go on top, in that order, and all else should stay."
             _expect_board(attempt, given, got, _placed(given, cards, move.to), advice)
 
     on_boards(attempt, _MOVING, judge, 1)
@@ -262,7 +264,7 @@ def _move_between(attempt: Attempt) -> None:
         for move in legal_moves(board):
             got = ask(attempt, "move_between", board, after_move(board, move))
             if got != move:
-                advice = "The move names the lowest of the cards that travelled. "
+                advice = "The move names the card that carried the others. "
                 advice += "A card that has just turned up did not move."
                 advice = "The card went to its foundation." if move.to == FOUNDATION else advice
                 attempt.fail(f"The move was {show(move)}, but you returned {show(got)}.", advice)

@@ -1,12 +1,14 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
 from cards.views._art import draw_cards
-from cards.views._charts import plot_counts, plot_layouts, plot_rates
+from cards.views._black_hole import BlackHoleTable, draw_position, draw_swap
+from cards.views._charts import plot_counts, plot_layouts, plot_rates, plot_states
 from cards.views._pairs import draw_pairs
 from cards.views._picture import Picture
 from cards.views._pointers import draw_nodes
 from cards.views._positions import draw_round
 from cards.views._proof import Candidates, Gergonne
+from cards.views._search_tree import search_tree
 from cards.views._source import show_source
 from cards.views._stepper import step_through
 from cards.views._trick_table import TrickTable
@@ -14,6 +16,7 @@ from cards.views._yukon_scenes import draw_board
 from cards.views._yukon_table import YukonTable
 
 __all__ = [
+    "BlackHoleTable",
     "Candidates",
     "Gergonne",
     "Picture",
@@ -23,10 +26,14 @@ __all__ = [
     "draw_cards",
     "draw_nodes",
     "draw_pairs",
+    "draw_position",
     "draw_round",
+    "draw_swap",
     "plot_counts",
     "plot_layouts",
     "plot_rates",
+    "plot_states",
+    "search_tree",
     "show_source",
     "step_through",
 ]

@@ -93,6 +93,22 @@ def plot_rates(rates: Mapping[str, Rate], claims: Mapping[str, float] | None = N
     return _chart(draw, (7, 1.2 + 0.45 * len(rates)), text)
 
 
+def plot_states(counts: Mapping[str, Sequence[int]]) -> object:
+    """A dot for each count, and a bar at each row's mean, on a logarithmic scale."""
+    means = {name: sum(values) / len(values) for name, values in counts.items()}
+
+    def draw(axes: "Axes") -> None:
+        for row, (name, values) in enumerate(counts.items()):
+            axes.plot([max(1, v) for v in values], [row] * len(values), "o", color=GOLD, alpha=0.5)
+            axes.plot(means[name], row, "|", color=_COLORS[1], markersize=20, markeredgewidth=3)
+        axes.set_yticks(range(len(counts)), list(counts), color=PALE)
+        axes.set(xscale="log", xlabel="states: a dot for each deal, a bar for the mean")
+        axes.set_ylim(len(counts) - 0.5, -0.5)
+
+    text = "\n".join(f"{name}: {mean:,.0f} states on average" for name, mean in means.items())
+    return _chart(draw, (7, 1 + 0.42 * len(counts)), text)
+
+
 def plot_layouts(columns: int) -> object:
     """For up to 13 rows and each gathering order: the rounds needed, or × for no fixed ending."""
     rows, aboves = range(1, 14), range(columns)

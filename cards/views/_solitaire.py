@@ -30,6 +30,7 @@ _KEYS = {
 
 class Solitaire(View, Generic[State]):
     _HELP = ""
+    _PROMPT = "Drag a card, or click it and then click where it goes."
 
     def __init__(
         self, name: str, start: State | int, extra_controls: Sequence[ipywidgets.Widget] = ()
@@ -73,7 +74,7 @@ class Solitaire(View, Generic[State]):
 
     # What a game supplies.
 
-    def _opening(self, deal: int) -> State:
+    def _opening(self, number: int) -> State:
         raise NotImplementedError
 
     def _stacks(self, state: State) -> list[list[Card]]:
@@ -162,7 +163,7 @@ class Solitaire(View, Generic[State]):
         table = self._drawn(self._state, Look(lit, targets, live, self._four.value))
         width = max(table.width, 760)
         color = ALARM if self._alarm else GOLD if self._says else PALE
-        says = self._says or "Drag a card, or click it and then click where it goes."
+        says = self._says or self._PROMPT
         size = min(16, 1.8 * (width - 120) / len(says[:170]))
         body = label(says[:170], 20, 27, size, color, text_anchor="start", font_weight=600)
         body += label(f"move {self._at}", width - 20, 27, 13, DIM, text_anchor="end")

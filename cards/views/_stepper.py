@@ -42,21 +42,20 @@ def step_through(function: Callable[..., object], *arguments: object) -> object:
     return Stepper(record(function, *arguments))
 
 
-class Stepper(View):
-    def __init__(self, steps: list[Step]) -> None:
-        self._steps = steps
-        self._diagram = Diagram([step.state for step in steps])
-        codes = {step.code for step in steps}
-        self._listings: dict[CodeType | None, dict[int, str]] = {
-            code: listing(code) if code else {} for code in codes
-        }
-        self._at = slider("Step", 0, 0, len(steps) - 1)
+class Stepped(View):
+    """Numbered pictures, with buttons, a slider and keys to go through them."""
+
+    def __init__(self, name: str, count: int) -> None:
+        self._at = slider("Step", 0, 0, count - 1)
         back, forward = push_button("Back"), push_button("Next")
-        super().__init__("Pointer changes. The arrow keys step.", [back, forward, self._at])
+        super().__init__(name, [back, forward, self._at])
         self._watch(lambda: self._act("back"), back)
         self._watch(lambda: self._act("next"), forward)
         self._watch(self._redraw, self._at)
         self._redraw()
+
+    def _picture_at(self, index: int) -> Picture:
+        raise NotImplementedError
 
     def _act(self, action: str) -> None:
         at = self._at.value
@@ -64,9 +63,23 @@ class Stepper(View):
         self._at.value = places.get(action, at)  # the slider keeps it within bounds
 
     def _redraw(self) -> None:
-        step = self._steps[self._at.value]
+        self._show(self._picture_at(self._at.value), shortcuts=_SHORTCUTS)
+
+
+class Stepper(Stepped):
+    def __init__(self, steps: list[Step]) -> None:
+        self._steps = steps
+        self._diagram = Diagram([step.state for step in steps])
+        codes = {step.code for step in steps}
+        self._listings: dict[CodeType | None, dict[int, str]] = {
+            code: listing(code) if code else {} for code in codes
+        }
+        super().__init__("Pointer changes. The arrow keys step.", len(steps))
+
+    def _picture_at(self, index: int) -> Picture:
+        step = self._steps[index]
         says = caption(step.says[:100], ALARM if step.failed else GOLD)
-        self._show(self._frame(step, stacked(says, self._nodes(step))), shortcuts=_SHORTCUTS)
+        return self._frame(step, stacked(says, self._nodes(step)))
 
     def _still(self) -> Picture:
         first, last = self._steps[0], self._steps[-1]

@@ -54,8 +54,8 @@ class YukonTable(Solitaire[Board]):
         """The board that is on the table now."""
         return self._state
 
-    def _opening(self, deal: int) -> Board:
-        return opening_board(deal)
+    def _opening(self, number: int) -> Board:
+        return opening_board(number)
 
     def _stacks(self, state: Board) -> list[list[Card]]:
         return [list(up)[::-1] for _, up in state._stacks()]

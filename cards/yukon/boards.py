@@ -63,7 +63,9 @@ class Board:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return False
-        return self._stacks() == other._stacks() and self._foundations() == other._foundations()
+        # A foundation with no cards on it makes no difference.
+        mine, theirs = ({s: p for s, p in b._foundations().items() if p} for b in (self, other))
+        return self._stacks() == other._stacks() and mine == theirs
 
     def __hash__(self) -> int:
         return hash(tuple(self._stacks()))

@@ -4,8 +4,17 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cards._card_files import Line, card_at, expect_once, is_title, lines_of, read_text, words_of
-from cards._files import write_whole
+from cards._card_files import (
+    Line,
+    card_at,
+    expect_once,
+    is_title,
+    lines_of,
+    read_text,
+    saved_game,
+    words_of,
+    write_saved_game,
+)
 from cards.card import SUITS, Card
 from cards.course import CourseError
 from cards.deck import full_deck
@@ -15,7 +24,6 @@ from cards.yukon.referee import after_move, cards_on
 
 __all__ = ["load_game", "read_board", "save_game"]
 
-_HEADER = re.compile(r"Yukon saved game\W+format (\d+)(?:\W+(\d+) cards?)?", re.IGNORECASE)
 _MOST_STACKS = 13
 
 
@@ -30,13 +38,11 @@ def read_board(path: str | Path) -> Board:
 def load_game(path: str | Path) -> tuple[Board, list[Move]]:
     """The first board in a file, and the legal moves that follow it. Raises CourseError."""
     name, lines = str(path), lines_of(read_text(Path(path)))
-    header = next(filter(None, (_HEADER.match(line) for _, line in lines[:5])), None)
-    if header and header[1] != "1":
-        raise CourseError(f"{name}: saved by a newer release of the course; upgrade this one")
-    split = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
-    start = board = _board(name, lines[:split], int(header[2] or 52) if header else 52)
+    header, lines, move_lines = saved_game(name, lines, "Yukon")
+    size = re.search(r"(\d+) cards?", header)
+    start = board = _board(name, lines, int(size[1]) if size else 52, saved=bool(header))
     moves = []
-    for number, line in lines[split + 1 :]:
+    for number, line in move_lines:
         try:
             moves.append(make_move(line))
             board = after_move(board, moves[-1])
@@ -47,9 +53,6 @@ def load_game(path: str | Path) -> tuple[Board, list[Move]]:
 
 def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> None:
     """Write a game. It may replace an earlier saved game, but no other kind of file."""
-    path = Path(path)
-    if path.exists() and not _HEADER.match(read_text(path)):
-        raise CourseError(f"{path}: this file is not a saved game, so it was left alone")
     tops = [next(iter(pile)).code for pile in start._foundations().values() if pile]
     lines = [
         f"Yukon saved game, format 1, {cards_on(start).total()} cards",
@@ -58,10 +61,10 @@ def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> Non
         "Moves:",
         *(f"{card.code} {to}" for card, to in moves),
     ]
-    write_whole(path, "\n".join(lines) + "\n")
+    write_saved_game(Path(path), "Yukon", lines)
 
 
-def _board(name: str, lines: list[Line], size: int) -> Board:
+def _board(name: str, lines: list[Line], size: int, saved: bool) -> Board:
     found: list[tuple[int, Card]] = []
     stacks: list[str] = []
     home = []
@@ -77,7 +80,7 @@ def _board(name: str, lines: list[Line], size: int) -> Board:
         raise CourseError(f"{name}: it holds {len(found)} cards, but its first line says {size}")
     if len(stacks) > _MOST_STACKS:
         raise CourseError(f"{name}: {len(stacks)} stacks, where the limit is {_MOST_STACKS}")
-    if size == 52 and len(stacks) < 7 and not any(_HEADER.match(line) for _, line in lines):
+    if len(stacks) < 7 and not saved:
         raise CourseError(f"{name}: only {len(stacks)} stacks; write - on a line for an empty one")
     return make_board("|".join(stacks), " ".join(home))
 

@@ -20,7 +20,7 @@ RIGHT = [
     (
         "moves_onto",
         "def moves_onto(b, n):\n up = face_up(b, n)\n"
-        " return {(c, n) for m in stack_numbers(b) if m != n for c in face_up(b, m)\n"
+        " return {Move(c, n) for m in stack_numbers(b) if m != n for c in face_up(b, m)\n"
         "  if (fits_on(c, car(up)) if up else c.rank == 13)}",
     ),
     (
@@ -50,7 +50,7 @@ RIGHT = [
 ]
 
 WRONG = [
-    ("fits_on", edit("fits_on", ".color", ".suit"), 0, "One is black and the other is black"),
+    ("fits_on", edit("fits_on", ".color", ".suit"), 0, "Their colors match"),
     ("fits_on", edit("fits_on", "+ 1", "- 1"), 0, "has rank 9"),
     ("fits_on", edit("fits_on", "== one.rank + 1", "> one.rank"), 0, "has rank 8"),
     ("next_home", "def next_home(c, b): return c.rank == 1", 0, "has 1 card on it"),
@@ -74,6 +74,8 @@ WRONG = [
         "barrier",
     ),
     ("foundation_moves", home("is_null(showing) or ", ""), 0, "has no car"),
+    ("moves_onto", onto("Move(one, number)", "(one, number)"), 0, "`Move(card, to)`"),
+    ("foundation_moves", home("FOUNDATION", "'F'"), 0, "or FOUNDATION"),
     ("foundation_moves", home("FOUNDATION", "number"), 0, "not legal"),
     ("foundation_moves", home("car(showing)", "list(showing)[-1]"), 0, "is covered"),
     ("possible_moves", edit("possible_moves", "foundation_moves(board)", "NIL"), 0, "You missed"),

@@ -10,7 +10,10 @@ RIGHT = [
         "stack_of",
         "def stack_of(b, c):\n for n in stack_numbers(b):\n  if c in face_up(b, n): return n",
     ),
-    ("split_at", "def split_at(c, p):\n p = list(p)\n n = p.index(c) + 1\n return [p[:n], p[n:]]"),
+    (
+        "split_at",
+        "def split_at(c, p):\n p = list(p)\n n = p.index(c) + 1\n return [list_from(p[:n]), list_from(p[n:])]",
+    ),
     (
         "turn_up",
         "def turn_up(b, n):\n d, u = list(face_down(b, n)), face_up(b, n)\n"
@@ -52,7 +55,13 @@ WRONG = [
     ("stack_of", edit("stack_of", "None if is_null(holding) else ", ""), 0, "has no car"),
     ("stack_of", edit("stack_of", "one in face_up(", "one in face_down("), 0, "all the face-up"),
     ("split_at", edit("split_at", "make_list(one), cdr(pile)", "NIL, pile"), 0, "itself belongs"),
-    ("split_at", edit("split_at", "cons(car(pile), lower)", "[*lower, car(pile)]"), 0, "order"),
+    (
+        "split_at",
+        edit("split_at", "cons(car(pile), lower)", "append(lower, [car(pile)])"),
+        0,
+        "order",
+    ),
+    ("split_at", edit("split_at", "make_list(one)", "[one]"), 0, "lists of pairs"),
     ("split_at", "def split_at(c, p): return p", 0, "Return two lists"),
     ("turn_up", edit("turn_up", "return with_stack", "with_stack"), 0, "not a board"),
     ("turn_up", edit("turn_up", "cdr(hidden)", "hidden"), 0, "more than once"),
@@ -85,7 +94,7 @@ WRONG = [
     ("test_updated", "def test_updated(f): pass", 0, "caught 0 of 10"),
     ("test_updated", tests('"4D | KC"', '"KC | 4D"'), 0, "code that is right"),
     ("test_updated", tests("<5C> ", ""), 3, "stack that is moved onto"),
-    ("move_between", edit("move_between", "arrived[-1]", "arrived[0]"), 0, "lowest of the cards"),
+    ("move_between", edit("move_between", "arrived[-1]", "arrived[0]"), 0, "card that carried"),
     ("move_between", edit("move_between", "(number, None)", "(number,)"), 0, "just turned up"),
     ("move_between", edit("move_between", "suits(before)", "NIL"), 0, "its foundation"),
 ]

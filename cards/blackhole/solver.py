@@ -1,0 +1,130 @@
+"""A fast search for Black Hole. Each improvement is sound, and each can be switched off.
+
+Suits never affect the play, so a stack here is a byte string of ranks from 0, bottom first.
+"""
+
+import random
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+from cards.blackhole.circle import Edges, crossed, crossings, in_one_piece, one_way_streets
+from cards.blackhole.game import Position
+from cards.card import Card
+
+__all__ = ["STEPS", "Result", "solve"]
+
+STEPS = ("remember", "canonical", "dominance", "connected", "walk", "one way", "restarts")
+Stacks = tuple[bytes, ...]
+Walks = dict[int, Edges]  # for each rank that the game could still end on
+
+
+@dataclass(frozen=True)
+class Result:
+    """`status` is "solved", "unsolvable" or "unknown". `states` counts the positions expanded."""
+
+    status: str
+    moves: list[Card]
+    states: int
+
+
+def solve(position: Position, budget: int = 2_000_000, steps: Collection[str] = STEPS) -> Result:
+    """Search at most `budget` states, using the improvements named in `steps`."""
+    if strangers := set(steps) - set(STEPS):
+        raise ValueError(f"the steps are {', '.join(STEPS)}, and not {min(strangers)!r}")
+    search = _Search(position, steps)
+    for attempt in count():
+        # A bad first move can cost a lot. A fresh start in another order often costs less.
+        allowance = int(70 * 1.12**attempt) if "restarts" in steps else budget
+        try:
+            moves = search.run(min(search.states + allowance, budget), seed=attempt)
+            return Result("unsolvable" if moves is None else "solved", moves or [], search.states)
+        except _OutOfStates:
+            if search.states >= budget:
+                break
+    return Result("unknown", [], search.states)
+
+
+class _OutOfStates(Exception):
+    pass
+
+
+class _Search:
+    def __init__(self, position: Position, steps: Collection[str]) -> None:
+        self.states = 0
+        self._start, self._size = position, position.ranks
+        self._steps = set(steps) - ({"walk"} if self._size % 2 == 0 else set())
+        self._dead: set[tuple[int, bytes]] = set()  # searched to the end, so kept by a restart
+
+    def run(self, limit: int, seed: int) -> list[Card] | None:
+        self._limit, self._random, self._noise = limit, random.Random(seed), 2 if seed else 0
+        position, hole = self._start, self._start.hole.rank - 1
+        stacks = tuple(bytes(card.rank - 1 for card in stack) for stack in position.stacks)
+        path = self._visit(hole, stacks, self._walks(hole, stacks))
+        return None if path is None else [(position := position.after(n)).hole for n in path]
+
+    def _visit(self, hole: int, stacks: Stacks, walks: Walks) -> list[int] | None:
+        """The indexes of the stacks to play from, in order to win."""
+        if not any(stacks):
+            return []
+        key = hole, b"\xff".join(sorted(stacks) if "canonical" in self._steps else stacks)
+        if key in self._dead or self._hopeless(hole, stacks, walks):
+            return None
+        if self.states >= self._limit:
+            raise _OutOfStates
+        self.states += 1
+        for _, n, left in sorted(self._moves(hole, stacks, walks), reverse=True):
+            path = self._visit(stacks[n][-1], _without_top(stacks, n), left)
+            if path is not None:
+                return [n, *path]
+        if "remember" in self._steps:
+            self._dead.add(key)
+        return None
+
+    def _moves(self, hole: int, stacks: Stacks, walks: Walks) -> Iterator[tuple[float, int, Walks]]:
+        """Each stack worth playing from, with its promise and the walks that it leaves open."""
+        below = (hole - 1) % self._size
+        for rank, edge in ((hole + 1) % self._size, hole), (below, below):
+            options = [n for n, stack in enumerate(stacks) if stack and stack[-1] == rank]
+            if not options:
+                continue
+            if "dominance" in self._steps:  # a lone card can always wait for its twin
+                options = [n for n in options if len(stacks[n]) > 1] or options[:1]
+            left = {last: rest for last, e in walks.items() if (rest := crossed(e, edge, rank))}
+            room = sum(edges[edge] for edges in walks.values()) / (len(walks) or 1)
+            for n in options:
+                promise = room + len(stacks[n]) + self._noise * self._random.random()
+                yield promise, n, dict(left)
+
+    def _hopeless(self, hole: int, stacks: Stacks, walks: Walks) -> bool:
+        """Whether a rule shows that this position is lost. It drops impossible walks."""
+        if "walk" in self._steps:
+            bottoms = {stack[0] for stack in stacks if stack}
+            for last, edges in list(walks.items()):
+                if last not in bottoms or (
+                    "one way" in self._steps and _jammed(edges, hole, stacks)
+                ):
+                    del walks[last]
+            return not walks  # a walk is in one piece, so this covers the next rule too
+        if "connected" in self._steps:
+            table = b"".join(stacks)
+            present = [rank in table or rank == hole for rank in range(self._size)]
+            return not in_one_piece(present, hole)
+        return False
+
+    def _walks(self, hole: int, stacks: Stacks) -> Walks:
+        counts = [b"".join(stacks).count(rank) for rank in range(self._size)]
+        endings = range(self._size) if "walk" in self._steps else ()
+        return {last: edges for last in endings if (edges := crossings(counts, hole, last))}
+
+
+def _without_top(stacks: Stacks, n: int) -> Stacks:
+    return (*stacks[:n], stacks[n][:-1], *stacks[n + 1 :])
+
+
+def _jammed(edges: Edges, hole: int, stacks: Stacks) -> bool:
+    """Whether a card from beyond a point of no return covers one from before it."""
+    zones = one_way_streets(edges, hole)
+    if 1 not in zones:
+        return False
+    return any(low < high for stack in stacks for low, high in pairwise(stack.translate(zones)))

@@ -1,0 +1,70 @@
+"""Small Black Hole games for checks, and the truth about them by brute force."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from cards.blackhole import Position, make_position, small_deal
+from cards.card import Card
+from cards.checks._attempt import Attempt
+from cards.checks._chains import typed
+from cards.views import draw_position
+
+
+def position_call(position: Position) -> str:
+    stacks = " | ".join(" ".join(card.code for card in stack) or "-" for stack in position.stacks)
+    return f'make_position("{stacks}", hole="{position.hole.code}", ranks={position.ranks})'
+
+
+def ask(attempt: Attempt, name: str, position: Position, *cards: Sequence[Card] | Card) -> Any:
+    """Call the student's function. If the case fails, the position is drawn."""
+    more = [f"card({typed([c])})" if isinstance(c, Card) else f"hand({typed(c)})" for c in cards]
+    line = f"{name}({', '.join([position_call(position), *more])})"
+    attempt.case(line, partial(draw_position, position))
+    return attempt.call(attempt.function(name), position, *cards)
+
+
+def fixed(*texts: str) -> list[Position]:
+    """Positions written "stacks / hole / ranks"."""
+    parts = [[*text.split("/"), "13"] for text in texts]
+    return [make_position(stacks, hole, int(ranks)) for stacks, hole, ranks, *_ in parts]
+
+
+def small_games(attempt: Attempt, count: int) -> Iterator[Position]:
+    for ranks, suits in (4, 2), (5, 2), (4, 3), (7, 2):
+        yield from (small_deal(attempt.rng.randrange(10**6), ranks, suits) for _ in range(count))
+
+
+def reachable(starts: Iterable[Position]) -> list[Position]:
+    """Every position in these games, those with the fewest cards first."""
+    found = dict.fromkeys(starts)
+    waiting = list(found)
+    for position in waiting:
+        new = [p for p in map(position.after, position.playable()) if p not in found]
+        found |= dict.fromkeys(new)
+        waiting += new
+    return sorted(found, key=size)
+
+
+def size(position: Position) -> int:
+    return sum(map(len, position.stacks))
+
+
+@lru_cache(20_000)
+def lines(position: Position) -> tuple[tuple[Card, ...], int]:
+    """The longest line of play, and the number of winning lines."""
+    options = [(p.hole, *lines(p)) for p in map(position.after, position.playable())]
+    longest = max(((card, *rest) for card, rest, _ in options), key=len, default=())
+    return longest, sum(wins for _, _, wins in options) + position.is_won()
+
+
+def replay(position: Position, cards: Iterable[Card]) -> tuple[Position, str]:
+    """Where a line of play gets to, and why it had to stop if it did."""
+    for card in cards:
+        tops = {stack[-1]: n for n, stack in enumerate(position.stacks) if stack}
+        if card not in tops:
+            return position, f"When its turn comes, {card!r} is not on top of a stack."
+        if tops[card] not in position.playable():
+            return position, f"{card!r} is not one rank from {position.hole!r}."
+        position = position.after(tops[card])
+    return position, ""

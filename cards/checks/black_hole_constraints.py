@@ -1,0 +1,196 @@
+"""Checks for 09_black_hole_constraints. The solver itself looks for each counterexample."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import cpmpy as cp
+from cpmpy.expressions.core import Expression
+from cpmpy.expressions.utils import flatlist, is_boolexpr
+
+from cards.blackhole import make_position, small_deal
+from cards.blackhole.model import Constraints, Model
+from cards.card import Card, hand
+from cards.checks import Attempt, Exercise, show
+from cards.checks._chains import titled, typed
+from cards.checks._deals import position_call
+from cards.views import draw_cards, draw_position
+
+__all__ = ["check", "exercise", "hint", "progress"]
+
+exercise = Exercise("09_black_hole_constraints")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_LIBRARY = (Model.precedence, Model.channelling, Model.table, Model.case, Model.constraints)
+_TINY = make_position("3S 2S | 4S", ranks=4)
+_PYTHONS_OWN = "Take care: on constraints, `and`, `or` and `a < b < c` silently drop a part."
+_ANY_ORDER = ("start", "all_different", "channelling")
+
+
+def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
+    more = "".join(f", card({typed([card])})" for card in cards)
+    line = f"{name}(Model({position_call(model.position)}){more})"
+    attempt.case(line, lambda: draw_position(model.position, cards))
+    got = attempt.call(attempt.function(name), model, *cards)
+    many = isinstance(got, Iterable) and not isinstance(got, str)
+    constraints: Constraints = attempt.call(flatlist, list(got) if many else [got])
+    for each in constraints:
+        if not is_boolexpr(each):
+            advice = "Return a list of comparisons. `model.number(card)` gives a card's number."
+            attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
+    return [
+        each if isinstance(each, Expression) else cp.BoolVal(bool(each)) for each in constraints
+    ]
+
+
+def _same(
+    attempt: Attempt,
+    model: Model,
+    base: Constraints,
+    theirs: Constraints,
+    ours: Constraints,
+    rule: str,
+) -> None:
+    """Fails, with a play that shows it, unless both lists allow the same plays."""
+    for kept, broken, headline, ending in [
+        (theirs, ours, "Your constraints are too loose: they allow this.", "That breaks"),
+        (ours, theirs, "Your constraints are too tight: they forbid this.", "That keeps"),
+    ]:
+        if broken and (found := model.solve([*base, *kept, ~cp.all(broken)], 10)).moves:
+            first = model.card(int(model.card_at.value()[0]))
+            values = f"`card_at` is {show(model.card_at.value().tolist())}, "
+            values += f"and `step_of` is {show(model.step_of.value().tolist())}."
+            play = titled("The cards, from step 0", draw_cards([first, *found.moves]))
+            attempt.fail(headline, play, values, f"{ending} the rule: {rule}", _PYTHONS_OWN)
+
+
+def _games(attempt: Attempt, height: int = 3) -> list[Model]:
+    drawn = small_deal(attempt.rng.randrange(10**6), 5, 2, height)
+    return [Model(_TINY), Model(small_deal(1, 3, 2, height)), Model(drawn)]
+
+
+@exercise.question(
+    "played_last",
+    1,
+    hints=["Either array can say it.", "The steps run from 0 to `model.size - 1`."],
+)
+def _played_last(attempt: Attempt) -> None:
+    for model in _games(attempt):
+        number = model.stacks[0][0]
+        theirs = _posted(attempt, "played_last", model, model.card(number))
+        ours = [model.card_at[-1:][0] == number]
+        rule = f"{model.card(number)!r} is played last."
+        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, ours, rule)
+
+
+@exercise.question(
+    "back_to_back",
+    2,
+    hints=[
+        "`step_of` says when a card is played. How far apart are the two steps?",
+        "`abs` works on expressions. For 'or', write `(x) | (y)`, with the brackets.",
+    ],
+)
+def _back_to_back(attempt: Attempt) -> None:
+    for model in _games(attempt):
+        a, b = model.stacks[0][0], model.stacks[1][0]
+        theirs = _posted(attempt, "back_to_back", model, model.card(a), model.card(b))
+        meet = [
+            (x == p) & (y == q) for x, y in pairwise(model.card_at) for p, q in [(a, b), (b, a)]
+        ]
+        rule = f"{model.card(a)!r} and {model.card(b)!r} are played in a row, in either order."
+        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, [cp.any(meet)], rule)
+
+
+@exercise.question(
+    "in_stack_order",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Each stack in `model.stacks` lists card numbers, top card first.",
+        "One constraint for each card and the card directly under it is enough.",
+    ],
+)
+def _in_stack_order(attempt: Attempt) -> None:
+    for model in [*_games(attempt)[::-1], *_games(attempt, 5)[1:]]:
+        theirs = _posted(attempt, "in_stack_order", model)
+        rule = "a card is played before every card under it, though not always just before."
+        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, model.precedence(), rule)
+
+
+@exercise.question(
+    "no_wrapping",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "A card number's rank, counting from 0, is `number % model.ranks`.",
+        "List the allowed pairs, and use `cp.Table` on each step and the one before it.",
+    ],
+)
+def _no_wrapping(attempt: Attempt) -> None:
+    for model in [Model(_TINY), *(Model(small_deal(1, ranks, 2)) for ranks in (3, 4))]:
+        theirs = _posted(attempt, "no_wrapping", model)
+        ranks = [number % model.ranks for number in model.card_at]
+        ours = [(a + 1 == b) | (b + 1 == a) for a, b in pairwise(ranks)]
+        rule = (
+            "each card is one rank above or below the one before, with no going round the circle."
+        )
+        # With any first card, there are more plays to tell two answers apart.
+        _same(attempt, model, model.constraints(_ANY_ORDER[1:]), theirs, ours, rule)
+
+
+@exercise.question(
+    "channel",
+    3,
+    forbid=(*_LIBRARY, cp.Inverse.__init__),
+    hints=[
+        "Essence' says it for every step and every card: a loop within a loop.",
+        "`==` between two constraints means that both hold or neither does. Bracket each side.",
+    ],
+)
+def _channel(attempt: Attempt) -> None:
+    for model in Model(make_position("3S 2S", ranks=3)), Model(_TINY):
+        theirs = _posted(attempt, "channel", model)
+        rule = "`card_at[step]` is a card exactly when `step_of` that card is that step."
+        _same(attempt, model, [], theirs, model.channelling(), rule)
+
+
+exercise.written(
+    "redundant",
+    4,
+    hints=[
+        "Suppose that one card were at two steps. What would channelling say about its `step_of`?",
+        "One kind of extra constraint removes no solutions. The other removes some.",
+    ],
+)
+
+
+@exercise.question(
+    "twin_rule",
+    3,
+    stretch=True,
+    forbid=_LIBRARY,
+    hints=[
+        "Suppose that `second` came first. When would exchanging the two still be a legal game?",
+        "`first` would move earlier, so its cover must be gone. `second` would move later.",
+        "`cp.all(conditions)` is true of an empty list, but then it has no `.implies`.",
+    ],
+)
+def _twin_rule(attempt: Attempt) -> None:
+    model = Model(make_position("2S 3H AH | 3S 2H 4S | 4H", ranks=4))
+    other = Model(make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4))
+    pairs = [
+        (other, "4H 4S"),
+        (other, "3H 3S"),
+        (other, "2S 2H"),
+        (model, "3H 3S"),
+        (model, "2S 2H"),
+    ]
+    for game, text in pairs:
+        first, second = hand(text)
+        theirs = _posted(attempt, "twin_rule", game, first, second)
+        a, b = game.number(first), game.number(second)
+        swapped = [game.step_of[{a: b, b: a}.get(n, n)] for n in range(game.size)]
+        legal = [swapped[x] < swapped[y] for stack in game.stacks for x, y in pairwise(stack)]
+        ours = [~cp.all([*legal, game.step_of[b] < game.step_of[a]])]
+        rule = f"{second!r} comes before {first!r} only if they could not be exchanged."
+        _same(attempt, game, game.constraints([*_ANY_ORDER, "precedence"]), theirs, ours, rule)

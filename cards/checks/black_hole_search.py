@@ -1,0 +1,284 @@
+"""Checks for 08_black_hole_search."""
+
+from collections import Counter
+from collections.abc import Hashable
+from functools import cache
+
+from cards.blackhole import Position, make_position, plain, small_deal, solve
+from cards.card import Card
+from cards.checks import Attempt, Exercise, show
+from cards.checks._boards import expect_truth, items_of
+from cards.checks._chains import titled
+from cards.checks._deals import ask, fixed, lines, position_call, reachable, replay, small_games
+from cards.views import draw_position
+
+__all__ = ["check", "exercise", "hint", "progress"]
+
+exercise = Exercise("08_black_hole_search")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_ENOUGH = 0.15  # the share of lost positions that a pruning rule must spot
+_SOLVERS = (solve, plain.backtrack, plain.remembering)
+_LIBRARY = (*_SOLVERS, Position.playable, Position.after)
+_SMALL = fixed(
+    "5H | 9C / 4S", "3H | 9C / 4S", "5H 9C / 4S", "4H | 6C / 4S", "5H | 3C | 5D / 4S",
+    "- | 5H / 4S", "KH / AS", "AH / KS", "5H / AS / 5", "AH | 2H / 5S / 5", "- / 4S",
+)  # fmt: skip
+
+
+def _working_moves(position: Position) -> list[Card]:
+    return [position.after(n).hole for n in position.playable()]
+
+
+_RULES = {"moves": _working_moves, "played": lambda position, one: replay(position, [one])[0]}
+
+
+@exercise.question(
+    "moves",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "The top card of a stack is `stack[-1]`, if the stack has any cards.",
+        "Across the join of the circle, two neighbours differ by `position.ranks - 1`.",
+    ],
+)
+def _moves(attempt: Attempt) -> None:
+    for position in [*_SMALL, *small_games(attempt, 5)]:
+        got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
+        for card in got:
+            if why := replay(position, [card])[1] or "It is there twice." * (got.count(card) > 1):
+                attempt.fail(f"{card!r} should not be in your list.", why)
+        for card in set(_working_moves(position)) - set(got):
+            why = "A card may be one rank higher or one lower, and several may fit."
+            if abs(card.rank - position.hole.rank) > 1:
+                why = f"The ranks form a circle: here, rank {position.ranks} is next to the ace."
+            attempt.fail(f"You missed {card!r}.", why)
+
+
+@exercise.question(
+    "played",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Build a new tuple of stacks. All but one of them are the same as before.",
+        "`stack[:-1]` is a stack without its top card. `tuple(...)` makes a tuple from a list.",
+    ],
+)
+def _played(attempt: Attempt) -> None:
+    for position in [*_SMALL, *small_games(attempt, 5)]:
+        for wanted in map(position.after, position.playable()):
+            got = ask(attempt, "played", position, wanted.hole)
+            if not isinstance(got, Position):
+                attempt.fail(
+                    f"You returned {show(got)}.", "Return `Position(hole, stacks, ranks)`."
+                )
+            if not isinstance(got.stacks, tuple) or any(type(s) is not tuple for s in got.stacks):
+                attempt.fail(
+                    "The stacks must be a tuple of tuples, or no set can hold the position."
+                )
+            if got != wanted:
+                advice = "The card goes on the hole, and leaves its stack. An empty stack stays."
+                advice = "Pass `position.ranks` on." if got.ranks != wanted.ranks else advice
+                attempt.fail(f"You returned: {got}. It should be: {wanted}.", advice)
+
+
+@exercise.question(
+    "is_solution",
+    2,
+    forbid=_SOLVERS,
+    supplies=_RULES,
+    hints=["Play the cards one at a time, testing each first.", "Legal moves are not yet a win."],
+)
+def _is_solution(attempt: Attempt) -> None:
+    small = fixed("6C 5H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
+    for position in [*small, *small_games(attempt, 3)]:
+        best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
+        for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
+            end, why = replay(position, line)
+            why = why or ("It is a win." if end.is_won() else "Those moves leave cards unplayed.")
+            got = ask(attempt, "is_solution", position, list(line))
+            expect_truth(attempt, got, why == "It is a win.", f"The line is {show(line)}. {why}")
+
+
+@exercise.question(
+    "longest_line",
+    4,
+    forbid=_SOLVERS,
+    supplies=_RULES,
+    seconds=2.5,
+    hints=[
+        "The longest line starts with some move, and goes on with the longest line after it.",
+        "Unlike `backtrack`, you cannot stop at the first move that leads somewhere.",
+        "Keep a dictionary from each position to its answer, and pass it to a recursive helper.",
+    ],
+)
+def _longest_line(attempt: Attempt) -> str:
+    def judge(position: Position) -> None:
+        got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
+        if why := replay(position, got)[1]:
+            attempt.fail(f"Your line {show(got)} cannot be played.", why)
+        if len(got) < len(best := list(lines(position)[0])):
+            advice = "Try every move, and keep the best. A line need not win to be the longest."
+            attempt.fail(f"Your line is {show(got)}, but {show(best)} is longer.", advice)
+
+    small = fixed("5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S")
+    for position in [*small, *small_games(attempt, 2)]:
+        judge(position)
+    attempt.earn(2)
+
+    crowded, states = make_position("2S | 2H | 2C | 3S | 3H | 3C | AH | AC | 9D"), 0
+    limit = 2 * len(reachable([crowded]))
+
+    def counting_moves(position: Position) -> list[Card]:
+        nonlocal states
+        states += 1
+        if states > limit:
+            attempt.fail(
+                f"Your lines are right, but here you expand more than {limit} states.",
+                f"This game has only {limit // 2} positions. Remember the answer for each.",
+            )
+        return _working_moves(position)
+
+    attempt.case(f"longest_line({position_call(crowded)})", draw_position(crowded))
+    with attempt.lending(moves=counting_moves):
+        attempt.call(attempt.function("longest_line"), crowded)
+    if not states:
+        attempt.fail("Your lines are right. Call `moves`, so that the check can count states.")
+    return f"Right. On the crowded game it expanded {states} states."
+
+
+@exercise.question(
+    "canonical",
+    3,
+    hints=[
+        "Turn each stack into a tuple of ranks. What then hides the order of the stacks?",
+        "A set would also hide that two stacks are alike, and that matters.",
+    ],
+)
+def _canonical(attempt: Attempt) -> str:
+    def key(position: Position) -> object:
+        got = ask(attempt, "canonical", position)
+        try:
+            hash(got)
+        except TypeError:
+            attempt.fail(f"Your key {show(got)} cannot go in a set.", "Use tuples, not lists.")
+        return got
+
+    def compare(a: Position, b: Position, alike: bool, why: str) -> None:
+        if (key(a) == key(b)) != alike:
+            attempt.case(f"canonical({position_call(a)}), canonical({position_call(b)})")
+            headline = f"These two get {'different keys' if alike else 'the same key'}."
+            pictures = titled("One", draw_position(a)), titled("The other", draw_position(b))
+            attempt.fail(headline, *pictures, why)
+
+    for a, b, why in [
+        ("5H / 4S", "5H / 9S", "The rank on the hole decides what can be played."),
+        ("6C 5H / 4S", "5H 6C / 4S", "The order of the cards within a stack matters."),
+        ("5H | 5C / 4S", "5H | - / 4S", "Two stacks that are alike are still two stacks."),
+        ("6C | 5H / 4S", "6C 5H | - / 4S", "It matters which cards share a stack."),
+        ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
+    ]:
+        compare(fixed(a)[0], fixed(b)[0], False, why)
+    attempt.earn(1)
+    for a, b, why in [
+        ("5H / 4S", "5C / 4D", "Suits never affect the play, in the stacks or on the hole."),
+        ("6C 5H | 3H / 4S", "3H | 6C 5H / 4S", "The order of the stacks makes no difference."),
+        (
+            "6C 5H | 7C 5D / 4S",
+            "7C 5D | 6C 5H / 4S",
+            "The order of the stacks makes no difference.",
+        ),
+    ]:
+        compare(fixed(a)[0], fixed(b)[0], True, why)
+    attempt.earn(1)
+    first: dict[Hashable, Position] = {}
+    for position in reachable(small_deal(attempt.rng.randrange(999), 4, 3) for _ in range(4)):
+        other = first.setdefault(key(position), position)
+        same = (_shape(other), other.hole.rank) == (_shape(position), position.hole.rank)
+        compare(position, other, same, "They differ in more than suits and the order of stacks.")
+        turned = position._replace(stacks=position.stacks[::-1])
+        compare(position, turned, True, "The order of the stacks makes no difference.")
+    return "Right: it forgets the suits and the order of the stacks, and nothing else."
+
+
+def _shape(position: Position) -> Counter[bytes]:
+    return Counter(bytes(card.rank for card in stack) for stack in position.stacks)
+
+
+@exercise.question(
+    "hopeless",
+    4,
+    forbid=(*_SOLVERS, Position.after),
+    supplies={"moves": _working_moves},
+    seconds=2.5,
+    hints=[
+        "Every card is played straight after a neighbour. Could some card have none available?",
+        "A card's neighbour is no use as the one before it, if it lies beneath that card.",
+        "Count. Each card of a rank needs its own neighbour before it, and the hole can be one.",
+    ],
+)
+def _hopeless(attempt: Attempt) -> str:
+    def no_search(*_: object) -> None:
+        advice = "A pruning rule must be cheaper than the search that it saves."
+        attempt.fail("Your rule makes moves. It should only look at the position.", advice)
+
+    with attempt.lending(played=no_search):
+        return _judge_rule(attempt)
+
+
+def _judge_rule(attempt: Attempt) -> str:
+    sample = reachable(small_deal(n, ranks, 2) for ranks in (5, 7, 8) for n in range(1, 26))
+    wins = reachable([*_SMALL, *sample, *small_games(attempt, 4)])
+    for position in (each for each in wins if lines(each)[1]):
+        got = ask(attempt, "hopeless", position)
+        line = show(list(lines(position)[0]))
+        expect_truth(attempt, got, False, f"Your rule gives up on this, but {line} wins it.")
+    lost = [each for each in sample if each.playable() and not lines(each)[1]]
+    spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
+    attempt.case("")
+    share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
+    attempt.earn(sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1)))
+    if spotted < len(lost) * _ENOUGH:
+        attempt.fail(share, f"For full marks, spot {_ENOUGH:.0%} of them. All still have a move.")
+    return share
+
+
+exercise.written(
+    "why_sound",
+    3,
+    hints=["Suppose that there is a winning line. Show that your rule then returns False."],
+)
+
+
+@exercise.question(
+    "count_wins",
+    3,
+    stretch=True,
+    forbid=_SOLVERS,
+    supplies={**_RULES, "canonical": lambda p: (p.hole.rank, frozenset(_shape(p).items()))},
+    hints=[
+        "A won position has one winning line: the empty one. Any other has the sum over its moves.",
+        "Positions with the same canonical key have the same count. Is the dominance rule safe?",
+    ],
+)
+def _count_wins(attempt: Attempt) -> None:
+    small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
+    for position in [*small, *small_games(attempt, 2)]:
+        got, wins = ask(attempt, "count_wins", position), lines(position)[1]
+        if got != wins:
+            advice = "Lines that differ only in their suits are different lines. A win counts as 1."
+            attempt.fail(f"You returned {show(got)}, but the number of wins is {wins}.", advice)
+    attempt.earn(1)
+    loose = small_deal(1, ranks=5, suits=4, height=1)
+    attempt.case("", "This game has 19 stacks of one card.", crash="Remember counts by their key.")
+    got = attempt.call(attempt.function("count_wins"), loose)
+    if got != (wins := _loose_wins(0, (3, 4, 4, 4, 4))):
+        attempt.fail(f"You returned {show(got)}, but the number of wins is {wins:,}.")
+
+
+@cache
+def _loose_wins(rank: int, left: tuple[int, ...]) -> int:
+    """The wins when no card covers another, from just the number left of each rank."""
+    steps = [(rank + way) % len(left) for way in (1, -1)]
+    fewer = {to: tuple(n - (r == to) for r, n in enumerate(left)) for to in steps if left[to]}
+    return sum(left[to] * _loose_wins(to, rest) for to, rest in fewer.items()) + (not any(left))

@@ -1,0 +1,54 @@
+from functools import partial
+
+from helpers import model
+
+edit = partial(model, "09_black_hole_constraints")
+
+RIGHT = [
+    (
+        "played_last",
+        "def played_last(m, c): return [m.step_of[m.number(c)] >= s for s in m.step_of]",
+    ),
+    (
+        "back_to_back",
+        "def back_to_back(m, a, b):\n x, y = m.step_of[m.number(a)], m.step_of[m.number(b)]\n return (x == y + 1) | (y == x + 1)",
+    ),
+    (
+        "in_stack_order",
+        "def in_stack_order(m): return [[m.step_of[a] <= m.step_of[b] for b in s[n + 1:]] for s in m.stacks for n, a in enumerate(s)]",
+    ),
+    (
+        "no_wrapping",
+        "def no_wrapping(m):\n for n in range(1, m.size): yield abs(m.card_at[n] % m.ranks - m.card_at[n - 1] % m.ranks) == 1",
+    ),
+    ("channel", "def channel(m): return [m.step_of[m.card_at[s]] == s for s in range(m.size)]"),
+    (
+        "twin_rule",
+        "def twin_rule(m, f, s):\n y, a, b = m.step_of, m.number(f), m.number(s)\n"
+        " ok = [y[c] < y[b] for p in m.stacks if a in p for c in p[:p.index(a)]]\n"
+        " ok += [y[a] < y[c] for p in m.stacks if b in p for c in p[p.index(b) + 1:]]\n"
+        " return [~cp.all([*ok, y[b] < y[a]])]",
+    ),
+]
+
+WRONG = [
+    ("played_last", edit("played_last", "size - 1", "size"), 0, "too tight"),
+    ("played_last", edit("played_last", "size - 1", "size - 2"), 0, "too loose"),
+    ("played_last", edit("played_last", " == model.size - 1", ""), 0, "not a constraint"),
+    ("back_to_back", edit("back_to_back", "abs(", "("), 0, "too tight"),
+    ("back_to_back", edit("back_to_back", "== 1", "<= 2"), 0, "too loose"),
+    ("back_to_back", edit("back_to_back", "== 1", "> 0 and 1 < 2"), 0, "silently drop"),
+    ("in_stack_order", edit("in_stack_order", "] < model", "] > model"), 0, "too loose"),
+    ("in_stack_order", edit("in_stack_order", "] < model", "] + 1 == model"), 0, "too tight"),
+    ("in_stack_order", edit("in_stack_order", "len(stack)", "len(stack[:3])"), 0, "too loose"),
+    ("in_stack_order", "def in_stack_order(m): return m.precedence()", 0, "from the library"),
+    ("no_wrapping", edit("no_wrapping", "], allowed)", "], model.neighbours())"), 0, "too loose"),
+    ("no_wrapping", edit("no_wrapping", "numbers[1:]", "numbers"), 0, "too tight"),
+    ("no_wrapping", edit("no_wrapping", "numbers[1:]", "numbers[2:]"), 0, "too loose"),
+    ("channel", "def channel(m): return [cp.Inverse(m.card_at, m.step_of)]", 0, "from the library"),
+    ("channel", "def channel(m): return list(m.card_at == m.step_of)", 0, "too loose"),
+    ("channel", edit("channel", ") == (", ") & ("), 0, "too tight"),
+    ("twin_rule", edit("twin_rule", "cp.any(escapes)", "escapes[0]"), 0, "too tight"),
+    ("twin_rule", edit("twin_rule", "b in stack[:-1]", "False"), 0, "too tight"),
+    ("twin_rule", "def twin_rule(m, a, b): return []", 0, "too loose"),
+]
