@@ -28,10 +28,17 @@ def own_lines(trace: TracebackType | None) -> list[str]:
     return list(dict.fromkeys(reversed(lines)))[:3][::-1]
 
 
+def is_unwritten(error: BaseException) -> bool:
+    """Whether `error` is the student's own `raise NotImplementedError`, and not a library's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    own = bool(frames) and frames[-1].f_globals.get("__name__") == "__main__"
+    return own and isinstance(error, NotImplementedError)
+
+
 def describe(error: BaseException) -> str:
     """One line that says what went wrong."""
     if isinstance(error, TooLong):
         return "It did not finish, and was stopped."
-    if isinstance(error, NotImplementedError):
+    if is_unwritten(error):
         return "It reached `raise NotImplementedError`, so part of it is not written yet."
     return f"{type(error).__name__}: {str(error)[:200]}".removesuffix(": ")

@@ -93,7 +93,7 @@ def test_the_model_agrees_with_the_search_on_real_deals():
 
 def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last():
     removing = set()
-    for position in [small_deal(n, *shape) for n in range(25) for shape in [(5, 2), (4, 4)]]:
+    for position in [small_deal(n, ranks, 2) for n in range(90) for ranks in (5, 8)]:
         model = Model(position)
         if (count := lines(position)[1]) > 300:
             continue
@@ -103,6 +103,12 @@ def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last():
             if len(model.solutions(model.constraints((*RULES, letter)))) < count:
                 removing.add(letter)
     assert removing == set(CASES)
+
+
+@pytest.mark.parametrize(("number", "ranks"), [(130, 5), (184, 5), (23, 8), (36, 8)])
+def test_deals_that_a_presolved_inverse_constraint_loses_are_won(number, ranks):
+    model = Model(small_deal(number, ranks, 2))
+    assert model._solver(model.constraints()).solve(cp_model_presolve=True)
 
 
 def test_all_different_is_redundant_and_channelling_is_not():
@@ -212,7 +218,7 @@ def test_the_table_answers_refuses_and_deals_solvable_games():
 
 def test_the_tree_replays_the_real_search():
     position = make_position("2S | 2H | 3S | 3H | 9D")
-    assert "States so far: 13" in repr(search_tree(backtrack, position))
-    assert "States so far: 13" not in repr(search_tree(remembering, position, set()))
+    assert "States so far: 15" in repr(search_tree(backtrack, position))
+    assert "States so far: 13" in repr(search_tree(remembering, position, set()))
     with pytest.raises(ValueError, match="smaller game"):
         search_tree(backtrack, deal(2))

@@ -4,7 +4,7 @@ Cards are numbered a suit at a time: spades, hearts, clubs, diamonds. The ace of
 """
 
 from collections.abc import Collection, Iterator
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, product
 from typing import Any
 
 import cpmpy as cp
@@ -62,7 +62,9 @@ class Model:
         return [cp.IncreasingStrict(self.step_of[stack]) for stack in self.stacks if stack[1:]]
 
     def channelling(self) -> Constraints:
-        return [cp.Inverse(self.card_at, self.step_of)]
+        # Not cp.Inverse: with that, OR-Tools 9.15 calls some winnable deals unsolvable.
+        pairs = product(range(self.size), repeat=2)
+        return [(self.card_at[step] == n) == (self.step_of[n] == step) for step, n in pairs]
 
     def case(self, letter: str) -> Constraints:
         """One of the six rules that choose between two cards of the same rank."""
@@ -117,7 +119,10 @@ class Model:
     def _solver(self, constraints: Constraints) -> Any:
         # The solver gives a value only to a variable that some constraint mentions.
         mention = [cp.sum(self.card_at) >= 0, cp.sum(self.step_of) >= 0]
-        return cp.SolverLookup.get("ortools", cp.Model([*constraints, *mention]))
+        solver = cp.SolverLookup.get("ortools", cp.Model([*constraints, *mention]))
+        # The fault with Inverse is in the presolve pass, which a small game can do without.
+        solver.ort_solver.parameters.cp_model_presolve = self.size > 30
+        return solver
 
     def _line(self) -> list[Card]:
         return [self.card(int(number)) for number in self.card_at.value()[1:]]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from cards._failures import FAILURES, describe, own_lines
+from cards._failures import FAILURES, describe, is_unwritten, own_lines
 from cards.checks._advice import advice_for
 from cards.checks._feedback import Code, Part
 from cards.checks._watch import Borrowed, Observer, code_of, watched
@@ -82,6 +82,8 @@ class Attempt:
             advice = "That does the very work that this question asks you to do yourself."
             raise Verdict("wrong", headline, [advice]) from None
         except NotImplementedError as error:
+            if not is_unwritten(error):
+                self._crashed(error)
             self._unwritten([Code("\n".join(own_lines(error.__traceback__)))])
         except expecting:
             raise

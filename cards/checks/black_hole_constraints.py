@@ -1,10 +1,13 @@
 """Checks for 09_black_hole_constraints. The solver itself looks for each counterexample."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import Any
+from unittest.mock import patch
 
 import cpmpy as cp
-from cpmpy.expressions.core import Expression
+from cpmpy.expressions.core import Comparison, Expression
 from cpmpy.expressions.utils import flatlist, is_boolexpr
 
 from cards.blackhole import make_position, small_deal
@@ -22,18 +25,31 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _LIBRARY = (Model.precedence, Model.channelling, Model.table, Model.case, Model.constraints)
 _TINY = make_position("3S 2S | 4S", ranks=4)
-_PYTHONS_OWN = "Take care: on constraints, `and`, `or` and `a < b < c` silently drop a part."
 _ANY_ORDER = ("start", "all_different", "channelling")
 
 
 def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
     more = "".join(f", card({typed([card])})" for card in cards)
     line = f"{name}(Model({position_call(model.position)}){more})"
-    attempt.case(line, lambda: draw_position(model.position, cards))
-    got = attempt.call(attempt.function(name), model, *cards)
+    crash = "The variables hold and are indexed by numbers: `model.number(one)` gives a card's."
+    attempt.case(line, lambda: draw_position(model.position, cards), crash=crash * bool(cards))
+
+    def truth(constraint: Expression) -> bool:
+        if sys._getframe(1).f_globals.get("__name__") == "__main__":
+            attempt.fail(
+                f"Your code asks whether {show(constraint)} is true, which only the solver knows.",
+                "That is what `and`, `or`, `if` and `a < b < c` do. Use `&`, `|` or `.implies`.",
+            )
+        return original(constraint)
+
+    original: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
+    with patch.object(Comparison, "__bool__", truth):
+        got = attempt.call(attempt.function(name), model, *cards)
     many = isinstance(got, Iterable) and not isinstance(got, str)
     constraints: Constraints = attempt.call(flatlist, list(got) if many else [got])
     for each in constraints:
+        if any(isinstance(part, Card) for part in getattr(each, "args", ())):
+            attempt.fail(f"{show(each)} compares a variable with a card.", crash)
         if not is_boolexpr(each):
             advice = "Return a list of comparisons. `model.number(card)` gives a card's number."
             attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
@@ -60,7 +76,7 @@ def _same(
             values = f"`card_at` is {show(model.card_at.value().tolist())}, "
             values += f"and `step_of` is {show(model.step_of.value().tolist())}."
             play = titled("The cards, from step 0", draw_cards([first, *found.moves]))
-            attempt.fail(headline, play, values, f"{ending} the rule: {rule}", _PYTHONS_OWN)
+            attempt.fail(headline, play, values, f"{ending} the rule: {rule}")
 
 
 def _games(attempt: Attempt, height: int = 3) -> list[Model]:
@@ -143,8 +159,8 @@ def _no_wrapping(attempt: Attempt) -> None:
     3,
     forbid=(*_LIBRARY, cp.Inverse.__init__),
     hints=[
-        "Essence' says it for every step and every card: a loop within a loop.",
-        "`==` between two constraints means that both hold or neither does. Bracket each side.",
+        "Take a step. Look up its card, and then look up that card's step. What should you get?",
+        "Would that be enough to stop one card from being at two steps?",
     ],
 )
 def _channel(attempt: Attempt) -> None:
@@ -152,6 +168,10 @@ def _channel(attempt: Attempt) -> None:
         theirs = _posted(attempt, "channel", model)
         rule = "`card_at[step]` is a card exactly when `step_of` that card is that step."
         _same(attempt, model, [], theirs, model.channelling(), rule)
+        if len(theirs) > model.size:
+            attempt.fail(
+                f"That is right, but it is {len(theirs)} constraints for {model.size} cards."
+            )
 
 
 exercise.written(

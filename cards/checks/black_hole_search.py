@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable
 from functools import cache
+from itertools import count
+from random import Random
 
 from cards.blackhole import Position, make_position, plain, small_deal, solve
 from cards.card import Card
@@ -30,7 +32,14 @@ def _working_moves(position: Position) -> list[Card]:
     return [position.after(n).hole for n in position.playable()]
 
 
-_RULES = {"moves": _working_moves, "played": lambda position, one: replay(position, [one])[0]}
+def _working_played(position: Position, one: Card) -> Position:
+    """Like the student's, it does not ask whether the move is legal."""
+    tops = [stack[-1:] for stack in position.stacks]
+    return position.after(tops.index((one,))) if (one,) in tops else position._replace(hole=one)
+
+
+_RULES = {"moves": _working_moves, "played": _working_played}
+_RUNS = count()
 
 
 @exercise.question(
@@ -79,7 +88,8 @@ def _played(attempt: Attempt) -> None:
             if got != wanted:
                 advice = "The card goes on the hole, and leaves its stack. An empty stack stays."
                 advice = "Pass `position.ranks` on." if got.ranks != wanted.ranks else advice
-                attempt.fail(f"You returned: {got}. It should be: {wanted}.", advice)
+                both = [f"{each}, with {each.ranks} ranks" for each in (got, wanted)]
+                attempt.fail("You returned: {}. It should be: {}.".format(*both), advice)
 
 
 @exercise.question(
@@ -90,7 +100,7 @@ def _played(attempt: Attempt) -> None:
     hints=["Play the cards one at a time, testing each first.", "Legal moves are not yet a win."],
 )
 def _is_solution(attempt: Attempt) -> None:
-    small = fixed("6C 5H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
+    small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
     for position in [*small, *small_games(attempt, 3)]:
         best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
@@ -122,11 +132,14 @@ def _longest_line(attempt: Attempt) -> str:
             attempt.fail(f"Your line is {show(got)}, but {show(best)} is longer.", advice)
 
     small = fixed("5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S")
+    small += fixed("5H | 4H | 3H | 6C / 4S", "3H | 4H | 5H | 2C / 4S")  # the hole is part of it
     for position in [*small, *small_games(attempt, 2)]:
         judge(position)
     attempt.earn(2)
 
-    crowded, states = make_position("2S | 2H | 2C | 3S | 3H | 3C | AH | AC | 9D"), 0
+    # A new order each time, in case the answer still remembers this game from the last check.
+    singles = Random(next(_RUNS)).sample(["2S", "2H", "2C", "3S", "3H", "3C", "AH", "AC", "9D"], 9)
+    crowded, states = make_position("|".join(singles)), 0
     limit = 2 * len(reachable([crowded]))
 
     def counting_moves(position: Position) -> list[Card]:
@@ -175,6 +188,8 @@ def _canonical(attempt: Attempt) -> str:
         ("5H / 4S", "5H / 9S", "The rank on the hole decides what can be played."),
         ("6C 5H / 4S", "5H 6C / 4S", "The order of the cards within a stack matters."),
         ("5H | 5C / 4S", "5H | - / 4S", "Two stacks that are alike are still two stacks."),
+        ("5H | 5C | 6D / 4S", "5H | 6C | 6D / 4S", "A set forgets how many stacks are alike."),
+        ("6C | 5H 7D / 4S", "6C 5H | 7D / 4S", "It matters where each stack ends."),
         ("6C | 5H / 4S", "6C 5H | - / 4S", "It matters which cards share a stack."),
         ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
     ]:
@@ -232,7 +247,8 @@ def _judge_rule(attempt: Attempt) -> str:
     for position in (each for each in wins if lines(each)[1]):
         got = ask(attempt, "hopeless", position)
         line = show(list(lines(position)[0]))
-        expect_truth(attempt, got, False, f"Your rule gives up on this, but {line} wins it.")
+        why = f"Your rule gives up on this, but {line} wins it."
+        expect_truth(attempt, got, False, "This is already won." if position.is_won() else why)
     lost = [each for each in sample if each.playable() and not lines(each)[1]]
     spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
     attempt.case("")

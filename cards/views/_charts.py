@@ -87,7 +87,7 @@ def plot_rates(rates: Mapping[str, Rate], claims: Mapping[str, float] | None = N
             axes.axvline(100 * share, color=_COLORS[1], linestyle="--", linewidth=1, zorder=0)
             axes.text(100 * share, -0.7, name, color=_COLORS[1], ha="center", va="bottom")
         axes.set_yticks(range(len(rates)), list(rates), color=PALE)
-        axes.set(xlabel="games won, %", xlim=(0, 100), ylim=(len(rates) - 0.4, -0.6))
+        axes.set(xlabel="games won, %", xlim=(0, 108), ylim=(len(rates) - 0.4, -0.6))
 
     text = "\n".join(f"{name}: {rate}" for name, rate in rates.items())
     return _chart(draw, (7, 1.2 + 0.45 * len(rates)), text)

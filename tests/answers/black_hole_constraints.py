@@ -21,7 +21,7 @@ RIGHT = [
         "no_wrapping",
         "def no_wrapping(m):\n for n in range(1, m.size): yield abs(m.card_at[n] % m.ranks - m.card_at[n - 1] % m.ranks) == 1",
     ),
-    ("channel", "def channel(m): return [m.step_of[m.card_at[s]] == s for s in range(m.size)]"),
+    ("channel", "def channel(m): return [m.card_at[m.step_of[s]] == s for s in range(m.size)]"),
     (
         "twin_rule",
         "def twin_rule(m, f, s):\n y, a, b = m.step_of, m.number(f), m.number(s)\n"
@@ -37,7 +37,7 @@ WRONG = [
     ("played_last", edit("played_last", " == model.size - 1", ""), 0, "not a constraint"),
     ("back_to_back", edit("back_to_back", "abs(", "("), 0, "too tight"),
     ("back_to_back", edit("back_to_back", "== 1", "<= 2"), 0, "too loose"),
-    ("back_to_back", edit("back_to_back", "== 1", "> 0 and 1 < 2"), 0, "silently drop"),
+    ("back_to_back", edit("back_to_back", "== 1", "== 1 or False"), 0, "only the solver knows"),
     ("in_stack_order", edit("in_stack_order", "] < model", "] > model"), 0, "too loose"),
     ("in_stack_order", edit("in_stack_order", "] < model", "] + 1 == model"), 0, "too tight"),
     ("in_stack_order", edit("in_stack_order", "len(stack)", "len(stack[:3])"), 0, "too loose"),
@@ -47,8 +47,11 @@ WRONG = [
     ("no_wrapping", edit("no_wrapping", "numbers[1:]", "numbers[2:]"), 0, "too loose"),
     ("channel", "def channel(m): return [cp.Inverse(m.card_at, m.step_of)]", 0, "from the library"),
     ("channel", "def channel(m): return list(m.card_at == m.step_of)", 0, "too loose"),
-    ("channel", edit("channel", ") == (", ") & ("), 0, "too tight"),
+    ("channel", edit("channel", "range(model.size)", "range(1, model.size)"), 0, "too loose"),
     ("twin_rule", edit("twin_rule", "cp.any(escapes)", "escapes[0]"), 0, "too tight"),
     ("twin_rule", edit("twin_rule", "b in stack[:-1]", "False"), 0, "too tight"),
     ("twin_rule", "def twin_rule(m, a, b): return []", 0, "too loose"),
+]
+WRONG += [
+    ("played_last", "def played_last(m, c): return [m.card_at[m.size - 1] == c]", 0, "model.number")
 ]

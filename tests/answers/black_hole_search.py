@@ -82,3 +82,29 @@ WRONG = [
     ("count_wins", edit("count_wins", "moves(here))", "moves(here)[:1])"), 0, "different lines"),
     ("count_wins", edit("count_wins", "key not in totals", "True"), 1, "by their key"),
 ]
+RIGHT += [
+    (
+        "longest_line",
+        "import functools\n@functools.cache\ndef longest_line(p): return max(([c, *longest_line(played(p, c))] for c in moves(p)), key=len, default=[])",
+    )
+]
+WRONG += [
+    (
+        "is_solution",
+        edit("is_solution", "moves(position)", "[s[-1] for s in position.stacks if s]"),
+        0,
+        "not one rank",
+    ),
+    (
+        "longest_line",
+        edit(
+            "longest_line",
+            "here not in",
+            "here.stacks not in",
+            "answers[here]",
+            "answers[here.stacks]",
+        ),
+        0,
+        "Your line",
+    ),
+]
