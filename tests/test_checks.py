@@ -61,7 +61,7 @@ def test_a_wrong_answer_is_told_why(name, question, code, points, message):
         assert mark(name, question, code, seed=99).points == points
     if "Try it in a new cell:" in feedback.parts:  # that line may use only what the notebook has
         line = feedback.parts[-1].text
-        used = set(compile(line, "retry", "exec").co_names) - {"ValueError"}
+        used = set(compile(line, "retry", "exec").co_names) - {"ValueError", "str"}
         local = sum(re.findall(r"(\w+) = |\.(\w+)", line), ())
         assert used <= {*namespace_of(name, "exercises"), *local}
 

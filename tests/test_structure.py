@@ -14,8 +14,8 @@ from cards.grading._notebook import read_notebook
 
 LAYERS = [
     {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"}
-    | {"pairs", "search", "rates", "_card_files", "_jobs"},
-    {"layout", "trick", "yukon", "blackhole"},
+    | {"pairs", "search", "rates", "_card_files", "_jobs", "_sheets"},
+    {"layout", "trick", "yukon", "blackhole", "members"},
     {"views"},
     {"checks"},
     {"grading"},

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
 from cards.rates import Rate
-from cards.views._picture import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
+from cards.views._picture import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE, SKY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +24,7 @@ _STYLE: Any = {
     "ytick.color": DIM,
     "font.size": 11,
 }
-_COLORS = [GOLD, "#8fd3ff", ALARM, PALE]
+_COLORS = [GOLD, SKY, ALARM, PALE]
 
 
 @dataclass(frozen=True)

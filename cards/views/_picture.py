@@ -9,6 +9,7 @@ from html import escape
 
 FELT, SHADE, PALE, DIM, GOLD = "#14563c", "#0d3f2b", "#f6f3e7", "#a9cbb9", "#ffd166"
 PAPER, INK, RED, ALARM = "#fffefa", "#1d2330", "#c8202f", "#ff9d8f"
+SKY = "#8fd3ff"
 SANS = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
 MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 _WIDEST = 860
@@ -93,9 +94,11 @@ def moved(content: str, x: float, y: float, **attributes: object) -> str:
     return tag("g", content, transform=f"translate({x:.1f} {y:.1f})", **attributes)
 
 
-def button(content: str, action: str, name: str) -> str:
+def button(content: str, action: str, name: str, **attributes: object) -> str:
     """Makes `content` clickable on a board. `name` is what a screen reader says."""
-    return tag("g", content, data_action=action, role="button", tabindex=0, aria_label=name)
+    return tag(
+        "g", content, data_action=action, role="button", tabindex=0, aria_label=name, **attributes
+    )
 
 
 def stacked(*pictures: Picture) -> Picture:

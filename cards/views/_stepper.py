@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from types import CodeType
 
+import ipywidgets
+
 from cards.views._board import View, push_button, slider
 from cards.views._picture import (
     ALARM,
@@ -45,10 +47,10 @@ def step_through(function: Callable[..., object], *arguments: object) -> object:
 class Stepped(View):
     """Numbered pictures, with buttons, a slider and keys to go through them."""
 
-    def __init__(self, name: str, count: int) -> None:
+    def __init__(self, name: str, count: int, *controls: ipywidgets.Widget) -> None:
         self._at = slider("Step", 0, 0, count - 1)
         back, forward = push_button("Back"), push_button("Next")
-        super().__init__(name, [back, forward, self._at])
+        super().__init__(name, [*controls, back, forward, self._at])
         self._watch(lambda: self._act("back"), back)
         self._watch(lambda: self._act("next"), forward)
         self._watch(self._redraw, self._at)

@@ -1,0 +1,348 @@
+"""The checks for exercises/10_tradeoffs.ipynb."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from cards.checks import Attempt, Code, Exercise, show
+from cards.checks._threads import random_people, run_on_threads, titled, typed
+from cards.members import Member, sample
+from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
+from cards.members.counting import counting
+from cards.members.threads import Threads, people
+from cards.views import draw_threads
+from cards.views._predictions import evidence, rate_from
+from cards.views._workload import draw_totals
+
+__all__ = ["check", "exercise", "hint", "progress"]
+
+exercise = Exercise("10_tradeoffs")
+check, hint, progress = exercise.check, exercise.hint, exercise.progress
+
+_ROWS = ["remove", "donate", "move", "by_city", "where"]
+_WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
+_SIZE = 256
+
+
+@exercise.question(
+    "grid",
+    5,
+    names=[f"{operation}_rates" for operation in _ROWS],
+    hints=[
+        "Split each operation in two: finding the member, and then changing the structure.",
+        "The dearer half decides. Which structures can find someone without passing everyone?",
+    ],
+)
+def _grid(attempt: Attempt) -> str:
+    wrong = []
+    for operation in _ROWS:
+        row = attempt.get(f"{operation}_rates")
+        if not isinstance(row, list | tuple) or len(row) != 4:
+            attempt.fail(f"`{operation}_rates` should be a list of four rates, not {show(row)}.")
+        if odd := [written for written in row if rate_from(written) is None]:
+            attempt.fail(f'{show(odd[0])} is not one of "1", "log n", "n", "n log n" and "n^2".')
+        cells = [(s, operation, rate_from(r)) for s, r in zip(HANDOUT, row, strict=True)]
+        misses = [cell for cell in cells if cell[2] != growth(*cell[:2])]
+        attempt.earn(not misses)
+        wrong += misses
+    if wrong:
+        headline = f"{20 - len(wrong)} of your 20 predictions match the counts. This one does not."
+        attempt.fail(headline, evidence(*wrong[0]))
+    return "Right, all twenty."
+
+
+def _test_condition(
+    attempt: Attempt, made_by: str, make: Callable[[], Any], fields: str, member: Member
+) -> bool:
+    attempt.case(f'{made_by}(Member("Roy", "Jo", {fields}))')
+    condition = attempt.call(make)
+    if not callable(condition):
+        advice = "Define a function of one member inside yours, and return it without calling it."
+        attempt.fail(f"`{made_by}` returned {show(condition)}, not a function.", advice)
+    return bool(attempt.call(condition, member))
+
+
+@exercise.question(
+    "conditions",
+    2,
+    names=["gave_at_least", "unpaid_in"],
+    hints=[
+        "Each has the shape of the lesson's `lives_in`: an inner function, which is returned.",
+        "A date has a `year`. But `last_fee` is None for someone who has never paid.",
+    ],
+)
+def _conditions(attempt: Attempt) -> str:
+    gave_at_least = attempt.function("gave_at_least")
+    drawn = [[attempt.rng.randrange(10, 20) for _ in range(2)] for _ in range(10)]
+    for amount, total in [(50, 80), (50, 20), (50, 50), (50, 49.99), *drawn]:
+        member = Member("Roy", "Jo", total_donations=Decimal(str(total)), last_donation=Decimal(5))
+        made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
+        got = _test_condition(attempt, *made, f"total_donations={total}, last_donation=5", member)
+        if got != (total >= amount):
+            advice = "Look at `total_donations`. Exactly the amount counts as at least the amount."
+            attempt.fail(f"For ${total} in all, `{made[0]}` said {got}.", advice)
+    attempt.earn(1)
+    unpaid_in = attempt.function("unpaid_in")
+    drawn = [[attempt.rng.randrange(1990, 1997)] * 2 for _ in range(3)]
+    for year, paid in [(1996, 1995), (1996, 1996), (1996, 0), (1995, 1996), (1996, 1980), *drawn]:
+        member = Member("Roy", "Jo", last_fee=date(paid, 1, 1) if paid else None)
+        made = (f"unpaid_in({year})", lambda year=year: unpaid_in(year))
+        fee = f"last_fee=date({paid}, 1, 1)" if paid else "last_fee=None"
+        if (got := _test_condition(attempt, *made, fee, member)) != (paid < year):
+            who = f"last paid in {paid}" if paid else "has never paid"
+            advice = "It is True for a last fee in an earlier year, or for none at all."
+            attempt.fail(f"For someone who {who}, `{made[0]}` said {got}.", advice)
+    return "Right."
+
+
+@exercise.question(
+    "all_of",
+    2,
+    hints=[
+        "Inside `all_of`, `conditions` is a tuple of functions. Return one new function.",
+        "The new function can say False at the first failure, but True only after the last.",
+    ],
+)
+def _all_of(attempt: Attempt) -> str:
+    all_of, (roy, chan) = attempt.function("all_of"), people("Roy of Banff, Chan of Gaspé")
+    for answers in (each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)):
+        conditions = [lambda member, yes=yes: yes or member is chan for yes in answers]
+        line = f"all_of({', '.join(f'lambda m: {yes}' for yes in answers)})"
+        attempt.case(f"{line}(sample(1)[0])")
+        combined = attempt.call(all_of, *conditions)
+        if not callable(combined):
+            attempt.fail(f"`all_of` returned {show(combined)}, not a function.")
+        if bool(attempt.call(combined, roy)) != all(answers):
+            advice = (
+                "Every condition must hold." if answers else "With none to fail, all of them hold."
+            )
+            attempt.fail(
+                f"The conditions said {list(answers)}; yours said {not all(answers)}.", advice
+            )
+        if [bool(attempt.call(combined, m)) for m in (chan, roy)] != [True, all(answers)]:
+            advice = "It will be called for every member, so it must not use anything up."
+            attempt.fail(
+                "Your function is right the first time it is called, but not later.", advice
+            )
+    return "Right."
+
+
+@exercise.question(
+    "mailing_list",
+    2,
+    hints=[
+        "One of the party's operations gives the right order. Filter what it returns.",
+        "Collect `label(member)` for each member who meets the condition.",
+    ],
+)
+def _mailing_list(attempt: Attempt) -> str:
+    mailing_list = attempt.function("mailing_list")
+    parties = [
+        people("Roy of Banff, Chan of Gaspé, Adams of Ottawa"),
+        [],
+        random_people(attempt, 9),
+    ]
+    for members, structure in product(parties, STRUCTURES.values()):
+        party = structure(members)
+        before = party.by_city()
+        line = f"{structure.__name__}({typed(members)}), lambda m: m.city != 'Ottawa', str"
+        crash = "" if structure is STRUCTURES[HANDOUT[0]] else "Use only the public operations."
+        attempt.case(f"mailing_list({line})", crash=crash)
+        got = attempt.call(mailing_list, party, lambda m: m.city != "Ottawa", str)
+        got = attempt.call(list, got) if hasattr(got, "__iter__") else got
+        wanted = [str(member) for member in before if member.city != "Ottawa"]
+        if got != wanted:
+            advice = "Keep those who meet the condition, and give each one's label."
+            if isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
+                advice = "These are the right labels, but not in the order of `by_city`."
+            attempt.fail(
+                "That is not the list.", Code(f"yours:    {got!r:.300}\nexpected: {wanted}"), advice
+            )
+        if party.by_city() != before:
+            attempt.fail("Making a mailing list changed the party.")
+    return "Right, on all five structures. That is what the abstract data type is for."
+
+
+_SMALL = [
+    "Adams of Banff, Wong of Toronto, Roy of Gaspé",
+    "Adams of Banff, Roy of Gaspé",
+    "Roy of Banff, Adams of Gaspé",
+    "Adams of Gaspé, Roy of Banff",
+    "Roy of Gaspé",
+    "Roy of Banff, Roy of Gaspé, Roy of Ottawa, Roy of Gaspé",
+    "Belle of Évain, Wong of Évain, Adams of Gaspé, Bélanger of Évain",
+]
+
+
+def _parties(attempt: Attempt) -> list[list[Member]]:
+    """The last member of each is the one to add, remove or move."""
+    return [*map(people, _SMALL), *(random_people(attempt, 2 + n % 6) for n in range(30))]
+
+
+def _on_threads(
+    attempt: Attempt,
+    name: str,
+    members: Sequence[Member],
+    before: Sequence[Member],
+    after: Sequence[Member],
+    *more: str,
+) -> None:
+    function, threads = attempt.function(name), Threads(before)
+    start = "ms" if len(before) == len(members) else "ms[:-1]"
+    call = f"{name}({', '.join(['t', 'ms[-1]', *map(repr, more)])})"
+    attempt.case(
+        f"ms = {typed(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
+        titled(f"Before {name}: {' to '.join([repr(members[-1]), *more])}", draw_threads(threads)),
+    )
+    links = run_on_threads(attempt, function, [threads, members[-1], *more], after)
+    if links > 10:
+        advice = "Only the pointers beside the one node need to change."
+        attempt.fail(f"The threads are right, but you set {links} pointers.", advice)
+
+
+@exercise.question(
+    "insert",
+    3,
+    hints=[
+        "Make one node. Then do the same job twice, once for each thread.",
+        "Walk with `before`, which starts as None, and `after`, until `after` is None or too late.",
+        "If `before` is still None, there is no node to point at the new one. What does?",
+    ],
+)
+def _insert(attempt: Attempt) -> str:
+    for number, members in enumerate(_parties(attempt)):
+        _on_threads(attempt, "insert", members, members[:-1], members)
+        attempt.earn(number in (0, 4))
+    return "Right: one node, on both threads."
+
+
+@exercise.question(
+    "remove",
+    3,
+    hints=[
+        "Two pointers lead to the node, and they need not come from the same place.",
+        "Walk each thread by itself. Namesakes have different numbers, so compare whole members.",
+    ],
+)
+def _remove(attempt: Attempt) -> str:
+    for number, members in enumerate(_parties(attempt)):
+        _on_threads(attempt, "remove", members, members, members[:-1])
+        attempt.earn(number in (0, 4))
+    return "Right: nothing is left dangling."
+
+
+@exercise.question(
+    "change_city",
+    3,
+    hints=[
+        "The node's place on the surname thread does not change.",
+        "Take the node off the city thread, give it the new record, and then link it in again.",
+    ],
+)
+def _change_city(attempt: Attempt) -> str:
+    for number, members in enumerate(_parties(attempt)):
+        for city in "Yellowknife", "Ajax", "Halifax", members[-1].city:
+            after = [*members[:-1], replace(members[-1], city=city)]
+            _on_threads(attempt, "change_city", members, members, after, city)
+            attempt.earn(number == 0 and city in ("Yellowknife", "Halifax"))
+    return "Right: the same node, in its new place."
+
+
+def _steps(workload: Mapping[str, float]) -> dict[str, float]:
+    return {name: total for name, total in totals(workload, _SIZE).items() if name in HANDOUT}
+
+
+def _wins(structure: str, workload: Mapping[str, float]) -> bool:
+    steps = _steps(workload)
+    return all(steps[structure] < total for name, total in steps.items() if name != structure)
+
+
+def _fault_in(workload: object) -> str:
+    if not isinstance(workload, Mapping):
+        return f"is {show(workload)}, but should be a dict or None."
+    if unknown := [name for name in workload if name not in OPERATIONS]:
+        return f"has {show(unknown[0])}, but the operations are: {', '.join(OPERATIONS)}."
+    if not all(isinstance(times, int) and 0 <= times <= 10**9 for times in workload.values()):
+        return "should do each operation a whole number of times, from 0 up."
+    if workload.get("add", 0) != workload.get("remove", 0):
+        return "should have as many members leave as join."
+    if not any(workload.get(name) for name in MAILINGS):
+        return "needs at least one mailing list: `by_surname`, `by_city` or `where`."
+    return ""
+
+
+@exercise.question(
+    "workloads",
+    4,
+    names=[f"{name}_wins" for name in _WINNERS],
+    hints=[
+        "For each structure, look for an operation, or a pair, at which it beats the others.",
+        "The sorted array loses to the unsorted one at `add`. By how much does it win at `remove`?",
+        "If a rival is at least as cheap at every single operation, no mixture can help.",
+    ],
+)
+def _workloads(attempt: Attempt) -> str:
+    failures: list[tuple[Any, ...]] = []
+    for short, structure in _WINNERS.items():
+        name, count = f"`{short}_wins`", len(failures)
+        workload = attempt.get(f"{short}_wins")
+        if workload is None:
+            rivals = [rival for rival in HANDOUT if rival != structure]
+            singles = [_steps({operation: 1}) for operation in OPERATIONS]
+            if not any(all(each[r] <= each[structure] for each in singles) for r in rivals):
+                failures.append((f"{name} is None, but the {structure} can win.",))
+        elif fault := _fault_in(workload):
+            failures.append((f"{name} {fault}",))
+        elif not _wins(structure, workload):
+            headline = f"On {name}, the {structure} does not take the fewest steps."
+            failures.append((headline, draw_totals(_steps(workload))))
+        attempt.earn(len(failures) == count)
+    if failures:
+        attempt.fail(*failures[0])
+    return "Right."
+
+
+exercise.written(
+    "no_win", 2, hints=["A workload's cost is a sum. Compare two structures term by term."]
+)
+exercise.written(
+    "essay", 8, hints=["Take memory first, then the operations in groups, and then decide."]
+)
+
+
+@exercise.question(
+    "merge",
+    3,
+    stretch=True,
+    hints=[
+        "Each thread is a merge of two sorted chains, and the two merges are independent.",
+        "Keep the last node so far. Take whichever of the two front nodes is earlier.",
+    ],
+)
+def _merge(attempt: Attempt) -> str:
+    merge = attempt.function("merge")
+    for members in _parties(attempt):
+        for cut in 1, 0, len(members) // 2, len(members):
+            ours, theirs = Threads(members[:cut]), Threads(members[cut:])
+            attempt.case(
+                f"ms = {typed(members)}\nt = Threads(ms[:{cut}])\n"
+                f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
+                titled("threads", draw_threads(ours)),
+                titled("other", draw_threads(theirs)),
+            )
+            run_on_threads(attempt, merge, [ours, theirs], members)
+    attempt.earn(1)
+    members = sample(400, attempt.rng.randrange(1000))
+    attempt.case("")
+    lists = Threads(members[:200]), Threads(members[200:])
+    with counting() as counts:
+        attempt.call(merge, *lists)
+    if counts.total > 14 * len(members):
+        advice = (
+            "One pass along each thread is enough. Do you go back to the front for each member?"
+        )
+        attempt.fail(f"Right, but two lists of 200 took {counts.total:,.0f} steps.", advice)
+    return f"Right, and two lists of 200 took only {counts.total:,.0f} steps."

@@ -1,0 +1,96 @@
+"""What the party knows about one member, and the two orders in which members are listed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+from cards.members._parts import Key
+
+__all__ = ["Member", "folded"]
+
+_TEXT = ("surname", "given_names", "street", "city", "province", "postal_code")
+_UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
+
+
+@lru_cache(10_000)
+def folded(text: str) -> str:
+    """`text` as a telephone book sees it: without accents, capitals, spaces or punctuation.
+
+    >>> folded("Trois-Rivières") == folded("TROIS RIVIERES")
+    True
+    """
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_UNACCENTED)
+    return "".join(letter for letter in letters if letter.isalnum())
+
+
+def name_key(surname: str, given_names: str) -> Key:
+    return Key((folded(surname), folded(given_names)))
+
+
+def dollars(amount: Decimal | float | str) -> Decimal:
+    """An exact amount of money.
+
+    >>> dollars(0.1) + dollars("0.2")
+    Decimal('0.30')
+    """
+    if not re.fullmatch(r"\d{1,15}(\.\d{0,2}0*)?", str(amount), re.ASCII):
+        raise ValueError(f"{amount!r:.40} is not an amount in dollars and cents, from 0.00 up")
+    return Decimal(str(amount)).quantize(Decimal("0.01"))
+
+
+@dataclass(frozen=True, repr=False)
+class Member:
+    """One member. `number` tells namesakes apart, and is 0 until a list gives one out."""
+
+    surname: str
+    given_names: str
+    street: str = ""
+    city: str = ""
+    province: str = ""
+    postal_code: str = ""
+    last_fee: date | None = None
+    total_donations: Decimal = Decimal(0)
+    last_donation: Decimal = Decimal(0)
+    number: int = 0
+
+    def __post_init__(self) -> None:
+        for field in _TEXT:
+            object.__setattr__(self, field, _tidy(field, getattr(self, field)))
+        for field in "total_donations", "last_donation":
+            object.__setattr__(self, field, dollars(getattr(self, field)))
+        if not self.surname:
+            raise ValueError("a member needs a surname")
+        if not isinstance(self.last_fee, date | None) or isinstance(self.last_fee, datetime):
+            raise TypeError(f"last_fee is a date or None, not {self.last_fee!r:.40}")
+        if type(self.number) is not int or not 0 <= self.number < 10**15:
+            raise ValueError(f"{self.number!r:.40} is not a member's number")
+
+    @cached_property
+    def name(self) -> Key:
+        """Equal for namesakes."""
+        return name_key(self.surname, self.given_names)
+
+    @cached_property
+    def name_order(self) -> Key:
+        """Sorts by surname, then given names, then number."""
+        return Key((*self.name, self.number))
+
+    @cached_property
+    def city_order(self) -> Key:
+        """Sorts by city, then province (there is more than one Windsor), then name."""
+        return Key((folded(self.city), folded(self.province), *self.name_order))
+
+    def __repr__(self) -> str:
+        return f"{self.given_names} {self.surname}".strip() + f" ({self.city})" * bool(self.city)
+
+
+def _tidy(field: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{field} is text, not {text!r:.40}")
+    tidy = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
+    if len(tidy) > 500 or re.search(r"[\x00-\x1f\ud800-\udfff]", tidy):
+        raise ValueError(f"{field} is over 500 characters long, or holds one that is not text")
+    return tidy

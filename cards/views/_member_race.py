@@ -1,0 +1,153 @@
+"""One operation in all four structures at once, a counted step at a time."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import ipywidgets
+
+from cards.members import Member, MemberList, ThreadedList
+from cards.members.costs import HANDOUT, STRUCTURES
+from cards.members.counting import Counts, counting
+from cards.members.interface import numbered
+from cards.members.lists import NameNode
+from cards.members.threads import people
+from cards.views._member_scenes import (
+    CITY,
+    LEFT,
+    NAME,
+    PITCH,
+    Web,
+    draw_array,
+    draw_web,
+    in_a_row,
+    pointer,
+)
+from cards.views._picture import DIM, GOLD, PALE, SKY, Picture, label, stacked
+from cards.views._stepper import Stepped
+
+_PARTY = (
+    "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "
+    "Chan of Montréal, Roy of Halifax, Adams of Iqaluit"
+)
+_NEWCOMER = Member("Diaz", "", city="Ottawa")
+_Action = Callable[[MemberList], object]
+
+
+@dataclass(frozen=True)
+class _Moment:
+    state: list[object] | Web
+    lit: list[Any]
+    says: str
+    counts: Counts
+
+
+class MemberLists(Stepped):
+    """`operation` is add, remove, find, move, by_surname or by_city. It shows 1 to 7 members."""
+
+    def __init__(self, operation: str = "add", members: Iterable[Member] | None = None) -> None:
+        self._members = numbered(people(_PARTY) if members is None else members)
+        if not 1 <= len(self._members) <= 7:
+            raise ValueError(f"there is room for 1 to 7 members, not {len(self._members):,}")
+        one = self._members[len(self._members) // 2]
+        self._actions: dict[str, tuple[str, _Action]] = {
+            "add": (f"Add {_NEWCOMER!r}", lambda party: party.add(_NEWCOMER)),
+            "remove": (f"Remove {one.surname}", lambda party: party.remove(one)),
+            "find": (f"Find {one.surname}", lambda party: party.find(one.surname, one.given_names)),
+            "move": (
+                f"Move {one.surname} to Calgary",
+                lambda party: party.change_address(one, "", "Calgary", "", ""),
+            ),
+            "by_surname": ("List by surname", lambda party: party.by_surname()),
+            "by_city": ("List by city", lambda party: party.by_city()),
+        }
+        if operation not in self._actions:
+            raise ValueError(f"{operation!r:.40} is not one of: {', '.join(self._actions)}")
+        options = [(words, name) for name, (words, _) in self._actions.items()]
+        self._choice = ipywidgets.Dropdown(
+            options=options, value=operation, layout={"width": "auto"}
+        )
+        super().__init__("Four member lists. The arrow keys step.", self._record(), self._choice)
+        self._watch(self._choose, self._choice)
+
+    def _record(self) -> int:
+        action = self._actions[self._choice.value][1]
+        self._runs = {name: _run(STRUCTURES[name](self._members), action) for name in HANDOUT}
+        return max(map(len, self._runs.values()))
+
+    def _choose(self) -> None:
+        self._at.value = 0
+        self._at.max = self._record() - 1
+        self._redraw()
+
+    def _still(self) -> Picture:
+        return self._picture_at(self._at.max)
+
+    def _picture_at(self, index: int) -> Picture:
+        width = LEFT + PITCH * max(7, len(self._members) + 1) + 4
+        title = self._actions[self._choice.value][0]
+        body = label(title, 18, 30, 18, PALE, text_anchor="start", font_weight=700)
+        body += label("→ next by surname", width - 150, 30, 14, GOLD, text_anchor="end")
+        body += label("→ next by city", width - 18, 30, 14, SKY, text_anchor="end")
+        rows = [_lane(name, run, index, width) for name, run in self._runs.items()]
+        return stacked(Picture(body, width, 36, title), *rows)
+
+
+def _lane(name: str, run: list[_Moment], index: int, width: float) -> Picture:
+    moment = run[min(index, len(run) - 1)]
+    if isinstance(moment.state, Web):
+        webs = [each.state for each in run if isinstance(each.state, Web)]
+        row = in_a_row({node: member for web in webs for node, member in web.members.items()})
+        drawn = draw_web(moment.state, row, moment.lit)
+    else:
+        drawn = draw_array(moment.state, moment.lit)
+    body = label(name.capitalize(), 18, 24, 15, PALE, text_anchor="start", font_weight=700)
+    body += label(moment.says[:44], 160, 24, 14, GOLD, text_anchor="start")
+    body += label(moment.counts, width - 18, 24, 14, DIM, text_anchor="end")
+    return stacked(Picture(body, width, 28, f"{name}: {moment.says} ({moment.counts})"), drawn)
+
+
+def _run(party: Any, action: _Action) -> list[_Moment]:
+    """What the structure looks like after each step that the real code is counted for."""
+    threads = [NAME, CITY] if isinstance(party, ThreadedList) else [NAME]
+    header = getattr(party, "_header", None)
+    known: dict[NameNode, None] = {}
+
+    def look() -> list[object] | Web:
+        if header is None:
+            return list(list.__iter__(party._array))
+        web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
+        known.update(dict.fromkeys(web.members))
+        return web
+
+    def hear(event: str, thing: Any, place: Any) -> None:
+        if isinstance(thing, NameNode) and thing is not header:
+            if thing not in known and pointer(thing, place) is None:
+                return  # a new node's first None is counted, but is nothing to look at
+            known[thing] = None
+        state = look()
+        lit, says = _told(event, None if thing is header else thing, place, state)
+        moments.append(_Moment(state, lit, says, replace(counts)))
+
+    moments = [_Moment(look(), [], "", Counts())]
+    with counting(hear) as counts:
+        action(party)
+    return [*moments, _Moment(look(), [], f"Done in {counts.total:g} steps.", counts)]
+
+
+def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tuple[list[Any], str]:
+    """What to light up for an event, and what to say."""
+    if event == "compare":
+        members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)
+        keys = {id(thing), id(place)}
+        lit = [at for at, m in members if keys & set(map(id, (m.name, m.name_order, m.city_order)))]
+        return lit, f"Compare {thing[0]} with {place[0]}."
+    if isinstance(state, list):
+        member: Any = state[place]
+        verb = f"Put {member.surname} in" if event == "move" else "Read"
+        return [place], f"{verb} slot {place}."
+    target: Any = state.links[thing, place]
+    name = target.member.surname if target else "None"
+    owner = thing.member.surname if thing else "first"
+    says = f"Follow a pointer to {name}." if event == "read" else f"Point {owner} at {name}."
+    return [(thing, place), target], says

@@ -1,0 +1,94 @@
+"""Which structure wins, for a party's size and its mix of operations."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+import ipywidgets
+
+from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
+from cards.views._board import View, slider
+from cards.views._log_plot import log_plot
+from cards.views._picture import (
+    ALARM,
+    DIM,
+    GOLD,
+    PALE,
+    SKY,
+    Picture,
+    box,
+    caption,
+    label,
+    side_by_side,
+    stacked,
+)
+
+_SIZES = (4, 8, *SIZES)
+_COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))
+_SLIDERS = {
+    "add": "Join",
+    "remove": "Leave",
+    "find": "Look up",
+    "donate": "Donate",
+    "move": "Move",
+    "by_surname": "List by surname",
+    "by_city": "List by city",
+    "where": "List a few",
+}
+_YEAR = {"add": 15, "remove": 15, "donate": 20, "move": 5, "by_surname": 2, "by_city": 12}
+
+
+def draw_totals(steps: Mapping[str, float]) -> Picture:
+    """A bar for each structure."""
+    body, most = "", max(steps.values()) or 1
+    for row, (name, total) in enumerate(steps.items()):
+        y, length = 28 + 40 * row, max(1, 190 * total / most)
+        weight = 700 if total == min(steps.values()) else None
+        body += label(name, 138, y + 18, 15, _COLORS[name], text_anchor="end", font_weight=weight)
+        body += box(148, y, length, 26, _COLORS[name], rx=3)
+        body += label(f"{total:,.0f}", 154 + length, y + 18, 14, text_anchor="start")
+    text = "\n".join(f"{name}: {total:,.0f} steps" for name, total in steps.items())
+    return Picture(body, 430, 36 + 40 * len(steps), text)
+
+
+class Workload(View):
+    """`mix` says how often each operation is done, from 0 to 100. `size` is 4, 8, ... 1024."""
+
+    def __init__(self, mix: Mapping[str, int] | None = None, size: int = 256) -> None:
+        mix = _YEAR if mix is None else mix
+        if unknown := set(mix) - set(_SLIDERS):
+            raise ValueError(f"{unknown.pop()!r:.40} is not one of: {', '.join(_SLIDERS)}")
+        if size not in _SIZES:
+            raise ValueError(f"the size is one of {_SIZES}, not {size!r:.40}")
+        self._mix = {key: slider(name, mix.get(key, 0), 0, 100) for key, name in _SLIDERS.items()}
+        self._size = ipywidgets.SelectionSlider(
+            options=_SIZES,
+            value=size,
+            description="Members",
+            style={"description_width": "initial"},
+        )
+        self._dict = ipywidgets.Checkbox(description="Let the dict compete", indent=False)
+        sliders = list(self._mix.values())
+        super().__init__("Which structure wins", [self._size, self._dict], sliders)
+        self._watch(self._redraw, self._size, self._dict, *sliders)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        mix = {name: control.value for name, control in self._mix.items() if control.value}
+        if not mix:
+            self._show(caption("With nothing to do, nobody wins. Move a slider."))
+            return
+        names, size = STRUCTURES if self._dict.value else HANDOUT, self._size.value
+        table = {n: {k: v for k, v in totals(mix, n).items() if k in names} for n in _SIZES}
+        winners = {n: _winner(steps) for n, steps in table.items()}
+        spans = [(name, list(sizes)) for name, sizes in groupby(_SIZES, winners.get)]
+        changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
+        changes = f"The winner changes: {changes}." if spans[1:] else "It does at every size."
+        lines = {k: ([table[n][k] for n in _SIZES], _COLORS[k], k == "dict") for k in names}
+        plot = log_plot(_SIZES, lines, 430, 250, marked=size)
+        heading = caption(f"With {size:,} members, the {winners[size]} takes the fewest steps.")
+        note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
+        self._show(stacked(heading, note, side_by_side(draw_totals(table[size]), plot)))
+
+
+def _winner(steps: Mapping[str, float]) -> str:
+    return " or ".join(name for name, total in steps.items() if total == min(steps.values()))

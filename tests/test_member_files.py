@@ -1,0 +1,128 @@
+import csv
+import os
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from helpers import DATA
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cards.course import CourseError
+from cards.members import Member, export_mailing_list, load, sample, save
+
+HEADER = "Last name;First name;Address;Town;Prov.;Postcode;Date of last fee;Total ($);Last gift"
+text = st.text(st.sampled_from("=+-@'\",; \n\té#a1\ufeff"), max_size=5)
+money = st.decimals(0, 10**9, places=2)
+anyone = st.builds(
+    Member, text.map("{}x".format), *[text] * 5, st.none() | st.dates(), money, money
+)
+
+
+def typed(tmp_path, *rows, header=HEADER, encoding="utf-8", **options):
+    """Each row gives the last three cells."""
+    lines = [header, *(f"Bélanger;Zoë;1 Row;Gaspé;QC;G0F 1F1;{row}" for row in rows)]
+    (tmp_path / "m.csv").write_bytes("\r\n".join(lines).encode(encoding))
+    return load(tmp_path / "m.csv", **options)
+
+
+@given(members=st.lists(anyone, max_size=4))
+def test_a_backup_restores_exactly_and_holds_no_formula(tmp_path_factory, members):
+    path = tmp_path_factory.getbasetemp() / "backup.csv"
+    members = [Member(**{**vars(member), "number": n}) for n, member in enumerate(members, 1)]
+    for write in export_mailing_list, save:
+        path.unlink(missing_ok=True)
+        write(members, path)
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            assert not any(cell[:1] in set("=+-@") for row in csv.reader(file) for cell in row)
+    assert load(path) == members
+
+
+def test_a_format_1_backup_still_opens():
+    roy, formula = load(DATA / "members_format_1.csv")
+    day, total = date(1996, 7, 18), Decimal("1234.50")
+    assert roy == Member("Roy", "Zoë", "1, rue X", "Gaspé", "QC", "G0F 1F1", day, total, 20, 7)
+    assert (formula.surname, formula.last_fee) == ("=1+1", None)
+
+
+def test_a_failed_save_or_a_mailing_list_leaves_the_backup_whole(tmp_path, monkeypatch):
+    path = tmp_path / "backup.csv"
+    save(sample(3), path)
+    with pytest.raises(CourseError, match="this is a backup"):
+        export_mailing_list(sample(1), path)
+    with pytest.raises(TypeError):
+        save([*sample(9), "nobody"], path)
+    monkeypatch.setattr(os, "fsync", lambda _: os.write(-1, b""))
+    with pytest.raises(CourseError, match="not saved"):
+        save(sample(9), path)
+    assert load(path) == sample(3) and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ";,\t|")
+def test_a_spreadsheets_file_reads_the_same(tmp_path, encoding, separator):
+    save(sample(30), tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = [row[::-1] for row in csv.reader(file)]
+    header = [name.replace("_", " ").upper() for name in header]
+    with (tmp_path / "b.csv").open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=separator).writerows(
+            [["Members, 1996"], [], header, [""] * 11, *rows, []]
+        )
+    assert load(tmp_path / "b.csv") == sample(30)
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        *("1996/7/18", "18.07.1996", "7/18/96", "18-Jul-96", "July 18th, 1996", "18 juil. 1996"),
+        *("Thursday, 18 July 1996", "35264", "19960718", "1996-07-18 00:00", "7/18/1996 1:00 AM"),
+    ],
+)
+def test_spellings_of_a_date(tmp_path, day):
+    assert typed(tmp_path, f"{day};0;0")[0].last_fee == date(1996, 7, 18)
+
+
+@pytest.mark.parametrize(
+    "amount", ["1234.5", "$1,234.50", "1 234,50 $", "1.234,50", "CAD 1234,5", "1234.4999999999998"]
+)
+def test_spellings_of_an_amount(tmp_path, amount):
+    (member,) = typed(tmp_path, f";{amount};$ -")
+    assert (str(member.total_donations), member.last_donation) == ("1234.50", 0)
+
+
+def test_the_rest_of_the_column_settles_what_one_cell_leaves_open(tmp_path):
+    first, _ = typed(tmp_path, "3/4/1996;1,250;0", "25/4/1996;0;2,50")
+    assert (first.last_fee, first.total_donations) == (date(1996, 4, 3), Decimal("1.25"))
+    first, _ = typed(tmp_path, "3/4/1996;1,250;0", "4/25/1996;0;2.50")
+    assert (first.last_fee, first.total_donations) == (date(1996, 3, 4), 1250)
+    assert typed(tmp_path, "3/4/1996;0;0", dates="dmy")[0].last_fee == date(1996, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["3/4/1996;0;0"], "row 2, column 'Date of last fee'.*day first.*does not settle.*dates="),
+        (["3/4/96;0;0", "25/4/96;0;0", "4/25/96;0;0"], "row 2.*mixes the styles"),
+        ([";1,250;0"], "column 'Total.*1250.00.*1.25.*decimal="),
+        ([";0;0", "30/2/1996;0;0"], "row 3, column 'Date of last fee'.* is not a date"),
+        (["#####;0;0"], "is not a date"),
+        ([";0;-5"], "column 'Last gift': '-5' is not an amount"),
+        ([";0"], "row 2: 8 cells under 9 headings"),
+        ([';0;"0', ";0;0"], "row 2: a quotation mark is never closed"),
+    ],
+)
+def test_an_error_names_its_place_and_its_cause(tmp_path, rows, message):
+    with pytest.raises(CourseError, match=message):
+        typed(tmp_path, *rows)
+
+
+def test_columns_that_are_missing_unknown_or_from_a_later_release(tmp_path):
+    with pytest.raises(CourseError, match="no column for city"):
+        typed(tmp_path, header=HEADER.replace("Town", "Planet"))
+    with pytest.warns(UserWarning, match="left out 'Hat size'"):
+        typed(tmp_path, ";0;0;7", header=HEADER + ";Hat size")
+    with pytest.raises(CourseError, match="newer release"):
+        typed(tmp_path, ";0;0;2", header=HEADER + ";backup_format")
+    with pytest.raises(CourseError, match=r"row 3, column 'No\.': 4 is also on row 2"):
+        typed(tmp_path, ";0;0;4", ";0;0;4", header=HEADER + ";No.")
