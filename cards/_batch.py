@@ -54,13 +54,14 @@ def run_batch(
     work: Callable[[Source], Outcome],
     items: tuple[Iterable[Source], int],
     jobs: int | None,
+    scheduler: str | None,
     as_json: bool,
     success: str,
 ) -> int:
     """Prints a line for each source, then the share of successes. Returns the exit status."""
     todo, total = items
     counts, status = Counter[str](), 0
-    results = in_order(partial(_attempt, work), todo, min(jobs or cores(), total))
+    results = in_order(partial(_attempt, work), todo, min(jobs or cores(), total), scheduler)
     try:
         for source, outcome in tqdm(results, total=total, leave=False, disable=None, delay=1):
             if isinstance(outcome, str):

@@ -1,14 +1,20 @@
-"""Does the same work on many items, on several cores, and yields the results in order."""
+"""Does the same work on many items, on several cores or machines, and keeps their order."""
 
+import importlib
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from multiprocessing.pool import AsyncResult
-from typing import TypeVar
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
+from cards.course import CourseError
+
+Submit = Callable[..., Any]  # takes a function and an item, and gives a future
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -17,19 +23,62 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterator[Result]:
-    """Only a few items are taken ahead of the results, so there may be any number of them."""
-    if jobs == 1:
+def in_order(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int,
+    scheduler: str | None = None,
+    ahead: int = 64,
+) -> Iterator[Result]:
+    """Each core takes only `ahead` items ahead of the results, so there may be any number.
+
+    With the address of a Dask `scheduler`, the cluster's cores do the work.
+    """
+    if jobs == 1 and not scheduler:
         yield from map(work, items)
         return
-    with multiprocessing.get_context("spawn").Pool(jobs, _follow_parent) as pool:
-        waiting: deque[AsyncResult[Result]] = deque()
+    with _cluster(scheduler) if scheduler else _processes(jobs) as (submit, width):
+        waiting: deque[Any] = deque()
         for item in items:
-            waiting.append(pool.apply_async(work, [item]))
-            while waiting and (waiting[0].ready() or len(waiting) > 64 * jobs):
-                yield waiting.popleft().get()
+            waiting.append(submit(work, item))
+            while waiting and (waiting[0].done() or len(waiting) > ahead * width):
+                yield waiting.popleft().result()
         while waiting:
-            yield waiting.popleft().get()
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool.submit, jobs
+    except BrokenExecutor:
+        raise CourseError("cards: a worker was killed, perhaps for want of memory") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
+    """Dask gives the work of a lost worker to another."""
+    try:
+        distributed = importlib.import_module("distributed")
+    except ImportError:
+        raise CourseError('--scheduler needs Dask: pip install ".[cluster]"') from None
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError):
+        raise CourseError(f"--scheduler {address}: no Dask scheduler answers there") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+            yield partial(client.submit, pure=False), max(1, sum(client.nthreads().values()))
+        except (distributed.KilledWorker, distributed.CancelledError, TimeoutError) as error:
+            cause = f"the cluster lost the work ({type(error).__name__})"
+            raise CourseError(f"--scheduler {address}: {cause}") from None
 
 
 def _follow_parent() -> None:

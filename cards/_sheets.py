@@ -23,10 +23,16 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_sheet(path: Path, rows: Iterable[Iterable[object]], bom: bool = True) -> None:
-    """Without the byte-order mark, Excel garbles accents."""
+def write_sheet(
+    path: Path, rows: Iterable[Iterable[object]], bom: bool = True, numbers: bool = False
+) -> None:
+    """Without the byte-order mark, Excel garbles accents. `numbers` lets "-2.5" be one."""
+
+    def safe(cell: object) -> str:
+        return str(cell) if numbers and re.fullmatch(r"-[\d.,]*", str(cell)) else as_text(cell)
+
     text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    csv.writer(text).writerows(map(safe, row) for row in rows)
     try:
         write_whole(path, "\ufeff" * bom + text.getvalue())
     except OSError as error:

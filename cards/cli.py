@@ -2,9 +2,7 @@
 
 import codecs
 import io
-import os
 import secrets
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -12,53 +10,26 @@ from pathlib import Path
 
 import click
 
-from cards.course import Course, CourseError, find_course
+from cards._class_commands import COMMANDS
+from cards._options import chosen_course, course_option, server_options, work_options
+from cards.course import CourseError
 
 __all__ = ["main"]
 
 _PLAIN = dict(zip("♣♦♥♠→×−…", [*"CDHS", "->", "x", "-", "..."], strict=True))
 
 
-def _remember_course(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
-    if folder is None:
-        return
-    course = context.meta["course"] = find_course(folder)
-    assert course.root
-    theirs = course.root / "cards"
-    if (theirs / "cli.py").is_file() and not theirs.samefile(Path(__file__).parent):
-        # An instructor's copy has its own checks, so its library must do the work.
-        environment = {**os.environ, "PYTHONPATH": str(course.root)}
-        command = [sys.executable, "-P", "-m", "cards", *sys.argv[1:]]
-        context.exit(subprocess.call(command, env=environment))
-
-
-_course_option = click.option(
-    "--course",
-    metavar="DIR",
-    type=Path,
-    expose_value=False,
-    callback=_remember_course,
-    help="Use an instructor's edited copy of the course.",
-)
-
-
-def _course() -> Course:
-    course: Course | None = click.get_current_context().meta.get("course")
-    return course or find_course()
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cards-course")
-@_course_option
+@course_option
 def _cards() -> None:
     """A course that teaches data structures and proof with a deck of cards."""
 
 
 @_cards.command("lab")
 @click.argument("folder", metavar="[DIR]", type=Path, required=False)
-@click.option("--port", type=click.IntRange(1, 65535), help="Serve on this port.")
-@click.option("--no-browser", is_flag=True, help="Print the address and open nothing.")
-@_course_option
+@server_options
+@course_option
 def _lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     """Open JupyterLab at the first lesson.
 
@@ -66,7 +37,7 @@ def _lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     """
     from cards._lab import open_lab
 
-    course = _course()
+    course = chosen_course()
     folder = (folder or course.root or Path("cards-course")).resolve()
     if copied := course.copy_to(folder):
         click.echo(f"Copied {len(copied)} notebooks to {folder}")
@@ -76,7 +47,7 @@ def _lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
 @_cards.command("check")
 @click.argument("notebook", type=Path)
 @click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
-@_course_option
+@course_option
 def _check(notebook: Path, seed: int | None) -> int:
     """Grade one notebook as the instructor will.
 
@@ -84,13 +55,17 @@ def _check(notebook: Path, seed: int | None) -> int:
     """
     from cards.grading._marks import mark_notebook
     from cards.grading._notebook import read_notebook
+    from cards.grading._plan import identify, setup_of
+    from cards.grading._runner import Confinement
 
     # JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course.
     here = Path.cwd().name
     if here in ("notebooks", "exercises") and not notebook.exists() and (".." / notebook).exists():
         notebook = ".." / notebook
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
-    marks = mark_notebook(read_notebook(notebook), _course(), seed)
+    work = read_notebook(notebook)
+    exercise = identify(work, chosen_course())
+    marks = mark_notebook(work, exercise, setup_of(exercise, chosen_course()), seed, Confinement())
     click.echo(marks.report())
     return 0 if marks.score == marks.maximum else 1
 
@@ -98,14 +73,14 @@ def _check(notebook: Path, seed: int | None) -> int:
 @_cards.command("build")
 @click.option("--check", is_flag=True, help="Change nothing, and fail if exercises/ is stale.")
 @click.option("--only", metavar="TEXT", default="", help="Run just the lessons named like TEXT.")
-@_course_option
+@course_option
 def _build(check: bool, only: str) -> int:
     """Regenerate exercises/ and the lessons' stored outputs."""
     from tqdm import tqdm
 
     from cards.grading._build import build_exercises, lessons_of, run_lesson, stale
 
-    course = _course()
+    course = chosen_course()
     if check:
         problems = list(stale(course))
         click.echo("\n".join([*problems, "Run: cards build"] if problems else ["Up to date."]))
@@ -124,7 +99,7 @@ def _build(check: bool, only: str) -> int:
 def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each."),
-        click.option("--jobs", type=click.IntRange(1, 256), help="Cores to use. All by default."),
+        work_options,
         click.option("--deals", metavar="A-B", help="Numbered deals, as in PySolFC."),
         click.argument("files", metavar="[FILE]...", type=Path, nargs=-1),
     ):
@@ -141,12 +116,19 @@ def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
     show_default=True,
 )
 def _autoplay(
-    files: list[Path], deals: str | None, jobs: int | None, as_json: bool, player: str
+    files: list[Path],
+    deals: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    player: str,
 ) -> int:
     """Play Yukon, on board files or numbered deals."""
     from cards._batch import play_yukon, run_batch, sources
 
-    return run_batch(partial(play_yukon, player), sources(files, deals), jobs, as_json, "won")
+    return run_batch(
+        partial(play_yukon, player), sources(files, deals), jobs, scheduler, as_json, "won"
+    )
 
 
 @_cards.command("solve")
@@ -162,6 +144,7 @@ def _solve(
     files: list[Path],
     deals: str | None,
     jobs: int | None,
+    scheduler: str | None,
     as_json: bool,
     engine: str,
     budget: int | None,
@@ -174,7 +157,9 @@ def _solve(
     if write:
         click.echo(write_black_hole(write, items), nl=False)
         return 0
-    return run_batch(partial(solve_black_hole, engine, budget), items, jobs, as_json, "solved")
+    return run_batch(
+        partial(solve_black_hole, engine, budget), items, jobs, scheduler, as_json, "solved"
+    )
 
 
 def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:

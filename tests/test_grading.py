@@ -12,14 +12,16 @@ from helpers import NAMES, ROOT, Work, model, run_cards
 from cards.course import CourseError, find_course
 from cards.grading import _marks, _runner
 from cards.grading._notebook import parse_notebook, read_notebook
-from cards.grading._plan import identify, written_answer
+from cards.grading._plan import identify, setup_of, written_answer
 
 LISTS = "01_linked_lists"
 
 
-def grade(work):
+def grade(work, confined=True):
     notebook = parse_notebook("hw (1).ipynb", work.text().encode())
-    return _marks.mark_notebook(notebook, find_course(), seed=7)
+    exercise = identify(notebook, find_course())
+    setup = setup_of(exercise, find_course())
+    return _marks.mark_notebook(notebook, exercise, setup, 7, _runner.Confinement(confined))
 
 
 def lost(marks):

@@ -84,7 +84,16 @@ def test_spellings_of_a_date(tmp_path, day):
 
 
 @pytest.mark.parametrize(
-    "amount", ["1234.5", "$1,234.50", "1 234,50 $", "1.234,50", "CAD 1234,5", "1234.4999999999998"]
+    "amount",
+    [
+        "1234.5",
+        "$1,234.50",
+        "1 234,50 $",
+        "1.234,50",
+        "CAD 1234,5",
+        "1.2345E+03",
+        "1234.4999999999998",
+    ],
 )
 def test_spellings_of_an_amount(tmp_path, amount):
     (member,) = typed(tmp_path, f";{amount};$ -")

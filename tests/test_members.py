@@ -140,7 +140,7 @@ def test_the_widget_draws_every_step_and_keeps_names_as_text(operation):
     for index in range(view._at.max + 1):
         tags = {node.tag for node in ElementTree.fromstring(view._picture_at(index).svg).iter()}
         assert not any(tag.endswith(("}b", "}i")) for tag in tags)
-    assert repr(view).count("Done in") == 4
+    assert repr(view).count("Done.") == 4
 
 
 def test_the_widgets_counters_are_the_librarys():

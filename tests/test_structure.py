@@ -19,7 +19,7 @@ LAYERS = [
     {"views"},
     {"checks"},
     {"grading"},
-    {"cli", "_lab", "_batch", "__main__"},
+    {"cli", "_lab", "_batch", "_options", "_class_commands", "_voila", "__main__"},
 ]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = [

@@ -5,7 +5,10 @@ from cards.guard import TooLong
 # An exception, words in its message, and the advice. The first that fits is given.
 _ADVICE: list[tuple[type[BaseException], str, str]] = [
     (TooLong, "", "Look for a loop that never ends. Does each trip round it get nearer the end?"),
-    (AttributeError, "cannot assign to field", "A card is not a node. Make one: `Node(card)`."),
+    (AttributeError, "assign to field 'next'", "A card is not a node. Make one: `Node(card)`."),
+    (AttributeError, "assign to field 'city'", "A record never changes. `replace` makes a copy."),
+    (AttributeError, "cannot assign to field", "That value never changes. Make a new one."),
+    (AttributeError, "'NoneType' object has no attribute 'year'", "A member may never have paid."),
     (
         TypeError,
         "expected a Node or None, not tuple",
@@ -17,11 +20,19 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "The function keeps calling itself. Is there a case that returns without another call, "
         "and does each call come closer to it?",
     ),
+    *(
+        (
+            AttributeError,
+            f"'NoneType' object has no attribute '{field}",
+            "A name on that line holds `None` in place of a node. "
+            "That happens in an empty chain, and one step past the last node.",
+        )
+        for field in ("card", "next", "member")
+    ),
     (
         AttributeError,
         "'NoneType' object has no attribute",
-        "A name on that line holds `None`, which has no `card` and no `next`. "
-        "That happens in an empty chain, and one step past the last node.",
+        "Something on that line is `None`. A function that ends without `return` gives `None`.",
     ),
     (
         AttributeError,

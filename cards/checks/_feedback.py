@@ -39,7 +39,7 @@ class Panel:
             f"border-left: 5px solid {self.color}; padding: 6px 14px; max-width: 900px; "
             "color: var(--jp-content-font-color1, inherit); line-height: 1.5"
         )
-        body = "".join(map(_as_html, self.parts))
+        body = "".join(map(as_html, self.parts))
         classes = "cards-feedback tex2jax_ignore mathjax_ignore"  # a student's $ starts no formula
         return f'<div class="{classes}" style="{style}"><b>{_safe(self.title)}</b>{body}</div>'
 
@@ -80,10 +80,10 @@ def _as_text(part: Part) -> str:
     return textwrap.indent(part.text, "    ")
 
 
-def _as_html(part: Part) -> str:
+def as_html(part: Part) -> str:
     if isinstance(part, Picture):
         # JupyterLab strips inline SVG from a notebook that it does not trust, but keeps an image.
-        data = base64.b64encode(part.svg.encode()).decode()
+        data = base64.b64encode(part.svg.encode(errors="replace")).decode()
         image = f'<img src="data:image/svg+xml;base64,{data}" alt="{_safe(part.text)}">'
         return f'<div style="margin: 8px 0">{image}</div>'
     if isinstance(part, Code):

@@ -5,7 +5,6 @@ from typing import Any
 
 from cards.checks._attempt import Attempt
 from cards.members import Member
-from cards.members.counting import counting
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
@@ -36,21 +35,15 @@ def run_on_threads(
     function: Callable[..., Any],
     arguments: Sequence[object],
     expected: Sequence[Member],
-) -> int:
-    """Afterwards the first argument must hold `expected`, in the nodes that they were in before.
-
-    Returns the number of pointers that were set.
-    """
+) -> None:
+    """Afterwards the first argument must hold `expected`, in the nodes that they were in before."""
     lists = [each for each in arguments if isinstance(each, Threads)]
     old = {node: node.member.number for each in lists for node in web_of(each).members}
-    events: list[str] = []
-    with counting(lambda event, *_: events.append(event) if event == "link" else None):
-        attempt.call(function, *arguments)
+    attempt.call(function, *arguments)
     web = web_of(lists[0], old)
     if fault := _fault(web, expected, old):
         yours = titled("Yours", draw_web(web, in_a_row(web.members), diagnose=True))
         attempt.fail(fault[0], yours, titled("Expected", draw_threads(Threads(expected))), fault[1])
-    return len(events)
 
 
 def _fault(
@@ -85,6 +78,8 @@ def _thread_fault(
     numbers = {member.number for member in wanted}
     if extra := [member for member in got if member.number not in numbers]:
         advice = f"The pointer that led to their node is left dangling. It may be {first}."
+        if len(got) == len(wanted):
+            advice = "You took off someone else instead. A namesake, perhaps?"
         return f"{extra[0]!r} is still on the {word} thread.", advice
     if missing := [m for m in wanted if m.number not in {each.number for each in got}]:
         if missing[0].number in old.values() and (len(missing) > 1 or missing[0] == wanted[-1]):

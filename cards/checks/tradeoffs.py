@@ -49,7 +49,8 @@ def _grid(attempt: Attempt) -> str:
         attempt.earn(not misses)
         wrong += misses
     if wrong:
-        headline = f"{20 - len(wrong)} of your 20 predictions match the counts. This one does not."
+        headline = f"{20 - len(wrong)} of your 20 predictions match the counts."
+        headline += " Each right row earns a point. Here is the first that does not match."
         attempt.fail(headline, evidence(*wrong[0]))
     return "Right, all twenty."
 
@@ -82,7 +83,9 @@ def _conditions(attempt: Attempt) -> str:
         made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
         got = _test_condition(attempt, *made, f"total_donations={total}, last_donation=5", member)
         if got != (total >= amount):
-            advice = "Look at `total_donations`. Exactly the amount counts as at least the amount."
+            advice = (
+                "Exactly the amount is enough." if total == amount else "Look at `total_donations`."
+            )
             attempt.fail(f"For ${total} in all, `{made[0]}` said {got}.", advice)
     attempt.earn(1)
     unpaid_in = attempt.function("unpaid_in")
@@ -142,6 +145,7 @@ def _mailing_list(attempt: Attempt) -> str:
     mailing_list = attempt.function("mailing_list")
     parties = [
         people("Roy of Banff, Chan of Gaspé, Adams of Ottawa"),
+        people("Chan of Toronto, Roy of Évain"),
         [],
         random_people(attempt, 9),
     ]
@@ -172,7 +176,7 @@ _SMALL = [
     "Roy of Banff, Adams of Gaspé",
     "Adams of Gaspé, Roy of Banff",
     "Roy of Gaspé",
-    "Roy of Banff, Roy of Gaspé, Roy of Ottawa, Roy of Gaspé",
+    "Roy of Banff, Roy of Ottawa, Roy of Gaspé",
     "Belle of Évain, Wong of Évain, Adams of Gaspé, Bélanger of Évain",
 ]
 
@@ -197,10 +201,7 @@ def _on_threads(
         f"ms = {typed(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
         titled(f"Before {name}: {' to '.join([repr(members[-1]), *more])}", draw_threads(threads)),
     )
-    links = run_on_threads(attempt, function, [threads, members[-1], *more], after)
-    if links > 10:
-        advice = "Only the pointers beside the one node need to change."
-        attempt.fail(f"The threads are right, but you set {links} pointers.", advice)
+    run_on_threads(attempt, function, [threads, members[-1], *more], after)
 
 
 @exercise.question(
@@ -338,8 +339,13 @@ def _merge(attempt: Attempt) -> str:
     members = sample(400, attempt.rng.randrange(1000))
     attempt.case("")
     lists = Threads(members[:200]), Threads(members[200:])
+
+    def no_sorting(_: object, event: str, called: object) -> None:
+        if event == "c_call" and getattr(called, "__name__", "") in ("sort", "sorted"):
+            attempt.fail("Right, but Python's sort did the merging. Do it with the pointers.")
+
     with counting() as counts:
-        attempt.call(merge, *lists)
+        attempt.call(merge, *lists, _observer=no_sorting)
     if counts.total > 14 * len(members):
         advice = (
             "One pass along each thread is enough. Do you go back to the front for each member?"

@@ -51,6 +51,17 @@ def defined_in(source: str) -> set[str]:
     return names
 
 
+def imported_by(source: str) -> list[str]:
+    """The modules that the cell imports at its top level."""
+    modules = []
+    for statement in statements_in(source) or []:
+        if isinstance(statement, ast.Import):
+            modules += [name.name for name in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            modules.append(statement.module)
+    return modules
+
+
 def only_shows(source: str) -> bool:
     """Whether the cell only draws or checks something, so that grading can leave it out."""
     statements = statements_in(source)

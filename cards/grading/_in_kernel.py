@@ -1,6 +1,7 @@
 """The grader's side inside the kernel: quiet for the student's cells, evidence for the checks."""
 
 import io
+import random
 import sys
 from dataclasses import asdict
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from cards.checks._exercise import exercise_called
-from cards.checks._feedback import Code, Feedback
+from cards.checks._feedback import Code, Feedback, Part
+from cards.views._picture import Picture
 
 EVIDENCE = "application/vnd.cards.evidence+json"
 _IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
@@ -29,6 +31,7 @@ class _Marker:
         self._exercise, self._seed, self._namespace = exercise, seed, shell.user_ns
         self._publish = shell.display_pub.publish
         self._before: dict[str, tuple[Feedback, list[object]]] = {}
+        random.seed(seed)  # so that a regrade sees the same run
         _quieten(shell)
 
     def mark(self, id: str, nonce: str) -> None:
@@ -44,15 +47,23 @@ class _Marker:
                 return
         feedback = self._exercise._mark(id, self._namespace, self._seed)
         self._before[id] = feedback, answers
-        parts = [
-            part
-            if isinstance(part, str)
-            else [part.text]
-            if isinstance(part, Code)
-            else asdict(part)
-            for part in feedback.parts
-        ]
-        self._publish({EVIDENCE: {**asdict(feedback), "parts": parts, "nonce": nonce}})
+        self._publish({EVIDENCE: {**as_json(feedback), "nonce": nonce}})
+
+
+def as_json(feedback: Feedback) -> dict[str, Any]:
+    """A paragraph is a string, code is a list of one string, and a picture is an object."""
+    parts = [
+        part if isinstance(part, str) else [part.text] if isinstance(part, Code) else asdict(part)
+        for part in feedback.parts
+    ]
+    return {**vars(feedback), "parts": parts}
+
+
+def part_from(data: Any) -> Part:
+    if isinstance(data, dict):
+        size = float(data["width"]), float(data["height"])
+        return Picture(str(data["_body"]), *size, str(data["text"]))
+    return Code(str(data[0])) if isinstance(data, list) else str(data)
 
 
 def _quieten(shell: Any) -> None:

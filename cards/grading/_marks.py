@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cards.checks._exercise import Exercise, Question
-from cards.checks._feedback import Code, Feedback, Panel, Part, counted, table
-from cards.course import Course, CourseError
-from cards.grading._code import definitions_in
-from cards.grading._in_kernel import EVIDENCE
+from cards.checks._feedback import Feedback, Panel, Part, counted, table
+from cards.course import CourseError
+from cards.grading._code import definitions_in, imported_by
+from cards.grading._in_kernel import EVIDENCE, part_from
 from cards.grading._notebook import Notebook
-from cards.grading._plan import Plan, Step, identify, make_plan, partners, written_answer
-from cards.grading._runner import Job, Run, run_cells
-from cards.views._picture import Picture, printable
+from cards.grading._plan import Plan, Step, make_plan, partners, written_answer
+from cards.grading._runner import TOO_SLOW, Confinement, Job, Run, run_cells
+from cards.views._picture import printable
 
 CELL_SECONDS = 5
 _MOST_KERNELS = 12
@@ -27,6 +27,7 @@ class Marks:
     written: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     partners: str = ""
+    timed_out: bool = False  # so a quieter machine might give more
 
     @property
     def score(self) -> int:
@@ -61,10 +62,12 @@ class Marks:
         return question.id, kind, f"{feedback.points} of {question.points}", state
 
 
-def mark_notebook(notebook: Notebook, course: Course, seed: int) -> Marks:
-    exercise = identify(notebook, course)
-    plan = make_plan(notebook, exercise, course)
-    marking = _Marking(plan, seed)
+def mark_notebook(
+    notebook: Notebook, exercise: Exercise, setup: str, seed: int, confinement: Confinement
+) -> Marks:
+    """`setup` is the instructor's first cell."""
+    plan = make_plan(notebook, exercise, setup)
+    marking = _Marking(plan, seed, confinement)
     marking.run()
     questions = exercise._questions.values()
     return Marks(
@@ -74,13 +77,15 @@ def mark_notebook(notebook: Notebook, course: Course, seed: int) -> Marks:
         written={q.id: written_answer(notebook, q.id) for q in questions if not q.check},
         notes=[*plan.notes, *marking.notes()],
         partners=partners(notebook),
+        timed_out=marking.timed_out(),
     )
 
 
 class _Marking:
     """Runs the plan. When a step loses the kernel, it starts another and goes on without it."""
 
-    def __init__(self, plan: Plan, seed: int) -> None:
+    def __init__(self, plan: Plan, seed: int, confinement: Confinement) -> None:
+        self._confinement = confinement
         self._plan, self._seed, self._steps = plan, seed, list(plan.steps)
         self._best: dict[str, Feedback] = {}
         self._troubles: dict[int, str] = {}  # by cell number
@@ -89,7 +94,7 @@ class _Marking:
     def run(self) -> None:
         for _ in range(_MOST_KERNELS):
             nonce = secrets.token_hex(8)
-            run = run_cells(self._jobs(nonce))
+            run = run_cells(self._jobs(nonce), imported_by(self._plan.setup), self._confinement)
             if 0 in run.errors or run.lost == 0:
                 cause = run.errors.get(0, run.why)
                 raise CourseError(f"{self._plan.exercise.name}: its setup cell failed: {cause}")
@@ -108,6 +113,13 @@ class _Marking:
             advice = "No cell defines it. Keep the name that the question came with."
             return replace(feedback, parts=tuple(causes or [advice]))
         return feedback
+
+    def timed_out(self) -> bool:
+        """Whether points were lost, and a time limit may be why."""
+        wrong = [each for each in self._best.values() if each.status != "right"]
+        words = [*self._lost.values(), *(each.headline for each in wrong)]
+        signs = TOO_SLOW, "did not finish", "time ran out"
+        return bool(wrong) and any(sign in text for text in words for sign in signs)
 
     def notes(self) -> list[str]:
         shown = sorted({**self._troubles, **self._lost}.items())
@@ -177,18 +189,11 @@ def _believed(question: Question, evidence: Any, nonce: str) -> Feedback | None:
     """The feedback in `evidence`, if it answers this very call and its points are possible."""
     try:
         points, status = int(evidence["points"]), str(evidence["status"])
-        parts = tuple(map(_part, evidence["parts"]))
+        parts = tuple(map(part_from, evidence["parts"]))
         genuine = evidence["nonce"] == nonce and evidence["question"] == question.id
         feedback = Feedback(
             question.id, points, question.points, status, str(evidence["headline"]), parts
         )
-    except (KeyError, IndexError, TypeError, ValueError):
+    except (KeyError, IndexError, TypeError, ValueError, OverflowError):
         return None
     return feedback if genuine and 0 <= points <= question.points else None
-
-
-def _part(data: Any) -> Part:
-    if isinstance(data, dict):
-        size = float(data["width"]), float(data["height"])
-        return Picture(str(data["_body"]), *size, str(data["text"]))
-    return Code(str(data[0])) if isinstance(data, list) else str(data)

@@ -61,9 +61,9 @@ def _likeness(notebook: Notebook, exercise: Exercise) -> int:
     )
 
 
-def make_plan(notebook: Notebook, exercise: Exercise, course: Course) -> Plan:
+def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
     """Each check runs where the student would have run it, and once more at the end."""
-    plan = Plan(exercise, _setup(exercise, course))
+    plan = Plan(exercise, setup)
     checked = [question for question in exercise._questions.values() if question.check]
     cells = list(_code_cells(notebook, checked, plan.notes))
     after: dict[int, list[Question]] = {}
@@ -113,7 +113,7 @@ def partners(notebook: Notebook) -> str:
     return "" if names.lower() in ("none", "n/a", "-") else names
 
 
-def _setup(exercise: Exercise, course: Course) -> str:
+def setup_of(exercise: Exercise, course: Course) -> str:
     """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
     folders = [course.root / "solutions"] if course.root else []
     paths = [folder / f"{exercise.name}.ipynb" for folder in [*folders, course.exercises]]

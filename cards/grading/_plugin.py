@@ -1,37 +1,33 @@
-"""Runs one notebook under pytest and nbval, and logs each cell for the process that supervises it.
-
-Usage: python -m cards.grading._plugin NOTEBOOK LOG
-"""
+"""Runs one notebook under pytest and nbval, and tells the supervisor about each cell."""
 
 import json
 import os
-import sys
-import threading
 from collections import defaultdict
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-import psutil
 import pytest
 
+Tell = Callable[..., None]
+_MOST_EVIDENCE = 10**6
 
-class _Logger:
-    def __init__(self, log: Path) -> None:
-        self._log = log.open("a", encoding="ascii", buffering=1)
+
+class _Reporter:
+    def __init__(self, tell: Tell) -> None:
+        self._tell = tell
         self._name_errors: set[int] = set()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: Any) -> Generator[None, None, None]:
         # A second chance is for a cell that needed a name which a later cell defines.
         first = item.cell.metadata.get("again")
-        skip = first is not None and first not in self._name_errors
-        item.options = defaultdict(bool, skip=skip)  # whatever markers the student's code holds
-        if skip:
+        if first is not None and first not in self._name_errors:
+            item.runtest = lambda: None
             return (yield)
-        kernel = item.parent.kernel.km.provisioner.pid
-        self._write(started=item.cell_num, kernel=kernel)
+        item.options = defaultdict(bool)  # whatever markers the student's code holds
+        item.repr_failure = lambda *_, **__: ""
+        self._tell(started=item.cell_num)
         try:
             return (yield)
         finally:
@@ -42,34 +38,16 @@ class _Logger:
         errors = [output for output in outputs if output.output_type == "error"]
         if errors and errors[0].ename == "NameError":
             self._name_errors.add(number)
-        self._write(
+        data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
+        self._tell(
             finished=number,
-            error=f"{errors[0].ename}: {errors[0].evalue[:200]}" if errors else "",
-            data=[output.data for output in outputs if output.output_type == "display_data"][-1:],
+            error=f"{errors[0].ename[:80]}: {errors[0].evalue[:200]}" if errors else "",
+            data=data if len(json.dumps(data)) < _MOST_EVIDENCE else [],
         )
 
-    def _write(self, **event: object) -> None:
-        self._log.write(json.dumps(event) + "\n")
 
-
-def _leave_with_parent() -> None:
-    """Standard input closes when the supervisor ends, however it ends."""
-    os.read(0, 1)
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            child.kill()
-    os._exit(1)
-
-
-def main(notebook: str, log: str) -> None:
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    # jsonschema would spend a second building a grammar for a format that notebooks never use.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+def run_nbval(notebook: Path, tell: Tell) -> None:
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--capture=no", "--tb=no"]
     options += ["-p", "nbval.plugin", "-p", "no:cacheprovider", "--assert=plain"]
-    options += ["-c", os.devnull, "--rootdir", str(Path(notebook).parent)]
-    pytest.main([*options, notebook], plugins=[_Logger(Path(log))])
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    options += ["-c", os.devnull, "--rootdir", str(notebook.parent)]
+    pytest.main([*options, str(notebook)], plugins=[_Reporter(tell)])

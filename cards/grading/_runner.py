@@ -1,25 +1,31 @@
 """Runs cells through nbval in a folder and kernel of their own, and stops one that overreaches."""
 
 import json
-import os
+import queue
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import IO, Any
 
 import psutil
 
-import cards
 from cards.course import CourseError
+from cards.grading._sandbox import environment, sandbox, why_unconfined
 
 MOST_MEMORY = 1500 * 10**6
+MOST_PROCESSES = 20
+FORKS = sys.platform == "linux"
+TOO_SLOW = "ran for more than"
 _PATIENCE = 4  # a cell may take this many times its processor time by the clock
 _STARTUP_SECONDS = 120
+_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,18 @@ class Job:
     source: str
     seconds: float
     again: int | None = None
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """Whether to use the sandbox where there is one, and paths that must not show in it."""
+
+    wanted: bool = True
+    hidden: tuple[str, ...] = ()
+
+    @property
+    def in_force(self) -> bool:
+        return self.wanted and FORKS and not why_unconfined()
 
 
 @dataclass
@@ -41,35 +59,23 @@ class Run:
     why: str = ""
 
 
-def run_cells(jobs: Sequence[Job]) -> Run:
-    with tempfile.TemporaryDirectory(prefix="cards-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        notebook, log, said = folder / "work" / "work.ipynb", folder / "log", folder / "said"
-        notebook.parent.mkdir()
-        notebook.write_text(json.dumps(_notebook(jobs)), encoding="ascii")
-        log.touch()
-        command = [sys.executable, "-P", "-m", "cards.grading._plugin", str(notebook), str(log)]
-        with (
-            said.open("wb") as errors,
-            log.open(encoding="ascii") as events,
-            subprocess.Popen(
-                command,
-                cwd=notebook.parent,
-                env=_environment(folder),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-            ) as pytest,
-        ):
-            watcher = _Watcher(jobs, pytest, events)
-            try:
-                run = watcher.watch()
-            finally:
-                watcher.kill_all()
+def run_cells(jobs: Sequence[Job], modules: Sequence[str], confinement: Confinement) -> Run:
+    """`modules` are worth loading before the kernel starts. Each thread keeps a server warm."""
+    server: _Server | None = getattr(_thread, "server", None)
+    _thread.server = None  # until it is known to have come through
+    if server is None or server.kind != (confinement, FORKS) or server.process.poll() is not None:
+        server = _Server(confinement)
+    try:
+        server.send(modules, _notebook(jobs))
+        run = _Watcher(jobs, server).watch()
         if run.lost is not None and not run.data:
-            cause = said.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise CourseError(f"the grader's kernel did not start: {cause or run.why}")
-        return run
+            raise CourseError(f"the grader's kernel did not start: {server.said() or run.why}")
+    except BaseException:
+        server.close()
+        raise
+    if server.sweep():
+        _thread.server = server
+    return run
 
 
 def _notebook(jobs: Sequence[Job]) -> dict[str, Any]:
@@ -78,85 +84,152 @@ def _notebook(jobs: Sequence[Job]) -> dict[str, Any]:
     return {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
 
 
-def _environment(folder: Path) -> dict[str, str]:
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST", "JUPYTER"))}
-    return {
-        **kept,
-        "PYTHONPATH": str(Path(cards.__file__).parent.parent),
-        "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
-        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-        "IPYTHONDIR": str(folder / "ipython"),
-        **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(folder)),
-    }
+class _Server:
+    """Our end of a `_server` process, which is ended when this is dropped."""
+
+    def __init__(self, confinement: Confinement) -> None:
+        self.kind, confined = (confinement, FORKS), confinement.in_force
+        scratch = None if confined else tempfile.mkdtemp(prefix="cards-")
+        command = [sys.executable, "-P", "-m", "cards.grading._server", "fork" if FORKS else "once"]
+        self.process = subprocess.Popen(
+            [*sandbox(confinement.hidden), *command] if confined else command,
+            cwd=scratch,
+            env=environment(scratch),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the supervisor
+        )
+        self._top, self._own = psutil.Process(self.process.pid), 2 if confined else 1
+        self._family: dict[psutil.Process, None] = {}
+        self._events: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+        self._said: list[bytes] = []
+        self._ready = False
+        readers = (
+            (_read_events, self.process.stdout, self._events),
+            (_read_last, self.process.stderr, self._said),
+        )
+        for read, *arguments in readers:
+            threading.Thread(target=read, args=arguments, daemon=True).start()
+        self.close = weakref.finalize(self, _end, self.process, self._family, scratch)
+
+    def send(self, *messages: object) -> None:
+        assert self.process.stdin
+        self._ready = False
+        with suppress(OSError):  # it has died, which the watcher will hear
+            self.process.stdin.write("".join(f"{json.dumps(m)}\n" for m in messages).encode())
+            self.process.stdin.flush()
+
+    def event(self, seconds: float) -> dict[str, Any]:
+        try:
+            event = self._events.get(timeout=seconds)
+        except queue.Empty:
+            return {}
+        self._ready = self._ready or "ready" in event
+        return event
+
+    def said(self) -> str:
+        return b"".join(self._said).decode(errors="replace").strip()
+
+    def usage(self) -> tuple[float, int, int]:
+        """The processor time, the memory and the number of the notebook's processes."""
+        seconds, sizes, shared = 0.0, [], 0
+        with suppress(psutil.Error):
+            own = [self._top, *self._top.children(recursive=True)]
+            self._family.update(dict.fromkeys(own[self._own :]))
+            shared = own[: self._own][-1].memory_info().rss if FORKS else 0  # forks share this
+        for process in list(self._family):
+            try:
+                seconds += sum(process.cpu_times()[:4])
+                sizes.append(max(0, process.memory_info().rss - shared))
+            except psutil.Error:
+                del self._family[process]
+        return seconds, sum(sizes), len(sizes)
+
+    def sweep(self) -> bool:
+        """End the notebook's processes. Returns whether the server is fit for another."""
+        self.usage()
+        _kill(self._family)
+        while FORKS and not self._ready and (event := self.event(10)) and "ended" not in event:
+            pass
+        if not self._ready:
+            self.close()
+        return self._ready
+
+
+def _read_events(stream: IO[bytes], events: queue.SimpleQueue[dict[str, Any]]) -> None:
+    with stream:
+        for line in stream:
+            # A process that is killed while it writes leaves half a line before the next.
+            with suppress(ValueError):
+                events.put(
+                    {"ready": 1} if line.endswith(b'{"ready": true}\n') else json.loads(line)
+                )
+    events.put({"ended": True})
+
+
+def _read_last(stream: IO[bytes], last: list[bytes]) -> None:
+    with stream:
+        while line := stream.readline(500):
+            last[:] = [line]
+
+
+def _kill(family: dict[psutil.Process, None]) -> None:
+    for process in family:
+        with suppress(psutil.Error):
+            process.kill()
+    family.clear()
+
+
+def _end(
+    server: subprocess.Popen[bytes], family: dict[psutil.Process, None], scratch: str | None
+) -> None:
+    if server.poll() is None:
+        with suppress(psutil.Error):
+            family.update(dict.fromkeys(psutil.Process(server.pid).children(recursive=True)))
+    _kill(family)
+    server.kill()
+    server.wait()
+    with suppress(OSError):
+        assert server.stdin
+        server.stdin.close()
+    if scratch:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 class _Watcher:
-    """Nbval notices a dead or deaf kernel only after a long timeout, so this watches it."""
+    """Follows the events of one notebook, and looks at its processes when a cell takes 50 ms."""
 
-    def __init__(self, jobs: Sequence[Job], pytest: subprocess.Popen[bytes], log: IO[str]) -> None:
-        self._jobs, self._pytest, self._log = jobs, pytest, log
-        self._top = psutil.Process(pytest.pid)
-        self._family: set[psutil.Process] = set()
-        self._kernel: psutil.Process | None = None
-        self._run, self._unread = Run(), ""
-        self._current, self._since, self._used = 0, time.monotonic(), 0.0
+    def __init__(self, jobs: Sequence[Job], server: _Server) -> None:
+        self._jobs, self._server, self._run = jobs, server, Run()
+        self._current: int | None = None
+        self._since = time.monotonic()
+        self._used: float | None = None  # before this cell, as far as was seen
 
     def watch(self) -> Run:
-        while True:
-            ended = self._pytest.poll() is not None
-            self._read()
-            if len(self._jobs) - 1 in self._run.data:
-                return self._run
-            if why := ("ended the kernel" if ended else self._trouble()):
-                self._run.lost, self._run.why = self._current, why
-                return self._run
-            time.sleep(0.02)
-
-    def kill_all(self) -> None:
-        self._look()
-        for process in [self._top, *self._family]:
-            with suppress(psutil.Error):
-                process.kill()
-
-    def _read(self) -> None:
-        *lines, self._unread = (self._unread + self._log.read()).split("\n")
-        for event in map(json.loads, lines):
-            if "finished" in event:
+        while len(self._jobs) - 1 not in self._run.data:
+            event = self._server.event(0.05)
+            if "started" in event:
+                self._current, self._since, self._used = event["started"], time.monotonic(), None
+            elif "finished" in event:
                 self._run.data[event["finished"]] = event["data"]
                 if event["error"]:
                     self._run.errors[event["finished"]] = event["error"]
-            else:
-                with suppress(psutil.Error):
-                    self._kernel = self._kernel or psutil.Process(event["kernel"])
-                self._current = event["started"]
-                self._since, self._used = time.monotonic(), self._look()[0]
-
-    def _alive(self) -> bool:
-        with suppress(psutil.Error):
-            return self._kernel is not None and self._kernel.status() != psutil.STATUS_ZOMBIE
-        return False
+            elif why := ("ended the kernel" if event else self._trouble()):
+                self._run.lost, self._run.why = self._current or 0, why
+                break
+        return self._run
 
     def _trouble(self) -> str:
         waited = time.monotonic() - self._since
-        if self._kernel is None:
+        if self._current is None:
             return "it took too long" if waited > _STARTUP_SECONDS else ""
-        (seconds, memory), limit = self._look(), self._jobs[self._current].seconds
-        if not self._alive():
-            return "ended the kernel"
+        (seconds, memory, count), limit = self._server.usage(), self._jobs[self._current].seconds
+        self._used = seconds if self._used is None else self._used
+        if count > MOST_PROCESSES:
+            return f"started more than {MOST_PROCESSES} processes"
         if memory > MOST_MEMORY:
             return f"used more than {MOST_MEMORY // 10**6:,} MB of memory"
         if seconds - self._used > limit or waited > _PATIENCE * limit:
-            return f"ran for more than {limit:g} seconds"
+            return f"{TOO_SLOW} {limit:g} seconds"
         return ""
-
-    def _look(self) -> tuple[float, int]:
-        """The processor time and the memory of the kernel and whatever it has started."""
-        with suppress(psutil.Error):
-            self._family |= set(self._top.children(recursive=True))
-        seconds, memory = 0.0, 0
-        for process in self._family:
-            with suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:2])
-                memory += process.memory_info().rss
-        return seconds, memory

@@ -91,6 +91,8 @@ def _tidy(field: str, text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"{field} is text, not {text!r:.40}")
     tidy = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
-    if len(tidy) > 500 or re.search(r"[\x00-\x1f\ud800-\udfff]", tidy):
-        raise ValueError(f"{field} is over 500 characters long, or holds one that is not text")
+    if len(tidy) > 500:
+        raise ValueError(f"{field} is over 500 characters long")
+    if re.search(r"[\x00-\x1f\ud800-\udfff]", tidy):
+        raise ValueError(f"{field} holds a control character")
     return tidy

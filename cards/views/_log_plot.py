@@ -1,11 +1,12 @@
 """Counts against size, both on logarithmic scales, drawn fast enough to follow a slider."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil, floor, log, log10
+from math import log
 
 from cards.views._picture import DIM, PALE, SHADE, Picture, box, label, tag
 
 Line = tuple[Sequence[float], str, bool]  # counts, color, and whether it is dashed
+_FINE, _TENS = (1, 1.25, 1.5, 2, 3, 5, 10), (0.01, 0.1, *(10**power for power in range(12)))
 
 
 def log_plot(
@@ -14,28 +15,30 @@ def log_plot(
     width: float = 400,
     height: float = 270,
     marked: int | None = None,
+    up: str = "steps",
 ) -> Picture:
     """The counts must be positive. `marked` is a size to draw a rule at."""
     counts = [count for values, _, _ in lines.values() for count in values]
-    low = floor(log10(min(counts)) - 0.05)
-    high = max(low + 1, ceil(log10(max(counts))))
+    ticks = _FINE if min(counts) >= 1 and max(counts) < 10 else _TENS
+    low = max(tick for tick in ticks if tick <= min(counts))
+    high = min(tick for tick in ticks if tick >= max(counts) and tick > low)
     left, right, top, bottom = 76, width - 24, 28, height - 46
 
     def x(size: float) -> float:
         return left + (right - left) * log(size / sizes[0]) / log(sizes[-1] / sizes[0])
 
     def y(count: float) -> float:
-        return bottom - (bottom - top) * (log10(count) - low) / (high - low)
+        return bottom - (bottom - top) * log(count / low) / log(high / low)
 
     body = box(left, top, right - left, bottom - top, SHADE, rx=0)
-    for power in range(low, high + 1):
-        rule = f"M{left} {y(10**power):.1f}H{right}"
+    for tick in (tick for tick in ticks if low <= tick <= high):
+        rule = f"M{left} {y(tick):.1f}H{right}"
         body += tag("path", d=rule, stroke=DIM, stroke_opacity=0.25)
-        body += label(f"{10**power:,}", left - 6, y(10**power) + 4, 12, DIM, text_anchor="end")
+        body += label(f"{tick:,}", left - 6, y(tick) + 4, 12, DIM, text_anchor="end")
     for size in sizes[:: 1 if len(sizes) < 8 else 2]:
         body += label(f"{size:,}", x(size), bottom + 16, 12, DIM)
     body += label("members", (left + right) / 2, bottom + 34, 13, DIM)
-    body += label("steps", left - 6, top - 12, 13, DIM, text_anchor="end")
+    body += label(up, left - 30, top - 12, 13, DIM, text_anchor="start")
     if marked:
         body += tag("path", d=f"M{x(marked):.1f} {top}V{bottom}", stroke=PALE, stroke_dasharray=3)
     for values, color, dashed in lines.values():

@@ -132,7 +132,7 @@ def _run(party: Any, action: _Action) -> list[_Moment]:
     moments = [_Moment(look(), [], "", Counts())]
     with counting(hear) as counts:
         action(party)
-    return [*moments, _Moment(look(), [], f"Done in {counts.total:g} steps.", counts)]
+    return [*moments, _Moment(look(), [], f"Done. Steps: {counts.total:g}.", counts)]
 
 
 def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tuple[list[Any], str]:

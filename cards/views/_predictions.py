@@ -32,7 +32,7 @@ _READ = "The members are already in this order, but each one must still be visit
 _SHIFT = "Binary search finds the place quickly, but then everyone after it moves by one slot."
 _RELINK = "Changing the pointers takes a step or two, but first it must walk to the place."
 _BOTH = "It must walk to the right place on both threads."
-_TEST = "No order helps with an arbitrary condition, so every member is tested."
+_TEST = "No order helps, so everyone is tested. Sorting just five of them costs next to nothing."
 _REASONS = {
     "add": ("A newcomer goes at the end, and nobody is looked at.", _SHIFT, _RELINK, _BOTH),
     "remove": ("Filling the gap is one move, but first it must find them.", _SHIFT, _RELINK, _BOTH),

@@ -1,6 +1,7 @@
 """Which structure wins, for a party's size and its mix of operations."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 
 import ipywidgets
@@ -83,8 +84,10 @@ class Workload(View):
         spans = [(name, list(sizes)) for name, sizes in groupby(_SIZES, winners.get)]
         changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
         changes = f"The winner changes: {changes}." if spans[1:] else "It does at every size."
-        lines = {k: ([table[n][k] for n in _SIZES], _COLORS[k], k == "dict") for k in names}
-        plot = log_plot(_SIZES, lines, 430, 250, marked=size)
+        ratios = {k: [steps[k] / min(steps.values()) for steps in table.values()] for k in names}
+        lines = {k: (ratios[k], _COLORS[k], k == "dict") for k in names}
+        plot = log_plot(_SIZES, lines, 430, 250, size, "steps, as a multiple of the winner's")
+        plot = replace(plot, text="")  # the line above says where the winner changes
         heading = caption(f"With {size:,} members, the {winners[size]} takes the fewest steps.")
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
         self._show(stacked(heading, note, side_by_side(draw_totals(table[size]), plot)))

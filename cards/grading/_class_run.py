@@ -1,0 +1,177 @@
+"""Grades a class. Each result is kept as it comes, so that another run goes on from there."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from tqdm import tqdm
+
+from cards._jobs import in_order
+from cards.checks._exercise import Exercise, exercise_called
+from cards.course import Course, CourseError
+from cards.grading._gradebook import Gradebook, chosen_rows
+from cards.grading._in_kernel import as_json
+from cards.grading._marks import Marks, mark_notebook
+from cards.grading._notebook import Notebook
+from cards.grading._plan import setup_of
+from cards.grading._record import Handin, Json, Record, digest
+from cards.grading._reports import write_reports
+from cards.grading._runner import Confinement
+from cards.grading._sandbox import PACKAGE, why_unconfined
+from cards.grading._submissions import gather
+
+_MEDDLING = re.compile(
+    r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
+    r"|sys\.modules|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
+)
+_UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
+
+
+@dataclass(frozen=True)
+class _Task:
+    """All that a worker needs, even on another machine."""
+
+    notebook: Notebook
+    exercise: str
+    setup: str
+    seed: int
+    library: str
+    confinement: Confinement
+
+
+def grade_class(
+    paths: Sequence[Path],
+    out: Path,
+    course: Course,
+    say: Callable[[str], None],
+    seed: int | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    confine: bool = True,
+) -> Gradebook:
+    record = _open(out, paths, seed)
+    gather(paths, record, course)
+    names = {handin.exercise for handin in record.handins} - {""}
+    setups = {name: setup_of(_exercise(name), course) for name in names}
+    record.exercises = {name: _outline(name, setup) for name, setup in sorted(setups.items())}
+    record.save()
+
+    hidden = [*paths, out, *([course.root / "solutions"] if course.root else [])]
+    confinement = Confinement(confine, tuple(str(path.resolve()) for path in hidden))
+    reason = "you asked for that" if not confine else "" if scheduler else why_unconfined()
+    if reason:
+        say(_UNCONFINED.format(reason))
+
+    def run(title: str, wanted: Callable[[Json | None], bool], alone: bool) -> None:
+        nonlocal reason
+        todo = [handin for handin in latest.values() if wanted(record.result(handin))]
+        tasks = (
+            _Task(
+                record.work(h), h.exercise, setups[h.exercise], record.seed, _library(), confinement
+            )
+            for h in todo
+        )
+        width = 1 if alone else min(jobs, len(todo))
+        results = in_order(_grade, tasks, width, scheduler, 0 if alone else 8) if todo else []
+        bar = tqdm(results, title, len(todo), leave=False, disable=None)
+        for result, handin in zip(bar, todo, strict=True):
+            record.keep_result(handin, _better(record.result(handin), result) if alone else result)
+            if result.get("unconfined") and not reason:
+                reason = f"on a worker, {result['unconfined']}"
+                say(_UNCONFINED.format(reason))
+
+    latest: dict[str, Handin] = {row.handin.work: row.handin for row in chosen_rows(record.handins)}
+    latest.pop("", None)
+    try:
+        run("Grading", lambda result: result is None or "failure" in result, alone=False)
+        run("Trying again, alone", lambda result: bool(result and result["retry"]), alone=True)
+    finally:
+        book = Gradebook(record)
+        write_reports(book)
+    return book
+
+
+def _open(out: Path, paths: Sequence[Path], seed: int | None) -> Record:
+    if inside := [path for path in paths if path.resolve().is_relative_to(out.resolve())]:
+        raise CourseError(f"{inside[0]}: is inside --out {out}; choose another folder for results")
+    if (out / "record" / "class.json").exists():
+        record = Record.open(out)
+    elif (out / "grades.csv").exists() and not (out / "record").is_dir():
+        raise CourseError(f"{out}: holds a grades.csv from something else; choose another folder")
+    else:
+        record = Record(out, 1 + secrets.randbelow(999_999))
+    record.seed = record.seed if seed is None else seed
+    return record
+
+
+def _exercise(name: str) -> Exercise:
+    if (exercise := exercise_called(name)) is None:
+        raise CourseError(f"{name}: this course has no such exercise; give its own with --course")
+    return exercise
+
+
+@cache
+def _library() -> str:
+    """Changes when a check might."""
+    files = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
+
+
+def _outline(name: str, setup: str) -> Json:
+    questions = _exercise(name)._questions.values()
+    return {
+        "version": digest([_library(), setup]),
+        "questions": [{"id": q.id, "points": q.points, "written": not q.check} for q in questions],
+    }
+
+
+def _grade(task: _Task) -> Json:
+    if task.library != _library():
+        raise CourseError("cards: a worker has a different copy of the course; install this one")
+    try:
+        exercise = _exercise(task.exercise)
+        marks = mark_notebook(task.notebook, exercise, task.setup, task.seed, task.confinement)
+    except Exception as error:  # whatever one notebook does to the grader, the rest go on
+        return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
+    return {
+        "feedback": {id: as_json(feedback) for id, feedback in marks.feedback.items()},
+        "written": marks.written,
+        "partners": marks.partners,
+        "notes": marks.notes,
+        "worries": _worries(task.notebook, marks),
+        "retry": marks.timed_out,
+        "unconfined": "" if task.confinement.in_force else why_unconfined() or "it was not wanted",
+    }
+
+
+def _worries(notebook: Notebook, marks: Marks) -> list[str]:
+    worries = [
+        f"Cell {cell.number} has `{match[0]}`, which could be used to forge a mark."
+        for cell in notebook.cells
+        if cell.is_code and (match := _MEDDLING.search(cell.source))
+    ][:3]
+    if missing := [id for id, each in marks.feedback.items() if each.status == "missing"]:
+        worries.append(f"No answer that runs was found for {', '.join(missing)}.")
+    if any("never reached" in each.headline for each in marks.feedback.values()):
+        worries.append("So many kernels were lost that some checks never ran.")
+    return worries
+
+
+def _better(first: Json | None, second: Json) -> Json:
+    """After a second try, each question keeps its better mark."""
+    if first is None or "failure" in first:
+        return {**second, "retry": False}
+    feedback = dict(first["feedback"])
+    gains = {
+        id: f
+        for id, f in second.get("feedback", {}).items()
+        if f["points"] > feedback[id]["points"]
+    }
+    outcome = f"That gained points on {', '.join(gains)}." if gains else "The marks were no better."
+    kept = second if gains else first
+    notes = [*kept["notes"], f"A time limit was reached, so it was run again alone. {outcome}"]
+    return {**kept, "feedback": feedback | gains, "notes": notes, "retry": False}

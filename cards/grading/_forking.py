@@ -1,0 +1,122 @@
+"""On Linux, imports everything once, and forks a fresh pytest and kernel for each notebook.
+
+Importing takes far longer than grading. The parent never reads a notebook itself, so no kernel
+can inherit another student's work.
+"""
+
+import ctypes
+import gc
+import importlib
+import json
+import os
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from cards.grading._server import Server
+
+_WARM = [
+    "cards.grading._in_kernel", "cards.grading._plugin", "nbval.plugin", "ipykernel.kernelapp",
+    "ipykernel.ipkernel", "IPython.core.magics", "IPython.extensions.storemagic",
+    "jupyter_client.blocking", "jupyter_client.provisioning",
+]  # fmt: skip
+_SCRATCH = ["/scratch", "/dev/shm"]  # all that can be written in the sandbox
+_MOST_DATA, _LARGEST_FILE, _MOST_THREADS = 4 * 10**9, 50 * 10**6, 256
+
+
+class _ForkedKernel:
+    """Stands in for the Popen of a kernel. It is forked before pytest has any threads."""
+
+    stdin = stdout = stderr = None
+
+    def __init__(self, server: Server, confined: bool) -> None:
+        self._ended = False
+        waiting, self._start = os.pipe()
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                os.close(server.events)
+                self._be_kernel(waiting, confined)
+            finally:
+                os._exit(1)
+
+    def _be_kernel(self, waiting: int, confined: bool) -> None:
+        from ipykernel.kernelapp import IPKernelApp
+
+        os.close(self._start)
+        for stream in 0, 2:
+            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+        _set_inspectable(True)
+        limits = {resource.RLIMIT_DATA: _MOST_DATA, resource.RLIMIT_FSIZE: _LARGEST_FILE}
+        limits |= {resource.RLIMIT_CORE: 0}
+        limits |= {resource.RLIMIT_NPROC: _MOST_THREADS} if confined else {}
+        for kind, most in limits.items():
+            with suppress(ValueError):  # it is lower already
+                resource.setrlimit(kind, (most, most))
+        sys.argv = ["ipykernel_launcher", "-f", os.read(waiting, 4096).decode()]
+        sys.argv += ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
+        IPKernelApp.launch_instance()
+
+    def begin(self, command: list[str]) -> "_ForkedKernel":
+        os.write(self._start, command[command.index("-f") + 1].encode())
+        return self
+
+    def poll(self) -> int | None:
+        try:
+            self._ended = self._ended or os.waitpid(self.pid, os.WNOHANG)[0] != 0
+        except ChildProcessError:
+            self._ended = True
+        return 1 if self._ended else None
+
+
+def _set_inspectable(allowed: bool) -> None:
+    """Whether another process of this user may trace this one, or open its pipes."""
+    ctypes.CDLL(None).prctl(4, int(allowed), 0, 0, 0)  # PR_SET_DUMPABLE
+
+
+def _fork_for_notebook(server: Server, confined: bool) -> None:
+    folder = Path(tempfile.mkdtemp())
+    if (child := os.fork()) == 0:
+        try:
+            os.setsid()
+            server.enter(folder)
+            server.run_notebook(folder, _ForkedKernel(server, confined).begin)
+        finally:
+            os._exit(1)
+    os.waitpid(child, 0)
+    with suppress(ProcessLookupError):
+        os.kill(-1 if confined else -child, signal.SIGKILL)  # -1 is all in the sandbox
+    with suppress(ChildProcessError):
+        while confined:
+            os.wait()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _surroundings() -> object:
+    """What one student's code could leave changed for the next."""
+    limits = [resource.getrlimit(kind) for kind in range(16)]
+    places = [(list(place.iterdir()), place.stat().st_mode) for place in map(Path, _SCRATCH)]
+    return limits, places, os.nice(0)
+
+
+def serve(server: Server) -> None:
+    # Bubblewrap makes the server process 1, which nothing inside the sandbox can kill.
+    confined = os.getpid() == 1
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _set_inspectable(False)
+    modules = _WARM
+    while line := server.line():
+        for name in [*modules, *json.loads(line)]:
+            with suppress(Exception):  # the kernel will report it
+                importlib.import_module(name)
+        modules = []
+        gc.freeze()
+        before = confined and _surroundings()
+        _fork_for_notebook(server, confined)
+        if confined and _surroundings() != before:
+            return  # the supervisor starts a new sandbox
+        server.tell(ready=True)

@@ -1,0 +1,142 @@
+"""Writes grades.csv, a page of feedback for each student, and a page about the class."""
+
+import re
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import jinja2
+
+from cards._files import write_whole
+from cards._sheets import write_sheet
+from cards.checks._feedback import as_html
+from cards.grading._gradebook import Gradebook, Row
+from cards.grading._in_kernel import part_from
+from cards.grading._record import Json, digest
+from cards.views._picture import printable
+
+_COLUMNS = [
+    "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",
+    "max", "status", "late", "partners", "platform_id", "file", "seed", "notes",
+]  # fmt: skip
+_DETAILS = re.compile(r"`[^`]*`|(10|[2-9AJQK])[♣♦♥♠]|\d[\d,.]*")
+
+
+def figure(points: float | None) -> str:
+    """Nothing for a mark that is not known, so that it cannot pass for a zero."""
+    return "" if points is None else f"{round(points, 2):g}"
+
+
+def page_of(row: Row) -> str:
+    """A file name that is safe anywhere, and stays the same from run to run."""
+    name = re.sub(r"[\W_]+", "-", row.handin.student).strip("-")[:40] or "student"
+    return f"feedback/{name}-{digest(row.handin.key)[:8]}.html"
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+TEMPLATES.filters |= {"figure": figure, "page": page_of, "part": lambda p: as_html(part_from(p))}
+
+
+def write_reports(book: Gradebook, only: Iterable[Row] | None = None) -> None:
+    """`only` limits the pages of feedback to those rows' students."""
+    students: dict[str, list[Row]] = defaultdict(list)
+    for row in book.rows:
+        students[row.handin.key].append(row)
+    for key in students if only is None else {row.handin.key for row in only}:
+        rows = students[key]
+        results = [book.record.result(row.handin) if row.result else None for row in rows]
+        _write_page(
+            book, page_of(rows[0]), "feedback.html", works=list(zip(rows, results, strict=True))
+        )
+    sections = [
+        _overview(book, name) for name in sorted({r.handin.exercise for r in book.rows} - {""})
+    ]
+    _write_page(book, "class.html", "class.html", book=book, sections=sections, students=students)
+    _write_grades(book)
+
+
+def _write_page(book: Gradebook, name: str, template: str, /, **values: object) -> None:
+    path, text = (
+        book.record.folder / name,
+        printable(TEMPLATES.get_template(template).render(values)),
+    )
+    with suppress(OSError):
+        if path.read_bytes() == text.encode():
+            return
+    write_whole(path, text)
+
+
+def _write_grades(book: Gradebook) -> None:
+    def columns(row: Row) -> dict[str, str]:
+        return {
+            f"{row.handin.exercise}.{s.question}": figure(s.points) for s in row.scores if s.out_of
+        }
+
+    by_exercise = sorted(book.rows, key=lambda row: row.handin.exercise)
+    questions = list(dict.fromkeys(name for row in by_exercise for name in columns(row)))
+    lines = [[*_COLUMNS, *questions]]
+    for row in book.rows:
+        sums = [f for kind in (False, True, None) for f in (row.points(kind), row.out_of(kind))]
+        handin, points = row.handin, columns(row)
+        overrides = [
+            f"{s.question} was overridden: {s.comment}" for s in row.scores if s.overridden
+        ]
+        line = [row.student, handin.exercise, *map(figure, sums if row.scores else [None] * 6)]
+        line += [row.status, "late" * handin.late, row.result.get("partners", ""), handin.id]
+        line += [
+            handin.file,
+            str(book.record.seed),
+            " ".join(row.concerns + overrides + row.remarks),
+        ]
+        lines.append([*map(printable, line), *(points.get(name, "") for name in questions)])
+    write_sheet(
+        book.record.folder / "grades.csv",
+        lines,
+        bom=not all(c.isascii() for line in lines for c in line),
+    )
+
+
+def _overview(book: Gradebook, exercise: str) -> Json:
+    rows = [row for row in book.rows if row.handin.exercise == exercise and row.result]
+    complete = all(row.points() is not None for row in rows)
+    kind = None if complete else False
+    totals, most = [row.points(kind) or 0 for row in rows], rows[0].out_of(kind) if rows else 0
+    step = max(1, -(-int(most) // 24))
+    bars = Counter(int(total // step) for total in totals)
+    return {
+        "name": exercise,
+        "count": len(rows),
+        "what": "points" if complete else "automatic points",
+        "most": most,
+        "median": statistics.median(totals or [0]),
+        "bars": [(n * step, bars[n]) for n in range(int(most // step) + 1)],
+        "tallest": max(bars.values(), default=1),
+        "questions": [_question(rows, n) for n in range(len(rows[0].scores) if rows else 0)],
+    }
+
+
+def _question(rows: list[Row], index: int) -> Json:
+    """Answers that drew the same words, apart from the particular cards, are one mistake."""
+    score = rows[0].scores[index]
+    marked = [points for row in rows if (points := row.scores[index].points) is not None]
+    mistakes: dict[str, list[tuple[Row, list[str]]]] = defaultdict(list)
+    for row in rows:
+        feedback = row.result["feedback"].get(score.question)
+        if feedback and feedback["status"] != "right":
+            advice = [part for part in feedback["parts"] if not part.endswith(":")][-1:]
+            words = [feedback["headline"], *advice]
+            mistakes[_DETAILS.sub("", " ".join(words))].append((row, words))
+    return {
+        "score": score,
+        "mean": statistics.fmean(marked) if marked else None,
+        "waiting": len(rows) - len(marked),
+        "mistakes": sorted(mistakes.values(), key=len, reverse=True)[:3],
+    }

@@ -1,0 +1,103 @@
+"""The process that runs notebooks for a supervisor, inside the sandbox if there is one.
+
+Usage: python -m cards.grading._server (fork | once)
+
+For each notebook it reads two lines of JSON, the modules to load and the notebook. It writes
+a line of JSON for each event.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import psutil
+
+
+class Server:
+    def __init__(self) -> None:
+        self.events = os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+    def tell(self, **event: object) -> None:
+        data = (json.dumps(event) + "\n").encode()
+        while data:
+            data = data[os.write(self.events, data) :]
+
+    def line(self) -> bytes:
+        """Unbuffered, because the next line is for another process."""
+        line = b""
+        while (byte := os.read(0, 1)) not in (b"\n", b""):
+            line += byte
+        return line
+
+    def enter(self, folder: Path) -> None:
+        (folder / "work").mkdir()
+        os.chdir(folder / "work")
+        names = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR", "MPLCONFIGDIR"]
+        os.environ.update(dict.fromkeys(names, str(folder)))
+        tempfile.tempdir = None
+
+    def run_notebook(self, folder: Path, begin: Callable[[list[str]], Any] | None) -> NoReturn:
+        """`begin` starts a kernel in place of Jupyter's own launcher."""
+        from jupyter_client.provisioning import local_provisioner
+
+        from cards.grading._plugin import run_nbval
+
+        notebook = folder / "work" / "work.ipynb"
+        notebook.write_bytes(sys.stdin.buffer.readline())
+        threading.Thread(target=_leave_with_supervisor, daemon=True).start()
+        provisioner: Any = local_provisioner
+        usual = provisioner.launch_kernel
+
+        def launch(command: list[str], **options: Any) -> Any:
+            kernel = begin(command) if begin else usual(command, **options)
+            threading.Thread(target=self._report_death, args=[kernel], daemon=True).start()
+            return kernel
+
+        provisioner.launch_kernel = launch
+        run_nbval(notebook, self.tell)
+        os._exit(0)
+
+    def _report_death(self, kernel: Any) -> None:
+        """Nbval would notice only after a long timeout."""
+        while kernel.poll() is None:
+            time.sleep(0.05)
+        self.tell(died=True)
+
+
+def _leave_with_supervisor() -> None:
+    """Standard input closes when the supervisor ends, however it ends."""
+    os.read(0, 1)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(1)
+
+
+def main(mode: str) -> None:
+    server = Server()
+    # jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
+    sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
+    if mode == "fork":
+        from cards.grading._forking import serve
+
+        try:
+            serve(server)
+        finally:
+            shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
+    elif server.line():
+        folder = Path(tempfile.mkdtemp())
+        server.enter(folder)
+        server.run_notebook(folder, None)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

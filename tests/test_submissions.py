@@ -1,0 +1,226 @@
+"""Whose each file is, what is refused, people's marks and the exports. No kernel runs here."""
+
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+from classes import read_csv, written, zipped
+from helpers import DATA, Work, run_cards
+
+from cards.course import CourseError, find_course
+from cards.grading import _archives, _exports
+from cards.grading._class_run import _better
+from cards.grading._gradebook import Gradebook, chosen_rows
+from cards.grading._record import Record
+from cards.grading._submissions import gather
+from cards.grading.marking import Marking
+
+A, B, TRICK = Work(), Work().add("x = 1"), Work("02_card_trick")
+
+
+def found(tmp_path, files, *paths, record=None):
+    record = record or Record(tmp_path / "out", 1)
+    written(tmp_path / "in", files)
+    gather([tmp_path / "in" / path for path in paths or [""]], record, find_course())
+    return chosen_rows(record.handins)
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (["doejane_LATE_12_345_a_1_2_b.ipynb", "van_der_7_8_a.ipynb"], "doejane:12 van_der:7"),
+        (["LATE_anon_x7Q_3_a.ipynb", "anon_41_4_a.ipynb"], "anon_41:41 anon_x7Q:x7Q"),
+        (
+            ["Jo_5_assignsubmission_file_/a.ipynb", "Al_6_assignsubmission_file/a.ipynb"],
+            "Al:6 Jo:5",
+        ),
+        (
+            ["Jo_5_assignsubmission_file_a.ipynb", "Jo_6_assignsubmission_file_a.ipynb"],
+            "Jo (5):5 Jo (6):6",
+        ),
+        (["al/a.ipynb", "jo/exercises/a.ipynb"], "al: jo:"),
+        (["hw.ipynb", "hw (1).ipynb"], "hw: hw (1):"),
+        (["mon/al.ipynb", "mon/jo.ipynb"], "mon/al: mon/jo:"),
+        (["hw_1_2_al.ipynb", "hw_1_2_jo.ipynb"], "hw_1_2_al: hw_1_2_jo:"),
+    ],
+)
+@pytest.mark.parametrize("packed", [False, True])
+def test_two_students_are_never_taken_for_one(tmp_path, files, students, packed):
+    files = dict(zip(files, [A, B], strict=True)) | {".DS_Store": "x"}
+    rows = (
+        found(tmp_path, {"all.zip": zipped(files)}, "all.zip") if packed else found(tmp_path, files)
+    )
+    assert " ".join(f"{row.student}:{row.handin.id}" for row in rows) == students
+
+
+def test_attempts_exercises_and_a_broken_file_of_one_student(tmp_path):
+    files = {"al/hw (2).ipynb": B, "al/hw.ipynb": A, "al/t.ipynb": TRICK, "al/notes.pdf": "%PDF"}
+    lists, trick = found(tmp_path, files)
+    assert lists.handin.file.endswith("hw (2).ipynb") and "Of 2 attempts" in lists.worries[0]
+    assert trick.worries == []
+    (row,) = found(tmp_path / "b", {"al_1_2_a.ipynb": A, "al_1_3_a-1.ipynb": "{"})
+    assert row.handin.exercise and "cut short" in row.worries[0]
+
+
+def test_nobody_can_hand_in_under_anothers_name(tmp_path):
+    rows = found(tmp_path, {"al_1_2_a.ipynb": A, "jo_2_3_a.zip": zipped({"al_1_9_a.ipynb": B})})
+    assert [(row.student, row.handin.attempt) for row in rows] == [("al", 2), ("jo", 3)]
+
+
+def test_later_runs_add_to_the_class(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    found(tmp_path, {"a/hw.ipynb": A, "b/hw.ipynb": B}, "a/hw.ipynb", record=record)
+    assert [row.student for row in found(tmp_path, {}, "b/hw.ipynb", record=record)] == [
+        "hw",
+        "hw #2",
+    ]
+    rows = found(tmp_path, {"b/hw.ipynb": B.text() + " "}, "b/hw.ipynb", record=record)
+    assert len(rows) == len(record.handins) == 2
+
+
+def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):
+    monkeypatch.setattr(_archives, "_STUDENT_LIMITS", (5, 10**6))
+    nested = zipped({"a.zip": zipped({"b.zip": zipped({"c.ipynb": A})})})
+    causes = {
+        "nested more than": nested,
+        "more files": zipped(dict.fromkeys("abcdef", "")),
+        "more bytes": zipped({"a.ipynb": " " * 2 * 10**6}),
+        "leads outside": zipped({"C:\\a.ipynb": A}),
+        "damaged": zipped({"a.ipynb": A})[:200],
+        "is empty": zipped({}),
+    }
+    files = {f"s{n}_{n}_{n}_a.zip": data for n, data in enumerate(causes.values(), 1)}
+    *rows, good = found(tmp_path, {"all.zip": zipped({**files, "z_9_9_a.ipynb": A})}, "all.zip")
+    assert all(cause in row.handin.problem for cause, row in zip(causes, rows, strict=True))
+    assert good.handin.exercise
+    with pytest.raises(CourseError, match="leads outside"):
+        found(tmp_path, {"bad.zip": zipped({"a/../../b": ""})}, "bad.zip")
+    with zipfile.ZipFile(tmp_path / "in/many.zip", "w") as archive:
+        for number in range(50_001):
+            archive.writestr(str(number), "")
+    with pytest.raises(CourseError, match="more files"):
+        found(tmp_path, {}, "many.zip")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes a symbolic link")
+def test_a_link_in_a_folder_is_not_followed(tmp_path):
+    written(tmp_path, {"solution.ipynb": A, "in/jo.ipynb": B})
+    (tmp_path / "in/al.ipynb").symlink_to(tmp_path / "solution.ipynb")
+    assert "not followed" in found(tmp_path, {})[0].handin.problem
+
+
+def test_a_second_try_keeps_the_better_mark_on_each_question():
+    def result(**points):
+        return {"feedback": {id: {"points": n} for id, n in points.items()}, "notes": []}
+
+    both = _better(result(a=0, b=2), result(a=1, b=0))
+    assert (
+        both["feedback"] == result(a=1, b=2)["feedback"]
+        and "gained points on a" in both["notes"][0]
+    )
+    assert _better(result(a=1), {"failure": "no kernel"})["feedback"] == result(a=1)["feedback"]
+
+
+@pytest.fixture
+def out(tmp_path):
+    """Stored by format 1. Jo has 21 automatic points and a mark of 2 on design; Team 1 has none."""
+    return shutil.copytree(DATA / "results_format_1", tmp_path / "out")
+
+
+def book_of(out):
+    return Gradebook(Record.open(out))
+
+
+def test_an_unmarked_answer_is_blank_until_it_is_marked(out):
+    marking = Marking(out)
+    assert [row.points() for row in book_of(out).rows] == [None, None]
+    assert "Team 1" in marking._answer.value and "Rubric" in marking._rubric.value
+    marking._zero_blanks()
+    marking._question.index = 1
+    assert "&lt;b&gt;" in marking._answer.value
+    marking._comment.value, marking._half.value = "Count the <i>columns", True
+    marking._points.children[1].click()
+    marking._points.children[0].click()
+    assert [row["total"] for row in read_csv(out / "grades.csv")] == ["24.5", "0"]
+    assert "Count the &lt;i&gt;columns" in next(out.glob("feedback/Jo*")).read_text("utf-8")
+
+
+def test_overrides_and_weights_and_a_line_cut_short_by_a_crash(out):
+    with (out / "record/marks.jsonl").open("a") as journal:
+        journal.write('{"kind": "ma')
+    assert run_cards("weight", out, "costs", "0").returncode == 0
+    assert run_cards("override", out, "jo roy", "design", "1", "--reason", "=Late").returncode == 0
+    book = book_of(out)
+    most = next(q["points"] for q in book.questions("02_card_trick") if q["id"] == "design")
+    book.reweight("02_card_trick.design", 2 * most)
+    assert (book.rows[0].points(), book.rows[0].out_of(), book.rows[0].status) == (
+        23,
+        21 + 2 * most,
+        "ok",
+    )
+    assert book.override("Jo Roy", "design", None, "undo").points() == 25
+    for refused, cause in [
+        (("Joe", "design", 1), "try Jo Roy"),
+        (("5", "desing", 1), "try 02"),
+        (("5", "design", 99), "from 0 to"),
+    ]:
+        with pytest.raises(CourseError, match=cause):
+            book.override(*refused, "why")
+
+
+def exported(out, reader, text, **options):
+    written(out, {"sheet.csv": text.encode("utf-8-sig")})
+    sheet = reader(out / "sheet.csv", options.get("column"))
+    said = "\n".join(
+        _exports.fill(sheet, book_of(out).rows, options.get("automatic", True), out / "up.csv")
+    )
+    return [list(row.values()) for row in read_csv(out / "up.csv")], said
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "top"),
+    [
+        ("Identifier;Full name;Status;Group;Grade;Maximum Grade;Feedback", "Participant ", "10.50"),
+        (
+            "ID;Vollständiger Name;Status;Gruppe;Bewertung;Bestwertung;Kommentar",
+            "Teilnehmer/in",
+            "10,50",
+        ),
+    ],
+)
+def test_a_moodle_worksheet_in_any_language_with_a_team(out, header, word, top):
+    people = [
+        (5, "Jo Roy", ""),
+        (9, "Not In The Team", ""),
+        (3, "Al", "Team 1"),
+        (4, "Bo", "Team 1"),
+    ]
+    lines = [f"{word}{id};{name};x;{group};;{top};" for id, name, group in people]
+    rows, said = exported(out, _exports.moodle_sheet, "\n".join([header, *lines]))
+    assert [row[4] for row in rows] == [top[:-1], "", "0", "0"] and "Unmatched" not in said
+    rows, said = exported(out, _exports.moodle_sheet, "\n".join([header, *lines]), automatic=False)
+    assert [row[4] for row in rows] == [""] * 4 and "Jo Roy (to mark)" in said
+
+
+def test_a_canvas_sheet_must_say_which_column_and_matches_other_work_by_name(out):
+    sheet = 'Student,ID,A (1),B (2)\nPoints Possible,,1,42\n"Roy, Jo",77,,'
+    with pytest.raises(CourseError, match=r"--column .*A \(1\); B \(2\)"):
+        exported(out, _exports.canvas_sheet, sheet)
+    rows, said = exported(out, _exports.canvas_sheet, sheet, column="B")
+    assert rows[1] == ["Roy, Jo", "77", "", "42"] and "Unmatched: Team 1" in said
+
+
+def test_gradescope_gets_a_test_for_each_marked_question(out):
+    assert run_cards("export", out, "--gradescope", "--out", out / "g").returncode == 0
+    results = json.loads(next(out.glob("g/Jo*/results.json")).read_text())
+    assert sum(test["score"] for test in results["tests"]) == 23 and "costs" in results["output"]
+    assert set(results["tests"][0]) == {
+        "name",
+        "score",
+        "max_score",
+        "status",
+        "output",
+        "visibility",
+    }
