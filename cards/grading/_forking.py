@@ -22,7 +22,8 @@ from cards.grading._server import Server
 _WARM = [
     "cards.grading._in_kernel", "cards.grading._plugin", "nbval.plugin", "ipykernel.kernelapp",
     "ipykernel.ipkernel", "IPython.core.magics", "IPython.extensions.storemagic",
-    "jupyter_client.blocking", "jupyter_client.provisioning",
+    "jupyter_client.blocking", "jupyter_client.provisioning", "ipykernel.debugger",
+    "IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib",
 ]  # fmt: skip
 _SCRATCH = ["/scratch", "/dev/shm"]  # all that can be written in the sandbox
 _MOST_DATA, _LARGEST_FILE, _MOST_THREADS = 4 * 10**9, 50 * 10**6, 256
@@ -35,16 +36,17 @@ class _ForkedKernel:
 
     def __init__(self, server: Server, confined: bool) -> None:
         self._ended = False
-        waiting, self._start = os.pipe()
+        (waiting, self._start), (self._listening, listens) = os.pipe(), os.pipe()
         self.pid = os.fork()
         if self.pid == 0:
             try:
                 os.close(server.events)
-                self._be_kernel(waiting, confined)
+                self._be_kernel(waiting, listens, confined)
             finally:
                 os._exit(1)
+        os.close(listens)
 
-    def _be_kernel(self, waiting: int, confined: bool) -> None:
+    def _be_kernel(self, waiting: int, listens: int, confined: bool) -> None:
         from ipykernel.kernelapp import IPKernelApp
 
         os.close(self._start)
@@ -59,10 +61,14 @@ class _ForkedKernel:
                 resource.setrlimit(kind, (most, most))
         sys.argv = ["ipykernel_launcher", "-f", os.read(waiting, 4096).decode()]
         sys.argv += ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
-        IPKernelApp.launch_instance()
+        kernel = IPKernelApp.instance()
+        kernel.initialize()
+        os.close(listens)
+        kernel.start()
 
     def begin(self, command: list[str]) -> "_ForkedKernel":
         os.write(self._start, command[command.index("-f") + 1].encode())
+        os.read(self._listening, 1)  # a client that calls too early waits before it tries again
         return self
 
     def poll(self) -> int | None:

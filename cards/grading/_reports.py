@@ -2,6 +2,7 @@
 
 import re
 import statistics
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -31,7 +32,8 @@ def figure(points: float | None) -> str:
 
 def page_of(row: Row) -> str:
     """A file name that is safe anywhere, and stays the same from run to run."""
-    name = re.sub(r"[\W_]+", "-", row.handin.student).strip("-")[:40] or "student"
+    plain = unicodedata.normalize("NFKD", row.handin.student).encode("ascii", "ignore").decode()
+    name = re.sub(r"[\W_]+", "-", plain).strip("-")[:40] or "student"
     return f"feedback/{name}-{digest(row.handin.key)[:8]}.html"
 
 

@@ -47,6 +47,7 @@ class Server:
 
     def run_notebook(self, folder: Path, begin: Callable[[list[str]], Any] | None) -> NoReturn:
         """`begin` starts a kernel in place of Jupyter's own launcher."""
+        from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
 
         from cards.grading._plugin import run_nbval
@@ -63,6 +64,9 @@ class Server:
             return kernel
 
         provisioner.launch_kernel = launch
+        # A kernel greets its client. The usual wait then goes on for a fifth of a second.
+        client: Any = BlockingKernelClient
+        client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
         run_nbval(notebook, self.tell)
         os._exit(0)
 

@@ -70,6 +70,8 @@ def _files(paths: Sequence[Path], record: Record, course: Course) -> Iterator[_F
 
 
 def _tidy(name: str) -> str:
+    """Under an ASCII locale, a file name's accents arrive as undecoded bytes."""
+    name = name.encode(errors="surrogateescape").decode(errors="replace")
     return printable(unicodedata.normalize("NFC", name))
 
 
@@ -84,7 +86,8 @@ def _read(handin: Handin, found: Found, record: Record, course: Course) -> None:
         handin.exercise = identify(notebook, course).name
     except CourseError as error:
         handin.problem = printable(str(error).removeprefix(name).lstrip(":, "))
-        handin.matters &= ".ipynb" in name.lower() or b'"cell_type"' in found.data[:2000]
+        begins_like_one = re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100])
+        handin.matters &= ".ipynb" in name.lower() or bool(begins_like_one)
         return
     handin.work = record.keep_work(handin.exercise, notebook)
     typed = fingerprint(cell.source for cell in notebook.cells)

@@ -1,0 +1,117 @@
+"""Grading a class: against nbgrader on the same 40 notebooks, and from 30 students to 300.
+
+Run from the top folder, with nbgrader installed:  python benchmarks/grading.py [peer] [scale]
+"""
+
+import importlib
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from cards._jobs import cores
+from cards.checks._exercise import exercise_called
+from cards.grading._code import only_shows
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+classes, helpers = map(importlib.import_module, ["classes", "helpers"])
+NAME = "01_linked_lists"
+EXERCISE = exercise_called(NAME)
+assert EXERCISE
+POINTS = {id: question.points for id, question in EXERCISE._questions.items() if question.check}
+
+
+def timed(command: Sequence[str], *folders: Path) -> tuple[float, float]:
+    """Runs the command in each folder at once. Returns the seconds, and the peak of memory."""
+    start, peak = time.perf_counter(), 0
+    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    runs = [subprocess.Popen([sys.executable, "-m", *command], cwd=f, **quiet) for f in folders]
+    for run in runs:
+        while run.poll() is None:
+            with suppress(psutil.Error):  # PSS counts a page that is shared only once
+                family = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            with suppress(subprocess.TimeoutExpired):
+                run.wait(1)
+        assert run.returncode == 0, command
+    return time.perf_counter() - start, peak / 10**6
+
+
+def for_nbgrader(work: Any) -> Any:
+    """Labelled as nbgrader needs, and without the cells that only draw, which we would skip."""
+    for cell in list(work.cells):
+        kind, _, id = cell["id"].partition("-")
+        if kind in ("answer", "check") and id in POINTS:
+            test = kind == "check"
+            label = {"grade": test, "locked": test, "solution": not test, "grade_id": cell["id"]}
+            label |= {"schema_version": 3, "task": False} | ({"points": POINTS[id]} if test else {})
+            cell["metadata"]["nbgrader"] = label
+        elif cell["cell_type"] == "code" and only_shows(cell["source"]):
+            work.cells.remove(cell)
+    return work
+
+
+def ours(folder: Path, students: Sequence[tuple[Any, dict[str, int]]]) -> tuple[float, float]:
+    files = {f"s{n:03}_{n}_{n}_a.ipynb": work for n, (work, _) in enumerate(students, 1)}
+    classes.written(folder, {"class.zip": classes.zipped(files)})
+    measured = timed(["cards", "grade", "class.zip", "--out", "out"], folder)
+    got = [int(row["auto_score"]) for row in classes.read_csv(folder / "out/grades.csv")]
+    assert got == [sum((POINTS | scores).values()) for _, scores in students]
+    return measured
+
+
+def nbgrader(folder: Path, students: Sequence[tuple[Any, dict[str, int]]], shares: int) -> float:
+    """It has no parallel mode, so to use more cores the class is split between several courses."""
+    homes = [folder / str(share) for share in range(shares)]
+    for share, home in enumerate(homes):
+        theirs = list(enumerate(students))[share::shares]
+        files = {f"submitted/s{n}/a/a.ipynb": work for n, (work, _) in theirs}
+        files["nbgrader_config.py"] = "c.CourseDirectory.course_id = 'cards'"
+        classes.written(home, {**files, "source/a/a.ipynb": for_nbgrader(helpers.Work(NAME))})
+    timed(["nbgrader", "generate_assignment", "a"], *homes)
+    seconds = sum(
+        timed(["nbgrader", s, "a"], *homes)[0] for s in ("autograde", "generate_feedback")
+    )
+    total = 0
+    for home in homes:
+        with closing(sqlite3.connect(home / "gradebook.db")) as book:
+            total += book.execute("select sum(auto_score) from grade").fetchone()[0]
+    assert total == sum(n for _, lost in students for id, n in POINTS.items() if id not in lost)
+    return seconds
+
+
+def peer(folder: Path) -> None:
+    students = [classes.generated_work(NAME, number) for number in range(40)]
+    students = [(for_nbgrader(work), scores) for work, scores in students]
+    seconds, _ = ours(folder / "ours", students)
+    print(f"40 notebooks on {cores()} cores\n  cards grade: {seconds:.1f} s")
+    for shares in sorted({1, cores()}):
+        theirs = nbgrader(folder / f"theirs{shares}", students, shares)
+        print(f"  nbgrader, {shares} at once: {theirs:.1f} s, {theirs / seconds:.1f} times as long")
+
+
+def scale(folder: Path) -> None:
+    for size in 30, 100, 300:
+        students = [classes.generated_work(NAME, number) for number in range(size)]
+        seconds, memory = ours(folder / str(size), students)
+        results = (folder / str(size)).glob("out/record/results/*.json")
+        again = sum(
+            "again alone" in str(json.loads(path.read_bytes())["notes"]) for path in results
+        )
+        line = f"{size} students: {seconds:.0f} s, {seconds / size:.2f} s each, {memory:.0f} MB"
+        print(f"{line} at the peak; {again} were tried again alone")
+
+
+if __name__ == "__main__":
+    for part in peer, scale:
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                part(Path(scratch))
