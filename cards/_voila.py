@@ -1,6 +1,7 @@
 """Serves some code's widgets as a page, to this machine alone."""
 
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -11,6 +12,12 @@ import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from voila.app import Voila
 
+_EXTENSIONS = [
+    "anywidget",
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+]
+
 
 class _ThisPython(KernelSpecManager):
     """With no folders to search, the only kernel is this very Python."""
@@ -19,12 +26,21 @@ class _ThisPython(KernelSpecManager):
         return []
 
 
-def serve(title: str, code: str, port: int | None, browser: bool, query: str = "") -> None:
-    """Until Ctrl-C. The address holds a token, and `query` is added to it."""
+def serve(title: str, code: str, port: int | None, browser: bool) -> None:
+    """Until Ctrl-C. The address holds a token, so other users and web pages are kept out."""
 
     class Server(Voila):  # type: ignore[misc]
+        def setup_template_dirs(self) -> None:
+            """Voilà's own page would fetch icon fonts, so a copy without them comes first."""
+            super().setup_template_dirs()
+            for name in "index.html.j2", "page.html":
+                own = next(p for d in self.template_paths if (p := Path(d) / name).is_file())
+                text = re.sub(r'<link [^>]*"https://[^>]*>', "", own.read_text(encoding="utf-8"))
+                (Path(folder) / name).write_text(text, encoding="utf-8")
+            self.template_paths.insert(0, folder)
+
         def launch_browser(self) -> None:
-            address = f"{self.connection_url}?token={self.identity_provider.token}{query}"
+            address = f"{self.connection_url}?token={self.identity_provider.token}"
             print(f"Serving at {address}\nPress Ctrl-C to stop.", flush=True)
             if browser:
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
@@ -39,5 +55,6 @@ def serve(title: str, code: str, port: int | None, browser: bool, query: str = "
         options = [str(path), "--Voila.ip=127.0.0.1", "--Voila.auto_token=True"]
         options += ["--Voila.log_level=ERROR", "--show_tracebacks=True"]
         options += [f"--VoilaConfiguration.kernel_spec_manager_class={__name__}._ThisPython"]
+        options += [f"--VoilaConfiguration.extension_allowlist={name}" for name in _EXTENSIONS]
         options += [] if port is None else [f"--port={port}", "--Voila.port_retries=0"]
         Server.launch_instance(options)

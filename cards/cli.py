@@ -44,6 +44,55 @@ def _lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     open_lab(course, folder, port, browser=not no_browser)
 
 
+@_cards.command("fresh")
+@click.argument("notebook", type=Path)
+@course_option
+def _fresh(notebook: Path) -> None:
+    """Put a clean copy of a notebook beside yours, which is left as it is."""
+    from cards._fresh import fresh_copy
+
+    click.echo(f"Wrote {fresh_copy(chosen_course(), _as_meant(notebook))}")
+
+
+def _as_meant(notebook: Path) -> Path:
+    """JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course."""
+    below = Path.cwd().name in ("notebooks", "exercises")
+    return (
+        ".." / notebook
+        if below and notebook.parts[:1] in [("notebooks",), ("exercises",)]
+        else notebook
+    )
+
+
+@_cards.command("demo")
+@click.argument(
+    "name",
+    required=False,
+    type=click.Choice(
+        ["trick", "proof", "pointers", "yukon", "black-hole", "members"], case_sensitive=False
+    ),
+)
+@server_options
+def _demo(name: str | None, port: int | None, no_browser: bool) -> None:
+    """Show the projector pages: the menu, or one demo."""
+    from cards._voila import serve
+
+    code = f"from cards.views._demos import Projector\nProjector({name or ''!r}).page"
+    serve("cards", code, port, not no_browser)
+
+
+@_cards.command("book")
+@click.option("--out", metavar="DIR", type=Path, default="book", show_default=True)
+@course_option
+def _book(out: Path) -> int:
+    """Build the lessons and the manual into a site that can be read offline."""
+    from cards._book import build_book
+
+    status = build_book(chosen_course(), out)
+    click.echo("The book was not built." if status else f"Open {out / 'index.html'}")
+    return status
+
+
 @_cards.command("check")
 @click.argument("notebook", type=Path)
 @click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
@@ -58,12 +107,8 @@ def _check(notebook: Path, seed: int | None) -> int:
     from cards.grading._plan import identify, setup_of
     from cards.grading._runner import Confinement
 
-    # JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course.
-    here = Path.cwd().name
-    if here in ("notebooks", "exercises") and not notebook.exists() and (".." / notebook).exists():
-        notebook = ".." / notebook
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
-    work = read_notebook(notebook)
+    work = read_notebook(_as_meant(notebook))
     exercise = identify(work, chosen_course())
     marks = mark_notebook(work, exercise, setup_of(exercise, chosen_course()), seed, Confinement())
     click.echo(marks.report())

@@ -92,6 +92,30 @@ def jupyterlab(home, browser, dark=False):
         yield Lab(browser, f"http://localhost:{port}", home / "course")
 
 
+@contextmanager
+def served(home, *arguments, **environment):
+    """Runs `cards demo` or `cards mark`, and gives the address that it prints."""
+    command = [sys.executable, "-P", "-m", "cards", *map(str, arguments)]
+    command += ["--no-browser", "--port", str(free_port())]
+    options = {"env": private_environment(home) | environment, "cwd": home, "text": True}
+    with running(command, stdout=subprocess.PIPE, **options) as server:
+        yield server.stdout.readline().removeprefix("Serving at ").strip()
+
+
+def watched_page(browser, address, width=1280, height=720):
+    """A page, and a list that collects its errors and any request for another host."""
+    page, faults = browser.new_page(viewport={"width": width, "height": height}), []
+    local = (address.partition("/?")[0], "data:", "blob:", "file:")
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+    page.route(
+        lambda url: not url.startswith(local),
+        lambda route: (faults.append(route.request.url), route.abort()),
+    )
+    page.goto(address)
+    return page, faults
+
+
 class Lab:
     def __init__(self, browser, url, folder):
         self.browser, self.url, self.folder = browser, url, folder

@@ -121,3 +121,31 @@ def test_black_hole_is_played_to_the_end(lab):
         at_rest(board, f"move {number}")
         board.locator(f'[data-id="{card.code}"]').click()
     at_rest(board, "You won")
+
+
+def test_the_member_lists_the_grid_and_the_sliders(lab):
+    page = lab.open_code(
+        "from cards.views import MemberLists, Predictions, Workload\nMemberLists()",
+        "Predictions(['add'])",
+        "Workload()",
+    )
+    page.get_by_role("button", name="Next", exact=True).click()
+    at_rest(lab.board(), "Put Diaz in slot 6.")
+    page.locator(".widget-dropdown select").select_option("List by city")
+    at_rest(lab.board(), "List by city")
+    lab.board().press("End")
+    at_rest(lab.board(), "comparisons: 0, pointer steps: 7")
+
+    for structure in "unsorted array", "sorted array", "linked list", "threaded list":
+        lab.board(1).get_by_role("button", name=f"add, {structure}: ?").click()
+        lab.board(1).get_by_role("button", name=f"add, {structure}: 1").wait_for()
+    page.get_by_role("button", name="Measure").click()
+    at_rest(lab.board(1), "1 of 4 right")
+    lab.board(1).get_by_role("button", name="add, linked list").click()
+    at_rest(lab.board(1), "add, in the linked list")
+
+    at_rest(lab.board(2), "the threaded list takes the fewest")
+    page.locator(".widget-slider", has_text="List by city").locator(".widget-readout").fill("1")
+    page.keyboard.press("Enter")
+    at_rest(lab.board(2), "the sorted array takes the fewest")
+    assert lab.errors == []

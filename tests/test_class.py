@@ -196,10 +196,10 @@ def test_a_release_holds_its_units_and_no_answer(tmp_path):
         "--no-index",
     ]
     subprocess.run([*pip, "--target", tmp_path / "site", "-e", course], check=True)
-    result = run_cards(
-        "check", Work().save(tmp_path / "a.ipynb"), cwd=tmp_path, PYTHONPATH=str(course)
-    )
-    assert result.returncode == 0
+    mine = Work().save(course / f"exercises/{LISTS}.ipynb")
+    assert run_cards("fresh", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
+    assert "NotImplementedError" in mine.with_stem(f"{LISTS}-fresh1").read_text(encoding="utf-8")
+    assert run_cards("check", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

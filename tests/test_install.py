@@ -1,12 +1,14 @@
 """start.py with a real venv and pip, and the wheel. Nothing here needs the network."""
 
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pytest
 from helpers import ROOT, Work, copy_course, run_cards
+from lab import free_port, private_environment, running, served, wait_for
 
 
 def tiny_wheel(folder):
@@ -49,17 +51,48 @@ def test_start_leaves_alone_a_venv_folder_that_is_not_one(tmp_path):
     assert (folder / ".venv/notes.txt").read_text() == "mine"
 
 
-def test_the_wheel_carries_the_course_and_grades_with_no_checkout(tmp_path):
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_every_command_works_once_installed_with_no_checkout(tmp_path, way):
     parts = ["cards", "notebooks", "exercises", "solutions", "pyproject.toml", "README.md"]
     source, site = copy_course(tmp_path / "source", *parts), tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--no-index", "--target", site, source], check=True)
-    shutil.rmtree(source)
-    for folder in "notebooks", "exercises":
-        shipped = {path.name for path in (site / f"cards/_{folder}").rglob("*.ipynb")}
-        assert shipped >= {path.name for path in (ROOT / folder).glob("*.ipynb")}
+    pip, offline = (
+        [sys.executable, "-m", "pip"],
+        ["--no-deps", "--no-build-isolation", "--no-index"],
+    )
+    if way == "wheel":
+        subprocess.run([*pip, "wheel", *offline, "-w", tmp_path, source], check=True)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        git = ["git", "-C", source, "-c", "user.name=a", "-c", "user.email=a@example.org"]
+        for step in ["init"], ["add", "."], ["commit", "-m", "a"]:
+            subprocess.run([*git, *step], check=True, capture_output=True)
+        package = f"git+{source.as_uri()}"
+    subprocess.run([*pip, "install", *offline, "--target", site, package], check=True)
+    source.rename(tmp_path / "gone")
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
+    wanted = {p.relative_to(ROOT) for p in (ROOT / "cards").rglob("*.*") if p.suffix != ".pyc"}
+    assert [path for path in wanted if not (site / path).exists()] == []
 
-    options = {"cwd": tmp_path, "PYTHONPATH": str(site)}
-    assert run_cards("check", Work().save(tmp_path / "hw.ipynb"), **options).returncode == 0
-    assert "the installed course: has no solutions" in run_cards("build", **options).stderr
+    def cards(*arguments):
+        return run_cards(*arguments, cwd=tmp_path, PYTHONPATH=str(site))
+
+    mine = Work().save(tmp_path / "work/exercises/01_linked_lists.ipynb")  # from before an upgrade
+    port, environment = free_port(), private_environment(tmp_path) | {"PYTHONPATH": str(site)}
+    lab = [sys.executable, "-P", "-m", "cards", "lab", "work", "--no-browser", "--port", str(port)]
+    with running(lab, cwd=tmp_path, env=environment) as server:
+        wait_for(f"http://localhost:{port}/api", server)
+    for folder in "notebooks", "exercises":
+        copied = {path.name for path in (tmp_path / "work" / folder).glob("*.ipynb")}
+        assert copied == {path.name for path in (ROOT / folder).glob("*.ipynb")}
+    assert cards("fresh", mine).returncode == 0
+    assert mine.read_text(encoding="utf-8") == Work().text()
+    assert "NotImplementedError" in mine.with_stem("01_linked_lists-fresh1").read_text("utf-8")
+
+    assert cards("check", mine).returncode == 0
+    assert "1 to mark" in cards("grade", "work", "--out", "out").stdout
+    assert "deal 2: solved" in cards("solve", "--deals", "2").stdout
+    assert "deal 1: won" in cards("autoplay", "--deals", "1").stdout
+    assert "needs a checkout" in cards("release", "--out", "a.zip").stderr
+    with served(tmp_path, "demo", "proof", PYTHONPATH=str(site)) as address:
+        direct = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        assert "widget-view+json" in direct.open(address).read().decode()

@@ -82,7 +82,7 @@ GROWTH = {
     "remove": "n, n, n, n, 1",
     "find": "n, log n, n, n, 1",
     "donate": "n, log n, n, n, 1",
-    "move": "n, log n, n, n, 1",
+    "address": "n, log n, n, n, 1",
     "by_surname": "n log n, n, n, n, n log n",
     "by_city": "n log n, n log n, n log n, n, n log n",
     "where": "n, n, n, n, n",
@@ -134,7 +134,7 @@ def test_samples_repeat_and_have_no_real_postal_code():
     assert all(set(member.postal_code) & set("DFOU") for member in sample(200))
 
 
-@pytest.mark.parametrize("operation", ["add", "remove", "find", "move", "by_surname", "by_city"])
+@pytest.mark.parametrize("operation", ["add", "remove", "find", "address", "by_surname", "by_city"])
 def test_the_widget_draws_every_step_and_keeps_names_as_text(operation):
     view = MemberLists(operation, people("<b> of <i>, Roy of Banff, Chan of A&W"))
     for index in range(view._at.max + 1):

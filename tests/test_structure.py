@@ -19,7 +19,17 @@ LAYERS = [
     {"views"},
     {"checks"},
     {"grading"},
-    {"cli", "_lab", "_batch", "_options", "_class_commands", "_voila", "__main__"},
+    {
+        "cli",
+        "_lab",
+        "_batch",
+        "_options",
+        "_class_commands",
+        "_voila",
+        "_book",
+        "_fresh",
+        "__main__",
+    },
 ]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = [

@@ -22,7 +22,7 @@ __all__ = ["check", "exercise", "hint", "progress"]
 exercise = Exercise("10_tradeoffs")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
-_ROWS = ["remove", "donate", "move", "by_city", "where"]
+_ROWS = ["remove", "donate", "address", "by_city", "where"]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
 _SIZE = 256
 

@@ -20,7 +20,8 @@ _DEEPEST = 3
 _CLASS_LIMITS, _STUDENT_LIMITS = (50_000, 8 * 10**9), (50_000, 10**9)  # files, unpacked bytes
 _MOST_INNER_ZIPS = 20
 _CLUTTER = re.compile(
-    r"__MACOSX|\._.*|\.DS_Store|\.ipynb_checkpoints|\.?venv|\.git|__pycache__|Thumbs\.db|desktop\.ini"
+    r"__MACOSX|\._.*|\.DS_Store|\.ipynb_checkpoints|\.?venv|\.git|\.originals"
+    r"|__pycache__|Thumbs\.db|desktop\.ini"
 )
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 

@@ -16,6 +16,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cards.grading._server import Server
 
@@ -61,7 +62,7 @@ class _ForkedKernel:
                 resource.setrlimit(kind, (most, most))
         sys.argv = ["ipykernel_launcher", "-f", os.read(waiting, 4096).decode()]
         sys.argv += ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
-        kernel = IPKernelApp.instance()
+        kernel: Any = IPKernelApp.instance()
         kernel.initialize()
         os.close(listens)
         kernel.start()

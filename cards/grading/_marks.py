@@ -129,11 +129,14 @@ class _Marking:
         begin = f"{_GRADER}.begin({self._plan.exercise.name!r}, {self._seed})"
         jobs = [Job(f"{begin}\n{self._plan.setup}", 60)]
         for step in self._steps:
+            earlier = replace(step, again=False)
+            first = (
+                self._steps.index(earlier) + 1 if step.again and earlier in self._steps else None
+            )
             if step.question:
                 call = f"{_GRADER}.mark({step.question.id!r}, {nonce!r})"
-                jobs.append(Job(call, CELL_SECONDS + 2 * step.question.seconds))
+                jobs.append(Job(call, CELL_SECONDS + 2 * step.question.seconds, first, True))
             elif step.cell:
-                first = self._steps.index(Step(step.cell)) + 1 if step.again else None
                 jobs.append(Job(step.cell.source, CELL_SECONDS, first))
         return [*jobs, Job("pass", CELL_SECONDS)]
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
+import nbval.kernel
 import pytest
 
 Tell = Callable[..., None]
@@ -16,13 +17,12 @@ _MOST_EVIDENCE = 10**6
 class _Reporter:
     def __init__(self, tell: Tell) -> None:
         self._tell = tell
-        self._name_errors: set[int] = set()
+        self._worth_repeating: set[int] = set()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: Any) -> Generator[None, None, None]:
-        # A second chance is for a cell that needed a name which a later cell defines.
         first = item.cell.metadata.get("again")
-        if first is not None and first not in self._name_errors:
+        if first is not None and first not in self._worth_repeating:
             item.runtest = lambda: None
             return (yield)
         item.options = defaultdict(bool)  # whatever markers the student's code holds
@@ -32,13 +32,16 @@ class _Reporter:
             return (yield)
         finally:
             if item.test_outputs is not None and item.parent.kernel.is_alive():
-                self._finished(item.cell_num, item.test_outputs)
+                self._finished(item.cell_num, item.cell.metadata["check"], item.test_outputs)
 
-    def _finished(self, number: int, outputs: list[Any]) -> None:
+    def _finished(self, number: int, is_check: bool, outputs: list[Any]) -> None:
         errors = [output for output in outputs if output.output_type == "error"]
-        if errors and errors[0].ename == "NameError":
-            self._name_errors.add(number)
         data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
+        # A second chance is for a cell that needed a name which a later cell defines, and for
+        # a check that did not pass.
+        failed = '"status": "right"' not in json.dumps(data)
+        if (failed and is_check) or (errors and errors[0].ename == "NameError"):
+            self._worth_repeating.add(number)
         self._tell(
             finished=number,
             error=f"{errors[0].ename[:80]}: {errors[0].evalue[:200]}" if errors else "",
@@ -47,6 +50,7 @@ class _Reporter:
 
 
 def run_nbval(notebook: Path, tell: Tell) -> None:
+    nbval.kernel.pformat = type  # it lays every message out, for a log that is switched off
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--capture=no", "--tb=no"]
     options += ["-p", "nbval.plugin", "-p", "no:cacheprovider", "--assert=plain"]
     options += ["-c", os.devnull, "--rootdir", str(notebook.parent)]

@@ -47,6 +47,7 @@ def release(course: Course, out: Path, units: Collection[str]) -> int:
         for path, text in (notebooks | exercises).items()
         if wanted(path.name)
     }
+    files |= {f".originals/{name}": content for name, content in files.items()}  # for `cards fresh`
     for name, source in [*zip(_TOP, _TOP, strict=True), ("README.md", "docs/students.md")]:
         homes = [home / source for home in (root, PACKAGE.parent) if (home / source).is_file()]
         if not homes:

@@ -35,6 +35,7 @@ class Job:
     source: str
     seconds: float
     again: int | None = None
+    is_check: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,10 @@ def run_cells(jobs: Sequence[Job], modules: Sequence[str], confinement: Confinem
 
 def _notebook(jobs: Sequence[Job]) -> dict[str, Any]:
     blank: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
-    cells = [{**blank, "metadata": {"again": job.again}, "source": job.source} for job in jobs]
+    cells = [
+        {**blank, "metadata": {"again": job.again, "check": job.is_check}, "source": job.source}
+        for job in jobs
+    ]
     return {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
 
 

@@ -24,7 +24,7 @@ _PLATFORMS = [
     ("canvas", re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _ENDING)),
 ]
 _NOBODY = {"exercises", "notebooks", "primers", "cards-course", "submissions"}
-COPY = re.compile(r" ?\((\d{1,4})\)(?=(\.\w+)?$)")
+COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 
 
 @dataclass
@@ -135,7 +135,7 @@ def _name_by_place(files: list[_File], known: list[Handin], course: Course) -> N
         groups[next((c for c in courses if folders[: len(c)] == c), folders)].append(each)
     for folders, group in groups.items():
         stems = defaultdict(set)
-        for each in group:
+        for each in (each for each in group if not each.handin.untouched):
             stems[each.handin.exercise].add(COPY.sub("", _stem(each)))
         crowded = any(len(names) > 1 for exercise, names in stems.items() if exercise)
         for each in group:

@@ -26,7 +26,7 @@ STRUCTURES: dict[str, type[MemberList]] = {
     "threaded list": ThreadedList,
     "dict": Dictionary,
 }
-OPERATIONS = ("add", "remove", "find", "donate", "move", "by_surname", "by_city", "where")
+OPERATIONS = ("add", "remove", "find", "donate", "address", "by_surname", "by_city", "where")
 HANDOUT = tuple(STRUCTURES)[:4]
 MAILINGS = OPERATIONS[-3:]
 SIZES = (16, 32, 64, 128, 256, 512, 1024)
@@ -109,7 +109,7 @@ def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[],
             "remove": partial(party.remove, member),
             "find": partial(party.find, member.surname, member.given_names),
             "donate": partial(party.record_donation, member, 20),
-            "move": partial(party.change_address, member, *address),
+            "address": partial(party.change_address, member, *address),
         }
         yield actions[operation]
         if operation != "find":

@@ -1,7 +1,7 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
 from cards.views._art import draw_cards
-from cards.views._black_hole import BlackHoleTable, draw_position, draw_swap
+from cards.views._black_hole import BlackHoleTable, draw_case, draw_position
 from cards.views._charts import plot_counts, plot_layouts, plot_rates, plot_states
 from cards.views._member_race import MemberLists
 from cards.views._member_scenes import draw_threads
@@ -31,11 +31,11 @@ __all__ = [
     "YukonTable",
     "draw_board",
     "draw_cards",
+    "draw_case",
     "draw_nodes",
     "draw_pairs",
     "draw_position",
     "draw_round",
-    "draw_swap",
     "draw_threads",
     "plot_counts",
     "plot_layouts",

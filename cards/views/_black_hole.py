@@ -6,7 +6,7 @@ from pathlib import Path
 
 import ipywidgets
 
-from cards.blackhole import Position, deal, solve
+from cards.blackhole import Position, deal, small_deal, solve
 from cards.blackhole.files import load_game, save_game
 from cards.card import Card, hand
 from cards.views._art import HEIGHT, STRIP, WIDTH, small_face
@@ -35,17 +35,23 @@ def draw_position(position: Position, lit: str | Iterable[Card] = ()) -> Picture
     return draw_stacks(position, Look(hand(lit) if isinstance(lit, str) else list(lit)))
 
 
-def draw_swap(position: Position, line: list[Card], others: Iterable[list[Card]]) -> Picture:
-    """A line of play, above one of `others` that differs from it by exchanging two cards."""
-    for other in others:
-        twins = [a for a, b in zip(line, other, strict=True) if a != b]
-        if len(twins) == 2:
-            rows = [
-                _line(name, cards, twins)
-                for name, cards in [("Forbidden", line), ("Allowed", other)]
-            ]
-            return beside_or_above(draw_position(position, twins), stacked(*rows), 1000)
-    raise ValueError("none of the other lines is this one with two cards exchanged")
+def draw_case(letter: str) -> Picture:
+    """A small win that the model's symmetry case forbids, above the one that stands in for it."""
+    from cpmpy import all as every
+
+    from cards.blackhole.model import Model
+
+    for position in (small_deal(number, ranks=5, suits=2) for number in count(1)):
+        model = Model(position)
+        if not (solve(position).moves and (case := model.case(letter))):
+            continue
+        line = model.solve([*model.constraints(), ~every(case)]).moves
+        for other in model.solutions(model.constraints() + case) if line else []:
+            twins = [a for a, b in zip(line, other, strict=True) if a != b]
+            if len(twins) == 2:
+                rows = stacked(_line("Forbidden", line, twins), _line("Allowed", other, twins))
+                return beside_or_above(draw_position(position, twins), rows, 1000)
+    raise AssertionError("the deals never run out")
 
 
 def _line(name: str, cards: list[Card], lit: list[Card]) -> Picture:

@@ -20,6 +20,7 @@ class Board(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("board.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("board.css").read_text(encoding="utf-8")
     scene = traitlets.Dict().tag(sync=True)
+    presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
     problem = traitlets.Unicode().tag(sync=True)
 
 

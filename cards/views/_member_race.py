@@ -43,7 +43,7 @@ class _Moment:
 
 
 class MemberLists(Stepped):
-    """`operation` is add, remove, find, move, by_surname or by_city. It shows 1 to 7 members."""
+    """`operation` is add, remove, find, address, by_surname or by_city. It shows 1 to 7 members."""
 
     def __init__(self, operation: str = "add", members: Iterable[Member] | None = None) -> None:
         self._members = numbered(people(_PARTY) if members is None else members)
@@ -54,7 +54,7 @@ class MemberLists(Stepped):
             "add": (f"Add {_NEWCOMER!r}", lambda party: party.add(_NEWCOMER)),
             "remove": (f"Remove {one.surname}", lambda party: party.remove(one)),
             "find": (f"Find {one.surname}", lambda party: party.find(one.surname, one.given_names)),
-            "move": (
+            "address": (
                 f"Move {one.surname} to Calgary",
                 lambda party: party.change_address(one, "", "Calgary", "", ""),
             ),
@@ -141,7 +141,7 @@ def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tupl
         members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)
         keys = {id(thing), id(place)}
         lit = [at for at, m in members if keys & set(map(id, (m.name, m.name_order, m.city_order)))]
-        return lit, f"Compare {thing[0]} with {place[0]}."
+        return lit, f"Compare {thing[0].title()} with {place[0].title()}."
     if isinstance(state, list):
         member: Any = state[place]
         verb = f"Put {member.surname} in" if event == "move" else "Read"

@@ -38,7 +38,7 @@ _REASONS = {
     "remove": ("Filling the gap is one move, but first it must find them.", _SHIFT, _RELINK, _BOTH),
     "find": (_SCAN, _HALVE, _WALK, _WALK),
     "donate": (_SCAN, _HALVE, _WALK, _WALK),
-    "move": (_SCAN, f"A new city leaves the surnames in order. {_HALVE}", _WALK, _BOTH),
+    "address": (_SCAN, f"A new city leaves the surnames in order. {_HALVE}", _WALK, _BOTH),
     "by_surname": (_SORT, _READ, _READ, _READ),
     "by_city": (_SORT, _SORT, _SORT, _READ),
     "where": (_TEST,) * 4,

@@ -30,12 +30,12 @@ _SLIDERS = {
     "remove": "Leave",
     "find": "Look up",
     "donate": "Donate",
-    "move": "Move",
+    "address": "New address",
     "by_surname": "List by surname",
     "by_city": "List by city",
     "where": "List a few",
 }
-_YEAR = {"add": 15, "remove": 15, "donate": 20, "move": 5, "by_surname": 2, "by_city": 12}
+_YEAR = {"add": 15, "remove": 15, "donate": 20, "address": 5, "by_surname": 2, "by_city": 12}
 
 
 def draw_totals(steps: Mapping[str, float]) -> Picture:
@@ -73,6 +73,9 @@ class Workload(View):
         self._watch(self._redraw, self._size, self._dict, *sliders)
         self._redraw()
 
+    def _act(self, action: str) -> None:
+        self._size.index = max(0, min(len(_SIZES) - 1, self._size.index + int(action)))
+
     def _redraw(self) -> None:
         mix = {name: control.value for name, control in self._mix.items() if control.value}
         if not mix:
@@ -90,7 +93,8 @@ class Workload(View):
         plot = replace(plot, text="")  # the line above says where the winner changes
         heading = caption(f"With {size:,} members, the {winners[size]} takes the fewest steps.")
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
-        self._show(stacked(heading, note, side_by_side(draw_totals(table[size]), plot)))
+        picture = stacked(heading, note, side_by_side(draw_totals(table[size]), plot))
+        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})
 
 
 def _winner(steps: Mapping[str, float]) -> str:

@@ -3,6 +3,7 @@
 // One with a data-drag can be dragged, with those after it in its group, to one with a data-drop.
 
 const GLIDE_MS = 380;
+const CLICKER = { PageDown: "ArrowRight", ArrowDown: "ArrowRight", PageUp: "ArrowLeft", ArrowUp: "ArrowLeft" };
 
 function element(parent, className, attributes = {}) {
   const child = parent.appendChild(document.createElement("div"));
@@ -111,24 +112,32 @@ function render({ model, el }) {
     const repeat = event.detail > 1 && !model.get("scene").doubleClicks; // else it is one answer
     if (!repeat && !wasDragged()) send(actionAt(event.target));
   });
-  stage.addEventListener("keydown", (event) => {
+  const presenting = model.get("presenting");
+  const keyboard = presenting ? document : stage;
+  function onKey(event) {
+    if (presenting && event.target.isContentEditable) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter" && event.shiftKey) return;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : (presenting && CLICKER[event.key]) || event.key;
     const pressed = event.key === "Enter" || event.key === " ";
+    if (pressed && event.target.matches("button:focus-visible, input, select")) return;
     const action = (pressed && event.target.matches(":focus-visible") && actionAt(event.target)) || model.get("scene").shortcuts?.[key];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
     send(action);
-  });
+  }
+  keyboard.addEventListener("keydown", onKey, true);
 
   const showProblem = () => (problem.textContent = model.get("problem"));
   model.on("change:scene", () => play(0));
   model.on("change:problem", showProblem);
   play(Infinity, false);
   showProblem();
-  return () => clearTimeout(timer);
+  return () => {
+    clearTimeout(timer);
+    keyboard.removeEventListener("keydown", onKey, true);
+  };
 }
 
 export default { render };

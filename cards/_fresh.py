@@ -1,0 +1,45 @@
+"""Gives a student a clean copy of one notebook, beside the one that they have worked on."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from cards._files import write_whole
+from cards.course import Course, CourseError
+
+
+def fresh_copy(course: Course, notebook: Path) -> Path:
+    """The old file is not touched, because JupyterLab may have it open."""
+    name = re.sub(r"-(fresh|Copy)\d+$", "", notebook.stem)
+    if (
+        course.root
+        and (course.root / "solutions").is_dir()
+        and notebook.resolve().is_relative_to(course.notebooks)
+    ):
+        raise CourseError(f"{notebook}: in a checkout, the lesson's only other copy is in git")
+    kind = notebook.resolve().parent.name
+    original = _original(course, kind if kind in ("notebooks", "primers") else "exercises", name)
+    if original is None:
+        example = "exercises/01_linked_lists.ipynb"
+        raise CourseError(
+            f"{notebook}: the course has no such notebook; give a path like {example}"
+        )
+    names = (f"{name}-fresh{number}" if number else name for number in count())
+    paths = (notebook.with_name(f"{each}.ipynb") for each in names)
+    path = next(path for path in paths if not path.exists())
+    write_whole(path, original)
+    return path
+
+
+def _original(course: Course, kind: str, name: str) -> bytes | None:
+    lessons, exercises = course.notebooks, course.exercises
+    if course.root and (course.root / ".originals").is_dir():  # a release keeps a second set
+        lessons, exercises = (course.root / ".originals" / f for f in ("notebooks", "exercises"))
+    elif course.root and kind == "exercises":
+        from cards.grading._build import generated
+
+        text = generated(course).get(exercises / f"{name}.ipynb")
+        return text.encode() if text else None
+    folder = {"notebooks": lessons, "primers": lessons / "primers", "exercises": exercises}[kind]
+    path = folder / f"{name}.ipynb"
+    return path.read_bytes() if path.is_file() else None

@@ -1,0 +1,196 @@
+"""The projector pages: the lessons' widgets, filling the screen and following a clicker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import ipywidgets
+
+from cards.blackhole import make_position, small_deal
+from cards.blackhole.plain import backtrack, remembering
+from cards.card import card
+from cards.linked import LinkedList, Node
+from cards.views._black_hole import BlackHoleTable
+from cards.views._board import Frame, View, push_button
+from cards.views._member_race import MemberLists
+from cards.views._picture import GOLD, SHADE, Picture, box, button, label
+from cards.views._piles import Look
+from cards.views._proof import Candidates, Gergonne
+from cards.views._search_tree import search_tree
+from cards.views._stepper import Stepper
+from cards.views._trace import Step, record
+from cards.views._trick_table import TrickTable
+from cards.views._workload import Workload
+from cards.views._yukon_scenes import draw_tableau
+from cards.views._yukon_table import YukonTable
+from cards.yukon import Board
+from cards.yukon.players import greedy_choice, random_choice
+
+_YUKON_DEAL = 1  # which the planner wins, and the other two lose
+
+
+class _ClickerTrick(TrickTable):
+    """Forward answers for a card that fits the answers so far. Back takes an answer back."""
+
+    def _start(self) -> None:
+        self._answers: list[str] = []
+        super()._start()
+
+    def _rest(
+        self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
+    ) -> None:
+        super()._rest(picture, {**keys, "ArrowRight": "on", "ArrowLeft": "back"}, lead_in)
+
+    def _act(self, action: str) -> None:
+        turn, _, choice = action.partition(":")
+        if turn != str(self._turn):
+            return
+        if choice == "back":
+            earlier = self._answers[:-1]
+            self._start()
+            for answer in earlier:
+                self._act(f"{self._turn}:{answer}")
+            return
+        if choice == "on" and (run := self._run):
+            fitting = list(run.candidates)
+            chosen = run.secret if run.secret in fitting or not fitting else fitting[0]
+            if self._mode.value == "magician":
+                choice = str(run.layout.above if run.columns else run.layout.ending[0])
+            else:
+                choice = str(run.column_of(chosen)) if run.columns else "0"
+        self._answers.append(choice)
+        super()._act(f"{turn}:{choice}")
+
+
+class _Pointers(Stepper):
+    def _code(self, step: Step) -> Picture:
+        return Picture("", 0, 0, "")
+
+
+def _splice() -> View:
+    return _Pointers(record(LinkedList("AS 2S 3S").splice, LinkedList("JH QH KH")))
+
+
+def _append() -> View:
+    return _Pointers(record(LinkedList("AS 2S 3S").append, Node(card("4D"))))
+
+
+def _deal() -> View:
+    def deal(deck: LinkedList, hand: LinkedList) -> None:
+        hand.append(deck.pop())
+        hand.append(deck.pop())
+
+    return _Pointers(record(deal, LinkedList("AS 2H 3C 4D 5S"), LinkedList()))
+
+
+class _LargeYukon(YukonTable):
+    def _drawn(self, state: Board, look: Look) -> Picture:
+        longest = max(len(stack) for stack in self._stacks(state))
+        return draw_tableau(state, look, max(330, 130 + 19 * longest))
+
+
+@dataclass(frozen=True)
+class Demo:
+    title: str
+    question: str
+    examples: dict[str, Callable[[], object]]
+
+
+DEMOS = {
+    "trick": Demo(
+        "The card trick",
+        "Can a program read your mind?",
+        {"21 cards": _ClickerTrick, "52 cards": partial(_ClickerTrick, columns=4, rows=13)},
+    ),
+    "proof": Demo(
+        "Why it works",
+        "Where can the card be?",
+        {"The candidates": partial(Candidates, rounds=0), "Gergonne": Gergonne},
+    ),
+    "pointers": Demo(
+        "Linked lists",
+        "How do you move a pile in one step?",
+        {"Splice": _splice, "Append": _append, "Deal two": _deal},
+    ),
+    "yukon": Demo(
+        "Yukon",
+        "One deal, and three players",
+        {
+            "Planner": partial(_LargeYukon, _YUKON_DEAL),
+            "Greedy": partial(_LargeYukon, _YUKON_DEAL, choice_from=greedy_choice),
+            "Random": partial(_LargeYukon, _YUKON_DEAL, choice_from=random_choice),
+        },
+    ),
+    "black-hole": Demo(
+        "Black Hole",
+        "Can this deal be won at all?",
+        {
+            "Backtracking": partial(search_tree, backtrack, small_deal(51, ranks=5, suits=2)),
+            "Remembering": lambda: search_tree(
+                remembering, make_position("2S | 2H | 3S | 3H | 9D"), set()
+            ),
+            "A full deal": BlackHoleTable,
+        },
+    ),
+    "members": Demo(
+        "Four member lists",
+        "Which structure should you choose?",
+        {"One operation": MemberLists, "A whole year": Workload},
+    ),
+}
+
+
+class _Menu(View):
+    def __init__(self, choose: Callable[[str], None]) -> None:
+        super().__init__("The demos. Click one, or type its number.")
+        self._choose, body = choose, ""
+        for index, (name, demo) in enumerate(DEMOS.items()):
+            x, y = 30 + 430 * (index % 2), 20 + 135 * (index // 2)
+            tile = box(x, y, 410, 115, SHADE, rx=12, data_glow="")
+            tile += label(f"{index + 1}. {demo.title}", x + 205, y + 52, 30, GOLD, font_weight=700)
+            body += button(tile + label(demo.question, x + 205, y + 86, 19), name, demo.title)
+        keys = {str(number): name for number, name in enumerate(DEMOS, 1)}
+        picture = Picture(body, 900, 425, ", ".join(demo.title for demo in DEMOS.values()))
+        self._show(picture, shortcuts={**keys, "ArrowRight": next(iter(DEMOS))})
+
+    def _act(self, action: str) -> None:
+        self._choose(action)
+
+
+class Projector:
+    """The menu, or the demo called `name`."""
+
+    def __init__(self, name: str = "") -> None:
+        self.page = ipywidgets.VBox()
+        self.page.add_class("cards-demo")
+        self._view: View | None = None
+        self._open(name)
+
+    def _open(self, name: str) -> None:
+        demo = DEMOS.get(name)
+        title = ipywidgets.Label(demo.title if demo else "cards")
+        title.add_class("cards-title")
+        if demo is None:
+            self._present([title], _Menu(self._open))
+            return
+        menu, reset = push_button("Menu"), push_button("Reset")
+        examples = ipywidgets.ToggleButtons(
+            options=list(demo.examples), style={"button_width": "auto"}
+        )
+
+        def begin(_: object = None) -> None:
+            self._present([title, examples, reset, menu], demo.examples[examples.value]())
+
+        menu.on_click(lambda _: self._open(""))
+        reset.on_click(begin)
+        examples.observe(begin, "value")
+        begin()
+
+    def _present(self, bar: list[ipywidgets.Widget], view: object) -> None:
+        assert isinstance(view, View)
+        if self._view:
+            self._view._board.close()  # which stops its autoplay
+        self._view, view._board.presenting = view, True
+        rows = view._widget.children[:-1]
+        rows = rows if isinstance(view, Workload) else rows[:1]  # no files or layouts on stage
+        self.page.children = [ipywidgets.HBox(bar), *rows, view._board]
