@@ -23,7 +23,7 @@ from cards.views._trick_table import TrickTable
 from cards.views._workload import Workload
 from cards.views._yukon_scenes import draw_tableau
 from cards.views._yukon_table import YukonTable
-from cards.yukon import Board
+from cards.yukon.boards import Board
 from cards.yukon.players import greedy_choice, random_choice
 
 _YUKON_DEAL = 1  # which the planner wins, and the other two lose
