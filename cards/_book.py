@@ -27,6 +27,8 @@ myst_heading_anchors = 3
 html_math_renderer = "mathml"
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_context = {"default_mode": "light"}
+html_show_search_summary = False  # a page opened from a file may not fetch another
 html_show_copyright = html_copy_source = False
 html_static_path = ["_static"]
 html_css_files = ["book.css"]

@@ -102,7 +102,7 @@ def test_the_book_builds_without_a_warning_and_reads_offline(browser, tmp_path):
         text = path.read_text(encoding="utf-8")
         assert not re.search('SOLUTION|Model answer|Rubric:|<(script|link)[^>]*="http', text)
         stored = (ROOT / path.relative_to(tmp_path)).with_suffix(".ipynb").read_text("utf-8")
-        assert text.count("../_images/") >= len(re.findall(r'"image/\S+": [["]', stored))
+        assert text.count("../_images/") >= len(re.findall(r'"image/\S+": ["\[]', stored))
     page, faults = watched_page(browser, (tmp_path / "notebooks/03_trick_proof.html").as_uri())
     expect(page.locator("math").first).to_be_visible()
     page.goto((tmp_path / "search.html").as_uri() + "?q=Gergonne")

@@ -89,7 +89,7 @@ def test_every_command_works_once_installed_with_no_checkout(tmp_path, way):
     assert "NotImplementedError" in mine.with_stem("01_linked_lists-fresh1").read_text("utf-8")
 
     assert cards("check", mine).returncode == 0
-    assert "1 to mark" in cards("grade", "work", "--out", "out").stdout
+    assert "csv: 1 to mark (" in cards("grade", "work", "--out", "out").stdout
     assert "deal 2: solved" in cards("solve", "--deals", "2").stdout
     assert "deal 1: won" in cards("autoplay", "--deals", "1").stdout
     assert "needs a checkout" in cards("release", "--out", "a.zip").stderr

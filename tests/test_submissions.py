@@ -208,6 +208,8 @@ def test_a_canvas_sheet_must_say_which_column_and_matches_other_work_by_name(out
     sheet = 'Student,ID,A (1),B (2)\nPoints Possible,,1,42\n"Roy, Jo",77,,'
     with pytest.raises(CourseError, match=r"--column .*A \(1\); B \(2\)"):
         exported(out, _exports.canvas_sheet, sheet)
+    with pytest.raises(CourseError, match="Points Possible is not a number"):
+        exported(out, _exports.canvas_sheet, sheet.replace("42", "#REF!"), column="B")
     rows, said = exported(out, _exports.canvas_sheet, sheet, column="B")
     assert rows[1] == ["Roy, Jo", "77", "", "42"] and "Unmatched: Team 1" in said
 

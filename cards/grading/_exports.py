@@ -17,7 +17,7 @@ from cards.grading._reports import figure, page_of
 from cards.members import folded
 
 _LARGEST = 50 * 10**6
-_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?(E[+-]\d\d)?")
 _PARTICIPANT = re.compile(r"\D+?\s*(\d+)")
 
 
@@ -79,6 +79,8 @@ def canvas_sheet(path: Path, column: str | None) -> Sheet:
     place = _column(path, rows[0], assignments, column)
     people = [row for row in rows[1:] if row[id]]
     possible = [row[place] for row in rows[1:] if not row[id] and _NUMBER.fullmatch(row[place])]
+    if not possible:
+        raise CourseError(f"{path}: Points Possible is not a number for {rows[0][place]}")
     logins = [student, *(n for n, heading in enumerate(headings) if heading.endswith("id"))]
 
     def matches(row: Row, cells: list[str]) -> bool:
@@ -86,7 +88,7 @@ def canvas_sheet(path: Path, column: str | None) -> Sheet:
             return row.handin.id == re.sub(r"[.,]0+$|\W", "", cells[id])
         return _is_named(row, [cells[n] for n in logins])
 
-    return Sheet(rows, people, place, "".join(possible[:1]), matches, lambda cells: cells[student])
+    return Sheet(rows, people, place, possible[0], matches, lambda cells: cells[student])
 
 
 def moodle_sheet(path: Path, column: str | None) -> Sheet:

@@ -24,6 +24,7 @@ _PLATFORMS = [
     ("canvas", re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _ENDING)),
 ]
 _NOBODY = {"exercises", "notebooks", "primers", "cards-course", "submissions"}
+_FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
 COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 
 
@@ -128,7 +129,7 @@ def _platform(parts: Sequence[str]) -> tuple[str, re.Match[str]] | None:
 def _name_by_place(files: list[_File], known: list[Handin], course: Course) -> None:
     """A folder or zip is one student, unless it holds one exercise under several names."""
     exercises = {path.stem for path in course.exercises.glob("*.ipynb")}
-    courses = {_folders(each) for each in files if each.parts[-1:] == ("start.py",)}
+    courses = {_folders(each) for each in files if each.parts[-2:] == _FIRST_LESSON}
     groups: dict[tuple[str, ...], list[_File]] = defaultdict(list)
     for each in files:
         folders = _folders(each)
