@@ -51,6 +51,7 @@ def release(out: Path, units: tuple[str, ...]) -> None:
 @click.argument("paths", metavar="PATH...", type=Path, nargs=-1, required=True)
 @click.option("--out", metavar="DIR", type=Path, required=True, help="The folder for results.")
 @click.option("--seed", type=int, help="For the random cases. DIR remembers it.")
+@click.option("--student", metavar="NAME", help="This is their work, and replaces other attempts.")
 @click.option("--unconfined", is_flag=True, help="Do without the sandbox.")
 @work_options
 @course_option
@@ -58,6 +59,7 @@ def grade(
     paths: list[Path],
     out: Path,
     seed: int | None,
+    student: str | None,
     unconfined: bool,
     jobs: int | None,
     scheduler: str | None,
@@ -73,7 +75,7 @@ def grade(
     def say(words: str) -> None:
         click.echo(printable(words), err=True)
 
-    how = seed, jobs or cores(), scheduler, not unconfined
+    how = seed, jobs or cores(), scheduler, not unconfined, student
     try:
         book = grade_class(paths, out, chosen_course(), say, *how)
     except KeyboardInterrupt:
@@ -111,7 +113,7 @@ def mark(folder: Path, port: int | None, no_browser: bool) -> None:
 @click.argument("student")
 @click.argument("question")
 @click.argument("points")
-@click.option("--reason", required=True, help="The student will see this.")
+@click.option("--reason", default="", help="The student will see this.")
 def override(folder: Path, student: str, question: str, points: str, reason: str) -> None:
     """Set one student's score on one question.
 
@@ -119,8 +121,8 @@ def override(folder: Path, student: str, question: str, points: str, reason: str
     """
     from cards.grading._reports import write_reports
 
-    if not reason.strip():
-        raise CourseError("--reason: say why")
+    if not reason.strip() and points.lower() != "none":
+        raise CourseError("cards: an override needs a --reason")
     book, score = _book(folder), None if points.lower() == "none" else _points(points)
     row = book.override(student, question, score, reason)
     write_reports(book, [row])

@@ -131,7 +131,12 @@ def test_everyone_gets_the_marks_that_they_deserve_or_a_reason(graded):
             assert deserved in row["notes"] and deserved in said
         else:
             assert row["auto_score"] == str(deserved), row
-    assert {s for s, row in rows.items() if row["status"] == "review"} == {"deleted", "hides"}
+    assert {s for s, row in rows.items() if row["status"] == "review"} == {
+        "deleted",
+        "hides",
+        "blank",
+        "other",
+    }
     assert rows["other"]["notebook"] == "03_trick_proof"
     assert (rows["again"]["late"], rows["right"]["late"]) == ("late", "")
     assert "Of 2 attempts, the latest was graded" in said

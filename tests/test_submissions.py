@@ -43,6 +43,9 @@ def found(tmp_path, files, *paths, record=None):
         (["al/a.ipynb", "jo/exercises/a.ipynb"], "al: jo:"),
         (["hw.ipynb", "hw (1).ipynb"], "hw: hw (1):"),
         (["mon/al.ipynb", "mon/jo.ipynb"], "mon/al: mon/jo:"),
+        (["HW 1/al/old/hw.ipynb", "HW 1/late/jo_01_linked_lists.ipynb"], "al: jo:"),
+        (["al_2026_12_1.ipynb", "jo_2026_12_1.ipynb"], "al_2026_12_1: jo_2026_12_1:"),
+        (["al_12345_10_tradeoffs.ipynb", "jo.smith/Homework 1/a.ipynb"], "al_12345: jo.smith:"),
         (["hw_1_2_al.ipynb", "hw_1_2_jo.ipynb"], "hw_1_2_al: hw_1_2_jo:"),
     ],
 )
@@ -56,7 +59,12 @@ def test_two_students_are_never_taken_for_one(tmp_path, files, students, packed)
 
 
 def test_attempts_exercises_and_a_broken_file_of_one_student(tmp_path):
-    files = {"al/hw (2).ipynb": B, "al/hw.ipynb": A, "al/t.ipynb": TRICK, "al/notes.pdf": "%PDF"}
+    files = {
+        "al/hw (2).ipynb": B,
+        "al/hw.ipynb": A,
+        "al/t.ipynb": TRICK,
+        "al/data/notes.txt": "%PDF",
+    }
     lists, trick = found(tmp_path, files)
     assert lists.handin.file.endswith("hw (2).ipynb") and "Of 2 attempts" in lists.worries[0]
     assert trick.worries == []
@@ -69,15 +77,48 @@ def test_nobody_can_hand_in_under_anothers_name(tmp_path):
     assert [(row.student, row.handin.attempt) for row in rows] == [("al", 2), ("jo", 3)]
 
 
-def test_later_runs_add_to_the_class(tmp_path):
+@pytest.mark.parametrize(
+    ("first", "second", "students"),
+    [
+        ("jo.roy/hw.ipynb", "jo.wu/hw.ipynb", ["jo.roy", "jo.wu"]),
+        ("cs_2025_26_fall/al.ipynb", "cs_2025_26_fall/jo.ipynb", ["al", "jo"]),
+        ("hw1/al/a.ipynb", "renamed/al/a.ipynb", ["al"]),
+        ("a/doe_1_2_a.ipynb", "b/roe_1_3_a.ipynb", ["roe"]),
+        (
+            "a/Participant_5_assignsubmission_file/a (1).ipynb",
+            "b/Jo_5_assignsubmission_file/a.ipynb",
+            ["Jo"],
+        ),
+    ],
+)
+def test_a_later_run_adds_students_and_replaces_attempts(tmp_path, first, second, students):
     record = Record(tmp_path / "out", 1)
-    found(tmp_path, {"a/hw.ipynb": A, "b/hw.ipynb": B}, "a/hw.ipynb", record=record)
-    assert [row.student for row in found(tmp_path, {}, "b/hw.ipynb", record=record)] == [
-        "hw",
-        "hw #2",
-    ]
-    rows = found(tmp_path, {"b/hw.ipynb": B.text() + " "}, "b/hw.ipynb", record=record)
-    assert len(rows) == len(record.handins) == 2
+    for name, work in (first, A), (second, B):
+        rows = found(tmp_path, {name: work}, name.partition("/")[0], record=record)
+    assert [row.student for row in rows] == students and rows[-1].handin.file == second
+
+
+def test_a_student_keeps_their_marks_when_a_neighbour_arrives(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    (before,) = found(tmp_path, {"mon/al.ipynb": A}, record=record)
+    al, jo = found(tmp_path, {"mon/jo.ipynb": B}, record=record)
+    assert (al.student, al.handin.key) == ("mon/al", before.handin.key) and jo.student == "mon/jo"
+
+
+def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    files = {"all/al_LATE_1_2_a.ipynb": "{", "all/jo_2_3_a.ipynb": Work(folder="exercises")}
+    files |= {"all/bo_3_4_a.ipynb": A, "all/bo_3_5_a.pdf": "%PDF", "all/bo_LATE_3_6_b.pdf": "%PDF-"}
+    found(tmp_path, {**files, "fix.ipynb": A}, "all", record=record)
+    gather([tmp_path / "in/fix.ipynb"], record, find_course(), student="AL")
+    al, bo, jo = found(tmp_path, {}, "all", record=record)
+    assert (al.handin.file, al.handin.id, al.handin.late, al.worries) == (
+        "fix.ipynb",
+        "1",
+        True,
+        [],
+    )
+    assert len(bo.worries) == 1 and "b.pdf" in bo.worries[0] and "Nothing has" in jo.worries[0]
 
 
 def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):
@@ -212,6 +253,14 @@ def test_a_canvas_sheet_must_say_which_column_and_matches_other_work_by_name(out
         exported(out, _exports.canvas_sheet, sheet.replace("42", "#REF!"), column="B")
     rows, said = exported(out, _exports.canvas_sheet, sheet, column="B")
     assert rows[1] == ["Roy, Jo", "77", "", "42"] and "Unmatched: Team 1" in said
+
+
+def test_an_export_keeps_an_excusal_and_says_what_it_replaced(out):
+    sheet = 'Student,ID,A (1)\nPoints Possible,,42\n"Roy, Jo",77,{}'
+    assert exported(out, _exports.canvas_sheet, sheet.format("EX"))[0][1][2] == "EX"
+    assert (
+        "had 7.00, and now has 42" in exported(out, _exports.canvas_sheet, sheet.format("7.00"))[1]
+    )
 
 
 def test_gradescope_gets_a_test_for_each_marked_question(out):

@@ -52,9 +52,10 @@ def grade_class(
     jobs: int = 1,
     scheduler: str | None = None,
     confine: bool = True,
+    student: str | None = None,
 ) -> Gradebook:
     record = _open(out, paths, seed)
-    gather(paths, record, course)
+    gather(paths, record, course, student)
     names = {handin.exercise for handin in record.handins} - {""}
     setups = {name: setup_of(_exercise(name), course) for name in names}
     record.exercises = {name: _outline(name, setup) for name, setup in sorted(setups.items())}

@@ -66,7 +66,8 @@ def _is_named(row: Row, cells: list[str]) -> bool:
         for c in cells
         for form in (c, c.partition("@")[0], "".join(c.split(",")[::-1]))
     }
-    return folded(row.student) in names - {""}
+    own = row.student.rpartition("/")[2]
+    return bool((names - {""}) & {folded(own), *re.findall(r"\d{5,}", own)})
 
 
 def canvas_sheet(path: Path, column: str | None) -> Sheet:
@@ -125,7 +126,8 @@ def moodle_sheet(path: Path, column: str | None) -> Sheet:
         if folded(cells[id]) == called + row.handin.id:  # blind marking
             return True
         same_number = re.sub(r"\D", "", cells[id]) == row.handin.id
-        in_team = any(folded(cells[n]) == called for n in about if n != name)
+        groups = [cells[n] for n in about if n != name and cells[n]]
+        in_team = any(folded(g) == called or row.handin.student.startswith(f"{g}-") for g in groups)
         return in_team or (same_number and any(called.endswith(each) for each in names))
 
     name = headings.index("fullname") if "fullname" in headings else about[0]
@@ -160,6 +162,11 @@ def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[
             yield f"Left as it was: {name} ({why})."
             continue
         mark = figure(points * top / (rows[0].out_of(kind) or 1) if top else points)
+        if (old := cells[sheet.column]) and not _NUMBER.fullmatch(old):
+            yield f"Left as it was: {name} (the sheet says {old[:20]})."
+            continue
+        if old and float(old.replace(",", ".")) != float(mark):
+            yield f"Replaced: {name} had {old}, and now has {mark}."
         cells[sheet.column] = mark.replace(".", ",") if "," in sheet.out_of else mark
         filled += 1
         if rows[0].concerns:

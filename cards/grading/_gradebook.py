@@ -1,14 +1,15 @@
 """Puts the checks' results and people's decisions together, into a row for each piece of work."""
 
 import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from math import isfinite
 
 from cards.course import CourseError
+from cards.grading._owners import COPY
 from cards.grading._record import Handin, Json, Record, digest
-from cards.grading._submissions import COPY
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,8 @@ class Gradebook:
             r for r in rows if student.casefold() in (r.handin.student.casefold(), r.handin.id)
         ]
         if len(named) != 1:
+            if any(row.student == student and not row.handin.exercise for row in self.rows):
+                raise CourseError(f"{student}: has no readable work; grade a copy with --student")
             near = _near(student, [row.student for row in named or rows])
             raise CourseError(f"{student}: not one student with work on {exercise}; try {near}")
         self._judge("override", named[0], id, points, reason, named[0].handin.work)
@@ -166,14 +169,16 @@ def chosen_rows(handins: list[Handin]) -> list[Row]:
     students: dict[str, list[Handin]] = defaultdict(list)
     for handin in handins:
         students[handin.key].append(handin)
-    namesakes = Counter(files[0].student for files in students.values())
+    namesakes = Counter(files[-1].student for files in students.values())
     rows = []
     for files in students.values():
-        name = files[0].student
-        name += f" ({files[0].id})" if namesakes[name] > 1 and files[0].id else ""
+        name = files[-1].student
+        name += f" ({files[-1].id})" if namesakes[name] > 1 and files[-1].id else ""
+        mended = max((handin.arrival for handin in files if handin.assigned), default=0)
         good = [handin for handin in files if handin.exercise]
         good = [handin for handin in good if not handin.untouched] or good
         bad = [handin for handin in files if handin.problem and handin.matters]
+        bad = [handin for handin in bad if handin.arrival >= mended]
         theirs = [
             _latest([handin for handin in good if handin.exercise == exercise], name)
             for exercise in sorted({handin.exercise for handin in good})
@@ -182,21 +187,38 @@ def chosen_rows(handins: list[Handin]) -> list[Row]:
             bad = bad or [handin for handin in files if handin.problem]
             theirs = [Row(bad[-1], name)]
         for row in theirs:
-            row.worries += [f"{handin.file}: {handin.problem}." for handin in bad[-5:]]
+            row.worries += ["Nothing has been typed into this notebook."] * row.handin.untouched
+            distinct = {h.content: h for h in bad if not _is_printout(h, row.handin)}.values()
+            row.worries += [f"{handin.file}: {handin.problem}." for handin in distinct][-5:]
         rows += theirs
     return sorted(rows, key=lambda row: (row.student.casefold(), row.handin.exercise))
+
+
+def _is_printout(other: Handin, graded: Handin) -> bool:
+    """Whether `other` is just a PDF of the same name as the notebook, handed in with it."""
+    stems = {re.sub(r".*(/|_\d+_\d+_)|\.\w+$", "", each.file) for each in (other, graded)}
+    together = (other.arrival, other.late) == (graded.arrival, graded.late)
+    return (
+        other.file.lower().endswith(".pdf")
+        and bool(graded.exercise)
+        and together
+        and len(stems) == 1
+    )
 
 
 def _latest(attempts: list[Handin], name: str) -> Row:
     def order(handin: Handin) -> tuple[float, ...]:
         copy = COPY.search(handin.file)
-        return handin.attempt, int(copy[1]) if copy else 0, handin.modified
+        return handin.attempt, handin.arrival, int(copy[1]) if copy else 0, handin.modified
 
     row = Row(max(attempts, key=order), name)
     if others := {handin.work: handin for handin in attempts if handin.work != row.handin.work}:
-        certain = all(other.attempt < row.handin.attempt for other in others.values())
+        names = [other.file for other in others.values()][:4]
+        certain = row.handin.assigned or all(
+            other.attempt < row.handin.attempt for other in others.values()
+        )
         (row.remarks if certain else row.worries).append(
             f"Of {len(others) + 1} attempts, the latest was graded: {row.handin.file}."
-            + ("" if certain else " That is going by the files' names and dates.")
+            + ("" if certain else f" That is a guess; the others are {', '.join(names)}.")
         )
     return row

@@ -38,6 +38,9 @@ class Handin:
     id: str = ""
     late: bool = False
     attempt: int = 0  # the platform's own order
+    arrival: int = 0  # which run first saw this content from this student
+    content: str = ""
+    assigned: bool = False  # an instructor said whose it is
     modified: float = 0
     exercise: str = ""
     work: str = ""

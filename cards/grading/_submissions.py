@@ -1,61 +1,93 @@
-"""Works out whose each file is, and which exercise. In doubt, two files are from two students."""
+"""Reads what was handed in, and adds it to what earlier runs have recorded."""
 
+import hashlib
 import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
 from pathlib import Path, PurePath
 
 from cards.course import Course, CourseError
 from cards.grading._archives import Found, files_in
 from cards.grading._notebook import parse_notebook
+from cards.grading._owners import Placed, name_owners
 from cards.grading._plan import identify
 from cards.grading._record import Handin, Record
 from cards.grading._student_copy import fingerprint
 from cards.views._picture import printable
 
-_ENDING = r"_(?:(?P<attempt>[1-9]\d{0,17})_.+|(?:text|link)\.html)"
-_PLATFORMS = [
-    ("moodle", re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")),
-    ("canvas", re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^_]+))" + _ENDING)),
-    ("canvas", re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _ENDING)),
-]
-_NOBODY = {"exercises", "notebooks", "primers", "cards-course", "submissions"}
-_FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
-COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 
-
-@dataclass
-class _File:
-    handin: Handin
-    home: Path  # what the arguments have in common
-    parts: tuple[str, ...]  # the rest of its path
-
-
-def gather(paths: Sequence[Path], record: Record, course: Course) -> None:
-    """Add what is in `paths` to the record. A file that was seen before replaces its entry."""
+def gather(
+    paths: Sequence[Path], record: Record, course: Course, student: str | None = None
+) -> None:
+    """A file that was seen before replaces its entry. `student` says whose the files are."""
     files = list(_files(paths, record, course))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
-    only = files[0]
-    if len(files) == 1 and not only.parts and "zip" in only.handin.problem:
-        raise CourseError(f"{paths[0]}: {only.handin.problem}")
-    _name_by_place(_name_by_platform(files), record.handins, course)
-    fresh = {(each.handin.source, each.handin.work): each.handin for each in files}
-    sources = {each.handin.source for each in files}
+    if len(files) == 1 and not files[0].parts and "zip" in files[0].handin.problem:
+        raise CourseError(f"{paths[0]}: {files[0].handin.problem}")
+    name_owners(files, [path.stem for path in course.exercises.glob("[0-9]*.ipynb")])
+    fresh = [each.handin for each in files]
+    if student is None:
+        _recognise(fresh, record.handins)
+    else:
+        _assign(fresh, record.handins, student)
+
+    arrival = 1 + max((handin.arrival for handin in record.handins), default=0)
+    seen = {(h.key, h.content): h.arrival for h in record.handins if student is None}
+    for handin in fresh:
+        handin.arrival = seen.get((handin.key, handin.content), arrival)
+    sources = {handin.source for handin in fresh}
     # A zip that was refused last time is now known by its contents.
-    sources |= {str(above) for each in files for above in PurePath(each.handin.source).parents}
-    record.handins = [*(h for h in record.handins if h.source not in sources), *fresh.values()]
+    sources |= {str(above) for handin in fresh for above in PurePath(handin.source).parents}
+    record.handins = [*(h for h in record.handins if h.source not in sources), *fresh]
 
 
-def _files(paths: Sequence[Path], record: Record, course: Course) -> Iterator[_File]:
+def _take_identity(handin: Handin, other: Handin) -> None:
+    for field in "key", "student", "platform", "id", "late", "attempt", "assigned":
+        setattr(handin, field, getattr(other, field))
+
+
+def _recognise(fresh: list[Handin], known: list[Handin]) -> None:
+    """A file keeps its student, and so its marks, even if its neighbours now suggest another name."""
+    before = {handin.source: handin for handin in known}
+    became = defaultdict(set)
+    for handin in fresh:
+        if (old := before.get(handin.source)) and (old.assigned or len(fresh) == 1):
+            _take_identity(handin, old)
+        elif old:
+            became[old.key].add(handin.key)
+    taken = {handin.key for handin in known}
+    kept = {min(new): old for old, new in became.items() if len(new) == 1 and not new & taken}
+    for handin in fresh:
+        handin.key = kept.get(handin.key, handin.key)
+
+
+def _assign(fresh: list[Handin], known: list[Handin], student: str) -> None:
+    name = _tidy(student).strip()
+    if not any(handin.exercise for handin in fresh):
+        raise CourseError(f"{fresh[0].file}: {fresh[0].problem}")
+    theirs = [
+        handin
+        for handin in known
+        if name.casefold()
+        in (handin.student.casefold(), handin.id, f"{handin.student} ({handin.id})".casefold())
+    ]
+    if not name or len({handin.key for handin in theirs}) > 1:
+        raise CourseError(f"--student {name}: not one student; write it as grades.csv does")
+    new = Handin("", "", f"name:{name.casefold()}", name)
+    for handin in fresh:
+        _take_identity(handin, max(theirs, key=lambda h: (h.attempt, h.arrival), default=new))
+        handin.assigned = True
+
+
+def _files(paths: Sequence[Path], record: Record, course: Course) -> Iterator[Placed]:
     for path in paths:
         if not path.exists():
             raise CourseError(f"{path}: no such file or folder")
     places = list(dict.fromkeys(path.resolve() for path in paths))
+    places = [place for place in places if not set(place.parents) & set(places)]
     try:
         common = Path(os.path.commonpath(places))
     except ValueError:  # they are on different drives
@@ -67,7 +99,7 @@ def _files(paths: Sequence[Path], record: Record, course: Course) -> Iterator[_F
             label = "/".join([_tidy(place.name) if len(places) == 1 else "", *parts]).strip("/")
             handin = Handin(str(home.joinpath(*parts)), label, modified=found.modified)
             _read(handin, found, record, course)
-            yield _File(handin, home, parts)
+            yield Placed(handin, tuple(map(_tidy, home.parts)), parts)
 
 
 def _tidy(name: str) -> str:
@@ -78,6 +110,7 @@ def _tidy(name: str) -> str:
 
 def _read(handin: Handin, found: Found, record: Record, course: Course) -> None:
     name = handin.file.rpartition("/")[2]
+    handin.content = hashlib.sha256(found.data or b"").hexdigest()[:20]
     if found.data is None:
         handin.problem = found.problem
         return
@@ -87,90 +120,11 @@ def _read(handin: Handin, found: Found, record: Record, course: Course) -> None:
         handin.exercise = identify(notebook, course).name
     except CourseError as error:
         handin.problem = printable(str(error).removeprefix(name).lstrip(":, "))
-        begins_like_one = re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100])
-        handin.matters &= ".ipynb" in name.lower() or bool(begins_like_one)
+        could_be_work = re.search(r"\.ipynb|\.(pdf|docx?|odt)$", name.lower()) or re.match(
+            rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100]
+        )
+        handin.matters &= bool(could_be_work)
         return
     handin.work = record.keep_work(handin.exercise, notebook)
     typed = fingerprint(cell.source for cell in notebook.cells)
     handin.untouched = typed == notebook.stamp.get("fingerprint")
-
-
-def _name_by_platform(files: list[_File]) -> list[_File]:
-    """The outermost name counts, so nobody can hand in as somebody else. Returns the rest."""
-    matches = [_platform(each.parts) for each in files]
-    if not any(matches):
-        matches = [_platform(each.home.parts[-2:]) for each in files]
-    # Canvas never gives two files the same number, so such names only look like its own.
-    names = defaultdict(set)
-    for _, match in filter(None, matches):
-        if attempt := match.groupdict().get("attempt"):
-            names[match["name"], match["id"], attempt].add(COPY.sub("", match.string))
-    rest = []
-    for each, found in zip(files, matches, strict=True):
-        fields = found[1].groupdict() if found else {}
-        if not found or len(names[fields["name"], fields["id"], fields.get("attempt")]) > 1:
-            rest.append(each)
-            continue
-        handin = each.handin
-        handin.platform, handin.id = found[0], fields["id"] or ""
-        handin.student = fields["name"] or handin.id
-        handin.key = f"{handin.platform}:{handin.id}:{handin.student}"
-        handin.late, handin.attempt = bool(fields.get("late")), int(fields.get("attempt") or 0)
-    return rest
-
-
-def _platform(parts: Sequence[str]) -> tuple[str, re.Match[str]] | None:
-    tries = (
-        (name, pattern.fullmatch(part[:400])) for part in parts for name, pattern in _PLATFORMS
-    )
-    return next(((name, match) for name, match in tries if match), None)
-
-
-def _name_by_place(files: list[_File], known: list[Handin], course: Course) -> None:
-    """A folder or zip is one student, unless it holds one exercise under several names."""
-    exercises = {path.stem for path in course.exercises.glob("*.ipynb")}
-    courses = {_folders(each) for each in files if each.parts[-2:] == _FIRST_LESSON}
-    groups: dict[tuple[str, ...], list[_File]] = defaultdict(list)
-    for each in files:
-        folders = _folders(each)
-        groups[next((c for c in courses if folders[: len(c)] == c), folders)].append(each)
-    for folders, group in groups.items():
-        stems = defaultdict(set)
-        for each in (each for each in group if not each.handin.untouched):
-            stems[each.handin.exercise].add(COPY.sub("", _stem(each)))
-        crowded = any(len(names) > 1 for exercise, names in stems.items() if exercise)
-        for each in group:
-            together = not crowded and (folders or () in courses or _stem(each) in exercises)
-            name = "/".join(folders if together else [*folders, _stem(each)])
-            _claim(each, name or _owner(each), known)
-
-
-def _folders(file: _File) -> tuple[str, ...]:
-    """The folders and zips around a file that could be somebody's name."""
-    names = [re.sub(r"\.zip$", "", part, flags=re.IGNORECASE) for part in file.parts[:-1]]
-    nobody = _NOBODY | {file.home.stem.lower()}
-    return tuple(dict.fromkeys(name for name in names if name.lower() not in nobody))
-
-
-def _owner(file: _File) -> str:
-    """When nothing beneath the argument is a name, the nearest thing above it that may be."""
-    above = [file.home, *file.home.parents] if file.parts else file.home.parents
-    return _tidy(next(place.stem for place in above if place.stem not in _NOBODY)) or _stem(file)
-
-
-def _stem(file: _File) -> str:
-    return PurePath(file.parts[-1] if file.parts else _tidy(file.home.name)).stem
-
-
-def _claim(file: _File, name: str, known: list[Handin]) -> None:
-    """A name from an earlier run is the same student only for the same place or the same work."""
-    handin, place = file.handin, PurePath(file.handin.source).parent
-    for number in count(1):
-        handin.student = name if number == 1 else f"{name} #{number}"
-        handin.key = f"name:{handin.student}"
-        theirs = [other for other in known if other.key == handin.key]
-        if not theirs or any(
-            PurePath(other.source).parent == place or other.work == handin.work != ""
-            for other in theirs
-        ):
-            return

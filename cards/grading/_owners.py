@@ -1,0 +1,125 @@
+"""Works out whose each file is, from its path. In doubt, two files are from two students."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from cards.grading._record import Handin
+
+_ENDING = r"_(?:(?P<file>(?P<attempt>[1-9]\d{0,17})_.+)|(?:text|link)\.html)"
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
+_CANVAS = [
+    re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^_]+))" + _ENDING),
+    re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _ENDING),
+]
+COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
+# Words that name a piece of work, or a place to keep it, but never a person.
+_NOBODY = re.compile(
+    r"(?:(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|untitled|week"
+    r"|late|old|new|final|copy|draft|mended|fixed|data|download|work|cards|course|section)s?"
+    r"[\W_\d]*+)+",
+    re.IGNORECASE,
+)
+_FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
+
+
+@dataclass
+class Placed:
+    """`above` is the path that the arguments share, and `parts` is the rest."""
+
+    handin: Handin
+    above: tuple[str, ...]
+    parts: tuple[str, ...]
+
+
+def name_owners(files: list[Placed], exercises: Collection[str]) -> None:
+    rest = _by_platform(files, exercises)
+    courses = {each.parts[:-2] for each in rest if each.parts[-2:] == _FIRST_LESSON}
+    named, nameless = [], []
+    for each in rest:
+        course = next((c for c in courses if each.parts[: len(c)] == c), None)
+        if course == () and each.handin.exercise and each.parts[0] != "exercises":
+            course = None  # the instructor's own folder, with students' work in it
+        names = _names(each.parts if course is None else course, exercises, course is None)
+        named += [(each, names)] if names else []
+        nameless += [] if names else [each]
+    _by_folder(named, ())
+    # "hw.ipynb" belongs to the folder above it, but beside "hw (1).ipynb" it could be anyone's.
+    copies = Counter(each.handin.exercise for each in nameless if not each.handin.untouched)
+    for each in nameless:
+        owner = _names(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
+        rivals = each.handin.exercise and copies[each.handin.exercise] > 1 and () not in courses
+        _call(each.handin, "/".join(each.parts).removesuffix(".ipynb") if rivals else owner[0])
+
+
+def _call(handin: Handin, name: str) -> None:
+    handin.student, handin.key = name, f"name:{name.casefold()}"
+
+
+def _names(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> tuple[str, ...]:
+    """The parts of a path that could be somebody's name."""
+    names = [re.sub(r"\.zip$", "", part, flags=re.IGNORECASE) for part in parts]
+    if is_file and names:
+        names[-1] = re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1])
+    titles = re.compile("|".join(map(re.escape, exercises)) or "$^", re.IGNORECASE)
+    names = [titles.sub("", COPY.sub("", name[:300])).strip(" _-./\\") for name in names]
+    return tuple(dict.fromkeys(name for name in names if name and not _NOBODY.fullmatch(name)))
+
+
+def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...]) -> None:
+    """A folder is one student, unless it holds one exercise under several names."""
+    depth = len(path)
+    children, holders = defaultdict(list), defaultdict(set)
+    for each, names in files:
+        children[names[depth : depth + 1]].append((each, names))
+        if each.handin.exercise and names[depth:]:
+            holders[each.handin.exercise].add(names[depth])
+    is_group = not path or any(len(names) > 1 for names in holders.values())
+    for child, theirs in children.items():
+        if is_group and child:
+            _by_folder(theirs, (*path, *child))
+        else:
+            for each, _ in theirs:
+                _call(each.handin, "/".join(path))
+
+
+def _by_platform(files: list[Placed], exercises: Collection[str]) -> list[Placed]:
+    """The outermost name counts, so nobody can hand in as somebody else. Returns the rest."""
+
+    def first(parts: Sequence[str], patterns: list[re.Pattern[str]]) -> re.Match[str] | None:
+        matches = (pattern.fullmatch(part[:400]) for part in parts for pattern in patterns)
+        # In "jo_12345_10_tradeoffs.ipynb", the 10 is not Canvas's number for the file.
+        real = (
+            m
+            for m in matches
+            if m and not (m.groupdict().get("file") or "").startswith(tuple(exercises))
+        )
+        return next(real, None)
+
+    matches = [first(each.parts, [_MOODLE, *_CANVAS]) for each in files]
+    if not any(matches):  # the argument may itself be one student's file or folder
+        matches = [
+            first(each.above[-2:], [_MOODLE])
+            or first([name for name in each.above[-1:] if re.search(r"\.\w+$", name)], _CANVAS)
+            for each in files
+        ]
+    # Canvas gives no number to two students or to two files, so such names only look like its.
+    uses = defaultdict(set)
+    for match in matches:
+        if match and match.re is not _MOODLE and match["file"]:
+            uses[match["id"]].add(match["name"])
+            uses[match["id"], match["attempt"]].add(COPY.sub("", match["file"]))
+    rest = []
+    for each, match in zip(files, matches, strict=True):
+        fields, handin = match.groupdict() if match else {}, each.handin
+        claims = uses[fields.get("id")], uses[fields.get("id"), fields.get("attempt")]
+        if not match or (match.re is not _MOODLE and max(map(len, claims)) > 1):
+            rest.append(each)
+            continue
+        handin.platform = "moodle" if match.re is _MOODLE else "canvas"
+        handin.id = fields["id"] or ""
+        handin.student = fields["name"] or handin.id
+        handin.key = f"{handin.platform}:{handin.id or handin.student}"
+        handin.late, handin.attempt = bool(fields.get("late")), int(fields.get("attempt") or 0)
+    return rest
