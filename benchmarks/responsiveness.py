@@ -45,6 +45,12 @@ CLICKS = {
         BOARD,
         ACTION,
     ),
+    "a card in Yukon": ("from cards.views import *\nYukonTable()", BOARD, f"{BOARD} [data-drag]"),
+    "a card in Black Hole": (
+        "from cards.views import *\nBlackHoleTable()",
+        BOARD,
+        f"{BOARD} [data-drag]",
+    ),
     "the pointer stepper": (
         "from cards.views import *\nfrom cards.trick import Trick\n"
         "step_through(Trick('AS 2S 3S 4S 5S 6S 7S 8S 9S', 3).deal)",

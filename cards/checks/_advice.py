@@ -122,6 +122,8 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "",
         "Check the spelling, and run the cell that defines it. Each notebook stands alone.",
     ),
+    (AttributeError, "no attribute 'implies'", "With no conditions, `cp.all` is a plain True."),
+    (IndexError, "only integers, slices", "Index by a card's number: `model.number(one)`."),
     (IndexError, "", "Indexes count from 0, so the last of n things is at n − 1."),
 ]
 

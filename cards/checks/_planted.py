@@ -5,7 +5,7 @@ from typing import Any
 
 from cards._failures import describe, own_lines
 from cards.checks._attempt import Attempt
-from cards.checks._boards import every_stack, face_up_cards
+from cards.checks._boards import as_typed, every_stack, face_up_cards
 from cards.checks._feedback import Code
 from cards.pairs import NIL, List, list_from
 from cards.yukon import (
@@ -18,6 +18,7 @@ from cards.yukon import (
     with_stack,
 )
 from cards.yukon.boards import Board
+from cards.yukon.notation import board_text
 from cards.yukon.referee import after_move, legal_moves, why_not
 
 Procedure = Callable[..., Any]
@@ -28,9 +29,10 @@ def judge_tests(
 ) -> str:
     """`right` maps advice to a right version, and `bugs` maps a description to a wrong one."""
     for advice, version in right.items():
-        if error := failure_of(attempt, name, version):
+        calls: list[tuple[tuple[object, ...], object]] = []
+        if error := failure_of(attempt, name, _noting(version, calls)):
             lines = Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
-            attempt.fail("Your tests fail on code that is right.", lines, advice)
+            attempt.fail("Your tests fail on code that is right.", lines, *_latest(calls), advice)
     escaped = [words for words, bug in bugs.items() if not failure_of(attempt, name, bug)]
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
@@ -41,6 +43,23 @@ def judge_tests(
             nothing if len(escaped) == len(bugs) else "What is the smallest board that shows it?",
         )
     return f"Right: your tests accept right code, and catch all {len(bugs)} planted bugs."
+
+
+def _noting(version: Procedure, calls: list[tuple[tuple[object, ...], object]]) -> Procedure:
+    def noted(*arguments: object) -> object:
+        calls[:] = [(arguments, version(*arguments))]
+        return calls[0][1]
+
+    return noted
+
+
+def _latest(calls: list[tuple[tuple[object, ...], object]]) -> list[str | Code]:
+    """Which of a table of cases it was."""
+    for arguments, result in calls:
+        given = ", ".join(map(as_typed, arguments))[:300]
+        words = board_text(result) if isinstance(result, Board) else repr(result)
+        return ["The last call that your tests made:", Code(f"given    {given}\nreturned {words}")]
+    return []
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:

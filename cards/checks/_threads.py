@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cards.checks._attempt import Attempt
+from cards.checks._chains import titled
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
 from cards.views._member_scenes import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
-from cards.views._picture import GOLD, Picture, caption, stacked
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]
 _CITIES = ["Banff", "Évain", "Gaspé", "Halifax", "Montréal", "Ottawa", "Toronto"]
@@ -26,10 +26,6 @@ def typed(members: Sequence[Member]) -> str:
     return 'people("' + ", ".join(f"{m.surname} of {m.city}" for m in members) + '")'
 
 
-def titled(title: str, picture: Picture) -> Picture:
-    return stacked(caption(title, GOLD), picture)
-
-
 def run_on_threads(
     attempt: Attempt,
     function: Callable[..., Any],
@@ -42,7 +38,7 @@ def run_on_threads(
     attempt.call(function, *arguments)
     web = web_of(lists[0], old)
     if fault := _fault(web, expected, old):
-        yours = titled("Yours", draw_web(web, in_a_row(web.members), diagnose=True))
+        yours = titled("Yours", draw_web(web, in_a_row(web.members), diagnose=True), wrong=True)
         attempt.fail(fault[0], yours, titled("Expected", draw_threads(Threads(expected))), fault[1])
 
 
@@ -83,7 +79,7 @@ def _thread_fault(
         return f"{extra[0]!r} is still on the {word} thread.", advice
     if missing := [m for m in wanted if m.number not in {each.number for each in got}]:
         if missing[0].number in old.values() and (len(missing) > 1 or missing[0] == wanted[-1]):
-            advice = "Did you overwrite a pointer before you had copied it?"
+            advice = "Did you overwrite a pointer too soon, or leave the rest unattached?"
         else:
             advice = "Every member must be on both threads."
         advice += f" When a node belongs at the front, {first} must change."

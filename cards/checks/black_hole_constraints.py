@@ -32,7 +32,7 @@ def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrai
     more = "".join(f", card({typed([card])})" for card in cards)
     line = f"{name}(Model({position_call(model.position)}){more})"
     crash = "The variables hold and are indexed by numbers: `model.number(one)` gives a card's."
-    attempt.case(line, lambda: draw_position(model.position, cards), crash=crash * bool(cards))
+    attempt.case(line, lambda: draw_position(model.position, cards))
 
     def truth(constraint: Expression) -> bool:
         if sys._getframe(1).f_globals.get("__name__") == "__main__":
@@ -157,7 +157,7 @@ def _no_wrapping(attempt: Attempt) -> None:
 @exercise.question(
     "channel",
     3,
-    forbid=(*_LIBRARY, cp.Inverse.__init__),
+    forbid=(*_LIBRARY, cp.Inverse),
     hints=[
         "Take a step. Look up its card, and then look up that card's step. What should you get?",
         "Would that be enough to stop one card from being at two steps?",
@@ -168,10 +168,13 @@ def _channel(attempt: Attempt) -> None:
         theirs = _posted(attempt, "channel", model)
         rule = "`card_at[step]` is a card exactly when `step_of` that card is that step."
         _same(attempt, model, [], theirs, model.channelling(), rule)
-        if len(theirs) > model.size:
-            attempt.fail(
-                f"That is right, but it is {len(theirs)} constraints for {model.size} cards."
-            )
+        if (count := sum(map(_parts_in, theirs))) > model.size:
+            attempt.fail(f"That is right, but it is {count} constraints for {model.size} cards.")
+
+
+def _parts_in(constraint: Any) -> int:
+    """Constraints joined by `&` or `cp.all` are still that many."""
+    return sum(map(_parts_in, constraint.args)) if constraint.name == "and" else 1
 
 
 exercise.written(
@@ -192,7 +195,7 @@ exercise.written(
     hints=[
         "Suppose that `second` came first. When would exchanging the two still be a legal game?",
         "`first` would move earlier, so its cover must be gone. `second` would move later.",
-        "`cp.all(conditions)` is true of an empty list, but then it has no `.implies`.",
+        "`cp.all([])` is a plain True, with no `.implies`. Use `cp.any` of the ways out instead.",
     ],
 )
 def _twin_rule(attempt: Attempt) -> None:
@@ -204,6 +207,7 @@ def _twin_rule(attempt: Attempt) -> None:
         (other, "2S 2H"),
         (model, "3H 3S"),
         (model, "2S 2H"),
+        (Model(make_position("3S 2S | 2H 3H | AH", ranks=3)), "2S 2H"),
     ]
     for game, text in pairs:
         first, second = hand(text)

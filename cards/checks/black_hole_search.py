@@ -138,9 +138,11 @@ def _longest_line(attempt: Attempt) -> str:
     attempt.earn(2)
 
     # A new order each time, in case the answer still remembers this game from the last check.
-    singles = Random(next(_RUNS)).sample(["2S", "2H", "2C", "3S", "3H", "3C", "AH", "AC", "9D"], 9)
+    singles = Random(next(_RUNS)).sample(
+        ["2S", "2H", "2C", "2D", "3S", "3H", "3C", "AH", "AC", "AD", "9D"], 11
+    )
     crowded, states = make_position("|".join(singles)), 0
-    limit = 2 * len(reachable([crowded]))
+    limit = 8 * len(reachable([crowded]))  # enough to call `moves` on every arrival, and again
 
     def counting_moves(position: Position) -> list[Card]:
         nonlocal states
@@ -148,7 +150,7 @@ def _longest_line(attempt: Attempt) -> str:
         if states > limit:
             attempt.fail(
                 f"Your lines are right, but here you expand more than {limit} states.",
-                f"This game has only {limit // 2} positions. Remember the answer for each.",
+                f"This game has only {limit // 8} positions. Remember the answer for each.",
             )
         return _working_moves(position)
 
@@ -283,6 +285,7 @@ def _count_wins(attempt: Attempt) -> None:
         got, wins = ask(attempt, "count_wins", position), lines(position)[1]
         if got != wins:
             advice = "Lines that differ only in their suits are different lines. A win counts as 1."
+            advice = advice if wins else "A position that is stuck, with cards left, counts as 0."
             attempt.fail(f"You returned {show(got)}, but the number of wins is {wins}.", advice)
     attempt.earn(1)
     loose = small_deal(1, ranks=5, suits=4, height=1)

@@ -97,6 +97,8 @@ def _deal_across(attempt: Attempt) -> str:
                 return (
                     "Your piles are all one list: `[[a, b]] * n` repeats a list, and copies none."
                 )
+            if found[0] and found[0] == found[1]:
+                return "Your piles are all the same chain. `[[a, b]] * n` repeats one list n times."
             if sum(map(len, found)) > len(nodes):
                 return "A column runs on into another. Each column's last node must point at None."
             if [column[::-1] for column in found] == wanted:

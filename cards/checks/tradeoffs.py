@@ -8,7 +8,8 @@ from itertools import product
 from typing import Any
 
 from cards.checks import Attempt, Code, Exercise, show
-from cards.checks._threads import random_people, run_on_threads, titled, typed
+from cards.checks._chains import titled
+from cards.checks._threads import random_people, run_on_threads, typed
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting

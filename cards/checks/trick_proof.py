@@ -1,10 +1,12 @@
 """Checks for 03_trick_proof. Every claim is judged by playing the cards, not by a formula."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from functools import cache
 from itertools import product
 from numbers import Integral
+from types import FrameType
 from typing import Any
 
 from cards.checks import Attempt, Exercise, show
@@ -89,8 +91,16 @@ def _needs_no_loop(attempt: Attempt, name: str) -> None:
             "For full marks, find an expression in c, r and k, with no loop.",
         )
 
+    visits, lines = Counter[object](), Lines(60, exceeded)
+
+    def observe(frame: FrameType, event: str, argument: Any) -> None:
+        lines(frame, event, argument)
+        visits[frame.f_code, frame.f_lasti] += event == "line"
+        if visits[frame.f_code, frame.f_lasti] > 4:  # a helper may be called a few times
+            exceeded()
+
     attempt.case("")
-    attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=Lines(30, exceeded))
+    attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=observe)
 
 
 @exercise.question(

@@ -18,6 +18,7 @@ from cards.checks._boards import (
     other_representation,
 )
 from cards.checks._chains import EASY
+from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
 from cards.yukon import board_text, foundation, suits, with_foundation, with_stack
@@ -253,6 +254,9 @@ def _is_consistent(attempt: Attempt) -> str:
                     )
         if cards:
             expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
+        for stranger in [card for card in full_deck() if card not in cards][: bool(cards)]:
+            why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
+            expect(board, False, why, list_from([stranger, *cards[1:]]))
         for suit in suits(board):
             if len(pile := list(foundation(board, suit))) > 1:
                 got = _on_bad_foundation(

@@ -244,7 +244,8 @@ def _can_undo(attempt: Attempt) -> None:
                 continue
             source = next(number for number, _, up in every_stack(board) if move.card in up)
             moved, back = after_move(board, move), Move(move.card, source)
-            why = why_not(moved, back)
+            home = move.to == FOUNDATION
+            why = "A card never comes back from a foundation." if home else why_not(moved, back)
             if not why and after_move(moved, back) != board:
                 why = "The card could go back, but a card has been turned up, and stays up."
             got = ask(attempt, "can_undo", board, move, lit=[move.card])

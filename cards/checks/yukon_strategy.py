@@ -83,13 +83,13 @@ def _choice_from(attempt: Attempt) -> str:
         for deal in DEALS:
             random.seed(deal)  # so that a player who uses chance gets the same mark every time
             wins += players.autoplay(deal, partial(choose, deal)).won
-            if deal == DEALS[3]:
+            if deal == DEALS[0]:
                 attempt.stop_watching()
     except Verdict as verdict:
         if verdict.status != "stopped" or not wins:
             raise
         late = f" Your time ran out at deal {deal}, so the rest count as lost."
-        late += " Look ahead only when no simple rule decides, and only one move deep."
+        late += " Each call of `possible_moves` or `updated` takes time: can you make fewer?"
     finally:
         random.setstate(before)
     attempt.case("")
@@ -176,7 +176,7 @@ def _games_needed(attempt: Attempt) -> None:
             attempt.fail(
                 f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
             )
-        if reached[1] <= margin:
+        if reached[1] <= margin - 1e-12:  # at the very edge, rounding may go either way
             attempt.fail(f"{got} games are enough, but so are fewer.")
 
 
@@ -208,6 +208,9 @@ def _no_way_forward(attempt: Attempt) -> None:
             why = (
                 why if stuck else "A card can be turned up or sent home, perhaps after other moves."
             )
+            defaults = getattr(attempt.function("no_way_forward"), "__defaults__", None) or ()
+            if any(isinstance(default, set | list | dict) for default in defaults):
+                why += " A default such as `seen=set()` is made once, and shared by every call."
             expect_truth(attempt, ask(attempt, "no_way_forward", board), stuck, why)
 
     small = ["<AS> 8H | 5C", "<AS> KH | -", "AS", "<AS> 8H 7S | <AH> 8D", "AS 7S | 8H"]

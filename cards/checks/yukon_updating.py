@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from cards.card import Card
+from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
 from cards.checks._boards import REFEREE, as_typed, ask, every_stack, items_of, on_boards
 from cards.checks._chains import EASY, titled
@@ -110,7 +110,14 @@ def _stack_of(attempt: Attempt) -> None:
     ],
 )
 def _split_at(attempt: Attempt) -> None:
-    for cards in EASY[:2], EASY[:1], EASY[:3], EASY[:4], attempt.rng.sample(EASY, 9):
+    for cards in (
+        EASY[:2],
+        EASY[:1],
+        EASY[:3],
+        EASY[:4],
+        hand("9S 2H 9C 4H"),
+        attempt.rng.sample(EASY, 9),
+    ):
         for card in cards:
             pile, wanted = list_from(cards), _parts(card, list_from(cards))
             attempt.case(f"split_at({as_typed(card)}, {as_typed(pile)})", draw_pairs(pile=pile))
@@ -127,6 +134,8 @@ def _split_at(attempt: Attempt) -> None:
                 advice = "Both parts keep their order, top card first."
                 if (staying, moving) == wanted:
                     advice = "The part that moves comes first."
+                elif moving and card not in moving and list(moving)[-1].rank == card.rank:
+                    advice = "You split at another card of that rank. Compare whole cards."
                 elif card not in moving:
                     advice = f"{card!r} itself belongs to the part that moves."
                 headline = (

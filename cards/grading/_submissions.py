@@ -50,7 +50,7 @@ def _take_identity(handin: Handin, other: Handin) -> None:
 
 
 def _recognise(fresh: list[Handin], known: list[Handin]) -> None:
-    """A file keeps its student, and so its marks, even if its neighbours now suggest another name."""
+    """A file keeps its student, and so its marks, even if new files suggest another name."""
     before = {handin.source: handin for handin in known}
     became = defaultdict(set)
     for handin in fresh:

@@ -55,3 +55,18 @@ WRONG = [
 WRONG += [
     ("played_last", "def played_last(m, c): return [m.card_at[m.size - 1] == c]", 0, "model.number")
 ]
+WRONG += [
+    ("channel", "def channel(m): return [cp.Inverse(m.card_at, m.step_of)]", 0, "uses `Inverse`"),
+    (
+        "channel",
+        "def channel(m): return [cp.all([(m.card_at[s] == n) == (m.step_of[n] == s) for n in range(m.size)]) for s in range(m.size)]",
+        0,
+        "9 constraints",
+    ),
+    (
+        "twin_rule",
+        "def twin_rule(m, first, second):\n S, f, s = m.step_of, m.number(first), m.number(second)\n A, B = (next(x for x in m.stacks if n in x) for n in (f, s))\n return [cp.all([S[x] < S[s] for x in A[:A.index(f)]] + [S[f] < S[x] for x in B[B.index(s) + 1:]]).implies(S[f] < S[s])]",
+        0,
+        "plain True",
+    ),
+]

@@ -108,3 +108,17 @@ WRONG += [
         "Your line",
     ),
 ]
+RIGHT += [
+    (
+        "longest_line",
+        "def longest_line(p, memo=None):\n memo = {} if memo is None else memo\n if not moves(p): return []\n if p not in memo: memo[p] = max(([c, *longest_line(played(p, c), memo)] for c in moves(p)), key=len)\n return memo[p]",
+    ),
+]
+WRONG += [
+    (
+        "count_wins",
+        "def count_wins(p): return sum(count_wins(played(p, c)) for c in moves(p)) if moves(p) else 1",
+        0,
+        "counts as 0",
+    ),
+]

@@ -141,3 +141,11 @@ WRONG = [
         "still on the table",
     ),
 ]
+WRONG += [
+    (
+        "deal_across",
+        "def deal_across(top, width):\n piles, n = [[None, None]] * width, 0\n while top:\n  node, top, pile = top, top.next, piles[n % width]; node.next = None; n += 1\n  if pile[1]: pile[1].next = node\n  else: pile[0] = node\n  pile[1] = node\n return [tuple(p) for p in piles]",
+        0,
+        "repeats one list",
+    ),
+]

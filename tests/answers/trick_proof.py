@@ -73,3 +73,11 @@ WRONG = [
     (*plan("t // 9, 2 - t // 3 % 3, t % 3"), 0, "for target 1 ends at 9"),
     (*plan("t, 0, 0, 0"), 0, "three numbers"),
 ]
+WRONG += [
+    (
+        "flipped_ending",
+        "def flipped_ending(c, r, k):\n p = 0\n for _ in range(10): p = flipped_position(p, c, r, k)\n return p",
+        1,
+        "no loop",
+    ),
+]

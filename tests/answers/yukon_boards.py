@@ -69,3 +69,11 @@ WRONG = [
         "their order",
     ),
 ]
+WRONG += [
+    (
+        "is_consistent",
+        "def is_consistent(b, deck):\n cs = list(all_cards(b))\n return len(cs) == len(set(cs)) == length(deck) and all(face_up(b, n) or not face_down(b, n) for n in stack_numbers(b))",
+        0,
+        "where the board has",
+    ),
+]

@@ -92,6 +92,14 @@ WRONG = [
     ("test_possible_moves", tests('"5D KH | -", "KH 2"', '"KH | -"'), 0, "bottom of a stack"),
     ("test_possible_moves", tests("set(", "list("), 0, "any order"),
     ("can_undo", "def can_undo(b, m): return m.to != FOUNDATION", 0, "one rank lower"),
-    ("can_undo", edit("can_undo", "move.to == FOUNDATION", "False"), 0, "cannot move"),
+    ("can_undo", edit("can_undo", "move.to == FOUNDATION", "False"), 0, "never comes back"),
     ("can_undo", edit("can_undo", " and is_null(face_down(board, source))", ""), 0, "is False"),
+]
+WRONG += [
+    (
+        "test_possible_moves",
+        "def test_possible_moves(pm):\n for t in 'KH | 9C', 'KH | AS': assert not pm(make_board(t))",
+        0,
+        'given make_board("KH | AS")',
+    ),
 ]

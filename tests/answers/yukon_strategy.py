@@ -80,3 +80,9 @@ WRONG = [
     ),
     ("no_way_forward", edit("no_way_forward", "following not in reached", "True"), 0, "not finish"),
 ]
+RIGHT += [
+    (
+        "games_needed",
+        "import math\ndef games_needed(r, m): return math.ceil((2 * math.sqrt(r * (1 - r)) / m) ** 2)",
+    ),
+]

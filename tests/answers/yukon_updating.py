@@ -98,3 +98,11 @@ WRONG = [
     ("move_between", edit("move_between", "(number, None)", "(number,)"), 0, "just turned up"),
     ("move_between", edit("move_between", "suits(before)", "NIL"), 0, "its foundation"),
 ]
+WRONG += [
+    (
+        "split_at",
+        "def split_at(one, pile):\n if car(pile).rank == one.rank: return cons(car(pile), NIL), cdr(pile)\n m, s = split_at(one, cdr(pile)); return cons(car(pile), m), s",
+        0,
+        "Compare whole cards",
+    ),
+]
