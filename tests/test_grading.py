@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -31,7 +32,7 @@ def lost(marks):
 @pytest.fixture
 def tight_limits(monkeypatch):
     monkeypatch.setattr(_marks, "CELL_SECONDS", 1)
-    monkeypatch.setattr(_runner, "MOST_MEMORY", 400 * 10**6)
+    monkeypatch.setattr(_runner, "MOST_MEMORY", 100 * 10**6)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -94,7 +95,8 @@ def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):
     work.add("import itertools\nlist(itertools.count())", before="answer-reverse")
     marks = grade(work)
     assert lost(marks) == set()
-    assert all(cause in marks.report() for cause in ("ran for more", "ended the kernel", "memory"))
+    causes = "ran for more", "ended the kernel", "memory"
+    assert all(cause in marks.report() for cause in causes), marks.report()
 
 
 def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):
@@ -106,12 +108,18 @@ def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):
     assert "ended the kernel" in marks.feedback["deal_two"].headline
 
 
+def is_sleep(process):
+    with suppress(psutil.Error):
+        return process.name() == "sleep"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="runs the sleep command")
 def test_killing_the_command_leaves_no_kernel(tmp_path):
-    flag = tmp_path / "running"
-    work = Work().add(f"open({str(flag)!r}, 'w')\nsum(range(10**12))", before="answer-length")
+    busy = "import subprocess\nsubprocess.Popen(['sleep', '99'])\nsum(range(10**12))"
+    work = Work().add(busy, before="answer-length")
     command = [sys.executable, "-m", "cards", "check", work.save(tmp_path / "hw.ipynb")]
     with psutil.Popen(command) as grader:
-        while not flag.exists():
+        while not any(map(is_sleep, grader.children(recursive=True))):
             assert grader.poll() is None
             time.sleep(0.05)
         family = grader.children(recursive=True)
