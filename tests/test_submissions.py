@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 from classes import read_csv, written, zipped
@@ -174,7 +175,8 @@ def book_of(out):
     return Gradebook(Record.open(out))
 
 
-def test_an_unmarked_answer_is_blank_until_it_is_marked(out):
+def test_an_unmarked_answer_is_blank_until_it_is_marked(out, monkeypatch):
+    monkeypatch.setattr("cards.grading.marking.time", Mock(monotonic=lambda: 9.0))
     marking = Marking(out)
     assert [row.points() for row in book_of(out).rows] == [None, None]
     assert "Team 1" in marking._answer.value and "Rubric" in marking._rubric.value
@@ -183,6 +185,9 @@ def test_an_unmarked_answer_is_blank_until_it_is_marked(out):
     assert "&lt;b&gt;" in marking._answer.value
     marking._comment.value, marking._half.value = "Count the <i>columns", True
     marking._points.children[1].click()
+    marking._points.children[1].click()  # a double click marks one student
+    assert book_of(out).rows[1].points() is None
+    marking._given_at = 0
     marking._points.children[0].click()
     assert [row["total"] for row in read_csv(out / "grades.csv")] == ["24.5", "0"]
     assert "Count the &lt;i&gt;columns" in next(out.glob("feedback/Jo*")).read_text("utf-8")

@@ -9,6 +9,7 @@ import gc
 import importlib
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -56,7 +57,9 @@ class _ForkedKernel:
         _set_inspectable(True)
         limits = {resource.RLIMIT_DATA: _MOST_DATA, resource.RLIMIT_FSIZE: _LARGEST_FILE}
         limits |= {resource.RLIMIT_CORE: 0}
-        limits |= {resource.RLIMIT_NPROC: _MOST_THREADS} if confined else {}
+        # An earlier Linux would count the instructor's own processes too.
+        if confined and [*map(int, re.findall(r"\d+", os.uname().release))] >= [5, 14]:
+            limits[resource.RLIMIT_NPROC] = _MOST_THREADS
         for kind, most in limits.items():
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(kind, (most, most))

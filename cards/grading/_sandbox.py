@@ -24,8 +24,10 @@ def why_unconfined() -> str:
         return "the sandbox needs Linux"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
-    trial = subprocess.run([*sandbox([]), sys.executable, "-c", ""], capture_output=True, text=True)
-    return f"bubblewrap failed ({trial.stderr.strip()[:150]})" if trial.returncode else ""
+    finds = "import importlib.util as u; assert all(map(u.find_spec, ['nbval', 'ipykernel']))"
+    command = [*sandbox([]), sys.executable, "-c", finds]
+    trial = subprocess.run(command, env=environment(None), capture_output=True, text=True)
+    return f"bubblewrap failed ({trial.stderr.strip()[-150:]})" if trial.returncode else ""
 
 
 def sandbox(hidden: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """A widget for marking written answers, one question at a time across a class."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from cards.views._picture import printable
 
 __all__ = ["Marking"]
 
+_DOUBLE_CLICK = 0.4  # seconds
 _markdown = mistune.create_markdown(escape=True, plugins=["table"])
 
 
@@ -56,6 +58,7 @@ class Marking:
         self._question.observe(lambda _: self._safely(self._begin), "value")
         self._anonymous.observe(lambda _: self._safely(partial(self._go, 0)), "value")
         self._rows: list[Row] = []
+        self._given_at = 0.0
         self._begin()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -136,9 +139,12 @@ class Marking:
             self._save([row], self._book.mark_of(row, self._id).get("points"), self._comment.value)
 
     def _give(self, points: int | None) -> None:
+        if time.monotonic() - self._given_at < _DOUBLE_CLICK:
+            return  # or it would mark the next student, unread
         mark = None if points is None else min(self._most, points + self._half.value / 2)
         self._save([self._rows[self._at]], mark, self._comment.value)
         self._go(0) if points is None else self._seek()
+        self._given_at = time.monotonic()
 
     def _zero_blanks(self) -> None:
         self._keep_comment()
