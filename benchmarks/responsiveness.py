@@ -46,10 +46,10 @@ CLICKS = {
         ACTION,
     ),
     "a card in Yukon": ("from cards.views import *\nYukonTable()", BOARD, f"{BOARD} [data-drag]"),
-    "a card in Black Hole": (
+    "a step in Black Hole": (
         "from cards.views import *\nBlackHoleTable()",
         BOARD,
-        f"{BOARD} [data-drag]",
+        ".widget-button:nth-child(4)",
     ),
     "the pointer stepper": (
         "from cards.views import *\nfrom cards.trick import Trick\n"

@@ -13,8 +13,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise CourseError(f"{path}: this is a folder, not a file")
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read(limit + 1)
+            length = os.fstat(file.fileno()).st_size  # which is 0 for a pipe
+            too_large = length > limit
+            data = b"" if too_large else file.read(length or limit + 1)
     except OSError as error:
         raise CourseError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
     if too_large or len(data) > limit:

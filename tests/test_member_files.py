@@ -1,5 +1,6 @@
 import csv
 import os
+import tracemalloc
 from datetime import date
 from decimal import Decimal
 
@@ -36,6 +37,14 @@ def test_a_backup_restores_exactly_and_holds_no_formula(tmp_path_factory, member
         with path.open(encoding="utf-8-sig", newline="") as file:
             assert not any(cell[:1] in set("=+-@") for row in csv.reader(file) for cell in row)
     assert load(path) == members
+
+
+def test_a_small_file_is_loaded_in_little_memory():
+    tracemalloc.start()
+    load(DATA / "members_format_1.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**6
 
 
 def test_a_format_1_backup_still_opens():

@@ -24,35 +24,44 @@ exercise = Exercise("10_tradeoffs")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _ROWS = ["remove", "donate", "address", "by_city", "where"]
+_ROW_NAMES = [f"{operation}_rates" for operation in _ROWS]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
+_WINNER_NAMES = [f"{name}_wins" for name in _WINNERS]
 _SIZE = 256
+
+
+def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
+    """Each answer, or `...` for one left blank, which must not cost the others."""
+    values = [attempt._namespace.get(name, ...) for name in names]
+    if all(value is ... for value in values):
+        attempt.get(names[0])
+    return values
 
 
 @exercise.question(
     "grid",
     5,
-    names=[f"{operation}_rates" for operation in _ROWS],
+    names=_ROW_NAMES,
     hints=[
         "Split each operation in two: finding the member, and then changing the structure.",
         "The dearer half decides. Which structures can find someone without passing everyone?",
     ],
 )
 def _grid(attempt: Attempt) -> str:
-    wrong = []
-    for operation in _ROWS:
-        row = attempt.get(f"{operation}_rates")
+    failures: list[tuple[Any, ...]] = []
+    for operation, row in zip(_ROWS, _answers(attempt, _ROW_NAMES), strict=True):
+        count = len(failures)
         if not isinstance(row, list | tuple) or len(row) != 4:
-            attempt.fail(f"`{operation}_rates` should be a list of four rates, not {show(row)}.")
-        if odd := [written for written in row if rate_from(written) is None]:
-            attempt.fail(f'{show(odd[0])} is not one of "1", "log n", "n", "n log n" and "n^2".')
-        cells = [(s, operation, rate_from(r)) for s, r in zip(HANDOUT, row, strict=True)]
-        misses = [cell for cell in cells if cell[2] != growth(*cell[:2])]
-        attempt.earn(not misses)
-        wrong += misses
-    if wrong:
-        headline = f"{20 - len(wrong)} of your 20 predictions match the counts."
-        headline += " Each right row earns a point. Here is the first that does not match."
-        attempt.fail(headline, evidence(*wrong[0]))
+            failures.append((f"`{operation}_rates` should be a list of four rates.",))
+        elif odd := [written for written in row if rate_from(written) is None]:
+            failures.append((f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',))
+        else:
+            cells = [(s, operation, rate_from(r)) for s, r in zip(HANDOUT, row, strict=True)]
+            headline = "Each right row earns a point. This prediction does not match the counts."
+            failures += [(headline, evidence(*c)) for c in cells if c[2] != growth(*c[:2])][:1]
+        attempt.earn(len(failures) == count)
+    if failures:
+        attempt.fail(*failures[0])
     return "Right, all twenty."
 
 
@@ -264,7 +273,7 @@ def _wins(structure: str, workload: Mapping[str, float]) -> bool:
 
 def _fault_in(workload: object) -> str:
     if not isinstance(workload, Mapping):
-        return f"is {show(workload)}, but should be a dict or None."
+        return "should be a dict, or None."
     if unknown := [name for name in workload if name not in OPERATIONS]:
         return f"has {show(unknown[0])}, but the operations are: {', '.join(OPERATIONS)}."
     if not all(isinstance(times, int) and 0 <= times <= 10**9 for times in workload.values()):
@@ -279,7 +288,7 @@ def _fault_in(workload: object) -> str:
 @exercise.question(
     "workloads",
     4,
-    names=[f"{name}_wins" for name in _WINNERS],
+    names=_WINNER_NAMES,
     hints=[
         "For each structure, look for an operation, or a pair, at which it beats the others.",
         "The sorted array loses to the unsorted one at `add`. By how much does it win at `remove`?",
@@ -288,9 +297,9 @@ def _fault_in(workload: object) -> str:
 )
 def _workloads(attempt: Attempt) -> str:
     failures: list[tuple[Any, ...]] = []
-    for short, structure in _WINNERS.items():
+    workloads = _answers(attempt, _WINNER_NAMES)
+    for (short, structure), workload in zip(_WINNERS.items(), workloads, strict=True):
         name, count = f"`{short}_wins`", len(failures)
-        workload = attempt.get(f"{short}_wins")
         if workload is None:
             rivals = [rival for rival in HANDOUT if rival != structure]
             singles = [_steps({operation: 1}) for operation in OPERATIONS]

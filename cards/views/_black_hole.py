@@ -59,7 +59,7 @@ def _line(name: str, cards: list[Card], lit: list[Card]) -> Picture:
     for n, card in enumerate(cards):
         body += box(9 + 48 * n, 31, 46, 60, GOLD if card in lit else "none", rx=7)
         body += moved(small_face(card), 12 + 48 * n, 34)
-    return Picture(body, 24 + 48 * len(cards), 92, f"{name}: {cards}")
+    return Picture(body, 24 + 48 * len(cards), 102, f"{name}: {cards}")
 
 
 def draw_stacks(position: Position, look: Look, height: int = 0) -> Picture:

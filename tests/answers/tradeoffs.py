@@ -46,8 +46,8 @@ RIGHT = [
 WRONG = [
     ("grid", edit("grid", 'remove_rates = ["n", "n", "n"', 'remove_rates = ["n", "n", "1"'), 4, "first it must walk"),
     ("grid", edit("grid", 'remove_rates = ["n", "n"', 'remove_rates = ["n", "log n"'), 4, "everyone after it moves"),
-    ("grid", edit("grid", '"log n"', '"fast"'), 1, "is not one of"),
-    ("grid", edit("grid", '["n", "n", "n", "n"]', '"n"'), 0, "list of four"),
+    ("grid", edit("grid", '"log n"', '"fast"'), 3, "is not one of"),
+    ("grid", edit("grid", '["n", "n", "n", "n"]', "..."), 3, "list of four"),
     ("conditions", edit("conditions", ">=", ">"), 0, "Exactly the amount is enough"),
     ("conditions", edit("conditions", "total_donations", "last_donation"), 0, "Look at `total_donations`"),
     ("conditions", edit("conditions", "is None or", "is not None and"), 1, "has never paid"),
@@ -74,6 +74,7 @@ WRONG = [
     ("change_city", edit("change_city", "node.member = replace(member, city=city)", "pass"), 0, "No node holds"),
     ("change_city", GENERAL + "def change_city(t, m, c):\n n = ThreadedNode(replace(m, city=c))\n for k in 'name', 'city': unlink(t, k, m); link(t, k, n)", 0, "in a new node"),
     ("workloads", edit("workloads", '"remove": 50, ', ""), 3, "as many members leave"),
+    ("workloads", edit("workloads", '{"add": 50, "remove": 50, "where": 1}', "..."), 3, "a dict, or None"),
     ("workloads", edit("workloads", "None", '{"where": 1}'), 3, "does not take the fewest"),
     ("workloads", edit("workloads", '{"add": 50, "remove": 50, "where": 1}', "None"), 3, "can win"),
     ("workloads", edit("workloads", ', "by_surname": 1', ""), 3, "at least one mailing"),
