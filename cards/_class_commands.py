@@ -85,6 +85,8 @@ def grade(
         about_attempts = [remark for remark in row.remarks if "attempts, the latest" in remark]
         if words := " ".join([*row.concerns, *about_attempts]):
             click.echo(printable(f"{row.student}: {words}"))
+    for line in book.strays():
+        click.echo(printable(line))
     counts = Counter(row.status for row in book.rows)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     click.echo(f"{out / 'grades.csv'}: {summary} (seed {book.record.seed}).")

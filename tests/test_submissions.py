@@ -47,7 +47,10 @@ def found(tmp_path, files, *paths, record=None):
         (["HW 1/al/old/hw.ipynb", "HW 1/late/jo_01_linked_lists.ipynb"], "al: jo:"),
         (["al_2026_12_1.ipynb", "jo_2026_12_1.ipynb"], "al_2026_12_1: jo_2026_12_1:"),
         (["al_12345_10_tradeoffs.ipynb", "jo.smith/Homework 1/a.ipynb"], "al_12345: jo.smith:"),
-        (["hw_1_2_al.ipynb", "hw_1_2_jo.ipynb"], "hw_1_2_al: hw_1_2_jo:"),
+        (["al/hw_2026_10_30.ipynb", "jo/hw_2026_11_02.ipynb"], "al: jo:"),
+        (["hw1_20231234/solution.ipynb", "hw10_20235678.ipynb"], "20231234: 20235678:"),
+        (["Section A/al_final.ipynb", "Section A/jo/linked lists.ipynb"], "al: jo:"),
+        (["hw_1_2_al.ipynb", "hw_1_2_jo.ipynb"], "1_2_al: 1_2_jo:"),
     ],
 )
 @pytest.mark.parametrize("packed", [False, True])
@@ -120,6 +123,39 @@ def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
         [],
     )
     assert len(bo.worries) == 1 and "b.pdf" in bo.worries[0] and "Nothing has" in jo.worries[0]
+
+
+def test_a_path_that_is_used_again_loses_nobodys_work(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    for student, work in ("al", A), ("jo", B):
+        gather(
+            [written(tmp_path, {"fix.ipynb": work}) / "fix.ipynb"], record, find_course(), student
+        )
+    found(tmp_path, {"all.zip": zipped({"bo.ipynb": A})}, "all.zip", record=record)
+    rows = found(tmp_path, {"all.zip": zipped({"bo.ipynb": TRICK})}, "all.zip", record=record)
+    assert [row.student for row in rows] == ["al", "bo", "bo", "jo"]
+    assert not any(row.worries for row in rows)
+
+
+def test_a_later_file_that_is_not_a_notebook_is_flagged(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    found(tmp_path, {"a/al_1_2_a.ipynb": A}, "a", record=record)
+    (row,) = found(tmp_path, {"b/al_LATE_1_3_a.txt": "x"}, "b", record=record)
+    assert "a.txt" in row.worries[0]
+
+
+def test_grading_one_students_folder_again_keeps_who_they_are(tmp_path):
+    record = Record(tmp_path / "out", 1)
+    found(tmp_path, {"al/mine.ipynb": A, "al/todo.txt": "x", "jo/mine.ipynb": B}, record=record)
+    rows = found(tmp_path, {}, "al", record=record)
+    assert [(row.student, row.handin.key) for row in rows] == [("al", "name:al"), ("jo", "name:jo")]
+
+
+def test_a_mark_whose_work_has_changed_hands_is_reported(out):
+    record = Record.open(out)
+    record.handins[0].key = "name:somebody else"
+    assert "2 on design counts for nobody" in Gradebook(record).strays()[0]
+    assert book_of(out).strays() == []
 
 
 def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):

@@ -78,6 +78,16 @@ class Gradebook:
             questions = self.questions(row.handin.exercise)
             row.scores = [self._score(row, question) for question in questions]
 
+    def strays(self) -> list[str]:
+        """A line for each mark that counts for nobody, because its work has changed hands."""
+        rows = {(row.handin.key, row.handin.exercise) for row in self.rows}
+        return [
+            f"{key.partition(':')[2]} has no work on {exercise} now, so {decision['points']:g} "
+            f"on {question} counts for nobody. Give it again to the right student."
+            for (_, key, exercise, question), decision in self._decided.items()
+            if key and decision["points"] is not None and (key, exercise) not in rows
+        ]
+
     def questions(self, exercise: str) -> list[Json]:
         return list(self.record.exercises[exercise]["questions"]) if exercise else []
 
@@ -174,28 +184,36 @@ def chosen_rows(handins: list[Handin]) -> list[Row]:
     for files in students.values():
         name = files[-1].student
         name += f" ({files[-1].id})" if namesakes[name] > 1 and files[-1].id else ""
-        mended = max((handin.arrival for handin in files if handin.assigned), default=0)
         good = [handin for handin in files if handin.exercise]
-        good = [handin for handin in good if not handin.untouched] or good
-        bad = [handin for handin in files if handin.problem and handin.matters]
-        bad = [handin for handin in bad if handin.arrival >= mended]
+        # The untouched exercises in a copy of the whole course were not handed in.
+        worked = {(handin.attempt, handin.arrival) for handin in good if not handin.untouched}
+        good = [h for h in good if not h.untouched or (h.attempt, h.arrival) not in worked]
+        bad = [
+            handin
+            for handin in files
+            if handin.problem and (handin.matters or (handin.attempt, handin.arrival) not in worked)
+        ]
         theirs = [
             _latest([handin for handin in good if handin.exercise == exercise], name)
             for exercise in sorted({handin.exercise for handin in good})
         ]
         if not theirs:
-            bad = bad or [handin for handin in files if handin.problem]
+            bad = [handin for handin in bad if handin.matters] or bad
             theirs = [Row(bad[-1], name)]
         for row in theirs:
             row.worries += ["Nothing has been typed into this notebook."] * row.handin.untouched
-            distinct = {h.content: h for h in bad if not _is_printout(h, row.handin)}.values()
+            if len(names := {handin.student.casefold() for handin in files}) > 1:
+                row.worries.append(f"These were taken for one student: {', '.join(sorted(names))}.")
+            distinct = {h.content: h for h in bad if not _is_settled(h, row.handin)}.values()
             row.worries += [f"{handin.file}: {handin.problem}." for handin in distinct][-5:]
         rows += theirs
     return sorted(rows, key=lambda row: (row.student.casefold(), row.handin.exercise))
 
 
-def _is_printout(other: Handin, graded: Handin) -> bool:
-    """Whether `other` is just a PDF of the same name as the notebook, handed in with it."""
+def _is_settled(other: Handin, graded: Handin) -> bool:
+    """Whether an instructor has replaced `other`, or it is a PDF that came with the notebook."""
+    if graded.assigned and other.arrival < graded.arrival:
+        return True
     stems = {re.sub(r".*(/|_\d+_\d+_)|\.\w+$", "", each.file) for each in (other, graded)}
     together = (other.arrival, other.late) == (graded.arrival, graded.late)
     return (
@@ -215,7 +233,8 @@ def _latest(attempts: list[Handin], name: str) -> Row:
     if others := {handin.work: handin for handin in attempts if handin.work != row.handin.work}:
         names = [other.file for other in others.values()][:4]
         certain = row.handin.assigned or all(
-            other.attempt < row.handin.attempt for other in others.values()
+            other.attempt < row.handin.attempt or other.source == row.handin.source
+            for other in others.values()
         )
         (row.remarks if certain else row.worries).append(
             f"Of {len(others) + 1} attempts, the latest was graded: {row.handin.file}."

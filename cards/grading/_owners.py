@@ -15,12 +15,14 @@ _CANVAS = [
 ]
 COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 # Words that name a piece of work, or a place to keep it, but never a person.
-_NOBODY = re.compile(
-    r"(?:(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|untitled|week"
-    r"|late|old|new|final|copy|draft|mended|fixed|data|download|work|cards|course|section)s?"
-    r"[\W_\d]*+)+",
-    re.IGNORECASE,
+_WORD = (
+    r"(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|untitled|week|late"
+    r"|old|new|final|copy|draft|mended|fixed|data|download|work|cards|course|section(?: [a-z]\b)?"
+    r"|solution|answer|note|version|v(?=\d))s?"
 )
+_NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORD}[\W_\d]*+)+", re.IGNORECASE)
+_TRIMMINGS = re.compile(rf"^{_WORD}\d*[ _-]+|[ _-]+{_WORD}\d*$", re.IGNORECASE)
+_DATED = re.compile(r".*_(19|20)\d\d_\d\d?_\d\d?(?!\d)")
 _FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
 
 
@@ -62,9 +64,11 @@ def _names(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> t
     names = [re.sub(r"\.zip$", "", part, flags=re.IGNORECASE) for part in parts]
     if is_file and names:
         names[-1] = re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1])
-    titles = re.compile("|".join(map(re.escape, exercises)) or "$^", re.IGNORECASE)
+    spelt = (rf"(?:{name[:2]}.)?{name[3:].replace('_', '.?')}" for name in exercises)
+    titles = re.compile("|".join(spelt) or "$^", re.IGNORECASE)
     names = [titles.sub("", COPY.sub("", name[:300])).strip(" _-./\\") for name in names]
-    return tuple(dict.fromkeys(name for name in names if name and not _NOBODY.fullmatch(name)))
+    names = [_TRIMMINGS.sub("", name) for name in names if not _NOBODY.fullmatch(name)]
+    return tuple(dict.fromkeys(name for name in names if name))
 
 
 def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...]) -> None:
@@ -84,17 +88,19 @@ def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...
                 _call(each.handin, "/".join(path))
 
 
+def _lookalike(match: re.Match[str], exercises: Collection[str]) -> bool:
+    """Whether the numbers that seem to be Canvas's are a date's, or an exercise's."""
+    numbered = (match["file"] or "").startswith(tuple(exercises))
+    dated = _DATED.match(match.string) and re.fullmatch(r"(19|20)\d\d", match["id"])
+    return bool(numbered or dated or _NOBODY.fullmatch(match["name"]))
+
+
 def _by_platform(files: list[Placed], exercises: Collection[str]) -> list[Placed]:
     """The outermost name counts, so nobody can hand in as somebody else. Returns the rest."""
 
     def first(parts: Sequence[str], patterns: list[re.Pattern[str]]) -> re.Match[str] | None:
         matches = (pattern.fullmatch(part[:400]) for part in parts for pattern in patterns)
-        # In "jo_12345_10_tradeoffs.ipynb", the 10 is not Canvas's number for the file.
-        real = (
-            m
-            for m in matches
-            if m and not (m.groupdict().get("file") or "").startswith(tuple(exercises))
-        )
+        real = (m for m in matches if m and (m.re is _MOODLE or not _lookalike(m, exercises)))
         return next(real, None)
 
     matches = [first(each.parts, [_MOODLE, *_CANVAS]) for each in files]

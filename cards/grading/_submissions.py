@@ -17,11 +17,14 @@ from cards.grading._record import Handin, Record
 from cards.grading._student_copy import fingerprint
 from cards.views._picture import printable
 
+_WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
+_OURS = re.compile(r"/cards/.*\.(py|html)$|(start|yukon|conftest)\.py$")
+
 
 def gather(
     paths: Sequence[Path], record: Record, course: Course, student: str | None = None
 ) -> None:
-    """A file that was seen before replaces its entry. `student` says whose the files are."""
+    """Earlier work is kept, even if its file is replaced. `student` says whose the files are."""
     files = list(_files(paths, record, course))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
@@ -36,12 +39,19 @@ def gather(
 
     arrival = 1 + max((handin.arrival for handin in record.handins), default=0)
     seen = {(h.key, h.content): h.arrival for h in record.handins if student is None}
+    latest = {handin.source: handin.content for handin in record.handins}
     for handin in fresh:
-        handin.arrival = seen.get((handin.key, handin.content), arrival)
-    sources = {handin.source for handin in fresh}
-    # A zip that was refused last time is now known by its contents.
-    sources |= {str(above) for handin in fresh for above in PurePath(handin.source).parents}
-    record.handins = [*(h for h in record.handins if h.source not in sources), *fresh]
+        changed = latest.get(handin.source, handin.content) != handin.content
+        handin.arrival = arrival if changed else seen.get((handin.key, handin.content), arrival)
+    again = {(handin.source, handin.content) for handin in fresh}
+    # What could not be read is gone if its path now holds something else, as a mended zip does.
+    places = {str(place) for h in fresh for place in [h.source, *PurePath(h.source).parents]}
+    record.handins = [
+        handin
+        for handin in record.handins
+        if (handin.source, handin.content) not in again
+        and not (handin.problem and handin.source in places)
+    ] + fresh
 
 
 def _take_identity(handin: Handin, other: Handin) -> None:
@@ -52,16 +62,23 @@ def _take_identity(handin: Handin, other: Handin) -> None:
 def _recognise(fresh: list[Handin], known: list[Handin]) -> None:
     """A file keeps its student, and so its marks, even if new files suggest another name."""
     before = {handin.source: handin for handin in known}
-    became = defaultdict(set)
+    groups = defaultdict(list)
     for handin in fresh:
-        if (old := before.get(handin.source)) and (old.assigned or len(fresh) == 1):
+        old = before.get(handin.source)
+        if old and old.assigned and old.content == handin.content:
             _take_identity(handin, old)
-        elif old:
-            became[old.key].add(handin.key)
+        elif old and not old.assigned:
+            groups[old.key].append((handin, old))
     taken = {handin.key for handin in known}
-    kept = {min(new): old for old, new in became.items() if len(new) == 1 and not new & taken}
+    renamed: dict[str, Handin] = {}
+    for pairs in groups.values():
+        keys = {handin.key for handin, _ in pairs if handin.exercise}
+        if len(keys) <= 1:  # else they have turned out to be several students
+            renamed |= {handin.key: old for handin, old in pairs if handin.key not in taken}
     for handin in fresh:
-        handin.key = kept.get(handin.key, handin.key)
+        if old := renamed.get(handin.key):
+            fuller = handin.student.startswith(f"{old.student}/")
+            handin.key, handin.student = old.key, handin.student if fuller else old.student
 
 
 def _assign(fresh: list[Handin], known: list[Handin], student: str) -> None:
@@ -78,7 +95,9 @@ def _assign(fresh: list[Handin], known: list[Handin], student: str) -> None:
         raise CourseError(f"--student {name}: not one student; write it as grades.csv does")
     new = Handin("", "", f"name:{name.casefold()}", name)
     for handin in fresh:
-        _take_identity(handin, max(theirs, key=lambda h: (h.attempt, h.arrival), default=new))
+        replaced = [other for other in theirs if other.exercise in ("", handin.exercise)]
+        _take_identity(handin, max(replaced or theirs, key=lambda h: h.attempt, default=new))
+        handin.attempt, handin.late = (handin.attempt, handin.late) if replaced else (0, False)
         handin.assigned = True
 
 
@@ -120,10 +139,9 @@ def _read(handin: Handin, found: Found, record: Record, course: Course) -> None:
         handin.exercise = identify(notebook, course).name
     except CourseError as error:
         handin.problem = printable(str(error).removeprefix(name).lstrip(":, "))
-        could_be_work = re.search(r"\.ipynb|\.(pdf|docx?|odt)$", name.lower()) or re.match(
-            rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100]
-        )
-        handin.matters &= bool(could_be_work)
+        begins_like_one = re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100])
+        named_like_work = _WORK.search(name) and not _OURS.search(handin.file)
+        handin.matters &= bool(begins_like_one or named_like_work)
         return
     handin.work = record.keep_work(handin.exercise, notebook)
     typed = fingerprint(cell.source for cell in notebook.cells)
