@@ -210,9 +210,7 @@ def test_a_release_holds_its_units_and_no_answer(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
-    files = {
-        f"in/{n}.ipynb": Work().add(f"import time; time.sleep({n % 2 * 4})") for n in range(3)
-    }
+    files = {f"in/{n}.ipynb": Work().add(f"import time; time.sleep({n % 2 * 4})") for n in range(3)}
     written(tmp_path, files)
     arguments = ["grade", "in", "--out", "out", "--jobs", "2"]
     with psutil.Popen([sys.executable, "-m", "cards", *arguments], cwd=tmp_path) as grader:
