@@ -47,7 +47,7 @@ _PARTS = {
 
 def build_book(course: Course, out: Path) -> int:
     """Any warning is an error. Returns Sphinx's exit status."""
-    from cards.grading._build import generated, lessons_of
+    from cards.grading._build import student_notebooks
 
     root = course.root
     if root is None or not (root / "docs").is_dir():
@@ -56,8 +56,7 @@ def build_book(course: Course, out: Path) -> int:
         raise CourseError(f'cards: book needs more: {sys.executable} -m pip install -e ".[book]"')
     if out.exists() and any(out.iterdir()) and not (out / "searchindex.js").exists():
         raise CourseError(f"--out {out}: holds something other than a book; choose another folder")
-    pages = {path: path.read_text(encoding="utf-8") for path in lessons_of(course)}
-    pages |= {p: text for p, text in generated(course).items() if p.parent == course.exercises}
+    pages = student_notebooks(course)
     contents = "".join(
         f"\n```{{toctree}}\n:caption: {name}\n:glob:\n:hidden:\n\n{pattern}\n```\n"
         for name, pattern in _PARTS.items()

@@ -42,6 +42,12 @@ def generated(course: Course) -> dict[Path, str]:
     return files
 
 
+def student_notebooks(course: Course) -> dict[Path, str]:
+    """The lessons, and the exercises as they come from the solutions, untouched."""
+    lessons = {path: path.read_text(encoding="utf-8") for path in lessons_of(course)}
+    return lessons | {p: t for p, t in generated(course).items() if p.parent == course.exercises}
+
+
 def stale(course: Course) -> Iterator[str]:
     """A line for each file that a build would change, or that has no solution."""
     files = generated(course)

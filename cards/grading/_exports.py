@@ -147,19 +147,15 @@ def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[
             continue
         for place in places:
             claims[place].append(row)
-    filled, top = 0, float(sheet.out_of.replace(",", ".") or 0)
+    filled, top = 0, float(sheet.out_of.replace(",", "."))
     for place, cells in enumerate(sheet.people):
         rows, name = claims[place], sheet.name(cells)
-        points = rows[0].points(kind) if len(rows) == 1 else None
-        if points is None:
-            why = (
-                "handed in nothing"
-                if not rows
-                else "has several submissions"
-                if rows[1:]
-                else rows[0].status
-            )
+        if len(rows) != 1:
+            why = "has several submissions" if rows else "handed in nothing"
             yield f"Left as it was: {name} ({why})."
+            continue
+        if (points := rows[0].points(kind)) is None:
+            yield f"Left as it was: {name} ({rows[0].status})."
             continue
         mark = figure(points * top / (rows[0].out_of(kind) or 1) if top else points)
         if (old := cells[sheet.column]) and not _NUMBER.fullmatch(old):

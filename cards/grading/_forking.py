@@ -19,6 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cards.grading._sandbox import WRITABLE
 from cards.grading._server import Server
 
 _WARM = [
@@ -27,7 +28,6 @@ _WARM = [
     "jupyter_client.blocking", "jupyter_client.provisioning", "ipykernel.debugger",
     "IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib",
 ]  # fmt: skip
-_SCRATCH = ["/scratch", "/dev/shm"]  # all that can be written in the sandbox
 _MOST_DATA, _LARGEST_FILE, _MOST_THREADS = 4 * 10**9, 50 * 10**6, 256
 
 
@@ -109,7 +109,7 @@ def _fork_for_notebook(server: Server, confined: bool) -> None:
 def _surroundings() -> object:
     """What one student's code could leave changed for the next."""
     limits = [resource.getrlimit(kind) for kind in range(16)]
-    places = [(list(place.iterdir()), place.stat().st_mode) for place in map(Path, _SCRATCH)]
+    places = [(list(place.iterdir()), place.stat().st_mode) for place in map(Path, WRITABLE)]
     return limits, places, os.nice(0)
 
 

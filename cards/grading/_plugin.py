@@ -37,15 +37,16 @@ class _Reporter:
     def _finished(self, number: int, is_check: bool, outputs: list[Any]) -> None:
         errors = [output for output in outputs if output.output_type == "error"]
         data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
+        evidence = json.dumps(data)
         # A second chance is for a cell that needed a name which a later cell defines, and for
         # a check that did not pass.
-        failed = '"status": "right"' not in json.dumps(data)
+        failed = '"status": "right"' not in evidence
         if (failed and is_check) or (errors and errors[0].ename == "NameError"):
             self._worth_repeating.add(number)
         self._tell(
             finished=number,
             error=f"{errors[0].ename[:80]}: {errors[0].evalue[:200]}" if errors else "",
-            data=data if len(json.dumps(data)) < _MOST_EVIDENCE else [],
+            data=data if len(evidence) < _MOST_EVIDENCE else [],
         )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from cards._files import write_whole
 from cards.course import Course, CourseError
-from cards.grading._build import generated, lessons_of
+from cards.grading._build import student_notebooks
 from cards.grading._sandbox import PACKAGE
 
 UNITS = {
@@ -39,12 +39,10 @@ def release(course: Course, out: Path, units: Collection[str]) -> int:
     def unlinked(link: re.Match[str]) -> str:
         return link[0] if wanted(PurePosixPath(link[2]).name) else link[1]
 
-    notebooks = {path: path.read_text(encoding="utf-8") for path in lessons_of(course)}
-    exercises = {p: text for p, text in generated(course).items() if p.parent == course.exercises}
     link = re.compile(r"\[([^][\n]*)\]\(([\w./]+\.ipynb)\)")
     files = {
         path.relative_to(root).as_posix(): link.sub(unlinked, text).encode()
-        for path, text in (notebooks | exercises).items()
+        for path, text in student_notebooks(course).items()
         if wanted(path.name)
     }
     files |= {f".originals/{name}": content for name, content in files.items()}  # for `cards fresh`

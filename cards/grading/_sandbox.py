@@ -14,7 +14,10 @@ import cards
 PACKAGE = Path(cards.__file__).resolve().parent
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
 _SCRATCH_BYTES = 200 * 10**6
-_HOME = "/cards-library"
+# Paths as they are seen from inside the sandbox.
+_SCRATCH = "/scratch"
+WRITABLE = [_SCRATCH, "/dev/shm"]
+_LIBRARY = "/cards-library"
 
 
 @cache
@@ -35,14 +38,16 @@ def sandbox(hidden: Iterable[str]) -> list[str]:
     command = [str(shutil.which("bwrap")), "--unshare-all", "--die-with-parent", "--as-pid-1"]
     command += ["--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
     size = ["--size", str(_SCRATCH_BYTES)] if _can_limit_size() else []
-    command += [*size, "--tmpfs", "/scratch", *size, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
+    for place in WRITABLE:
+        command += [*size, "--tmpfs", place]
+    command += ["--remount-ro", "/dev"]
     # Only the folders in which Python keeps code: its prefix may be somebody's home.
     prefixes = {sys.prefix, sys.base_prefix, str(Path(sys.executable).resolve().parents[1])}
     prefixes.add(str(Path(getattr(sys, "_home", None) or sys.executable).parent))
     python = [f"{p}/{part}" for p in sorted(prefixes) for part in ("bin", "lib", "lib64")]
     python += [f"{sys.prefix}/pyvenv.cfg", *_user_site()]
     mounts = {path: Path(path).resolve() for path in [*_SYSTEM, *python] if Path(path).exists()}
-    mounts[f"{_HOME}/cards"] = PACKAGE
+    mounts[f"{_LIBRARY}/cards"] = PACKAGE
     for inside, real in mounts.items():
         if not any(inside.startswith(f"{other}/") for other in mounts):
             command += ["--ro-bind", str(real), inside]
@@ -52,12 +57,12 @@ def sandbox(hidden: Iterable[str]) -> list[str]:
                 place = str(inside / secret.relative_to(real))
                 blank = ["--tmpfs", place, "--remount-ro", place]
                 command += blank if secret.is_dir() else ["--ro-bind", os.devnull, place]
-    return [*command, "--remount-ro", "/", "--chdir", "/scratch"]
+    return [*command, "--remount-ro", "/", "--chdir", _SCRATCH]
 
 
 def environment(scratch: str | None) -> dict[str, str]:
     """Nothing of the instructor's. `scratch` is None in the sandbox, which has its own."""
-    home, library = (scratch, str(PACKAGE.parent)) if scratch else ("/scratch", _HOME)
+    home, library = (scratch, str(PACKAGE.parent)) if scratch else (_SCRATCH, _LIBRARY)
     needed = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH"]
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},

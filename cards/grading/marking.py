@@ -10,7 +10,7 @@ import ipywidgets
 import mistune
 
 from cards.course import CourseError, find_course
-from cards.grading._gradebook import Gradebook, Row
+from cards.grading._gradebook import Gradebook, Row, Score
 from cards.grading._notebook import read_notebook
 from cards.grading._record import Record
 from cards.grading._reports import TEMPLATES, figure, write_reports
@@ -103,8 +103,11 @@ class Marking:
         names = {"asked": asked, "rubric": f"rubric-{self._id}", "model": f"answer-{self._id}"}
         return {name: texts.get(id, "") for name, id in names.items()}
 
+    def _score(self, row: Row) -> Score:
+        return next(score for score in row.scores if score.question == self._id)
+
     def _waiting(self, row: Row) -> bool:
-        score = next(score for score in row.scores if score.question == self._id)
+        score = self._score(row)
         return score.points is None or (score.stale and not score.overridden)
 
     def _seek(self) -> None:
@@ -125,7 +128,7 @@ class Marking:
         self._answer.value = _render(
             "answer",
             row=row,
-            score=next(score for score in row.scores if score.question == self._id),
+            score=self._score(row),
             given=f"{figure(points)} of {self._most}" if points is not None else "",
             place=f"{self._at + 1} of {len(self._rows)}",
             waiting=sum(map(self._waiting, self._rows)),
@@ -157,11 +160,11 @@ class Marking:
             self._book.mark(row, self._id, points, comment)
         self._comment_shown = self._comment.value
         try:
-            if Record.open(self._book.record.folder) != self._book.record:
+            if (record := Record.open(self._book.record.folder)) != self._book.record:
                 self._notice.value = _render(
                     "notice", words="Saved. The class has been graded again: reload this page."
                 )
-                write_reports(Gradebook(Record.open(self._book.record.folder)), rows)
+                write_reports(Gradebook(record), rows)
             else:
                 write_reports(self._book, rows)
         except CourseError as error:  # as when Excel has grades.csv open
