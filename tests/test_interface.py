@@ -1,0 +1,42 @@
+"""What has been released stays. `released.txt` is never edited; new names go in `added.txt`."""
+
+import pytest
+from helpers import DATA
+from interface import broken, describe
+
+LISTED = [
+    line
+    for name in ("released.txt", "added.txt")
+    for line in (DATA / "interface" / name).read_text(encoding="utf-8").splitlines()
+]
+
+
+def test_no_name_command_or_flag_has_gone_or_narrowed():
+    assert list(broken(LISTED, describe())) == []
+
+
+def test_every_public_name_command_and_flag_is_listed():
+    assert [line for line in describe() if line not in LISTED] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("f(a, b=1)", "f(a, b=1, c=2, *rest, d=3)", None),
+        ("f(a, /, *, b)", "f(a=1, b=2)", None),
+        ("f(a)", "g(a)", "gone"),
+        ("f(a)", "f", "can no longer be called"),
+        ("f(a, b)", "f(b, a)", "a has gone or moved"),
+        ("f(a, b)", "f(a, *, b)", "b has gone or moved"),
+        ("f(a)", "f(a, /)", "a has gone or moved"),
+        ("f(*a)", "f(a=1)", "a has gone or moved"),
+        ("f(a=1)", "f(a)", "a has lost its default"),
+        ("f(a=1)", "f(a=2)", "a has lost its default"),
+        ("f(a)", "f(a, *, b)", "b is new, and has no default"),
+        ("cards grade --jobs takes 100", "cards grade --jobs takes 256", None),
+        ("cards grade --jobs takes 999", "cards grade --jobs takes 256", "gone"),
+        ("cards solve --engine takes sat", "cards solve --engine takes cp", "gone"),
+    ],
+)
+def test_narrowing_is_told_from_widening(old, new, why):
+    assert list(broken([old], [new])) == ([f"{old}: {why}"] if why else [])

@@ -1,0 +1,63 @@
+"""Files that the first release wrote, kept in tests/data exactly as it wrote them."""
+
+import json
+import shutil
+
+import pytest
+from classes import read_csv
+from helpers import DATA, run_cards
+
+from cards import blackhole
+from cards.blackhole import files as black_hole_files
+from cards.card import hand
+from cards.yukon import files as yukon_files
+from cards.yukon import make_board, make_move
+
+CLASS = DATA / "class_format_1"
+
+
+@pytest.fixture
+def term(tmp_path):
+    """Five students, with pictures, marks, overrides, weights, late work and unreadable files."""
+    return shutil.copytree(CLASS, tmp_path / "class")
+
+
+def reports(folder):
+    paths = [*folder.glob("*.*"), *folder.glob("feedback/*")]
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def test_every_report_is_made_again_from_the_record_alone(term):
+    shutil.rmtree(term / "results/feedback")
+    for name in "grades.csv", "class.html":
+        (term / "results" / name).unlink()
+    assert run_cards("weight", "results", "length", "2", cwd=term).returncode == 0
+    assert reports(term / "results") == reports(CLASS / "results")
+    assert b"data:image/svg+xml" in next(term.glob("results/feedback/leeann*")).read_bytes()
+
+
+def test_the_stored_marks_fill_the_same_sheet(term):
+    options = ["--canvas", "gradebook.csv", "--notebook", "01", "--out", "again.csv"]
+    assert run_cards("export", "results", *options, cwd=term).returncode == 0
+    assert (term / "again.csv").read_bytes() == (CLASS / "upload.csv").read_bytes()
+
+
+def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_decided(term):
+    result = run_cards("grade", "submissions.zip", "--out", "results", cwd=term)
+    assert result.returncode == 0, result.stderr
+    assert read_csv(term / "results/grades.csv") == read_csv(CLASS / "results/grades.csv")
+    old, new = (json.loads((f / "results/record/class.json").read_bytes()) for f in (CLASS, term))
+    assert new["format"] == 1 and all(handin in new["handins"] for handin in old["handins"])
+
+
+def test_a_small_game_of_yukon():
+    start, moves = yukon_files.load_game(DATA / "yukon_small_game_format_1.txt")
+    assert start == make_board("<2S> KH | - | 3S", "AS")
+    assert moves == [make_move("KH 2")]
+
+
+def test_a_game_of_black_hole_that_was_saved_from_the_middle():
+    positions = black_hole_files.load_game(DATA / "black_hole_under_way_format_1.txt")
+    assert [sum(map(len, each.stacks)) for each in positions] == [11, 10, 9, 8]
+    assert [each.hole for each in positions[1:]] == hand("QS JS TD")
+    assert blackhole.solve(positions[-1]).status == "solved"
