@@ -17,16 +17,16 @@ from typing import Any
 
 import psutil
 
-from cards._jobs import cores
-from cards.checks._exercise import exercise_called
-from cards.grading._code import only_shows
+from cards._support import cores
+from cards.checks._kit import exercise_called
+from cards.grading._notebook import only_shows
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, helpers = map(importlib.import_module, ["classes", "helpers"])
 NAME = "01_linked_lists"
 EXERCISE = exercise_called(NAME)
 assert EXERCISE
-POINTS = {id: question.points for id, question in EXERCISE._questions.items() if question.check}
+POINTS = {id: question.points for id, question in EXERCISE.questions.items() if question.check}
 
 
 def timed(command: Sequence[str], *folders: Path) -> tuple[float, float]:

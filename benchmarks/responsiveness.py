@@ -15,7 +15,7 @@ from pathlib import Path
 
 import nbformat
 
-from cards.grading._build import run_lesson
+from cards.grading._author import run_lesson
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))

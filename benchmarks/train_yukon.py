@@ -17,9 +17,9 @@ import numba
 import numpy as np
 from tqdm import trange
 
-from cards.yukon import _engine as engine
-from cards.yukon._engine import DOWN, EMPTY, UP
-from cards.yukon._judgement import (
+from cards.yukon._fast import engine
+from cards.yukon._fast.engine import DOWN, EMPTY, UP
+from cards.yukon._fast.judgement import (
     BENEATH,
     BLOCKED,
     BUILDING,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cards._jobs import cores, in_order
+from cards._support import cores, in_order
 from cards.rates import Rate
 from cards.yukon import opening_board, players
 from cards.yukon.referee import open_hand

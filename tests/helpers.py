@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from cards.checks._exercise import exercise_called
-from cards.grading._code import definitions_in
-from cards.grading._notebook import read_notebook
+from cards.checks._kit.exercise import exercise_called
+from cards.grading._notebook.code import definitions_in
+from cards.grading._notebook.reading import read_notebook
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -73,7 +73,7 @@ def namespace_of(name, folder="solutions"):
 def mark(name, question, source="", folder="exercises", seed=0):
     """The feedback for `source`, typed into the otherwise untouched exercise."""
     namespace = run_cell(source, namespace_of(name, folder))
-    return exercise_called(name)._mark(question, namespace, seed)
+    return exercise_called(name).questions[question].mark(namespace, seed)
 
 
 def words(feedback):

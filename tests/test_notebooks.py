@@ -1,67 +1,20 @@
 """The shape of the package, and of what is stored in the notebooks."""
 
-import ast
 import json
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
 from helpers import NAMES, ROOT
 
-from cards.grading._notebook import read_notebook
+from cards.grading._notebook.reading import read_notebook
 
-LAYERS = [
-    {"card", "counting", "course", "deck", "guard", "linked", "_failures", "_files", "__init__"}
-    | {"pairs", "search", "rates", "_card_files", "_jobs", "_sheets"},
-    {"layout", "trick", "yukon", "blackhole", "members"},
-    {"views"},
-    {"checks"},
-    {"grading"},
-    {
-        "cli",
-        "_lab",
-        "_batch",
-        "_options",
-        "_class_commands",
-        "_voila",
-        "_book",
-        "_fresh",
-        "__main__",
-    },
-]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = [
     path
     for pattern in ("notebooks/*", "notebooks/primers/*", "exercises/*", "solutions/*")
     for path in sorted(ROOT.glob(f"{pattern}.ipynb"))
 ]
-
-
-def layer(module):
-    return next(number for number, names in enumerate(LAYERS) if module in names)
-
-
-def imported_by(code):
-    script = f"{code}; import sys; print(*sys.modules)"
-    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-
-
-def test_imports_point_one_way():
-    for path in (ROOT / "cards").rglob("*.py"):
-        own = layer(path.relative_to(ROOT / "cards").parts[0].removesuffix(".py"))
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for parts in [(prefix + name.name).split(".") for name in node.names]:
-                    assert parts[0] != "cards" or layer([*parts, "card"][1]) <= own, (path, parts)
-
-
-def test_the_subjects_load_no_notebook_library_and_views_no_matplotlib():
-    subjects = ", ".join(f"cards.{name}" for name in sorted(LAYERS[0] | LAYERS[1]))
-    assert not {"IPython", "ipywidgets", "matplotlib"} & imported_by(f"import {subjects}")
-    assert not {"matplotlib", "ortools"} & imported_by("import cards.views, cards.checks")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from cards._files import decode, read_bytes, write_whole
+from cards._support import decode, read_bytes, write_whole
 from cards.card import Card, card
 from cards.course import CourseError
 

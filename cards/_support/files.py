@@ -6,6 +6,8 @@ from pathlib import Path
 
 from cards.course import CourseError
 
+PACKAGE = Path(__file__).resolve().parents[1]
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content. One larger than `limit` is refused without being read."""

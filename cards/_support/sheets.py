@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from cards._files import decode, read_bytes, write_whole
+from cards._support.files import decode, read_bytes, write_whole
 from cards.course import CourseError
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")

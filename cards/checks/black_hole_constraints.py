@@ -14,8 +14,7 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._chains import titled, typed
-from cards.checks._deals import position_call
+from cards.checks._cases import position_call, titled, typed
 from cards.views import draw_cards, draw_position
 
 __all__ = ["check", "exercise", "hint", "progress"]

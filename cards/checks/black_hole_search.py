@@ -9,9 +9,18 @@ from random import Random
 from cards.blackhole import Position, make_position, plain, small_deal, solve
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
-from cards.checks._boards import expect_truth, items_of
-from cards.checks._chains import titled
-from cards.checks._deals import ask, fixed, lines, position_call, reachable, replay, small_games
+from cards.checks._cases import (
+    ask_about,
+    expect_truth,
+    fixed,
+    items_of,
+    lines,
+    position_call,
+    reachable,
+    replay,
+    small_games,
+    titled,
+)
 from cards.views import draw_position
 
 __all__ = ["check", "exercise", "hint", "progress"]
@@ -33,7 +42,7 @@ def _working_moves(position: Position) -> list[Card]:
 
 
 def _working_played(position: Position, one: Card) -> Position:
-    """Like the student's, it does not ask whether the move is legal."""
+    """Like the student's, it does not ask_about whether the move is legal."""
     tops = [stack[-1:] for stack in position.stacks]
     return position.after(tops.index((one,))) if (one,) in tops else position._replace(hole=one)
 
@@ -53,7 +62,7 @@ _RUNS = count()
 )
 def _moves(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
-        got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
+        got = items_of(attempt, ask_about(attempt, "moves", position), Card, "cards")
         for card in got:
             if why := replay(position, [card])[1] or "It is there twice." * (got.count(card) > 1):
                 attempt.fail(f"{card!r} should not be in your list.", why)
@@ -76,7 +85,7 @@ def _moves(attempt: Attempt) -> None:
 def _played(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
         for wanted in map(position.after, position.playable()):
-            got = ask(attempt, "played", position, wanted.hole)
+            got = ask_about(attempt, "played", position, wanted.hole)
             if not isinstance(got, Position):
                 attempt.fail(
                     f"You returned {show(got)}.", "Return `Position(hole, stacks, ranks)`."
@@ -106,7 +115,7 @@ def _is_solution(attempt: Attempt) -> None:
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
             end, why = replay(position, line)
             why = why or ("It is a win." if end.is_won() else "Those moves leave cards unplayed.")
-            got = ask(attempt, "is_solution", position, list(line))
+            got = ask_about(attempt, "is_solution", position, list(line))
             expect_truth(attempt, got, why == "It is a win.", f"The line is {show(line)}. {why}")
 
 
@@ -124,7 +133,7 @@ def _is_solution(attempt: Attempt) -> None:
 )
 def _longest_line(attempt: Attempt) -> str:
     def judge(position: Position) -> None:
-        got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
+        got = items_of(attempt, ask_about(attempt, "longest_line", position), Card, "cards")
         if why := replay(position, got)[1]:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
         if len(got) < len(best := list(lines(position)[0])):
@@ -172,7 +181,7 @@ def _longest_line(attempt: Attempt) -> str:
 )
 def _canonical(attempt: Attempt) -> str:
     def key(position: Position) -> object:
-        got = ask(attempt, "canonical", position)
+        got = ask_about(attempt, "canonical", position)
         try:
             hash(got)
         except TypeError:
@@ -247,12 +256,12 @@ def _judge_rule(attempt: Attempt) -> str:
     sample = reachable(small_deal(n, ranks, 2) for ranks in (5, 7, 8) for n in range(1, 26))
     wins = reachable([*_SMALL, *sample, *small_games(attempt, 4)])
     for position in (each for each in wins if lines(each)[1]):
-        got = ask(attempt, "hopeless", position)
+        got = ask_about(attempt, "hopeless", position)
         line = show(list(lines(position)[0]))
         why = f"Your rule gives up on this, but {line} wins it."
         expect_truth(attempt, got, False, "This is already won." if position.is_won() else why)
     lost = [each for each in sample if each.playable() and not lines(each)[1]]
-    spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
+    spotted = sum(bool(ask_about(attempt, "hopeless", position)) for position in lost)
     attempt.case("")
     share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
     attempt.earn(sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1)))
@@ -282,7 +291,7 @@ exercise.written(
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
     for position in [*small, *small_games(attempt, 2)]:
-        got, wins = ask(attempt, "count_wins", position), lines(position)[1]
+        got, wins = ask_about(attempt, "count_wins", position), lines(position)[1]
         if got != wins:
             advice = "Lines that differ only in their suits are different lines. A win counts as 1."
             advice = advice if wins else "A position that is stuck, with cards left, counts as 0."

@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import count, product
 from typing import Any, NoReturn
 
+from cards._support import counted
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
-from cards.checks._chains import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
-from cards.checks._feedback import counted
-from cards.checks._module import check_module, dealt
+from cards.checks._cases import (
+    EASY,
+    Case,
+    check_module,
+    dealt,
+    refuse_python_lists,
+    relinked,
+    samples,
+    titled,
+    typed,
+)
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
 from cards.layout import Layout

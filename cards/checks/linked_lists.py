@@ -6,15 +6,15 @@ from functools import partial
 from itertools import permutations, product
 from typing import Any
 
+from cards._support import counted
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._chains import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
-from cards.checks._feedback import counted
+from cards.checks._cases import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import draw_nodes
-from cards.views._heap import reachable
+from cards.views._lists import reachable
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
 

@@ -2,7 +2,7 @@
 
 from cards.card import hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._chains import typed
+from cards.checks._cases import typed
 from cards.deck import full_deck
 from cards.views import draw_cards
 

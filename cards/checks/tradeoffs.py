@@ -8,15 +8,13 @@ from itertools import product
 from typing import Any
 
 from cards.checks import Attempt, Code, Exercise, show
-from cards.checks._chains import titled
-from cards.checks._threads import random_people, run_on_threads, typed
+from cards.checks._cases import random_people, run_on_threads, titled, typed_people
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting
 from cards.members.threads import Threads, people
 from cards.views import draw_threads
-from cards.views._predictions import evidence, rate_from
-from cards.views._workload import draw_totals
+from cards.views._members import draw_totals, evidence, rate_from
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -162,7 +160,7 @@ def _mailing_list(attempt: Attempt) -> str:
     for members, structure in product(parties, STRUCTURES.values()):
         party = structure(members)
         before = party.by_city()
-        line = f"{structure.__name__}({typed(members)}), lambda m: m.city != 'Ottawa', str"
+        line = f"{structure.__name__}({typed_people(members)}), lambda m: m.city != 'Ottawa', str"
         crash = "" if structure is STRUCTURES[HANDOUT[0]] else "Use only the public operations."
         attempt.case(f"mailing_list({line})", crash=crash)
         got = attempt.call(mailing_list, party, lambda m: m.city != "Ottawa", str)
@@ -208,7 +206,7 @@ def _on_threads(
     start = "ms" if len(before) == len(members) else "ms[:-1]"
     call = f"{name}({', '.join(['t', 'ms[-1]', *map(repr, more)])})"
     attempt.case(
-        f"ms = {typed(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
+        f"ms = {typed_people(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
         titled(f"Before {name}: {' to '.join([repr(members[-1]), *more])}", draw_threads(threads)),
     )
     run_on_threads(attempt, function, [threads, members[-1], *more], after)
@@ -339,7 +337,7 @@ def _merge(attempt: Attempt) -> str:
         for cut in 1, 0, len(members) // 2, len(members):
             ours, theirs = Threads(members[:cut]), Threads(members[cut:])
             attempt.case(
-                f"ms = {typed(members)}\nt = Threads(ms[:{cut}])\n"
+                f"ms = {typed_people(members)}\nt = Threads(ms[:{cut}])\n"
                 f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
                 titled("threads", draw_threads(ours)),
                 titled("other", draw_threads(theirs)),

@@ -9,13 +9,12 @@ from numbers import Integral
 from types import FrameType
 from typing import Any
 
+from cards._support import counted
 from cards.checks import Attempt, Exercise, show
-from cards.checks._feedback import counted
-from cards.checks._watch import Lines
+from cards.checks._kit import Lines
 from cards.layout import Layout
 from cards.views import Picture, draw_round
-from cards.views._positions import draw_funnel, draw_step, in_words
-from cards.views._proof import draw_candidates, follow
+from cards.views._trick import draw_candidates, draw_funnel, draw_step, follow, in_words
 
 __all__ = ["check", "exercise", "hint", "progress"]
 

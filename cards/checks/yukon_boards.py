@@ -7,7 +7,8 @@ from typing import Any
 
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
-from cards.checks._boards import (
+from cards.checks._cases import (
+    EASY,
     REFEREE,
     as_typed,
     ask,
@@ -17,7 +18,6 @@ from cards.checks._boards import (
     on_boards,
     other_representation,
 )
-from cards.checks._chains import EASY
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs

@@ -6,19 +6,22 @@ from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
+from cards._support import counted
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._boards import (
+from cards.checks._cases import (
+    MOVE_BUGS,
     REFEREE,
+    RIGHT_MOVES,
     ask,
     every_stack,
     expect_truth,
     face_up_cards,
     items_of,
+    judge_tests,
     on_boards,
+    would_fit,
 )
-from cards.checks._feedback import counted
-from cards.checks._planted import MOVE_BUGS, RIGHT_MOVES, judge_tests, would_fit
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board

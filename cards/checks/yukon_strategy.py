@@ -7,11 +7,9 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from cards._failures import describe, own_lines
-from cards.checks import Attempt, Code, Exercise, show
-from cards.checks._attempt import Verdict
-from cards.checks._boards import ask, expect_truth, on_boards
-from cards.checks._planted import MOVE_BUGS, Change, failure_of
+from cards.checks import Attempt, Exercise, show
+from cards.checks._cases import MOVE_BUGS, Change, ask, expect_truth, failure_of, on_boards
+from cards.checks._kit import Status, Stop, quoted
 from cards.deck import full_deck
 from cards.pairs import List
 from cards.rates import Rate
@@ -85,8 +83,8 @@ def _choice_from(attempt: Attempt) -> str:
             wins += players.autoplay(deal, partial(choose, deal)).won
             if deal == DEALS[0]:
                 attempt.stop_watching()
-    except Verdict as verdict:
-        if verdict.status != "stopped" or not wins:
+    except Stop as stop:
+        if stop.status != Status.STOPPED or not wins:
             raise
         late = f" Your time ran out at deal {deal}, so the rest count as lost."
         late += " Each call of `possible_moves` or `updated` takes time: can you make fewer?"
@@ -127,7 +125,7 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
     if error := tried(_RULES["possible_moves"], recording):
-        lines = Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
+        lines = quoted(error)
         attempt.fail(
             "Your test fails on code that is right.",
             lines,

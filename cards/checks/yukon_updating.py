@@ -5,14 +5,26 @@ from itertools import takewhile
 
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._boards import REFEREE, as_typed, ask, every_stack, items_of, on_boards
-from cards.checks._chains import EASY, titled
-from cards.checks._planted import RIGHT_UPDATES, UPDATE_BUGS, Change, judge_tests
+from cards.checks._cases import (
+    EASY,
+    REFEREE,
+    RIGHT_UPDATES,
+    UPDATE_BUGS,
+    Change,
+    as_typed,
+    ask,
+    every_stack,
+    items_of,
+    judge_tests,
+    on_boards,
+    titled,
+)
 from cards.pairs import NIL, List, list_from
 from cards.views import draw_board, draw_pairs
-from cards.views._picture import beside_or_above
-from cards.yukon import FOUNDATION, Move, _engine, with_stack
-from cards.yukon._packing import pack, step_of, unpack
+from cards.views._kit import beside_or_above
+from cards.yukon import FOUNDATION, Move, with_stack
+from cards.yukon._fast import engine as _engine
+from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board
 from cards.yukon.referee import after_move, cards_on, faults, legal_moves
 

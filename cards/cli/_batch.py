@@ -13,7 +13,7 @@ from typing import Any
 from tqdm import tqdm
 
 from cards import blackhole
-from cards._jobs import cores, in_order
+from cards._support import cores, in_order
 from cards.blackhole.files import position_text, read_position
 from cards.course import CourseError
 from cards.deck import shuffled
@@ -110,9 +110,9 @@ def solve_black_hole(engine: str, budget: int | None, source: Source) -> Outcome
     else:
         result = blackhole.solve(position, budget) if budget else blackhole.solve(position)
     moves = [card.code for card in result.moves]
-    words = (
-        f"{result.status}, after {result.states:,} states" + ": " * bool(moves) + " ".join(moves)
-    )
+    words = f"{result.status}, after {result.states:,} states"
+    if moves:
+        words += f": {' '.join(moves)}"
     record = {"status": result.status, "moves": moves, "states": result.states}
     return Outcome(result.status, words, record)
 

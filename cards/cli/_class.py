@@ -1,4 +1,4 @@
-"""The instructor's commands, from the students' zip to the platform's sheet."""
+"""The instructor's commands, from the platform's zip to its sheet."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cards._options import chosen_course, course_option, server_options, work_options
+from cards._support import cores, printable
+from cards.cli._options import chosen_course, course_option, server_options, work_options
 from cards.course import CourseError
 
 if TYPE_CHECKING:
-    from cards.grading._gradebook import Gradebook
+    from cards.grading._book import Gradebook
 
 _folder = click.argument("folder", metavar="DIR", type=Path)
 _NUMBERS = {"ignore_unknown_options": True}  # so that -1 is refused as a mark, not as an option
 
 
 def _book(folder: Path) -> "Gradebook":
-    from cards.grading._gradebook import Gradebook
-    from cards.grading._record import Record
+    from cards.grading._book import Gradebook, Record
 
     return Gradebook(Record.open(folder))
 
@@ -28,23 +28,6 @@ def _points(text: str) -> float:
         return float(text.replace(",", "."))
     except ValueError:
         raise CourseError(f"{text[:40]}: not a number of points") from None
-
-
-@click.command()
-@click.option("--out", metavar="FILE.zip", type=Path, required=True)
-@click.option(
-    "--unit",
-    "units",
-    multiple=True,
-    type=click.Choice(["lists", "trick", "yukon", "black-hole", "tradeoffs"], case_sensitive=False),
-    help="Only this unit, with lessons 00 and 01. May be repeated.",
-)
-@course_option
-def release(out: Path, units: tuple[str, ...]) -> None:
-    """Make the students' copy, which holds no solution."""
-    from cards.grading import _release
-
-    click.echo(f"Wrote {out}. Exercises: {_release.release(chosen_course(), out, units)}.")
 
 
 @click.command()
@@ -68,9 +51,7 @@ def grade(
 
     Run it again to go on after an interruption, or to add late work.
     """
-    from cards._jobs import cores
-    from cards.grading._class_run import grade_class
-    from cards.views._picture import printable
+    from cards.grading._book import grade_class
 
     def say(words: str) -> None:
         click.echo(printable(words), err=True)
@@ -82,8 +63,7 @@ def grade(
         say("Interrupted. The same command goes on from here.")
         return 130
     for row in book.rows:
-        about_attempts = [remark for remark in row.remarks if "attempts, the latest" in remark]
-        if words := " ".join([*row.concerns, *about_attempts]):
+        if words := " ".join([*row.concerns, *row.remarks]):
             click.echo(printable(f"{row.student}: {words}"))
     for line in book.strays():
         click.echo(printable(line))
@@ -100,7 +80,7 @@ def grade(
 @course_option
 def mark(folder: Path, port: int | None, no_browser: bool) -> None:
     """Mark the written answers, in your browser."""
-    from cards._voila import serve
+    from cards.cli._voila import serve
     from cards.grading.marking import Marking
 
     root = chosen_course().root
@@ -121,7 +101,7 @@ def override(folder: Path, student: str, question: str, points: str, reason: str
 
     POINTS is out of what the notebook says. "none" takes the override back.
     """
-    from cards.grading._reports import write_reports
+    from cards.grading._book import write_reports
 
     if not reason.strip() and points.lower() != "none":
         raise CourseError("cards: an override needs a --reason")
@@ -137,7 +117,7 @@ def override(folder: Path, student: str, question: str, points: str, reason: str
 @click.argument("points")
 def weight(folder: Path, question: str, points: str) -> None:
     """Make a question worth POINTS for everyone. 0 drops it."""
-    from cards.grading._reports import write_reports
+    from cards.grading._book import write_reports
 
     book = _book(folder)
     book.reweight(question, _points(points))
@@ -165,8 +145,7 @@ def export(
     automatic: bool,
 ) -> None:
     """Write the marks for a course platform, and list who is unmatched."""
-    from cards.grading import _exports
-    from cards.views._picture import printable
+    from cards.grading._book import canvas_sheet, fill, gradescope_results, moodle_sheet, work_on
 
     if bool(canvas) + bool(moodle) + gradescope != 1:
         raise CourseError("cards: give one of --canvas SHEET, --moodle SHEET and --gradescope")
@@ -174,12 +153,12 @@ def export(
     if source := canvas or moodle:
         if out.resolve() in (source.resolve(), (folder / "grades.csv").resolve()):
             raise CourseError(f"--out {out}: choose another name, so that this file is kept")
-        sheet = (_exports.canvas_sheet if canvas else _exports.moodle_sheet)(source, column)
-        lines = _exports.fill(sheet, _exports.work_on(book, notebook), automatic, out)
+        sheet = (canvas_sheet if canvas else moodle_sheet)(source, column)
+        lines = fill(sheet, work_on(book, notebook), automatic, out)
     else:
-        work = book.rows if len(book.rows) == 1 else _exports.work_on(book, notebook)
-        lines = _exports.gradescope(book, work, automatic, out)
+        work = book.rows if len(book.rows) == 1 else work_on(book, notebook)
+        lines = gradescope_results(book, work, automatic, out)
     click.echo(printable("\n".join(lines)))
 
 
-COMMANDS = [release, grade, mark, override, weight, export]
+COMMANDS = [grade, mark, override, weight, export]

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from cards._support import PACKAGE
 from cards.course import Course, find_course
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -20,8 +21,9 @@ def _remember_course(context: click.Context, _: click.Parameter, folder: Path | 
     course = context.meta["course"] = find_course(folder)
     assert course.root
     theirs = course.root / "cards"
-    if (theirs / "cli.py").is_file() and not theirs.samefile(Path(__file__).parent):
-        # An instructor's copy has its own checks, so its library must do the work.
+    if (theirs / "__main__.py").is_file() and not theirs.samefile(PACKAGE):
+        # An instructor's copy has its own checks, so its library must do the work. Copies of
+        # every release have this file, whatever else has moved.
         environment = {**os.environ, "PYTHONPATH": str(course.root)}
         command = [sys.executable, "-P", "-m", "cards", *sys.argv[1:]]
         context.exit(subprocess.call(command, env=environment))

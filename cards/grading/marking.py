@@ -9,13 +9,11 @@ from typing import Any
 import ipywidgets
 import mistune
 
+from cards._support import printable
 from cards.course import CourseError, find_course
-from cards.grading._gradebook import Gradebook, Row, Score
+from cards.grading._book import TEMPLATES, Gradebook, Record, Row, Score, figure, write_reports
 from cards.grading._notebook import read_notebook
-from cards.grading._record import Record
-from cards.grading._reports import TEMPLATES, figure, write_reports
-from cards.views._board import push_button
-from cards.views._picture import printable
+from cards.views._widgets import push_button
 
 __all__ = ["Marking"]
 
@@ -31,7 +29,7 @@ class Marking:
         self._root = find_course(Path(course) if course else None).root
         questions = {
             f"{exercise}: {question['id']}": (exercise, question)
-            for exercise in sorted({row.handin.exercise for row in self._book.rows if row.result})
+            for exercise in sorted({row.exercise for row in self._book.rows if row.result})
             for question in self._book.questions(exercise)
             if question["written"]
         }
@@ -80,7 +78,7 @@ class Marking:
         self._keep_comment()
         exercise, question = self._question.value
         self._id, self._most = question["id"], question["points"]
-        self._rows = [r for r in self._book.rows if r.handin.exercise == exercise and r.result]
+        self._rows = [r for r in self._book.rows if r.exercise == exercise and r.result]
         self._rubric.value = _render("rubric", **self._guide(exercise))
         self._half = ipywidgets.Checkbox(
             description="and a half", indent=False, layout={"width": "auto"}

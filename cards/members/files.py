@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cards._sheets import from_text, read_sheet, write_sheet
+from cards._support import from_text, read_sheet, write_sheet
 from cards.course import CourseError
-from cards.members import _amounts, _dates
+from cards.members._reading import amounts as _amounts
+from cards.members._reading import dates as _dates
 from cards.members.interface import numbered
 from cards.members.record import Member, folded
 

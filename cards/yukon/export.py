@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from cards._files import write_whole
+from cards._support import write_whole
 
 __all__ = ["export_program"]
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from cards.pairs import List, list_from
-from cards.yukon._engine import Position, is_won
-from cards.yukon._packing import pack
+from cards.yukon._fast import Position, is_won, pack
 from cards.yukon.boards import Board, Move
 from cards.yukon.referee import masked
 

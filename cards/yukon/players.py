@@ -10,10 +10,7 @@ from typing import NamedTuple
 from cards.pairs import List
 from cards.rates import Rate
 from cards.search import Search
-from cards.yukon import _engine as engine
-from cards.yukon._engine import Position, Step
-from cards.yukon._judgement import promise
-from cards.yukon._packing import move_of, pack, step_of
+from cards.yukon._fast import Position, Step, engine, move_of, pack, promise, step_of
 from cards.yukon.boards import Board, Move, opening_board
 from cards.yukon.game import ChoiceFrom, Game, play
 from cards.yukon.referee import after_move, legal_moves

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from cards.card import Card
 from cards.pairs import List, list_from
 from cards.search import Search
-from cards.yukon import _engine as engine
-from cards.yukon._packing import move_of, pack, step_of, unpack
+from cards.yukon._fast import engine, move_of, pack, step_of, unpack
 from cards.yukon.boards import FOUNDATION, Board, Move, _a
 
 __all__ = [

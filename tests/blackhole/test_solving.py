@@ -14,7 +14,7 @@ from cards.blackhole import STEPS, deal, make_position, small_deal, solve
 from cards.blackhole.files import load_game, position_text, read_position, save_game
 from cards.blackhole.model import CASES, RULES, Model, solve_by_constraints
 from cards.blackhole.plain import backtrack, remembering
-from cards.checks._deals import lines
+from cards.checks._cases.deals import lines
 from cards.course import CourseError
 from cards.views import BlackHoleTable, search_tree
 

@@ -9,13 +9,13 @@ from helpers import NAMES, mark, model, namespace_of, run_cell, words
 from IPython.utils.capture import capture_output
 
 from cards.checks import Code, Exercise
-from cards.checks._exercise import NotYet, exercise_called
+from cards.checks._kit.exercise import NotYet, exercise_called
 
 ANSWERS = {name: importlib.import_module(f"answers.{name[3:]}") for name in NAMES}
 CHECKED = [
     (name, question.id)
     for name in NAMES
-    for question in exercise_called(name)._questions.values()
+    for question in exercise_called(name).questions.values()
     if question.check
 ]
 LISTS = "01_linked_lists"
@@ -39,7 +39,7 @@ def test_the_model_answer_passes_and_a_blank_is_not_attempted(name, question):
 
 @pytest.mark.parametrize(("name", "question"), CHECKED)
 def test_each_check_has_hints_three_wrong_answers_and_another_right_one(name, question):
-    assert len(exercise_called(name)._questions[question].hints) >= 2
+    assert len(exercise_called(name).questions[question].hints) >= 2
     assert Counter(case[0] for case in ANSWERS[name].WRONG)[question] >= 3
     assert question in {case[0] for case in ANSWERS[name].RIGHT}
 
@@ -89,10 +89,10 @@ def test_feedback_quotes_the_students_line_and_none_of_ours():
 def test_a_memorised_table_fails_on_another_seed():
     namespace, exercise = namespace_of("03_trick_proof"), exercise_called("03_trick_proof")
     run_cell("real, seen = widest, {}\nwidest = lambda *a: seen.setdefault(a, real(*a))", namespace)
-    assert exercise._mark("widest", namespace).status == "right"
+    assert exercise.questions["widest"].mark(namespace).status == "right"
     run_cell("widest = lambda *a: seen.get(a)", namespace)
-    assert exercise._mark("widest", namespace).status == "right"
-    assert exercise._mark("widest", namespace, seed=5).points == 0
+    assert exercise.questions["widest"].mark(namespace).status == "right"
+    assert exercise.questions["widest"].mark(namespace, seed=5).points == 0
 
 
 def test_a_supplied_helper_is_only_lent_and_the_students_own_may_differ():
@@ -100,7 +100,7 @@ def test_a_supplied_helper_is_only_lent_and_the_students_own_may_differ():
     extended = model(LISTS, "deal_two", "(head)", "(head, extra)")
     run_cell(extended + "\n" + model(LISTS, "sort_by_rank", "two(head)", "two(head, 1)"), namespace)
     own = namespace["deal_two"]
-    assert exercise_called(LISTS)._mark("sort_by_rank", namespace).status == "right"
+    assert exercise_called(LISTS).questions["sort_by_rank"].mark(namespace).status == "right"
     assert namespace["deal_two"] is own
 
 

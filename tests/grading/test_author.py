@@ -5,7 +5,7 @@ import pytest
 from helpers import ROOT, Work, copy_course, run_cards
 
 from cards.course import CourseError, find_course
-from cards.grading._build import build_exercises, run_lesson, stale
+from cards.grading._author.build import build_exercises, run_lesson, stale
 
 FILE = "01_linked_lists.ipynb"
 

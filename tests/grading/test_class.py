@@ -13,7 +13,7 @@ import pytest
 from classes import generated_work, read_csv, written, zipped
 from helpers import DATA, NAMES, ROOT, Work, model, run_cards
 
-from cards.checks._exercise import exercise_called
+from cards.checks._kit.exercise import exercise_called
 
 LISTS = "01_linked_lists"
 FORMULA = "=1+1<b>x"
@@ -259,5 +259,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
 def test_work_and_question_ids_from_the_first_release_still_hold(tmp_path):
     released = json.loads((DATA / "question_ids.json").read_text())
     assert set(released) <= set(NAMES)
-    assert all(set(ids) <= set(exercise_called(name)._questions) for name, ids in released.items())
+    assert all(set(ids) <= set(exercise_called(name).questions) for name, ids in released.items())
     assert "1 of 19 automatic" in run_cards("check", DATA / "worked_format_1.ipynb.json").stdout

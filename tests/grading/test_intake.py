@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zipfile
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -11,11 +12,13 @@ from classes import read_csv, written, zipped
 from helpers import DATA, Work, run_cards
 
 from cards.course import CourseError, find_course
-from cards.grading import _archives, _exports
-from cards.grading._class_run import _better
-from cards.grading._gradebook import Gradebook, chosen_rows
-from cards.grading._record import Record
-from cards.grading._submissions import gather
+from cards.grading._book import exports
+from cards.grading._book.class_run import _better
+from cards.grading._book.gradebook import Gradebook
+from cards.grading._book.record import Record
+from cards.grading._book.rows import chosen_rows
+from cards.grading._intake import archives
+from cards.grading._intake.handin import Owner
 from cards.grading.marking import Marking
 
 A, B, TRICK = Work(), Work().add("x = 1"), Work("02_card_trick")
@@ -24,7 +27,7 @@ A, B, TRICK = Work(), Work().add("x = 1"), Work("02_card_trick")
 def found(tmp_path, files, *paths, record=None):
     record = record or Record(tmp_path / "out", 1)
     written(tmp_path / "in", files)
-    gather([tmp_path / "in" / path for path in paths or [""]], record, find_course())
+    record.add([tmp_path / "in" / path for path in paths or [""]], find_course())
     return chosen_rows(record.handins)
 
 
@@ -59,7 +62,7 @@ def test_two_students_are_never_taken_for_one(tmp_path, files, students, packed)
     rows = (
         found(tmp_path, {"all.zip": zipped(files)}, "all.zip") if packed else found(tmp_path, files)
     )
-    assert " ".join(f"{row.student}:{row.handin.id}" for row in rows) == students
+    assert " ".join(f"{row.student}:{row.owner.id}" for row in rows) == students
 
 
 def test_attempts_exercises_and_a_broken_file_of_one_student(tmp_path):
@@ -70,15 +73,15 @@ def test_attempts_exercises_and_a_broken_file_of_one_student(tmp_path):
         "al/data/notes.txt": "%PDF",
     }
     lists, trick = found(tmp_path, files)
-    assert lists.handin.file.endswith("hw (2).ipynb") and "Of 2 attempts" in lists.worries[0]
+    assert lists.handin.upload.file.endswith("hw (2).ipynb") and "Of 2 attempts" in lists.worries[0]
     assert trick.worries == []
     (row,) = found(tmp_path / "b", {"al_1_2_a.ipynb": A, "al_1_3_a-1.ipynb": "{"})
-    assert row.handin.exercise and "cut short" in row.worries[0]
+    assert row.exercise and "cut short" in row.worries[0]
 
 
 def test_nobody_can_hand_in_under_anothers_name(tmp_path):
     rows = found(tmp_path, {"al_1_2_a.ipynb": A, "jo_2_3_a.zip": zipped({"al_1_9_a.ipynb": B})})
-    assert [(row.student, row.handin.attempt) for row in rows] == [("al", 2), ("jo", 3)]
+    assert [(row.student, row.owner.attempt) for row in rows] == [("al", 2), ("jo", 3)]
 
 
 @pytest.mark.parametrize(
@@ -99,14 +102,14 @@ def test_a_later_run_adds_students_and_replaces_attempts(tmp_path, first, second
     record = Record(tmp_path / "out", 1)
     for name, work in (first, A), (second, B):
         rows = found(tmp_path, {name: work}, name.partition("/")[0], record=record)
-    assert [row.student for row in rows] == students and rows[-1].handin.file == second
+    assert [row.student for row in rows] == students and rows[-1].handin.upload.file == second
 
 
 def test_a_student_keeps_their_marks_when_a_neighbour_arrives(tmp_path):
     record = Record(tmp_path / "out", 1)
     (before,) = found(tmp_path, {"mon/al.ipynb": A}, record=record)
     al, jo = found(tmp_path, {"mon/jo.ipynb": B}, record=record)
-    assert (al.student, al.handin.key) == ("mon/al", before.handin.key) and jo.student == "mon/jo"
+    assert (al.student, al.owner.key) == ("mon/al", before.owner.key) and jo.student == "mon/jo"
 
 
 def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
@@ -114,9 +117,9 @@ def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
     files = {"all/al_LATE_1_2_a.ipynb": "{", "all/jo_2_3_a.ipynb": Work(folder="exercises")}
     files |= {"all/bo_3_4_a.ipynb": A, "all/bo_3_5_a.pdf": "%PDF", "all/bo_LATE_3_6_b.pdf": "%PDF-"}
     found(tmp_path, {**files, "fix.ipynb": A}, "all", record=record)
-    gather([tmp_path / "in/fix.ipynb"], record, find_course(), student="AL")
+    record.add([tmp_path / "in/fix.ipynb"], find_course(), student="AL")
     al, bo, jo = found(tmp_path, {}, "all", record=record)
-    assert (al.handin.file, al.handin.id, al.handin.late, al.worries) == (
+    assert (al.handin.upload.file, al.owner.id, al.owner.late, al.worries) == (
         "fix.ipynb",
         "1",
         True,
@@ -128,9 +131,7 @@ def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
 def test_a_path_that_is_used_again_loses_nobodys_work(tmp_path):
     record = Record(tmp_path / "out", 1)
     for student, work in ("al", A), ("jo", B):
-        gather(
-            [written(tmp_path, {"fix.ipynb": work}) / "fix.ipynb"], record, find_course(), student
-        )
+        record.add([written(tmp_path, {"fix.ipynb": work}) / "fix.ipynb"], find_course(), student)
     found(tmp_path, {"all.zip": zipped({"bo.ipynb": A})}, "all.zip", record=record)
     rows = found(tmp_path, {"all.zip": zipped({"bo.ipynb": TRICK})}, "all.zip", record=record)
     assert [row.student for row in rows] == ["al", "bo", "bo", "jo"]
@@ -148,18 +149,18 @@ def test_grading_one_students_folder_again_keeps_who_they_are(tmp_path):
     record = Record(tmp_path / "out", 1)
     found(tmp_path, {"al/mine.ipynb": A, "al/todo.txt": "x", "jo/mine.ipynb": B}, record=record)
     rows = found(tmp_path, {}, "al", record=record)
-    assert [(row.student, row.handin.key) for row in rows] == [("al", "name:al"), ("jo", "name:jo")]
+    assert [(row.student, row.owner.key) for row in rows] == [("al", "name:al"), ("jo", "name:jo")]
 
 
 def test_a_mark_whose_work_has_changed_hands_is_reported(out):
     record = Record.open(out)
-    record.handins[0].key = "name:somebody else"
+    record.handins[0] = replace(record.handins[0], owner=Owner.called("somebody else"))
     assert "2 on design counts for nobody" in Gradebook(record).strays()[0]
     assert book_of(out).strays() == []
 
 
 def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):
-    monkeypatch.setattr(_archives, "_STUDENT_LIMITS", (5, 10**6))
+    monkeypatch.setattr(archives, "_STUDENT_LIMITS", (5, 10**6))
     nested = zipped({"a.zip": zipped({"b.zip": zipped({"c.ipynb": A})})})
     causes = {
         "nested more than": nested,
@@ -171,8 +172,8 @@ def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatc
     }
     files = {f"s{n}_{n}_{n}_a.zip": data for n, data in enumerate(causes.values(), 1)}
     *rows, good = found(tmp_path, {"all.zip": zipped({**files, "z_9_9_a.ipynb": A})}, "all.zip")
-    assert all(cause in row.handin.problem for cause, row in zip(causes, rows, strict=True))
-    assert good.handin.exercise
+    assert all(cause in row.handin.reading.problem for cause, row in zip(causes, rows, strict=True))
+    assert good.exercise
     with pytest.raises(CourseError, match="leads outside"):
         found(tmp_path, {"bad.zip": zipped({"a/../../b": ""})}, "bad.zip")
     with zipfile.ZipFile(tmp_path / "in/many.zip", "w") as archive:
@@ -186,7 +187,7 @@ def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatc
 def test_a_link_in_a_folder_is_not_followed(tmp_path):
     written(tmp_path, {"solution.ipynb": A, "in/jo.ipynb": B})
     (tmp_path / "in/al.ipynb").symlink_to(tmp_path / "solution.ipynb")
-    assert "not followed" in found(tmp_path, {})[0].handin.problem
+    assert "not followed" in found(tmp_path, {})[0].handin.reading.problem
 
 
 def test_a_second_try_keeps_the_better_mark_on_each_question():
@@ -256,7 +257,7 @@ def exported(out, reader, text, **options):
     written(out, {"sheet.csv": text.encode("utf-8-sig")})
     sheet = reader(out / "sheet.csv", options.get("column"))
     said = "\n".join(
-        _exports.fill(sheet, book_of(out).rows, options.get("automatic", True), out / "up.csv")
+        exports.fill(sheet, book_of(out).rows, options.get("automatic", True), out / "up.csv")
     )
     return [list(row.values()) for row in read_csv(out / "up.csv")], said
 
@@ -280,27 +281,27 @@ def test_a_moodle_worksheet_in_any_language_with_a_team(out, header, word, top):
         (4, "Bo", "Team 1"),
     ]
     lines = [f"{word}{id};{name};x;{group};;{top};" for id, name, group in people]
-    rows, said = exported(out, _exports.moodle_sheet, "\n".join([header, *lines]))
+    rows, said = exported(out, exports.moodle_sheet, "\n".join([header, *lines]))
     assert [row[4] for row in rows] == [top[:-1], "", "0", "0"] and "Unmatched" not in said
-    rows, said = exported(out, _exports.moodle_sheet, "\n".join([header, *lines]), automatic=False)
+    rows, said = exported(out, exports.moodle_sheet, "\n".join([header, *lines]), automatic=False)
     assert [row[4] for row in rows] == [""] * 4 and "Jo Roy (to mark)" in said
 
 
 def test_a_canvas_sheet_must_say_which_column_and_matches_other_work_by_name(out):
     sheet = 'Student,ID,A (1),B (2)\nPoints Possible,,1,42\n"Roy, Jo",77,,'
     with pytest.raises(CourseError, match=r"--column .*A \(1\); B \(2\)"):
-        exported(out, _exports.canvas_sheet, sheet)
+        exported(out, exports.canvas_sheet, sheet)
     with pytest.raises(CourseError, match="Points Possible is not a number"):
-        exported(out, _exports.canvas_sheet, sheet.replace("42", "#REF!"), column="B")
-    rows, said = exported(out, _exports.canvas_sheet, sheet, column="B")
+        exported(out, exports.canvas_sheet, sheet.replace("42", "#REF!"), column="B")
+    rows, said = exported(out, exports.canvas_sheet, sheet, column="B")
     assert rows[1] == ["Roy, Jo", "77", "", "42"] and "Unmatched: Team 1" in said
 
 
 def test_an_export_keeps_an_excusal_and_says_what_it_replaced(out):
     sheet = 'Student,ID,A (1)\nPoints Possible,,42\n"Roy, Jo",77,{}'
-    assert exported(out, _exports.canvas_sheet, sheet.format("EX"))[0][1][2] == "EX"
+    assert exported(out, exports.canvas_sheet, sheet.format("EX"))[0][1][2] == "EX"
     assert (
-        "had 7.00, and now has 42" in exported(out, _exports.canvas_sheet, sheet.format("7.00"))[1]
+        "had 7.00, and now has 42" in exported(out, exports.canvas_sheet, sheet.format("7.00"))[1]
     )
 
 

@@ -11,9 +11,11 @@ import pytest
 from helpers import NAMES, ROOT, Work, model, run_cards
 
 from cards.course import CourseError, find_course
-from cards.grading import _marks, _runner
-from cards.grading._notebook import parse_notebook, read_notebook
-from cards.grading._plan import identify, setup_of, written_answer
+from cards.grading._notebook.contents import identify, setup_of, written_answer
+from cards.grading._notebook.reading import parse_notebook, read_notebook
+from cards.grading._run import runner
+from cards.grading._run.marks import mark_notebook
+from cards.grading._run.process import Confinement
 
 LISTS = "01_linked_lists"
 
@@ -22,7 +24,7 @@ def grade(work, confined=True):
     notebook = parse_notebook("hw (1).ipynb", work.text().encode())
     exercise = identify(notebook, find_course())
     setup = setup_of(exercise, find_course())
-    return _marks.mark_notebook(notebook, exercise, setup, 7, _runner.Confinement(confined))
+    return mark_notebook(notebook, exercise, setup, 7, Confinement(confined))
 
 
 def lost(marks):
@@ -31,8 +33,8 @@ def lost(marks):
 
 @pytest.fixture
 def tight_limits(monkeypatch):
-    monkeypatch.setattr(_marks, "CELL_SECONDS", 1)
-    monkeypatch.setattr(_runner, "MOST_MEMORY", 100 * 10**6)
+    monkeypatch.setattr("cards.grading._run.marks.CELL_SECONDS", 1)
+    monkeypatch.setattr(runner, "MOST_MEMORY", 100 * 10**6)
 
 
 @pytest.mark.parametrize("name", NAMES)

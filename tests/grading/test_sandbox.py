@@ -9,14 +9,15 @@ import pytest
 from classes import read_csv, written
 from helpers import ROOT, Work, run_cards
 
-from cards.grading import _runner, _sandbox
-from cards.grading._gradebook import Gradebook
-from cards.grading._record import Record
-from cards.grading._runner import Confinement, Job, run_cells
+from cards.grading._book.gradebook import Gradebook
+from cards.grading._book.record import Record
+from cards.grading._run import runner, sandbox
+from cards.grading._run.process import Confinement
+from cards.grading._run.runner import Breach, Job, Loss, run_cells
 
 needs_sandbox = pytest.mark.skipif(
-    bool(_sandbox.why_unconfined()) and not os.environ.get("CARDS_REQUIRE_SANDBOX"),
-    reason=_sandbox.why_unconfined(),
+    bool(sandbox.why_unconfined()) and not os.environ.get("CARDS_REQUIRE_SANDBOX"),
+    reason=sandbox.why_unconfined(),
 )
 
 
@@ -44,7 +45,7 @@ def test_what_unconfined_code_can_reach_confined_code_cannot(tmp_path):
 @needs_sandbox
 def test_submissions_kept_among_pythons_own_files_are_hidden_too(tmp_path, monkeypatch):
     written(tmp_path, {"class/a.ipynb": "theirs", "b.zip": "theirs"})
-    monkeypatch.setattr(_sandbox, "_SYSTEM", [*_sandbox._SYSTEM, str(tmp_path)])
+    monkeypatch.setattr(sandbox, "_SYSTEM", [*sandbox._SYSTEM, str(tmp_path)])
     cells = [f"assert open({str(tmp_path / name)!r}).read()" for name in ("class/a.ipynb", "b.zip")]
     assert set(run(*cells, hidden=(str(tmp_path / "class"), str(tmp_path / "b.zip"))).errors) == {
         1,
@@ -68,15 +69,15 @@ def test_one_student_leaves_nothing_for_the_next():
 @pytest.mark.parametrize("forks", [True, False] if sys.platform == "linux" else [False])
 def test_limits_and_a_clean_environment_with_and_without_fork(monkeypatch, forks):
     monkeypatch.setenv("GRADEBOOK_PASSWORD", "secret")
-    monkeypatch.setattr(_runner, "FORKS", forks)
-    monkeypatch.setattr(_runner, "MOST_PROCESSES", 6)
+    monkeypatch.setattr("cards.grading._run.process.FORKS", forks)
+    monkeypatch.setattr(runner, "MOST_PROCESSES", 6)
     sleep = [sys.executable, "-c", "import time; time.sleep(9)"]
     outcome = run(
         "import os; assert 'GRADEBOOK_PASSWORD' not in os.environ; os.write(1, b'x' * 10**7)",
         f"import subprocess; [p.wait() for p in [subprocess.Popen({sleep}) for _ in range(7)]]",
         hidden=("/fresh",),
     )
-    assert (outcome.errors, outcome.lost) == ({}, 2) and "processes" in outcome.why
+    assert (outcome.errors, outcome.loss) == ({}, Loss(2, Breach.PROCESSES, 6))
 
 
 def test_without_bubblewrap_it_says_so_and_a_mark_survives_a_changed_answer(tmp_path):

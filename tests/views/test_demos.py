@@ -9,7 +9,7 @@ from helpers import DATA, ROOT, run_cards
 from lab import served, watched_page
 from playwright.sync_api import expect
 
-from cards.views._demos import DEMOS, _ClickerTrick
+from cards.views._demos.examples import DEMOS, _ClickerTrick
 
 expect.set_options(timeout=30_000)
 # Whatever sticks out of the window, and the median height of the board's letters.

@@ -1,8 +1,8 @@
 import pytest
 from helpers import Work, run_cell
 
-from cards.grading._notebook import parse_notebook
-from cards.grading._plan import partners
+from cards.grading._notebook.contents import partners
+from cards.grading._notebook.reading import parse_notebook
 from cards.views import YukonTable
 from cards.yukon import make_board, opening_board
 from cards.yukon.referee import after_move, legal_moves, why_not

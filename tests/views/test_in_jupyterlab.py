@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from cards import blackhole
 from cards.deck import shuffled
-from cards.grading._notebook import read_notebook
+from cards.grading._notebook.reading import read_notebook
 from cards.pairs import car
 from cards.yukon import face_up, opening_board, stack_numbers
 from cards.yukon.referee import legal_moves

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cards.card import card
-from cards.checks._boards import other_representation, random_boards
+from cards.checks._cases.boards import other_representation, random_boards
 from cards.checks.yukon_strategy import DEALS
 from cards.deck import full_deck
 from cards.pairs import NIL, append, cadr, car, cddr, cons, list_from, make_list
@@ -21,7 +21,6 @@ from cards.yukon import (
     FOUNDATION,
     UNKNOWN,
     Move,
-    _engine,
     board_text,
     face_down,
     face_up,
@@ -32,8 +31,9 @@ from cards.yukon import (
     stack_numbers,
     with_stack,
 )
-from cards.yukon._judgement import ROWS, facts
-from cards.yukon._packing import pack
+from cards.yukon._fast import engine
+from cards.yukon._fast.judgement import ROWS, facts
+from cards.yukon._fast.packing import pack
 from cards.yukon.export import export_program
 from cards.yukon.players import PLAYERS, autoplay, measured_rates, player_called
 from cards.yukon.referee import (
@@ -137,8 +137,8 @@ def test_the_searches_agree_with_brute_force_on_small_games():
                 new = {after_move(each, move) for move in legal_moves(each)} - reached
                 reached |= new
                 waiting += new
-            won = any(_engine.is_won(pack(each)) for each in reached)
-            progress = {(pack(each)[0], _engine.hidden(pack(each))) for each in reached}
+            won = any(engine.is_won(pack(each)) for each in reached)
+            progress = {(pack(each)[0], engine.hidden(pack(each))) for each in reached}
             assert open_hand(board).status == ("won" if won else "lost")
             assert is_stuck(board) == (len(progress) == 1 and not won)
             verdicts.add(won)
@@ -198,7 +198,7 @@ def test_the_trainer_sees_the_same_facts_as_the_player(monkeypatch):
 
     found, scratch = numpy.zeros(128, "int64"), numpy.zeros((7, 128), "int8")
     for board in [each for deal in range(1, 20) for each in wander(deal, 80)]:
-        for _, position in _engine.useful(_engine.masked(pack(board))):
+        for _, position in engine.useful(engine.masked(pack(board))):
             flat = (position[0] + b"\0".join(position[1:])).ljust(64, b"\0")
             count = compiled_facts(numpy.array(list(flat), "uint8"), found, scratch)
             assert sorted(found[:count]) == sorted(facts(position))

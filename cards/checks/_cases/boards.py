@@ -8,10 +8,11 @@ from random import Random
 from typing import Any
 
 from cards.card import SUITS, Card
-from cards.checks._attempt import Attempt, Verdict, show
+from cards.checks._kit import Attempt, Status, Stop, show
 from cards.pairs import NIL, List, list_from
 from cards.views import draw_board
-from cards.yukon import _engine, referee
+from cards.yukon import referee
+from cards.yukon._fast import engine as _engine
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text, make_board, stack_text
 
@@ -119,19 +120,17 @@ def on_boards(
     for board in boards:
         try:
             judge(board)
-        except Verdict as verdict:
-            raise _shrunk(board, verdict, judge) from None
+        except Stop as stop:
+            raise _shrunk(board, stop, judge) from None
     attempt.earn(partial_credit)
     for board in boards[:-2]:
         try:
             judge(other_representation(board))
-        except Verdict as verdict:
+        except Stop as stop:
             judge(board)  # if this fails too, the answer just differs from one call to the next
-            if verdict.status == "wrong" and verdict.parts:
+            if stop.status == Status.WRONG and stop.parts:
                 headline = "Your answer reaches beneath the abstraction barrier."
-                raise Verdict(
-                    "wrong", headline, [_BARRIER, verdict.headline, *verdict.parts]
-                ) from None
+                raise Stop(Status.WRONG, headline, [_BARRIER, stop.headline, *stop.parts]) from None
             raise
 
 
@@ -155,15 +154,15 @@ def random_boards(rng: Random) -> Iterator[Board]:
                 board = referee.after_move(board, rng.choice(moves))
 
 
-def _shrunk(board: Board, verdict: Verdict, judge: Callable[[Board], None]) -> Verdict:
-    """The verdict on the smallest part of `board` that fails in the same way."""
-    candidates = _smaller(board) if verdict.status == "wrong" and not _is_small(board) else []
+def _shrunk(board: Board, stop: Stop, judge: Callable[[Board], None]) -> Stop:
+    """The failure on the smallest part of `board` that fails in the same way."""
+    candidates = _smaller(board) if stop.status == Status.WRONG and not _is_small(board) else []
     for smaller in candidates:
         try:
             judge(smaller)
-        except Verdict as again:
-            return _shrunk(smaller, again, judge) if again.status == "wrong" else verdict
-    return verdict
+        except Stop as again:
+            return _shrunk(smaller, again, judge) if again.status == Status.WRONG else stop
+    return stop
 
 
 def _is_small(board: Board) -> bool:

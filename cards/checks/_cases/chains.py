@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._attempt import Attempt, show
-from cards.checks._watch import Hoard
+from cards.checks._kit import Attempt, Hoard, show
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
-from cards.views._heap import reachable, snapshot
-from cards.views._picture import ALARM, GOLD, beside_or_above, caption, stacked
-from cards.views._pointers import draw_snapshot
+from cards.views._kit import ALARM, GOLD, beside_or_above, caption, stacked
+from cards.views._lists import draw_snapshot, reachable, snapshot
 
 # Cards that are easy to tell apart, and whose ranks show their order.
 EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")

@@ -6,8 +6,8 @@ from typing import Any
 
 from cards.blackhole import Position, make_position, small_deal
 from cards.card import Card
-from cards.checks._attempt import Attempt
-from cards.checks._chains import typed
+from cards.checks._cases.chains import typed
+from cards.checks._kit import Attempt
 from cards.views import draw_position
 
 
@@ -16,7 +16,9 @@ def position_call(position: Position) -> str:
     return f'make_position("{stacks}", hole="{position.hole.code}", ranks={position.ranks})'
 
 
-def ask(attempt: Attempt, name: str, position: Position, *cards: Sequence[Card] | Card) -> Any:
+def ask_about(
+    attempt: Attempt, name: str, position: Position, *cards: Sequence[Card] | Card
+) -> Any:
     """Call the student's function. If the case fails, the position is drawn."""
     more = [f"card({typed([c])})" if isinstance(c, Card) else f"hand({typed(c)})" for c in cards]
     line = f"{name}({', '.join([position_call(position), *more])})"

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from cards._failures import describe, own_lines
-from cards.checks._attempt import Attempt
-from cards.checks._boards import as_typed, every_stack, face_up_cards
-from cards.checks._feedback import Code
+from cards.checks._cases.boards import as_typed, every_stack, face_up_cards
+from cards.checks._kit import Attempt, Code, quoted
 from cards.pairs import NIL, List, list_from
 from cards.yukon import (
     FOUNDATION,
@@ -31,7 +29,7 @@ def judge_tests(
     for advice, version in right.items():
         calls: list[tuple[tuple[object, ...], object]] = []
         if error := failure_of(attempt, name, _noting(version, calls)):
-            lines = Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
+            lines = quoted(error)
             attempt.fail("Your tests fail on code that is right.", lines, *_latest(calls), advice)
     escaped = [words for words, bug in bugs.items() if not failure_of(attempt, name, bug)]
     if escaped:

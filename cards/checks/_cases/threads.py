@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cards.checks._attempt import Attempt
-from cards.checks._chains import titled
+from cards.checks._cases.chains import titled
+from cards.checks._kit import Attempt
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
-from cards.views._member_scenes import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
+from cards.views._members import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]
 _CITIES = ["Banff", "Évain", "Gaspé", "Halifax", "Montréal", "Ottawa", "Toronto"]
@@ -22,7 +22,7 @@ def random_people(attempt: Attempt, count: int) -> list[Member]:
     return people(", ".join(f"{pick(_SURNAMES)} of {pick(_CITIES)}" for _ in range(count)))
 
 
-def typed(members: Sequence[Member]) -> str:
+def typed_people(members: Sequence[Member]) -> str:
     return 'people("' + ", ".join(f"{m.surname} of {m.city}" for m in members) + '")'
 
 

@@ -6,17 +6,15 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
-from cards._failures import describe, own_lines
 from cards.card import Card
-from cards.checks._attempt import Attempt, show
-from cards.checks._chains import EASY, titled, typed
-from cards.checks._feedback import Code
+from cards.checks._cases.chains import EASY, titled, typed
+from cards.checks._kit import Attempt, quoted, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
 from cards.views import Picture, draw_cards, draw_nodes
-from cards.views._heap import reachable
-from cards.views._picture import beside_or_above
+from cards.views._kit import beside_or_above
+from cards.views._lists import reachable
 
 
 def dealt(cards: list[Card], width: int) -> list[list[Card]]:
@@ -44,7 +42,7 @@ class Session:
         except ValueError as error:
             self._attempt.fail(
                 f"`{line}` raised ValueError, but it is allowed at this point.",
-                Code("\n".join([*own_lines(error.__traceback__), describe(error)])),
+                quoted(error),
                 self._suspect or "Do `deal` and `gather` both record that the state has changed?",
             )
 

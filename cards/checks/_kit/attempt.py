@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from cards._failures import FAILURES, describe, is_unwritten, own_lines
-from cards.checks._advice import advice_for
-from cards.checks._feedback import Code, Part
-from cards.checks._watch import Borrowed, Observer, code_of, watched
+from cards._support import FAILURES, is_unwritten, own_lines
+from cards.checks._kit.advice import advice_for
+from cards.checks._kit.feedback import Code, Part, Snag, Status, quoted
+from cards.checks._kit.watch import Borrowed, Observer, code_of, watched
 from cards.guard import Guard, TooLong
 
 
-class Verdict(BaseException):
+class Stop(BaseException):
     """Ends a check. Not an Exception, so an answer that a check calls back cannot swallow it."""
 
-    def __init__(self, status: str, headline: str, parts: Iterable[Part] = ()) -> None:
+    def __init__(self, status: Status, headline: str, parts: Iterable[Part] = ()) -> None:
         self.status, self.headline, self.parts = status, headline, tuple(parts)
 
 
@@ -33,7 +33,7 @@ class Attempt:
         self.rng = rng
         self._namespace, self._guard, self._forbidden = namespace, guard, code_of(forbid)
         self._earned = 0
-        self._begun = False
+        self._begun, self._snag = False, Snag.NONE
         self._retry = self._crash = ""
         self._given: tuple[Part | Callable[[], Part], ...] = ()
 
@@ -41,7 +41,7 @@ class Attempt:
         """What the student called `name`."""
         if name not in self._namespace:
             advice = "Run the cell with your answer first, and keep the name that it came with."
-            raise Verdict("missing", f"`{name}` is not defined.", [advice])
+            raise Stop(Status.MISSING, f"`{name}` is not defined.", [advice])
         value = self._namespace[name]
         if value is ...:
             self._unwritten([f"`{name}` is still `...`."])
@@ -53,7 +53,7 @@ class Attempt:
         if not callable(value):
             headline = f"`{name}` is {show(value)}, which cannot be called."
             advice = "Has another cell used that name for something else? Run your answer again."
-            raise Verdict("wrong", headline, [advice])
+            raise Stop(Status.WRONG, headline, [advice])
         return value
 
     def case(self, retry: str, *given: Part | Callable[[], Part], crash: str = "") -> None:
@@ -80,7 +80,7 @@ class Attempt:
             self._earned = 0
             headline = f"Your answer uses `{borrowed}` from the library, so it earns nothing."
             advice = "That does the very work that this question asks you to do yourself."
-            raise Verdict("wrong", headline, [advice]) from None
+            raise Stop(Status.WRONG, headline, [advice]) from None
         except NotImplementedError as error:
             if not is_unwritten(error):
                 self._crashed(error)
@@ -107,7 +107,7 @@ class Attempt:
 
     def fail(self, headline: str, *parts: Part) -> NoReturn:
         """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
-        raise Verdict("wrong", headline, self._around(parts))
+        raise Stop(Status.WRONG, headline, self._around(parts))
 
     def _around(self, parts: Iterable[Part]) -> list[Part]:
         printed = self._guard.printed.rstrip()
@@ -120,21 +120,21 @@ class Attempt:
 
     def _unwritten(self, where: list[Part]) -> NoReturn:
         if self._begun:
-            raise Verdict("wrong", "Part of this answer is not written yet.", where) from None
-        raise Verdict("untouched", "Not attempted yet.") from None
+            raise Stop(Status.WRONG, "Part of this answer is not written yet.", where) from None
+        raise Stop(Status.UNTOUCHED, "Not attempted yet.") from None
 
     def _crashed(self, error: BaseException) -> NoReturn:
-        lines = own_lines(error.__traceback__)
-        if isinstance(error, TooLong):
-            status, headline = "stopped", "Your code did not finish, so it was stopped."
-        else:
-            status, headline = "wrong", f"Your code raised {type(error).__name__}."
-            lines.append(describe(error))
         advice = self._crash or advice_for(error)
-        if isinstance(error, TooLong) and "next" in "".join(lines):
+        if not isinstance(error, TooLong):
+            if type(error) is NameError:
+                self._snag = Snag.UNDEFINED_NAME
+            headline = f"Your code raised {type(error).__name__}."
+            raise Stop(Status.WRONG, headline, self._around([quoted(error), advice])) from None
+        self._snag, lines = Snag.OUT_OF_TIME, "\n".join(own_lines(error.__traceback__))
+        if "next" in lines:
             advice += " Could a pointer lead back to a node that you have already passed?"
-        parts = self._around([Code("\n".join(lines)), advice])
-        raise Verdict(status, headline, parts) from None
+        headline = "Your code did not finish, so it was stopped."
+        raise Stop(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
 
 
 def show(value: object) -> str:

@@ -3,38 +3,24 @@
 import difflib
 import importlib.util
 import os
-import random
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from types import FunctionType
-from typing import Any
+from types import FunctionType, MappingProxyType
 
 from IPython.display import display
 
-from cards._failures import FAILURES, describe
-from cards.checks._attempt import Attempt, Verdict, replaced
-from cards.checks._feedback import GOOD, NEUTRAL, Code, Feedback, Panel, table
-from cards.guard import Guard
+from cards._support import table
+from cards.checks._kit.feedback import GOOD, NEUTRAL, Code, Feedback, Panel, Status
+from cards.checks._kit.question import Check, Question
 
-Check = Callable[[Attempt], str | None]
-
-
-@dataclass(frozen=True)
-class Question:
-    """A question with no `check` is written, and a person marks it."""
-
-    id: str
-    points: int
-    stretch: bool = False
-    hints: Sequence[str] = ()
-    check: Check | None = None
-    names: Sequence[str] = ()
-    forbid: Sequence[object] = ()
-    supplies: Mapping[str, object] = field(default_factory=dict)
-    seconds: float = 1.5
+_STATES = {
+    Status.RIGHT: "passed",
+    Status.UNTOUCHED: "not attempted",
+    Status.MISSING: "cell not run",
+}
+_silenced: set["Exercise"] = set()
 
 
 class NotYet(Exception):
@@ -58,7 +44,11 @@ class Exercise:
         self.name = name
         self._questions: dict[str, Question] = {}
         self._hints_seen: Counter[str] = Counter()
-        self._silent = False  # the grader runs the checks itself, and ignores the student's calls
+
+    @property
+    def questions(self) -> Mapping[str, Question]:
+        """The questions by id, in order. Each has `id`, `points`, `stretch` and `hints`."""
+        return MappingProxyType(self._questions)
 
     def question(
         self,
@@ -78,7 +68,6 @@ class Exercise:
         functions and classes that it may not call. `supplies` has working versions of earlier
         answers. `seconds` is the processor time that the student's code may use in all.
         """
-
         for name, supplied in (supplies or {}).items():
             if isinstance(supplied, FunctionType):
                 supplied.__qualname__ = name  # which is what an error message calls it
@@ -98,20 +87,20 @@ class Exercise:
 
     def check(self, question: str) -> None:
         """Test your answer to `question`, and show the feedback."""
-        if self._silent:
+        if self in _silenced:
             return
         found = self._find(question)
         if found.check is None:
             display(Panel(found.id, ("This is a written question. A person will mark it.",)))
             return
-        feedback = self._mark(found.id, sys._getframe(1).f_globals)
+        feedback = found.mark(sys._getframe(1).f_globals)
         display(feedback.panel)
-        if feedback.status != "right":
+        if feedback.status != Status.RIGHT:
             raise NotYet(feedback)
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
-        if self._silent:
+        if self in _silenced:
             return
         found = self._find(question)
         seen = self._hints_seen[found.id] = min(self._hints_seen[found.id] + 1, len(found.hints))
@@ -122,19 +111,16 @@ class Exercise:
 
     def progress(self) -> None:
         """Run every check, and show your points so far."""
-        if self._silent:
+        if self in _silenced:
             return
         namespace, rows, earned, possible = sys._getframe(1).f_globals, [], 0, 0
         for question in self._questions.values():
-            kind = "stretch" if question.stretch else "core"
-            if question.check is None:
-                rows.append((question.id, kind, f"? of {question.points}", "a person marks this"))
-                continue
-            feedback = self._mark(question.id, namespace)
-            earned, possible = earned + feedback.points, possible + question.points
-            words = {"right": "passed", "untouched": "not attempted", "missing": "cell not run"}
-            score = f"{feedback.points} of {question.points}"
-            rows.append((question.id, kind, score, words.get(feedback.status, "not passed yet")))
+            points, state = "?", "a person marks this"
+            if question.check:
+                feedback = question.mark(namespace)
+                earned, possible = earned + feedback.points, possible + question.points
+                points, state = str(feedback.points), _STATES.get(feedback.status, "not passed yet")
+            rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
 
@@ -154,25 +140,10 @@ class Exercise:
             raise ValueError(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
         return self._questions[name]
 
-    def _mark(self, id: str, namespace: dict[str, Any], seed: int = 0) -> Feedback:
-        question = self._questions[id]
-        with replaced(namespace, question.supplies):
-            feedback = _run(question, namespace, seed)
-        if (
-            not question.supplies
-            or question.seconds > 5
-            or feedback.status not in ("right", "wrong")
-        ):
-            return feedback
-        if feedback.status == "right" and self._silent:
-            return feedback
-        own = _run(question, namespace, seed)
-        if feedback.status == "right" and own.status not in ("right", "stopped"):
-            lent = ", ".join(f"`{name}`" for name in question.supplies)
-            note = f"This check lent you working versions of: {lent}. With your own it fails, "
-            return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
-        # An answer may rely on something extra in the student's own version of a helper.
-        return own if own.points > feedback.points else feedback
+
+def silence(exercise: Exercise) -> None:
+    """The grader runs the checks itself, and ignores the student's calls."""
+    _silenced.add(exercise)
 
 
 def exercise_called(name: str) -> Exercise | None:
@@ -183,22 +154,3 @@ def exercise_called(name: str) -> Exercise | None:
         return None
     exercise = getattr(importlib.import_module(module), "exercise", None)
     return exercise if isinstance(exercise, Exercise) and exercise.name == name else None
-
-
-def _run(question: Question, namespace: dict[str, Any], seed: int) -> Feedback:
-    assert question.check
-    with Guard(question.seconds) as guard:
-        attempt = Attempt(namespace, random.Random(f"{seed} {question.id}"), guard, question.forbid)
-        try:
-            praise = question.check(attempt) or "Right."
-            return Feedback(question.id, question.points, question.points, "right", praise)
-        except Verdict as raised:
-            verdict = raised
-        except FAILURES as error:
-            headline = "The check could not make sense of what your code gave it."
-            advice = "Compare your result with the example in the question."
-            verdict = Verdict("wrong", headline, attempt._around([Code(describe(error)), advice]))
-    points = min(attempt._earned, question.points - 1)
-    return Feedback(
-        question.id, points, question.points, verdict.status, verdict.headline, verdict.parts
-    )

@@ -3,11 +3,13 @@
 import base64
 import re
 import textwrap
-from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from html import escape
+from typing import Any
 
-from cards.views._picture import Picture, printable
+from cards._support import counted, describe, own_lines, printable
+from cards.views._kit import Picture
 
 GOOD, BAD = "var(--jp-success-color1, #388e3c)", "var(--jp-error-color1, #d32f2f)"
 NEUTRAL = "var(--jp-border-color1, #9e9e9e)"
@@ -44,34 +46,64 @@ class Panel:
         return f'<div class="{classes}" style="{style}"><b>{_safe(self.title)}</b>{body}</div>'
 
 
+class Status(StrEnum):
+    """How a check ended. Stored results hold these values."""
+
+    RIGHT = "right"
+    WRONG = "wrong"
+    STOPPED = "stopped"
+    MISSING = "missing"
+    UNTOUCHED = "untouched"
+
+
+class Snag(StrEnum):
+    """A reason why the same answer might do better in another run."""
+
+    NONE = "none"
+    OUT_OF_TIME = "out of time"
+    UNDEFINED_NAME = "undefined name"
+    NEVER_REACHED = "never reached"
+
+
 @dataclass(frozen=True)
 class Feedback:
-    """The outcome of one check. `status` is right, wrong, stopped, missing or untouched."""
+    """The outcome of one check. The headline and the parts are for people, and decide nothing."""
 
     question: str
     points: int
     possible: int
-    status: str
+    status: Status
     headline: str
     parts: tuple[Part, ...] = ()
+    snag: Snag = Snag.NONE
 
     @property
     def panel(self) -> Panel:
         title = f"{self.question}: {self.points} of {counted(self.possible, 'point')}"
-        color = {"right": GOOD, "untouched": NEUTRAL}.get(self.status, BAD)
+        color = {Status.RIGHT: GOOD, Status.UNTOUCHED: NEUTRAL}.get(self.status, BAD)
         return Panel(title, (self.headline, *self.parts), color)
 
-
-def counted(number: int, thing: str) -> str:
-    """Such as "1 card" or "2,000 cards"."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+    def as_json(self) -> dict[str, Any]:
+        return {**vars(self), "parts": [_part_as_json(part) for part in self.parts]}
 
 
-def table(rows: Iterable[Iterable[object]]) -> str:
-    """Rows of text, in columns that line up."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+def _part_as_json(part: Part) -> object:
+    """The stored form: a string for a paragraph, a list for code, an object for a picture."""
+    if isinstance(part, Picture):
+        return {"_body": part.body, "width": part.width, "height": part.height, "text": part.text}
+    return [part.text] if isinstance(part, Code) else part
+
+
+def part_from(data: Any) -> Part:
+    if isinstance(data, dict):
+        size = float(data["width"]), float(data["height"])
+        return Picture(str(data["_body"]), *size, str(data["text"]))
+    return Code(str(data[0])) if isinstance(data, list) else str(data)
+
+
+def quoted(error: BaseException) -> Code:
+    """An error, under the student's own lines that led to it."""
+    return Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
 
 
 def _as_text(part: Part) -> str:

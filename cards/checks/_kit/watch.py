@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from cards._failures import in_library
+from cards._support import in_library
 
 Observer = Callable[[FrameType, str, Any], None]
 

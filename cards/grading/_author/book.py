@@ -12,13 +12,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from cards._files import write_whole
+from cards._support import write_whole
 from cards.course import Course, CourseError
+from cards.grading._author.build import NEEDS_CHECKOUT, student_notebooks
 
 _SETTINGS = """
 project = html_title = "cards"
 author = "the cards authors"
-extensions = ["myst_nb", "cards._book"]
+extensions = ["myst_nb", "cards.grading._author.book"]
 nb_execution_mode = "off"
 nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
 nb_render_markdown_format = "myst"
@@ -47,11 +48,9 @@ _PARTS = {
 
 def build_book(course: Course, out: Path) -> int:
     """Any warning is an error. Returns Sphinx's exit status."""
-    from cards.grading._build import student_notebooks
-
     root = course.root
     if root is None or not (root / "docs").is_dir():
-        raise CourseError("cards: book needs a checkout of the course; give one with --course DIR")
+        raise CourseError(f"cards: book {NEEDS_CHECKOUT}")
     if not all(map(importlib.util.find_spec, ["myst_nb", "sphinx_book_theme", "latex2mathml"])):
         raise CourseError(f'cards: book needs more: {sys.executable} -m pip install -e ".[book]"')
     if out.exists() and any(out.iterdir()) and not (out / "searchindex.js").exists():

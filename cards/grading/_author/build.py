@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from cards._files import read_bytes, write_whole
-from cards.checks._exercise import exercise_called
+from cards._support import read_bytes, write_whole
+from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
-from cards.grading._notebook import FORMAT, LARGEST, parse_json, parse_notebook, read_notebook
-from cards.grading._student_copy import METADATA, Json, fingerprint, student_copy, tidy
+from cards.grading._author.student_copy import METADATA, student_copy, tidy
+from cards.grading._notebook import FORMAT, LARGEST, Json, parse_json, parse_notebook, read_notebook
 
+NEEDS_CHECKOUT = "needs a checkout of the course; give one with --course DIR"
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -128,7 +129,6 @@ def _holds(path: Path, text: str) -> bool:
 
 def _worked_on(path: Path) -> bool:
     try:
-        notebook = read_notebook(path)
+        return not read_notebook(path).untouched
     except CourseError:
         return True
-    return fingerprint(cell.source for cell in notebook.cells) != notebook.stamp.get("fingerprint")

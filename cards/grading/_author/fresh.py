@@ -4,8 +4,9 @@ import re
 from itertools import count
 from pathlib import Path
 
-from cards._files import write_whole
+from cards._support import write_whole
 from cards.course import Course, CourseError
+from cards.grading._author.build import generated
 
 
 def fresh_copy(course: Course, notebook: Path) -> Path:
@@ -36,8 +37,6 @@ def _original(course: Course, kind: str, name: str) -> bytes | None:
     if course.root and (course.root / ".originals").is_dir():  # a release keeps a second set
         lessons, exercises = (course.root / ".originals" / f for f in ("notebooks", "exercises"))
     elif course.root and kind == "exercises":
-        from cards.grading._build import generated
-
         text = generated(course).get(exercises / f"{name}.ipynb")
         return text.encode() if text else None
     folder = {"notebooks": lessons, "primers": lessons / "primers", "exercises": exercises}[kind]

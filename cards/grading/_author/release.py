@@ -6,10 +6,9 @@ import zipfile
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from cards._files import write_whole
+from cards._support import PACKAGE, write_whole
 from cards.course import Course, CourseError
-from cards.grading._build import student_notebooks
-from cards.grading._sandbox import PACKAGE
+from cards.grading._author.build import NEEDS_CHECKOUT, student_notebooks
 
 UNITS = {
     "lists": ["01"],
@@ -19,16 +18,14 @@ UNITS = {
     "tradeoffs": ["10"],
 }
 _TOP = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE"]
-_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed"}
+_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md"}
 
 
-def release(course: Course, out: Path, units: Collection[str]) -> int:
+def make_release(course: Course, out: Path, units: Collection[str]) -> int:
     """Lessons 00 and 01 are in every release. Returns the number of exercises."""
     root = course.root
     if root is None or not (root / "solutions").is_dir():
-        raise CourseError(
-            "cards: release needs a checkout of the course; give one with --course DIR"
-        )
+        raise CourseError(f"cards: release {NEEDS_CHECKOUT}")
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
     numbers = {"00", "01", *(number for unit in units for number in UNITS[unit])}
@@ -58,9 +55,7 @@ def release(course: Course, out: Path, units: Collection[str]) -> int:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in sorted(files.items()):
-            info = zipfile.ZipInfo(
-                f"cards-course/{name}"
-            )  # a fixed date, so releases can be compared
+            info = zipfile.ZipInfo(f"cards-course/{name}")  # undated, so releases can be compared
             info.external_attr = 0o100644 << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     write_whole(out, data.getvalue())

@@ -1,20 +1,13 @@
 """Turns a solution notebook into the exercise that students get."""
 
 import copy
-import hashlib
 import re
-from collections.abc import Iterable
-from typing import Any
 
-from cards.checks._exercise import Exercise, Question
-from cards.checks._feedback import counted
+from cards._support import counted
+from cards.checks._kit import Exercise, Question
 from cards.course import CourseError
-from cards.grading._notebook import FORMAT
+from cards.grading._notebook import CHECK_CALL, FORMAT, PLACEHOLDER, Json, fingerprint
 
-Json = dict[str, Any]
-
-PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
-CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
 _HEADING = re.compile(r"\A# .*|^##+ .*", re.MULTILINE)
@@ -26,12 +19,6 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-
-
-def fingerprint(sources: Iterable[str]) -> str:
-    """Changes when anything is typed into a notebook, but not when it is only run."""
-    typed = "\0".join(source.strip() for source in sources if source.strip())
-    return hashlib.sha256(typed.encode()).hexdigest()[:16]
 
 
 def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
@@ -87,8 +74,8 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
             )
         elif _HEADING.search(cell["source"]):
             heading = len(cells)
-        if kind == "answer" and id in exercise._questions:
-            labels.setdefault(heading, []).append(_label(exercise._questions[id]))
+        if kind == "answer" and id in exercise.questions:
+            labels.setdefault(heading, []).append(_label(exercise.questions[id]))
         cells.append(cell)
     for index, lines in labels.items():
         source = cells[index]["source"]
@@ -127,7 +114,7 @@ def _stripped(place: str, source: str) -> str:
 
 
 def _question(place: str, exercise: Exercise, id: str, written: bool) -> Question:
-    question = exercise._questions.get(id)
+    question = exercise.questions.get(id)
     if question is None or (question.check is None) != written:
         kind = "written" if written else "checked"
         raise CourseError(f"{place}: the check module has no {kind} question called {id}")
@@ -136,7 +123,7 @@ def _question(place: str, exercise: Exercise, id: str, written: bool) -> Questio
 
 def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
     needed = {"setup": "a cell that imports from its check module"}
-    for id, question in exercise._questions.items():
+    for id, question in exercise.questions.items():
         if question.check:
             needed[f"check-{id}"] = f'a cell that begins check("{id}")'
             needed[f"answer-{id}"] = f'a cell with a solution marker before check("{id}")'
@@ -149,6 +136,5 @@ def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
 
 
 def _label(question: Question) -> str:
-    kind = "Stretch" if question.stretch else "Core"
     marked = "" if question.check else ", marked by a person"
-    return f"{kind} question, {counted(question.points, 'point')}{marked}."
+    return f"{question.kind.capitalize()} question, {counted(question.points, 'point')}{marked}."

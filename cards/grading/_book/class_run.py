@@ -10,19 +10,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cards._jobs import in_order
-from cards.checks._exercise import Exercise, exercise_called
+from cards._support import PACKAGE, in_order
+from cards.checks._kit import Exercise, Snag, Status, exercise_called
 from cards.course import Course, CourseError
-from cards.grading._gradebook import Gradebook, chosen_rows
-from cards.grading._in_kernel import as_json
-from cards.grading._marks import Marks, mark_notebook
-from cards.grading._notebook import Notebook
-from cards.grading._plan import setup_of
-from cards.grading._record import Handin, Json, Record, digest
-from cards.grading._reports import write_reports
-from cards.grading._runner import Confinement
-from cards.grading._sandbox import PACKAGE, why_unconfined
-from cards.grading._submissions import gather
+from cards.grading._book.gradebook import Gradebook
+from cards.grading._book.record import Record, digest
+from cards.grading._book.reports import write_reports
+from cards.grading._book.rows import chosen_rows
+from cards.grading._intake import Handin
+from cards.grading._notebook import Json, Notebook, setup_of
+from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
 
 _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
@@ -55,8 +52,8 @@ def grade_class(
     student: str | None = None,
 ) -> Gradebook:
     record = _open(out, paths, seed)
-    gather(paths, record, course, student)
-    names = {handin.exercise for handin in record.handins} - {""}
+    record.add(paths, course, student)
+    names = {handin.reading.exercise for handin in record.handins} - {""}
     setups = {name: setup_of(_exercise(name), course) for name in names}
     record.exercises = {name: _outline(name, setup) for name, setup in sorted(setups.items())}
     record.save()
@@ -67,15 +64,14 @@ def grade_class(
     if reason:
         say(_UNCONFINED.format(reason))
 
+    def task_for(handin: Handin) -> _Task:
+        name = handin.reading.exercise
+        return _Task(record.work(handin), name, setups[name], record.seed, _library(), confinement)
+
     def run(title: str, wanted: Callable[[Json | None], bool], alone: bool) -> None:
         nonlocal reason
         todo = [handin for handin in latest.values() if wanted(record.result(handin))]
-        tasks = (
-            _Task(
-                record.work(h), h.exercise, setups[h.exercise], record.seed, _library(), confinement
-            )
-            for h in todo
-        )
+        tasks = map(task_for, todo)
         width = 1 if alone else min(jobs, len(todo))
         results = in_order(_grade, tasks, width, scheduler, 0 if alone else 8) if todo else []
         bar = tqdm(results, title, len(todo), leave=False, disable=None)
@@ -85,8 +81,7 @@ def grade_class(
                 reason = f"on a worker, {result['unconfined']}"
                 say(_UNCONFINED.format(reason))
 
-    latest: dict[str, Handin] = {row.handin.work: row.handin for row in chosen_rows(record.handins)}
-    latest.pop("", None)
+    latest = {r.handin.reading.work: r.handin for r in chosen_rows(record.handins) if r.exercise}
     try:
         run("Grading", lambda result: result is None or "failure" in result, alone=False)
         run("Trying again, alone", lambda result: bool(result and result["retry"]), alone=True)
@@ -123,7 +118,7 @@ def _library() -> str:
 
 
 def _outline(name: str, setup: str) -> Json:
-    questions = _exercise(name)._questions.values()
+    questions = _exercise(name).questions.values()
     return {
         "version": digest([_library(), setup]),
         "questions": [{"id": q.id, "points": q.points, "written": not q.check} for q in questions],
@@ -139,7 +134,7 @@ def _grade(task: _Task) -> Json:
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
     return {
-        "feedback": {id: as_json(feedback) for id, feedback in marks.feedback.items()},
+        "feedback": {id: feedback.as_json() for id, feedback in marks.feedback.items()},
         "written": marks.written,
         "partners": marks.partners,
         "notes": marks.notes,
@@ -155,9 +150,9 @@ def _worries(notebook: Notebook, marks: Marks) -> list[str]:
         for cell in notebook.cells
         if cell.is_code and (match := _MEDDLING.search(cell.source))
     ][:3]
-    if missing := [id for id, each in marks.feedback.items() if each.status == "missing"]:
+    if missing := [id for id, each in marks.feedback.items() if each.status == Status.MISSING]:
         worries.append(f"No answer that runs was found for {', '.join(missing)}.")
-    if any("never reached" in each.headline for each in marks.feedback.values()):
+    if any(each.snag == Snag.NEVER_REACHED for each in marks.feedback.values()):
         worries.append("So many kernels were lost that some checks never ran.")
     return worries
 

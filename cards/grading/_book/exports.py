@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cards._files import write_whole
-from cards._sheets import from_text, read_sheet, write_sheet
-from cards.checks._feedback import Panel
+from cards._support import from_text, read_sheet, write_sheet, write_whole
+from cards.checks._kit import Panel, part_from
 from cards.course import CourseError
-from cards.grading._gradebook import Gradebook, Row
-from cards.grading._in_kernel import part_from
-from cards.grading._reports import figure, page_of
+from cards.grading._book.gradebook import Gradebook
+from cards.grading._book.reports import figure, page_of
+from cards.grading._book.rows import Row
 from cards.members import folded
 
 _LARGEST = 50 * 10**6
@@ -35,11 +34,11 @@ class Sheet:
 
 def work_on(book: Gradebook, notebook: str | None) -> list[Row]:
     """The rows of one exercise, and those that could not be read."""
-    names = sorted({row.handin.exercise for row in book.rows} - {""})
+    names = book.exercises
     found = [name for name in names if (notebook or "").removesuffix(".ipynb") in name]
     if len(found) != 1:
         raise CourseError(f"--notebook: choose one of: {', '.join(names) or '(none was graded)'}")
-    return [row for row in book.rows if row.handin.exercise in ("", found[0])]
+    return [row for row in book.rows if row.exercise in ("", found[0])]
 
 
 def _read(path: Path, likeness: Callable[[list[str]], int]) -> list[list[str]]:
@@ -85,8 +84,8 @@ def canvas_sheet(path: Path, column: str | None) -> Sheet:
     logins = [student, *(n for n, heading in enumerate(headings) if heading.endswith("id"))]
 
     def matches(row: Row, cells: list[str]) -> bool:
-        if row.handin.platform == "canvas":
-            return row.handin.id == re.sub(r"[.,]0+$|\W", "", cells[id])
+        if row.owner.platform == "canvas":
+            return row.owner.id == re.sub(r"[.,]0+$|\W", "", cells[id])
         return _is_named(row, [cells[n] for n in logins])
 
     return Sheet(rows, people, place, possible[0], matches, lambda cells: cells[student])
@@ -119,15 +118,15 @@ def moodle_sheet(path: Path, column: str | None) -> Sheet:
     about = [n for n in range(len(header)) if n not in (id, place, top)]
 
     def matches(row: Row, cells: list[str]) -> bool:
-        if row.handin.platform != "moodle":
+        if row.owner.platform != "moodle":
             return _is_named(row, [cells[n] for n in about])
         # A team's folder carries the group's number, which may also be some participant's.
-        called, names = folded(row.handin.student), {folded(cells[n]) for n in about} - {""}
-        if folded(cells[id]) == called + row.handin.id:  # blind marking
+        called, names = folded(row.owner.student), {folded(cells[n]) for n in about} - {""}
+        if folded(cells[id]) == called + row.owner.id:  # blind marking
             return True
-        same_number = re.sub(r"\D", "", cells[id]) == row.handin.id
+        same_number = re.sub(r"\D", "", cells[id]) == row.owner.id
         groups = [cells[n] for n in about if n != name and cells[n]]
-        in_team = any(folded(g) == called or row.handin.student.startswith(f"{g}-") for g in groups)
+        in_team = any(folded(g) == called or row.owner.student.startswith(f"{g}-") for g in groups)
         return in_team or (same_number and any(called.endswith(each) for each in names))
 
     name = headings.index("fullname") if "fullname" in headings else about[0]
@@ -141,9 +140,9 @@ def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[
     kind, claims = False if automatic else None, defaultdict(list)
     for row in work:
         places = [n for n, cells in enumerate(sheet.people) if sheet.matches(row, cells)]
-        if not places or (len(places) > 1 and row.handin.platform != "moodle"):
+        if not places or (len(places) > 1 and row.owner.platform != "moodle"):
             why = "matches several students" if places else "is not in the sheet"
-            yield f"Unmatched: {row.student} ({row.handin.file}) {why}."
+            yield f"Unmatched: {row.student} ({row.handin.upload.file}) {why}."
             continue
         for place in places:
             claims[place].append(row)
@@ -173,7 +172,9 @@ def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[
     )
 
 
-def gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Path) -> Iterator[str]:
+def gradescope_results(
+    book: Gradebook, work: list[Row], automatic: bool, out: Path
+) -> Iterator[str]:
     """One student's results.json, or for a class a folder with one for each."""
     single = out.suffix == ".json"
     if single and len(work) > 1:
@@ -197,7 +198,7 @@ def gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Path) -> 
             )
         waiting = [s.question for s in row.scores if s.out_of and s.points is None]
         notes = [f"Not marked yet, and not in this score: {', '.join(waiting)}."] if waiting else []
-        notes += row.remarks if row.result else row.worries
+        notes += row.notes if row.result else row.worries
         data = {"output": "\n".join(notes), "tests": tests} | ({} if tests else {"score": 0})
         path = out if single else out / Path(page_of(row)).stem / "results.json"
         write_whole(path, json.dumps(data, indent=1))

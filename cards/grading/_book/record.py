@@ -9,44 +9,22 @@ marks.jsonl      what people decided, a line each; a later line overrules an ear
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from cards._files import write_whole
-from cards.course import CourseError
-from cards.grading._notebook import Cell, Notebook
+from cards._support import write_whole
+from cards.course import Course, CourseError
+from cards.grading._intake import Handin, Owner, Reading, Upload, gather, merged
+from cards.grading._notebook import Cell, Json, Notebook
 
 FORMAT = 1
-Json = dict[str, Any]
 
 
 def digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:20]
-
-
-@dataclass
-class Handin:
-    """One file. It is `exercise`, with the hash `work`, or else it has a `problem`."""
-
-    source: str  # its full path, so that a later run knows it again
-    file: str
-    key: str = ""  # who it is from, for good; `student` is what to call them
-    student: str = ""
-    platform: str = ""
-    id: str = ""
-    late: bool = False
-    attempt: int = 0  # the platform's own order
-    arrival: int = 0  # which run first saw this content from this student
-    content: str = ""
-    assigned: bool = False  # an instructor said whose it is
-    modified: float = 0
-    exercise: str = ""
-    work: str = ""
-    untouched: bool = False
-    problem: str = ""
-    matters: bool = True  # false for a lesson, or for what never was a notebook
 
 
 @dataclass
@@ -67,23 +45,26 @@ class Record:
                 raise CourseError(
                     f"{path}: made by a newer release of the course; upgrade this one"
                 )
-            return cls(
-                folder, data["seed"], [Handin(**h) for h in data["handins"]], data["exercises"]
-            )
+            return cls(folder, data["seed"], [*map(_handin, data["handins"])], data["exercises"])
         except (ValueError, KeyError, TypeError):
             raise CourseError(
                 f"{path}: damaged; delete it and grade again, which keeps the marks"
             ) from None
 
     def save(self) -> None:
-        data = {
-            "seed": self.seed,
-            "exercises": self.exercises,
-            "handins": [*map(asdict, self.handins)],
-        }
+        handins = [
+            {**vars(h.upload), **vars(h.reading), **vars(h.owner), "arrival": h.arrival}
+            for h in self.handins
+        ]
+        data = {"seed": self.seed, "exercises": self.exercises, "handins": handins}
         self._write("class", {"format": FORMAT, **data})
 
-    def keep_work(self, exercise: str, notebook: Notebook) -> str:
+    def add(self, paths: Sequence[Path], course: Course, student: str | None = None) -> None:
+        """Take in the files under `paths`. `student` says whose they are."""
+        fresh = gather(paths, self.folder, course, self._keep_work)
+        self.handins = merged(self.handins, fresh, student)
+
+    def _keep_work(self, exercise: str, notebook: Notebook) -> str:
         cells = [asdict(cell) for cell in notebook.cells]
         work = digest([exercise, cells])
         if self._read(f"work/{work}") is None:
@@ -91,20 +72,24 @@ class Record:
         return work
 
     def work(self, handin: Handin) -> Notebook:
-        data = self._read(f"work/{handin.work}")
+        data = self._read(f"work/{handin.reading.work}")
         if data is None:
-            raise CourseError(f"{self.folder}: its copy of {handin.file} is gone; give that again")
-        return Notebook(handin.file, [Cell(**cell) for cell in data["cells"]], {})
+            raise CourseError(
+                f"{self.folder}: its copy of {handin.upload.file} is gone; give that again"
+            )
+        return Notebook(handin.upload.file, [Cell(**cell) for cell in data["cells"]], {})
 
     def result(self, handin: Handin) -> Json | None:
         """None if the work has not been graded with this seed and these checks."""
-        result = self._read(f"results/{handin.work}")
-        current = [self.seed, self.exercises[handin.exercise]["version"]]
+        result = self._read(f"results/{handin.reading.work}")
+        current = [self.seed, self.exercises[handin.reading.exercise]["version"]]
         return result if result and [result["seed"], result["version"]] == current else None
 
     def keep_result(self, handin: Handin, result: Json) -> None:
-        version = self.exercises[handin.exercise]["version"]
-        self._write(f"results/{handin.work}", {**result, "seed": self.seed, "version": version})
+        version = self.exercises[handin.reading.exercise]["version"]
+        self._write(
+            f"results/{handin.reading.work}", {**result, "seed": self.seed, "version": version}
+        )
 
     def decisions(self) -> list[Json]:
         path, found = self.folder / "record" / "marks.jsonl", []
@@ -122,7 +107,7 @@ class Record:
         with (self.folder / "record" / "marks.jsonl").open("a+b") as file:
             file.seek(max(0, file.tell() - 1))
             torn = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * torn + line.encode() + b"\n")
+            file.write((f"\n{line}\n" if torn else f"{line}\n").encode())
             file.flush()
             os.fsync(file.fileno())
 
@@ -135,3 +120,12 @@ class Record:
 
     def _write(self, name: str, data: Json) -> None:
         write_whole(self.folder / "record" / f"{name}.json", json.dumps(data))
+
+
+def _handin(stored: Json) -> Handin:
+    """class.json has the fields of every step side by side."""
+    upload, reading, owner = (
+        step(**{each.name: stored[each.name] for each in fields(step) if each.name in stored})
+        for step in list[Any]([Upload, Reading, Owner])
+    )
+    return Handin(upload, reading, owner, stored.get("arrival", 0))

@@ -10,13 +10,12 @@ from pathlib import Path
 
 import jinja2
 
-from cards._files import write_whole
-from cards._sheets import write_sheet
-from cards.checks._feedback import as_html
-from cards.grading._gradebook import Gradebook, Row
-from cards.grading._in_kernel import part_from
-from cards.grading._record import Json, digest
-from cards.views._picture import printable
+from cards._support import printable, write_sheet, write_whole
+from cards.checks._kit import Status, as_html, part_from
+from cards.grading._book.gradebook import Gradebook
+from cards.grading._book.record import digest
+from cards.grading._book.rows import Row
+from cards.grading._notebook import Json
 
 _COLUMNS = [
     "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",
@@ -32,9 +31,9 @@ def figure(points: float | None) -> str:
 
 def page_of(row: Row) -> str:
     """A file name that is safe anywhere, and stays the same from run to run."""
-    plain = unicodedata.normalize("NFKD", row.handin.student).encode("ascii", "ignore").decode()
+    plain = unicodedata.normalize("NFKD", row.owner.student).encode("ascii", "ignore").decode()
     name = re.sub(r"[\W_]+", "-", plain).strip("-")[:40] or "student"
-    return f"feedback/{name}-{digest(row.handin.key)[:8]}.html"
+    return f"feedback/{name}-{digest(row.owner.key)[:8]}.html"
 
 
 TEMPLATES = jinja2.Environment(
@@ -51,25 +50,20 @@ def write_reports(book: Gradebook, only: Iterable[Row] | None = None) -> None:
     """`only` limits the pages of feedback to those rows' students."""
     students: dict[str, list[Row]] = defaultdict(list)
     for row in book.rows:
-        students[row.handin.key].append(row)
-    for key in students if only is None else {row.handin.key for row in only}:
+        students[row.owner.key].append(row)
+    for key in students if only is None else {row.owner.key for row in only}:
         rows = students[key]
         results = [book.record.result(row.handin) if row.result else None for row in rows]
-        _write_page(
-            book, page_of(rows[0]), "feedback.html", works=list(zip(rows, results, strict=True))
-        )
-    sections = [
-        _overview(book, name) for name in sorted({r.handin.exercise for r in book.rows} - {""})
-    ]
+        works = list(zip(rows, results, strict=True))
+        _write_page(book, page_of(rows[0]), "feedback.html", works=works)
+    sections = [_overview(book, name) for name in book.exercises]
     _write_page(book, "class.html", "class.html", book=book, sections=sections, students=students)
     _write_grades(book)
 
 
 def _write_page(book: Gradebook, name: str, template: str, /, **values: object) -> None:
-    path, text = (
-        book.record.folder / name,
-        printable(TEMPLATES.get_template(template).render(values)),
-    )
+    path = book.record.folder / name
+    text = printable(TEMPLATES.get_template(template).render(values))
     with suppress(OSError):
         if path.read_bytes() == text.encode():
             return
@@ -78,36 +72,28 @@ def _write_page(book: Gradebook, name: str, template: str, /, **values: object) 
 
 def _write_grades(book: Gradebook) -> None:
     def columns(row: Row) -> dict[str, str]:
-        return {
-            f"{row.handin.exercise}.{s.question}": figure(s.points) for s in row.scores if s.out_of
-        }
+        return {f"{row.exercise}.{s.question}": figure(s.points) for s in row.scores if s.out_of}
 
-    by_exercise = sorted(book.rows, key=lambda row: row.handin.exercise)
+    by_exercise = sorted(book.rows, key=lambda row: row.exercise)
     questions = list(dict.fromkeys(name for row in by_exercise for name in columns(row)))
     lines = [[*_COLUMNS, *questions]]
     for row in book.rows:
         sums = [f for kind in (False, True, None) for f in (row.points(kind), row.out_of(kind))]
-        handin, points = row.handin, columns(row)
+        points, late = columns(row), "late" if row.owner.late else ""
         overrides = [
             f"{s.question} was overridden: {s.comment}" for s in row.scores if s.overridden
         ]
-        line = [row.student, handin.exercise, *map(figure, sums if row.scores else [None] * 6)]
-        line += [row.status, "late" * handin.late, row.result.get("partners", ""), handin.id]
-        line += [
-            handin.file,
-            str(book.record.seed),
-            " ".join(row.concerns + overrides + row.remarks),
-        ]
+        line = [row.student, row.exercise, *map(figure, sums if row.scores else [None] * 6)]
+        line += [row.status, late, row.result.get("partners", ""), row.owner.id]
+        notes = " ".join(row.concerns + overrides + row.notes)
+        line += [row.handin.upload.file, str(book.record.seed), notes]
         lines.append([*map(printable, line), *(points.get(name, "") for name in questions)])
-    write_sheet(
-        book.record.folder / "grades.csv",
-        lines,
-        bom=not all(c.isascii() for line in lines for c in line),
-    )
+    accents = not all(cell.isascii() for line in lines for cell in line)
+    write_sheet(book.record.folder / "grades.csv", lines, bom=accents)
 
 
 def _overview(book: Gradebook, exercise: str) -> Json:
-    rows = [row for row in book.rows if row.handin.exercise == exercise and row.result]
+    rows = [row for row in book.rows if row.exercise == exercise and row.result]
     complete = all(row.points() is not None for row in rows)
     kind = None if complete else False
     totals, most = [row.points(kind) or 0 for row in rows], rows[0].out_of(kind) if rows else 0
@@ -132,7 +118,7 @@ def _question(rows: list[Row], index: int) -> Json:
     mistakes: dict[str, list[tuple[Row, list[str]]]] = defaultdict(list)
     for row in rows:
         feedback = row.result["feedback"].get(score.question)
-        if feedback and feedback["status"] != "right":
+        if feedback and feedback["status"] != Status.RIGHT:
             advice = [part for part in feedback["parts"] if not part.endswith(":")][-1:]
             words = [feedback["headline"], *advice]
             mistakes[_DETAILS.sub("", " ".join(words))].append((row, words))

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from cards._files import read_bytes
+from cards._support import read_bytes
 from cards.course import CourseError
 from cards.grading._notebook import LARGEST
 
@@ -34,6 +34,7 @@ class Found:
     modified: float
     data: bytes | None = None
     problem: str = ""
+    is_zip: bool = False
 
 
 @dataclass
@@ -91,15 +92,15 @@ def _in_zip(
     try:
         archive = zipfile.ZipFile(file)
     except (*_DAMAGE, NotImplementedError):
-        yield Found(parts, 0, problem="the zip is damaged or cut short")
+        yield Found(parts, 0, problem="the zip is damaged or cut short", is_zip=True)
         return
     if problem := _refusal(archive, allowance or _Allowance(*_CLASS_LIMITS, 1), depth):
-        yield Found(parts, 0, problem=problem)
+        yield Found(parts, 0, problem=problem, is_zip=True)
         return
     named = [(_parts_of(info), info) for info in archive.infolist() if not info.is_dir()]
     named = [each for each in named if not any(map(_CLUTTER.fullmatch, each[0]))]
     if not named:
-        yield Found(parts, 0, problem="the zip is empty")
+        yield Found(parts, 0, problem="the zip is empty", is_zip=True)
     for inner, info in named:
         found = _member(archive, info, (*parts, *inner))
         if found.data and _is_zip(info.filename, found.data):

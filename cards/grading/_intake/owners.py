@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from cards.grading._record import Handin
+from cards.grading._intake.handin import Owner, Reading, Upload
 
 _ENDING = r"_(?:(?P<file>(?P<attempt>[1-9]\d{0,17})_.+)|(?:text|link)\.html)"
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
@@ -26,37 +26,41 @@ _DATED = re.compile(r".*_(19|20)\d\d_\d\d?_\d\d?(?!\d)")
 _FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
 
 
-@dataclass
+@dataclass(frozen=True)
 class Placed:
     """`above` is the path that the arguments share, and `parts` is the rest."""
 
-    handin: Handin
+    upload: Upload
+    reading: Reading
     above: tuple[str, ...]
     parts: tuple[str, ...]
 
 
-def name_owners(files: list[Placed], exercises: Collection[str]) -> None:
-    rest = _by_platform(files, exercises)
+_Owned = Iterator[tuple[Placed, Owner]]
+
+
+def owners_of(files: list[Placed], exercises: Collection[str]) -> dict[Placed, Owner]:
+    owners = dict(_by_platform(files, exercises))
+    rest = [each for each in files if each not in owners]
     courses = {each.parts[:-2] for each in rest if each.parts[-2:] == _FIRST_LESSON}
     named, nameless = [], []
     for each in rest:
         course = next((c for c in courses if each.parts[: len(c)] == c), None)
-        if course == () and each.handin.exercise and each.parts[0] != "exercises":
+        if course == () and each.reading.exercise and each.parts[0] != "exercises":
             course = None  # the instructor's own folder, with students' work in it
-        names = _names(each.parts if course is None else course, exercises, course is None)
-        named += [(each, names)] if names else []
-        nameless += [] if names else [each]
-    _by_folder(named, ())
+        if names := _names(each.parts if course is None else course, exercises, course is None):
+            named.append((each, names))
+        else:
+            nameless.append(each)
+    owners.update(_by_folder(named, ()))
     # "hw.ipynb" belongs to the folder above it, but beside "hw (1).ipynb" it could be anyone's.
-    copies = Counter(each.handin.exercise for each in nameless if not each.handin.untouched)
+    copies = Counter(each.reading.exercise for each in nameless if not each.reading.untouched)
     for each in nameless:
-        owner = _names(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
-        rivals = each.handin.exercise and copies[each.handin.exercise] > 1 and () not in courses
-        _call(each.handin, "/".join(each.parts).removesuffix(".ipynb") if rivals else owner[0])
-
-
-def _call(handin: Handin, name: str) -> None:
-    handin.student, handin.key = name, f"name:{name.casefold()}"
+        (name,) = _names(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
+        if each.reading.exercise and copies[each.reading.exercise] > 1 and () not in courses:
+            name = "/".join(each.parts).removesuffix(".ipynb")
+        owners[each] = Owner.called(name)
+    return owners
 
 
 def _names(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> tuple[str, ...]:
@@ -71,21 +75,20 @@ def _names(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> t
     return tuple(dict.fromkeys(name for name in names if name))
 
 
-def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...]) -> None:
+def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...]) -> _Owned:
     """A folder is one student, unless it holds one exercise under several names."""
     depth = len(path)
     children, holders = defaultdict(list), defaultdict(set)
     for each, names in files:
         children[names[depth : depth + 1]].append((each, names))
-        if each.handin.exercise and names[depth:]:
-            holders[each.handin.exercise].add(names[depth])
+        if each.reading.exercise and names[depth:]:
+            holders[each.reading.exercise].add(names[depth])
     is_group = not path or any(len(names) > 1 for names in holders.values())
     for child, theirs in children.items():
         if is_group and child:
-            _by_folder(theirs, (*path, *child))
+            yield from _by_folder(theirs, (*path, *child))
         else:
-            for each, _ in theirs:
-                _call(each.handin, "/".join(path))
+            yield from ((each, Owner.called("/".join(path))) for each, _ in theirs)
 
 
 def _lookalike(match: re.Match[str], exercises: Collection[str]) -> bool:
@@ -95,8 +98,8 @@ def _lookalike(match: re.Match[str], exercises: Collection[str]) -> bool:
     return bool(numbered or dated or _NOBODY.fullmatch(match["name"]))
 
 
-def _by_platform(files: list[Placed], exercises: Collection[str]) -> list[Placed]:
-    """The outermost name counts, so nobody can hand in as somebody else. Returns the rest."""
+def _by_platform(files: list[Placed], exercises: Collection[str]) -> _Owned:
+    """The outermost name counts, so nobody can hand in as somebody else."""
 
     def first(parts: Sequence[str], patterns: list[re.Pattern[str]]) -> re.Match[str] | None:
         matches = (pattern.fullmatch(part[:400]) for part in parts for pattern in patterns)
@@ -116,16 +119,11 @@ def _by_platform(files: list[Placed], exercises: Collection[str]) -> list[Placed
         if match and match.re is not _MOODLE and match["file"]:
             uses[match["id"]].add(match["name"])
             uses[match["id"], match["attempt"]].add(COPY.sub("", match["file"]))
-    rest = []
     for each, match in zip(files, matches, strict=True):
-        fields, handin = match.groupdict() if match else {}, each.handin
+        fields = match.groupdict() if match else {}
         claims = uses[fields.get("id")], uses[fields.get("id"), fields.get("attempt")]
-        if not match or (match.re is not _MOODLE and max(map(len, claims)) > 1):
-            rest.append(each)
-            continue
-        handin.platform = "moodle" if match.re is _MOODLE else "canvas"
-        handin.id = fields["id"] or ""
-        handin.student = fields["name"] or handin.id
-        handin.key = f"{handin.platform}:{handin.id or handin.student}"
-        handin.late, handin.attempt = bool(fields.get("late")), int(fields.get("attempt") or 0)
-    return rest
+        if match and (match.re is _MOODLE or max(map(len, claims)) <= 1):
+            platform, id = "moodle" if match.re is _MOODLE else "canvas", fields["id"] or ""
+            student, late = fields["name"] or id, bool(fields.get("late"))
+            attempt = int(fields.get("attempt") or 0)
+            yield each, Owner(f"{platform}:{id or student}", student, platform, id, late, attempt)

@@ -1,14 +1,17 @@
 """Reads a notebook from any editor, or says in one line why it cannot be read."""
 
+import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cards._files import decode, read_bytes
+from cards._support import decode, read_bytes
 from cards.course import CourseError
 
+Json = dict[str, Any]
 FORMAT = 1  # of the "cards" entry in a notebook's metadata, and of the cell ids
 LARGEST = 100 * 10**6
 _MOST_CELLS, _MOST_SOURCE = 1000, 2 * 10**6
@@ -31,6 +34,16 @@ class Notebook:
     cells: list[Cell]
     stamp: dict[str, Any]  # what `cards build` put in the metadata, if it has survived
 
+    @property
+    def untouched(self) -> bool:
+        return fingerprint(cell.source for cell in self.cells) == self.stamp.get("fingerprint")
+
+
+def fingerprint(sources: Iterable[str]) -> str:
+    """Changes when anything is typed into a notebook, but not when it is only run."""
+    typed = "\0".join(source.strip() for source in sources if source.strip())
+    return hashlib.sha256(typed.encode()).hexdigest()[:16]
+
 
 def read_notebook(path: Path) -> Notebook:
     return parse_notebook(str(path), read_bytes(path, LARGEST))
@@ -50,7 +63,7 @@ def parse_notebook(name: str, data: bytes) -> Notebook:
     return Notebook(name, cells, stamp)
 
 
-def parse_json(name: str, data: bytes) -> dict[str, Any]:
+def parse_json(name: str, data: bytes) -> Json:
     """The notebook's JSON, which is known to hold a list of cells."""
     if data.startswith(b"%PDF"):
         raise CourseError(f"{name}: this is a PDF export; {_SAVE}")
@@ -79,11 +92,8 @@ def _why_unreadable(name: str, text: str, error: json.JSONDecodeError) -> str:
         return f"{name}: this is a web page or an HTML export; {_SAVE}"
     if start != "{":
         return f"{name}: this is plain text, not a notebook; {_SAVE}"
-    if (
-        error.pos >= len(text.rstrip())
-        or not text.rstrip().endswith("}")
-        or error.msg.startswith("Unterminated")
-    ):
+    rest = text[error.pos :].rstrip()
+    if not rest.endswith("}") or re.fullmatch(r'"(?:[^"\\]|\\.)*+', rest):  # or ends in a string
         return f"{name}, line {error.lineno}: the file is cut short; save or download it again"
     return f"{name}, line {error.lineno}: the notebook is damaged ({error.msg.lower()})"
 

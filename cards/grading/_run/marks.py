@@ -1,33 +1,31 @@
 """Marks one notebook. Points come only from evidence that the instructor's check ran."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from cards.checks._exercise import Exercise, Question
-from cards.checks._feedback import Feedback, Panel, Part, counted, table
+from cards._support import counted, printable, table
+from cards.checks._kit import Exercise, Feedback, Panel, Part, Question, Snag, Status, part_from
 from cards.course import CourseError
-from cards.grading._code import definitions_in, imported_by
-from cards.grading._in_kernel import EVIDENCE, part_from
-from cards.grading._notebook import Notebook
-from cards.grading._plan import Plan, Step, make_plan, partners, written_answer
-from cards.grading._runner import TOO_SLOW, Confinement, Job, Run, run_cells
-from cards.views._picture import printable
+from cards.grading._notebook import Notebook, definitions_in, imported_by, partners, written_answer
+from cards.grading._run.plan import Action, Plan, make_plan
+from cards.grading._run.process import Confinement
+from cards.grading._run.runner import Breach, Job, Loss, Raised, Run, run_cells
+from cards.grading._worker import EVIDENCE, IN_KERNEL
 
 CELL_SECONDS = 5
 _MOST_KERNELS = 12
-_GRADER = '__import__("importlib").import_module("cards.grading._in_kernel")'
 
 
-@dataclass
+@dataclass(frozen=True)
 class Marks:
     exercise: Exercise
     seed: int
-    feedback: dict[str, Feedback] = field(default_factory=dict)
-    written: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    partners: str = ""
-    timed_out: bool = False  # so a quieter machine might give more
+    feedback: dict[str, Feedback]
+    written: dict[str, str]
+    notes: list[str]
+    partners: str
+    timed_out: bool  # so a quieter machine might give more
 
     @property
     def score(self) -> int:
@@ -35,31 +33,31 @@ class Marks:
 
     @property
     def maximum(self) -> int:
-        return sum(q.points for q in self.exercise._questions.values() if q.check)
+        return sum(q.points for q in self.exercise.questions.values() if q.check)
 
     def report(self) -> str:
         """The feedback for each question, then a summary."""
         sections = [
             repr(each.panel)
             for each in self.feedback.values()
-            if each.status not in ("right", "untouched")
+            if each.status not in (Status.RIGHT, Status.UNTOUCHED)
         ]
         sections += [repr(Panel("Notes", tuple(self.notes)))] if self.notes else []
         total = f"{self.exercise.name}: {self.score} of {self.maximum} automatic points"
-        rows = table(map(self._row, self.exercise._questions.values()))
+        rows = table(map(self._row, self.exercise.questions.values()))
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
         sections.append(f"{rows}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
 
     def _row(self, question: Question) -> tuple[str, ...]:
-        kind = "stretch" if question.stretch else "core"
         if not question.check:
             words = len(self.written[question.id].split())
             state = f"{counted(words, 'word')}, for a person to mark" if words else "not attempted"
-            return question.id, kind, f"? of {question.points}", state
+            return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
-        state = {"right": "passed", "untouched": "not attempted"}.get(feedback.status, "see above")
-        return question.id, kind, f"{feedback.points} of {question.points}", state
+        states = {Status.RIGHT: "passed", Status.UNTOUCHED: "not attempted"}
+        state = states.get(feedback.status, "see above")
+        return question.id, question.kind, f"{feedback.points} of {question.points}", state
 
 
 def mark_notebook(
@@ -67,136 +65,144 @@ def mark_notebook(
 ) -> Marks:
     """`setup` is the instructor's first cell."""
     plan = make_plan(notebook, exercise, setup)
-    marking = _Marking(plan, seed, confinement)
-    marking.run()
-    questions = exercise._questions.values()
+    examiner = _Examiner(plan, seed, confinement)
+    examiner.run()
+    questions = exercise.questions.values()
     return Marks(
         exercise,
         seed,
-        feedback={q.id: marking.feedback_for(q) for q in questions if q.check},
+        feedback={q.id: examiner.feedback_for(q) for q in questions if q.check},
         written={q.id: written_answer(notebook, q.id) for q in questions if not q.check},
-        notes=[*plan.notes, *marking.notes()],
+        notes=[*plan.notes, *examiner.notes()],
         partners=partners(notebook),
-        timed_out=marking.timed_out(),
+        timed_out=examiner.timed_out(),
     )
 
 
-class _Marking:
-    """Runs the plan. When a step loses the kernel, it starts another and goes on without it."""
+class _Examiner:
+    """Runs the plan. When an action loses the kernel, it starts another and goes on without it."""
 
     def __init__(self, plan: Plan, seed: int, confinement: Confinement) -> None:
         self._confinement = confinement
-        self._plan, self._seed, self._steps = plan, seed, list(plan.steps)
+        self._plan, self._seed, self._actions = plan, seed, list(plan.actions)
         self._best: dict[str, Feedback] = {}
-        self._troubles: dict[int, str] = {}  # by cell number
-        self._lost: dict[int, str] = {}
+        self._raised: dict[int, Raised] = {}  # by cell number
+        self._lost: dict[int, tuple[Loss, bool]] = {}  # and whether its definitions were kept
 
     def run(self) -> None:
         for _ in range(_MOST_KERNELS):
             nonce = secrets.token_hex(8)
             run = run_cells(self._jobs(nonce), imported_by(self._plan.setup), self._confinement)
-            if 0 in run.errors or run.lost == 0:
-                cause = run.errors.get(0, run.why)
+            if 0 in run.errors or (run.loss and run.loss.index == 0):
+                cause = run.errors.get(0, run.loss)
                 raise CourseError(f"{self._plan.exercise.name}: its setup cell failed: {cause}")
             self._collect(run, nonce)
-            if run.lost is None or run.lost > len(self._steps):
+            if run.loss is None or run.loss.index > len(self._actions):
                 return
-            self._go_on_without(self._steps[run.lost - 1], run)
+            self._go_on_without(run, run.loss)
 
     def feedback_for(self, question: Question) -> Feedback:
         unreached = f"The check was never reached: {_MOST_KERNELS} kernels were lost before it."
-        feedback = self._best.get(question.id) or _nothing(question, unreached)
-        troubles = {**self._troubles, **self._lost}
-        cells = [cell for cell in self._plan.answers[question.id] if cell.number in troubles]
-        if feedback.status == "missing":
-            causes = [f"Cell {cell.number} {troubles[cell.number]}" for cell in cells]
-            advice = "No cell defines it. Keep the name that the question came with."
-            return replace(feedback, parts=tuple(causes or [advice]))
-        return feedback
+        feedback = self._best.get(question.id) or _nothing(question, unreached, Snag.NEVER_REACHED)
+        if feedback.status != Status.MISSING:
+            return feedback
+        numbers = [cell.number for cell in self._plan.answers[question.id]]
+        causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
+        advice = "No cell defines it. Keep the name that the question came with."
+        return replace(feedback, parts=tuple(causes or [advice]))
 
     def timed_out(self) -> bool:
         """Whether points were lost, and a time limit may be why."""
-        wrong = [each for each in self._best.values() if each.status != "right"]
-        words = [*self._lost.values(), *(each.headline for each in wrong)]
-        signs = TOO_SLOW, "did not finish", "time ran out"
-        return bool(wrong) and any(sign in text for text in words for sign in signs)
+        wrong = [each for each in self._best.values() if each.status != Status.RIGHT]
+        slow_cell = any(loss.breach == Breach.TIME for loss, _ in self._lost.values())
+        return any(slow_cell or each.snag == Snag.OUT_OF_TIME for each in wrong)
 
     def notes(self) -> list[str]:
-        shown = sorted({**self._troubles, **self._lost}.items())
-        return [f"Cell {n} {what}" for n, what in shown if "NotImplementedError" not in what][:10]
+        """A cell that only calls an unwritten answer is not worth a note."""
+        raised = {n for n, e in self._raised.items() if e.name != NotImplementedError.__name__}
+        return [self._note(number) for number in sorted({*raised, *self._lost})[:10]]
+
+    def _note(self, number: int) -> str:
+        if number not in self._lost:
+            return f"Cell {number} raised {self._raised[number]}"
+        loss, kept = self._lost[number]
+        outcome = "Only its definitions were kept." if kept else "It was left out."
+        return f"Cell {number} {loss}. {outcome}"
 
     def _jobs(self, nonce: str) -> list[Job]:
-        begin = f"{_GRADER}.begin({self._plan.exercise.name!r}, {self._seed})"
+        begin = f"{IN_KERNEL}.begin({self._plan.exercise.name!r}, {self._seed})"
         jobs = [Job(f"{begin}\n{self._plan.setup}", 60)]
-        for step in self._steps:
-            earlier = replace(step, again=False)
+        for action in self._actions:
+            earlier = replace(action, again=False)
             first = (
-                self._steps.index(earlier) + 1 if step.again and earlier in self._steps else None
+                self._actions.index(earlier) + 1
+                if action.again and earlier in self._actions
+                else None
             )
-            if step.question:
-                call = f"{_GRADER}.mark({step.question.id!r}, {nonce!r})"
-                jobs.append(Job(call, CELL_SECONDS + 2 * step.question.seconds, first, True))
-            elif step.cell:
-                jobs.append(Job(step.cell.source, CELL_SECONDS, first))
+            if action.question:
+                call = f"{IN_KERNEL}.mark({action.question.id!r}, {nonce!r})"
+                jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
+            elif action.cell:
+                jobs.append(Job(action.cell.source, CELL_SECONDS, first))
         return [*jobs, Job("pass", CELL_SECONDS)]
 
     def _collect(self, run: Run, nonce: str) -> None:
-        for index, step in enumerate(self._steps, 1):
+        for index, action in enumerate(self._actions, 1):
             if index not in run.data:
                 continue
-            if step.cell and index in run.errors:
-                self._troubles[step.cell.number] = f"raised {run.errors[index]}"
-            elif step.cell:
-                self._troubles.pop(step.cell.number, None)
-            elif step.question:
+            if action.cell and index in run.errors:
+                self._raised[action.cell.number] = run.errors[index]
+            elif action.cell:
+                self._raised.pop(action.cell.number, None)
+            elif action.question:
                 for data in run.data[index]:
-                    self._keep(_believed(step.question, data.get(EVIDENCE), nonce))
+                    self._keep(_believed(action.question, data.get(EVIDENCE), nonce))
                 if index in run.errors:
                     headline = f"The check could not run. It raised {run.errors[index]}"
-                    self._keep(_nothing(step.question, headline))
+                    self._keep(_nothing(action.question, headline, Snag.NONE))
 
     def _keep(self, feedback: Feedback | None) -> None:
         if feedback:
             best = self._best.get(feedback.question)
-            nothing_yet = best is None or best.status in ("missing", "untouched")
+            nothing_yet = best is None or best.status in (Status.MISSING, Status.UNTOUCHED)
             if best is None or feedback.points > best.points or nothing_yet:
                 self._best[feedback.question] = feedback
 
-    def _go_on_without(self, culprit: Step, run: Run) -> None:
-        done = [step for index, step in enumerate(self._steps, 1) if index in run.data]
-        steps = [step for step in self._steps if not self._settled(step, done)]
+    def _go_on_without(self, run: Run, loss: Loss) -> None:
+        culprit = self._actions[loss.index - 1]
+        done = [action for index, action in enumerate(self._actions, 1) if index in run.data]
+        actions = [action for action in self._actions if not self._settled(action, done)]
         if question := culprit.question:
             advice = "Look for a loop that never ends, or a list that never stops growing."
-            self._keep(_nothing(question, f"Your code {run.why}, so it was stopped.", advice))
-            self._steps = [step for step in steps if step.question is not question]
+            snag = Snag.OUT_OF_TIME if loss.breach == Breach.TIME else Snag.NONE
+            self._keep(_nothing(question, f"Your code {loss}, so it was stopped.", snag, advice))
+            self._actions = [action for action in actions if action.question is not question]
         elif cell := culprit.cell:
             source = "" if cell.number in self._lost else definitions_in(cell.source)
-            kept = "Only its definitions were kept." if source else "It was left out."
-            self._lost[cell.number] = f"{run.why}. {kept}"
+            self._lost[cell.number] = loss, bool(source)
             safe = replace(cell, source=source)
-            self._steps = [
-                replace(step, cell=safe) if step.cell == cell else step for step in steps
+            self._actions = [
+                replace(action, cell=safe) if action.cell == cell else action for action in actions
             ]
 
-    def _settled(self, step: Step, done: list[Step]) -> bool:
+    def _settled(self, action: Action, done: list[Action]) -> bool:
         """Whether a new kernel has no need to run this check."""
-        best = self._best.get(step.question.id) if step.question else None
-        return best is not None and (step in done or best.status == "right")
+        best = self._best.get(action.question.id) if action.question else None
+        return best is not None and (action in done or best.status == Status.RIGHT)
 
 
-def _nothing(question: Question, headline: str, *parts: Part) -> Feedback:
-    return Feedback(question.id, 0, question.points, "stopped", headline, parts)
+def _nothing(question: Question, headline: str, snag: Snag, *parts: Part) -> Feedback:
+    return Feedback(question.id, 0, question.points, Status.STOPPED, headline, parts, snag)
 
 
 def _believed(question: Question, evidence: Any, nonce: str) -> Feedback | None:
     """The feedback in `evidence`, if it answers this very call and its points are possible."""
     try:
-        points, status = int(evidence["points"]), str(evidence["status"])
+        points, status = int(evidence["points"]), Status(evidence["status"])
         parts = tuple(map(part_from, evidence["parts"]))
         genuine = evidence["nonce"] == nonce and evidence["question"] == question.id
-        feedback = Feedback(
-            question.id, points, question.points, status, str(evidence["headline"]), parts
-        )
+        headline, snag = str(evidence["headline"]), Snag(evidence["snag"])
+        feedback = Feedback(question.id, points, question.points, status, headline, parts, snag)
     except (KeyError, IndexError, TypeError, ValueError, OverflowError):
         return None
     return feedback if genuine and 0 <= points <= question.points else None

@@ -9,15 +9,11 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-import cards
+from cards._support import PACKAGE
+from cards.grading._worker import LIBRARY, SCRATCH, WRITABLE
 
-PACKAGE = Path(cards.__file__).resolve().parent
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
 _SCRATCH_BYTES = 200 * 10**6
-# Paths as they are seen from inside the sandbox.
-_SCRATCH = "/scratch"
-WRITABLE = [_SCRATCH, "/dev/shm"]
-_LIBRARY = "/cards-library"
 
 
 @cache
@@ -47,7 +43,7 @@ def sandbox(hidden: Iterable[str]) -> list[str]:
     python = [f"{p}/{part}" for p in sorted(prefixes) for part in ("bin", "lib", "lib64")]
     python += [f"{sys.prefix}/pyvenv.cfg", *_user_site()]
     mounts = {path: Path(path).resolve() for path in [*_SYSTEM, *python] if Path(path).exists()}
-    mounts[f"{_LIBRARY}/cards"] = PACKAGE
+    mounts[f"{LIBRARY}/cards"] = PACKAGE
     for inside, real in mounts.items():
         if not any(inside.startswith(f"{other}/") for other in mounts):
             command += ["--ro-bind", str(real), inside]
@@ -57,12 +53,12 @@ def sandbox(hidden: Iterable[str]) -> list[str]:
                 place = str(inside / secret.relative_to(real))
                 blank = ["--tmpfs", place, "--remount-ro", place]
                 command += blank if secret.is_dir() else ["--ro-bind", os.devnull, place]
-    return [*command, "--remount-ro", "/", "--chdir", _SCRATCH]
+    return [*command, "--remount-ro", "/", "--chdir", SCRATCH]
 
 
 def environment(scratch: str | None) -> dict[str, str]:
     """Nothing of the instructor's. `scratch` is None in the sandbox, which has its own."""
-    home, library = (scratch, str(PACKAGE.parent)) if scratch else (_SCRATCH, _LIBRARY)
+    home, library = (scratch, str(PACKAGE.parent)) if scratch else (SCRATCH, LIBRARY)
     needed = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH"]
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},

@@ -19,13 +19,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cards.grading._sandbox import WRITABLE
-from cards.grading._server import Server
+from cards.grading._worker.protocol import WRITABLE
+from cards.grading._worker.server import Server
 
 _WARM = [
-    "cards.grading._in_kernel", "cards.grading._plugin", "nbval.plugin", "ipykernel.kernelapp",
-    "ipykernel.ipkernel", "IPython.core.magics", "IPython.extensions.storemagic",
-    "jupyter_client.blocking", "jupyter_client.provisioning", "ipykernel.debugger",
+    "cards.grading._worker.in_kernel", "cards.grading._worker.plugin", "nbval.plugin",
+    "ipykernel.kernelapp", "ipykernel.ipkernel", "ipykernel.debugger", "IPython.core.magics",
+    "IPython.extensions.storemagic", "jupyter_client.blocking", "jupyter_client.provisioning",
     "IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib",
 ]  # fmt: skip
 _MOST_DATA, _LARGEST_FILE, _MOST_THREADS = 4 * 10**9, 50 * 10**6, 256

@@ -3,16 +3,13 @@
 import io
 import random
 import sys
-from dataclasses import asdict
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from cards.checks._exercise import exercise_called
-from cards.checks._feedback import Code, Feedback, Part
-from cards.views._picture import Picture
+from cards.checks._kit import SLOW, Feedback, Snag, Status, exercise_called, silence
+from cards.grading._worker.protocol import EVIDENCE
 
-EVIDENCE = "application/vnd.cards.evidence+json"
 _IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
 _IGNORED_CELL_MAGICS = ["bash", "sh", "script", "cmd", "timeit"]
 
@@ -27,7 +24,7 @@ class _Marker:
         shell: Any = get_ipython()
         exercise = exercise_called(name)
         assert exercise
-        exercise._silent = True
+        silence(exercise)
         self._exercise, self._seed, self._namespace = exercise, seed, shell.user_ns
         self._publish = shell.display_pub.publish
         self._before: dict[str, tuple[Feedback, list[object]]] = {}
@@ -36,34 +33,18 @@ class _Marker:
 
     def mark(self, id: str, nonce: str) -> None:
         """Check a question, and publish the result. A second time, only if it could be better."""
-        answers = [self._namespace.get(name) for name in self._exercise._questions[id].names]
+        question = self._exercise.questions[id]
+        answers = [self._namespace.get(name) for name in question.names]
         if id in self._before:
             feedback, earlier = self._before[id]
             same = all(a is b for a, b in zip(answers, earlier, strict=True))
-            slow = feedback.status == "stopped" or self._exercise._questions[id].seconds > 5
-            if feedback.status == "right" or (
-                same and slow and "NameError" not in feedback.headline
-            ):
+            slow = feedback.status == Status.STOPPED or question.seconds > SLOW
+            hopeless = same and slow and feedback.snag != Snag.UNDEFINED_NAME
+            if feedback.status == Status.RIGHT or hopeless:
                 return
-        feedback = self._exercise._mark(id, self._namespace, self._seed)
+        feedback = question.mark(self._namespace, self._seed, quickly=True)
         self._before[id] = feedback, answers
-        self._publish({EVIDENCE: {**as_json(feedback), "nonce": nonce}})
-
-
-def as_json(feedback: Feedback) -> dict[str, Any]:
-    """A paragraph is a string, code is a list of one string, and a picture is an object."""
-    parts = [
-        part if isinstance(part, str) else [part.text] if isinstance(part, Code) else asdict(part)
-        for part in feedback.parts
-    ]
-    return {**vars(feedback), "parts": parts}
-
-
-def part_from(data: Any) -> Part:
-    if isinstance(data, dict):
-        size = float(data["width"]), float(data["height"])
-        return Picture(str(data["_body"]), *size, str(data["text"]))
-    return Code(str(data[0])) if isinstance(data, list) else str(data)
+        self._publish({EVIDENCE: {**feedback.as_json(), "nonce": nonce}})
 
 
 def _quieten(shell: Any) -> None:

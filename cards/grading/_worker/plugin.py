@@ -10,6 +10,8 @@ from typing import Any
 import nbval.kernel
 import pytest
 
+from cards.grading._worker.protocol import EVIDENCE
+
 Tell = Callable[..., None]
 _MOST_EVIDENCE = 10**6
 
@@ -37,17 +39,18 @@ class _Reporter:
     def _finished(self, number: int, is_check: bool, outputs: list[Any]) -> None:
         errors = [output for output in outputs if output.output_type == "error"]
         data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
-        evidence = json.dumps(data)
+        error = (errors[0].ename[:80], errors[0].evalue[:200]) if errors else None
         # A second chance is for a cell that needed a name which a later cell defines, and for
         # a check that did not pass.
-        failed = '"status": "right"' not in evidence
-        if (failed and is_check) or (errors and errors[0].ename == "NameError"):
+        if (is_check and not _passed(data)) or (error and error[0] == NameError.__name__):
             self._worth_repeating.add(number)
-        self._tell(
-            finished=number,
-            error=f"{errors[0].ename[:80]}: {errors[0].evalue[:200]}" if errors else "",
-            data=data if len(evidence) < _MOST_EVIDENCE else [],
-        )
+        small = len(json.dumps(data)) < _MOST_EVIDENCE
+        self._tell(finished=number, error=error, data=data if small else [])
+
+
+def _passed(data: list[Any]) -> bool:
+    evidence = data[0].get(EVIDENCE) if data else None
+    return isinstance(evidence, dict) and evidence.get("status") == "right"
 
 
 def run_nbval(notebook: Path, tell: Tell) -> None:

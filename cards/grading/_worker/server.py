@@ -1,14 +1,7 @@
-"""The process that runs notebooks for a supervisor, inside the sandbox if there is one.
-
-Usage: python -m cards.grading._server (fork | once)
-
-For each notebook it reads two lines of JSON, the modules to load and the notebook. It writes
-a line of JSON for each event.
-"""
+"""Takes notebooks from the supervisor, and tells it what happens to each."""
 
 import json
 import os
-import shutil
 import sys
 import tempfile
 import threading
@@ -50,7 +43,7 @@ class Server:
         from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
 
-        from cards.grading._plugin import run_nbval
+        from cards.grading._worker.plugin import run_nbval
 
         notebook = folder / "work" / "work.ipynb"
         notebook.write_bytes(sys.stdin.buffer.readline())
@@ -84,24 +77,3 @@ def _leave_with_supervisor() -> None:
         with suppress(psutil.Error):
             child.kill()
     os._exit(1)
-
-
-def main(mode: str) -> None:
-    server = Server()
-    # jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
-    sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
-    if mode == "fork":
-        from cards.grading._forking import serve
-
-        try:
-            serve(server)
-        finally:
-            shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
-    elif server.line():
-        folder = Path(tempfile.mkdtemp())
-        server.enter(folder)
-        server.run_notebook(folder, None)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

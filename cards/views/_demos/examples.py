@@ -10,19 +10,12 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.linked import LinkedList, Node
-from cards.views._black_hole import BlackHoleTable
-from cards.views._board import Frame, View, push_button
-from cards.views._member_race import MemberLists
-from cards.views._picture import GOLD, SHADE, Picture, box, button, label
-from cards.views._piles import Look
-from cards.views._proof import Candidates, Gergonne
-from cards.views._search_tree import search_tree
-from cards.views._stepper import Stepper
-from cards.views._trace import Step, record
-from cards.views._trick_table import TrickTable
-from cards.views._workload import Workload
-from cards.views._yukon_scenes import draw_tableau
-from cards.views._yukon_table import YukonTable
+from cards.views._games import BlackHoleTable, Look, YukonTable, draw_tableau, search_tree
+from cards.views._kit import GOLD, SHADE, Picture, box, button, label
+from cards.views._lists import Step, Stepper, record
+from cards.views._members import MemberLists, Workload
+from cards.views._trick import Candidates, Gergonne, TrickTable
+from cards.views._widgets import Frame, View, push_button
 from cards.yukon.boards import Board
 from cards.yukon.players import greedy_choice, random_choice
 

@@ -9,21 +9,24 @@ import ipywidgets
 from cards.blackhole import Position, deal, small_deal, solve
 from cards.blackhole.files import load_game, save_game
 from cards.card import Card, hand
-from cards.views._art import HEIGHT, STRIP, WIDTH, small_face
-from cards.views._board import push_button
-from cards.views._picture import (
+from cards.views._games.piles import Look, lone_card, pile, place
+from cards.views._games.solitaire import Play, Refusal, Solitaire
+from cards.views._kit import (
     DIM,
     GOLD,
+    HEIGHT,
+    STRIP,
+    WIDTH,
     Picture,
     beside_or_above,
     box,
     label,
     moved,
+    small_face,
     stacked,
     tag,
 )
-from cards.views._piles import Look, lone_card, pile, place
-from cards.views._solitaire import Play, Refusal, Solitaire
+from cards.views._widgets import push_button
 
 _PITCH, _ACROSS, _HOLE, _BUDGET = 80, 9, "hole", 300_000
 

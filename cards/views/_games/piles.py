@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._art import HEIGHT, STRIP, WIDTH, back, face
-from cards.views._picture import GOLD, SHADE, box, tag
+from cards.views._kit import GOLD, HEIGHT, SHADE, STRIP, WIDTH, back, box, face, tag
 
 
 @dataclass(frozen=True)

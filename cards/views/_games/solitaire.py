@@ -14,9 +14,9 @@ import ipywidgets
 from cards.card import Card
 from cards.course import CourseError
 from cards.deck import shuffled
-from cards.views._board import Problem, View, push_button, slider
-from cards.views._picture import ALARM, DIM, GOLD, PALE, Picture, label, moved
-from cards.views._piles import Look
+from cards.views._games.piles import Look
+from cards.views._kit import ALARM, DIM, GOLD, PALE, Picture, label, moved
+from cards.views._widgets import Problem, View, push_button, slider
 
 State = TypeVar("State")
 Play = tuple[Card, Any]  # a card, and the name of the place that it goes to
@@ -167,7 +167,7 @@ class Solitaire(View, Generic[State]):
         size = min(16, 1.8 * (width - 120) / len(says[:170]))
         body = label(says[:170], 20, 27, size, color, text_anchor="start", font_weight=600)
         body += label(f"move {self._at}", width - 20, 27, 13, DIM, text_anchor="end")
-        body += moved(table._body, 0, 34)
+        body += moved(table.body, 0, 34)
         if live:
             body += label(self._HELP, 20, table.height + 40, 12, DIM, text_anchor="start")
         text = "\n".join(filter(None, [self._says, table.text]))

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from cards.card import Card, hand
-from cards.views._art import HEIGHT, WIDTH, suit_shape
-from cards.views._picture import DIM, FELT, Picture, label, tag
-from cards.views._piles import Look, lone_card, pile, place
+from cards.views._games.piles import Look, lone_card, pile, place
+from cards.views._kit import DIM, FELT, HEIGHT, WIDTH, Picture, label, suit_shape, tag
 from cards.yukon.boards import FOUNDATION, Board, _a
 from cards.yukon.notation import board_text
 
@@ -19,7 +18,7 @@ def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False
     picture = draw_tableau(_a(board), look)
     if x_ray and any(down for down, _ in board._stacks()):
         text = f"{picture.text}\nwhich is {board_text(board)}"
-        return Picture(picture._body, picture.width, picture.height, text)
+        return Picture(picture.body, picture.width, picture.height, text)
     return picture
 
 

@@ -8,14 +8,13 @@ from typing import Any
 from cards.card import Card
 from cards.guard import Guard
 from cards.pairs import list_from
-from cards.views._board import Problem
-from cards.views._picture import Picture
-from cards.views._piles import Look
-from cards.views._solitaire import Play, Refusal, Solitaire
-from cards.views._yukon_scenes import draw_tableau
+from cards.views._games.piles import Look
+from cards.views._games.solitaire import Play, Refusal, Solitaire
+from cards.views._games.yukon_scenes import draw_tableau
+from cards.views._kit import Picture
+from cards.views._widgets import Problem
 from cards.yukon import referee
-from cards.yukon._engine import is_won
-from cards.yukon._packing import pack
+from cards.yukon._fast import is_won, pack
 from cards.yukon.boards import FOUNDATION, Board, Move, _a, opening_board
 from cards.yukon.files import load_game, save_game
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves

@@ -3,9 +3,10 @@
 Everything is drawn on green felt, so it looks the same in any theme and on a git host.
 """
 
-import re
 from dataclasses import dataclass, field
 from html import escape
+
+from cards._support import printable
 
 FELT, SHADE, PALE, DIM, GOLD = "#14563c", "#0d3f2b", "#f6f3e7", "#a9cbb9", "#ffd166"
 PAPER, INK, RED, ALARM = "#fffefa", "#1d2330", "#c8202f", "#ff9d8f"
@@ -24,7 +25,6 @@ _SUIT_SHAPES = {
     "A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
 }
 _DEFINITIONS = "".join(f'<path id="suit-{s}" d="{d}"/>' for s, d in _SUIT_SHAPES.items())
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Picture:
     width: float
     height: float
     text: str
+
+    @property
+    def body(self) -> str:
+        """The SVG elements alone, to go inside another picture."""
+        return self._body
 
     @property
     def svg(self) -> str:
@@ -53,11 +58,6 @@ class Picture:
 
     def _repr_svg_(self) -> str:
         return self.svg
-
-
-def printable(text: str) -> str:
-    """`text` without the characters that would break XML or command a terminal."""
-    return _CONTROL_CHARACTERS.sub("?", text)
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
@@ -105,7 +105,7 @@ def stacked(*pictures: Picture) -> Picture:
     """One picture above another."""
     body, y = "", 0.0
     for picture in pictures:
-        body += moved(picture._body, 0, y)
+        body += moved(picture.body, 0, y)
         y += picture.height
     text = "\n".join(picture.text for picture in pictures)
     return Picture(body, max(picture.width for picture in pictures), y, text)
@@ -113,7 +113,7 @@ def stacked(*pictures: Picture) -> Picture:
 
 def side_by_side(left: Picture, right: Picture) -> Picture:
     """One picture beside another."""
-    body = left._body + moved(right._body, left.width, 0)
+    body = left.body + moved(right.body, left.width, 0)
     height = max(left.height, right.height)
     return Picture(body, left.width + right.width, height, f"{left.text}\n{right.text}")
 

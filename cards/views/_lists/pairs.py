@@ -2,9 +2,21 @@
 
 from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
-from cards.views._art import ink
-from cards.views._picture import DIM, INK, MONO, PALE, PAPER, SHADE, Picture, box, label, moved, tag
-from cards.views._pointers import arrow
+from cards.views._kit import (
+    DIM,
+    INK,
+    MONO,
+    PALE,
+    PAPER,
+    SHADE,
+    Picture,
+    box,
+    ink,
+    label,
+    moved,
+    tag,
+)
+from cards.views._lists.pointers import arrow
 
 _HALF, _TALL, _ACROSS, _DOWN, _MOST_PAIRS = 38, 30, 106, 62, 120
 

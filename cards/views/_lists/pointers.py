@@ -6,9 +6,7 @@ from itertools import count, pairwise
 
 from cards.card import Card
 from cards.linked import Node
-from cards.views._art import SMALL_HEIGHT, SMALL_WIDTH, small_face
-from cards.views._heap import Snapshot, named_pointers, snapshot
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     DIM,
     GOLD,
@@ -16,12 +14,16 @@ from cards.views._picture import (
     MONO,
     PALE,
     SHADE,
+    SMALL_HEIGHT,
+    SMALL_WIDTH,
     Picture,
     box,
     label,
     moved,
+    small_face,
     tag,
 )
+from cards.views._lists.heap import Snapshot, named_pointers, snapshot
 
 _Point = tuple[float, float]
 _CELL, _TAG, _LANE, _LETTER = 22, 22, 9, 7.3  # pointer cell, name tag, arrow spacing, a character

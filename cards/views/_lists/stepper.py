@@ -5,8 +5,7 @@ from types import CodeType
 
 import ipywidgets
 
-from cards.views._board import View, push_button, slider
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     GOLD,
     INK,
@@ -17,12 +16,13 @@ from cards.views._picture import (
     box,
     caption,
     label,
+    listing,
     side_by_side,
     stacked,
 )
-from cards.views._pointers import Diagram
-from cards.views._source import listing
-from cards.views._trace import Step, record
+from cards.views._lists.pointers import Diagram
+from cards.views._lists.trace import Step, record
+from cards.views._widgets import View, push_button, slider
 
 _SHORTCUTS = {
     "ArrowRight": "next",
@@ -97,11 +97,11 @@ class Stepper(Stepped):
         code = self._code(step)
         diagram = self._nodes(step).width
         longest = max(caption(step.says[:100]).width for step in self._steps)
-        nodes = Picture(nodes._body, max(diagram, longest), nodes.height, nodes.text)
+        nodes = Picture(nodes.body, max(diagram, longest), nodes.height, nodes.text)
         whole = (
             side_by_side(code, nodes) if code.width + nodes.width <= 960 else stacked(nodes, code)
         )
-        return Picture(whole._body, whole.width, whole.height, nodes.text)
+        return Picture(whole.body, whole.width, whole.height, nodes.text)
 
     def _code(self, step: Step) -> Picture:
         everything = self._listings.values()

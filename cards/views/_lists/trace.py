@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from cards._failures import FAILURES, describe, in_library
+from cards._support import FAILURES, describe, in_library
 from cards.guard import Guard
 from cards.linked import Node
-from cards.views._heap import Snapshot, named_pointers, snapshot
+from cards.views._lists.heap import Snapshot, named_pointers, snapshot
 
 MOST_STEPS = 200
 

@@ -5,9 +5,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
-from cards.views._board import View, push_button
-from cards.views._log_plot import log_plot
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     DIM,
     GOLD,
@@ -23,6 +21,8 @@ from cards.views._picture import (
     side_by_side,
     stacked,
 )
+from cards.views._members.log_plot import log_plot
+from cards.views._widgets import View, push_button
 
 _SCAN = "With no order to go by, it looks at the members one after another."
 _HALVE = "Binary search finds the slot by halving, and nobody has to move."

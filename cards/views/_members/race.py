@@ -12,7 +12,9 @@ from cards.members.counting import Counts, counting
 from cards.members.interface import numbered
 from cards.members.lists import NameNode
 from cards.members.threads import people
-from cards.views._member_scenes import (
+from cards.views._kit import DIM, GOLD, PALE, SKY, Picture, label, stacked
+from cards.views._lists import Stepped
+from cards.views._members.scenes import (
     CITY,
     LEFT,
     NAME,
@@ -23,8 +25,6 @@ from cards.views._member_scenes import (
     in_a_row,
     pointer,
 )
-from cards.views._picture import DIM, GOLD, PALE, SKY, Picture, label, stacked
-from cards.views._stepper import Stepped
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "

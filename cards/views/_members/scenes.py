@@ -7,7 +7,7 @@ from typing import Any
 from cards.members import Member
 from cards.members.lists import NameNode, ThreadedNode
 from cards.members.threads import Threads
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     DIM,
     GOLD,

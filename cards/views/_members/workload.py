@@ -7,9 +7,7 @@ from itertools import groupby
 import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
-from cards.views._board import View, slider
-from cards.views._log_plot import log_plot
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     DIM,
     GOLD,
@@ -22,6 +20,8 @@ from cards.views._picture import (
     side_by_side,
     stacked,
 )
+from cards.views._members.log_plot import log_plot
+from cards.views._widgets import View, slider
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cards.layout import Layout
-from cards.views._board import slider
+from cards.views._widgets import slider
 
 
 class LayoutControls:

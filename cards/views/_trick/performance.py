@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from cards._failures import FAILURES
+from cards._support import FAILURES
 from cards.card import Card
 from cards.deck import shuffled
 from cards.guard import Guard
 from cards.layout import Layout
-from cards.views._board import Problem, explain
+from cards.views._widgets import Problem, explain
 
 Module = Callable[[list[Card], int], Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from cards.layout import Layout
-from cards.views._picture import (
+from cards.views._kit import (
     ALARM,
     DIM,
     FELT,

@@ -6,10 +6,10 @@ from numbers import Integral
 
 from cards.guard import Guard
 from cards.layout import Layout
-from cards.views._board import Problem, View, slider
-from cards.views._layout_controls import LayoutControls
-from cards.views._picture import Picture
-from cards.views._positions import draw_funnel, in_words
+from cards.views._kit import Picture
+from cards.views._trick.controls import LayoutControls
+from cards.views._trick.positions import draw_funnel, in_words
+from cards.views._widgets import Problem, View, slider
 
 _MOST_ROUNDS = 6
 

@@ -5,8 +5,22 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._art import HEIGHT, STRIP, WIDTH, face
-from cards.views._picture import DIM, GOLD, INK, PALE, SHADE, Picture, box, button, label, tag
+from cards.views._kit import (
+    DIM,
+    GOLD,
+    HEIGHT,
+    INK,
+    PALE,
+    SHADE,
+    STRIP,
+    WIDTH,
+    Picture,
+    box,
+    button,
+    face,
+    label,
+    tag,
+)
 
 _TABLE, _TOP = 860, 122
 _PILE = (36.0, _TOP + 10.0)

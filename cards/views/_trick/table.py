@@ -7,11 +7,11 @@ import ipywidgets
 from cards.card import Card
 from cards.deck import shuffled
 from cards.trick import Trick
-from cards.views._board import Frame, Problem, View, push_button
-from cards.views._layout_controls import LayoutControls
-from cards.views._performance import Module, Performance
-from cards.views._picture import Picture
-from cards.views._trick_scenes import Scenes
+from cards.views._kit import Picture
+from cards.views._trick.controls import LayoutControls
+from cards.views._trick.performance import Module, Performance
+from cards.views._trick.scenes import Scenes
+from cards.views._widgets import Frame, Problem, View, push_button
 
 _MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
 _ONWARD: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")

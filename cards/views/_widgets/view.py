@@ -8,8 +8,8 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from cards._failures import FAILURES, describe, own_lines
-from cards.views._picture import Picture, printable
+from cards._support import FAILURES, describe, own_lines, printable
+from cards.views._kit import Picture
 
 Frame = tuple[Picture, int]  # and how many milliseconds it stays before the next one
 
@@ -17,8 +17,8 @@ Frame = tuple[Picture, int]  # and how many milliseconds it stays before the nex
 class Board(anywidget.AnyWidget):
     """Plays frames in the browser, and reports clicks and keys. It knows no rules."""
 
-    _esm = Path(__file__).with_name("board.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("board.css").read_text(encoding="utf-8")
+    _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("screen.css").read_text(encoding="utf-8")
     scene = traitlets.Dict().tag(sync=True)
     presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
     problem = traitlets.Unicode().tag(sync=True)
@@ -49,7 +49,7 @@ class View:
     ) -> None:
         """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions.
 
-        The `extras` that board.js knows: `spoken`, `timer`, `glide` and `doubleClicks`.
+        The `extras` that screen.js knows: `spoken`, `timer`, `glide` and `doubleClicks`.
         """
         self._picture = picture
         self._board.scene = {

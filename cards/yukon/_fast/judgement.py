@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cards.yukon._engine import (
+from cards.yukon._fast.engine import (
     CHILDREN,
     DOWN,
     EMPTY,

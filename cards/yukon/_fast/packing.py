@@ -5,7 +5,7 @@ from functools import lru_cache
 from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.pairs import List, list_from
-from cards.yukon._engine import DOWN, HOME, KNOWN, UP, Position, Step
+from cards.yukon._fast.engine import DOWN, HOME, KNOWN, UP, Position, Step
 from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, _a
 
 _CARDS = {UP: UNKNOWN, **dict(zip(KNOWN, full_deck(), strict=True))}

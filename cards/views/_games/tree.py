@@ -9,9 +9,9 @@ from typing import Any
 
 from cards.blackhole import Position
 from cards.guard import Guard
-from cards.views._art import ink
-from cards.views._black_hole import draw_stacks
-from cards.views._picture import (
+from cards.views._games.black_hole_table import draw_stacks
+from cards.views._games.piles import Look
+from cards.views._kit import (
     ALARM,
     DIM,
     GOLD,
@@ -20,12 +20,12 @@ from cards.views._picture import (
     beside_or_above,
     box,
     caption,
+    ink,
     label,
     stacked,
     tag,
 )
-from cards.views._piles import Look
-from cards.views._stepper import Stepped
+from cards.views._lists import Stepped
 
 _MOST_CALLS = 80
 

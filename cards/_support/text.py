@@ -1,0 +1,23 @@
+"""Small helps for writing messages."""
+
+import re
+from collections.abc import Iterable
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """`text` without the characters that would break XML or command a terminal."""
+    return _CONTROL_CHARACTERS.sub("?", text)
+
+
+def counted(number: int, thing: str) -> str:
+    """Such as "1 card" or "2,000 cards"."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def table(rows: Iterable[Iterable[object]]) -> str:
+    """Rows of text, in columns that line up."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

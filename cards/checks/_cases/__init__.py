@@ -1,0 +1,43 @@
+"""The cases that several checks share, for each kind of data."""
+
+from cards.checks._cases.boards import (
+    REFEREE,
+    as_typed,
+    ask,
+    every_stack,
+    expect_truth,
+    face_up_cards,
+    items_of,
+    on_boards,
+    other_representation,
+)
+from cards.checks._cases.chains import (
+    EASY,
+    Case,
+    refuse_python_lists,
+    relinked,
+    samples,
+    titled,
+    typed,
+)
+from cards.checks._cases.deals import (
+    ask_about,
+    fixed,
+    lines,
+    position_call,
+    reachable,
+    replay,
+    small_games,
+)
+from cards.checks._cases.planted import (
+    MOVE_BUGS,
+    RIGHT_MOVES,
+    RIGHT_UPDATES,
+    UPDATE_BUGS,
+    Change,
+    failure_of,
+    judge_tests,
+    would_fit,
+)
+from cards.checks._cases.threads import random_people, run_on_threads, typed_people
+from cards.checks._cases.trick_module import check_module, dealt

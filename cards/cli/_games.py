@@ -1,0 +1,76 @@
+"""The commands that play many deals."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import click
+
+from cards.cli._options import work_options
+
+
+def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each."),
+        work_options,
+        click.option("--deals", metavar="A-B", help="Numbered deals, as in PySolFC."),
+        click.argument("files", metavar="[FILE]...", type=Path, nargs=-1),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_batch_options
+@click.option(
+    "--player",
+    type=click.Choice(["planner", "greedy", "random"], case_sensitive=False),
+    default="planner",
+    show_default=True,
+)
+def autoplay(
+    files: list[Path],
+    deals: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    player: str,
+) -> int:
+    """Play Yukon, on board files or numbered deals."""
+    from cards.cli._batch import play_yukon, run_batch, sources
+
+    work = partial(play_yukon, player)
+    return run_batch(work, sources(files, deals), jobs, scheduler, as_json, "won")
+
+
+@click.command()
+@_batch_options
+@click.option("--engine", type=click.Choice(["search", "cp"]), default="search", show_default=True)
+@click.option("--budget", type=click.IntRange(1), help="States for search, or seconds for cp.")
+@click.option(
+    "--write",
+    type=click.Choice(["text", "param", "dzn"]),
+    help="Print one deal in this format, instead of solving it.",
+)
+def solve(
+    files: list[Path],
+    deals: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    engine: str,
+    budget: int | None,
+    write: str | None,
+) -> int:
+    """Solve Black Hole, from files or numbered deals."""
+    from cards.cli._batch import run_batch, solve_black_hole, sources, write_black_hole
+
+    items = sources(files, deals)
+    if write:
+        click.echo(write_black_hole(write, items), nl=False)
+        return 0
+    work = partial(solve_black_hole, engine, budget)
+    return run_batch(work, items, jobs, scheduler, as_json, "solved")
+
+
+COMMANDS = [autoplay, solve]

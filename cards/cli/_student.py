@@ -1,0 +1,66 @@
+"""The commands that a student uses."""
+
+import secrets
+from pathlib import Path
+
+import click
+
+from cards.cli._options import chosen_course, course_option, server_options
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=Path, required=False)
+@server_options
+@course_option
+def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
+    """Open JupyterLab at the first lesson.
+
+    With DIR, first copy the lessons and exercises there, overwriting nothing.
+    """
+    from cards.cli._lab import open_lab
+
+    course = chosen_course()
+    folder = (folder or course.root or Path("cards-course")).resolve()
+    if copied := course.copy_to(folder):
+        click.echo(f"Copied {len(copied)} notebooks to {folder}")
+    open_lab(course, folder, port, browser=not no_browser)
+
+
+@click.command()
+@click.argument("notebook", type=Path)
+@course_option
+def fresh(notebook: Path) -> None:
+    """Put a clean copy of a notebook beside yours, which is left as it is."""
+    from cards.grading._author import fresh_copy
+
+    click.echo(f"Wrote {fresh_copy(chosen_course(), _as_meant(notebook))}")
+
+
+def _as_meant(notebook: Path) -> Path:
+    """JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course."""
+    below = Path.cwd().name in ("notebooks", "exercises")
+    from_the_top = notebook.parts[:1] in [("notebooks",), ("exercises",)]
+    return ".." / notebook if below and from_the_top else notebook
+
+
+@click.command()
+@click.argument("notebook", type=Path)
+@click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
+@course_option
+def check(notebook: Path, seed: int | None) -> int:
+    """Grade one notebook as the instructor will.
+
+    The exit status is 0 for full automatic marks, and 1 for fewer.
+    """
+    from cards.grading._notebook import identify, read_notebook, setup_of
+    from cards.grading._run import Confinement, mark_notebook
+
+    seed = 1 + secrets.randbelow(999_999) if seed is None else seed
+    work = read_notebook(_as_meant(notebook))
+    exercise = identify(work, chosen_course())
+    marks = mark_notebook(work, exercise, setup_of(exercise, chosen_course()), seed, Confinement())
+    click.echo(marks.report())
+    return 0 if marks.score == marks.maximum else 1
+
+
+COMMANDS = [lab, fresh, check]

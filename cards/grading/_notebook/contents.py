@@ -1,0 +1,74 @@
+"""What a worked notebook says: which exercise it is, its written answers, and who wrote it."""
+
+import re
+from pathlib import PurePath
+
+from cards.checks._kit import Exercise, exercise_called
+from cards.course import Course, CourseError
+from cards.grading._notebook.reading import Notebook, read_notebook
+
+PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
+CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+
+
+def identify(notebook: Notebook, course: Course) -> Exercise:
+    """The exercise that `notebook` is a copy of, judged by its content."""
+    if lesson := notebook.stamp.get("lesson"):
+        name = str(lesson)[:60]
+        raise CourseError(f"{notebook.name}: this is the lesson {name!r}, not an exercise")
+    names = [path.stem for path in sorted(course.exercises.glob("*.ipynb"))]
+    if notebook.stamp.get("exercise") in names:
+        names = [notebook.stamp["exercise"]]
+    exercises = [exercise for name in names if (exercise := exercise_called(name))]
+    scores = [_likeness(notebook, exercise) for exercise in exercises]
+    best = [e for e, score in zip(exercises, scores, strict=True) if score == max(scores) > 0]
+    if len(best) > 1:
+        both = " and ".join(exercise.name for exercise in best)
+        raise CourseError(f"{notebook.name}: it could be either of {both}; hand in one at a time")
+    if not best:
+        raise CourseError(f"{notebook.name}: not one of this course's exercises")
+    return best[0]
+
+
+def _likeness(notebook: Notebook, exercise: Exercise) -> int:
+    code = "\n".join(cell.source for cell in notebook.cells if cell.is_code)
+    ids = {cell.id.partition("-")[2] for cell in notebook.cells} | set(CHECK_CALL.findall(code))
+    defined = set(re.findall(r"^(?:def|class) +(\w+)", code, re.MULTILINE))
+    named = PurePath(notebook.name).stem == exercise.name or len(defined) > 1
+    return (
+        (notebook.stamp.get("exercise") == exercise.name)
+        + (f"cards.checks.{exercise.name.partition('_')[2]} " in code)
+        + len((ids | defined if named else ids) & set(exercise.questions))
+    )
+
+
+def written_answer(notebook: Notebook, id: str) -> str:
+    """The text in a written question's cell, and in any Markdown cells added just after it."""
+    title = re.compile(rf"\A\W*(?:Your|Model) answer: {id}\b\**")
+    cells = notebook.cells
+    start = next((c for c in cells if c.id == f"answer-{id}"), None)
+    start = start or next((c for c in cells if title.match(c.source)), None)
+    if start is None:
+        return ""
+    texts = [title.sub("", start.source)]
+    for cell in cells[start.number :]:
+        if cell.is_code or re.match(r"#|\W*(Rubric|Your answer|Model answer):", cell.source):
+            break
+        texts.append(cell.source)
+    return "\n\n".join(texts).replace(PLACEHOLDER, "").strip()
+
+
+def partners(notebook: Notebook) -> str:
+    """The names on a line that begins "Partners:", if the student has filled it in."""
+    prose = "\n".join(cell.source for cell in notebook.cells if not cell.is_code)
+    named = re.search(r"^\W*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
+    names = named[1].strip(" *_.")[:200] if named else ""
+    return "" if names.lower() in ("none", "n/a", "-") else names
+
+
+def setup_of(exercise: Exercise, course: Course) -> str:
+    """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
+    folders = [course.root / "solutions"] if course.root else []
+    paths = [folder / f"{exercise.name}.ipynb" for folder in [*folders, course.exercises]]
+    cells = read_notebook(next(path for path in paths if path.exists())).cells
+    return next((cell.source.strip() for cell in cells if cell.id == "setup"), "")

@@ -1,0 +1,1 @@
+"""Turns a spreadsheet of members into records."""
