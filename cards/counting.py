@@ -1,7 +1,7 @@
 """Measures the cost of real code in pointer steps, which are the same on every computer."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +9,17 @@ from cards.linked import Node
 
 __all__ = ["pointer_steps"]
 
+Hear = Callable[[str, Any, Any], None]  # what happened, to what, and where in it
+
 
 @dataclass
 class _Tally:
-    """How often a `next` was read or set."""
+    """How often a pointer was read or set."""
 
     count: int = 0
 
 
-@contextmanager
-def pointer_steps() -> Iterator[_Tally]:
+def pointer_steps() -> AbstractContextManager[_Tally]:
     """Counts every use of `next` on any node, until the block ends.
 
     >>> from cards.linked import chain
@@ -28,19 +29,28 @@ def pointer_steps() -> Iterator[_Tally]:
     >>> steps.count
     3
     """
-    tally, slot = _Tally(), vars(Node)["next"]
+    return watching(Node, "next")
 
-    def read(node: Node) -> object:
+
+@contextmanager
+def watching(kind: type, name: str, hear: Hear | None = None) -> Iterator[_Tally]:
+    """Counts the uses of the pointer `name` in any `kind` of node, and tells `hear` of each."""
+    tally, slot = _Tally(), vars(kind)[name]
+
+    def read(node: object) -> object:
         tally.count += 1
+        if hear:
+            hear("read", node, name)
         return slot.__get__(node)
 
-    def write(node: Node, target: object) -> None:
+    def link(node: object, target: object) -> None:
         tally.count += 1
         slot.__set__(node, target)
+        if hear:
+            hear("link", node, name)
 
-    node_class: Any = Node
-    node_class.next = property(read, write)
+    setattr(kind, name, property(read, link))
     try:
         yield tally
     finally:
-        node_class.next = slot
+        setattr(kind, name, slot)

@@ -3,11 +3,10 @@
 from cards._card_files.reading import (
     Line,
     card_at,
+    error_at,
     expect_once,
     is_title,
-    lines_of,
     read_text,
-    saved_game,
     words_of,
-    write_saved_game,
 )
+from cards._card_files.saving import expect_count, saved_game, size_in, write_saved_game

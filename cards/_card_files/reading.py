@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from cards._support import decode, read_bytes, write_whole
+from cards._support import decode, read_bytes
 from cards.card import Card, card
 from cards.course import CourseError
 
@@ -42,11 +42,15 @@ def is_title(line: str) -> bool:
     return 2 * len(cards) < len(words) and any(re.search(r"[^\W\d]{3}", word) for word in words)
 
 
+def error_at(name: str, number: int, cause: object) -> CourseError:
+    return CourseError(f"{name}, line {number}: {cause}")
+
+
 def card_at(name: str, number: int, word: str) -> Card:
     try:
         return card(word)
     except ValueError as error:
-        raise CourseError(f"{name}, line {number}: {error}") from None
+        raise error_at(name, number, error) from None
 
 
 def expect_once(name: str, found: Iterable[tuple[int, Card]], deck: Collection[Card]) -> None:
@@ -60,29 +64,9 @@ def expect_once(name: str, found: Iterable[tuple[int, Card]], deck: Collection[C
     for number, each in listed:
         if each in first:
             also = f"{each!r} is also on line {first[each]}" + (f", and {lack}" if missing else "")
-            raise CourseError(f"{name}, line {number}: {also}.")
+            raise error_at(name, number, f"{also}.")
         first[each] = number
     if not listed:
         raise CourseError(f"{name}: there are no cards in it")
     if missing:
         raise CourseError(f"{name}, lines {min(first.values())} to {max(first.values())}: {lack}.")
-
-
-def saved_game(name: str, lines: list[Line], game: str) -> tuple[str, list[Line], list[Line]]:
-    """A saved game's first line ("" for a plain deal), the lines of its cards, and of its moves."""
-    header = next((line for _, line in lines[:5] if _header(game).match(line)), "")
-    if header and not re.search(r"format 1\b", header, re.IGNORECASE):
-        raise CourseError(f"{name}: saved by a newer release of the course; upgrade this one")
-    split = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
-    return header, lines[:split], lines[split + 1 :]
-
-
-def write_saved_game(path: Path, game: str, lines: Iterable[str]) -> None:
-    """It may replace an earlier saved game, but no other kind of file."""
-    if path.exists() and not _header(game).match(read_text(path)):
-        raise CourseError(f"{path}: this file is not a saved game of {game}, so it was left alone")
-    write_whole(path, "\n".join(lines) + "\n")
-
-
-def _header(game: str) -> re.Pattern[str]:
-    return re.compile(rf"{game} saved game\W+format \d", re.IGNORECASE)

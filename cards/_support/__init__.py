@@ -5,3 +5,4 @@ from cards._support.files import PACKAGE, decode, read_bytes, write_whole
 from cards._support.jobs import cores, in_order
 from cards._support.sheets import from_text, read_sheet, write_sheet
 from cards._support.text import counted, printable, table
+from cards._support.tracing import traced

@@ -18,6 +18,8 @@ __all__ = ["CASES", "RULES", "Model", "solve_by_constraints"]
 RULES = ("start", "all_different", "table", "precedence", "channelling")
 CASES = ("A", "B", "C", "D", "E", "F")
 Constraints = list[Any]
+# How deep in their stacks each case's two cards lie. A top card is at depth 0.
+_DEPTHS = {"A": (2, 2), "B": (0, 0), "C": (1, 1), "D": (0, 2), "E": (0, 1), "F": (1, 2)}
 
 
 class Model:
@@ -73,9 +75,7 @@ class Model:
         return list(self._case(letter))
 
     def _case(self, letter: str) -> Iterator[Any]:
-        i, j = {"A": (2, 2), "B": (0, 0), "C": (1, 1), "D": (0, 2), "E": (0, 1), "F": (1, 2)}[
-            letter
-        ]
+        i, j = _DEPTHS[letter]
         for (n, one), (m, two) in permutations(enumerate(self.stacks), 2):
             if (one[i] - two[j]) % self.ranks or (i == j and n > m):
                 continue

@@ -68,7 +68,10 @@ class _Search:
         if not any(stacks):
             return []
         key = hole, b"\xff".join(sorted(stacks) if "canonical" in self._steps else stacks)
-        if key in self._dead or self._hopeless(hole, stacks, walks):
+        if key in self._dead:
+            return None
+        walks = self._still_possible(walks, hole, stacks)
+        if self._hopeless(hole, stacks, walks):
             return None
         if self.states >= self._limit:
             raise _OutOfStates
@@ -94,17 +97,22 @@ class _Search:
             room = sum(edges[edge] for edges in walks.values()) / (len(walks) or 1)
             for n in options:
                 promise = room + len(stacks[n]) + self._noise * self._random.random()
-                yield promise, n, dict(left)
+                yield promise, n, left
+
+    def _still_possible(self, walks: Walks, hole: int, stacks: Stacks) -> Walks:
+        """A game ends on the bottom card of a stack, and cannot get through a jam."""
+        if not walks:
+            return walks
+        bottoms, one_way = {stack[0] for stack in stacks if stack}, "one way" in self._steps
+        return {
+            last: edges
+            for last, edges in walks.items()
+            if last in bottoms and not (one_way and _jammed(edges, hole, stacks))
+        }
 
     def _hopeless(self, hole: int, stacks: Stacks, walks: Walks) -> bool:
-        """Whether a rule shows that this position is lost. It drops impossible walks."""
+        """Whether a rule shows that this position is lost."""
         if "walk" in self._steps:
-            bottoms = {stack[0] for stack in stacks if stack}
-            for last, edges in list(walks.items()):
-                if last not in bottoms or (
-                    "one way" in self._steps and _jammed(edges, hole, stacks)
-                ):
-                    del walks[last]
             return not walks  # a walk is in one piece, so this covers the next rule too
         if "connected" in self._steps:
             table = b"".join(stacks)

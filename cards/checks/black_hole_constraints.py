@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 from unittest.mock import patch
@@ -14,7 +15,7 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import position_call, titled, typed
+from cards.checks._cases import ask, titled
 from cards.views import draw_cards, draw_position
 
 __all__ = ["check", "exercise", "hint", "progress"]
@@ -28,10 +29,8 @@ _ANY_ORDER = ("start", "all_different", "channelling")
 
 
 def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
-    more = "".join(f", card({typed([card])})" for card in cards)
-    line = f"{name}(Model({position_call(model.position)}){more})"
+    picture = partial(draw_position, model.position, cards)
     crash = "The variables hold and are indexed by numbers: `model.number(one)` gives a card's."
-    attempt.case(line, lambda: draw_position(model.position, cards))
 
     def truth(constraint: Expression) -> bool:
         if sys._getframe(1).f_globals.get("__name__") == "__main__":
@@ -43,7 +42,7 @@ def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrai
 
     original: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
     with patch.object(Comparison, "__bool__", truth):
-        got = attempt.call(attempt.function(name), model, *cards)
+        got = ask(attempt, name, model, *cards, given=[picture])
     many = isinstance(got, Iterable) and not isinstance(got, str)
     constraints: Constraints = attempt.call(flatlist, list(got) if many else [got])
     for each in constraints:

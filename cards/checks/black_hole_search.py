@@ -10,12 +10,12 @@ from cards.blackhole import Position, make_position, plain, small_deal, solve
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
 from cards.checks._cases import (
-    ask_about,
+    as_typed,
+    ask,
     expect_truth,
     fixed,
     items_of,
     lines,
-    position_call,
     reachable,
     replay,
     small_games,
@@ -62,10 +62,11 @@ _RUNS = count()
 )
 def _moves(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
-        got = items_of(attempt, ask_about(attempt, "moves", position), Card, "cards")
+        got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
         for card in got:
-            if why := replay(position, [card])[1] or "It is there twice." * (got.count(card) > 1):
-                attempt.fail(f"{card!r} should not be in your list.", why)
+            why = replay(position, [card])[1]
+            if why or got.count(card) > 1:
+                attempt.fail(f"{card!r} should not be in your list.", why or "It is there twice.")
         for card in set(_working_moves(position)) - set(got):
             why = "A card may be one rank higher or one lower, and several may fit."
             if abs(card.rank - position.hole.rank) > 1:
@@ -85,7 +86,7 @@ def _moves(attempt: Attempt) -> None:
 def _played(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
         for wanted in map(position.after, position.playable()):
-            got = ask_about(attempt, "played", position, wanted.hole)
+            got = ask(attempt, "played", position, wanted.hole)
             if not isinstance(got, Position):
                 attempt.fail(
                     f"You returned {show(got)}.", "Return `Position(hole, stacks, ranks)`."
@@ -114,9 +115,10 @@ def _is_solution(attempt: Attempt) -> None:
         best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
             end, why = replay(position, line)
-            why = why or ("It is a win." if end.is_won() else "Those moves leave cards unplayed.")
-            got = ask_about(attempt, "is_solution", position, list(line))
-            expect_truth(attempt, got, why == "It is a win.", f"The line is {show(line)}. {why}")
+            wins = end.is_won() and not why
+            why = why or ("It is a win." if wins else "Those moves leave cards unplayed.")
+            got = ask(attempt, "is_solution", position, list(line))
+            expect_truth(attempt, got, wins, f"The line is {show(line)}. {why}")
 
 
 @exercise.question(
@@ -133,7 +135,7 @@ def _is_solution(attempt: Attempt) -> None:
 )
 def _longest_line(attempt: Attempt) -> str:
     def judge(position: Position) -> None:
-        got = items_of(attempt, ask_about(attempt, "longest_line", position), Card, "cards")
+        got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
         if why := replay(position, got)[1]:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
         if len(got) < len(best := list(lines(position)[0])):
@@ -163,7 +165,7 @@ def _longest_line(attempt: Attempt) -> str:
             )
         return _working_moves(position)
 
-    attempt.case(f"longest_line({position_call(crowded)})", draw_position(crowded))
+    attempt.case(f"longest_line({as_typed(crowded)})", draw_position(crowded))
     with attempt.lending(moves=counting_moves):
         attempt.call(attempt.function("longest_line"), crowded)
     if not states:
@@ -181,7 +183,7 @@ def _longest_line(attempt: Attempt) -> str:
 )
 def _canonical(attempt: Attempt) -> str:
     def key(position: Position) -> object:
-        got = ask_about(attempt, "canonical", position)
+        got = ask(attempt, "canonical", position)
         try:
             hash(got)
         except TypeError:
@@ -190,7 +192,7 @@ def _canonical(attempt: Attempt) -> str:
 
     def compare(a: Position, b: Position, alike: bool, why: str) -> None:
         if (key(a) == key(b)) != alike:
-            attempt.case(f"canonical({position_call(a)}), canonical({position_call(b)})")
+            attempt.case(f"canonical({as_typed(a)}), canonical({as_typed(b)})")
             headline = f"These two get {'different keys' if alike else 'the same key'}."
             pictures = titled("One", draw_position(a)), titled("The other", draw_position(b))
             attempt.fail(headline, *pictures, why)
@@ -206,14 +208,11 @@ def _canonical(attempt: Attempt) -> str:
     ]:
         compare(fixed(a)[0], fixed(b)[0], False, why)
     attempt.earn(1)
+    any_order = "The order of the stacks makes no difference."
     for a, b, why in [
         ("5H / 4S", "5C / 4D", "Suits never affect the play, in the stacks or on the hole."),
-        ("6C 5H | 3H / 4S", "3H | 6C 5H / 4S", "The order of the stacks makes no difference."),
-        (
-            "6C 5H | 7C 5D / 4S",
-            "7C 5D | 6C 5H / 4S",
-            "The order of the stacks makes no difference.",
-        ),
+        ("6C 5H | 3H / 4S", "3H | 6C 5H / 4S", any_order),
+        ("6C 5H | 7C 5D / 4S", "7C 5D | 6C 5H / 4S", any_order),
     ]:
         compare(fixed(a)[0], fixed(b)[0], True, why)
     attempt.earn(1)
@@ -223,7 +222,7 @@ def _canonical(attempt: Attempt) -> str:
         same = (_shape(other), other.hole.rank) == (_shape(position), position.hole.rank)
         compare(position, other, same, "They differ in more than suits and the order of stacks.")
         turned = position._replace(stacks=position.stacks[::-1])
-        compare(position, turned, True, "The order of the stacks makes no difference.")
+        compare(position, turned, True, any_order)
     return "Right: it forgets the suits and the order of the stacks, and nothing else."
 
 
@@ -256,12 +255,12 @@ def _judge_rule(attempt: Attempt) -> str:
     sample = reachable(small_deal(n, ranks, 2) for ranks in (5, 7, 8) for n in range(1, 26))
     wins = reachable([*_SMALL, *sample, *small_games(attempt, 4)])
     for position in (each for each in wins if lines(each)[1]):
-        got = ask_about(attempt, "hopeless", position)
+        got = ask(attempt, "hopeless", position)
         line = show(list(lines(position)[0]))
         why = f"Your rule gives up on this, but {line} wins it."
         expect_truth(attempt, got, False, "This is already won." if position.is_won() else why)
     lost = [each for each in sample if each.playable() and not lines(each)[1]]
-    spotted = sum(bool(ask_about(attempt, "hopeless", position)) for position in lost)
+    spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
     attempt.case("")
     share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
     attempt.earn(sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1)))
@@ -291,7 +290,7 @@ exercise.written(
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
     for position in [*small, *small_games(attempt, 2)]:
-        got, wins = ask_about(attempt, "count_wins", position), lines(position)[1]
+        got, wins = ask(attempt, "count_wins", position), lines(position)[1]
         if got != wins:
             advice = "Lines that differ only in their suits are different lines. A win counts as 1."
             advice = advice if wins else "A position that is stuck, with cards left, counts as 0."

@@ -1,6 +1,7 @@
 """Checks for 02_card_trick."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, product
 from typing import Any, NoReturn
 
@@ -10,6 +11,7 @@ from cards.checks import Attempt, Exercise, show
 from cards.checks._cases import (
     EASY,
     Case,
+    ask,
     check_module,
     dealt,
     refuse_python_lists,
@@ -145,12 +147,9 @@ def _deal_across(attempt: Attempt) -> str:
     ],
 )
 def _pickup_order(attempt: Attempt) -> str:
-    pickup_order = attempt.function("pickup_order")
     for width in 3, 2, 4, 5, attempt.rng.randint(6, 12):
         for above, chosen in product(sorted(range(width), key=lambda k: k != 1), range(width)):
-            call = f"pickup_order({width}, {chosen}, {above})"
-            attempt.case(call)
-            got = attempt.call(pickup_order, width, chosen, above)
+            got = ask(attempt, "pickup_order", width, chosen, above)
             order = list(got) if isinstance(got, Sequence) else []
             if len(order) != width or any(column not in order for column in range(width)):
                 advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
@@ -163,7 +162,7 @@ def _pickup_order(attempt: Attempt) -> str:
                 )
             else:
                 continue
-            attempt.fail(f"`{call}` returned {show(got)}.", advice)
+            attempt.fail(f"`pickup_order{width, chosen, above}` returned {show(got)}.", advice)
     return "Right, for every width."
 
 
@@ -282,14 +281,15 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
         f"{name}(trick, Player(card({typed([cards[at]])})){more})"
     )
 
-    def ask(columns: Sequence[Sequence[Card]]) -> int:
+    def point(columns: Sequence[Sequence[Card]]) -> int:
         answer = player(columns)
-        if not trick._columns or list(map(list, columns)) != trick.columns():
-            advice = "Deal, and then pass `trick.columns()` to `ask`."
-            attempt.fail("The player was shown columns that are not on the table.", advice)
-        return answer
+        with suppress(ValueError):  # the cards are in the hand
+            if list(map(list, columns)) == trick.columns():
+                return answer
+        advice = "Deal, and then pass `trick.columns()` to `ask`."
+        attempt.fail("The player was shown columns that are not on the table.", advice)
 
-    got = attempt.call(attempt.function(name), _Interface(attempt, trick), ask, *extra)
+    got = attempt.call(attempt.function(name), _Interface(attempt, trick), point, *extra)
     if got != cards[at]:
         attempt.fail(
             f"The player chose {cards[at]!r}, but you returned {show(got)}.",

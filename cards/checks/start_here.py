@@ -2,7 +2,7 @@
 
 from cards.card import hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import typed
+from cards.checks._cases import ask
 from cards.deck import full_deck
 from cards.views import draw_cards
 
@@ -18,11 +18,10 @@ check, hint = exercise.check, exercise.hint
     hints=["Two suits are red.", 'Every card has a `color`, which is "red" or "black".'],
 )
 def _count_red(attempt: Attempt) -> str:
-    count_red = attempt.function("count_red")
     small = [hand(text) for text in ("", "2H", "9S", "7D 9S", "2H 7D QC")]
     for cards in [*small, *(attempt.rng.sample(full_deck(), size) for size in range(4, 13))]:
-        attempt.case(f"count_red(hand({typed(cards)}))", draw_cards(cards))
-        got, red = attempt.call(count_red, list(cards)), [c for c in cards if c.color == "red"]
+        got = ask(attempt, "count_red", list(cards), given=[draw_cards(cards)])
+        red = [card for card in cards if card.color == "red"]
         if got != len(red):
             hearts_only = got == sum(card.suit == "H" for card in cards)
             advice = "Diamonds are red too. Do you count only the hearts?" if hearts_only else ""

@@ -9,6 +9,7 @@ from typing import Any
 
 from cards.checks import Attempt, Code, Exercise, show
 from cards.checks._cases import random_people, run_on_threads, titled, typed_people
+from cards.checks._kit import Stop
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting
@@ -26,14 +27,27 @@ _ROW_NAMES = [f"{operation}_rates" for operation in _ROWS]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
 _WINNER_NAMES = [f"{name}_wins" for name in _WINNERS]
 _SIZE = 256
+_Complaint = tuple[Any, ...] | None  # a headline, and what shows it
 
 
 def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
     """Each answer, or `...` for one left blank, which must not cost the others."""
-    values = [attempt._namespace.get(name, ...) for name in names]
-    if all(value is ... for value in values):
-        attempt.get(names[0])
+    values, blanks = [], []
+    for name in names:
+        try:
+            values.append(attempt.get(name))
+        except Stop as blank:
+            values.append(...)
+            blanks.append(blank)
+    if len(blanks) == len(names):
+        raise blanks[0]
     return values
+
+
+def _a_point_each(attempt: Attempt, complaints: list[_Complaint]) -> None:
+    attempt.earn(complaints.count(None))
+    for complaint in filter(None, complaints):
+        attempt.fail(*complaint)
 
 
 @exercise.question(
@@ -46,21 +60,20 @@ def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
     ],
 )
 def _grid(attempt: Attempt) -> str:
-    failures: list[tuple[Any, ...]] = []
-    for operation, row in zip(_ROWS, _answers(attempt, _ROW_NAMES), strict=True):
-        count = len(failures)
-        if not isinstance(row, list | tuple) or len(row) != 4:
-            failures.append((f"`{operation}_rates` should be a list of four rates.",))
-        elif odd := [written for written in row if rate_from(written) is None]:
-            failures.append((f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',))
-        else:
-            cells = [(s, operation, rate_from(r)) for s, r in zip(HANDOUT, row, strict=True)]
-            headline = "Each right row earns a point. This prediction does not match the counts."
-            failures += [(headline, evidence(*c)) for c in cells if c[2] != growth(*c[:2])][:1]
-        attempt.earn(len(failures) == count)
-    if failures:
-        attempt.fail(*failures[0])
+    _a_point_each(attempt, list(map(_about_row, _ROWS, _answers(attempt, _ROW_NAMES))))
     return "Right, all twenty."
+
+
+def _about_row(operation: str, row: object) -> _Complaint:
+    if not isinstance(row, list | tuple) or len(row) != 4:
+        return (f"`{operation}_rates` should be a list of four rates.",)
+    if odd := [written for written in row if rate_from(written) is None]:
+        return (f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',)
+    for structure, rate in zip(HANDOUT, map(rate_from, row), strict=True):
+        if rate != growth(structure, operation):
+            headline = "Each right row earns a point. This prediction does not match the counts."
+            return headline, evidence(structure, operation, rate)
+    return None
 
 
 def _test_condition(
@@ -264,11 +277,6 @@ def _steps(workload: Mapping[str, float]) -> dict[str, float]:
     return {name: total for name, total in totals(workload, _SIZE).items() if name in HANDOUT}
 
 
-def _wins(structure: str, workload: Mapping[str, float]) -> bool:
-    steps = _steps(workload)
-    return all(steps[structure] < total for name, total in steps.items() if name != structure)
-
-
 def _fault_in(workload: object) -> str:
     if not isinstance(workload, Mapping):
         return "should be a dict, or None."
@@ -294,24 +302,23 @@ def _fault_in(workload: object) -> str:
     ],
 )
 def _workloads(attempt: Attempt) -> str:
-    failures: list[tuple[Any, ...]] = []
-    workloads = _answers(attempt, _WINNER_NAMES)
-    for (short, structure), workload in zip(_WINNERS.items(), workloads, strict=True):
-        name, count = f"`{short}_wins`", len(failures)
-        if workload is None:
-            rivals = [rival for rival in HANDOUT if rival != structure]
-            singles = [_steps({operation: 1}) for operation in OPERATIONS]
-            if not any(all(each[r] <= each[structure] for each in singles) for r in rivals):
-                failures.append((f"{name} is None, but the {structure} can win.",))
-        elif fault := _fault_in(workload):
-            failures.append((f"{name} {fault}",))
-        elif not _wins(structure, workload):
-            headline = f"On {name}, the {structure} does not take the fewest steps."
-            failures.append((headline, draw_totals(_steps(workload))))
-        attempt.earn(len(failures) == count)
-    if failures:
-        attempt.fail(*failures[0])
+    _a_point_each(attempt, list(map(_about_workload, _WINNERS, _answers(attempt, _WINNER_NAMES))))
     return "Right."
+
+
+def _about_workload(short: str, workload: Any) -> _Complaint:
+    name, structure = f"`{short}_wins`", _WINNERS[short]
+    rivals = [rival for rival in HANDOUT if rival != structure]
+    if workload is None:
+        singles = [_steps({operation: 1}) for operation in OPERATIONS]
+        beaten = any(all(each[r] <= each[structure] for each in singles) for r in rivals)
+        return None if beaten else (f"{name} is None, but the {structure} can win.",)
+    if fault := _fault_in(workload):
+        return (f"{name} {fault}",)
+    steps = _steps(workload)
+    if any(steps[rival] <= steps[structure] for rival in rivals):
+        return f"On {name}, the {structure} does not take the fewest steps.", draw_totals(steps)
+    return None
 
 
 exercise.written(

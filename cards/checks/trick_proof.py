@@ -11,10 +11,10 @@ from typing import Any
 
 from cards._support import counted
 from cards.checks import Attempt, Exercise, show
-from cards.checks._kit import Lines
+from cards.checks._cases import ask
 from cards.layout import Layout
-from cards.views import Picture, draw_round
-from cards.views._trick import draw_candidates, draw_funnel, draw_step, follow, in_words
+from cards.views import draw_round
+from cards.views._trick import draw_candidates, draw_plan, draw_step, follow, in_words
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -60,18 +60,13 @@ def _named(layout: Layout) -> str:
     return "c = {}, r = {}, k = {}".format(*astuple(layout))
 
 
-def _claim(attempt: Attempt, name: str, *arguments: int) -> Any:
-    attempt.case(f"{name}({', '.join(map(str, arguments))})")
-    return attempt.call(attempt.function(name), *arguments)
-
-
 def _whole(got: object) -> str:
     """Advice for something that should have been a whole number."""
     if got is None:
         return "Did you forget `return`?"
-    return (
-        "Positions are whole numbers: divide with `//`, not `/`." if isinstance(got, float) else ""
-    )
+    if isinstance(got, float):
+        return "Positions are whole numbers: divide with `//`, not `/`."
+    return ""
 
 
 def _numbers(got: object, count: int) -> list[int] | None:
@@ -83,20 +78,17 @@ def _numbers(got: object, count: int) -> list[int] | None:
 def _needs_no_loop(attempt: Attempt, name: str) -> None:
     """Fails an answer that searches, or plays the rounds out, by trying it on a huge layout."""
 
-    def exceeded() -> None:
-        attempt.fail(
-            "Your results are right, but you find them by trying positions or playing rounds.",
-            "That tests a layout; it does not explain it. "
-            "For full marks, find an expression in c, r and k, with no loop.",
-        )
-
-    visits, lines = Counter[object](), Lines(60, exceeded)
+    visits = Counter[object]()
 
     def observe(frame: FrameType, event: str, argument: Any) -> None:
-        lines(frame, event, argument)
-        visits[frame.f_code, frame.f_lasti] += event == "line"
-        if visits[frame.f_code, frame.f_lasti] > 4:  # a helper may be called a few times
-            exceeded()
+        if event == "line":
+            visits[frame.f_code, frame.f_lasti] += 1
+        if visits.total() > 60 or visits[frame.f_code, frame.f_lasti] > 4:  # a helper may run again
+            attempt.fail(
+                "Your results are right, but you find them by trying positions or playing rounds.",
+                "That tests a layout; it does not explain it. "
+                "For full marks, find an expression in c, r and k, with no loop.",
+            )
 
     attempt.case("")
     attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=observe)
@@ -149,11 +141,11 @@ def _flipped_position(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         c, r, k = astuple(layout)
         for p, right in sorted(_moves(layout).items()):
-            got = _claim(attempt, "flipped_position", p, c, r, k)
+            got = ask(attempt, "flipped_position", p, c, r, k)
             if got == right:
                 continue
             advice = _whole(got) or "Count the cards above it: whole columns, then part of its own."
-            whole = [_claim(attempt, "flipped_position", q, 3, 7, 1) for q in range(21)]
+            whole = [ask(attempt, "flipped_position", q, 3, 7, 1) for q in range(21)]
             attempt.case(f"flipped_position({p}, {c}, {r}, {k})")
             if whole == list(map(Layout(3, 7, 1).next_position, range(21))):
                 advice = "That is where it would go without the flip."
@@ -183,7 +175,7 @@ def _flipped_bounds(attempt: Attempt) -> str:
         for low, high in [(0, layout.size - 1), (1, layout.size // 2), *ends]:
             move = {p: _moves(layout)[p] for p in range(low, high + 1)}
             right = [min(move.values()), max(move.values())]
-            got = _claim(attempt, "flipped_bounds", low, high, *astuple(layout))
+            got = ask(attempt, "flipped_bounds", low, high, *astuple(layout))
             pair = list(got) if isinstance(got, list | tuple) else None
             if pair != right:
                 advice = "Return a pair: the lowest position that can be reached, then the highest."
@@ -213,7 +205,7 @@ def _widest(attempt: Attempt) -> str:
         layout = Layout(c, n // c + 2, 0)
         moves = [{p: _moves(layout)[p] for p in range(low, low + n)} for low in range(c)]
         worst = max(moves, key=lambda move: len(set(move.values())))
-        right, got = len(set(worst.values())), _claim(attempt, "widest", n, c)
+        right, got = len(set(worst.values())), ask(attempt, "widest", n, c)
         if got != right:
             advice = _whole(got) or (
                 "The picture shows how. Candidates need not start at the beginning of a row."
@@ -268,7 +260,7 @@ def _witnesses(attempt: Attempt) -> str:
 def _flipped_works(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         right = len(_ending(layout)) == 1
-        got = _claim(attempt, "flipped_works", *astuple(layout))
+        got = ask(attempt, "flipped_works", *astuple(layout))
         if got not in (True, False):
             attempt.fail(f"You returned {show(got)}.", "Return True or False.")
         if got != right:
@@ -311,7 +303,7 @@ def _flipped_ending(attempt: Attempt) -> str:
         ending = _ending(layout)
         if len(ending) > 1:
             continue
-        got = _claim(attempt, "flipped_ending", *astuple(layout))
+        got = ask(attempt, "flipped_ending", *astuple(layout))
         if got != ending[0]:
             attempt.fail(
                 f"With {_named(layout)}, the card ends at {ending[0]}, not {show(got)}.",
@@ -348,23 +340,13 @@ exercise.written(
 )
 def _flipped_gergonne(attempt: Attempt) -> str:
     for target in range(27):
-        got = _claim(attempt, "flipped_gergonne", target)
+        got = ask(attempt, "flipped_gergonne", target)
         plan = _numbers(got, 3)
         if plan is None or not set(plan) <= {0, 1, 2}:
             attempt.fail(f"You returned {show(got)}.", "Return three numbers, each 0, 1 or 2.")
-        picture, ending = _played(plan)
+        tables = [_moves(Layout(3, 9, k)) for k in plan]
+        picture, ending = draw_plan(plan, tables, "Three flipped rounds, by your plan.", False)
         if ending != {target}:
             headline = f"Your plan {show(got)} for target {target} ends at {in_words(ending)}."
             attempt.fail(headline, picture, "Which digits of that differ from the target's?")
     return "Right, for all 27 targets."
-
-
-def _played(plan: list[int]) -> tuple[Picture, set[int]]:
-    moves, candidates = [], set(range(27))
-    for k in plan:
-        moves.append({p: _moves(Layout(3, 9, k))[p] for p in sorted(candidates)})
-        candidates = set(moves[-1].values())
-    notes = [f"k = {k}" for k in plan]
-    return draw_funnel(
-        Layout(3, 9), moves, "Three flipped rounds, by your plan.", False, notes
-    ), candidates

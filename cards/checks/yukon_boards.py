@@ -23,7 +23,7 @@ from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
 from cards.yukon import board_text, foundation, suits, with_foundation, with_stack
 from cards.yukon.boards import Board
-from cards.yukon.referee import cards_on, faults
+from cards.yukon.referee import Flaw, cards_on, faults_in
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
 
@@ -41,8 +41,7 @@ _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 def _last(attempt: Attempt) -> None:
     for cards in [*(EASY[:size] for size in (2, 1, 3)), attempt.rng.sample(EASY, 9)]:
         items = list_from(cards)
-        attempt.case(f"last({as_typed(items)})", draw_pairs(items))
-        got = attempt.call(attempt.function("last"), items)
+        got = ask(attempt, "last", items, given=[draw_pairs(items)])
         if got != cards[-1]:
             advice = "Does the recursion go on until just one item is left?"
             if got is None:
@@ -148,11 +147,8 @@ def _all_cards(attempt: Attempt) -> str:
                 c: f"It is face up in stack {n}." for n, _, up in every_stack(board) for c in up
             }
             places |= {c: "It is face down." for _, down, _ in every_stack(board) for c in down}
-            why = (
-                "It is on the board twice, so list it twice."
-                if got[card]
-                else places.get(card, home)
-            )
+            twice = "It is on the board twice, so list it twice."
+            why = twice if got[card] else places.get(card, home)
             attempt.fail(f"Your list lacks {card!r}.", why)
         for card in got - wanted:
             attempt.fail(f"Your list has {card!r} more often than the board does.")
@@ -162,7 +158,7 @@ def _all_cards(attempt: Attempt) -> str:
 
 
 def _sound_foundation(board: Board, suit: str) -> bool:
-    return not any(f"The {suit} foundation" in fault for fault in faults(board, ()))
+    return not any(f.flaw == Flaw.DISORDER and f.where == suit for f in faults_in(board, ()))
 
 
 def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
@@ -244,14 +240,13 @@ def _is_consistent(attempt: Attempt) -> str:
                     (up + down, [], f"The top card of stack {number} is face down."),
                 ]
                 if up[1:]:
-                    changes.append(
-                        (down, up[1:], f"{up[0]!r} is in the deck, but not on the board.")
-                    )
-                    changes.append((down, [up[1], *up[1:]], f"{up[1]!r} has replaced {up[0]!r}."))
+                    changes += [
+                        (down, up[1:], f"{up[0]!r} is in the deck, but not on the board."),
+                        (down, [up[1], *up[1:]], f"{up[1]!r} has replaced {up[0]!r}."),
+                    ]
                 for below, above, why in changes:
-                    expect(
-                        with_stack(board, number, list_from(below), list_from(above)), False, why
-                    )
+                    spoilt = with_stack(board, number, list_from(below), list_from(above))
+                    expect(spoilt, False, why)
         if cards:
             expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
         for stranger in [card for card in full_deck() if card not in cards][: bool(cards)]:
@@ -291,16 +286,10 @@ def _flatten(attempt: Attempt) -> None:
         return list_from(grown(depth - 1) for _ in range(attempt.rng.randrange(4)))
 
     one, two = make_list(1), make_list(2, 3)
-    trees = [
-        two,
-        make_list(one, 2),
-        make_list(1, two),
-        make_list(make_list(one)),
-        make_list(NIL, 1),
-    ]
-    for tree in [*trees, NIL, *(make_list(grown(4)) for _ in range(10))]:
-        attempt.case(f"flatten({as_typed(tree)})", f"Given {show(tree)}:")
-        got = items_of(attempt, attempt.call(attempt.function("flatten"), tree), int, "numbers")
+    trees = [two, make_list(one, 2), make_list(1, two), make_list(make_list(one))]
+    for tree in [*trees, make_list(NIL, 1), NIL, *(make_list(grown(4)) for _ in range(10))]:
+        got = ask(attempt, "flatten", tree, given=[f"Given {show(tree)}:"])
+        got = items_of(attempt, got, int, "numbers")
         wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]
         if got != wanted:
             advice = "Keep the items in their order." if sorted(got) == sorted(wanted) else ""

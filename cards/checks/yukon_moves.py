@@ -24,9 +24,9 @@ from cards.checks._cases import (
 )
 from cards.deck import full_deck
 from cards.pairs import List, keep
-from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board
+from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
 from cards.yukon.boards import Board
-from cards.yukon.referee import after_move, legal_moves, why_not
+from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -39,19 +39,13 @@ _BUILDING = [
     "2S KH | 3C KS | -", "KH | AS", "<5S> ?? | 2H | -",
 ]  # fmt: skip
 _GOING_HOME = [
-    "AS",
-    "2S / AS",
-    "AS 9H",
-    "3S / AS",
-    "2H / AS",
-    "AS | AH",
-    "2S | 3H / AS",
-    "<AS> 9H | -",
-]
+    "AS", "2S / AS", "AS 9H", "3S / AS", "2H / AS", "AS | AH", "2S | 3H / AS", "<AS> 9H | -",
+]  # fmt: skip
 
 
 def _working_fits_on(card: Card, target: Card) -> bool:
-    return card != target and not why_not(make_board(f"{card.code}|{target.code}"), Move(card, 2))
+    board = make_board(f"{card.code}|{target.code}")
+    return card != target and not objection_to(board, Move(card, 2))
 
 
 def _working_next_home(card: Card, board: Board) -> bool:
@@ -241,10 +235,9 @@ exercise.written(
 )
 def _can_undo(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
-        places: list[int | str] = [FOUNDATION, *(number for number, _, _ in every_stack(board))]
-        for move in (Move(card, to) for card in face_up_cards(board) for to in places):
-            if why_not(board, move):
-                continue
+        places: list[int | str] = [FOUNDATION, *stack_numbers(board)]
+        claims = (Move(card, to) for card in face_up_cards(board) for to in places)
+        for move in (move for move in claims if not objection_to(board, move)):
             source = next(number for number, _, up in every_stack(board) if move.card in up)
             moved, back = after_move(board, move), Move(move.card, source)
             home = move.to == FOUNDATION

@@ -15,7 +15,7 @@ from cards.pairs import List
 from cards.rates import Rate
 from cards.views import draw_board
 from cards.yukon import Move, players
-from cards.yukon.boards import Board
+from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
@@ -118,20 +118,19 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     def recording(board: Board, move: Move) -> Board:
         result = after_move(board, move)
-        hidden = sum(len(list(down)) for down, _ in board._stacks())
+        hidden = sum(len(list(down)) for down, _ in stacks_of(board))
         if board in depth or (hidden == 21 and set(cards_on(board)) == set(full_deck())):
             depth[result] = depth.get(board, 0) + 1
         return result
 
     tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
     if error := tried(_RULES["possible_moves"], recording):
-        lines = quoted(error)
         attempt.fail(
             "Your test fails on code that is right.",
-            lines,
+            quoted(error),
             "Do you keep each board that `updated` returns? And is that game really won?",
         )
-    if not any(all(not up for _, up in board._stacks()) for board in depth):
+    if not any(all(not up for _, up in stacks_of(board)) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",
             "Start from `opening_board(deal)`, and use the two parameters.",
@@ -140,7 +139,7 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     def keeps_the_last_king(board: Board, move: Move) -> Board:
         result = after_move(board, move)
-        return result if any(up for _, up in result._stacks()) else board
+        return result if any(up for _, up in stacks_of(result)) else board
 
     if not tried(MOVE_BUGS["sends nothing but aces to the foundations"], _RULES["updated"]):
         advice = "Assert that each move is one that `possible_moves` lists."
@@ -200,12 +199,11 @@ exercise.written(
 )
 def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
-        if cards_on(board).total() <= 24 and any(up for _, up in board._stacks()):
+        if cards_on(board).total() <= 24 and any(up for _, up in stacks_of(board)):
             stuck = is_stuck(board)
-            why = "Moves here only go round in circles, if there are any at all."
-            why = (
-                why if stuck else "A card can be turned up or sent home, perhaps after other moves."
-            )
+            why = "A card can be turned up or sent home, perhaps after other moves."
+            if stuck:
+                why = "Moves here only go round in circles, if there are any at all."
             defaults = getattr(attempt.function("no_way_forward"), "__defaults__", None) or ()
             if any(isinstance(default, set | list | dict) for default in defaults):
                 why += " A default such as `seen=set()` is made once, and shared by every call."

@@ -11,22 +11,20 @@ from cards.checks._cases import (
     RIGHT_UPDATES,
     UPDATE_BUGS,
     Change,
-    as_typed,
     ask,
+    compared,
     every_stack,
     items_of,
     judge_tests,
     on_boards,
-    titled,
 )
 from cards.pairs import NIL, List, list_from
 from cards.views import draw_board, draw_pairs
-from cards.views._kit import beside_or_above
 from cards.yukon import FOUNDATION, Move, with_stack
-from cards.yukon._fast import engine as _engine
+from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board
-from cards.yukon.referee import after_move, cards_on, faults, legal_moves
+from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -50,8 +48,8 @@ def _parts(card: Card, pile: List) -> tuple[List, List]:
 
 def _turned(board: Board, number: int) -> Board:
     position = list(pack(board))
-    if position[number] and position[number][-1] >= _engine.DOWN:
-        position[number] = position[number][:-1] + bytes([position[number][-1] - _engine.UP])
+    if position[number] and position[number][-1] >= fast.DOWN:
+        position[number] = position[number][:-1] + bytes([position[number][-1] - fast.UP])
         return unpack(tuple(position), board)
     return board
 
@@ -67,7 +65,7 @@ def _placed(board: Board, cards: List, to: int | str) -> Board:
     if isinstance(to, int):
         piles[to] += codes
     else:
-        suit = _engine.SUIT[codes[0]]
+        suit = fast.SUIT[codes[0]]
         piles[0] = bytes(height + (n == suit) for n, height in enumerate(piles[0]))
     return unpack(tuple(piles), board)
 
@@ -84,12 +82,12 @@ def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, ad
     if got != wanted:
         if got == given:
             advice = "Nothing changed. A constructor returns a new board: do you keep its result?"
-        lost = [f for f in faults(got, cards_on(wanted).elements()) if "face down" not in f]
-        lost = [fault.replace("but not in the deck", "but should not be") for fault in lost]
-        both = beside_or_above(
-            titled("Expected", draw_board(wanted, x_ray=True)),
-            titled("Yours", draw_board(got, x_ray=True), wrong=True),
-        )
+        lost = [
+            f"{f.where!r} is there but should not be." if f.flaw == Flaw.STRANGER else str(f)
+            for f in faults_in(got, cards_on(wanted).elements())
+            if f.flaw != Flaw.FACE_DOWN
+        ]
+        both = compared(draw_board(wanted, x_ray=True), draw_board(got, x_ray=True))
         attempt.fail(" ".join(["Your board is not the right one.", *lost[:2]]), both, advice)
     if type(got) is not type(given):
         attempt.fail("Your board is stored in a different way from the one that you were given.")
@@ -122,18 +120,12 @@ def _stack_of(attempt: Attempt) -> None:
     ],
 )
 def _split_at(attempt: Attempt) -> None:
-    for cards in (
-        EASY[:2],
-        EASY[:1],
-        EASY[:3],
-        EASY[:4],
-        hand("9S 2H 9C 4H"),
-        attempt.rng.sample(EASY, 9),
-    ):
+    small = [EASY[:size] for size in (2, 1, 3, 4)]
+    for cards in [*small, hand("9S 2H 9C 4H"), attempt.rng.sample(EASY, 9)]:
         for card in cards:
             pile, wanted = list_from(cards), _parts(card, list_from(cards))
-            attempt.case(f"split_at({as_typed(card)}, {as_typed(pile)})", draw_pairs(pile=pile))
-            got = attempt.call(attempt.function("split_at"), Card(card.rank, card.suit), pile)
+            twin = Card(card.rank, card.suit)  # equal to the one in the pile, but not it
+            got = ask(attempt, "split_at", twin, pile, given=[draw_pairs(pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
                 attempt.fail(
                     f"You returned {show(got)}.", "Return two lists: `return moving, staying`."
@@ -211,10 +203,8 @@ def _changes(board: Board) -> Iterator[tuple[Move, Change]]:
 def _put(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move, change in _changes(board):
-            given, cards = (
-                _turned(_lifted(board, move.card), change.source),
-                list_from(change.moving),
-            )
+            given = _turned(_lifted(board, move.card), change.source)
+            cards = list_from(change.moving)
             given = with_stack(given, change.source, NIL, NIL) if move.to == FOUNDATION else given
             if move.to == FOUNDATION and not any(c.suit == move.card.suit for c in cards_on(given)):
                 given = with_stack(given, change.source, NIL, list_from([Card(9, move.card.suit)]))

@@ -13,7 +13,7 @@ from cards._support import printable
 from cards.course import CourseError, find_course
 from cards.grading._book import TEMPLATES, Gradebook, Record, Row, Score, figure, write_reports
 from cards.grading._notebook import read_notebook
-from cards.views._widgets import push_button
+from cards.views._widgets import push_button, tick_box
 
 __all__ = ["Marking"]
 
@@ -37,7 +37,7 @@ class Marking:
             raise CourseError(f"{folder}: has no written answers to mark")
         wide = {"layout": {"width": "auto"}}
         self._question = ipywidgets.Dropdown(options=list(questions.items()), **wide)
-        self._anonymous = ipywidgets.Checkbox(description="Hide names", indent=False, **wide)
+        self._anonymous = tick_box("Hide names")
         self._comment = ipywidgets.Textarea(placeholder="A comment for the student", rows=3, **wide)
         self._points, self._notice = ipywidgets.HBox(), ipywidgets.HTML()
         self._answer, self._rubric = (ipywidgets.HTML(layout={"flex": "1 1 0"}) for _ in range(2))
@@ -80,15 +80,10 @@ class Marking:
         self._id, self._most = question["id"], question["points"]
         self._rows = [r for r in self._book.rows if r.exercise == exercise and r.result]
         self._rubric.value = _render("rubric", **self._guide(exercise))
-        self._half = ipywidgets.Checkbox(
-            description="and a half", indent=False, layout={"width": "auto"}
-        )
+        self._half = tick_box("and a half")
         marks = [self._button(str(n), partial(self._give, n)) for n in range(self._most + 1)]
-        self._points.children = [
-            *marks,
-            self._half,
-            self._button("Clear", partial(self._give, None)),
-        ]
+        clear = self._button("Clear", partial(self._give, None))
+        self._points.children = [*marks, self._half, clear]
         self._at, self._comment_shown = -1, self._comment.value
         self._seek()
 
@@ -144,7 +139,10 @@ class Marking:
             return  # or it would mark the next student, unread
         mark = None if points is None else min(self._most, points + self._half.value / 2)
         self._save([self._rows[self._at]], mark, self._comment.value)
-        self._go(0) if points is None else self._seek()
+        if points is None:
+            self._go(0)
+        else:
+            self._seek()
         self._given_at = time.monotonic()
 
     def _zero_blanks(self) -> None:

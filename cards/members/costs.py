@@ -151,6 +151,11 @@ class Memory:
     bytes: int
 
 
+def storage(party: MemberList) -> object:
+    """The array or the header node that holds the members, found as a debugger would find it."""
+    return next(part for part in vars(party).values() if isinstance(part, list | NameNode))
+
+
 def memory(party: MemberList) -> Memory:
     """A slot holds a member, or leads to some. A pointer leads from a node to a node."""
     slots = pointers = size = 0

@@ -1,17 +1,17 @@
 """Counts what the real code does, by watching the keys, slots and pointers that it touches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
+from cards.counting import Hear, watching
 from cards.members._parts import Array, Key, Table
 from cards.members.lists import NameNode, ThreadedNode
 
 __all__ = ["Counts", "counting"]
 
-Hear = Callable[[str, Any, Any], None]  # what happened, to what, and where in it
 Patch = tuple[type, str, object]  # a class, one of its attributes, and a watched version
 
 
@@ -57,7 +57,9 @@ def counting(_listener: Hear | None = None) -> Iterator[Counts]:
             _listener(event, thing, place)
 
     with ExitStack() as patches:
-        for owner, name, watched in [*_keys(hear), *_pointers(hear), *_slots(hear), *_table(hear)]:
+        patches.enter_context(watching(NameNode, "next_by_name", hear))
+        patches.enter_context(watching(ThreadedNode, "next_by_city", hear))
+        for owner, name, watched in [*_keys(hear), *_slots(hear), *_table(hear)]:
             patches.enter_context(patch.object(owner, name, watched))
         yield counts
 
@@ -72,22 +74,6 @@ def _keys(hear: Hear) -> list[Patch]:
 
     names = "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"
     return [(Key, name, watched(getattr(tuple, name))) for name in names]
-
-
-def _pointers(hear: Hear) -> list[Patch]:
-    def watched(slot: Any, name: str) -> property:
-        def read(node: NameNode) -> object:
-            hear("read", node, name)
-            return slot.__get__(node)
-
-        def link(node: NameNode, target: object) -> None:
-            slot.__set__(node, target)
-            hear("link", node, name)
-
-        return property(read, link)
-
-    pointers = (NameNode, "next_by_name"), (ThreadedNode, "next_by_city")
-    return [(owner, name, watched(vars(owner)[name], name)) for owner, name in pointers]
 
 
 def _slots(hear: Hear) -> list[Patch]:

@@ -84,7 +84,8 @@ class Member:
         return Key((folded(self.city), folded(self.province), *self.name_order))
 
     def __repr__(self) -> str:
-        return f"{self.given_names} {self.surname}".strip() + f" ({self.city})" * bool(self.city)
+        name = f"{self.given_names} {self.surname}".strip()
+        return f"{name} ({self.city})" if self.city else name
 
 
 def _tidy(field: str, text: object) -> str:

@@ -5,8 +5,9 @@ Stacks are numbered from 1. Every pile is a list of pairs, with its top card fir
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cards.card import SUITS, Card
@@ -46,75 +47,79 @@ class _Unknown(Card):
 UNKNOWN: Card = _Unknown(-1, "?")
 
 
+Stack = tuple[List, List]  # the face-down cards, and the face-up cards that lie on them
+Homes = dict[str, List]  # the cards on each suit's foundation
+
+
 class Board:
     """What any representation of a board must offer. A board never changes."""
 
-    def _stacks(self) -> list[tuple[List, List]]:
-        """The face-down cards and the face-up cards of each stack."""
+    def _stacks(self) -> list[Stack]:
+        """A new list of the stacks."""
         raise NotImplementedError
 
-    def _foundations(self) -> dict[str, List]:
+    def _foundations(self) -> Homes:
+        """A new dictionary of the foundations."""
         raise NotImplementedError
 
     @classmethod
-    def _build(cls, stacks: Iterable[tuple[List, List]], homes: Mapping[str, List]) -> Board:
+    def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return False
-        # A foundation with no cards on it makes no difference.
-        mine, theirs = ({s: p for s, p in b._foundations().items() if p} for b in (self, other))
-        return self._stacks() == other._stacks() and mine == theirs
+        return self._stacks() == stacks_of(other) and _started(self) == _started(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self._stacks()))
 
     def __repr__(self) -> str:
         tops = [car(pile) if pile else f"({suit})" for suit, pile in self._foundations().items()]
-        columns = [
-            [number, *(["##"] * len(list(down))), *list(up)[::-1]]
-            for number, (down, up) in enumerate(self._stacks(), 1)
-        ]
-        rows = [
-            "".join(f"{column[row] if row < len(column) else ''!s:<5}" for column in columns)
-            for row in range(max(map(len, columns), default=0))
-        ]
-        return "\n".join([f"Foundations: {' '.join(map(str, tops))}", *map(str.rstrip, rows)])
+        lines = [f"Foundations: {' '.join(map(str, tops))}"]
+        columns = [_column(number, stack) for number, stack in enumerate(self._stacks(), 1)]
+        for row in zip_longest(*columns, fillvalue=""):
+            lines.append("".join(word.ljust(5) for word in row).rstrip())
+        return "\n".join(lines)
 
 
 class PairBoard(Board, Pair):
     """A pair of lists: (face-down . face-up) for each stack, and (suit . cards) for each suit."""
 
-    def _stacks(self) -> list[tuple[List, List]]:
-        return self._unpacked.copy()
+    def _stacks(self) -> list[Stack]:
+        return self._tableau.copy()
 
     @cached_property
-    def _unpacked(self) -> list[tuple[List, List]]:
+    def _tableau(self) -> list[Stack]:
+        """Worked out once, because nearly every selector needs it."""
         return [(car(stack), cdr(stack)) for stack in car(self)]
 
-    def _foundations(self) -> dict[str, List]:
+    def _foundations(self) -> Homes:
         return {car(entry): cdr(entry) for entry in cdr(self)}
 
     @classmethod
-    def _build(cls, stacks: Iterable[tuple[List, List]], homes: Mapping[str, List]) -> Board:
+    def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
         tableau = list_from(cons(down, up) for down, up in stacks)
         return cls(tableau, list_from(cons(suit, pile) for suit, pile in homes.items()))
 
 
+# The selectors.
+
+
 def stack_numbers(board: Board) -> List:
     """The list (1 2 3 ...), with a number for each stack."""
-    return list_from(range(1, len(_a(board)._stacks()) + 1))
+    return list_from(range(1, len(stacks_of(board)) + 1))
 
 
 def suits(board: Board) -> List:
     """The suits that have a foundation on this board."""
-    return list_from(_a(board)._foundations())
+    return list_from(foundations_of(board))
 
 
 def face_down(board: Board, number: int) -> List:
     """The face-down cards of a stack, top first."""
-    return _stacks_with(board, number)[number - 1][0]
+    down, _ = _stacks_with(board, number)[number - 1]
+    return down
 
 
 def face_up(board: Board, number: int) -> List:
@@ -123,57 +128,102 @@ def face_up(board: Board, number: int) -> List:
     >>> face_up(opening_board(1), 2)
     (8♣ 7♦ 10♦ Q♥ A♠)
     """
-    return _stacks_with(board, number)[number - 1][1]
+    _, up = _stacks_with(board, number)[number - 1]
+    return up
 
 
 def foundation(board: Board, suit: str) -> List:
     """The cards on a suit's foundation, top first."""
-    homes = _a(board)._foundations()
-    if suit not in homes and suit != UNKNOWN.suit:
-        raise ValueError(f"this board has foundations for {list(homes)}, but not {suit!r:.40}")
+    homes = foundations_of(board)
+    _expect_suit(homes, suit)
     return homes.get(suit, NIL)
+
+
+# The constructors.
 
 
 def with_stack(board: Board, number: int, down: List, up: List) -> Board:
     """A new board, in which stack `number` has these face-down and face-up cards."""
     stacks = _stacks_with(board, number)
     stacks[number - 1] = _pile(down), _pile(up)
-    return board._build(stacks, board._foundations())
+    return new_board(stacks, foundations_of(board), like=board)
 
 
 def with_foundation(board: Board, suit: str, cards: List) -> Board:
     """A new board, in which this suit's foundation has these cards."""
-    foundation(board, suit)  # for its error
-    return board._build(board._stacks(), {**board._foundations(), suit: _pile(cards)})
+    homes = foundations_of(board)
+    _expect_suit(homes, suit)
+    homes[suit] = _pile(cards)
+    return new_board(stacks_of(board), homes, like=board)
 
 
 def opening_board(deal: int) -> Board:
     """The start of a numbered deal, the same as in PySolFC."""
     deck = iter(shuffled(deal))
     down: list[List] = [NIL] * 7
-    up = down.copy()
-    for piles, first in [*((down, n) for n in range(1, 7)), *[(up, 1)] * 4, (up, 0)]:
+    up: list[List] = [NIL] * 7
+
+    def deal_row(piles: list[List], first: int) -> None:
         for index in range(first, 7):
             piles[index] = cons(next(deck), piles[index])
-    return PairBoard._build(zip(down, up, strict=True), dict.fromkeys(SUITS, NIL))
+
+    for first in range(1, 7):
+        deal_row(down, first)
+    for first in 1, 1, 1, 1, 0:  # only the last row reaches the first stack
+        deal_row(up, first)
+    return new_board(zip(down, up, strict=True), dict.fromkeys(SUITS, NIL))
 
 
-def _a(board: object) -> Board:
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a board, not {board!r:.40}")
-    return board
+# The rest of the library takes boards apart with these. Your own code needs only those above.
 
 
-def _stacks_with(board: Board, number: int) -> list[tuple[List, List]]:
-    stacks = _a(board)._stacks()
+def as_board(thing: object) -> Board:
+    if not isinstance(thing, Board):
+        raise TypeError(f"expected a board, not {thing!r:.40}")
+    return thing
+
+
+def stacks_of(board: Board) -> list[Stack]:
+    return as_board(board)._stacks()
+
+
+def foundations_of(board: Board) -> Homes:
+    return as_board(board)._foundations()
+
+
+def new_board(stacks: Iterable[Stack], homes: Homes, like: Board | None = None) -> Board:
+    """A board that is stored in the same way as `like`, or else in pairs."""
+    representation = PairBoard if like is None else type(like)
+    return representation._build(stacks, homes)
+
+
+def _stacks_with(board: Board, number: int) -> list[Stack]:
+    """The stacks of a board that must have a stack `number`."""
+    stacks = stacks_of(board)
     if not isinstance(number, int) or not 1 <= number <= len(stacks):
         raise ValueError(f"this board has stacks 1 to {len(stacks)}, but no stack {number!r:.40}")
     return stacks
 
 
+def _expect_suit(homes: Homes, suit: str) -> None:
+    if suit not in homes and suit != UNKNOWN.suit:
+        raise ValueError(f"this board has foundations for {list(homes)}, but not {suit!r:.40}")
+
+
 def _pile(cards: object) -> List:
+    """A list of pairs, from any collection of cards."""
     if isinstance(cards, Iterator):
         cards = list(cards)
     if not isinstance(cards, Iterable) or not all(isinstance(each, Card) for each in cards):
         raise TypeError(f"a pile is a list of cards, not {cards!r:.60}")
     return cards if isinstance(cards, List) else list_from(cards)
+
+
+def _started(board: Board) -> Homes:
+    """The foundations that hold a card. An empty one makes no difference to a board."""
+    return {suit: pile for suit, pile in foundations_of(board).items() if pile}
+
+
+def _column(number: int, stack: Stack) -> list[str]:
+    down, up = stack
+    return [str(number), *("##" for _ in down), *map(str, reversed(list(up)))]

@@ -7,19 +7,21 @@ from pathlib import Path
 from cards._card_files import (
     Line,
     card_at,
+    error_at,
+    expect_count,
     expect_once,
     is_title,
-    lines_of,
     read_text,
     saved_game,
+    size_in,
     words_of,
     write_saved_game,
 )
 from cards.card import SUITS, Card
 from cards.course import CourseError
 from cards.deck import full_deck
-from cards.yukon.boards import Board, Move
-from cards.yukon.notation import make_board, make_move, stack_text
+from cards.yukon.boards import Board, Move, stacks_of
+from cards.yukon.notation import home_codes, make_board, make_move, stack_text
 from cards.yukon.referee import after_move, cards_on
 
 __all__ = ["load_game", "read_board", "save_game"]
@@ -37,31 +39,32 @@ def read_board(path: str | Path) -> Board:
 
 def load_game(path: str | Path) -> tuple[Board, list[Move]]:
     """The first board in a file, and the legal moves that follow it. Raises CourseError."""
-    name, lines = str(path), lines_of(read_text(Path(path)))
-    header, lines, move_lines = saved_game(name, lines, "Yukon")
-    size = re.search(r"(\d+) cards?", header)
-    start = board = _board(name, lines, int(size[1]) if size else 52, saved=bool(header))
+    return _parse(str(path), read_text(Path(path)))
+
+
+def _parse(name: str, text: str) -> tuple[Board, list[Move]]:
+    header, lines, move_lines = saved_game(name, text, "Yukon")
+    start = board = _board(name, lines, size_in(header, "cards") or 52, saved=bool(header))
     moves = []
     for number, line in move_lines:
         try:
             moves.append(make_move(line))
             board = after_move(board, moves[-1])
         except ValueError as error:
-            raise CourseError(f"{name}, line {number}: {error}") from None
+            raise error_at(name, number, error) from None
     return start, moves
 
 
 def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> None:
     """Write a game. It may replace an earlier saved game, but no other kind of file."""
-    tops = [next(iter(pile)).code for pile in start._foundations().values() if pile]
     lines = [
         f"Yukon saved game, format 1, {cards_on(start).total()} cards",
-        " ".join(["Foundations:", *tops]),
-        *(stack_text(down, up) for down, up in start._stacks()),
+        " ".join(["Foundations:", *home_codes(start)]),
+        *(stack_text(down, up) for down, up in stacks_of(start)),
         "Moves:",
         *(f"{card.code} {to}" for card, to in moves),
     ]
-    write_saved_game(Path(path), "Yukon", lines)
+    write_saved_game(Path(path), "Yukon", lines, _parse)
 
 
 def _board(name: str, lines: list[Line], size: int, saved: bool) -> Board:
@@ -76,8 +79,7 @@ def _board(name: str, lines: list[Line], size: int, saved: bool) -> Board:
         elif not (is_title(line) and (not stacks or len(found) >= size)):
             stacks.append(_stack(name, number, line, found))
     expect_once(name, found, full_deck() if size == 52 else [])
-    if len(found) != size:
-        raise CourseError(f"{name}: it holds {len(found)} cards, but its first line says {size}")
+    expect_count(name, found, size)
     if len(stacks) > _MOST_STACKS:
         raise CourseError(f"{name}: {len(stacks)} stacks, where the limit is {_MOST_STACKS}")
     if len(stacks) < 7 and not saved:
@@ -90,12 +92,12 @@ def _stack(name: str, number: int, line: str, found: list[tuple[int, Card]]) -> 
     for word in words_of(line):
         if word.startswith("<") and word.endswith(">"):
             if up:
-                raise CourseError(f"{name}, line {number}: {word} lies on a face-up card")
+                raise error_at(name, number, f"{word} lies on a face-up card")
             down += [card_at(name, number, each) for each in words_of(word[1:-1])]
         elif word not in ("-", "–", "—"):
             up.append(card_at(name, number, word))
     if down and not up:
-        raise CourseError(f"{name}, line {number}: the top card, {down[-1]!r}, is face down")
+        raise error_at(name, number, f"the top card, {down[-1]!r}, is face down")
     found += [(number, each) for each in down + up]
     return " ".join([*(f"<{each.code}>" for each in down), *(each.code for each in up)])
 

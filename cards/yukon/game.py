@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from cards.pairs import List, list_from
-from cards.yukon._fast import Position, is_won, pack
+from cards.yukon._fast import Packed, is_won, pack
 from cards.yukon.boards import Board, Move
 from cards.yukon.referee import masked
 
@@ -56,7 +56,7 @@ def play(
 
 
 def fresh_moves(
-    board: Board, possible_moves: PossibleMoves, updated: Updated, seen: Container[Position]
+    board: Board, possible_moves: PossibleMoves, updated: Updated, seen: Container[Packed]
 ) -> dict[Move, Board]:
     """The moves that neither repeat a position nor just change the order of the stacks."""
     results = {Move(*move): updated(board, Move(*move)) for move in possible_moves(board)}

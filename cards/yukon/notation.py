@@ -3,8 +3,17 @@
 import re
 
 from cards.card import SUITS, Card, card, hand
-from cards.pairs import NIL, List, cons, list_from
-from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, PairBoard
+from cards.pairs import NIL, List, car, cons, list_from
+from cards.yukon.boards import (
+    FOUNDATION,
+    UNKNOWN,
+    Board,
+    Move,
+    Stack,
+    foundations_of,
+    new_board,
+    stacks_of,
+)
 
 __all__ = ["board_text", "make_board", "make_move"]
 
@@ -29,10 +38,10 @@ def make_board(stacks: str, home: str = "") -> Board:
     homes: dict[str, List] = dict.fromkeys(present & set(SUITS), NIL)
     for top in tops:
         homes[top.suit] = list_from(Card(rank, top.suit) for rank in range(top.rank, 0, -1))
-    return PairBoard._build(piles, dict(sorted(homes.items())))
+    return new_board(piles, dict(sorted(homes.items())))
 
 
-def _stack(text: str) -> tuple[List, List]:
+def _stack(text: str) -> Stack:
     down: List = NIL
     up: List = NIL
     for hidden, shown in re.findall(r"<([^<>]*)>|([^\s,]+)", text):
@@ -67,9 +76,13 @@ def board_text(board: Board) -> str:
     >>> print(board_text(make_board("<3s> 9c|", home="as")))
     make_board("<3S> 9C | -", home="AS")
     """
-    home = " ".join(next(iter(pile)).code for pile in board._foundations().values() if pile)
-    stacks = " | ".join(stack_text(down, up) for down, up in board._stacks())
+    home = " ".join(home_codes(board))
+    stacks = " | ".join(stack_text(down, up) for down, up in stacks_of(board))
     return f'make_board("{stacks}", home="{home}")' if home else f'make_board("{stacks}")'
+
+
+def home_codes(board: Board) -> list[str]:
+    return [car(pile).code for pile in foundations_of(board).values() if pile]
 
 
 def stack_text(down: List, up: List) -> str:

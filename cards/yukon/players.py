@@ -10,7 +10,8 @@ from typing import NamedTuple
 from cards.pairs import List
 from cards.rates import Rate
 from cards.search import Search
-from cards.yukon._fast import Position, Step, engine, move_of, pack, promise, step_of
+from cards.yukon import _fast as fast
+from cards.yukon._fast import Packed, PackedMove, move_of, pack, promise, step_of
 from cards.yukon.boards import Board, Move, opening_board
 from cards.yukon.game import ChoiceFrom, Game, play
 from cards.yukon.referee import after_move, legal_moves
@@ -20,19 +21,19 @@ __all__ = ["PLAYERS", "Planner", "autoplay", "greedy_choice", "measured_rates", 
 
 def random_choice(moves: List, board: Board) -> Move:
     """Any move. The board seeds the choice, so a game can be played again."""
-    move: Move = random.Random(b"|".join(engine.masked(pack(board)))).choice(list(moves))
+    move: Move = random.Random(b"|".join(fast.masked(pack(board)))).choice(list(moves))
     return move
 
 
 def greedy_choice(moves: List, board: Board) -> Move:
     """The move that looks best one move ahead: best of all, one that turns up a card."""
-    position = engine.masked(pack(board))
+    position = fast.masked(pack(board))
 
     def merit(move: Move) -> tuple[int, int]:
         step = step_of(move)
-        result = engine.after(position, step)
-        freed = [stack for stack in result[1:] if stack.endswith(bytes([engine.UP]))]
-        return sum(map(len, freed)), sum(result[engine.HOME])
+        result = fast.after(position, step)
+        freed = [stack for stack in result[1:] if stack.endswith(bytes([fast.UP]))]
+        return sum(map(len, freed)), sum(result[fast.HOME])
 
     best: Move = max(moves, key=merit)
     return best
@@ -47,34 +48,34 @@ class Planner:
 
     def __init__(self, choices: int = 100, positions: int = 1000, last_resort: int = 100_000):
         self._choices, self._positions, self._last_resort = choices, positions, last_resort
-        self._plan: dict[Position, Step] = {}
+        self._plan: dict[Packed, PackedMove] = {}
 
     def __call__(self, moves: List, board: Board) -> Move | None:
-        position = engine.masked(pack(board))
+        position = fast.masked(pack(board))
         if position not in self._plan:
-            make_plan = self._to_turn_up if engine.hidden(position) else self._to_win
+            make_plan = self._to_turn_up if fast.hidden(position) else self._to_win
             self._plan = dict(make_plan(position))
         step = self._plan.get(position)
         return move_of(step) if step and move_of(step) in moves else None
 
-    def _to_turn_up(self, start: Position) -> list[tuple[Position, Step]]:
+    def _to_turn_up(self, start: Packed) -> list[tuple[Packed, PackedMove]]:
         search, ways = Search(start, _until_a_card_turns_up), []
         for count, position in enumerate(islice(search, self._last_resort)):
-            if engine.has_unknown(position):
+            if fast.has_unknown(position):
                 ways.append(position)
             if ways and (len(ways) >= self._choices or count >= self._positions):
                 break
         return search.path_to(max(ways, key=promise)) if ways else []
 
-    def _to_win(self, start: Position) -> list[tuple[Position, Step]]:
+    def _to_win(self, start: Packed) -> list[tuple[Packed, PackedMove]]:
         """Every card is face up, so there is nothing left to guess."""
-        search = Search(start, engine.useful, engine.disorder)
-        won = next(filter(engine.is_won, islice(search, self._last_resort)), None)
+        search = Search(start, fast.useful, fast.disorder)
+        won = next(filter(fast.is_won, islice(search, self._last_resort)), None)
         return search.path_to(won) if won else []
 
 
-def _until_a_card_turns_up(position: Position) -> Iterable[tuple[Step, Position]]:
-    return () if engine.has_unknown(position) else engine.useful(position)
+def _until_a_card_turns_up(position: Packed) -> Iterable[tuple[PackedMove, Packed]]:
+    return () if fast.has_unknown(position) else fast.useful(position)
 
 
 PLAYERS = ("planner", "greedy", "random")
@@ -83,7 +84,9 @@ PLAYERS = ("planner", "greedy", "random")
 def player_called(name: str) -> ChoiceFrom:
     if name not in PLAYERS:
         raise ValueError(f"the players are {', '.join(PLAYERS)}, not {name!r}")
-    return random_choice if name == "random" else greedy_choice if name == "greedy" else Planner()
+    if name == "planner":
+        return Planner()
+    return greedy_choice if name == "greedy" else random_choice
 
 
 def autoplay(start: Board | int, player: str | ChoiceFrom = "planner") -> Game:

@@ -203,7 +203,7 @@ def test_an_endless_range_streams_and_keeps_its_results_on_ctrl_c():
 
 def act(table, *actions):
     for action in actions:
-        table._board._handle_custom_msg(action, [])
+        table._screen._handle_custom_msg(action, [])
     return repr(table)
 
 

@@ -10,7 +10,7 @@ from cards.yukon.referee import after_move, legal_moves, why_not
 
 def act(table, *actions):
     for action in actions:
-        table._board._handle_custom_msg(action, [])
+        table._screen._handle_custom_msg(action, [])
     return repr(table)
 
 
@@ -47,7 +47,7 @@ def test_every_way_of_making_a_move(actions):
 )
 def test_a_refused_move_says_why(action, reason):
     table = small()
-    assert reason in act(table, action) and table._at == 0
+    assert reason in act(table, action) and table._history.at == 0
 
 
 def test_notices():
@@ -60,11 +60,11 @@ def test_notices():
 def test_undo_stops_autoplay():
     table = YukonTable(1)
     act(table, "auto")
-    act(table, table._board.scene["timer"][0])
-    pending = table._board.scene["timer"][0]
-    assert table._at == 1
+    act(table, table._screen.scene["timer"][0])
+    pending = table._screen.scene["timer"][0]
+    assert table._history.at == 1
     act(table, "undo", pending)
-    assert table.board == opening_board(1) and table._board.scene["timer"] is None
+    assert table.board == opening_board(1) and table._screen.scene["timer"] is None
 
 
 def test_hints_are_legal_and_following_them_wins():
@@ -82,11 +82,11 @@ def test_deal_save_and_load(tmp_path):
     assert table.board == opening_board(1000)
     table._deal.value = "0"
     assert "whole number" in repr(table) and table.board == opening_board(1000)
-    table._file.value = str(tmp_path / "game.txt")
+    table._files.control.value = str(tmp_path / "game.txt")
     assert "no such file" in act(table, "load")
     assert "Saved" in act(table, "step", "step", "save")
     other = YukonTable(5)
-    other._file.value = table._file.value
+    other._files.control.value = table._files.control.value
     act(other, "load")
     assert other.board == table.board
     act(other, "restart")
@@ -112,7 +112,7 @@ def test_a_students_mistake_is_shown_on_the_table(name, body, message):
 
 def test_the_table_plays_by_the_students_rules():
     table = small(possible_moves=lambda board: [], updated=after_move)
-    assert "does not list it" in act(table, "drop:9C:2") and table._at == 0
+    assert "does not list it" in act(table, "drop:9C:2") and table._history.at == 0
 
 
 def test_partners_are_read_from_the_notebook():

@@ -21,7 +21,7 @@ from cards.views import (
 
 
 def click(view, choice):
-    view._board._handle_custom_msg(f"{view._turn}:{choice}", [])
+    view._screen._handle_custom_msg(f"{view._turn}:{choice}", [])
 
 
 def column_of(table, chosen):
@@ -65,7 +65,7 @@ def test_a_late_click_is_ignored_and_impossible_answers_are_noticed():
     table = TrickTable()
     click(table, 0)
     before = repr(table)
-    table._board._handle_custom_msg(f"{table._turn - 1}:0", [])
+    table._screen._handle_custom_msg(f"{table._turn - 1}:0", [])
     assert repr(table) == before
     click(table, 2)  # which holds two of the first answer's seven cards
     fitting = {column_of(table, each) for each in table._run.candidates}
@@ -90,7 +90,7 @@ def test_the_table_performs_with_the_solutions_module():
 def test_a_broken_module_is_reported_on_the_board(method, message):
     table = TrickTable(run_cell(f"class Mine(Trick):\n {method}", {"Trick": Trick})["Mine"])
     click(table, 0)
-    assert message in table._board.problem
+    assert message in table._screen.problem
 
 
 def test_the_stepper_shows_one_pointer_change_at_a_time():
@@ -105,8 +105,8 @@ def test_the_stepper_shows_one_pointer_change_at_a_time():
         "Done. It returned None.",
     ]
     assert list(deck) == hand("AS 2H 3C")
-    stepper._board._handle_custom_msg("next", [])
-    assert "A♠ [self.head, self.tail] → 2♥" in stepper._board.scene["text"]
+    stepper._screen._handle_custom_msg("next", [])
+    assert "A♠ [self.head, self.tail] → 2♥" in stepper._screen.scene["text"]
 
 
 @pytest.mark.parametrize(

@@ -1,34 +1,23 @@
 """The cases that several checks share, for each kind of data."""
 
+from cards.checks._cases.asking import as_typed, ask, expect_truth, items_of, typed
 from cards.checks._cases.boards import (
     REFEREE,
-    as_typed,
-    ask,
     every_stack,
-    expect_truth,
     face_up_cards,
-    items_of,
     on_boards,
     other_representation,
 )
 from cards.checks._cases.chains import (
     EASY,
     Case,
+    compared,
     refuse_python_lists,
     relinked,
     samples,
     titled,
-    typed,
 )
-from cards.checks._cases.deals import (
-    ask_about,
-    fixed,
-    lines,
-    position_call,
-    reachable,
-    replay,
-    small_games,
-)
+from cards.checks._cases.deals import fixed, lines, reachable, replay, small_games
 from cards.checks._cases.planted import (
     MOVE_BUGS,
     RIGHT_MOVES,

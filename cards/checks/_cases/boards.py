@@ -1,32 +1,23 @@
 """Cases made of Yukon boards: small ones first, shrunk when they fail, in two representations."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import islice
+from functools import lru_cache
 from random import Random
-from typing import Any
 
 from cards.card import SUITS, Card
-from cards.checks._kit import Attempt, Status, Stop, show
-from cards.pairs import NIL, List, list_from
-from cards.views import draw_board
+from cards.checks._kit import Attempt, Status, Stop
+from cards.pairs import List, list_from
+from cards.yukon import _fast as fast
 from cards.yukon import referee
-from cards.yukon._fast import engine as _engine
-from cards.yukon.boards import Board, Move
-from cards.yukon.notation import board_text, make_board, stack_text
+from cards.yukon.boards import Board, Homes, Stack, foundations_of, new_board, stacks_of
+from cards.yukon.notation import home_codes, make_board, stack_text
 
 REFEREE = (
-    referee.legal_moves,
-    referee.after_move,
-    referee.why_not,
-    referee.faults,
-    referee.cards_on,
-    referee.is_stuck,
-    referee.open_hand,
-    _engine.steps,
-    _engine.after,
-)
+    referee.legal_moves, referee.after_move, referee.why_not, referee.objection_to, referee.faults,
+    referee.faults_in, referee.cards_on, referee.is_stuck, referee.open_hand,
+    fast.steps, fast.after,
+)  # fmt: skip
 _BARRIER = (
     "This worked on the usual boards, but here the same board is stored another way. "
     "Do you apply `car` or `cdr` to the board, or loop over it? Use only its selectors."
@@ -40,72 +31,26 @@ class OtherBoard(Board):
     _rows: tuple[tuple[tuple[Card, ...], tuple[Card, ...]], ...]
     _homes: tuple[tuple[str, tuple[Card, ...]], ...]
 
-    def _stacks(self) -> list[tuple[List, List]]:
+    def _stacks(self) -> list[Stack]:
         return [(_as_pairs(down), _as_pairs(up)) for down, up in self._rows]
 
-    def _foundations(self) -> dict[str, List]:
+    def _foundations(self) -> Homes:
         return {suit: _as_pairs(pile) for suit, pile in self._homes}
 
     @classmethod
-    def _build(cls, stacks: Iterable[tuple[List, List]], homes: Mapping[str, List]) -> Board:
+    def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
         rows = tuple((tuple(down), tuple(up)) for down, up in stacks)
         return cls(rows, tuple((suit, tuple(pile)) for suit, pile in homes.items()))
 
 
 def other_representation(board: Board) -> Board:
     """The same board, stored without pairs."""
-    return OtherBoard._build(board._stacks(), board._foundations())
+    return new_board(stacks_of(board), foundations_of(board), like=OtherBoard((), ()))
 
 
 @lru_cache(4096)
 def _as_pairs(cards: tuple[Card, ...]) -> List:
     return list_from(cards)
-
-
-def ask(attempt: Attempt, name: str, *arguments: object, lit: Iterable[Card] = ()) -> Any:
-    """Call the student's function. If the case fails, the board among its arguments is drawn."""
-    boards = [each for each in arguments if isinstance(each, Board)]
-    other = any(isinstance(board, OtherBoard) for board in boards)
-    retry = "" if other else f"{name}({', '.join(map(as_typed, arguments))})"
-    attempt.case(retry, *(partial(draw_board, board, list(lit), True) for board in boards))
-    return attempt.call(attempt.function(name), *arguments)
-
-
-def as_typed(value: object) -> str:
-    """An argument as a student would type it."""
-    if isinstance(value, Board):
-        return board_text(value)
-    if isinstance(value, Move):
-        return f'make_move("{value.card.code} {str(value.to).replace("foundation", "F")}")'
-    if isinstance(value, Card):
-        return "UNKNOWN" if value.rank < 0 else f'card("{value.code}")'
-    if isinstance(value, List):
-        if value and all(isinstance(each, Card) for each in value):
-            return f'list_from(hand("{" ".join(each.code for each in value)}"))'
-        return f"make_list({', '.join(map(as_typed, value))})" if value else "NIL"
-    return repr(value)
-
-
-def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
-    """The items in any sensible container, which must all be of one kind."""
-    if not isinstance(got, Iterable) or isinstance(got, Move | str):
-        advice = "With nothing to list, return NIL." if got is None else ""
-        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.", advice)
-    items: list[Any] = attempt.call(lambda: list(islice(got, 500)))
-    for item in items:
-        if not isinstance(item, kind):
-            nested = "Join lists with `append`. `cons` and `map_list` nest one inside another."
-            advice = nested if isinstance(item, List | list) else ""
-            advice += " An empty list is not a pair: `is_pair(NIL)` is False." * (item is NIL)
-            attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
-    return items
-
-
-def expect_truth(attempt: Attempt, got: object, wanted: bool, why: str) -> None:
-    if got not in (True, False):
-        attempt.fail(f"You returned {show(got)}.", "Return True or False, on every path.")
-    if got != wanted:
-        attempt.fail(f"You returned {got}, but the answer is {wanted}.", why)
 
 
 def on_boards(
@@ -166,12 +111,12 @@ def _shrunk(board: Board, stop: Stop, judge: Callable[[Board], None]) -> Stop:
 
 
 def _is_small(board: Board) -> bool:
-    return sum(len([*down, *up]) for down, up in board._stacks()) <= 4 >= len(board._stacks())
+    return sum(len([*down, *up]) for down, up in stacks_of(board)) <= 4 >= len(stacks_of(board))
 
 
 def _smaller(board: Board) -> Iterator[Board]:
-    stacks = [stack_text(down, up).split() for down, up in board._stacks()]
-    home = [next(iter(pile)).code for pile in board._foundations().values() if pile]
+    stacks = [stack_text(down, up).split() for down, up in stacks_of(board)]
+    home = home_codes(board)
     options = [(stacks[:n] + stacks[n + 1 :], home) for n in range(len(stacks)) if stacks[1:]]
     options += [(stacks, home[:n] + home[n + 1 :]) for n in range(len(home))]
     for n, stack in enumerate(stacks):
@@ -183,9 +128,9 @@ def _smaller(board: Board) -> Iterator[Board]:
 
 
 def face_up_cards(board: Board) -> list[Card]:
-    return [card for _, up in board._stacks() for card in up]
+    return [card for _, up in stacks_of(board) for card in up]
 
 
 def every_stack(board: Board) -> Iterator[tuple[int, list[Card], list[Card]]]:
     """Each stack's number, face-down cards and face-up cards, top first."""
-    return ((n, list(down), list(up)) for n, (down, up) in enumerate(board._stacks(), 1))
+    return ((n, list(down), list(up)) for n, (down, up) in enumerate(stacks_of(board), 1))

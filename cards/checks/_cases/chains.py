@@ -15,11 +15,6 @@ from cards.views._lists import draw_snapshot, reachable, snapshot
 EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")
 
 
-def typed(cards: Iterable[Card]) -> str:
-    """The cards as a student would type them, in quotes."""
-    return '"' + " ".join(card.code for card in cards) + '"'
-
-
 def samples(attempt: Attempt, small: Iterable[int]) -> Iterator[list[Card]]:
     """Easy hands of the `small` sizes, then random ones of growing size."""
     yield from (EASY[:size] for size in small)
@@ -37,6 +32,10 @@ def relinked(nodes: Iterable[Node]) -> LinkedList:
 
 def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
     return stacked(caption(title, ALARM if wrong else GOLD), picture)
+
+
+def compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
+    return beside_or_above(titled(first, a), titled(second, b, wrong=True))
 
 
 class Case:
@@ -133,9 +132,7 @@ class Case:
     ) -> Picture:
         right = {name: chain(map(self._card, items)) for name, items in wanted.items()}
         yours = draw_snapshot(snapshot(actual, self._cards))
-        return beside_or_above(
-            titled("Expected", draw_nodes(**right)), titled("Yours", yours, True)
-        )
+        return compared(draw_nodes(**right), yours)
 
 
 def refuse_python_lists(attempt: Attempt, function: Callable[..., Any], *extra: object) -> None:

@@ -1,29 +1,11 @@
 """Small Black Hole games for checks, and the truth about them by brute force."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from cards.blackhole import Position, make_position, small_deal
 from cards.card import Card
-from cards.checks._cases.chains import typed
 from cards.checks._kit import Attempt
-from cards.views import draw_position
-
-
-def position_call(position: Position) -> str:
-    stacks = " | ".join(" ".join(card.code for card in stack) or "-" for stack in position.stacks)
-    return f'make_position("{stacks}", hole="{position.hole.code}", ranks={position.ranks})'
-
-
-def ask_about(
-    attempt: Attempt, name: str, position: Position, *cards: Sequence[Card] | Card
-) -> Any:
-    """Call the student's function. If the case fails, the position is drawn."""
-    more = [f"card({typed([c])})" if isinstance(c, Card) else f"hand({typed(c)})" for c in cards]
-    line = f"{name}({', '.join([position_call(position), *more])})"
-    attempt.case(line, partial(draw_position, position))
-    return attempt.call(attempt.function(name), position, *cards)
 
 
 def fixed(*texts: str) -> list[Position]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from cards.checks._cases.boards import as_typed, every_stack, face_up_cards
+from cards.checks._cases.asking import as_typed
+from cards.checks._cases.boards import every_stack, face_up_cards
 from cards.checks._kit import Attempt, Code, quoted
 from cards.pairs import NIL, List, list_from
 from cards.yukon import (
@@ -15,9 +16,9 @@ from cards.yukon import (
     with_foundation,
     with_stack,
 )
-from cards.yukon.boards import Board
+from cards.yukon.boards import Board, foundations_of, new_board, stacks_of
 from cards.yukon.notation import board_text
-from cards.yukon.referee import after_move, legal_moves, why_not
+from cards.yukon.referee import Objection, after_move, legal_moves, objection_to
 
 Procedure = Callable[..., Any]
 
@@ -29,8 +30,8 @@ def judge_tests(
     for advice, version in right.items():
         calls: list[tuple[tuple[object, ...], object]] = []
         if error := failure_of(attempt, name, _noting(version, calls)):
-            lines = quoted(error)
-            attempt.fail("Your tests fail on code that is right.", lines, *_latest(calls), advice)
+            headline = "Your tests fail on code that is right."
+            attempt.fail(headline, quoted(error), *_latest(calls), advice)
     escaped = [words for words, bug in bugs.items() if not failure_of(attempt, name, bug)]
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
@@ -68,20 +69,20 @@ def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception |
     return None
 
 
-def _claims(board: Board) -> Iterator[tuple[Move, str]]:
-    """Every move that might be claimed for a face-up card, and why it is illegal."""
+def _claims(board: Board) -> Iterator[tuple[Move, Objection | None]]:
+    """Every move that might be claimed for a face-up card, and the rule that it breaks."""
     places: list[int | str] = [*(number for number, _, _ in every_stack(board)), FOUNDATION]
     for move in (Move(card, to) for card in face_up_cards(board) for to in places):
-        yield move, why_not(board, move)
+        yield move, objection_to(board, move)
 
 
 def _top(board: Board, to: int | str) -> Any:
     return next(iter(face_up(board, to)), None) if isinstance(to, int) else None
 
 
-def _allowing(excused: Callable[[Board, Move, str], object]) -> Procedure:
+def _ignoring(rule: Objection, when: Callable[[Board, Move], bool] = lambda *_: True) -> Procedure:
     def possible_moves(board: Board) -> List:
-        extra = [move for move, reason in _claims(board) if reason and excused(board, move, reason)]
+        extra = [move for move, broken in _claims(board) if broken == rule and when(board, move)]
         return list_from(extra, legal_moves(board))
 
     return possible_moves
@@ -93,13 +94,14 @@ def _missing(dropped: Callable[[Board, Move], object]) -> Procedure:
 
 def would_fit(board: Board, move: Move) -> bool:
     """Whether the move would be legal if its card lay alone, face up, on a stack of its own."""
-    others = [(down, list_from(c for c in up if c != move.card)) for down, up in board._stacks()]
-    alone = board._build([*others, (NIL, list_from([move.card]))], board._foundations())
-    return _top(board, move.to) != move.card and not why_not(alone, move)
+    others = [(down, list_from(c for c in up if c != move.card)) for down, up in stacks_of(board)]
+    alone = new_board([*others, (NIL, list_from([move.card]))], foundations_of(board))
+    return _top(board, move.to) != move.card and not objection_to(alone, move)
 
 
 def _all_face_up(board: Board) -> Board:
-    return board._build([(NIL, list_from(d, u)) for u, d in board._stacks()], board._foundations())
+    stacks = [(NIL, list_from(up, down)) for down, up in stacks_of(board)]
+    return new_board(stacks, foundations_of(board))
 
 
 RIGHT_MOVES: dict[str, Procedure] = {
@@ -111,7 +113,7 @@ RIGHT_MOVES: dict[str, Procedure] = {
         lambda board: list_from(list(legal_moves(board))[::-1])
     ),
     "Right code may list a king's move from the bottom of a stack. Put a card under your king.": (
-        lambda board: list_from(move for move, reason in _claims(board) if not reason)
+        lambda board: list_from(move for move, broken in _claims(board) if not broken)
     ),
     "With several empty stacks, right code may list a king's move to just one of them.": _missing(
         lambda b, m: m.to in [n for n, _, up in every_stack(b) if not up][1:]
@@ -121,27 +123,20 @@ MOVE_BUGS: dict[str, Procedure] = {
     "moves only the top card of a stack": _missing(
         lambda b, m: all(up[:1] != [m.card] for _, _, up in every_stack(b))
     ),
-    "builds on a card of the same color": _allowing(lambda b, m, why: "both" in why),
-    "builds on any higher card of the other color": _allowing(
-        lambda b, m, why: (
-            "one rank" in why
-            and _top(b, m.to).rank > m.card.rank
-            and _top(b, m.to).color != m.card.color
-        )
+    "builds on a card of the same color": _ignoring(Objection.SAME_COLOR),
+    "builds on any higher card of the other color": _ignoring(
+        Objection.WRONG_RANK,
+        lambda b, m: _top(b, m.to).rank > m.card.rank and _top(b, m.to).color != m.card.color,
     ),
-    "lets any card go to an empty stack": _allowing(lambda b, m, why: "king" in why),
+    "lets any card go to an empty stack": _ignoring(Objection.NOT_A_KING),
     "never moves a king to an empty stack": _missing(
         lambda b, m: m.to != FOUNDATION and not _top(b, m.to)
     ),
     "sends nothing but aces to the foundations": _missing(
         lambda b, m: m.to == FOUNDATION and m.card.rank > 1
     ),
-    "sends a covered card to its foundation": _allowing(
-        lambda b, m, why: "covered" in why and would_fit(b, m)
-    ),
-    "moves a card onto the top of its own stack": _allowing(
-        lambda b, m, why: "own stack" in why and would_fit(b, m)
-    ),
+    "sends a covered card to its foundation": _ignoring(Objection.COVERED, would_fit),
+    "moves a card onto the top of its own stack": _ignoring(Objection.OWN_STACK, would_fit),
     "moves face-down cards": lambda board: legal_moves(_all_face_up(board)),
     "lists only one move for each card": lambda board: list_from(
         {move.card: move for move in legal_moves(board)}.values()

@@ -7,13 +7,13 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cards.card import Card
-from cards.checks._cases.chains import EASY, titled, typed
+from cards.checks._cases.asking import typed
+from cards.checks._cases.chains import EASY, compared, titled
 from cards.checks._kit import Attempt, quoted, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
-from cards.views import Picture, draw_cards, draw_nodes
-from cards.views._kit import beside_or_above
+from cards.views import draw_cards, draw_nodes
 from cards.views._lists import reachable
 
 
@@ -36,7 +36,8 @@ class Session:
     def call(self, name: str, *arguments: int, lasting: bool = True) -> Any:
         line = f"trick.{name}({', '.join(map(str, arguments))})"
         self._attempt.case("\n".join([*self._script, line]))
-        self._script += [line] if lasting else []
+        if lasting:
+            self._script.append(line)
         try:
             return self._attempt.call(self._method(name), *arguments, expecting=ValueError)
         except ValueError as error:
@@ -49,7 +50,7 @@ class Session:
     def expect_deck(self, cards: list[Card], advice: str) -> None:
         got = self._cards("deck()", self.call("deck", lasting=False))
         if got != cards:
-            pictures = _compared(draw_cards(cards), draw_cards(got))
+            pictures = compared(draw_cards(cards), draw_cards(got))
             self._attempt.fail(
                 "`deck()` does not give the right cards.", pictures, self._suspect or advice
             )
@@ -77,11 +78,10 @@ class Session:
             self._deck = got
             self.expect_deck(got, "The first call was right. Looking must not change the deck.")
             return
+        table = draw_cards(self._deck, self._width)
         self._attempt.fail(
             f"After `gather({chosen}, {above})`, the deck is wrong.",
-            _compared(
-                draw_cards(self._deck, self._width), draw_cards(got), "The table", "Your deck"
-            ),
+            compared(table, draw_cards(got), "The table", "Your deck"),
             advice,
         )
 
@@ -111,10 +111,8 @@ class Session:
         return set(reachable(heads))
 
     def expect_refusal(self, name: str, *arguments: int) -> None:
-        method, where = (
-            self._method(name),
-            "on the table" if name in ("deal", "deck") else "in hand",
-        )
+        method = self._method(name)
+        where = "on the table" if name in ("deal", "deck") else "in hand"
         call = f"{name}({', '.join(map(str, arguments))})"
         self._attempt.case("\n".join([*self._script, f"trick.{call}"]))
         advice = f"With the cards {where}, `{call}` should raise ValueError and change nothing."
@@ -162,10 +160,6 @@ class Session:
             or self._suspect
             or "Deal across: one card to each column in turn, added at the column's end.",
         )
-
-
-def _compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
-    return beside_or_above(titled(first, a), titled(second, b, wrong=True))
 
 
 def _nodes_in(trick: object) -> list[Node]:

@@ -14,4 +14,4 @@ from cards.checks._kit.feedback import (
     quoted,
 )
 from cards.checks._kit.question import SLOW, Question
-from cards.checks._kit.watch import Hoard, Lines
+from cards.checks._kit.watch import Hoard

@@ -1,14 +1,13 @@
 """Sees how an answer works while it runs: what it calls, what it holds, how much it does."""
 
 import inspect
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from cards._support import in_library
+from cards._support import in_library, traced
 
 Observer = Callable[[FrameType, str, Any], None]
 
@@ -37,9 +36,9 @@ def watched(
     """Call `function`. `observer` hears of each line, return and built-in call in student code."""
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        caller = frame.f_back
         # The library may use its own functions: only a direct call is borrowing.
-        if frame.f_code in forbidden and caller and (caller is here or not in_library(caller)):
+        caller = frame.f_back if frame.f_code in forbidden else None
+        if caller and (caller.f_code is traced.__code__ or not in_library(caller)):
             raise Borrowed(forbidden[frame.f_code])
         return on_event if observer else None
 
@@ -50,27 +49,7 @@ def watched(
 
     if not forbidden and not observer:
         return function(*arguments)
-    here, trace, profile = sys._getframe(), sys.gettrace(), sys.getprofile()
-    try:
-        sys.setprofile(on_event if observer else profile)
-        sys.settrace(on_call)
-        return function(*arguments)
-    finally:
-        sys.settrace(trace)
-        sys.setprofile(profile)
-
-
-@dataclass
-class Lines:
-    """An observer that calls `exceeded` when more than `limit` lines have run."""
-
-    limit: int
-    exceeded: Callable[[], None]
-
-    def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
-        self.limit -= event == "line"
-        if self.limit < 0:
-            self.exceeded()
+    return traced(on_call, function, *arguments, profiler=on_event if observer else None)
 
 
 @dataclass

@@ -1,21 +1,19 @@
-"""The projector pages: the lessons' widgets, filling the screen and following a clicker."""
+"""What the projector shows: the lessons' widgets, made to follow a clicker."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-
-import ipywidgets
 
 from cards.blackhole import make_position, small_deal
 from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.linked import LinkedList, Node
 from cards.views._games import BlackHoleTable, Look, YukonTable, draw_tableau, search_tree
-from cards.views._kit import GOLD, SHADE, Picture, box, button, label
-from cards.views._lists import Step, Stepper, record
+from cards.views._kit import Picture
+from cards.views._lists import Instant, Stepper, record
 from cards.views._members import MemberLists, Workload
 from cards.views._trick import Candidates, Gergonne, TrickTable
-from cards.views._widgets import Frame, View, push_button
+from cards.views._widgets import Frame, View
 from cards.yukon.boards import Board
 from cards.yukon.players import greedy_choice, random_choice
 
@@ -56,7 +54,7 @@ class _ClickerTrick(TrickTable):
 
 
 class _Pointers(Stepper):
-    def _code(self, step: Step) -> Picture:
+    def _code(self, step: Instant) -> Picture:
         return Picture("", 0, 0, "")
 
 
@@ -131,59 +129,3 @@ DEMOS = {
         {"One operation": MemberLists, "A whole year": Workload},
     ),
 }
-
-
-class _Menu(View):
-    def __init__(self, choose: Callable[[str], None]) -> None:
-        super().__init__("The demos. Click one, or type its number.")
-        self._choose, body = choose, ""
-        for index, (name, demo) in enumerate(DEMOS.items()):
-            x, y = 30 + 430 * (index % 2), 20 + 135 * (index // 2)
-            tile = box(x, y, 410, 115, SHADE, rx=12, data_glow="")
-            tile += label(f"{index + 1}. {demo.title}", x + 205, y + 52, 30, GOLD, font_weight=700)
-            body += button(tile + label(demo.question, x + 205, y + 86, 19), name, demo.title)
-        keys = {str(number): name for number, name in enumerate(DEMOS, 1)}
-        picture = Picture(body, 900, 425, ", ".join(demo.title for demo in DEMOS.values()))
-        self._show(picture, shortcuts={**keys, "ArrowRight": next(iter(DEMOS))})
-
-    def _act(self, action: str) -> None:
-        self._choose(action)
-
-
-class Projector:
-    """The menu, or the demo called `name`."""
-
-    def __init__(self, name: str = "") -> None:
-        self.page = ipywidgets.VBox()
-        self.page.add_class("cards-demo")
-        self._view: View | None = None
-        self._open(name)
-
-    def _open(self, name: str) -> None:
-        demo = DEMOS.get(name)
-        title = ipywidgets.Label(demo.title if demo else "cards")
-        title.add_class("cards-title")
-        if demo is None:
-            self._present([title], _Menu(self._open))
-            return
-        menu, reset = push_button("Menu"), push_button("Reset")
-        examples = ipywidgets.ToggleButtons(
-            options=list(demo.examples), style={"button_width": "auto"}
-        )
-
-        def begin(_: object = None) -> None:
-            self._present([title, examples, reset, menu], demo.examples[examples.value]())
-
-        menu.on_click(lambda _: self._open(""))
-        reset.on_click(begin)
-        examples.observe(begin, "value")
-        begin()
-
-    def _present(self, bar: list[ipywidgets.Widget], view: object) -> None:
-        assert isinstance(view, View)
-        if self._view:
-            self._view._board.close()  # which stops its autoplay
-        self._view, view._board.presenting = view, True
-        rows = view._widget.children[:-1]
-        rows = rows if isinstance(view, Workload) else rows[:1]  # no files or layouts on stage
-        self.page.children = [ipywidgets.HBox(bar), *rows, view._board]

@@ -1,10 +1,24 @@
-"""Piles of cards on a solitaire table, for stills and for play."""
+"""Draws a solitaire table and its piles of cards, for stills and for play."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._kit import GOLD, HEIGHT, SHADE, STRIP, WIDTH, back, box, face, tag
+from cards.views._kit import (
+    DIM,
+    GOLD,
+    HEIGHT,
+    SHADE,
+    STRIP,
+    WIDTH,
+    Picture,
+    back,
+    box,
+    face,
+    label,
+    moved,
+    tag,
+)
 
 
 @dataclass(frozen=True)
@@ -84,3 +98,15 @@ def lone_card(
     return tag(
         "g", drawn, data_id=card.code, style=f"transform:translate({x:g}px,{y:.1f}px)", **extra
     )
+
+
+def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Picture:
+    """A table under a message and the count of moves, and above a line about the `keys`."""
+    width, says = max(table.width, 760), says[:170]
+    size = min(16, 1.8 * (width - 120) / len(says))
+    body = label(says, 20, 27, size, color, text_anchor="start", font_weight=600)
+    body += label(f"move {move}", width - 20, 27, 13, DIM, text_anchor="end")
+    body += moved(table.body, 0, 34)
+    if keys:
+        body += label(keys, 20, table.height + 40, 12, DIM, text_anchor="start")
+    return Picture(body, width, table.height + (52 if keys else 34), table.text)

@@ -1,4 +1,4 @@
-"""The solitaire table: picking up and putting down, undo, hints, autoplay, saving.
+"""The solitaire table: turns clicks and keys into moves, hints and autoplay.
 
 A subclass supplies the rules and the picture of one game.
 """
@@ -6,20 +6,17 @@ A subclass supplies the rules and the picture of one game.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic
 
 import ipywidgets
 
 from cards.card import Card
-from cards.course import CourseError
 from cards.deck import shuffled
-from cards.views._games.piles import Look
-from cards.views._kit import ALARM, DIM, GOLD, PALE, Picture, label, moved
-from cards.views._widgets import Problem, View, push_button, slider
-
-State = TypeVar("State")
-Play = tuple[Card, Any]  # a card, and the name of the place that it goes to
+from cards.views._games.history import History, Play, State
+from cards.views._games.piles import Look, framed
+from cards.views._games.saving import FileBox
+from cards.views._kit import ALARM, GOLD, PALE, Picture
+from cards.views._widgets import Refusal, View, push_button, slider, text_box, tick_box
 
 _KEYS = {
     "u": "undo", "ArrowLeft": "undo", "PageUp": "undo", "r": "redo", "h": "hint", "a": "auto",
@@ -33,38 +30,24 @@ class Solitaire(View, Generic[State]):
     _PROMPT = "Drag a card, or click it and then click where it goes."
 
     def __init__(
-        self, name: str, start: State | int, extra_controls: Sequence[ipywidgets.Widget] = ()
+        self, name: str, start: State | int, files: FileBox[State], *extras: ipywidgets.Widget
     ) -> None:
-        first = self._opening(start) if isinstance(start, int) else start
-        self._states, self._at = [first], 0
-        self._plays: list[Play] = []
+        self._history = History([self._opening(start) if isinstance(start, int) else start])
+        self._files = files
         self._held: Card | None = None
         self._targets: Sequence[object] = ()
         self._hinted: Play | None = None
         self._says, self._alarm, self._turn = "", False, 0
 
-        narrow = {"style": {"description_width": "initial"}, "continuous_update": False}
-        number = str(start) if isinstance(start, int) else ""
-        self._deal = ipywidgets.Text(
-            number, description="Deal", layout={"width": "120px"}, **narrow
-        )
-        self._file = ipywidgets.Text(
-            f"{name.lower().replace(' ', '_')}_game.txt",
-            description="File",
-            layout={"width": "210px"},
-            **narrow,
-        )
+        self._deal = text_box("Deal", str(start) if isinstance(start, int) else "", 120)
         self._auto = ipywidgets.ToggleButton(description="Autoplay", layout={"width": "auto"})
-        self._speed = slider("Speed", 3, 1, 10)
-        self._four = ipywidgets.Checkbox(
-            description="Four colors", indent=False, layout={"width": "auto"}
-        )
+        self._speed, self._four = slider("Speed", 3, 1, 10), tick_box("Four colors")
         actions = ["Undo", "Redo", "Hint", "Step", "Next deal", "Restart", "Save", "Load"]
         buttons = [push_button(action) for action in actions]
         super().__init__(
             f"{name}. {self._HELP}",
-            [*buttons[:4], self._auto, self._speed, self._four, *extra_controls[:1]],
-            [self._deal, *buttons[4:6], self._file, *buttons[6:], *extra_controls[1:]],
+            [*buttons[:4], self._auto, self._speed, self._four, *extras[:1]],
+            [self._deal, *buttons[4:6], files.control, *buttons[6:], *extras[1:]],
         )
         for action, button in zip(actions, buttons, strict=True):
             self._watch(partial(self._act, action.lower()), button)
@@ -100,12 +83,6 @@ class Solitaire(View, Generic[State]):
     def _drawn(self, state: State, look: Look) -> Picture:
         raise NotImplementedError
 
-    def _save(self, path: Path) -> None:
-        raise NotImplementedError
-
-    def _load(self, path: Path) -> tuple[list[State], list[Play]]:
-        raise NotImplementedError
-
     def _keys(self) -> dict[str, str]:
         return {}
 
@@ -113,7 +90,7 @@ class Solitaire(View, Generic[State]):
 
     @property
     def _state(self) -> State:
-        return self._states[self._at]
+        return self._history.now
 
     def _act(self, action: str) -> None:
         verb, *details = action.split(":")
@@ -125,16 +102,14 @@ class Solitaire(View, Generic[State]):
             getattr(self, "_do_" + verb.replace(" ", "_"), lambda *_: None)(*details)
             if notice := self._notice(self._state):
                 self._says, playing = self._says if self._alarm or verb == "save" else notice, False
-        except (Refusal, CourseError) as refusal:
+        except Refusal as refusal:
             self._says, self._alarm, self._held, playing = str(refusal), True, None, False
-        except OSError as error:
-            self._says, self._alarm = f"{self._file.value}: {error.strerror}", True
         except BaseException:
             self._held, playing = None, False
             raise
         finally:
-            problem, self._auto.value = self._board.problem, playing
-            self._board.problem = problem
+            problem, self._auto.value = self._screen.problem, playing
+            self._screen.problem = problem
             self._redraw()
 
     def _redraw(self) -> None:
@@ -154,32 +129,19 @@ class Solitaire(View, Generic[State]):
 
     def _scene(self, live: bool) -> Picture:
         card = self._hinted[0] if self._hinted else self._held
-        lit = (
-            next((s[s.index(card) :] for s in self._stacks(self._state) if card in s), [])
-            if card
-            else []
-        )
+        stacks = self._stacks(self._state)
+        lit = next((s[s.index(card) :] for s in stacks if card and card in s), [])
         targets = [self._hinted[1]] if self._hinted else self._targets
         table = self._drawn(self._state, Look(lit, targets, live, self._four.value))
-        width = max(table.width, 760)
+        table = replace(table, text="\n".join(filter(None, [self._says, table.text])))
         color = ALARM if self._alarm else GOLD if self._says else PALE
-        says = self._says or self._PROMPT
-        size = min(16, 1.8 * (width - 120) / len(says[:170]))
-        body = label(says[:170], 20, 27, size, color, text_anchor="start", font_weight=600)
-        body += label(f"move {self._at}", width - 20, 27, 13, DIM, text_anchor="end")
-        body += moved(table.body, 0, 34)
-        if live:
-            body += label(self._HELP, 20, table.height + 40, 12, DIM, text_anchor="start")
-        text = "\n".join(filter(None, [self._says, table.text]))
-        return replace(
-            table, _body=body, width=width, height=table.height + (52 if live else 34), text=text
-        )
+        says, keys = self._says or self._PROMPT, self._HELP if live else ""
+        return framed(table, says, color, self._history.at, keys)
 
     def _hold(self, card: Card | None) -> None:
         self._held = card
-        self._targets = (
-            [to for each, to in self._options(self._state) if each == card] if card else ()
-        )
+        options = self._options(self._state) if card else []
+        self._targets = [to for each, to in options if each == card]
         self._says = f"Holding the {card.name}." if card else ""
 
     def _find(self, code: str) -> tuple[Card | None, int]:
@@ -189,8 +151,7 @@ class Solitaire(View, Generic[State]):
     def _play(self, play: Play) -> None:
         self._hold(None)
         result = self._after(self._state, play)
-        self._states[self._at + 1 :], self._plays[self._at :] = [result], [play]
-        self._at += 1
+        self._history.add(play, result)
         self._says = f"{play[0]!r} to {self._place_name(play[1])}."
         self._inspect(result)
 
@@ -199,10 +160,6 @@ class Solitaire(View, Generic[State]):
 
     def _place_name(self, to: object) -> str:
         return f"stack {to}" if isinstance(to, int) else f"the {to}"
-
-    def _begin(self, states: list[State], plays: list[Play]) -> None:
-        self._states, self._plays, self._at = states, plays, len(plays)
-        self._hold(None)
 
     def _do_pick(self, code: str) -> None:
         card, number = self._find(code)
@@ -249,16 +206,15 @@ class Solitaire(View, Generic[State]):
 
     def _do_undo(self) -> None:
         self._hold(None)
-        self._says, self._at = "Undone." if self._at else "Nothing to undo.", max(0, self._at - 1)
+        self._says = "Undone." if self._history.go(-1) else "Nothing to undo."
 
     def _do_redo(self) -> None:
         self._hold(None)
-        self._says = "Redone." if self._at < len(self._plays) else "Nothing to redo."
-        self._at = min(len(self._plays), self._at + 1)
+        self._says = "Redone." if self._history.go(1) else "Nothing to redo."
 
     def _do_restart(self) -> None:
         self._hold(None)
-        self._says, self._at = "Back at the start. Redo replays your moves.", 0
+        self._says, self._history.at = "Back at the start. Redo replays your moves.", 0
 
     def _do_hint(self) -> None:
         self._hold(None)
@@ -281,25 +237,17 @@ class Solitaire(View, Generic[State]):
         return int(text)
 
     def _do_deal(self) -> None:
-        self._begin([self._opening(self._deal_number())], [])
+        self._history = History([self._opening(self._deal_number())])
+        self._hold(None)
 
     def _do_next_deal(self) -> None:
         self._deal.value = str(self._deal_number() + 1 if self._deal.value.strip() else 1)
         self._do_deal()
 
-    def _path(self) -> Path:
-        if not self._file.value.strip():
-            raise Refusal("Type a name for the file first.")
-        return Path(self._file.value.strip().strip('"')).expanduser()
-
     def _do_save(self) -> None:
-        self._save(self._path())
-        self._says = f"Saved as {self._path()}."
+        self._says = self._files.save(self._history)
 
     def _do_load(self) -> None:
-        self._begin(*self._load(self._path()))
-        self._says = f"Loaded {self._path()}."
-
-
-class Refusal(Problem):
-    """Why a move or a request cannot be carried out. It is the player's doing, and not a bug."""
+        history, says = self._files.load()
+        self._hold(None)
+        self._history, self._says = history, says

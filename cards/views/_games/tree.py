@@ -1,15 +1,15 @@
 """Steps through a real recursive search, with its tree beside the position."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
+from cards._support import traced
 from cards.blackhole import Position
 from cards.guard import Guard
-from cards.views._games.black_hole_table import draw_stacks
+from cards.views._games.black_hole_scenes import draw_stacks
 from cards.views._games.piles import Look
 from cards.views._kit import (
     ALARM,
@@ -25,7 +25,7 @@ from cards.views._kit import (
     stacked,
     tag,
 )
-from cards.views._lists import Stepped
+from cards.views._widgets import Stepped
 
 _MOST_CALLS = 80
 
@@ -60,13 +60,8 @@ def search_tree(search: Callable[..., object], position: Position, *more: object
             events.append((stack.pop(), True))
         return record
 
-    previous = sys.gettrace()
     with Guard() as guard:
-        try:
-            sys.settrace(record)
-            guard.run(search, position, *more)
-        finally:
-            sys.settrace(previous)
+        guard.run(traced, record, search, position, *more)
     return _Tree(events)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cards.card import Card, hand
 from cards.views._games.piles import Look, lone_card, pile, place
 from cards.views._kit import DIM, FELT, HEIGHT, WIDTH, Picture, label, suit_shape, tag
-from cards.yukon.boards import FOUNDATION, Board, _a
+from cards.yukon.boards import FOUNDATION, Board, foundations_of, stacks_of
 from cards.yukon.notation import board_text
 
 _PITCH, _TOP = 88, 34
@@ -15,17 +15,16 @@ _PITCH, _TOP = 88, 34
 def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False) -> Picture:
     """A board, with the `lit` cards in gold. With `x_ray`, face-down cards show their names."""
     look = Look(hand(lit) if isinstance(lit, str) else list(lit), x_ray=x_ray)
-    picture = draw_tableau(_a(board), look)
-    if x_ray and any(down for down, _ in board._stacks()):
-        text = f"{picture.text}\nwhich is {board_text(board)}"
-        return Picture(picture.body, picture.width, picture.height, text)
+    picture = draw_tableau(board, look)
+    if x_ray and any(down for down, _ in stacks_of(board)):
+        return replace(picture, text=f"{picture.text}\nwhich is {board_text(board)}")
     return picture
 
 
 def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture:
     """The stacks, with the foundations two by two on their right."""
     mats, cards, tallest = "", "", float(HEIGHT)
-    stacks = board._stacks()
+    stacks = stacks_of(board)
     for number, (down, up) in enumerate(stacks, 1):
         x, hidden, shown = 20 + _PITCH * (number - 1), list(down)[::-1], list(up)[::-1]
         drawn, height = pile(look, number, x, _TOP, hidden, shown, room or 10_000)
@@ -36,7 +35,7 @@ def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture
         )
         cards, tallest = cards + drawn, max(tallest, height)
 
-    left, homes = 36 + _PITCH * len(stacks), board._foundations()
+    left, homes = 36 + _PITCH * len(stacks), foundations_of(board)
     if not look.live and not any(homes.values()) and not look.targets:
         homes = {}  # a still picture has no need of empty foundations
     for index, (suit, home) in enumerate(homes.items()):

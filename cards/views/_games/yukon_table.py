@@ -1,22 +1,22 @@
 """Yukon on the solitaire table, by the library's rules or by a student's."""
 
 from collections.abc import Callable
-from itertools import accumulate, islice
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 from cards.card import Card
 from cards.guard import Guard
 from cards.pairs import list_from
+from cards.views._games.history import Play
 from cards.views._games.piles import Look
-from cards.views._games.solitaire import Play, Refusal, Solitaire
+from cards.views._games.saving import YukonFileBox
+from cards.views._games.solitaire import Solitaire
 from cards.views._games.yukon_scenes import draw_tableau
 from cards.views._kit import Picture
-from cards.views._widgets import Problem
+from cards.views._widgets import Problem, Refusal
 from cards.yukon import referee
 from cards.yukon._fast import is_won, pack
-from cards.yukon.boards import FOUNDATION, Board, Move, _a, opening_board
-from cards.yukon.files import load_game, save_game
+from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board, stacks_of
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
 from cards.yukon.players import Planner
 
@@ -40,13 +40,10 @@ class YukonTable(Solitaire[Board]):
         choice_from: ChoiceFrom | None = None,
         updated: Updated | None = None,
     ) -> None:
-        self._possible_moves, self._choice_from, self._updated = (
-            possible_moves,
-            choice_from,
-            updated,
-        )
-        self._planner = Planner()
-        super().__init__("Yukon", start if isinstance(start, int) else _a(start))
+        self._possible_moves, self._updated = possible_moves, updated
+        self._choice_from, self._planner = choice_from, Planner()
+        start = start if isinstance(start, int) else as_board(start)
+        super().__init__("Yukon", start, YukonFileBox("yukon_game.txt"))
 
     @property
     def board(self) -> Board:
@@ -57,7 +54,7 @@ class YukonTable(Solitaire[Board]):
         return opening_board(number)
 
     def _stacks(self, state: Board) -> list[list[Card]]:
-        return [list(up)[::-1] for _, up in state._stacks()]
+        return [list(up)[::-1] for _, up in stacks_of(state)]
 
     def _moves(self, board: Board) -> list[Move]:
         procedure = self._possible_moves or referee.legal_moves
@@ -89,30 +86,29 @@ class YukonTable(Solitaire[Board]):
         return result
 
     def _inspect(self, state: Board) -> None:
-        deck = referee.cards_on(self._states[0]).elements()
+        deck = referee.cards_on(self._history.start).elements()
         if self._updated and (faults := list(referee.faults(state, deck))):
             raise Problem(f"updated made an inconsistent board. {' '.join(faults[:4])}")
 
     def _advice(self) -> Play:
-        board, seen = self._state, {pack(state) for state in self._states[: self._at + 1]}
+        board, seen = self._state, set(map(pack, self._history.so_far()[0]))
         if self._choice_from is None:
             move = self._planner(list_from(self._moves(board)), referee.masked(board))
             if move is None:
                 raise Refusal("The computer can find no way to make progress from here.")
             return move
         options = fresh_moves(board, self._moves, self._result, seen)
-        move = (
-            options and _guarded(self._choice_from, list_from(options), referee.masked(board))
-        ) or None
-        if move is None:
-            raise Refusal("choice_from resigned." if options else "Every move repeats a position.")
+        if not options:
+            raise Refusal("Every move repeats a position.")
+        if not (move := _guarded(self._choice_from, list_from(options), referee.masked(board))):
+            raise Refusal("choice_from resigned.")
         if not isinstance(move, tuple) or move not in options:
             raise Problem(f"choice_from returned {move!r:.60}, which is not one of its moves.")
         return move
 
     def _notice(self, state: Board) -> str:
         if is_won(pack(state)):
-            return f"You won, in {self._at} moves!"
+            return f"You won, in {self._history.at} moves!"
         if referee.is_stuck(state):
             return "Stuck: no moves can turn up a card or send one home. Undo, or deal again."
         if not self._moves(state):
@@ -120,22 +116,11 @@ class YukonTable(Solitaire[Board]):
         return ""
 
     def _drawn(self, state: Board, look: Look) -> Picture:
-        small = referee.cards_on(self._states[0]).total() <= 12
+        small = referee.cards_on(self._history.start).total() <= 12
         return draw_tableau(state, look, (280 if small else 470) if look.live else None)
 
     def _keys(self) -> dict[str, str]:
         return {"f": f"to:{FOUNDATION}", **{str(n): f"key:{n}" for n in range(1, 10)}}
-
-    def _save(self, path: Path) -> None:
-        moves = [Move(*play) for play in self._plays[: self._at]]
-        for board, move, result in zip(self._states, moves, self._states[1:], strict=False):
-            if referee.why_not(board, move) or referee.after_move(board, move) != result:
-                raise Refusal(f"Not saved: at {move}, this game left the rules of Yukon.")
-        save_game(path, self._states[0], moves)
-
-    def _load(self, path: Path) -> tuple[list[Board], list[Play]]:
-        start, moves = load_game(path)
-        return list(accumulate(moves, referee.after_move, initial=start)), list(moves)
 
 
 def _guarded(procedure: Callable[..., Any], *arguments: object) -> Any:

@@ -1,9 +1,8 @@
 """Steps through a real function, one pointer change at a time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from types import CodeType
-
-import ipywidgets
 
 from cards.views._kit import (
     ALARM,
@@ -21,17 +20,8 @@ from cards.views._kit import (
     stacked,
 )
 from cards.views._lists.pointers import Diagram
-from cards.views._lists.trace import Step, record
-from cards.views._widgets import View, push_button, slider
-
-_SHORTCUTS = {
-    "ArrowRight": "next",
-    "PageDown": "next",
-    "ArrowLeft": "back",
-    "PageUp": "back",
-    "Home": "first",
-    "End": "last",
-}
+from cards.views._lists.trace import Instant, record
+from cards.views._widgets import Stepped
 
 
 def step_through(function: Callable[..., object], *arguments: object) -> object:
@@ -44,32 +34,8 @@ def step_through(function: Callable[..., object], *arguments: object) -> object:
     return Stepper(record(function, *arguments))
 
 
-class Stepped(View):
-    """Numbered pictures, with buttons, a slider and keys to go through them."""
-
-    def __init__(self, name: str, count: int, *controls: ipywidgets.Widget) -> None:
-        self._at = slider("Step", 0, 0, count - 1)
-        back, forward = push_button("Back"), push_button("Next")
-        super().__init__(name, [*controls, back, forward, self._at])
-        self._watch(lambda: self._act("back"), back)
-        self._watch(lambda: self._act("next"), forward)
-        self._watch(self._redraw, self._at)
-        self._redraw()
-
-    def _picture_at(self, index: int) -> Picture:
-        raise NotImplementedError
-
-    def _act(self, action: str) -> None:
-        at = self._at.value
-        places = {"next": at + 1, "back": at - 1, "first": 0, "last": self._at.max}
-        self._at.value = places.get(action, at)  # the slider keeps it within bounds
-
-    def _redraw(self) -> None:
-        self._show(self._picture_at(self._at.value), shortcuts=_SHORTCUTS)
-
-
 class Stepper(Stepped):
-    def __init__(self, steps: list[Step]) -> None:
+    def __init__(self, steps: list[Instant]) -> None:
         self._steps = steps
         self._diagram = Diagram([step.state for step in steps])
         codes = {step.code for step in steps}
@@ -89,21 +55,19 @@ class Stepper(Stepped):
         both = stacked(caption("Before", GOLD), self._nodes(first), after, self._nodes(last))
         return self._frame(first, both)
 
-    def _nodes(self, step: Step) -> Picture:
+    def _nodes(self, step: Instant) -> Picture:
         return self._diagram.draw(step.state, step.changed)
 
-    def _frame(self, step: Step, nodes: Picture) -> Picture:
+    def _frame(self, step: Instant, nodes: Picture) -> Picture:
         """The code and the nodes, at a size that stays the same from step to step."""
         code = self._code(step)
         diagram = self._nodes(step).width
         longest = max(caption(step.says[:100]).width for step in self._steps)
-        nodes = Picture(nodes.body, max(diagram, longest), nodes.height, nodes.text)
-        whole = (
-            side_by_side(code, nodes) if code.width + nodes.width <= 960 else stacked(nodes, code)
-        )
-        return Picture(whole.body, whole.width, whole.height, nodes.text)
+        nodes = replace(nodes, width=max(diagram, longest))
+        fits = code.width + nodes.width <= 960
+        return replace(side_by_side(code, nodes) if fits else stacked(nodes, code), text=nodes.text)
 
-    def _code(self, step: Step) -> Picture:
+    def _code(self, step: Instant) -> Picture:
         everything = self._listings.values()
         letters = min(100, max((len(t) for lines in everything for t in lines.values()), default=0))
         if not letters:

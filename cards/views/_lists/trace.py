@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from cards._support import FAILURES, describe, in_library
+from cards._support import FAILURES, describe, in_library, traced
 from cards.guard import Guard
 from cards.linked import Node
 from cards.views._lists.heap import Snapshot, named_pointers, snapshot
@@ -16,7 +16,7 @@ MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
-class Step:
+class Instant:
     """The nodes just after one change. `changed` holds names, and nodes whose `next` changed."""
 
     state: Snapshot
@@ -31,7 +31,7 @@ class _Enough(BaseException):
     """The run has more steps than anyone would click through."""
 
 
-def record(function: Callable[..., object], *arguments: object) -> list[Step]:
+def record(function: Callable[..., object], *arguments: object) -> list[Instant]:
     """The steps of `function(*arguments)`. If it fails or never ends, the last step says so."""
     recorder = _Recorder(function)
     given = dict(inspect.signature(function).bind(*arguments).arguments)
@@ -56,7 +56,7 @@ class _Recorder:
     """
 
     def __init__(self, function: Callable[..., object]) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[Instant] = []
         self._function = function
         self._stack: list[FrameType] = []
         self._lines: dict[FrameType, int] = {}
@@ -66,16 +66,11 @@ class _Recorder:
 
     def run(self, *arguments: object) -> object:
         sys._getframe().f_trace_opcodes = True  # Python 3.12 needs this before settrace
-        previous = sys.gettrace()
-        sys.settrace(self._event)
-        try:
-            return self._function(*arguments)
-        finally:
-            sys.settrace(previous)
+        return traced(self._event, self._function, *arguments)
 
     def fail(self, message: str, given: dict[str, object]) -> None:
         state = self.steps[-1].state if self.steps else snapshot(given)
-        self.steps.append(Step(state, message, *(self._failed_at or self._latest), failed=True))
+        self.steps.append(Instant(state, message, *(self._failed_at or self._latest), failed=True))
 
     def finish(self, result: object, given: dict[str, object]) -> None:
         known = self.steps[-1].state.links if self.steps else ()
@@ -84,7 +79,7 @@ class _Recorder:
         plain = isinstance(result, int | None) or type(result).__name__ == "Card"
         says = f"Done. It returned {result!r}." if plain else "Done."
         code = self.steps[0].code if self.steps else None
-        self.steps.append(Step(state, says, code, changed=tuple(returned)))
+        self.steps.append(Instant(state, says, code, changed=tuple(returned)))
 
     def _event(self, frame: FrameType, event: str, _: Any) -> Any:
         if event == "call":
@@ -119,7 +114,7 @@ class _Recorder:
         line = self._lines.get(frame)
         if before is None or old_names is None:
             verb = "Call" if before else "Start"
-            self._add(Step(state, f"{verb} {frame.f_code.co_name}.", frame.f_code))
+            self._add(Instant(state, f"{verb} {frame.f_code.co_name}.", frame.f_code))
             return
         names = [n for n, node in state.names.items() if old_names.get(n, ...) is not node]
         nodes = [n for n, to in state.links.items() if before.links.get(n, ...) is not to]
@@ -131,9 +126,9 @@ class _Recorder:
             says.append(old if node in before.links else f"A new node holds {card}.")
         says += [f"A node's card is overwritten with {state.name_of(node)}." for node in cards[:1]]
         if says:
-            self._add(Step(state, " ".join(says[-2:]), frame.f_code, line, (*names, *nodes)))
+            self._add(Instant(state, " ".join(says[-2:]), frame.f_code, line, (*names, *nodes)))
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: Instant) -> None:
         if len(self.steps) >= MOST_STEPS:
             raise _Enough
         self.steps.append(step)

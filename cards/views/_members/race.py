@@ -7,13 +7,12 @@ from typing import Any
 import ipywidgets
 
 from cards.members import Member, MemberList, ThreadedList
-from cards.members.costs import HANDOUT, STRUCTURES
+from cards.members.costs import HANDOUT, STRUCTURES, storage
 from cards.members.counting import Counts, counting
 from cards.members.interface import numbered
 from cards.members.lists import NameNode
 from cards.members.threads import people
 from cards.views._kit import DIM, GOLD, PALE, SKY, Picture, label, stacked
-from cards.views._lists import Stepped
 from cards.views._members.scenes import (
     CITY,
     LEFT,
@@ -25,6 +24,7 @@ from cards.views._members.scenes import (
     in_a_row,
     pointer,
 )
+from cards.views._widgets import Stepped
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "
@@ -107,15 +107,16 @@ def _lane(name: str, run: list[_Moment], index: int, width: float) -> Picture:
     return stacked(Picture(body, width, 28, f"{name}: {moment.says} ({moment.counts})"), drawn)
 
 
-def _run(party: Any, action: _Action) -> list[_Moment]:
+def _run(party: MemberList, action: _Action) -> list[_Moment]:
     """What the structure looks like after each step that the real code is counted for."""
     threads = [NAME, CITY] if isinstance(party, ThreadedList) else [NAME]
-    header = getattr(party, "_header", None)
+    stored: Any = storage(party)
+    header = stored if isinstance(stored, NameNode) else None
     known: dict[NameNode, None] = {}
 
     def look() -> list[object] | Web:
         if header is None:
-            return list(list.__iter__(party._array))
+            return list(list.__iter__(stored))
         web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
         known.update(dict.fromkeys(web.members))
         return web

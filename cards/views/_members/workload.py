@@ -21,7 +21,7 @@ from cards.views._kit import (
     stacked,
 )
 from cards.views._members.log_plot import log_plot
-from cards.views._widgets import View, slider
+from cards.views._widgets import ARROWS, View, slider
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))
@@ -94,7 +94,7 @@ class Workload(View):
         heading = caption(f"With {size:,} members, the {winners[size]} takes the fewest steps.")
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
         picture = stacked(heading, note, side_by_side(draw_totals(table[size]), plot))
-        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})
+        self._show(picture, shortcuts=ARROWS)
 
 
 def _winner(steps: Mapping[str, float]) -> str:

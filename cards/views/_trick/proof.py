@@ -1,6 +1,6 @@
 """Widgets for the proof: the candidates under any layout, and Gergonne's 27 cards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from numbers import Integral
 
@@ -9,7 +9,7 @@ from cards.layout import Layout
 from cards.views._kit import Picture
 from cards.views._trick.controls import LayoutControls
 from cards.views._trick.positions import draw_funnel, in_words
-from cards.views._widgets import Problem, View, slider
+from cards.views._widgets import ARROWS, Problem, View, slider
 
 _MOST_ROUNDS = 6
 
@@ -42,6 +42,21 @@ def draw_candidates(layout: Layout, table: Mapping[int, int], rounds: int = 99) 
     return draw_funnel(layout, moves, verdict, not stuck, room=min(len(whole), _MOST_ROUNDS))
 
 
+def draw_plan(
+    plan: Sequence[int], tables: Sequence[Mapping[int, int]], verdict: str, good: bool
+) -> tuple[Picture, set[int]]:
+    """Rounds with 27 cards, each with its own k and its own table. And where they end."""
+    moves, candidates = [], set(range(27))
+    for table in tables:
+        moves.append({position: table[position] for position in sorted(candidates)})
+        candidates = set(moves[-1].values())
+    return draw_funnel(Layout(3, 9), moves, verdict, good, [f"k = {k}" for k in plan]), candidates
+
+
+def _table(layout: Layout) -> dict[int, int]:
+    return {position: layout.next_position(position) for position in range(layout.size)}
+
+
 class Candidates(View):
     """Where the chosen card can be after each round, with sliders for the layout.
 
@@ -71,12 +86,12 @@ class Candidates(View):
     def _redraw(self) -> None:
         layout = self._controls.layout
         picture = draw_candidates(layout, self._table(layout), self._rounds.value)
-        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})
+        self._show(picture, shortcuts=ARROWS)
 
     def _table(self, layout: Layout) -> dict[int, int]:
         positions = range(layout.size)
         if self._formula is None:
-            return {p: layout.next_position(p) for p in positions}
+            return _table(layout)
         with Guard() as guard:
             table = {p: guard.run(self._formula, p, *astuple(layout)) for p in positions}
         for p, q in table.items():
@@ -103,11 +118,6 @@ class Gergonne(View):
     def _redraw(self) -> None:
         target = self._target.value
         digits = [target // 3**place % 3 for place in range(3)]
-        moves, candidates = [], set(range(27))
-        for digit in digits:
-            moves.append({p: Layout(3, 9, digit).next_position(p) for p in sorted(candidates)})
-            candidates = set(moves[-1].values())
+        tables = [_table(Layout(3, 9, digit)) for digit in digits]
         verdict = f"{target} = {digits[0]}×1 + {digits[1]}×3 + {digits[2]}×9"
-        notes = [f"k = {digit}" for digit in digits]
-        picture = draw_funnel(Layout(3, 9), moves, verdict, notes=notes)
-        self._show(picture, shortcuts={"ArrowRight": "1", "ArrowLeft": "-1"})
+        self._show(draw_plan(digits, tables, verdict, True)[0], shortcuts=ARROWS)

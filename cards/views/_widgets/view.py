@@ -1,4 +1,4 @@
-"""What every widget shares: a board that shows pictures, and controls above it."""
+"""What every widget shares: a screen that shows pictures, and controls above it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,9 +12,10 @@ from cards._support import FAILURES, describe, own_lines, printable
 from cards.views._kit import Picture
 
 Frame = tuple[Picture, int]  # and how many milliseconds it stays before the next one
+ARROWS = {"ArrowRight": "1", "ArrowLeft": "-1"}  # for a view that has one number to change
 
 
-class Board(anywidget.AnyWidget):
+class Screen(anywidget.AnyWidget):
     """Plays frames in the browser, and reports clicks and keys. It knows no rules."""
 
     _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
@@ -30,12 +31,17 @@ class View:
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
         self._name = name
         self._picture = Picture("", 300, 40, name)
-        self._board = Board()
-        self._board.on_msg(lambda _, action, __: self._safely(lambda: self._act(str(action))))
+        self._screen = Screen()
+        self._screen.on_msg(lambda _, action, __: self._safely(lambda: self._act(str(action))))
         wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 14px"}
         rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
-        self._widget = ipywidgets.VBox([*rows, self._board])
+        self._widget = ipywidgets.VBox([*rows, self._screen])
         self._widget.add_class("cards-view")
+
+    @property
+    def widget(self) -> ipywidgets.VBox:
+        """The rows of controls and then the picture, to put in a layout of your own."""
+        return self._widget
 
     def _act(self, action: str) -> None:
         """Respond to a click or a key on the board."""
@@ -52,7 +58,7 @@ class View:
         The `extras` that screen.js knows: `spoken`, `timer`, `glide` and `doubleClicks`.
         """
         self._picture = picture
-        self._board.scene = {
+        self._screen.scene = {
             "name": self._name,
             "frames": [{"svg": p.svg, "hold": hold} for p, hold in [*lead_in, (picture, 0)]],
             "text": picture.text,
@@ -63,12 +69,12 @@ class View:
     def _safely(self, handler: Callable[[], None]) -> None:
         """Jupyter shows an exception in a callback nowhere, so it goes on the board."""
         try:
-            self._board.problem = ""
+            self._screen.problem = ""
             handler()
         except Problem as problem:
-            self._board.problem = printable(str(problem))
+            self._screen.problem = printable(str(problem))
         except FAILURES as error:
-            self._board.problem = printable(explain(error))
+            self._screen.problem = printable(explain(error))
 
     def _watch(self, handler: Callable[[], None], *controls: ipywidgets.Widget) -> None:
         """Call `handler` when one of `controls` is clicked or changed."""
@@ -83,7 +89,7 @@ class View:
         return self._picture
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self._still().text, self._board.problem]))
+        return "\n".join(filter(None, [self._still().text, self._screen.problem]))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         live = self._widget._repr_mimebundle_(**options)
@@ -92,6 +98,10 @@ class View:
 
 class Problem(Exception):
     """Something wrong with a student's code, in words ready for the board."""
+
+
+class Refusal(Problem):
+    """Why a move or a request cannot be carried out. It is the player's doing, and not a bug."""
 
 
 def explain(error: BaseException) -> str:
@@ -111,3 +121,13 @@ def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
 def push_button(name: str) -> ipywidgets.Button:
     """A button as wide as its name."""
     return ipywidgets.Button(description=name, layout={"width": "auto"})
+
+
+def text_box(name: str, value: str, width: int) -> ipywidgets.Text:
+    """A box that reports its text when Enter is pressed."""
+    look = {"style": {"description_width": "initial"}, "layout": {"width": f"{width}px"}}
+    return ipywidgets.Text(value, description=name, continuous_update=False, **look)
+
+
+def tick_box(name: str, value: bool = False) -> ipywidgets.Checkbox:
+    return ipywidgets.Checkbox(value, description=name, indent=False, layout={"width": "auto"})

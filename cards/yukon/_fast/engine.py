@@ -1,4 +1,4 @@
-"""The rules of Yukon on compact positions, for searches that look at thousands of them.
+"""The rules of Yukon on packed positions, for searches that look at thousands of them.
 
 A card is one byte: 16 × suit + rank, plus UP or DOWN. Rank 0 is a card that nobody has seen.
 A position is a tuple of byte strings. Item 0 has the height of each suit's foundation, and
@@ -7,8 +7,8 @@ item n is stack n, bottom card first.
 
 from collections.abc import Iterator
 
-Position = tuple[bytes, ...]
-Step = tuple[int, int]  # a face-up card, and the number of a stack or HOME
+Packed = tuple[bytes, ...]
+PackedMove = tuple[int, int]  # a face-up card, and the number of a stack or HOME
 
 HOME = 0
 UP, DOWN = 64, 128
@@ -29,13 +29,13 @@ for _card in KNOWN:
 _MASK = bytes(min(code, DOWN) for code in range(256))
 
 
-def steps(position: Position) -> list[Step]:
+def steps(position: Packed) -> list[PackedMove]:
     """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
     home, table, found = position[HOME], b"".join(position), []
     for number in range(1, len(position)):
         if stack := position[number]:
             top = stack[-1]
-            if RANK[top] == home[SUIT[top]] + 1:
+            if RANK[top] == home[SUIT[top]] + 1 and top < DOWN:
                 found.append((top, HOME))
             for child in CHILDREN[top]:
                 if child in table and child not in stack:
@@ -46,7 +46,7 @@ def steps(position: Position) -> list[Step]:
     return found
 
 
-def after(position: Position, step: Step) -> Position:
+def after(position: Packed, step: PackedMove) -> Packed:
     """The position that a legal move leads to."""
     card, to = step
     piles, source = list(position), 1
@@ -63,7 +63,7 @@ def after(position: Position, step: Step) -> Position:
     return tuple(piles)
 
 
-def useful(position: Position) -> Iterator[tuple[Step, Position]]:
+def useful(position: Packed) -> Iterator[tuple[PackedMove, Packed]]:
     """The moves that a search needs to try, and where they lead."""
     found, home = steps(position), position[HOME]
     for card, to in found:
@@ -75,21 +75,21 @@ def useful(position: Position) -> Iterator[tuple[Step, Position]]:
             yield (card, to), after(position, (card, to))
 
 
-def masked(position: Position) -> Position:
+def masked(position: Packed) -> Packed:
     """What a player can see."""
     return tuple(pile.translate(_MASK) for pile in position)
 
 
-def hidden(position: Position) -> int:
+def hidden(position: Packed) -> int:
     """The number of face-down cards."""
     return b"".join(position).translate(_MASK).count(DOWN)
 
 
-def is_won(position: Position) -> bool:
+def is_won(position: Packed) -> bool:
     return not any(position[1:])
 
 
-def disorder(position: Position) -> int:
+def disorder(position: Packed) -> int:
     """A rough measure of the work left, when every card is known."""
     total = 0
     for stack in position[1:]:
@@ -104,6 +104,6 @@ def disorder(position: Position) -> int:
     return total
 
 
-def has_unknown(position: Position) -> bool:
+def has_unknown(position: Packed) -> bool:
     """Whether a move has turned up a card of a masked position."""
     return UP in b"".join(position)

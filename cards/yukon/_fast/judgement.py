@@ -5,6 +5,7 @@ card, and one of the tens that could take it is free". Each possible fact has a 
 learned by self-play in benchmarks/train_yukon.py. Their sum feeds one small layer of a network.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,80 +20,116 @@ from cards.yukon._fast.engine import (
     RANK,
     SUIT,
     UP,
-    Position,
+    Packed,
 )
 
 # Where a card is, as seen from another card that needs it.
 UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)
 # What a card lies on.
 ON_PARENT, ON_HIDDEN, ON_NOTHING, ON_OTHER, IS_HIDDEN = range(5)
-# The first row of each family of facts. The very last row holds the output weights.
+# The first row of each family of facts. The very last row holds the output weights. Within a
+# family, a fact's parts are the digits of its row, each in the base of its number of values.
 BUILDING, LEAVING, STACKS, HEIGHTS, HIDDEN, ROWS = 0, 4680, 6024, 6472, 6486, 6509
 WEIGHTS = Path(__file__).with_name("weights.npy")
+# A number from 0 to 35 for the whereabouts of a card's two parents, in either order.
+_PAIR = [[max(a, b) * (max(a, b) + 1) // 2 + min(a, b) for b in range(8)] for a in range(8)]
 
 
-def facts(position: Position) -> list[int]:
+def facts(position: Packed) -> list[int]:
     """The rows that describe a masked position."""
+    survey = _Survey(position)
     home, stacks = position[HOME], position[1:]
-    place = {card: (n, at) for n, stack in enumerate(stacks) for at, card in enumerate(stack)}
-    state, movable = _loosen(position, place)
-
-    def seen_from(card: int, other: int) -> int:
-        if other == EMPTY:
-            return state.get(EMPTY, BLOCKED)
-        if other not in place:
-            return GONE if RANK[other] <= home[SUIT[other]] else UNSEEN
-        number, at = place[other]
-        if card in place and place[card][0] == number:
-            return BENEATH if at < place[card][1] else RIDING
-        if at + 1 < len(stacks[number]) and stacks[number][at + 1] in CHILDREN[other]:
-            return TAKEN
-        return state.get(other, BLOCKED)
-
-    def building(card: int, lies: int, blocks: bool) -> int:
-        a, b = seen_from(card, PARENTS[card][0]), seen_from(card, PARENTS[card][1])
-        pair = a * (a + 1) // 2 + b if a > b else b * (b + 1) // 2 + a
-        return BUILDING + (((RANK[card] - 1) * 5 + lies) * 2 + blocks) * 36 + pair
-
-    unseen = [card for card in KNOWN if card not in place and RANK[card] > home[SUIT[card]]]
-    rows = [building(card, IS_HIDDEN, False) for card in unseen]
+    rows = [survey.building(card, IS_HIDDEN, False) for card in survey.unseen()]
     for stack in stacks:
-        down, lowest = stack.count(DOWN), [14] * 4
-        depth, below, shown = min(down, 6), DOWN if down else EMPTY, stack[down:]
+        rows += survey.stack(stack)
+    rows += [HEIGHTS + height for height in home]
+    return [*rows, HIDDEN + min(21, sum(stack.count(DOWN) for stack in stacks))]
+
+
+class _Survey:
+    """Where each face-up card is, and how hard it would be to uncover or to move."""
+
+    def __init__(self, position: Packed) -> None:
+        self._home, self._stacks = position[HOME], position[1:]
+        self._place = {
+            card: (number, at)
+            for number, stack in enumerate(self._stacks)
+            for at, card in enumerate(stack)
+        }
+        self._access = {stack[-1] if stack else EMPTY: FREE for stack in self._stacks}
+        self._movable: set[int] = set()
+        self._loosen()
+
+    def unseen(self) -> list[int]:
+        home, place = self._home, self._place
+        return [card for card in KNOWN if card not in place and RANK[card] > home[SUIT[card]]]
+
+    def building(self, card: int, lies: int, blocks: bool) -> int:
+        """The fact about what `card` could be built on. It `blocks` a lower card of its suit."""
+        one, other = PARENTS[card]
+        parents = _PAIR[self._whereabouts(one, card)][self._whereabouts(other, card)]
+        return BUILDING + (((RANK[card] - 1) * 5 + lies) * 2 + blocks) * 36 + parents
+
+    def stack(self, stack: bytes) -> Iterator[int]:
+        """Two facts for each known card, and one for the shape of the stack."""
+        down = stack.count(DOWN)
+        shown, depth = stack[down:], min(down, 6)
+        below, lowest = DOWN if down else EMPTY, [14] * 4
         for card in shown.rstrip(bytes([UP])):
-            lies = ON_HIDDEN if below == DOWN else ON_NOTHING if below == EMPTY else ON_OTHER
-            lies = ON_PARENT if lies == ON_OTHER and below in PARENTS[card] else lies
-            rows.append(building(card, lies, RANK[card] > lowest[SUIT[card]]))
-            before = seen_from(card, card - 1) if RANK[card] > 1 else GONE
-            kind = ((lies * 8 + before) * 7 + depth) * 3 + state.get(card, BLOCKED) - FREE
-            rows.append(LEAVING + kind * 2 + (card in movable))
-            lowest[SUIT[card]], below = min(lowest[SUIT[card]], RANK[card]), card
+            lies, blocks = _lies_on(card, below), RANK[card] > lowest[SUIT[card]]
+            yield self.building(card, lies, blocks)
+            yield self._leaving(card, lies, depth)
+            if not blocks:
+                lowest[SUIT[card]] = RANK[card]
+            below = card
         first = shown[0] if shown else EMPTY
-        kind = (depth * 16 + min(len(shown), 15)) * 2 + (first == UP)
-        rows.append(STACKS + kind * 2 + (first in movable))
-    total = min(21, sum(stack.count(DOWN) for stack in stacks))
-    return [*rows, *(HEIGHTS + height for height in home), HIDDEN + total]
+        shape = (depth * 16 + min(len(shown), 15)) * 2 + (first == UP)
+        yield STACKS + shape * 2 + (first in self._movable)
+
+    def _leaving(self, card: int, lies: int, depth: int) -> int:
+        """The fact about how near `card` is to going home."""
+        predecessor = self._whereabouts(card - 1, card) if RANK[card] > 1 else GONE
+        access = self._access.get(card, BLOCKED) - FREE
+        kind = ((lies * 8 + predecessor) * 7 + depth) * 3 + access
+        return LEAVING + kind * 2 + (card in self._movable)
+
+    def _whereabouts(self, needed: int, card: int) -> int:
+        if needed == EMPTY:
+            return self._access.get(EMPTY, BLOCKED)
+        if needed not in self._place:
+            return GONE if RANK[needed] <= self._home[SUIT[needed]] else UNSEEN
+        number, at = self._place[needed]
+        own_number, own_at = self._place.get(card, (None, 0))
+        if own_number == number:
+            return BENEATH if at < own_at else RIDING
+        stack = self._stacks[number]
+        if at + 1 < len(stack) and stack[at + 1] in CHILDREN[needed]:
+            return TAKEN
+        return self._access.get(needed, BLOCKED)
+
+    def _loosen(self) -> None:
+        """Finds what could be uncovered and moved, if no move ever got in another's way."""
+        place, waiting = self._place, list(self._access)
+        for card in waiting:
+            own = None if card == EMPTY else place[card][0]
+            leaving = [c for c in CHILDREN[card] if c in place and place[c][0] != own]
+            if RANK[card] == self._home[SUIT[card]] + 1:
+                leaving.append(card)
+            for leaver in leaving:
+                self._movable.add(leaver)
+                number, at = place[leaver]
+                below = self._stacks[number][at - 1] if at else EMPTY
+                if below != DOWN and below not in self._access:
+                    self._access[below] = CLEARABLE
+                    waiting.append(below)
 
 
-def _loosen(
-    position: Position, place: dict[int, tuple[int, int]]
-) -> tuple[dict[int, int], set[int]]:
-    """Which cards could be uncovered, and which moved, if no move ever got in another's way."""
-    home, stacks = position[HOME], position[1:]
-    state = {stack[-1] if stack else EMPTY: FREE for stack in stacks}
-    waiting, movable = list(state), set()
-    for card in waiting:
-        own = -1 if card == EMPTY else place[card][0]
-        leaving = [child for child in CHILDREN[card] if child in place and place[child][0] != own]
-        if RANK[card] == home[SUIT[card]] + 1:
-            leaving.append(card)
-        movable.update(leaving)
-        for number, at in map(place.__getitem__, leaving):
-            below = stacks[number][at - 1] if at else EMPTY
-            if below != DOWN and below not in state:
-                state[below] = CLEARABLE
-                waiting.append(below)
-    return state, movable
+def _lies_on(card: int, below: int) -> int:
+    if below == DOWN:
+        return ON_HIDDEN
+    if below == EMPTY:
+        return ON_NOTHING
+    return ON_PARENT if below in PARENTS[card] else ON_OTHER
 
 
 @cache
@@ -102,8 +139,9 @@ def _weights() -> Any:
     return numpy.load(WEIGHTS).astype(float)
 
 
-def promise(position: Position) -> float:
+def promise(position: Packed) -> float:
     """The log-odds of winning from a masked position in which a card has just turned up."""
     weights = _weights()
     total = weights[facts(position)].sum(axis=0)  # exact, so the order of the facts cannot matter
-    return round(float(total[0] + total[1:].clip(0) @ weights[-1, 1:]), 6)
+    direct, layer = total[0], total[1:].clip(0)
+    return round(float(direct + layer @ weights[-1, 1:]), 6)

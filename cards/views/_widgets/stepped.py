@@ -1,0 +1,39 @@
+"""A widget that goes through numbered pictures."""
+
+import ipywidgets
+
+from cards.views._kit import Picture
+from cards.views._widgets.view import View, push_button, slider
+
+_SHORTCUTS = {
+    "ArrowRight": "next",
+    "PageDown": "next",
+    "ArrowLeft": "back",
+    "PageUp": "back",
+    "Home": "first",
+    "End": "last",
+}
+
+
+class Stepped(View):
+    """Numbered pictures, with buttons, a slider and keys to go through them."""
+
+    def __init__(self, name: str, count: int, *controls: ipywidgets.Widget) -> None:
+        self._at = slider("Step", 0, 0, count - 1)
+        back, forward = push_button("Back"), push_button("Next")
+        super().__init__(name, [*controls, back, forward, self._at])
+        self._watch(lambda: self._act("back"), back)
+        self._watch(lambda: self._act("next"), forward)
+        self._watch(self._redraw, self._at)
+        self._redraw()
+
+    def _picture_at(self, index: int) -> Picture:
+        raise NotImplementedError
+
+    def _act(self, action: str) -> None:
+        at = self._at.value
+        places = {"next": at + 1, "back": at - 1, "first": 0, "last": self._at.max}
+        self._at.value = places.get(action, at)  # the slider keeps it within bounds
+
+    def _redraw(self) -> None:
+        self._show(self._picture_at(self._at.value), shortcuts=_SHORTCUTS)
