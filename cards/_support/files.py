@@ -1,12 +1,14 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
-import codecs
+import json
+import logging
 import os
 from pathlib import Path
 
 from cards.course import CourseError
 
 PACKAGE = Path(__file__).resolve().parents[1]
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -28,14 +30,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    from bs4 import UnicodeDammit
+
+    # Named encodings are tried in order. A statistical detector misreads short, valid files.
+    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

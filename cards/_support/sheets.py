@@ -1,17 +1,19 @@
 """CSV that a spreadsheet opens safely, and that reads the same after it has been through one."""
 
 import csv
+import inspect
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from cards._support.files import decode, read_bytes, write_whole
 from cards.course import CourseError
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
+_SEPARATORS = ",;\t|"
+NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
 def as_text(cell: object) -> str:
@@ -34,51 +36,47 @@ def write_sheet(
     text = io.StringIO()
     csv.writer(text).writerows(map(safe, row) for row in rows)
     try:
-        write_whole(path, "\ufeff" * bom + text.getvalue())
+        write_whole(path, text.getvalue().encode("utf-8-sig" if bom else "utf-8"))
     except OSError as error:
         raise CourseError(f"{path}: not saved: {(error.strerror or str(error)).lower()}") from None
 
 
-def read_sheet(path: Path, limit: int, likeness: Callable[[list[str]], int]) -> Iterator[Row]:
+def read_sheet(
+    path: Path, limit: int, likeness: Callable[[list[str]], int]
+) -> Iterator[NumberedRow]:
     """The header, then each later row that is not empty.
 
-    The header is the early row, and the separator is the one, with the most `likeness`.
+    Titles may come first, so the header is the early row with the most `likeness`.
     """
     data = read_bytes(path, limit)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path}: this is a workbook; save it as CSV")
     text = decode(data).rstrip("\0\x1a").replace("\ufeff", "")
-    tries = [
-        (likeness(cells), -number, separator)
-        for separator in "|\t;,"
-        for number, cells in islice(_rows(path, text[:50_000], separator, strict=False), 30)
-    ]
-    if not tries:
+    lines = [line[:2000] for line in text[:50_000].splitlines() if line.strip(f' "{_SEPARATORS}')]
+    if not lines:
         raise CourseError(f"{path}: the file is empty")
-    _, header, separator = max(tries, key=lambda each: each[:2])
-    return (row for row in _rows(path, text, separator, strict=True) if row[0] >= -header)
+    headings = max(lines[:30], key=lambda line: likeness(re.findall(f'[^"{_SEPARATORS}]+', line)))
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_SEPARATORS, key=headings.count, reverse=True)
+    try:
+        rows = _rows(path, text, sniffer.sniff(headings, _SEPARATORS).delimiter)
+    except csv.Error:
+        cause = "no row of headings with commas, semicolons, tabs or bars between them"
+        raise CourseError(f"{path}: {cause}") from None
+    early = list(islice(rows, 30))
+    header = max(range(len(early)), key=lambda index: likeness(early[index][1]))
+    return chain(early[header:], rows)
 
 
-def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
-    lines = _Lines(text)
+def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedRow]:
+    lines = (line for line in io.StringIO(text, newline=""))
     reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     try:
         for number, cells in enumerate(reader, 1):
-            if strict and lines.ended:
+            if inspect.getgeneratorstate(lines) == inspect.GEN_CLOSED:  # in the middle of a row
                 raise CourseError(f"{path}, row {number}: a quotation mark is never closed")
             if any(cells := [cell.strip() for cell in cells]):
                 yield number, cells
     except csv.Error:
         message = "a cell is far too long; is a quotation mark not closed?"
         raise CourseError(f"{path}, row {number + 1}: {message}") from None
-
-
-class _Lines:
-    """`ended` before a row is complete means that the file stopped inside quotation marks."""
-
-    def __init__(self, text: str) -> None:
-        self._text, self.ended = text, False
-
-    def __iter__(self) -> Iterator[str]:
-        yield from io.StringIO(self._text, newline="")
-        self.ended = True

@@ -15,8 +15,9 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import ask, titled
+from cards.checks._cases import ask
 from cards.views import draw_cards, draw_position
+from cards.views._kit import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
 

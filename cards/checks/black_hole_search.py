@@ -19,9 +19,9 @@ from cards.checks._cases import (
     reachable,
     replay,
     small_games,
-    titled,
 )
 from cards.views import draw_position
+from cards.views._kit import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
 

@@ -17,7 +17,6 @@ from cards.checks._cases import (
     refuse_python_lists,
     relinked,
     samples,
-    titled,
     typed,
 )
 from cards.counting import pointer_steps
@@ -26,6 +25,7 @@ from cards.layout import Layout
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.trick import Trick
 from cards.views import draw_cards, draw_nodes
+from cards.views._kit import titled
 
 __all__ = ["Player", "check", "exercise", "hint", "progress"]
 

@@ -9,11 +9,12 @@ from typing import Any
 from cards._support import counted
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import EASY, Case, refuse_python_lists, relinked, samples, titled, typed
+from cards.checks._cases import EASY, Case, refuse_python_lists, relinked, samples, typed
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import draw_nodes
+from cards.views._kit import titled
 from cards.views._lists import reachable
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]

@@ -8,13 +8,14 @@ from itertools import product
 from typing import Any
 
 from cards.checks import Attempt, Code, Exercise, show
-from cards.checks._cases import random_people, run_on_threads, titled, typed_people
+from cards.checks._cases import random_people, run_on_threads, typed_people
 from cards.checks._kit import Stop
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting
 from cards.members.threads import Threads, people
 from cards.views import draw_threads
+from cards.views._kit import titled
 from cards.views._members import draw_totals, evidence, rate_from
 
 __all__ = ["check", "exercise", "hint", "progress"]

@@ -12,7 +12,6 @@ from cards.checks._cases import (
     UPDATE_BUGS,
     Change,
     ask,
-    compared,
     every_stack,
     items_of,
     judge_tests,
@@ -20,6 +19,7 @@ from cards.checks._cases import (
 )
 from cards.pairs import NIL, List, list_from
 from cards.views import draw_board, draw_pairs
+from cards.views._kit import compared
 from cards.yukon import FOUNDATION, Move, with_stack
 from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack

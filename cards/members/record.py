@@ -11,6 +11,9 @@ from cards.members._parts import Key
 
 __all__ = ["Member", "folded"]
 
+MOST_DIGITS = 15
+_AMOUNT = re.compile(rf"[0-9]{{1,{MOST_DIGITS}}}(\.[0-9]{{0,2}}0*)?")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _TEXT = ("surname", "given_names", "street", "city", "province", "postal_code")
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
 
@@ -36,8 +39,9 @@ def dollars(amount: Decimal | float | str) -> Decimal:
     >>> dollars(0.1) + dollars("0.2")
     Decimal('0.30')
     """
-    if not re.fullmatch(r"\d{1,15}(\.\d{0,2}0*)?", str(amount), re.ASCII):
-        raise ValueError(f"{amount!r:.40} is not an amount in dollars and cents, from 0.00 up")
+    if not _AMOUNT.fullmatch(str(amount)):
+        limits = f"from 0.00 up, with at most {MOST_DIGITS} digits of dollars"
+        raise ValueError(f"{amount!r:.40} is not an amount in dollars and cents, {limits}")
     return Decimal(str(amount)).quantize(Decimal("0.01"))
 
 
@@ -94,6 +98,6 @@ def _tidy(field: str, text: object) -> str:
     tidy = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if len(tidy) > 500:
         raise ValueError(f"{field} is over 500 characters long")
-    if re.search(r"[\x00-\x1f\ud800-\udfff]", tidy):
+    if _CONTROL_CHARACTER.search(tidy):
         raise ValueError(f"{field} holds a control character")
     return tidy

@@ -1,5 +1,6 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
+from cards.views._cards import draw_cards
 from cards.views._games import (
     BlackHoleTable,
     YukonTable,
@@ -10,7 +11,6 @@ from cards.views._games import (
 )
 from cards.views._kit import (
     Picture,
-    draw_cards,
     plot_counts,
     plot_layouts,
     plot_rates,

@@ -8,7 +8,7 @@ from cards.checks._kit import Attempt, Hoard, show
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
-from cards.views._kit import ALARM, GOLD, beside_or_above, caption, stacked
+from cards.views._kit import compared, titled
 from cards.views._lists import draw_snapshot, reachable, snapshot
 
 # Cards that are easy to tell apart, and whose ranks show their order.
@@ -28,14 +28,6 @@ def relinked(nodes: Iterable[Node]) -> LinkedList:
     for node in list(nodes):
         pile.append(node)
     return pile
-
-
-def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
-    return stacked(caption(title, ALARM if wrong else GOLD), picture)
-
-
-def compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
-    return beside_or_above(titled(first, a), titled(second, b, wrong=True))
 
 
 class Case:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cards.checks._cases.chains import titled
 from cards.checks._kit import Attempt
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
+from cards.views._kit import titled
 from cards.views._members import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]

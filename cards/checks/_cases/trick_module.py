@@ -8,12 +8,13 @@ from typing import Any
 
 from cards.card import Card
 from cards.checks._cases.asking import typed
-from cards.checks._cases.chains import EASY, compared, titled
+from cards.checks._cases.chains import EASY
 from cards.checks._kit import Attempt, quoted, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
 from cards.views import draw_cards, draw_nodes
+from cards.views._kit import compared, titled
 from cards.views._lists import reachable
 
 

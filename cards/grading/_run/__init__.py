@@ -1,5 +1,5 @@
 """The second stage: runs one notebook's checks in a sandbox, and gives it marks."""
 
-from cards.grading._run.marks import Marks, mark_notebook
-from cards.grading._run.process import Confinement
-from cards.grading._run.sandbox import why_unconfined
+from .marks import Marks, mark_notebook
+from .process import Confinement
+from .sandbox import why_unconfined

@@ -1,1 +1,3 @@
 """Turns a spreadsheet of members into records."""
+
+from .columns import read_members

@@ -1,25 +1,40 @@
-"""Reads a column of money, with a decimal point or a decimal comma."""
+"""Reads an amount of money, with a decimal point or a decimal comma."""
 
 import re
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 
+from babel import Locale
+from babel.numbers import parse_decimal
+
 MARKS = {".": "with a decimal point", ",": "with a decimal comma"}
+_LOCALES = {".": Locale("en"), ",": Locale("de")}
 _CURRENCY = re.compile(r"(CA?D?|CAN)? ?\$ ?(CAD?|CAN)?|CAD|[€£]", re.IGNORECASE)
 
 
-def readings(text: str) -> dict[str, Decimal]:
-    """The amount that `text` means, under each decimal mark with which it means one."""
+def amount_in(text: str, mark: str) -> Decimal:
+    """Raises ValueError unless `text` is whole cents, written with this decimal mark."""
     bare = re.sub(r"[\s'’]", "", _CURRENCY.sub("", text, count=1)).removeprefix("+")
-    bare = bare.upper()
     if bare in ("", "-", "–"):  # how an accountant writes zero
-        return dict.fromkeys(MARKS, Decimal(0))
-    found = {}
-    for mark, other in ".,", ",.":
-        whole = rf"\d{{0,15}}|[1-9]\d{{0,2}}([{other}]\d{{3}}){{1,4}}"
-        if re.fullmatch(rf"(?=.*\d)({whole})([{mark}]\d{{0,20}})?(E[+-]?0?\d)?", bare, re.ASCII):
-            amount = Decimal(bare.replace(other, "").replace(mark, "."))
-            if abs(amount - round(amount, 2)) < Decimal("1e-6"):  # a float's 19.989999999999998
-                found[mark] = round(amount, 2)
-    if len(set(found.values())) > 1 and text.startswith("$"):
-        del found[","]  # in French the sign comes last
-    return found
+        return Decimal(0)
+    amount = parse_decimal(bare.removesuffix(mark), _LOCALES[mark], strict=True)
+    cents = round(amount, 2)
+    if amount < 0 or abs(amount - cents) >= Decimal("1e-6"):  # but allow a float's 19.989999999998
+        raise ValueError(text)
+    return abs(cents)
+
+
+def sign_aware(texts: Iterable[str]) -> Callable[[str, str], Decimal]:
+    """In French the sign comes last. So $1,250 has a decimal point, unless some $2,50 has none."""
+    try:
+        english = {text: amount_in(text, ".") for text in texts if text.startswith("$")}
+    except (ValueError, ArithmeticError):
+        return amount_in
+
+    def read(text: str, mark: str) -> Decimal:
+        amount = amount_in(text, mark)
+        if amount != english.get(text, amount):
+            raise ValueError(text)
+        return amount
+
+    return read

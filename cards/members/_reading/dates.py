@@ -1,52 +1,66 @@
-"""Reads a column of dates, however they are written. It never guesses which number is the day."""
+"""Reads a date. It never guesses which number is the day."""
 
 import re
-from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
+from typing import Any
+
+from dateutil import parser
 
 from cards.members.record import folded
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_NEVER = {"", "never", "none", "na", "null", "nan", "nat", "jamais"}
 _MONTHS = [
     "january janvier", "february fevrier", "march mars", "april avril", "may mai", "june juin",
     "july juillet", "august aout", "september septembre", "october octobre", "november novembre",
     "december decembre",
 ]  # fmt: skip
-_TIME = re.compile(r"[T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([AP]\.?M\.?|Z|UTC|[+-]\d\d:?\d\d)?$", re.I)
-_WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+di|dimanche)\b", re.I)
-_NONE = {"", "never", "none", "na", "null", "nan", "nat", "jamais"}
+_FILLERS = re.compile(r"\W|le|er|[a-z]+di|dimanche|tues|weds|thurs?", re.IGNORECASE)
 
 
-def readings(text: str) -> dict[str, date | None]:
-    """The date that `text` means, under each order in which it means one."""
-    if folded(text) in _NONE and "#" not in text:  # Excel shows ### for a date that does not fit
-        return dict.fromkeys(ORDERS)
-    text = _WEEKDAY.sub("", _TIME.sub("", text))
-    text = re.sub(r"(?<=\d)(st|nd|rd|th|er)\b|\b(of|le)\b", "", text, flags=re.I)
+class _Words(parser.parserinfo):
+    """Teaches dateutil French, and has it refuse a date with a part missing."""
+
+    def month(self, name: str) -> int | None:
+        start = f" {folded(name)}"
+        found = [number for number, names in enumerate(_MONTHS, 1) if start in f" {names}"]
+        return found[0] if len(found) == 1 and len(start) > 3 else None
+
+    def jump(self, name: str) -> bool:
+        return super().jump(name) or bool(_FILLERS.fullmatch(name))
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified or year > 99 else 1969 + (year - 69) % 100
+
+    def validate(self, res: Any) -> bool:
+        return None not in (res.year, res.month, res.day) and super().validate(res)
+
+
+_WORDS = _Words()
+
+
+def date_in(text: str, order: str) -> date | None:
+    """Raises ValueError unless `text` is a date in this order, or in one that it makes plain."""
+    if folded(text) in _NEVER and "#" not in text:  # Excel shows ### for a date that does not fit
+        return None
     if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
-        return dict.fromkeys(ORDERS, date(1899, 12, 30) + timedelta(int(text[:5])))
-    parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
-    if len(parts) != 3:
-        return {}
-    if len(parts[0]) == 4 and parts[0].isdecimal():
-        certain = "ymd"
-    else:
-        certain = "mdy" if parts[0].isalpha() else "dmy" if parts[1].isalpha() else ""
-    found: dict[str, date | None] = {}
-    for order in ORDERS:
-        if certain or order != "ymd" or "-" in text:  # 96-07-01 is written, but not 96/07/01
-            with suppress(ValueError):
-                found[order] = _date(**dict(zip(certain or order, parts, strict=True)))
-    return found
+        return date(1899, 12, 30) + timedelta(int(text[:5]))
+    numbers = re.findall(r"\d+", text[:100])
+    year_first = numbers and len(numbers[0]) in (4, 8)
+    if year_first or any(map(_WORDS.month, re.findall(r"[^\W\d]+", text[:100]))):
+        return _parsed(text, "mdy")
+    day = _parsed(text, order)
+    fields = {"d": day.day, "m": day.month, "y": day.year % 100}
+    # Where the order does not fit, dateutil tries another.
+    as_asked = [fields[letter] for letter in order] == [int(n) % 100 for n in numbers[:3]]
+    if not as_asked or (order == "ymd" and not re.search(r"-\s*\d+\s*-", text)):  # never 96/07/01
+        raise ValueError(text)
+    return day
 
 
-def _date(d: str, m: str, y: str) -> date:
-    if m.isalpha():
-        word = folded(m)
-        (month,) = (n for n, names in enumerate(_MONTHS, 1) if f" {word}" in f" {names}")
-    else:
-        month = int(m[:3])
-    if len(y) not in (2, 4) or len(d) > 2:
-        raise ValueError
-    century = 0 if len(y) == 4 else 1900 if int(y) >= 69 else 2000
-    return date(century + int(y), month, int(d))
+@lru_cache(2**16)
+def _parsed(text: str, order: str) -> date:
+    first = {"dayfirst": order == "dmy", "yearfirst": order == "ymd"}
+    spaced = re.sub(r",|(?<=[^\W\d])\.+", " ", text[:100])  # or 18,1996 would be one number
+    return parser.parse(spaced, _WORDS, ignoretz=True, **first).date()

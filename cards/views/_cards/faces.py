@@ -5,7 +5,8 @@ from functools import cache
 from itertools import islice
 
 from cards.card import RANKS, Card, hand
-from cards.views._kit.picture import GOLD, INK, PAPER, RED, Picture, box, label, moved, tag
+from cards.views._colors import GOLD, INK, PAPER, RED
+from cards.views._kit import Picture, box, label, moved, tag
 
 WIDTH, HEIGHT = 70, 98
 STRIP = 22  # how much of a covered card must show

@@ -4,21 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._kit import (
-    DIM,
-    GOLD,
-    HEIGHT,
-    SHADE,
-    STRIP,
-    WIDTH,
-    Picture,
-    back,
-    box,
-    face,
-    label,
-    moved,
-    tag,
-)
+from cards.views._cards.faces import HEIGHT, STRIP, WIDTH, back, face
+from cards.views._colors import DIM, GOLD, SHADE
+from cards.views._kit import Picture, box, label, moved, tag
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.linked import LinkedList, Node
-from cards.views._games import BlackHoleTable, Look, YukonTable, draw_tableau, search_tree
+from cards.views._cards import Look
+from cards.views._games import BlackHoleTable, YukonTable, draw_tableau, search_tree
 from cards.views._kit import Picture
 from cards.views._lists import Instant, Stepper, record
 from cards.views._members import MemberLists, Workload

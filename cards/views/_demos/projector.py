@@ -5,8 +5,9 @@ from typing import Any
 
 import ipywidgets
 
+from cards.views._colors import GOLD, SHADE
 from cards.views._demos.examples import DEMOS
-from cards.views._kit import GOLD, SHADE, Picture, box, button, label
+from cards.views._kit import Picture, box, button, label
 from cards.views._members import Workload
 from cards.views._widgets import View, push_button
 

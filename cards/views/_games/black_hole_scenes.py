@@ -5,22 +5,9 @@ from itertools import count
 
 from cards.blackhole import Position, small_deal, solve
 from cards.card import Card, hand
-from cards.views._games.piles import Look, lone_card, pile, place
-from cards.views._kit import (
-    DIM,
-    GOLD,
-    HEIGHT,
-    STRIP,
-    WIDTH,
-    Picture,
-    beside_or_above,
-    box,
-    label,
-    moved,
-    small_face,
-    stacked,
-    tag,
-)
+from cards.views._cards import HEIGHT, STRIP, WIDTH, Look, lone_card, pile, place, small_face
+from cards.views._colors import DIM, GOLD
+from cards.views._kit import Picture, beside_or_above, box, label, moved, stacked, tag
 
 HOLE = "hole"
 _PITCH, _ACROSS = 80, 9

@@ -12,10 +12,11 @@ import ipywidgets
 
 from cards.card import Card
 from cards.deck import shuffled
+from cards.views._cards import Look, framed
+from cards.views._colors import ALARM, GOLD, PALE
 from cards.views._games.history import History, Play, State
-from cards.views._games.piles import Look, framed
 from cards.views._games.saving import FileBox
-from cards.views._kit import ALARM, GOLD, PALE, Picture
+from cards.views._kit import Picture
 from cards.views._widgets import Refusal, View, push_button, slider, text_box, tick_box
 
 _KEYS = {

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from cards.card import Card, hand
-from cards.views._games.piles import Look, lone_card, pile, place
-from cards.views._kit import DIM, FELT, HEIGHT, WIDTH, Picture, label, suit_shape, tag
+from cards.views._cards import HEIGHT, WIDTH, Look, lone_card, pile, place, suit_shape
+from cards.views._colors import DIM, FELT
+from cards.views._kit import Picture, label, tag
 from cards.yukon.boards import FOUNDATION, Board, foundations_of, stacks_of
 from cards.yukon.notation import board_text
 

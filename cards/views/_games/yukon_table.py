@@ -7,8 +7,8 @@ from typing import Any
 from cards.card import Card
 from cards.guard import Guard
 from cards.pairs import list_from
+from cards.views._cards import Look
 from cards.views._games.history import Play
-from cards.views._games.piles import Look
 from cards.views._games.saving import YukonFileBox
 from cards.views._games.solitaire import Solitaire
 from cards.views._games.yukon_scenes import draw_tableau

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
 from cards.rates import Rate
-from cards.views._kit.picture import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE, SKY
+from cards.views._colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE, SKY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,18 +1,11 @@
-"""A drawing with a text form, and the few shapes that all drawings are made of.
-
-Everything is drawn on green felt, so it looks the same in any theme and on a git host.
-"""
+"""A drawing with a text form, and the few shapes that all drawings are made of."""
 
 from dataclasses import dataclass, field
 from html import escape
 
 from cards._support import printable
+from cards.views._colors import ALARM, FELT, GOLD, PALE, SANS
 
-FELT, SHADE, PALE, DIM, GOLD = "#14563c", "#0d3f2b", "#f6f3e7", "#a9cbb9", "#ffd166"
-PAPER, INK, RED, ALARM = "#fffefa", "#1d2330", "#c8202f", "#ff9d8f"
-SKY = "#8fd3ff"
-SANS = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
-MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 _WIDEST = 860
 
 # Our own suit shapes, 20 units tall around the origin, so that they need no font.
@@ -128,3 +121,11 @@ def caption(text: str, fill: str = PALE) -> Picture:
     """A line of text, to go above or below another picture."""
     body = label(text, 18, 27, 16, fill, text_anchor="start", font_weight=600)
     return Picture(body, 36 + 9 * len(text), 38, text)
+
+
+def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
+    return stacked(caption(title, ALARM if wrong else GOLD), picture)
+
+
+def compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
+    return beside_or_above(titled(first, a), titled(second, b, wrong=True))

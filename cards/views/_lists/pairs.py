@@ -2,20 +2,9 @@
 
 from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
-from cards.views._kit import (
-    DIM,
-    INK,
-    MONO,
-    PALE,
-    PAPER,
-    SHADE,
-    Picture,
-    box,
-    ink,
-    label,
-    moved,
-    tag,
-)
+from cards.views._cards import ink
+from cards.views._colors import DIM, INK, MONO, PALE, PAPER, SHADE
+from cards.views._kit import Picture, box, label, moved, tag
 from cards.views._lists.pointers import arrow
 
 _HALF, _TALL, _ACROSS, _DOWN, _MOST_PAIRS = 38, 30, 106, 62, 120

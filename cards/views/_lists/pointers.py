@@ -6,23 +6,9 @@ from itertools import count, pairwise
 
 from cards.card import Card
 from cards.linked import Node
-from cards.views._kit import (
-    ALARM,
-    DIM,
-    GOLD,
-    INK,
-    MONO,
-    PALE,
-    SHADE,
-    SMALL_HEIGHT,
-    SMALL_WIDTH,
-    Picture,
-    box,
-    label,
-    moved,
-    small_face,
-    tag,
-)
+from cards.views._cards import SMALL_HEIGHT, SMALL_WIDTH, small_face
+from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
+from cards.views._kit import Picture, box, label, moved, tag
 from cards.views._lists.heap import Snapshot, named_pointers, snapshot
 
 _Point = tuple[float, float]

@@ -4,21 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import CodeType
 
-from cards.views._kit import (
-    ALARM,
-    GOLD,
-    INK,
-    MONO,
-    PALE,
-    SHADE,
-    Picture,
-    box,
-    caption,
-    label,
-    listing,
-    side_by_side,
-    stacked,
-)
+from cards.views._colors import ALARM, GOLD, INK, MONO, PALE, SHADE
+from cards.views._kit import Picture, box, caption, label, listing, side_by_side, stacked
 from cards.views._lists.pointers import Diagram
 from cards.views._lists.trace import Instant, record
 from cards.views._widgets import Stepped

@@ -1,6 +1,6 @@
 """The member lists and their costs."""
 
-from cards.views._members.predictions import Predictions, evidence, rate_from
-from cards.views._members.race import MemberLists
-from cards.views._members.scenes import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
-from cards.views._members.workload import Workload, draw_totals
+from .predictions import Predictions, evidence, rate_from
+from .race import MemberLists
+from .scenes import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
+from .workload import Workload, draw_totals

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from math import log
 
-from cards.views._kit import DIM, PALE, SHADE, Picture, box, label, tag
+from cards.views._colors import DIM, PALE, SHADE
+from cards.views._kit import Picture, box, label, tag
 
 Line = tuple[Sequence[float], str, bool]  # counts, color, and whether it is dashed
 _FINE, _TENS = (1, 1.25, 1.5, 2, 3, 5, 10), (0.01, 0.1, *(10**power for power in range(12)))

@@ -5,22 +5,8 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
-from cards.views._kit import (
-    ALARM,
-    DIM,
-    GOLD,
-    INK,
-    PALE,
-    PAPER,
-    SHADE,
-    SKY,
-    Picture,
-    box,
-    button,
-    label,
-    side_by_side,
-    stacked,
-)
+from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
+from cards.views._kit import Picture, box, button, label, side_by_side, stacked
 from cards.views._members.log_plot import log_plot
 from cards.views._widgets import View, push_button
 

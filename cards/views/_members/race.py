@@ -12,7 +12,8 @@ from cards.members.counting import Counts, counting
 from cards.members.interface import numbered
 from cards.members.lists import NameNode
 from cards.members.threads import people
-from cards.views._kit import DIM, GOLD, PALE, SKY, Picture, label, stacked
+from cards.views._colors import DIM, GOLD, PALE, SKY
+from cards.views._kit import Picture, label, stacked
 from cards.views._members.scenes import (
     CITY,
     LEFT,

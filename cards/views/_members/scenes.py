@@ -7,21 +7,8 @@ from typing import Any
 from cards.members import Member
 from cards.members.lists import NameNode, ThreadedNode
 from cards.members.threads import Threads
-from cards.views._kit import (
-    ALARM,
-    DIM,
-    GOLD,
-    INK,
-    PALE,
-    PAPER,
-    SHADE,
-    SKY,
-    Picture,
-    box,
-    label,
-    moved,
-    tag,
-)
+from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
+from cards.views._kit import Picture, box, label, moved, tag
 
 NAME, CITY = "next_by_name", "next_by_city"
 WIDE, TALL, PITCH, LEFT = 92, 42, 116, 88

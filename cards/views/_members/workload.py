@@ -7,19 +7,8 @@ from itertools import groupby
 import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
-from cards.views._kit import (
-    ALARM,
-    DIM,
-    GOLD,
-    PALE,
-    SKY,
-    Picture,
-    box,
-    caption,
-    label,
-    side_by_side,
-    stacked,
-)
+from cards.views._colors import ALARM, DIM, GOLD, PALE, SKY
+from cards.views._kit import Picture, box, caption, label, side_by_side, stacked
 from cards.views._members.log_plot import log_plot
 from cards.views._widgets import ARROWS, View, slider
 

@@ -3,20 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from cards.layout import Layout
-from cards.views._kit import (
-    ALARM,
-    DIM,
-    FELT,
-    GOLD,
-    INK,
-    PALE,
-    SHADE,
-    Picture,
-    box,
-    label,
-    moved,
-    tag,
-)
+from cards.views._colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
+from cards.views._kit import Picture, box, label, moved, tag
 
 _MOST_CARDS = 120
 _CELL_HEIGHT = 26

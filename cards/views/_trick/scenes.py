@@ -5,22 +5,9 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._kit import (
-    DIM,
-    GOLD,
-    HEIGHT,
-    INK,
-    PALE,
-    SHADE,
-    STRIP,
-    WIDTH,
-    Picture,
-    box,
-    button,
-    face,
-    label,
-    tag,
-)
+from cards.views._cards import HEIGHT, STRIP, WIDTH, face
+from cards.views._colors import DIM, GOLD, INK, PALE, SHADE
+from cards.views._kit import Picture, box, button, label, tag
 
 _TABLE, _TOP = 860, 122
 _PILE = (36.0, _TOP + 10.0)

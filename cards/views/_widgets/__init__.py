@@ -1,7 +1,7 @@
 """What every widget is made of."""
 
-from cards.views._widgets.stepped import Stepped
-from cards.views._widgets.view import (
+from .stepped import Stepped
+from .view import (
     ARROWS,
     Frame,
     Problem,

@@ -1,6 +1,6 @@
 """Yukon on packed boards, for searches. Students need not read it."""
 
-from cards.yukon._fast.engine import (
+from .engine import (
     DOWN,
     HOME,
     SUIT,
@@ -16,5 +16,5 @@ from cards.yukon._fast.engine import (
     steps,
     useful,
 )
-from cards.yukon._fast.judgement import promise
-from cards.yukon._fast.packing import move_of, pack, step_of, unpack
+from .judgement import promise
+from .packing import move_of, pack, step_of, unpack

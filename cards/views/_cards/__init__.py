@@ -1,0 +1,15 @@
+"""Cards, alone and in piles."""
+
+from .faces import (
+    HEIGHT,
+    SMALL_HEIGHT,
+    SMALL_WIDTH,
+    STRIP,
+    WIDTH,
+    draw_cards,
+    face,
+    ink,
+    small_face,
+    suit_shape,
+)
+from .piles import Look, framed, lone_card, pile, place
