@@ -1,8 +1,9 @@
 """Starts the course, installing what it needs into .venv the first time.
 
-python3 start.py          open the course in JupyterLab
-python3 start.py test     run every test; further arguments go to pytest
-python3 start.py ARGS     run `cards ARGS`, such as: check exercises/01_linked_lists.ipynb
+python3 start.py                  open the course in JupyterLab
+python3 start.py test             run every test, on every core; further arguments go to pytest
+python3 start.py test --quick     run just the tests that take a minute in all
+python3 start.py ARGS             run `cards ARGS`, such as: check exercises/NAME.ipynb
 """
 
 from __future__ import annotations
@@ -70,7 +71,8 @@ def main(arguments: list[str]) -> int:
         install()
     if arguments[:1] == ["test"]:
         command = [str(PYTHON), "-m", "pytest", "--nbval", "--nbval-current-env"]
-        command += ["--doctest-modules", *arguments[1:]]
+        # A notebook's cells share a kernel, so each file stays on one core.
+        command += ["--doctest-modules", "-n", "logical", "--dist", "loadfile", *arguments[1:]]
         os.chdir(ROOT)
     else:
         opens_lab = not arguments or arguments[0].partition("=")[0] in ("--port", "--no-browser")

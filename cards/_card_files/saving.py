@@ -1,36 +1,67 @@
-"""A saved game: a first line that names it, then the cards, then the moves."""
+"""A deal or a saved game: perhaps a first line that names it, then the cards, then the moves."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
-from cards._card_files.reading import Line, lines_of, read_text
-from cards._support import write_whole
+from cards._support import BY_A_NEWER_RELEASE, write_whole
+from cards.card import Card, card
 from cards.course import CourseError
+from .reading import lines_of, read_text
 
 
-def saved_game(name: str, text: str, game: str) -> tuple[str, list[Line], list[Line]]:
-    """A saved game's first line ("" for a plain deal), the lines of its cards, and of its moves."""
-    lines = lines_of(text)
-    header = next((line for _, line in lines[:5] if _header(game).match(line)), "")
-    if header and not re.search(r"format 1\b", header, re.IGNORECASE):
-        raise CourseError(f"{name}: saved by a newer release of the course; upgrade this one")
-    split = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
-    return header, lines[:split], lines[split + 1 :]
+class CardFile:
+    """The `text` of a file of `game`. Its errors begin with `name`."""
+
+    def __init__(self, name: str, text: str, game: str) -> None:
+        self.name, lines = name, lines_of(text)
+        self.header = next((line for _, line in lines[:5] if _header(game).match(line)), "")
+        if self.header and not re.search(r"format 1\b", self.header, re.IGNORECASE):
+            raise self.error(f"saved {BY_A_NEWER_RELEASE}")
+        end = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
+        self.lines, self.moves = lines[:end], lines[end + 1 :]
+
+    def stated(self, unit: str) -> int | None:
+        """The first line's number of that unit, such as "card"."""
+        size = re.search(rf"(\d{{1,9}}) {unit}", self.header)
+        return int(size[1]) if size else None
+
+    def error(self, cause: object, line: int | None = None) -> CourseError:
+        place = f"{self.name}, line {line}" if line else self.name
+        return CourseError(f"{place}: {cause}")
+
+    def card(self, word: str, line: int) -> Card:
+        try:
+            return card(word)
+        except ValueError as error:
+            raise self.error(error, line) from None
+
+    def expect(self, found: list[tuple[int, Card]], deck: Iterable[Card], size: int = 0) -> None:
+        """Refuses a card that is there twice, one of `deck` that is not, or the wrong `size`."""
+        present = {each for _, each in found}
+        missing = [repr(each) for each in deck if each not in present]
+        names = ", ".join(missing[:6]) + (f" and {len(missing) - 6} more" if missing[6:] else "")
+        lack = f"{names} {'are' if missing[1:] else 'is'} missing"
+        first: dict[Card, int] = {}
+        for line, each in found:
+            if each in first:
+                also = f"{each!r} is also on line {first[each]}"
+                raise self.error(f"{also}, and {lack}." if missing else f"{also}.", line)
+            first[each] = line
+        if not found:
+            raise self.error("there are no cards in it")
+        if missing:
+            lines = f"lines {min(first.values())} to {max(first.values())}"
+            raise CourseError(f"{self.name}, {lines}: {lack}.")
+        if size and len(found) != size:
+            raise self.error(f"it holds {len(found)} cards, but its first line says {size}")
 
 
-def size_in(header: str, unit: str) -> int | None:
-    """The number before "cards" or "ranks" in a first line."""
-    size = re.search(rf"(\d{{1,9}}) {unit.removesuffix('s')}", header)
-    return int(size[1]) if size else None
-
-
-def write_saved_game(
-    path: Path, game: str, lines: Iterable[str], parse: Callable[[str, str], object]
-) -> None:
+def write_game(path: Path, game: str, lines: list[str], parse: Callable[[CardFile], Any]) -> None:
     """It may replace an earlier saved game, but no other file. `parse` must be able to read it."""
     text = "\n".join(lines) + "\n"
-    parse(f"{path}: not saved, because it could not be loaded again", text)
+    parse(CardFile(f"{path}: not saved, because it could not be loaded again", text, game))
     if path.exists() and not _header(game).match(read_text(path)):
         raise CourseError(f"{path}: this file is not a saved game of {game}, so it was left alone")
     write_whole(path, text)
@@ -38,8 +69,3 @@ def write_saved_game(
 
 def _header(game: str) -> re.Pattern[str]:
     return re.compile(rf"{game} saved game\W+format \d", re.IGNORECASE)
-
-
-def expect_count(name: str, found: Collection[object], size: int) -> None:
-    if len(found) != size:
-        raise CourseError(f"{name}: it holds {len(found)} cards, but its first line says {size}")

@@ -4,5 +4,5 @@ from .failures import FAILURES, describe, in_library, is_unwritten, own_lines
 from .files import PACKAGE, decode, read_bytes, write_whole
 from .jobs import cores, in_order
 from .sheets import from_text, read_sheet, write_sheet
-from .text import counted, printable, table
+from .text import BY_A_NEWER_RELEASE, counted, printable, table
 from .tracing import traced

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from cards._support.files import decode, read_bytes, write_whole
 from cards.course import CourseError
+from .files import decode, read_bytes, write_whole
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"

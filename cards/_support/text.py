@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+BY_A_NEWER_RELEASE = "by a newer release of the course; upgrade this one"
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 

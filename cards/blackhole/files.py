@@ -5,22 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cards._card_files import (
-    Line,
-    card_at,
-    error_at,
-    expect_count,
-    expect_once,
-    is_title,
-    read_text,
-    saved_game,
-    size_in,
-    words_of,
-    write_saved_game,
-)
+from cards._card_files import CardFile, is_title, read_text, words_of, write_game
 from cards.blackhole.game import START, Position
 from cards.card import RANKS, Card
-from cards.course import CourseError
 from cards.deck import full_deck
 
 __all__ = ["load_game", "position_text", "read_position", "save_game"]
@@ -52,21 +39,22 @@ def read_position(path: str | Path) -> Position:
 
 def load_game(path: str | Path) -> list[Position]:
     """The first position in a file, and the one after each of its moves. Raises CourseError."""
-    return _parse(str(path), re.sub(r"\r\n?", "\n", read_text(Path(path))))
-
-
-def _parse(name: str, text: str) -> list[Position]:
+    text = re.sub(r"\r\n?", "\n", read_text(Path(path)))
+    file = CardFile(str(path), text, "Black Hole")
     for numbering in _NUMBERINGS.values():
         code = re.sub(numbering.comment, lambda comment: "\n" * comment[0].count("\n"), text)
         if opening := re.search(numbering.opening, code, re.IGNORECASE):
-            return [_from_numbers(name, code, opening.end(), numbering)]
-    header, lines, moves = saved_game(name, text, "Black Hole")
-    positions = [_from_lines(name, lines, size_in(header, "ranks"), size_in(header, "cards"))]
-    for number, word in [(number, word) for number, line in moves for word in words_of(line)]:
-        card, now = card_at(name, number, word), positions[-1]
+            return [_from_numbers(file, code, opening.end(), numbering)]
+    return _parse(file)
+
+
+def _parse(file: CardFile) -> list[Position]:
+    positions = [_from_lines(file)]
+    for number, word in [(number, word) for number, line in file.moves for word in words_of(line)]:
+        card, now = file.card(word, number), positions[-1]
         options = {now.stacks[n][-1]: n for n in now.playable()}
         if card not in options:
-            raise error_at(name, number, f"{card!r} cannot be played on {now.hole!r}")
+            raise file.error(f"{card!r} cannot be played on {now.hole!r}", number)
         positions.append(now.after(options[card]))
     return positions
 
@@ -96,7 +84,7 @@ def save_game(path: str | Path, start: Position, moves: Sequence[Card] = ()) -> 
     if not _is_usual(start, cards):
         header += f", {start.ranks} ranks, {len(cards) + 1} cards"
     lines = [header, *_as_lines(start), "Moves:", " ".join(card.code for card in moves)]
-    write_saved_game(Path(path), "Black Hole", lines, _parse)
+    write_game(Path(path), "Black Hole", lines, _parse)
 
 
 def _is_usual(position: Position, cards: list[Card]) -> bool:
@@ -111,54 +99,49 @@ def _as_lines(position: Position) -> list[str]:
     return [f"Foundations: {position.hole.code}", *stacks]
 
 
-def _from_numbers(name: str, code: str, start: int, numbering: _Numbering) -> Position:
+def _from_numbers(file: CardFile, code: str, start: int, numbering: _Numbering) -> Position:
     end, cards, found = re.compile(r"[\];]").search(code, start), numbering.cards(), []
     if end is None:
-        raise CourseError(f"{name}, line {code.count(chr(10)) + 1}: the list has no closing ]")
+        raise file.error("the list has no closing ]", code.count("\n") + 1)
     for word in re.compile(r"[^\s,|]+").finditer(code, start, end.start()):
         line = code.count("\n", 0, word.start()) + 1
         if not word[0].isdecimal() or int(word[0][:9]) not in cards:
             span = f"from {min(cards)} to {max(cards)}"
-            raise error_at(name, line, f"{word[0][:20]!r} is not a card number {span}")
+            raise file.error(f"{word[0][:20]!r} is not a card number {span}", line)
         found.append((line, cards[int(word[0][:9])]))
-    expect_once(name, found, cards.values())
+    file.expect(found, cards.values())
     stacks = [tuple(card for _, card in reversed(found[n : n + 3])) for n in range(0, 51, 3)]
     return Position(START, tuple(stacks))
 
 
-def _from_lines(name: str, lines: list[Line], ranks: int | None, size: int | None) -> Position:
-    """A saved game that states its `ranks` and `size` may have any shape."""
+def _from_lines(file: CardFile) -> Position:
+    """A saved game whose first line states its ranks and its cards may have any shape."""
     holes: list[tuple[int, Card]] = []
     rows: list[tuple[int, tuple[Card, ...]]] = []
-    for number, line in lines:
+    for number, line in file.lines:
         label = re.match(r"(?:foundations?|(?:black *)?hole)\b *[:=]?", line, re.IGNORECASE)
         rest = line[label.end() :] if label else line
         if label and (label[0].endswith((":", "=")) or label[0].lower().startswith("f")):
-            holes += [(number, card_at(name, number, w)) for w in words_of(rest) if w != "-"]
+            holes += [(number, file.card(w, number)) for w in words_of(rest) if w != "-"]
         elif not is_title(line) or 0 < len(rows) < 17:
             words = [word for word in words_of(line) if word not in ("-", "–", "—")]
-            rows.append((number, tuple(card_at(name, number, word) for word in words)))
+            rows.append((number, tuple(file.card(word, number) for word in words)))
     if holes[1:]:
-        raise error_at(name, holes[1][0], f"the hole has one top card, not {len(holes)}")
+        raise file.error(f"the hole has one top card, not {len(holes)}", holes[1][0])
     if not rows:
-        raise CourseError(f"{name}: there are no stacks in it")
+        raise file.error("there are no stacks in it")
     holes = holes or [(rows[0][0], START)]
     hole, found = holes[0][1], [(number, card) for number, stack in rows for card in stack]
     stacks = tuple(stack for _, stack in rows)
-    if ranks and size:
-        _expect_size(name, holes + found, ranks, size)
+    if (ranks := file.stated("rank")) and (size := file.stated("card")):
+        file.expect(holes + found, [], size)
+        if not max(3, *(card.rank for _, card in holes + found)) <= ranks <= 13:
+            raise file.error(f"its first line says {ranks} ranks, which its cards do not fit")
         return Position(hole, stacks, ranks)
     if buried := [number for number, card in found if card == START]:
-        raise error_at(name, buried[0], "A♠ starts in the hole, not in a stack")
-    expect_once(name, holes + found, full_deck() if hole == START else [])
+        raise file.error("A♠ starts in the hole, not in a stack", buried[0])
+    file.expect(holes + found, full_deck() if hole == START else [])
     for index, (number, stack) in enumerate(rows):
         if len(stack) > 3 or index >= 17:
-            raise error_at(name, number, "there are 17 stacks, of at most 3 cards each")
+            raise file.error("there are 17 stacks, of at most 3 cards each", number)
     return Position(hole, stacks)
-
-
-def _expect_size(name: str, found: list[tuple[int, Card]], ranks: int, size: int) -> None:
-    expect_once(name, found, [])
-    expect_count(name, found, size)
-    if not max(3, *(card.rank for _, card in found)) <= ranks <= 13:
-        raise CourseError(f"{name}: its first line says {ranks} ranks, which its cards do not fit")

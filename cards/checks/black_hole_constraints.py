@@ -15,9 +15,9 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import ask
 from cards.views import draw_cards, draw_position
 from cards.views._kit import titled
+from ._kit import ask
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -83,11 +83,7 @@ def _games(attempt: Attempt, height: int = 3) -> list[Model]:
     return [Model(_TINY), Model(small_deal(1, 3, 2, height)), Model(drawn)]
 
 
-@exercise.question(
-    "played_last",
-    1,
-    hints=["Either array can say it.", "The steps run from 0 to `model.size - 1`."],
-)
+@exercise.question("played_last", 1)
 def _played_last(attempt: Attempt) -> None:
     for model in _games(attempt):
         number = model.stacks[0][0]
@@ -97,14 +93,7 @@ def _played_last(attempt: Attempt) -> None:
         _same(attempt, model, model.constraints(_ANY_ORDER), theirs, ours, rule)
 
 
-@exercise.question(
-    "back_to_back",
-    2,
-    hints=[
-        "`step_of` says when a card is played. How far apart are the two steps?",
-        "`abs` works on expressions. For 'or', write `(x) | (y)`, with the brackets.",
-    ],
-)
+@exercise.question("back_to_back", 2)
 def _back_to_back(attempt: Attempt) -> None:
     for model in _games(attempt):
         a, b = model.stacks[0][0], model.stacks[1][0]
@@ -116,15 +105,7 @@ def _back_to_back(attempt: Attempt) -> None:
         _same(attempt, model, model.constraints(_ANY_ORDER), theirs, [cp.any(meet)], rule)
 
 
-@exercise.question(
-    "in_stack_order",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "Each stack in `model.stacks` lists card numbers, top card first.",
-        "One constraint for each card and the card directly under it is enough.",
-    ],
-)
+@exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
     for model in [*_games(attempt)[::-1], *_games(attempt, 5)[1:]]:
         theirs = _posted(attempt, "in_stack_order", model)
@@ -132,15 +113,7 @@ def _in_stack_order(attempt: Attempt) -> None:
         _same(attempt, model, model.constraints(_ANY_ORDER), theirs, model.precedence(), rule)
 
 
-@exercise.question(
-    "no_wrapping",
-    3,
-    forbid=_LIBRARY,
-    hints=[
-        "A card number's rank, counting from 0, is `number % model.ranks`.",
-        "List the allowed pairs, and use `cp.Table` on each step and the one before it.",
-    ],
-)
+@exercise.question("no_wrapping", 3, forbid=_LIBRARY)
 def _no_wrapping(attempt: Attempt) -> None:
     for model in [Model(_TINY), *(Model(small_deal(1, ranks, 2)) for ranks in (3, 4))]:
         theirs = _posted(attempt, "no_wrapping", model)
@@ -153,15 +126,7 @@ def _no_wrapping(attempt: Attempt) -> None:
         _same(attempt, model, model.constraints(_ANY_ORDER[1:]), theirs, ours, rule)
 
 
-@exercise.question(
-    "channel",
-    3,
-    forbid=(*_LIBRARY, cp.Inverse),
-    hints=[
-        "Take a step. Look up its card, and then look up that card's step. What should you get?",
-        "Would that be enough to stop one card from being at two steps?",
-    ],
-)
+@exercise.question("channel", 3, forbid=(*_LIBRARY, cp.Inverse))
 def _channel(attempt: Attempt) -> None:
     for model in Model(make_position("3S 2S", ranks=3)), Model(_TINY):
         theirs = _posted(attempt, "channel", model)
@@ -176,27 +141,10 @@ def _parts_in(constraint: Any) -> int:
     return sum(map(_parts_in, constraint.args)) if constraint.name == "and" else 1
 
 
-exercise.written(
-    "redundant",
-    4,
-    hints=[
-        "Suppose that one card were at two steps. What would channelling say about its `step_of`?",
-        "One kind of extra constraint removes no solutions. The other removes some.",
-    ],
-)
+exercise.written("redundant", 4)
 
 
-@exercise.question(
-    "twin_rule",
-    3,
-    stretch=True,
-    forbid=_LIBRARY,
-    hints=[
-        "Suppose that `second` came first. When would exchanging the two still be a legal game?",
-        "`first` would move earlier, so its cover must be gone. `second` would move later.",
-        "`cp.all([])` is a plain True, with no `.implies`. Use `cp.any` of the ways out instead.",
-    ],
-)
+@exercise.question("twin_rule", 3, stretch=True, forbid=_LIBRARY)
 def _twin_rule(attempt: Attempt) -> None:
     model = Model(make_position("2S 3H AH | 3S 2H 4S | 4H", ranks=4))
     other = Model(make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4))

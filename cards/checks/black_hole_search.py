@@ -7,21 +7,12 @@ from itertools import count
 from random import Random
 
 from cards.blackhole import Position, make_position, plain, small_deal, solve
-from cards.card import Card
+from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import (
-    as_typed,
-    ask,
-    expect_truth,
-    fixed,
-    items_of,
-    lines,
-    reachable,
-    replay,
-    small_games,
-)
 from cards.views import draw_position
 from cards.views._kit import titled
+from ._cases import fixed, lines, reachable, replay, small_games
+from ._kit import as_typed, ask, expect_truth, items_of
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -51,15 +42,7 @@ _RULES = {"moves": _working_moves, "played": _working_played}
 _RUNS = count()
 
 
-@exercise.question(
-    "moves",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "The top card of a stack is `stack[-1]`, if the stack has any cards.",
-        "Across the join of the circle, two neighbours differ by `position.ranks - 1`.",
-    ],
-)
+@exercise.question("moves", 2, forbid=_LIBRARY)
 def _moves(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
         got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
@@ -74,27 +57,17 @@ def _moves(attempt: Attempt) -> None:
             attempt.fail(f"You missed {card!r}.", why)
 
 
-@exercise.question(
-    "played",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "Build a new tuple of stacks. All but one of them are the same as before.",
-        "`stack[:-1]` is a stack without its top card. `tuple(...)` makes a tuple from a list.",
-    ],
-)
+@exercise.question("played", 2, forbid=_LIBRARY)
 def _played(attempt: Attempt) -> None:
     for position in [*_SMALL, *small_games(attempt, 5)]:
         for wanted in map(position.after, position.playable()):
             got = ask(attempt, "played", position, wanted.hole)
             if not isinstance(got, Position):
-                attempt.fail(
-                    f"You returned {show(got)}.", "Return `Position(hole, stacks, ranks)`."
-                )
+                advice = "Return `Position(hole, stacks, ranks)`."
+                attempt.fail(f"You returned {show(got)}.", advice)
             if not isinstance(got.stacks, tuple) or any(type(s) is not tuple for s in got.stacks):
-                attempt.fail(
-                    "The stacks must be a tuple of tuples, or no set can hold the position."
-                )
+                headline = "The stacks must be a tuple of tuples, or no set can hold the position."
+                attempt.fail(headline)
             if got != wanted:
                 advice = "The card goes on the hole, and leaves its stack. An empty stack stays."
                 advice = "Pass `position.ranks` on." if got.ranks != wanted.ranks else advice
@@ -102,13 +75,7 @@ def _played(attempt: Attempt) -> None:
                 attempt.fail("You returned: {}. It should be: {}.".format(*both), advice)
 
 
-@exercise.question(
-    "is_solution",
-    2,
-    forbid=_SOLVERS,
-    supplies=_RULES,
-    hints=["Play the cards one at a time, testing each first.", "Legal moves are not yet a win."],
-)
+@exercise.question("is_solution", 2, forbid=_SOLVERS, supplies=_RULES)
 def _is_solution(attempt: Attempt) -> None:
     small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
     for position in [*small, *small_games(attempt, 3)]:
@@ -121,18 +88,7 @@ def _is_solution(attempt: Attempt) -> None:
             expect_truth(attempt, got, wins, f"The line is {show(line)}. {why}")
 
 
-@exercise.question(
-    "longest_line",
-    4,
-    forbid=_SOLVERS,
-    supplies=_RULES,
-    seconds=2.5,
-    hints=[
-        "The longest line starts with some move, and goes on with the longest line after it.",
-        "Unlike `backtrack`, you cannot stop at the first move that leads somewhere.",
-        "Keep a dictionary from each position to its answer, and pass it to a recursive helper.",
-    ],
-)
+@exercise.question("longest_line", 4, forbid=_SOLVERS, supplies=_RULES, seconds=2.5)
 def _longest_line(attempt: Attempt) -> str:
     def judge(position: Position) -> None:
         got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
@@ -149,10 +105,8 @@ def _longest_line(attempt: Attempt) -> str:
     attempt.earn(2)
 
     # A new order each time, in case the answer still remembers this game from the last check.
-    singles = Random(next(_RUNS)).sample(
-        ["2S", "2H", "2C", "2D", "3S", "3H", "3C", "AH", "AC", "AD", "9D"], 11
-    )
-    crowded, states = make_position("|".join(singles)), 0
+    singles = Random(next(_RUNS)).sample(hand("2S 2H 2C 2D 3S 3H 3C AH AC AD 9D"), 11)
+    crowded, states = make_position("|".join(card.code for card in singles)), 0
     limit = 8 * len(reachable([crowded]))  # enough to call `moves` on every arrival, and again
 
     def counting_moves(position: Position) -> list[Card]:
@@ -173,14 +127,7 @@ def _longest_line(attempt: Attempt) -> str:
     return f"Right. On the crowded game it expanded {states} states."
 
 
-@exercise.question(
-    "canonical",
-    3,
-    hints=[
-        "Turn each stack into a tuple of ranks. What then hides the order of the stacks?",
-        "A set would also hide that two stacks are alike, and that matters.",
-    ],
-)
+@exercise.question("canonical", 3)
 def _canonical(attempt: Attempt) -> str:
     def key(position: Position) -> object:
         got = ask(attempt, "canonical", position)
@@ -236,11 +183,6 @@ def _shape(position: Position) -> Counter[bytes]:
     forbid=(*_SOLVERS, Position.after),
     supplies={"moves": _working_moves},
     seconds=2.5,
-    hints=[
-        "Every card is played straight after a neighbour. Could some card have none available?",
-        "A card's neighbour is no use as the one before it, if it lies beneath that card.",
-        "Count. Each card of a rank needs its own neighbour before it, and the hole can be one.",
-    ],
 )
 def _hopeless(attempt: Attempt) -> str:
     def no_search(*_: object) -> None:
@@ -269,11 +211,7 @@ def _judge_rule(attempt: Attempt) -> str:
     return share
 
 
-exercise.written(
-    "why_sound",
-    3,
-    hints=["Suppose that there is a winning line. Show that your rule then returns False."],
-)
+exercise.written("why_sound", 3)
 
 
 @exercise.question(
@@ -282,10 +220,6 @@ exercise.written(
     stretch=True,
     forbid=_SOLVERS,
     supplies={**_RULES, "canonical": lambda p: (p.hole.rank, frozenset(_shape(p).items()))},
-    hints=[
-        "A won position has one winning line: the empty one. Any other has the sum over its moves.",
-        "Positions with the same canonical key have the same count. Is the dominance rule safe?",
-    ],
 )
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")

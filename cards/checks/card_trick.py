@@ -8,17 +8,6 @@ from typing import Any, NoReturn
 from cards._support import counted
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import (
-    EASY,
-    Case,
-    ask,
-    check_module,
-    dealt,
-    refuse_python_lists,
-    relinked,
-    samples,
-    typed,
-)
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
 from cards.layout import Layout
@@ -26,6 +15,8 @@ from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.trick import Trick
 from cards.views import draw_cards, draw_nodes
 from cards.views._kit import titled
+from ._cases import EASY, Case, dealt, judge_trick, on_chain, refuse_python_lists, relinked, samples
+from ._kit import ask, typed
 
 __all__ = ["Player", "check", "exercise", "hint", "progress"]
 
@@ -43,15 +34,7 @@ def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
         yield attempt.rng.sample(full_deck(), width * rows), width
 
 
-@exercise.question(
-    "link",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "A new node is easiest to add at the front. Which card should you add first, then?",
-        "`reversed(cards)` goes through a list backwards without changing it.",
-    ],
-)
+@exercise.question("link", 2, forbid=_LIBRARY)
 def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
@@ -75,28 +58,13 @@ def _link(attempt: Attempt) -> str:
     return "Right."
 
 
-@exercise.question(
-    "deal_across",
-    3,
-    forbid=_LIBRARY,
-    hints=[
-        "Keep two Python lists with `width` entries: each column's first node, and its last.",
-        "Card number n goes to column `n % width`. A column's first card is a special case.",
-        "Before you move a node, save its `next`. Then set that to None: it ends a column now.",
-    ],
-)
+@exercise.question("deal_across", 3, forbid=_LIBRARY)
 def _deal_across(attempt: Attempt) -> str:
-    deal_across = attempt.function("deal_across")
-
     def judge(cards: list[Card], width: int) -> None:
-        top = chain(cards)
-        nodes = list(nodes_in(top))
-        case = Case(attempt, f"step_through(deal_across, chain({typed(cards)}), {width})", top=top)
-        got = attempt.call(deal_across, top, width)
+        case, nodes, got = on_chain(attempt, "deal_across", cards, width, called="top")
         piles = list(got) if isinstance(got, list | tuple) else []
-        if len(piles) != width or any(
-            not isinstance(p, list | tuple) or len(p) != 2 for p in piles
-        ):
+        all_pairs = all(isinstance(pile, list | tuple) and len(pile) == 2 for pile in piles)
+        if len(piles) != width or not all_pairs:
             attempt.fail(
                 f"With a width of {width} you returned {show(got)}.",
                 f"Return a list of {width} pairs `(first, last)`, one for each column.",
@@ -133,19 +101,11 @@ def _deal_across(attempt: Attempt) -> str:
     for cards, width in _layouts(attempt):
         judge(cards, width)
     attempt.earn(2)
-    refuse_python_lists(attempt, deal_across, 2)
+    refuse_python_lists(attempt, "deal_across", 2)
     return "Right: every node was relinked, and each column knows its ends."
 
 
-@exercise.question(
-    "pickup_order",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "Start with a list of all the columns except the chosen one.",
-        "Slices can cut that list in two, and `+` can join lists.",
-    ],
-)
+@exercise.question("pickup_order", 2, forbid=_LIBRARY)
 def _pickup_order(attempt: Attempt) -> str:
     for width in 3, 2, 4, 5, attempt.rng.randint(6, 12):
         for above, chosen in product(sorted(range(width), key=lambda k: k != 1), range(width)):
@@ -166,15 +126,7 @@ def _pickup_order(attempt: Attempt) -> str:
     return "Right, for every width."
 
 
-@exercise.question(
-    "join",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "Draw three piles. Which arrows differ between that picture and the joined deck?",
-        "For each pile and the one after it, one pointer changes. You are given both its ends.",
-    ],
-)
+@exercise.question("join", 2, forbid=_LIBRARY)
 def _join(attempt: Attempt) -> str:
     join = attempt.function("join")
 
@@ -230,27 +182,14 @@ def _working_join(piles: Sequence[_Ends]) -> Node | None:
         "pickup_order": lambda width, chosen, above: Layout(width, 1, above).play_round(chosen),
         "join": _working_join,
     },
-    hints=[
-        "What does `deal_across` need, and what does it return? Your fields must hold those.",
-        "A method must be able to tell the state from the fields. Which methods change the state?",
-        "`gather` puts the piles in pickup order and joins them. No method needs to touch `next`.",
-    ],
 )
 def _my_trick(attempt: Attempt) -> str:
-    check_module(attempt)
+    judge_trick(attempt)
     return "Right: linked lists throughout, two states, and gathering in O(columns)."
 
 
-exercise.written(
-    "design",
-    3,
-    hints=["Describe your fields twice: with the cards in the hand, and with them on the table."],
-)
-exercise.written(
-    "costs",
-    3,
-    hints=["For each method, find its loops. How many times does each one go round?"],
-)
+exercise.written("design", 3)
+exercise.written("costs", 3)
 
 
 class Player:
@@ -330,14 +269,7 @@ def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
     return [titled("The deck at the end", draw_cards(deck)), f"Counting from 0, {where}."]
 
 
-@exercise.question(
-    "perform",
-    3,
-    hints=[
-        "A round is three steps: deal, ask, gather.",
-        "Ask again in every round, with the columns as they lie now: `ask(trick.columns())`.",
-    ],
-)
+@exercise.question("perform", 3)
 def _perform(attempt: Attempt) -> str:
     layouts = [Layout(3, 7, 1), Layout(4, 4, 1), Layout(4, 4, 2), Layout(2, 8, 0), Layout(5, 9, 2)]
     for layout in layouts:
@@ -352,15 +284,7 @@ def _perform(attempt: Attempt) -> str:
     return "Right, for every card of five different layouts."
 
 
-@exercise.question(
-    "read_mind",
-    3,
-    stretch=True,
-    hints=[
-        "Do not count to a position. Remember which cards fit every answer so far.",
-        "Cards can go in a set, and `&` keeps what two sets share. Stop when one card is left.",
-    ],
-)
+@exercise.question("read_mind", 3, stretch=True)
 def _read_mind(attempt: Attempt) -> str:
     shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9)]
     layouts = [Layout(columns, rows) for columns, rows in shapes]

@@ -1,21 +1,20 @@
 """Checks for 01_linked_lists."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 from itertools import permutations, product
-from typing import Any
 
 from cards._support import counted
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import EASY, Case, refuse_python_lists, relinked, samples, typed
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import draw_nodes
 from cards.views._kit import titled
 from cards.views._lists import reachable
+from ._cases import EASY, Case, on_chain, refuse_python_lists, relinked, samples
+from ._kit import typed
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
 
@@ -26,21 +25,10 @@ _LIBRARY = (LinkedList, cards_in, chain, nodes_in)
 _NO_RETURN = "Your function returned None. Does every path through it end in `return`?"
 
 
-@exercise.question(
-    "length",
-    1,
-    forbid=_LIBRARY,
-    hints=[
-        "Start from the lesson's walk: a name that begins at `head` and follows `next`.",
-        "Count once for each node that you visit, and stop when the name is None.",
-    ],
-)
+@exercise.question("length", 1, forbid=_LIBRARY)
 def _length(attempt: Attempt) -> str:
-    length = attempt.function("length")
     for cards in samples(attempt, [1, 2, 3, 0]):
-        head = chain(cards)
-        case = Case(attempt, f"step_through(length, chain({typed(cards)}))", head=head)
-        got = attempt.call(length, head)
+        case, _, got = on_chain(attempt, "length", cards)
         if got != len(cards):
             advice = {
                 None: _NO_RETURN + " Printing a number is not returning it.",
@@ -54,15 +42,7 @@ def _length(attempt: Attempt) -> str:
     return "Right, for the empty chain too."
 
 
-@exercise.question(
-    "push",
-    1,
-    forbid=_LIBRARY,
-    hints=[
-        "`Node(card, next)` makes a node and sets its pointer in one go.",
-        "What should the new node point at? And which node is the head now?",
-    ],
-)
+@exercise.question("push", 1, forbid=_LIBRARY)
 def _push(attempt: Attempt) -> str:
     push = attempt.function("push")
     for new, *cards in samples(attempt, [2, 3, 1]):
@@ -89,22 +69,10 @@ def _push(attempt: Attempt) -> str:
     return "Right, and in constant time."
 
 
-@exercise.question(
-    "card_at",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "To reach position 2 you follow two arrows.",
-        "The chain can run out on the way, or exactly as you arrive. Both give None.",
-    ],
-)
+@exercise.question("card_at", 2, forbid=_LIBRARY)
 def _card_at(attempt: Attempt) -> str:
-    card_at = attempt.function("card_at")
-
     def judge(cards: list[Card], position: int) -> None:
-        head = chain(cards)
-        case = Case(attempt, f"step_through(card_at, chain({typed(cards)}), {position})", head=head)
-        got = attempt.call(card_at, head, position)
+        case, _, got = on_chain(attempt, "card_at", cards, position)
         wanted = cards[position] if position < len(cards) else None
         if got != wanted:
             advice = "The top card is at position 0, so position n is n arrows from the head."
@@ -126,16 +94,7 @@ def _card_at(attempt: Attempt) -> str:
     return "Right, past the end too."
 
 
-@exercise.question(
-    "splice_after",
-    2,
-    forbid=_LIBRARY,
-    hints=[
-        "Two pointers change: the one out of `node`, and the one out of the packet's last node.",
-        "Once you overwrite `node.next`, nothing leads to the rest of the deck. Use it first.",
-        "An empty packet has no last node. Deal with that case before you look for one.",
-    ],
-)
+@exercise.question("splice_after", 2, forbid=_LIBRARY)
 def _splice_after(attempt: Attempt) -> str:
     splice_after = attempt.function("splice_after")
 
@@ -170,24 +129,10 @@ def _splice_after(attempt: Attempt) -> str:
     return "Right: nothing was copied, and nothing was lost."
 
 
-@exercise.question(
-    "deal_two",
-    3,
-    forbid=_LIBRARY,
-    hints=[
-        "Draw five nodes. In the result, where does each node's arrow point, compared with now?",
-        "One way: keep a name for the last node of each hand. Another: find that pattern.",
-        "Remember the two heads before you start, and save `node.next` before you change it.",
-    ],
-)
+@exercise.question("deal_two", 3, forbid=_LIBRARY)
 def _deal_two(attempt: Attempt) -> str:
-    deal_two = attempt.function("deal_two")
-
     def judge(cards: list[Card]) -> None:
-        head = chain(cards)
-        nodes = list(nodes_in(head))
-        case = Case(attempt, f"step_through(deal_two, chain({typed(cards)}))", head=head)
-        got = attempt.call(deal_two, head)
+        case, nodes, got = on_chain(attempt, "deal_two", cards)
         if not isinstance(got, tuple | list) or len(got) != 2:
             attempt.fail(f"You returned {show(got)}.", "Return two heads: `return left, right`.")
 
@@ -211,27 +156,14 @@ def _deal_two(attempt: Attempt) -> str:
     for cards in samples(attempt, [3, 5, 1, 0]):
         judge(cards)
     attempt.earn(1)
-    refuse_python_lists(attempt, deal_two)
+    refuse_python_lists(attempt, "deal_two")
     return "Right: every node was relinked, and none copied."
 
 
-@exercise.question(
-    "reverse",
-    3,
-    forbid=_LIBRARY,
-    hints=[
-        "With real cards: take the top card and put it on a new pile, until none is left.",
-        "Keep one name for the pile that is already reversed. It starts as None.",
-        "Turning a node's arrow round loses the rest of the chain, unless a third name holds it.",
-    ],
-)
+@exercise.question("reverse", 3, forbid=_LIBRARY)
 def _reverse(attempt: Attempt) -> str:
-    reverse = attempt.function("reverse")
     for cards in samples(attempt, [2, 3, 4, 1, 0]):
-        head = chain(cards)
-        nodes = list(nodes_in(head))
-        case = Case(attempt, f"step_through(reverse, chain({typed(cards)}))", head=head)
-        got = attempt.call(reverse, head)
+        case, nodes, got = on_chain(attempt, "reverse", cards)
 
         def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
             if not found:
@@ -246,8 +178,8 @@ def _reverse(attempt: Attempt) -> str:
 
         case.expect({"result": got}, {"result": nodes[::-1]}, diagnose)
     attempt.earn(2)
-    refuse_python_lists(attempt, reverse)
-    _within(attempt, reverse, 200, 8 * 200, "One walk down the chain is enough.")
+    refuse_python_lists(attempt, "reverse")
+    _within(attempt, "reverse", 200, 8 * 200, "One walk down the chain is enough.")
     return "Right: in linear time, with no new nodes."
 
 
@@ -266,15 +198,7 @@ def faulty_remove(deck: LinkedList, target: Card) -> None:
         deck.tail = None
 
 
-@exercise.question(
-    "find_bug",
-    2,
-    names=["bug_deck", "bug_card"],
-    hints=[
-        "The cards always come out right. What else does a LinkedList promise?",
-        "Which pointers does the function set? Is there a case in which that is not enough?",
-    ],
-)
+@exercise.question("find_bug", 2, names=["bug_deck", "bug_card"])
 def _find_bug(attempt: Attempt) -> str:
     cards, target = attempt.get("bug_deck"), attempt.get("bug_card")
     try:
@@ -301,15 +225,7 @@ def _find_bug(attempt: Attempt) -> str:
     return "Right, and no smaller deck shows it."
 
 
-@exercise.question(
-    "remove",
-    2,
-    forbid=(*_LIBRARY, faulty_remove),
-    hints=[
-        "In the case that you found, which node should `deck.tail` point at afterwards?",
-        "The function already has a name for that node.",
-    ],
-)
+@exercise.question("remove", 2, forbid=(*_LIBRARY, faulty_remove))
 def _remove(attempt: Attempt) -> str:
     remove = attempt.function("remove")
     small = [(EASY[:size], EASY[at]) for size in (3, 2, 1, 0) for at in range(size + 1)]
@@ -344,14 +260,7 @@ def _removal_advice(cards: list[Card], target: Card, found: list[Node]) -> str:
     return f"Just the {target!r} should go. A card matches only if its rank and its suit both do."
 
 
-exercise.written(
-    "last_card",
-    3,
-    hints=[
-        "After the last node is gone, which pointers must have changed? What must they point at?",
-        "Suppose the list also kept a pointer to its second-last node. Remove two cards in a row.",
-    ],
-)
+exercise.written("last_card", 3)
 
 
 def _working_deal_two(head: Node | None) -> tuple[Node | None, Node | None]:
@@ -360,25 +269,11 @@ def _working_deal_two(head: Node | None) -> tuple[Node | None, Node | None]:
 
 
 @exercise.question(
-    "sort_by_rank",
-    3,
-    stretch=True,
-    forbid=_LIBRARY,
-    supplies={"deal_two": _working_deal_two},
-    hints=[
-        "A chain of no cards, or of one, is sorted already.",
-        "Write `merge(a, b)` for two sorted chains first. The lower of the two heads goes next.",
-        "When one chain runs out, the rest of the other can be attached with a single pointer.",
-    ],
+    "sort_by_rank", 3, stretch=True, forbid=_LIBRARY, supplies={"deal_two": _working_deal_two}
 )
 def _sort_by_rank(attempt: Attempt) -> str:
-    sort_by_rank = attempt.function("sort_by_rank")
-
     def judge(cards: list[Card]) -> None:
-        head = chain(cards)
-        nodes = list(nodes_in(head))
-        case = Case(attempt, f"step_through(sort_by_rank, chain({typed(cards)}))", head=head)
-        got = attempt.call(sort_by_rank, head)
+        case, nodes, got = on_chain(attempt, "sort_by_rank", cards)
         # Cards of one rank may come in any order, so the student's order settles ties.
         place = {node: index for index, node in enumerate(reachable([got]))}
         rank = {node: card.rank for node, card in zip(nodes, cards, strict=True)}
@@ -395,21 +290,19 @@ def _sort_by_rank(attempt: Attempt) -> str:
     ties = [hand(f"{a}S {b}H {c}C") for a, b, c in product("2T", repeat=3)]
     for cards in [*small, *ties, *samples(attempt, [])]:
         judge(cards)
-    refuse_python_lists(attempt, sort_by_rank)
+    refuse_python_lists(attempt, "sort_by_rank")
     attempt.earn(1)
     budget = round(12 * 400 * math.log2(400))
-    _within(attempt, sort_by_rank, 400, budget, "Deal into two hands, sort each, and merge them.")
+    _within(attempt, "sort_by_rank", 400, budget, "Deal into two hands, sort each, and merge them.")
     return "Right, and within O(n log n) steps. The method in the question is merge sort."
 
 
-def _within(
-    attempt: Attempt, function: Callable[..., Any], size: int, budget: int, advice: str
-) -> None:
-    """Fails if `function` takes more than `budget` pointer steps on a chain of `size` cards."""
+def _within(attempt: Attempt, name: str, size: int, budget: int, advice: str) -> None:
+    """Fails if the function takes more than `budget` pointer steps on a chain of `size` cards."""
     head = chain(attempt.rng.choices(full_deck(), k=size))
     attempt.case("")
     with pointer_steps() as steps:
-        attempt.call(function, head)
+        attempt.call(attempt.function(name), head)
     if steps.count > budget:
         attempt.fail(
             f"The result is right, but {size} cards took {steps.count:,} pointer steps.",

@@ -2,9 +2,9 @@
 
 from cards.card import hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import ask
 from cards.deck import full_deck
 from cards.views import draw_cards
+from ._kit import ask
 
 __all__ = ["check", "exercise", "hint"]
 
@@ -12,11 +12,7 @@ exercise = Exercise("00_start_here")
 check, hint = exercise.check, exercise.hint
 
 
-@exercise.question(
-    "count_red",
-    1,
-    hints=["Two suits are red.", 'Every card has a `color`, which is "red" or "black".'],
-)
+@exercise.question("count_red", 1)
 def _count_red(attempt: Attempt) -> str:
     small = [hand(text) for text in ("", "2H", "9S", "7D 9S", "2H 7D QC")]
     for cards in [*small, *(attempt.rng.sample(full_deck(), size) for size in range(4, 13))]:

@@ -8,8 +8,6 @@ from itertools import product
 from typing import Any
 
 from cards.checks import Attempt, Code, Exercise, show
-from cards.checks._cases import random_people, run_on_threads, typed_people
-from cards.checks._kit import Stop
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting
@@ -17,6 +15,8 @@ from cards.members.threads import Threads, people
 from cards.views import draw_threads
 from cards.views._kit import titled
 from cards.views._members import draw_totals, evidence, rate_from
+from ._cases import random_people, run_on_threads, typed_people
+from ._kit import Stop
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -51,15 +51,7 @@ def _a_point_each(attempt: Attempt, complaints: list[_Complaint]) -> None:
         attempt.fail(*complaint)
 
 
-@exercise.question(
-    "grid",
-    5,
-    names=_ROW_NAMES,
-    hints=[
-        "Split each operation in two: finding the member, and then changing the structure.",
-        "The dearer half decides. Which structures can find someone without passing everyone?",
-    ],
-)
+@exercise.question("grid", 5, names=_ROW_NAMES)
 def _grid(attempt: Attempt) -> str:
     _a_point_each(attempt, list(map(_about_row, _ROWS, _answers(attempt, _ROW_NAMES))))
     return "Right, all twenty."
@@ -88,15 +80,7 @@ def _test_condition(
     return bool(attempt.call(condition, member))
 
 
-@exercise.question(
-    "conditions",
-    2,
-    names=["gave_at_least", "unpaid_in"],
-    hints=[
-        "Each has the shape of the lesson's `lives_in`: an inner function, which is returned.",
-        "A date has a `year`. But `last_fee` is None for someone who has never paid.",
-    ],
-)
+@exercise.question("conditions", 2, names=["gave_at_least", "unpaid_in"])
 def _conditions(attempt: Attempt) -> str:
     gave_at_least = attempt.function("gave_at_least")
     drawn = [[attempt.rng.randrange(10, 20) for _ in range(2)] for _ in range(10)]
@@ -105,9 +89,8 @@ def _conditions(attempt: Attempt) -> str:
         made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
         got = _test_condition(attempt, *made, f"total_donations={total}, last_donation=5", member)
         if got != (total >= amount):
-            advice = (
-                "Exactly the amount is enough." if total == amount else "Look at `total_donations`."
-            )
+            exact = total == amount
+            advice = "Exactly the amount is enough." if exact else "Look at `total_donations`."
             attempt.fail(f"For ${total} in all, `{made[0]}` said {got}.", advice)
     attempt.earn(1)
     unpaid_in = attempt.function("unpaid_in")
@@ -123,14 +106,7 @@ def _conditions(attempt: Attempt) -> str:
     return "Right."
 
 
-@exercise.question(
-    "all_of",
-    2,
-    hints=[
-        "Inside `all_of`, `conditions` is a tuple of functions. Return one new function.",
-        "The new function can say False at the first failure, but True only after the last.",
-    ],
-)
+@exercise.question("all_of", 2)
 def _all_of(attempt: Attempt) -> str:
     all_of, (roy, chan) = attempt.function("all_of"), people("Roy of Banff, Chan of Gaspé")
     for answers in (each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)):
@@ -144,25 +120,16 @@ def _all_of(attempt: Attempt) -> str:
             advice = (
                 "Every condition must hold." if answers else "With none to fail, all of them hold."
             )
-            attempt.fail(
-                f"The conditions said {list(answers)}; yours said {not all(answers)}.", advice
-            )
+            headline = f"The conditions said {list(answers)}; yours said {not all(answers)}."
+            attempt.fail(headline, advice)
         if [bool(attempt.call(combined, m)) for m in (chan, roy)] != [True, all(answers)]:
             advice = "It will be called for every member, so it must not use anything up."
-            attempt.fail(
-                "Your function is right the first time it is called, but not later.", advice
-            )
+            headline = "Your function is right the first time it is called, but not later."
+            attempt.fail(headline, advice)
     return "Right."
 
 
-@exercise.question(
-    "mailing_list",
-    2,
-    hints=[
-        "One of the party's operations gives the right order. Filter what it returns.",
-        "Collect `label(member)` for each member who meets the condition.",
-    ],
-)
+@exercise.question("mailing_list", 2)
 def _mailing_list(attempt: Attempt) -> str:
     mailing_list = attempt.function("mailing_list")
     parties = [
@@ -184,9 +151,8 @@ def _mailing_list(attempt: Attempt) -> str:
             advice = "Keep those who meet the condition, and give each one's label."
             if isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
                 advice = "These are the right labels, but not in the order of `by_city`."
-            attempt.fail(
-                "That is not the list.", Code(f"yours:    {got!r:.300}\nexpected: {wanted}"), advice
-            )
+            both = Code(f"yours:    {got!r:.300}\nexpected: {wanted}")
+            attempt.fail("That is not the list.", both, advice)
         if party.by_city() != before:
             attempt.fail("Making a mailing list changed the party.")
     return "Right, on all five structures. That is what the abstract data type is for."
@@ -226,15 +192,7 @@ def _on_threads(
     run_on_threads(attempt, function, [threads, members[-1], *more], after)
 
 
-@exercise.question(
-    "insert",
-    3,
-    hints=[
-        "Make one node. Then do the same job twice, once for each thread.",
-        "Walk with `before`, which starts as None, and `after`, until `after` is None or too late.",
-        "If `before` is still None, there is no node to point at the new one. What does?",
-    ],
-)
+@exercise.question("insert", 3)
 def _insert(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "insert", members, members[:-1], members)
@@ -242,14 +200,7 @@ def _insert(attempt: Attempt) -> str:
     return "Right: one node, on both threads."
 
 
-@exercise.question(
-    "remove",
-    3,
-    hints=[
-        "Two pointers lead to the node, and they need not come from the same place.",
-        "Walk each thread by itself. Namesakes have different numbers, so compare whole members.",
-    ],
-)
+@exercise.question("remove", 3)
 def _remove(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "remove", members, members, members[:-1])
@@ -257,14 +208,7 @@ def _remove(attempt: Attempt) -> str:
     return "Right: nothing is left dangling."
 
 
-@exercise.question(
-    "change_city",
-    3,
-    hints=[
-        "The node's place on the surname thread does not change.",
-        "Take the node off the city thread, give it the new record, and then link it in again.",
-    ],
-)
+@exercise.question("change_city", 3)
 def _change_city(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         for city in "Yellowknife", "Ajax", "Halifax", members[-1].city:
@@ -292,16 +236,7 @@ def _fault_in(workload: object) -> str:
     return ""
 
 
-@exercise.question(
-    "workloads",
-    4,
-    names=_WINNER_NAMES,
-    hints=[
-        "For each structure, look for an operation, or a pair, at which it beats the others.",
-        "The sorted array loses to the unsorted one at `add`. By how much does it win at `remove`?",
-        "If a rival is at least as cheap at every single operation, no mixture can help.",
-    ],
-)
+@exercise.question("workloads", 4, names=_WINNER_NAMES)
 def _workloads(attempt: Attempt) -> str:
     _a_point_each(attempt, list(map(_about_workload, _WINNERS, _answers(attempt, _WINNER_NAMES))))
     return "Right."
@@ -322,23 +257,11 @@ def _about_workload(short: str, workload: Any) -> _Complaint:
     return None
 
 
-exercise.written(
-    "no_win", 2, hints=["A workload's cost is a sum. Compare two structures term by term."]
-)
-exercise.written(
-    "essay", 8, hints=["Take memory first, then the operations in groups, and then decide."]
-)
+exercise.written("no_win", 2)
+exercise.written("essay", 8)
 
 
-@exercise.question(
-    "merge",
-    3,
-    stretch=True,
-    hints=[
-        "Each thread is a merge of two sorted chains, and the two merges are independent.",
-        "Keep the last node so far. Take whichever of the two front nodes is earlier.",
-    ],
-)
+@exercise.question("merge", 3, stretch=True)
 def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
     for members in _parties(attempt):

@@ -11,10 +11,10 @@ from typing import Any
 
 from cards._support import counted
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import ask
 from cards.layout import Layout
 from cards.views import draw_round
 from cards.views._trick import draw_candidates, draw_plan, draw_step, follow, in_words
+from ._kit import ask
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -94,21 +94,13 @@ def _needs_no_loop(attempt: Attempt, name: str) -> None:
     attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=observe)
 
 
-@exercise.question(
-    "bounds",
-    2,
-    hints=[
-        "Before any round the bounds are 0 and 54. Put each of them through the formula.",
-        "Repeat with the new bounds until they are equal.",
-    ],
-)
+@exercise.question("bounds", 2)
 def _bounds(attempt: Attempt) -> str:
     got, layout = attempt.get("bounds"), Layout(5, 11, 3)
     pairs = [_numbers(pair, 2) for pair in got[:20]] if isinstance(got, list | tuple) else []
     if not pairs or None in pairs:
-        attempt.fail(
-            f"`bounds` is {show(got)}.", "Write a list of pairs: `[(7, 13), (9, 11), ...]`."
-        )
+        advice = "Write a list of pairs: `[(7, 13), (9, 11), ...]`."
+        attempt.fail(f"`bounds` is {show(got)}.", advice)
     truth = [[each[0], each[-1]] for each in layout.candidates()]
     pairs = pairs[1:] if pairs[0] == truth[0] and len(pairs) > 1 else pairs
     for number, pair in enumerate(pairs, 1):
@@ -129,14 +121,7 @@ def _bounds(attempt: Attempt) -> str:
     return "Right. Those few lines are a whole proof for this layout."
 
 
-@exercise.question(
-    "flipped_position",
-    2,
-    hints=[
-        "The columns above the chosen one hold as many cards as they did without the flip.",
-        "Within its column, the card had `p // c` cards before it. How many came after it?",
-    ],
-)
+@exercise.question("flipped_position", 2)
 def _flipped_position(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         c, r, k = astuple(layout)
@@ -160,15 +145,7 @@ def _flipped_position(attempt: Attempt) -> str:
     return "Right, on every position of over 200 layouts."
 
 
-@exercise.question(
-    "flipped_bounds",
-    2,
-    supplies=_POSITION,
-    hints=[
-        "As in the lesson, only the two ends of the interval matter.",
-        "If p is above q before a flipped round, which has the larger position after it?",
-    ],
-)
+@exercise.question("flipped_bounds", 2, supplies=_POSITION)
 def _flipped_bounds(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         ends = [sorted(attempt.rng.choices(range(layout.size), k=2)) for _ in range(3)]
@@ -190,15 +167,7 @@ def _flipped_bounds(attempt: Attempt) -> str:
     return "Right. The candidates stay an interval, with its ends exchanged."
 
 
-@exercise.question(
-    "widest",
-    2,
-    hints=[
-        "Candidates in one row merge. So how many rows can n neighbouring positions touch?",
-        "The worst case starts in the last column. That uses one row for just one candidate.",
-        "`(a + c - 1) // c` is a divided by c, rounded up.",
-    ],
-)
+@exercise.question("widest", 2)
 def _widest(attempt: Attempt) -> str:
     larger = [(attempt.rng.randint(9, 60), attempt.rng.randint(2, 10)) for _ in range(40)]
     for n, c in [*product([2, 3, 4, 5, 6, 7, 8, 1], [3, 2, 4, 5]), *larger]:
@@ -220,15 +189,7 @@ def _widest(attempt: Attempt) -> str:
     return "Right. Notice that it is less than n whenever n is 3 or more."
 
 
-@exercise.question(
-    "witnesses",
-    2,
-    names=["spoiled", "rescued"],
-    hints=[
-        "The lesson says exactly which layouts fail without the flip. Try those for `rescued`.",
-        "For `spoiled`, set the picture to four columns, and slide through the rows.",
-    ],
-)
+@exercise.question("witnesses", 2, names=["spoiled", "rescued"])
 def _witnesses(attempt: Attempt) -> str:
     for name, flip_helps in ("spoiled", False), ("rescued", True):
         got = attempt.get(name)
@@ -247,16 +208,7 @@ def _witnesses(attempt: Attempt) -> str:
     return "Right. So the lesson's condition cannot be the one for a flipped gather."
 
 
-@exercise.question(
-    "flipped_works",
-    3,
-    supplies=_POSITION,
-    hints=[
-        "Two stuck neighbours are in different rows, so they are m·c − 1 and m·c for some m.",
-        "A flip cannot leave both where they are. They must change places. Write that down.",
-        "Solve your equation for m. The trick fails exactly when m comes out as a whole number.",
-    ],
-)
+@exercise.question("flipped_works", 3, supplies=_POSITION)
 def _flipped_works(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         right = len(_ending(layout)) == 1
@@ -289,15 +241,7 @@ def _condition_advice(attempt: Attempt) -> str:
     )
 
 
-@exercise.question(
-    "flipped_ending",
-    2,
-    supplies=_POSITION,
-    hints=[
-        "The ending is a position that a round leaves alone. Write that as an equation in p.",
-        "Pretend that `p // c` is exactly p / c, and solve. Small cases will show how to round.",
-    ],
-)
+@exercise.question("flipped_ending", 2, supplies=_POSITION)
 def _flipped_ending(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         ending = _ending(layout)
@@ -317,27 +261,10 @@ def _flipped_ending(attempt: Attempt) -> str:
     return "Right."
 
 
-exercise.written(
-    "flipped_proof",
-    6,
-    hints=[
-        "Follow the lesson: an interval, that shrinks to two at most, and then what two can do.",
-        "Each interval lies inside the one before. So two candidates that last are the same two.",
-        "An 'exactly when' has two halves. If m is whole, why are those two positions in the deck, "
-        "and why do they stay candidates?",
-    ],
-)
+exercise.written("flipped_proof", 6)
 
 
-@exercise.question(
-    "flipped_gergonne",
-    3,
-    stretch=True,
-    hints=[
-        "Write a position as three digits in base 3. What does a flipped round do to them?",
-        "Subtracting from 8 changes each of two digits, d, into 2 − d. Make the lesson's table.",
-    ],
-)
+@exercise.question("flipped_gergonne", 3, stretch=True)
 def _flipped_gergonne(attempt: Attempt) -> str:
     for target in range(27):
         got = ask(attempt, "flipped_gergonne", target)

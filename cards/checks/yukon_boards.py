@@ -7,23 +7,14 @@ from typing import Any
 
 from cards.card import Card
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import (
-    EASY,
-    REFEREE,
-    as_typed,
-    ask,
-    every_stack,
-    expect_truth,
-    items_of,
-    on_boards,
-    other_representation,
-)
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
 from cards.yukon import board_text, foundation, suits, with_foundation, with_stack
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, cards_on, faults_in
+from ._cases import EASY, REFEREE, every_stack, on_boards, other_representation
+from ._kit import as_typed, ask, expect_truth, items_of
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
 
@@ -33,11 +24,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
 
-@exercise.question(
-    "last",
-    1,
-    hints=["Which lists need no recursion?", "A list has one item when its `cdr` is empty."],
-)
+@exercise.question("last", 1)
 def _last(attempt: Attempt) -> None:
     for cards in [*(EASY[:size] for size in (2, 1, 3)), attempt.rng.sample(EASY, 9)]:
         items = list_from(cards)
@@ -51,14 +38,7 @@ def _last(attempt: Attempt) -> None:
             attempt.fail(f"You returned {show(got)}, not {cards[-1]}.", advice)
 
 
-@exercise.question(
-    "true_for_all",
-    2,
-    hints=[
-        "Is there any item in the empty list for which the predicate is false?",
-        "If the first item passes, the answer is whatever it is for the rest.",
-    ],
-)
+@exercise.question("true_for_all", 2)
 def _true_for_all(attempt: Attempt) -> str:
     cases = [numbers for size in (1, 2, 0, 3) for numbers in product([1, -1], repeat=size)]
     cases.append((*attempt.rng.sample(range(1, 99), 9), attempt.rng.choice([1, -1])))
@@ -88,12 +68,7 @@ def _true_for_all(attempt: Attempt) -> str:
     return "Right, and it stops at the first failure."
 
 
-@exercise.question(
-    "top_card",
-    1,
-    forbid=REFEREE,
-    hints=["`face_up(board, number)` lists the top card first.", "An empty list has no `car`."],
-)
+@exercise.question("top_card", 1, forbid=REFEREE)
 def _top_card(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, _, up in every_stack(board):
@@ -106,16 +81,7 @@ def _top_card(attempt: Attempt) -> None:
     on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH"], judge)
 
 
-@exercise.question(
-    "is_won",
-    2,
-    forbid=REFEREE,
-    supplies=_FOR_ALL,
-    hints=[
-        "What must be true of every number in `stack_numbers(board)`?",
-        "A `lambda` inside `is_won` can use `board`.",
-    ],
-)
+@exercise.question("is_won", 2, forbid=REFEREE, supplies=_FOR_ALL)
 def _is_won(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         won = not any(up for _, _, up in every_stack(board))
@@ -128,15 +94,7 @@ def _is_won(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question(
-    "all_cards",
-    3,
-    forbid=REFEREE,
-    hints=[
-        "Cards live in three kinds of place. Which selector reaches each?",
-        "`map_list` over the stack numbers gives a list of lists. A helper can join them.",
-    ],
-)
+@exercise.question("all_cards", 3, forbid=REFEREE)
 def _all_cards(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         got = Counter(items_of(attempt, ask(attempt, "all_cards", board), Card, "cards"))
@@ -187,16 +145,7 @@ def _on_bad_foundation(
     return attempt.call(attempt.function(name), bad, extra)
 
 
-@exercise.question(
-    "foundation_ok",
-    2,
-    forbid=REFEREE,
-    supplies=_FOR_ALL,
-    hints=[
-        "In a sound foundation of three cards, what is the top card's rank? And in its `cdr`?",
-        "Write a recursive helper that takes the pile and the suit.",
-    ],
-)
+@exercise.question("foundation_ok", 2, forbid=REFEREE, supplies=_FOR_ALL)
 def _foundation_ok(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for suit in suits(board):
@@ -219,10 +168,6 @@ def _foundation_ok(attempt: Attempt) -> str:
         "all_cards": lambda board: list_from(cards_on(board).elements()),
         "foundation_ok": lambda board, suit: _sound_foundation(board, suit),
     },
-    hints=[
-        "Write one small procedure for each of the three rules, and join them with `and`.",
-        "If every card of the deck is on the board, what else rules out repeats and strangers?",
-    ],
 )
 def _is_consistent(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
@@ -254,31 +199,18 @@ def _is_consistent(attempt: Attempt) -> str:
             expect(board, False, why, list_from([stranger, *cards[1:]]))
         for suit in suits(board):
             if len(pile := list(foundation(board, suit))) > 1:
-                got = _on_bad_foundation(
-                    attempt, "is_consistent", board, suit, list_from(pile[::-1]), deck
-                )
+                turned = list_from(pile[::-1])
+                got = _on_bad_foundation(attempt, "is_consistent", board, suit, turned, deck)
                 expect_truth(attempt, got, False, "That foundation is out of order.")
 
     on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H"], judge, 3)
     return "Right. Keep this one: it will find your bugs in checkoff 3."
 
 
-exercise.written(
-    "barrier",
-    2,
-    hints=["Which procedures know that a board is a pair? Which of yours do?"],
-)
+exercise.written("barrier", 2)
 
 
-@exercise.question(
-    "flatten",
-    2,
-    stretch=True,
-    hints=[
-        "There are three cases: the empty list, a pair, and anything else.",
-        "For a pair, trust `flatten` with its `car` and with its `cdr`. How do you join the two?",
-    ],
-)
+@exercise.question("flatten", 2, stretch=True)
 def _flatten(attempt: Attempt) -> None:
     def grown(depth: int) -> object:
         if depth == 0 or attempt.rng.random() < 0.2:
@@ -293,6 +225,5 @@ def _flatten(attempt: Attempt) -> None:
         wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]
         if got != wanted:
             advice = "Keep the items in their order." if sorted(got) == sorted(wanted) else ""
-            attempt.fail(
-                f"You returned {show(list_from(got))}, not {show(list_from(wanted))}.", advice
-            )
+            headline = f"You returned {show(list_from(got))}, not {show(list_from(wanted))}."
+            attempt.fail(headline, advice)

@@ -1,32 +1,20 @@
 """Checks for 05_yukon_moves."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from cards._support import counted
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import (
-    MOVE_BUGS,
-    REFEREE,
-    RIGHT_MOVES,
-    ask,
-    every_stack,
-    expect_truth,
-    face_up_cards,
-    items_of,
-    judge_tests,
-    on_boards,
-    would_fit,
-)
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
 from cards.yukon.boards import Board
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
+from ._cases import REFEREE, every_stack, face_up_cards, judge_tests, on_boards, would_fit
+from ._kit import ask, expect_truth, items_of
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -59,12 +47,7 @@ def _moves_to(board: Board, to: int | str) -> List:
 _SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _working_next_home}
 
 
-@exercise.question(
-    "fits_on",
-    1,
-    forbid=REFEREE,
-    hints=["Two things must both be true.", "A card has a `rank` and a `color`."],
-)
+@exercise.question("fits_on", 1, forbid=REFEREE)
 def _fits_on(attempt: Attempt) -> str:
     small = [hand(text) for text in ("9C TH", "TH 9C", "9C TS", "9C TC", "8C TH", "KH AS", "AS 2H")]
     for card, target in [*small, *product([*full_deck(), UNKNOWN], repeat=2)]:
@@ -75,15 +58,7 @@ def _fits_on(attempt: Attempt) -> str:
     return "Right, for every pair of cards."
 
 
-@exercise.question(
-    "next_home",
-    2,
-    forbid=REFEREE,
-    hints=[
-        "`foundation(board, one.suit)` is the only pile that matters.",
-        "The empty foundation needs no special case, if you think about the pile's length.",
-    ],
-)
+@exercise.question("next_home", 2, forbid=REFEREE)
 def _next_home(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in face_up_cards(board):
@@ -96,8 +71,8 @@ def _next_home(attempt: Attempt) -> None:
     on_boards(attempt, _GOING_HOME, judge, 1)
 
 
-def _expect_moves(attempt: Attempt, board: Board, got: Any, wanted: Callable[[Move], bool]) -> None:
-    """Fails unless `got` has each wanted legal move once, give or take pointless moves of kings."""
+def _expect_moves(attempt: Attempt, board: Board, got: Any, *places: int | str) -> None:
+    """Fails unless `got` has each legal move to `places` once, bar pointless moves of kings."""
     items = items_of(attempt, got, Move, "moves, each made by `Move(card, to)`")
     for item in items:
         if not isinstance(item.card, Card) or not (type(item.to) is int or item.to == FOUNDATION):
@@ -107,14 +82,13 @@ def _expect_moves(attempt: Attempt, board: Board, got: Any, wanted: Callable[[Mo
     for move, count in moves.items():
         if reason := why_not(board, move):
             attempt.fail(f"You listed {show(move)}, which is not legal.", reason)
-        if not wanted(move):
-            attempt.fail(
-                f"{show(move)} is legal, but it is not one that this procedure should list."
-            )
+        if move.to not in places:
+            headline = f"{show(move)} is legal, but it is not one that this procedure should list."
+            attempt.fail(headline)
         if count > 1:
             attempt.fail(f"You listed {show(move)} {count} times.", "List each move once.")
     empty = [number for number, _, up in every_stack(board) if not up]
-    for move in filter(wanted, legal_moves(board)):
+    for move in (move for move in legal_moves(board) if move.to in places):
         elsewhere = move.to in empty and any(Move(move.card, to) in moves for to in empty)
         if move not in moves and not elsewhere:
             attempt.fail(f"You missed the move {show(move)}.", _why_missed(board, move, moves))
@@ -140,42 +114,20 @@ def _why_missed(board: Board, move: Move, listed: Counter[Move]) -> str:
     return f"{move.card!r} fits on the top card of stack {move.to}. Do you try every other stack?"
 
 
-@exercise.question(
-    "moves_onto",
-    3,
-    forbid=REFEREE,
-    supplies=_SMALL_HELPERS,
-    hints=[
-        "Split it in two: which cards might move here, and which of them does this stack accept?",
-        "The first is the face-up cards of all the other stacks. The second has two cases.",
-        "`keep` picks the cards, and `map_list` turns each into a `Move`.",
-    ],
-)
+@exercise.question("moves_onto", 3, forbid=REFEREE, supplies=_SMALL_HELPERS)
 def _moves_onto(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
-        for number, _, _ in every_stack(board):
-            got = ask(attempt, "moves_onto", board, number)
-            _expect_moves(attempt, board, got, partial(_goes_to, number))
+        for number in stack_numbers(board):
+            _expect_moves(attempt, board, ask(attempt, "moves_onto", board, number), number)
 
     on_boards(attempt, _BUILDING, judge, 2)
     return "Right. That was the hard part."
 
 
-def _goes_to(to: int | str, move: Move) -> bool:
-    return move.to == to
-
-
-@exercise.question(
-    "foundation_moves",
-    2,
-    forbid=REFEREE,
-    supplies=_SMALL_HELPERS,
-    hints=["Only one card of each stack is a candidate.", "An empty stack has no top card."],
-)
+@exercise.question("foundation_moves", 2, forbid=REFEREE, supplies=_SMALL_HELPERS)
 def _foundation_moves(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
-        got = ask(attempt, "foundation_moves", board)
-        _expect_moves(attempt, board, got, partial(_goes_to, FOUNDATION))
+        _expect_moves(attempt, board, ask(attempt, "foundation_moves", board), FOUNDATION)
 
     on_boards(attempt, _GOING_HOME, judge, 1)
 
@@ -189,50 +141,25 @@ def _foundation_moves(attempt: Attempt) -> None:
         "moves_onto": lambda board, number: _moves_to(board, number),
         "foundation_moves": lambda board: _moves_to(board, FOUNDATION),
     },
-    hints=[
-        "Every move goes either to a stack or to a foundation.",
-        "`append_all` joins many lists.",
-    ],
 )
 def _possible_moves(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
-        _expect_moves(attempt, board, ask(attempt, "possible_moves", board), lambda move: True)
+        got = ask(attempt, "possible_moves", board)
+        _expect_moves(attempt, board, got, FOUNDATION, *stack_numbers(board))
 
     on_boards(attempt, [*_BUILDING, *_GOING_HOME, "AS | 2H"], judge, 2)
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question(
-    "test_possible_moves",
-    4,
-    forbid=REFEREE,
-    hints=[
-        "Go through the rules a phrase at a time. For each, test a move that it allows or forbids.",
-        "A test of a forbidden move needs a board on which only that one rule forbids it.",
-    ],
-)
+@exercise.question("test_possible_moves", 4, forbid=REFEREE)
 def _test_possible_moves(attempt: Attempt) -> str:
-    return judge_tests(attempt, "test_possible_moves", RIGHT_MOVES, MOVE_BUGS)
+    return judge_tests(attempt, "test_possible_moves")
 
 
-exercise.written(
-    "move_cost",
-    2,
-    hints=["How many times does `moves_onto` run, and how many cards does each run look at?"],
-)
+exercise.written("move_cost", 2)
 
 
-@exercise.question(
-    "can_undo",
-    2,
-    stretch=True,
-    forbid=REFEREE,
-    supplies=_SMALL_HELPERS,
-    hints=[
-        "What must the card be lying on now, for it to be able to come back?",
-        "Think about foundations, face-down cards, and the bottom of a stack.",
-    ],
-)
+@exercise.question("can_undo", 2, stretch=True, forbid=REFEREE, supplies=_SMALL_HELPERS)
 def _can_undo(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         places: list[int | str] = [FOUNDATION, *stack_numbers(board)]

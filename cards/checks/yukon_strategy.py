@@ -8,8 +8,6 @@ from numbers import Real
 from typing import Any
 
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import MOVE_BUGS, Change, ask, expect_truth, failure_of, on_boards
-from cards.checks._kit import Status, Stop, quoted
 from cards.deck import full_deck
 from cards.pairs import List
 from cards.rates import Rate
@@ -17,6 +15,8 @@ from cards.views import draw_board
 from cards.yukon import Move, players
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
+from ._cases import MOVE_BUGS, Change, failure_of, on_boards
+from ._kit import Status, Stop, ask, expect_truth, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 
@@ -29,15 +29,7 @@ _RULES = {"possible_moves": lambda board: legal_moves(board), "updated": lambda 
 _PLAYERS = (players.Planner, players.greedy_choice, players.random_choice, open_hand, is_stuck)
 
 
-@exercise.question(
-    "turns_up",
-    2,
-    supplies=_RULES,
-    hints=[
-        "One way: find the card's stack, and see what it lies on.",
-        "Another: try the move with `updated`, and count the face-down cards.",
-    ],
-)
+@exercise.question("turns_up", 2, supplies=_RULES)
 def _turns_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -58,12 +50,6 @@ def _turns_up(attempt: Attempt) -> None:
     forbid=_PLAYERS,
     supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
     seconds=25,
-    hints=[
-        "Give each move a score, and take the `max`. Start with a big bonus for turning a card up.",
-        "When several moves turn a card up, which should go first? Try a rule, and measure it.",
-        "When is a foundation move harmless? The lesson says.",
-        "When nothing turns a card up, look ahead. Which move leaves you the most to do next?",
-    ],
 )
 def _choice_from(attempt: Attempt) -> str:
     choice_from = attempt.function("choice_from")
@@ -104,15 +90,7 @@ def _choice_from(attempt: Attempt) -> str:
     return f"You won {Rate(wins, len(DEALS))}.{late} That earns full marks."
 
 
-@exercise.question(
-    "test_winning_game",
-    3,
-    seconds=2.5,
-    hints=[
-        "`autoplay(deal).moves` lists the moves of a game. Find a deal for which it wins.",
-        "For each move in turn: assert that it is possible, and then make it.",
-    ],
-)
+@exercise.question("test_winning_game", 3, seconds=2.5)
 def _test_winning_game(attempt: Attempt) -> str:
     depth: dict[Board, int] = {}
 
@@ -143,9 +121,8 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     if not tried(MOVE_BUGS["sends nothing but aces to the foundations"], _RULES["updated"]):
         advice = "Assert that each move is one that `possible_moves` lists."
-        attempt.fail(
-            "Your test passes with a `possible_moves` that misses most moves home.", advice
-        )
+        headline = "Your test passes with a `possible_moves` that misses most moves home."
+        attempt.fail(headline, advice)
     attempt.earn(1)
     if not tried(_RULES["possible_moves"], keeps_the_last_king):
         advice = "Assert that the final board is won."
@@ -153,11 +130,7 @@ def _test_winning_game(attempt: Attempt) -> str:
     return "Right: a whole game, with every move and the ending tested."
 
 
-@exercise.question(
-    "games_needed",
-    1,
-    hints=["Set the lesson's margin equal to `margin`, and solve for n.", "Round up: `math.ceil`."],
-)
+@exercise.question("games_needed", 1)
 def _games_needed(attempt: Attempt) -> None:
     others = [
         (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
@@ -170,20 +143,13 @@ def _games_needed(attempt: Attempt) -> None:
             2 * math.sqrt(rate * (1 - rate) / n) if n else 1 for n in (float(got), float(got) - 1)
         ]
         if reached[0] > margin + 1e-12:
-            attempt.fail(
-                f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
-            )
+            headline = f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
+            attempt.fail(headline)
         if reached[1] <= margin - 1e-12:  # at the very edge, rounding may go either way
             attempt.fail(f"{got} games are enough, but so are fewer.")
 
 
-exercise.written(
-    "verdict",
-    4,
-    hints=[
-        "Measure on deals that you did not use while improving your player. Why does that matter?"
-    ],
-)
+exercise.written("verdict", 4)
 
 
 @exercise.question(
@@ -192,10 +158,6 @@ exercise.written(
     stretch=True,
     forbid=_PLAYERS,
     supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
-    hints=[
-        "Keep a list of boards still to look at, and a set of those already seen.",
-        "You can stop as soon as any board has a move that makes progress.",
-    ],
 )
 def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:

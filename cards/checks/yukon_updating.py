@@ -1,22 +1,9 @@
 """Checks for 06_yukon_updating."""
 
-from collections.abc import Iterator
 from itertools import takewhile
 
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
-from cards.checks._cases import (
-    EASY,
-    REFEREE,
-    RIGHT_UPDATES,
-    UPDATE_BUGS,
-    Change,
-    ask,
-    every_stack,
-    items_of,
-    judge_tests,
-    on_boards,
-)
 from cards.pairs import NIL, List, list_from
 from cards.views import draw_board, draw_pairs
 from cards.views._kit import compared
@@ -25,6 +12,8 @@ from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
+from ._cases import EASY, REFEREE, UPDATE_BUGS, Change, every_stack, judge_tests, on_boards
+from ._kit import ask, items_of
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -76,9 +65,8 @@ _HELPERS = {**_FINDING, "turn_up": _turned, "lift": _lifted, "put": _placed}
 
 def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, advice: str) -> None:
     if not isinstance(got, Board):
-        attempt.fail(
-            f"You returned {show(got)}, not a board.", "Return what the constructor gives."
-        )
+        advice = "Return what the constructor gives."
+        attempt.fail(f"You returned {show(got)}, not a board.", advice)
     if got != wanted:
         if got == given:
             advice = "Nothing changed. A constructor returns a new board: do you keep its result?"
@@ -93,12 +81,7 @@ def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, ad
         attempt.fail("Your board is stored in a different way from the one that you were given.")
 
 
-@exercise.question(
-    "stack_of",
-    1,
-    forbid=REFEREE,
-    hints=["`card in pile` works on a list of pairs.", "`keep` the stack numbers that hold it."],
-)
+@exercise.question("stack_of", 1, forbid=REFEREE)
 def _stack_of(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in list(cards_on(board))[::-1][:20]:
@@ -111,14 +94,7 @@ def _stack_of(attempt: Attempt) -> None:
     on_boards(attempt, ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS"], judge)
 
 
-@exercise.question(
-    "split_at",
-    2,
-    hints=[
-        "If the card is first in the pile, what are the two parts?",
-        "Otherwise split the `cdr`, and `cons` the first card onto one of the two results.",
-    ],
-)
+@exercise.question("split_at", 2)
 def _split_at(attempt: Attempt) -> None:
     small = [EASY[:size] for size in (2, 1, 3, 4)]
     for cards in [*small, hand("9S 2H 9C 4H"), attempt.rng.sample(EASY, 9)]:
@@ -127,9 +103,8 @@ def _split_at(attempt: Attempt) -> None:
             twin = Card(card.rank, card.suit)  # equal to the one in the pile, but not it
             got = ask(attempt, "split_at", twin, pile, given=[draw_pairs(pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
-                attempt.fail(
-                    f"You returned {show(got)}.", "Return two lists: `return moving, staying`."
-                )
+                advice = "Return two lists: `return moving, staying`."
+                attempt.fail(f"You returned {show(got)}.", advice)
             if not all(isinstance(part, List) for part in got):
                 advice = "Later questions use `car` on them. `list_from` converts a Python list."
                 attempt.fail(f"You returned {show(got)}, which are not two lists of pairs.", advice)
@@ -148,15 +123,7 @@ def _split_at(attempt: Attempt) -> None:
                 attempt.fail(headline, advice)
 
 
-@exercise.question(
-    "turn_up",
-    2,
-    forbid=REFEREE,
-    hints=[
-        "There is work to do only when one list is empty and the other is not.",
-        "One card leaves the face-down list, and becomes the whole of the face-up list.",
-    ],
-)
+@exercise.question("turn_up", 2, forbid=REFEREE)
 def _turn_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, down, up in every_stack(board):
@@ -170,13 +137,7 @@ def _turn_up(attempt: Attempt) -> None:
     on_boards(attempt, ["<3S> 9C", "<4D 3S> 9C", "<3S> 9C | <4D> TH", "-"], judge, 1)
 
 
-@exercise.question(
-    "lift",
-    2,
-    forbid=REFEREE,
-    supplies=_FINDING,
-    hints=["Find the stack, and split its face-up cards.", "Its face-down cards stay as they are."],
-)
+@exercise.question("lift", 2, forbid=REFEREE, supplies=_FINDING)
 def _lift(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in [card for _, _, up in every_stack(board) for card in up][-12:]:
@@ -187,22 +148,11 @@ def _lift(attempt: Attempt) -> None:
     on_boards(attempt, ["9C 2S", "9C 2S 5D | TH", "<3S> 9C"], judge, 1)
 
 
-def _changes(board: Board) -> Iterator[tuple[Move, Change]]:
-    return ((move, Change(board, move)) for move in legal_moves(board))
-
-
-@exercise.question(
-    "put",
-    2,
-    forbid=REFEREE,
-    hints=[
-        "There are two cases, with a constructor for each.",
-        "Piles list their top card first. So which list goes in front when you `append`?",
-    ],
-)
+@exercise.question("put", 2, forbid=REFEREE)
 def _put(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
-        for move, change in _changes(board):
+        for move in legal_moves(board):
+            change = Change(board, move)
             given = _turned(_lifted(board, move.card), change.source)
             cards = list_from(change.moving)
             given = with_stack(given, change.source, NIL, NIL) if move.to == FOUNDATION else given
@@ -215,19 +165,11 @@ def _put(attempt: Attempt) -> None:
     on_boards(attempt, _MOVING, judge, 1)
 
 
-@exercise.question(
-    "updated",
-    3,
-    forbid=REFEREE,
-    supplies=_HELPERS,
-    hints=[
-        "Three steps, each applied to the board that the step before returned.",
-        "Find out which stack the card is in, and which cards travel, before you lift them.",
-    ],
-)
+@exercise.question("updated", 3, forbid=REFEREE, supplies=_HELPERS)
 def _updated(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
-        for move, change in _changes(board):
+        for move in legal_moves(board):
+            change = Change(board, move)
             got = ask(attempt, "updated", board, move, lit=change.moving)
             like = [words for words, bug in UPDATE_BUGS.items() if bug(board, move) == got]
             advice = f"For {move}, your code behaves like one that {like[0]}." if like else ""
@@ -238,38 +180,15 @@ def _updated(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question(
-    "test_updated",
-    4,
-    forbid=REFEREE,
-    hints=[
-        "Compare the whole board with `==`, so that nothing can change unnoticed.",
-        "Vary what is on the card, what is under it, and what is already where it goes.",
-        "A mistake of order shows only with two or more cards in that place.",
-    ],
-)
+@exercise.question("test_updated", 4, forbid=REFEREE)
 def _test_updated(attempt: Attempt) -> str:
-    return judge_tests(attempt, "test_updated", RIGHT_UPDATES, UPDATE_BUGS)
+    return judge_tests(attempt, "test_updated")
 
 
-exercise.written(
-    "new_boards",
-    2,
-    hints=["Think of undo, and of looking ahead. Then think of the lesson's picture of sharing."],
-)
+exercise.written("new_boards", 2)
 
 
-@exercise.question(
-    "move_between",
-    3,
-    stretch=True,
-    forbid=REFEREE,
-    supplies=_HELPERS,
-    hints=[
-        "Exactly one pile has gained cards that were face up somewhere else.",
-        "Of the cards that have changed stack, which is the one that the move names?",
-    ],
-)
+@exercise.question("move_between", 3, stretch=True, forbid=REFEREE, supplies=_HELPERS)
 def _move_between(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):

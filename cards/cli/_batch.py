@@ -53,10 +53,10 @@ def sources(files: Sequence[Path], deals: str | None) -> tuple[Iterable[Source],
 def run_batch(
     work: Callable[[Source], Outcome],
     items: tuple[Iterable[Source], int],
+    success: str,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
-    success: str,
 ) -> int:
     """Prints a line for each source, then the share of successes. Returns the exit status."""
     todo, total = items

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -38,15 +38,7 @@ def _points(text: str) -> float:
 @click.option("--unconfined", is_flag=True, help="Do without the sandbox.")
 @work_options
 @course_option
-def grade(
-    paths: list[Path],
-    out: Path,
-    seed: int | None,
-    student: str | None,
-    unconfined: bool,
-    jobs: int | None,
-    scheduler: str | None,
-) -> int:
+def grade(paths: list[Path], out: Path, unconfined: bool, jobs: int | None, **how: Any) -> int:
     """Grade files, folders, or a course platform's zip.
 
     Run it again to go on after an interruption, or to add late work.
@@ -56,9 +48,8 @@ def grade(
     def say(words: str) -> None:
         click.echo(printable(words), err=True)
 
-    how = seed, jobs or cores(), scheduler, not unconfined, student
     try:
-        book = grade_class(paths, out, chosen_course(), say, *how)
+        book = grade_class(paths, out, chosen_course(), say, jobs or cores(), not unconfined, **how)
     except KeyboardInterrupt:
         say("Interrupted. The same command goes on from here.")
         return 130

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -28,19 +29,11 @@ def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
     default="planner",
     show_default=True,
 )
-def autoplay(
-    files: list[Path],
-    deals: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-    player: str,
-) -> int:
+def autoplay(files: list[Path], deals: str | None, player: str, **how: Any) -> int:
     """Play Yukon, on board files or numbered deals."""
     from cards.cli._batch import play_yukon, run_batch, sources
 
-    work = partial(play_yukon, player)
-    return run_batch(work, sources(files, deals), jobs, scheduler, as_json, "won")
+    return run_batch(partial(play_yukon, player), sources(files, deals), "won", **how)
 
 
 @click.command()
@@ -53,14 +46,7 @@ def autoplay(
     help="Print one deal in this format, instead of solving it.",
 )
 def solve(
-    files: list[Path],
-    deals: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-    engine: str,
-    budget: int | None,
-    write: str | None,
+    files: list[Path], deals: str | None, engine: str, budget: int | None, write: str, **how: Any
 ) -> int:
     """Solve Black Hole, from files or numbered deals."""
     from cards.cli._batch import run_batch, solve_black_hole, sources, write_black_hole
@@ -69,8 +55,7 @@ def solve(
     if write:
         click.echo(write_black_hole(write, items), nl=False)
         return 0
-    work = partial(solve_black_hole, engine, budget)
-    return run_batch(work, items, jobs, scheduler, as_json, "solved")
+    return run_batch(partial(solve_black_hole, engine, budget), items, "solved", **how)
 
 
 COMMANDS = [autoplay, solve]

@@ -157,9 +157,8 @@ class Marking:
         self._comment_shown = self._comment.value
         try:
             if (record := Record.open(self._book.record.folder)) != self._book.record:
-                self._notice.value = _render(
-                    "notice", words="Saved. The class has been graded again: reload this page."
-                )
+                words = "Saved. The class has been graded again: reload this page."
+                self._notice.value = _render("notice", words=words)
                 write_reports(Gradebook(record), rows)
             else:
                 write_reports(self._book, rows)

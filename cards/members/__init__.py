@@ -9,16 +9,6 @@ from cards.members.samples import sample
 from cards.members.yardstick import Dictionary
 
 __all__ = [
-    "Dictionary",
-    "Member",
-    "MemberList",
-    "SortedArray",
-    "SortedLinkedList",
-    "ThreadedList",
-    "UnsortedArray",
-    "export_mailing_list",
-    "folded",
-    "load",
-    "sample",
-    "save",
-]
+    "Dictionary", "Member", "MemberList", "SortedArray", "SortedLinkedList", "ThreadedList",
+    "UnsortedArray", "export_mailing_list", "folded", "load", "sample", "save",
+]  # fmt: skip

@@ -1,49 +1,15 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
-from cards.views._cards import draw_cards
-from cards.views._games import (
-    BlackHoleTable,
-    YukonTable,
-    draw_board,
-    draw_case,
-    draw_position,
-    search_tree,
-)
-from cards.views._kit import (
-    Picture,
-    plot_counts,
-    plot_layouts,
-    plot_rates,
-    plot_states,
-    show_source,
-)
-from cards.views._lists import draw_nodes, draw_pairs, step_through
-from cards.views._members import MemberLists, Predictions, Workload, draw_threads
-from cards.views._trick import Candidates, Gergonne, TrickTable, draw_round
+from ._cards import draw_cards
+from ._games import BlackHoleTable, YukonTable, draw_board, draw_case, draw_position, search_tree
+from ._kit import Picture, plot_counts, plot_layouts, plot_rates, plot_states, show_source
+from ._lists import draw_nodes, draw_pairs, step_through
+from ._members import MemberLists, Predictions, Workload, draw_threads
+from ._trick import Candidates, Gergonne, TrickTable, draw_round
 
 __all__ = [
-    "BlackHoleTable",
-    "Candidates",
-    "Gergonne",
-    "MemberLists",
-    "Picture",
-    "Predictions",
-    "TrickTable",
-    "Workload",
-    "YukonTable",
-    "draw_board",
-    "draw_cards",
-    "draw_case",
-    "draw_nodes",
-    "draw_pairs",
-    "draw_position",
-    "draw_round",
-    "draw_threads",
-    "plot_counts",
-    "plot_layouts",
-    "plot_rates",
-    "plot_states",
-    "search_tree",
-    "show_source",
-    "step_through",
-]
+    "BlackHoleTable", "Candidates", "Gergonne", "MemberLists", "Picture", "Predictions",
+    "TrickTable", "Workload", "YukonTable", "draw_board", "draw_cards", "draw_case", "draw_nodes",
+    "draw_pairs", "draw_position", "draw_round", "draw_threads", "plot_counts", "plot_layouts",
+    "plot_rates", "plot_states", "search_tree", "show_source", "step_through",
+]  # fmt: skip

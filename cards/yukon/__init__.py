@@ -17,19 +17,7 @@ from cards.yukon.game import play
 from cards.yukon.notation import board_text, make_board, make_move
 
 __all__ = [
-    "FOUNDATION",
-    "UNKNOWN",
-    "Move",
-    "board_text",
-    "face_down",
-    "face_up",
-    "foundation",
-    "make_board",
-    "make_move",
-    "opening_board",
-    "play",
-    "stack_numbers",
-    "suits",
-    "with_foundation",
+    "FOUNDATION", "UNKNOWN", "Move", "board_text", "face_down", "face_up", "foundation",
+    "make_board", "make_move", "opening_board", "play", "stack_numbers", "suits", "with_foundation",
     "with_stack",
-]
+]  # fmt: skip

@@ -113,7 +113,7 @@ def stack_numbers(board: Board) -> List:
 
 def suits(board: Board) -> List:
     """The suits that have a foundation on this board."""
-    return list_from(foundations_of(board))
+    return list_from(homes_of(board))
 
 
 def face_down(board: Board, number: int) -> List:
@@ -134,7 +134,7 @@ def face_up(board: Board, number: int) -> List:
 
 def foundation(board: Board, suit: str) -> List:
     """The cards on a suit's foundation, top first."""
-    homes = foundations_of(board)
+    homes = homes_of(board)
     _expect_suit(homes, suit)
     return homes.get(suit, NIL)
 
@@ -146,12 +146,12 @@ def with_stack(board: Board, number: int, down: List, up: List) -> Board:
     """A new board, in which stack `number` has these face-down and face-up cards."""
     stacks = _stacks_with(board, number)
     stacks[number - 1] = _pile(down), _pile(up)
-    return new_board(stacks, foundations_of(board), like=board)
+    return new_board(stacks, homes_of(board), like=board)
 
 
 def with_foundation(board: Board, suit: str, cards: List) -> Board:
     """A new board, in which this suit's foundation has these cards."""
-    homes = foundations_of(board)
+    homes = homes_of(board)
     _expect_suit(homes, suit)
     homes[suit] = _pile(cards)
     return new_board(stacks_of(board), homes, like=board)
@@ -187,7 +187,7 @@ def stacks_of(board: Board) -> list[Stack]:
     return as_board(board)._stacks()
 
 
-def foundations_of(board: Board) -> Homes:
+def homes_of(board: Board) -> Homes:
     return as_board(board)._foundations()
 
 
@@ -221,7 +221,7 @@ def _pile(cards: object) -> List:
 
 def _started(board: Board) -> Homes:
     """The foundations that hold a card. An empty one makes no difference to a board."""
-    return {suit: pile for suit, pile in foundations_of(board).items() if pile}
+    return {suit: pile for suit, pile in homes_of(board).items() if pile}
 
 
 def _column(number: int, stack: Stack) -> list[str]:

@@ -57,9 +57,8 @@ class _Program:
     def add(self, name: str, value: Any) -> None:
         if name in self._added:
             if self._added[name] is not value:
-                raise ValueError(
-                    f"two different things are called {name}: run all your cells again"
-                )
+                message = f"two different things are called {name}: run all your cells again"
+                raise ValueError(message)
             return
         self._added[name] = value
         original = inspect.unwrap(value) if callable(value) else value

@@ -4,21 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cards._card_files import (
-    Line,
-    card_at,
-    error_at,
-    expect_count,
-    expect_once,
-    is_title,
-    read_text,
-    saved_game,
-    size_in,
-    words_of,
-    write_saved_game,
-)
+from cards._card_files import CardFile, is_title, read_text, words_of, write_game
 from cards.card import SUITS, Card
-from cards.course import CourseError
 from cards.deck import full_deck
 from cards.yukon.boards import Board, Move, stacks_of
 from cards.yukon.notation import home_codes, make_board, make_move, stack_text
@@ -39,19 +26,18 @@ def read_board(path: str | Path) -> Board:
 
 def load_game(path: str | Path) -> tuple[Board, list[Move]]:
     """The first board in a file, and the legal moves that follow it. Raises CourseError."""
-    return _parse(str(path), read_text(Path(path)))
+    return _parse(CardFile(str(path), read_text(Path(path)), "Yukon"))
 
 
-def _parse(name: str, text: str) -> tuple[Board, list[Move]]:
-    header, lines, move_lines = saved_game(name, text, "Yukon")
-    start = board = _board(name, lines, size_in(header, "cards") or 52, saved=bool(header))
+def _parse(file: CardFile) -> tuple[Board, list[Move]]:
+    start = board = _board(file)
     moves = []
-    for number, line in move_lines:
+    for number, line in file.moves:
         try:
             moves.append(make_move(line))
             board = after_move(board, moves[-1])
         except ValueError as error:
-            raise error_at(name, number, error) from None
+            raise file.error(error, number) from None
     return start, moves
 
 
@@ -64,46 +50,45 @@ def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> Non
         "Moves:",
         *(f"{card.code} {to}" for card, to in moves),
     ]
-    write_saved_game(Path(path), "Yukon", lines, _parse)
+    write_game(Path(path), "Yukon", lines, _parse)
 
 
-def _board(name: str, lines: list[Line], size: int, saved: bool) -> Board:
+def _board(file: CardFile) -> Board:
     found: list[tuple[int, Card]] = []
     stacks: list[str] = []
-    home = []
-    for number, line in lines:
+    home, size = [], file.stated("card") or 52
+    for number, line in file.lines:
         if label := re.match(r"foundations?\b *:?", line, re.IGNORECASE):
-            tops = _tops(name, number, line[label.end() :])
+            tops = _tops(file, number, line[label.end() :])
             found += [(number, Card(n + 1, top.suit)) for top in tops for n in range(top.rank)]
             home += [top.code for top in tops]
         elif not (is_title(line) and (not stacks or len(found) >= size)):
-            stacks.append(_stack(name, number, line, found))
-    expect_once(name, found, full_deck() if size == 52 else [])
-    expect_count(name, found, size)
+            stacks.append(_stack(file, number, line, found))
+    file.expect(found, full_deck() if size == 52 else [], size)
     if len(stacks) > _MOST_STACKS:
-        raise CourseError(f"{name}: {len(stacks)} stacks, where the limit is {_MOST_STACKS}")
-    if len(stacks) < 7 and not saved:
-        raise CourseError(f"{name}: only {len(stacks)} stacks; write - on a line for an empty one")
+        raise file.error(f"{len(stacks)} stacks, where the limit is {_MOST_STACKS}")
+    if len(stacks) < 7 and not file.header:
+        raise file.error(f"only {len(stacks)} stacks; write - on a line for an empty one")
     return make_board("|".join(stacks), " ".join(home))
 
 
-def _stack(name: str, number: int, line: str, found: list[tuple[int, Card]]) -> str:
+def _stack(file: CardFile, number: int, line: str, found: list[tuple[int, Card]]) -> str:
     down, up = list[Card](), list[Card]()
     for word in words_of(line):
         if word.startswith("<") and word.endswith(">"):
             if up:
-                raise error_at(name, number, f"{word} lies on a face-up card")
-            down += [card_at(name, number, each) for each in words_of(word[1:-1])]
+                raise file.error(f"{word} lies on a face-up card", number)
+            down += [file.card(each, number) for each in words_of(word[1:-1])]
         elif word not in ("-", "–", "—"):
-            up.append(card_at(name, number, word))
+            up.append(file.card(word, number))
     if down and not up:
-        raise error_at(name, number, f"the top card, {down[-1]!r}, is face down")
+        raise file.error(f"the top card, {down[-1]!r}, is face down", number)
     found += [(number, each) for each in down + up]
     return " ".join([*(f"<{each.code}>" for each in down), *(each.code for each in up)])
 
 
-def _tops(name: str, number: int, text: str) -> list[Card]:
+def _tops(file: CardFile, number: int, text: str) -> list[Card]:
     """Top cards, written "2H" or, as some solvers do, "H-2" with "H-0" for none."""
     suit_first = rf"\b([{''.join(SUITS)}])-(\w+)"
     words = words_of(re.sub(suit_first, r"\2\1", text.upper()))
-    return [card_at(name, number, word) for word in words if word[0] not in "0-"]
+    return [file.card(word, number) for word in words if word[0] not in "0-"]

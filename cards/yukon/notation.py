@@ -4,16 +4,7 @@ import re
 
 from cards.card import SUITS, Card, card, hand
 from cards.pairs import NIL, List, car, cons, list_from
-from cards.yukon.boards import (
-    FOUNDATION,
-    UNKNOWN,
-    Board,
-    Move,
-    Stack,
-    foundations_of,
-    new_board,
-    stacks_of,
-)
+from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, homes_of, new_board, stacks_of
 
 __all__ = ["board_text", "make_board", "make_move"]
 
@@ -41,7 +32,7 @@ def make_board(stacks: str, home: str = "") -> Board:
     return new_board(piles, dict(sorted(homes.items())))
 
 
-def _stack(text: str) -> Stack:
+def _stack(text: str) -> tuple[List, List]:
     down: List = NIL
     up: List = NIL
     for hidden, shown in re.findall(r"<([^<>]*)>|([^\s,]+)", text):
@@ -82,7 +73,7 @@ def board_text(board: Board) -> str:
 
 
 def home_codes(board: Board) -> list[str]:
-    return [car(pile).code for pile in foundations_of(board).values() if pile]
+    return [car(pile).code for pile in homes_of(board).values() if pile]
 
 
 def stack_text(down: List, up: List) -> str:

@@ -11,7 +11,7 @@ from cards.pairs import NIL, List, car, length, list_from
 from cards.search import Search
 from cards.yukon import _fast as fast
 from cards.yukon._fast import move_of, pack, step_of, unpack
-from cards.yukon.boards import FOUNDATION, Board, Move, face_up, foundations_of, stacks_of
+from cards.yukon.boards import FOUNDATION, Board, Move, face_up, homes_of, stacks_of
 
 __all__ = [
     "Verdict", "after_move", "cards_on", "faults", "is_stuck",
@@ -62,7 +62,7 @@ def objection_to(board: Board, move: Move) -> Objection | None:
     if to == FOUNDATION:
         if card != car(face_up(board, own)):
             return Objection.COVERED
-        height = length(foundations_of(board).get(card.suit, NIL))
+        height = length(homes_of(board).get(card.suit, NIL))
         return None if card.rank == height + 1 else Objection.NOT_NEXT
     if not isinstance(to, int) or not 1 <= to <= len(stacks):
         return Objection.NO_SUCH_STACK
@@ -92,7 +92,7 @@ def why_not(board: Board, move: Move) -> str:
 def cards_on(board: Board) -> Counter[Card]:
     """How many times each card is on the board."""
     piles = [pile for stack in stacks_of(board) for pile in stack]
-    piles += foundations_of(board).values()
+    piles += homes_of(board).values()
     return Counter(card for pile in piles for card in pile)
 
 
@@ -126,7 +126,7 @@ def faults_in(board: Board, deck: Iterable[Card]) -> Iterator[Fault]:
     for number, (down, up) in enumerate(stacks_of(board), 1):
         if down and not up:
             yield Fault(Flaw.FACE_DOWN, number)
-    for suit, pile in foundations_of(board).items():
+    for suit, pile in homes_of(board).items():
         if [(c.suit, c.rank) for c in pile][::-1] != [(suit, n) for n, _ in enumerate(pile, 1)]:
             yield Fault(Flaw.DISORDER, suit, pile)
 

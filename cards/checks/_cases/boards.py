@@ -10,7 +10,7 @@ from cards.checks._kit import Attempt, Status, Stop
 from cards.pairs import List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
-from cards.yukon.boards import Board, Homes, Stack, foundations_of, new_board, stacks_of
+from cards.yukon.boards import Board, Homes, Stack, homes_of, new_board, stacks_of
 from cards.yukon.notation import home_codes, make_board, stack_text
 
 REFEREE = (
@@ -45,7 +45,7 @@ class OtherBoard(Board):
 
 def other_representation(board: Board) -> Board:
     """The same board, stored without pairs."""
-    return new_board(stacks_of(board), foundations_of(board), like=OtherBoard((), ()))
+    return new_board(stacks_of(board), homes_of(board), like=OtherBoard((), ()))
 
 
 @lru_cache(4096)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._kit import Attempt, Hoard, show
+from cards.checks._kit import Attempt, Hoard, as_typed, show, typed
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
@@ -127,11 +127,20 @@ class Case:
         return compared(draw_nodes(**right), yours)
 
 
-def refuse_python_lists(attempt: Attempt, function: Callable[..., Any], *extra: object) -> None:
-    """Fails if `function(head, *extra)` does its work in one of Python's own containers."""
+def on_chain(
+    attempt: Attempt, name: str, cards: list[Card], *more: object, called: str = "head"
+) -> tuple[Case, list[Node], Any]:
+    """Calls the student's function on a new chain. Gives the case, its nodes and the result."""
+    head, rest = chain(cards), "".join(f", {as_typed(each)}" for each in more)
+    case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
+    return case, list(nodes_in(head)), attempt.call(attempt.function(name), head, *more)
+
+
+def refuse_python_lists(attempt: Attempt, name: str, *extra: object) -> None:
+    """Fails if the function does its work in one of Python's own containers."""
     cards, hoard = attempt.rng.sample(full_deck(), 40), Hoard(18)
     attempt.case("")
-    attempt.call(function, chain(cards), *extra, _observer=hoard)
+    attempt.call(attempt.function(name), chain(cards), *extra, _observer=hoard)
     if hoard.found:
         attempt.fail(
             f"The result is right, but {hoard.found} that grows with the chain.",

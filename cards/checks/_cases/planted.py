@@ -1,37 +1,26 @@
 """Grades a student's tests: they must accept right code, and catch each planted bug."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from cards.checks._cases.asking import as_typed
-from cards.checks._cases.boards import every_stack, face_up_cards
-from cards.checks._kit import Attempt, Code, quoted
+from cards.checks._kit import Attempt, Code, as_typed, quoted
 from cards.pairs import NIL, List, list_from
-from cards.yukon import (
-    FOUNDATION,
-    Move,
-    face_down,
-    face_up,
-    foundation,
-    with_foundation,
-    with_stack,
-)
-from cards.yukon.boards import Board, foundations_of, new_board, stacks_of
+from cards.yukon import FOUNDATION, face_down, face_up, foundation, with_foundation, with_stack
+from cards.yukon.boards import Board, Move, homes_of, new_board, stacks_of
 from cards.yukon.notation import board_text
 from cards.yukon.referee import Objection, after_move, legal_moves, objection_to
+from .boards import every_stack, face_up_cards
 
 Procedure = Callable[..., Any]
 
 
-def judge_tests(
-    attempt: Attempt, name: str, right: Mapping[str, Procedure], bugs: Mapping[str, Procedure]
-) -> str:
-    """`right` maps advice to a right version, and `bugs` maps a description to a wrong one."""
+def judge_tests(attempt: Attempt, name: str) -> str:
+    right, bugs = _VERSIONS[name]
     for advice, version in right.items():
-        calls: list[tuple[tuple[object, ...], object]] = []
-        if error := failure_of(attempt, name, _noting(version, calls)):
+        latest: list[object] = []
+        if error := failure_of(attempt, name, _noting(version, latest)):
             headline = "Your tests fail on code that is right."
-            attempt.fail(headline, quoted(error), *_latest(calls), advice)
+            attempt.fail(headline, quoted(error), *_last_call(latest), advice)
     escaped = [words for words, bug in bugs.items() if not failure_of(attempt, name, bug)]
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
@@ -44,21 +33,21 @@ def judge_tests(
     return f"Right: your tests accept right code, and catch all {len(bugs)} planted bugs."
 
 
-def _noting(version: Procedure, calls: list[tuple[tuple[object, ...], object]]) -> Procedure:
+def _noting(version: Procedure, latest: list[object]) -> Procedure:
     def noted(*arguments: object) -> object:
-        calls[:] = [(arguments, version(*arguments))]
-        return calls[0][1]
+        latest[:] = *arguments, version(*arguments)
+        return latest[-1]
 
     return noted
 
 
-def _latest(calls: list[tuple[tuple[object, ...], object]]) -> list[str | Code]:
+def _last_call(latest: list[object]) -> list[str | Code]:
     """Which of a table of cases it was."""
-    for arguments, result in calls:
-        given = ", ".join(map(as_typed, arguments))[:300]
-        words = board_text(result) if isinstance(result, Board) else repr(result)
-        return ["The last call that your tests made:", Code(f"given    {given}\nreturned {words}")]
-    return []
+    if not latest:
+        return []
+    given, result = ", ".join(map(as_typed, latest[:-1]))[:300], latest[-1]
+    words = board_text(result) if isinstance(result, Board) else repr(result)
+    return ["The last call that your tests made:", Code(f"given    {given}\nreturned {words}")]
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:
@@ -95,16 +84,16 @@ def _missing(dropped: Callable[[Board, Move], object]) -> Procedure:
 def would_fit(board: Board, move: Move) -> bool:
     """Whether the move would be legal if its card lay alone, face up, on a stack of its own."""
     others = [(down, list_from(c for c in up if c != move.card)) for down, up in stacks_of(board)]
-    alone = new_board([*others, (NIL, list_from([move.card]))], foundations_of(board))
+    alone = new_board([*others, (NIL, list_from([move.card]))], homes_of(board))
     return _top(board, move.to) != move.card and not objection_to(alone, move)
 
 
 def _all_face_up(board: Board) -> Board:
     stacks = [(NIL, list_from(up, down)) for down, up in stacks_of(board)]
-    return new_board(stacks, foundations_of(board))
+    return new_board(stacks, homes_of(board))
 
 
-RIGHT_MOVES: dict[str, Procedure] = {
+_RIGHT_MOVES: dict[str, Procedure] = {
     (
         "Work that case out again by hand. Compare `set(...)` of the result with a set of moves; "
         "the empty set is `set()`, not `{}`. A king at the bottom of a stack may have no move."
@@ -197,9 +186,11 @@ def _spoiled(spoil: Callable[[Change], Board]) -> Procedure:
     return lambda board, move: spoil(Change(board, move))
 
 
-RIGHT_UPDATES: dict[str, Procedure] = {
-    "Is it a legal move, from `make_move`? Has your expected board its `home`?": lambda *a: (
-        after_move(*a)
-    )
-}
+_IS_IT_LEGAL = "Is it a legal move, from `make_move`? Has your expected board its `home`?"
+_RIGHT_UPDATES: dict[str, Procedure] = {_IS_IT_LEGAL: lambda *arguments: after_move(*arguments)}
 UPDATE_BUGS = {words: _spoiled(spoil) for words, spoil in _SPOILERS.items()}
+# For each test: right versions by the advice for failing them, and wrong ones by description.
+_VERSIONS = {
+    "test_possible_moves": (_RIGHT_MOVES, MOVE_BUGS),
+    "test_updated": (_RIGHT_UPDATES, UPDATE_BUGS),
+}

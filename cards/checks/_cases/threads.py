@@ -88,8 +88,6 @@ def _thread_fault(
         return f"No node holds {stale[0]!r}.", "Put the changed record in the node's `member`."
     if got != wanted:
         key = "name_order" if thread == NAME else "city_order"
-        advice = (
-            f"Each node belongs where its member's `{key}` puts it: compare those, not the text."
-        )
-        return f"The {word} thread is out of order.", advice
+        advice = f"Each node belongs where its member's `{key}` puts it"
+        return f"The {word} thread is out of order.", f"{advice}: compare those, not the text."
     return None

@@ -7,15 +7,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cards.card import Card
-from cards.checks._cases.asking import typed
-from cards.checks._cases.chains import EASY
-from cards.checks._kit import Attempt, quoted, show
+from cards.checks._kit import Attempt, quoted, show, typed
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
 from cards.views import draw_cards, draw_nodes
 from cards.views._kit import compared, titled
 from cards.views._lists import reachable
+from .chains import EASY
 
 
 def dealt(cards: list[Card], width: int) -> list[list[Card]]:
@@ -52,9 +51,8 @@ class Session:
         got = self._cards("deck()", self.call("deck", lasting=False))
         if got != cards:
             pictures = compared(draw_cards(cards), draw_cards(got))
-            self._attempt.fail(
-                "`deck()` does not give the right cards.", pictures, self._suspect or advice
-            )
+            headline = "`deck()` does not give the right cards."
+            self._attempt.fail(headline, pictures, self._suspect or advice)
 
     def deal(self) -> None:
         self.call("deal")
@@ -144,9 +142,8 @@ class Session:
     def _cards(self, what: str, got: object) -> list[Card]:
         if not isinstance(got, list | tuple) or not all(isinstance(c, Card) for c in got):
             advice = "`cards_in(node)` turns a chain into such a list."
-            self._attempt.fail(
-                f"Expected a Python list of cards from {what}: got {show(got)}.", advice
-            )
+            headline = f"Expected a Python list of cards from {what}: got {show(got)}."
+            self._attempt.fail(headline, advice)
         return list(got[:104])
 
     def _wrong_columns(self, columns: list[list[Card]], advice: str) -> None:
@@ -174,7 +171,7 @@ def _nodes_in(trick: object) -> list[Node]:
     return [item for item in seen.values() if isinstance(item, Node)]
 
 
-def check_module(attempt: Attempt) -> None:
+def judge_trick(attempt: Attempt) -> None:
     """Dealing, gathering, linked lists, the two states, and the cost of gathering."""
     shapes = [(2, 2), (3, 2), (2, 3), (3, 1), (4, 3)]
     layouts = [(EASY[: width * rows], width) for width, rows in shapes]

@@ -7,12 +7,12 @@ from typing import Any
 
 from cards.blackhole import Position
 from cards.card import Card
-from cards.checks._cases.boards import OtherBoard
-from cards.checks._kit import Attempt, Part, show
 from cards.pairs import NIL, List
 from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
-from cards.yukon.boards import Board
+from cards.yukon.boards import Board, PairBoard
+from .attempt import Attempt, show
+from .feedback import Part
 
 
 def ask(
@@ -27,10 +27,9 @@ def ask(
     for each in arguments:
         if isinstance(each, Board):
             pictures.append(partial(draw_board, each, lit, True))
+            retry = retry if isinstance(each, PairBoard) else ""  # a student can type no other kind
         elif isinstance(each, Position):
             pictures.append(partial(draw_position, each, lit))
-        if isinstance(each, OtherBoard):
-            retry = ""  # a student cannot type one
     attempt.case(retry, *pictures, *given)
     return attempt.call(attempt.function(name), *arguments)
 

@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
 from cards._support import FAILURES, is_unwritten, own_lines
-from cards.checks._kit.advice import advice_for
-from cards.checks._kit.feedback import Code, Part, Snag, Status, quoted
-from cards.checks._kit.watch import Borrowed, Observer, code_of, watched
 from cards.guard import Guard, TooLong
+from .advice import advice_for
+from .feedback import Code, Part, Snag, Status, quoted
+from .watch import Borrowed, Observer, code_of, watched
 
 
 class Stop(BaseException):

@@ -5,21 +5,24 @@ import importlib.util
 import os
 import re
 import sys
+import tomllib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from types import FunctionType, MappingProxyType
 
 from IPython.display import display
 
-from cards._support import table
-from cards.checks._kit.feedback import GOOD, NEUTRAL, Code, Feedback, Panel, Status
-from cards.checks._kit.question import Check, Question
+from cards._support import PACKAGE, table
+from .feedback import GOOD, NEUTRAL, Code, Feedback, Panel, Status
+from .question import Check, Question
 
 _STATES = {
     Status.RIGHT: "passed",
     Status.UNTOUCHED: "not attempted",
     Status.MISSING: "cell not run",
 }
+_HINTS = tomllib.loads((PACKAGE / "checks/hints.toml").read_text(encoding="utf-8"))
 _silenced: set["Exercise"] = set()
 
 
@@ -67,6 +70,7 @@ class Exercise:
         `names` are what the answer defines, if that is not just `id`. `forbid` lists library
         functions and classes that it may not call. `supplies` has working versions of earlier
         answers. `seconds` is the processor time that the student's code may use in all.
+        With no `hints`, a question has those that cards/checks/hints.toml gives it.
         """
         for name, supplied in (supplies or {}).items():
             if isinstance(supplied, FunctionType):
@@ -131,7 +135,8 @@ class Exercise:
             raise ValueError(f"{self.name} already has a question called {question.id}")
         if not isinstance(question.points, int) or question.points < 1:
             raise ValueError(f"{question.id}: points is a whole number, at least 1")
-        self._questions[question.id] = question
+        hints = question.hints or _HINTS.get(self.name, {}).get(question.id, "").splitlines()
+        self._questions[question.id] = replace(question, hints=hints)
 
     def _find(self, question: object) -> Question:
         name = str(getattr(question, "__name__", question)).strip()  # check(length) works too

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cards._support import FAILURES, describe
-from cards.checks._kit.attempt import Attempt, Stop, replaced
-from cards.checks._kit.feedback import Code, Feedback, Status
 from cards.guard import Guard
+from .attempt import Attempt, Stop, replaced
+from .feedback import Code, Feedback, Status
 
 Check = Callable[[Attempt], str | None]
 SLOW = 5  # a check that may take more seconds than this is not run twice

@@ -64,9 +64,8 @@ class Hoard:
             self.found = self.found or "`sorted` makes a Python list"
         for name, value in frame.f_locals.items():
             if isinstance(value, list | tuple | deque | set | dict) and _weight(value) >= self.size:
-                self.found = self.found or (
-                    f"in `{frame.f_code.co_name}`, `{name}` is a Python {type(value).__name__}"
-                )
+                where = f"in `{frame.f_code.co_name}`, `{name}`"
+                self.found = self.found or f"{where} is a Python {type(value).__name__}"
 
 
 def _weight(value: object, depth: int = 2) -> int:

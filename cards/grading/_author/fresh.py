@@ -6,25 +6,20 @@ from pathlib import Path
 
 from cards._support import write_whole
 from cards.course import Course, CourseError
-from cards.grading._author.build import generated
+from .build import generated
 
 
 def fresh_copy(course: Course, notebook: Path) -> Path:
     """The old file is not touched, because JupyterLab may have it open."""
     name = re.sub(r"-(fresh|Copy)\d+$", "", notebook.stem)
-    if (
-        course.root
-        and (course.root / "solutions").is_dir()
-        and notebook.resolve().is_relative_to(course.notebooks)
-    ):
+    is_checkout = course.root and (course.root / "solutions").is_dir()
+    if is_checkout and notebook.resolve().is_relative_to(course.notebooks):
         raise CourseError(f"{notebook}: in a checkout, the lesson's only other copy is in git")
     kind = notebook.resolve().parent.name
     original = _original(course, kind if kind in ("notebooks", "primers") else "exercises", name)
     if original is None:
-        example = "exercises/01_linked_lists.ipynb"
-        raise CourseError(
-            f"{notebook}: the course has no such notebook; give a path like {example}"
-        )
+        advice = "give a path like exercises/01_linked_lists.ipynb"
+        raise CourseError(f"{notebook}: the course has no such notebook; {advice}")
     names = (f"{name}-fresh{number}" if number else name for number in count())
     paths = (notebook.with_name(f"{each}.ipynb") for each in names)
     path = next(path for path in paths if not path.exists())

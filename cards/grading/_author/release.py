@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from cards._support import PACKAGE, write_whole
 from cards.course import Course, CourseError
-from cards.grading._author.build import NEEDS_CHECKOUT, student_notebooks
+from .build import NEEDS_CHECKOUT, student_notebooks
 
 UNITS = {
     "lists": ["01"],
@@ -18,7 +18,7 @@ UNITS = {
     "tradeoffs": ["10"],
 }
 _TOP = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE"]
-_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md"}
+_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md", ".toml"}
 
 
 def make_release(course: Course, out: Path, units: Collection[str]) -> int:

@@ -79,9 +79,8 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
         cells.append(cell)
     for index, lines in labels.items():
         source = cells[index]["source"]
-        if cells[index]["cell_type"] == "markdown" and (
-            headings := list(_HEADING.finditer(source))
-        ):
+        headings = list(_HEADING.finditer(source))
+        if cells[index]["cell_type"] == "markdown" and headings:
             end = headings[-1].end()
             cells[index]["source"] = f"{source[:end]}\n\n*{' '.join(lines)}*{source[end:]}"
     notebook["cells"] = cells

@@ -13,13 +13,13 @@ from tqdm import tqdm
 from cards._support import PACKAGE, in_order
 from cards.checks._kit import Exercise, Snag, Status, exercise_called
 from cards.course import Course, CourseError
-from cards.grading._book.gradebook import Gradebook
-from cards.grading._book.record import Record, digest
-from cards.grading._book.reports import write_reports
-from cards.grading._book.rows import chosen_rows
 from cards.grading._intake import Handin
 from cards.grading._notebook import Json, Notebook, setup_of
 from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
+from .gradebook import Gradebook
+from .record import Record, digest
+from .reports import write_reports
+from .rows import chosen_rows
 
 _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
@@ -45,11 +45,11 @@ def grade_class(
     out: Path,
     course: Course,
     say: Callable[[str], None],
-    seed: int | None = None,
-    jobs: int = 1,
-    scheduler: str | None = None,
-    confine: bool = True,
-    student: str | None = None,
+    jobs: int,
+    confine: bool,
+    seed: int | None,
+    scheduler: str | None,
+    student: str | None,
 ) -> Gradebook:
     record = _open(out, paths, seed)
     record.add(paths, course, student)

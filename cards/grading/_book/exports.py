@@ -10,10 +10,10 @@ from pathlib import Path
 from cards._support import from_text, read_sheet, write_sheet, write_whole
 from cards.checks._kit import Panel, part_from
 from cards.course import CourseError
-from cards.grading._book.gradebook import Gradebook
-from cards.grading._book.reports import figure, page_of
-from cards.grading._book.rows import Row
 from cards.members import folded
+from .gradebook import Gradebook
+from .reports import figure, page_of
+from .rows import Row
 
 _LARGEST = 50 * 10**6
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?(E[+-]\d\d)?")
@@ -111,9 +111,8 @@ def moodle_sheet(path: Path, column: str | None) -> Sheet:
     if top not in constant:
         raise CourseError(f"{path}: has no maximum grade; the assignment must be marked in points")
     numeric = everywhere(re.compile(f"({_NUMBER.pattern})?"))
-    usual = (
-        [headings.index("grade")] if "grade" in headings else [n for n in numeric if n < top][-1:]
-    )
+    before_top = [n for n in numeric if n < top][-1:]
+    usual = [headings.index("grade")] if "grade" in headings else before_top
     place = _column(path, header, numeric if column else usual, column)
     about = [n for n in range(len(header)) if n not in (id, place, top)]
 
@@ -130,9 +129,8 @@ def moodle_sheet(path: Path, column: str | None) -> Sheet:
         return in_team or (same_number and any(called.endswith(each) for each in names))
 
     name = headings.index("fullname") if "fullname" in headings else about[0]
-    return Sheet(
-        rows, people, place, people[0][top], matches, lambda cells: cells[name] or cells[id]
-    )
+    out_of = people[0][top]
+    return Sheet(rows, people, place, out_of, matches, lambda cells: cells[name] or cells[id])
 
 
 def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[str]:
@@ -167,9 +165,8 @@ def fill(sheet: Sheet, work: list[Row], automatic: bool, out: Path) -> Iterator[
         if rows[0].concerns:
             yield f"Filled in, but worth a look: {name}. {' '.join(rows[0].concerns)}"
     write_sheet(out, sheet.rows, numbers=True)
-    yield f"Wrote {out}, with {filled} of {len(sheet.people)} marks" + (
-        f", out of {top:g}." if top else "."
-    )
+    scale = f", out of {top:g}" if top else ""
+    yield f"Wrote {out}, with {filled} of {len(sheet.people)} marks{scale}."
 
 
 def gradescope_results(

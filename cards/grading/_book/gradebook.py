@@ -5,9 +5,9 @@ from collections.abc import Collection
 from math import isfinite
 
 from cards.course import CourseError
-from cards.grading._book.record import Record, digest
-from cards.grading._book.rows import Row, Score, chosen_rows
 from cards.grading._notebook import Json
+from .record import Record, digest
+from .rows import Row, Score, chosen_rows
 
 
 class Gradebook:

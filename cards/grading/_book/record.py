@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from cards._support import write_whole
+from cards._support import BY_A_NEWER_RELEASE, write_whole
 from cards.course import Course, CourseError
 from cards.grading._intake import Handin, Owner, Reading, Upload, gather, merged
 from cards.grading._notebook import Cell, Json, Notebook
@@ -42,14 +42,11 @@ class Record:
         try:
             data = json.loads(path.read_bytes())
             if data["format"] > FORMAT:
-                raise CourseError(
-                    f"{path}: made by a newer release of the course; upgrade this one"
-                )
+                raise CourseError(f"{path}: made {BY_A_NEWER_RELEASE}")
             return cls(folder, data["seed"], [*map(_handin, data["handins"])], data["exercises"])
         except (ValueError, KeyError, TypeError):
-            raise CourseError(
-                f"{path}: damaged; delete it and grade again, which keeps the marks"
-            ) from None
+            message = f"{path}: damaged; delete it and grade again, which keeps the marks"
+            raise CourseError(message) from None
 
     def save(self) -> None:
         handins = [
@@ -74,9 +71,8 @@ class Record:
     def work(self, handin: Handin) -> Notebook:
         data = self._read(f"work/{handin.reading.work}")
         if data is None:
-            raise CourseError(
-                f"{self.folder}: its copy of {handin.upload.file} is gone; give that again"
-            )
+            message = f"{self.folder}: its copy of {handin.upload.file} is gone; give that again"
+            raise CourseError(message)
         return Notebook(handin.upload.file, [Cell(**cell) for cell in data["cells"]], {})
 
     def result(self, handin: Handin) -> Json | None:
@@ -87,9 +83,8 @@ class Record:
 
     def keep_result(self, handin: Handin, result: Json) -> None:
         version = self.exercises[handin.reading.exercise]["version"]
-        self._write(
-            f"results/{handin.reading.work}", {**result, "seed": self.seed, "version": version}
-        )
+        stamped = {**result, "seed": self.seed, "version": version}
+        self._write(f"results/{handin.reading.work}", stamped)
 
     def decisions(self) -> list[Json]:
         path, found = self.folder / "record" / "marks.jsonl", []

@@ -12,10 +12,10 @@ import jinja2
 
 from cards._support import printable, write_sheet, write_whole
 from cards.checks._kit import Status, as_html, part_from
-from cards.grading._book.gradebook import Gradebook
-from cards.grading._book.record import digest
-from cards.grading._book.rows import Row
 from cards.grading._notebook import Json
+from .gradebook import Gradebook
+from .record import digest
+from .rows import Row
 
 _COLUMNS = [
     "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",

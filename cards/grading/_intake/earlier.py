@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from cards.course import CourseError
-from cards.grading._intake.handin import Handin, Owner
-from cards.grading._intake.submissions import tidy_name
+from .handin import Handin, Owner
+from .submissions import tidy_name
 
 
 def merged(known: list[Handin], fresh: list[Handin], student: str | None) -> list[Handin]:
@@ -72,9 +72,8 @@ def _assigned(fresh: list[Handin], known: list[Handin], student: str) -> list[Ha
         replaced = [other for other in theirs if other.reading.exercise in ("", exercise)]
         owners = [other.owner for other in replaced or theirs]
         latest = max(owners, key=lambda each: each.attempt, default=Owner.called(name))
-        return replace(
-            latest if replaced else replace(latest, attempt=0, late=False), assigned=True
-        )
+        chosen = latest if replaced else replace(latest, attempt=0, late=False)
+        return replace(chosen, assigned=True)
 
     return [replace(handin, owner=owner(handin.reading.exercise)) for handin in fresh]
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from cards.grading._intake.handin import Owner, Reading, Upload
+from .handin import Owner, Reading, Upload
 
 _ENDING = r"_(?:(?P<file>(?P<attempt>[1-9]\d{0,17})_.+)|(?:text|link)\.html)"
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")

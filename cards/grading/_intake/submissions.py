@@ -9,10 +9,10 @@ from pathlib import Path
 
 from cards._support import printable
 from cards.course import Course, CourseError
-from cards.grading._intake.archives import Found, files_in
-from cards.grading._intake.handin import Handin, Reading, Upload
-from cards.grading._intake.owners import Placed, owners_of
 from cards.grading._notebook import Notebook, identify, parse_notebook
+from .archives import Found, files_in
+from .handin import Handin, Reading, Upload
+from .owners import Placed, owners_of
 
 _WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
 _OURS = re.compile(r"/cards/.*\.(py|html)$|(start|yukon|conftest)\.py$")
@@ -47,9 +47,8 @@ def _files(paths: Sequence[Path], skip: Path, course: Course, keep: Keep) -> Ite
                 raise CourseError(f"{paths[0]}: {printable(found.problem)}")
             content = hashlib.sha256(found.data or b"").hexdigest()[:20]
             upload = Upload(str(home.joinpath(*parts)), label, content, found.modified)
-            yield Placed(
-                upload, _read(label, found, course, keep), tuple(map(tidy_name, home.parts)), parts
-            )
+            reading = _read(label, found, course, keep)
+            yield Placed(upload, reading, tuple(map(tidy_name, home.parts)), parts)
 
 
 def tidy_name(name: str) -> str:

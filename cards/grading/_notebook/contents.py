@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from cards.checks._kit import Exercise, exercise_called
 from cards.course import Course, CourseError
-from cards.grading._notebook.reading import Notebook, read_notebook
+from .reading import Notebook, read_notebook
 
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)

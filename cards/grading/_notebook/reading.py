@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cards._support import decode, read_bytes
+from cards._support import BY_A_NEWER_RELEASE, decode, read_bytes
 from cards.course import CourseError
 
 Json = dict[str, Any]
@@ -59,7 +59,7 @@ def parse_notebook(name: str, data: bytes) -> Notebook:
     stamp = _entry(_entry(content, "metadata"), "cards")
     version = str(stamp.get("format"))
     if version.isdecimal() and version != str(FORMAT):
-        raise CourseError(f"{name}: made by a newer release of the course; upgrade this one")
+        raise CourseError(f"{name}: made {BY_A_NEWER_RELEASE}")
     return Notebook(name, cells, stamp)
 
 

@@ -8,10 +8,10 @@ from cards._support import counted, printable, table
 from cards.checks._kit import Exercise, Feedback, Panel, Part, Question, Snag, Status, part_from
 from cards.course import CourseError
 from cards.grading._notebook import Notebook, definitions_in, imported_by, partners, written_answer
-from cards.grading._run.plan import Action, Plan, make_plan
-from cards.grading._run.process import Confinement
-from cards.grading._run.runner import Breach, Job, Loss, Raised, Run, run_cells
-from cards.grading._worker import EVIDENCE, IN_KERNEL
+from cards.grading._worker import EVIDENCE, MARKER
+from .plan import Action, Plan, make_plan
+from .process import Confinement
+from .runner import Breach, Job, Loss, Raised, Run, run_cells
 
 CELL_SECONDS = 5
 _MOST_KERNELS = 12
@@ -130,17 +130,14 @@ class _Examiner:
         return f"Cell {number} {loss}. {outcome}"
 
     def _jobs(self, nonce: str) -> list[Job]:
-        begin = f"{IN_KERNEL}.begin({self._plan.exercise.name!r}, {self._seed})"
+        begin = f"{MARKER}({self._plan.exercise.name!r}, {self._seed})"
         jobs = [Job(f"{begin}\n{self._plan.setup}", 60)]
         for action in self._actions:
             earlier = replace(action, again=False)
-            first = (
-                self._actions.index(earlier) + 1
-                if action.again and earlier in self._actions
-                else None
-            )
+            repeats = action.again and earlier in self._actions
+            first = self._actions.index(earlier) + 1 if repeats else None
             if action.question:
-                call = f"{IN_KERNEL}.mark({action.question.id!r}, {nonce!r})"
+                call = f"{MARKER}.current.mark({action.question.id!r}, {nonce!r})"
                 jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
             elif action.cell:
                 jobs.append(Job(action.cell.source, CELL_SECONDS, first))

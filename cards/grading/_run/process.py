@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import psutil
 
-from cards.grading._run.sandbox import environment, sandbox, why_unconfined
+from .sandbox import environment, sandbox, why_unconfined
 
 FORKS = sys.platform == "linux"
 
@@ -117,10 +117,9 @@ def _read_events(stream: IO[bytes], events: queue.SimpleQueue[dict[str, Any]]) -
     with stream:
         for line in stream:
             # A process that is killed while it writes leaves half a line before the next.
+            is_ready = line.endswith(b'{"ready": true}\n')
             with suppress(ValueError):
-                events.put(
-                    {"ready": 1} if line.endswith(b'{"ready": true}\n') else json.loads(line)
-                )
+                events.put({"ready": 1} if is_ready else json.loads(line))
     events.put({"ended": True})
 
 

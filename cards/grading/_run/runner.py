@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from cards.course import CourseError
-from cards.grading._run.process import Confinement, Worker
+from .process import Confinement, Worker
 
 MOST_MEMORY = 1500 * 10**6
 MOST_PROCESSES = 20

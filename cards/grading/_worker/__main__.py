@@ -10,13 +10,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cards.grading._worker.server import Server
+from .server import Server
 
 server = Server()
 # jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
 sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
 if sys.argv[1] == "fork":
-    from cards.grading._worker.forking import serve  # which only Linux can import
+    from .forking import serve  # which only Linux can import
 
     try:
         serve(server)

@@ -19,8 +19,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cards.grading._worker.protocol import WRITABLE
-from cards.grading._worker.server import Server
+from .protocol import WRITABLE
+from .server import Server
 
 _WARM = [
     "cards.grading._worker.in_kernel", "cards.grading._worker.plugin", "nbval.plugin",

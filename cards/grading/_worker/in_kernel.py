@@ -8,7 +8,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from cards.checks._kit import SLOW, Feedback, Snag, Status, exercise_called, silence
-from cards.grading._worker.protocol import EVIDENCE
+from .protocol import EVIDENCE
 
 _IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
 _IGNORED_CELL_MAGICS = ["bash", "sh", "script", "cmd", "timeit"]
@@ -19,7 +19,11 @@ class _Nowhere(io.TextIOBase):
         return len(text)
 
 
-class _Marker:
+class Marker:
+    """The supervisor makes one in the first cell, and has the `current` one mark each question."""
+
+    current: "Marker"
+
     def __init__(self, name: str, seed: int) -> None:
         shell: Any = get_ipython()
         exercise = exercise_called(name)
@@ -30,6 +34,7 @@ class _Marker:
         self._before: dict[str, tuple[Feedback, list[object]]] = {}
         random.seed(seed)  # so that a regrade sees the same run
         _quieten(shell)
+        Marker.current = self
 
     def mark(self, id: str, nonce: str) -> None:
         """Check a question, and publish the result. A second time, only if it could be better."""
@@ -62,15 +67,3 @@ def _quieten(shell: Any) -> None:
         shell.magics_manager.magics["line"][name] = nothing
     for name in _IGNORED_CELL_MAGICS:
         shell.magics_manager.magics["cell"][name] = nothing
-
-
-_marker: _Marker
-
-
-def begin(name: str, seed: int) -> None:
-    global _marker
-    _marker = _Marker(name, seed)
-
-
-def mark(id: str, nonce: str) -> None:
-    _marker.mark(id, nonce)

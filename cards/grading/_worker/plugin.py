@@ -10,7 +10,7 @@ from typing import Any
 import nbval.kernel
 import pytest
 
-from cards.grading._worker.protocol import EVIDENCE
+from .protocol import EVIDENCE
 
 Tell = Callable[..., None]
 _MOST_EVIDENCE = 10**6

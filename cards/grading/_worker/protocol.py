@@ -1,7 +1,7 @@
 """What the supervisor and the sandbox must agree on."""
 
 EVIDENCE = "application/vnd.cards.evidence+json"  # the kind of output that carries a check's result
-IN_KERNEL = '__import__("importlib").import_module("cards.grading._worker.in_kernel")'
+MARKER = '__import__("importlib").import_module("cards.grading._worker.in_kernel").Marker'
 # Paths as they are seen from inside the sandbox.
 SCRATCH, LIBRARY = "/scratch", "/cards-library"
 WRITABLE = [SCRATCH, "/dev/shm"]

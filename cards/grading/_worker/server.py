@@ -43,7 +43,7 @@ class Server:
         from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
 
-        from cards.grading._worker.plugin import run_nbval
+        from .plugin import run_nbval
 
         notebook = folder / "work" / "work.ipynb"
         notebook.write_bytes(sys.stdin.buffer.readline())

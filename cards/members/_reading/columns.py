@@ -8,13 +8,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from cards._support import from_text, read_sheet
+from cards._support import BY_A_NEWER_RELEASE, from_text, read_sheet
 from cards.course import CourseError
-from cards.members._reading.amounts import MARKS, amount_in, sign_aware
-from cards.members._reading.dates import ORDERS, date_in
-from cards.members._reading.headings import FIELDS, field_for
-from cards.members._reading.styles import Styles
 from cards.members.record import MOST_DIGITS, Member
+from .amounts import MARKS, amount_in, sign_aware
+from .dates import ORDERS, date_in
+from .headings import FIELDS, field_for
+from .styles import Styles
 
 _LARGEST = 200 * 10**6
 _MONEY = ["total_donations", "last_donation"]
@@ -33,7 +33,7 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
 
     def version(text: str) -> None:
         if _whole(money, text) > newest:
-            raise ValueError("was written by a newer release of the course; upgrade this one")
+            raise ValueError(f"was written {BY_A_NEWER_RELEASE}")
 
     def amount(text: str) -> Decimal:
         if (value := money.value(text)) >= 10**MOST_DIGITS:

@@ -61,6 +61,6 @@ def date_in(text: str, order: str) -> date | None:
 
 @lru_cache(2**16)
 def _parsed(text: str, order: str) -> date:
-    first = {"dayfirst": order == "dmy", "yearfirst": order == "ymd"}
-    spaced = re.sub(r",|(?<=[^\W\d])\.+", " ", text[:100])  # or 18,1996 would be one number
-    return parser.parse(spaced, _WORDS, ignoretz=True, **first).date()
+    day, year = order == "dmy", order == "ymd"
+    spaced = re.sub(r",|(?<!:\d\d)\.", " ", text[:100])  # or 18,1996 would be one number
+    return parser.parse(spaced, _WORDS, ignoretz=True, dayfirst=day, yearfirst=year).date()

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._cards.faces import HEIGHT, STRIP, WIDTH, back, face
 from cards.views._colors import DIM, GOLD, SHADE
 from cards.views._kit import Picture, box, label, moved, tag
+from .faces import HEIGHT, STRIP, WIDTH, back, face
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,8 @@ def pile(
             body += tag("g", drawn, transform=f"translate({x:g} {top:.1f})", pointer_events="none")
         else:
             last = index == len(drops) - 1
-            body += lone_card(
-                look, card, x, top, f"stack {name}", not last, last and name in look.targets
-            )
+            aimed_at = last and name in look.targets
+            body += lone_card(look, card, x, top, f"stack {name}", not last, aimed_at)
     return tag("g", body), top - y + HEIGHT
 
 
@@ -83,9 +82,8 @@ def lone_card(
         "aria_pressed": str(card in look.lit).lower(),
     }
     extra = handle if where else {"pointer_events": "none"}
-    return tag(
-        "g", drawn, data_id=card.code, style=f"transform:translate({x:g}px,{y:.1f}px)", **extra
-    )
+    style = f"transform:translate({x:g}px,{y:.1f}px)"
+    return tag("g", drawn, data_id=card.code, style=style, **extra)
 
 
 def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Picture:

@@ -1,1 +1,3 @@
 """The pages for the projector."""
+
+from .projector import Projector

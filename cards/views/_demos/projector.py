@@ -6,10 +6,10 @@ from typing import Any
 import ipywidgets
 
 from cards.views._colors import GOLD, SHADE
-from cards.views._demos.examples import DEMOS
 from cards.views._kit import Picture, box, button, label
 from cards.views._members import Workload
 from cards.views._widgets import View, push_button
+from .examples import DEMOS
 
 
 class _Menu(View):
@@ -46,9 +46,8 @@ class Projector:
             self._present([title], _Menu(self._open))
             return
         menu, reset = push_button("Menu"), push_button("Reset")
-        examples = ipywidgets.ToggleButtons(
-            options=list(demo.examples), style={"button_width": "auto"}
-        )
+        style = {"button_width": "auto"}
+        examples = ipywidgets.ToggleButtons(options=list(demo.examples), style=style)
 
         def begin(_: object = None) -> None:
             self._present([title, examples, reset, menu], demo.examples[examples.value]())

@@ -9,12 +9,12 @@ from typing import Generic
 from cards.blackhole import Position
 from cards.blackhole import files as black_hole_files
 from cards.course import CourseError
-from cards.views._games.black_hole_scenes import HOLE
-from cards.views._games.history import History, Play, State
 from cards.views._widgets import Refusal, text_box
 from cards.yukon import Move, referee
 from cards.yukon import files as yukon_files
 from cards.yukon.boards import Board
+from .black_hole_scenes import HOLE
+from .history import History, Play, State
 
 
 class FileBox(Generic[State]):

@@ -14,10 +14,10 @@ from cards.card import Card
 from cards.deck import shuffled
 from cards.views._cards import Look, framed
 from cards.views._colors import ALARM, GOLD, PALE
-from cards.views._games.history import History, Play, State
-from cards.views._games.saving import FileBox
 from cards.views._kit import Picture
 from cards.views._widgets import Refusal, View, push_button, slider, text_box, tick_box
+from .history import History, Play, State
+from .saving import FileBox
 
 _KEYS = {
     "u": "undo", "ArrowLeft": "undo", "PageUp": "undo", "r": "redo", "h": "hint", "a": "auto",

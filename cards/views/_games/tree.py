@@ -11,9 +11,9 @@ from cards.blackhole import Position
 from cards.guard import Guard
 from cards.views._cards import Look, ink
 from cards.views._colors import ALARM, DIM, GOLD, PAPER
-from cards.views._games.black_hole_scenes import draw_stacks
 from cards.views._kit import Picture, beside_or_above, box, caption, label, stacked, tag
 from cards.views._widgets import Stepped
+from .black_hole_scenes import draw_stacks
 
 _MOST_CALLS = 80
 

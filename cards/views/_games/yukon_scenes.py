@@ -7,7 +7,7 @@ from cards.card import Card, hand
 from cards.views._cards import HEIGHT, WIDTH, Look, lone_card, pile, place, suit_shape
 from cards.views._colors import DIM, FELT
 from cards.views._kit import Picture, label, tag
-from cards.yukon.boards import FOUNDATION, Board, foundations_of, stacks_of
+from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
 from cards.yukon.notation import board_text
 
 _PITCH, _TOP = 88, 34
@@ -31,12 +31,11 @@ def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture
         drawn, height = pile(look, number, x, _TOP, hidden, shown, room or 10_000)
         spoken = f"Stack {number}: {len(hidden)} face down, {len(shown)} face up"
         mats += label(number, x + WIDTH / 2, _TOP - 11, 15, DIM, font_weight=600)
-        mats += place(
-            replace(look, targets=()) if shown else look, number, spoken, x, _TOP, room or height
-        )
+        mat = replace(look, targets=()) if shown else look
+        mats += place(mat, number, spoken, x, _TOP, room or height)
         cards, tallest = cards + drawn, max(tallest, height)
 
-    left, homes = 36 + _PITCH * len(stacks), foundations_of(board)
+    left, homes = 36 + _PITCH * len(stacks), homes_of(board)
     if not look.live and not any(homes.values()) and not look.targets:
         homes = {}  # a still picture has no need of empty foundations
     for index, (suit, home) in enumerate(homes.items()):

@@ -8,10 +8,6 @@ from cards.card import Card
 from cards.guard import Guard
 from cards.pairs import list_from
 from cards.views._cards import Look
-from cards.views._games.history import Play
-from cards.views._games.saving import YukonFileBox
-from cards.views._games.solitaire import Solitaire
-from cards.views._games.yukon_scenes import draw_tableau
 from cards.views._kit import Picture
 from cards.views._widgets import Problem, Refusal
 from cards.yukon import referee
@@ -19,6 +15,10 @@ from cards.yukon._fast import is_won, pack
 from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board, stacks_of
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
 from cards.yukon.players import Planner
+from .history import Play
+from .saving import YukonFileBox
+from .solitaire import Solitaire
+from .yukon_scenes import draw_tableau
 
 
 class YukonTable(Solitaire[Board]):

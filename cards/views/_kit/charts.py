@@ -69,9 +69,8 @@ def plot_counts(
         axes.legend(frameon=False, loc="upper left")
 
     lines = [f"{name}: {values[0]:,g} ... {values[-1]:,g}" for name, values in counts.items()]
-    return _chart(
-        draw, (6.4, 3.2), "\n".join([f"{up}, {across} {sizes[0]} ... {sizes[-1]}", *lines])
-    )
+    text = "\n".join([f"{up}, {across} {sizes[0]} ... {sizes[-1]}", *lines])
+    return _chart(draw, (6.4, 3.2), text)
 
 
 def plot_rates(rates: Mapping[str, Rate], claims: Mapping[str, float] | None = None) -> object:

@@ -5,7 +5,7 @@ from cards.pairs import NIL, Pair, car, cdr
 from cards.views._cards import ink
 from cards.views._colors import DIM, INK, MONO, PALE, PAPER, SHADE
 from cards.views._kit import Picture, box, label, moved, tag
-from cards.views._lists.pointers import arrow
+from .pointers import arrow
 
 _HALF, _TALL, _ACROSS, _DOWN, _MOST_PAIRS = 38, 30, 106, 62, 120
 

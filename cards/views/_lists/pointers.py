@@ -9,7 +9,7 @@ from cards.linked import Node
 from cards.views._cards import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
 from cards.views._kit import Picture, box, label, moved, tag
-from cards.views._lists.heap import Snapshot, named_pointers, snapshot
+from .heap import Snapshot, named_pointers, snapshot
 
 _Point = tuple[float, float]
 _CELL, _TAG, _LANE, _LETTER = 22, 22, 9, 7.3  # pointer cell, name tag, arrow spacing, a character
@@ -154,25 +154,22 @@ def _tag_width(text: str) -> float:
 
 def _name_tag(text: str, middle: float, y: float, color: str) -> str:
     width = _tag_width(text)
-    return box(middle - width / 2, y, width, _TAG - 2, color) + label(
-        text, middle, y + 14, 12, INK, font_family=MONO
-    )
+    paper = box(middle - width / 2, y, width, _TAG - 2, color)
+    return paper + label(text, middle, y + 14, 12, INK, font_family=MONO)
 
 
 def arrow(points: list[_Point], color: str) -> str:
     """A line from a dot to an arrowhead, along level and upright legs with rounded corners."""
 
-    def toward(start: _Point, end: _Point, distance: float) -> str:
+    def toward(start: _Point, end: _Point, distance: float = 6) -> str:
         share = distance / max(abs(end[0] - start[0]), abs(end[1] - start[1]), distance)
         return " ".join(f"{a + (b - a) * share:.1f}" for a, b in zip(start, end, strict=True))
 
     path = f"M{points[0][0]:g} {points[0][1]:g}"
     for (before, corner), (_, after) in pairwise(pairwise(points)):
-        path += (
-            f"L{toward(corner, before, 6)}Q{corner[0]:g} {corner[1]:g} {toward(corner, after, 6)}"
-        )
+        path += f"L{toward(corner, before)}Q{corner[0]:g} {corner[1]:g} {toward(corner, after)}"
     (from_x, from_y), (x, y) = points[-2:]
-    path += f"L{toward((x, y), (from_x, from_y), 6)}"
+    path += f"L{toward((x, y), (from_x, from_y))}"
     head = "l-10-5v10z" if from_y == y else "l-5 10h10z" if from_y > y else "l-5-10h10z"
     return (
         tag("path", d=path, fill="none", stroke=color, stroke_width=3 if color == GOLD else 2)

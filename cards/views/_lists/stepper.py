@@ -6,9 +6,9 @@ from types import CodeType
 
 from cards.views._colors import ALARM, GOLD, INK, MONO, PALE, SHADE
 from cards.views._kit import Picture, box, caption, label, listing, side_by_side, stacked
-from cards.views._lists.pointers import Diagram
-from cards.views._lists.trace import Instant, record
 from cards.views._widgets import Stepped
+from .pointers import Diagram
+from .trace import Instant, record
 
 
 def step_through(function: Callable[..., object], *arguments: object) -> object:

@@ -10,7 +10,7 @@ from typing import Any
 from cards._support import FAILURES, describe, in_library, traced
 from cards.guard import Guard
 from cards.linked import Node
-from cards.views._lists.heap import Snapshot, named_pointers, snapshot
+from .heap import Snapshot, named_pointers, snapshot
 
 MOST_STEPS = 200
 

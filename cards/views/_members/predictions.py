@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
 from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
 from cards.views._kit import Picture, box, button, label, side_by_side, stacked
-from cards.views._members.log_plot import log_plot
 from cards.views._widgets import View, push_button
+from .log_plot import log_plot
 
 _SCAN = "With no order to go by, it looks at the members one after another."
 _HALVE = "Binary search finds the slot by halving, and nobody has to move."
@@ -43,10 +43,8 @@ def rate_from(written: object) -> str | None:
 
 def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     """The measured counts beside the predicted curve, and the reason for them."""
-    counts, rate = (
-        [cost(structure, operation, n).total for n in SIZES],
-        growth(structure, operation),
-    )
+    counts = [cost(structure, operation, n).total for n in SIZES]
+    rate = growth(structure, operation)
     lines = {"measured": (counts, GOLD, False)}
     words = [(f"{operation}, in the {structure}", PALE), (f"Measured, solid line: {rate}", GOLD)]
     if predicted and predicted != rate:

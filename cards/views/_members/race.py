@@ -14,18 +14,8 @@ from cards.members.lists import NameNode
 from cards.members.threads import people
 from cards.views._colors import DIM, GOLD, PALE, SKY
 from cards.views._kit import Picture, label, stacked
-from cards.views._members.scenes import (
-    CITY,
-    LEFT,
-    NAME,
-    PITCH,
-    Web,
-    draw_array,
-    draw_web,
-    in_a_row,
-    pointer,
-)
 from cards.views._widgets import Stepped
+from .scenes import CITY, LEFT, NAME, PITCH, Web, draw_array, draw_web, in_a_row, pointer
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "
@@ -65,9 +55,8 @@ class MemberLists(Stepped):
         if operation not in self._actions:
             raise ValueError(f"{operation!r:.40} is not one of: {', '.join(self._actions)}")
         options = [(words, name) for name, (words, _) in self._actions.items()]
-        self._choice = ipywidgets.Dropdown(
-            options=options, value=operation, layout={"width": "auto"}
-        )
+        layout = {"width": "auto"}
+        self._choice = ipywidgets.Dropdown(options=options, value=operation, layout=layout)
         super().__init__("Four member lists. The arrow keys step.", self._record(), self._choice)
         self._watch(self._choose, self._choice)
 

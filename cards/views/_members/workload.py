@@ -9,8 +9,8 @@ import ipywidgets
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
 from cards.views._colors import ALARM, DIM, GOLD, PALE, SKY
 from cards.views._kit import Picture, box, caption, label, side_by_side, stacked
-from cards.views._members.log_plot import log_plot
 from cards.views._widgets import ARROWS, View, slider
+from .log_plot import log_plot
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))

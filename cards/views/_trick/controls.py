@@ -15,9 +15,8 @@ class LayoutControls:
         self._adjusting = False
         self._columns = slider("Columns", columns, 2, 7)
         self._rows = slider("Rows", rows, 1, self._most_rows)
-        self._above = slider(
-            "Columns above", self._middle if above is None else above, 0, columns - 1
-        )
+        above = self._middle if above is None else above
+        self._above = slider("Columns above", above, 0, columns - 1)
         self.sliders = [self._columns, self._rows, self._above]
 
     @property

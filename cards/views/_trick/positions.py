@@ -137,9 +137,8 @@ def draw_funnel(
             stroke_width=4,
             paint_order="stroke",
         )
-    body += label(
-        verdict, 18, 28, 16, GOLD if good else ALARM, text_anchor="start", font_weight=600
-    )
+    color = GOLD if good else ALARM
+    body += label(verdict, 18, 28, 16, color, text_anchor="start", font_weight=600)
     body += label("Dealt out", 18, top - 7, 13, text_anchor="start")
     body += moved(_grid(layout, 26, dict.fromkeys(history[dealt], GOLD), 28), 18, top)
     height = top + max(drop * max(room, len(moves)) + 28, 28 * layout.rows) + 14

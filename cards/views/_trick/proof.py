@@ -7,9 +7,9 @@ from numbers import Integral
 from cards.guard import Guard
 from cards.layout import Layout
 from cards.views._kit import Picture
-from cards.views._trick.controls import LayoutControls
-from cards.views._trick.positions import draw_funnel, in_words
 from cards.views._widgets import ARROWS, Problem, View, slider
+from .controls import LayoutControls
+from .positions import draw_funnel, in_words
 
 _MOST_ROUNDS = 6
 

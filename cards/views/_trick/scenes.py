@@ -1,6 +1,6 @@
 """The card table during the trick: columns, the gathered deck, and the card revealed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cards.card import Card
@@ -33,9 +33,8 @@ class Scenes:
         mats, cards = "", {}
         for index, column in enumerate(columns):
             x, here = left + pitch * index, index == pointed
-            mat = box(
-                x - 7, _TOP - 34, width + 14, height + 42, GOLD if here else SHADE, data_glow=""
-            )
+            fill = GOLD if here else SHADE
+            mat = box(x - 7, _TOP - 34, width + 14, height + 42, fill, data_glow="")
             name = "here!" if here else index + 1
             mat += label(name, x + width / 2, _TOP - 11, 18, INK if here else PALE, font_weight=700)
             spoken = f"Column {index + 1}: {', '.join(card.name for card in column)}"
@@ -110,10 +109,11 @@ class Scenes:
 
     def _places(self) -> str:
         """A button for each place in the deck that the chosen column can take."""
-        names = place_names(self.layout.columns)
+        count = self.layout.columns
+        between = ["middle"] if count == 3 else ["second", "third", "fourth", "fifth", "sixth"]
         return "".join(
             self._button(f"{n + 1}  {name}", n, _TABLE - 118, _TOP - 34 + 36 * n, 104)
-            for n, name in enumerate(names)
+            for n, name in enumerate(["top", *between[: count - 2], "bottom"])
         )
 
     def _next(self, name: str) -> str:
@@ -129,9 +129,3 @@ class Scenes:
         heading += label(self.detail, _TABLE / 2, 64, 15, DIM)
         words = "\n".join(filter(None, [self.title, self.detail, text]))
         return Picture(heading + body, _TABLE, self._height, words)
-
-
-def place_names(count: int) -> Sequence[str]:
-    """What to call each place in a deck of `count` columns."""
-    between = ["middle"] if count == 3 else ["second", "third", "fourth", "fifth", "sixth"]
-    return ["top", *between[: count - 2], "bottom"]

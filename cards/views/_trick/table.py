@@ -8,10 +8,10 @@ from cards.card import Card
 from cards.deck import shuffled
 from cards.trick import Trick
 from cards.views._kit import Picture
-from cards.views._trick.controls import LayoutControls
-from cards.views._trick.performance import Module, Performance
-from cards.views._trick.scenes import Scenes
 from cards.views._widgets import Frame, Problem, View, push_button
+from .controls import LayoutControls
+from .performance import Module, Performance
+from .scenes import Scenes
 
 _MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
 _ONWARD: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")
@@ -177,6 +177,5 @@ def _possible(run: Performance) -> str:
     count = len(run.candidates)
     if count == 0:
         return "No card fits all of your answers."
-    return (
-        f"{count} {'card fits' if count == 1 else 'cards fit'} your answers so far, shown in gold."
-    )
+    fit = "card fits" if count == 1 else "cards fit"
+    return f"{count} {fit} your answers so far, shown in gold."

@@ -3,7 +3,8 @@
 import ipywidgets
 
 from cards.views._kit import Picture
-from cards.views._widgets.view import View, push_button, slider
+from .controls import push_button, slider
+from .view import View
 
 _SHORTCUTS = {
     "ArrowRight": "next",

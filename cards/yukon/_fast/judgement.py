@@ -10,18 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cards.yukon._fast.engine import (
-    CHILDREN,
-    DOWN,
-    EMPTY,
-    HOME,
-    KNOWN,
-    PARENTS,
-    RANK,
-    SUIT,
-    UP,
-    Packed,
-)
+from .engine import CHILDREN, DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
 
 # Where a card is, as seen from another card that needs it.
 UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)

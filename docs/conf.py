@@ -1,0 +1,36 @@
+"""Sphinx's settings for `cards book`. Formulas become MathML, which browsers draw themselves."""
+
+from typing import Any
+
+from docutils.nodes import SkipNode
+from latex2mathml.converter import convert
+
+project = html_title = "cards"
+author = "the cards authors"
+extensions = ["myst_nb"]
+nb_execution_mode = "off"
+nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
+nb_render_markdown_format = "myst"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+html_math_renderer = "mathml"
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_context = {"default_mode": "light"}
+html_show_search_summary = False  # a page opened from a file may not fetch another
+html_show_copyright = html_copy_source = False
+html_static_path = ["_static"]
+html_css_files = ["book.css"]
+
+
+def setup(app: Any) -> dict[str, bool]:
+    def inline(writer: Any, node: Any) -> None:
+        writer.body.append(convert(node.astext()))
+        raise SkipNode
+
+    def block(writer: Any, node: Any) -> None:
+        writer.body.append(convert(node.astext(), display="block"))
+        raise SkipNode
+
+    app.add_html_math_renderer("mathml", (inline, None), (block, None))
+    return {"parallel_read_safe": True}
