@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import zip_longest
-from typing import NamedTuple
+from itertools import starmap, zip_longest
+from typing import Any, NamedTuple
 
 from cards.card import SUITS, Card
 from cards.deck import shuffled
@@ -89,18 +89,20 @@ class PairBoard(Board, Pair):
     def _stacks(self) -> list[Stack]:
         return self._tableau.copy()
 
+    def _foundations(self) -> Homes:
+        return self._homes.copy()
+
     @cached_property
     def _tableau(self) -> list[Stack]:
-        """Worked out once, because nearly every selector needs it."""
         return [(car(stack), cdr(stack)) for stack in car(self)]
 
-    def _foundations(self) -> Homes:
+    @cached_property
+    def _homes(self) -> Homes:
         return {car(entry): cdr(entry) for entry in cdr(self)}
 
     @classmethod
     def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
-        tableau = list_from(cons(down, up) for down, up in stacks)
-        return cls(tableau, list_from(cons(suit, pile) for suit, pile in homes.items()))
+        return cls(list_from(starmap(cons, stacks)), list_from(starmap(cons, homes.items())))
 
 
 # The selectors.
@@ -189,6 +191,11 @@ def stacks_of(board: Board) -> list[Stack]:
 
 def homes_of(board: Board) -> Homes:
     return as_board(board)._foundations()
+
+
+def notes_on(board: Board) -> dict[str, Any]:
+    """Where to keep what has been worked out about a board. As it never changes, they stay true."""
+    return vars(as_board(board))
 
 
 def new_board(stacks: Iterable[Stack], homes: Homes, like: Board | None = None) -> Board:

@@ -41,6 +41,8 @@ def typed(cards: Iterable[Card]) -> str:
 
 def as_typed(value: object) -> str:
     """An argument as a student would type it."""
+    if isinstance(value, int):
+        return repr(value)
     if isinstance(value, Board):
         return board_text(value)
     if isinstance(value, Position):
