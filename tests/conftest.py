@@ -1,10 +1,26 @@
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+# No deadline and no check of speed, because a busy machine is not a fault in the code.
+untimed = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("seeded", derandomize=True, max_examples=60, database=None, **untimed)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no notebook, browser or slow test")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_slow(item):
+        in_browser = "browser" in getattr(item, "fixturenames", ())
+        return in_browser or item.path.suffix == ".ipynb" or item.get_closest_marker("slow")
+
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
+        items[:] = [item for item in items if not is_slow(item)]
 
 
 @pytest.fixture(scope="module")

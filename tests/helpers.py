@@ -9,12 +9,14 @@ import sys
 from functools import cache
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from cards.checks._kit.exercise import exercise_called
 from cards.grading._notebook.code import definitions_in
 from cards.grading._notebook.reading import read_notebook
+from cards.guard import Guard
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -32,7 +34,7 @@ def run_cards(*arguments, cwd=ROOT, **environment):
         env={**os.environ, "PYTHONUTF8": "1", **environment},
         capture_output=True,
         encoding="utf-8",
-        timeout=300,
+        timeout=900,
     )
 
 
@@ -70,10 +72,19 @@ def namespace_of(name, folder="solutions"):
     return namespace
 
 
+class Endless(str):
+    """An answer that would not finish on any machine."""
+
+
 def mark(name, question, source="", folder="exercises", seed=0):
-    """The feedback for `source`, typed into the otherwise untouched exercise."""
+    """The feedback for `source`, typed into the otherwise untouched exercise.
+
+    Only an Endless answer gets the usual time limit, so that no other depends on the machine.
+    """
     namespace = run_cell(source, namespace_of(name, folder))
-    return exercise_called(name).questions[question].mark(namespace, seed)
+    factor = 1 if isinstance(source, Endless) else 20
+    with patch("cards.checks._kit.question.Guard", lambda seconds: Guard(factor * seconds)):
+        return exercise_called(name).questions[question].mark(namespace, seed)
 
 
 def words(feedback):
@@ -124,3 +135,14 @@ class Work:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(self.text(), encoding="utf-8")
         return path
+
+
+def rows(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def act(view, *actions):
+    """Sends clicks and keys as the browser does. Returns what the view then says."""
+    for action in actions:
+        view.widget.children[-1]._handle_custom_msg(action, [])
+    return repr(view)

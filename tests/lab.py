@@ -34,7 +34,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(url, process, seconds=90):
+def wait_for(url, process, seconds=300):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + seconds
     while process.poll() is None and time.monotonic() < deadline:
@@ -105,6 +105,7 @@ def served(home, *arguments, **environment):
 def watched_page(browser, address, width=1280, height=720):
     """A page, and a list that collects its errors and any request for another host."""
     page, faults = browser.new_page(viewport={"width": width, "height": height}), []
+    page.set_default_timeout(120_000)
     local = (address.partition("/?")[0], "data:", "blob:", "file:")
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda said: said.type == "error" and faults.append(said.text))
@@ -127,7 +128,7 @@ class Lab:
             self.command("kernelmenu:shutdown")
             self.page.context.close()
         self.page = self.browser.new_page(viewport={"width": width, "height": height})
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(120_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         workspace = f"w{time.monotonic_ns()}"

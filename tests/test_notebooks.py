@@ -1,4 +1,4 @@
-"""The shape of the package, and of what is stored in the notebooks."""
+"""What is stored in the notebooks and the docs."""
 
 import json
 import re
@@ -58,3 +58,12 @@ def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / link).exists(), (page, link)
+
+
+def test_the_reading_order_names_every_module_that_a_student_meets():
+    guide = (ROOT / "cards/README.md").read_text(encoding="utf-8")
+    named = {ROOT / "cards" / path for path in re.findall(r"`([\w/]+\.py)`", guide)}
+    patterns = [f"cards/{folder}[!_]*.py" for folder in ("", "yukon/", "blackhole/", "members/")]
+    modules = {path for pattern in patterns for path in ROOT.glob(pattern)}
+    assert named - {ROOT / "cards/files.py"} == {m for m in modules if m.name != "files.py"}
+    assert {path.name for path in ROOT.glob("cards/_*.py")} == {"__init__.py", "__main__.py"}

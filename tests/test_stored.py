@@ -5,11 +5,12 @@ import shutil
 
 import pytest
 from classes import read_csv
-from helpers import DATA, run_cards
+from helpers import DATA, NAMES, run_cards
 
 from cards import blackhole
 from cards.blackhole import files as black_hole_files
 from cards.card import hand
+from cards.checks._kit.exercise import exercise_called
 from cards.yukon import files as yukon_files
 from cards.yukon import make_board, make_move
 
@@ -42,6 +43,7 @@ def test_the_stored_marks_fill_the_same_sheet(term):
     assert (term / "again.csv").read_bytes() == (CLASS / "upload.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_decided(term):
     result = run_cards("grade", "submissions.zip", "--out", "results", cwd=term)
     assert result.returncode == 0, result.stderr
@@ -61,3 +63,13 @@ def test_a_game_of_black_hole_that_was_saved_from_the_middle():
     assert [sum(map(len, each.stacks)) for each in positions] == [11, 10, 9, 8]
     assert [each.hole for each in positions[1:]] == hand("QS JS TD")
     assert blackhole.solve(positions[-1]).status == "solved"
+
+
+@pytest.mark.slow
+def test_work_and_question_ids_from_the_first_release_still_hold():
+    released = json.loads((DATA / "question_ids.json").read_text())
+    assert set(released) <= set(NAMES)
+    assert all(set(ids) <= set(exercise_called(name).questions) for name, ids in released.items())
+    for name, points in json.loads((DATA / "question_points.json").read_text()).items():
+        assert {id: exercise_called(name).questions[id].points for id in points} == points
+    assert "1 of 19 automatic" in run_cards("check", DATA / "worked_format_1.ipynb.json").stdout

@@ -6,7 +6,6 @@ import click
 
 from cards.cli._options import chosen_course, course_option, server_options
 from cards.course import CourseError
-from cards.grading._author import make_release
 
 _DEMOS = ["trick", "proof", "pointers", "yukon", "black-hole", "members"]
 _UNITS = ["lists", "trick", "yukon", "black-hole", "tradeoffs"]
@@ -73,6 +72,7 @@ def build(check: bool, only: str) -> int:
 @course_option
 def release(out: Path, units: tuple[str, ...]) -> None:
     """Make the students' copy, which holds no solution."""
+    from cards.grading._author import make_release
 
     click.echo(f"Wrote {out}. Exercises: {make_release(chosen_course(), out, units)}.")
 

@@ -1,6 +1,6 @@
 from functools import partial
 
-from helpers import model
+from helpers import Endless, model
 
 edit = partial(model, "08_black_hole_search")
 
@@ -80,7 +80,7 @@ WRONG = [
     ),
     ("count_wins", edit("count_wins", "return 1", "return 0"), 0, "A win counts as 1"),
     ("count_wins", edit("count_wins", "moves(here))", "moves(here)[:1])"), 0, "different lines"),
-    ("count_wins", edit("count_wins", "key not in totals", "True"), 1, "by their key"),
+    ("count_wins", Endless(edit("count_wins", "key not in totals", "True")), 1, "by their key"),
 ]
 RIGHT += [
     (

@@ -1,6 +1,6 @@
 from functools import partial
 
-from helpers import model
+from helpers import Endless, model
 
 edit = partial(model, "02_card_trick")
 
@@ -132,7 +132,7 @@ WRONG = [
     ("perform", edit("perform", "return trick.deck()[position]", "return 10"), 0, "card itself"),
     ("perform", edit("perform", "trick.columns()", "trick"), 0, "ask needs a list of columns"),
     ("perform", edit("perform", "trick.deal()", "pass"), 0, "deal them first"),
-    ("read_mind", edit("read_mind", "&=", "="), 0, "did not finish"),
+    ("read_mind", Endless(edit("read_mind", "&=", "=")), 0, "did not finish"),
     ("read_mind", edit("read_mind", "while len(fitting) > 1", "for _ in range(6)"), 2, "would do"),
     (
         "read_mind",

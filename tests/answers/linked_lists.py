@@ -1,6 +1,6 @@
 from functools import partial
 
-from helpers import model
+from helpers import Endless, model
 
 edit = partial(model, "01_linked_lists")
 
@@ -52,7 +52,12 @@ RIGHT = [
 WRONG = [
     ("length", edit("length", "node is not", "node.next is not"), 0, "One short"),
     ("length", edit("length", "return count", "print(count)"), 0, "Your code printed: 1"),
-    ("length", edit("length", "count + 1, node.next", "count + 1, node"), 0, "did not finish"),
+    (
+        "length",
+        Endless(edit("length", "count + 1, node.next", "count + 1, node")),
+        0,
+        "did not finish",
+    ),
     ("length", "def length(h): return len(cards_in(h))", 0, "uses `cards_in` from the library"),
     ("length", "def length(h): return 1 + length(h)", 0, "keeps calling itself"),
     (

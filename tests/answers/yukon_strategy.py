@@ -1,6 +1,6 @@
 from functools import partial
 
-from helpers import model
+from helpers import Endless, model
 
 edit = partial(model, "07_yukon_strategy")
 game = partial(edit, "test_winning_game")
@@ -78,7 +78,12 @@ WRONG = [
         0,
         "other moves",
     ),
-    ("no_way_forward", edit("no_way_forward", "following not in reached", "True"), 0, "not finish"),
+    (
+        "no_way_forward",
+        Endless(edit("no_way_forward", "following not in reached", "True")),
+        0,
+        "not finish",
+    ),
 ]
 RIGHT += [
     (

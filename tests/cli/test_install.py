@@ -10,6 +10,8 @@ import pytest
 from helpers import ROOT, Work, copy_course, run_cards
 from lab import free_port, private_environment, running, served, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def tiny_wheel(folder):
     """Stands in for the course and its requirements: `python -m cards` prints its arguments."""

@@ -1,5 +1,8 @@
 import json
 import re
+import subprocess
+import sys
+import zipfile
 
 import pytest
 from helpers import ROOT, Work, copy_course, run_cards
@@ -15,10 +18,12 @@ def course(tmp_path):
     return find_course(copy_course(tmp_path))
 
 
+@pytest.mark.slow
 def test_the_exercises_are_up_to_date():
     assert run_cards("build", "--check").returncode == 0
 
 
+@pytest.mark.slow
 def test_an_instructor_adds_a_question_as_the_docs_say(tmp_path):
     guide = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
     check, answer, call = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:3]
@@ -64,6 +69,7 @@ def test_a_faulty_solution_is_refused_and_nothing_is_written(course, edit, cause
     assert (course.exercises / FILE).read_bytes() == (ROOT / "exercises" / FILE).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_lesson_that_fails_is_named_and_left_as_it_was(tmp_path):
     path = Work("primers/recursion", "notebooks").add("1 / 0").save(tmp_path / "lesson.ipynb")
     before = path.read_bytes()
@@ -72,11 +78,35 @@ def test_a_lesson_that_fails_is_named_and_left_as_it_was(tmp_path):
     assert path.read_bytes() == before
 
 
-def test_copying_the_course_overwrites_nothing(tmp_path):
-    course = find_course()
-    assert tmp_path / "notebooks/primers/big_o.ipynb" in course.copy_to(tmp_path)
-    (tmp_path / "exercises" / FILE).write_text("mine")
-    (tmp_path / "notebooks" / FILE).unlink()
-    assert course.copy_to(tmp_path) == [tmp_path / "notebooks" / FILE]
-    assert (tmp_path / "exercises" / FILE).read_text() == "mine"
-    assert not (tmp_path / "solutions").exists()
+LISTS = "01_linked_lists"
+
+
+@pytest.mark.slow
+def test_a_release_holds_its_units_and_no_answer(tmp_path):
+    run_cards("release", "--unit", "tradeoffs", "--out", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(tmp_path)
+    course = tmp_path / "cards-course"
+    assert sorted(path.stem[:2] for path in (course / "exercises").iterdir()) == ["01", "10"]
+    assert (course / "start.py").read_bytes() == (ROOT / "start.py").read_bytes()
+    for path in course.rglob("*.ipynb"):
+        text = path.read_text(encoding="utf-8")
+        assert not re.search("SOLUTION|Model answer|Rubric:", text) and json.loads(text)
+        assert all(
+            (path.parent / link).exists() for link in re.findall(r"\]\(([\w./]+ipynb)", text)
+        )
+    assert not (course / "solutions").exists() and not (course / "tests").exists()
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+    ]
+    subprocess.run([*pip, "--target", tmp_path / "site", "-e", course], check=True)
+    mine = Work().save(course / f"exercises/{LISTS}.ipynb")
+    assert run_cards("fresh", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
+    assert "NotImplementedError" in mine.with_stem(f"{LISTS}-fresh1").read_text(encoding="utf-8")
+    assert run_cards("check", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0

@@ -2,20 +2,16 @@
 
 import json
 import re
-import signal
-import subprocess
-import sys
-import time
 import zipfile
 
-import psutil
 import pytest
-from classes import generated_work, read_csv, written, zipped
-from helpers import DATA, NAMES, ROOT, Work, model, run_cards
+from classes import read_csv, written, zipped
+from helpers import Work, model, run_cards
 
-from cards.checks._kit.exercise import exercise_called
-
+pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"
+
+
 FORMULA = "=1+1<b>x"
 
 
@@ -175,89 +171,3 @@ def test_the_marks_reach_the_canvas_sheet(graded):
                 mark,
                 "-1",
             )
-
-
-def test_a_release_holds_its_units_and_no_answer(tmp_path):
-    run_cards("release", "--unit", "tradeoffs", "--out", tmp_path / "a.zip")
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        archive.extractall(tmp_path)
-    course = tmp_path / "cards-course"
-    assert sorted(path.stem[:2] for path in (course / "exercises").iterdir()) == ["01", "10"]
-    assert (course / "start.py").read_bytes() == (ROOT / "start.py").read_bytes()
-    for path in course.rglob("*.ipynb"):
-        text = path.read_text(encoding="utf-8")
-        assert not re.search("SOLUTION|Model answer|Rubric:", text) and json.loads(text)
-        assert all(
-            (path.parent / link).exists() for link in re.findall(r"\]\(([\w./]+ipynb)", text)
-        )
-    assert not (course / "solutions").exists() and not (course / "tests").exists()
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-index",
-    ]
-    subprocess.run([*pip, "--target", tmp_path / "site", "-e", course], check=True)
-    mine = Work().save(course / f"exercises/{LISTS}.ipynb")
-    assert run_cards("fresh", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
-    assert "NotImplementedError" in mine.with_stem(f"{LISTS}-fresh1").read_text(encoding="utf-8")
-    assert run_cards("check", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
-    files = {f"in/{n}.ipynb": Work().add(f"import time; time.sleep({n % 2 * 4})") for n in range(3)}
-    written(tmp_path, files)
-    arguments = ["grade", "in", "--out", "out", "--jobs", "2"]
-    with psutil.Popen([sys.executable, "-m", "cards", *arguments], cwd=tmp_path) as grader:
-        while not (done := list(tmp_path.glob("out/record/results/*.json"))):
-            assert grader.poll() is None
-            time.sleep(0.02)
-        family, when = grader.children(recursive=True), done[0].stat().st_mtime_ns
-        grader.send_signal(getattr(signal, how))
-    _, alive = psutil.wait_procs(family, timeout=5)
-    assert len(family) > 4 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
-    assert len(list(tmp_path.glob("out/record/results/*.json"))) < 3
-    assert run_cards(*arguments, cwd=tmp_path).returncode == 0
-    assert [row["auto_score"] for row in rows_in(tmp_path / "out").values()] == ["19"] * 3
-    assert done[0].stat().st_mtime_ns == when
-
-
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    written(tmp_path, {f"in/{n}.ipynb": generated_work("10_tradeoffs", n)[0] for n in range(6)})
-    grade = ["grade", "in", "--seed", "5", "--out"]
-    commands = [["solve", "--deals", "1-6", "--json"], ["autoplay", "--deals", "1-3", "--json"]]
-    local = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **local) as cluster:
-        remote = ["--scheduler", cluster.scheduler_address]
-        with subprocess.Popen(
-            [sys.executable, "-m", "cards", *grade, "far", *remote], cwd=tmp_path
-        ) as run:
-            while not list(tmp_path.glob("far/record/results/*.json")):
-                assert run.poll() is None
-                time.sleep(0.02)
-            busy = max(
-                cluster.scheduler.workers.values(), key=lambda worker: len(worker.processing)
-            )
-            assert busy.processing
-            psutil.Process(busy.pid).kill()
-        far = [run_cards(*command, *remote).stdout for command in commands]
-    assert far == [run_cards(*command).stdout for command in commands] and all(far)
-    assert run.returncode == run_cards(*grade, "near", cwd=tmp_path).returncode == 0
-    for path in [*tmp_path.glob("near/*.*"), *tmp_path.glob("near/feedback/*")]:
-        assert (
-            path.read_bytes()
-            == (tmp_path / "far" / path.relative_to(tmp_path / "near")).read_bytes()
-        )
-
-
-def test_work_and_question_ids_from_the_first_release_still_hold(tmp_path):
-    released = json.loads((DATA / "question_ids.json").read_text())
-    assert set(released) <= set(NAMES)
-    assert all(set(ids) <= set(exercise_called(name).questions) for name, ids in released.items())
-    assert "1 of 19 automatic" in run_cards("check", DATA / "worked_format_1.ipynb.json").stdout

@@ -3,20 +3,19 @@
 import re
 import subprocess
 import sys
-import time
-from contextlib import suppress
 
-import psutil
 import pytest
 from helpers import NAMES, ROOT, Work, model, run_cards
 
-from cards.course import CourseError, find_course
-from cards.grading._notebook.contents import identify, setup_of, written_answer
+from cards.checks._kit.feedback import Snag
+from cards.course import find_course
+from cards.grading._notebook.contents import identify, setup_of
 from cards.grading._notebook.reading import parse_notebook, read_notebook
 from cards.grading._run import runner
 from cards.grading._run.marks import mark_notebook
 from cards.grading._run.process import Confinement
 
+pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"
 
 
@@ -33,16 +32,9 @@ def lost(marks):
 
 @pytest.fixture
 def tight_limits(monkeypatch):
-    monkeypatch.setattr("cards.grading._run.marks.CELL_SECONDS", 1)
+    monkeypatch.setattr("cards.grading._run.marks.CELL_SECONDS", 2)
+    monkeypatch.setattr(runner, "_PATIENCE", 100)  # so that only processor time counts
     monkeypatch.setattr(runner, "MOST_MEMORY", 100 * 10**6)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(name):
-    solved, blank = (run_cards("check", f"{f}/{name}.ipynb") for f in ("solutions", "exercises"))
-    assert (solved.returncode, blank.returncode) == (0, 1), solved.stdout + solved.stderr
-    assert "not attempted" not in solved.stdout and "Notes" not in solved.stdout + blank.stdout
-    assert f"{name}: 0 of " in blank.stdout and "passed" not in blank.stdout
 
 
 def test_plain_nbval_fails_every_check_of_a_blank_exercise():
@@ -94,7 +86,7 @@ def test_hiding_a_failure_earns_nothing(tmp_path):
 def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):
     work = Work().add("sum(range(10**12))", before="answer-length")
     work.set("answer-push", model(LISTS, "push") + "\nimport os\nos._exit(1)")
-    work.add("import itertools\nlist(itertools.count())", before="answer-reverse")
+    work.add("import time\nhoard = b'x' * 150_000_000\ntime.sleep(99)", before="answer-reverse")
     marks = grade(work)
     assert lost(marks) == set()
     causes = "ran for more", "ended the kernel", "memory"
@@ -110,96 +102,15 @@ def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):
     assert "ended the kernel" in marks.feedback["deal_two"].headline
 
 
-def is_sleep(process):
-    with suppress(psutil.Error):
-        return process.name() == "sleep"
+@pytest.mark.parametrize(
+    ("body", "timed_out"), [("while True: pass", True), ("return 'did not finish'", False)]
+)
+def test_only_a_time_limit_earns_a_second_try(body, timed_out):
+    marks = grade(Work().set("answer-length", f"def length(head):\n {body}"))
+    assert (lost(marks), marks.timed_out) == ({"length"}, timed_out)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="runs the sleep command")
-def test_killing_the_command_leaves_no_kernel(tmp_path):
-    busy = "import subprocess\nsubprocess.Popen(['sleep', '99'])\nsum(range(10**12))"
-    work = Work().add(busy, before="answer-length")
-    command = [sys.executable, "-m", "cards", "check", work.save(tmp_path / "hw.ipynb")]
-    with psutil.Popen(command) as grader:
-        while not any(map(is_sleep, grader.children(recursive=True))):
-            assert grader.poll() is None
-            time.sleep(0.05)
-        family = grader.children(recursive=True)
-        grader.kill()
-    _, alive = psutil.wait_procs(family, timeout=5)
-    assert len(family) >= 2
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-
-
-def test_feedback_prints_on_a_console_without_suits(tmp_path):
-    path = (
-        Work().set("answer-push", "def push(h, c): return h").save(tmp_path / "exercises/é.ipynb")
-    )
-    (tmp_path / "notebooks").mkdir()
-    result = run_cards(
-        "check", path.relative_to(tmp_path), cwd=tmp_path / "notebooks", PYTHONIOENCODING="cp1252"
-    )
-    assert "2H [head] -> None" in result.stdout and "18 of 19" in result.stdout
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_notebook_reads_the_same_in_any_encoding(encoding):
-    text = Work(folder="exercises").add("é = 1").text().replace("\n", "\r\n")
-    text = text.encode("cp1252", "ignore").decode("cp1252")
-    assert parse_notebook("n", text.encode(encoding)) == parse_notebook("n", text.encode())
-
-
-@pytest.mark.parametrize("ids", ["in the metadata", "gone"])
-def test_work_is_recognised_when_an_editor_has_dropped_our_metadata(ids):
-    work = Work("02_card_trick", "exercises").set("answer-design", "**Your answer: design**\nMine")
-    work.add(
-        "and more",
-        before=work.cells[work.cells.index(work["answer-design"]) + 1]["id"],
-        kind="markdown",
-    )
-    work.json["metadata"] = {}
-    for cell in work.cells:
-        id = cell.pop("id")
-        cell["metadata"] = {} if ids == "gone" else {"id": id}
-    notebook = parse_notebook("01_linked_lists.ipynb", work.text().encode())
-    assert identify(notebook, find_course()).name == "02_card_trick"
-    assert written_answer(notebook, "design").split() == ["Mine", "and", "more"]
-    assert written_answer(notebook, "costs") == ""
-
-
-UNREADABLE = {
-    "is empty": b"  \n",
-    "cut short": Work().text().encode()[:5000],
-    "PDF export": b"%PDF-1.7",
-    "HTML export": b"<!DOCTYPE html>",
-    "plain text": b"def length(head): pass",
-    "line 2: a merge conflict": b'{"cells": [\n<<<<<<< HEAD\n',
-    "no list of cells": b"[1]",
-    "cell 1: the cell is damaged": b'{"cells": [3]}',
-    "limit of 1,000 cells": b'{"cells": [' + b"{}," * 1000 + b"{}]}",
-    "cell 1: the cell's type": b'{"cells": [{"cell_type": "Code", "source": "x = 1"}]}',
-    "line 1: the notebook is damaged": b'{"cells": [],}',
-    "newer release": b'{"cells": [], "metadata": {"cards": {"format": 2}}}',
-    "not one of this course's exercises": b'{"cells": []}',
-    "this is the lesson": (ROOT / "notebooks/01_linked_lists.ipynb").read_bytes(),
-}
-
-
-@pytest.mark.parametrize("cause", UNREADABLE)
-def test_what_cannot_be_graded_is_refused_with_its_cause(cause):
-    with pytest.raises(CourseError, match=rf"^hw\.ipynb.*{cause}"):
-        identify(parse_notebook("hw.ipynb", UNREADABLE[cause]), find_course())
-
-
-def test_bad_input_to_the_command_gets_one_line_and_status_2(tmp_path):
-    with (tmp_path / "huge.ipynb").open("wb") as file:
-        file.truncate(10**9)
-    for arguments, cause in [
-        (["check", "huge.ipynb"], "huge.ipynb: larger than the limit of 100 MB"),
-        (["check", "none.ipynb"], "none.ipynb: no such file"),
-        (["check", "."], "a folder"),
-        (["check"], "Missing argument"),
-        (["build", "--course", "."], "not a course"),
-    ]:
-        result = run_cards(*arguments, cwd=tmp_path)
-        assert result.returncode == 2 and result.stderr.count("\n") == 1 and cause in result.stderr
+def test_checks_beyond_the_last_kernel_are_known_not_to_have_run(monkeypatch):
+    monkeypatch.setattr("cards.grading._run.marks._MOST_KERNELS", 1)
+    marks = grade(Work().add("import os; os._exit(1)", before="answer-push"))
+    assert [marks.feedback[id].snag for id in ("length", "push")] == [Snag.NONE, Snag.NEVER_REACHED]

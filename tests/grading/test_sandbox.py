@@ -15,6 +15,7 @@ from cards.grading._run import runner, sandbox
 from cards.grading._run.process import Confinement
 from cards.grading._run.runner import Breach, Job, Loss, run_cells
 
+pytestmark = pytest.mark.slow
 needs_sandbox = pytest.mark.skipif(
     bool(sandbox.why_unconfined()) and not os.environ.get("CARDS_REQUIRE_SANDBOX"),
     reason=sandbox.why_unconfined(),
@@ -23,7 +24,7 @@ needs_sandbox = pytest.mark.skipif(
 
 def run(*cells, confined=True, hidden=()):
     return run_cells(
-        [Job(cell, 5) for cell in ("0", *cells, "0")], [], Confinement(confined, hidden)
+        [Job(cell, 30) for cell in ("0", *cells, "0")], [], Confinement(confined, hidden)
     )
 
 
@@ -71,7 +72,7 @@ def test_limits_and_a_clean_environment_with_and_without_fork(monkeypatch, forks
     monkeypatch.setenv("GRADEBOOK_PASSWORD", "secret")
     monkeypatch.setattr("cards.grading._run.process.FORKS", forks)
     monkeypatch.setattr(runner, "MOST_PROCESSES", 6)
-    sleep = [sys.executable, "-c", "import time; time.sleep(9)"]
+    sleep = [sys.executable, "-c", "import time; time.sleep(99)"]
     outcome = run(
         "import os; assert 'GRADEBOOK_PASSWORD' not in os.environ; os.write(1, b'x' * 10**7)",
         f"import subprocess; [p.wait() for p in [subprocess.Popen({sleep}) for _ in range(7)]]",

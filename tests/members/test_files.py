@@ -144,3 +144,78 @@ def test_columns_that_are_missing_unknown_or_from_a_later_release(tmp_path):
         typed(tmp_path, ";0;0;2", header=HEADER + ";backup_format")
     with pytest.raises(CourseError, match=r"row 3, column 'No\.': 4 is also on row 2"):
         typed(tmp_path, ";0;0;4", ";0;0;4", header=HEADER + ";No.")
+
+
+@pytest.mark.parametrize(
+    ("amount", "decimal", "dollars"),
+    [
+        ("2.000", ",", 2000),
+        ("$2.000", ",", 2000),
+        ("$ 2,000", ",", 2),
+        ("2.000 $", ".", 2),
+        ("$2,000", ".", 2000),
+        ("$2,000", None, 2000),
+        ("5,000.", None, 5000),
+    ],
+)
+def test_the_stated_decimal_mark_outranks_any_other_sign(tmp_path, amount, decimal, dollars):
+    assert typed(tmp_path, f";{amount};0", decimal=decimal)[0].total_donations == dollars
+
+
+def test_a_dollar_sign_in_front_yields_to_a_plain_decimal_comma(tmp_path):
+    (member,) = typed(tmp_path, ";$2.000;$2,50")
+    assert (member.total_donations, member.last_donation) == (2000, Decimal("2.50"))
+
+
+def test_a_members_number_is_read_as_the_money_is_written(tmp_path):
+    def number(row, **options):
+        return typed(tmp_path, row, header=HEADER + ";No.", **options)[0].number
+
+    assert number(";0;0;2.000", decimal=",") == number(";2,50;0;2.000") == 2000
+    assert (number(";2.50;0;2.000"), number(";0;0;2,000"), number(";0;0;#7.0")) == (2, 2000, 7)
+    with pytest.raises(CourseError, match="could be 2 or 2000"):
+        number(";0;0;2.000")
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "message"),
+    [
+        ("7/18/1996;0;0", {"dates": "dmy"}, "'7/18/1996' is not written day first"),
+        ("18/7/1996;0;0", {"dates": "mdy"}, "'18/7/1996' is not written month first"),
+        ("18-07-1996;0;0", {"dates": "ymd"}, "'18-07-1996' is not written year first"),
+        (";2.50;0", {"decimal": ","}, "'2.50' is not written with a decimal comma"),
+        (";0;1.234,50", {"decimal": "."}, "'1.234,50' is not written with a decimal point"),
+    ],
+)
+def test_a_cell_that_contradicts_the_stated_style_is_named(tmp_path, row, options, message):
+    with pytest.raises(CourseError, match=f"row 3, column .*{message}"):
+        typed(tmp_path, ";0;0", row, **options)
+
+
+@pytest.mark.parametrize("day", ["1996-07-18", "Jul 18,1996", "18.juill..1996", "35264"])
+@pytest.mark.parametrize("order", ["dmy", "mdy", "ymd"])
+def test_a_date_that_makes_its_order_plain_is_read_under_any(tmp_path, day, order):
+    assert typed(tmp_path, f"{day};0;0", dates=order)[0].last_fee == date(1996, 7, 18)
+
+
+@pytest.mark.parametrize("day", ["July 1996", "18 July", "1996", "180796", "12:30", "18 jui 1996"])
+def test_a_missing_part_of_a_date_is_never_filled_in(tmp_path, day):
+    with pytest.raises(CourseError, match="is not a date"):
+        typed(tmp_path, f"{day};0;0")
+
+
+@pytest.mark.parametrize(
+    "amount", ["1000000000000000", "999999999999999E9", "999999999999999.9999999", "1E400", "NaN"]
+)
+def test_an_amount_past_the_limit_is_blamed_on_its_own_cell(tmp_path, amount):
+    cause = "(is too large: an amount has at most 15 digits|is not an amount)"
+    with pytest.raises(CourseError, match=f"row 2, column 'Last gift': '{amount}' {cause}"):
+        typed(tmp_path, f";0;{amount}")
+    assert typed(tmp_path, ";0;999999999999999.99")[0].last_donation == Decimal(
+        "999999999999999.99"
+    )
+
+
+def test_any_other_cell_that_a_member_refuses_is_blamed_too(tmp_path):
+    with pytest.raises(CourseError, match=r"column 'No\.'.*not a member's number"):
+        typed(tmp_path, f";0;0;{10**15}", header=HEADER + ";No.")

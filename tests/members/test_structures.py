@@ -1,24 +1,30 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from xml.etree import ElementTree
 
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from cards.members import Member, SortedArray, ThreadedList, UnsortedArray, sample
+from cards.members import Member, UnsortedArray, sample
 from cards.members._parts import Array, Key
-from cards.members.costs import HANDOUT, OPERATIONS, STRUCTURES, cost, growth, memory, totals
+from cards.members.costs import HANDOUT, OPERATIONS, STRUCTURES, cost, growth, memory
 from cards.members.counting import Counts, counting
-from cards.members.threads import Threads, people
-from cards.views import MemberLists, Predictions, Workload, draw_threads
+from cards.members.threads import people
 
 # Each spelling, with the place in the alphabet where a reader would look for it.
 SURNAMES = {"Bélanger": 1, "BELANGER": 1, "Belle": 2, "de Vries": 3, "Émond": 4, "O’Neil": 5}
+
+
 SURNAMES |= {"O'Neil": 5, "Zed": 6}
+
+
 CITIES = {"Évain": 1, "Montréal": 2, "montreal": 2, "Moose Jaw": 3}
+
+
 surnames, cities = st.sampled_from(list(SURNAMES)), st.sampled_from(list(CITIES))
+
+
 members = st.builds(Member, surnames, st.sampled_from("AB"), city=cities)
 
 
@@ -77,6 +83,7 @@ class AllFiveAgainstAPlainList(RuleBasedStateMachine):
 
 TestAllFive = AllFiveAgainstAPlainList.TestCase
 
+
 GROWTH = {
     "add": "1, n, n, n, 1",
     "remove": "n, n, n, n, 1",
@@ -132,48 +139,3 @@ def test_a_refused_change_changes_nothing(structure):
 def test_samples_repeat_and_have_no_real_postal_code():
     assert sample(50, 1) == sample(50, 1) != sample(50, 2)
     assert all(set(member.postal_code) & set("DFOU") for member in sample(200))
-
-
-@pytest.mark.parametrize("operation", ["add", "remove", "find", "address", "by_surname", "by_city"])
-def test_the_widget_draws_every_step_and_keeps_names_as_text(operation):
-    view = MemberLists(operation, people("<b> of <i>, Roy of Banff, Chan of A&W"))
-    for index in range(view._at.max + 1):
-        tags = {node.tag for node in ElementTree.fromstring(view._picture_at(index).svg).iter()}
-        assert not any(tag.endswith(("}b", "}i")) for tag in tags)
-    assert repr(view).count("Done.") == 4
-
-
-def test_the_widgets_counters_are_the_librarys():
-    party = people("Roy of Banff, Chan of Gaspé, Wong of Ottawa")
-    view = MemberLists("remove", party)
-    for structure in SortedArray, ThreadedList:
-        stored = structure(party)
-        with counting() as counts:
-            stored.remove(party[1])
-        assert f"({counts})" in repr(view)
-
-
-def test_nothing_is_measured_until_every_cell_is_predicted():
-    view = Predictions(["add"])
-    view._act("measure")
-    assert "Commit yourself" in repr(view) and "Measured" not in repr(view)
-    for cell in "0" + "111" + "2" + "333":
-        view._act(cell)
-    view._act("measure")
-    assert "3 of 4 right" in repr(view) and "n, not 1" in repr(view) and "must walk" in repr(view)
-
-
-def test_the_winner_changes_with_the_size_and_the_mix():
-    view = Workload()
-    assert "With 256 members, the threaded list" in repr(view)
-    view._size.value = 64
-    assert "With 64 members, the sorted array" in repr(view)
-    assert "nobody wins" in repr(Workload({}))
-    with pytest.raises(ValueError, match="'join' is not one of"):
-        totals({"join": 1}, 16)
-
-
-def test_a_loop_in_a_thread_is_drawn_and_not_followed():
-    threads = Threads(people("Roy of Banff, Chan of Gaspé"))
-    threads.first_by_city.next_by_city = threads.first_by_city
-    assert "by city: Roy (Banff) → back to" in repr(draw_threads(threads))

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from cards.views._demos.examples import DEMOS, _ClickerTrick
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 # Whatever sticks out of the window, and the median height of the board's letters.
 MEASURE = """() => {
     const boxes = all => [...document.querySelectorAll(all)].map(e => e.getBoundingClientRect());

@@ -1,17 +1,12 @@
 import pytest
-from helpers import Work, run_cell
+from helpers import act, run_cell
 
-from cards.grading._notebook.contents import partners
-from cards.grading._notebook.reading import parse_notebook
-from cards.views import YukonTable
+from cards.blackhole import deal, make_position
+from cards.blackhole.game import small_deal
+from cards.blackhole.plain import backtrack, remembering
+from cards.views import BlackHoleTable, YukonTable, search_tree
 from cards.yukon import make_board, opening_board
 from cards.yukon.referee import after_move, legal_moves, why_not
-
-
-def act(table, *actions):
-    for action in actions:
-        table._screen._handle_custom_msg(action, [])
-    return repr(table)
 
 
 def small(**procedures):
@@ -115,8 +110,27 @@ def test_the_table_plays_by_the_students_rules():
     assert "does not list it" in act(table, "drop:9C:2") and table._history.at == 0
 
 
-def test_partners_are_read_from_the_notebook():
-    text = Work("04_yukon_boards", "exercises").text()
-    named = text.replace("**Partners:** none", "**Partners:** Ana Ruiz, Bo Li")
-    assert partners(parse_notebook("n", text.encode())) == ""
-    assert partners(parse_notebook("n", named.encode())) == "Ana Ruiz, Bo Li"
+def test_the_table_answers_refuses_and_deals_solvable_games():
+    table = BlackHoleTable(make_position("2H | 2S 3C 2C | 9D KD"))
+    assert "is covered" in act(table, "pick:3C") and "No." in act(table, "ask")
+    assert "not one rank" in act(table, "pick:2H", "pick:KD")
+    table = BlackHoleTable(1, solvable_only=True)
+    assert table.position == deal(2) and "Yes" in act(table, "ask")
+    assert "You won" in act(table, *["step"] * 51)
+
+
+def test_the_tree_replays_the_real_search():
+    position = make_position("2S | 2H | 3S | 3H | 9D")
+    assert "States so far: 15" in repr(search_tree(backtrack, position))
+    assert "States so far: 13" in repr(search_tree(remembering, position, set()))
+    with pytest.raises(ValueError, match="smaller game"):
+        search_tree(backtrack, deal(2))
+
+
+def test_a_small_game_of_black_hole_is_saved_and_loaded_at_the_table(tmp_path):
+    table, other = BlackHoleTable(small_deal(51)), BlackHoleTable()
+    table._files.control.value = other._files.control.value = str(tmp_path / "game.txt")
+    assert "Saved" in act(table, "step", "step", "save") and "Loaded" in act(other, "load")
+    assert other.position == table.position != small_deal(51)
+    assert "Undone" in act(other, "undo", "undo") and other.position == small_deal(51)
+    assert "Nothing to undo" in act(other, "undo")

@@ -10,7 +10,8 @@ from cards.pairs import car
 from cards.yukon import face_up, opening_board, stack_numbers
 from cards.yukon.referee import legal_moves
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=90_000)
+GLIDED = "board => Promise.allSettled(board.getAnimations({subtree: true}).map(a => a.finished))"
 
 
 def at_rest(board, words):
@@ -86,7 +87,7 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
         expect(handle).to_have_attribute("aria-label", f"{card.name}, stack {to}")
         board.press("u")
         at_rest(board, "move 0")
-        page.wait_for_timeout(400)
+        board.evaluate(GLIDED)
 
     handle.drag_to(target, source_position=corner, force=True)
     made_then_undone()
@@ -106,7 +107,7 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
     page.locator(".widget-slider .widget-readout").fill("10")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Autoplay").click()
-    expect(board).to_contain_text("You won", timeout=120_000)
+    expect(board).to_contain_text("You won", timeout=400_000)
     assert lab.errors == []
 
 

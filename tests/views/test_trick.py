@@ -1,23 +1,12 @@
 import re
-from xml.etree import ElementTree
 
 import pytest
 from helpers import namespace_of, run_cell
 
 from cards.card import card, hand
-from cards.deck import full_deck, shuffled
-from cards.layout import Layout
-from cards.linked import LinkedList, Node, chain
+from cards.deck import shuffled
 from cards.trick import Trick
-from cards.views import (
-    Candidates,
-    Gergonne,
-    TrickTable,
-    draw_cards,
-    draw_nodes,
-    draw_round,
-    step_through,
-)
+from cards.views import Candidates, Gergonne, TrickTable
 
 
 def click(view, choice):
@@ -93,37 +82,6 @@ def test_a_broken_module_is_reported_on_the_board(method, message):
     assert message in table._screen.problem
 
 
-def test_the_stepper_shows_one_pointer_change_at_a_time():
-    deck = LinkedList("AS")
-    stepper = step_through(deck.splice, LinkedList("2H 3C"))
-    assert [step.says for step in stepper._steps] == [
-        "Start splice.",
-        "The A♠ node now points at 2♥.",
-        "self.tail now points at 3♣.",
-        "other.head now points at None.",
-        "other.tail now points at None.",
-        "Done. It returned None.",
-    ]
-    assert list(deck) == hand("AS 2H 3C")
-    stepper._screen._handle_custom_msg("next", [])
-    assert "A♠ [self.head, self.tail] → 2♥" in stepper._screen.scene["text"]
-
-
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("h.next = h", "lost: 2♥"),
-        ("h.next = h", "back to A♠"),
-        ("h.next.next.next", "AttributeError"),
-        ("while True: pass", "did not finish"),
-        ("h.next.next = h\n while h: h = h.next", "Stopped after 200 steps"),
-    ],
-)
-def test_the_stepper_survives_and_shows_the_usual_mistakes(body, message):
-    function = run_cell(f"def f(h):\n {body}", {})["f"]
-    assert message in repr(step_through(function, chain("AS 2H")))
-
-
 def test_the_proof_widgets_follow_their_sliders():
     view, gergonne = Candidates(rounds=1), Gergonne()
     assert "Round 1: 7 to 13" in repr(view) and "Round 2" not in repr(view)
@@ -135,27 +93,3 @@ def test_the_proof_widgets_follow_their_sliders():
         gergonne._target.value = target
         assert re.search(rf"Round 3 \(k = \d\): {target}\n", repr(gergonne))
     assert "sends position 0 to 99" in repr(Candidates(lambda *_: 99))
-
-
-def test_pictures_are_well_formed_whatever_the_nodes_hold():
-    odd = Node("<script>", Node(card("AS"), "</svg>"))
-    pictures = [draw_cards(full_deck()), draw_cards([]), draw_nodes(None), draw_round(Layout(), 3)]
-    for picture in [*pictures, draw_nodes(**{"<a>": odd}), draw_nodes(chain(full_deck() * 50))]:
-        tags = {element.tag.split("}")[1] for element in ElementTree.fromstring(picture.svg).iter()}
-        assert tags <= {"svg", "defs", "g", "rect", "path", "text", "use", "circle"}
-    assert len(hand(pictures[0].text)) == 52
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: TrickTable(columns=5, rows=11), "rows must be from 1 to 10"),
-        (lambda: TrickTable(Trick("AS 2S 3S")), "no brackets"),
-        (lambda: step_through(3), "function and its arguments apart"),
-        (lambda: draw_nodes(3), "no nodes to draw"),
-        (lambda: draw_cards([1]), "not int"),
-    ],
-)
-def test_a_bad_argument_is_named(call, message):
-    with pytest.raises((TypeError, ValueError), match=message):
-        call()

@@ -1,19 +1,18 @@
-"""Board files, saved games and `cards autoplay`."""
+"""Board files and saved games."""
 
-import json
 import re
 
 import pytest
-from helpers import DATA, run_cards
+from helpers import DATA
 
-from cards.card import card
 from cards.course import CourseError
-from cards.yukon import Move, make_board, opening_board
+from cards.yukon import make_board, opening_board
 from cards.yukon.files import load_game, read_board, save_game
 from cards.yukon.players import autoplay
-from cards.yukon.referee import after_move
 
 CLEAN = (DATA / "yukon_deal_1.txt").read_text()
+
+
 SPELLINGS = {
     "lower case and tens": CLEAN.replace("T", "10").lower().encode(),
     "symbols": CLEAN.translate(str.maketrans("CDHS", "♣♦♥♠")).encode("utf-8-sig"),
@@ -69,23 +68,8 @@ def test_a_game_saved_in_format_1_opens():
     assert start == opening_board(1) and len(moves) == 12
 
 
-def test_autoplay_prints_games_that_replay_and_goes_on_past_a_bad_file():
-    result = run_cards("autoplay", "--deals", "1-3", "--json", "--jobs", 2)
-    games = [json.loads(line) for line in result.stdout.splitlines()]
-    assert [game["source"] for game in games] == ["deal 1", "deal 2", "deal 3"]
-    for deal, game in enumerate(games, 1):
-        board = opening_board(deal)
-        for code, to in game["moves"]:
-            board = after_move(board, Move(card(code), to))
-        assert game["won"] == (board == make_board("|" * 6, "KC KD KH KS"))
-    files = run_cards("autoplay", "none.txt", DATA / "yukon_deal_1.txt", "--json")
-    assert json.loads(files.stdout)["moves"] == games[0]["moves"]
-    assert (files.returncode, files.stderr) == (2, "none.txt: no such file or directory\n")
-
-
-@pytest.mark.parametrize(
-    "arguments", ["", "--deals 0-3", "--deals 5-1", "--deals x", "a --deals 1", "a --player me"]
-)
-def test_autoplay_refuses_bad_arguments_in_one_line(arguments):
-    result = run_cards("autoplay", *arguments.split())
-    assert (result.returncode, result.stderr.count("\n"), result.stdout) == (2, 1, "")
+def test_a_game_that_could_not_be_loaded_does_not_replace_one_that_can(tmp_path):
+    save_game(tmp_path / "game.txt", opening_board(1))
+    with pytest.raises(CourseError, match=r"not saved.*A♠, is face down"):
+        save_game(tmp_path / "game.txt", make_board("<AS> | 2H"))
+    assert read_board(tmp_path / "game.txt") == opening_board(1)

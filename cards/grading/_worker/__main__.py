@@ -12,17 +12,18 @@ from pathlib import Path
 
 from .server import Server
 
-server = Server()
-# jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
-sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
-if sys.argv[1] == "fork":
-    from .forking import serve  # which only Linux can import
+if __name__ == "__main__":
+    server = Server()
+    # jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
+    sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
+    if sys.argv[1] == "fork":
+        from .forking import serve  # which only Linux can import
 
-    try:
-        serve(server)
-    finally:
-        shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
-elif server.line():
-    folder = Path(tempfile.mkdtemp())
-    server.enter(folder)
-    server.run_notebook(folder, None)
+        try:
+            serve(server)
+        finally:
+            shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
+    elif server.line():
+        folder = Path(tempfile.mkdtemp())
+        server.enter(folder)
+        server.run_notebook(folder, None)

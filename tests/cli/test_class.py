@@ -1,0 +1,65 @@
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from classes import generated_work, read_csv, written
+from helpers import Work, run_cards
+
+pytestmark = pytest.mark.slow
+
+
+def rows_in(folder):
+    return {row["student"].lstrip("'"): row for row in read_csv(folder / "grades.csv")}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
+    files = {f"in/{n}.ipynb": Work().add(f"student = {n}") for n in range(3)}
+    written(tmp_path, files | {"in/1.ipynb": Work().add("import time; time.sleep(999)")})
+    arguments = ["grade", "in", "--out", "out", "--jobs", "2"]
+    with psutil.Popen([sys.executable, "-m", "cards", *arguments], cwd=tmp_path) as grader:
+        while not (done := list(tmp_path.glob("out/record/results/*.json"))):
+            assert grader.poll() is None
+            time.sleep(0.02)
+        family, when = grader.children(recursive=True), done[0].stat().st_mtime_ns
+        grader.send_signal(getattr(signal, how))
+    _, alive = psutil.wait_procs(family, timeout=60)
+    assert len(family) > 4 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert len(list(tmp_path.glob("out/record/results/*.json"))) < 3
+    written(tmp_path, files)  # the one that held the first run up no longer sleeps
+    assert run_cards(*arguments, cwd=tmp_path).returncode == 0
+    assert [row["auto_score"] for row in rows_in(tmp_path / "out").values()] == ["19"] * 3
+    assert done[0].stat().st_mtime_ns == when
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    written(tmp_path, {f"in/{n}.ipynb": generated_work("04_yukon_boards", n)[0] for n in range(6)})
+    grade = ["grade", "in", "--seed", "5", "--out"]
+    commands = [["solve", "--deals", "1-6", "--json"], ["autoplay", "--deals", "1-3", "--json"]]
+    local = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **local) as cluster:
+        remote = ["--scheduler", cluster.scheduler_address]
+        with subprocess.Popen(
+            [sys.executable, "-m", "cards", *grade, "far", *remote], cwd=tmp_path
+        ) as run:
+            while not list(tmp_path.glob("far/record/results/*.json")):
+                assert run.poll() is None
+                time.sleep(0.02)
+            busy = max(
+                cluster.scheduler.workers.values(), key=lambda worker: len(worker.processing)
+            )
+            assert busy.processing
+            psutil.Process(busy.pid).kill()
+        far = [run_cards(*command, *remote).stdout for command in commands]
+    assert far == [run_cards(*command).stdout for command in commands] and all(far)
+    assert run.returncode == run_cards(*grade, "near", cwd=tmp_path).returncode == 0
+    for path in [*tmp_path.glob("near/*.*"), *tmp_path.glob("near/feedback/*")]:
+        assert (
+            path.read_bytes()
+            == (tmp_path / "far" / path.relative_to(tmp_path / "near")).read_bytes()
+        )

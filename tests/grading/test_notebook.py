@@ -1,0 +1,62 @@
+import pytest
+from helpers import ROOT, Work
+
+from cards.course import CourseError, find_course
+from cards.grading._notebook.contents import identify, partners, written_answer
+from cards.grading._notebook.reading import parse_notebook
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_notebook_reads_the_same_in_any_encoding(encoding):
+    text = Work(folder="exercises").add("é = 1").text().replace("\n", "\r\n")
+    text = text.encode("cp1252", "ignore").decode("cp1252")
+    assert parse_notebook("n", text.encode(encoding)) == parse_notebook("n", text.encode())
+
+
+@pytest.mark.parametrize("ids", ["in the metadata", "gone"])
+def test_work_is_recognised_when_an_editor_has_dropped_our_metadata(ids):
+    work = Work("02_card_trick", "exercises").set("answer-design", "**Your answer: design**\nMine")
+    work.add(
+        "and more",
+        before=work.cells[work.cells.index(work["answer-design"]) + 1]["id"],
+        kind="markdown",
+    )
+    work.json["metadata"] = {}
+    for cell in work.cells:
+        id = cell.pop("id")
+        cell["metadata"] = {} if ids == "gone" else {"id": id}
+    notebook = parse_notebook("01_linked_lists.ipynb", work.text().encode())
+    assert identify(notebook, find_course()).name == "02_card_trick"
+    assert written_answer(notebook, "design").split() == ["Mine", "and", "more"]
+    assert written_answer(notebook, "costs") == ""
+
+
+UNREADABLE = {
+    "is empty": b"  \n",
+    "cut short": Work().text().encode()[:5000],
+    "PDF export": b"%PDF-1.7",
+    "HTML export": b"<!DOCTYPE html>",
+    "plain text": b"def length(head): pass",
+    "line 2: a merge conflict": b'{"cells": [\n<<<<<<< HEAD\n',
+    "no list of cells": b"[1]",
+    "cell 1: the cell is damaged": b'{"cells": [3]}',
+    "limit of 1,000 cells": b'{"cells": [' + b"{}," * 1000 + b"{}]}",
+    "cell 1: the cell's type": b'{"cells": [{"cell_type": "Code", "source": "x = 1"}]}',
+    "line 1: the notebook is damaged": b'{"cells": [],}',
+    "newer release": b'{"cells": [], "metadata": {"cards": {"format": 2}}}',
+    "not one of this course's exercises": b'{"cells": []}',
+    "this is the lesson": (ROOT / "notebooks/01_linked_lists.ipynb").read_bytes(),
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_what_cannot_be_graded_is_refused_with_its_cause(cause):
+    with pytest.raises(CourseError, match=rf"^hw\.ipynb.*{cause}"):
+        identify(parse_notebook("hw.ipynb", UNREADABLE[cause]), find_course())
+
+
+def test_partners_are_read_from_the_notebook():
+    text = Work("04_yukon_boards", "exercises").text()
+    named = text.replace("**Partners:** none", "**Partners:** Ana Ruiz, Bo Li")
+    assert partners(parse_notebook("n", text.encode())) == ""
+    assert partners(parse_notebook("n", named.encode())) == "Ana Ruiz, Bo Li"
