@@ -1,1 +1,1 @@
-"""The library behind the course. Good places to start reading: card.py, linked.py, trick.py."""
+"""The library behind the course. README.md says what to read, and in what order."""

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cards._support import write_whole
+from cards._support import PACKAGE, write_whole
 from cards.course import Course, CourseError
 from .build import NEEDS_CHECKOUT, student_notebooks
 
@@ -16,6 +16,7 @@ _PARTS = {
     "Primers": "notebooks/primers/*",
     "Exercises": "exercises/*",
     "Manual": "docs/*",
+    "Library": "cards/*",
 }
 
 
@@ -34,6 +35,7 @@ def build_book(course: Course, out: Path) -> int:
         for name, pattern in _PARTS.items()
     )
     pages[root / "index.md"] = (root / "README.md").read_text(encoding="utf-8") + contents
+    pages[root / "cards/README.md"] = (PACKAGE / "README.md").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory(prefix="cards-") as name:
         source, built = Path(name) / "source", Path(name) / "html"
         shutil.copytree(root / "docs", source / "docs")
