@@ -26,7 +26,7 @@ def pointer_steps() -> AbstractContextManager[_Tally]:
     >>> head = chain("AS 2H 3C")
     >>> with pointer_steps() as steps:
     ...     head.next = head.next.next
-    >>> steps.count
+    >>> steps.count  # two reads and one write
     3
     """
     return watching(Node, "next")
@@ -34,7 +34,10 @@ def pointer_steps() -> AbstractContextManager[_Tally]:
 
 @contextmanager
 def watching(kind: type, name: str, hear: Hear | None = None) -> Iterator[_Tally]:
-    """Counts the uses of the pointer `name` in any `kind` of node, and tells `hear` of each."""
+    """Swaps the pointer `name`, in every `kind` of node, for a property that counts its uses.
+
+    `hear` is told of each use. No lesson needs you to follow how the swap works.
+    """
     tally, slot = _Tally(), vars(kind)[name]
 
     def read(node: object) -> object:

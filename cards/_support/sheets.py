@@ -13,6 +13,8 @@ from .files import decode, read_bytes, write_whole
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
+_CELL = re.compile(f"([^{_SEPARATORS}]+)(.?)")
+_QUOTED_OR_BRACKETED = re.compile(r'(?<![^,;|\s])"(?:[^"]|"")*+"|\([^()\r\n]*\)')
 NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
@@ -52,20 +54,26 @@ def read_sheet(
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path}: this is a workbook; save it as CSV")
     text = decode(data).rstrip("\0\x1a").replace("\ufeff", "")
-    lines = [line[:2000] for line in text[:50_000].splitlines() if line.strip(f' "{_SEPARATORS}')]
-    if not lines:
-        raise CourseError(f"{path}: the file is empty")
-    headings = max(lines[:30], key=lambda line: likeness(re.findall(f'[^"{_SEPARATORS}]+', line)))
-    sniffer = csv.Sniffer()
-    sniffer.preferred = sorted(_SEPARATORS, key=headings.count, reverse=True)
-    try:
-        rows = _rows(path, text, sniffer.sniff(headings, _SEPARATORS).delimiter)
-    except csv.Error:
-        cause = "no row of headings with commas, semicolons, tabs or bars between them"
-        raise CourseError(f"{path}: {cause}") from None
+    rows = _rows(path, text, _separator(path, text[:50_000], likeness))
     early = list(islice(rows, 30))
     header = max(range(len(early)), key=lambda index: likeness(early[index][1]))
     return chain(early[header:], rows)
+
+
+def _separator(path: Path, start: str, likeness: Callable[[list[str]], int]) -> str:
+    """The sniffer sees only the headings that we know, since titles and notes would mislead it."""
+    start = _QUOTED_OR_BRACKETED.sub(lambda part: re.sub(r"[^\w()]", " ", part[0]), start)
+    lines = [_CELL.findall(line) for line in start.splitlines() if re.search(r"\w", line)]
+    if not lines:
+        raise CourseError(f"{path}: the file is empty")
+    header = max(lines[:30], key=lambda cells: likeness([cell for cell, _ in cells]))
+    sample, sniffer = "".join(f"x{end}" for cell, end in header if likeness([cell])), csv.Sniffer()
+    sniffer.preferred = sorted(_SEPARATORS, key=sample.count, reverse=True)
+    try:
+        return sniffer.sniff(sample, _SEPARATORS).delimiter
+    except csv.Error:
+        cause = "no row of known headings, with commas, semicolons, tabs or bars between them"
+        raise CourseError(f"{path}: {cause}") from None
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedRow]:

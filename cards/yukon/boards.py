@@ -1,6 +1,7 @@
 """A Yukon board, and the only procedures that may look inside one.
 
-Stacks are numbered from 1. Every pile is a list of pairs, with its top card first.
+Stacks are numbered from 1. Every pile is a list built from pairs, with its top card first.
+On a first reading, skip the classes and start at the selectors.
 """
 
 from __future__ import annotations
@@ -38,7 +39,7 @@ class _Unknown(Card):
     code, name, color = "??", "unknown card", "unknown"
 
     def __post_init__(self) -> None:
-        pass
+        """Unlike a real card, it has no rank or suit to check."""
 
     def __repr__(self) -> str:
         return "??"
@@ -194,7 +195,7 @@ def homes_of(board: Board) -> Homes:
 
 
 def notes_on(board: Board) -> dict[str, Any]:
-    """Where to keep what has been worked out about a board. As it never changes, they stay true."""
+    """Where to keep facts about a board. A board never changes, so the facts stay true."""
     return vars(as_board(board))
 
 
@@ -213,7 +214,7 @@ def _stacks_with(board: Board, number: int) -> list[Stack]:
 
 
 def _expect_suit(homes: Homes, suit: str) -> None:
-    if suit not in homes and suit != UNKNOWN.suit:
+    if suit not in homes and suit != UNKNOWN.suit:  # an unseen card may be asked about
         raise ValueError(f"this board has foundations for {list(homes)}, but not {suit!r:.40}")
 
 

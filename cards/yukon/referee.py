@@ -1,4 +1,7 @@
-"""The library's own knowledge of the rules, which the tables and the checks rely on."""
+"""The library's own knowledge of the rules, which the tables and the checks rely on.
+
+`objection_to` states the rules plainly. For speed, the searches pack each board into bytes.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,26 +20,6 @@ __all__ = [
     "Verdict", "after_move", "cards_on", "faults", "is_stuck",
     "legal_moves", "masked", "open_hand", "why_not",
 ]  # fmt: skip
-
-
-def legal_moves(board: Board) -> List:
-    """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
-    return list_from(map(move_of, fast.steps(pack(board))))
-
-
-def after_move(board: Board, move: Move) -> Board:
-    """The board that a move leads to. An illegal move raises ValueError, with the reason."""
-    position = pack(board)
-    card, to = move
-    usual = isinstance(card, Card) and (to == FOUNDATION or (isinstance(to, int) and to > 0))
-    if not (usual and step_of(move) in fast.steps(position)) and (reason := why_not(board, move)):
-        raise ValueError(reason)
-    return unpack(fast.after(position, step_of(move)), board)
-
-
-def masked(board: Board) -> Board:
-    """The board as a player sees it, with UNKNOWN for each face-down card."""
-    return unpack(fast.masked(pack(board)), board)
 
 
 class Objection(Enum):
@@ -89,6 +72,26 @@ def why_not(board: Board, move: Move) -> str:
     return objection.value.format(card=card, to=to, target=target, count=len(stacks_of(board)))
 
 
+def legal_moves(board: Board) -> List:
+    """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
+    return list_from(map(move_of, fast.steps(pack(board))))
+
+
+def after_move(board: Board, move: Move) -> Board:
+    """The board that a move leads to. An illegal move raises ValueError, with the reason."""
+    (card, to), position = move, pack(board)
+    packable = isinstance(card, Card) and (to == FOUNDATION or (isinstance(to, int) and to > 0))
+    # Most moves are on the fast list. One that is not may still be a king's pointless move.
+    if not (packable and step_of(move) in fast.steps(position)) and objection_to(board, move):
+        raise ValueError(why_not(board, move))
+    return unpack(fast.after(position, step_of(move)), board)
+
+
+def masked(board: Board) -> Board:
+    """The board as a player sees it, with UNKNOWN for each face-down card."""
+    return unpack(fast.masked(pack(board)), board)
+
+
 def cards_on(board: Board) -> Counter[Card]:
     """How many times each card is on the board."""
     piles = [pile for stack in stacks_of(board) for pile in stack]
@@ -118,6 +121,7 @@ class Fault(NamedTuple):
 
 
 def faults_in(board: Board, deck: Iterable[Card]) -> Iterator[Fault]:
+    """What `faults` says, as records for a program to examine."""
     found, wanted = cards_on(board), Counter(deck)
     for card in wanted - found:
         yield Fault(Flaw.MISSING, card)
@@ -127,7 +131,8 @@ def faults_in(board: Board, deck: Iterable[Card]) -> Iterator[Fault]:
         if down and not up:
             yield Fault(Flaw.FACE_DOWN, number)
     for suit, pile in homes_of(board).items():
-        if [(c.suit, c.rank) for c in pile][::-1] != [(suit, n) for n, _ in enumerate(pile, 1)]:
+        in_order = [(suit, rank) for rank in range(length(pile), 0, -1)]
+        if [(card.suit, card.rank) for card in pile] != in_order:
             yield Fault(Flaw.DISORDER, suit, pile)
 
 

@@ -165,6 +165,13 @@ def test_the_stated_decimal_mark_outranks_any_other_sign(tmp_path, amount, decim
 def test_a_dollar_sign_in_front_yields_to_a_plain_decimal_comma(tmp_path):
     (member,) = typed(tmp_path, ";$2.000;$2,50")
     assert (member.total_donations, member.last_donation) == (2000, Decimal("2.50"))
+    assert typed(tmp_path, ";$1,250;$2,50")[0].total_donations == 1250
+
+
+@pytest.mark.parametrize("amount", ["1,250,", "5.0.", "++5", "1_000", "12,34,56"])
+def test_a_mistyped_amount_is_refused(tmp_path, amount):
+    with pytest.raises(CourseError, match="is not an amount"):
+        typed(tmp_path, f";{amount};0")
 
 
 def test_a_members_number_is_read_as_the_money_is_written(tmp_path):
@@ -172,7 +179,7 @@ def test_a_members_number_is_read_as_the_money_is_written(tmp_path):
         return typed(tmp_path, row, header=HEADER + ";No.", **options)[0].number
 
     assert number(";0;0;2.000", decimal=",") == number(";2,50;0;2.000") == 2000
-    assert (number(";2.50;0;2.000"), number(";0;0;2,000"), number(";0;0;#7.0")) == (2, 2000, 7)
+    assert (number(";2.50;0;2.000"), number(";5,50;0;2,000"), number(";0;0;#7.0")) == (2, 2000, 7)
     with pytest.raises(CourseError, match="could be 2 or 2000"):
         number(";0;0;2.000")
 
@@ -192,14 +199,20 @@ def test_a_cell_that_contradicts_the_stated_style_is_named(tmp_path, row, option
         typed(tmp_path, ";0;0", row, **options)
 
 
-@pytest.mark.parametrize("day", ["1996-07-18", "Jul 18,1996", "18.juill..1996", "35264"])
+@pytest.mark.parametrize("day", ["1996-07-18", "Jul 18,1996", "18.juill..1996", "35264 0:00"])
 @pytest.mark.parametrize("order", ["dmy", "mdy", "ymd"])
 def test_a_date_that_makes_its_order_plain_is_read_under_any(tmp_path, day, order):
     assert typed(tmp_path, f"{day};0;0", dates=order)[0].last_fee == date(1996, 7, 18)
 
 
-@pytest.mark.parametrize("day", ["July 1996", "18 July", "1996", "180796", "12:30", "18 jui 1996"])
-def test_a_missing_part_of_a_date_is_never_filled_in(tmp_path, day):
+@pytest.mark.parametrize(
+    "day",
+    [
+        *("July 1996", "18 July", "1996", "180796", "12:30", "18 jui 1996"),
+        *("7/18/199", "7/18/1", "32-Jul-05", "1996-07-18-19"),
+    ],
+)
+def test_a_missing_or_mistyped_part_of_a_date_is_never_made_good(tmp_path, day):
     with pytest.raises(CourseError, match="is not a date"):
         typed(tmp_path, f"{day};0;0")
 

@@ -9,13 +9,18 @@ from cards.course import CourseError
 
 def read(tmp_path, text):
     (tmp_path / "a.csv").write_text(text, encoding="utf-8", newline="")
-    return list(read_sheet(tmp_path / "a.csv", 10**6, lambda cells: len({"a", "b"} & set(cells))))
+    return list(
+        read_sheet(
+            tmp_path / "a.csv", 10**6, lambda cells: len({"a", "b"} & set(map(str.strip, cells)))
+        )
+    )
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @pytest.mark.parametrize(
-    "heading", ["c", "Quiz | week 1", "Total (CAD, all)", "x; y", "it's", "c\nd"]
+    "heading",
+    ["c", "Quiz | week 1", "Total (CAD, all)", "x; y", "c\nd", "1, 2, 3, 4, 5", "A, 'b', \"c\""],
 )
 def test_other_separators_in_titles_headings_and_cells_are_text(
     tmp_path, separator, quoting, heading
@@ -29,7 +34,7 @@ def test_other_separators_in_titles_headings_and_cells_are_text(
     ("text", "message"),
     [
         (" \n,,,\n", "the file is empty"),
-        ("a b\n1 2", "no row of headings with commas"),
+        ("a b\n1 2", "no row of known headings"),
         ('a,b\n1,"2\n3,4', "row 2: a quotation mark is never closed"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from decimal import Decimal
 
 from babel import Locale
@@ -17,19 +18,22 @@ def amount_in(text: str, mark: str) -> Decimal:
     bare = re.sub(r"[\s'’]", "", _CURRENCY.sub("", text, count=1)).removeprefix("+")
     if bare in ("", "-", "–"):  # how an accountant writes zero
         return Decimal(0)
-    amount = parse_decimal(bare.removesuffix(mark), _LOCALES[mark], strict=True)
-    cents = round(amount, 2)
-    if amount < 0 or abs(amount - cents) >= Decimal("1e-6"):  # but allow a float's 19.989999999998
+    if re.search(rf"^[+-]|_|[{mark}].*[{mark}]", bare):  # which Babel would let through
         raise ValueError(text)
-    return abs(cents)
+    amount = parse_decimal(bare.removesuffix(mark), _LOCALES[mark], strict=True)
+    if abs(amount - round(amount, 2)) >= Decimal("1e-6"):  # but allow a float's 19.989999999998
+        raise ValueError(text)
+    return round(amount, 2)
 
 
 def sign_aware(texts: Iterable[str]) -> Callable[[str, str], Decimal]:
-    """In French the sign comes last. So $1,250 has a decimal point, unless some $2,50 has none."""
-    try:
-        english = {text: amount_in(text, ".") for text in texts if text.startswith("$")}
-    except (ValueError, ArithmeticError):
-        return amount_in
+    """In French the sign comes last, so $1,250 has a decimal point. $2.000 may yield to a $2,50."""
+    signed, english = [text for text in texts if text.startswith("$")], {}
+    for text in signed:
+        with suppress(ValueError, ArithmeticError):
+            english[text] = amount_in(text, ".")
+    if len(english) < len(signed):
+        english = {text: amount for text, amount in english.items() if "," in text}
 
     def read(text: str, mark: str) -> Decimal:
         amount = amount_in(text, mark)

@@ -48,16 +48,16 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
 
 
 def _whole(money: Styles, text: str) -> int:
-    """2.000 is two or two thousand, as the money is written. Left open, 2,000 is two thousand."""
+    """2,000 is two thousand. 2.000 is two or two thousand, as the money is written."""
     if (text := text.lstrip("#")).isdecimal():
-        return int(text[:20])
+        return int(text)
     whole = {mark: int(n) for mark, n in money.meanings(text).items() if n == int(n)}
-    likely = {whole[mark] for mark in money.allowed if mark in whole} or set(whole.values())
-    if not likely:
+    likely = {whole[mark] for mark in money.allowed if mark in whole and "," not in text}
+    if not whole:
         raise ValueError("is not a whole number")
-    if len(likely) > 1 and "," not in text:
+    if len(likely) > 1:
         raise ValueError(f"could be {min(likely)} or {max(likely)}; pass decimal='.' or ','")
-    return max(likely)
+    return max(likely or whole.values())
 
 
 class _Columns:
