@@ -30,10 +30,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    import ftfy.bad_codecs  # noqa: F401  (for "sloppy", which allows the five unused bytes)
     from bs4 import UnicodeDammit
 
     # Named encodings are tried in order. A statistical detector misreads short, valid files.
-    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
+    encodings = [json.detect_encoding(data), "cp1252", "sloppy-windows-1252"]
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 

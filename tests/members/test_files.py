@@ -86,6 +86,7 @@ def test_a_spreadsheets_file_reads_the_same(tmp_path, encoding, separator):
     [
         *("1996/7/18", "18.07.1996", "7/18/96", "18-Jul-96", "July 18th, 1996", "18 juil. 1996"),
         *("Thursday, 18 July 1996", "35264", "19960718", "1996-07-18 00:00", "7/18/1996 1:00 AM"),
+        *("1996-07-18T10:00:00Z", "1996-07-18t10:00:00z"),
     ],
 )
 def test_spellings_of_a_date(tmp_path, day):

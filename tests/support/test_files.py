@@ -23,3 +23,8 @@ def test_valid_utf_8_is_never_taken_for_something_else(text):
 @pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\x89PNG\x81\x8d"])
 def test_an_empty_or_binary_file_is_decoded_without_a_warning(data, caplog):
     assert len(decode(data)) == len(data.removeprefix(b"\xef\xbb\xbf")) and not caplog.records
+
+
+@pytest.mark.parametrize("stray", b"\x81\x8d\x8f\x90\x9d")
+def test_a_byte_that_windows_1252_leaves_out_spoils_no_other(stray):
+    assert decode("O’Brien, Œuf, €5".encode("cp1252") + bytes([stray]))[:-1] == "O’Brien, Œuf, €5"

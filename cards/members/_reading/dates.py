@@ -15,7 +15,7 @@ _MONTHS = [
     "july juillet", "august aout", "september septembre", "october octobre", "november novembre",
     "december decembre",
 ]  # fmt: skip
-_TIME = re.compile(r"[T ,]+\d\d?:\d\d.*")
+_TIME = re.compile(r"[T ,]+\d\d?:\d\d.*", re.IGNORECASE)
 _FILLERS = re.compile(r"le|er|[a-z]+di|dimanche|(tue|wed|thu)[a-z]*", re.IGNORECASE)
 
 
