@@ -25,6 +25,11 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
     if dates not in (None, *ORDERS) or decimal not in (None, *MARKS):
         raise ValueError('dates is "dmy", "mdy" or "ymd", and decimal is "." or ","')
     sheet = _Columns(path)
+    _convert(sheet, newest, dates, decimal)
+    return sheet.members()
+
+
+def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | None) -> None:
     days = Styles("a date", ORDERS, date_in, "dates")
     days.settle(sheet.texts(["last_fee"]), dates)
     read = amount_in if decimal else sign_aware(sheet.texts(_MONEY))
@@ -44,7 +49,6 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
     sheet.convert(["number"], partial(_whole, money))
     sheet.convert(["last_fee"], days.value)
     sheet.convert(_MONEY, amount)
-    return sheet.members()
 
 
 def _whole(money: Styles, text: str) -> int:

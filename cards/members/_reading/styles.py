@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 
@@ -14,7 +15,7 @@ class Styles:
     def __init__(
         self, noun: str, names: Mapping[str, str], read: Callable[[str, str], Any], option: str
     ) -> None:
-        self._noun, self._names, self._read, self._option = noun, names, read, option
+        self._noun, self._names, self._read, self._option = noun, names, cache(read), option
         self.allowed, self._stated = list(names), False
 
     def settle(self, texts: Collection[str], chosen: str | None) -> None:
