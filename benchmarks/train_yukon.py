@@ -1,4 +1,4 @@
-"""Learns the planning player's weights by self-play, and writes cards/yukon/weights.npy.
+"""Learns the planning player's weights by self-play, and writes cards/yukon/_fast/weights.npy.
 
 Run from the top folder, after `pip install numba`:  python benchmarks/train_yukon.py [GAMES]
 
