@@ -3,6 +3,7 @@
 import json
 import linecache
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from cards.checks._kit.exercise import exercise_called
 from cards.grading._notebook.code import definitions_in
 from cards.grading._notebook.reading import read_notebook
 from cards.guard import Guard
+from cards.yukon import opening_board
+from cards.yukon.referee import after_move, legal_moves
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -139,6 +142,16 @@ class Work:
 
 def rows(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def wander(deal, length=40):
+    """The boards of a Yukon game that is played at random."""
+    board, rng = opening_board(deal), random.Random(deal)
+    for _ in range(length):
+        yield board
+        if not (moves := list(legal_moves(board))):
+            return
+        board = after_move(board, rng.choice(moves))
 
 
 def act(view, *actions):

@@ -1,8 +1,7 @@
-import random
 from itertools import islice
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, wander
 
 from cards.checks.yukon_strategy import DEALS
 from cards.pairs import NIL, car, list_from, make_list
@@ -22,15 +21,6 @@ from cards.yukon._fast.judgement import ROWS, facts
 from cards.yukon._fast.packing import pack
 from cards.yukon.players import PLAYERS, autoplay, measured_rates, player_called
 from cards.yukon.referee import after_move, legal_moves, masked
-
-
-def wander(deal, length=40):
-    board, rng = opening_board(deal), random.Random(deal)
-    for _ in range(length):
-        yield board
-        if not (moves := list(legal_moves(board))):
-            return
-        board = after_move(board, rng.choice(moves))
 
 
 def test_the_loop_masks_hidden_cards_and_leaves_out_repeats():

@@ -4,7 +4,7 @@ import random
 from itertools import islice
 
 import pytest
-from helpers import DATA, SHARED, namespace_of, needs_shared, rows
+from helpers import DATA, SHARED, namespace_of, needs_shared, rows, wander
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -32,15 +32,6 @@ def board_of(row):
     stacks = zip(row["columns"], row["face_down"], strict=True)
     texts = [f"<{' '.join(cards[:n])}> {' '.join(cards[n:])}" for cards, n in stacks]
     return make_board("|".join(texts), " ".join(row.get("foundation_tops", [])))
-
-
-def wander(deal, length=40):
-    board, rng = opening_board(deal), random.Random(deal)
-    for _ in range(length):
-        yield board
-        if not (moves := list(legal_moves(board))):
-            return
-        board = after_move(board, rng.choice(moves))
 
 
 def test_the_worked_game_has_exactly_the_listed_moves():
