@@ -194,7 +194,7 @@ def _is_consistent(attempt: Attempt) -> str:
                     expect(spoilt, False, why)
         if cards:
             expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
-        for stranger in [card for card in full_deck() if card not in cards][: bool(cards)]:
+        if cards and (stranger := next((c for c in full_deck() if c not in cards), None)):
             why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
             expect(board, False, why, list_from([stranger, *cards[1:]]))
         for suit in suits(board):

@@ -111,7 +111,8 @@ def _shrunk(board: Board, stop: Stop, judge: Callable[[Board], None]) -> Stop:
 
 
 def _is_small(board: Board) -> bool:
-    return sum(len([*down, *up]) for down, up in stacks_of(board)) <= 4 >= len(stacks_of(board))
+    stacks = stacks_of(board)
+    return len(stacks) <= 4 and sum(len([*down, *up]) for down, up in stacks) <= 4
 
 
 def _smaller(board: Board) -> Iterator[Board]:
