@@ -22,16 +22,16 @@ class Guard:
     """Gives all the calls made through `run` one shared allowance of processor time.
 
     Processor time, because a busy machine is not the student's fault. What they print
-    is kept in `printed`, up to a limit, and `input()` is refused.
+    is kept in `printed`, up to a limit, and `input()` is refused. `per_call` also limits each.
 
     >>> with Guard() as guard:
     ...     guard.run(max, 3, 4)
     4
     """
 
-    def __init__(self, seconds: float = 1.5) -> None:
-        self._left = seconds
-        self._patience = 4 * seconds  # by the clock, for a call that sleeps and never works
+    def __init__(self, seconds: float = 1.5, *, per_call: float | None = None) -> None:
+        self._left, self._each = seconds, per_call or seconds
+        self._patience = 4 * self._each  # by the clock, for a call that sleeps and never works
         self._started: tuple[float, float] | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -74,7 +74,7 @@ class Guard:
                     continue
                 worked = time.process_time() - self._started[0]
                 waited = time.monotonic() - self._started[1]
-                if worked > self._left or waited > self._patience:
+                if worked > min(self._left, self._each) or waited > self._patience:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(thread), ctypes.py_object(TooLong)
                     )

@@ -86,7 +86,11 @@ def mark(name, question, source="", folder="exercises", seed=0):
     """
     namespace = run_cell(source, namespace_of(name, folder))
     factor = 1 if isinstance(source, Endless) else 20
-    with patch("cards.checks._kit.question.Guard", lambda seconds: Guard(factor * seconds)):
+
+    def guard(seconds, per_call=None):
+        return Guard(factor * seconds, per_call=factor * (per_call or seconds))
+
+    with patch("cards.checks._kit.question.Guard", guard):
         return exercise_called(name).questions[question].mark(namespace, seed)
 
 

@@ -1,6 +1,6 @@
 """Plumbing that knows no card: files, sheets, parallel work, and watching code run."""
 
-from .failures import FAILURES, describe, in_library, is_unwritten, own_lines
+from .failures import FAILURES, blank_lines_above, describe, in_library, is_unwritten, own_lines
 from .files import PACKAGE, decode, read_bytes, write_whole
 from .jobs import cores, in_order
 from .sheets import from_text, read_sheet, write_sheet

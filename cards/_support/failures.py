@@ -1,7 +1,10 @@
 """Reports a failure in a student's code in terms of that code alone."""
 
+import linecache
 import traceback
+from collections.abc import Mapping
 from types import FrameType, TracebackType
+from typing import Any
 
 from cards.guard import TooLong
 
@@ -21,11 +24,26 @@ def own_lines(trace: TracebackType | None) -> list[str]:
         for frame, number in traceback.walk_tb(trace)
         if frame.f_globals.get("__name__") == "__main__" and number is not None
     ]
-    lines = [
-        f"in {entry.name}, line {entry.lineno}:  {entry.line}"
-        for entry in traceback.StackSummary.extract(iter(frames[-20:]))
-    ]
-    return list(dict.fromkeys(reversed(lines)))[:3][::-1]
+    lines = []
+    for frame, number in list(dict.fromkeys(reversed(frames)))[:20]:
+        file = frame.f_code.co_filename
+        shown, text = (
+            number + blank_lines_above(file, frame.f_globals),
+            linecache.getline(file, number),
+        )
+        lines.append(f"in {frame.f_code.co_name}, line {shown}:  {text.strip()}")
+    return list(dict.fromkeys(lines))[:3][::-1]
+
+
+def blank_lines_above(file: str, namespace: Mapping[str, Any]) -> int:
+    """IPython drops blank lines from the top of a cell, so it numbers the rest differently."""
+    shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
+    code = "".join(linecache.getlines(file)).rstrip()
+    for typed in reversed(shell.history_manager.input_hist_raw if shell else []):
+        alike = typed.strip().count("\n") == code.count("\n")
+        if shell and alike and shell.transform_cell(typed).rstrip() == code:
+            return int(typed.rstrip().count("\n")) - code.count("\n")
+    return 0
 
 
 def is_unwritten(error: BaseException) -> bool:

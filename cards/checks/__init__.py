@@ -1,5 +1,5 @@
 """The checks: a module for each exercise notebook, and what an author needs to write one."""
 
-from ._kit import Attempt, Code, Exercise, show
+from ._kit import Attempt, Cause, Code, Exercise, show
 
-__all__ = ["Attempt", "Code", "Exercise", "show"]
+__all__ = ["Attempt", "Cause", "Code", "Exercise", "show"]

@@ -1,23 +1,16 @@
 """Checks for 09_black_hole_constraints. The solver itself looks for each counterexample."""
 
-import sys
-from collections.abc import Callable, Iterable
-from functools import partial
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, product
 from typing import Any
-from unittest.mock import patch
 
 import cpmpy as cp
-from cpmpy.expressions.core import Comparison, Expression
-from cpmpy.expressions.utils import flatlist, is_boolexpr
 
 from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
-from cards.card import Card, hand
-from cards.checks import Attempt, Exercise, show
-from cards.views import draw_cards, draw_position
-from cards.views._kit import titled
-from ._kit import ask
+from cards.card import hand
+from cards.checks import Attempt, Cause, Exercise
+from ._solving import ANY_ORDER, Rule, expect_rule, posted
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -26,114 +19,180 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _LIBRARY = (Model.precedence, Model.channelling, Model.table, Model.case, Model.constraints)
 _TINY = make_position("3S 2S | 4S", ranks=4)
-_ANY_ORDER = ("start", "all_different", "channelling")
+_Mistakes = dict[Cause, Constraints]
 
 
-def _posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
-    picture = partial(draw_position, model.position, cards)
-    crash = "The variables hold and are indexed by numbers: `model.number(one)` gives a card's."
-
-    def truth(constraint: Expression) -> bool:
-        if sys._getframe(1).f_globals.get("__name__") == "__main__":
-            attempt.fail(
-                f"Your code asks whether {show(constraint)} is true, which only the solver knows.",
-                "That is what `and`, `or`, `if` and `a < b < c` do. Use `&`, `|` or `.implies`.",
-            )
-        return original(constraint)
-
-    original: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
-    with patch.object(Comparison, "__bool__", truth):
-        got = ask(attempt, name, model, *cards, given=[picture])
-    many = isinstance(got, Iterable) and not isinstance(got, str)
-    constraints: Constraints = attempt.call(flatlist, list(got) if many else [got])
-    for each in constraints:
-        if any(isinstance(part, Card) for part in getattr(each, "args", ())):
-            attempt.fail(f"{show(each)} compares a variable with a card.", crash)
-        if not is_boolexpr(each):
-            advice = "Return a list of comparisons. `model.number(card)` gives a card's number."
-            attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
-    return [
-        each if isinstance(each, Expression) else cp.BoolVal(bool(each)) for each in constraints
-    ]
+def _games(attempt: Attempt, height: int = 3) -> Iterator[Model]:
+    deal = attempt.rng.randrange(10**6)
+    yield Model(_TINY)
+    yield Model(small_deal(1, 3, 2, height))
+    yield Model(small_deal(deal, 5, 2, height))
 
 
-def _same(
-    attempt: Attempt,
-    model: Model,
-    base: Constraints,
-    theirs: Constraints,
-    ours: Constraints,
-    rule: str,
-) -> None:
-    """Fails, with a play that shows it, unless both lists allow the same plays."""
-    for kept, broken, headline, ending in [
-        (theirs, ours, "Your constraints are too loose: they allow this.", "That breaks"),
-        (ours, theirs, "Your constraints are too tight: they forbid this.", "That keeps"),
-    ]:
-        if broken and (found := model.solve([*base, *kept, ~cp.all(broken)], 10)).moves:
-            first = model.card(int(model.card_at.value()[0]))
-            values = f"`card_at` is {show(model.card_at.value().tolist())}, "
-            values += f"and `step_of` is {show(model.step_of.value().tolist())}."
-            play = titled("The cards, from step 0", draw_cards([first, *found.moves]))
-            attempt.fail(headline, play, values, f"{ending} the rule: {rule}")
+def _when(model: Model, number: int) -> str:
+    return f"{model.card(number)!r} is played at step {model.step_of[number].value()}"
 
 
-def _games(attempt: Attempt, height: int = 3) -> list[Model]:
-    drawn = small_deal(attempt.rng.randrange(10**6), 5, 2, height)
-    return [Model(_TINY), Model(small_deal(1, 3, 2, height)), Model(drawn)]
+def _like(label: str, behaviour: str) -> Cause:
+    return Cause(label, f"In this game, yours allow just the plays in which {behaviour}.")
 
 
 @exercise.question("played_last", 1)
 def _played_last(attempt: Attempt) -> None:
     for model in _games(attempt):
         number = model.stacks[0][0]
-        theirs = _posted(attempt, "played_last", model, model.card(number))
-        ours = [model.card_at[-1:][0] == number]
-        rule = f"{model.card(number)!r} is played last."
-        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, ours, rule)
+        theirs = posted(attempt, "played_last", model, model.card(number))
+        expect_rule(attempt, model, theirs, _last(model, number))
+
+
+def _last(model: Model, number: int) -> Rule:
+    name, steps = repr(model.card(number)), list(model.card_at)
+    return Rule(
+        f"{name} is played last.",
+        [steps[-1] == number],
+        lambda: f"Here {_when(model, number)}, and the last step is {model.size - 1}.",
+        mistakes=lambda: {
+            _like("is a step early", f"{name} is last but one"): [steps[-2] == number]
+        },
+    )
 
 
 @exercise.question("back_to_back", 2)
 def _back_to_back(attempt: Attempt) -> None:
     for model in _games(attempt):
         a, b = model.stacks[0][0], model.stacks[1][0]
-        theirs = _posted(attempt, "back_to_back", model, model.card(a), model.card(b))
-        meet = [
-            (x == p) & (y == q) for x, y in pairwise(model.card_at) for p, q in [(a, b), (b, a)]
-        ]
-        rule = f"{model.card(a)!r} and {model.card(b)!r} are played in a row, in either order."
-        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, [cp.any(meet)], rule)
+        theirs = posted(attempt, "back_to_back", model, model.card(a), model.card(b))
+        expect_rule(attempt, model, theirs, _meeting(model, a, b))
+
+
+def _meeting(model: Model, a: int, b: int) -> Rule:
+    def follows(p: int, q: int) -> Any:
+        return cp.any([(x == p) & (y == q) for x, y in pairwise(model.card_at)])
+
+    def mistakes() -> _Mistakes:
+        orders = {(model.card(p), model.card(q)): [follows(p, q)] for p, q in [(a, b), (b, a)]}
+        label = "allows only one order"
+        return {_like(label, f"{q!r} comes just after {p!r}"): c for (p, q), c in orders.items()}
+
+    return Rule(
+        f"{model.card(a)!r} and {model.card(b)!r} are played in a row, in either order.",
+        [follows(a, b) | follows(b, a)],
+        lambda: f"Here {_when(model, a)}, and {_when(model, b)}.",
+        mistakes=mistakes,
+    )
 
 
 @exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
-    for model in [*_games(attempt)[::-1], *_games(attempt, 5)[1:]]:
-        theirs = _posted(attempt, "in_stack_order", model)
-        rule = "a card is played before every card under it, though not always just before."
-        _same(attempt, model, model.constraints(_ANY_ORDER), theirs, model.precedence(), rule)
+    # The middle game goes first: it is quick to try, and has a stack of three.
+    tiny, small, drawn = _games(attempt)
+    for model in small, tiny, drawn:
+        expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
+    for model in list(_games(attempt, 5))[1:]:
+        expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
+
+
+def _in_order(model: Model) -> Rule:
+    def explain() -> str:
+        for above, below in (pair for stack in model.stacks for pair in combinations(stack, 2)):
+            if model.step_of[below].value() < model.step_of[above].value():
+                cover = repr(model.card(above))
+                return f"Here {_when(model, below)}, while {cover} still covers it."
+        return "Here every stack is played from its top down."
+
+    def rising(stacks: Sequence[Sequence[int]]) -> Constraints:
+        return [cp.IncreasingStrict(model.step_of[list(s)]) for s in stacks if s[1:]]
+
+    def mistakes() -> _Mistakes:
+        stacks, pairs = model.stacks, [pair for stack in model.stacks for pair in pairwise(stack)]
+        return {
+            _like("is upside down", "each stack is played from its bottom up"): rising(
+                [stack[::-1] for stack in stacks]
+            ),
+            _like("allows no gaps", "each stack is played without a break"): [
+                model.step_of[a] + 1 == model.step_of[b] for a, b in pairs
+            ],
+            _like("leaves out a stack", "the first stack is in order"): rising(stacks[:1]),
+            _like("leaves out a stack", "the last stack is in order"): rising(stacks[-1:]),
+            _like("leaves out a card", "each stack is in order but for its bottom card"): rising(
+                [stack[:-1] for stack in stacks]
+            ),
+            _like("assumes a height", "the top three cards of each stack are in order"): rising(
+                [stack[:3] for stack in stacks]
+            ),
+        }
+
+    words = "a card is played before every card under it, though not always just before."
+    return Rule(words, model.precedence(), explain, mistakes=mistakes)
 
 
 @exercise.question("no_wrapping", 3, forbid=_LIBRARY)
 def _no_wrapping(attempt: Attempt) -> None:
-    for model in [Model(_TINY), *(Model(small_deal(1, ranks, 2)) for ranks in (3, 4))]:
-        theirs = _posted(attempt, "no_wrapping", model)
-        ranks = [number % model.ranks for number in model.card_at]
-        ours = [(a + 1 == b) | (b + 1 == a) for a, b in pairwise(ranks)]
-        rule = (
-            "each card is one rank above or below the one before, with no going round the circle."
-        )
-        # With any first card, there are more plays to tell two answers apart.
-        _same(attempt, model, model.constraints(_ANY_ORDER[1:]), theirs, ours, rule)
+    for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2):
+        model = Model(position)
+        expect_rule(attempt, model, posted(attempt, "no_wrapping", model), _on_a_line(model))
+
+
+def _on_a_line(model: Model) -> Rule:
+    ranks = [number % model.ranks for number in model.card_at]
+    ours = [(a + 1 == b) | (b + 1 == a) for a, b in pairwise(ranks)]
+
+    def explain() -> str:
+        for step, (a, b) in enumerate(pairwise(map(model.card, model.card_at.value().tolist())), 1):
+            if (gap := abs(a.rank - b.rank)) != 1:
+                apart = f"their ranks are {gap} apart" if gap else "they have the same rank"
+                return f"At step {step}, {b!r} follows {a!r}, and {apart}."
+        return "Here every card is one rank from the card before."
+
+    def mistakes() -> _Mistakes:
+        numbers, steps = list(pairwise(model.card_at)), list(pairwise(ranks))
+        return {
+            _like(
+                "goes round the circle", "the ace is next to the highest rank too"
+            ): model.table(),
+            _like("only goes up", "the ranks go up"): [a + 1 == b for a, b in steps],
+            _like("only goes down", "the ranks go down"): [b + 1 == a for a, b in steps],
+            _like("allows equal ranks", "a card may also follow one of its own rank"): [
+                abs(a - b) <= 1 for a, b in steps
+            ],
+            _like(
+                "takes numbers for ranks", "the cards' numbers, not their ranks, are one apart"
+            ): [abs(a - b) == 1 for a, b in numbers],
+            _like("leaves out a step", "every step but the first keeps the rule"): ours[1:],
+            _like("leaves out a step", "every step but the last keeps the rule"): ours[:-1],
+        }
+
+    words = "each card is one rank above or below the one before, with no going round the circle."
+    # With any first card, there are more plays to tell two answers apart.
+    return Rule(words, ours, explain, ANY_ORDER[1:], mistakes)
 
 
 @exercise.question("channel", 3, forbid=(*_LIBRARY, cp.Inverse))
 def _channel(attempt: Attempt) -> None:
-    for model in Model(make_position("3S 2S", ranks=3)), Model(_TINY):
-        theirs = _posted(attempt, "channel", model)
-        rule = "`card_at[step]` is a card exactly when `step_of` that card is that step."
-        _same(attempt, model, [], theirs, model.channelling(), rule)
+    for position in make_position("3S 2S", ranks=3), _TINY:
+        model = Model(position)
+        theirs = posted(attempt, "channel", model)
+        expect_rule(attempt, model, theirs, _channelled(model))
         if (count := sum(map(_parts_in, theirs))) > model.size:
-            attempt.fail(f"That is right, but it is {count} constraints for {model.size} cards.")
+            advice = Cause("has too many constraints", f"The question allows {model.size}.")
+            headline = f"That is right, but it is {count} constraints for {model.size} cards."
+            attempt.fail(headline, advice)
+
+
+def _channelled(model: Model) -> Rule:
+    def explain() -> str:
+        card_at, step_of = model.card_at.value(), model.step_of.value()
+        for step, n in product(range(model.size), repeat=2):
+            if (card_at[step] == n) != (step_of[n] == step):
+                one, other = (repr(model.card(int(each))) for each in (card_at[step], n))
+                said = f"Here `card_at[{step}]` says that step {step} plays {one}"
+                return (
+                    f"{said}, but `step_of[{n}]` says that {other} is played at step {step_of[n]}."
+                )
+        return "Here the two arrays tell the same story."
+
+    words = "`card_at[step]` is a card exactly when `step_of` that card is that step."
+    return Rule(words, model.channelling(), explain, ())
 
 
 def _parts_in(constraint: Any) -> int:
@@ -143,25 +202,44 @@ def _parts_in(constraint: Any) -> int:
 
 exercise.written("redundant", 4)
 
+_TWINS = {
+    make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4): ["4H 4S", "3H 3S", "2S 2H"],
+    make_position("2S 3H AH | 3S 2H 4S | 4H", ranks=4): ["3H 3S", "2S 2H"],
+    make_position("3S 2S | 2H 3H | AH", ranks=3): ["2S 2H"],
+}
+
 
 @exercise.question("twin_rule", 3, stretch=True, forbid=_LIBRARY)
 def _twin_rule(attempt: Attempt) -> None:
-    model = Model(make_position("2S 3H AH | 3S 2H 4S | 4H", ranks=4))
-    other = Model(make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4))
-    pairs = [
-        (other, "4H 4S"),
-        (other, "3H 3S"),
-        (other, "2S 2H"),
-        (model, "3H 3S"),
-        (model, "2S 2H"),
-        (Model(make_position("3S 2S | 2H 3H | AH", ranks=3)), "2S 2H"),
-    ]
-    for game, text in pairs:
-        first, second = hand(text)
-        theirs = _posted(attempt, "twin_rule", game, first, second)
-        a, b = game.number(first), game.number(second)
-        swapped = [game.step_of[{a: b, b: a}.get(n, n)] for n in range(game.size)]
-        legal = [swapped[x] < swapped[y] for stack in game.stacks for x, y in pairwise(stack)]
-        ours = [~cp.all([*legal, game.step_of[b] < game.step_of[a]])]
-        rule = f"{second!r} comes before {first!r} only if they could not be exchanged."
-        _same(attempt, game, game.constraints([*_ANY_ORDER, "precedence"]), theirs, ours, rule)
+    for position, pairs in _TWINS.items():
+        model = Model(position)
+        for twins in map(hand, pairs):
+            theirs = posted(attempt, "twin_rule", model, *twins)
+            expect_rule(attempt, model, theirs, _twins(model, *map(model.number, twins)))
+
+
+def _twins(model: Model, a: int, b: int) -> Rule:
+    first, second, step_of = repr(model.card(a)), repr(model.card(b)), model.step_of
+    swapped = [step_of[{a: b, b: a}.get(n, n)] for n in range(model.size)]
+    legal = {(x, y): swapped[x] < swapped[y] for s in model.stacks for x, y in pairwise(s)}
+
+    def explain() -> str:
+        both = f"Here {_when(model, a)}, and {_when(model, b)}."
+        if step_of[a].value() < step_of[b].value():
+            return both
+        for x, y in (pair for pair, in_order in legal.items() if not in_order.value()):
+            under, over = repr(model.card(y)), repr(model.card(x))
+            return f"{both} Exchanged, {under} would be played while {over} still covers it."
+        return f"{both} They could be exchanged, and every stack would stay in order."
+
+    def mistakes() -> _Mistakes:
+        always = _like("allows no exception", f"{first} comes before {second}")
+        return {always: [step_of[a] < step_of[b]]}
+
+    return Rule(
+        f"{second} comes before {first} only if they could not be exchanged.",
+        [~cp.all([*legal.values(), step_of[b] < step_of[a]])],
+        explain,
+        (*ANY_ORDER, "precedence"),
+        mistakes,
+    )

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from functools import cache
-from itertools import count
+from functools import cache, lru_cache, partial
+from itertools import chain, count
 from random import Random
 
 from cards.blackhole import Position, make_position, plain, small_deal, solve
 from cards.card import Card, hand
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.views import draw_position
 from cards.views._kit import titled
 from ._cases import fixed, lines, reachable, replay, small_games
@@ -26,6 +26,8 @@ _SMALL = fixed(
     "5H | 9C / 4S", "3H | 9C / 4S", "5H 9C / 4S", "4H | 6C / 4S", "5H | 3C | 5D / 4S",
     "- | 5H / 4S", "KH / AS", "AH / KS", "5H / AS / 5", "AH | 2H / 5S / 5", "- / 4S",
 )  # fmt: skip
+# These differ only in their number of ranks, so an answer must not carry one over to the next.
+_ALIKE = fixed("5H / AS / 5", "5H / AS / 13", "AH | 2H / 5S / 13", "AH | 2H / 5S / 5")
 
 
 def _working_moves(position: Position) -> list[Card]:
@@ -33,25 +35,31 @@ def _working_moves(position: Position) -> list[Card]:
 
 
 def _working_played(position: Position, one: Card) -> Position:
-    """Like the student's, it does not ask_about whether the move is legal."""
+    """Like the student's, it does not ask whether the move is legal."""
     tops = [stack[-1:] for stack in position.stacks]
     return position.after(tops.index((one,))) if (one,) in tops else position._replace(hole=one)
 
 
 _RULES = {"moves": _working_moves, "played": _working_played}
 _RUNS = count()
+_SINGLES = hand("2S 2H 2C 2D 3S 3H 3C AH AC AD 9D")
+
+
+@cache
+def _crowded_positions() -> int:
+    return len(reachable([make_position("|".join(card.code for card in _SINGLES))]))
 
 
 @exercise.question("moves", 2, forbid=_LIBRARY)
 def _moves(attempt: Attempt) -> None:
-    for position in [*_SMALL, *small_games(attempt, 5)]:
+    for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
         for card in got:
             why = replay(position, [card])[1]
             if why or got.count(card) > 1:
                 attempt.fail(f"{card!r} should not be in your list.", why or "It is there twice.")
         for card in set(_working_moves(position)) - set(got):
-            why = "A card may be one rank higher or one lower, and several may fit."
+            why = f"It is on top of a stack, and one rank from {position.hole!r}."
             if abs(card.rank - position.hole.rank) > 1:
                 why = f"The ranks form a circle: here, rank {position.ranks} is next to the ace."
             attempt.fail(f"You missed {card!r}.", why)
@@ -59,7 +67,7 @@ def _moves(attempt: Attempt) -> None:
 
 @exercise.question("played", 2, forbid=_LIBRARY)
 def _played(attempt: Attempt) -> None:
-    for position in [*_SMALL, *small_games(attempt, 5)]:
+    for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         for wanted in map(position.after, position.playable()):
             got = ask(attempt, "played", position, wanted.hole)
             if not isinstance(got, Position):
@@ -69,8 +77,11 @@ def _played(attempt: Attempt) -> None:
                 headline = "The stacks must be a tuple of tuples, or no set can hold the position."
                 attempt.fail(headline)
             if got != wanted:
-                advice = "The card goes on the hole, and leaves its stack. An empty stack stays."
-                advice = "Pass `position.ranks` on." if got.ranks != wanted.ranks else advice
+                advice = "The card goes on the hole, and leaves its stack. Nothing else changes."
+                if got._replace(ranks=wanted.ranks) == wanted:
+                    advice = Cause("loses the number of ranks", "Pass `position.ranks` on.")
+                elif got.stacks == tuple(filter(None, wanted.stacks)) != wanted.stacks:
+                    advice = Cause("drops an empty stack", "An empty stack stays.")
                 both = [f"{each}, with {each.ranks} ranks" for each in (got, wanted)]
                 attempt.fail("You returned: {}. It should be: {}.".format(*both), advice)
 
@@ -78,7 +89,7 @@ def _played(attempt: Attempt) -> None:
 @exercise.question("is_solution", 2, forbid=_SOLVERS, supplies=_RULES)
 def _is_solution(attempt: Attempt) -> None:
     small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
-    for position in [*small, *small_games(attempt, 3)]:
+    for position in chain(small, _ALIKE, small_games(attempt, 3)):
         best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
             end, why = replay(position, line)
@@ -95,31 +106,31 @@ def _longest_line(attempt: Attempt) -> str:
         if why := replay(position, got)[1]:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
         if len(got) < len(best := list(lines(position)[0])):
-            advice = "Try every move, and keep the best. A line need not win to be the longest."
-            attempt.fail(f"Your line is {show(got)}, but {show(best)} is longer.", advice)
+            attempt.fail(f"Your line is {show(got)}, but {show(best)} is longer.")
 
     small = fixed("5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S")
     small += fixed("5H | 4H | 3H | 6C / 4S", "3H | 4H | 5H | 2C / 4S")  # the hole is part of it
-    for position in [*small, *small_games(attempt, 2)]:
+    for position in chain(small, _ALIKE, small_games(attempt, 2)):
         judge(position)
     attempt.earn(2)
 
     # A new order each time, in case the answer still remembers this game from the last check.
-    singles = Random(next(_RUNS)).sample(hand("2S 2H 2C 2D 3S 3H 3C AH AC AD 9D"), 11)
+    order = Random(next(_RUNS) if attempt.explaining else 0)
+    singles = order.sample(_SINGLES, 11)
     crowded, states = make_position("|".join(card.code for card in singles)), 0
-    limit = 8 * len(reachable([crowded]))  # enough to call `moves` on every arrival, and again
+    limit = 8 * _crowded_positions()  # enough to call `moves` on every arrival, and again
 
     def counting_moves(position: Position) -> list[Card]:
         nonlocal states
         states += 1
         if states > limit:
-            attempt.fail(
+            attempt.too_costly(
                 f"Your lines are right, but here you expand more than {limit} states.",
-                f"This game has only {limit // 8} positions. Remember the answer for each.",
+                Cause("repeats work", f"This game has only {limit // 8} positions."),
             )
         return _working_moves(position)
 
-    attempt.case(f"longest_line({as_typed(crowded)})", draw_position(crowded))
+    attempt.case(f"longest_line({as_typed(crowded)})", partial(draw_position, crowded))
     with attempt.lending(moves=counting_moves):
         attempt.call(attempt.function("longest_line"), crowded)
     if not states:
@@ -141,14 +152,18 @@ def _canonical(attempt: Attempt) -> str:
         if (key(a) == key(b)) != alike:
             attempt.case(f"canonical({as_typed(a)}), canonical({as_typed(b)})")
             headline = f"These two get {'different keys' if alike else 'the same key'}."
-            pictures = titled("One", draw_position(a)), titled("The other", draw_position(b))
-            attempt.fail(headline, *pictures, why)
+            attempt.fail(
+                headline,
+                lambda: titled("One", draw_position(a)),
+                lambda: titled("The other", draw_position(b)),
+                why,
+            )
 
     for a, b, why in [
         ("5H / 4S", "5H / 9S", "The rank on the hole decides what can be played."),
         ("6C 5H / 4S", "5H 6C / 4S", "The order of the cards within a stack matters."),
         ("5H | 5C / 4S", "5H | - / 4S", "Two stacks that are alike are still two stacks."),
-        ("5H | 5C | 6D / 4S", "5H | 6C | 6D / 4S", "A set forgets how many stacks are alike."),
+        ("5H | 5C | 6D / 4S", "5H | 6C | 6D / 4S", "It matters how many stacks are alike."),
         ("6C | 5H 7D / 4S", "6C 5H | 7D / 4S", "It matters where each stack ends."),
         ("6C | 5H / 4S", "6C 5H | - / 4S", "It matters which cards share a stack."),
         ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
@@ -187,21 +202,34 @@ def _shape(position: Position) -> Counter[bytes]:
 def _hopeless(attempt: Attempt) -> str:
     def no_search(*_: object) -> None:
         advice = "A pruning rule must be cheaper than the search that it saves."
-        attempt.fail("Your rule makes moves. It should only look at the position.", advice)
+        headline = "Your rule makes moves. It should only look at the position."
+        attempt.too_costly(headline, Cause("searches", advice))
 
     with attempt.lending(played=no_search):
         return _judge_rule(attempt)
 
 
+@cache
+def _sample() -> list[Position]:
+    return reachable(small_deal(n, ranks, 2) for ranks in (5, 7, 8) for n in range(1, 26))
+
+
+@lru_cache(4)
+def _winnable(*games: Position) -> list[Position]:
+    return [each for each in reachable([*_SMALL, *_sample(), *games]) if lines(each)[1]]
+
+
+def _why_not_lost(position: Position) -> str:
+    line = show(list(lines(position)[0]))
+    words = f"Your rule gives up on this, but {line} wins it."
+    return "This is already won." if position.is_won() else words
+
+
 def _judge_rule(attempt: Attempt) -> str:
-    sample = reachable(small_deal(n, ranks, 2) for ranks in (5, 7, 8) for n in range(1, 26))
-    wins = reachable([*_SMALL, *sample, *small_games(attempt, 4)])
-    for position in (each for each in wins if lines(each)[1]):
+    for position in _winnable(*small_games(attempt, 4)):
         got = ask(attempt, "hopeless", position)
-        line = show(list(lines(position)[0]))
-        why = f"Your rule gives up on this, but {line} wins it."
-        expect_truth(attempt, got, False, "This is already won." if position.is_won() else why)
-    lost = [each for each in sample if each.playable() and not lines(each)[1]]
+        expect_truth(attempt, got, False, partial(_why_not_lost, position))
+    lost = [each for each in _sample() if each.playable() and not lines(each)[1]]
     spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
     attempt.case("")
     share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
@@ -223,15 +251,16 @@ exercise.written("why_sound", 3)
 )
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
-    for position in [*small, *small_games(attempt, 2)]:
+    for position in chain(small, _ALIKE, small_games(attempt, 2)):
         got, wins = ask(attempt, "count_wins", position), lines(position)[1]
         if got != wins:
-            advice = "Lines that differ only in their suits are different lines. A win counts as 1."
-            advice = advice if wins else "A position that is stuck, with cards left, counts as 0."
-            attempt.fail(f"You returned {show(got)}, but the number of wins is {wins}.", advice)
+            headline = f"You returned {show(got)}, but the number of wins is {wins}."
+            attempt.fail(headline)
     attempt.earn(1)
     loose = small_deal(1, ranks=5, suits=4, height=1)
-    attempt.case("", "This game has 19 stacks of one card.", crash="Remember counts by their key.")
+    attempt.case(
+        "", "This game has 19 stacks of one card.", crash="It has too many lines to follow each."
+    )
     got = attempt.call(attempt.function("count_wins"), loose)
     if got != (wins := _loose_wins(0, (3, 4, 4, 4, 4))):
         attempt.fail(f"You returned {show(got)}, but the number of wins is {wins:,}.")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count, product
 from typing import Any, NoReturn
 
 from cards._support import counted
 from cards.card import Card
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
 from cards.layout import Layout
@@ -15,8 +16,9 @@ from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.trick import Trick
 from cards.views import draw_cards, draw_nodes
 from cards.views._kit import titled
+from cards.views._lists import reachable
 from ._cases import EASY, Case, dealt, judge_trick, on_chain, refuse_python_lists, relinked, samples
-from ._kit import ask, typed
+from ._kit import ask, expect_unchanged, listed, no_return, typed
 
 __all__ = ["Player", "check", "exercise", "hint", "progress"]
 
@@ -25,6 +27,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _LIBRARY = (LinkedList, Trick, chain)
 _Ends = tuple[Any, Any]
+_shuffled = lru_cache(1000)(shuffled)
 
 
 def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
@@ -39,22 +42,19 @@ def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
         case, given = Case(attempt, ""), list(cards)
-        crash = "" if cards else "There is no first card in an empty list. Return None for it."
-        retry = f"step_through(link, hand({typed(cards)}))"
-        attempt.case(retry, f"Given {show(cards)}:", crash=crash)
+        attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
         got = attempt.call(link, given)
 
         def diagnose(found: list[Node], cards: list[Card] = cards) -> str:
             if [node.card for node in found] == cards[::-1]:
-                return "The chain is backwards. The first card of the list is the top of the deck."
-            return "Return the first node, and check that each node points at the one after it."
+                advice = (
+                    "The chain is backwards. The first card of the list is the top of the deck."
+                )
+                return Cause("links backwards", advice)
+            return no_return(link)
 
         case.expect({"result": got}, {"result": cards}, diagnose)
-        if given != cards:
-            attempt.fail(
-                f"The chain is right, but the list that you were given is now {show(given)}.",
-                "That list belongs to the caller. `pop` and `reverse` change it.",
-            )
+        expect_unchanged(attempt, cards, given)
     return "Right."
 
 
@@ -62,7 +62,7 @@ def _link(attempt: Attempt) -> str:
 def _deal_across(attempt: Attempt) -> str:
     def judge(cards: list[Card], width: int) -> None:
         case, nodes, got = on_chain(attempt, "deal_across", cards, width, called="top")
-        piles = list(got) if isinstance(got, list | tuple) else []
+        piles = [listed(attempt, pile) for pile in got] if isinstance(got, Sequence) else []
         all_pairs = all(isinstance(pile, list | tuple) and len(pile) == 2 for pile in piles)
         if len(piles) != width or not all_pairs:
             attempt.fail(
@@ -73,20 +73,27 @@ def _deal_across(attempt: Attempt) -> str:
 
         def diagnose(*found: list[Node]) -> str:
             if piles[0] is piles[1]:
-                return (
+                advice = (
                     "Your piles are all one list: `[[a, b]] * n` repeats a list, and copies none."
                 )
+                return Cause("shares one pile", advice)
             if found[0] and found[0] == found[1]:
-                return "Your piles are all the same chain. `[[a, b]] * n` repeats one list n times."
+                return Cause("shares one pile", "Two of your piles are the same chain.")
             if sum(map(len, found)) > len(nodes):
-                return "A column runs on into another. Each column's last node must point at None."
+                return Cause("lets columns run on", "A column runs on into another.")
             if [column[::-1] for column in found] == wanted:
-                return "Each column is backwards. Add each card after the column's last node."
-            if [node for column in found for node in column] == nodes:
-                return "You cut the deck into blocks. Deal across: one card to each column in turn."
+                advice = "Each column is backwards. Add each card after the column's last node."
+                return Cause("reverses the columns", advice)
+            if found == tuple(
+                nodes[n : n + len(wanted[0])] for n in range(0, len(nodes), len(wanted[0]))
+            ):
+                advice = (
+                    "You cut the deck into blocks. Deal across: one card to each column in turn."
+                )
+                return Cause("cuts the deck into blocks", advice)
             if {node for column in found for node in column} == set(nodes[:-1]):
-                return "The last card was never dealt. Does your loop stop one node too soon?"
-            return "Did you change a `next` before saving it, or forget to move a column's `last`?"
+                return Cause("leaves out the last card", "The last card is in no column.")
+            return ""
 
         names = [f"piles[{n}][0]" for n in range(width)]
         firsts = {name: pile[0] for name, pile in zip(names, piles, strict=True)}
@@ -94,8 +101,8 @@ def _deal_across(attempt: Attempt) -> str:
         if any(pile[1] is not column[-1] for pile, column in zip(piles, wanted, strict=True)):
             attempt.fail(
                 "The columns are right, but a pair's second node is not the last of its column.",
-                titled("Yours", draw_nodes(piles=piles), wrong=True),
-                "Each time a column gets a card, that card's node becomes its `last`.",
+                lambda: titled("Yours", draw_nodes(piles=piles), wrong=True),
+                Cause("gives the wrong last node", "`last` must be the node at the column's end."),
             )
 
     for cards, width in _layouts(attempt):
@@ -114,7 +121,7 @@ def _pickup_order(attempt: Attempt) -> str:
             if len(order) != width or any(column not in order for column in range(width)):
                 advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
                 if got is None:
-                    advice = "`insert` and `append` change a list and return None. Return the list."
+                    advice = no_return(attempt.function("pickup_order")) or "Return the list."
             elif order[above] != chosen:
                 advice = (
                     f"Column {chosen} should have {counted(above, 'column')} before it, "
@@ -139,9 +146,10 @@ def _join(attempt: Attempt) -> str:
             got = attempt.call(join, list(piles))
 
         def diagnose(found: list[Node]) -> str:
-            if not found or found[0] is not lists[0][0]:
-                return "The top of the deck is the first node of the first pile. Return that."
-            return "Each pile's last node should point at the first node of the next pile."
+            if found and reachable(lists[0][:1]) == [node for nodes in lists for node in nodes]:
+                advice = "The piles are joined, but the deck's top is the first pile's first node."
+                return Cause("returns the wrong node", advice)
+            return no_return(join)
 
         case.expect({"result": got}, {"result": [n for nodes in lists for n in nodes]}, diagnose)
         return steps.count
@@ -153,9 +161,9 @@ def _join(attempt: Attempt) -> str:
     few, many = (judge(dealt(full_deck()[: 3 * rows], 3)) for rows in (2, 13))
     attempt.case("")
     if many > few + 4:
-        attempt.fail(
+        attempt.too_costly(
             f"Joining 3 piles took {few} pointer steps with 2 cards each, and {many} with 13.",
-            "There is no need to walk down a pile: you are given its last node.",
+            Cause("walks the piles", "There is no need to: you are given each pile's last node."),
         )
     return "Right: one pointer for each seam, however tall the piles are."
 
@@ -212,7 +220,8 @@ class Player:
 def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int) -> list[int]:
     """Fails unless the function finds the card that starts at `at`. Returns the answers it got."""
     deal = attempt.rng.randrange(1, 10_000)
-    cards = shuffled(deal)[: layout.size]
+    cards = _shuffled(deal)[: layout.size]
+    attempt.spend(12 * layout.size)
     trick, player = Trick(cards, layout.columns), Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
@@ -221,6 +230,7 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
     )
 
     def point(columns: Sequence[Sequence[Card]]) -> int:
+        attempt.spend(2 * layout.size)
         answer = player(columns)
         with suppress(ValueError):  # the cards are in the hand
             if list(map(list, columns)) == trick.columns():
@@ -234,8 +244,7 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
             f"The player chose {cards[at]!r}, but you returned {show(got)}.",
             f"You asked {counted(len(player.answers), 'question')}, "
             f"and heard {show(player.answers)}.",
-            *_where_it_is(trick, cards[at], got),
-            "Do you use all three of `rounds`, `above` and `position`?" if extra else "",
+            *(_where_it_is(trick, cards[at], got) if attempt.explaining else ()),
         )
     return player.answers
 
@@ -253,17 +262,20 @@ class _Interface:
             raise AttributeError(name)
         self.__fail(
             f"`trick.{name}` is not part of the interface.",
-            "Another module would not have it. Use only `deal`, `columns`, `gather` and `deck`.",
+            Cause(
+                "goes behind the interface",
+                "Another module would not have it. Use only `deal`, `columns`, `gather` and `deck`.",
+            ),
         )
 
 
 def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
     if not isinstance(got, Card):
-        return ["Return the card itself: not its position, and not a list or set that holds it."]
+        return ["Return the card itself."]
     try:
         deck = trick.deck()
     except ValueError:
-        return ["The cards are still on the table. A round ends with gathering them."]
+        return ["The cards are still on the table."]
     where = f"{chosen!r} is at position {deck.index(chosen)}"
     where += f", and {got!r} at {deck.index(got)}" if got in deck else ""
     return [titled("The deck at the end", draw_cards(deck)), f"Counting from 0, {where}."]
@@ -300,6 +312,6 @@ def _read_mind(attempt: Attempt) -> str:
             attempt.fail(
                 f"You always find the card, but on {layout.columns} columns of {layout.rows} you "
                 f"can ask {most} questions, where {enough} would do.",
-                "Stop as soon as only one card fits the answers.",
+                Cause("asks too often", "Stop as soon as only one card fits the answers."),
             )
     return "Right, with the fewest questions that could always be enough."

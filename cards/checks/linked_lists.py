@@ -1,20 +1,21 @@
 """Checks for 01_linked_lists."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from itertools import permutations, product
 
 from cards._support import counted
 from cards.card import Card, card, hand
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
-from cards.views import draw_nodes
+from cards.views import Picture, draw_nodes
 from cards.views._kit import titled
 from cards.views._lists import reachable
 from ._cases import EASY, Case, on_chain, refuse_python_lists, relinked, samples
-from ._kit import typed
+from ._kit import UNKNOWN, LazyPart, known_mistake, no_return, typed
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
 
@@ -22,7 +23,23 @@ exercise = Exercise("01_linked_lists")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _LIBRARY = (LinkedList, cards_in, chain, nodes_in)
-_NO_RETURN = "Your function returned None. Does every path through it end in `return`?"
+_MISCOUNTS: dict[Cause, Callable[[int], int]] = {
+    Cause("always returns 1", "It returns 1 however many cards there are."): lambda n: 1,
+    Cause("is one short", "One short, on every chain that has cards."): lambda n: n - 1,
+    Cause("is one too many", "One too many, on every chain that has cards."): lambda n: n + 1,
+}
+_MISPLACED: dict[Cause, Callable[[int, int], Card]] = {
+    Cause("is a card too early", "Every card that you return is one too near the top."): (
+        lambda size, at: EASY[at - 1]
+    ),
+    Cause("is a card too late", "Every card that you return is one too far down."): (
+        lambda size, at: EASY[at + 1]
+    ),
+}
+
+
+def _on_easy(function: Callable[..., object], size: int, *more: int) -> object:
+    return function(chain(EASY[:size]), *more)
 
 
 @exercise.question("length", 1, forbid=_LIBRARY)
@@ -30,12 +47,10 @@ def _length(attempt: Attempt) -> str:
     for cards in samples(attempt, [1, 2, 3, 0]):
         case, _, got = on_chain(attempt, "length", cards)
         if got != len(cards):
-            advice = {
-                None: _NO_RETURN + " Printing a number is not returning it.",
-                1: "Is your `return` inside the loop, or does the count start again each time?",
-                len(cards) - 1: "One short. The last node has no next, but it still counts.",
-                len(cards) + 1: "One too many. The None at the end is not a node.",
-            }.get(got if isinstance(got, int | None) else -2, "")
+            length = attempt.function("length")
+            sizes = [(size,) for size in range(1, 8)]
+            advice = known_mistake(attempt, partial(_on_easy, length), sizes, _MISCOUNTS)
+            advice = no_return(length) or advice
             size = counted(len(cards), "node")
             attempt.fail(f"This chain has {size}, but you returned {show(got)}.", advice)
         case.unchanged()
@@ -55,16 +70,18 @@ def _push(attempt: Attempt) -> str:
 
         def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
             if not found:
-                return _NO_RETURN
-            if found[0] in nodes:
-                return "You returned the old head. The new node goes first, so it is the head now."
-            return "The new node must point at the old head, or the rest of the chain is lost."
+                return no_return(push)
+            if found[0] in nodes[:1]:
+                return Cause("returns the old head", "You returned the old head.")
+            if len(found) == 1 and nodes:
+                return Cause("drops the chain", "The new node does not lead to the old head.")
+            return ""
 
         case.expect({"result": got}, {"result": [new, *nodes]}, diagnose)
         if steps.count > 8:
-            attempt.fail(
+            attempt.too_costly(
                 f"The result is right, but it took {steps.count} pointer steps.",
-                "Pushing never needs to walk the chain.",
+                Cause("walks the chain", "Pushing never needs to walk the chain."),
             )
     return "Right, and in constant time."
 
@@ -75,13 +92,13 @@ def _card_at(attempt: Attempt) -> str:
         case, _, got = on_chain(attempt, "card_at", cards, position)
         wanted = cards[position] if position < len(cards) else None
         if got != wanted:
-            advice = "The top card is at position 0, so position n is n arrows from the head."
+            advice: LazyPart = "The chain ends before that position."
             if isinstance(got, Node):
-                advice = "That is a node. Return the card inside it."
-            elif wanted is None:
-                advice = "The chain ends before that position."
-            elif got is None:
-                advice += " And does your function `return` the card that it finds?"
+                advice = Cause("returns the node", "That is a node. Return the card inside it.")
+            elif wanted is not None:
+                card_at, places = attempt.function("card_at"), [(8, at) for at in range(1, 7)]
+                advice = known_mistake(attempt, partial(_on_easy, card_at), places, _MISPLACED)
+                advice = no_return(card_at) or advice
             attempt.fail(f"For position {position} you returned {show(got)}, not {wanted}.", advice)
         case.unchanged()
 
@@ -110,12 +127,13 @@ def _splice_after(attempt: Attempt) -> str:
 
         def diagnose(found: list[Node]) -> str:
             if found == deck:
-                return "Nothing changed. Assigning to a name changes no node: assign to a `next`."
-            if not set(deck) <= set(found):
-                return "The cards that followed `node` must hang from the end of the packet."
-            if not set(extra) <= set(found):
-                return "It is the packet's last node, not its first, that leads back to the deck."
-            return "The packet goes straight after `node`, and keeps its order."
+                return Cause("changes no pointer", "Nothing changed: the deck is as it was.")
+            if not set(deck) <= set(found) and set(extra) <= set(found):
+                advice = "The cards that followed `node` must hang from the end of the packet."
+                return Cause("loses the rest of the deck", advice)
+            if set(deck) <= set(found) and not set(extra) <= set(found):
+                return Cause("loses part of the packet", "Only part of the packet went in.")
+            return ""
 
         case.expect({"head": head}, {"head": deck[: at + 1] + extra + deck[at + 1 :]}, diagnose)
 
@@ -138,14 +156,14 @@ def _deal_two(attempt: Attempt) -> str:
 
         def diagnose(left: list[Node], right: list[Node]) -> str:
             if set(left) & set(right):
-                return "The two hands share a node. Each hand's last node must point at None."
+                return Cause("lets the hands share nodes", "The two hands share a node.")
             if (right, left) == (nodes[::2], nodes[1::2]):
-                return "The hands are swapped. The top card goes to the left one."
+                advice = "The hands are swapped. The top card goes to the left one."
+                return Cause("swaps the hands", advice)
             if (left[::-1], right[::-1]) == (nodes[::2], nodes[1::2]):
-                return "Each hand is backwards. Pushing reverses the order: add at the end."
-            if len(left) + len(right) < len(nodes):
-                return "Did you change a `next` before saving where it led, or return a last node?"
-            return "The cards go left, right, left, right, one at a time."
+                advice = "Each hand is backwards. A card belongs at the end of its hand."
+                return Cause("reverses the hands", advice)
+            return ""
 
         wanted = {"left": nodes[::2], "right": nodes[1::2]}
         case.expect({"left": got[0], "right": got[1]}, wanted, diagnose)
@@ -167,14 +185,13 @@ def _reverse(attempt: Attempt) -> str:
 
         def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
             if not found:
-                return "You returned None. When the loop ends, which name holds the new head?"
+                return no_return(attempt.function("reverse"))
             if found == nodes:
-                return "No arrow has changed. Each node must point at the one that came before it."
-            if found == nodes[:1] and nodes[-1].next is not None:
-                return "The arrows are turned round, but you returned the old head, now the last."
-            if found == nodes[:1]:
-                return "The walk ended early. Save `node.next` before you overwrite it."
-            return "Does your loop stop one node too soon?" if len(found) < len(nodes) else ""
+                return Cause("changes no pointer", "No arrow has changed.")
+            if found == nodes[:1] and reachable(nodes[-1:]) == nodes[::-1]:
+                advice = "The arrows are turned round, but you returned the old head, now the last."
+                return Cause("returns the old head", advice)
+            return ""
 
         case.expect({"result": got}, {"result": nodes[::-1]}, diagnose)
     attempt.earn(2)
@@ -239,25 +256,41 @@ def _remove(attempt: Attempt) -> str:
         retry = f"step_through(remove, LinkedList({typed(cards)}), card({typed([target])}))"
         case = Case(attempt, retry, deck=deck)
         attempt.call(remove, deck, Card(target.rank, target.suit))
-        diagnose = partial(_removal_advice, cards, target)
+        diagnose = partial(_removal_advice, attempt, cards, target)
         case.expect({"deck.head": deck.head}, {"deck.head": nodes}, diagnose)
         if deck.tail is not [None, *nodes][-1]:
             attempt.fail(
                 f"After removing {target!r} the cards are right, but `deck.tail` is wrong.",
-                titled("Yours", draw_nodes(deck=deck), wrong=True),
-                "The tail must be the last node that is still in the list, or None if none is. "
-                "It changes when the last node is removed, and only then.",
+                partial(_yours, deck),
+                Cause(
+                    "leaves the tail wrong",
+                    "The tail must be the last node that is still in the list, or None if none is.",
+                ),
             )
     return "Right: the head and the tail both keep their promises."
 
 
-def _removal_advice(cards: list[Card], target: Card, found: list[Node]) -> str:
+def _yours(deck: LinkedList) -> Picture:
+    return titled("Yours", draw_nodes(deck=deck), wrong=True)
+
+
+def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: list[Node]) -> str:
+    def left_after(removed: Card) -> list[Card]:
+        attempt.function("remove")(deck := LinkedList(cards), removed)
+        return cards_in(deck.head)
+
     left = [node.card for node in found]
     if left == cards:
-        return f"The {target!r} is still there. Compare cards with `==`, not `is`."
-    if cards.count(target) > 1 and target not in left:
-        return f"Only the first {target!r} should go."
-    return f"Just the {target!r} should go. A card matches only if its rank and its suit both do."
+        itself = cards[cards.index(target)]
+        if attempt.probe(left_after, itself) not in (cards, UNKNOWN):
+            advice = "It goes only when given that very object: `is` is stricter than `==`."
+            return Cause("compares with `is`", f"The {target!r} is still there. {advice}")
+        return f"The {target!r} is still there."
+    if cards.count(target) > 1 and left == [each for each in cards if each != target]:
+        return Cause("removes every copy", f"Only the first {target!r} should go.")
+    return (
+        f"Just the {target!r} should go." if target in cards else f"There is no {target!r} to go."
+    )
 
 
 exercise.written("last_card", 3)
@@ -280,9 +313,9 @@ def _sort_by_rank(attempt: Attempt) -> str:
         nodes.sort(key=lambda node: (rank[node], place.get(node, 0)))
 
         def diagnose(found: list[Node]) -> str:
-            if len(found) < len(nodes):
-                return "When one hand runs out in a merge, what happens to the rest of the other?"
-            return "The lowest rank goes first. Is each hand sorted before you merge the two?"
+            if len(found) == len(nodes) > 1 and found == nodes[::-1] and cards != cards_in(got):
+                return Cause("sorts from high to low", "The lowest rank goes first.")
+            return ""
 
         case.expect({"result": got}, {"result": nodes}, diagnose)
 
@@ -303,8 +336,9 @@ def _within(attempt: Attempt, name: str, size: int, budget: int, advice: str) ->
     attempt.case("")
     with pointer_steps() as steps:
         attempt.call(attempt.function(name), head)
+    attempt.spend(steps.count // 3)
     if steps.count > budget:
-        attempt.fail(
+        attempt.too_costly(
             f"The result is right, but {size} cards took {steps.count:,} pointer steps.",
-            f"The limit is {budget:,}. {advice}",
+            Cause("takes too many steps", f"The limit is {budget:,}. {advice}"),
         )

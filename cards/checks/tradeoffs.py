@@ -1,18 +1,20 @@
 """The checks for exercises/10_tradeoffs.ipynb."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import cache, partial
 from itertools import product
+from numbers import Real
 from typing import Any
 
-from cards.checks import Attempt, Code, Exercise, show
+from cards.checks import Attempt, Cause, Code, Exercise, show
 from cards.members import Member, sample
 from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
 from cards.members.counting import counting
 from cards.members.threads import Threads, people
-from cards.views import draw_threads
+from cards.views import Picture, draw_threads
 from cards.views._kit import titled
 from cards.views._members import draw_totals, evidence, rate_from
 from ._cases import random_people, run_on_threads, typed_people
@@ -28,6 +30,14 @@ _ROW_NAMES = [f"{operation}_rates" for operation in _ROWS]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
 _WINNER_NAMES = [f"{name}_wins" for name in _WINNERS]
 _SIZE = 256
+_ONE_STRUCTURE = Cause(
+    "relies on one structure",
+    "This worked for the same members in another structure. Use only the public operations.",
+)
+_SHARED = Cause(
+    "keeps state between calls",
+    "Making a second function changed the first. Each must keep its own values.",
+)
 _Complaint = tuple[Any, ...] | None  # a headline, and what shows it
 
 
@@ -60,6 +70,10 @@ def _grid(attempt: Attempt) -> str:
 def _about_row(operation: str, row: object) -> _Complaint:
     if not isinstance(row, list | tuple) or len(row) != 4:
         return (f"`{operation}_rates` should be a list of four rates.",)
+    if any(type(written) is type(growth(HANDOUT[0], operation)) for written in row):
+        advice = "The question asks you to predict by thinking, and only then to measure."
+        headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
+        return headline, Cause("has the library do the work", advice)
     if odd := [written for written in row if rate_from(written) is None]:
         return (f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',)
     for structure, rate in zip(HANDOUT, map(rate_from, row), strict=True):
@@ -90,8 +104,10 @@ def _conditions(attempt: Attempt) -> str:
         got = _test_condition(attempt, *made, f"total_donations={total}, last_donation=5", member)
         if got != (total >= amount):
             exact = total == amount
-            advice = "Exactly the amount is enough." if exact else "Look at `total_donations`."
+            advice = "Exactly the amount is enough." if exact else ""
             attempt.fail(f"For ${total} in all, `{made[0]}` said {got}.", advice)
+    donor = Member("Roy", "Jo", total_donations=Decimal(50))
+    _expect_apart(attempt, "gave_at_least", (20, 80), donor, "total_donations=50")
     attempt.earn(1)
     unpaid_in = attempt.function("unpaid_in")
     drawn = [[attempt.rng.randrange(1990, 1997)] * 2 for _ in range(3)]
@@ -103,7 +119,20 @@ def _conditions(attempt: Attempt) -> str:
             who = f"last paid in {paid}" if paid else "has never paid"
             advice = "It is True for a last fee in an earlier year, or for none at all."
             attempt.fail(f"For someone who {who}, `{made[0]}` said {got}.", advice)
+    payer = Member("Roy", "Jo", last_fee=date(1995, 1, 1))
+    _expect_apart(attempt, "unpaid_in", (1999, 1990), payer, "last_fee=date(1995, 1, 1)")
     return "Right."
+
+
+def _expect_apart(
+    attempt: Attempt, name: str, values: tuple[int, int], member: Member, fields: str
+) -> None:
+    """Of two conditions, the first holds for `member` and the second does not."""
+    lines = f"first = {name}({values[0]})\nsecond = {name}({values[1]})\n"
+    attempt.case(f'{lines}first(Member("Roy", "Jo", {fields}))')
+    first, _ = (attempt.call(attempt.function(name), value) for value in values)
+    if not attempt.call(first, member):
+        attempt.fail(f"After `{name}({values[1]})`, an earlier condition goes wrong.", _SHARED)
 
 
 @exercise.question("all_of", 2)
@@ -125,7 +154,11 @@ def _all_of(attempt: Attempt) -> str:
         if [bool(attempt.call(combined, m)) for m in (chan, roy)] != [True, all(answers)]:
             advice = "It will be called for every member, so it must not use anything up."
             headline = "Your function is right the first time it is called, but not later."
-            attempt.fail(headline, advice)
+            attempt.fail(headline, Cause("uses something up", advice))
+    attempt.case("first = all_of(lambda m: True)\nall_of(lambda m: False)\nfirst(sample(1)[0])")
+    first, _ = (attempt.call(all_of, lambda member, yes=yes: yes) for yes in (True, False))
+    if not attempt.call(first, roy):
+        attempt.fail("After another call of `all_of`, an earlier result goes wrong.", _SHARED)
     return "Right."
 
 
@@ -142,15 +175,16 @@ def _mailing_list(attempt: Attempt) -> str:
         party = structure(members)
         before = party.by_city()
         line = f"{structure.__name__}({typed_people(members)}), lambda m: m.city != 'Ottawa', str"
-        crash = "" if structure is STRUCTURES[HANDOUT[0]] else "Use only the public operations."
+        crash = "" if structure is STRUCTURES[HANDOUT[0]] else _ONE_STRUCTURE
         attempt.case(f"mailing_list({line})", crash=crash)
         got = attempt.call(mailing_list, party, lambda m: m.city != "Ottawa", str)
         got = attempt.call(list, got) if hasattr(got, "__iter__") else got
         wanted = [str(member) for member in before if member.city != "Ottawa"]
         if got != wanted:
-            advice = "Keep those who meet the condition, and give each one's label."
+            advice = ""
             if isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
-                advice = "These are the right labels, but not in the order of `by_city`."
+                order = "These are the right labels, but not in the order of `by_city`."
+                advice = Cause("has the wrong order", order)
             both = Code(f"yours:    {got!r:.300}\nexpected: {wanted}")
             attempt.fail("That is not the list.", both, advice)
         if party.by_city() != before:
@@ -169,9 +203,13 @@ _SMALL = [
 ]
 
 
-def _parties(attempt: Attempt) -> list[list[Member]]:
+def _parties(attempt: Attempt) -> Iterator[list[Member]]:
     """The last member of each is the one to add, remove or move."""
-    return [*map(people, _SMALL), *(random_people(attempt, 2 + n % 6) for n in range(30))]
+    yield from map(_people, _SMALL)
+    yield from (random_people(attempt, 2 + n % 6) for n in range(30))
+
+
+_people = cache(people)
 
 
 def _on_threads(
@@ -185,11 +223,16 @@ def _on_threads(
     function, threads = attempt.function(name), Threads(before)
     start = "ms" if len(before) == len(members) else "ms[:-1]"
     call = f"{name}({', '.join(['t', 'ms[-1]', *map(repr, more)])})"
+    title = f"Before {name}: {' to '.join([repr(members[-1]), *more])}"
     attempt.case(
         f"ms = {typed_people(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
-        titled(f"Before {name}: {' to '.join([repr(members[-1]), *more])}", draw_threads(threads)),
+        partial(_drawn, title, before),
     )
     run_on_threads(attempt, function, [threads, members[-1], *more], after)
+
+
+def _drawn(title: str, members: Sequence[Member]) -> Picture:
+    return titled(title, draw_threads(Threads(members)))
 
 
 @exercise.question("insert", 3)
@@ -227,7 +270,7 @@ def _fault_in(workload: object) -> str:
         return "should be a dict, or None."
     if unknown := [name for name in workload if name not in OPERATIONS]:
         return f"has {show(unknown[0])}, but the operations are: {', '.join(OPERATIONS)}."
-    if not all(isinstance(times, int) and 0 <= times <= 10**9 for times in workload.values()):
+    if not all(isinstance(n, Real) and 0 <= n <= 10**9 and n % 1 == 0 for n in workload.values()):
         return "should do each operation a whole number of times, from 0 up."
     if workload.get("add", 0) != workload.get("remove", 0):
         return "should have as many members leave as join."
@@ -251,7 +294,7 @@ def _about_workload(short: str, workload: Any) -> _Complaint:
         return None if beaten else (f"{name} is None, but the {structure} can win.",)
     if fault := _fault_in(workload):
         return (f"{name} {fault}",)
-    steps = _steps(workload)
+    steps = _steps({operation: int(times) for operation, times in workload.items()})
     if any(steps[rival] <= steps[structure] for rival in rivals):
         return f"On {name}, the {structure} does not take the fewest steps.", draw_totals(steps)
     return None
@@ -270,8 +313,8 @@ def _merge(attempt: Attempt) -> str:
             attempt.case(
                 f"ms = {typed_people(members)}\nt = Threads(ms[:{cut}])\n"
                 f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
-                titled("threads", draw_threads(ours)),
-                titled("other", draw_threads(theirs)),
+                partial(_drawn, "threads", members[:cut]),
+                partial(_drawn, "other", members[cut:]),
             )
             run_on_threads(attempt, merge, [ours, theirs], members)
     attempt.earn(1)
@@ -281,13 +324,13 @@ def _merge(attempt: Attempt) -> str:
 
     def no_sorting(_: object, event: str, called: object) -> None:
         if event == "c_call" and getattr(called, "__name__", "") in ("sort", "sorted"):
-            attempt.fail("Right, but Python's sort did the merging. Do it with the pointers.")
+            advice = Cause("sorts in a Python list", "Do it with the pointers.")
+            attempt.too_costly("Right, but Python's sort did the merging.", advice)
 
     with counting() as counts:
         attempt.call(merge, *lists, _observer=no_sorting)
+    attempt.spend(40_000 + 3 * int(counts.total))
     if counts.total > 14 * len(members):
-        advice = (
-            "One pass along each thread is enough. Do you go back to the front for each member?"
-        )
-        attempt.fail(f"Right, but two lists of 200 took {counts.total:,.0f} steps.", advice)
+        advice = Cause("takes too many steps", "One pass along each thread is enough.")
+        attempt.too_costly(f"Right, but two lists of 200 took {counts.total:,.0f} steps.", advice)
     return f"Right, and two lists of 200 took only {counts.total:,.0f} steps."

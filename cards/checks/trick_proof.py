@@ -1,20 +1,19 @@
 """Checks for 03_trick_proof. Every claim is judged by playing the cards, not by a formula."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from numbers import Integral
 from types import FrameType
 from typing import Any
 
 from cards._support import counted
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.layout import Layout
-from cards.views import draw_round
+from cards.views import Picture, draw_round
 from cards.views._trick import draw_candidates, draw_plan, draw_step, follow, in_words
-from ._kit import ask
+from ._kit import CalledWith, ask, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -41,32 +40,51 @@ def _working_position(p: int, c: int, r: int, k: int) -> int:
 
 
 _POSITION = {"flipped_position": _working_position}
+_LIBRARY = [CalledWith(Layout.play_round, "flipped")]
+_SHAPES = [(3, 7, 1), (4, 3, 0), (2, 5, 1), (5, 4, 3)]
+_UNFLIPPED = "leaves out the flip"
+_MISPLACED: dict[Cause, Callable[..., int]] = {
+    Cause(_UNFLIPPED, "That is where it would go without the flip."): (
+        lambda p, *shape: Layout(*shape).next_position(p)
+    ),
+    Cause("is one too far", "One too far, for every position."): (
+        lambda *given: _working_position(*given) + 1
+    ),
+    Cause(
+        "flips the whole deck", "That flips the whole deck. Each column is flipped in its place."
+    ): (lambda p, c, r, k: c * r - 1 - Layout(c, r, k).next_position(p)),
+}
 
 
+@cache
 def _ending(layout: Layout, flipped: bool = True) -> list[int]:
     return sorted(set(follow(_moves(layout, flipped), 99)[-1].values()))
 
 
+_LAYOUTS = [Layout(c, r, k) for c in range(2, 7) for r in range(1, 10) for k in range(c)]
+_LAYOUTS.sort(key=lambda each: (each.rows < 2, each.size))
+
+
 def _layouts(attempt: Attempt) -> Iterator[Layout]:
     """Every small layout, those that make the clearest pictures first. Then larger random ones."""
-    small = [Layout(c, r, k) for c in range(2, 7) for r in range(1, 10) for k in range(c)]
-    yield from sorted(small, key=lambda each: (each.rows < 2, each.size))
+    yield from _LAYOUTS
     for _ in range(25):
         c = attempt.rng.randint(2, 10)
         yield Layout(c, attempt.rng.randint(5, 120 // c), attempt.rng.randrange(c))
 
 
+def _shape(layout: Layout) -> tuple[int, int, int]:
+    return layout.columns, layout.rows, layout.above
+
+
 def _named(layout: Layout) -> str:
-    return "c = {}, r = {}, k = {}".format(*astuple(layout))
+    return "c = {}, r = {}, k = {}".format(*_shape(layout))
 
 
 def _whole(got: object) -> str:
     """Advice for something that should have been a whole number."""
-    if got is None:
-        return "Did you forget `return`?"
-    if isinstance(got, float):
-        return "Positions are whole numbers: divide with `//`, not `/`."
-    return ""
+    advice = "That is a float, such as `/` gives. Positions and counts are whole numbers."
+    return Cause("gives a fraction", advice) if isinstance(got, float) else ""
 
 
 def _numbers(got: object, count: int) -> list[int] | None:
@@ -84,10 +102,13 @@ def _needs_no_loop(attempt: Attempt, name: str) -> None:
         if event == "line":
             visits[frame.f_code, frame.f_lasti] += 1
         if visits.total() > 60 or visits[frame.f_code, frame.f_lasti] > 4:  # a helper may run again
-            attempt.fail(
+            attempt.too_costly(
                 "Your results are right, but you find them by trying positions or playing rounds.",
-                "That tests a layout; it does not explain it. "
-                "For full marks, find an expression in c, r and k, with no loop.",
+                Cause(
+                    "searches for the answer",
+                    "That tests a layout; it does not explain it. "
+                    "For full marks, find an expression in c, r and k, with no loop.",
+                ),
             )
 
     attempt.case("")
@@ -112,7 +133,9 @@ def _bounds(attempt: Attempt) -> str:
             attempt.fail(
                 f"After round {number}, the candidates are not {pair[0]} to {pair[1]}.",
                 draw_round(layout, start),
-                "Positions count from 0." if from_one else f"Follow the card at position {start}.",
+                Cause("counts from 1", "Positions count from 0.")
+                if from_one
+                else f"Follow the card at position {start}.",
             )
         if number == 1:
             attempt.earn(1)
@@ -121,53 +144,47 @@ def _bounds(attempt: Attempt) -> str:
     return "Right. Those few lines are a whole proof for this layout."
 
 
-@exercise.question("flipped_position", 2)
+@exercise.question("flipped_position", 2, forbid=_LIBRARY)
 def _flipped_position(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
-        c, r, k = astuple(layout)
+        c, r, k = _shape(layout)
         for p, right in sorted(_moves(layout).items()):
             got = ask(attempt, "flipped_position", p, c, r, k)
             if got == right:
                 continue
-            advice = _whole(got) or "Count the cards above it: whole columns, then part of its own."
-            whole = [ask(attempt, "flipped_position", q, 3, 7, 1) for q in range(21)]
-            attempt.case(f"flipped_position({p}, {c}, {r}, {k})")
-            if whole == list(map(Layout(3, 7, 1).next_position, range(21))):
-                advice = "That is where it would go without the flip."
-            elif whole[0] == whole[3] != whole[1]:
-                advice = "`p % c` is the card's column. What matters is its row."
-            elif got == right + 1:
-                advice = "One too far. A column's rows are numbered 0 to r − 1, not 1 to r."
-            elif got == layout.size - 1 - layout.next_position(p) and whole[0] == 13:
-                advice = "That flips the whole deck. Each column is flipped in its own place."
-            headline = f"With {_named(layout)}, position {p} goes to {right}, not {show(got)}."
-            attempt.fail(headline, draw_round(layout, p, flipped=True), advice)
+            places = [(q, *shape) for shape in _SHAPES for q in range(shape[0] * shape[1])]
+            attempt.fail(
+                f"With {_named(layout)}, position {p} goes to {right}, not {show(got)}.",
+                partial(draw_round, layout, p, flipped=True),
+                _whole(got) or known_mistake(attempt, "flipped_position", places, _MISPLACED),
+            )
     return "Right, on every position of over 200 layouts."
 
 
-@exercise.question("flipped_bounds", 2, supplies=_POSITION)
+@exercise.question("flipped_bounds", 2, forbid=_LIBRARY, supplies=_POSITION)
 def _flipped_bounds(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         ends = [sorted(attempt.rng.choices(range(layout.size), k=2)) for _ in range(3)]
         for low, high in [(0, layout.size - 1), (1, layout.size // 2), *ends]:
             move = {p: _moves(layout)[p] for p in range(low, high + 1)}
             right = [min(move.values()), max(move.values())]
-            got = ask(attempt, "flipped_bounds", low, high, *astuple(layout))
+            got = ask(attempt, "flipped_bounds", low, high, *_shape(layout))
             pair = list(got) if isinstance(got, list | tuple) else None
             if pair != right:
                 advice = "Return a pair: the lowest position that can be reached, then the highest."
-                if pair and len(pair) == 2:
-                    advice = "Follow each end of the interval through the flipped round."
+                advice = "" if pair and len(pair) == 2 else advice
                 if pair == right[::-1]:
-                    advice = "The ends are swapped. A flip sends the lowest candidate highest."
-                headline = (
-                    f"With {_named(layout)}, you say that {low} to {high} become {show(got)}."
+                    swapped = "The ends are swapped. A flip sends the lowest candidate highest."
+                    advice = Cause("swaps the ends", swapped)
+                attempt.fail(
+                    f"With {_named(layout)}, you say that {low} to {high} become {show(got)}.",
+                    partial(draw_step, layout, move),
+                    advice,
                 )
-                attempt.fail(headline, draw_step(layout, move), advice)
     return "Right. The candidates stay an interval, with its ends exchanged."
 
 
-@exercise.question("widest", 2)
+@exercise.question("widest", 2, forbid=_LIBRARY)
 def _widest(attempt: Attempt) -> str:
     larger = [(attempt.rng.randint(9, 60), attempt.rng.randint(2, 10)) for _ in range(40)]
     for n, c in [*product([2, 3, 4, 5, 6, 7, 8, 1], [3, 2, 4, 5]), *larger]:
@@ -177,7 +194,7 @@ def _widest(attempt: Attempt) -> str:
         right, got = len(set(worst.values())), ask(attempt, "widest", n, c)
         if got != right:
             advice = _whole(got) or (
-                "The picture shows how. Candidates need not start at the beginning of a row."
+                "The picture shows how."
                 if isinstance(got, Integral) and int(got) < right
                 else "No interval ever leaves that many. The picture shows the worst case."
             )
@@ -185,7 +202,7 @@ def _widest(attempt: Attempt) -> str:
                 f"With {c} columns, {counted(n, 'candidate')} can become at most {right}. "
                 f"You said {show(got)}."
             )
-            attempt.fail(headline, draw_step(layout, worst), advice)
+            attempt.fail(headline, partial(draw_step, layout, worst), advice)
     return "Right. Notice that it is less than n whenever n is 3 or more."
 
 
@@ -208,53 +225,52 @@ def _witnesses(attempt: Attempt) -> str:
     return "Right. So the lesson's condition cannot be the one for a flipped gather."
 
 
-@exercise.question("flipped_works", 3, supplies=_POSITION)
+@exercise.question("flipped_works", 3, forbid=_LIBRARY, supplies=_POSITION)
 def _flipped_works(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         right = len(_ending(layout)) == 1
-        got = ask(attempt, "flipped_works", *astuple(layout))
+        got = ask(attempt, "flipped_works", *_shape(layout))
         if got not in (True, False):
             attempt.fail(f"You returned {show(got)}.", "Return True or False.")
         if got != right:
             verdict = "works" if got else "fails"
             attempt.fail(
                 f"You say that {_named(layout)} {verdict} with the flip. Here is what happens.",
-                draw_candidates(layout, _moves(layout)),
-                _condition_advice(attempt),
+                partial(draw_candidates, layout, _moves(layout)),
+                known_mistake(attempt, "flipped_works", _SMALL, _MISJUDGED),
             )
     attempt.earn(1)
     _needs_no_loop(attempt, "flipped_works")
     return "Right on every layout tried. The written question asks why it is always right."
 
 
-def _condition_advice(attempt: Attempt) -> str:
-    layouts = [Layout(c, r, k) for c in range(2, 6) for r in range(1, 8) for k in range(c)]
-    claim = attempt.function("flipped_works")
-    wrong = [x for x in layouts if attempt.call(claim, *astuple(x)) != (len(_ending(x)) == 1)]
-    if wrong == layouts:
-        return "You are wrong every time, which is good news: that is when a layout fails."
-    if all(each.above in (0, each.columns - 1) for each in wrong):
-        return "You are right except when k is 0 or c − 1. Are those special, with the flip?"
-    return (
-        "The lesson's condition came from two neighbours that stay put. What must two "
-        "neighbours do, to stay the candidates for ever under a flip?"
-    )
+def _works(c: int, r: int, k: int, flipped: bool = True) -> bool:
+    return len(_ending(Layout(c, r, k), flipped)) == 1
 
 
-@exercise.question("flipped_ending", 2, supplies=_POSITION)
+_SMALL = [(c, r, k) for c in range(2, 6) for r in range(1, 8) for k in range(c)]
+_MISJUDGED: dict[Cause, Callable[..., bool]] = {
+    Cause(
+        "is the opposite", "You are wrong every time, which is good news: that is when it fails."
+    ): (lambda *shape: not _works(*shape)),
+    Cause(_UNFLIPPED, "That is the lesson's condition, for a gather with no flip."): (
+        lambda *shape: _works(*shape, flipped=False)
+    ),
+}
+
+
+@exercise.question("flipped_ending", 2, forbid=_LIBRARY, supplies=_POSITION)
 def _flipped_ending(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         ending = _ending(layout)
         if len(ending) > 1:
             continue
-        got = ask(attempt, "flipped_ending", *astuple(layout))
+        got = ask(attempt, "flipped_ending", *_shape(layout))
         if got != ending[0]:
             attempt.fail(
                 f"With {_named(layout)}, the card ends at {ending[0]}, not {show(got)}.",
-                draw_candidates(layout, _moves(layout)),
-                "A position is a whole number. Should this one be rounded up, or down?"
-                if isinstance(got, float)
-                else "A round must leave the ending where it is. Does it leave yours?",
+                partial(draw_candidates, layout, _moves(layout)),
+                _whole(got),
             )
     attempt.earn(1)
     _needs_no_loop(attempt, "flipped_ending")
@@ -264,7 +280,7 @@ def _flipped_ending(attempt: Attempt) -> str:
 exercise.written("flipped_proof", 6)
 
 
-@exercise.question("flipped_gergonne", 3, stretch=True)
+@exercise.question("flipped_gergonne", 3, stretch=True, forbid=_LIBRARY)
 def _flipped_gergonne(attempt: Attempt) -> str:
     for target in range(27):
         got = ask(attempt, "flipped_gergonne", target)
@@ -272,8 +288,13 @@ def _flipped_gergonne(attempt: Attempt) -> str:
         if plan is None or not set(plan) <= {0, 1, 2}:
             attempt.fail(f"You returned {show(got)}.", "Return three numbers, each 0, 1 or 2.")
         tables = [_moves(Layout(3, 9, k)) for k in plan]
-        picture, ending = draw_plan(plan, tables, "Three flipped rounds, by your plan.", False)
+        ending = {tables[2][tables[1][tables[0][start]]] for start in range(27)}
         if ending != {target}:
+            picture = partial(_plan_drawn, plan, tables)
             headline = f"Your plan {show(got)} for target {target} ends at {in_words(ending)}."
-            attempt.fail(headline, picture, "Which digits of that differ from the target's?")
+            attempt.fail(headline, picture)
     return "Right, for all 27 targets."
+
+
+def _plan_drawn(plan: list[int], tables: list[dict[int, int]]) -> Picture:
+    return draw_plan(plan, tables, "Three flipped rounds, by your plan.", False)[0]

@@ -2,25 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
 from cards.card import Card
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
-from cards.yukon import board_text, foundation, suits, with_foundation, with_stack
+from cards.yukon import board_text, foundation, make_board, suits, with_foundation, with_stack
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, cards_on, faults_in
 from ._cases import EASY, REFEREE, every_stack, on_boards, other_representation
-from ._kit import as_typed, ask, expect_truth, items_of
+from ._kit import as_typed, ask, expect_truth, items_of, no_return
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
 
 exercise = Exercise("04_yukon_boards")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
+_DECK = full_deck()
 _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
 
@@ -28,13 +30,11 @@ _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 def _last(attempt: Attempt) -> None:
     for cards in [*(EASY[:size] for size in (2, 1, 3)), attempt.rng.sample(EASY, 9)]:
         items = list_from(cards)
-        got = ask(attempt, "last", items, given=[draw_pairs(items)])
+        got = ask(attempt, "last", items, given=[partial(draw_pairs, items)])
         if got != cards[-1]:
-            advice = "Does the recursion go on until just one item is left?"
-            if got is None:
-                advice = "Do you `return` the result of the recursive call?"
-            elif isinstance(got, List):
-                advice = "That is a list. Stop while it still has one item, and take its `car`."
+            advice = no_return(attempt.function("last"))
+            if isinstance(got, List):
+                advice = Cause("returns a list", "That is a list, and not an item of one.")
             attempt.fail(f"You returned {show(got)}, not {cards[-1]}.", advice)
 
 
@@ -58,13 +58,16 @@ def _true_for_all(attempt: Attempt) -> str:
         got = attempt.call(attempt.function("true_for_all"), positive, items)
         why = "One failure, anywhere in the list, makes it false."
         if min(numbers, default=1) > 0:
-            why = "No item fails. The empty list has no item that could, so it gives True."
+            why = "No item fails." if numbers else "The empty list has no item that could fail."
         expect_truth(attempt, got, min(numbers, default=1) > 0, why)
         wasted = wasted or (numbers[:1] == (-1,) and 1 in asked)
     attempt.earn(1)
     if wasted:
         attempt.case("")
-        attempt.fail("Your answers are right, but you go on testing after an item has failed.")
+        attempt.too_costly(
+            "Your answers are right, but you go on testing after an item has failed.",
+            Cause("does not stop early", "One failure settles it."),
+        )
     return "Right, and it stops at the first failure."
 
 
@@ -74,8 +77,10 @@ def _top_card(attempt: Attempt) -> None:
         for number, _, up in every_stack(board):
             got, wanted = ask(attempt, "top_card", board, number), up[0] if up else None
             if got != wanted:
-                advice = "The top card is the one that nothing covers, first in the face-up list."
-                advice = advice if up else "For an empty stack, return None."
+                advice = "" if up else "For an empty stack, return None."
+                if up[1:] and got == up[-1]:
+                    deepest = "That is the deepest face-up card. The top one is first in the list."
+                    advice = Cause("takes the deepest card", deepest)
                 attempt.fail(f"For stack {number} you returned {show(got)}, not {wanted}.", advice)
 
     on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH"], judge)
@@ -85,8 +90,8 @@ def _top_card(attempt: Attempt) -> None:
 def _is_won(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         won = not any(up for _, _, up in every_stack(board))
-        why = "Every stack is empty. A small game need not have 52 cards, or kings, or four suits."
-        why = why if won else "There is still a card on the tableau. Do you look at every stack?"
+        why = "Every stack is empty, and that is all that winning takes."
+        why = why if won else "There is still a card on the tableau."
         expect_truth(attempt, ask(attempt, "is_won", board), won, why)
 
     small = ["- | 2S / AS", "2S | - / AS", "- | - / KC KD KH KS", "- / 2S 2H", "-|" * 8 + "AS"]
@@ -112,7 +117,16 @@ def _all_cards(attempt: Attempt) -> str:
             attempt.fail(f"Your list has {card!r} more often than the board does.")
 
     on_boards(attempt, ["9C 2S | TH", "<3S> 9C", "9C | - / 2S", "9C | 9C"], judge, 2)
+    _expect_pairs(attempt, "all_cards", make_board("9C 2S | TH"))
     return "Right."
+
+
+def _expect_pairs(attempt: Attempt, name: str, argument: object) -> None:
+    got = ask(attempt, name, argument)
+    if not isinstance(got, List):
+        advice = "`car` and `cdr` do not work on it. `list_from` makes a list of pairs."
+        headline = f"The items are right, but {show(got)} is not a list of pairs."
+        attempt.fail(headline, Cause("returns a Python list", advice))
 
 
 def _sound_foundation(board: Board, suit: str) -> bool:
@@ -139,9 +153,16 @@ def _on_bad_foundation(
 ) -> Any:
     """The notation cannot write a faulty foundation, so the line to paste builds one."""
     bad = with_foundation(board, suit, pile)
-    made = f'with_foundation({board_text(board)}, "{suit}", {as_typed(pile)})'
-    words = f"The {suit} foundation, top card first, is {show(pile)}."
-    attempt.case(f"{name}({made}, {as_typed(extra)})", lambda: draw_board(bad, (), True), words)
+
+    def retry() -> str:
+        made = f'with_foundation({board_text(board)}, "{suit}", {as_typed(pile)})'
+        return f"{name}({made}, {as_typed(extra)})"
+
+    attempt.case(
+        retry,
+        lambda: draw_board(bad, (), True),
+        lambda: f"The {suit} foundation, top card first, is {show(pile)}.",
+    )
     return attempt.call(attempt.function(name), bad, extra)
 
 
@@ -149,7 +170,7 @@ def _on_bad_foundation(
 def _foundation_ok(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for suit in suits(board):
-            why = f"The {suit} foundation is sound. It is listed top card first, and may be empty."
+            why = f"The {suit} foundation is sound."
             expect_truth(attempt, ask(attempt, "foundation_ok", board, suit), True, why)
         for suit, pile, why in _bad_foundations(board):
             got = _on_bad_foundation(attempt, "foundation_ok", board, suit, list_from(pile), suit)
@@ -177,7 +198,7 @@ def _is_consistent(attempt: Attempt) -> str:
         def expect(board: Board, wanted: bool, why: str, deck: List = deck) -> None:
             expect_truth(attempt, ask(attempt, "is_consistent", board, deck), wanted, why)
 
-        expect(board, True, "All three rules hold. The deck may be in any order, and of any size.")
+        expect(board, True, "All three rules hold.")
         for number, down, up in list(every_stack(board))[::-1][:3]:
             if up:
                 changes = [
@@ -194,7 +215,7 @@ def _is_consistent(attempt: Attempt) -> str:
                     expect(spoilt, False, why)
         if cards:
             expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
-        if cards and (stranger := next((c for c in full_deck() if c not in cards), None)):
+        if cards and (stranger := next((c for c in _DECK if c not in cards), None)):
             why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
             expect(board, False, why, list_from([stranger, *cards[1:]]))
         for suit in suits(board):
@@ -220,10 +241,12 @@ def _flatten(attempt: Attempt) -> None:
     one, two = make_list(1), make_list(2, 3)
     trees = [two, make_list(one, 2), make_list(1, two), make_list(make_list(one))]
     for tree in [*trees, make_list(NIL, 1), NIL, *(make_list(grown(4)) for _ in range(10))]:
-        got = ask(attempt, "flatten", tree, given=[f"Given {show(tree)}:"])
-        got = items_of(attempt, got, int, "numbers")
+        result = ask(attempt, "flatten", tree, given=[f"Given {show(tree)}:"])
+        got = items_of(attempt, result, int, "numbers")
         wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]
         if got != wanted:
-            advice = "Keep the items in their order." if sorted(got) == sorted(wanted) else ""
+            order = Cause("changes the order", "Keep the items in their order.")
             headline = f"You returned {show(list_from(got))}, not {show(list_from(wanted))}."
-            attempt.fail(headline, advice)
+            attempt.fail(headline, order if sorted(got) == sorted(wanted) else "")
+    attempt.earn(1)
+    _expect_pairs(attempt, "flatten", two)

@@ -1,8 +1,9 @@
 """Checks for 05_yukon_moves."""
 
 from collections import Counter
-from functools import lru_cache
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from itertools import chain, product
 from typing import Any
 
 from cards._support import counted
@@ -13,14 +14,23 @@ from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
 from cards.yukon.boards import Board
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
-from ._cases import REFEREE, every_stack, face_up_cards, judge_tests, on_boards, would_fit
-from ._kit import ask, expect_truth, items_of
+from ._cases import (
+    MOVE_BUGS,
+    REFEREE,
+    every_stack,
+    face_up_cards,
+    judge_tests,
+    on_boards,
+    would_fit,
+)
+from ._kit import LazyPart, Part, ask, expect_truth, items_of, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
 exercise = Exercise("05_yukon_moves")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
+_CARDS = [*full_deck(), UNKNOWN]
 _BUILDING = [
     "9C | TH", "TH | 9C", "9C 2S | TH", "9C | TS", "9C | TH 2S", "9C 9S | TH", "9C | TH | TD",
     "9C TH", "<9C> 2S | TH", "5H | -", "<2S> KH | -", "2S KH 3C | -", "KH | -", "2S KH | - | -",
@@ -31,13 +41,13 @@ _GOING_HOME = [
 ]  # fmt: skip
 
 
-def _working_fits_on(card: Card, target: Card) -> bool:
-    board = make_board(f"{card.code}|{target.code}")
-    return card != target and not objection_to(board, Move(card, 2))
+def _working_fits_on(one: Card, target: Card) -> bool:
+    board = make_board(f"{one.code}|{target.code}")
+    return one != target and not objection_to(board, Move(one, 2))
 
 
-def _working_next_home(card: Card, board: Board) -> bool:
-    return would_fit(board, Move(card, FOUNDATION))
+def _working_next_home(one: Card, board: Board) -> bool:
+    return would_fit(board, Move(one, FOUNDATION))
 
 
 def _moves_to(board: Board, to: int | str) -> List:
@@ -50,12 +60,16 @@ _SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _wo
 @exercise.question("fits_on", 1, forbid=REFEREE)
 def _fits_on(attempt: Attempt) -> str:
     small = [hand(text) for text in ("9C TH", "TH 9C", "9C TS", "9C TC", "8C TH", "KH AS", "AS 2H")]
-    for card, target in [*small, *product([*full_deck(), UNKNOWN], repeat=2)]:
+    for card, target in chain(small, product(_CARDS, repeat=2)):
         fits = (target.rank - card.rank, {card.color, target.color}) == (1, {"red", "black"})
-        why = f"{card!r} has rank {card.rank} and {target!r} has rank {target.rank}"
-        why += f". Their colors {'match' if card.color == target.color else 'differ'}."
+        why = partial(_ranks_and_colors, card, target)
         expect_truth(attempt, ask(attempt, "fits_on", card, target), fits, why)
     return "Right, for every pair of cards."
+
+
+def _ranks_and_colors(card: Card, target: Card) -> str:
+    ranks = f"{card!r} has rank {card.rank} and {target!r} has rank {target.rank}."
+    return f"{ranks} Their colors {'match' if card.color == target.color else 'differ'}."
 
 
 @exercise.question("next_home", 2, forbid=REFEREE)
@@ -63,15 +77,14 @@ def _next_home(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in face_up_cards(board):
             height = len(list(foundation(board, card.suit)))
-            why = f"The foundation for {card!r} has {counted(height, 'card')} on it. "
-            why += "Whether the card is covered does not matter here."
+            why = f"The foundation for {card!r} has {counted(height, 'card')} on it."
             got = ask(attempt, "next_home", card, board, lit=[card])
             expect_truth(attempt, got, _working_next_home(card, board), why)
 
     on_boards(attempt, _GOING_HOME, judge, 1)
 
 
-def _expect_moves(attempt: Attempt, board: Board, got: Any, *places: int | str) -> None:
+def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: int | str) -> None:
     """Fails unless `got` has each legal move to `places` once, bar pointless moves of kings."""
     items = items_of(attempt, got, Move, "moves, each made by `Move(card, to)`")
     for item in items:
@@ -81,7 +94,9 @@ def _expect_moves(attempt: Attempt, board: Board, got: Any, *places: int | str) 
     moves = Counter(Move(*item) for item in items)
     for move, count in moves.items():
         if reason := why_not(board, move):
-            attempt.fail(f"You listed {show(move)}, which is not legal.", reason)
+            attempt.fail(
+                f"You listed {show(move)}, which is not legal.", reason, _mistake(attempt, name)
+            )
         if move.to not in places:
             headline = f"{show(move)} is legal, but it is not one that this procedure should list."
             attempt.fail(headline)
@@ -91,34 +106,56 @@ def _expect_moves(attempt: Attempt, board: Board, got: Any, *places: int | str) 
     for move in (move for move in legal_moves(board) if move.to in places):
         elsewhere = move.to in empty and any(Move(move.card, to) in moves for to in empty)
         if move not in moves and not elsewhere:
-            attempt.fail(f"You missed the move {show(move)}.", _why_missed(board, move, moves))
+            why = _why_legal(board, move)
+            attempt.fail(f"You missed the move {show(move)}.", why, _mistake(attempt, name))
 
 
-def _why_missed(board: Board, move: Move, listed: Counter[Move]) -> str:
-    number, _, up = next(stack for stack in every_stack(board) if move.card in stack[2])
-    if max(number, move.to if isinstance(move.to, int) else 0) > 7:
-        return "This board has more than seven stacks. `stack_numbers(board)` lists them all."
-    if any(other.card == move.card for other in listed):
-        return "A card can have more than one move. Do you stop at the first?"
-    if any(other.to == move.to for other in listed):
-        return "More than one card can go there. Do you stop at the first?"
+def _why_legal(board: Board, move: Move) -> str:
     if move.to == FOUNDATION:
-        return "A top card goes to its foundation when it is the next of its suit."
-    if move.card != up[0]:
-        return (
-            "In Yukon a face-up card can move even when it is covered: the cards on it travel "
-            "along. Do you look only at the top of each stack?"
-        )
-    if move.card.rank == 13:
+        return f"{move.card!r} is a top card, and the next of its suit."
+    target = next(up for number, _, up in every_stack(board) if number == move.to)
+    if not target:
         return "A king may go to an empty stack."
-    return f"{move.card!r} fits on the top card of stack {move.to}. Do you try every other stack?"
+    return f"{move.card!r} fits on {target[0]!r}, the top card of stack {move.to}."
+
+
+def _mistake(attempt: Attempt, name: str) -> LazyPart:
+    """Which planted bug, if any, the answer has in common on all the small boards."""
+
+    def theirs(board: Board, *number: int) -> set[Move]:
+        return _worthwhile(board, attempt.function(name)(board, *number))
+
+    def wrong(bug: Callable[[Board], List], board: Board, *number: int) -> set[Move]:
+        places = number or ([FOUNDATION] if name == "foundation_moves" else None)
+        return _worthwhile(board, (m for m in bug(board) if not places or m.to in places))
+
+    def cases() -> Iterator[tuple[Any, ...]]:
+        for text in [*_BUILDING, *_GOING_HOME]:
+            board = make_board(*text.split("/"))
+            numbers = stack_numbers(board) if name == "moves_onto" else ()
+            yield from [(board, number) for number in numbers] or [(board,)]
+
+    def advice() -> Part:
+        right = [wrong(legal_moves, *case) for case in cases()]
+        versions = {bug.cause: partial(wrong, bug) for bug in MOVE_BUGS}
+        telling = {c: v for c, v in versions.items() if [v(*case) for case in cases()] != right}
+        return known_mistake(attempt, theirs, cases(), telling)()
+
+    return advice
+
+
+def _worthwhile(board: Board, moves: Iterable[Move]) -> set[Move]:
+    """Without a king's move from the bottom of a stack, which an answer may list or not."""
+    legal = set(legal_moves(board))
+    return {move for move in moves if move in legal or objection_to(board, move)}
 
 
 @exercise.question("moves_onto", 3, forbid=REFEREE, supplies=_SMALL_HELPERS)
 def _moves_onto(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for number in stack_numbers(board):
-            _expect_moves(attempt, board, ask(attempt, "moves_onto", board, number), number)
+            got = ask(attempt, "moves_onto", board, number)
+            _expect_moves(attempt, "moves_onto", board, got, number)
 
     on_boards(attempt, _BUILDING, judge, 2)
     return "Right. That was the hard part."
@@ -127,7 +164,8 @@ def _moves_onto(attempt: Attempt) -> str:
 @exercise.question("foundation_moves", 2, forbid=REFEREE, supplies=_SMALL_HELPERS)
 def _foundation_moves(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
-        _expect_moves(attempt, board, ask(attempt, "foundation_moves", board), FOUNDATION)
+        got = ask(attempt, "foundation_moves", board)
+        _expect_moves(attempt, "foundation_moves", board, got, FOUNDATION)
 
     on_boards(attempt, _GOING_HOME, judge, 1)
 
@@ -145,7 +183,7 @@ def _foundation_moves(attempt: Attempt) -> None:
 def _possible_moves(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         got = ask(attempt, "possible_moves", board)
-        _expect_moves(attempt, board, got, FOUNDATION, *stack_numbers(board))
+        _expect_moves(attempt, "possible_moves", board, got, FOUNDATION, *stack_numbers(board))
 
     on_boards(attempt, [*_BUILDING, *_GOING_HOME, "AS | 2H"], judge, 2)
     return "Right, on games of any size, however they are stored."

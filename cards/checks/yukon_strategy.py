@@ -3,20 +3,23 @@
 import math
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from typing import Any
+from unittest.mock import patch
 
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
-from cards.pairs import List
+from cards.pairs import List, keep
 from cards.rates import Rate
 from cards.views import draw_board
-from cards.yukon import Move, players
+from cards.yukon import FOUNDATION, Move, players
+from cards.yukon import _fast as fast
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
-from ._cases import MOVE_BUGS, Change, failure_of, on_boards
-from ._kit import Status, Stop, ask, expect_truth, quoted
+from ._cases import Change, as_possible_moves, as_updated, failure_of, on_boards
+from ._kit import Status, Stop, ask, expect_truth, no_return, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 
@@ -25,7 +28,8 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 DEALS = range(3001, 3101)
 TARGETS = {2: 18, 4: 25, 6: 32}  # points, and the wins that earn them
-_RULES = {"possible_moves": lambda board: legal_moves(board), "updated": lambda *a: after_move(*a)}
+_LOOKS = 3_000_000
+_RULES = {"possible_moves": as_possible_moves(legal_moves), "updated": as_updated(after_move)}
 _PLAYERS = (players.Planner, players.greedy_choice, players.random_choice, open_hand, is_stuck)
 
 
@@ -44,19 +48,42 @@ def _turns_up(attempt: Attempt) -> None:
     on_boards(attempt, small, judge, 1)
 
 
+class _Spent(BaseException):
+    """The strategy has looked ahead as often as it may."""
+
+
+@dataclass
+class _Looks:
+    """Stands in for the one function that every `possible_moves` and `updated` calls, once."""
+
+    steps: Callable[..., Any]
+    counting: bool = False
+    used: int = 0
+
+    def __call__(self, *arguments: object) -> Any:
+        self.used += self.counting
+        if self.used > _LOOKS:
+            raise _Spent
+        return self.steps(*arguments)
+
+
 @exercise.question(
     "choice_from",
     6,
     forbid=_PLAYERS,
     supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
-    seconds=25,
+    seconds=900,  # these two only stop code that would never come back
+    seconds_per_call=25,
 )
 def _choice_from(attempt: Attempt) -> str:
-    choice_from = attempt.function("choice_from")
+    choice_from, looks = attempt.function("choice_from"), _Looks(fast.steps)
 
     def choose(deal: int, moves: List, board: Board) -> Move | None:
         attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
+        attempt.spend(3000)
+        looks.counting = True
         move: Move | None = attempt.call(choice_from, moves, board)
+        looks.counting = False
         if move is not None and not (isinstance(move, tuple) and move in moves):
             advice = "Return one of `moves`, or None to resign. They leave out repeated positions."
             attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
@@ -64,16 +91,18 @@ def _choice_from(attempt: Attempt) -> str:
 
     wins, late, before = 0, "", random.getstate()
     try:
-        for deal in DEALS:
-            random.seed(deal)  # so that a player who uses chance gets the same mark every time
-            wins += players.autoplay(deal, partial(choose, deal)).won
-            if deal == DEALS[0]:
-                attempt.stop_watching()
+        with patch.object(fast, "steps", looks):
+            for deal in DEALS:
+                random.seed(deal)  # so that a player who uses chance gets the same mark every time
+                wins += players.autoplay(deal, partial(choose, deal)).won
+                if deal == DEALS[0]:
+                    attempt.stop_watching()
+    except _Spent:
+        late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
     except Stop as stop:
         if stop.status != Status.STOPPED or not wins:
             raise
-        late = f" Your time ran out at deal {deal}, so the rest count as lost."
-        late += " Each call of `possible_moves` or `updated` takes time: can you make fewer?"
+        late = f" Your code did not come back at deal {deal}, so the rest count as lost."
     finally:
         random.setstate(before)
     attempt.case("")
@@ -85,7 +114,7 @@ def _choice_from(attempt: Attempt) -> str:
                 "Watch it lose a few games with `YukonTable(choice_from=choice_from)` and Step. "
                 "At which move would you have done something else?"
                 if wins
-                else "Not one win: does your procedure return a move? None resigns the game.",
+                else no_return(choice_from) or "Not one win. Remember that None resigns the game.",
             )
     return f"You won {Rate(wins, len(DEALS))}.{late} That earns full marks."
 
@@ -103,15 +132,11 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
     if error := tried(_RULES["possible_moves"], recording):
-        attempt.fail(
-            "Your test fails on code that is right.",
-            quoted(error),
-            "Do you keep each board that `updated` returns? And is that game really won?",
-        )
+        attempt.fail("Your test fails on code that is right.", quoted(error))
     if not any(all(not up for _, up in stacks_of(board)) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",
-            "Start from `opening_board(deal)`, and use the two parameters.",
+            "It must start from `opening_board(deal)`, and make every move with that `updated`.",
         )
     attempt.earn(1)
 
@@ -119,13 +144,18 @@ def _test_winning_game(attempt: Attempt) -> str:
         result = after_move(board, move)
         return result if any(up for _, up in stacks_of(result)) else board
 
-    if not tried(MOVE_BUGS["sends nothing but aces to the foundations"], _RULES["updated"]):
-        advice = "Assert that each move is one that `possible_moves` lists."
+    def misses_moves_home(board: Board) -> List:
+        return keep(lambda move: move.to != FOUNDATION or move.card.rank == 1, legal_moves(board))
+
+    if not tried(misses_moves_home, _RULES["updated"]):
+        advice = Cause(
+            "does not test the moves", "It must fail unless each move is one that is listed."
+        )
         headline = "Your test passes with a `possible_moves` that misses most moves home."
         attempt.fail(headline, advice)
     attempt.earn(1)
     if not tried(_RULES["possible_moves"], keeps_the_last_king):
-        advice = "Assert that the final board is won."
+        advice = Cause("does not test the ending", "It must fail unless the final board is won.")
         attempt.fail("Your test passes with an `updated` that ignores the last move.", advice)
     return "Right: a whole game, with every move and the ending tested."
 
@@ -166,10 +196,12 @@ def _no_way_forward(attempt: Attempt) -> None:
             why = "A card can be turned up or sent home, perhaps after other moves."
             if stuck:
                 why = "Moves here only go round in circles, if there are any at all."
-            defaults = getattr(attempt.function("no_way_forward"), "__defaults__", None) or ()
-            if any(isinstance(default, set | list | dict) for default in defaults):
-                why += " A default such as `seen=set()` is made once, and shared by every call."
             expect_truth(attempt, ask(attempt, "no_way_forward", board), stuck, why)
+            if ask(attempt, "no_way_forward", board) != stuck:
+                advice = "Something is kept from one call to the next: a global variable, "
+                advice += "or a default such as `seen=set()`, which is made only once."
+                headline = "Your function is right on this board, but wrong when asked again."
+                attempt.fail(headline, Cause("keeps state between calls", advice))
 
     small = ["<AS> 8H | 5C", "<AS> KH | -", "AS", "<AS> 8H 7S | <AH> 8D", "AS 7S | 8H"]
     on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC"], judge, 2)

@@ -1,19 +1,21 @@
 """Checks for 06_yukon_updating."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 
 from cards.card import Card, hand
-from cards.checks import Attempt, Exercise, show
+from cards.checks import Attempt, Cause, Exercise, show
 from cards.pairs import NIL, List, list_from
-from cards.views import draw_board, draw_pairs
-from cards.views._kit import compared
-from cards.yukon import FOUNDATION, Move, with_stack
+from cards.views import Picture, draw_board, draw_cards, draw_pairs
+from cards.views._kit import compared, stacked
+from cards.yukon import FOUNDATION, Move, make_board, with_stack
 from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
-from cards.yukon.boards import Board
+from cards.yukon.boards import Board, homes_of
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
 from ._cases import EASY, REFEREE, UPDATE_BUGS, Change, every_stack, judge_tests, on_boards
-from ._kit import ask, items_of
+from ._kit import LazyPart, ask, items_of, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -26,13 +28,13 @@ _MOVING = [
 ]  # fmt: skip
 
 
-def _source(board: Board, card: Card) -> int | None:
-    return {each: number for number, _, up in every_stack(board) for each in up}.get(card)
+def _source(board: Board, one: Card) -> int | None:
+    return {each: number for number, _, up in every_stack(board) for each in up}.get(one)
 
 
-def _parts(card: Card, pile: List) -> tuple[List, List]:
+def _parts(one: Card, pile: List) -> tuple[List, List]:
     rest = iter(pile)
-    return list_from([*takewhile(lambda each: each != card, rest), card]), list_from(rest)
+    return list_from([*takewhile(lambda each: each != one, rest), one]), list_from(rest)
 
 
 def _turned(board: Board, number: int) -> Board:
@@ -43,8 +45,8 @@ def _turned(board: Board, number: int) -> Board:
     return board
 
 
-def _lifted(board: Board, card: Card) -> Board:
-    code = bytes([step_of(Move(card, 0))[0]])
+def _lifted(board: Board, one: Card) -> Board:
+    code = bytes([step_of(Move(one, 0))[0]])
     return unpack(tuple(pile.partition(code)[0] for pile in pack(board)), board)
 
 
@@ -63,22 +65,36 @@ _FINDING = {"stack_of": _source, "split_at": _parts}
 _HELPERS = {**_FINDING, "turn_up": _turned, "lift": _lifted, "put": _placed}
 
 
-def _expect_board(attempt: Attempt, given: Board, got: object, wanted: Board, advice: str) -> None:
+def _expect_board(
+    attempt: Attempt, given: Board, got: object, wanted: Board, advice: LazyPart
+) -> None:
     if not isinstance(got, Board):
-        advice = "Return what the constructor gives."
-        attempt.fail(f"You returned {show(got)}, not a board.", advice)
+        attempt.fail(f"You returned {show(got)}, not a board.")
     if got != wanted:
-        if got == given:
-            advice = "Nothing changed. A constructor returns a new board: do you keep its result?"
         lost = [
             f"{f.where!r} is there but should not be." if f.flaw == Flaw.STRANGER else str(f)
             for f in faults_in(got, cards_on(wanted).elements())
             if f.flaw != Flaw.FACE_DOWN
         ]
-        both = compared(draw_board(wanted, x_ray=True), draw_board(got, x_ray=True))
-        attempt.fail(" ".join(["Your board is not the right one.", *lost[:2]]), both, advice)
+        attempt.fail(
+            " ".join(["Your board is not the right one.", *lost[:2]]),
+            partial(_differences, wanted, got),
+            "Nothing changed: it is the board that you were given." if got == given else "",
+            advice,
+        )
     if type(got) is not type(given):
         attempt.fail("Your board is stored in a different way from the one that you were given.")
+
+
+def _differences(wanted: Board, got: Board) -> Picture:
+    """A board shows only the top of a foundation, so one that is wrong is also spread out."""
+    both = compared(draw_board(wanted, x_ray=True), draw_board(got, x_ray=True))
+    for suit in dict.fromkeys([*homes_of(wanted), *homes_of(got)]):
+        piles = [list(homes_of(board).get(suit, NIL))[::-1] for board in (wanted, got)]
+        if piles[0] != piles[1] and piles[0][-1:] == piles[1][-1:]:
+            title = f"The {suit} foundation, from its bottom"
+            return stacked(both, compared(draw_cards(piles[0]), draw_cards(piles[1]), title))
+    return both
 
 
 @exercise.question("stack_of", 1, forbid=REFEREE)
@@ -87,8 +103,7 @@ def _stack_of(attempt: Attempt) -> None:
         for card in list(cards_on(board))[::-1][:20]:
             got, wanted = ask(attempt, "stack_of", board, card, lit=[card]), _source(board, card)
             if got != wanted:
-                advice = "Look through all the face-up cards of each stack. Stacks count from 1."
-                advice = advice if wanted else "It is not face up on the tableau, so return None."
+                advice = "" if wanted else "It is not face up on the tableau, so return None."
                 attempt.fail(f"For {card!r} you returned {show(got)}, not {wanted}.", advice)
 
     on_boards(attempt, ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS"], judge)
@@ -101,22 +116,26 @@ def _split_at(attempt: Attempt) -> None:
         for card in cards:
             pile, wanted = list_from(cards), _parts(card, list_from(cards))
             twin = Card(card.rank, card.suit)  # equal to the one in the pile, but not it
-            got = ask(attempt, "split_at", twin, pile, given=[draw_pairs(pile=pile)])
+            got = ask(attempt, "split_at", twin, pile, given=[partial(draw_pairs, pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
                 advice = "Return two lists: `return moving, staying`."
                 attempt.fail(f"You returned {show(got)}.", advice)
             if not all(isinstance(part, List) for part in got):
                 advice = "Later questions use `car` on them. `list_from` converts a Python list."
-                attempt.fail(f"You returned {show(got)}, which are not two lists of pairs.", advice)
+                headline = f"You returned {show(got)}, which are not two lists of pairs."
+                python = any(isinstance(part, list) for part in got)
+                attempt.fail(headline, Cause("returns a Python list", advice) if python else "")
             moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
             if (moving, staying) != wanted:
-                advice = "Both parts keep their order, top card first."
+                advice = ""
                 if (staying, moving) == wanted:
-                    advice = "The part that moves comes first."
-                elif moving and card not in moving and list(moving)[-1].rank == card.rank:
-                    advice = "You split at another card of that rank. Compare whole cards."
-                elif card not in moving:
-                    advice = f"{card!r} itself belongs to the part that moves."
+                    advice = Cause("swaps the parts", "The part that moves comes first.")
+                elif card not in moving and moving and list(moving)[-1].rank == card.rank:
+                    other = "You split at another card of that rank. Compare whole cards."
+                    advice = Cause("compares only ranks", other)
+                elif card in staying:
+                    itself = f"{card!r} itself belongs to the part that moves, and only there."
+                    advice = Cause("leaves the card behind", itself)
                 headline = (
                     f"Splitting at {card!r} gave {show((moving, staying))}, not {show(wanted)}."
                 )
@@ -128,7 +147,9 @@ def _turn_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, down, up in every_stack(board):
             for given in with_stack(board, number, list_from(down), NIL), board:
-                advice = "Turn up just the top face-down card, which is the first in its list."
+                advice = (
+                    f"Just {down[0]!r}, the top face-down card, should turn up." if down else ""
+                )
                 if up and given is board:
                     advice = "This stack has a face-up card, so nothing should turn up."
                 got = ask(attempt, "turn_up", given, number)
@@ -165,15 +186,20 @@ def _put(attempt: Attempt) -> None:
     on_boards(attempt, _MOVING, judge, 1)
 
 
+def _small_moves() -> Iterator[tuple[Board, Move]]:
+    for text in [*_MOVING, "<4D 3S> 9C | <6C 5C> TH", "<3H> 3S / 2S", "<4D> KH | -"]:
+        board = make_board(*text.split("/"))
+        yield from ((board, move) for move in legal_moves(board))
+
+
 @exercise.question("updated", 3, forbid=REFEREE, supplies=_HELPERS)
 def _updated(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
             change = Change(board, move)
             got = ask(attempt, "updated", board, move, lit=change.moving)
-            like = [words for words, bug in UPDATE_BUGS.items() if bug(board, move) == got]
-            advice = f"For {move}, your code behaves like one that {like[0]}." if like else ""
-            advice = advice or "Does each step work on the board that the step before returned?"
+            bugs = {bug.cause: bug for bug in UPDATE_BUGS if attempt.explaining}
+            advice = known_mistake(attempt, "updated", _small_moves(), bugs)
             _expect_board(attempt, board, got, change.after, advice)
 
     on_boards(attempt, _MOVING, judge, 2)
@@ -194,9 +220,7 @@ def _move_between(attempt: Attempt) -> None:
         for move in legal_moves(board):
             got = ask(attempt, "move_between", board, after_move(board, move))
             if got != move:
-                advice = "The move names the card that carried the others. "
-                advice += "A card that has just turned up did not move."
-                advice = "The card went to its foundation." if move.to == FOUNDATION else advice
+                advice = "The card went to its foundation." if move.to == FOUNDATION else ""
                 attempt.fail(f"The move was {show(move)}, but you returned {show(got)}.", advice)
 
     on_boards(attempt, _MOVING, judge, 2)

@@ -67,11 +67,16 @@ def seconds(structure: str, operation: str, size: int) -> float:
     return sum(map(min, *rounds)) / len(rounds[0])
 
 
+class _Measured(str):
+    """A rate that was measured, which a check can tell from one that was predicted."""
+
+
 def growth(structure: str, operation: str) -> str:
     """The rate that best matches the counts, from 16 members to 1,024."""
     small, large = SIZES[0], SIZES[-1]
     factor = cost(structure, operation, large).total / cost(structure, operation, small).total
-    return min(RATES, key=lambda rate: abs(log(factor * RATES[rate](small) / RATES[rate](large))))
+    misses = {rate: abs(log(factor * f(small) / f(large))) for rate, f in RATES.items()}
+    return _Measured(min(misses, key=misses.__getitem__))
 
 
 def totals(workload: Mapping[str, float], size: int) -> dict[str, float]:

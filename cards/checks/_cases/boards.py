@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
+from typing import Any
 
 from cards.card import SUITS, Card
-from cards.checks._kit import Attempt, Status, Stop
+from cards.checks._kit import Attempt, Cause, Status, Stop
 from cards.pairs import List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
@@ -18,9 +19,10 @@ REFEREE = (
     referee.faults_in, referee.cards_on, referee.is_stuck, referee.open_hand,
     fast.steps, fast.after,
 )  # fmt: skip
-_BARRIER = (
+_BARRIER = Cause(
+    "breaks the abstraction barrier",
     "This worked on the usual boards, but here the same board is stored another way. "
-    "Do you apply `car` or `cdr` to the board, or loop over it? Use only its selectors."
+    "Use only its selectors.",
 )
 
 
@@ -60,13 +62,13 @@ def on_boards(
 
     An answer that passes on those earns `partial_credit`, and must then pass on OtherBoards.
     """
-    fixed = [make_board(*text.split("/")) for text in [*small, *_ODD_SHAPES]]
-    boards = [*fixed, *random_boards(attempt.rng)]
-    for board in boards:
+    boards = []
+    for board in _boards(attempt, small):
+        boards.append(board)
         try:
             judge(board)
         except Stop as stop:
-            raise _shrunk(board, stop, judge) from None
+            raise (_shrunk(board, stop, judge) if attempt.explaining else stop) from None
     attempt.earn(partial_credit)
     for board in boards[:-2]:
         try:
@@ -74,9 +76,32 @@ def on_boards(
         except Stop as stop:
             judge(board)  # if this fails too, the answer just differs from one call to the next
             if stop.status == Status.WRONG and stop.parts:
-                headline = "Your answer reaches beneath the abstraction barrier."
-                raise Stop(Status.WRONG, headline, [_BARRIER, stop.headline, *stop.parts]) from None
+                stop.parts = _BARRIER, stop.headline, *stop.parts
+                stop.headline = "Your answer reaches beneath the abstraction barrier."
             raise
+
+
+def _boards(attempt: Attempt, small: Sequence[str]) -> Iterator[Board]:
+    """The tutor runs a check many times, so each board is made once, and only if it is reached."""
+    state = attempt.rng.getstate()
+    yield from map(_written, [*small, *_ODD_SHAPES])
+    boards, state = _drawn(state)
+    attempt.rng.setstate(state)
+    for board in boards:
+        attempt.spend(600)
+        yield board
+
+
+@cache
+def _written(text: str) -> Board:
+    return make_board(*text.split("/"))
+
+
+@lru_cache(8)
+def _drawn(state: tuple[Any, ...]) -> tuple[list[Board], tuple[Any, ...]]:
+    rng = Random()
+    rng.setstate(state)
+    return list(random_boards(rng)), rng.getstate()
 
 
 # More than seven stacks, and fewer than four suits.

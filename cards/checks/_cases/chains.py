@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._kit import Attempt, Hoard, as_typed, show, typed
+from cards.checks._kit import Attempt, Cause, Hoard, as_typed, listed, show, typed
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
@@ -13,13 +13,21 @@ from cards.views._lists import draw_snapshot, reachable, snapshot
 
 # Cards that are easy to tell apart, and whose ranks show their order.
 EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")
+_DECK = full_deck()
+_COPIED = Cause(
+    "copies the cards",
+    "Move the nodes that you were given, by changing their `next` pointers. "
+    "A copy costs memory, and whoever holds an old node never sees the change.",
+)
+_SPARE = Cause("returns its spare node", "A spare node is still in your result.")
+_SWAPPED = Cause("swaps the arguments of Node", "The order is `Node(card, next)`.")
 
 
 def samples(attempt: Attempt, small: Iterable[int]) -> Iterator[list[Card]]:
     """Easy hands of the `small` sizes, then random ones of growing size."""
     yield from (EASY[:size] for size in small)
     for size in sorted(attempt.rng.sample(range(5, 53), 8)):
-        yield attempt.rng.sample(full_deck(), size)
+        yield attempt.rng.sample(_DECK, size)
 
 
 def relinked(nodes: Iterable[Node]) -> LinkedList:
@@ -33,10 +41,12 @@ def relinked(nodes: Iterable[Node]) -> LinkedList:
 class Case:
     """One call on real nodes. It remembers them, so it can tell relinking from copying."""
 
-    def __init__(self, attempt: Attempt, retry: str, crash: str = "", /, **given: object) -> None:
+    def __init__(
+        self, attempt: Attempt, retry: str | Callable[[], str], /, **given: object
+    ) -> None:
         self._attempt = attempt
         state = snapshot(given)
-        attempt.case(retry, titled("Given", draw_snapshot(state)), crash=crash)
+        attempt.case(retry, lambda: titled("Given", draw_snapshot(state)))
         self._links = dict(state.links)
         self._cards = {node: node.card for node in state.links}
 
@@ -44,12 +54,15 @@ class Case:
         """Fails if the call changed any node."""
         self._same_cards()
         if any(node.next is not target for node, target in self._links.items()):
-            now = draw_snapshot(snapshot({"head": next(iter(self._links))}, self._links))
+            now = snapshot({"head": next(iter(self._links))}, self._links)
             self._attempt.fail(
                 "Your function changed the chain that it was asked to look at.",
-                titled("Afterwards", now, wrong=True),
-                "`node = node.next` moves your finger along the chain. "
-                "`node.next = ...` changes the chain itself.",
+                lambda: titled("Afterwards", draw_snapshot(now), wrong=True),
+                Cause(
+                    "changes its argument",
+                    "`node = node.next` moves your finger along the chain. "
+                    "`node.next = ...` changes the chain itself.",
+                ),
             )
 
     def expect(
@@ -60,12 +73,12 @@ class Case:
     ) -> None:
         """Fails unless each name leads through just the `wanted` nodes. A card means a new node.
 
-        `diagnose` is given the nodes that each name really leads through, and returns advice.
+        `diagnose` is given the nodes that each name really leads through, and says what it sees.
         """
         self._same_cards()
 
         def fail(headline: str, advice: str) -> NoReturn:
-            self._attempt.fail(headline, self._compared(actual, wanted), advice)
+            self._attempt.fail(headline, lambda: self._compared(actual, wanted), advice)
 
         found = [self._walk(name, head, fail) for name, head in actual.items()]
         cards = [[self._card(item) for item in items] for items in wanted.values()]
@@ -76,14 +89,13 @@ class Case:
             if not any(found):
                 headline = "Your result is None, which is the empty chain."
             elif lost:
-                headline = f"Your result has lost {show(sorted(lost, key=full_deck().index))}."
+                headline = f"Your result has lost {show(sorted(lost, key=_DECK.index))}."
             fail(headline, diagnose(*found))
         for nodes, items in zip(found, wanted.values(), strict=True):
             if any(isinstance(b, Node) and a is not b for a, b in zip(nodes, items, strict=True)):
                 self._attempt.fail(
                     "The cards are in the right order, but in new nodes: they were copied.",
-                    "Move the nodes that you were given, by changing their `next` pointers. "
-                    "A copy costs memory, and whoever holds an old node never sees the change.",
+                    _COPIED,
                 )
 
     def _card(self, item: Node | Card) -> Card:
@@ -97,26 +109,30 @@ class Case:
             )
         nodes = reachable([head], limit=10_000)
         if any(not isinstance(node.card, Card) for node in nodes):
-            fail("A node holds something that is not a card.", "The order is `Node(card, next)`.")
+            odd = next(node for node in nodes if not isinstance(node.card, Card))
+            advice = _SPARE if odd.card is None else ""
+            advice = _SWAPPED if isinstance(odd.next, Card) else advice
+            fail(f"A node holds {show(odd.card)}, which is not a card.", advice)
         try:
             return list(nodes_in(head))
         except TypeError:
             fail(
                 f"A node's `next` is {show(nodes[-1].next)}, which is not a node.",
-                "`next` must be one whole node: not the card inside it, and not a pair of nodes.",
+                Cause(
+                    "links to something that is no node", "`next` must be one whole node, or None."
+                ),
             )
         except ValueError:
             fail(
                 "Your chain runs in a circle, so it never ends.",
-                f"The {nodes[-1].card!r} node points back into its own chain. Did you read a "
-                "`next` after you had overwritten it? Or leave one that should have changed?",
+                Cause("makes a circle", f"The {nodes[-1].card!r} node points back into its chain."),
             )
 
     def _same_cards(self) -> None:
         if any(node.card is not card for node, card in self._cards.items()):
             self._attempt.fail(
                 "Your code moved cards from one node to another.",
-                "Leave each card in its own node, and change only the `next` pointers.",
+                Cause("moves cards", "Leave each card in its node, and change only the pointers."),
             )
 
     def _compared(
@@ -133,16 +149,23 @@ def on_chain(
     """Calls the student's function on a new chain. Gives the case, its nodes and the result."""
     head, rest = chain(cards), "".join(f", {as_typed(each)}" for each in more)
     case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
-    return case, list(nodes_in(head)), attempt.call(attempt.function(name), head, *more)
+    nodes = list(nodes_in(head))
+    return case, nodes, listed(attempt, attempt.call(attempt.function(name), head, *more))
 
 
 def refuse_python_lists(attempt: Attempt, name: str, *extra: object) -> None:
     """Fails if the function does its work in one of Python's own containers."""
-    cards, hoard = attempt.rng.sample(full_deck(), 40), Hoard(18)
+    cards, hoard = attempt.rng.sample(_DECK, 40), Hoard(18)
     attempt.case("")
-    attempt.call(attempt.function(name), chain(cards), *extra, _observer=hoard)
+    got = attempt.call(attempt.function(name), chain(cards), *extra, _observer=hoard)
+    if isinstance(got, Iterator):
+        attempt.call(list, got, _observer=hoard)
+    attempt.spend(3000)
     if hoard.found:
-        attempt.fail(
+        attempt.too_costly(
             f"The result is right, but {hoard.found} that grows with the chain.",
-            "Work on the nodes where they are, with a few names that point at them.",
+            Cause(
+                "works in a Python list",
+                "Work on the nodes where they are, with a few names that point at them.",
+            ),
         )

@@ -1,22 +1,29 @@
 """Small Black Hole games for checks, and the truth about them by brute force."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cards.blackhole import Position, make_position, small_deal
 from cards.card import Card
 from cards.checks._kit import Attempt
 
+_dealt = lru_cache(100)(small_deal)
+
 
 def fixed(*texts: str) -> list[Position]:
     """Positions written "stacks / hole / ranks"."""
-    parts = [[*text.split("/"), "13"] for text in texts]
-    return [make_position(stacks, hole, int(ranks)) for stacks, hole, ranks, *_ in parts]
+    return list(map(_written, texts))
+
+
+@cache
+def _written(text: str) -> Position:
+    stacks, hole, ranks, *_ = [*text.split("/"), "13"]
+    return make_position(stacks, hole, int(ranks))
 
 
 def small_games(attempt: Attempt, count: int) -> Iterator[Position]:
     for ranks, suits in (4, 2), (5, 2), (4, 3), (7, 2):
-        yield from (small_deal(attempt.rng.randrange(10**6), ranks, suits) for _ in range(count))
+        yield from (_dealt(attempt.rng.randrange(10**6), ranks, suits) for _ in range(count))
 
 
 def reachable(starts: Iterable[Position]) -> list[Position]:

@@ -1,9 +1,12 @@
 """Grades a student's tests: they must accept right code, and catch each planted bug."""
 
+import codecs
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
-from cards.checks._kit import Attempt, Code, as_typed, quoted
+from cards.checks._kit import Attempt, Cause, Code, as_typed, quoted
 from cards.pairs import NIL, List, list_from
 from cards.yukon import FOUNDATION, face_down, face_up, foundation, with_foundation, with_stack
 from cards.yukon.boards import Board, Move, homes_of, new_board, stacks_of
@@ -14,40 +17,80 @@ from .boards import every_stack, face_up_cards
 Procedure = Callable[..., Any]
 
 
+@dataclass(frozen=True)
+class Bug:
+    """A wrong version. Its description is kept in ROT13, so that nobody reads it by accident."""
+
+    hidden: str
+    version: Procedure
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.version(*arguments)
+
+    @property
+    def words(self) -> str:
+        return codecs.decode(self.hidden, "rot13")
+
+    @property
+    def cause(self) -> Cause:
+        advice = f"On every board tried, your code behaves like one that {self.words}."
+        return Cause(self.words, advice)
+
+
 def judge_tests(attempt: Attempt, name: str) -> str:
-    right, bugs = _VERSIONS[name]
+    right, bugs, signature = _VERSIONS[name]
     for advice, version in right.items():
-        latest: list[object] = []
-        if error := failure_of(attempt, name, _noting(version, latest)):
+        calls: list[list[object]] = []
+        if error := failure_of(attempt, name, signature(_noting(version, calls))):
             headline = "Your tests fail on code that is right."
-            attempt.fail(headline, quoted(error), *_last_call(latest), advice)
-    escaped = [words for words, bug in bugs.items() if not failure_of(attempt, name, bug)]
+            last = _last_call(calls[-1]) if calls and attempt.explaining else []
+            attempt.fail(headline, quoted(error), *last, advice)
+    escaped = [bug for bug in bugs if not failure_of(attempt, name, signature(bug))]
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
-        nothing = "Do you `assert` something about the procedure that is passed in?"
-        attempt.fail(
-            f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs.",
-            f"One that got through: a version that {escaped[0]}.",
-            nothing if len(escaped) == len(bugs) else "What is the smallest board that shows it?",
-        )
+        headline = f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs."
+        if len(escaped) == len(bugs):
+            advice = "A test must fail on wrong code. Yours passed with every wrong version."
+            attempt.fail(headline, Cause("catches no bug", advice))
+        advice = f"One that got through: a version that {escaped[0].words}."
+        cause = Cause(f"misses a version that {escaped[0].words}", advice)
+        attempt.fail(headline, cause, "What is the smallest board that shows it?")
     return f"Right: your tests accept right code, and catch all {len(bugs)} planted bugs."
 
 
-def _noting(version: Procedure, latest: list[object]) -> Procedure:
+def as_possible_moves(version: Procedure) -> Procedure:
+    """With the question's own parameters, so that a test may pass them by name."""
+
+    def possible_moves(board: Board) -> Any:
+        return version(board)
+
+    return possible_moves
+
+
+def as_updated(version: Procedure) -> Procedure:
+    def updated(board: Board, move: Move) -> Any:
+        return version(board, move)
+
+    return updated
+
+
+def _noting(version: Procedure, calls: list[list[object]]) -> Procedure:
+    """Each call is its arguments and then its result, which is `...` until it has one."""
+
     def noted(*arguments: object) -> object:
-        latest[:] = *arguments, version(*arguments)
-        return latest[-1]
+        calls[:] = [[*arguments, ...]]
+        calls[0][-1] = version(*arguments)
+        return calls[0][-1]
 
     return noted
 
 
-def _last_call(latest: list[object]) -> list[str | Code]:
+def _last_call(call: list[object]) -> list[str | Code]:
     """Which of a table of cases it was."""
-    if not latest:
-        return []
-    given, result = ", ".join(map(as_typed, latest[:-1]))[:300], latest[-1]
+    given, result = ", ".join(map(as_typed, call[:-1]))[:300], call[-1]
     words = board_text(result) if isinstance(result, Board) else repr(result)
-    return ["The last call that your tests made:", Code(f"given    {given}\nreturned {words}")]
+    ending = "raised   the error above" if result is ... else f"returned {words}"
+    return ["The last call that your tests made:", Code(f"given    {given}\n{ending}")]
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:
@@ -94,40 +137,39 @@ def _all_face_up(board: Board) -> Board:
 
 
 _RIGHT_MOVES: dict[str, Procedure] = {
-    (
-        "Work that case out again by hand. Compare `set(...)` of the result with a set of moves; "
-        "the empty set is `set()`, not `{}`. A king at the bottom of a stack may have no move."
-    ): lambda board: legal_moves(board),
-    "The moves may come in any order. Compare them as sets.": (
-        lambda board: list_from(list(legal_moves(board))[::-1])
-    ),
-    "Right code may list a king's move from the bottom of a stack. Put a card under your king.": (
-        lambda board: list_from(move for move, broken in _claims(board) if not broken)
-    ),
-    "With several empty stacks, right code may list a king's move to just one of them.": _missing(
-        lambda b, m: m.to in [n for n, _, up in every_stack(b) if not up][1:]
-    ),
+    "": legal_moves,
+    Cause(
+        "fixes the order of the moves", "The moves may come in any order. Compare them as sets."
+    ): (lambda board: list_from(list(legal_moves(board))[::-1])),
+    Cause(
+        "forbids a king's optional move",
+        "Right code may list a king's move from the bottom of a stack. Put a card under your king.",
+    ): (lambda board: list_from(move for move, broken in _claims(board) if not broken)),
+    Cause(
+        "demands a king's optional move",
+        "With several empty stacks, right code may list a king's move to just one of them.",
+    ): _missing(lambda b, m: m.to in [n for n, _, up in every_stack(b) if not up][1:]),
 }
-MOVE_BUGS: dict[str, Procedure] = {
-    "moves only the top card of a stack": _missing(
+_WRONG_MOVES: dict[str, Procedure] = {
+    "zbirf bayl gur gbc pneq bs n fgnpx": _missing(
         lambda b, m: all(up[:1] != [m.card] for _, _, up in every_stack(b))
     ),
-    "builds on a card of the same color": _ignoring(Objection.SAME_COLOR),
-    "builds on any higher card of the other color": _ignoring(
+    "ohvyqf ba n pneq bs gur fnzr pbybe": _ignoring(Objection.SAME_COLOR),
+    "ohvyqf ba nal uvture pneq bs gur bgure pbybe": _ignoring(
         Objection.WRONG_RANK,
         lambda b, m: _top(b, m.to).rank > m.card.rank and _top(b, m.to).color != m.card.color,
     ),
-    "lets any card go to an empty stack": _ignoring(Objection.NOT_A_KING),
-    "never moves a king to an empty stack": _missing(
+    "yrgf nal pneq tb gb na rzcgl fgnpx": _ignoring(Objection.NOT_A_KING),
+    "arire zbirf n xvat gb na rzcgl fgnpx": _missing(
         lambda b, m: m.to != FOUNDATION and not _top(b, m.to)
     ),
-    "sends nothing but aces to the foundations": _missing(
+    "fraqf abguvat ohg nprf gb gur sbhaqngvbaf": _missing(
         lambda b, m: m.to == FOUNDATION and m.card.rank > 1
     ),
-    "sends a covered card to its foundation": _ignoring(Objection.COVERED, would_fit),
-    "moves a card onto the top of its own stack": _ignoring(Objection.OWN_STACK, would_fit),
-    "moves face-down cards": lambda board: legal_moves(_all_face_up(board)),
-    "lists only one move for each card": lambda board: list_from(
+    "fraqf n pbirerq pneq gb vgf sbhaqngvba": _ignoring(Objection.COVERED, would_fit),
+    "zbirf n pneq bagb gur gbc bs vgf bja fgnpx": _ignoring(Objection.OWN_STACK, would_fit),
+    "zbirf snpr-qbja pneqf": lambda board: legal_moves(_all_face_up(board)),
+    "yvfgf bayl bar zbir sbe rnpu pneq": lambda board: list_from(
         {move.card: move for move in legal_moves(board)}.values()
     ),
 }
@@ -155,28 +197,28 @@ class Change:
 
 
 _SPOILERS: dict[str, Callable[[Change], Board]] = {
-    "leaves a copy of the moved cards behind": lambda c: c.leaving(c.down, c.up),
-    "never turns up a face-down card": lambda c: c.leaving(c.down, c.staying),
-    "loses the cards that lay on the moved card": lambda c: c.landing([c.card]),
-    "puts the moved cards down in reverse order": lambda c: c.landing(c.moving[::-1]),
-    "turns up a card that is still covered by a face-up one": lambda c: c.leaving(
+    "yrnirf n pbcl bs gur zbirq pneqf oruvaq": lambda c: c.leaving(c.down, c.up),
+    "arire gheaf hc n snpr-qbja pneq": lambda c: c.leaving(c.down, c.staying),
+    "ybfrf gur pneqf gung ynl ba gur zbirq pneq": lambda c: c.landing([c.card]),
+    "chgf gur zbirq pneqf qbja va erirefr beqre": lambda c: c.landing(c.moving[::-1]),
+    "gheaf hc n pneq gung vf fgvyy pbirerq ol n snpr-hc bar": lambda c: c.leaving(
         c.down[1:], c.staying + c.down[:1]
     ),
-    "turns up the bottom face-down card instead of the top one": lambda c: (
+    "gheaf hc gur obggbz snpr-qbja pneq vafgrnq bs gur gbc bar": lambda c: (
         c.leaving(c.down[:-1], c.down[-1:]) if c.turned else c.after
     ),
-    "turns up no card after a move to a foundation": lambda c: (
+    "gheaf hc ab pneq nsgre n zbir gb n sbhaqngvba": lambda c: (
         c.leaving(c.down, c.staying) if c.to == FOUNDATION else c.after
     ),
-    "loses the cards that were already on a foundation": lambda c: (
+    "ybfrf gur pneqf gung jrer nyernql ba n sbhaqngvba": lambda c: (
         with_foundation(c.after, c.card.suit, list_from([c.card]))
         if c.to == FOUNDATION and foundation(c.before, c.card.suit)
         else c.after
     ),
-    "loses the face-down cards of the stack that is moved onto": lambda c: (
+    "ybfrf gur snpr-qbja pneqf bs gur fgnpx gung vf zbirq bagb": lambda c: (
         with_stack(c.after, c.to, NIL, face_up(c.after, c.to)) if isinstance(c.to, int) else c.after
     ),
-    "does nothing when the move is to an empty stack": lambda c: (
+    "qbrf abguvat jura gur zbir vf gb na rzcgl fgnpx": lambda c: (
         c.before if c.to != FOUNDATION and not _top(c.before, c.to) else c.after
     ),
 }
@@ -186,11 +228,11 @@ def _spoiled(spoil: Callable[[Change], Board]) -> Procedure:
     return lambda board, move: spoil(Change(board, move))
 
 
-_IS_IT_LEGAL = "Is it a legal move, from `make_move`? Has your expected board its `home`?"
-_RIGHT_UPDATES: dict[str, Procedure] = {_IS_IT_LEGAL: lambda *arguments: after_move(*arguments)}
-UPDATE_BUGS = {words: _spoiled(spoil) for words, spoil in _SPOILERS.items()}
-# For each test: right versions by the advice for failing them, and wrong ones by description.
+_RIGHT_UPDATES: dict[str, Procedure] = {"": after_move}
+MOVE_BUGS = list(starmap(Bug, _WRONG_MOVES.items()))
+UPDATE_BUGS = [Bug(hidden, _spoiled(spoil)) for hidden, spoil in _SPOILERS.items()]
+# For each test: right versions by the advice for failing them, wrong ones, and their parameters.
 _VERSIONS = {
-    "test_possible_moves": (_RIGHT_MOVES, MOVE_BUGS),
-    "test_updated": (_RIGHT_UPDATES, UPDATE_BUGS),
+    "test_possible_moves": (_RIGHT_MOVES, MOVE_BUGS, as_possible_moves),
+    "test_updated": (_RIGHT_UPDATES, UPDATE_BUGS, as_updated),
 }

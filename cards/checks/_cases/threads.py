@@ -1,25 +1,29 @@
 """Runs an answer on a threaded list, and says what is wrong with the threads afterwards."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
-from cards.checks._kit import Attempt
+from cards.checks._kit import Attempt, Cause
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
-from cards.views._kit import titled
+from cards.views import Picture
+from cards.views._kit import stacked, titled
 from cards.views._members import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]
 _CITIES = ["Banff", "Évain", "Gaspé", "Halifax", "Montréal", "Ottawa", "Toronto"]
 _THREADS = {NAME: ("surname", name_order), CITY: ("city", city_order)}
+_people = lru_cache(100)(people)
 
 
 def random_people(attempt: Attempt, count: int) -> list[Member]:
     """Some share a surname, and some a city."""
     pick = attempt.rng.choice
-    return people(", ".join(f"{pick(_SURNAMES)} of {pick(_CITIES)}" for _ in range(count)))
+    return _people(", ".join(f"{pick(_SURNAMES)} of {pick(_CITIES)}" for _ in range(count)))
 
 
 def typed_people(members: Sequence[Member]) -> str:
@@ -37,9 +41,16 @@ def run_on_threads(
     old = {node: node.member.number for each in lists for node in web_of(each).members}
     attempt.call(function, *arguments)
     web = web_of(lists[0], old)
+    attempt.spend(30 * len(expected))
     if fault := _fault(web, expected, old):
-        yours = titled("Yours", draw_web(web, in_a_row(web.members), diagnose=True), wrong=True)
-        attempt.fail(fault[0], yours, titled("Expected", draw_threads(Threads(expected))), fault[1])
+        attempt.fail(fault[0], partial(_compared, web, expected), fault[1])
+
+
+def _compared(web: Web, expected: Sequence[Member]) -> Picture:
+    yours = draw_web(web, in_a_row(web.members), diagnose=True)
+    return stacked(
+        titled("Yours", yours, True), titled("Expected", draw_threads(Threads(expected)))
+    )
 
 
 def _fault(
@@ -53,10 +64,10 @@ def _fault(
     by_name, by_city = web.along(NAME)[0], web.along(CITY)[0]
     if set(by_name) != set(by_city):
         advice = "Make one node, and link that same node into both threads."
-        return "A member has two nodes, one on each thread.", advice
+        return "A member has two nodes, one on each thread.", Cause("makes two nodes", advice)
     if copied := [n for n in by_name if n.member.number in old.values() and n not in old]:
         advice = "Keep the nodes that are there, and change their pointers."
-        return f"{copied[0].member!r} is now in a new node.", advice
+        return f"{copied[0].member!r} is now in a new node.", Cause("makes a new node", advice)
     return None
 
 
@@ -69,25 +80,28 @@ def _thread_fault(
     if end is not None and not isinstance(end, NameNode):
         return f"The {word} thread points at something that is not a node.", "Link nodes only."
     if end is not None:
-        advice = "Did you link a node that was still on this thread, or set its pointer too late?"
+        advice = Cause("makes a circle", f"{got[-1]!r} points back at {end.member!r}.")
         return f"The {word} thread goes round in a loop.", advice
     numbers = {member.number for member in wanted}
     if extra := [member for member in got if member.number not in numbers]:
-        advice = f"The pointer that led to their node is left dangling. It may be {first}."
+        advice = Cause("leaves the member linked", "A pointer still leads to their node.")
         if len(got) == len(wanted):
-            advice = "You took off someone else instead. A namesake, perhaps?"
-        return f"{extra[0]!r} is still on the {word} thread.", advice
+            advice = Cause("removes someone else", "You took off someone else instead.")
+        return f"{_named(extra[0], got)} is still on the {word} thread.", advice
     if missing := [m for m in wanted if m.number not in {each.number for each in got}]:
-        if missing[0].number in old.values() and (len(missing) > 1 or missing[0] == wanted[-1]):
-            advice = "Did you overwrite a pointer too soon, or leave the rest unattached?"
-        else:
-            advice = "Every member must be on both threads."
-        advice += f" When a node belongs at the front, {first} must change."
-        return f"{missing[0]!r} is not on the {word} thread.", advice
+        front = f"That node belongs at the front, where {first} points." * (missing[0] == wanted[0])
+        return f"{_named(missing[0], wanted)} is not on the {word} thread.", front
     if stale := [member for member in wanted if member not in got]:
         return f"No node holds {stale[0]!r}.", "Put the changed record in the node's `member`."
     if got != wanted:
+        early, late = next((a, b) for a, b in pairwise(got) if order(a) > order(b))
         key = "name_order" if thread == NAME else "city_order"
-        advice = f"Each node belongs where its member's `{key}` puts it"
-        return f"The {word} thread is out of order.", f"{advice}: compare those, not the text."
+        words = f"By `{key}`, {_named(late, got)} comes before {_named(early, got)}."
+        return f"The {word} thread is out of order.", words
     return None
+
+
+def _named(member: Member, among: Sequence[Member]) -> str:
+    """Two members who are drawn alike are told apart by their numbers."""
+    alike = sum(repr(each) == repr(member) for each in among) > 1
+    return f"{member!r}, number {member.number}," if alike else repr(member)

@@ -3,11 +3,12 @@
 import gc
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
 from cards.card import Card
-from cards.checks._kit import Attempt, quoted, show, typed
+from cards.checks._kit import Attempt, Cause, expect_unchanged, listed, quoted, show, typed
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
@@ -15,6 +16,8 @@ from cards.views import draw_cards, draw_nodes
 from cards.views._kit import compared, titled
 from cards.views._lists import reachable
 from .chains import EASY
+
+_LOOKING = "changes the cards by looking"
 
 
 def dealt(cards: list[Card], width: int) -> list[list[Card]]:
@@ -28,9 +31,10 @@ class Session:
         self._attempt, self._width = attempt, width
         self._script = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
         self._deck = cards
-        self._suspect = ""  # the likeliest cause of whatever goes wrong next
+        self._suspect = ""  # what has happened since the same calls last worked
         attempt.case(self._script[0])
-        self._trick = attempt.call(attempt.function("MyTrick"), list(cards), width)
+        self._trick = attempt.call(attempt.function("MyTrick"), given := list(cards), width)
+        expect_unchanged(attempt, cards, given)
         self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
 
     def call(self, name: str, *arguments: int, lasting: bool = True) -> Any:
@@ -39,24 +43,30 @@ class Session:
         if lasting:
             self._script.append(line)
         try:
-            return self._attempt.call(self._method(name), *arguments, expecting=ValueError)
+            got = self._attempt.call(self._method(name), *arguments, expecting=ValueError)
+            return listed(self._attempt, got)
         except ValueError as error:
             self._attempt.fail(
                 f"`{line}` raised ValueError, but it is allowed at this point.",
                 quoted(error),
-                self._suspect or "Do `deal` and `gather` both record that the state has changed?",
+                self._suspect,
             )
 
     def expect_deck(self, cards: list[Card], advice: str) -> None:
         got = self._cards("deck()", self.call("deck", lasting=False))
         if got != cards:
-            pictures = compared(draw_cards(cards), draw_cards(got))
-            headline = "`deck()` does not give the right cards."
-            self._attempt.fail(headline, pictures, self._suspect or advice)
+            self._attempt.fail(
+                "`deck()` does not give the right cards.",
+                lambda: compared(draw_cards(cards), draw_cards(got)),
+                self._suspect or advice,
+            )
 
     def deal(self) -> None:
         self.call("deal")
-        for advice in "", "The first call was right. Looking at the columns must not change them.":
+        for advice in (
+            "",
+            Cause(_LOOKING, "The first call was right. Looking must not change them."),
+        ):
             got = self.call("columns", lasting=False)
             if not isinstance(got, list | tuple):
                 self._attempt.fail(f"`columns()` returned {show(got)}, not a list of columns.")
@@ -75,12 +85,13 @@ class Session:
             advice = f"Column {chosen} should have exactly {above} of the others on top of it."
         else:
             self._deck = got
-            self.expect_deck(got, "The first call was right. Looking must not change the deck.")
+            again = Cause(_LOOKING, "The first call was right. Looking must not change the deck.")
+            self.expect_deck(got, again)
             return
-        table = draw_cards(self._deck, self._width)
+        table = partial(draw_cards, self._deck, self._width)
         self._attempt.fail(
             f"After `gather({chosen}, {above})`, the deck is wrong.",
-            compared(table, draw_cards(got), "The table", "Your deck"),
+            lambda: compared(table(), draw_cards(got), "The table", "Your deck"),
             advice,
         )
 
@@ -88,7 +99,10 @@ class Session:
         """Fails if another trick, made with `cards`, disturbs this one."""
         Session(self._attempt, cards, self._width).deal()
         self._script.append(f"MyTrick(hand({typed(cards)}), {self._width}).deal()")
-        self._suspect = "Making a second trick changed this one. Keep every field on `self`."
+        self._suspect = Cause(
+            "shares state between tricks",
+            "Making a second trick changed this one. Keep every field on `self`.",
+        )
         self.expect_deck(self._deck, "")
 
     def nodes(self, on_table: bool) -> set[Node]:
@@ -119,13 +133,16 @@ class Session:
             got = self._attempt.call(method, *arguments, expecting=Exception)
         except ValueError:
             self._script += ["try:", f"    trick.{call}", "except ValueError:", "    pass"]
-            self._suspect = "This worked until a call was refused. A refusal must change nothing."
+            self._suspect = (
+                "This comes after a call that was refused. A refusal must change nothing."
+            )
             return
         except Exception as error:
             self._attempt.fail(f"`{call}` raised {type(error).__name__}.", advice)
         if isinstance(got, Exception):
-            advice += " You wrote `return` where it should be `raise`."
-        self._attempt.fail(f"`{call}` was allowed in the wrong state.", advice)
+            advice += " Yours returned the error, and did not `raise` it."
+        cause = Cause("allows a call in the wrong state", advice)
+        self._attempt.fail(f"`{call}` was allowed in the wrong state.", cause)
 
     def _method(self, name: str) -> Callable[..., Any]:
         method: Callable[..., Any] | None = getattr(self._trick, name, None)
@@ -133,15 +150,18 @@ class Session:
             hidden = callable(getattr(type(self._trick), name, None))
             self._attempt.fail(
                 f"`trick.{name}` is {show(method) if hidden else 'missing'}, not a method.",
-                f"A field `self.{name}` hides the method of that name. Rename the field."
+                Cause(
+                    "hides a method", f"A field `self.{name}` hides the method. Rename the field."
+                )
                 if hidden
                 else f"Is `def {name}` indented inside the class?",
             )
         return method
 
     def _cards(self, what: str, got: object) -> list[Card]:
+        got = listed(self._attempt, got)
         if not isinstance(got, list | tuple) or not all(isinstance(c, Card) for c in got):
-            advice = "`cards_in(node)` turns a chain into such a list."
+            advice = "`cards_in(node)` turns a chain into such a list." * isinstance(got, Node)
             headline = f"Expected a Python list of cards from {what}: got {show(got)}."
             self._attempt.fail(headline, advice)
         return list(got[:104])
@@ -149,14 +169,12 @@ class Session:
     def _wrong_columns(self, columns: list[list[Card]], advice: str) -> None:
         wanted = dealt(self._deck, self._width)
         if len(columns) != self._width:
-            advice = advice or f"There should be {self._width} columns. Are old ones left over?"
+            advice = advice or f"There should be {self._width} columns."
         self._attempt.fail(
             "After `deal()`, the columns are wrong.",
             f"Expected {show(wanted)}",
             f"but got {show(columns)}",
-            advice
-            or self._suspect
-            or "Deal across: one card to each column in turn, added at the column's end.",
+            advice or self._suspect,
         )
 
 
@@ -195,7 +213,8 @@ def judge_trick(attempt: Attempt) -> None:
         step()
         if session.nodes(on_table=name == "deal") != nodes:
             advice = "Make the nodes once, in `__init__`. After that, only their pointers change."
-            attempt.fail(f"`{name}` made new nodes: the cards were copied.", advice)
+            cause = Cause("copies the cards", advice)
+            attempt.fail(f"`{name}` made new nodes: the cards were copied.", cause)
     attempt.earn(2)
 
     for _ in range(2):
@@ -209,10 +228,9 @@ def judge_trick(attempt: Attempt) -> None:
 
     few, many = (_gathering_cost(attempt, rows) for rows in (2, 13))
     if many > few + 4:
-        attempt.fail(
+        attempt.too_costly(
             f"Gathering 4 columns took {few} pointer steps with 2 rows, and {many} with 13.",
-            "The cost should depend only on the number of columns. Do you walk down a column, "
-            "to find its end or to list its cards? Remember each end as you deal.",
+            Cause("walks the columns", "The cost should depend only on the number of columns."),
         )
 
 

@@ -1,8 +1,23 @@
 """Runs a check, and shows what it says. Nothing here knows a particular question."""
 
-from .asking import as_typed, ask, expect_truth, items_of, typed
-from .attempt import Attempt, Stop, show
+from .asking import as_typed, ask, expect_truth, expect_unchanged, items_of, listed, typed
+from .attempt import UNKNOWN, Attempt, Stop, show
 from .exercise import Exercise, exercise_called, silence
-from .feedback import Code, Feedback, Panel, Part, Snag, Status, as_html, part_from, quoted
+from .feedback import (
+    Cause,
+    Code,
+    Feedback,
+    LazyPart,
+    Panel,
+    Part,
+    Snag,
+    Status,
+    as_html,
+    part_as_json,
+    part_from,
+    quoted,
+)
+from .mistakes import known_mistake, no_return
+from .pointing import Finding, examine
 from .question import SLOW, Question
-from .watch import Hoard
+from .watch import CalledWith, Hoard

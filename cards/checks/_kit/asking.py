@@ -1,18 +1,21 @@
 """Puts a question to a student's function, and reads its reply."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from cards.blackhole import Position
 from cards.card import Card
-from cards.pairs import NIL, List
+from cards.pairs import List
 from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
 from cards.yukon.boards import Board, PairBoard
 from .attempt import Attempt, show
-from .feedback import Part
+from .feedback import Cause, LazyPart
+
+_MOST = 500  # items of a result that are looked at
+_NESTED = Cause("nests its lists", "One list has gone inside another, as an item of it.")
 
 
 def ask(
@@ -20,18 +23,33 @@ def ask(
     name: str,
     *arguments: object,
     lit: Collection[Card] = (),
-    given: Iterable[Part | Callable[[], Part]] = (),
+    given: Iterable[LazyPart] = (),
 ) -> Any:
     """Call the student's function. If the case fails, feedback draws its game and shows `given`."""
-    retry, pictures = f"{name}({', '.join(map(as_typed, arguments))})", []
-    for each in arguments:
-        if isinstance(each, Board):
-            pictures.append(partial(draw_board, each, lit, True))
-            retry = retry if isinstance(each, PairBoard) else ""  # a student can type no other kind
-        elif isinstance(each, Position):
-            pictures.append(partial(draw_position, each, lit))
+    before = [list(each) if type(each) is list else each for each in arguments]
+
+    def retry() -> str:
+        typable = all(isinstance(each, PairBoard) for each in before if isinstance(each, Board))
+        return f"{name}({', '.join(map(as_typed, before))})" if typable else ""
+
+    pictures = [partial(draw_board, each, lit, True) for each in before if isinstance(each, Board)]
+    pictures += [partial(draw_position, each, lit) for each in before if isinstance(each, Position)]
     attempt.case(retry, *pictures, *given)
-    return attempt.call(attempt.function(name), *arguments)
+    got = listed(attempt, attempt.call(attempt.function(name), *arguments))
+    for old, new in zip(before, arguments, strict=True):
+        expect_unchanged(attempt, old, new)
+    return got
+
+
+def listed(attempt: Attempt, got: Any) -> Any:
+    """A generator's items, as it is as good as a list. Anything else is left as it is."""
+    return attempt.call(lambda: list(islice(got, _MOST))) if isinstance(got, Iterator) else got
+
+
+def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
+    if before is not after and before != after:
+        advice = Cause("changes its argument", "That list belongs to the caller. Work on a copy.")
+        attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
 
 
 def typed(cards: Iterable[Card]) -> str:
@@ -66,21 +84,17 @@ def as_typed(value: object) -> str:
 def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
     """The items in any sensible container, which must all be of one kind."""
     if not isinstance(got, Iterable) or isinstance(got, Move | str):
-        advice = "With nothing to list, return NIL." if got is None else ""
-        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.", advice)
-    items: list[Any] = attempt.call(lambda: list(islice(got, 500)))
+        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.")
+    items: list[Any] = attempt.call(lambda: list(islice(got, _MOST)))
     for item in items:
         if not isinstance(item, kind):
-            nested = "Join lists with `append`. `cons` and `map_list` nest one inside another."
-            advice = nested if isinstance(item, List | list) else ""
-            if item is NIL:
-                advice += " An empty list is not a pair: `is_pair(NIL)` is False."
+            advice = _NESTED if isinstance(item, List | list) else ""
             attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
     return items
 
 
-def expect_truth(attempt: Attempt, got: object, wanted: bool, why: str) -> None:
+def expect_truth(attempt: Attempt, got: object, wanted: bool, *why: LazyPart) -> None:
     if got not in (True, False):
         attempt.fail(f"You returned {show(got)}.", "Return True or False, on every path.")
     if got != wanted:
-        attempt.fail(f"You returned {got}, but the answer is {wanted}.", why)
+        attempt.fail(f"You returned {got}, but the answer is {wanted}.", *why)

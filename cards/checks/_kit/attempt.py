@@ -9,8 +9,10 @@ from typing import Any, NoReturn
 from cards._support import FAILURES, is_unwritten, own_lines
 from cards.guard import Guard, TooLong
 from .advice import advice_for
-from .feedback import Code, Part, Snag, Status, quoted
+from .feedback import Cause, Code, LazyPart, Part, Snag, Status, quoted
 from .watch import Borrowed, Observer, code_of, watched
+
+UNKNOWN = object()  # what a probe gives if the student's code does not return
 
 
 class Stop(BaseException):
@@ -21,7 +23,10 @@ class Stop(BaseException):
 
 
 class Attempt:
-    """One run of one check. `rng` is seeded, and grading gives it another seed."""
+    """One run of one check. `rng` is seeded, and grading gives it another seed.
+
+    `explaining` is False while the tutor tries repairs, when nobody will read the feedback.
+    """
 
     def __init__(
         self,
@@ -31,18 +36,22 @@ class Attempt:
         forbid: Iterable[object] = (),
     ) -> None:
         self.rng = rng
+        self.explaining = True
         self._namespace, self._guard, self._forbidden = namespace, guard, code_of(forbid)
         self._earned = 0
         self._begun, self._snag = False, Snag.NONE
-        self._retry = self._crash = ""
-        self._given: tuple[Part | Callable[[], Part], ...] = ()
+        self._retry: str | Callable[[], str] = ""
+        self._crash = ""
+        self._given: tuple[LazyPart, ...] = ()
+        self._asked: dict[str, None] = {}
+        self._error: BaseException | None = None
 
     def get(self, name: str) -> Any:
         """What the student called `name`."""
         if name not in self._namespace:
             advice = "Run the cell with your answer first, and keep the name that it came with."
             raise Stop(Status.MISSING, f"`{name}` is not defined.", [advice])
-        value = self._namespace[name]
+        value, self._asked[name] = self._namespace[name], None
         if value is ...:
             self._unwritten([f"`{name}` is still `...`."])
         return value
@@ -56,10 +65,10 @@ class Attempt:
             raise Stop(Status.WRONG, headline, [advice])
         return value
 
-    def case(self, retry: str, *given: Part | Callable[[], Part], crash: str = "") -> None:
+    def case(self, retry: str | Callable[[], str], *given: LazyPart, crash: str = "") -> None:
         """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste.
 
-        A part may be a function, called only on failure. `crash` is advice for an exception.
+        Either may be a function, called only on failure. `crash` is advice for an exception.
         """
         self._retry, self._given, self._crash = retry, given, crash
 
@@ -77,10 +86,8 @@ class Attempt:
         try:
             result = self._guard.run(watched, self._forbidden, _observer, function, *arguments)
         except Borrowed as borrowed:
-            self._earned = 0
-            headline = f"Your answer uses `{borrowed}` from the library, so it earns nothing."
-            advice = "That does the very work that this question asks you to do yourself."
-            raise Stop(Status.WRONG, headline, [advice]) from None
+            self._error = borrowed
+            self._refuse(f"`{borrowed}` from the library")
         except NotImplementedError as error:
             if not is_unwritten(error):
                 self._crashed(error)
@@ -91,6 +98,17 @@ class Attempt:
             self._crashed(error)
         self._begun = True
         return result
+
+    def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Run student code only to confirm a diagnosis. If it fails, the result equals nothing."""
+        try:
+            with Guard(0.2) as guard:
+                return guard.run(function, *arguments)
+        except (*FAILURES, Stop):
+            return UNKNOWN
+
+    def spend(self, steps: int) -> None:
+        """Tell the tutor of slow work that the check does itself, a step to a microsecond."""
 
     def lending(self, **versions: object) -> AbstractContextManager[None]:
         """Within a `with` block, the student's code finds these under their names."""
@@ -105,15 +123,29 @@ class Attempt:
         self._earned += points
         self._begun = True
 
-    def fail(self, headline: str, *parts: Part) -> NoReturn:
+    def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
         """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
         raise Stop(Status.WRONG, headline, self._around(parts))
 
-    def _around(self, parts: Iterable[Part]) -> list[Part]:
+    def too_costly(self, headline: str, *parts: LazyPart) -> NoReturn:
+        """Like `fail`, for a right result that took too much. Debugging is then not held against it."""
+        self._snag = Snag.COST
+        self.fail(headline, *parts)
+
+    def _refuse(self, what: str) -> NoReturn:
+        self._earned, self._snag = 0, Snag.BORROWED
+        advice = "That does the very work that this question asks you to do yourself."
+        cause = Cause("has the library do the work", advice)
+        raise Stop(
+            Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause]
+        ) from None
+
+    def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
         printed = self._guard.printed.rstrip()
-        around = [part() if callable(part) else part for part in self._given]
-        around += [part for part in parts if part not in ("", Code(""))]
-        for words, text in ("Your code printed:", printed), ("Try it in a new cell:", self._retry):
+        made = (part() if callable(part) else part for part in [*self._given, *parts])
+        around = [part for part in made if part not in ("", Code(""))]
+        retry = self._retry() if callable(self._retry) else self._retry
+        for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):
             if text:
                 around += [words, Code(text)]
         return around
@@ -124,15 +156,13 @@ class Attempt:
         raise Stop(Status.UNTOUCHED, "Not attempted yet.") from None
 
     def _crashed(self, error: BaseException) -> NoReturn:
-        advice = self._crash or advice_for(error)
+        advice, self._error = self._crash or advice_for(error), error
         if not isinstance(error, TooLong):
             if type(error) is NameError:
                 self._snag = Snag.UNDEFINED_NAME
             headline = f"Your code raised {type(error).__name__}."
             raise Stop(Status.WRONG, headline, self._around([quoted(error), advice])) from None
         self._snag, lines = Snag.OUT_OF_TIME, "\n".join(own_lines(error.__traceback__))
-        if "next" in lines:
-            advice += " Could a pointer lead back to a node that you have already passed?"
         headline = "Your code did not finish, so it was stopped."
         raise Stop(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
 
@@ -141,6 +171,7 @@ def show(value: object) -> str:
     """A short form of any value, as code within a paragraph."""
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = 24
+    shortener.maxother = 120
     return "`" + shortener.repr(value)[:200].replace("`", "'") + "`"
 
 

@@ -11,11 +11,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from types import FunctionType, MappingProxyType
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from cards._support import PACKAGE, table
-from .feedback import GOOD, NEUTRAL, Code, Feedback, Panel, Status
+from .feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
+from .pointing import Finding, examine
 from .question import Check, Question
+from .stepping import stepping_button
 
 _STATES = {
     Status.RIGHT: "passed",
@@ -29,22 +32,27 @@ _silenced: set["Exercise"] = set()
 class NotYet(Exception):
     """Raised by a check that did not pass, so that nbval fails the cell."""
 
-    def __init__(self, feedback: Feedback) -> None:
+    def __init__(self, feedback: Feedback, pointer: Panel | None = None) -> None:
         super().__init__(f"{feedback.panel.title}. {feedback.headline}")
-        self._feedback = feedback
+        self._feedback, self._pointer = feedback, pointer
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback. Pytest shows nothing else of a cell."""
         if "PYTEST_VERSION" in os.environ:
-            return repr(self._feedback.panel).splitlines()
+            panels = filter(None, [self._feedback.panel, self._pointer])
+            return "\n\n".join(map(repr, panels)).splitlines()
         return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
 
 
 class Exercise:
-    """The questions of the notebook called `name`."""
+    """The questions of the notebook called `name`.
 
-    def __init__(self, name: str) -> None:
+    With `pointing` off, as for an exam, feedback shows the failing case but seeks no faulty line.
+    """
+
+    def __init__(self, name: str, *, pointing: bool = True) -> None:
         self.name = name
+        self.pointing = pointing
         self._questions: dict[str, Question] = {}
         self._hints_seen: Counter[str] = Counter()
 
@@ -64,12 +72,14 @@ class Exercise:
         forbid: Sequence[object] = (),
         supplies: Mapping[str, object] | None = None,
         seconds: float = 1.5,
+        seconds_per_call: float | None = None,
     ) -> Callable[[Check], Check]:
         """Marks a function as the check of a question. It passes by returning, with any praise.
 
         `names` are what the answer defines, if that is not just `id`. `forbid` lists library
         functions and classes that it may not call. `supplies` has working versions of earlier
-        answers. `seconds` is the processor time that the student's code may use in all.
+        answers. `seconds` is the processor time that the student's code may use in all, and
+        `seconds_per_call` what it may use at one go.
         With no `hints`, a question has those that cards/checks/hints.toml gives it.
         """
         for name, supplied in (supplies or {}).items():
@@ -77,7 +87,7 @@ class Exercise:
                 supplied.__qualname__ = name  # which is what an error message calls it
 
         def register(check: Check) -> Check:
-            details = (names or [id], forbid, supplies or {}, seconds)
+            details = (names or [id], forbid, supplies or {}, seconds, seconds_per_call)
             self._add(Question(id, points, stretch, hints, check, *details))
             return check
 
@@ -100,7 +110,8 @@ class Exercise:
         feedback = found.mark(sys._getframe(1).f_globals)
         display(feedback.panel)
         if feedback.status != Status.RIGHT:
-            raise NotYet(feedback)
+            finding = examine(found, feedback) if self.pointing else None
+            raise NotYet(feedback, _show(finding) if finding else None)
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
@@ -144,6 +155,15 @@ class Exercise:
             near = difflib.get_close_matches(name, self._questions, 1) or self._questions
             raise ValueError(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
         return self._questions[name]
+
+
+def _show(finding: Finding) -> Panel | None:
+    panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
+    if panel:
+        display(panel)
+    if finding.replay and hasattr(get_ipython(), "kernel"):
+        display(stepping_button(finding.replay))
+    return panel
 
 
 def silence(exercise: Exercise) -> None:

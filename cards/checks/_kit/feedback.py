@@ -3,7 +3,8 @@
 import base64
 import re
 import textwrap
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from html import escape
 from typing import Any
@@ -13,6 +14,9 @@ from cards.views._kit import Picture
 
 GOOD, BAD = "var(--jp-success-color1, #388e3c)", "var(--jp-error-color1, #d32f2f)"
 NEUTRAL = "var(--jp-border-color1, #9e9e9e)"
+LOOK = "var(--jp-warn-color1, #f57c00)"
+_MARKED = "background-color: #ffd166; color: #1d2330; font-weight: bold"
+_NOTE = "color: var(--jp-content-link-color, #17527d); font-style: italic"
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,30 @@ class Code:
     """Text to be shown exactly, in a fixed-width font."""
 
     text: str
+    _marked: tuple[int, ...] = field(default=(), kw_only=True)  # rows that are pointed at
+    _notes: tuple[int, ...] = field(default=(), kw_only=True)  # rows that are about another
+
+
+@dataclass(frozen=True)
+class Quoted(Code):
+    """An error, under the student's own lines that led to it."""
+
+    error: BaseException = field(compare=False)
+
+
+class Cause(str):
+    """Advice on a mistake that the check has confirmed. A class is grouped by its `label`."""
+
+    label: str
+
+    def __new__(cls, label: str, advice: str) -> "Cause":
+        cause = super().__new__(cls, advice)
+        cause.label = label
+        return cause
 
 
 Part = str | Code | Picture  # a string is a paragraph, with `code` between backticks
+LazyPart = Part | Callable[[], Part]  # a function is called only if someone will see its part
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +88,19 @@ class Snag(StrEnum):
     OUT_OF_TIME = "out of time"
     UNDEFINED_NAME = "undefined name"
     NEVER_REACHED = "never reached"
+    BORROWED = "borrowed"
+    COST = "cost"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """How an answer was marked, so that the tutor can do the same with a copy of it."""
+
+    namespace: dict[str, Any]
+    names: Sequence[str]
+    lent: Mapping[str, object]
+    seed: int
+    error: BaseException | None
 
 
 @dataclass(frozen=True)
@@ -76,6 +114,8 @@ class Feedback:
     headline: str
     parts: tuple[Part, ...] = ()
     snag: Snag = Snag.NONE
+    cause: str = ""  # the label of a confirmed mistake
+    scene: Scene | None = field(default=None, compare=False, repr=False)
 
     @property
     def panel(self) -> Panel:
@@ -84,26 +124,31 @@ class Feedback:
         return Panel(title, (self.headline, *self.parts), color)
 
     def as_json(self) -> dict[str, Any]:
-        return {**vars(self), "parts": [_part_as_json(part) for part in self.parts]}
+        kept = {name: value for name, value in vars(self).items() if name != "scene"}
+        return {**kept, "parts": list(map(part_as_json, self.parts))}
 
 
-def _part_as_json(part: Part) -> object:
+def part_as_json(part: Part) -> object:
     """The stored form: a string for a paragraph, a list for code, an object for a picture."""
     if isinstance(part, Picture):
         return {"_body": part.body, "width": part.width, "height": part.height, "text": part.text}
-    return [part.text] if isinstance(part, Code) else part
+    if isinstance(part, Code):
+        return [part.text, part._marked, part._notes] if part._marked else [part.text]
+    return str(part)
 
 
 def part_from(data: Any) -> Part:
     if isinstance(data, dict):
         size = float(data["width"]), float(data["height"])
         return Picture(str(data["_body"]), *size, str(data["text"]))
-    return Code(str(data[0])) if isinstance(data, list) else str(data)
+    if isinstance(data, list):
+        marked, notes = (tuple(map(int, rows)) for rows in data[1:] or [(), ()])
+        return Code(str(data[0]), _marked=marked, _notes=notes)
+    return str(data)
 
 
 def quoted(error: BaseException) -> Code:
-    """An error, under the student's own lines that led to it."""
-    return Code("\n".join([*own_lines(error.__traceback__), describe(error)]))
+    return Quoted("\n".join([*own_lines(error.__traceback__), describe(error)]), error)
 
 
 def _as_text(part: Part) -> str:
@@ -120,9 +165,17 @@ def as_html(part: Part) -> str:
         return f'<div style="margin: 8px 0">{image}</div>'
     if isinstance(part, Code):
         style = "margin: 6px 0; padding: 6px 10px; background: var(--jp-layout-color2, #eee)"
-        return f'<pre style="{style}; white-space: pre-wrap">{_safe(part.text)}</pre>'
+        return f'<pre style="{style}; white-space: pre-wrap">{_rows(part)}</pre>'
     prose = re.sub(r"`([^`]+)`", r"<code>\1</code>", _safe(part))
     return f'<p style="margin: 6px 0">{prose}</p>'
+
+
+def _rows(code: Code) -> str:
+    styles = dict.fromkeys(code._notes, _NOTE) | dict.fromkeys(code._marked, _MARKED)
+    rows = enumerate(_safe(code.text).split("\n"))
+    return "\n".join(
+        f'<span style="{styles[n]}">{row}</span>' if n in styles else row for n, row in rows
+    )
 
 
 def _safe(text: str) -> str:

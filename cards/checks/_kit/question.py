@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cards._support import FAILURES, describe
+from cards.checks._tutor import Answer, Unavailable, without_debugging
 from cards.guard import Guard
 from .attempt import Attempt, Stop, replaced
-from .feedback import Code, Feedback, Status
+from .borrowing import taken_from_checks
+from .feedback import Cause, Code, Feedback, Scene, Snag, Status
 
 Check = Callable[[Attempt], str | None]
 SLOW = 5  # a check that may take more seconds than this is not run twice
@@ -27,20 +29,23 @@ class Question:
     forbid: Sequence[object] = ()
     supplies: Mapping[str, object] = field(default_factory=dict)
     seconds: float = 1.5
+    seconds_per_call: float | None = None
 
     @property
     def kind(self) -> str:
         return "stretch" if self.stretch else "core"
 
+    def rng(self, seed: int) -> random.Random:
+        return random.Random(f"{seed} {self.id}")
+
     def mark(self, namespace: dict[str, Any], seed: int = 0, quickly: bool = False) -> Feedback:
         """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
-        with replaced(namespace, self.supplies):
-            feedback = self._run(namespace, seed)
+        feedback = self._excusing_prints(namespace, seed, self.supplies)
         right = feedback.status == Status.RIGHT
         worth_another = feedback.status == Status.WRONG or (right and not quickly)
         if not self.supplies or self.seconds > SLOW or not worth_another:
             return feedback
-        own = self._run(namespace, seed)
+        own = self._excusing_prints(namespace, seed, {})
         if right and own.status not in (Status.RIGHT, Status.STOPPED):
             lent = ", ".join(f"`{name}`" for name in self.supplies)
             note = f"This check lent you working versions of: {lent}. With your own it fails, "
@@ -48,19 +53,42 @@ class Question:
         # An answer may rely on something extra in the student's own version of a helper.
         return own if own.points > feedback.points else feedback
 
-    def _run(self, namespace: dict[str, Any], seed: int) -> Feedback:
-        with Guard(self.seconds) as guard:
-            rng = random.Random(f"{seed} {self.id}")
-            return _Trial(namespace, rng, guard, self.forbid).outcome(self)
+    def _excusing_prints(
+        self, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
+    ) -> Feedback:
+        """Borrowing and cost are judged on the answer without its debugging, and the rest with."""
+        feedback = self._run(namespace, seed, lent)
+        if feedback.snag not in (Snag.BORROWED, Snag.COST) or not feedback.scene:
+            return feedback
+        try:
+            quiet = without_debugging(Answer(namespace, feedback.scene.names, lent))
+        except (Unavailable, *FAILURES):
+            return feedback
+        bare = self._run(quiet, seed, lent) if quiet else feedback
+        if bare.snag == Snag.BORROWED:
+            return bare
+        whole = feedback
+        if feedback.snag == Snag.BORROWED:
+            whole = replace(self, forbid=())._run(namespace, seed, lent)
+        if whole.points > bare.points:  # so the printing did some of the work
+            return feedback
+        return bare if whole.snag == Snag.COST else whole
+
+    def _run(self, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]) -> Feedback:
+        each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
+        with replaced(namespace, lent), Guard(self.seconds, **each) as guard:
+            return _Trial(namespace, self.rng(seed), guard, self.forbid).outcome(self, seed, lent)
 
 
 class _Trial(Attempt):
     """An attempt as the marker sees it. A check has no business with its outcome."""
 
-    def outcome(self, question: Question) -> Feedback:
+    def outcome(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
         assert question.check
         id, possible = question.id, question.points
         try:
+            if taken := taken_from_checks(self._namespace, question.names, question.supplies):
+                self._refuse(f"`{taken}` from the checks")
             return Feedback(id, possible, possible, Status.RIGHT, question.check(self) or "Right.")
         except Stop as raised:
             stop = raised
@@ -69,4 +97,8 @@ class _Trial(Attempt):
             advice = "Compare your result with the example in the question."
             stop = Stop(Status.WRONG, headline, self._around([Code(describe(error)), advice]))
         points = min(self._earned, possible - 1)
-        return Feedback(id, points, possible, stop.status, stop.headline, stop.parts, self._snag)
+        cause = next((part.label for part in stop.parts if isinstance(part, Cause)), "")
+        names = list(dict.fromkeys([*question.names, *self._asked]))
+        scene = Scene(self._namespace, names, lent, seed, self._error)
+        found = stop.status, stop.headline, stop.parts, self._snag, cause, scene
+        return Feedback(id, points, possible, *found)

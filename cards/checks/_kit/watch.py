@@ -2,7 +2,7 @@
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
@@ -16,19 +16,33 @@ class Borrowed(BaseException):
     """The answer called the library's own version. Its argument is that version's name."""
 
 
-def code_of(definitions: Iterable[object]) -> dict[CodeType, str]:
+@dataclass(frozen=True)
+class CalledWith:
+    """For `forbid`: a function that is forbidden only when its parameter `flag` is true."""
+
+    function: Callable[..., object]
+    flag: str
+
+
+Forbidden = dict[CodeType, tuple[str, str]]  # what to call it, and any flag
+
+
+def code_of(definitions: Iterable[object]) -> Forbidden:
     """The code of each function, and of each method and property of each class."""
     found = {}
     for definition in definitions:
+        if isinstance(definition, CalledWith):
+            name = f"{definition.function.__name__}({definition.flag}=True)"
+            found[definition.function.__code__] = name, definition.flag
         for member in vars(definition).values() if inspect.isclass(definition) else [definition]:
             function = member.fget if isinstance(member, property) else member
             if inspect.isfunction(function):
-                found[function.__code__] = getattr(definition, "__name__", "?")
+                found[function.__code__] = getattr(definition, "__name__", "?"), ""
     return found
 
 
 def watched(
-    forbidden: Mapping[CodeType, str],
+    forbidden: Forbidden,
     observer: Observer | None,
     function: Callable[..., Any],
     *arguments: object,
@@ -39,7 +53,9 @@ def watched(
         # The library may use its own functions: only a direct call is borrowing.
         caller = frame.f_back if frame.f_code in forbidden else None
         if caller and (caller.f_code is traced.__code__ or not in_library(caller)):
-            raise Borrowed(forbidden[frame.f_code])
+            name, flag = forbidden[frame.f_code]
+            if not flag or frame.f_locals[flag]:
+                raise Borrowed(name)
         return on_event if observer else None
 
     def on_event(frame: FrameType, event: str, argument: Any) -> Any:

@@ -3,4 +3,4 @@
 from .charts import plot_counts, plot_layouts, plot_rates, plot_states
 from .picture import Picture, beside_or_above, caption, compared, side_by_side, stacked, titled
 from .shapes import box, button, label, moved, tag
-from .source import listing, show_source
+from .source import draw_code, listing, show_source

@@ -3,10 +3,14 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any
+
+from cards.views._colors import ALARM, GOLD, INK, MONO, PALE, SHADE
+from .picture import Picture
+from .shapes import box, label
 
 
 @dataclass(frozen=True)
@@ -42,3 +46,22 @@ def listing(code: CodeType) -> dict[int, str]:
         for offset, line in enumerate(text.splitlines())
         if offset not in docstring and line.strip()
     }
+
+
+def draw_code(
+    rows: Mapping[int, str], current: int | None, failed: bool, letters: int, room: int
+) -> Picture:
+    """Lines by number, with the `current` one lit, in a box for `room` lines of `letters`."""
+    if not letters:
+        return Picture("", 0, 0, "")
+    letters = min(100, letters)
+    width, height = 7.6 * letters + 24, 19 * room + 16
+    body = box(12, 12, width, height, SHADE)
+    for row, (number, text) in enumerate(rows.items()):
+        y = 34 + 19 * row
+        if number == current:
+            body += box(16, y - 14, width - 8, 19, ALARM if failed else GOLD, rx=3)
+        shown = text[:letters].replace(" ", "\u00a0")  # SVG would collapse plain spaces
+        color = INK if number == current else PALE
+        body += label(shown, 24, y, 12.5, color, text_anchor="start", font_family=MONO)
+    return Picture(body, width + 24, height + 24, "")

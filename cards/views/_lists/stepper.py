@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import CodeType
 
-from cards.views._colors import ALARM, GOLD, INK, MONO, PALE, SHADE
-from cards.views._kit import Picture, box, caption, label, listing, side_by_side, stacked
+from cards.views._colors import ALARM, GOLD
+from cards.views._kit import Picture, caption, draw_code, listing, side_by_side, stacked
 from cards.views._widgets import Stepped
 from .pointers import Diagram
 from .trace import Instant, record
@@ -56,16 +56,6 @@ class Stepper(Stepped):
 
     def _code(self, step: Instant) -> Picture:
         everything = self._listings.values()
-        letters = min(100, max((len(t) for lines in everything for t in lines.values()), default=0))
-        if not letters:
-            return Picture("", 0, 0, "")
-        width, height = 7.6 * letters + 24, 19 * max(map(len, everything)) + 16
-        body = box(12, 12, width, height, SHADE)
-        for row, (number, text) in enumerate(self._listings[step.code].items()):
-            y, current = 34 + 19 * row, number == step.line
-            if current:
-                body += box(16, y - 14, width - 8, 19, ALARM if step.failed else GOLD, rx=3)
-            shown = text[:letters].replace(" ", "\u00a0")  # SVG would collapse plain spaces
-            color = INK if current else PALE
-            body += label(shown, 24, y, 12.5, color, text_anchor="start", font_family=MONO)
-        return Picture(body, width + 24, height + 24, "")
+        letters = max((len(text) for lines in everything for text in lines.values()), default=0)
+        rows = self._listings[step.code]
+        return draw_code(rows, step.line, step.failed, letters, max(map(len, everything)))

@@ -1,5 +1,7 @@
 """A widget that goes through numbered pictures."""
 
+from collections.abc import Callable
+
 import ipywidgets
 
 from cards.views._kit import Picture
@@ -38,3 +40,14 @@ class Stepped(View):
 
     def _redraw(self) -> None:
         self._show(self._picture_at(self._at.value), shortcuts=_SHORTCUTS)
+
+
+class Slides(Stepped):
+    """Pictures that a function draws, from their numbers."""
+
+    def __init__(self, name: str, count: int, draw: Callable[[int], Picture]) -> None:
+        self._draw = draw
+        super().__init__(name, count)
+
+    def _picture_at(self, index: int) -> Picture:
+        return self._draw(index)

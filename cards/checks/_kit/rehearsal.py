@@ -1,0 +1,72 @@
+"""A check as the tutor runs it, on a copy of the answer: nothing is drawn, and no mark is given."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+from cards.checks._tutor import Outcome, OutOfSteps, Run
+from cards.guard import Guard
+from .attempt import UNKNOWN, Attempt, Stop
+from .feedback import LazyPart, Part, Quoted, Status
+from .question import Question
+from .watch import Observer, watched
+
+_UNUSED = Guard()
+
+
+class _Failed(Stop):
+    def __init__(self, outcome: Outcome) -> None:
+        stopped = outcome.error is OutOfSteps
+        super().__init__(Status.STOPPED if stopped else Status.WRONG, "", [""])
+        self.outcome = outcome
+
+
+class _Rehearsal(Attempt):
+    def __init__(self, run: Run, rng: random.Random, explaining: bool) -> None:
+        super().__init__(run.namespace, rng, _UNUSED)
+        self._run, self.explaining = run, explaining
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: object,
+        expecting: type[Exception] | tuple[()] = (),
+        _observer: Observer | None = None,
+    ) -> Any:
+        try:
+            return watched({}, _observer, self._run.prepare(function, arguments), *arguments)
+        except expecting:
+            raise
+        except (Exception, SystemExit, OutOfSteps, _Failed) as error:
+            raise _Failed(self._run.failure(self._earned, _symptom(error), error)) from None
+
+    def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
+        return UNKNOWN
+
+    def spend(self, steps: int) -> None:
+        self._run.spend(steps)
+
+    def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
+        error = next((part.error for part in parts if isinstance(part, Quoted)), None)
+        raise _Failed(self._run.failure(self._earned, headline, error))
+
+    def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
+        return []
+
+    def outcome(self, question: Question) -> Outcome:
+        assert question.check
+        try:
+            question.check(self)
+        except _Failed as failed:
+            return failed.outcome
+        except Stop as stop:
+            return self._run.failure(self._earned, stop.headline)
+        return Outcome(passed=True)
+
+
+def _symptom(error: BaseException) -> str:
+    return str(error.outcome.symptom) if isinstance(error, _Failed) else ""
+
+
+def rehearse(question: Question, explaining: bool, run: Run, seed: int) -> Outcome:
+    return _Rehearsal(run, question.rng(seed), explaining).outcome(question)

@@ -1,0 +1,155 @@
+"""Compares a student's constraints with a rule, and explains a play on which they differ."""
+
+import sys
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+import cpmpy as cp
+from cpmpy.expressions.core import Comparison, Expression
+from cpmpy.expressions.utils import flatlist, is_boolexpr
+from cpmpy.transformations.get_variables import get_variables
+
+from cards.blackhole.model import Constraints, Model
+from cards.card import Card
+from cards.checks._kit import Attempt, Cause, ask, no_return, show
+from cards.views import draw_cards, draw_position
+from cards.views._kit import titled
+from .plays import Unreadable, plays_of
+
+ANY_ORDER = ("start", "all_different", "channelling")
+_PYTHONS_LOGIC = Cause(
+    "uses Python's logic on constraints",
+    "That is what `and`, `or`, `if` and `a < b < c` do. Use `&`, `|` or `.implies`.",
+)
+_NOT_A_NUMBER = Cause(
+    "uses a card where its number belongs",
+    "The variables hold and are indexed by numbers: `model.number(one)` gives a card's.",
+)
+_ARRAYS_SWAPPED = Cause(
+    "confuses the two arrays",
+    "With `card_at` and `step_of` exchanged, yours would be right here. `card_at` is indexed by "
+    "a step and holds a card; `step_of` is indexed by a card and holds a step.",
+)
+_SOLVING = 1500  # steps for each call of the solver, for each card squared
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`explain` says how the play that the variables now hold keeps the rule, or breaks it."""
+
+    words: str
+    constraints: Constraints
+    explain: Callable[[], str]
+    given: Collection[str] = ANY_ORDER
+    mistakes: Callable[[], Mapping[Cause, Constraints]] = field(default=dict)
+
+
+def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
+    """The student's constraints for this game."""
+
+    def truth(constraint: Expression) -> bool:
+        if sys._getframe(1).f_globals.get("__name__") == "__main__":
+            headline = f"Your code asks whether {show(constraint)} is true"
+            attempt.fail(f"{headline}, which only the solver knows.", _PYTHONS_LOGIC)
+        return original(constraint)
+
+    original: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
+    with patch.object(Comparison, "__bool__", truth):
+        got = ask(
+            attempt, name, model, *cards, given=[partial(draw_position, model.position, cards)]
+        )
+        many = isinstance(got, Iterable) and not isinstance(got, str)
+        constraints: Constraints = attempt.call(lambda: flatlist(list(got) if many else [got]))
+    for each in constraints:
+        if any(isinstance(part, Card) for part in getattr(each, "args", ())):
+            attempt.fail(f"{show(each)} compares a variable with a card.", _NOT_A_NUMBER)
+        if not is_boolexpr(each):
+            advice = no_return(attempt.function(name)) or "Return a list of comparisons."
+            attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
+    if not many:
+        advice = "Return a list, even of one, so that it can be joined to the model's others."
+        attempt.fail(f"You returned {show(got)}, not a list.", Cause("returns no list", advice))
+    return [
+        each if isinstance(each, Expression) else cp.BoolVal(bool(each)) for each in constraints
+    ]
+
+
+def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
+    """Fails, with a play that shows it, unless `theirs` allow just the plays that keep the rule."""
+    if not attempt.explaining and _settled_by_trying(attempt, model, theirs, rule):
+        return
+    given, ours = model.constraints(rule.given), rule.constraints
+    for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
+        attempt.spend(_SOLVING * model.size**2 // 2)
+        if broken and model.solve([*given, *kept, ~cp.all(broken)], 10).moves:
+            _fail(attempt, model, theirs, rule, loose)
+
+
+def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> bool:
+    """For the tutor, which cannot wait for a solver on every try. A few plays refute most."""
+    plays = plays_of(model.position, rule.given)
+    with suppress(Unreadable):
+        for some in plays.first(150), plays:
+            terms = len(str(theirs)) // 8 + len(str(rule.constraints)) // 8 if some is plays else 0
+            attempt.spend(500 + 30 * len(theirs) + terms * (3 + len(some) // 500))
+            mine, yours = some.allowed_by(rule.constraints), some.allowed_by(theirs)
+            if (mine != yours).any():
+                attempt.fail(f"{(yours > mine).sum()} too many, {(yours < mine).sum()} too few")
+            if some.complete:
+                return True
+    return False
+
+
+def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose: bool) -> None:
+    card_at, step_of = model.card_at.value().tolist(), model.step_of.value().tolist()
+    play = titled("The cards, from step 0", draw_cards(list(map(model.card, card_at))))
+    values = f"`card_at` is {show(card_at)}, and `step_of` is {show(step_of)}."
+    verdict = f"That {'breaks' if loose else 'keeps'} the rule: {rule.words} {rule.explain()}"
+    culprit = next((each for each in theirs if not loose and not each.value()), None)
+    attempt.fail(
+        "Your constraints are too "
+        + ("loose: they allow this." if loose else "tight: they forbid this."),
+        play,
+        values,
+        verdict,
+        "" if culprit is None else _about(model, culprit),
+        partial(_mistake, model, theirs, rule),
+    )
+
+
+def _about(model: Model, constraint: Any) -> str:
+    """Which constraint forbids the play, and the cards that it speaks of."""
+    facts = []
+    for variable in get_variables(constraint)[:4]:
+        array, _, index = variable.name.rstrip("]").partition("[")
+        if array in ("card_at", "step_of"):
+            step, number = (int(index), variable.value())[:: 1 if array == "card_at" else -1]
+            facts.append(
+                f"`{variable.name}` is {variable.value()}: {model.card(number)!r} at step {step}"
+            )
+    text = " ".join(str(constraint).split())
+    quoted = f"`{text[:150]}{'…' if text[150:] else ''}`"
+    return f"Your constraint {quoted} is false on it. {'; '.join(facts)}".strip() + "." * bool(
+        facts
+    )
+
+
+def _mistake(model: Model, theirs: Constraints, rule: Rule) -> str:
+    """The known wrong rule that allows the very same plays as theirs, if there is one."""
+    plays = plays_of(model.position, rule.given)
+    with suppress(Unreadable):
+        yours = plays.allowed_by(theirs)
+        if yours.all() and plays.complete:
+            return Cause("forbids nothing", "In this game, your constraints forbid no play at all.")
+        if not yours.any() and plays.complete:
+            return Cause("allows nothing", "In this game, your constraints allow no play at all.")
+        for cause, wrong in rule.mistakes().items():
+            if (plays.allowed_by(wrong) == yours).all():
+                return cause
+        if (plays.exchanged().allowed_by(theirs) == plays.allowed_by(rule.constraints)).all():
+            return _ARRAYS_SWAPPED
+    return ""

@@ -1,0 +1,58 @@
+"""One small change to an answer, and what may be said of it without giving it away."""
+
+import ast
+from collections.abc import Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from .trees import Change
+
+
+class Kind(Enum):
+    """Where a repair is, or what sort it is."""
+
+    LOOP_TEST = "the loop's condition"
+    LOOP_ITEMS = "what the loop runs over"
+    TEST = "the condition"
+    RESULT = "what is returned"
+    TARGET = "what is assigned to"
+    VALUE = "the value that is assigned"
+    CALL = "the call"
+    ASSERTION = "the assertion"
+    HEADING = "the `def` line"
+    STATEMENT = "the sort of statement"
+    UNUSED = "what becomes of a result"
+    EXTRA = "a statement that does harm"
+    ORDER = "the order of the statements"
+    PLACE = "which loop or branch a statement is in"
+    MISSING_STEP = "a missing statement"
+    MISSING_CASE = "a missing case"
+
+
+class Edit(NamedTuple):
+    """Edits are tried in order of `price`. One that costs 1 more is about a third as likely."""
+
+    price: float
+    kind: Kind
+    lines: tuple[int, ...]
+    changes: Mapping[ast.AST, Change]
+
+
+def kind_at(statement: ast.AST, part: ast.AST) -> Kind:
+    """The kind of an edit inside `part`, which is a child of `statement`."""
+    match statement:
+        case ast.While():
+            return Kind.LOOP_TEST
+        case ast.For():
+            return Kind.LOOP_ITEMS
+        case ast.If():
+            return Kind.TEST
+        case ast.Return():
+            return Kind.RESULT
+        case ast.Assign(value=value) | ast.AugAssign(value=value) | ast.AnnAssign(value=value):
+            return Kind.VALUE if part is value else Kind.TARGET
+        case ast.Assert():
+            return Kind.ASSERTION
+        case ast.FunctionDef():
+            return Kind.HEADING
+    return Kind.CALL

@@ -1,0 +1,142 @@
+"""Examines one wrong answer. It finds out; the words are the kit's business."""
+
+import ast
+import inspect
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from cards.pairs import NIL
+from .bench import Bench, Function, Judge, Run
+from .program import Answer, Line, Unavailable
+from .replay import Replay
+from .safety import confined, screen
+from .search import Repair, Search
+from .survey import watch
+from .traits import traits_of
+from .values import brief
+
+STEPS = 1_500_000  # for one search
+_TO_LOOK = 700_000  # steps, for each run that only observes
+_MOST_VALUES, _MOST_PHRASES = 4, 4
+
+
+class Tutor:
+    """`judge` runs the check as fast as it can. `as_shown` ends on the case that feedback shows.
+
+    Any method may raise Unavailable.
+    """
+
+    def __init__(
+        self, answer: Answer, judge: Judge, as_shown: Judge, seed: int, banned: Collection[object]
+    ) -> None:
+        screen(answer)
+        self.answer = answer
+        self._judge, self._as_shown, self._seed, self._banned = judge, as_shown, seed, banned
+        with self._bench(_TO_LOOK) as bench:
+            self.shown = bench.run(answer.program, judge=as_shown)
+
+    def repairs(self, steps: int = STEPS) -> list[Repair]:
+        """The likeliest first."""
+        with self._bench(steps) as bench:
+            outcome = bench.run(self.answer.program)
+            search = Search(bench, outcome, self._tools())
+            with suppress(Unavailable):
+                if not outcome.passed:
+                    search.run()
+        return search.repairs
+
+    def values_at(self, lines: Collection[Line]) -> dict[Line, dict[str, list[str]]]:
+        """What the phrases on each line came to, one visit after another, in the failing case."""
+        phrases = {
+            node: Line(each.cell, node.lineno)
+            for each in self.answer.program
+            for node in _phrases_in(each.tree)
+            if Line(each.cell, node.lineno) in lines
+        }
+        seen: dict[ast.AST, list[str]] = defaultdict(list)
+
+        def saw(run: Run, node: ast.AST, value: object) -> None:
+            if node in phrases and run.case == self.shown.case and not callable(value):
+                if not inspect.ismodule(value) and len(seen[node]) < 500:
+                    seen[node].append(brief(value))
+
+        with self._bench(_TO_LOOK) as bench:
+            watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
+        found: dict[Line, dict[str, list[str]]] = defaultdict(dict)
+        for node, values in seen.items():
+            line, text = found[phrases[node]], ast.unparse(node)
+            if values and len(line) < _MOST_PHRASES and text != values[0] and not text.isupper():
+                line.setdefault(text, _abridged(values))
+        return found
+
+    def novelty(self) -> str:
+        """What is true of the failing input, and of none of those that passed before it."""
+        traits: dict[int, list[str]] = {}
+
+        def note(run: Run, function: Function, arguments: Sequence[object]) -> Function:
+            traits.setdefault(run.case, traits_of(function, arguments))
+            return function
+
+        with self._bench(_TO_LOOK) as bench:
+            case = bench.run(self.answer.program, on_entry=note).case
+        earlier = {trait for number in range(case) for trait in traits.get(number, ())}
+        new = [trait for trait in traits.get(case, ()) if trait not in earlier]
+        return new[0] if new and case >= 2 and case == self.shown.case else ""
+
+    def replay(self) -> Replay | None:
+        """The failing call, line by line."""
+        made: list[Replay] = []
+
+        def record(*arguments: object) -> None:
+            made.append(Replay(self.answer.program, functions[-1], arguments))
+            raise _Recorded
+
+        def intercept(run: Run, function: Function, arguments: Sequence[object]) -> Function:
+            functions.append(function)
+            return record if run.calls == self.shown.entry else function
+
+        functions: list[Function] = []
+        with self._bench(_TO_LOOK) as bench, suppress(_Recorded):
+            bench.run(self.answer.program, judge=self._as_shown, on_entry=intercept)
+        return made[0] if made and made[0].moments else None
+
+    @contextmanager
+    def _bench(self, steps: int) -> Iterator[Bench]:
+        bench = Bench(self.answer, self._judge, self._seed, steps)
+        with confined(), bench.backstop:
+            yield bench
+
+    def _tools(self) -> dict[str, Any]:
+        """What a repair may use, besides variables: the answer's functions, and the course's."""
+        outside, tools = self.answer.outside, {}
+        used = {*self.answer.shared, *(each.name for each in self.answer.program)}
+        for name, value in outside.items():
+            module = getattr(value, "__module__", None) if callable(value) else None
+            offered = module in ("cards.pairs", "cards.yukon.boards") or name in used
+            constant = value is NIL or (name == "FOUNDATION" and isinstance(value, str))
+            usable = callable(value) or inspect.ismodule(value)
+            if constant or (offered and usable and not any(value is b for b in self._banned)):
+                tools[name] = value
+        return dict(sorted(tools.items()))
+
+
+class _Recorded(BaseException):
+    """There is no need to run the rest of the check."""
+
+
+def _phrases_in(tree: ast.AST) -> Iterator[ast.expr]:
+    """The parts that are short enough to label a value."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
+            if (
+                node.end_col_offset or 0
+            ) - node.col_offset <= 32 and node.end_lineno == node.lineno:
+                yield node
+
+
+def _abridged(values: list[str]) -> list[str]:
+    if len(set(values)) == 1:
+        return values[:1]
+    return values if len(values) <= _MOST_VALUES else [*values[: _MOST_VALUES - 1], "…", values[-1]]
