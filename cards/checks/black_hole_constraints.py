@@ -1,7 +1,7 @@
 """Checks for 09_black_hole_constraints. The solver itself looks for each counterexample."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, islice, pairwise, product
 from typing import Any
 
 import cpmpy as cp
@@ -10,7 +10,7 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import hand
 from cards.checks import Attempt, Cause, Exercise
-from ._solving import ANY_ORDER, Rule, expect_rule, posted
+from ._solving import ANY_ORDER, Rule, expect_list, expect_rule, posted
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -43,6 +43,7 @@ def _played_last(attempt: Attempt) -> None:
         number = model.stacks[0][0]
         theirs = posted(attempt, "played_last", model, model.card(number))
         expect_rule(attempt, model, theirs, _last(model, number))
+    expect_list(attempt, "played_last", 1, model, model.card(number))
 
 
 def _last(model: Model, number: int) -> Rule:
@@ -63,6 +64,7 @@ def _back_to_back(attempt: Attempt) -> None:
         a, b = model.stacks[0][0], model.stacks[1][0]
         theirs = posted(attempt, "back_to_back", model, model.card(a), model.card(b))
         expect_rule(attempt, model, theirs, _meeting(model, a, b))
+    expect_list(attempt, "back_to_back", 2, model, model.card(a), model.card(b))
 
 
 def _meeting(model: Model, a: int, b: int) -> Rule:
@@ -84,12 +86,9 @@ def _meeting(model: Model, a: int, b: int) -> Rule:
 
 @exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
-    # The middle game goes first: it is quick to try, and has a stack of three.
-    tiny, small, drawn = _games(attempt)
-    for model in small, tiny, drawn:
+    for model in chain(_games(attempt), islice(_games(attempt, 5), 1, None)):
         expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
-    for model in list(_games(attempt, 5))[1:]:
-        expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
+    expect_list(attempt, "in_stack_order", 2, model)
 
 
 def _in_order(model: Model) -> Rule:
@@ -131,6 +130,7 @@ def _no_wrapping(attempt: Attempt) -> None:
     for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2):
         model = Model(position)
         expect_rule(attempt, model, posted(attempt, "no_wrapping", model), _on_a_line(model))
+    expect_list(attempt, "no_wrapping", 3, model)
 
 
 def _on_a_line(model: Model) -> Rule:
@@ -216,6 +216,7 @@ def _twin_rule(attempt: Attempt) -> None:
         for twins in map(hand, pairs):
             theirs = posted(attempt, "twin_rule", model, *twins)
             expect_rule(attempt, model, theirs, _twins(model, *map(model.number, twins)))
+    expect_list(attempt, "twin_rule", 3, model, *twins)
 
 
 def _twins(model: Model, a: int, b: int) -> Rule:

@@ -1,7 +1,7 @@
 """Checks for 08_black_hole_search."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache, partial
 from itertools import chain, count
 from random import Random
@@ -12,7 +12,7 @@ from cards.checks import Attempt, Cause, Exercise, show
 from cards.views import draw_position
 from cards.views._kit import titled
 from ._cases import fixed, lines, reachable, replay, small_games
-from ._kit import as_typed, ask, expect_truth, items_of
+from ._kit import as_typed, ask, expect_truth, items_of, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -126,7 +126,10 @@ def _longest_line(attempt: Attempt) -> str:
         if states > limit:
             attempt.too_costly(
                 f"Your lines are right, but here you expand more than {limit} states.",
-                Cause("repeats work", f"This game has only {limit // 8} positions."),
+                Cause(
+                    "repeats work",
+                    f"This game has only {limit // 8} positions. Remember the answer for each.",
+                ),
             )
         return _working_moves(position)
 
@@ -242,6 +245,25 @@ def _judge_rule(attempt: Attempt) -> str:
 exercise.written("why_sound", 3)
 
 
+def _endings(position: Position) -> int:
+    return sum(_endings(position.after(n)) for n in position.playable()) or 1
+
+
+_TWINS = fixed("5H | 5C | 4H | 4C | 5D / 4S", "5H | 3C | 9D / 4S", "4H 5H | 4C 5C / 4S")
+_MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
+    Cause("counts no win", "Yours is 0 even for a game that is won. A win counts as 1."): (
+        lambda position: 0
+    ),
+    Cause(
+        "counts dead ends", "You count lines that get stuck too. A dead end counts as 0."
+    ): _endings,
+    Cause(
+        "counts only one win",
+        "Yours is never over 1. Lines with different suits are different lines.",
+    ): (lambda position: min(1, lines(position)[1])),
+}
+
+
 @exercise.question(
     "count_wins",
     3,
@@ -255,11 +277,14 @@ def _count_wins(attempt: Attempt) -> None:
         got, wins = ask(attempt, "count_wins", position), lines(position)[1]
         if got != wins:
             headline = f"You returned {show(got)}, but the number of wins is {wins}."
-            attempt.fail(headline)
+            games = [(each,) for each in [*small, *_TWINS]]
+            attempt.fail(headline, known_mistake(attempt, "count_wins", games, _MISCOUNTS))
     attempt.earn(1)
     loose = small_deal(1, ranks=5, suits=4, height=1)
     attempt.case(
-        "", "This game has 19 stacks of one card.", crash="It has too many lines to follow each."
+        "",
+        "This game has 19 stacks of one card.",
+        crash="Do you remember each count, by its position's key?",
     )
     got = attempt.call(attempt.function("count_wins"), loose)
     if got != (wins := _loose_wins(0, (3, 4, 4, 4, 4))):

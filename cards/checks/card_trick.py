@@ -163,7 +163,10 @@ def _join(attempt: Attempt) -> str:
     if many > few + 4:
         attempt.too_costly(
             f"Joining 3 piles took {few} pointer steps with 2 cards each, and {many} with 13.",
-            Cause("walks the piles", "There is no need to: you are given each pile's last node."),
+            Cause(
+                "walks the piles",
+                "There is no need to walk down a pile: you are given its last node.",
+            ),
         )
     return "Right: one pointer for each seam, however tall the piles are."
 

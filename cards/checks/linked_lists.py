@@ -29,9 +29,10 @@ _MISCOUNTS: dict[Cause, Callable[[int], int]] = {
     Cause("is one too many", "One too many, on every chain that has cards."): lambda n: n + 1,
 }
 _MISPLACED: dict[Cause, Callable[[int, int], Card]] = {
-    Cause("is a card too early", "Every card that you return is one too near the top."): (
-        lambda size, at: EASY[at - 1]
-    ),
+    Cause(
+        "is a card too early",
+        "Every card that you return is one too early. The top card is at position 0.",
+    ): (lambda size, at: EASY[at - 1]),
     Cause("is a card too late", "Every card that you return is one too far down."): (
         lambda size, at: EASY[at + 1]
     ),
@@ -131,8 +132,9 @@ def _splice_after(attempt: Attempt) -> str:
             if not set(deck) <= set(found) and set(extra) <= set(found):
                 advice = "The cards that followed `node` must hang from the end of the packet."
                 return Cause("loses the rest of the deck", advice)
-            if set(deck) <= set(found) and not set(extra) <= set(found):
-                return Cause("loses part of the packet", "Only part of the packet went in.")
+            if extra[1:] and found == [*deck[: at + 1], extra[0], *deck[at + 1 :]]:
+                advice = "It is the packet's last node, not its first, that leads back to the deck."
+                return Cause("puts in only the packet's first node", advice)
             return ""
 
         case.expect({"head": head}, {"head": deck[: at + 1] + extra + deck[at + 1 :]}, diagnose)
@@ -286,6 +288,11 @@ def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: li
             advice = "It goes only when given that very object: `is` is stricter than `==`."
             return Cause("compares with `is`", f"The {target!r} is still there. {advice}")
         return f"The {target!r} is still there."
+    gone = [each for each in cards if each not in left]
+    if len(gone) == 1 and (gone[0].rank == target.rank) != (gone[0].suit == target.suit):
+        return (
+            f"{gone[0]!r} is not {target!r}: a card matches only if its rank and its suit both do."
+        )
     if cards.count(target) > 1 and left == [each for each in cards if each != target]:
         return Cause("removes every copy", f"Only the first {target!r} should go.")
     return (

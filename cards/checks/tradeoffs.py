@@ -182,7 +182,11 @@ def _mailing_list(attempt: Attempt) -> str:
         wanted = [str(member) for member in before if member.city != "Ottawa"]
         if got != wanted:
             advice = ""
-            if isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
+            if got == [member for member in before if member.city != "Ottawa"]:
+                advice = Cause(
+                    "lists members", "These are the right members. Give each one's label."
+                )
+            elif isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
                 order = "These are the right labels, but not in the order of `by_city`."
                 advice = Cause("has the wrong order", order)
             both = Code(f"yours:    {got!r:.300}\nexpected: {wanted}")

@@ -47,6 +47,9 @@ _MISPLACED: dict[Cause, Callable[..., int]] = {
     Cause(_UNFLIPPED, "That is where it would go without the flip."): (
         lambda p, *shape: Layout(*shape).next_position(p)
     ),
+    Cause("uses the column", "`p % c` is the card's column. What matters is its row."): (
+        lambda p, c, r, k: k * r + r - 1 - p % c
+    ),
     Cause("is one too far", "One too far, for every position."): (
         lambda *given: _working_position(*given) + 1
     ),
@@ -184,6 +187,13 @@ def _flipped_bounds(attempt: Attempt) -> str:
     return "Right. The candidates stay an interval, with its ends exchanged."
 
 
+_FROM_A_ROWS_START = {
+    Cause(
+        "starts at the beginning of a row", "Candidates need not start at the beginning of a row."
+    ): lambda n, c: -(-n // c)
+}
+
+
 @exercise.question("widest", 2, forbid=_LIBRARY)
 def _widest(attempt: Attempt) -> str:
     larger = [(attempt.rng.randint(9, 60), attempt.rng.randint(2, 10)) for _ in range(40)]
@@ -193,16 +203,15 @@ def _widest(attempt: Attempt) -> str:
         worst = max(moves, key=lambda move: len(set(move.values())))
         right, got = len(set(worst.values())), ask(attempt, "widest", n, c)
         if got != right:
-            advice = _whole(got) or (
-                "The picture shows how."
-                if isinstance(got, Integral) and int(got) < right
-                else "No interval ever leaves that many. The picture shows the worst case."
-            )
+            cases = product(range(1, 12), range(2, 6))
+            advice = _whole(got) or known_mistake(attempt, "widest", cases, _FROM_A_ROWS_START)
             headline = (
                 f"With {c} columns, {counted(n, 'candidate')} can become at most {right}. "
                 f"You said {show(got)}."
             )
-            attempt.fail(headline, partial(draw_step, layout, worst), advice)
+            attempt.fail(
+                headline, "This is the worst case:", partial(draw_step, layout, worst), advice
+            )
     return "Right. Notice that it is less than n whenever n is 3 or more."
 
 
@@ -253,9 +262,23 @@ _MISJUDGED: dict[Cause, Callable[..., bool]] = {
     Cause(
         "is the opposite", "You are wrong every time, which is good news: that is when it fails."
     ): (lambda *shape: not _works(*shape)),
+    Cause("excuses the ends", "You are right except when k is 0 or c − 1. Are those special?"): (
+        lambda c, r, k: k in (0, c - 1) or _works(c, r, k)
+    ),
     Cause(_UNFLIPPED, "That is the lesson's condition, for a gather with no flip."): (
         lambda *shape: _works(*shape, flipped=False)
     ),
+}
+
+
+def _both_work() -> Iterator[tuple[int, int, int]]:
+    return (shape for shape in _SMALL if _works(*shape) and _works(*shape, flipped=False))
+
+
+_UNMOVED = {
+    Cause(_UNFLIPPED, "That is where the card ends with no flip."): (
+        lambda *shape: _ending(Layout(*shape), False)[0]
+    )
 }
 
 
@@ -270,7 +293,7 @@ def _flipped_ending(attempt: Attempt) -> str:
             attempt.fail(
                 f"With {_named(layout)}, the card ends at {ending[0]}, not {show(got)}.",
                 partial(draw_candidates, layout, _moves(layout)),
-                _whole(got),
+                _whole(got) or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
             )
     attempt.earn(1)
     _needs_no_loop(attempt, "flipped_ending")

@@ -15,13 +15,20 @@ from cards.yukon import board_text, foundation, make_board, suits, with_foundati
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, cards_on, faults_in
 from ._cases import EASY, REFEREE, every_stack, on_boards, other_representation
-from ._kit import as_typed, ask, expect_truth, items_of, no_return
+from ._kit import as_typed, ask, expect_truth, items_of, known_mistake, no_return
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
 
 exercise = Exercise("04_yukon_boards")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
+_NEVER = Cause(
+    "is never true", "Yours is False even for the empty list, in which nothing can fail."
+)
+_FULL_GAMES = Cause(
+    "assumes 52 cards",
+    "Yours is True only with four kings home. A small game need not have kings, or four suits.",
+)
 _DECK = full_deck()
 _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
@@ -59,7 +66,9 @@ def _true_for_all(attempt: Attempt) -> str:
         why = "One failure, anywhere in the list, makes it false."
         if min(numbers, default=1) > 0:
             why = "No item fails." if numbers else "The empty list has no item that could fail."
-        expect_truth(attempt, got, min(numbers, default=1) > 0, why)
+        lists = ((bool, list_from([1] * size)) for size in range(4))
+        never = known_mistake(attempt, "true_for_all", lists, {_NEVER: lambda *_: False})
+        expect_truth(attempt, got, min(numbers, default=1) > 0, why, never)
         wasted = wasted or (numbers[:1] == (-1,) and 1 in asked)
     attempt.earn(1)
     if wasted:
@@ -92,7 +101,11 @@ def _is_won(attempt: Attempt) -> str:
         won = not any(up for _, _, up in every_stack(board))
         why = "Every stack is empty, and that is all that winning takes."
         why = why if won else "There is still a card on the tableau."
-        expect_truth(attempt, ask(attempt, "is_won", board), won, why)
+        homes = ["KC KD KH KS", "2S 2H", "KS", "QC QD QH QS"]
+        boards = ((make_board("- | -", home),) for home in homes)
+        full = {_FULL_GAMES: lambda board: cards_on(board).total() == 52}
+        mistake = known_mistake(attempt, "is_won", boards, full)
+        expect_truth(attempt, ask(attempt, "is_won", board), won, why, mistake)
 
     small = ["- | 2S / AS", "2S | - / AS", "- | - / KC KD KH KS", "- / 2S 2H", "-|" * 8 + "AS"]
     on_boards(attempt, small, judge, 1)

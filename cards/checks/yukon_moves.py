@@ -116,7 +116,9 @@ def _why_legal(board: Board, move: Move) -> str:
     target = next(up for number, _, up in every_stack(board) if number == move.to)
     if not target:
         return "A king may go to an empty stack."
-    return f"{move.card!r} fits on {target[0]!r}, the top card of stack {move.to}."
+    covered = all(up[:1] != [move.card] for _, _, up in every_stack(board))
+    along = " It is covered, so the cards on it travel along." if covered else ""
+    return f"{move.card!r} fits on {target[0]!r}, the top card of stack {move.to}.{along}"
 
 
 def _mistake(attempt: Attempt, name: str) -> LazyPart:

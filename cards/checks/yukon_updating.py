@@ -133,6 +133,10 @@ def _split_at(attempt: Attempt) -> None:
                 elif card not in moving and moving and list(moving)[-1].rank == card.rank:
                     other = "You split at another card of that rank. Compare whole cards."
                     advice = Cause("compares only ranks", other)
+                elif (list(moving)[::-1], staying) == (list(wanted[0]), wanted[1]):
+                    advice = Cause(
+                        "reverses a part", "Both parts keep their order, top card first."
+                    )
                 elif card in staying:
                     itself = f"{card!r} itself belongs to the part that moves, and only there."
                     advice = Cause("leaves the card behind", itself)
@@ -221,6 +225,12 @@ def _move_between(attempt: Attempt) -> None:
             got = ask(attempt, "move_between", board, after_move(board, move))
             if got != move:
                 advice = "The card went to its foundation." if move.to == FOUNDATION else ""
+                named, change = getattr(got, "card", None), Change(board, move)
+                if named in change.moving[:-1]:
+                    carried = f"{named!r} only rode along. A move names the card that carried it."
+                    advice = Cause("names a card that rode along", carried)
+                elif named in change.down:
+                    advice = Cause("names a card that turned up", f"{named!r} has just turned up.")
                 attempt.fail(f"The move was {show(move)}, but you returned {show(got)}.", advice)
 
     on_boards(attempt, _MOVING, judge, 2)

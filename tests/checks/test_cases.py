@@ -21,6 +21,7 @@ def test_a_bug_ignores_one_rule_whatever_its_words(bug, stacks, extra, monkeypat
     for number, objection in enumerate(Objection):
         monkeypatch.setattr(objection, "_value_", f"Reworded, {number}.")
     board = make_board(stacks)
-    assert set(MOVE_BUGS[bug](board)) - set(legal_moves(board)) == set(
+    version = next(each for each in MOVE_BUGS if each.words == bug)
+    assert set(version(board)) - set(legal_moves(board)) == set(
         map(make_move, extra.split(","))
     )

@@ -86,7 +86,9 @@ def _thread_fault(
     if extra := [member for member in got if member.number not in numbers]:
         advice = Cause("leaves the member linked", "A pointer still leads to their node.")
         if len(got) == len(wanted):
-            advice = Cause("removes someone else", "You took off someone else instead.")
+            gone = next(member for member in wanted if member not in got)
+            who = "A namesake was" if gone.surname == extra[0].surname else "Someone else was"
+            advice = Cause("removes someone else", f"{who} taken off instead.")
         return f"{_named(extra[0], got)} is still on the {word} thread.", advice
     if missing := [m for m in wanted if m.number not in {each.number for each in got}]:
         front = f"That node belongs at the front, where {first} points." * (missing[0] == wanted[0])

@@ -15,7 +15,9 @@ from .attempt import Attempt, show
 from .feedback import Cause, LazyPart
 
 _MOST = 500  # items of a result that are looked at
-_NESTED = Cause("nests its lists", "One list has gone inside another, as an item of it.")
+_NESTED = Cause(
+    "nests its lists", "A whole list has gone inside another, as one item. `append` joins two."
+)
 
 
 def ask(

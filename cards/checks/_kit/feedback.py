@@ -24,8 +24,14 @@ class Code:
     """Text to be shown exactly, in a fixed-width font."""
 
     text: str
-    _marked: tuple[int, ...] = field(default=(), kw_only=True)  # rows that are pointed at
-    _notes: tuple[int, ...] = field(default=(), kw_only=True)  # rows that are about another
+
+
+@dataclass(frozen=True)
+class Listing(Code):
+    """Code in which some rows, counted from 0, are `marked`, and some are `notes` on those."""
+
+    marked: tuple[int, ...]
+    notes: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -132,19 +138,18 @@ def part_as_json(part: Part) -> object:
     """The stored form: a string for a paragraph, a list for code, an object for a picture."""
     if isinstance(part, Picture):
         return {"_body": part.body, "width": part.width, "height": part.height, "text": part.text}
-    if isinstance(part, Code):
-        return [part.text, part._marked, part._notes] if part._marked else [part.text]
-    return str(part)
+    if isinstance(part, Listing):
+        return [part.text, part.marked, part.notes]
+    return [part.text] if isinstance(part, Code) else str(part)
 
 
 def part_from(data: Any) -> Part:
     if isinstance(data, dict):
         size = float(data["width"]), float(data["height"])
         return Picture(str(data["_body"]), *size, str(data["text"]))
-    if isinstance(data, list):
-        marked, notes = (tuple(map(int, rows)) for rows in data[1:] or [(), ()])
-        return Code(str(data[0]), _marked=marked, _notes=notes)
-    return str(data)
+    if isinstance(data, list) and data[1:]:
+        return Listing(str(data[0]), tuple(map(int, data[1])), tuple(map(int, data[2])))
+    return Code(str(data[0])) if isinstance(data, list) else str(data)
 
 
 def quoted(error: BaseException) -> Code:
@@ -171,7 +176,9 @@ def as_html(part: Part) -> str:
 
 
 def _rows(code: Code) -> str:
-    styles = dict.fromkeys(code._notes, _NOTE) | dict.fromkeys(code._marked, _MARKED)
+    if not isinstance(code, Listing):
+        return _safe(code.text)
+    styles = dict.fromkeys(code.notes, _NOTE) | dict.fromkeys(code.marked, _MARKED)
     rows = enumerate(_safe(code.text).split("\n"))
     return "\n".join(
         f'<span style="{styles[n]}">{row}</span>' if n in styles else row for n, row in rows

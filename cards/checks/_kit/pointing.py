@@ -18,7 +18,7 @@ from cards.checks._tutor import (
     Tutor,
     Unavailable,
 )
-from .feedback import Code, Feedback, Part, Snag, Status
+from .feedback import Feedback, Listing, Part, Snag, Status
 from .question import Question
 from .rehearsal import rehearse
 
@@ -150,7 +150,7 @@ def _named(answer: Answer, lines: Collection[Line]) -> str:
     return ", and ".join(groups)
 
 
-def _listing(lines: Sequence[Line], seen: dict[Line, dict[str, list[str]]]) -> Code:
+def _listing(lines: Sequence[Line], seen: dict[Line, dict[str, list[str]]]) -> Listing:
     """The cell, numbered, with the values that each marked line saw beneath it."""
     cell, numbers = lines[0].cell, {line.number for line in lines}
     spans = [range(s.lineno, (s.end_lineno or 0) + 1) for s in cell.statements]
@@ -169,7 +169,7 @@ def _listing(lines: Sequence[Line], seen: dict[Line, dict[str, list[str]]]) -> C
         for phrase, values in seen.get(Line(cell, number), {}).items():
             notes.append(len(rows))
             rows.append(f"{indent}┆ {phrase} was {', then '.join(values)}")
-    return Code("\n".join(row.rstrip() for row in rows), _marked=(*marked,), _notes=(*notes,))
+    return Listing("\n".join(row.rstrip() for row in rows), tuple(marked), tuple(notes))
 
 
 def _holds(node: ast.AST, numbers: Collection[int]) -> bool:

@@ -69,15 +69,22 @@ class Question:
             return bare
         whole = feedback
         if feedback.snag == Snag.BORROWED:
-            whole = replace(self, forbid=())._run(namespace, seed, lent)
+            whole = self._run(namespace, seed, lent, watching=False)
         if whole.points > bare.points:  # so the printing did some of the work
             return feedback
         return bare if whole.snag == Snag.COST else whole
 
-    def _run(self, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]) -> Feedback:
+    def _run(
+        self,
+        namespace: dict[str, Any],
+        seed: int,
+        lent: Mapping[str, object],
+        watching: bool = True,
+    ) -> Feedback:
         each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
         with replaced(namespace, lent), Guard(self.seconds, **each) as guard:
-            return _Trial(namespace, self.rng(seed), guard, self.forbid).outcome(self, seed, lent)
+            trial = _Trial(namespace, self.rng(seed), guard, self.forbid if watching else ())
+            return trial.outcome(self, seed, lent)
 
 
 class _Trial(Attempt):

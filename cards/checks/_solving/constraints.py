@@ -70,12 +70,19 @@ def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrain
         if not is_boolexpr(each):
             advice = no_return(attempt.function(name)) or "Return a list of comparisons."
             attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
-    if not many:
-        advice = "Return a list, even of one, so that it can be joined to the model's others."
-        attempt.fail(f"You returned {show(got)}, not a list.", Cause("returns no list", advice))
     return [
         each if isinstance(each, Expression) else cp.BoolVal(bool(each)) for each in constraints
     ]
+
+
+def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: Card) -> None:
+    """For the last of the question's `points`, once the constraints are known to be right."""
+    attempt.earn(points - 1)
+    got = ask(attempt, name, model, *cards)
+    if not isinstance(got, Iterable):
+        advice = "Return a list, even of one, so that it can be joined to the model's others."
+        headline = f"The constraint is right, but {show(got)} is not in a list."
+        attempt.fail(headline, Cause("returns no list", advice))
 
 
 def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cards.guard import TooLong
-from .trees import LOOPS, altered, located, mapped
+from .trees import LOOPS, SHARED, altered, located, mapped
 
 _TICK, _SIZED, _GROWN = "__tick__", "__sized__", "__grown__"
 _ENDLESS = {"range", "count", "cycle", "repeat", "product", "permutations", "combinations"}
@@ -39,7 +39,7 @@ class Meter:
 
     def metered(self, node: Any) -> Any:
         """A copy that ticks in every function and loop, and cannot build anything huge."""
-        if isinstance(node, ast.Name | ast.Constant) or not node._fields:
+        if isinstance(node, (ast.Name, ast.Constant, *SHARED)):
             return node
         if node not in self._done:
             self._done[node] = self._rewritten(node, mapped(node, self.metered))
@@ -82,7 +82,7 @@ class Meter:
         """The steps for running a node once, apart from the bodies that tick for themselves."""
         if node not in self._weights:
             parts = list(ast.iter_child_nodes(node))
-            if isinstance(node, (*LOOPS, ast.FunctionDef, ast.Lambda)):
+            if isinstance(node, (*LOOPS, SHARED, ast.FunctionDef, ast.Lambda)):
                 parts = [node.iter] if isinstance(node, ast.For) else []
             own = self._price(node.id) if isinstance(node, ast.Name) else 0
             self._weights[node] = own + 0.01 + sum(map(self._weight, parts))

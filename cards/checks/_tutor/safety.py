@@ -58,12 +58,11 @@ def silencers(answer: Answer) -> dict[str, object]:
 def confined() -> Iterator[None]:
     """Within the block, nothing is printed, written or started, and `random` is left as it was."""
     _listen()
-    state, thread = random.getstate(), threading.get_ident()
+    state, thread, out = random.getstate(), threading.get_ident(), _Nowhere()
     _confined.add(thread)
     try:
-        with redirect_stdout(_Nowhere()), redirect_stderr(_Nowhere()):
-            with warnings.catch_warnings(action="ignore"):
-                yield
+        with redirect_stdout(out), redirect_stderr(out), warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         _confined.discard(thread)
         random.setstate(state)

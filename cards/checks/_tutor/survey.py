@@ -11,7 +11,7 @@ from typing import Any
 from cards.card import Card
 from .bench import Bench, Judge, Outcome, Run
 from .program import Program
-from .trees import located, mapped, written
+from .trees import SHARED, located, mapped, written
 from .values import family, fields_of, is_empty
 
 Samples = dict[type, object]  # one value of each family that was seen
@@ -87,7 +87,7 @@ def watch(
         return value
 
     def probed(node: Any) -> Any:
-        if isinstance(node, ast.pattern | ast.arg) or not (node._fields or node._attributes):
+        if isinstance(node, ast.pattern | ast.arg) or isinstance(node, SHARED):
             return node
         new, stored = mapped(node, probed), type(getattr(node, "ctx", ast.Load())) is not ast.Load
         nodes.append(node)

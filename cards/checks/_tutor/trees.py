@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 _N = TypeVar("_N", bound=ast.AST)
 _BLOCKS = "body", "orelse", "finalbody"
+SHARED = ast.expr_context, ast.operator, ast.boolop, ast.cmpop, ast.unaryop  # these have no place
 LOOPS = ast.For, ast.While
 
 
@@ -87,7 +88,7 @@ def written(code: str, place: Any, holes: Any = ()) -> Any:
             hole = holes[int(name.id[1:])]
             if name is node or isinstance(hole, ast.stmt):
                 return hole
-        if not node._attributes and not node._fields:
+        if isinstance(node, SHARED):
             return node
         return located(mapped(node, fill), place)
 
