@@ -233,7 +233,7 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
     )
 
     def point(columns: Sequence[Sequence[Card]]) -> int:
-        attempt.spend(2 * layout.size)
+        attempt.spend(60 + 4 * layout.size)
         answer = player(columns)
         with suppress(ValueError):  # the cards are in the hand
             if list(map(list, columns)) == trick.columns():

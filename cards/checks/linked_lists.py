@@ -15,7 +15,7 @@ from cards.views import Picture, draw_nodes
 from cards.views._kit import titled
 from cards.views._lists import reachable
 from ._cases import EASY, Case, on_chain, refuse_python_lists, relinked, samples
-from ._kit import UNKNOWN, LazyPart, known_mistake, no_return, typed
+from ._kit import UNKNOWN, Blame, LazyPart, known_mistake, no_return, typed
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
 
@@ -224,23 +224,31 @@ def _find_bug(attempt: Attempt) -> str:
         deck = LinkedList(cards if isinstance(cards, str) else hand(repr(list(cards)[:53])))
         target = target if isinstance(target, Card) else card(target)
     except (TypeError, ValueError) as error:
-        attempt.fail(f"That cannot be read: {error}.", 'Write text such as "7C 8D" and "7C".')
-    size = len(deck)
+        attempt.fail(
+            f"That cannot be read: {error}.",
+            'Write text such as "7C 8D" and "7C".',
+            Blame("bug_deck"),
+            Blame("bug_card"),
+        )
+    size, both = len(deck), (Blame("bug_deck"), Blame("bug_card"))
     if size > 52:
         attempt.fail("That is more than 52 cards.", "A very small deck shows the bug.")
     attempt.case(f"step_through(faulty_remove, LinkedList({typed(deck)}), card({typed([target])}))")
     if target not in deck:
-        attempt.fail(f"{target!r} is not in that deck, so nothing is removed and nothing breaks.")
+        attempt.fail(
+            f"{target!r} is not in that deck, so nothing is removed and nothing breaks.", *both
+        )
     faulty_remove(deck, target)
     if deck.tail is [None, *nodes_in(deck.head)][-1]:
         attempt.fail(
             f"`faulty_remove` gets that one right. After removing {target!r}, the list is sound.",
             draw_nodes(deck=deck),
             "Which of the list's promises could a removal break?",
+            *both,
         )
     attempt.earn(1)
     if size > 2:
-        attempt.fail("That shows the bug. Now find a smaller deck that shows it too.")
+        attempt.fail("That shows the bug. Now find a smaller deck that shows it too.", both[0])
     return "Right, and no smaller deck shows it."
 
 

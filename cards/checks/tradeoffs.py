@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
-from itertools import product
+from itertools import chain, product
 from numbers import Real
 from typing import Any
 
@@ -18,7 +18,7 @@ from cards.views import Picture, draw_threads
 from cards.views._kit import titled
 from cards.views._members import draw_totals, evidence, rate_from
 from ._cases import random_people, run_on_threads, typed_people
-from ._kit import Stop
+from ._kit import KEEPS_STATE, Blame, Stop
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -35,7 +35,7 @@ _ONE_STRUCTURE = Cause(
     "This worked for the same members in another structure. Use only the public operations.",
 )
 _SHARED = Cause(
-    "keeps state between calls",
+    KEEPS_STATE,
     "Making a second function changed the first. Each must keep its own values.",
 )
 _Complaint = tuple[Any, ...] | None  # a headline, and what shows it
@@ -55,15 +55,17 @@ def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
     return values
 
 
-def _a_point_each(attempt: Attempt, complaints: list[_Complaint]) -> None:
+def _a_point_each(attempt: Attempt, names: list[str], complaints: list[_Complaint]) -> None:
     attempt.earn(complaints.count(None))
-    for complaint in filter(None, complaints):
-        attempt.fail(*complaint)
+    for name, complaint in zip(names, complaints, strict=True):
+        if complaint:
+            attempt.fail(*complaint, Blame(name))
 
 
 @exercise.question("grid", 5, names=_ROW_NAMES)
 def _grid(attempt: Attempt) -> str:
-    _a_point_each(attempt, list(map(_about_row, _ROWS, _answers(attempt, _ROW_NAMES))))
+    rows = _answers(attempt, _ROW_NAMES)
+    _a_point_each(attempt, _ROW_NAMES, list(map(_about_row, _ROWS, rows)))
     return "Right, all twenty."
 
 
@@ -285,7 +287,8 @@ def _fault_in(workload: object) -> str:
 
 @exercise.question("workloads", 4, names=_WINNER_NAMES)
 def _workloads(attempt: Attempt) -> str:
-    _a_point_each(attempt, list(map(_about_workload, _WINNERS, _answers(attempt, _WINNER_NAMES))))
+    workloads = _answers(attempt, _WINNER_NAMES)
+    _a_point_each(attempt, _WINNER_NAMES, list(map(_about_workload, _WINNERS, workloads)))
     return "Right."
 
 
@@ -311,7 +314,7 @@ exercise.written("essay", 8)
 @exercise.question("merge", 3, stretch=True)
 def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
-    for members in _parties(attempt):
+    for members in chain(_parties(attempt), [[]]):
         for cut in 1, 0, len(members) // 2, len(members):
             ours, theirs = Threads(members[:cut]), Threads(members[cut:])
             attempt.case(

@@ -13,7 +13,7 @@ from cards.checks import Attempt, Cause, Exercise, show
 from cards.layout import Layout
 from cards.views import Picture, draw_round
 from cards.views._trick import draw_candidates, draw_plan, draw_step, follow, in_words
-from ._kit import CalledWith, ask, known_mistake
+from ._kit import Blame, CalledWith, ask, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -139,6 +139,7 @@ def _bounds(attempt: Attempt) -> str:
                 Cause("counts from 1", "Positions count from 0.")
                 if from_one
                 else f"Follow the card at position {start}.",
+                Blame("bounds", number - 1 + len(got) - len(pairs)),
             )
         if number == 1:
             attempt.earn(1)
@@ -222,14 +223,16 @@ def _witnesses(attempt: Attempt) -> str:
         c, r, k = _numbers(got, 3) or (0, 0, 0)
         if not (c >= 2 and r >= 1 and 0 <= k < c and c * r <= 120):
             advice = "Write `(c, r, k)`: 2 or more columns, at most 120 cards, and k below c."
-            attempt.fail(f"`{name}` is {show(got)}, which this check cannot use.", advice)
+            attempt.fail(
+                f"`{name}` is {show(got)}, which this check cannot use.", advice, Blame(name)
+            )
         layout = Layout(c, r, k)
         for flipped in False, True:
             works = len(_ending(layout, flipped)) == 1
             if works != (flipped == flip_helps):
                 how = f"{'works' if works else 'fails'} {'with' if flipped else 'without'} the flip"
                 picture = draw_candidates(layout, _moves(layout, flipped))
-                attempt.fail(f"{_named(layout)} is not {name}: it {how}.", picture)
+                attempt.fail(f"{_named(layout)} is not {name}: it {how}.", picture, Blame(name))
         attempt.earn(1)
     return "Right. So the lesson's condition cannot be the one for a flipped gather."
 

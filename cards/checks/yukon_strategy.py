@@ -19,7 +19,7 @@ from cards.yukon import _fast as fast
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
 from ._cases import Change, as_possible_moves, as_updated, failure_of, on_boards
-from ._kit import Status, Stop, ask, expect_truth, no_return, quoted
+from ._kit import KEEPS_STATE, Status, Stop, ask, expect_truth, no_return, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 
@@ -201,7 +201,12 @@ def _no_way_forward(attempt: Attempt) -> None:
                 advice = "Something is kept from one call to the next: a global variable, "
                 advice += "or a default such as `seen=set()`, which is made only once."
                 headline = "Your function is right on this board, but wrong when asked again."
-                attempt.fail(headline, Cause("keeps state between calls", advice))
+                attempt.fail(headline, Cause(KEEPS_STATE, advice))
 
     small = ["<AS> 8H | 5C", "<AS> KH | -", "AS", "<AS> 8H 7S | <AH> 8D", "AS 7S | 8H"]
-    on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC"], judge, 2)
+    # In these, the move that comes first leads nowhere, and another does.
+    forks = [
+        "<AS> 8H 7S | <AH> 8D | <2C> 3D 4C | <2H> 4S 5H 9D | <3H> 6C",
+        "AS 9H 8C | 9D | 2D 3C | 4H",
+    ]
+    on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC", *forks], judge, 2)

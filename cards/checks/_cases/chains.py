@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._kit import Attempt, Cause, Hoard, as_typed, listed, show, typed
+from cards.checks._kit import COPIES, HOARDS, Attempt, Cause, Hoard, as_typed, listed, show, typed
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
@@ -15,7 +15,7 @@ from cards.views._lists import draw_snapshot, reachable, snapshot
 EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")
 _DECK = full_deck()
 _COPIED = Cause(
-    "copies the cards",
+    COPIES,
     "Move the nodes that you were given, by changing their `next` pointers. "
     "A copy costs memory, and whoever holds an old node never sees the change.",
 )
@@ -165,7 +165,7 @@ def refuse_python_lists(attempt: Attempt, name: str, *extra: object) -> None:
         attempt.too_costly(
             f"The result is right, but {hoard.found} that grows with the chain.",
             Cause(
-                "works in a Python list",
+                HOARDS,
                 "Work on the nodes where they are, with a few names that point at them.",
             ),
         )

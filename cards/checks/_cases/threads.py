@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
-from cards.checks._kit import Attempt, Cause
+from cards.checks._kit import COPIES, Attempt, Cause
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
@@ -64,10 +64,10 @@ def _fault(
     by_name, by_city = web.along(NAME)[0], web.along(CITY)[0]
     if set(by_name) != set(by_city):
         advice = "Make one node, and link that same node into both threads."
-        return "A member has two nodes, one on each thread.", Cause("makes two nodes", advice)
+        return "A member has two nodes, one on each thread.", Cause(COPIES, advice)
     if copied := [n for n in by_name if n.member.number in old.values() and n not in old]:
         advice = "Keep the nodes that are there, and change their pointers."
-        return f"{copied[0].member!r} is now in a new node.", Cause("makes a new node", advice)
+        return f"{copied[0].member!r} is now in a new node.", Cause(COPIES, advice)
     return None
 
 

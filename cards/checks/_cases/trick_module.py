@@ -8,7 +8,17 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cards.card import Card
-from cards.checks._kit import Attempt, Cause, expect_unchanged, listed, quoted, show, typed
+from cards.checks._kit import (
+    COPIES,
+    KEEPS_STATE,
+    Attempt,
+    Cause,
+    expect_unchanged,
+    listed,
+    quoted,
+    show,
+    typed,
+)
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
@@ -100,7 +110,7 @@ class Session:
         Session(self._attempt, cards, self._width).deal()
         self._script.append(f"MyTrick(hand({typed(cards)}), {self._width}).deal()")
         self._suspect = Cause(
-            "shares state between tricks",
+            KEEPS_STATE,
             "Making a second trick changed this one. Keep every field on `self`.",
         )
         self.expect_deck(self._deck, "")
@@ -213,7 +223,7 @@ def judge_trick(attempt: Attempt) -> None:
         step()
         if session.nodes(on_table=name == "deal") != nodes:
             advice = "Make the nodes once, in `__init__`. After that, only their pointers change."
-            cause = Cause("copies the cards", advice)
+            cause = Cause(COPIES, advice)
             attempt.fail(f"`{name}` made new nodes: the cards were copied.", cause)
     attempt.earn(2)
 

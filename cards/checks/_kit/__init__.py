@@ -4,6 +4,10 @@ from .asking import as_typed, ask, expect_truth, expect_unchanged, items_of, lis
 from .attempt import UNKNOWN, Attempt, Stop, show
 from .exercise import Exercise, exercise_called, silence
 from .feedback import (
+    COPIES,
+    HOARDS,
+    KEEPS_STATE,
+    Blame,
     Cause,
     Code,
     Feedback,

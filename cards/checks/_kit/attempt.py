@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from cards._support import FAILURES, is_unwritten, own_lines
 from cards.guard import Guard, TooLong
 from .advice import advice_for
-from .feedback import Cause, Code, LazyPart, Part, Snag, Status, quoted
+from .feedback import Blame, Cause, Code, LazyPart, Part, Snag, Status, quoted
 from .watch import Borrowed, Observer, code_of, watched
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
@@ -44,6 +44,7 @@ class Attempt:
         self._crash = ""
         self._given: tuple[LazyPart, ...] = ()
         self._asked: dict[str, None] = {}
+        self._blamed: list[Blame] = []
         self._error: BaseException | None = None
 
     def get(self, name: str) -> Any:
@@ -142,7 +143,8 @@ class Attempt:
 
     def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
         printed = self._guard.printed.rstrip()
-        made = (part() if callable(part) else part for part in [*self._given, *parts])
+        made = [part() if callable(part) else part for part in [*self._given, *parts]]
+        self._blamed = [part for part in made if isinstance(part, Blame)]
         around = [part for part in made if part not in ("", Code(""))]
         retry = self._retry() if callable(self._retry) else self._retry
         for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):

@@ -52,6 +52,22 @@ class Cause(str):
         return cause
 
 
+# The labels of causes whose line the tutor knows how to find.
+COPIES, HOARDS, KEEPS_STATE = "copies the nodes", "works in a Python list", "keeps state"
+
+
+class Blame(str):
+    """A part that shows nothing, but says which of an answer's values is wrong."""
+
+    name: str
+    item: int | None
+
+    def __new__(cls, name: str, item: int | None = None) -> "Blame":
+        blame = super().__new__(cls, "")
+        blame.name, blame.item = name, item
+        return blame
+
+
 Part = str | Code | Picture  # a string is a paragraph, with `code` between backticks
 LazyPart = Part | Callable[[], Part]  # a function is called only if someone will see its part
 
@@ -107,6 +123,7 @@ class Scene:
     lent: Mapping[str, object]
     seed: int
     error: BaseException | None
+    blamed: Sequence[Blame]
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import ast
 import traceback
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from cards.checks._tutor import (
     MOST_LINES,
@@ -17,8 +18,13 @@ from cards.checks._tutor import (
     Replay,
     Tutor,
     Unavailable,
+    assigned_at,
+    endless_loop,
+    lasting_state,
+    sources_of,
 )
-from .feedback import Feedback, Listing, Part, Snag, Status
+from cards.views import Picture
+from .feedback import COPIES, HOARDS, KEEPS_STATE, Feedback, Listing, Part, Scene, Snag, Status
 from .question import Question
 from .rehearsal import rehearse
 
@@ -52,6 +58,8 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
     if scene is None or feedback.status not in (Status.WRONG, Status.STOPPED):
         return None
     try:
+        if scene.blamed:
+            return _blamed(scene)
         answer = Answer(scene.namespace, scene.names, scene.lent)
         if feedback.snag == Snag.BORROWED:
             return _borrowing(answer, scene.error)
@@ -59,11 +67,29 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
         tutor = Tutor(answer, next(judges), next(judges), scene.seed, question.forbid)
         if tutor.shown.passed:
             return None
-        repairs = tutor.repairs(steps)
-        finding = _repaired(tutor, repairs) if repairs else _observed(tutor)
+        repairs, partial_repairs = tutor.search(steps)
+        finding = _repaired(tutor, repairs) if repairs else None
+        finding = finding or _observed(tutor, feedback.cause, partial_repairs)
     except (Unavailable, RecursionError):
         return None
     return replace(finding, replay=tutor.replay)
+
+
+def _blamed(scene: Scene) -> Finding | None:
+    """An answer that is a value has no repair, but its check may know which part is wrong."""
+    places = (assigned_at(scene.namespace, each.name, each.item) for each in scene.blamed)
+    found = [line for line in places if line]
+    lines = list(
+        dict.fromkeys(
+            line._replace(cell=found[0].cell)
+            for line in found
+            if line.cell.file == found[0].cell.file
+        )
+    )
+    if not lines:
+        return None
+    headline = f"Look at {_numbered(lines)}: that is the part which the check refused."
+    return Finding(headline, tuple(n.shown for n in lines), parts=(_listing(lines, {}),))
 
 
 def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
@@ -89,29 +115,83 @@ def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
 
 def _lines_of(repair: Repair) -> list[Line]:
     """At least one line for each edit."""
-    ranked = [line for rank in (-1, 0) for place in repair.places for line in [place[rank]]]
+    ranked = [
+        line
+        for rank in range(MOST_LINES)
+        for place in repair.places
+        for line in place[rank : rank + 1]
+    ]
     return list(dict.fromkeys(ranked))[:MOST_LINES]
 
 
-def _observed(tutor: Tutor) -> Finding:
+def _observed(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Finding:
     """With no repair, say only what was seen to happen."""
-    outcome, replay = tutor.shown, tutor.replay()
     novelty = tutor.novelty()
     passed = f"Your code passed every case before this one, the first in which {novelty}."
-    notes = [passed] if novelty else []
-    if broken := replay.first_break() if replay else None:
-        words, cause = f"after it, nothing leads to the node of {broken.victim}.", "a lost node"
-        if broken.is_circle:
-            words, cause = f"it closes a circle, through the node of {broken.victim}.", "a circle"
-        finding = _pointing(tutor, [broken.line], words, cause)
-        return replace(finding, parts=(*finding.parts, broken.picture, *notes))
-    if outcome.crashed_at and outcome.error and outcome.error is not OutOfSteps:
-        crashed = issubclass(outcome.error, Exception)
-        what = f"raised {outcome.error.__name__}" if crashed else "was stopped"
-        words = f"that is where your code {what}, though the cause may come earlier."
-        finding = _pointing(tutor, outcome.crashed_at[:1], words, "")
-        return replace(finding, parts=(*finding.parts, *notes))
+    for clue in _clues(tutor, cause, partial_repairs):
+        if clue.lines:
+            finding = _pointing(tutor, clue.lines[:MOST_LINES], clue.words, clue.cause)
+            more = [part for part in (clue.picture, passed if novelty else "") if part]
+            return replace(finding, parts=(*finding.parts, *more))
     return Finding(passed if novelty else "")
+
+
+class _Clue(NamedTuple):
+    lines: Sequence[Line]
+    words: str
+    cause: str = ""
+    picture: Picture | None = None
+
+
+def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Iterator[_Clue]:
+    outcome, program = tutor.shown, tutor.answer.program
+    if cause == COPIES:
+        yield _Clue(tutor.makers_of_nodes(), "that is where new nodes are made.")
+    if cause == HOARDS:
+        yield _Clue(tutor.hoarders(), "that is where the Python list is.")
+    if cause == KEEPS_STATE:
+        yield _Clue(list(lasting_state(program)), "what is set up there outlives a call.")
+    replay = tutor.replay()
+    if broken := replay.first_break() if replay else None:
+        at, node = f"line {broken.line.shown}", f"the node of {broken.victim}"
+        words, cause = f"after {at}, nothing leads to {node}.", "a lost node"
+        if broken.is_circle:
+            words, cause = f"{at} closes a circle, through {node}.", "a circle"
+        yield _with_progress(_Clue([broken.line], words, cause, broken.picture), partial_repairs)
+    place = outcome.crashed_at[0] if outcome.crashed_at else None
+    if place and outcome.error is OutOfSteps:
+        lines = endless_loop(place, program)[:MOST_LINES]
+        words = "this loop was still running when it was stopped."
+        yield _Clue(lines, words, "an endless loop")
+    elif place and outcome.error:
+        crashed = issubclass(outcome.error, Exception)
+        words = f"your code {f'raised {outcome.error.__name__}' if crashed else 'was stopped'}"
+        clue = _with_progress(_Clue([place], f"{words} on line {place.shown}."), partial_repairs, 2)
+        sources = [*sources_of(place, program, replay), *outcome.crashed_at[1:]]
+        more = [line for line in dict.fromkeys(sources) if line not in clue.lines]
+        if more := [line for line in more if line.cell is place.cell][
+            : MOST_LINES - len(clue.lines)
+        ]:
+            words = f"{clue.words} Its values came from {_numbered(more)}."
+            clue = clue._replace(lines=[*clue.lines, *more], words=words)
+        yield clue
+    yield _with_progress(_Clue([], ""), partial_repairs)
+
+
+def _with_progress(clue: _Clue, partial_repairs: Sequence[Repair], most: int = MOST_LINES) -> _Clue:
+    """Adds the lines on which a change was seen to get past the failing case."""
+    found: dict[Line, None] = {}
+    for repair in partial_repairs:
+        more = found | dict.fromkeys(place[0] for place in repair.places)
+        found = more if len({*clue.lines, *more}) <= most else found
+    if not found.keys() - set(clue.lines) or len({line.cell for line in [*clue.lines, *found]}) > 1:
+        return clue
+    words = "a change there gets past this case, though not past them all."
+    if clue.lines:
+        words = (
+            f"{clue.words} A change on {_numbered(found)} gets past this case, though not them all."
+        )
+    return clue._replace(lines=list(dict.fromkeys([*clue.lines, *found])), words=words)
 
 
 def _borrowing(answer: Answer, error: BaseException | None) -> Finding | None:
@@ -135,12 +215,17 @@ def _pointing(
     return Finding(headline, tuple(sorted(n.shown for n in lines)), cause, (*listings,), repaired)
 
 
+def _numbered(lines: Collection[Line]) -> str:
+    *others, last = sorted({line.shown for line in lines})
+    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+
+
 def _named(answer: Answer, lines: Collection[Line]) -> str:
     """Such as "lines 3 and 5". The cell is named if it is not simply the answer's."""
     groups = []
     for cell in dict.fromkeys(line.cell for line in lines):
-        *others, last = sorted(line.shown for line in lines if line.cell is cell)
-        words = f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+        here = [line for line in lines if line.cell is cell]
+        words, last = _numbered(here), max(line.shown for line in here)
         if answer.cells != {cell}:
             inside = [each for each in answer.program if each.cell is cell]
             around = [each for each in inside if each.tree.lineno + cell.skipped <= last]

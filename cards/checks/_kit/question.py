@@ -106,6 +106,6 @@ class _Trial(Attempt):
         points = min(self._earned, possible - 1)
         cause = next((part.label for part in stop.parts if isinstance(part, Cause)), "")
         names = list(dict.fromkeys([*question.names, *self._asked]))
-        scene = Scene(self._namespace, names, lent, seed, self._error)
+        scene = Scene(self._namespace, names, lent, seed, self._error, self._blamed)
         found = stop.status, stop.headline, stop.parts, self._snag, cause, scene
         return Feedback(id, points, possible, *found)

@@ -33,6 +33,7 @@ class _Rehearsal(Attempt):
         expecting: type[Exception] | tuple[()] = (),
         _observer: Observer | None = None,
     ) -> Any:
+        self._run.wants_error = expecting is Exception and not callable([None, *arguments][-1])
         try:
             return watched({}, _observer, self._run.prepare(function, arguments), *arguments)
         except expecting:
@@ -65,7 +66,11 @@ class _Rehearsal(Attempt):
 
 
 def _symptom(error: BaseException) -> str:
-    return str(error.outcome.symptom) if isinstance(error, _Failed) else ""
+    return (
+        str(error.outcome.symptom)
+        if isinstance(error, _Failed)
+        else str(getattr(error, "name", ""))
+    )
 
 
 def rehearse(question: Question, explaining: bool, run: Run, seed: int) -> Outcome:

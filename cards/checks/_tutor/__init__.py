@@ -1,10 +1,11 @@
 """Finds the faulty line of an answer, by trying small repairs with its check as the judge."""
 
 from .bench import Outcome, Run
+from .clues import endless_loop, lasting_state, sources_of
 from .debugging import without_debugging
 from .edit import Kind
 from .meter import OutOfSteps
-from .program import Answer, Line, Unavailable, globals_in
+from .program import Answer, Line, Unavailable, assigned_at, globals_in
 from .replay import Replay
 from .search import MOST_LINES, Repair
 from .tutor import STEPS, Tutor

@@ -16,15 +16,17 @@ from .safety import silencers
 from .values import Contents, without_addresses
 
 Function = Callable[..., Any]
-_PER_RUN, _PER_CALL, _PER_ITEM, _PER_LINE = 150, 25, 4, 14  # steps
-_PATIENCE = 10  # processor seconds in all, for what no step can count
-_FIRST_RUN = 60_000  # steps for each call, until it is known what the answer needs
+_PER_RUN, _PER_CALL, _PER_ITEM, _PER_LINE = 150, 25, 2, 14  # steps
+_PATIENCE = 8  # processor seconds in all, for what no step can count
+_MOST_IN_A_CALL = 450_000
+_FIRST_RUN = 40_000  # steps for each call, until it is known what the answer needs
 
 
 class Call(NamedTuple):
-    """The start of a case: the check calls one of the answer's names."""
+    """A call that the check made: of one of the answer's names, or of a method of its object."""
 
     name: str
+    is_method: bool
     arguments: Sequence[object]
 
 
@@ -42,7 +44,8 @@ class Outcome:
     symptom: object = None  # only ever compared with another, to tell two failures apart
     steps: int = 0
     needs: tuple[int, ...] = ()  # the answer's own steps in each call that returned
-    last: Call | None = None
+    script: tuple[Call, ...] = ()  # the failing case, if it can be run again without the check
+    wants_error: bool = False  # the last call should perhaps have raised
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -65,7 +68,9 @@ class Run:
         self._start = self._since = bench.meter.steps
         self._needs: list[int] = []
         self._contents: list[Contents] = []
-        self._last: Call | None = None
+        self._script: list[Call] = []
+        self._owner: int | None = None
+        self.wants_error = False
         self._meter.limit = self._start + _FIRST_RUN
 
     def prepare(self, function: Function, arguments: Sequence[object]) -> Function:
@@ -80,9 +85,15 @@ class Run:
         owner = getattr(function, "__self__", None)
         names = (each.name for each in self._program if self.namespace.get(each.name) is function)
         if name := next(names, None):
-            self.case, self._last = self.case + 1, Call(name, arguments)
-        elif owner is not None or getattr(function, "__globals__", None) is self.namespace:
-            self._last = None  # the case goes on, with an object or a function that it returned
+            self.case, self._script, self._owner = self.case + 1, [], None
+            self._script.append(Call(name, False, arguments))
+        elif owner is not None and type(owner).__module__ == "__main__":
+            # The case goes on, with the object that it made.
+            same = self._owner in (None, id(owner)) and self._script
+            self._script = [*self._script, Call(function.__name__, True, arguments)] if same else []
+            self._owner = id(owner)
+        elif getattr(function, "__globals__", None) is self.namespace:
+            self._script = []
         else:
             return function
         self._entry = self.calls
@@ -97,7 +108,8 @@ class Run:
     def failure(self, earned: int, symptom: str, error: BaseException | None = None) -> Outcome:
         """The outcome, should the check end here."""
         cells = {each.cell.file: each.cell for each in self._program}
-        frames = traceback.walk_tb(error.__traceback__ if error else None)
+        frames = list(traceback.walk_tb(error.__traceback__ if error else None))
+        self._meter.steps += 4 * len(frames)
         lines = [Line(cells[f.f_code.co_filename], n) for f, n in frames if self._owns(f)]
         return Outcome(
             passed=False,
@@ -109,7 +121,10 @@ class Run:
             crashed_at=tuple(dict.fromkeys(reversed(lines))),
             symptom=without_addresses(symptom),
             needs=(*self._needs, *([] if error else [self._meter.steps - self._since])),
-            last=self._last,
+            script=()
+            if any(callable(a) for c in self._script for a in c.arguments)
+            else (*self._script,),
+            wants_error=self.wants_error,
         )
 
     def restore(self) -> None:
@@ -127,7 +142,8 @@ class Run:
     def _allowance(self, size: int) -> int:
         """Small while a version does no better than the one that it came from."""
         if self._like is None or self.calls >= self._like.calls:
-            return (_FIRST_RUN if self._like is None else 3000) + 20 * sum(self._needs) + 300 * size
+            least = _FIRST_RUN + 4000 * self.calls if self._like is None else 3000
+            return min(_MOST_IN_A_CALL, least + 10 * sum(self._needs) + 300 * size)
         needs = self._like.needs[self.calls : self.calls + 1] or [3 * max(self._needs, default=100)]
         return 200 + 4 * needs[0] + 20 * size
 
@@ -143,11 +159,12 @@ class Bench:
         self.answer, self.budget, self.seed = answer, budget, seed
         self.meter = Meter(answer.outside)
         self.backstop = Guard(_PATIENCE)
-        self.overhead = 0  # steps that the check takes for each call, beyond the usual
         self.current: Run
         self._judge = judge
         self._extras = {**silencers(answer), **self.meter.tools}
         self._codes: dict[ast.stmt, CodeType] = {}
+        self._latest: tuple[ast.stmt, CodeType] | None = None
+        self.keep(answer.program)
 
     @property
     def left(self) -> int:
@@ -187,23 +204,43 @@ class Bench:
         finally:
             run.restore()
         outcome = run.finish(outcome)
-        self.spend(_PER_RUN + self.overhead * max(1, run.calls))
+        self.spend(_PER_RUN)
         return outcome
 
-    def replay(self, program: Program, call: Call, like: Outcome) -> Outcome:
-        """Just one call, with no check. Its `symptom` is all that the call did."""
+    def replay(self, program: Program, like: Outcome) -> Outcome:
+        """Just the case that `like` failed, with no check. Its `symptom` is all that it did."""
 
         def judge(run: Run, seed: int) -> Outcome:
-            function = run.prepare(run.namespace[call.name], call.arguments)
-            result = function(*call.arguments)
-            return run.failure(0, f"{result!r} {Contents([result, *call.arguments])!r}")
+            results: list[Any] = []
+            for name, is_method, arguments in like.script:
+                function = getattr(results[0], name) if is_method else run.namespace[name]
+                try:
+                    results.append(run.prepare(function, arguments)(*arguments))
+                except Exception as error:
+                    if not is_method or len(results) == len(like.script) - 1:
+                        raise
+                    results.append(type(error))  # the check may have expected it
+            held = Contents([results, *(call.arguments for call in like.script)])
+            self.spend(2 * held.size)
+            return run.failure(0, repr(held))
 
-        needs = like.needs[like.calls - 1 :] or (3 * max(like.needs, default=100),)
-        return self.run(program, replace(like, calls=1, needs=needs), judge=judge)
+        most = max(like.needs[-len(like.script) - 1 :], default=100)
+        count = len(like.script)
+        return self.run(program, replace(like, calls=count, needs=(most,) * count), judge=judge)
+
+    def keep(self, program: Program) -> None:
+        """This version will be edited many times, so whatever it shares is prepared just once."""
+        self.meter.forget()
+        for definition in program:
+            self._codes[definition.tree] = compiled(definition, self.meter.metered(definition.tree))
+        self.meter.remember()
 
     def _code(self, definition: Definition) -> CodeType:
         tree = definition.tree
-        if tree not in self._codes:
+        if tree in self._codes:
+            return self._codes[tree]
+        if self._latest is None or self._latest[0] is not tree:
             self.spend(_PER_LINE * ((tree.end_lineno or 0) - tree.lineno + 10))
-            self._codes[tree] = compiled(definition, self.meter.metered(tree))
-        return self._codes[tree]
+            self.meter.forget()
+            self._latest = tree, compiled(definition, self.meter.metered(tree))
+        return self._latest[1]

@@ -4,15 +4,16 @@ import ast
 import builtins
 import difflib
 import inspect
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations as pairs
 from types import NoneType
 from typing import Any
 
 from cards.pairs import Pair
-from .edit import Edit, kind_at
-from .scope import Site, misfit, own_nodes
-from .trees import Change, Text, altered, ancestors, written
+from .edit import Edit
+from .scope import Site, misfit
+from .trees import Change, Text, altered, written
 from .values import family, fields_of
 
 Priced = Iterator[tuple[float, Change]]
@@ -39,6 +40,7 @@ _NEAR: dict[type, list[type]] = {
     ast.BitOr: [ast.BitAnd],
     ast.BitXor: [ast.Pow, ast.BitOr],
 }
+_ITERABLE = {list, tuple, range, set, Pair}
 _CONFUSED = [
     "min max", "any all sum", "floor ceil round int", "append extend add", "remove pop discard",
     "sorted reversed", "sort reverse", "list tuple set frozenset sorted", "keys values items",
@@ -48,7 +50,12 @@ _CONFUSED = [
 # For each family: the forms that a value is often missing, and their prices.
 _SEQUENCE = {"_0[0]": 3, "_0[1]": 3.5, "_0[-1]": 3.5, "_0[::-1]": 3, "_0[:]": 3.5, "_0[1:]": 3.5}
 _SEQUENCE |= {"_0[:-1]": 4, "len(_0)": 3, "sorted(_0)": 4, "tuple(_0)": 3.5, "list(_0)": 3.5}
-_SEQUENCE |= {"set(_0)": 4.5, "range(len(_0))": 4, "tuple(sorted(_0))": 4.5}
+_SEQUENCE |= {
+    "tuple(map(tuple, _0))": 3.5,
+    "set(_0)": 4.5,
+    "range(len(_0))": 4,
+    "tuple(sorted(_0))": 4.5,
+}
 _FORMS: dict[type, dict[str, float]] = {
     int: {"_0 + 1": 2.5, "_0 - 1": 2.5, "-_0": 5, "abs(_0)": 4, "int(_0)": 5, "range(_0)": 4},
     list: _SEQUENCE,
@@ -56,37 +63,83 @@ _FORMS: dict[type, dict[str, float]] = {
     str: {"int(_0)": 5},
     set: {"list(_0)": 3.5, "len(_0)": 3.5, "frozenset(_0)": 4, "tuple(sorted(_0))": 4.5},
     range: {"list(_0)": 4, "_0[::-1]": 4},
-    Pair: {"list(_0)": 4, "set(_0)": 4, "list_from(list(_0)[::-1])": 5, "list(_0)[-1]": 5},
+    Pair: {"list(_0)": 4, "set(_0)": 4, "list_from(list(_0)[::-1])": 5, "list(_0)[-1]": 5}
+    | {"list_from(item for part in _0 for item in part)": 3},
 }
 
 
-def expression_edits(site: Site) -> Iterator[Edit]:
-    parents, statement = site.unit.parents, site.statement
-    for node in list(own_nodes(statement))[1:]:
-        if not isinstance(node, ast.expr) or isinstance(node, ast.Starred | ast.Slice):
+def slips(site: Site) -> Iterator[Edit]:
+    """A wrong operator, number, field, function or order."""
+    yield from _edits(site, _own_changes, _is_value)
+    yield from _edits(site, _functions, _is_called)
+    yield from _edits(site, _targets, _is_target)
+    yield from _confused_throughout(site)
+
+
+def substitutions(site: Site) -> Iterator[Edit]:
+    return _edits(site, _replacements, _is_used)
+
+
+def additions(site: Site) -> Iterator[Edit]:
+    return _edits(site, _wrappings, _is_used)
+
+
+def clauses(site: Site) -> Iterator[Edit]:
+    return _edits(site, _conditions, _is_value)
+
+
+def combinations(site: Site) -> Iterator[Edit]:
+    return _edits(site, _joined, _is_used)
+
+
+def _edits(
+    site: Site,
+    changes: Callable[[Site, ast.expr], Priced],
+    suits: Callable[[ast.expr, ast.AST], bool],
+) -> Iterator[Edit]:
+    for node, kind in site.expressions:
+        if not suits(node, site.unit.parents[node]):
             continue
-        chain = list(ancestors(node, parents))
-        chain = chain[: chain.index(statement)]
-        part = chain[-1]
-        words = any(isinstance(each, ast.JoinedStr | ast.arg | ast.pattern) for each in chain)
-        if not words and part is not getattr(statement, "msg", None):
-            for price, change in _changes(site, node):
-                yield Edit(price, kind_at(statement, part), (node.lineno,), {node: change})
+        twins = site.twins_of(node)
+        lines = tuple(dict.fromkeys(each.lineno for each in [node, *twins]))[:3]
+        undefined = site.crashed and isinstance(node, ast.Name) and not site.unit.samples(node)
+        for price, change in changes(site, node):
+            yield Edit(price, kind, (node.lineno,), {node: change})
+            # The same slip is often made twice.
+            if twins and price < 4.5 and isinstance(change, Text) and change.holes in ((), (node,)):
+                same: dict[ast.AST, Change] = {
+                    each: Text(change.code, (each,)) for each in [node, *twins]
+                }
+                yield Edit(price + (0.2 if undefined else 1.5), kind, lines, same)
 
 
-def _changes(site: Site, node: ast.expr) -> Priced:
-    parent = site.unit.parents[node]
-    if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
-        yield from _targets(site, node)
-    elif isinstance(parent, ast.Call) and parent.func is node:
-        yield from _functions(site, node)
-    else:
-        yield from _own_changes(site, node)
-        if not isinstance(parent, ast.Expr):
-            yield from _replacements(site, node)
-            yield from _wrappings(site, node)
-        if _is_test(node, parent) or bool in site.unit.samples(node):
-            yield from _conditions(site, node, _is_test(node, parent))
+def _is_target(node: ast.expr, parent: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+
+
+def _is_called(node: ast.expr, parent: ast.AST) -> bool:
+    return isinstance(parent, ast.Call) and parent.func is node
+
+
+def _is_value(node: ast.expr, parent: ast.AST) -> bool:
+    return not _is_target(node, parent) and not _is_called(node, parent)
+
+
+def _is_used(node: ast.expr, parent: ast.AST) -> bool:
+    return _is_value(node, parent) and not isinstance(parent, ast.Expr)
+
+
+def _confused_throughout(site: Site) -> Iterator[Edit]:
+    """Two names that have changed places, all through a statement and its body."""
+    nodes = [n for n in ast.walk(site.statement) if isinstance(n, ast.Name) and _is_value(n, n)]
+    first = [node for node, _ in site.expressions if isinstance(node, ast.Name)]
+    for a, b in pairs(first[:8], 2):
+        alike = site.unit.samples(a).keys() == site.unit.samples(b).keys()
+        related = any({a.id, b.id} <= set(group.split()) for group in _CONFUSED)
+        if a.id != b.id and alike and (related or a.id in site.names):
+            other = {a.id: b.id, b.id: a.id}
+            same: dict[ast.AST, Change] = {n: Text(other[n.id]) for n in nodes if n.id in other}
+            yield Edit(3.3, dict(site.expressions)[a], (a.lineno,), same)
 
 
 def _is_test(node: ast.expr, parent: ast.AST) -> bool:
@@ -118,6 +171,10 @@ def _own_changes(site: Site, node: ast.expr) -> Priced:
             if isinstance(left, ast.BinOp):
                 inner = altered(node, left=left.right)
                 yield 2.5, altered(left, right=inner)
+            if isinstance(op, ast.Mult) and isinstance(left, ast.List) and left.elts:
+                yield 2, Text("[_0 for _ in range(_1)]", (left.elts[0], right))
+            if isinstance(op, ast.Mod):
+                yield 3.5, Text("(_0 - 1) % _1 + 1", (left, right))
             if Pair in site.unit.samples(left):
                 yield 2, Text("append(_0, _1)", (left, right))
         case ast.BoolOp(op=op, values=values):
@@ -126,7 +183,7 @@ def _own_changes(site: Site, node: ast.expr) -> Priced:
             yield 3, altered(node, values=values[::-1])
             holes = (f"_{n}" for n in range(len(values)))
             yield 3 - site.crashed, Text((" & " if both else " | ").join(holes), tuple(values))
-            for rest in combinations(values, len(values) - 1):
+            for rest in pairs(values, len(values) - 1):
                 yield 2.5, altered(node, values=list(rest)) if rest[1:] else rest[0]
         case ast.UnaryOp(operand=operand):
             yield 2, operand
@@ -145,6 +202,8 @@ def _own_changes(site: Site, node: ast.expr) -> Priced:
             yield 2.5, owner
             yield from _slices(node, index) if isinstance(index, ast.Slice) else ()
             yield from ((3, Text(f"_0[{at}]", (owner,))) for at in (0, -1))
+            if site.crashed:
+                yield 2, Text("_0(_1)", (owner, index))
         case ast.Call():
             yield from _calls(site, node)
         case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
@@ -153,6 +212,8 @@ def _own_changes(site: Site, node: ast.expr) -> Priced:
             yield from ((3, item) for item in items[:1] if not items[1:])
             other = ast.Tuple if isinstance(node, ast.List) else ast.List
             yield 3, ast.copy_location(other(items, ast.Load()), node)
+            for form in _parts_of(site, items[0]) if items[1:] else ():
+                yield 2.5, altered(node, elts=[written(form, each, [each]) for each in items])
             if 0 < len(items) < 4:
                 for term in site.terms:
                     more = [*items, written(term.text, node)] if term.price < 1.3 else None
@@ -162,7 +223,7 @@ def _own_changes(site: Site, node: ast.expr) -> Priced:
         case ast.GeneratorExp():
             yield 3, Text("list(_0)", (node,))
         case ast.Lambda(args=arguments) if not arguments.defaults:
-            for name in site.names.keys() - {each.arg for each in arguments.args}:
+            for name in sorted(site.names.keys() - {each.arg for each in arguments.args}):
                 listed = ", ".join([*(each.arg for each in arguments.args), f"{name}={name}"])
                 yield 4, Text(f"lambda {listed}: _0", (node.body,))
     if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp):
@@ -234,7 +295,10 @@ def _calls(site: Site, node: ast.Call) -> Priced:
     if name == "range" and len(arguments) == 2:
         yield 3, Text("range(_0, _1, -1)", tuple(arguments))
         yield 3, Text("range(_0 - 1, _1 - 1)", tuple(arguments))
-    if name == "enumerate":
+    match arguments:
+        case [ast.Compare(left=left) as test]:
+            yield 2, altered(test, left=altered(node, args=[left]))
+    if name == "enumerate" and arguments:
         yield 3, Text("enumerate(_0, 1)", (arguments[0],))
     if len(arguments) == 1 and site.crashed:
         yield 3, Text("_0[_1]", (node.func, arguments[0]))
@@ -250,10 +314,9 @@ def _calls(site: Site, node: ast.Call) -> Priced:
 def _has_room(functions: dict[type, Any], given: int) -> bool:
     """Whether a function of the course's or the student's has a parameter left to its default."""
     for function in functions.values():
-        inner = function.__init__ if inspect.isclass(function) else function
-        if code := getattr(inner, "__code__", None):
-            bound = inspect.isclass(function) or inspect.ismethod(function)
-            return bool(code.co_argcount - bound > given)
+        if getattr(function, "__module__", "builtins") not in ("builtins", None):
+            with suppress(TypeError, ValueError):
+                return len(inspect.signature(function).parameters) > given
     return False
 
 
@@ -288,10 +351,18 @@ def _replacements(site: Site, node: ast.expr) -> Priced:
     parent = site.unit.parents[node]
     whole = isinstance(parent, ast.Return | ast.Assign | ast.For)
     siblings = set(map(site.unit.text, parent.args)) if isinstance(parent, ast.Call) else set()
+    receiver = getattr(getattr(parent, "func", None), "value", None)
+    holder = site.unit.text(receiver) if receiver else ""  # a list inside itself would be endless
     for term in [*site.terms, *site.constants()]:
         odd = misfit(samples, term.samples)
         odd = min(odd, 1.5) if whole or site.crashed else odd
-        if term.text != text and odd < 3 and not (Pair in samples and term.text in siblings):
+        odd = 0 if term.text.lower() == text.lower() else odd
+        odd = 0 if isinstance(parent, ast.For) and term.samples.keys() & _ITERABLE else odd
+        if (
+            term.text not in (text, holder)
+            and odd < 3
+            and not (Pair in samples and term.text in siblings)
+        ):
             yield base + term.price + odd - 0.5 * whole, Text(term.text)
 
 
@@ -315,18 +386,35 @@ def _wrappings(site: Site, node: ast.expr) -> Priced:
         elif isinstance(value, Iterator):
             yield from ((2.5, Text(f"{to}(_0)", (node,))) for to in ("list", "tuple", "all", "any"))
         elif kind is not NoneType:
-            yield from _joined(site, node, kind, 1.5 * relief)
+            yield from _handed_on(site, node, kind, 1.5 * relief)
 
 
-def _joined(site: Site, node: ast.expr, kind: type, odd: float) -> Priced:
-    """The expression put into a container, given to a function, or combined with a term."""
+def _handed_on(site: Site, node: ast.expr, kind: type, odd: float) -> Priced:
+    """The expression put into a container, or given to a function."""
     yield from ((3.2 + odd, Text(form, (node,))) for form in ("[_0]", "(_0,)"))
     for name, tool in site.unit.tools.items():
         wrapper = name in ("make_list", "Node") or getattr(tool, "__module__", "") == "__main__"
         yield from [(3.5 + odd, Text(f"{name}(_0)", (node,)))] if wrapper else ()
+    for name, samples in site.names.items():
+        for owner in samples.values():
+            for method in _converters(owner, kind):
+                yield 2.5 + odd, Text(f"{name}.{method}(_0)", (node,))
+
+
+def _joined(site: Site, node: ast.expr) -> Priced:
+    """The expression combined with a term."""
+    kind = next((each for each in site.unit.samples(node) if each is not NoneType), NoneType)
+    if isinstance(node, ast.Constant):
+        for term in site.terms if kind is int else ():
+            for step in ("- 1", "+ 1") if int in term.samples else ():
+                yield 3.3 + term.price, Text(f"{term.text} {step}")
+        return
+    whole = isinstance(site.unit.parents[node], ast.Return | ast.Assign)
     for term in site.terms:
         if term.text == site.unit.text(node):
             continue
+        if whole and kind in (tuple, frozenset):
+            yield 4 + term.price, Text(f"(_0, {term.text})", (node,))
         if kind is int and int in term.samples:
             for sign in "+", "-", "%", "*", "//":
                 yield 4.7 + term.price + (sign in "*//"), Text(f"_0 {sign} ({term.text})", (node,))
@@ -334,12 +422,8 @@ def _joined(site: Site, node: ast.expr, kind: type, odd: float) -> Priced:
             form = "append({}, {})" if kind is Pair else "{} & {}" if kind is set else "{} + {}"
             for pair in ("_0", term.text), (term.text, "_0"):
                 yield 4.5 + term.price, Text(form.format(*pair), (node,))
-        elif kind is int and list in term.samples:
-            yield 4 + odd + term.price, Text(f"{term.text}[_0]", (node,))
-    for name, samples in site.names.items():
-        for owner in samples.values():
-            for method in _converters(owner, kind):
-                yield 2.5 + odd, Text(f"{name}.{method}(_0)", (node,))
+        elif kind is int and term.samples.keys() & {list, tuple}:
+            yield 4.5 + term.price, Text(f"{term.text}[_0]", (node,))
     if kind is int:
         yield from ((5, Text(form, (node,))) for form in ("_0 ** 2", "2 * _0", "_0 // 2"))
         for term in site.terms:
@@ -356,21 +440,29 @@ def _converters(owner: object, kind: type) -> Iterator[str]:
                 yield name
 
 
-def _conditions(site: Site, node: ast.expr, is_test: bool) -> Priced:
+def _conditions(site: Site, node: ast.expr) -> Priced:
+    is_test = _is_test(node, site.unit.parents[node])
+    if not is_test and bool not in site.unit.samples(node):
+        return
     if not isinstance(node, ast.Compare | ast.Constant):
         yield 2.5, Text("not _0", (node,))
     if isinstance(site.unit.parents[node], ast.BoolOp | ast.UnaryOp):
         return
     extra = 0 if is_test or isinstance(site.unit.parents[node], ast.Return | ast.Lambda) else 2
-    for fact, price in site.conditions():
+    for price, fact in site.conditions:
         for form in f"not ({fact}) and _0", f"{fact} or _0":
             yield 3.3 + extra + price, Text(form, (node,))
+        if isinstance(node, ast.Constant):
+            yield 3 + price, Text(f"not ({fact})" if node.value else fact)
         if is_test:
             yield from ((4.8 + price, Text(form)) for form in (fact, f"not ({fact})"))
     for term in site.terms:
         if bool in term.samples and term.price:
             for form in "_0 and {}", "_0 and not {}", "_0 or {}":
-                yield 4 + extra + term.price, Text(form.format(term.text), (node,))
+                yield 3.5 + extra + term.price, Text(form.format(term.text), (node,))
+        elif Pair in term.samples and term.price:
+            for form in "_0 and bool({})", "_0 and not {}":
+                yield 3.5 + extra + term.price, Text(form.format(term.text), (node,))
 
 
 def _filters(site: Site, node: Any) -> Priced:
@@ -384,7 +476,9 @@ def _filters(site: Site, node: Any) -> Priced:
         tests = {name: 3.0}
         for term in site.terms:
             if term.text != name and not misfit(site.names.get(name, {}), term.samples):
-                tests[f"{name} != {term.text}"] = 4 + term.price
+                tests[f"{name} != {term.text}"] = 3.5 + term.price
+            elif term.samples.keys() & _ITERABLE:
+                tests[f"{name} in {term.text}"] = 3.5 + term.price
         yield from ((p, with_tests([written(t, node), *last.ifs])) for t, p in tests.items())
 
 
@@ -398,12 +492,8 @@ def _targets(site: Site, node: ast.expr) -> Priced:
     if not isinstance(site.statement, ast.Assign | ast.AugAssign):
         return
     value = site.unit.samples(site.statement.value)
-    for term in site.terms:
-        if (
-            term.text != site.unit.text(node)
-            and not term.text.endswith(")")
-            and " " not in term.text
-        ):
+    for term in site.places:
+        if term.text != site.unit.text(node):
             odd = misfit(value, term.samples)
             yield from [(2.7 + term.price + odd, Text(term.text))] if odd < 3 else ()
     if isinstance(node, ast.Name) and "self" in site.names:
@@ -411,7 +501,7 @@ def _targets(site: Site, node: ast.expr) -> Priced:
 
 
 def _swaps(items: list[Any]) -> Iterator[list[Any]]:
-    for a, b in combinations(range(len(items) if len(items) <= 5 else 0), 2):
+    for a, b in pairs(range(len(items) if len(items) <= 5 else 0), 2):
         yield [items[{a: b, b: a}.get(n, n)] for n in range(len(items))]
 
 

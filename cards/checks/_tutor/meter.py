@@ -9,13 +9,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cards.guard import TooLong
+from cards.pairs import Pair, cdr
 from .trees import LOOPS, SHARED, altered, located, mapped
 
 _TICK, _SIZED, _GROWN = "__tick__", "__sized__", "__grown__"
 _ENDLESS = {"range", "count", "cycle", "repeat", "product", "permutations", "combinations"}
 _LARGEST = 100_000  # items in a list, or bits in a number
 # What one call of a library function costs, by the start of its module's name.
-_PRICES = {"cards.checks": 40, "cards.yukon.referee": 40, "cards.yukon.players": 50_000}
+_PRICES = {"cards.checks.trick_proof": 8, "cards.checks.black_hole_search": 12, "cards.checks": 40}
+_PRICES |= {"cards.yukon.referee": 40, "cards.yukon.players": 200_000}
 _PRICES |= {"cards.yukon.game": 5000, "cards.yukon.notation": 60, "cpmpy": 30, "cards": 2}
 
 
@@ -29,6 +31,7 @@ class Meter:
         self.tools = {_TICK: self.tick, _SIZED: self._sized, _GROWN: self._grown}
         self._outside = outside
         self._done: dict[ast.AST, ast.AST] = {}
+        self._kept = 0, 0
         self._weights: dict[ast.AST, float] = {}
 
     def tick(self, steps: int) -> bool:
@@ -36,6 +39,15 @@ class Meter:
         if self.steps > self.limit:
             raise OutOfSteps
         return True
+
+    def forget(self) -> None:
+        """Drop what was worked out since `remember`, for trees that will not be seen again."""
+        for memo, size in zip((self._done, self._weights), self._kept, strict=True):
+            while len(memo) > size:
+                memo.popitem()
+
+    def remember(self) -> None:
+        self._kept = len(self._done), len(self._weights)
 
     def metered(self, node: Any) -> Any:
         """A copy that ticks in every function and loop, and cannot build anything huge."""
@@ -70,6 +82,8 @@ class Meter:
             case ast.Call(func=ast.Attribute(attr="extend"), args=[items]):
                 plain = not isinstance(items, ast.Starred)
                 return altered(new, args=[_call(_SIZED, new, items)]) if plain else new
+            case ast.Call(func=ast.Name(id="append" | "list_from")):
+                return _call(_SIZED, new, new)
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _ENDLESS:
                 return _call(_SIZED, new, new)
         return new
@@ -102,6 +116,12 @@ class Meter:
             size = value.bit_length() * 20
         elif kind in (list, tuple, str, range):
             size = len(value[: _LARGEST * 100])
+        elif kind is Pair:
+            rest, length = value, 0
+            while type(rest) is Pair:
+                rest, length = cdr(rest), length + 1
+            self.tick(length)
+            return value
         elif kind.__module__ == "itertools":
             return self._ticking(value)
         else:

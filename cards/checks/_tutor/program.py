@@ -7,6 +7,7 @@ import inspect
 import linecache
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType, ModuleType
@@ -70,7 +71,8 @@ class Answer:
     ) -> None:
         self.outside: Namespace = {**namespace, **lent}
         self.shared: Namespace = {}  # modules, and the library's functions and classes
-        self._own, self._lent, self._data = namespace, lent, dict[str, object]()
+        self.lent = lent
+        self._own, self._data = namespace, dict[str, object]()
         self._cells: dict[str, Cell] = {}
         self._found: dict[ast.stmt, Definition] = {}
         self._seen: set[str] = set()
@@ -100,7 +102,7 @@ class Answer:
             return
         self._seen.add(name)
         value = self.outside[name]
-        code = None if name in self._lent else self._code_in(value)
+        code = None if name in self.lent else self._code_in(value)
         if not code and (callable(value) or isinstance(value, ModuleType)):
             self.shared[name] = value
         elif definition := self._definition(name, code):
@@ -142,6 +144,30 @@ class Answer:
 
 
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
+
+
+def assigned_at(namespace: Namespace, name: str, item: int | None) -> Line | None:
+    """Where a value that is not code was typed. `item` picks one out of a list."""
+    typed = [file for file, entry in linecache.cache.items() if entry[1:2] == (None,)]
+    found = []
+    for file in reversed(typed):  # a notebook's cells, the latest first
+        lines = linecache.getlines(file)
+        if len(lines) <= MOST_LINES and any(name in line for line in lines):
+            cell = Cell(file, tuple(lines), blank_lines_above(file, namespace))
+            with suppress(Unavailable):
+                values = {
+                    n: s.value for s in cell.statements for n in _bound_by(s) if hasattr(s, "value")
+                }
+                found += [(cell, values)] if name in values else []
+    for cell, values in found:
+        node = values[name]
+        with suppress(ValueError, TypeError):  # it is more than a literal
+            if ast.literal_eval(node) != namespace[name]:
+                continue
+        if item is not None and isinstance(node, ast.List | ast.Tuple) and node.elts[item:]:
+            node = node.elts[item]
+        return Line(cell, values.get(getattr(node, "id", ""), node).lineno)
+    return None
 
 
 def compiled(definition: Definition, tree: ast.stmt | None = None) -> CodeType:

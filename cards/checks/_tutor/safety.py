@@ -51,7 +51,7 @@ def silencers(answer: Answer) -> dict[str, object]:
     showing = [name for name, value in answer.shared.items() if _shows(value)]
     nothing = _Nothing()
     hidden = dict.fromkeys(showing, nothing)
-    return {**hidden, "__builtins__": {**vars(builtins), "display": nothing}}
+    return {**hidden, "__builtins__": {**vars(builtins), "display": nothing, "print": nothing}}
 
 
 @contextmanager

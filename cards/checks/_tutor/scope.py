@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import product
@@ -9,12 +10,14 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from cards.pairs import NIL, Pair
+from .edit import Kind, kind_at
 from .survey import Samples, Survey
-from .trees import LOOPS, ancestors, parents_in
-from .values import family, fields_of
+from .trees import LOOPS, ancestors, blocks_of, parents_in
+from .values import family, fields_of, is_settable
 
 # These are pure and quick, so the way to learn whether one suits a value is to call it.
 SELECTORS = ("cards.pairs", "cards.yukon.boards")
+_CLOSED = ast.stmt, ast.excepthandler, ast.match_case, ast.JoinedStr, ast.arg
 _PHRASES = ast.Attribute, ast.Subscript, ast.Call, ast.BinOp
 
 
@@ -30,8 +33,9 @@ class Unit:
     def __init__(self, tree: ast.stmt, survey: Survey, tools: Mapping[str, Any]) -> None:
         self.tree, self.survey, self.tools = tree, survey, tools
         self.parents = parents_in(tree)
-        self.text: Callable[[ast.AST], str] = cache(ast.unparse)
+        self.text = _text
         self.phrases: Callable[[ast.AST], list[tuple[Term, set[str]]]] = cache(self._phrases)
+        self.alike: Callable[[ast.AST], dict[str, list[ast.expr]]] = cache(self._alike)
         self._tried: dict[object, Samples] = {}
 
     def samples(self, node: ast.AST) -> Samples:
@@ -57,6 +61,15 @@ class Unit:
         found = {n: f for n, f in self.tools.items() if inspect.isfunction(f)}
         own = {n: f for n, f in found.items() if f.__module__ in SELECTORS and n != "opening_board"}
         return {n: f.__code__.co_argcount - len(f.__defaults__ or ()) for n, f in own.items()}
+
+    def _alike(self, function: ast.AST) -> dict[str, list[ast.expr]]:
+        """The function's short expressions, by their text."""
+        found = defaultdict(list)
+        for node in ast.walk(function):
+            short = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Constant)
+            if short and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+                found[self.text(node)].append(node)
+        return found  # type: ignore[return-value]
 
     def _phrases(self, function: ast.AST) -> list[tuple[Term, set[str]]]:
         """The student's own short expressions, each with the variables that it needs."""
@@ -102,6 +115,10 @@ class Site:
             local = isinstance(node, ast.Name) and node.id in variables_in(self.function)
             if local and (samples := self.unit.samples(node)):
                 found.setdefault(node.id, samples)  # type: ignore[attr-defined]
+            if isinstance(node, ast.arg) and not any(
+                self.unit.samples(n) for n in _uses(node, self.statement)
+            ):
+                found.setdefault(node.arg, {})
         return found
 
     @cached_property
@@ -124,10 +141,23 @@ class Site:
                 yield Term(f"len({name})", 1, {int: 1})
                 for index in 0, -1:
                     yield Term(f"{name}[{index}]", 2, self.unit.result(f"_0[{index}]", value))
+            if type(value).__module__.startswith("cards.") and not is_settable(value):
+                for key, held in list(fields_of(value).items())[:3]:
+                    inner = list(fields_of(held).items())[:2]
+                    yield from (Term(f"{name}.{key}.{k}", 1.8, {family(v): v}) for k, v in inner)
+            if inspect.isfunction(value) and value.__code__.co_argcount == 1:
+                others = (other for other, each in values if not callable(each))
+                yield from (Term(f"{name}({other})", 1, {object: None}) for other in others)
         wholes = [(n, v) for n, v in values if type(v).__module__.startswith("cards.")]
         keys = [(n, v) for n, v in values if type(v) in (int, str)]
         for function, count in self.unit.selectors.items():
-            if count <= 2 and function not in ("cons", "make_list", "is_pair", "list_from"):
+            if 0 < count <= 2 and function not in (
+                "cons",
+                "make_list",
+                "list_from",
+                "cadr",
+                "cddr",
+            ):
                 for given in product(wholes, *[keys] * (count - 1)):
                     texts, arguments = zip(*given, strict=True)
                     form = f"{function}({', '.join(f'_{n}' for n in range(count))})"
@@ -141,17 +171,63 @@ class Site:
             if not callable(value):
                 yield Term(name, 0.5, {family(value): value})
 
-    def conditions(self) -> Iterator[tuple[str, float]]:
+    @cached_property
+    def conditions(self) -> list[tuple[float, str]]:
         """What was true here in the failing case, cheapest if it never was in a passing one."""
+        found = []
         for fact in self.visits.facts_failing:
-            simple = fact.startswith("not ") or fact.endswith((" is None", " == 0"))
+            simple = fact.startswith("not ") or fact.endswith((" is None", " == 0", "FOUNDATION"))
             usual = fact in self.visits.facts_passing
-            yield fact, (0 if simple else 1) + 0.3 * fact.count(".") + 2 * usual
+            found.append(((0 if simple else 1) + 0.3 * fact.count(".") + 2 * usual, fact))
+        return sorted(found, key=lambda each: each[0])[:20]
+
+    @cached_property
+    def places(self) -> list[Term]:
+        """What can be assigned to: a variable, a pointer, or a field of the student's object."""
+
+        def is_place(term: Term) -> bool:
+            owner, _, field = term.text.rpartition(".")
+            settable = any(map(is_settable, self.names.get(owner, {}).values()))
+            pointer = all(held is None or is_settable(held) for held in term.samples.values())
+            return field.isidentifier() and (
+                not owner or (settable and (pointer or owner == "self"))
+            )
+
+        return list(filter(is_place, self.terms))
+
+    @cached_property
+    def expressions(self) -> list[tuple[ast.expr, Kind]]:
+        """Those that could matter: not an annotation, a message or the inside of an f-string."""
+        found = []
+        for part in ast.iter_child_nodes(self.statement):
+            waiting = [] if part is getattr(self.statement, "msg", None) else [part]
+            for node in waiting:
+                if isinstance(node, ast.expr) and not isinstance(node, ast.Starred | ast.Slice):
+                    found.append((node, kind_at(self.statement, part)))
+                if not isinstance(node, _CLOSED):
+                    waiting += ast.iter_child_nodes(node)
+        return found
+
+    def twins_of(self, node: ast.expr) -> list[ast.expr]:
+        """The same expression again, if this is the first and the rest come soon after."""
+        same = self.unit.alike(self.function).get(self.unit.text(node), [])
+        later = [each for each in same if 0 <= each.lineno - node.lineno <= 4 and each is not node]
+        return later if node in same and 0 < len(later) <= 3 else []
+
+    @cached_property
+    def block(self) -> list[ast.stmt]:
+        blocks = blocks_of(self.unit.parents[self.statement])
+        return next(block for block in blocks if self.statement in block)
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """Where each statement of the function begins."""
+        return sorted({n.lineno for n in ast.walk(self.function) if isinstance(n, ast.stmt)})
 
 
 def misfit(a: Samples, b: Samples) -> float:
     """What it costs to put a value like `b` where one like `a` was."""
-    if not a or not b:
+    if not a or not b or object in b:
         return 1
     if (a.keys() & b.keys()) - _NONE or a.keys() == b.keys():
         return 0
@@ -159,6 +235,10 @@ def misfit(a: Samples, b: Samples) -> float:
         pointer = any(fields_of(value) for value in [*a.values(), *b.values()])
         return 0.4 if pointer or NoneType in a.keys() & b.keys() else 1.5
     return 1.5 if {*a, *b} <= {list, tuple, range, set, Pair} else 3
+
+
+def _uses(parameter: ast.arg, statement: ast.AST) -> Iterator[ast.AST]:
+    return (node for node in own_nodes(statement) if getattr(node, "id", "") == parameter.arg)
 
 
 def own_nodes(statement: ast.AST) -> Iterator[ast.AST]:
@@ -177,6 +257,11 @@ def variables_in(function: ast.AST) -> set[str]:
 
 def stored_in(nodes: Iterable[ast.AST]) -> set[str]:
     return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
+
+@lru_cache(4096)
+def _text(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
 @cache

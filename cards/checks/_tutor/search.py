@@ -1,30 +1,32 @@
 """Looks for the likeliest few edits that make an answer pass its check."""
 
-import ast
 import heapq
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
 from .bench import Bench, Outcome
+from .catalogue import Family, families_in
 from .edit import Edit, Kind
-from .expression_edits import expression_edits
 from .meter import OutOfSteps
 from .program import Line, Program
-from .scope import Site, Unit
-from .statement_edits import statement_edits
+from .scope import Unit
 from .survey import Survey
 from .trees import changed
 
 MOST_EDITS = MOST_LINES = 3
-_PER_EDIT = 5  # steps, for thinking of one
-_DEAREST = 9.5  # an edit that costs more is not worth keeping
-_RIVALS = 1.5  # how much dearer than the first repair another may be, and still be named
-_WORTH_SCREENING = 1500  # steps; a check that fails sooner is as quick as its failing case
+_PER_EDIT, _PER_FAMILY = 6, 60  # steps, for thinking of them
+_DEAREST = 9  # an edit that costs more is not worth keeping
+_LIKELY = 4.5
+_ALIKE = 3  # versions that fail in the same way, and are each followed up
+_RIVALS = 2.5  # how much dearer than the first repair another may be, and still be named
+_WORTH_SCREENING = 1200  # steps; a check that fails sooner is as quick as its failing case
+_NOT_PYTHON = SyntaxError, ValueError, TypeError  # such as a `break` moved out of its loop
 
 
-class Step(NamedTuple):
+class _Step(NamedTuple):
     """An edit, and the definition that it is made in."""
 
     edit: Edit
@@ -47,19 +49,22 @@ class _Lead:
     program: Program
     outcome: Outcome
     price: float = 0
-    steps: tuple[Step, ...] = ()
+    steps: tuple[_Step, ...] = ()
     alone: Outcome | None = None  # of its failing case, run by itself
-    seen: set[object] = field(default_factory=set)
 
 
-class _Entry(NamedTuple):
-    """With no `step`, the lead's edits are still to be listed."""
+class _Unlisted(NamedTuple):
+    family: Family
+    unit: Unit
+    at: int
 
-    price: float
-    order: int
-    lead: _Lead
-    step: Step | None = None
-    screened: Program | None = None
+
+class _Screened(NamedTuple):
+    step: _Step
+    program: Program
+
+
+_Work = _Unlisted | _Step | _Screened | None  # None stands for surveying the lead
 
 
 class Search:
@@ -69,115 +74,146 @@ class Search:
         self.repairs: list[Repair] = []
         self._bench, self._tools = bench, tools
         self._start = _Lead(bench.answer.program, outcome)
+        self._leads: list[_Lead] = []
         self._order = count()
-        self._waiting = [_Entry(0, -1, self._start)]
-        self._behaviours = {outcome.behaviour}
+        self._waiting: list[tuple[float, int, _Lead, _Work]] = [(0, -1, self._start, None)]
+        self._behaviours = Counter({outcome.behaviour: _ALIKE})
+        self._named: set[Line] = set()
         self._ceiling = float("inf")
 
     def run(self) -> None:
-        while self._waiting and self._bench.left > 0 and len(self._named()) < MOST_LINES:
-            entry = heapq.heappop(self._waiting)
-            if entry.price > self._ceiling:
+        while self._waiting and self._bench.left > 0 and len(self._named) < MOST_LINES:
+            price, _, lead, work = heapq.heappop(self._waiting)
+            if price > self._ceiling:
                 return
-            if entry.step is None:
-                if not self.repairs:
-                    self._expand(entry.lead)
-            elif self._is_wanted(entry.lead, entry.step):
-                self._try(entry, entry.step)
+            if self.repairs and lead.steps:  # only another single edit could now be news
+                continue
+            match work:
+                case None:
+                    self._survey(lead)
+                case _Unlisted():
+                    self._list(lead, work)
+                case _Screened(step, program) if self._is_news(step):
+                    self._try(price, lead, step, program)
+                case _Step() if self._is_news(work):
+                    self._screen(price, lead, work)
 
-    def _named(self) -> set[Line]:
-        return {line for repair in self.repairs for place in repair.places for line in place}
+    def partial_repairs(self) -> list[Repair]:
+        """Likely edits that get past the failing case, those that get furthest first."""
+        likely = [lead for lead in self._leads if lead.price <= _LIKELY and not lead.outcome.error]
+        likely.sort(key=lambda lead: lead.price)
+        likely.sort(key=lambda lead: lead.outcome.progress, reverse=True)
+        return [self._repair(lead.steps) for lead in likely]
 
-    def _is_wanted(self, lead: _Lead, step: Step) -> bool:
-        """Once there is a repair, only another single edit on another line is news."""
-        if not self.repairs:
-            return True
-        return not lead.steps and not self._named() & set(self._lines(step))
+    def _push(self, price: float, lead: _Lead, work: _Work) -> None:
+        heapq.heappush(self._waiting, (price, next(self._order), lead, work))
 
-    def _expand(self, lead: _Lead) -> None:
-        bench = self._bench
-        survey = Survey(bench, lead.program, lead.outcome)
-        if lead.outcome.last and lead.outcome.steps > _WORTH_SCREENING:
-            given = lead.outcome.last.arguments
-            if not any(map(callable, given)):
-                lead.alone = bench.replay(lead.program, lead.outcome.last, lead.outcome)
-        touched = {line for step in lead.steps for line in self._lines(step)}
+    def _is_news(self, step: _Step) -> bool:
+        return not self._named or not self._named >= set(self._lines(step))
+
+    def _survey(self, lead: _Lead) -> None:
+        bench, outcome = self._bench, lead.outcome
+        bench.keep(lead.program)
+        survey = Survey(bench, lead.program, outcome)
+        if outcome.script and outcome.steps > _WORTH_SCREENING:
+            lead.alone = bench.replay(lead.program, outcome)
         for at, definition in enumerate(lead.program):
             unit = Unit(definition.tree, survey, self._tools)
-            elsewhere = 2 * (definition.cell not in bench.answer.cells)
-            for edit in _edits_in(unit):
-                bench.spend(_PER_EDIT)
-                step = Step(edit, unit, at)
-                again = 0.5 * bool(touched and touched & set(self._lines(step)))
-                if edit.price <= _DEAREST:
-                    price = lead.price + edit.price + elsewhere - again
-                    self._waiting.append(_Entry(price, next(self._order), lead, step))
-        heapq.heapify(self._waiting)
+            elsewhere = 2.5 * (definition.cell not in bench.answer.cells)
+            touched = {line for step in lead.steps if step.at == at for line in step.edit.lines}
+            for family in families_in(unit, elsewhere, touched):
+                self._push(
+                    lead.price + family.doubt + family.floor, lead, _Unlisted(family, unit, at)
+                )
 
-    def _try(self, entry: _Entry, step: Step) -> None:
-        lead, bench = entry.lead, self._bench
-        try:
-            program = entry.screened or _edited(lead.program, step)
-            if not entry.screened and (delay := self._delay(lead, program)):
-                later = entry._replace(price=entry.price + delay, screened=program)
-                heapq.heappush(self._waiting, later)
-                return
-            outcome = bench.run(program, lead.outcome)
-        except (SyntaxError, ValueError, TypeError):  # such as a `break` moved out of its loop
-            return
-        steps = (*lead.steps, step)
-        if outcome.passed:
-            self._confirm(program, outcome, steps, entry.price)
-        elif outcome.behaviour not in self._behaviours and len(steps) < MOST_EDITS:
-            self._behaviours.add(outcome.behaviour)
-            if (promise := _promise(lead.outcome, outcome)) is not None:
-                price = lead.price + promise[0] * step.edit.price + promise[1]
-                better = _Lead(program, outcome, price, steps)
-                entry = _Entry(max(price + 2, entry.price), next(self._order), better)
-                heapq.heappush(self._waiting, entry)
+    def _list(self, lead: _Lead, unlisted: _Unlisted) -> None:
+        family, unit, at = unlisted
+        edits = list(family.edits())
+        self._bench.spend(_PER_FAMILY + _PER_EDIT * len(edits))
+        for edit in edits:
+            if edit.price <= _DEAREST:
+                self._push(lead.price + family.doubt + edit.price, lead, _Step(edit, unit, at))
 
-    def _delay(self, lead: _Lead, program: Program) -> float:
+    def _screen(self, price: float, lead: _Lead, step: _Step) -> None:
         """An edit that does not change the failing case, or makes it crash, can wait."""
-        if lead.alone is None or lead.outcome.last is None:
-            return 0
-        alone = self._bench.replay(program, lead.outcome.last, lead.outcome)
-        if alone.behaviour == lead.alone.behaviour:
-            return 4
-        return 0 if not alone.error else 1.5 if lead.alone.error else 3
+        try:
+            program = _edited(lead.program, step)
+            alone = lead.alone and self._bench.replay(program, lead.outcome)
+        except _NOT_PYTHON:
+            return
+        delay = 0.0
+        if alone and lead.alone and alone.behaviour == lead.alone.behaviour:
+            delay = 4
+        elif alone and lead.alone and alone.error and not lead.outcome.wants_error:
+            delay = 2 if lead.alone.error else 4
+        if delay:
+            self._push(price + delay, lead, _Screened(step, program))
+        else:
+            self._try(price, lead, step, program)
+
+    def _try(self, price: float, lead: _Lead, step: _Step, program: Program) -> None:
+        try:
+            outcome = self._bench.run(program, lead.outcome)
+        except _NOT_PYTHON:
+            return
+        far = outcome.calls > lead.outcome.calls + 3
+        if far and outcome.error is OutOfSteps and outcome.progress not in self._behaviours:
+            self._behaviours[outcome.progress] = 1  # a large case, perhaps, and no endless loop
+            outcome = self._bench.run(program)
+        steps = (*lead.steps, step)
+        special = step.edit.kind is Kind.MISSING_CASE  # which gets past any one case, right or not
+        if outcome.passed:
+            self._confirm(program, outcome, steps, price)
+        elif (promise := _promise(lead.outcome, outcome)) is not None:
+            better = _Lead(
+                program,
+                outcome,
+                lead.price + promise[0] * step.edit.price + promise[1] + special,
+                steps,
+            )
+            self._leads += [better] if outcome.progress > lead.outcome.progress else []
+            alike = self._behaviours[outcome.behaviour]
+            if alike < (_ALIKE if step.edit.price <= 2.5 else 1) and len(steps) < MOST_EDITS:
+                self._behaviours[outcome.behaviour] += 1
+                better.price += 0.4 * alike + 0.7 * len(lead.steps)
+                self._push(max(better.price + 2, price), better, None)
 
     def _confirm(
-        self, program: Program, outcome: Outcome, steps: tuple[Step, ...], price: float
+        self, program: Program, outcome: Outcome, steps: tuple[_Step, ...], price: float
     ) -> None:
         bench = self._bench
-        bench.budget += 2 * outcome.steps if bench.left < 2 * outcome.steps else 0
+        bench.budget += max(0, 2 * outcome.steps - bench.left) if not self.repairs else 0
         if not bench.run(program, seed=bench.seed + 1).passed:
             return
         if steps[1:] and self._is_enough(steps[-1]):
             steps = steps[-1:]
-        kinds, places = (s.edit.kind for s in steps), (self._lines(s) for s in steps)
-        self.repairs.append(Repair(tuple(kinds), tuple(places)))
+        self.repairs.append(repair := self._repair(steps))
+        self._named.update(*repair.places)
         if len(self.repairs) == 1:
             self._ceiling = price + _RIVALS if len(steps) == 1 else 0
-            bench.budget -= max(0, bench.left - bench.budget // 5)
+            bench.budget -= max(0, bench.left - bench.budget // 3)
 
-    def _is_enough(self, step: Step) -> bool:
+    def _is_enough(self, step: _Step) -> bool:
         """Whether the last of several edits would have done by itself."""
-        original = self._start.program
+        original, bench = self._start.program, self._bench
         unit = Unit(original[step.at].tree, step.unit.survey, self._tools)
         if not step.edit.changes.keys() <= unit.parents.keys():
             return False
         try:
             program = _edited(original, step._replace(unit=unit))
-            seeds = self._bench.seed, self._bench.seed + 1
-            return all(self._bench.run(program, seed=seed).passed for seed in seeds)
-        except (SyntaxError, ValueError, TypeError):
+            seeds = bench.seed, bench.seed + 1
+            return all(bench.run(program, self._start.outcome, seed=n).passed for n in seeds)
+        except _NOT_PYTHON:
             return False
 
-    def _lines(self, step: Step) -> tuple[Line, ...]:
+    def _repair(self, steps: tuple[_Step, ...]) -> Repair:
+        return Repair(tuple(step.edit.kind for step in steps), tuple(map(self._lines, steps)))
+
+    def _lines(self, step: _Step) -> tuple[Line, ...]:
         return tuple(Line(self._start.program[step.at].cell, n) for n in step.edit.lines)
 
 
-def _edited(program: Program, step: Step) -> Program:
+def _edited(program: Program, step: _Step) -> Program:
     tree = changed(step.unit.tree, step.edit.changes, step.unit.parents)
     return *program[: step.at], program[step.at]._replace(tree=tree), *program[step.at + 1 :]
 
@@ -189,47 +225,9 @@ def _promise(before: Outcome, after: Outcome) -> tuple[float, float] | None:
         return (0.4, 0.3) if far else (0.6, 0.7)
     if after.progress < before.progress or after.error is OutOfSteps:
         return None
-    if before.error and not after.error:
+    if not before.error:
+        return None if after.error else (1, 1.5)
+    if not after.error:
         return 0.7, 0.7
-    if before.error:
-        further = (
-            after.crashed_at[:1]
-            and before.crashed_at[:1]
-            and (after.crashed_at[0].number > before.crashed_at[0].number)
-        )
-        return (0.8, 0.7) if further else (1, 2)
-    return None if after.error else (1, 1.2)
-
-
-def _edits_in(unit: Unit) -> Iterator[Edit]:
-    """Every edit, priced by how suspicious its statement is."""
-    cases = unit.survey.outcome.case
-    for node in ast.walk(unit.tree):
-        if not isinstance(node, ast.stmt) or isinstance(node, ast.ClassDef):
-            continue
-        visits = unit.survey.visits.get(node)
-        in_function = any(isinstance(each, ast.FunctionDef) for each in list(_around(node, unit)))
-        if in_function and not visits:
-            continue
-        site = Site(unit, node)
-        doubt = 0.0
-        if visits and not visits.failing:
-            doubt = 3
-        elif visits and cases:
-            doubt = len(visits.cases) / cases - 0.7
-        doubt -= 0.8 * site.crashed
-        edits = [] if _only_speaks(node) else list(expression_edits(site))
-        edits += statement_edits(site) if in_function else []
-        yield from (edit._replace(price=edit.price + doubt) for edit in edits)
-
-
-def _around(node: ast.AST, unit: Unit) -> Iterator[ast.AST]:
-    while node in unit.parents:
-        yield (node := unit.parents[node])
-
-
-def _only_speaks(node: ast.stmt) -> bool:
-    match node:
-        case ast.Raise() | ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="print"))):
-            return True
-    return False
+    lines = [each.crashed_at[0].number for each in (before, after) if each.crashed_at]
+    return (0.8, 0.7) if lines[1:] and lines[1] > lines[0] else (1, 2)

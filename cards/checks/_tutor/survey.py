@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from cards.card import Card
+from cards.yukon import FOUNDATION
 from .bench import Bench, Judge, Outcome, Run
 from .program import Program
 from .trees import SHARED, located, mapped, written
@@ -126,6 +127,8 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
             yield f"{text} is None"
         elif is_empty(value) and not text.startswith("len("):
             yield f"{text} == 0" if type(value) is int else f"not {text}"
+        elif type(value) is str and value == FOUNDATION:
+            yield f"{text} == FOUNDATION"
         elif type(value) is int and value <= 1:
             yield f"{text} == {value}" if value > 0 else f"{text} < 0"
     for kind, texts in groups.items():

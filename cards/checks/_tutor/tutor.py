@@ -1,12 +1,21 @@
 """Examines one wrong answer. It finds out; the words are the kit's business."""
 
 import ast
+import gc
 import inspect
-from collections import defaultdict
+import traceback
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from types import FrameType
 from typing import Any
 
+from cards._support import traced
+from cards.card import Card
+from cards.linked import Node
+from cards.members import Member
+from cards.members.lists import ThreadedNode
 from cards.pairs import NIL
 from .bench import Bench, Function, Judge, Run
 from .program import Answer, Line, Unavailable
@@ -17,9 +26,11 @@ from .survey import watch
 from .traits import traits_of
 from .values import brief
 
-STEPS = 1_500_000  # for one search
+STEPS = 1_600_000  # for one search
 _TO_LOOK = 700_000  # steps, for each run that only observes
 _MOST_VALUES, _MOST_PHRASES = 4, 4
+_MANY = 12  # items in a container
+_MAKERS = Node.__init__.__code__, ThreadedNode.__init__.__code__
 
 
 class Tutor:
@@ -37,15 +48,50 @@ class Tutor:
         with self._bench(_TO_LOOK) as bench:
             self.shown = bench.run(answer.program, judge=as_shown)
 
-    def repairs(self, steps: int = STEPS) -> list[Repair]:
-        """The likeliest first."""
+    def search(self, steps: int) -> tuple[list[Repair], list[Repair]]:
+        """The repairs, and the changes that only get further. Each has the likeliest first."""
         with self._bench(steps) as bench:
             outcome = bench.run(self.answer.program)
             search = Search(bench, outcome, self._tools())
             with suppress(Unavailable):
                 if not outcome.passed:
                     search.run()
-        return search.repairs
+        return search.repairs, search.partial_repairs()
+
+    def makers_of_nodes(self) -> list[Line]:
+        """The answer's lines that put a card or a member in a new node, in the latest call to."""
+        cells = {cell.file: cell for cell in self.answer.cells}
+        found: dict[int, dict[Line, None]] = defaultdict(dict)
+
+        def on_call(number: int, frame: FrameType, event: str, _: object) -> None:
+            held = [value for value in frame.f_locals.values() if isinstance(value, Card | Member)]
+            if held and frame.f_code in _MAKERS:
+                stack = [(f.f_code.co_filename, n) for f, n in traceback.walk_stack(frame)]
+                own = [Line(cells[file], n) for file, n in stack if file in cells]
+                found[number] |= dict.fromkeys(own[:1])
+
+        def watching(run: Run, function: Function, arguments: Sequence[object]) -> Function:
+            if run.case != self.shown.case:
+                return function
+            return partial(traced, partial(on_call, run.calls), function)
+
+        with self._bench(_TO_LOOK) as bench:
+            bench.run(self.answer.program, judge=self._as_shown, on_entry=watching)
+        return list(found[max(found)]) if found else []
+
+    def hoarders(self) -> list[Line]:
+        """Where the longest Python list of nodes or cards is first held."""
+        sizes: dict[Line, int] = {}
+        cells = {n: each.cell for each in self.answer.program for n in ast.walk(each.tree)}
+
+        def saw(run: Run, node: Any, value: object) -> None:
+            if run.case == self.shown.case and isinstance(value, list | tuple | set | dict | deque):
+                line = Line(cells[node], node.lineno)
+                sizes[line] = max(sizes.get(line, 0), len(value))
+
+        with self._bench(_TO_LOOK) as bench:
+            watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
+        return [line for line, size in sizes.items() if size >= _MANY][:2]
 
     def values_at(self, lines: Collection[Line]) -> dict[Line, dict[str, list[str]]]:
         """What the phrases on each line came to, one visit after another, in the failing case."""
@@ -105,13 +151,22 @@ class Tutor:
     @contextmanager
     def _bench(self, steps: int) -> Iterator[Bench]:
         bench = Bench(self.answer, self._judge, self._seed, steps)
-        with confined(), bench.backstop:
-            yield bench
+        thresholds = gc.get_threshold()
+        gc.set_threshold(20_000, 10, 10**6)  # full collections would take a third of the time
+        try:
+            with confined(), bench.backstop:
+                yield bench
+        finally:
+            gc.set_threshold(*thresholds)
 
     def _tools(self) -> dict[str, Any]:
         """What a repair may use, besides variables: the answer's functions, and the course's."""
         outside, tools = self.answer.outside, {}
-        used = {*self.answer.shared, *(each.name for each in self.answer.program)}
+        used = {
+            *self.answer.lent,
+            *self.answer.shared,
+            *(each.name for each in self.answer.program),
+        }
         for name, value in outside.items():
             module = getattr(value, "__module__", None) if callable(value) else None
             offered = module in ("cards.pairs", "cards.yukon.boards") or name in used
