@@ -12,6 +12,7 @@ from .feedback import (
     Code,
     Feedback,
     LazyPart,
+    Listing,
     Panel,
     Part,
     Snag,
@@ -22,6 +23,6 @@ from .feedback import (
     quoted,
 )
 from .mistakes import known_mistake, no_return
-from .pointing import Finding, examine
+from .pointing import STEPS, Finding, examine, finding_for
 from .question import SLOW, Question
 from .watch import CalledWith, Hoard

@@ -16,7 +16,7 @@ from IPython.display import display
 
 from cards._support import PACKAGE, table
 from .feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
-from .pointing import Finding, examine
+from .pointing import Finding, finding_for
 from .question import Check, Question
 from .stepping import stepping_button
 
@@ -108,10 +108,13 @@ class Exercise:
             display(Panel(found.id, ("This is a written question. A person will mark it.",)))
             return
         feedback = found.mark(sys._getframe(1).f_globals)
-        display(feedback.panel)
-        if feedback.status != Status.RIGHT:
-            finding = examine(found, feedback) if self.pointing else None
-            raise NotYet(feedback, _show(finding) if finding else None)
+        shown = display(feedback.panel, display_id=_is_live() or None)
+        if feedback.status == Status.RIGHT:
+            return
+        finding = finding_for(found, feedback) if self.pointing else None
+        if finding and finding.where and shown:
+            shown.update(replace(feedback.panel, signpost=f"{finding.where}, shown below"))
+        raise NotYet(feedback, _show(finding) if finding else None)
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
@@ -157,11 +160,16 @@ class Exercise:
         return self._questions[name]
 
 
+def _is_live() -> bool:
+    """Whether there is a page, on which an output can be changed and a button pressed."""
+    return hasattr(get_ipython(), "kernel") and "PYTEST_VERSION" not in os.environ
+
+
 def _show(finding: Finding) -> Panel | None:
     panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
     if panel:
         display(panel)
-    if finding.replay and hasattr(get_ipython(), "kernel"):
+    if finding.replay and _is_live():
         display(stepping_button(finding.replay))
     return panel
 

@@ -79,6 +79,7 @@ class Panel:
     title: str
     parts: tuple[Part, ...] = ()
     color: str = NEUTRAL
+    signpost: str = ""  # beside the title, for what is further down the page
 
     def __repr__(self) -> str:
         return printable("\n\n".join([self.title, *map(_as_text, self.parts)]))
@@ -90,7 +91,11 @@ class Panel:
         )
         body = "".join(map(as_html, self.parts))
         classes = "cards-feedback tex2jax_ignore mathjax_ignore"  # a student's $ starts no formula
-        return f'<div class="{classes}" style="{style}"><b>{_safe(self.title)}</b>{body}</div>'
+        title = f"<b>{_inline(self.title)}</b>"
+        if self.signpost:
+            pill = f"{_MARKED}; margin-left: 16px; padding: 2px 10px; border-radius: 10px"
+            title += f' <span style="{pill}">{_safe(self.signpost)}</span>'
+        return f'<div class="{classes}" style="{style}">{title}{body}</div>'
 
 
 class Status(StrEnum):
@@ -188,8 +193,11 @@ def as_html(part: Part) -> str:
     if isinstance(part, Code):
         style = "margin: 6px 0; padding: 6px 10px; background: var(--jp-layout-color2, #eee)"
         return f'<pre style="{style}; white-space: pre-wrap">{_rows(part)}</pre>'
-    prose = re.sub(r"`([^`]+)`", r"<code>\1</code>", _safe(part))
-    return f'<p style="margin: 6px 0">{prose}</p>'
+    return f'<p style="margin: 6px 0">{_inline(part)}</p>'
+
+
+def _inline(prose: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _safe(prose))
 
 
 def _rows(code: Code) -> str:

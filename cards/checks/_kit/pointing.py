@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from cards._support import FAILURES
 from cards.checks._tutor import (
     MOST_LINES,
     STEPS,
@@ -30,10 +31,10 @@ from .rehearsal import rehearse
 
 _ALL_PASS = "makes every case pass"
 _CONTEXT = 14  # lines; a longer cell is cut down to those near the marked ones
-# For a kind of repair that is not a change within a line: what it takes, and what it is about.
+# For a kind of repair that is not a change within a line: what it takes, and the cause.
 _TAKES = {
-    Kind.MISSING_STEP: "one more statement there",
-    Kind.MISSING_CASE: "handling one more case there",
+    Kind.MISSING_STEP: ("one more statement there", "lacks a statement"),
+    Kind.MISSING_CASE: ("handling one more case there", "lacks a case"),
 }
 
 
@@ -51,6 +52,18 @@ class Finding:
     repaired: bool = False
     replay: Callable[[], Replay | None] | None = None
 
+    @property
+    def where(self) -> str:
+        return self.headline.partition(":")[0] if self.lines else ""
+
+
+def finding_for(question: Question, feedback: Feedback, steps: int = STEPS) -> Finding | None:
+    """Like `examine`, but a fault in the tutor costs the student nothing but its help."""
+    try:
+        return examine(question, feedback, steps)
+    except FAILURES:
+        return None
+
 
 def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Finding | None:
     """Look for the fault behind `feedback`, which `question.mark` has just given."""
@@ -64,10 +77,10 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
         if feedback.snag == Snag.BORROWED:
             return _borrowing(answer, scene.error)
         judges = (partial(rehearse, question, explaining) for explaining in (False, True))
-        tutor = Tutor(answer, next(judges), next(judges), scene.seed, question.forbid)
+        tutor = Tutor(answer, next(judges), next(judges), scene.seed, question.forbid, steps)
         if tutor.shown.passed:
             return None
-        repairs, partial_repairs = tutor.search(steps)
+        repairs, partial_repairs = tutor.search()
         finding = _repaired(tutor, repairs) if repairs else None
         finding = finding or _observed(tutor, feedback.cause, partial_repairs)
     except (Unavailable, RecursionError):
@@ -98,7 +111,7 @@ def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
         lines = _lines_of(first)
         count = ("two", "three")[len(first.places) - 2]
         words = f"{count} changes there, together, make every case pass."
-        return _pointing(tutor, lines, words, "more than one slip", repaired=True)
+        return _pointing(tutor, lines, words, "has more than one slip", repaired=True)
     kind, lines, rivals = first.kinds[0], list(dict.fromkeys(first.places[0])), False
     for other in repairs[1:]:
         extra = [line for line in other.places[0] if line.cell is lines[0].cell]
@@ -107,10 +120,11 @@ def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
     if rivals:
         words = f"one change among them {_ALL_PASS}, and there is more than one way to make it."
     elif kind in _TAKES:
-        words = f"{_TAKES[kind]} {_ALL_PASS}."
+        words = f"{_TAKES[kind][0]} {_ALL_PASS}."
     else:
         words = f"one change there {_ALL_PASS}. It is in {kind.value}."
-    return _pointing(tutor, lines, words, kind.value, repaired=True)
+    cause = _TAKES[kind][1] if kind in _TAKES else f"has a slip in {kind.value}"
+    return _pointing(tutor, lines, words, cause, repaired=True)
 
 
 def _lines_of(repair: Repair) -> list[Line]:
@@ -154,15 +168,15 @@ def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Itera
     replay = tutor.replay()
     if broken := replay.first_break() if replay else None:
         at, node = f"line {broken.line.shown}", f"the node of {broken.victim}"
-        words, cause = f"after {at}, nothing leads to {node}.", "a lost node"
+        words, cause = f"after {at}, nothing leads to {node}.", "loses a node"
         if broken.is_circle:
-            words, cause = f"{at} closes a circle, through {node}.", "a circle"
+            words, cause = f"{at} closes a circle, through {node}.", "makes a circle"
         yield _with_progress(_Clue([broken.line], words, cause, broken.picture), partial_repairs)
     place = outcome.crashed_at[0] if outcome.crashed_at else None
     if place and outcome.error is OutOfSteps:
         lines = endless_loop(place, program)[:MOST_LINES]
         words = "this loop was still running when it was stopped."
-        yield _Clue(lines, words, "an endless loop")
+        yield _Clue(lines, words, "loops for ever")
     elif place and outcome.error:
         crashed = issubclass(outcome.error, Exception)
         words = f"your code {f'raised {outcome.error.__name__}' if crashed else 'was stopped'}"

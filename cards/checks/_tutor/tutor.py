@@ -27,7 +27,7 @@ from .traits import traits_of
 from .values import brief
 
 STEPS = 1_600_000  # for one search
-_TO_LOOK = 700_000  # steps, for each run that only observes
+_TO_LOOK = 600_000  # steps, for each run that only observes
 _MOST_VALUES, _MOST_PHRASES = 4, 4
 _MANY = 12  # items in a container
 _MAKERS = Node.__init__.__code__, ThreadedNode.__init__.__code__
@@ -40,17 +40,23 @@ class Tutor:
     """
 
     def __init__(
-        self, answer: Answer, judge: Judge, as_shown: Judge, seed: int, banned: Collection[object]
+        self,
+        answer: Answer,
+        judge: Judge,
+        as_shown: Judge,
+        seed: int,
+        banned: Collection[object],
+        steps: int,
     ) -> None:
         screen(answer)
-        self.answer = answer
+        self.answer, self._steps, self._to_look = answer, steps, min(_TO_LOOK, 2 * steps)
         self._judge, self._as_shown, self._seed, self._banned = judge, as_shown, seed, banned
-        with self._bench(_TO_LOOK) as bench:
+        with self._bench(self._to_look) as bench:
             self.shown = bench.run(answer.program, judge=as_shown)
 
-    def search(self, steps: int) -> tuple[list[Repair], list[Repair]]:
+    def search(self) -> tuple[list[Repair], list[Repair]]:
         """The repairs, and the changes that only get further. Each has the likeliest first."""
-        with self._bench(steps) as bench:
+        with self._bench(self._steps) as bench:
             outcome = bench.run(self.answer.program)
             search = Search(bench, outcome, self._tools())
             with suppress(Unavailable):
@@ -75,7 +81,7 @@ class Tutor:
                 return function
             return partial(traced, partial(on_call, run.calls), function)
 
-        with self._bench(_TO_LOOK) as bench:
+        with self._bench(self._to_look) as bench:
             bench.run(self.answer.program, judge=self._as_shown, on_entry=watching)
         return list(found[max(found)]) if found else []
 
@@ -89,7 +95,7 @@ class Tutor:
                 line = Line(cells[node], node.lineno)
                 sizes[line] = max(sizes.get(line, 0), len(value))
 
-        with self._bench(_TO_LOOK) as bench:
+        with self._bench(self._to_look) as bench:
             watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
         return [line for line, size in sizes.items() if size >= _MANY][:2]
 
@@ -108,7 +114,7 @@ class Tutor:
                 if not inspect.ismodule(value) and len(seen[node]) < 500:
                     seen[node].append(brief(value))
 
-        with self._bench(_TO_LOOK) as bench:
+        with self._bench(self._to_look) as bench:
             watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
         found: dict[Line, dict[str, list[str]]] = defaultdict(dict)
         for node, values in seen.items():
@@ -125,7 +131,7 @@ class Tutor:
             traits.setdefault(run.case, traits_of(function, arguments))
             return function
 
-        with self._bench(_TO_LOOK) as bench:
+        with self._bench(self._to_look) as bench:
             case = bench.run(self.answer.program, on_entry=note).case
         earlier = {trait for number in range(case) for trait in traits.get(number, ())}
         new = [trait for trait in traits.get(case, ()) if trait not in earlier]
@@ -144,7 +150,7 @@ class Tutor:
             return record if run.calls == self.shown.entry else function
 
         functions: list[Function] = []
-        with self._bench(_TO_LOOK) as bench, suppress(_Recorded):
+        with self._bench(self._to_look) as bench, suppress(_Recorded):
             bench.run(self.answer.program, judge=self._as_shown, on_entry=intercept)
         return made[0] if made and made[0].moments else None
 

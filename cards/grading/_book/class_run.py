@@ -17,6 +17,7 @@ from cards.grading._intake import Handin
 from cards.grading._notebook import Json, Notebook, setup_of
 from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
 from .gradebook import Gradebook
+from .pasted import pasted_in
 from .record import Record, digest
 from .reports import write_reports
 from .rows import chosen_rows
@@ -25,6 +26,7 @@ _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
     r"|sys\.modules|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
 )
+_TUTORS_STEPS = 150_000  # for each wrong answer: enough for most slips, at a class's pace
 _UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
 
 
@@ -130,7 +132,8 @@ def _grade(task: _Task) -> Json:
         raise CourseError("cards: a worker has a different copy of the course; install this one")
     try:
         exercise = _exercise(task.exercise)
-        marks = mark_notebook(task.notebook, exercise, task.setup, task.seed, task.confinement)
+        given = task.notebook, exercise, task.setup, task.seed, task.confinement
+        marks = mark_notebook(*given, steps=_TUTORS_STEPS)
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
     return {
@@ -150,6 +153,7 @@ def _worries(notebook: Notebook, marks: Marks) -> list[str]:
         for cell in notebook.cells
         if cell.is_code and (match := _MEDDLING.search(cell.source))
     ][:3]
+    worries += pasted_in(notebook)
     if missing := [id for id, each in marks.feedback.items() if each.status == Status.MISSING]:
         worries.append(f"No answer that runs was found for {', '.join(missing)}.")
     if any(each.snag == Snag.NEVER_REACHED for each in marks.feedback.values()):

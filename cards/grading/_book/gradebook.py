@@ -99,7 +99,7 @@ class Gradebook:
             row.worries.append(result["failure"] if result else "Not graded yet: grade again.")
             return
         for feedback in result["feedback"].values():
-            feedback["parts"] = [part for part in feedback["parts"] if isinstance(part, str)]
+            feedback["parts"] = [part for part in feedback["parts"] if not isinstance(part, dict)]
         row.result = result
         row.worries += result["worries"]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import jinja2
 
 from cards._support import printable, write_sheet, write_whole
-from cards.checks._kit import Status, as_html, part_from
+from cards.checks._kit import Listing, Status, as_html, part_from
 from cards.grading._notebook import Json
 from .gradebook import Gradebook
 from .record import digest
@@ -21,7 +21,6 @@ _COLUMNS = [
     "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",
     "max", "status", "late", "partners", "platform_id", "file", "seed", "notes",
 ]  # fmt: skip
-_DETAILS = re.compile(r"`[^`]*`|(10|[2-9AJQK])[♣♦♥♠]|\d[\d,.]*")
 
 
 def figure(points: float | None) -> str:
@@ -112,19 +111,30 @@ def _overview(book: Gradebook, exercise: str) -> Json:
 
 
 def _question(rows: list[Row], index: int) -> Json:
-    """Answers that drew the same words, apart from the particular cards, are one mistake."""
+    """The answers that lost points, grouped by their confirmed cause, the commonest first."""
     score = rows[0].scores[index]
     marked = [points for row in rows if (points := row.scores[index].points) is not None]
-    mistakes: dict[str, list[tuple[Row, list[str]]]] = defaultdict(list)
+    causes: dict[str, list[Json]] = defaultdict(list)
+    states: Counter[str] = Counter()
     for row in rows:
-        feedback = row.result["feedback"].get(score.question)
-        if feedback and feedback["status"] != Status.RIGHT:
-            advice = [part for part in feedback["parts"] if not part.endswith(":")][-1:]
-            words = [feedback["headline"], *advice]
-            mistakes[_DETAILS.sub("", " ".join(words))].append((row, words))
+        if feedback := row.result["feedback"].get(score.question):
+            states[feedback["status"]] += 1
+            if feedback["status"] in (Status.WRONG, Status.STOPPED):
+                causes[feedback.get("cause", "")].append(_example(row, feedback))
+    ordered = sorted(causes, key=lambda cause: (not cause, -len(causes[cause]), cause))
     return {
         "score": score,
         "mean": statistics.fmean(marked) if marked else None,
         "waiting": len(rows) - len(marked),
-        "mistakes": sorted(mistakes.values(), key=len, reverse=True)[:3],
+        "causes": [
+            (cause, len(causes[cause]), max(causes[cause], key=lambda each: bool(each["code"])))
+            for cause in ordered
+        ],
+        "untouched": states[Status.UNTOUCHED],
+        "missing": states[Status.MISSING],
     }
+
+
+def _example(row: Row, feedback: Json) -> Json:
+    code = [part for part in feedback["parts"] if isinstance(part_from(part), Listing)]
+    return {"row": row, "headline": feedback["headline"], "code": code[:1]}

@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cards._support import counted, printable, table
-from cards.checks._kit import Exercise, Feedback, Panel, Part, Question, Snag, Status, part_from
+from cards.checks._kit import (
+    STEPS,
+    Exercise,
+    Feedback,
+    Panel,
+    Part,
+    Question,
+    Snag,
+    Status,
+    part_from,
+)
 from cards.course import CourseError
 from cards.grading._notebook import Notebook, definitions_in, imported_by, partners, written_answer
 from cards.grading._worker import EVIDENCE, MARKER
@@ -14,7 +24,7 @@ from .process import Confinement
 from .runner import Breach, Job, Loss, Raised, Run, run_cells
 
 CELL_SECONDS = 5
-_MOST_KERNELS = 12
+_MOST_KERNELS, _TUTORS_SECONDS = 12, 60
 
 
 @dataclass(frozen=True)
@@ -61,11 +71,16 @@ class Marks:
 
 
 def mark_notebook(
-    notebook: Notebook, exercise: Exercise, setup: str, seed: int, confinement: Confinement
+    notebook: Notebook,
+    exercise: Exercise,
+    setup: str,
+    seed: int,
+    confinement: Confinement,
+    steps: int = STEPS,
 ) -> Marks:
-    """`setup` is the instructor's first cell."""
+    """`setup` is the instructor's first cell. `steps` bounds each search for a faulty line."""
     plan = make_plan(notebook, exercise, setup)
-    examiner = _Examiner(plan, seed, confinement)
+    examiner = _Examiner(plan, seed, confinement, steps)
     examiner.run()
     questions = exercise.questions.values()
     return Marks(
@@ -82,8 +97,8 @@ def mark_notebook(
 class _Examiner:
     """Runs the plan. When an action loses the kernel, it starts another and goes on without it."""
 
-    def __init__(self, plan: Plan, seed: int, confinement: Confinement) -> None:
-        self._confinement = confinement
+    def __init__(self, plan: Plan, seed: int, confinement: Confinement, steps: int) -> None:
+        self._confinement, self._steps = confinement, steps
         self._plan, self._seed, self._actions = plan, seed, list(plan.actions)
         self._best: dict[str, Feedback] = {}
         self._raised: dict[int, Raised] = {}  # by cell number
@@ -141,7 +156,8 @@ class _Examiner:
                 jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
             elif action.cell:
                 jobs.append(Job(action.cell.source, CELL_SECONDS, first))
-        return [*jobs, Job("pass", CELL_SECONDS)]
+        # This comes last, so that whatever becomes of it, no mark changes.
+        return [*jobs, Job(f"{MARKER}.current.explain({nonce!r}, {self._steps})", _TUTORS_SECONDS)]
 
     def _collect(self, run: Run, nonce: str) -> None:
         for index, action in enumerate(self._actions, 1):
@@ -157,6 +173,10 @@ class _Examiner:
                 if index in run.errors:
                     headline = f"The check could not run. It raised {run.errors[index]}"
                     self._keep(_nothing(action.question, headline, Snag.NONE))
+        for data in run.data.get(len(self._actions) + 1, []):
+            self._best = {
+                id: _pointed(f, data.get(EVIDENCE), nonce) for id, f in self._best.items()
+            }
 
     def _keep(self, feedback: Feedback | None) -> None:
         if feedback:
@@ -192,6 +212,18 @@ def _nothing(question: Question, headline: str, snag: Snag, *parts: Part) -> Fee
     return Feedback(question.id, 0, question.points, Status.STOPPED, headline, parts, snag)
 
 
+def _pointed(feedback: Feedback, evidence: Any, nonce: str) -> Feedback:
+    """With what the tutor found, if that is about this very failure."""
+    try:
+        found = evidence["pointed"][feedback.question]
+        parts, cause = tuple(map(part_from, found["parts"])), str(found["cause"])[:200]
+        if evidence["nonce"] != nonce or found["of"] != [feedback.points, feedback.headline]:
+            return feedback
+    except (KeyError, IndexError, TypeError, ValueError, OverflowError):
+        return feedback
+    return replace(feedback, parts=(*feedback.parts, *parts), cause=feedback.cause or cause)
+
+
 def _believed(question: Question, evidence: Any, nonce: str) -> Feedback | None:
     """The feedback in `evidence`, if it answers this very call and its points are possible."""
     try:
@@ -199,7 +231,8 @@ def _believed(question: Question, evidence: Any, nonce: str) -> Feedback | None:
         parts = tuple(map(part_from, evidence["parts"]))
         genuine = evidence["nonce"] == nonce and evidence["question"] == question.id
         headline, snag = str(evidence["headline"]), Snag(evidence["snag"])
-        feedback = Feedback(question.id, points, question.points, status, headline, parts, snag)
+        said = headline, parts, snag, str(evidence["cause"])[:200]
+        feedback = Feedback(question.id, points, question.points, status, *said)
     except (KeyError, IndexError, TypeError, ValueError, OverflowError):
         return None
     return feedback if genuine and 0 <= points <= question.points else None

@@ -1,13 +1,23 @@
 """The grader's side inside the kernel: quiet for the student's cells, evidence for the checks."""
 
 import io
+import operator
 import random
 import sys
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from cards.checks._kit import SLOW, Feedback, Snag, Status, exercise_called, silence
+from cards.checks._kit import (
+    SLOW,
+    Feedback,
+    Snag,
+    Status,
+    exercise_called,
+    finding_for,
+    part_as_json,
+    silence,
+)
 from .protocol import EVIDENCE
 
 _IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
@@ -51,6 +61,26 @@ class Marker:
         self._before[id] = feedback, answers
         self._publish({EVIDENCE: {**feedback.as_json(), "nonce": nonce}})
 
+    def explain(self, nonce: str, steps: int) -> None:
+        """Once every mark is in, look for the faulty line of each wrong answer."""
+        pointed = {}
+        for id, (feedback, answers) in self._before.items():
+            question = self._exercise.questions[id]
+            same = all(map(operator.is_, answers, map(self._namespace.get, question.names)))
+            if (
+                same
+                and self._exercise.pointing
+                and (found := finding_for(question, feedback, steps))
+            ):
+                pointed[id] = {
+                    "of": [feedback.points, feedback.headline],
+                    "cause": found.cause,
+                    "parts": [
+                        part_as_json(each) for each in (found.headline, *found.parts) if each
+                    ],
+                }
+        self._publish({EVIDENCE: {"nonce": nonce, "pointed": pointed}})
+
 
 def _quieten(shell: Any) -> None:
     """No flood of output, no installing, and no leaving."""
@@ -63,6 +93,9 @@ def _quieten(shell: Any) -> None:
     shell.display_pub.publish = shell.system = shell.getoutput = shell.ask_exit = nothing
     shell.InteractiveTB.set_mode("Minimal")
     shell.history_manager.enabled = False
+    # Line numbers are worked out from the cells as they were typed.
+    typed = shell.history_manager.input_hist_raw
+    shell.events.register("pre_run_cell", lambda cell: typed.append(cell.raw_cell))
     for name in _IGNORED_MAGICS:
         shell.magics_manager.magics["line"][name] = nothing
     for name in _IGNORED_CELL_MAGICS:
