@@ -177,6 +177,7 @@ def _channel(attempt: Attempt) -> None:
             advice = Cause("has too many constraints", f"The question allows {model.size}.")
             headline = f"That is right, but it is {count} constraints for {model.size} cards."
             attempt.fail(headline, advice)
+    expect_list(attempt, "channel", 3, model)
 
 
 def _channelled(model: Model) -> Rule:

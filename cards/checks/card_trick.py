@@ -267,7 +267,7 @@ class _Interface:
             f"`trick.{name}` is not part of the interface.",
             Cause(
                 "goes behind the interface",
-                "Another module would not have it. Use only `deal`, `columns`, `gather` and `deck`.",
+                "Another module may not have it. Use only `deal`, `columns`, `gather` and `deck`.",
             ),
         )
 

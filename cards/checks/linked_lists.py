@@ -51,7 +51,6 @@ def _length(attempt: Attempt) -> str:
             length = attempt.function("length")
             sizes = [(size,) for size in range(1, 8)]
             advice = known_mistake(attempt, partial(_on_easy, length), sizes, _MISCOUNTS)
-            advice = no_return(length) or advice
             size = counted(len(cards), "node")
             attempt.fail(f"This chain has {size}, but you returned {show(got)}.", advice)
         case.unchanged()

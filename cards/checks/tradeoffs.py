@@ -271,12 +271,17 @@ def _steps(workload: Mapping[str, float]) -> dict[str, float]:
     return {name: total for name, total in totals(workload, _SIZE).items() if name in HANDOUT}
 
 
+def _is_count(value: Any) -> bool:
+    number: Any = value if isinstance(value, Real) else -1
+    return bool(0 <= number <= 10**9 and number % 1 == 0)
+
+
 def _fault_in(workload: object) -> str:
     if not isinstance(workload, Mapping):
         return "should be a dict, or None."
     if unknown := [name for name in workload if name not in OPERATIONS]:
         return f"has {show(unknown[0])}, but the operations are: {', '.join(OPERATIONS)}."
-    if not all(isinstance(n, Real) and 0 <= n <= 10**9 and n % 1 == 0 for n in workload.values()):
+    if not all(map(_is_count, workload.values())):
         return "should do each operation a whole number of times, from 0 up."
     if workload.get("add", 0) != workload.get("remove", 0):
         return "should have as many members leave as join."

@@ -45,17 +45,17 @@ _SHAPES = [(3, 7, 1), (4, 3, 0), (2, 5, 1), (5, 4, 3)]
 _UNFLIPPED = "leaves out the flip"
 _MISPLACED: dict[Cause, Callable[..., int]] = {
     Cause(_UNFLIPPED, "That is where it would go without the flip."): (
-        lambda p, *shape: Layout(*shape).next_position(p)
+        lambda p, c, r, k: Layout(c, r, k).next_position(p)
     ),
     Cause("uses the column", "`p % c` is the card's column. What matters is its row."): (
         lambda p, c, r, k: k * r + r - 1 - p % c
     ),
     Cause("is one too far", "One too far, for every position."): (
-        lambda *given: _working_position(*given) + 1
+        lambda p, c, r, k: _working_position(p, c, r, k) + 1
     ),
-    Cause(
-        "flips the whole deck", "That flips the whole deck. Each column is flipped in its place."
-    ): (lambda p, c, r, k: c * r - 1 - Layout(c, r, k).next_position(p)),
+    Cause("flips the whole deck", "That flips the whole deck. Each column flips in its place."): (
+        lambda p, c, r, k: c * r - 1 - Layout(c, r, k).next_position(p)
+    ),
 }
 
 
@@ -262,14 +262,14 @@ def _works(c: int, r: int, k: int, flipped: bool = True) -> bool:
 
 _SMALL = [(c, r, k) for c in range(2, 6) for r in range(1, 8) for k in range(c)]
 _MISJUDGED: dict[Cause, Callable[..., bool]] = {
-    Cause(
-        "is the opposite", "You are wrong every time, which is good news: that is when it fails."
-    ): (lambda *shape: not _works(*shape)),
+    Cause("is the opposite", "Wrong every time, which is good news: that is when it fails."): (
+        lambda c, r, k: not _works(c, r, k)
+    ),
     Cause("excuses the ends", "You are right except when k is 0 or c − 1. Are those special?"): (
         lambda c, r, k: k in (0, c - 1) or _works(c, r, k)
     ),
     Cause(_UNFLIPPED, "That is the lesson's condition, for a gather with no flip."): (
-        lambda *shape: _works(*shape, flipped=False)
+        lambda c, r, k: _works(c, r, k, flipped=False)
     ),
 }
 

@@ -135,7 +135,7 @@ def _mistake(attempt: Attempt, name: str) -> LazyPart:
         for text in [*_BUILDING, *_GOING_HOME]:
             board = make_board(*text.split("/"))
             numbers = stack_numbers(board) if name == "moves_onto" else ()
-            yield from [(board, number) for number in numbers] or [(board,)]
+            yield from ((board, number) for number in numbers) if numbers else [(board,)]
 
     def advice() -> Part:
         right = [wrong(legal_moves, *case) for case in cases()]

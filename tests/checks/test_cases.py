@@ -22,6 +22,4 @@ def test_a_bug_ignores_one_rule_whatever_its_words(bug, stacks, extra, monkeypat
         monkeypatch.setattr(objection, "_value_", f"Reworded, {number}.")
     board = make_board(stacks)
     version = next(each for each in MOVE_BUGS if each.words == bug)
-    assert set(version(board)) - set(legal_moves(board)) == set(
-        map(make_move, extra.split(","))
-    )
+    assert set(version(board)) - set(legal_moves(board)) == set(map(make_move, extra.split(",")))

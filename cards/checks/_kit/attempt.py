@@ -129,7 +129,7 @@ class Attempt:
         raise Stop(Status.WRONG, headline, self._around(parts))
 
     def too_costly(self, headline: str, *parts: LazyPart) -> NoReturn:
-        """Like `fail`, for a right result that took too much. Debugging is then not held against it."""
+        """Like `fail`, for a right result that took too much. Debugging will not count."""
         self._snag = Snag.COST
         self.fail(headline, *parts)
 

@@ -113,7 +113,7 @@ class Exercise:
             return
         finding = finding_for(found, feedback) if self.pointing else None
         if finding and finding.where and shown:
-            shown.update(replace(feedback.panel, signpost=f"{finding.where}, shown below"))
+            shown.update(replace(feedback.panel, signpost=f"Look at {finding.where}, shown below"))
         raise NotYet(feedback, _show(finding) if finding else None)
 
     def hint(self, question: str) -> None:

@@ -1,10 +1,10 @@
 """Puts into words where the tutor has found the fault, and never what would mend it."""
 
-import ast
 import traceback
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from cards._support import FAILURES
@@ -25,12 +25,12 @@ from cards.checks._tutor import (
     sources_of,
 )
 from cards.views import Picture
-from .feedback import COPIES, HOARDS, KEEPS_STATE, Feedback, Listing, Part, Scene, Snag, Status
+from .feedback import COPIES, HOARDS, KEEPS_STATE, Feedback, Part, Scene, Snag, Status
+from .listing import listing, named, numbered
 from .question import Question
 from .rehearsal import rehearse
 
 _ALL_PASS = "makes every case pass"
-_CONTEXT = 14  # lines; a longer cell is cut down to those near the marked ones
 # For a kind of repair that is not a change within a line: what it takes, and the cause.
 _TAKES = {
     Kind.MISSING_STEP: ("one more statement there", "lacks a statement"),
@@ -40,12 +40,13 @@ _TAKES = {
 
 @dataclass(frozen=True)
 class Finding:
-    """`lines` are those that `headline` names, as the notebook numbers them.
+    """`where` names the `lines`, which are numbered as in the notebook.
 
     `cause` is a few words that every answer with the same sort of fault shares.
     """
 
-    headline: str
+    words: str
+    where: str = ""
     lines: tuple[int, ...] = ()
     cause: str = ""
     parts: tuple[Part, ...] = ()
@@ -53,8 +54,8 @@ class Finding:
     replay: Callable[[], Replay | None] | None = None
 
     @property
-    def where(self) -> str:
-        return self.headline.partition(":")[0] if self.lines else ""
+    def headline(self) -> str:
+        return f"Look at {self.where}: {self.words}" if self.where else self.words
 
 
 def finding_for(question: Question, feedback: Feedback, steps: int = STEPS) -> Finding | None:
@@ -76,8 +77,8 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
         answer = Answer(scene.namespace, scene.names, scene.lent)
         if feedback.snag == Snag.BORROWED:
             return _borrowing(answer, scene.error)
-        judges = (partial(rehearse, question, explaining) for explaining in (False, True))
-        tutor = Tutor(answer, next(judges), next(judges), scene.seed, question.forbid, steps)
+        judge, as_shown = partial(rehearse, question, False), partial(rehearse, question, True)
+        tutor = Tutor(answer, judge, as_shown, scene.seed, question.forbid, steps)
         if tutor.shown.passed:
             return None
         repairs, partial_repairs = tutor.search()
@@ -92,17 +93,12 @@ def _blamed(scene: Scene) -> Finding | None:
     """An answer that is a value has no repair, but its check may know which part is wrong."""
     places = (assigned_at(scene.namespace, each.name, each.item) for each in scene.blamed)
     found = [line for line in places if line]
-    lines = list(
-        dict.fromkeys(
-            line._replace(cell=found[0].cell)
-            for line in found
-            if line.cell.file == found[0].cell.file
-        )
-    )
-    if not lines:
+    if not found:
         return None
-    headline = f"Look at {_numbered(lines)}: that is the part which the check refused."
-    return Finding(headline, tuple(n.shown for n in lines), parts=(_listing(lines, {}),))
+    cell = found[0].cell
+    lines = sorted({Line(cell, line.number) for line in found if line.cell.file == cell.file})
+    words, shown = "that is the part which the check refused.", tuple(n.shown for n in lines)
+    return Finding(words, numbered(lines), shown, parts=(listing(lines, {}),))
 
 
 def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
@@ -129,12 +125,7 @@ def _repaired(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
 
 def _lines_of(repair: Repair) -> list[Line]:
     """At least one line for each edit."""
-    ranked = [
-        line
-        for rank in range(MOST_LINES)
-        for place in repair.places
-        for line in place[rank : rank + 1]
-    ]
+    ranked = filter(None, chain(*zip_longest(*repair.places)))
     return list(dict.fromkeys(ranked))[:MOST_LINES]
 
 
@@ -182,11 +173,9 @@ def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Itera
         words = f"your code {f'raised {outcome.error.__name__}' if crashed else 'was stopped'}"
         clue = _with_progress(_Clue([place], f"{words} on line {place.shown}."), partial_repairs, 2)
         sources = [*sources_of(place, program, replay), *outcome.crashed_at[1:]]
-        more = [line for line in dict.fromkeys(sources) if line not in clue.lines]
-        if more := [line for line in more if line.cell is place.cell][
-            : MOST_LINES - len(clue.lines)
-        ]:
-            words = f"{clue.words} Its values came from {_numbered(more)}."
+        near = [n for n in dict.fromkeys(sources) if n not in clue.lines and n.cell is place.cell]
+        if more := near[: MOST_LINES - len(clue.lines)]:
+            words = f"{clue.words} Its values came from {numbered(more)}."
             clue = clue._replace(lines=[*clue.lines, *more], words=words)
         yield clue
     yield _with_progress(_Clue([], ""), partial_repairs)
@@ -200,11 +189,9 @@ def _with_progress(clue: _Clue, partial_repairs: Sequence[Repair], most: int = M
         found = more if len({*clue.lines, *more}) <= most else found
     if not found.keys() - set(clue.lines) or len({line.cell for line in [*clue.lines, *found]}) > 1:
         return clue
-    words = "a change there gets past this case, though not past them all."
+    words = "a change there gets past this case, but not them all."
     if clue.lines:
-        words = (
-            f"{clue.words} A change on {_numbered(found)} gets past this case, though not them all."
-        )
+        words = f"{clue.words} A change on {numbered(found)} gets past this case, but not them all."
     return clue._replace(lines=list(dict.fromkeys([*clue.lines, *found])), words=words)
 
 
@@ -215,8 +202,8 @@ def _borrowing(answer: Answer, error: BaseException | None) -> Finding | None:
     lines = [Line(cells[file], number) for file, number in files if file in cells][-1:]
     if not lines:
         return None
-    headline = f"Look at {_named(answer, lines)}: that is where the library does the work."
-    return Finding(headline, (lines[0].shown,), parts=(_listing(lines, {}),))
+    words = "that is where the library does the work."
+    return Finding(words, named(answer, lines), (lines[0].shown,), parts=(listing(lines, {}),))
 
 
 def _pointing(
@@ -224,54 +211,6 @@ def _pointing(
 ) -> Finding:
     seen = tutor.values_at(lines)
     cells = dict.fromkeys(line.cell for line in lines)
-    listings = [_listing([line for line in lines if line.cell is cell], seen) for cell in cells]
-    headline = f"Look at {_named(tutor.answer, lines)}: {words}"
-    return Finding(headline, tuple(sorted(n.shown for n in lines)), cause, (*listings,), repaired)
-
-
-def _numbered(lines: Collection[Line]) -> str:
-    *others, last = sorted({line.shown for line in lines})
-    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
-
-
-def _named(answer: Answer, lines: Collection[Line]) -> str:
-    """Such as "lines 3 and 5". The cell is named if it is not simply the answer's."""
-    groups = []
-    for cell in dict.fromkeys(line.cell for line in lines):
-        here = [line for line in lines if line.cell is cell]
-        words, last = _numbered(here), max(line.shown for line in here)
-        if answer.cells != {cell}:
-            inside = [each for each in answer.program if each.cell is cell]
-            around = [each for each in inside if each.tree.lineno + cell.skipped <= last]
-            name = max(around or inside, key=lambda each: each.tree.lineno).name
-            words += f" of the cell that defines `{name}`"
-        groups.append(words)
-    return ", and ".join(groups)
-
-
-def _listing(lines: Sequence[Line], seen: dict[Line, dict[str, list[str]]]) -> Listing:
-    """The cell, numbered, with the values that each marked line saw beneath it."""
-    cell, numbers = lines[0].cell, {line.number for line in lines}
-    spans = [range(s.lineno, (s.end_lineno or 0) + 1) for s in cell.statements]
-    wanted = [n for span in spans if numbers & set(span) for n in span]
-    if len(wanted) > _CONTEXT:
-        heads = {s.lineno for s in ast.walk(ast.Module(cell.statements, [])) if _holds(s, numbers)}
-        wanted = [n for n in wanted if n in heads or any(abs(n - m) <= 3 for m in numbers)]
-    rows: list[str] = []
-    marked, notes = [], []
-    for before, number in zip([wanted[0] - 1, *wanted], wanted, strict=False):
-        rows += ["     ⋮"] if number > before + 1 else []
-        text = cell.lines[number - 1].rstrip().expandtabs(4)[:200]
-        marked += [len(rows)] if number in numbers else []
-        rows.append(f"{'→' if number in numbers else ' '}{number + cell.skipped:>3}  {text}")
-        indent = " " * (6 + len(text) - len(text.lstrip()))
-        for phrase, values in seen.get(Line(cell, number), {}).items():
-            notes.append(len(rows))
-            rows.append(f"{indent}┆ {phrase} was {', then '.join(values)}")
-    return Listing("\n".join(row.rstrip() for row in rows), tuple(marked), tuple(notes))
-
-
-def _holds(node: ast.AST, numbers: Collection[int]) -> bool:
-    if not isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return False
-    return any(node.lineno <= number <= (node.end_lineno or 0) for number in numbers)
+    listings = [listing([line for line in lines if line.cell is cell], seen) for cell in cells]
+    where, shown = named(tutor.answer, lines), tuple(sorted(line.shown for line in lines))
+    return Finding(words, where, shown, cause, tuple(listings), repaired)

@@ -66,11 +66,7 @@ class _Rehearsal(Attempt):
 
 
 def _symptom(error: BaseException) -> str:
-    return (
-        str(error.outcome.symptom)
-        if isinstance(error, _Failed)
-        else str(getattr(error, "name", ""))
-    )
+    return str(error.outcome.symptom if isinstance(error, _Failed) else getattr(error, "name", ""))
 
 
 def rehearse(question: Question, explaining: bool, run: Run, seed: int) -> Outcome:

@@ -1,7 +1,7 @@
 """Compares a student's constraints with a rule, and explains a play on which they differ."""
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -44,7 +44,7 @@ class Rule:
     words: str
     constraints: Constraints
     explain: Callable[[], str]
-    given: Collection[str] = ANY_ORDER
+    given: tuple[str, ...] = ANY_ORDER
     mistakes: Callable[[], Mapping[Cause, Constraints]] = field(default=dict)
 
 
@@ -135,14 +135,11 @@ def _about(model: Model, constraint: Any) -> str:
         array, _, index = variable.name.rstrip("]").partition("[")
         if array in ("card_at", "step_of"):
             step, number = (int(index), variable.value())[:: 1 if array == "card_at" else -1]
-            facts.append(
-                f"`{variable.name}` is {variable.value()}: {model.card(number)!r} at step {step}"
-            )
+            meaning = f"{model.card(number)!r} is played at step {step}"
+            facts.append(f"`{variable.name}` is {variable.value()}, so {meaning}.")
     text = " ".join(str(constraint).split())
     quoted = f"`{text[:150]}{'…' if text[150:] else ''}`"
-    return f"Your constraint {quoted} is false on it. {'; '.join(facts)}".strip() + "." * bool(
-        facts
-    )
+    return " ".join([f"Your constraint {quoted} is false on it.", *facts])
 
 
 def _mistake(model: Model, theirs: Constraints, rule: Rule) -> str:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from itertools import product
 from types import NoneType
+from typing import Any
 
 from cards.pairs import Pair
 from .edit import Edit, Kind
@@ -12,6 +13,10 @@ from .trees import LOOPS, Text
 from .values import family, fields_of, is_settable
 
 Priced = Iterator[tuple[float, str]]
+_IN_AND_OUT: dict[type, list[str]] = {
+    list: ["append({})", "remove({})"],
+    set: ["add({})", "discard({})"],
+}
 _LEAVING = ast.Return, ast.Break, ast.Continue, ast.Raise
 
 
@@ -185,12 +190,12 @@ def _container_steps(site: Site, name: str, kind: type) -> Priced:
     yield 4, f"{name} = {name}.copy()"
     if kind is list:
         yield from ((5, f"{name}.{call}") for call in ("sort()", "reverse()", "sort(reverse=True)"))
-    forms = {list: ["append({})", "remove({})"], set: ["add({})", "discard({})"]}
-    inside = {family(each): each for each in list(site.names[name][kind])[:1]}  # type: ignore[call-overload]
+    holder: Any = site.names[name][kind]
+    inside = {family(each): each for each in list(holder)[:1]}
     for term in site.terms:
         if term.text != name and term.price <= 1.5:
             odd = 0 if kind is dict else misfit(inside, term.samples)
-            for rank, form in enumerate(forms.get(kind, ())):
+            for rank, form in enumerate(_IN_AND_OUT.get(kind, ())):
                 yield 3.3 + rank + term.price + odd, f"{name}.{form.format(term.text)}"
             for key in site.names if kind is dict else ():
                 yield 4.5 + term.price, f"{name}[{key}] = {term.text}"

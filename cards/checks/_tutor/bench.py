@@ -111,6 +111,7 @@ class Run:
         frames = list(traceback.walk_tb(error.__traceback__ if error else None))
         self._meter.steps += 4 * len(frames)
         lines = [Line(cells[f.f_code.co_filename], n) for f, n in frames if self._owns(f)]
+        given = [each for call in self._script for each in call.arguments]
         return Outcome(
             passed=False,
             earned=earned,
@@ -121,9 +122,7 @@ class Run:
             crashed_at=tuple(dict.fromkeys(reversed(lines))),
             symptom=without_addresses(symptom),
             needs=(*self._needs, *([] if error else [self._meter.steps - self._since])),
-            script=()
-            if any(callable(a) for c in self._script for a in c.arguments)
-            else (*self._script,),
+            script=() if any(map(callable, given)) else tuple(self._script),
             wants_error=self.wants_error,
         )
 

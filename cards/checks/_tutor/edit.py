@@ -1,11 +1,14 @@
 """One small change to an answer, and what may be said of it without giving it away."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum
-from typing import NamedTuple
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from .trees import Change
+
+Priced = Iterator[tuple[float, Change]]
 
 
 class Kind(Enum):
@@ -56,3 +59,12 @@ def kind_at(statement: ast.AST, part: ast.AST) -> Kind:
         case ast.FunctionDef():
             return Kind.HEADING
     return Kind.CALL
+
+
+def swaps(items: list[Any]) -> Iterator[list[Any]]:
+    for a, b in combinations(range(len(items) if len(items) <= 5 else 0), 2):
+        yield [items[{a: b, b: a}.get(n, n)] for n in range(len(items))]
+
+
+def fewer(items: list[Any]) -> Iterator[list[Any]]:
+    return ([*items[:n], *items[n + 1 :]] for n in range(len(items)))

@@ -42,7 +42,8 @@ class Meter:
 
     def forget(self) -> None:
         """Drop what was worked out since `remember`, for trees that will not be seen again."""
-        for memo, size in zip((self._done, self._weights), self._kept, strict=True):
+        memos: list[dict[ast.AST, Any]] = [self._done, self._weights]
+        for memo, size in zip(memos, self._kept, strict=True):
             while len(memo) > size:
                 memo.popitem()
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from cards._support import blank_lines_above
 
 Namespace = dict[str, Any]
-MOST_LINES = 500  # in a cell; a longer one is left alone
+_LONGEST_CELL = 500  # lines; a longer one is left alone
 
 
 class Unavailable(Exception):
@@ -137,7 +137,7 @@ class Answer:
     def _cell(self, file: str) -> Cell:
         if file not in self._cells:
             lines = linecache.getlines(file)
-            if len(lines) > MOST_LINES:
+            if len(lines) > _LONGEST_CELL:
                 raise Unavailable
             self._cells[file] = Cell(file, tuple(lines), blank_lines_above(file, self._own))
         return self._cells[file]
@@ -152,12 +152,11 @@ def assigned_at(namespace: Namespace, name: str, item: int | None) -> Line | Non
     found = []
     for file in reversed(typed):  # a notebook's cells, the latest first
         lines = linecache.getlines(file)
-        if len(lines) <= MOST_LINES and any(name in line for line in lines):
+        if len(lines) <= _LONGEST_CELL and any(name in line for line in lines):
             cell = Cell(file, tuple(lines), blank_lines_above(file, namespace))
             with suppress(Unavailable):
-                values = {
-                    n: s.value for s in cell.statements for n in _bound_by(s) if hasattr(s, "value")
-                }
+                plain = [each for each in cell.statements if isinstance(each, ast.Assign)]
+                values = {name: each.value for each in plain for name in _bound_by(each)}
                 found += [(cell, values)] if name in values else []
     for cell, values in found:
         node = values[name]

@@ -17,6 +17,10 @@ from .values import family, fields_of, is_settable
 
 # These are pure and quick, so the way to learn whether one suits a value is to call it.
 SELECTORS = ("cards.pairs", "cards.yukon.boards")
+ITERABLE = {list, tuple, range, set, Pair}
+_NONE = {NoneType}
+_LITERALS: list[object] = [None, 0, 1, True, False, [], ()]
+_NO_TERMS = "cons", "make_list", "list_from", "cadr", "cddr"
 _CLOSED = ast.stmt, ast.excepthandler, ast.match_case, ast.JoinedStr, ast.arg
 _PHRASES = ast.Attribute, ast.Subscript, ast.Call, ast.BinOp
 
@@ -64,12 +68,12 @@ class Unit:
 
     def _alike(self, function: ast.AST) -> dict[str, list[ast.expr]]:
         """The function's short expressions, by their text."""
-        found = defaultdict(list)
+        found: dict[str, list[Any]] = defaultdict(list)
         for node in ast.walk(function):
             short = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Constant)
             if short and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                 found[self.text(node)].append(node)
-        return found  # type: ignore[return-value]
+        return found
 
     def _phrases(self, function: ast.AST) -> list[tuple[Term, set[str]]]:
         """The student's own short expressions, each with the variables that it needs."""
@@ -83,9 +87,6 @@ class Unit:
                     term = Term(self.text(node), 0.6 + len(inside) / 16, samples)
                     found[term.text] = term, names & variables_in(function)
         return list(found.values())
-
-
-_NONE = {NoneType}
 
 
 class Site:
@@ -102,23 +103,22 @@ class Site:
         self._outer = functions[1:]
         lines = {line.number for line in unit.survey.outcome.crashed_at[:1]}
         own = [node for node in own_nodes(statement) if hasattr(node, "lineno")]
-        self.crashed = any(node.lineno in lines for node in own)  # type: ignore[attr-defined]
+        self.crashed = any(node.lineno in lines for node in own)
 
     @cached_property
     def names(self) -> dict[str, Samples]:
         """The variables that have a value here, those of comprehensions and lambdas too."""
-        found = {}
+        found: dict[str, Samples] = {}
         for outer in self._outer:
             found |= self.unit.survey.visits[outer.body[-1]].names
         found |= self.visits.names
+        variables = variables_in(self.function)
         for node in own_nodes(self.statement):
-            local = isinstance(node, ast.Name) and node.id in variables_in(self.function)
-            if local and (samples := self.unit.samples(node)):
-                found.setdefault(node.id, samples)  # type: ignore[attr-defined]
-            if isinstance(node, ast.arg) and not any(
-                self.unit.samples(n) for n in _uses(node, self.statement)
-            ):
-                found.setdefault(node.arg, {})
+            match node:
+                case ast.Name(id=name) if name in variables and self.unit.samples(node):
+                    found.setdefault(name, self.unit.samples(node))
+                case ast.arg() if not any(map(self.unit.samples, _uses(node, self.statement))):
+                    found.setdefault(node.arg, {})
         return found
 
     @cached_property
@@ -151,13 +151,7 @@ class Site:
         wholes = [(n, v) for n, v in values if type(v).__module__.startswith("cards.")]
         keys = [(n, v) for n, v in values if type(v) in (int, str)]
         for function, count in self.unit.selectors.items():
-            if 0 < count <= 2 and function not in (
-                "cons",
-                "make_list",
-                "list_from",
-                "cadr",
-                "cddr",
-            ):
+            if 0 < count <= 2 and function not in _NO_TERMS:
                 for given in product(wholes, *[keys] * (count - 1)):
                     texts, arguments = zip(*given, strict=True)
                     form = f"{function}({', '.join(f'_{n}' for n in range(count))})"
@@ -165,7 +159,7 @@ class Site:
                     yield Term(text, 1.5, self.unit.result(form, *arguments))
 
     def constants(self) -> Iterator[Term]:
-        for value in None, 0, 1, True, False, [], ():
+        for value in _LITERALS:
             yield Term(repr(value), 0.5, {family(value): value})
         for name, value in self.unit.tools.items():
             if not callable(value):
@@ -234,7 +228,7 @@ def misfit(a: Samples, b: Samples) -> float:
     if a.keys() == _NONE or b.keys() == _NONE:
         pointer = any(fields_of(value) for value in [*a.values(), *b.values()])
         return 0.4 if pointer or NoneType in a.keys() & b.keys() else 1.5
-    return 1.5 if {*a, *b} <= {list, tuple, range, set, Pair} else 3
+    return 1.5 if {*a, *b} <= ITERABLE else 3
 
 
 def _uses(parameter: ast.arg, statement: ast.AST) -> Iterator[ast.AST]:

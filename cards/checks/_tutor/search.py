@@ -122,9 +122,8 @@ class Search:
             elsewhere = 2.5 * (definition.cell not in bench.answer.cells)
             touched = {line for step in lead.steps if step.at == at for line in step.edit.lines}
             for family in families_in(unit, elsewhere, touched):
-                self._push(
-                    lead.price + family.doubt + family.floor, lead, _Unlisted(family, unit, at)
-                )
+                least = lead.price + family.doubt + family.floor
+                self._push(least, lead, _Unlisted(family, unit, at))
 
     def _list(self, lead: _Lead, unlisted: _Unlisted) -> None:
         family, unit, at = unlisted
@@ -165,12 +164,8 @@ class Search:
         if outcome.passed:
             self._confirm(program, outcome, steps, price)
         elif (promise := _promise(lead.outcome, outcome)) is not None:
-            better = _Lead(
-                program,
-                outcome,
-                lead.price + promise[0] * step.edit.price + promise[1] + special,
-                steps,
-            )
+            carried = lead.price + promise[0] * step.edit.price + promise[1] + special
+            better = _Lead(program, outcome, carried, steps)
             self._leads += [better] if outcome.progress > lead.outcome.progress else []
             alike = self._behaviours[outcome.behaviour]
             if alike < (_ALIKE if step.edit.price <= 2.5 else 1) and len(steps) < MOST_EDITS:

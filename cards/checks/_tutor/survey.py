@@ -88,7 +88,7 @@ def watch(
         return value
 
     def probed(node: Any) -> Any:
-        if isinstance(node, ast.pattern | ast.arg) or isinstance(node, SHARED):
+        if isinstance(node, (ast.pattern, ast.arg, *SHARED)):
             return node
         new, stored = mapped(node, probed), type(getattr(node, "ctx", ast.Load())) is not ast.Load
         nodes.append(node)
@@ -136,9 +136,9 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
             yield from _relations(kind, a, b, terms[a], terms[b])
     holders = [name for name, value in variables.items() if type(value) in (list, set, dict, tuple)]
     for holder in holders:
-        inside = {family(each) for each in list(variables[holder])[:1]}
+        kinds = {family(each) for each in list(variables[holder])[:1]}
         for name, value in variables.items():
-            if family(value) in inside and isinstance(value, int | str | Card | tuple):
+            if family(value) in kinds and isinstance(value, int | str | Card | tuple):
                 within = any(type(x) is type(value) and _same(x, value) for x in variables[holder])
                 yield f"{name} {'in' if within else 'not in'} {holder}"
 

@@ -107,12 +107,12 @@ class Tutor:
             for node in _phrases_in(each.tree)
             if Line(each.cell, node.lineno) in lines
         }
-        seen: dict[ast.AST, list[str]] = defaultdict(list)
+        seen: dict[ast.expr, list[str]] = defaultdict(list)
 
-        def saw(run: Run, node: ast.AST, value: object) -> None:
-            if node in phrases and run.case == self.shown.case and not callable(value):
-                if not inspect.ismodule(value) and len(seen[node]) < 500:
-                    seen[node].append(brief(value))
+        def saw(run: Run, node: ast.expr, value: object) -> None:
+            wanted = node in phrases and run.case == self.shown.case
+            if wanted and not (callable(value) or inspect.ismodule(value) or seen[node][500:]):
+                seen[node].append(brief(value))
 
         with self._bench(self._to_look) as bench:
             watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
@@ -191,9 +191,8 @@ def _phrases_in(tree: ast.AST) -> Iterator[ast.expr]:
     """The parts that are short enough to label a value."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
-            if (
-                node.end_col_offset or 0
-            ) - node.col_offset <= 32 and node.end_lineno == node.lineno:
+            width = (node.end_col_offset or 0) - node.col_offset
+            if width <= 32 and node.end_lineno == node.lineno:
                 yield node
 
 

@@ -1,6 +1,5 @@
 """Looks at the values in a running answer, without changing them or being counted."""
 
-import dataclasses
 import re
 import reprlib
 from collections import deque
@@ -20,7 +19,8 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 def family(value: object) -> type:
     """Values of one family can stand in for each other."""
-    return _family(type(value)) if value is not NIL else Pair
+    kind: type = type(value)
+    return Pair if value is NIL else _family(kind)
 
 
 @lru_cache(512)
@@ -33,7 +33,7 @@ def _family(kind: type) -> type:
 
 def fields_of(value: object) -> dict[str, object]:
     """The public fields of one of the course's objects, or of the student's."""
-    kind = type(value)
+    kind: type = type(value)
     if not _is_ours(kind) or callable(value):
         return {}
     if isinstance(value, tuple) or _is_frozen(kind):
@@ -42,6 +42,12 @@ def fields_of(value: object) -> dict[str, object]:
     found |= {slot.__name__: held for slot, held in _slots_of(value)}
     theirs = kind.__module__ == "__main__"
     return {name: held for name, held in found.items() if theirs or name[0] != "_"}
+
+
+def telling_fields(value: object) -> list[str]:
+    """Of a record with many fields, only the first two and those with compound names."""
+    names = list(fields_of(value))
+    return names if len(names) <= 8 else [n for n in names if "_" in n or n in names[:2]]
 
 
 def is_settable(value: object) -> bool:
@@ -53,8 +59,8 @@ def _is_ours(kind: type) -> bool:
 
 
 def _is_frozen(kind: Any) -> bool:
-    if dataclasses.is_dataclass(kind):
-        return bool(kind.__dataclass_params__.frozen)  # type: ignore[attr-defined]
+    if hasattr(kind, "__dataclass_params__"):
+        return bool(kind.__dataclass_params__.frozen)
     return issubclass(kind, Board)
 
 
