@@ -1,6 +1,7 @@
-"""Grading a class: against nbgrader on the same 40 notebooks, and from 30 students to 300.
+"""Grading a class: against nbgrader, from 30 students to 300, and with and without the tutor.
 
-Run from the top folder, with nbgrader installed:  python benchmarks/grading.py [peer] [scale]
+Run from the top folder:  python benchmarks/grading.py [peer] [scale] [tutor]
+The first of those needs nbgrader.
 """
 
 import importlib
@@ -110,8 +111,29 @@ def scale(folder: Path) -> None:
         print(f"{line} at the peak; {again} were tried again alone")
 
 
+def tutor(folder: Path) -> None:
+    """`python -m cards` finds a copy of the course first, if it is run in the copy's folder."""
+    students = [classes.generated_work(NAME, number) for number in range(100)]
+    seconds = {False: 0.0, True: 0.0}
+    for turn, pointing in enumerate([False, True, True, False]):
+        home = helpers.copy_course(folder / str(turn), "cards", "exercises")
+        module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
+        source = module.read_text(encoding="utf-8")
+        module.write_text(source.replace(made, f"{made}, pointing={pointing}"), encoding="utf-8")
+        seconds[pointing] += ours(home, students)[0] / 2
+        pages = [page.read_text(encoding="utf-8") for page in home.glob("out/feedback/*")]
+        pointers = sum(page.count("Look at line") for page in pages)
+        wrong = sum(page.count("Try it in a new cell") for page in pages)
+        assert bool(pointers) == pointing
+        print(f"pointing={pointing}: {pointers} lines named, for {wrong} cases shown")
+    longer = seconds[True] / seconds[False] - 1
+    print(
+        f"100 students: {seconds[False]:.1f} s without, {seconds[True]:.1f} s with ({longer:+.0%})"
+    )
+
+
 if __name__ == "__main__":
-    for part in peer, scale:
+    for part in peer, scale, tutor:
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -24,8 +24,9 @@ def term(tmp_path):
 
 
 def reports(folder):
-    paths = [*folder.glob("*.*"), *folder.glob("feedback/*")]
-    return {path.name: path.read_bytes() for path in paths}
+    """The marks and each student's page, apart from its style."""
+    paths = [folder / "grades.csv", *folder.glob("feedback/*")]
+    return {path.name: path.read_bytes().rpartition(b"</style>")[2] for path in paths}
 
 
 def test_every_report_is_made_again_from_the_record_alone(term):
@@ -35,6 +36,8 @@ def test_every_report_is_made_again_from_the_record_alone(term):
     assert run_cards("weight", "results", "length", "2", cwd=term).returncode == 0
     assert reports(term / "results") == reports(CLASS / "results")
     assert b"data:image/svg+xml" in next(term.glob("results/feedback/leeann*")).read_bytes()
+    overview = (term / "results/class.html").read_text(encoding="utf-8")
+    assert "Not attempted: 3" in overview and "The cards are not linked" in overview
 
 
 def test_the_stored_marks_fill_the_same_sheet(term):

@@ -11,7 +11,7 @@ RIGHT = [
     ),
     (
         "back_to_back",
-        "def back_to_back(m, a, b):\n x, y = m.step_of[m.number(a)], m.step_of[m.number(b)]\n return (x == y + 1) | (y == x + 1)",
+        "def back_to_back(m, a, b):\n x, y = m.step_of[m.number(a)], m.step_of[m.number(b)]\n return [(x == y + 1) | (y == x + 1)]",
     ),
     (
         "in_stack_order",
@@ -32,6 +32,12 @@ RIGHT = [
 ]
 
 WRONG = [
+    (
+        "played_last",
+        "def played_last(m, c): return m.card_at[m.size - 1] == m.number(c)",
+        0,
+        "is not in a list",
+    ),
     ("played_last", edit("played_last", "size - 1", "size"), 0, "too tight"),
     ("played_last", edit("played_last", "size - 1", "size - 2"), 0, "too loose"),
     ("played_last", edit("played_last", " == model.size - 1", ""), 0, "not a constraint"),
@@ -67,6 +73,6 @@ WRONG += [
         "twin_rule",
         "def twin_rule(m, first, second):\n S, f, s = m.step_of, m.number(first), m.number(second)\n A, B = (next(x for x in m.stacks if n in x) for n in (f, s))\n return [cp.all([S[x] < S[s] for x in A[:A.index(f)]] + [S[f] < S[x] for x in B[B.index(s) + 1:]]).implies(S[f] < S[s])]",
         0,
-        "plain True",
+        "of type `bool`",
     ),
 ]

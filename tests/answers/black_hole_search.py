@@ -80,7 +80,12 @@ WRONG = [
     ),
     ("count_wins", edit("count_wins", "return 1", "return 0"), 0, "A win counts as 1"),
     ("count_wins", edit("count_wins", "moves(here))", "moves(here)[:1])"), 0, "different lines"),
-    ("count_wins", Endless(edit("count_wins", "key not in totals", "True")), 1, "by their key"),
+    (
+        "count_wins",
+        Endless(edit("count_wins", "key not in totals", "True")),
+        1,
+        "by its position's key",
+    ),
 ]
 RIGHT += [
     (

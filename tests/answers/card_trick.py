@@ -37,6 +37,7 @@ class MyTrick:
 """
 
 RIGHT = [
+    ("deal_across", edit("deal_across", "list(zip", "(zip")),
     ("link", "def link(c): return Node(c[0], link(c[1:])) if c else None"),
     (
         "deal_across",
@@ -83,11 +84,15 @@ WRONG = [
         0,
         "pairs",
     ),
-    ("deal_across", edit("deal_across", "list(zip", "(zip"), 0, "Return a list"),
-    ("deal_across", edit("deal_across", "top is not", "top.next is not"), 0, "one node too soon"),
-    ("link", "def link(c): return Node(c[0], link(c[1:]) if c[1:] else None)", 0, "empty list"),
+    (
+        "deal_across",
+        edit("deal_across", "top is not", "top.next is not"),
+        0,
+        "last card is in no column",
+    ),
+    ("link", "def link(c): return Node(c[0], link(c[1:]) if c[1:] else None)", 0, "IndexError"),
     ("MyTrick", edit("MyTrick", "order]), None", "order]), self._piles"), 4, "wrong state"),
-    ("MyTrick", edit("MyTrick", "raise ValueError", "return ValueError"), 4, "should be `raise`"),
+    ("MyTrick", edit("MyTrick", "raise ValueError", "return ValueError"), 4, "did not `raise` it"),
     (
         "perform",
         edit("perform", "trick.deck()", "list(trick._deck)"),
@@ -98,8 +103,8 @@ WRONG = [
     ("pickup_order", "def pickup_order(w, c, a): return list(range(w))", 0, "1 column before it"),
     ("pickup_order", edit("pickup_order", " if number != chosen", ""), 0, "exactly once"),
     ("pickup_order", edit("pickup_order", ":above]", ":1]", "[above:", "[1:"), 0, "0 columns"),
-    ("pickup_order", "def pickup_order(w, c, a): return [0].insert(a, c)", 0, "return None"),
-    ("join", edit("join", "piles[upper][1]", "piles[upper][0]"), 0, "last node should point"),
+    ("pickup_order", "def pickup_order(w, c, a): return [0].insert(a, c)", 0, "returned `None`"),
+    ("join", edit("join", "piles[upper][1]", "piles[upper][0]"), 0, "has lost `[2♥]`"),
     ("join", edit("join", "return piles[0][0]", "return piles[-1][0]"), 0, "first pile"),
     ("join", edit("join", "upper + 1][0]", "upper + 1]"), 0, "not a node"),
     (
@@ -114,13 +119,23 @@ WRONG = [
     ("MyTrick", PYTHON_LISTS, 2, "single linked list"),
     ("MyTrick", edit("MyTrick", "self._top", "self.deck"), 0, "hides the method"),
     ("MyTrick", edit("MyTrick", "cards_in(start)", "start"), 0, "`cards_in(node)`"),
-    ("MyTrick", edit("MyTrick", "cards_in(start)", "cards_in(start)[::-1]"), 0, "Deal across"),
+    (
+        "MyTrick",
+        edit("MyTrick", "cards_in(start)", "cards_in(start)[::-1]"),
+        0,
+        "the columns are wrong",
+    ),
     ("MyTrick", edit("MyTrick", "chosen, above)\n ", "above, chosen)\n "), 1, "on top of it"),
     ("MyTrick", edit("MyTrick", "self._top", "MyTrick._top"), 1, "second trick"),
     ("MyTrick", edit("MyTrick", "ss(self._top", "ss(link(self.deck())"), 2, "copied"),
     ("MyTrick", edit("MyTrick", "raise ValueError", "return str"), 4, "should raise ValueError"),
     ("MyTrick", edit("MyTrick", "ValueError", "RuntimeError"), 4, "should raise ValueError"),
-    ("MyTrick", edit("MyTrick", "order = ", "self.columns(); order = "), 5, "walk down"),
+    (
+        "MyTrick",
+        edit("MyTrick", "order = ", "self.columns(); order = "),
+        5,
+        "only on the number of columns",
+    ),
     (
         "MyTrick",
         edit("MyTrick", "order = pickup", "raise NotImplementedError; pickup"),
@@ -146,6 +161,6 @@ WRONG += [
         "deal_across",
         "def deal_across(top, width):\n piles, n = [[None, None]] * width, 0\n while top:\n  node, top, pile = top, top.next, piles[n % width]; node.next = None; n += 1\n  if pile[1]: pile[1].next = node\n  else: pile[0] = node\n  pile[1] = node\n return [tuple(p) for p in piles]",
         0,
-        "repeats one list",
+        "the same chain",
     ),
 ]

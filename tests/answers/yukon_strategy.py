@@ -67,7 +67,7 @@ WRONG = [
     ("test_winning_game", "def test_winning_game(a, b): assert autoplay(1).won", 0, "never took"),
     ("test_winning_game", game("assert move in", "move in"), 1, "each move is one"),
     ("test_winning_game", game("assert all", "all"), 2, "final board is won"),
-    ("test_winning_game", game("(4", "(3"), 0, "really won"),
+    ("test_winning_game", game("(4", "(3"), 0, "fails on code that is right"),
     ("games_needed", edit("games_needed", "ceil", "floor"), 0, "which is over"),
     ("games_needed", edit("games_needed", "math.ceil", ""), 0, "whole number"),
     ("games_needed", edit("games_needed", "rate * (1 - rate)", "0.25"), 0, "so are fewer"),

@@ -51,9 +51,9 @@ RIGHT = [
 ]
 
 WRONG = [
-    ("stack_of", edit("stack_of", "else car(holding)", "else holding"), 0, "Stacks count from 1"),
-    ("stack_of", edit("stack_of", "None if is_null(holding) else ", ""), 0, "has no car"),
-    ("stack_of", edit("stack_of", "one in face_up(", "one in face_down("), 0, "all the face-up"),
+    ("stack_of", edit("stack_of", "else car(holding)", "else holding"), 0, "`(2)`, not 2"),
+    ("stack_of", edit("stack_of", "None if is_null(holding) else ", ""), 0, "needs a pair"),
+    ("stack_of", edit("stack_of", "one in face_up(", "one in face_down("), 0, "`None`, not 2"),
     ("split_at", edit("split_at", "make_list(one), cdr(pile)", "NIL, pile"), 0, "itself belongs"),
     (
         "split_at",
@@ -65,7 +65,7 @@ WRONG = [
     ("split_at", "def split_at(c, p): return p", 0, "Return two lists"),
     ("turn_up", edit("turn_up", "return with_stack", "with_stack"), 0, "not a board"),
     ("turn_up", edit("turn_up", "cdr(hidden)", "hidden"), 0, "more than once"),
-    ("turn_up", edit("turn_up", "is_null(hidden) or ", ""), 0, "has no car"),
+    ("turn_up", edit("turn_up", "is_null(hidden) or ", ""), 0, "needs a pair"),
     ("lift", edit("lift", "_, remaining", "remaining, _"), 0, "the cards on it go"),
     ("lift", edit("lift", "face_down(board, number)", "NIL"), 0, "3♠ is missing"),
     (

@@ -177,7 +177,7 @@ def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Itera
         if more := near[: MOST_LINES - len(clue.lines)]:
             words = f"{clue.words} Its values came from {numbered(more)}."
             clue = clue._replace(lines=[*clue.lines, *more], words=words)
-        yield clue
+        yield clue if clue.lines[1:] else clue._replace(words=f"{words} there.")
     yield _with_progress(_Clue([], ""), partial_repairs)
 
 
