@@ -116,7 +116,7 @@ def tutor(folder: Path) -> None:
     students = [classes.generated_work(NAME, number) for number in range(100)]
     seconds = {False: 0.0, True: 0.0}
     for turn, pointing in enumerate([False, True, True, False]):
-        home = helpers.copy_course(folder / str(turn), "cards", "exercises")
+        home = helpers.copy_course(folder / str(turn), "cards", "notebooks", "exercises")
         module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
         source = module.read_text(encoding="utf-8")
         module.write_text(source.replace(made, f"{made}, pointing={pointing}"), encoding="utf-8")
