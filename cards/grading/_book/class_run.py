@@ -26,7 +26,7 @@ _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
     r"|sys\.modules|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
 )
-_TUTORS_STEPS = 150_000  # for each wrong answer: enough for most slips, at a class's pace
+_TUTORS_STEPS = 60_000  # for each wrong answer: enough for most slips, at a class's pace
 _UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
 
 
@@ -40,6 +40,7 @@ class _Task:
     seed: int
     library: str
     confinement: Confinement
+    steps: int  # for the tutor
 
 
 def grade_class(
@@ -67,8 +68,9 @@ def grade_class(
         say(_UNCONFINED.format(reason))
 
     def task_for(handin: Handin) -> _Task:
-        name = handin.reading.exercise
-        return _Task(record.work(handin), name, setups[name], record.seed, _library(), confinement)
+        name, explained = handin.reading.exercise, "feedback" in (record.result(handin) or {})
+        given = record.work(handin), name, setups[name], record.seed, _library(), confinement
+        return _Task(*given, steps=0 if explained else _TUTORS_STEPS)
 
     def run(title: str, wanted: Callable[[Json | None], bool], alone: bool) -> None:
         nonlocal reason
@@ -133,7 +135,7 @@ def _grade(task: _Task) -> Json:
     try:
         exercise = _exercise(task.exercise)
         given = task.notebook, exercise, task.setup, task.seed, task.confinement
-        marks = mark_notebook(*given, steps=_TUTORS_STEPS)
+        marks = mark_notebook(*given, steps=task.steps)
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
     return {

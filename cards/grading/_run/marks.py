@@ -156,8 +156,9 @@ class _Examiner:
                 jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
             elif action.cell:
                 jobs.append(Job(action.cell.source, CELL_SECONDS, first))
-        # This comes last, so that whatever becomes of it, no mark changes.
-        return [*jobs, Job(f"{MARKER}.current.explain({nonce!r}, {self._steps})", _TUTORS_SECONDS)]
+        if self._steps:  # this comes last, so that whatever becomes of it, no mark changes
+            jobs.append(Job(f"{MARKER}.current.explain({nonce!r}, {self._steps})", _TUTORS_SECONDS))
+        return jobs
 
     def _collect(self, run: Run, nonce: str) -> None:
         for index, action in enumerate(self._actions, 1):
