@@ -100,9 +100,10 @@ def run_lesson(path: Path) -> bool:
         raise CourseError(f"{path}, cell {started[-1]}: {cause}") from None
     except (CellTimeoutError, DeadKernelError):
         raise CourseError(f"{path}, cell {started[-1]}: did not finish") from None
-    for cell in lesson.cells:
-        for output in cell.get("outputs", []):
+    for cell in (cell for cell in lesson.cells if "outputs" in cell):
+        for output in cell.outputs:
             output.get("data", {}).pop(_WIDGET, None)  # in a fresh kernel it would show an error
+        cell.outputs = [each for each in cell.outputs if each.get("data") != {"text/plain": ""}]
     lesson.metadata = {**METADATA, "cards": {"format": FORMAT, "lesson": path.stem}}
     text = _dumps(lesson)
     if changed := not _holds(path, text):
