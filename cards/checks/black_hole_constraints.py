@@ -174,7 +174,8 @@ def _channel(attempt: Attempt) -> None:
         theirs = posted(attempt, "channel", model)
         expect_rule(attempt, model, theirs, _channelled(model))
         if (count := sum(map(_parts_in, theirs))) > model.size:
-            advice = Cause("has too many constraints", f"The question allows {model.size}.")
+            rule = f"The question allows {model.size}. Two that are joined by `&` count as two."
+            advice = Cause("has too many constraints", rule)
             headline = f"That is right, but it is {count} constraints for {model.size} cards."
             attempt.fail(headline, advice)
     expect_list(attempt, "channel", 3, model)

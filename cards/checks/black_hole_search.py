@@ -249,7 +249,17 @@ def _endings(position: Position) -> int:
     return sum(_endings(position.after(n)) for n in position.playable()) or 1
 
 
+def _wins_by_rank(position: Position) -> int:
+    following = {_alike(after): after for after in map(position.after, position.playable())}
+    return 1 if position.is_won() else sum(map(_wins_by_rank, following.values()))
+
+
+def _alike(position: Position) -> object:
+    return position.hole.rank, frozenset(_shape(position).items())
+
+
 _TWINS = fixed("5H | 5C | 4H | 4C | 5D / 4S", "5H | 3C | 9D / 4S", "4H 5H | 4C 5C / 4S")
+_TWINS += fixed("5H | 3C | 4H / 4S", "5H | 6C | 5D | 4H / 4S")
 _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     Cause("counts no win", "Yours is 0 even for a game that is won. A win counts as 1."): (
         lambda position: 0
@@ -257,10 +267,12 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     Cause(
         "counts dead ends", "You count lines that get stuck too. A dead end counts as 0."
     ): _endings,
+    Cause("counts only one win", "Yours is never over 1. Go on counting after the first win."): (
+        lambda position: min(1, lines(position)[1])
+    ),
     Cause(
-        "counts only one win",
-        "Yours is never over 1. Lines with different suits are different lines.",
-    ): (lambda position: min(1, lines(position)[1])),
+        "counts twins once", "Lines that differ only in their suits are still different lines."
+    ): _wins_by_rank,
 }
 
 
@@ -269,7 +281,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     3,
     stretch=True,
     forbid=_SOLVERS,
-    supplies={**_RULES, "canonical": lambda p: (p.hole.rank, frozenset(_shape(p).items()))},
+    supplies={**_RULES, "canonical": _alike},
 )
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")

@@ -191,7 +191,7 @@ def _possible_moves(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_possible_moves", 4, forbid=REFEREE)
+@exercise.question("test_possible_moves", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
 def _test_possible_moves(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_possible_moves")
 

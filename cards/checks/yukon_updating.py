@@ -210,7 +210,7 @@ def _updated(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_updated", 4, forbid=REFEREE)
+@exercise.question("test_updated", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
 def _test_updated(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_updated")
 
@@ -218,7 +218,15 @@ def _test_updated(attempt: Attempt) -> str:
 exercise.written("new_boards", 2)
 
 
-@exercise.question("move_between", 3, stretch=True, forbid=REFEREE, supplies=_HELPERS)
+@exercise.question(
+    "move_between",
+    3,
+    stretch=True,
+    forbid=REFEREE,
+    supplies=_HELPERS,
+    seconds=5,
+    seconds_per_call=1.5,
+)
 def _move_between(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):

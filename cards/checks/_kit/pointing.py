@@ -158,11 +158,13 @@ def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Itera
         yield _Clue(list(lasting_state(program)), "what is set up there outlives a call.")
     replay = tutor.replay()
     if broken := replay.first_break() if replay else None:
-        at, node = f"line {broken.line.shown}", f"the node of {broken.victim}"
-        words, cause = f"after {at}, nothing leads to {node}.", "loses a node"
+        node = f"the node of {broken.victim}"
+        words, cause = f"leaves nothing that leads to {node}.", "loses a node"
         if broken.is_circle:
-            words, cause = f"{at} closes a circle, through {node}.", "makes a circle"
-        yield _with_progress(_Clue([broken.line], words, cause, broken.picture), partial_repairs)
+            words, cause = f"closes a circle, through {node}.", "makes a circle"
+        clue = _Clue([broken.line], f"line {broken.line.shown} {words}", cause, broken.picture)
+        clue = _with_progress(clue, partial_repairs)
+        yield clue if clue.lines[1:] else clue._replace(words=f"it {words}")
     place = outcome.crashed_at[0] if outcome.crashed_at else None
     if place and outcome.error is OutOfSteps:
         lines = endless_loop(place, program)[:MOST_LINES]

@@ -24,9 +24,9 @@ from .safety import confined, screen
 from .search import Repair, Search
 from .survey import watch
 from .traits import traits_of
-from .values import brief
+from .values import brief, is_opaque
 
-STEPS = 1_600_000  # for one search
+STEPS = 1_300_000  # for one search
 _TO_LOOK = 600_000  # steps, for each run that only observes
 _MOST_VALUES, _MOST_PHRASES = 4, 4
 _MANY = 12  # items in a container
@@ -111,7 +111,7 @@ class Tutor:
 
         def saw(run: Run, node: ast.expr, value: object) -> None:
             wanted = node in phrases and run.case == self.shown.case
-            if wanted and not (callable(value) or inspect.ismodule(value) or seen[node][500:]):
+            if wanted and not seen[node][500:] and _is_worth_showing(value):
                 seen[node].append(brief(value))
 
         with self._bench(self._to_look) as bench:
@@ -194,6 +194,10 @@ def _phrases_in(tree: ast.AST) -> Iterator[ast.expr]:
             width = (node.end_col_offset or 0) - node.col_offset
             if width <= 32 and node.end_lineno == node.lineno:
                 yield node
+
+
+def _is_worth_showing(value: object) -> bool:
+    return not (callable(value) or inspect.ismodule(value) or is_opaque(value))
 
 
 def _abridged(values: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from types import MemberDescriptorType, NoneType
-from typing import Any
+from typing import Any, cast
 
 from cards.card import Card
 from cards.pairs import NIL, Pair
@@ -86,11 +86,20 @@ def is_empty(value: Any) -> bool:
     return value is NIL or (plain and not value)
 
 
+def is_opaque(value: object) -> bool:
+    """Whether its class has nothing to say about it."""
+    return type(value).__repr__ is object.__repr__ and not isinstance(value, Board)
+
+
 def brief(value: object) -> str:
     """A value in a few characters, the same on every run."""
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = shortener.maxset = 8
     shortener.maxother = shortener.maxstring = 90
+    if is_opaque(value):
+        return f"a {type(value).__name__} object"
+    if family(value) is list and hasattr(value, "ndim"):  # an array
+        value = cast(Any, value).tolist()
     text = board_text(value) if isinstance(value, Board) else shortener.repr(value)
     text = " ".join(without_addresses(text).replace("__main__.", "").split())
     return text if len(text) <= 70 else text[:69] + "…"
