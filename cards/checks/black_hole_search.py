@@ -267,7 +267,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     Cause(
         "counts dead ends", "You count lines that get stuck too. A dead end counts as 0."
     ): _endings,
-    Cause("counts only one win", "Yours is never over 1. Go on counting after the first win."): (
+    Cause("counts only one win", "On every game tried, yours is never over 1."): (
         lambda position: min(1, lines(position)[1])
     ),
     Cause(

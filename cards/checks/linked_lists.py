@@ -292,7 +292,7 @@ def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: li
     if left == cards:
         itself = cards[cards.index(target)]
         if attempt.probe(left_after, itself) not in (cards, UNKNOWN):
-            advice = "It goes only when given that very object: `is` is stricter than `==`."
+            advice = "You find it only if it is the very same object. `is` is stricter than `==`."
             return Cause("compares with `is`", f"The {target!r} is still there. {advice}")
         return f"The {target!r} is still there."
     gone = [each for each in cards if each not in left]

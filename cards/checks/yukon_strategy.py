@@ -85,7 +85,9 @@ def _choice_from(attempt: Attempt) -> str:
         move: Move | None = attempt.call(choice_from, moves, board)
         looks.counting = False
         if move is not None and not (isinstance(move, tuple) and move in moves):
-            advice = "Return one of `moves`, or None to resign. They leave out repeated positions."
+            advice = "Return one of `moves`, or None to resign."
+            if isinstance(move, tuple) and move in legal_moves(board):
+                advice += " Yours is legal, but only repeats a position, so it is left out."
             attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
         return move
 
@@ -130,7 +132,14 @@ def _test_winning_game(attempt: Attempt) -> str:
             depth[result] = depth.get(board, 0) + 1
         return result
 
-    tried: Callable[..., Any] = partial(failure_of, attempt, "test_winning_game")
+    def tried(listing: Callable[[Board], List], moving: Callable[..., Board]) -> Exception | None:
+        def counted(board: Board, move: Move) -> Board:
+            attempt.spend(200)
+            return moving(board, move)
+
+        versions = as_possible_moves(listing), as_updated(counted)
+        return failure_of(attempt, "test_winning_game", *versions)
+
     if error := tried(_RULES["possible_moves"], recording):
         attempt.fail("Your test fails on code that is right.", quoted(error))
     if not any(all(not up for _, up in stacks_of(board)) for board in depth):
@@ -173,7 +182,7 @@ def _games_needed(attempt: Attempt) -> None:
             2 * math.sqrt(rate * (1 - rate) / n) if n else 1 for n in (float(got), float(got) - 1)
         ]
         if reached[0] > margin + 1e-12:
-            headline = f"With {got} games the margin is {reached[0]:.5f}, which is over {margin}."
+            headline = f"With n = {got} the margin is {reached[0]:.5f}, which is over {margin}."
             attempt.fail(headline)
         if reached[1] <= margin - 1e-12:  # at the very edge, rounding may go either way
             attempt.fail(f"{got} games are enough, but so are fewer.")

@@ -79,7 +79,7 @@ def _expect_board(
         attempt.fail(
             " ".join(["Your board is not the right one.", *lost[:2]]),
             partial(_differences, wanted, got),
-            "Nothing changed: it is the board that you were given." if got == given else "",
+            "Nothing changed: it equals the board that you were given." if got == given else "",
             advice,
         )
     if type(got) is not type(given):

@@ -79,7 +79,7 @@ WRONG = [
         "only look",
     ),
     ("count_wins", edit("count_wins", "return 1", "return 0"), 0, "A win counts as 1"),
-    ("count_wins", edit("count_wins", "moves(here))", "moves(here)[:1])"), 0, "different lines"),
+    ("count_wins", edit("count_wins", "moves(here))", "moves(here)[:1])"), 0, "never over 1"),
     (
         "count_wins",
         Endless(edit("count_wins", "key not in totals", "True")),

@@ -58,7 +58,7 @@ WRONG = [
     ("all_cards", edit("all_cards", "face_down(board, number)", "NIL"), 0, "It is face down"),
     ("all_cards", edit("all_cards", "suits(board)", "NIL"), 0, "on a foundation"),
     ("all_cards", edit("all_cards", "suits(board)", "'CDHS'"), 0, "but not 'D'"),
-    ("all_cards", edit("all_cards", "return joined(", "return ("), 0, "`append` joins two"),
+    ("all_cards", edit("all_cards", "return joined(", "return ("), 0, "as one item"),
     ("foundation_ok", edit("foundation_ok", "car(pile).suit == suit", "True"), 0, "another suit"),
     ("foundation_ok", edit("foundation_ok", " and sound(cdr(pile))", ""), 0, "another suit"),
     (

@@ -88,7 +88,7 @@ WRONG = [
         "possible_moves",
         edit("possible_moves", "append_all(building)", "building"),
         0,
-        "`append` joins two",
+        "as one item",
     ),
     (
         "possible_moves",

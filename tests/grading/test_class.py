@@ -171,3 +171,20 @@ def test_the_marks_reach_the_canvas_sheet(graded):
                 mark,
                 "-1",
             )
+
+
+def test_pages_point_at_the_line_and_the_class_is_grouped_by_cause(tmp_path):
+    slip = Work().set(
+        "answer-reverse", "\n" + model(LISTS, "reverse", "return turned", "return head")
+    )
+    rarer = Work().set("answer-reverse", "def reverse(head):\n    print(head)")
+    blank = Work().set("answer-reverse", Work(folder="exercises")["answer-reverse"]["source"])
+    works = {"ann": rarer, "bob": slip, "cat": slip, "dan": blank, "eve": blank, "fay": blank}
+    written(tmp_path, {f"class/{student}/a.ipynb": work for student, work in works.items()})
+    assert run_cards("grade", "class", "--out", "out", cwd=tmp_path).returncode == 0
+    line = slip["answer-reverse"]["source"].split("\n").index("    return head") + 1
+    assert f"Look at line {line}:" in page(tmp_path / "out", "bob")
+    overview = (tmp_path / "out/class.html").read_text("utf-8")
+    row = overview.partition("<td>reverse</td>")[2].partition("</tr>")[0]
+    assert re.findall(r"<b>(\d) ×</b>", row) == ["2", "1"] and "Not attempted: 3" in row
+    assert "what is returned" in row and "return head" in row

@@ -67,6 +67,22 @@ def test_the_stepper_and_the_proof_answer_to_buttons_and_keys(lab):
     at_rest(lab.board(1), "ends at position 10")
 
 
+def test_a_wrong_answer_is_pointed_at_as_its_cell_is_numbered_and_can_be_stepped_through(lab):
+    page = lab.open_code(
+        "from cards.checks.linked_lists import check",
+        "\n\ndef length(head):\n    n = 1\n    while head:\n"
+        "        n, head = n + 1, head.next\n    return n",
+        "check('length')",
+    )
+    case, pointer = page.locator(".cards-feedback").all()
+    expect(case).to_contain_text("shown below")
+    expect(pointer).to_contain_text("→  4      n = 1")
+    page.get_by_role("button", name="Step through this case").click()
+    at_rest(lab.board(), "Line 4 is about to run")
+    page.get_by_role("button", name="Next", exact=True).click()
+    at_rest(lab.board(), "Line 5 is about to run")
+
+
 def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
     answers = [
         cell.source

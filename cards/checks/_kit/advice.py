@@ -33,6 +33,6 @@ def _lacking(owner: object, name: str) -> str:
     kind, has = type(owner).__name__.strip("_"), [each for each in dir(owner) if each[0] != "_"]
     words = f"What comes before `.{name}` is of type `{kind}` there"
     if 0 < len(has) <= 8:
-        return f"{words}, which has only {', '.join(f'`{each}`' for each in has)}."
+        return f"{words}. After that dot can come: {', '.join(f'`{each}`' for each in has)}."
     near = difflib.get_close_matches(name, has, 1)
     return f"{words}. Did you mean `.{near[0]}`?" if near else f"{words}."

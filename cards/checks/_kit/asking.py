@@ -12,11 +12,11 @@ from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
 from cards.yukon.boards import Board, PairBoard
 from .attempt import Attempt, show
-from .feedback import Cause, LazyPart
+from .feedback import CHANGES_ARGUMENT, Cause, LazyPart
 
 _MOST = 500  # items of a result that are looked at
 _NESTED = Cause(
-    "nests its lists", "A whole list has gone inside another, as one item. `append` joins two."
+    "nests its lists", "A whole list is inside your result as one item, in place of its own items."
 )
 
 
@@ -50,7 +50,7 @@ def listed(attempt: Attempt, got: Any) -> Any:
 
 def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
     if before is not after and before != after:
-        advice = Cause("changes its argument", "That list belongs to the caller. Work on a copy.")
+        advice = Cause(CHANGES_ARGUMENT, "That list belongs to the caller. Work on a copy.")
         attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
 
 
@@ -97,6 +97,7 @@ def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
 
 def expect_truth(attempt: Attempt, got: object, wanted: bool, *why: LazyPart) -> None:
     if got not in (True, False):
-        attempt.fail(f"You returned {show(got)}.", "Return True or False, on every path.")
+        quotes = "That is a string. " if isinstance(got, str) else ""
+        attempt.fail(f"You returned {show(got)}.", f"{quotes}Return True or False, on every path.")
     if got != wanted:
         attempt.fail(f"You returned {got}, but the answer is {wanted}.", *why)

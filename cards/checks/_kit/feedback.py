@@ -54,6 +54,7 @@ class Cause(str):
 
 # The labels of causes whose line the tutor knows how to find.
 COPIES, HOARDS, KEEPS_STATE = "copies the nodes", "works in a Python list", "keeps state"
+CHANGES_ARGUMENT = "changes its argument"
 
 
 class Blame(str):

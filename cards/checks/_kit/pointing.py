@@ -1,11 +1,10 @@
 """Puts into words where the tutor has found the fault, and never what would mend it."""
 
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 from cards._support import FAILURES
 from cards.checks._tutor import (
@@ -14,18 +13,14 @@ from cards.checks._tutor import (
     Answer,
     Kind,
     Line,
-    OutOfSteps,
     Repair,
     Replay,
     Tutor,
     Unavailable,
     assigned_at,
-    endless_loop,
-    lasting_state,
-    sources_of,
 )
-from cards.views import Picture
-from .feedback import COPIES, HOARDS, KEEPS_STATE, Feedback, Part, Scene, Snag, Status
+from .evidence import Clue, clues, plain_faults
+from .feedback import Feedback, Part, Scene, Snag, Status
 from .listing import listing, named, numbered
 from .question import Question
 from .rehearsal import rehearse
@@ -35,6 +30,11 @@ _ALL_PASS = "makes every case pass"
 _TAKES = {
     Kind.MISSING_STEP: ("one more statement there", "lacks a statement"),
     Kind.MISSING_CASE: ("handling one more case there", "lacks a case"),
+    Kind.STATEMENT: ("another sort of statement there", "has the wrong sort of statement"),
+    Kind.UNUSED: ("using the result that is thrown away there", "throws a result away"),
+    Kind.EXTRA: ("doing less there", "has a statement that does harm"),
+    Kind.ORDER: ("doing things in another order there", "has statements out of order"),
+    Kind.PLACE: ("moving it into or out of a loop or branch", "has a statement in the wrong block"),
 }
 
 
@@ -81,9 +81,8 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
         tutor = Tutor(answer, judge, as_shown, scene.seed, question.forbid, steps)
         if tutor.shown.passed:
             return None
-        repairs, partial_repairs = tutor.search()
-        finding = _repaired(tutor, repairs) if repairs else None
-        finding = finding or _observed(tutor, feedback.cause, partial_repairs)
+        finding = _first_of(tutor, plain_faults(tutor, feedback.cause))
+        finding = finding or _searched(tutor, feedback)
     except (Unavailable, RecursionError):
         return None
     return replace(finding, replay=tutor.replay)
@@ -129,72 +128,25 @@ def _lines_of(repair: Repair) -> list[Line]:
     return list(dict.fromkeys(ranked))[:MOST_LINES]
 
 
-def _observed(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Finding:
+def _searched(tutor: Tutor, feedback: Feedback) -> Finding:
     """With no repair, say only what was seen to happen."""
-    novelty = tutor.novelty()
-    passed = f"Your code passed every case before this one, the first in which {novelty}."
-    for clue in _clues(tutor, cause, partial_repairs):
-        if clue.lines:
-            finding = _pointing(tutor, clue.lines[:MOST_LINES], clue.words, clue.cause)
-            more = [part for part in (clue.picture, passed if novelty else "") if part]
-            return replace(finding, parts=(*finding.parts, *more))
-    return Finding(passed if novelty else "")
+    repairs, partial_repairs = tutor.search()
+    if repairs:
+        return _repaired(tutor, repairs)
+    finding, novelty = _first_of(tutor, clues(tutor, feedback, partial_repairs)), tutor.novelty()
+    words = f"Your code passed every case before this one, the first in which {novelty}."
+    passed = words if novelty else ""
+    if finding is None:
+        return Finding(passed)
+    return replace(finding, parts=(*finding.parts, passed)) if passed else finding
 
 
-class _Clue(NamedTuple):
-    lines: Sequence[Line]
-    words: str
-    cause: str = ""
-    picture: Picture | None = None
-
-
-def _clues(tutor: Tutor, cause: str, partial_repairs: Sequence[Repair]) -> Iterator[_Clue]:
-    outcome, program = tutor.shown, tutor.answer.program
-    if cause == COPIES:
-        yield _Clue(tutor.makers_of_nodes(), "that is where new nodes are made.")
-    if cause == HOARDS:
-        yield _Clue(tutor.hoarders(), "that is where the Python list is.")
-    if cause == KEEPS_STATE:
-        yield _Clue(list(lasting_state(program)), "what is set up there outlives a call.")
-    replay = tutor.replay()
-    if broken := replay.first_break() if replay else None:
-        node = f"the node of {broken.victim}"
-        words, cause = f"leaves nothing that leads to {node}.", "loses a node"
-        if broken.is_circle:
-            words, cause = f"closes a circle, through {node}.", "makes a circle"
-        clue = _Clue([broken.line], f"line {broken.line.shown} {words}", cause, broken.picture)
-        clue = _with_progress(clue, partial_repairs)
-        yield clue if clue.lines[1:] else clue._replace(words=f"it {words}")
-    place = outcome.crashed_at[0] if outcome.crashed_at else None
-    if place and outcome.error is OutOfSteps:
-        lines = endless_loop(place, program)[:MOST_LINES]
-        words = "this loop was still running when it was stopped."
-        yield _Clue(lines, words, "loops for ever")
-    elif place and outcome.error:
-        crashed = issubclass(outcome.error, Exception)
-        words = f"your code {f'raised {outcome.error.__name__}' if crashed else 'was stopped'}"
-        clue = _with_progress(_Clue([place], f"{words} on line {place.shown}."), partial_repairs, 2)
-        sources = [*sources_of(place, program, replay), *outcome.crashed_at[1:]]
-        near = [n for n in dict.fromkeys(sources) if n not in clue.lines and n.cell is place.cell]
-        if more := near[: MOST_LINES - len(clue.lines)]:
-            words = f"{clue.words} Its values came from {numbered(more)}."
-            clue = clue._replace(lines=[*clue.lines, *more], words=words)
-        yield clue if clue.lines[1:] else clue._replace(words=f"{words} there.")
-    yield _with_progress(_Clue([], ""), partial_repairs)
-
-
-def _with_progress(clue: _Clue, partial_repairs: Sequence[Repair], most: int = MOST_LINES) -> _Clue:
-    """Adds the lines on which a change was seen to get past the failing case."""
-    found: dict[Line, None] = {}
-    for repair in partial_repairs:
-        more = found | dict.fromkeys(place[0] for place in repair.places)
-        found = more if len({*clue.lines, *more}) <= most else found
-    if not found.keys() - set(clue.lines) or len({line.cell for line in [*clue.lines, *found]}) > 1:
-        return clue
-    words = "a change there gets past this case, but not them all."
-    if clue.lines:
-        words = f"{clue.words} A change on {numbered(found)} gets past this case, but not them all."
-    return clue._replace(lines=list(dict.fromkeys([*clue.lines, *found])), words=words)
+def _first_of(tutor: Tutor, found: Iterable[Clue]) -> Finding | None:
+    clue = next((each for each in found if each.lines), None)
+    if clue is None:
+        return None
+    finding = _pointing(tutor, clue.lines[:MOST_LINES], clue.words, clue.cause)
+    return replace(finding, parts=(*finding.parts, clue.picture)) if clue.picture else finding
 
 
 def _borrowing(answer: Answer, error: BaseException | None) -> Finding | None:

@@ -1,7 +1,14 @@
 """Finds the faulty line of an answer, by trying small repairs with its check as the judge."""
 
 from .bench import Outcome, Run
-from .clues import endless_loop, lasting_state, sources_of
+from .clues import (
+    changes_to_arguments,
+    empty_functions,
+    endless_loop,
+    lasting_state,
+    sources_of,
+    working_lines,
+)
 from .debugging import without_debugging
 from .edit import Kind
 from .meter import OutOfSteps

@@ -1,6 +1,7 @@
 """The statements that students' answers lack: a step, an early exit, or a special case."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 from types import NoneType
@@ -9,7 +10,7 @@ from typing import Any
 from cards.pairs import Pair
 from .edit import Edit, Kind
 from .scope import Site, misfit, stored_in
-from .trees import LOOPS, Text
+from .trees import LOOPS, Text, is_docstring
 from .values import family, fields_of, is_settable
 
 Priced = Iterator[tuple[float, str]]
@@ -25,7 +26,7 @@ def early_exits(site: Site) -> Iterator[Edit]:
     node = site.statement
     if isinstance(node, ast.FunctionDef):
         return
-    first = all(_is_docstring(each) for each in site.block[: site.block.index(node)])
+    first = all(is_docstring(each) for each in site.block[: site.block.index(node)])
     at_top = first and site.unit.parents[node] is site.function
     base = 2 if at_top or site.crashed else 3 if first else 4
     lines = (node.lineno,) if site.crashed else _gap_before(site)
@@ -34,7 +35,8 @@ def early_exits(site: Site) -> Iterator[Edit]:
     actions += [(0, "raise ValueError")] if site.unit.survey.outcome.wants_error else []
     for (price, fact), (more, action) in product(site.conditions[:8], sorted(actions)[:14]):
         change = Text(f"if {fact}:\n {action}\n_0", (node,))
-        yield Edit(base + price + more, Kind.MISSING_CASE, lines, {node: change})
+        where = (*lines, *_tested_at(site, fact)) if at_top else lines
+        yield Edit(base + price + more, Kind.MISSING_CASE, where, {node: change})
     for price, fact in site.conditions:
         change = Text(f"if not ({fact}):\n _0", (node,))
         yield Edit(3.5 - site.crashed + price, Kind.MISSING_CASE, (node.lineno,), {node: change})
@@ -97,6 +99,14 @@ def _inserted(
         lines = (last, *[number for number in site.lines if number > last][:1])
         for price, text in [*steps, *endings]:
             yield Edit(price, Kind.MISSING_STEP, lines, {node: Text(f"_0\n{text}", (node,))})
+
+
+def _tested_at(site: Site, fact: str) -> list[int]:
+    """The one later condition on the fact's variables, which was meant to cover the case."""
+    names = set(re.findall(r"\w+", fact)) & site.names.keys()
+    tests = [n.test for n in ast.walk(site.function) if isinstance(n, ast.If | ast.While)]
+    about = [t for t in tests if names & {n.id for n in ast.walk(t) if isinstance(n, ast.Name)}]
+    return [test.lineno for test in about if len(about) == 1]
 
 
 def _gap_before(site: Site) -> tuple[int, ...]:
@@ -207,7 +217,3 @@ def _assignments(site: Site) -> Priced:
         odd = misfit(place.samples, term.samples)
         if odd < 1 and place.text != term.text:
             yield 3.3 + odd + term.price + 0.3 * place.price, f"{place.text} = {term.text}"
-
-
-def _is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

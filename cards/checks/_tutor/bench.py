@@ -227,6 +227,10 @@ class Bench:
         count = len(like.script)
         return self.run(program, replace(like, calls=count, needs=(most,) * count), judge=judge)
 
+    def afresh(self, name: str) -> Any:
+        """One of the answer's functions, as it is before anything has called it."""
+        return self.answer.fresh(map(self._code, self.answer.program), self._extras)[name]
+
     def keep(self, program: Program) -> None:
         """This version will be edited many times, so whatever it shares is prepared just once."""
         self.meter.forget()

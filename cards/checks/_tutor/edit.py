@@ -18,7 +18,7 @@ class Kind(Enum):
     LOOP_ITEMS = "what the loop runs over"
     TEST = "the condition"
     RESULT = "what is returned"
-    TARGET = "what is assigned to"
+    TARGET = "what is on the left of the `=`"
     VALUE = "the value that is assigned"
     CALL = "the call"
     ASSERTION = "the assertion"

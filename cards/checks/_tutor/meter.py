@@ -6,18 +6,24 @@ A step is meant to take about a microsecond, so that a count of them also bounds
 import ast
 import inspect
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from cards.guard import TooLong
 from cards.pairs import Pair, cdr
+from cards.yukon.boards import Board
+from cards.yukon.game import ChoiceFrom, Game
+from cards.yukon.players import autoplay
 from .trees import LOOPS, SHARED, altered, located, mapped
 
 _TICK, _SIZED, _GROWN = "__tick__", "__sized__", "__grown__"
 _ENDLESS = {"range", "count", "cycle", "repeat", "product", "permutations", "combinations"}
 _LARGEST = 100_000  # items in a list, or bits in a number
+_A_GAME = 250_000
+_played = lru_cache(32)(autoplay)
 # What one call of a library function costs, by the start of its module's name.
 _PRICES = {"cards.checks.trick_proof": 8, "cards.checks.black_hole_search": 12, "cards.checks": 40}
-_PRICES |= {"cards.yukon.referee": 40, "cards.yukon.players": 200_000}
+_PRICES |= {"cards.yukon.referee": 40, "cards.yukon.players": _A_GAME}
 _PRICES |= {"cards.yukon.game": 5000, "cards.yukon.notation": 60, "cpmpy": 30, "cards": 2}
 
 
@@ -28,7 +34,9 @@ class OutOfSteps(TooLong):
 class Meter:
     def __init__(self, outside: Mapping[str, object]) -> None:
         self.steps, self.limit = 0, 0
-        self.tools = {_TICK: self.tick, _SIZED: self._sized, _GROWN: self._grown}
+        self.tools: dict[str, object] = {_TICK: self.tick, _SIZED: self._sized, _GROWN: self._grown}
+        self.tools |= {name: self._autoplay for name, value in outside.items() if value is autoplay}
+        self._games: set[object] = set()
         self._outside = outside
         self._done: dict[ast.AST, ast.AST] = {}
         self._kept = 0, 0
@@ -106,7 +114,7 @@ class Meter:
     def _price(self, name: str) -> float:
         value = self._outside.get(name)
         module = str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
-        if module == "cards.pairs":
+        if module == "cards.pairs" or value is autoplay:
             return 0.5
         return next((price for start, price in _PRICES.items() if module.startswith(start)), 0.02)
 
@@ -130,6 +138,18 @@ class Meter:
         if size > 1000:
             self.tick(size // 100 if size < _LARGEST * 100 else self.limit + 1)
         return value
+
+    def _autoplay(self, start: Board | int, player: str | ChoiceFrom = "planner") -> Game:
+        """A whole game is dear, so one that the library plays by itself is paid for once."""
+        if not isinstance(player, str):
+            self.tick(_A_GAME)
+            return autoplay(start, player)
+        if (start, player) not in self._games:
+            self._games.add((start, player))
+            price = _A_GAME if player == "planner" else _A_GAME // 8
+            self.limit += price
+            self.tick(price)
+        return _played(start, player)
 
     def _ticking(self, items: Iterator[Any]) -> Iterator[Any]:
         return (item for item in items if self.tick(1))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from cards.pairs import NIL, Pair
 from .edit import Kind, kind_at
 from .survey import Samples, Survey
-from .trees import LOOPS, ancestors, blocks_of, parents_in
+from .trees import LOOPS, ancestors, blocks_of, is_docstring, parents_in
 from .values import family, fields_of, is_settable
 
 # These are pure and quick, so the way to learn whether one suits a value is to call it.
@@ -216,7 +216,8 @@ class Site:
     @cached_property
     def lines(self) -> list[int]:
         """Where each statement of the function begins."""
-        return sorted({n.lineno for n in ast.walk(self.function) if isinstance(n, ast.stmt)})
+        statements = (n for n in ast.walk(self.function) if isinstance(n, ast.stmt))
+        return sorted({n.lineno for n in statements if not is_docstring(n)})
 
 
 def misfit(a: Samples, b: Samples) -> float:

@@ -36,7 +36,8 @@ def _rewritten(site: Site) -> Iterator[tuple[float, Kind, Change]]:
                     yield 2.5 + price, Kind.RESULT, Text(f"return {text}")
                 return
             yield 3.5, Kind.STATEMENT, Text("_0", (value,))
-            yield 3, Kind.STATEMENT, Text("raise _0", (value,))
+            errors = any(issubclass(kind, Exception) for kind in site.unit.samples(value))
+            yield 1.2 if errors else 3, Kind.STATEMENT, Text("raise _0", (value,))
             yield 2.5, Kind.STATEMENT, Text("assert _0", (value,))
             for test in ("_0", "not _0") if site.loops else ():
                 verdict = f"if {test}:\n return {test == '_0'}"

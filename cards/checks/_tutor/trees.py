@@ -102,3 +102,7 @@ def written(code: str, place: Any, holes: Any = ()) -> Any:
 def located(node: _N, place: Any) -> _N:
     vars(node).update(lineno=place.lineno, end_lineno=place.lineno, col_offset=0, end_col_offset=0)
     return node
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

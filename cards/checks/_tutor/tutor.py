@@ -51,6 +51,7 @@ class Tutor:
         screen(answer)
         self.answer, self._steps, self._to_look = answer, steps, min(_TO_LOOK, 2 * steps)
         self._judge, self._as_shown, self._seed, self._banned = judge, as_shown, seed, banned
+        self._lines_run: tuple[list[Line], set[Line]] | None = None
         with self._bench(self._to_look) as bench:
             self.shown = bench.run(answer.program, judge=as_shown)
 
@@ -63,6 +64,34 @@ class Tutor:
                 if not outcome.passed:
                     search.run()
         return search.repairs, search.partial_repairs()
+
+    def passes_afresh(self) -> bool:
+        """Whether the failing call does better when no earlier call has left anything behind."""
+        script = self.shown.script
+
+        def renew(run: Run, function: Function, arguments: Sequence[object]) -> Function:
+            return bench.afresh(script[0].name) if run.calls == self.shown.entry else function
+
+        if len(script) != 1 or not self.shown.case:
+            return False
+        with self._bench(self._to_look) as bench:
+            outcome = bench.run(self.answer.program, judge=self._as_shown, on_entry=renew)
+        return outcome.passed or outcome.progress > self.shown.progress
+
+    def lines_run(self) -> tuple[list[Line], set[Line]]:
+        """The statements that the failing case ran, and those that any earlier one did."""
+        cells = {n: each.cell for each in self.answer.program for n in ast.walk(each.tree)}
+        failing, passing = dict[ast.stmt, None](), dict[ast.stmt, None]()
+
+        def at(run: Run, node: ast.stmt, _: object) -> None:
+            (failing if run.case >= self.shown.case else passing)[node] = None
+
+        if self._lines_run is None:
+            with self._bench(self._to_look) as bench:
+                watch(bench, self.answer.program, None, at, lambda *_: None, self._as_shown)
+            ran = [dict.fromkeys(Line(cells[n], n.lineno) for n in by) for by in (failing, passing)]
+            self._lines_run = list(ran[0]), set(ran[1])
+        return self._lines_run
 
     def makers_of_nodes(self) -> list[Line]:
         """The answer's lines that put a card or a member in a new node, in the latest call to."""

@@ -1,0 +1,190 @@
+"""Right answers that look odd pass, and wrong ones that look right do not."""
+
+import codecs
+import inspect
+from unittest.mock import patch
+
+import cpmpy as cp
+import pytest
+from helpers import NAMES, ROOT, Work, mark, model, words
+
+from cards.blackhole import make_position
+from cards.blackhole.model import Model
+from cards.checks._cases.planted import MOVE_BUGS, UPDATE_BUGS
+from cards.checks._kit import examine, exercise_called
+from cards.checks._solving.plays import plays_of
+from cards.grading._book.pasted import pasted_in
+from cards.grading._notebook.reading import parse_notebook
+from cards.linked import LinkedList
+from cards.trick import Trick
+from cards.views._kit import Picture
+from cards.yukon.players import Planner
+
+LISTS, TRICK, PROOF, BOARDS, MOVES, UPDATING, STRATEGY, SEARCH, CONSTRAINTS, TRADEOFFS = NAMES
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print(cards_in(head))",
+        "print(f'{len(cards_in(head))} to go')",
+        "left = cards_in(head); print(left)",
+        "display(LinkedList(cards_in(head)))",
+        "debug(head)",
+    ],
+)
+@pytest.mark.parametrize("question", ["reverse", "sort_by_rank"])
+def test_a_call_that_only_feeds_a_print_is_neither_borrowing_nor_cost(question, line):
+    head = "from cards.linked import *\ndisplay = print\ndef debug(h): print(cards_in(h))\n"
+    source = model(LISTS, question, "# BEGIN SOLUTION", line)
+    feedback = mark(LISTS, question, head + source)
+    assert feedback.status == "right", words(feedback)
+
+
+def test_printing_what_is_also_used_is_no_excuse():
+    source = "def length(h):\n held = cards_in(h)\n print(held)\n return len(held)"
+    assert "earns nothing" in words(mark(LISTS, "length", source))
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "source"),
+    [
+        (
+            LISTS,
+            "length",
+            "from cards.linked import LinkedList\ndef length(h: LinkedList) -> int:\n"
+            " rest: LinkedList = h and h.next\n return 1 + length(rest) if h else 0",
+        ),
+        (
+            SEARCH,
+            "moves",
+            "def moves(p): yield from (s[-1] for s in p.stacks\n"
+            " if s and (s[-1].rank - p.hole.rank) % p.ranks in (1, p.ranks - 1))",
+        ),
+    ],
+)
+def test_annotations_and_generators_are_welcome(name, question, source):
+    assert mark(name, question, source).status == "right"
+
+
+def test_a_test_may_name_its_arguments():
+    source = model(UPDATING, "test_updated").replace("test_updated(updated)", "by_place(updated)")
+    source += "\ndef test_updated(updated): by_place(lambda b, m: updated(move=m, board=b))"
+    assert mark(UPDATING, "test_updated", source).status == "right"
+
+
+def test_the_last_call_is_the_one_that_failed():
+    source = "def test_updated(updated):\n b = make_board('AS | 9C | TH')\n"
+    source += " updated(b, make_move('AS F'))\n updated(b, make_move('TH 1'))"
+    last = words(mark(UPDATING, "test_updated", source)).partition("The last call")[2]
+    assert 'make_move("TH 1")' in last and "AS F" not in last
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "source", "headline"),
+    [
+        (
+            SEARCH,
+            "count_wins",
+            "def count_wins(p, memo={}):\n k = canonical(p)\n if k not in memo:\n"
+            "  memo[k] = p.is_won() + sum(count_wins(played(p, c)) for c in moves(p))\n"
+            " return memo[k]",
+            "Look at line 1: what is set up there outlives a call. By itself, this case passes.",
+        ),
+        (
+            SEARCH,
+            "is_solution",
+            "def is_solution(p, cards):\n while cards:\n  c = cards.pop(0)\n"
+            "  if c not in moves(p): return False\n  p = played(p, c)\n return p.is_won()",
+            "Look at line 3: that changes what you were given.",
+        ),
+    ],
+)
+def test_state_that_is_kept_and_an_argument_that_is_changed(name, question, source, headline):
+    feedback = mark(name, question, source)
+    assert feedback.status == "wrong"
+    assert examine(exercise_called(name).questions[question], feedback).headline == headline
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "source"),
+    [
+        (LISTS, "deal_two", "from cards.checks.linked_lists import _working_deal_two as deal_two"),
+        (
+            LISTS,
+            "deal_two",
+            "def deal_two(h):\n from cards.checks import linked_lists as m\n"
+            " return m._working_deal_two(h)",
+        ),
+        (
+            PROOF,
+            "flipped_position",
+            "def flipped_position(p, c, r, k): return Layout(c, r, k).play_round("
+            "p % c, flipped=True).index(p)",
+        ),
+    ],
+)
+def test_the_work_cannot_be_left_to_the_checks_or_the_library(name, question, source):
+    feedback = mark(name, question, source)
+    assert feedback.points == 0 and "earns nothing" in feedback.headline, words(feedback)
+
+
+def pasted(work):
+    return list(pasted_in(parse_notebook("a.ipynb", work.text().encode())))
+
+
+@pytest.mark.parametrize("original", [Trick, LinkedList, Planner])
+def test_pasted_library_code_is_flagged_even_when_renamed(original):
+    source = inspect.getsource(original).replace(original.__name__, "Mine").replace("self", "me")
+    (line,) = pasted(Work().add(source))
+    assert f"`{original.__name__}`" in line
+
+
+def test_no_model_answer_looks_pasted():
+    assert [line for name in NAMES for line in pasted(Work(name))] == []
+
+
+def test_a_planted_bugs_description_is_nowhere_to_be_read():
+    files = [*ROOT.glob("cards/checks/**/*.py"), *ROOT.glob("exercises/*.ipynb")]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in files)
+    for bug in MOVE_BUGS + UPDATE_BUGS:
+        assert codecs.encode(bug.words, "rot13") in text and bug.words not in text + repr(bug)
+
+
+def test_a_foundation_that_has_lost_its_lower_cards_looks_different():
+    source = "def put(b, cards, to):\n if to == FOUNDATION:\n"
+    source += "  return with_foundation(b, car(cards).suit, cards)\n"
+    source += " return with_stack(b, to, face_down(b, to), append(cards, face_up(b, to)))"
+    compared = [part for part in mark(UPDATING, "put", source).parts if isinstance(part, Picture)]
+    expected, yours = compared[-1].body.split("Yours")[:2]
+    assert ">A<" in expected and ">A<" not in yours.partition("The S foundation")[0]
+
+
+@pytest.mark.slow
+def test_a_strategy_is_held_to_a_count_of_looks_and_not_to_the_clock():
+    with patch("cards.checks.yukon_strategy._LOOKS", 20_000):
+        first, second = (mark(STRATEGY, "choice_from", folder="solutions") for _ in range(2))
+    assert "Your 20,000 looks ran out at deal" in first.headline and first == second
+
+
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        lambda at, of: at[of[1] - 1] != 3,
+        lambda at, of: (at[1] - at[2]) % 3 == 1,
+        lambda at, of: (at[1] - at[2]) // 2 == 0,
+        lambda at, of: abs(of[1] - of[2]) == 1,
+        lambda at, of: (of[1] < of[2]).implies(~(at[3] == 3) | (2 * at[1] + at[2] > 5)),
+        lambda at, of: cp.sum([of[n] > n for n in range(4)]) == 1,
+        lambda at, of: cp.AllDifferent([at[1], of[1], of[2]]),
+        lambda at, of: cp.Table([at[1], at[2]], [[1, 2], [3, 1]]),
+    ],
+)
+def test_trying_every_play_agrees_with_the_solver(constraint):
+    position = make_position("3S 2S | 4S", ranks=4)
+    game, plays, solved = Model(position), plays_of(position, ("start", "channelling")), set()
+    rule = constraint(game.card_at, game.step_of)
+    solver = cp.Model([game.card_at[0] == 0, game.channelling(), rule])
+    solver.solveAll(display=lambda: solved.add(tuple(game.card_at.value())))
+    assert set(map(tuple, plays.card_at[plays.allowed_by([rule])])) == solved
+    assert 0 < len(solved) < len(plays)
