@@ -169,7 +169,8 @@ def _on_a_line(model: Model) -> Rule:
 
 @exercise.question("channel", 3, forbid=(*_LIBRARY, cp.Inverse))
 def _channel(attempt: Attempt) -> None:
-    for position in make_position("3S 2S", ranks=3), _TINY:
+    two_suits = make_position("3S 2S | 2H 3H | AH", ranks=3)
+    for position in make_position("3S 2S", ranks=3), _TINY, two_suits:
         model = Model(position)
         theirs = posted(attempt, "channel", model)
         expect_rule(attempt, model, theirs, _channelled(model))

@@ -129,6 +129,12 @@ def test_the_work_cannot_be_left_to_the_checks_or_the_library(name, question, so
     assert feedback.points == 0 and "earns nothing" in feedback.headline, words(feedback)
 
 
+@pytest.mark.parametrize("question", ["played_last", "no_wrapping", "channel"])
+def test_some_game_has_more_cards_than_ranks(question):
+    source = model(CONSTRAINTS, question, "model.size", "model.ranks")
+    assert mark(CONSTRAINTS, question, source).status == "wrong"
+
+
 def pasted(work):
     return list(pasted_in(parse_notebook("a.ipynb", work.text().encode())))
 

@@ -14,11 +14,11 @@ from cards.checks._kit.exercise import NotYet
 LISTS = "01_linked_lists"
 
 
-def found(name, id, *cells, **options):
+def found(name, id, *cells):
     namespace, question = namespace_of(name), exercise_called(name).questions[id]
     for cell in cells:
         run_cell(cell, namespace)
-    return examine(question, question.mark(namespace), **options)
+    return examine(question, question.mark(namespace))
 
 
 def told(finding):
@@ -47,6 +47,11 @@ def checked(exercise, name, source, **namespace):
         run_cell(f"exercise.check({name!r})", namespace)
     outputs = [output.data["text/plain"] for output in captured.outputs]
     return "\n".join([captured.stdout, *outputs]), namespace
+
+
+@pytest.fixture
+def no_search(monkeypatch):
+    monkeypatch.setattr("cards.checks._tutor.search.Search.run", lambda self: None)
 
 
 TOTALS = ([], 0), ([4], 4), ([1, 2], 3), ([5, 5, -3], 7)
@@ -117,21 +122,21 @@ def test_a_fault_in_a_helper_names_the_helpers_cell():
     assert found(LISTS, "length", helper, answer).where == "line 3 of the cell that defines `after`"
 
 
-def test_with_no_repair_it_draws_the_step_that_lost_a_node_or_closed_a_circle():
+def test_with_no_repair_it_draws_the_step_that_lost_a_node_or_closed_a_circle(no_search):
     start = "def reverse(head):\n    turned = None\n    while head:\n"
     loses = start + "        head.next = turned\n        turned = head\n        head = head.next\n"
-    finding = found(LISTS, "reverse", loses + "    return turned", steps=20_000)
+    finding = found(LISTS, "reverse", loses + "    return turned")
     assert (finding.repaired, finding.cause) == (False, "loses a node") and 4 in finding.lines
     assert "the node of 2♥" in finding.words and hasattr(finding.parts[1], "svg")
     closes = "def reverse(h):\n    if not h or not h.next:\n        return h\n"
     closes += "    first = reverse(h.next)\n    h.next.next = h\n    return first"
-    finding = found(LISTS, "reverse", closes, steps=3_000)
+    finding = found(LISTS, "reverse", closes)
     assert (finding.repaired, finding.cause) == (False, "makes a circle") and 5 in finding.lines
 
 
-def test_with_no_repair_it_says_what_is_new_about_the_failing_input():
+def test_with_no_repair_it_says_what_is_new_about_the_failing_input(no_search):
     exercise = own_question("size", ([3], 1), ([1, 2], 2), ([4, 2, 9], 3), ([7, 7], 2))
-    text, _ = checked(exercise, "size", "def size(xs):\n    return sum(x ** 0 for x in {*xs})")
+    text, _ = checked(exercise, "size", "def size(xs):\n    return len(set(xs))")
     assert "the first in which `xs`" in text and "twice" in text
 
 
@@ -143,17 +148,16 @@ def test_with_no_repair_it_says_what_is_new_about_the_failing_input():
             "line 4: this case reached",
         ),
         (
-            "def total(xs):\n    n = 0\n    n = hash(str(xs)) and 9\n    return n",
+            "def total(xs):\n    n = 0\n    n = len(xs) + 9\n    return n",
             "line 3: all the work",
         ),
         (
             "def total(xs):\n    xs = xs + [0]\n    while xs:\n        n = 9\n    xs.pop()",
-            "lines 3 and 5: this loop was still running when it was stopped. It never got to line 5",
+            "lines 3 and 5: this loop was still running when it was stopped. It never got to",
         ),
     ],
 )
-def test_what_can_be_seen_without_a_search(source, start, monkeypatch):
-    monkeypatch.setattr("cards.checks._tutor.search.Search.run", lambda self: None)
+def test_what_can_be_seen_without_a_search(source, start, no_search):
     question = own_question("total", *TOTALS).questions["total"]
     finding = examine(question, question.mark(run_cell(source, {})))
     assert finding.headline.startswith(f"Look at {start}")

@@ -149,9 +149,8 @@ def test_pages_draw_the_mistake_and_keep_text_as_text(graded):
         text = path.read_text(encoding="utf-8")
         assert not re.search(r"<script|<b>(x|Jo)|(src|href)=\"http|Rubric", text), path
         assert "return Node(" not in text
-    assert re.search(
-        r"<b>3 ×</b>.*skips|<b>3 ×</b>.*conftest", (out / "class.html").read_text("utf-8")
-    )
+    overview = (out / "class.html").read_text("utf-8")
+    assert re.search(r"<b>3 ×</b>.*returns the old head.*\n.*(skips|conftest)", overview)
 
 
 def test_the_marks_reach_the_canvas_sheet(graded):

@@ -101,6 +101,13 @@ def plays_of(position: Position, parts: Collection[str]) -> Plays:
     """The plays that keep these parts of the model, in a fixed order that looks random."""
     model, rng = Model(position), np.random.default_rng(0)
     size = model.size
+    if "channelling" not in parts and size ** (2 * size) > _MOST:
+        sound = plays_of(position, ("channelling",)).first(_SAMPLE)
+        both = np.hstack([sound.card_at, sound.step_of])
+        spoilt = np.arange(0, len(both), 2)  # each in one place
+        places, values = (rng.integers(n, size=len(spoilt)) for n in (2 * size, size))
+        both[spoilt, places] = values
+        return Plays(both[:, :size], both[:, size:], False)
     if "channelling" not in parts:
         both = rng.permutation(np.indices([size] * 2 * size).reshape(2 * size, -1).T)
         # Those that are channelled, or nearly, tell answers apart soonest.
