@@ -106,6 +106,12 @@ def test_it_says_where_and_of_what_kind_and_shows_the_values_but_not_the_repair(
     assert "while head:" not in text and "is not None" not in text
 
 
+def test_the_first_lessons_example_is_repaired_as_the_lesson_says():
+    question = exercise_called("00_start_here").questions["count_red"]
+    finding = examine(question, question.mark(namespace_of("00_start_here", "notebooks")))
+    assert finding.repaired and finding.words.endswith("It is in the condition.")
+
+
 def test_two_slips_and_a_missing_statement():
     question = own_question("total", *TOTALS).questions["total"]
     twice = TOTAL.replace("n = 0", "n = 1").replace("+=", "-=")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations as pairs
 from typing import Any
 
+from cards.card import SUITS
 from cards.pairs import Pair
 from .calls import call_changes
 from .edit import Priced, fewer, swaps
@@ -57,6 +58,9 @@ def _operators(site: Site, node: ast.expr) -> Priced:
                 yield 3, altered(node, left=right, comparators=[left])
                 yield from _both_sides(site, node, left, right)
                 yield 4, Text("_0 in _1", (left, right))
+            if isinstance(right, ast.Constant) and right.value in SUITS:  # one of two is forgotten
+                among = "not in" if isinstance(ops[0], ast.NotEq) else "in"
+                yield from ((3, Text(f"_0 {among} (_1, {s!r})", (left, right))) for s in SUITS)
         case ast.BinOp(left=left, op=op, right=right):
             for rank, new in enumerate(_NEAR.get(type(op), ())):
                 yield 1.5 + rank, altered(node, op=new())
