@@ -50,7 +50,8 @@ WRONG = [
         "no card under",
     ),
     ("choice_from", "def choice_from(m, b): return car(m)", 0, "You won 10 of 100"),
-    ("choice_from", "def choice_from(m, b): car(m)", 0, "None resigns"),
+    ("choice_from", "def choice_from(m, b): car(m)", 0, "never returns a value"),
+    ("choice_from", "def choice_from(m, b): return car(m) if b is None else None", 0, "resigns"),
     ("choice_from", "def choice_from(m, b): return 0", 0, "Return one of `moves`"),
     (
         "choice_from",

@@ -110,3 +110,16 @@ def test_a_release_holds_its_units_and_no_answer(tmp_path):
     assert run_cards("fresh", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
     assert "NotImplementedError" in mine.with_stem(f"{LISTS}-fresh1").read_text(encoding="utf-8")
     assert run_cards("check", mine, cwd=tmp_path, PYTHONPATH=str(course)).returncode == 0
+
+
+@pytest.mark.slow
+def test_the_first_lesson_stores_the_feedback_that_a_student_gets(tmp_path, monkeypatch):
+    """nbval skips that cell's output, which is updated once the line is found."""
+    monkeypatch.delenv("PYTEST_VERSION")  # as in JupyterLab, where outputs can be updated
+    stored = (ROOT / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8")
+    path = tmp_path / "00_start_here.ipynb"
+    path.write_text(stored, encoding="utf-8")
+    run_lesson(path)
+    fresh = path.read_text(encoding="utf-8")
+    told = re.compile(r".*(?:count_red: |Look at line|┆).*")
+    assert told.findall(fresh) == told.findall(stored) and "line 7, shown below" in fresh
