@@ -19,11 +19,11 @@ pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"
 
 
-def grade(work, confined=True):
+def grade(work, confined=True, **options):
     notebook = parse_notebook("hw (1).ipynb", work.text().encode())
     exercise = identify(notebook, find_course())
     setup = setup_of(exercise, find_course())
-    return mark_notebook(notebook, exercise, setup, 7, Confinement(confined))
+    return mark_notebook(notebook, exercise, setup, 7, Confinement(confined), **options)
 
 
 def lost(marks):
@@ -35,6 +35,14 @@ def tight_limits(monkeypatch):
     monkeypatch.setattr("cards.grading._run.marks.CELL_SECONDS", 2)
     monkeypatch.setattr(runner, "_PATIENCE", 100)  # so that only processor time counts
     monkeypatch.setattr(runner, "MOST_MEMORY", 100 * 10**6)
+
+
+def test_without_the_tutor_a_notebook_gets_the_same_marks_and_notes():
+    work = Work(LISTS).set("answer-push", "def push(head, card):\n    return head")
+    tutored, plain = grade(work), grade(work, steps=0)
+    assert lost(tutored) == lost(plain) == {"push"}
+    assert tutored.notes == plain.notes == []
+    assert "Look at line" in tutored.report() and "Look at line" not in plain.report()
 
 
 def test_plain_nbval_fails_every_check_of_a_blank_exercise():

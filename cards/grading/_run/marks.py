@@ -156,9 +156,9 @@ class _Examiner:
                 jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
             elif action.cell:
                 jobs.append(Job(action.cell.source, CELL_SECONDS, first))
-        if self._steps:  # this comes last, so that whatever becomes of it, no mark changes
-            jobs.append(Job(f"{MARKER}.current.explain({nonce!r}, {self._steps})", _TUTORS_SECONDS))
-        return jobs
+        # The watcher waits for the last job, so it always runs. No mark depends on it.
+        explain = f"{MARKER}.current.explain({nonce!r}, {self._steps})"
+        return [*jobs, Job(explain if self._steps else "pass", _TUTORS_SECONDS)]
 
     def _collect(self, run: Run, nonce: str) -> None:
         for index, action in enumerate(self._actions, 1):
