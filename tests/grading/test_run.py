@@ -38,7 +38,7 @@ def tight_limits(monkeypatch):
 
 
 def test_without_the_tutor_a_notebook_gets_the_same_marks_and_notes():
-    work = Work(LISTS).set("answer-push", "def push(head, card):\n    return head")
+    work = Work(LISTS).set("answer-push", "def push(head, card):\n    return Node(card, None)")
     tutored, plain = grade(work), grade(work, steps=0)
     assert lost(tutored) == lost(plain) == {"push"}
     assert tutored.notes == plain.notes == []
