@@ -6,6 +6,7 @@ The first of those needs nbgrader.
 
 import importlib
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from cards.grading._notebook import only_shows
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, helpers = map(importlib.import_module, ["classes", "helpers"])
 NAME = "01_linked_lists"
+BEFORE_THE_TUTOR = "ace09a3"  # the last release that had none
 EXERCISE = exercise_called(NAME)
 assert EXERCISE
 POINTS = {id: question.points for id, question in EXERCISE.questions.items() if question.check}
@@ -111,25 +113,36 @@ def scale(folder: Path) -> None:
         print(f"{line} at the peak; {again} were tried again alone")
 
 
+def course_copy(folder: Path, version: str) -> Path:
+    """`python -m cards` finds this copy first, if it is run in the copy's folder."""
+    if version == "before":
+        archive = folder.with_suffix(".zip")
+        subprocess.run(["git", "archive", "-o", archive, BEFORE_THE_TUTOR], check=True)
+        shutil.unpack_archive(archive, folder)
+        return folder
+    home: Path = helpers.copy_course(folder, "cards", "notebooks", "exercises")
+    module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
+    source = module.read_text(encoding="utf-8").replace(made, f"{made}, pointing={version == 'on'}")
+    module.write_text(source, encoding="utf-8")
+    return home
+
+
 def tutor(folder: Path) -> None:
-    """`python -m cards` finds a copy of the course first, if it is run in the copy's folder."""
-    students = [classes.generated_work(NAME, number) for number in range(100)]
-    seconds = {False: 0.0, True: 0.0}
-    for turn, pointing in enumerate([False, True, True, False]):
-        home = helpers.copy_course(folder / str(turn), "cards", "notebooks", "exercises")
-        module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
-        source = module.read_text(encoding="utf-8")
-        module.write_text(source.replace(made, f"{made}, pointing={pointing}"), encoding="utf-8")
-        seconds[pointing] += ours(home, students)[0] / 2
+    """Each version runs twice, in mirrored order, so that a drift in speed cancels out."""
+    students = [classes.generated_work(NAME, number) for number in range(60)]
+    seconds = {"before": 0.0, "off": 0.0, "on": 0.0}
+    for turn, version in enumerate([*seconds, *reversed(seconds)]):
+        home = course_copy(folder / str(turn), version)
+        seconds[version] += ours(home, students)[0] / 2
         pages = [page.read_text(encoding="utf-8") for page in home.glob("out/feedback/*")]
         pointers = sum(page.count("Look at line") for page in pages)
         wrong = sum(page.count("Try it in a new cell") for page in pages)
-        assert bool(pointers) == pointing
-        print(f"pointing={pointing}: {pointers} lines named, for {wrong} cases shown")
-    longer = seconds[True] / seconds[False] - 1
-    print(
-        f"100 students: {seconds[False]:.1f} s without, {seconds[True]:.1f} s with ({longer:+.0%})"
-    )
+        assert bool(pointers) == (version == "on")
+        print(f"{version}: {pointers} lines named, for {wrong} cases shown")
+    print(f"60 students, with the tutor on: {seconds['on']:.1f} s")
+    for version in "before", "off":
+        longer = seconds["on"] / seconds[version] - 1
+        print(f"  {version}: {seconds[version]:.1f} s, so the tutor's run is {longer:+.0%}")
 
 
 if __name__ == "__main__":
