@@ -26,7 +26,7 @@ _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
     r"|sys\.modules|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
 )
-_TUTORS_STEPS = 60_000  # for each wrong answer: enough for most slips, at a class's pace
+_TUTORS_STEPS = 30_000  # for each wrong answer: enough for simple slips, at a class's pace
 _UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
 
 
