@@ -10,8 +10,17 @@ from pathlib import Path
 from cards._support import read_bytes, write_whole
 from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
-from cards.grading._notebook import FORMAT, LARGEST, Json, parse_json, parse_notebook, read_notebook
-from .student_copy import METADATA, student_copy, tidy
+from cards.grading._notebook import (
+    FORMAT,
+    LARGEST,
+    METADATA,
+    Json,
+    parse_json,
+    parse_notebook,
+    read_notebook,
+    student_copy,
+    tidy,
+)
 
 NEEDS_CHECKOUT = "needs a checkout of the course; give one with --course DIR"
 _WIDGET = "application/vnd.jupyter.widget-view+json"

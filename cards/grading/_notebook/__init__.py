@@ -2,6 +2,7 @@
 
 from .code import defined_in, definitions_in, imported_by, only_shows, statements_in
 from .contents import CHECK_CALL, PLACEHOLDER, identify, partners, setup_of, written_answer
+from .lines import line_marks
 from .reading import (
     FORMAT,
     LARGEST,
@@ -13,3 +14,4 @@ from .reading import (
     parse_notebook,
     read_notebook,
 )
+from .student_copy import METADATA, student_copy, tidy

@@ -6,7 +6,9 @@ import re
 from cards._support import counted
 from cards.checks._kit import Exercise, Question
 from cards.course import CourseError
-from cards.grading._notebook import CHECK_CALL, FORMAT, PLACEHOLDER, Json, fingerprint
+from .contents import CHECK_CALL, PLACEHOLDER
+from .lines import line_marks
+from .reading import FORMAT, Json, fingerprint
 
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
@@ -84,7 +86,9 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
             end = headings[-1].end()
             cells[index]["source"] = f"{source[:end]}\n\n*{' '.join(lines)}*{source[end:]}"
     notebook["cells"] = cells
-    notebook["metadata"]["cards"]["fingerprint"] = fingerprint(cell["source"] for cell in cells)
+    sources = [cell["source"] for cell in cells]
+    marks = " ".join(sorted(line_marks(sources)))
+    notebook["metadata"]["cards"] |= {"fingerprint": fingerprint(sources), "lines": marks}
     return notebook
 
 

@@ -1,0 +1,14 @@
+"""Tells our lines of a notebook from the student's, whichever version of it they were given."""
+
+import hashlib
+from collections.abc import Iterable
+
+
+def line_mark(line: str) -> str:
+    """A short hash, which ignores the spaces that an editor may change."""
+    return hashlib.sha256("".join(line.split()).encode()).hexdigest()[:8]
+
+
+def line_marks(sources: Iterable[str]) -> set[str]:
+    """An exercise carries these in its metadata, as `lines`, with spaces between them."""
+    return {line_mark(line) for source in sources for line in source.splitlines()}
