@@ -1,4 +1,7 @@
-from cards.cli import main
+try:
+    from cards.cli import main
+except KeyboardInterrupt:
+    raise SystemExit(130) from None
 
 if __name__ == "__main__":
     main()

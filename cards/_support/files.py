@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from cards.course import CourseError
@@ -40,13 +42,21 @@ def decode(data: bytes) -> str:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a failure leaves the old one as it was."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     part = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
+    with naming(path), ExitStack() as tidying:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tidying.callback(part.unlink, missing_ok=True)
         with part.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """The system's error for a full disk names no file, so this one does."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, f"not saved: {error.strerror or error}", str(path)) from None

@@ -4,6 +4,7 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -50,9 +51,21 @@ def in_order(
 @contextmanager
 def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
     others = set(multiprocessing.active_children())
+    jobs = min(jobs, 61) if os.name == "nt" else jobs  # the most that Windows can wait for
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+
+    def submit(*call: Any) -> Any:
+        """A worker that this starts inherits the block on Ctrl-C, until it can ignore it."""
+        if sys.platform == "win32":
+            return pool.submit(*call)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return pool.submit(*call)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
     try:
-        yield pool.submit, jobs
+        yield submit, jobs
     except BrokenExecutor:
         raise CourseError("cards: a worker was killed, perhaps for want of memory") from None
     finally:

@@ -15,6 +15,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
 _CELL = re.compile(f"([^{_SEPARATORS}]+)(.?)")
 _QUOTED_OR_BRACKETED = re.compile(r'(?<![^,;|\s])"(?:[^"]|"")*+"|\([^()\r\n]*\)')
+ENOUGH = 100  # a likeness which says that this heading is enough by itself
 NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
@@ -27,34 +28,40 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+class Verbatim(str):
+    """A cell that goes back to the program that it came from, and so must not change."""
+
+
 def write_sheet(
     path: Path, rows: Iterable[Iterable[object]], bom: bool = True, numbers: bool = False
 ) -> None:
     """Without the byte-order mark, Excel garbles accents. `numbers` lets "-2.5" be one."""
 
     def safe(cell: object) -> str:
-        return str(cell) if numbers and re.fullmatch(r"-[\d.,]*", str(cell)) else as_text(cell)
+        is_number = numbers and re.fullmatch(r"-[\d.,]*", str(cell))
+        return str(cell) if is_number or isinstance(cell, Verbatim) else as_text(cell)
 
     text = io.StringIO()
     csv.writer(text).writerows(map(safe, row) for row in rows)
     try:
         write_whole(path, text.getvalue().encode("utf-8-sig" if bom else "utf-8"))
     except OSError as error:
-        raise CourseError(f"{path}: not saved: {(error.strerror or str(error)).lower()}") from None
+        raise CourseError(f"{path}: {str(error.strerror).lower()}") from None
 
 
 def read_sheet(
-    path: Path, limit: int, likeness: Callable[[list[str]], int]
+    path: Path, limit: int, likeness: Callable[[list[str]], int], exact: bool = False
 ) -> Iterator[NumberedRow]:
     """The header, then each later row that is not empty.
 
     Titles may come first, so the header is the early row with the most `likeness`.
+    `exact` keeps the spaces around a cell's text.
     """
     data = read_bytes(path, limit)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path}: this is a workbook; save it as CSV")
     text = decode(data).rstrip("\0\x1a").replace("\ufeff", "")
-    rows = _rows(path, text, _separator(path, text[:50_000], likeness))
+    rows = _rows(path, text, _separator(path, text[:50_000], likeness), exact)
     early = list(islice(rows, 30))
     header = max(range(len(early)), key=lambda index: likeness(early[index][1]))
     return chain(early[header:], rows)
@@ -67,6 +74,8 @@ def _separator(path: Path, start: str, likeness: Callable[[list[str]], int]) -> 
     if not lines:
         raise CourseError(f"{path}: the file is empty")
     header = max(lines[:30], key=lambda cells: likeness([cell for cell, _ in cells]))
+    if len(header) == 1 and likeness([header[0][0]]) >= ENOUGH:
+        return "\t"  # a single column, whose cells may hold commas
     sample, sniffer = "".join(f"x{end}" for cell, end in header if likeness([cell])), csv.Sniffer()
     sniffer.preferred = sorted(_SEPARATORS, key=sample.count, reverse=True)
     try:
@@ -76,15 +85,15 @@ def _separator(path: Path, start: str, likeness: Callable[[list[str]], int]) -> 
         raise CourseError(f"{path}: {cause}") from None
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedRow]:
+def _rows(path: Path, text: str, separator: str, exact: bool) -> Iterator[NumberedRow]:
     lines = (line for line in io.StringIO(text, newline=""))
     reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     try:
         for number, cells in enumerate(reader, 1):
             if inspect.getgeneratorstate(lines) == inspect.GEN_CLOSED:  # in the middle of a row
                 raise CourseError(f"{path}, row {number}: a quotation mark is never closed")
-            if any(cells := [cell.strip() for cell in cells]):
-                yield number, cells
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield number, cells if exact else stripped
     except csv.Error:
         message = "a cell is far too long; is a quotation mark not closed?"
         raise CourseError(f"{path}, row {number + 1}: {message}") from None

@@ -1,18 +1,25 @@
 """The `cards` command. Each command imports what it needs, so that all of them start quickly."""
 
-import codecs
-import io
+import os
+import signal
 import sys
 
-import click
+try:
+    import codecs
+    import io
 
-from cards.cli import _author, _class, _games, _student
-from cards.cli._options import course_option
-from cards.course import CourseError
+    import click
+
+    from cards.cli import _author, _class, _games, _markers, _student
+    from cards.cli._options import course_option
+    from cards.course import CourseError
+except KeyboardInterrupt:
+    sys.exit(130)
 
 __all__ = ["main"]
 
 _COMMANDS = [*_student.COMMANDS, *_games.COMMANDS, *_author.COMMANDS, *_class.COMMANDS]
+_COMMANDS += _markers.COMMANDS
 _PLAIN = dict(zip("♣♦♥♠→×−…", [*"CDHS", "->", "x", "-", "..."], strict=True))
 
 
@@ -30,6 +37,29 @@ def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
 
 def main() -> None:
     """Run the command in `sys.argv`. Bad input gets one line, and exit status 2."""
+    interrupted = []
+
+    def interrupt(*_: object) -> None:
+        interrupted.append(True)
+        raise KeyboardInterrupt
+
+    def unraisable(event: "sys.UnraisableHookArgs") -> None:
+        if event.exc_type is KeyboardInterrupt:  # in a callback, where it would be only printed
+            os._exit(130)
+        sys.__unraisablehook__(event)
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    sys.unraisablehook = unraisable
+    try:
+        _run()
+    except (Exception, KeyboardInterrupt):
+        if interrupted:  # a library that is being imported may have made it another error
+            sys.exit(130)
+        raise
+
+
+def _run() -> None:
     codecs.register_error("cards", _in_plain_letters)  # for a console that has no suits
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

@@ -1,33 +1,15 @@
-"""The instructor's commands, from the platform's zip to its sheet."""
+"""The instructor's commands that grade a class, and send its marks back."""
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from cards._support import cores, printable
-from cards.cli._options import chosen_course, course_option, server_options, work_options
+from cards.cli._options import course_of_results, course_option, work_options
+from cards.cli._results import class_options, folder_argument, opened, say, tell
 from cards.course import CourseError
-
-if TYPE_CHECKING:
-    from cards.grading._book import Gradebook
-
-_folder = click.argument("folder", metavar="DIR", type=Path)
-_NUMBERS = {"ignore_unknown_options": True}  # so that -1 is refused as a mark, not as an option
-
-
-def _book(folder: Path) -> "Gradebook":
-    from cards.grading._book import Gradebook, Record
-
-    return Gradebook(Record.open(folder))
-
-
-def _points(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise CourseError(f"{text[:40]}: not a number of points") from None
 
 
 @click.command()
@@ -36,120 +18,94 @@ def _points(text: str) -> float:
 @click.option("--seed", type=int, help="For the random cases. DIR remembers it.")
 @click.option("--student", metavar="NAME", help="This is their work, and replaces other attempts.")
 @click.option("--unconfined", is_flag=True, help="Do without the sandbox.")
+@class_options
 @work_options
 @course_option
-def grade(paths: list[Path], out: Path, unconfined: bool, jobs: int | None, **how: Any) -> int:
+def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
     """Grade files, folders, or a course platform's zip.
 
     Run it again to go on after an interruption, or to add late work.
     """
-    from cards.grading._book import grade_class
+    from cards.grading._book import Order, State, grade_class
 
-    def say(words: str) -> None:
-        click.echo(printable(words), err=True)
-
+    course, chosen = course_of_results(out, insist=True)
     try:
-        book = grade_class(paths, out, chosen_course(), say, jobs or cores(), not unconfined, **how)
+        book = grade_class(Order(paths, out, course, chosen, jobs or cores(), **how), say)
     except KeyboardInterrupt:
         say("Interrupted. The same command goes on from here.")
         return 130
-    for row in book.rows:
-        if words := " ".join([*row.concerns, *row.remarks]):
-            click.echo(printable(f"{row.student}: {words}"))
-    for line in book.strays():
-        click.echo(printable(line))
+    tell(book)
     counts = Counter(row.status for row in book.rows)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     click.echo(f"{out / 'grades.csv'}: {summary} (seed {book.record.seed}).")
     click.echo(f"Open {out / 'class.html'} for the overview.")
-    return 1 if counts["not graded"] else 0
+    return 1 if counts[State.NOT_GRADED] else 0
 
 
 @click.command()
-@_folder
-@server_options
-@course_option
-def mark(folder: Path, port: int | None, no_browser: bool) -> None:
-    """Mark the written answers, in your browser."""
-    from cards.cli._voila import serve
-    from cards.grading.marking import Marking
+@folder_argument
+@class_options
+def report(folder: Path, roster: Path | None, policy: Path | None) -> None:
+    """Write the reports again, as after a change of policy, without running any notebook."""
+    from cards.grading._book import Gradebook, set_up_again, write_reports
 
-    root = chosen_course().root
-    arguments = str(folder.resolve()), root and str(root)
-    Marking(*arguments)  # so that an error is a line here, and not a traceback there
-    code = f"from cards.grading.marking import Marking\nMarking{arguments!r}"
-    serve("Marking", code, port, not no_browser)
-
-
-@click.command(context_settings=_NUMBERS)
-@_folder
-@click.argument("student")
-@click.argument("question")
-@click.argument("points")
-@click.option("--reason", default="", help="The student will see this.")
-def override(folder: Path, student: str, question: str, points: str, reason: str) -> None:
-    """Set one student's score on one question.
-
-    POINTS is out of what the notebook says. "none" takes the override back.
-    """
-    from cards.grading._book import write_reports
-
-    if not reason.strip() and points.lower() != "none":
-        raise CourseError("cards: an override needs a --reason")
-    book, score = _book(folder), None if points.lower() == "none" else _points(points)
-    row = book.override(student, question, score, reason)
-    write_reports(book, [row])
-    click.echo(f"{row.student}, {question}: {'as marked' if score is None else points}.")
-
-
-@click.command(context_settings=_NUMBERS)
-@_folder
-@click.argument("question")
-@click.argument("points")
-def weight(folder: Path, question: str, points: str) -> None:
-    """Make a question worth POINTS for everyone. 0 drops it."""
-    from cards.grading._book import write_reports
-
-    book = _book(folder)
-    book.reweight(question, _points(points))
-    write_reports(book)
-    click.echo(f"{question} is now worth {points}.")
+    set_up_again(folder, roster, policy)
+    book = Gradebook.open(folder)
+    say(*write_reports(book))
+    tell(book)
+    click.echo(f"Open {folder / 'class.html'} for the overview.")
 
 
 @click.command()
-@_folder
+@folder_argument
+def mend(folder: Path) -> None:
+    """Repair a damaged record, from its backup and from what can still be read."""
+    from cards.grading import _book
+
+    click.echo(printable("\n".join(_book.mend(folder))))
+    say(*_book.write_reports(_book.Gradebook.open(folder)))
+
+
+@click.command()
+@folder_argument
 @click.option("--canvas", metavar="SHEET", type=Path, help="The gradebook that Canvas exported.")
 @click.option("--moodle", metavar="SHEET", type=Path, help="Moodle's grading worksheet.")
+@click.option("--blackboard", metavar="SHEET", type=Path, help="Blackboard's Grade Center.")
+@click.option("--brightspace", metavar="SHEET", type=Path, help="Brightspace's export of grades.")
 @click.option("--gradescope", is_flag=True, help="Write results.json.")
+@click.option("--feedback", is_flag=True, help="Write a zip of feedback for Canvas or Moodle.")
+@click.option("--code", is_flag=True, help="Write a folder of .py files for JPlag or MOSS.")
 @click.option("--out", metavar="FILE", type=Path, required=True)
 @click.option("--notebook", metavar="NAME", help="Which exercise, if DIR holds several.")
 @click.option("--column", metavar="TITLE", help="Which column of the sheet takes the marks.")
-@click.option("--automatic", is_flag=True, help="Leave the written questions out.")
+@click.option("--automatic", is_flag=True, help="Leave out whatever people mark.")
 def export(
-    folder: Path,
-    canvas: Path | None,
-    moodle: Path | None,
-    gradescope: bool,
-    out: Path,
-    notebook: str | None,
-    column: str | None,
-    automatic: bool,
+    folder: Path, out: Path, notebook: str | None, column: str | None, automatic: bool, **to: Any
 ) -> None:
-    """Write the marks for a course platform, and list who is unmatched."""
-    from cards.grading._book import canvas_sheet, fill, gradescope_results, moodle_sheet, work_on
+    """Write the marks for a course platform, and list who is left out."""
+    from cards.grading import _export
+    from cards.grading._platforms import Platform, read_upload
 
-    if bool(canvas) + bool(moodle) + gradescope != 1:
-        raise CourseError("cards: give one of --canvas SHEET, --moodle SHEET and --gradescope")
-    book = _book(folder)
-    if source := canvas or moodle:
-        if out.resolve() in (source.resolve(), (folder / "grades.csv").resolve()):
-            raise CourseError(f"--out {out}: choose another name, so that this file is kept")
-        sheet = (canvas_sheet if canvas else moodle_sheet)(source, column)
-        lines = fill(sheet, work_on(book, notebook), automatic, out)
+    if len(chosen := [name for name, value in to.items() if value]) != 1:
+        sheets = "--canvas, --moodle, --blackboard or --brightspace with its SHEET"
+        raise CourseError(f"cards: give one of {sheets}, or --gradescope, --feedback or --code")
+    book, (name,) = opened(folder), chosen
+    work = _export.work_on(book, notebook)
+    kept = [folder / "grades.csv", *(path for path in to.values() if isinstance(path, Path))]
+    sources = {Path(handin.upload.source) for handin in book.record.handins}
+    is_download = out.is_file() and any(each.is_relative_to(out.resolve()) for each in sources)
+    if is_download or out.resolve() in map(Path.resolve, kept):
+        raise CourseError(f"--out {out}: choose another name, so that this file is kept")
+    if name == "gradescope":
+        lines = _export.write_gradescope(book, work, automatic, out)
+    elif name == "feedback":
+        lines = _export.write_feedback_zip(book, work, out)
+    elif name == "code":
+        lines = _export.write_code(book, work, course_of_results(folder)[0], out)
     else:
-        work = book.rows if len(book.rows) == 1 else work_on(book, notebook)
-        lines = gradescope_results(book, work, automatic, out)
+        upload = read_upload(to[name], Platform(name), column)
+        lines = _export.write_upload(book, upload, work, automatic, out)
     click.echo(printable("\n".join(lines)))
 
 
-COMMANDS = [grade, mark, override, weight, export]
+COMMANDS = [grade, report, mend, export]

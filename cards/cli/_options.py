@@ -1,23 +1,28 @@
 """The options that several commands share."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from cards._support import PACKAGE
-from cards.course import Course, find_course
+from cards.course import Course, CourseError, find_course
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def _remember_course(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
-    if folder is None:
-        return
+    if folder is not None:
+        _use_course(context, folder, sys.argv[1:])
+
+
+def _use_course(context: click.Context, folder: Path, arguments: list[str]) -> None:
     course = context.meta["course"] = find_course(folder)
     assert course.root
     theirs = course.root / "cards"
@@ -25,7 +30,8 @@ def _remember_course(context: click.Context, _: click.Parameter, folder: Path | 
         # An instructor's copy has its own checks, so its library must do the work. Copies of
         # every release have this file, whatever else has moved.
         environment = {**os.environ, "PYTHONPATH": str(course.root)}
-        command = [sys.executable, "-P", "-m", "cards", *sys.argv[1:]]
+        command = [sys.executable, "-P", "-m", "cards", *arguments]
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for that, which gets it too
         context.exit(subprocess.call(command, env=environment))
 
 
@@ -42,6 +48,32 @@ course_option = click.option(
 def chosen_course() -> Course:
     course: Course | None = click.get_current_context().meta.get("course")
     return course or find_course()
+
+
+def course_of_results(folder: Path, insist: bool = False) -> tuple[Course, bool]:
+    """The course that the folder was graded with, and whether an instructor has named it.
+
+    With `insist`, the command stops if it could only guess, and may go on in that course's code.
+    """
+    from cards.grading._record import Record
+
+    context, recorded = click.get_current_context(), dict[str, Any]()
+    if "course" in context.meta:
+        return chosen_course(), True
+    with suppress(CourseError):  # a new folder, or one whose fault will be reported
+        recorded = Record.open(folder).course
+    root, is_chosen = Path(recorded.get("root") or PACKAGE), bool(recorded.get("chosen"))
+    is_there, ours = (root / "notebooks").is_dir(), find_course()
+    if is_there and (is_chosen or root == ours.root):
+        if insist:
+            _use_course(context, root, ["--course", str(root), *sys.argv[1:]])
+        return find_course(root), is_chosen
+    if insist and (is_chosen or is_there):
+        where = f"{root}" if is_there else f"{root}, which has gone"
+        raise CourseError(
+            f"{folder}: was graded with the course in {where}; say which with --course"
+        )
+    return ours, False
 
 
 def server_options(command: _Command) -> _Command:

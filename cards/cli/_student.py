@@ -52,13 +52,14 @@ def check(notebook: Path, seed: int | None) -> int:
 
     The exit status is 0 for full automatic marks, and 1 for fewer.
     """
-    from cards.grading._notebook import identify, read_notebook, setup_of
+    from cards.grading._notebook import identify, master_of, read_notebook, setup_of
     from cards.grading._run import Confinement, mark_notebook
 
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
     work = read_notebook(_as_meant(notebook))
     exercise = identify(work, chosen_course())
-    marks = mark_notebook(work, exercise, setup_of(exercise, chosen_course()), seed, Confinement())
+    setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
+    marks = mark_notebook(work, exercise, setup, seed, Confinement(), master=master.cells)
     click.echo(marks.report())
     return 0 if marks.score == marks.maximum else 1
 

@@ -14,13 +14,15 @@ from cards._support import PACKAGE, in_order
 from cards.checks._kit import Exercise, Snag, Status, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._intake import Handin
-from cards.grading._notebook import Json, Notebook, setup_of
-from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
-from .gradebook import Gradebook
+from cards.grading._notebook import Cell, Json, Notebook
+from cards.grading._platforms import read_class
+from cards.grading._record import Damaged, Journal, Record, locked
+from cards.grading._run import Confinement, Marks, how_to_confine, mark_notebook, why_unconfined
+from .gradebook import Gradebook, opened_journal
 from .pasted import pasted_in
-from .record import Record, digest
+from .people import to_grade
 from .reports import write_reports
-from .rows import chosen_rows
+from .setup import Handout, outline, read_policy, set_up
 
 _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
@@ -37,46 +39,99 @@ class _Task:
     notebook: Notebook
     exercise: str
     setup: str
+    master: Sequence[Cell]
     seed: int
     library: str
     confinement: Confinement
     steps: int  # for the tutor
 
 
-def grade_class(
-    paths: Sequence[Path],
-    out: Path,
-    course: Course,
-    say: Callable[[str], None],
-    jobs: int,
-    confine: bool,
-    seed: int | None,
-    scheduler: str | None,
-    student: str | None,
-) -> Gradebook:
-    record = _open(out, paths, seed)
-    record.add(paths, course, student)
-    names = {handin.reading.exercise for handin in record.handins} - {""}
-    setups = {name: setup_of(_exercise(name), course) for name in names}
-    record.exercises = {name: _outline(name, setup) for name, setup in sorted(setups.items())}
-    record.save()
+@dataclass(frozen=True)
+class Order:
+    """What `cards grade` was asked to do. `chose_course` is whether it was given --course."""
 
-    hidden = [*paths, out, *([course.root / "solutions"] if course.root else [])]
-    confinement = Confinement(confine, tuple(str(path.resolve()) for path in hidden))
-    reason = "you asked for that" if not confine else "" if scheduler else why_unconfined()
+    paths: Sequence[Path]
+    out: Path
+    course: Course
+    chose_course: bool = False
+    jobs: int = 1
+    unconfined: bool = False
+    seed: int | None = None
+    scheduler: str | None = None
+    student: str | None = None
+    roster: Path | None = None
+    policy: Path | None = None
+
+
+def grade_class(order: Order, say: Callable[[str], None]) -> Gradebook:
+    out = order.out
+    if inside := [path for path in order.paths if path.resolve().is_relative_to(out.resolve())]:
+        raise CourseError(f"{inside[0]}: is inside --out {out}; choose another folder for results")
+    if absent := [path for path in order.paths if not path.exists()]:
+        raise CourseError(f"{absent[0]}: no such file or folder")
+    if (out / "grades.csv").exists() and not (out / "record").is_dir():
+        raise CourseError(f"{out}: holds a grades.csv from something else; choose another folder")
+    sheet = read_class(order.roster) if order.roster else None
+    policy = read_policy(order.policy) if order.policy else None
+    with locked(out, "grading", lambda: say(f"Waiting for another run that is using {out}.")):
+        record, journal = _open(out, say), opened_journal(out)
+        record.seed = record.seed if order.seed is None else order.seed
+        skip = [path for path in (order.roster, order.policy) if path]
+        record.add(order.paths, order.course, order.student, skip)
+        names = sorted({handin.reading.exercise for handin in record.handins} - {""})
+        handouts = {name: Handout.of(_exercise(name), order.course) for name in names}
+        outline(record, handouts, _library(), order.course, order.chose_course)
+        set_up(record, sheet, policy)
+        record.save()
+        journal.add([])  # which brings its backup up to date
+        try:
+            _run(order, record, journal, handouts, say)
+        finally:
+            journal.read()
+            book = Gradebook(record, journal)
+            for warning in write_reports(book):
+                say(warning)
+    return book
+
+
+def _open(out: Path, say: Callable[[str], None]) -> Record:
+    seed = 1 + secrets.randbelow(999_999)
+    if not any(out.glob("record/**/class.json")) and not any(out.glob("record/results/*")):
+        return Record(out, seed)
+    try:
+        record = Record.open(out)
+    except Damaged:
+        record = Record.rebuilt(out, seed)
+    if record.fault:
+        say(record.fault)
+    return record
+
+
+def _run(
+    order: Order,
+    record: Record,
+    journal: Journal,
+    handouts: dict[str, Handout],
+    say: Callable[[str], None],
+) -> None:
+    solutions = [order.course.root / "solutions"] if order.course.root else []
+    hidden = tuple(str(path.resolve()) for path in [*order.paths, order.out, *solutions])
+    confinement, scheduler = Confinement(not order.unconfined, hidden), order.scheduler
+    reason = "you asked for that" if order.unconfined else "" if scheduler else why_unconfined()
     if reason:
-        say(_UNCONFINED.format(reason))
+        say(f"{_UNCONFINED.format(reason)} {'' if order.unconfined else how_to_confine()}".strip())
 
     def task_for(handin: Handin) -> _Task:
         name, explained = handin.reading.exercise, "feedback" in (record.result(handin) or {})
-        given = record.work(handin), name, setups[name], record.seed, _library(), confinement
+        setup, master = handouts[name].setup, handouts[name].master.cells
+        given = record.work(handin), name, setup, master, record.seed, _library(), confinement
         return _Task(*given, steps=0 if explained else _TUTORS_STEPS)
 
     def run(title: str, wanted: Callable[[Json | None], bool], alone: bool) -> None:
         nonlocal reason
         todo = [handin for handin in latest.values() if wanted(record.result(handin))]
         tasks = map(task_for, todo)
-        width = 1 if alone else min(jobs, len(todo))
+        width = 1 if alone else min(order.jobs, len(todo))
         results = in_order(_grade, tasks, width, scheduler, 0 if alone else 8) if todo else []
         bar = tqdm(results, title, len(todo), leave=False, disable=None)
         for result, handin in zip(bar, todo, strict=True):
@@ -85,27 +140,9 @@ def grade_class(
                 reason = f"on a worker, {result['unconfined']}"
                 say(_UNCONFINED.format(reason))
 
-    latest = {r.handin.reading.work: r.handin for r in chosen_rows(record.handins) if r.exercise}
-    try:
-        run("Grading", lambda result: result is None or "failure" in result, alone=False)
-        run("Trying again, alone", lambda result: bool(result and result["retry"]), alone=True)
-    finally:
-        book = Gradebook(record)
-        write_reports(book)
-    return book
-
-
-def _open(out: Path, paths: Sequence[Path], seed: int | None) -> Record:
-    if inside := [path for path in paths if path.resolve().is_relative_to(out.resolve())]:
-        raise CourseError(f"{inside[0]}: is inside --out {out}; choose another folder for results")
-    if (out / "record" / "class.json").exists():
-        record = Record.open(out)
-    elif (out / "grades.csv").exists() and not (out / "record").is_dir():
-        raise CourseError(f"{out}: holds a grades.csv from something else; choose another folder")
-    else:
-        record = Record(out, 1 + secrets.randbelow(999_999))
-    record.seed = record.seed if seed is None else seed
-    return record
+    latest = {handin.reading.work: handin for handin in to_grade(record, journal)}
+    run("Grading", lambda result: result is None or "failure" in result, alone=False)
+    run("Trying again, alone", lambda result: bool(result and result["retry"]), alone=True)
 
 
 def _exercise(name: str) -> Exercise:
@@ -121,26 +158,18 @@ def _library() -> str:
     return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
 
 
-def _outline(name: str, setup: str) -> Json:
-    questions = _exercise(name).questions.values()
-    return {
-        "version": digest([_library(), setup]),
-        "questions": [{"id": q.id, "points": q.points, "written": not q.check} for q in questions],
-    }
-
-
 def _grade(task: _Task) -> Json:
     if task.library != _library():
         raise CourseError("cards: a worker has a different copy of the course; install this one")
     try:
         exercise = _exercise(task.exercise)
         given = task.notebook, exercise, task.setup, task.seed, task.confinement
-        marks = mark_notebook(*given, steps=task.steps)
+        marks = mark_notebook(*given, steps=task.steps, master=task.master)
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
     return {
         "feedback": {id: feedback.as_json() for id, feedback in marks.feedback.items()},
-        "written": marks.written,
+        **marks.written.stored(),
         "partners": marks.partners,
         "notes": marks.notes,
         "worries": _worries(task.notebook, marks),

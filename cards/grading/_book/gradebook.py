@@ -1,100 +1,160 @@
-"""Puts the checks' results and people's decisions together, into each row's scores."""
+"""Every row and its scores, kept in step with the record and with the journal of decisions."""
 
-import difflib
-from collections.abc import Collection
-from math import isfinite
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from cards._support import decode
+from cards.checks._kit import exercise_called
 from cards.course import CourseError
-from cards.grading._notebook import Json
-from .record import Record, digest
-from .rows import Row, Score, chosen_rows
+from cards.grading._notebook import Json, written_in
+from cards.grading._record import Decision, Journal, Kind, Record, Subject
+from .people import People, command
+from .policy import Policy
+from .rows import Row, figure
+from .scores import Scorer, differences, own_key
+from .terms import apply_policy
 
 
 class Gradebook:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.rows = chosen_rows(record.handins)
-        self.exercises = sorted({row.exercise for row in self.rows} - {""})
-        for row in self.rows:
-            if row.exercise:
-                self._take_result(row)
+    def __init__(self, record: Record, journal: Journal | None = None) -> None:
+        self.record, self.journal = record, journal or Journal(record.folder)
+        self._stamp, self._seen = record.stamp(), 0
+        self.policy, self.scorer = Policy(record.policy), Scorer(record, self.journal)
+        self._lay_out()
+
+    @classmethod
+    def open(cls, folder: Path) -> "Gradebook":
+        return cls(Record.open(folder), opened_journal(folder))
+
+    def current(self) -> "Gradebook":
+        """This one with the latest decisions, or a new one if the class has been graded again."""
+        if self.record.stamp() != self._stamp:
+            self.journal.read()
+            return Gradebook(Record.open(self.record.folder), self.journal)
         self.refresh()
+        return self
 
     def refresh(self) -> None:
-        """Read the decisions again."""
-        self._decided = {
-            (d["kind"], d.get("student"), d["exercise"], d["question"]): d
-            for d in self.record.decisions()
-        }
-        for row in self.rows:
-            row.scores = [self._score(row, question) for question in self.questions(row.exercise)]
+        """Read the new decisions, and score again just the rows that they touch."""
+        self.journal.read()
+        changes, self._seen = self.journal.changes[self._seen :], len(self.journal.changes)
+        if any(subject.kind == Kind.OWNER for subject in changes):
+            self._lay_out()
+        else:
+            self._score(self.touched_by(changes))
+            self._flag_losses()
 
-    def strays(self) -> list[str]:
-        """A line for each mark that counts for nobody, because its work has changed hands."""
-        rows = {(row.owner.key, row.exercise) for row in self.rows}
-        return [
-            f"{key.partition(':')[2]} has no work on {exercise} now, so {decision['points']:g} "
-            f"on {question} counts for nobody. Give it again to the right student."
-            for (_, key, exercise, question), decision in self._decided.items()
-            if key and decision["points"] is not None and (key, exercise) not in rows
-        ]
+    def touched_by(self, subjects: Iterable[Subject]) -> list[Row]:
+        keys = {subject.student for subject in subjects}
+        return self.rows if "" in keys else list({r: 0 for key in keys for r in self._under[key]})
 
     def questions(self, exercise: str) -> list[Json]:
         return list(self.record.exercises[exercise]["questions"]) if exercise else []
 
-    def mark_of(self, row: Row, question: str) -> Json:
-        return self._decided.get(("mark", row.owner.key, row.exercise, question), {})
-
-    def mark(self, row: Row, question: str, points: float | None, comment: str) -> None:
-        """`points` is out of what the notebook says. None takes a mark back."""
-        self._judge("mark", row, question, points, comment, digest(row.result["written"][question]))
-
-    def override(self, student: str, question: str, points: float | None, reason: str) -> Row:
-        exercise, id = self._question(question)
-        rows = [row for row in self.rows if row.exercise == exercise]
-        named = [row for row in rows if row.student == student]
-        named = named or [
-            r for r in rows if student.casefold() in (r.owner.student.casefold(), r.owner.id)
+    def problems(self) -> list[str]:
+        """What concerns the whole class, and not one row."""
+        faults = [*filter(None, [self.record.fault]), *self.journal.faults()]
+        faults += [f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
+        aside = [
+            f"{row.handin.upload.file} has been set aside, as {row.handle}."
+            for row in self.set_aside
         ]
-        if len(named) != 1:
-            if any(row.student == student and not row.exercise for row in self.rows):
-                raise CourseError(f"{student}: has no readable work; grade a copy with --student")
-            near = _near(student, [row.student for row in named or rows])
-            raise CourseError(f"{student}: not one student with work on {exercise}; try {near}")
-        self._judge("override", named[0], id, points, reason, named[0].handin.reading.work)
-        return named[0]
+        return [*faults, *self._policy_problems, *self.strays(), *aside]
 
-    def reweight(self, question: str, points: float) -> None:
-        exercise, id = self._question(question)
-        if not isfinite(points) or not 0 <= points <= 10_000:
-            raise CourseError(f"{question}: a weight is from 0 to 10,000, not {points:g}")
-        self.record.decide(kind="weight", exercise=exercise, question=id, points=points)
-        self.refresh()
-
-    def _judge(
-        self, kind: str, row: Row, id: str, points: float | None, comment: str, of: str
-    ) -> None:
-        exercise = row.exercise
-        most = next(q["points"] for q in self.questions(exercise) if q["id"] == id)
-        if points is not None and not 0 <= points <= most:
-            raise CourseError(f"{id} is marked from 0 to {most}, so {points:g} will not do")
-        who = {"student": row.owner.key, "exercise": exercise, "question": id}
-        self.record.decide(kind=kind, **who, points=points, comment=comment, of=of)
-        self.refresh()
-
-    def _question(self, name: str) -> tuple[str, str]:
-        known = {
-            f"{exercise}.{question['id']}": (exercise, question["id"])
-            for exercise in self.exercises
-            for question in self.questions(exercise)
+    def strays(self) -> Iterator[str]:
+        """A line for each mark that counts for nobody, because its work has changed hands."""
+        used = {
+            decision.id
+            for row in self.rows
+            for score in row.scores
+            for decision in self.scorer.decisions(Kind.OVERRIDE, row, score.question)
         }
-        found = [full for full, (_, id) in known.items() if name in (full, id)]
-        if len(found) != 1:
-            raise CourseError(f"{name}: not one question here; try {_near(name, found or known)}")
-        return known[found[0]]
+        for subject in self.journal.subjects():
+            kind, key, exercise, id, _ = subject
+            rows = [row for row in self._under[key] if row.exercise == exercise]
+            has_place = any(score.question == id for row in rows for score in row.scores)
+            is_own = has_place and (kind == Kind.MARK or any(r.owner.key == key for r in rows))
+            for each in self.journal.standing(subject) if key and not is_own else []:
+                if each.points is not None and each.id not in used:
+                    yield (
+                        f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
+                        f"{each.points:g} on {id} counts for nobody. "
+                        "Give it again to the right student."
+                    )
+
+    def disagreements(self) -> Iterator[str]:
+        for subject in self.journal.subjects():
+            kind, key, exercise, id, _ = subject
+            decisions = self.journal.standing(subject)
+            if kind != Kind.COMMENT and (words := differences(decisions, self._said)):
+                names = [row.student for row in self._under[key] if row.meant == exercise]
+                who = " and ".join(names) or key or "Everyone"
+                yield f"{who}, {kind} on {'.'.join(filter(None, [exercise, id]))}: {words}."
+
+    def _said(self, decision: Decision) -> str:
+        kind, _, exercise, id, _ = decision.subject
+        points = decision.points
+        if kind in (Kind.MARK, Kind.OVERRIDE) and exercise in self.exercises:
+            for question in (each for each in self.questions(exercise) if each["id"] == id):
+                points, _ = self.scorer.worth(decision, question)
+        return " and ".join(each["name"] for each in decision.people) or figure(points) or "none"
+
+    def _lay_out(self) -> None:
+        people = People(self.record, self.journal)
+        self.rows, self.set_aside = people.rows(self._take_result), people.set_aside
+        self.exercises = sorted({row.exercise for row in self.rows} - {""})
+        self._policy_problems = list(apply_policy(self.policy, self.record, self.rows))
+        self._under: dict[str, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            for key in {row.owner.key, own_key(row), *row.other_keys}:
+                self._under[key].append(row)
+        self._seen, self._flagged = len(self.journal.changes), list[Row]()
+        self._score(self.rows)
+        self._flag_losses()
+
+    def _score(self, rows: Iterable[Row]) -> None:
+        for row in (row for row in rows if not row.is_missing):
+            row.scores = [
+                self.scorer.score(row, question, self._is_extra(row.exercise, question))
+                for question in self.questions(row.exercise)
+            ]
+
+    def _is_extra(self, exercise: str, question: Json) -> bool:
+        if self.policy.extra_credit and "stretch" not in question:  # format 1 did not say
+            known = getattr(exercise_called(exercise), "questions", {}).get(question["id"])
+            question["stretch"] = bool(known and known.stretch)
+        return self.policy.extra_credit and question["stretch"]
+
+    def _flag_losses(self) -> None:
+        for row in self._flagged:
+            row.losses = []
+        mend, found = (
+            f"`{command(self.record, 'mend')}`",
+            defaultdict[Row, list[tuple[str, bool]]](list),
+        )
+        for row in self.touched_by(decision.subject for decision in self.journal.restored):
+            found[row].append(
+                (f"marks.jsonl lost a decision, which its backup has. Run {mend}.", False)
+            )
+        for damage in self.journal.unrestored[:20]:
+            words = f"Line {damage.number} of marks.jsonl is damaged, so a mark may be missing."
+            for row in self._under[damage.student] or self.rows:
+                found[row].append((f"{words} Check the marks, and then run {mend}.", True))
+        for row, losses in found.items():
+            row.losses = losses
+        self._flagged = list(found)
 
     def _take_result(self, row: Row) -> None:
-        result = self.record.result(row.handin)
+        if not row.exercise:
+            return
+        result, outline = self.record.result(row.handin), self.record.exercises[row.exercise]
+        theirs, ours = row.handin.reading.version, outline.get("handout")
+        if theirs and ours and theirs != ours:
+            words = f"This was worked on an earlier version of the exercise, {theirs}."
+            row.remarks.append(f"{words} The present one is {ours}.")
         if result is None or "failure" in result:
             row.worries.append(result["failure"] if result else "Not graded yet: grade again.")
             return
@@ -102,23 +162,32 @@ class Gradebook:
             feedback["parts"] = [part for part in feedback["parts"] if not isinstance(part, dict)]
         row.result = result
         row.worries += result["worries"]
-
-    def _score(self, row: Row, question: Json) -> Score:
-        id, exercise = question["id"], row.exercise
-        weight = self._decided.get(("weight", None, exercise, id), question)["points"]
-        override = self._decided.get(("override", row.owner.key, exercise, id), {})
-        overridden, decision = override.get("points") is not None, self.mark_of(row, id)
-        if overridden:
-            decision, points, now = override, override["points"], row.handin.reading.work
-        elif question["written"]:
-            points, now = decision.get("points"), digest(row.result.get("written", {}).get(id))
-        else:
-            points, now = row.result.get("feedback", {}).get(id, {}).get("points"), None
-        scaled = None if points is None else min(1, points / question["points"]) * weight
-        stale = bool(row.result) and points is not None and decision.get("of") != now
-        comment = decision.get("comment", "")
-        return Score(id, question["written"], scaled, weight, comment, overridden, stale)
+        blank = [id for id, text in result["written"].items() if not text]
+        if blank and "places" not in result and self.record.has_work(row.handin):
+            # Format 1 looked only in the answer's own cell.
+            found = written_in(
+                self.record.work(row.handin), row.exercise, list(result["written"]), []
+            )
+            self.record.keep_pictures(found.pictures)
+            result["written"] |= {id: found.texts[id] for id in blank}
+            result["places"] = found.stored()["places"]
 
 
-def _near(name: str, names: Collection[str]) -> str:
-    return ", ".join(difflib.get_close_matches(name, sorted(names), 3, 0))
+def opened_journal(folder: Path) -> Journal:
+    """Refuses to go on if every decision has gone, since grades.csv is then their last trace."""
+    journal, grades = Journal(folder), folder / "grades.csv"
+    if not journal.all and not journal.faults() and grades.is_file() and shows_decisions(grades):
+        raise CourseError(
+            f"{journal.path}: is empty or gone, but {grades} holds marks that people gave; put the "
+            "file back from a backup, or move grades.csv away to go on without those marks"
+        )
+    return journal
+
+
+def shows_decisions(grades: Path) -> bool:
+    rows = csv.DictReader(io.StringIO(decode(grades.read_bytes()), newline=""))
+    return any(
+        (row.get("written_score") and row.get("written_max") != "0")
+        or "was overridden: " in (row.get("notes") or "")
+        for row in rows
+    )

@@ -1,11 +1,26 @@
-"""Chooses which of each student's files count, and gives each of those a row."""
+"""A row of grades.csv: one student's work on one exercise, and how it adds up."""
 
-import re
-from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-from cards.grading._intake import COPY, Handin, Owner
+from cards.grading._intake import Handin
 from cards.grading._notebook import Json
+from cards.grading._platforms import Doubt, Owner, Person
+from cards.grading._record import digest
+
+
+def figure(points: float | None) -> str:
+    """Nothing for a mark that is not known, so that it cannot pass for a zero."""
+    return "" if points is None else f"{round(points, 2) + 0.0:g}"
+
+
+class State(StrEnum):
+    OK = "ok"
+    TO_MARK = "to mark"
+    REVIEW = "review"
+    UNREADABLE = "unreadable"
+    NOT_GRADED = "not graded"
+    MISSING = "missing"
 
 
 @dataclass(frozen=True)
@@ -19,18 +34,54 @@ class Score:
     comment: str = ""
     overridden: bool = False
     stale: bool = False  # the answer has changed since a person judged it
+    extra: bool = False  # it adds to the total, but not to the maximum
+    hold: str = ""  # what must be settled before the total is uploaded
 
 
-@dataclass
+@dataclass(frozen=True)
+class Adjustment:
+    """A line of feedback, and a `cell` in a `column` of grades.csv. None is not known yet."""
+
+    column: str
+    cell: str
+    words: str
+    points: float | None = 0
+    out_of: float = 0
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the course's policy says of one row. `penalty` is a share of the maximum."""
+
+    is_late: bool = False
+    penalty: float = 0
+    lateness: str = ""
+    extension: str = ""
+    sheets: tuple[Adjustment, ...] = ()
+
+
+@dataclass(eq=False)
 class Row:
-    """A student's latest attempt at an exercise, or a file of theirs that could not be read."""
+    """A student's latest attempt at an exercise, or a file that could not be read, or nothing."""
 
     handin: Handin
-    student: str
+    person: Person
+    meant: str  # the exercise, or for an unreadable file, that of the rest of its download
+    student: str = ""
+    other_keys: tuple[str, ...] = ()  # under which this student's answers may have been marked
+    doubt: Doubt = Doubt.NONE
+    unsettled: str = ""  # the doubt in words, with the command that settles it
+    is_given: bool = False  # an instructor has said whose the work is
+    team: str = ""  # the same for those who are marked together
+    is_shared: bool = False
+    is_borrowed: bool = False  # from a partner, so the platform knows nothing of it
     remarks: list[str] = field(default_factory=list)  # about the choice of file
     worries: list[str] = field(default_factory=list)  # what a person should look at
+    holds: list[str] = field(default_factory=list)  # and what keeps the total out of uploads
+    losses: list[tuple[str, bool]] = field(default_factory=list)  # in the journal; and if it holds
     scores: list[Score] = field(default_factory=list)
     result: Json = field(default_factory=dict)  # without the pictures
+    terms: Terms = field(default_factory=Terms)
 
     @property
     def exercise(self) -> str:
@@ -41,91 +92,92 @@ class Row:
         return self.handin.owner
 
     @property
+    def is_missing(self) -> bool:
+        return not self.handin.upload.source
+
+    @property
+    def id(self) -> str:
+        is_own = (
+            self.owner.id and not self.is_shared and self.owner.platform == self.person.platform
+        )
+        return self.owner.id if is_own else self.person.id or self.owner.id
+
+    @property
+    def handle(self) -> str:
+        """What `cards assign` calls this work. It needs no quoting in any shell."""
+        return digest([self.owner.key, self.meant])[:8]
+
+    @property
     def notes(self) -> list[str]:
         return [*self.remarks, *self.result.get("notes", [])]
 
-    def points(self, written: bool | None = None) -> float | None:
-        """The sum, or None if any part of it is unknown."""
-        points = [s.points for s in self.scores if s.out_of and written in (None, s.written)]
-        known = [each for each in points if each is not None]
-        return round(sum(known), 6) if self.scores and len(known) == len(points) else None
+    def points(self, written: bool | None = None, extra: bool = False) -> float | None:
+        """The sum of some questions, or None if any part of it is unknown."""
+        counted = [s for s in self.scores if s.out_of and s.extra == extra]
+        points = [score.points for score in counted if written in (None, score.written)]
+        return _sum(points) if self.scores else None
 
     def out_of(self, written: bool | None = None) -> float:
-        return sum(score.out_of for score in self.scores if written in (None, score.written))
+        return sum(s.out_of for s in self.scores if written in (None, s.written) and not s.extra)
+
+    def adjustments(self, automatic: bool = False) -> list[Adjustment]:
+        """`automatic` leaves out whatever people mark."""
+        kind, terms, lines = False if automatic else None, self.terms, []
+        if any(score.extra and score.out_of for score in self.scores):
+            extra = self.points(kind, extra=True)
+            words = "Extra credit for stretch questions"
+            lines.append(Adjustment("extra_credit", figure(extra), words, extra))
+        if terms.extension:
+            lines.append(
+                Adjustment("extension", terms.extension, f"Extension to {terms.extension}")
+            )
+        if terms.lateness:
+            earned = _sum([self.points(kind), *(line.points for line in lines)])
+            lost = terms.penalty * self.out_of(kind)
+            lost = lost if earned is None else min(lost, earned)
+            lines.append(Adjustment("late_penalty", figure(lost), terms.lateness, -lost))
+        return [*lines, *(() if automatic else terms.sheets)]
+
+    def total(self, automatic: bool = False) -> float | None:
+        own = self.points(False if automatic else None)
+        return _sum([own, *(line.points for line in self.adjustments(automatic))])
+
+    def maximum(self, automatic: bool = False) -> float:
+        sheets = 0 if automatic else sum(sheet.out_of for sheet in self.terms.sheets)
+        return self.out_of(False if automatic else None) + sheets
+
+    def held_by(self, automatic: bool = False) -> list[str]:
+        scores = [s for s in self.scores if s.out_of and not (automatic and s.written)]
+        lost = [words for words, holds in self.losses if holds]
+        return [
+            *filter(None, [self.unsettled]),
+            *self.holds,
+            *lost,
+            *(score.hold for score in scores if score.hold),
+        ]
 
     @property
     def concerns(self) -> list[str]:
         stale = [score.question for score in self.scores if score.stale and score.out_of]
-        return [*self.worries, *(f"{id} has changed since it was marked." for id in stale)]
+        lines = [*self.held_by(), *(words for words, holds in self.losses if not holds)]
+        lines += [*self.worries, *(f"{id} has changed since it was marked." for id in stale)]
+        if not lines and self.total() == 0 and self.maximum():
+            return [f"It earned 0 of {figure(self.maximum())}."]
+        return lines
 
     @property
-    def status(self) -> str:
+    def status(self) -> State:
+        if self.is_missing:
+            return State.MISSING
         if not self.exercise:
-            return "unreadable"
+            return State.UNREADABLE
         if not self.result:
-            return "not graded"
-        return "review" if self.concerns else "to mark" if self.points() is None else "ok"
+            return State.NOT_GRADED
+        return (
+            State.REVIEW if self.concerns else State.TO_MARK if self.total() is None else State.OK
+        )
 
 
-def chosen_rows(handins: list[Handin]) -> list[Row]:
-    """Every student has at least one."""
-    students: dict[str, list[Handin]] = defaultdict(list)
-    for handin in handins:
-        students[handin.owner.key].append(handin)
-    namesakes = Counter(files[-1].owner.student for files in students.values())
-    rows = []
-    for files in students.values():
-        name, id = files[-1].owner.student, files[-1].owner.id
-        rows += _rows_of(files, f"{name} ({id})" if namesakes[name] > 1 and id else name)
-    return sorted(rows, key=lambda row: (row.student.casefold(), row.exercise))
-
-
-def _rows_of(files: list[Handin], name: str) -> list[Row]:
-    good = [handin for handin in files if handin.reading.exercise]
-    # The untouched exercises in a copy of the whole course were not handed in.
-    worked = {handin.batch for handin in good if not handin.reading.untouched}
-    good = [h for h in good if not h.reading.untouched or h.batch not in worked]
-    bad = [h for h in files if h.reading.problem and (h.reading.matters or h.batch not in worked)]
-    rows = [
-        _latest([handin for handin in good if handin.reading.exercise == exercise], name)
-        for exercise in sorted({handin.reading.exercise for handin in good})
-    ]
-    if not rows:
-        bad = [handin for handin in bad if handin.reading.matters] or bad
-        rows = [Row(bad[-1], name)]
-    for row in rows:
-        if row.handin.reading.untouched:
-            row.worries.append("Nothing has been typed into this notebook.")
-        if len(names := {handin.owner.student.casefold() for handin in files}) > 1:
-            row.worries.append(f"These were taken for one student: {', '.join(sorted(names))}.")
-        distinct = {h.upload.content: h for h in bad if not _is_settled(h, row.handin)}.values()
-        row.worries += [f"{h.upload.file}: {h.reading.problem}." for h in distinct][-5:]
-    return rows
-
-
-def _is_settled(other: Handin, graded: Handin) -> bool:
-    """Whether an instructor has replaced `other`, or it is a PDF that came with the notebook."""
-    if graded.owner.assigned and other.arrival < graded.arrival:
-        return True
-    stems = {re.sub(r".*(/|_\d+_\d+_)|\.\w+$", "", each.upload.file) for each in (other, graded)}
-    together = (other.arrival, other.owner.late) == (graded.arrival, graded.owner.late)
-    is_pdf = other.upload.file.lower().endswith(".pdf")
-    return is_pdf and bool(graded.reading.exercise) and together and len(stems) == 1
-
-
-def _latest(attempts: list[Handin], name: str) -> Row:
-    def order(handin: Handin) -> tuple[float, ...]:
-        copy = COPY.search(handin.upload.file)
-        return *handin.batch, int(copy[1]) if copy else 0, handin.upload.modified
-
-    last = max(attempts, key=order)
-    others = {h.reading.work: h for h in attempts if h.reading.work != last.reading.work}.values()
-    words = f"Of {len(others) + 1} attempts, the latest was graded: {last.upload.file}."
-    certain = last.owner.assigned or all(
-        other.owner.attempt < last.owner.attempt or other.upload.source == last.upload.source
-        for other in others
-    )
-    if certain:
-        return Row(last, name, remarks=[words] if others else [])
-    names = ", ".join([other.upload.file for other in others][:4])
-    return Row(last, name, worries=[f"{words} That is a guess; the others are {names}."])
+def _sum(points: list[float | None]) -> float | None:
+    known = [each for each in points if each is not None]
+    return round(sum(known), 6) if len(known) == len(points) else None

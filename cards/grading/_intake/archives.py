@@ -5,7 +5,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -46,8 +46,8 @@ class _Allowance:
     zips: int
 
 
-def files_in(path: Path, skip: Path) -> Iterator[Found]:
-    """The folder `skip` is left out."""
+def files_in(path: Path, skip: Collection[Path]) -> Iterator[Found]:
+    """Whatever is in `skip` is left out."""
     if not path.is_dir():
         yield from _on_disk(path, ())
         return
@@ -59,10 +59,12 @@ def files_in(path: Path, skip: Path) -> Iterator[Found]:
         here = Path(folder)
         links = [name for name in folders if (here / name).is_symlink()]
         folders[:] = sorted(
-            name for name in folders if not _CLUTTER.fullmatch(name) and (here / name) != skip
+            name for name in folders if not _CLUTTER.fullmatch(name) and (here / name) not in skip
         )
         for file in (here / name for name in sorted(names + links) if not _CLUTTER.fullmatch(name)):
             parts = file.relative_to(path).parts
+            if file in skip:
+                continue
             if file.is_symlink() or not file.is_file():
                 yield Found(parts, 0, problem="a link or a device, which is not followed")
             else:

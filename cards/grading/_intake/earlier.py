@@ -5,59 +5,98 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from cards.course import CourseError
-from .handin import Handin, Owner
+from cards.grading._platforms import Doubt, Owner
+from .handin import Handin
 from .submissions import tidy_name
 
 
 def merged(known: list[Handin], fresh: list[Handin], student: str | None) -> list[Handin]:
     """Earlier work is kept, even if its file is replaced. `student` says whose the files are."""
-    fresh = _recognised(fresh, known) if student is None else _assigned(fresh, known, student)
+    if student is None:
+        settled = {(key, h.upload.content) for h in known for key in h.owner.former}
+        fresh = [h for h in fresh if not (h.owner.doubt and _identity(h) in settled)]
+        fresh = _as_before(fresh, known)
+    else:
+        fresh = _assigned(fresh, known, student)
+    same = _same_files(fresh, known)
+    fresh = [_remembering(handin, same.get(handin)) for handin in fresh]
     run = 1 + max((handin.arrival for handin in known), default=0)
-    seen = {(h.owner.key, h.upload.content): h.arrival for h in known if student is None}
+    seen = {_identity(handin): handin.arrival for handin in known if student is None}
+    seen |= {_identity(new): old.arrival for new, old in same.items() if student is None}
     latest = {handin.upload.source: handin.upload.content for handin in known}
 
     def arrived(handin: Handin) -> Handin:
         content = handin.upload.content
         changed = latest.get(handin.upload.source, content) != content
-        first_seen = seen.get((handin.owner.key, content), run)
-        return replace(handin, arrival=run if changed else first_seen)
+        return replace(handin, arrival=run if changed else seen.get(_identity(handin), run))
 
-    again = {(handin.upload.source, handin.upload.content) for handin in fresh}
     # What could not be read is gone if its path now holds something else, as a mended zip does.
-    places = {str(place) for path, _ in again for place in [path, *PurePath(path).parents]}
+    paths = {handin.upload.source for handin in fresh}
+    places = paths | {str(folder) for path in paths for folder in PurePath(path).parents}
+    again = set(same.values())
     kept = [
-        handin
-        for handin in known
-        if (handin.upload.source, handin.upload.content) not in again
-        and not (handin.reading.problem and handin.upload.source in places)
+        h for h in known if h not in again and not (h.reading.problem and h.upload.source in places)
     ]
-    return [*kept, *map(arrived, fresh)]
+    return [*_following(kept, same), *map(arrived, fresh)]
 
 
-def _recognised(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
-    """A file keeps its student, and so its marks, even if new files suggest another name."""
+def _identity(handin: Handin) -> tuple[str, str]:
+    return handin.owner.key, handin.upload.content
+
+
+def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
+    """A file keeps the owner that an instructor gave it, or that more of its path once showed."""
     before = {handin.upload.source: handin for handin in known}
-    handins, groups = [], defaultdict(list)
-    for handin in fresh:
-        old = before.get(handin.upload.source)
-        if old and old.owner.assigned and old.upload.content == handin.upload.content:
-            handin = replace(handin, owner=old.owner)
-        elif old and not old.owner.assigned:
-            groups[old.owner.key].append((handin, old.owner))
-        handins.append(handin)
-    taken = {handin.owner.key for handin in known}
-    renamed: dict[str, Owner] = {}
-    for pairs in groups.values():
-        keys = {handin.owner.key for handin, _ in pairs if handin.reading.exercise}
-        if len(keys) <= 1:  # else they have turned out to be several students
-            renamed |= {h.owner.key: was for h, was in pairs if h.owner.key not in taken}
 
-    def as_before(owner: Owner) -> Owner:
-        was = renamed.get(owner.key, owner)
-        fuller = owner.student.startswith(f"{was.student}/")
-        return replace(owner, key=was.key, student=owner.student if fuller else was.student)
+    def owner(handin: Handin) -> Owner:
+        if (old := before.get(handin.upload.source)) is None:
+            return handin.owner
+        if old.owner.assigned:
+            return old.owner if old.upload.content == handin.upload.content else handin.owner
+        is_narrower = old.upload.file.endswith(f"/{handin.upload.file}")
+        return old.owner if is_narrower and not old.owner.doubt else handin.owner
 
-    return [replace(handin, owner=as_before(handin.owner)) for handin in handins]
+    return [replace(handin, owner=owner(handin)) for handin in fresh]
+
+
+def _same_files(fresh: list[Handin], known: list[Handin]) -> dict[Handin, Handin]:
+    """The record of each file that was seen before, even if anonymously or with no name."""
+    by_path = {(h.upload.source, h.upload.content): h for h in known}
+    anonymous = [handin for handin in known if handin.owner.doubt == Doubt.ANONYMOUS]
+    by_attachment = {(h.owner.attempt, h.upload.content): h for h in anonymous}
+    nameless = {h.upload.content: h for h in known if h.owner.doubt == Doubt.NO_NAME}
+    found = {
+        handin: by_path.get((handin.upload.source, content))
+        or by_attachment.get((handin.owner.attempt, content))
+        or (nameless.get(content) if handin.owner.assigned else None)
+        for handin in fresh
+        for content in [handin.upload.content]
+    }
+    return {new: old for new, old in found.items() if old}
+
+
+def _remembering(handin: Handin, old: Handin | None) -> Handin:
+    """Marks that were given under another key can then follow the work."""
+    keys = {*handin.owner.former, *((old.owner.key, *old.owner.former) if old else ())}
+    former = tuple(sorted(keys - {handin.owner.key}))
+    return replace(handin, owner=replace(handin.owner, former=former))
+
+
+def _following(kept: list[Handin], same: dict[Handin, Handin]) -> list[Handin]:
+    """If a student is now known by another key, a copy that was mended for them goes too."""
+    now: dict[str, dict[str, Owner]] = defaultdict(dict)
+    for new, old in same.items():
+        if not new.owner.assigned:
+            now[old.owner.key][new.owner.key] = new.owner
+
+    def followed(handin: Handin) -> Handin:
+        owners = now[handin.owner.key]
+        if not handin.owner.assigned or len(owners) != 1 or handin.owner.key in owners:
+            return handin
+        (owner,) = owners.values()
+        return _remembering(replace(handin, owner=replace(owner, assigned=True)), handin)
+
+    return [*map(followed, kept)]
 
 
 def _assigned(fresh: list[Handin], known: list[Handin], student: str) -> list[Handin]:
@@ -72,7 +111,7 @@ def _assigned(fresh: list[Handin], known: list[Handin], student: str) -> list[Ha
         replaced = [other for other in theirs if other.reading.exercise in ("", exercise)]
         owners = [other.owner for other in replaced or theirs]
         latest = max(owners, key=lambda each: each.attempt, default=Owner.called(name))
-        chosen = latest if replaced else replace(latest, attempt=0, late=False)
+        chosen = latest if replaced else replace(latest, attempt=0, late=False, at="", entry="")
         return replace(chosen, assigned=True)
 
     return [replace(handin, owner=owner(handin.reading.exercise)) for handin in fresh]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cards.grading._platforms import Owner
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -22,23 +24,7 @@ class Reading:
     untouched: bool = False
     problem: str = ""
     matters: bool = True  # false for a lesson, or for what never was a notebook
-
-
-@dataclass(frozen=True)
-class Owner:
-    """Who handed it in. `key` identifies them for good, and `student` is what to call them."""
-
-    key: str
-    student: str
-    platform: str = ""
-    id: str = ""
-    late: bool = False
-    attempt: int = 0  # the platform's own order
-    assigned: bool = False  # an instructor said whose it is
-
-    @classmethod
-    def called(cls, name: str) -> "Owner":
-        return cls(f"name:{name.casefold()}", name)
+    version: str = ""  # of the exercise, as it was handed out
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,13 @@
-"""Works out whose each file is, from its path. In doubt, two files are from two students."""
+"""Says whose each file is: as a platform named it, or else by the first name in its path."""
 
-import re
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
-from .handin import Owner, Reading, Upload
+from cards.grading._platforms import Claim, Doubt, Entry, Owner, claims_in, is_group, names_in
+from .handin import Handin, Reading, Upload
 
-_ENDING = r"_(?:(?P<file>(?P<attempt>[1-9]\d{0,17})_.+)|(?:text|link)\.html)"
-_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
-_CANVAS = [
-    re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^_]+))" + _ENDING),
-    re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _ENDING),
-]
-COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
-# Words that name a piece of work, or a place to keep it, but never a person.
-_WORD = (
-    r"(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|untitled|week|late"
-    r"|old|new|final|copy|draft|mended|fixed|data|download|work|cards|course|section(?: [a-z]\b)?"
-    r"|solution|answer|note|version|v(?=\d))s?"
-)
-_NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORD}[\W_\d]*+)+", re.IGNORECASE)
-_TRIMMINGS = re.compile(rf"^{_WORD}\d*[ _-]+|[ _-]+{_WORD}\d*$", re.IGNORECASE)
-_DATED = re.compile(r".*_(19|20)\d\d_\d\d?_\d\d?(?!\d)")
 _FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
 
 
@@ -34,96 +19,115 @@ class Placed:
     reading: Reading
     above: tuple[str, ...]
     parts: tuple[str, ...]
+    text: str = ""  # of a file that may say whose the others are
 
 
-_Owned = Iterator[tuple[Placed, Owner]]
+_Paths = list[tuple[Placed, tuple[str, ...]]]
 
 
-def owners_of(files: list[Placed], exercises: Collection[str]) -> dict[Placed, Owner]:
-    owners = dict(_by_platform(files, exercises))
-    rest = [each for each in files if each not in owners]
-    courses = {each.parts[:-2] for each in rest if each.parts[-2:] == _FIRST_LESSON}
-    named, nameless = [], []
-    for each in rest:
-        course = next((c for c in courses if each.parts[: len(c)] == c), None)
-        if course == () and each.reading.exercise and each.parts[0] != "exercises":
+def handins_of(files: list[Placed], exercises: Collection[str]) -> list[Handin]:
+    names = _names(files, exercises)
+    claims = dict(_by_platform([(each, each.parts) for each in files], names, exercises))
+    if not claims:  # the argument may itself be one student's file or folder
+        paths = [(each, (*each.above[-2:], *each.parts)) for each in files]
+        claims = dict(_by_platform(paths, names, exercises))
+    claims.update(_by_name([each for each in files if each not in claims], names, exercises))
+    return [
+        Handin(each.upload, replace(each.reading, matters=matters), claim.owner)
+        for each in files
+        for claim in [claims[each]]
+        for matters in [each.reading.matters and claim.is_work]
+        if claim.owner
+    ]
+
+
+def _names(files: list[Placed], exercises: Collection[str]) -> dict[Placed, tuple[str, ...]]:
+    """The names in each path. Those inside a copy of the course are ours, and not a student's."""
+    courses = {each.parts[:-2] for each in files if each.parts[-2:] == _FIRST_LESSON}
+    courses |= {course[:-1] for course in courses if course[-1:] == ("masters",)}
+    names = {}
+    for each in files:
+        starts = (each.parts[:length] for length in range(len(each.parts)))
+        course = next((start for start in starts if start in courses), None)
+        if course == () and each.reading.exercise and each.parts[0] not in ("exercises", "masters"):
             course = None  # the instructor's own folder, with students' work in it
-        if names := _names(each.parts if course is None else course, exercises, course is None):
-            named.append((each, names))
-        else:
-            nameless.append(each)
-    owners.update(_by_folder(named, ()))
-    # "hw.ipynb" belongs to the folder above it, but beside "hw (1).ipynb" it could be anyone's.
-    copies = Counter(each.reading.exercise for each in nameless if not each.reading.untouched)
-    for each in nameless:
-        (name,) = _names(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
-        if each.reading.exercise and copies[each.reading.exercise] > 1 and () not in courses:
-            name = "/".join(each.parts).removesuffix(".ipynb")
-        owners[each] = Owner.called(name)
-    return owners
+        names[each] = names_in(each.parts if course is None else course, exercises, course is None)
+    return names
 
 
-def _names(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> tuple[str, ...]:
-    """The parts of a path that could be somebody's name."""
-    names = [re.sub(r"\.zip$", "", part, flags=re.IGNORECASE) for part in parts]
-    if is_file and names:
-        names[-1] = re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1])
-    spelt = (rf"(?:{name[:2]}.)?{name[3:].replace('_', '.?')}" for name in exercises)
-    titles = re.compile("|".join(spelt) or "$^", re.IGNORECASE)
-    names = [titles.sub("", COPY.sub("", name[:300])).strip(" _-./\\") for name in names]
-    names = [_TRIMMINGS.sub("", name) for name in names if not _NOBODY.fullmatch(name)]
-    return tuple(dict.fromkeys(name for name in names if name))
+def _inside(files: _Paths) -> dict[str, _Paths]:
+    """By the first part of each path, with the rest. A path that has ended is under ""."""
+    children = defaultdict(list)
+    for each, path in files:
+        children[path[0] if path else ""].append((each, path[1:]))
+    return children
 
 
-def _by_folder(files: list[tuple[Placed, tuple[str, ...]]], path: tuple[str, ...]) -> _Owned:
-    """A folder is one student, unless it holds one exercise under several names."""
-    depth = len(path)
-    children, holders = defaultdict(list), defaultdict(set)
-    for each, names in files:
-        children[names[depth : depth + 1]].append((each, names))
-        if each.reading.exercise and names[depth:]:
-            holders[each.reading.exercise].add(names[depth])
-    is_group = not path or any(len(names) > 1 for names in holders.values())
-    for child, theirs in children.items():
-        if is_group and child:
-            yield from _by_folder(theirs, (*path, *child))
-        else:
-            yield from ((each, Owner.called("/".join(path))) for each, _ in theirs)
-
-
-def _lookalike(match: re.Match[str], exercises: Collection[str]) -> bool:
-    """Whether the numbers that seem to be Canvas's are a date's, or an exercise's."""
-    numbered = (match["file"] or "").startswith(tuple(exercises))
-    dated = _DATED.match(match.string) and re.fullmatch(r"(19|20)\d\d", match["id"])
-    return bool(numbered or dated or _NOBODY.fullmatch(match["name"]))
-
-
-def _by_platform(files: list[Placed], exercises: Collection[str]) -> _Owned:
+def _by_platform(
+    files: _Paths, names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
+) -> Iterator[tuple[Placed, Claim]]:
     """The outermost name counts, so nobody can hand in as somebody else."""
+    children, entries = _inside([(each, path) for each, path in files if path]), []
+    for name, inner in children.items():
+        is_file = not inner[0][1]
+        holders = {
+            (each.reading.exercise, names[each]) for each, _ in inner if each.reading.exercise
+        }
+        crowded = len(holders) > len({exercise for exercise, _ in holders})
+        is_folder = not is_file and not name.lower().endswith((".zip", ".ipynb"))
+        entries.append(Entry(name, is_folder, crowded, inner[0][0].text if is_file else ""))
+    claims = claims_in(entries, exercises) if entries else {}
+    for name, inner in children.items():
+        if name in claims:
+            yield from ((each, claims[name]) for each, _ in inner)
+        else:
+            yield from _by_platform(inner, names, exercises)
 
-    def first(parts: Sequence[str], patterns: list[re.Pattern[str]]) -> re.Match[str] | None:
-        matches = (pattern.fullmatch(part[:400]) for part in parts for pattern in patterns)
-        real = (m for m in matches if m and (m.re is _MOODLE or not _lookalike(m, exercises)))
-        return next(real, None)
 
-    matches = [first(each.parts, [_MOODLE, *_CANVAS]) for each in files]
-    if not any(matches):  # the argument may itself be one student's file or folder
-        matches = [
-            first(each.above[-2:], [_MOODLE])
-            or first([name for name in each.above[-1:] if re.search(r"\.\w+$", name)], _CANVAS)
-            for each in files
-        ]
-    # Canvas gives no number to two students or to two files, so such names only look like its.
-    uses = defaultdict(set)
-    for match in matches:
-        if match and match.re is not _MOODLE and match["file"]:
-            uses[match["id"]].add(match["name"])
-            uses[match["id"], match["attempt"]].add(COPY.sub("", match["file"]))
-    for each, match in zip(files, matches, strict=True):
-        fields = match.groupdict() if match else {}
-        claims = uses[fields.get("id")], uses[fields.get("id"), fields.get("attempt")]
-        if match and (match.re is _MOODLE or max(map(len, claims)) <= 1):
-            platform, id = "moodle" if match.re is _MOODLE else "canvas", fields["id"] or ""
-            student, late = fields["name"] or id, bool(fields.get("late"))
-            attempt = int(fields.get("attempt") or 0)
-            yield each, Owner(f"{platform}:{id or student}", student, platform, id, late, attempt)
+def _by_name(
+    files: list[Placed], names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
+) -> Iterator[tuple[Placed, Claim]]:
+    paths = _unwrapped(dict(_by_folder([(each, names[each]) for each in files if names[each]], ())))
+    nameless = {each: None for each in files if not paths.get(each)}
+    yield from ((each, Claim(Owner.called("/".join(p)))) for each, p in paths.items() if p)
+    # "hw.ipynb" belongs to the folder above it, but beside other people's it could be anyone's.
+    copies = Counter(each.reading.exercise for each in nameless if not each.reading.untouched)
+    is_alone = not any(each.reading.matters for each in names if each not in nameless)
+    is_alone = is_alone and all(count == 1 for exercise, count in copies.items() if exercise)
+    for each in nameless:
+        if is_alone:
+            (name,) = names_in(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
+            yield each, Claim(Owner.called(name))
+        else:
+            yield each, Claim(_unknown(each) if each.reading.matters else None)
+
+
+def _unwrapped(paths: dict[Placed, tuple[str, ...]]) -> dict[Placed, tuple[str, ...]]:
+    """The folder of the whole class is no part of anybody's name."""
+    holders = {path for each, path in paths.items() if each.reading.exercise and path}
+    if len(tops := {path[:1] for path in holders}) != 1 or tops & holders:
+        return paths
+    return _unwrapped({each: p[1:] if p[:1] in tops else p for each, p in paths.items()})
+
+
+def _unknown(file: Placed) -> Owner:
+    name = "/".join(file.parts).removesuffix(".ipynb")
+    mark = hashlib.sha256(f"{name} {file.upload.content}".encode()).hexdigest()[:12]
+    return Owner(f"file:{mark}", name, doubt=Doubt.NO_NAME)
+
+
+def _by_folder(files: _Paths, path: tuple[str, ...]) -> Iterator[tuple[Placed, tuple[str, ...]]]:
+    """A folder is one student, unless it holds several people's. In doubt, it is several."""
+    children, holders, folders = _inside(files), defaultdict(set), set()
+    for each, names in files:
+        is_own = bool(path and names) and names[0].casefold().startswith(path[-1].casefold())
+        if each.reading.exercise and names and not is_own:
+            holders[each.reading.exercise].add(names[0])
+            folders |= {names[0]} & set(each.parts[:-1])
+    several = len(folders) > 1 or any(len(names) > 1 for names in holders.values())
+    is_several = not path or several or is_group(path[-1])
+    for name, theirs in children.items():
+        if is_several and name:
+            yield from _by_folder(theirs, (*path, name))
+        else:  # what has no name of its own, among several people's, is nobody's
+            yield from ((each, () if is_several else path) for each, _ in theirs)

@@ -7,40 +7,45 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from cards._support import printable
+from cards._support import decode, printable
 from cards.course import Course, CourseError
 from cards.grading._notebook import Notebook, identify, parse_notebook
 from .archives import Found, files_in
 from .handin import Handin, Reading, Upload
-from .owners import Placed, owners_of
+from .owners import Placed, handins_of
 
 _WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
 _OURS = re.compile(r"/cards/.*\.(py|html)$|(start|yukon|conftest)\.py$")
+_DESCRIBES = re.compile(r"(submission_metadata\.\w+|_attempt_[\d-]+\.txt)$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
 
-def gather(paths: Sequence[Path], skip: Path, course: Course, keep: Keep) -> list[Handin]:
+def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep) -> list[Handin]:
     """Every file under `paths`, but not under `skip`, with the owner that its path shows."""
     files = list(_files(paths, skip, course, keep))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
-    owners = owners_of(files, [path.stem for path in course.exercises.glob("[0-9]*.ipynb")])
-    return [Handin(each.upload, each.reading, owners[each]) for each in files]
+    handins = handins_of(files, [path.stem for path in course.exercises.glob("[0-9]*.ipynb")])
+    if not handins:
+        raise CourseError(f"{paths[0]}: holds nobody's work")
+    return handins
 
 
-def _files(paths: Sequence[Path], skip: Path, course: Course, keep: Keep) -> Iterator[Placed]:
+def _files(
+    paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep
+) -> Iterator[Placed]:
     for path in paths:
         if not path.exists():
             raise CourseError(f"{path}: no such file or folder")
-    places = list(dict.fromkeys(path.resolve() for path in paths))
-    places = [place for place in places if not set(place.parents) & set(places)]
+    given, left_out = dict.fromkeys(map(Path.resolve, paths)), set(map(Path.resolve, skip))
+    places = [place for place in given if given.keys().isdisjoint(place.parents)]
     try:
         common = Path(os.path.commonpath(places))
     except ValueError:  # they are on different drives
         common = None
     for place in places:
         home = common or Path(place.anchor)
-        for found in files_in(place, skip.resolve()):
+        for found in files_in(place, left_out):
             parts = tuple(map(tidy_name, (*place.relative_to(home).parts, *found.parts)))
             label = "/".join([tidy_name(place.name) if len(places) == 1 else "", *parts]).strip("/")
             if found.is_zip and not parts:
@@ -48,7 +53,8 @@ def _files(paths: Sequence[Path], skip: Path, course: Course, keep: Keep) -> Ite
             content = hashlib.sha256(found.data or b"").hexdigest()[:20]
             upload = Upload(str(home.joinpath(*parts)), label, content, found.modified)
             reading = _read(label, found, course, keep)
-            yield Placed(upload, reading, tuple(map(tidy_name, home.parts)), parts)
+            text = decode(found.data or b"") if _DESCRIBES.search(label) else ""
+            yield Placed(upload, reading, tuple(map(tidy_name, home.parts)), parts, text)
 
 
 def tidy_name(name: str) -> str:
@@ -71,4 +77,4 @@ def _read(label: str, found: Found, course: Course, keep: Keep) -> Reading:
         named_like_work = _WORK.search(name) and not _OURS.search(label)
         matters = bool(begins_like_one or named_like_work) and not is_lesson
         return Reading(problem=problem, matters=matters)
-    return Reading(exercise, keep(exercise, notebook), notebook.untouched, matters=not is_lesson)
+    return Reading(exercise, keep(exercise, notebook), notebook.untouched, version=notebook.version)

@@ -1,8 +1,10 @@
 """Reads a notebook without running it. Every stage of grading uses this."""
 
 from .code import defined_in, definitions_in, imported_by, only_shows, statements_in
-from .contents import CHECK_CALL, PLACEHOLDER, identify, partners, setup_of, written_answer
+from .contents import CHECK_CALL, PLACEHOLDER, identify, partners, setup_of
 from .lines import line_marks
+from .masters import guides_of, master_of
+from .pictures import PICTURE
 from .reading import (
     FORMAT,
     LARGEST,
@@ -14,4 +16,6 @@ from .reading import (
     parse_notebook,
     read_notebook,
 )
-from .student_copy import METADATA, student_copy, tidy
+from .rubric import rubric_items, rubric_remarks
+from .stripping import METADATA, student_copy, tidy
+from .written import Place, Written, written_in

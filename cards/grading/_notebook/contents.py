@@ -42,26 +42,10 @@ def _likeness(notebook: Notebook, exercise: Exercise) -> int:
     )
 
 
-def written_answer(notebook: Notebook, id: str) -> str:
-    """The text in a written question's cell, and in any Markdown cells added just after it."""
-    title = re.compile(rf"\A\W*(?:Your|Model) answer: {id}\b\**")
-    cells = notebook.cells
-    start = next((c for c in cells if c.id == f"answer-{id}"), None)
-    start = start or next((c for c in cells if title.match(c.source)), None)
-    if start is None:
-        return ""
-    texts = [title.sub("", start.source)]
-    for cell in cells[start.number :]:
-        if cell.is_code or re.match(r"#|\W*(Rubric|Your answer|Model answer):", cell.source):
-            break
-        texts.append(cell.source)
-    return "\n\n".join(texts).replace(PLACEHOLDER, "").strip()
-
-
 def partners(notebook: Notebook) -> str:
     """The names on a line that begins "Partners:", if the student has filled it in."""
     prose = "\n".join(cell.source for cell in notebook.cells if not cell.is_code)
-    named = re.search(r"^\W*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
+    named = re.search(r"^[^\w\n]*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
     names = named[1].strip(" *_.")[:200] if named else ""
     return "" if names.lower() in ("none", "n/a", "-") else names
 

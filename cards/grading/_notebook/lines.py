@@ -1,7 +1,9 @@
 """Tells our lines of a notebook from the student's, whichever version of it they were given."""
 
 import hashlib
+import json
 from collections.abc import Iterable
+from pathlib import Path
 
 
 def line_mark(line: str) -> str:
@@ -12,3 +14,9 @@ def line_mark(line: str) -> str:
 def line_marks(sources: Iterable[str]) -> set[str]:
     """An exercise carries these in its metadata, as `lines`, with spaces between them."""
     return {line_mark(line) for source in sources for line in source.splitlines()}
+
+
+def first_release(exercise: str) -> set[str]:
+    """The first release's exercises did not carry their marks, so those are kept here."""
+    stored = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+    return set(stored.get(exercise, "").split())

@@ -26,6 +26,7 @@ class Cell:
     id: str
     is_code: bool
     source: str
+    attachments: tuple[tuple[str, str], ...] = ()  # each picture's name, and its data: address
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Notebook:
     name: str
     cells: list[Cell]
     stamp: dict[str, Any]  # what `cards build` put in the metadata, if it has survived
+
+    @property
+    def version(self) -> str:
+        """Of the exercise as it was handed out. Nothing, if an editor has dropped the metadata."""
+        return re.sub(r"\W", "", str(self.stamp.get("fingerprint", "")))[:8]
 
     @property
     def untouched(self) -> bool:
@@ -108,7 +114,18 @@ def _cell(name: str, number: int, cell: object) -> Cell:
         raise CourseError(f"{name}, cell {number}: the cell's type is not one that Jupyter has")
     source = source.encode(errors="replace").decode().replace("\r\n", "\n")
     id = cell.get("id") or _entry(cell, "metadata").get("id", "")  # Colab keeps it in the metadata
-    return Cell(number, str(id), cell.get("cell_type") == "code", source)
+    return Cell(number, str(id), cell.get("cell_type") == "code", source, _attachments(cell))
+
+
+def _attachments(cell: Json) -> tuple[tuple[str, str], ...]:
+    attached = _entry(cell, "attachments")
+    return tuple(
+        (name, f"data:{kind};base64,{''.join(''.join(map(str, lines)).split())}")
+        for name in attached
+        for kind, data in _entry(attached, name).items()
+        for lines in [data if isinstance(data, list) else [data]]
+        if kind.startswith("image/")
+    )
 
 
 def _entry(mapping: dict[str, Any], key: str) -> dict[str, Any]:

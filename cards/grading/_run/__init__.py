@@ -2,4 +2,4 @@
 
 from .marks import Marks, mark_notebook
 from .process import Confinement
-from .sandbox import why_unconfined
+from .sandbox import how_to_confine, why_unconfined

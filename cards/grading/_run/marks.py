@@ -1,6 +1,7 @@
 """Marks one notebook. Points come only from evidence that the instructor's check ran."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +18,16 @@ from cards.checks._kit import (
     part_from,
 )
 from cards.course import CourseError
-from cards.grading._notebook import Notebook, definitions_in, imported_by, partners, written_answer
+from cards.grading._notebook import (
+    PICTURE,
+    Cell,
+    Notebook,
+    Written,
+    definitions_in,
+    imported_by,
+    partners,
+    written_in,
+)
 from cards.grading._worker import EVIDENCE, MARKER
 from .plan import Action, Plan, make_plan
 from .process import Confinement
@@ -32,7 +42,7 @@ class Marks:
     exercise: Exercise
     seed: int
     feedback: dict[str, Feedback]
-    written: dict[str, str]
+    written: Written
     notes: list[str]
     partners: str
     timed_out: bool  # so a quieter machine might give more
@@ -61,8 +71,9 @@ class Marks:
 
     def _row(self, question: Question) -> tuple[str, ...]:
         if not question.check:
-            words = len(self.written[question.id].split())
-            state = f"{counted(words, 'word')}, for a person to mark" if words else "not attempted"
+            text, pictures = PICTURE.subn("", self.written.texts[question.id])
+            size = counted(pictures, "picture") if pictures else counted(len(text.split()), "word")
+            state = f"{size}, for a person to mark" if text else "not attempted"
             return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
         states = {Status.RIGHT: "passed", Status.UNTOUCHED: "not attempted"}
@@ -77,18 +88,23 @@ def mark_notebook(
     seed: int,
     confinement: Confinement,
     steps: int = STEPS,
+    master: Sequence[Cell] = (),
 ) -> Marks:
-    """`setup` is the instructor's first cell. `steps` bounds each search for a faulty line."""
+    """`setup` is the instructor's first cell, and `master` is the untouched exercise.
+
+    `steps` bounds each search for a faulty line.
+    """
     plan = make_plan(notebook, exercise, setup)
     examiner = _Examiner(plan, seed, confinement, steps)
     examiner.run()
     questions = exercise.questions.values()
+    written = written_in(notebook, exercise.name, [q.id for q in questions if not q.check], master)
     return Marks(
         exercise,
         seed,
         feedback={q.id: examiner.feedback_for(q) for q in questions if q.check},
-        written={q.id: written_answer(notebook, q.id) for q in questions if not q.check},
-        notes=[*plan.notes, *examiner.notes()],
+        written=written,
+        notes=[*plan.notes, *examiner.notes(), *written.notes()],
         partners=partners(notebook),
         timed_out=examiner.timed_out(),
     )

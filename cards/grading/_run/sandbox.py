@@ -1,6 +1,7 @@
 """Confines students' code with bubblewrap: no network, and no files but Python's own."""
 
 import os
+import shlex
 import shutil
 import site
 import subprocess
@@ -26,7 +27,22 @@ def why_unconfined() -> str:
     finds = "import importlib.util as u; assert all(map(u.find_spec, ['nbval', 'ipykernel']))"
     command = [*sandbox([]), sys.executable, "-c", finds]
     trial = subprocess.run(command, env=environment(None), capture_output=True, text=True)
-    return f"bubblewrap failed ({trial.stderr.strip()[-150:]})" if trial.returncode else ""
+    cause = " ".join(trial.stderr.split())[-150:]
+    return f"bubblewrap is installed, but failed ({cause})" if trial.returncode else ""
+
+
+def how_to_confine() -> str:
+    """What would give this machine a sandbox, if anything would."""
+    if sys.platform != "linux":
+        return ""
+    if not (program := shutil.which("bwrap")):
+        return "On Debian or Ubuntu, install it with: sudo apt install bubblewrap"
+    profile = f"abi <abi/4.0>, profile bwrap {program} flags=(unconfined) {{ userns, }}"
+    return (
+        "It needs user namespaces. On Ubuntu 24.04 or later, allow them with an AppArmor profile:\n"
+        f"  echo {shlex.quote(profile)} | sudo tee /etc/apparmor.d/bwrap\n"
+        "  sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+    )
 
 
 def sandbox(hidden: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from cards.course import CourseError
 from .contents import CHECK_CALL, PLACEHOLDER
 from .lines import line_marks
 from .reading import FORMAT, Json, fingerprint
+from .rubric import rubric_items
 
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
@@ -32,7 +33,10 @@ def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
         if cell["cell_type"] != "code":
             if match := _WRITTEN.match(source):
                 kind = "rubric" if match[1] == "Rubric" else "answer"
-                cell["id"] = f"{kind}-{_question(place, exercise, match[2], written=True).id}"
+                question = _question(place, exercise, match[2], written=True)
+                cell["id"] = f"{kind}-{question.id}"
+                if kind == "rubric":
+                    _expect_sum(place, source, question)
         elif _stripped(place, source) != source:
             waiting.append(cell)
         elif match := CHECK_CALL.match(source):
@@ -136,6 +140,16 @@ def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
     for id, what in needed.items():
         if ids.count(id) != 1:
             raise CourseError(f"{name}: needs {what}, once, but has {ids.count(id)}")
+
+
+def _expect_sum(place: str, rubric: str, question: Question) -> None:
+    """A rubric that is only prose has nothing to add up."""
+    items = rubric_items(rubric)
+    if items and (total := round(sum(item.points for item in items), 6)) != question.points:
+        raise CourseError(
+            f"{place}: the rubric of {question.id} adds up to {total:g}, but the question is "
+            f'worth {question.points}; write each item as "- POINTS: what earns them"'
+        )
 
 
 def _label(question: Question) -> str:

@@ -1,0 +1,59 @@
+"""The figures on the page about the class: how scores are spread, and why points were lost."""
+
+import statistics
+from collections import Counter, defaultdict
+
+from cards.checks._kit import Listing, Status, part_from
+from cards.grading._notebook import Json
+from .gradebook import Gradebook
+from .rows import Row
+
+
+def overview(book: Gradebook, exercise: str) -> Json:
+    rows = [row for row in book.rows if row.exercise == exercise and row.result]
+    complete = all(row.total() is not None for row in rows)
+    totals = [row.total(automatic=not complete) or 0 for row in rows]
+    most = rows[0].maximum(automatic=not complete) if rows else 0
+    step = max(1, -(-int(most) // 24))
+    bars = Counter(int(total // step) for total in totals)
+    return {
+        "name": exercise,
+        "count": len(rows),
+        "missing": [row for row in book.rows if row.exercise == exercise and row.is_missing],
+        "what": "points" if complete else "automatic points",
+        "most": most,
+        "median": statistics.median(totals or [0]),
+        "bars": [(n * step, bars[n]) for n in range(int(max([most, *totals]) // step) + 1)],
+        "tallest": max(bars.values(), default=1),
+        "questions": [_question(rows, n) for n in range(len(rows[0].scores) if rows else 0)],
+    }
+
+
+def _question(rows: list[Row], index: int) -> Json:
+    """The answers that lost points, grouped by their confirmed cause, the commonest first."""
+    score = rows[0].scores[index]
+    marked = [points for row in rows if (points := row.scores[index].points) is not None]
+    causes: dict[str, list[Json]] = defaultdict(list)
+    states: Counter[str] = Counter()
+    for row in rows:
+        if feedback := row.result["feedback"].get(score.question):
+            states[feedback["status"]] += 1
+            if feedback["status"] in (Status.WRONG, Status.STOPPED):
+                causes[feedback.get("cause", "")].append(_example(row, feedback))
+    ordered = sorted(causes, key=lambda cause: (not cause, -len(causes[cause]), cause))
+    return {
+        "score": score,
+        "mean": statistics.fmean(marked) if marked else None,
+        "waiting": len(rows) - len(marked),
+        "causes": [
+            (cause, len(causes[cause]), max(causes[cause], key=lambda each: bool(each["code"])))
+            for cause in ordered
+        ],
+        "untouched": states[Status.UNTOUCHED],
+        "missing": states[Status.MISSING],
+    }
+
+
+def _example(row: Row, feedback: Json) -> Json:
+    code = [part for part in feedback["parts"] if isinstance(part_from(part), Listing)]
+    return {"row": row, "headline": feedback["headline"], "code": code[:1]}

@@ -1,0 +1,152 @@
+"""Reads the course's policy: due dates, the late penalty, extra credit and sheets of marks."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, tzinfo
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from cards._support import decode, read_bytes
+from cards.course import CourseError
+from cards.grading._notebook import Json
+from cards.grading._platforms import NUMBER, Person, read_class
+
+_LARGEST = 10**6
+
+
+@dataclass(frozen=True)
+class SheetOfMarks:
+    """`missing` is the mark of someone who has none in it. With None, their total waits."""
+
+    name: str
+    out_of: float
+    missing: float | None
+    marks: list[tuple[Person, float]]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """For one exercise. Times are in the policy's time zone, and names are as they were typed."""
+
+    due: datetime | None = None
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    handed_in: dict[str, datetime] = field(default_factory=dict)
+    sheets: list[SheetOfMarks] = field(default_factory=list)
+
+
+class Policy:
+    """`stored` has the file's `path`, and what was last read, for a laptop that lacks the file."""
+
+    def __init__(self, stored: Json) -> None:
+        self.path, self.stored = Path(stored.get("path", "")), stored
+        self._is_here = bool(stored) and (self.path.exists() or "text" not in stored)
+        if self._is_here:
+            text = decode(read_bytes(self.path, _LARGEST))
+            self.stored = {"path": str(self.path), "text": text, "marks": {}}
+        try:
+            data = tomllib.loads(self.stored.get("text", "").replace("\r\n", "\n"))
+        except tomllib.TOMLDecodeError as error:
+            raise CourseError(f"{self.path}: {error}") from None
+        tables = {key: data.pop(key) for key in list(data) if re.fullmatch(r"\d+(_\w+)?", key)}
+        self._table("", data, ["timezone", "stretch", "late"])
+        self.zone = self._zone(data.get("timezone"))
+        self.extra_credit = data.get("stretch") == "extra"
+        if data.get("stretch", "counted") not in ("extra", "counted"):
+            raise self._error("stretch", 'is "extra" or "counted"')
+        defaults = {"percent_a_day": 0, "most_percent": 100, "grace_minutes": 0}
+        late = defaults | self._table("late", data.get("late", {}), defaults)
+        self.percent_a_day = self._number("late.percent_a_day", late["percent_a_day"], 100)
+        self.most_percent = self._number("late.most_percent", late["most_percent"], 100)
+        self.grace_minutes = self._number("late.grace_minutes", late["grace_minutes"], 10**5)
+        self._rules = {_number_of(key): self._rules_in(key, table) for key, table in tables.items()}
+        if len(self._rules) < len(tables):
+            raise self._error("an exercise", "has two tables")
+
+    def rules(self, exercise: str) -> Rules:
+        return self._rules.get(_number_of(exercise), Rules()) if exercise else Rules()
+
+    def local(self, moment: datetime) -> datetime:
+        """As a clock on the campus shows it. Blackboard's and Brightspace's times already are."""
+        return moment.astimezone(self.zone).replace(tzinfo=None) if moment.tzinfo else moment
+
+    def _rules_in(self, key: str, table: object) -> Rules:
+        rules = self._table(key, table, ["due", "extensions", "handed_in", "sheets"])
+
+        def times(part: str) -> dict[str, datetime]:
+            named = self._table(f"{key}.{part}", rules.get(part, {}))
+            if named and "due" not in rules:
+                raise self._error(f"{key}.{part}", "needs a due date beside it")
+            return {name: self._time(f"{key}.{part}.{name}", at) for name, at in named.items()}
+
+        due = self._time(f"{key}.due", rules["due"]) if "due" in rules else None
+        listed = self._table(f"{key}.sheets", rules.get("sheets", {}))
+        listed = {} if os.environ.get("CARDS_AUTOGRADER") else listed  # it has no such files
+        sheets = [self._sheet(f"{key}.sheets.{name}", name, each) for name, each in listed.items()]
+        return Rules(due, times("extensions"), times("handed_in"), sheets)
+
+    def _sheet(self, key: str, name: str, table: object) -> SheetOfMarks:
+        sheet = self._table(key, table, ["file", "column", "points", "missing"])
+        out_of = self._number(f"{key}.points", sheet.get("points"), 10_000)
+        missing = (
+            self._number(f"{key}.missing", sheet["missing"], out_of) if "missing" in sheet else None
+        )
+        if not isinstance(sheet.get("file"), str):
+            raise self._error(f"{key}.file", "is the name of a CSV file, in quotation marks")
+        if self._is_here:
+            path = self.path.parent / sheet["file"]
+            self.stored["marks"][key] = _marks_in(path, str(sheet.get("column", name)), out_of)
+        marks = [(Person.stored(who), points) for who, points in self.stored["marks"].get(key, [])]
+        return SheetOfMarks(name, out_of, missing, marks)
+
+    def _table(self, key: str, value: object, keys: Collection[str] = ()) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            raise self._error(key, f"is a table, which begins [{key}]")
+        for name in (name for name in value if keys and name not in keys):
+            near = ", ".join(difflib.get_close_matches(name, keys, 1) or keys)
+            raise self._error(f"{key}.{name}".strip("."), f"is not a setting; try {near}")
+        return value
+
+    def _number(self, key: str, value: object, most: float) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+            raise self._error(key, f"is a number from 0 to {most:g}")
+        return value
+
+    def _time(self, key: str, value: object) -> datetime:
+        """A day by itself lasts until its last minute."""
+        try:
+            if len(text := str(value).strip()) <= len("2026-09-30"):
+                return datetime.combine(date.fromisoformat(text), time(23, 59))
+            return self.local(datetime.fromisoformat(text))
+        except ValueError:
+            raise self._error(key, 'is a time such as "2026-09-30 23:59"') from None
+
+    def _zone(self, name: object) -> tzinfo | None:
+        try:
+            return None if name is None else ZoneInfo(str(name))
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise self._error("timezone", 'is a name such as "America/Toronto"') from None
+
+    def _error(self, key: str, rule: str) -> CourseError:
+        return CourseError(f"{self.path}: {key} {rule}")
+
+
+def _number_of(exercise: str) -> int:
+    return int(exercise.partition("_")[0])
+
+
+def _marks_in(path: Path, title: str, out_of: float) -> list[tuple[Json, float]]:
+    sheet, marks = read_class(path), []
+    column = sheet.column(dict(enumerate(sheet.header)), title)
+    numbers = {id(cells): number for number, cells in sheet.rows}
+    for person, cells in sheet.people.items():
+        if text := cells[column].strip():
+            if not NUMBER.fullmatch(text) or not 0 <= float(text.replace(",", ".")) <= out_of:
+                cause = f"{text[:20]!r} is not a mark from 0 to {out_of:g}"
+                raise CourseError(f"{path}, row {numbers[id(cells)]}: {cause}")
+            marks.append((vars(person), float(text.replace(",", "."))))
+    return marks

@@ -1,0 +1,51 @@
+"""Writes each student's code as a .py file, beside our starter code, for JPlag or MOSS."""
+
+import ast
+import re
+import textwrap
+import warnings
+from pathlib import Path
+
+from cards._support import counted, write_whole
+from cards.checks._kit import exercise_called
+from cards.course import Course, CourseError
+from cards.grading._book import Gradebook, Row, file_name
+from cards.grading._notebook import Notebook, master_of, only_shows
+
+_MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
+_OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+_\w+\.py")
+
+
+def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> list[str]:
+    """Work that a team shares is written once, so that it is not taken for copying."""
+    rows = {
+        (row.team, row.handin.reading.work): row for row in work[::-1] if row.handin.reading.work
+    }
+    exercise = exercise_called(next(iter(rows.values())).exercise) if rows else None
+    if exercise is None:
+        raise CourseError(f"{book.record.folder}: holds no work on an exercise of this course")
+    files = {f"submissions/{file_name(r)}.py": book.record.work(r.handin) for r in rows.values()}
+    files[f"base/{exercise.name}.py"] = master_of(exercise, course)
+    for name, notebook in files.items():
+        write_whole(out / name, _as_program(notebook))
+    for name in (path.relative_to(out).as_posix() for path in list(out.glob("*/*.py"))):
+        if name not in files and _OURS.fullmatch(name):  # an earlier export's would match its own
+            (out / name).unlink()
+    return [f"Wrote {counted(len(rows), 'file')} in {out / 'submissions'}, and {out / 'base'}."]
+
+
+def _as_program(notebook: Notebook) -> str:
+    sources = [c.source for c in notebook.cells if c.is_code and not only_shows(c.source)]
+    return "\n\n\n".join(map(_as_python, sources)) + "\n"
+
+
+def _as_python(source: str) -> str:
+    """A file with one syntax error is not compared at all, so such a cell becomes a comment."""
+    for text in source, _MAGIC.sub(r"\1pass  # \2", source):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+        return text.rstrip()
+    return textwrap.indent(source.replace("\0", ""), "# ").rstrip()

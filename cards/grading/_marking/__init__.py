@@ -1,0 +1,4 @@
+"""The page on which people mark written answers, in a browser or in a notebook."""
+
+from .desk import Desk, Share
+from .server import SCRIPT, STYLE, serve

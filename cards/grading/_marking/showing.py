@@ -1,0 +1,64 @@
+"""What a marker reads: the answer, the code that it is about, and the rubric."""
+
+import re
+from collections.abc import Sequence
+
+from cards._support import printable
+from cards.grading._book import Gradebook, Row, as_shown
+from cards.grading._notebook import (
+    Cell,
+    Json,
+    Place,
+    defined_in,
+    only_shows,
+    rubric_items,
+    rubric_remarks,
+)
+
+
+def answer_of(book: Gradebook, unit: Sequence[Row], question: Json, hide: bool) -> Json:
+    """`html` and `spare` are safe to show as HTML. The rest is text."""
+    row, id = unit[0], question["id"]
+    text, spare = row.result["written"][id], row.result.get("spare", "")
+    places = [(cell, Place(place)) for cell, place in row.result.get("places", {}).get(id, [])]
+    odd = "; ".join(
+        f"cell {cell} ({place.words})" for cell, place in places[:6] if place != Place.USUAL
+    )
+    cells = book.record.work(row.handin).cells if book.record.has_work(row.handin) else []
+    code = [c for c in cells if c.is_code and c.id != "setup" and not only_shows(c.source)]
+    related = _related(code, cells, question)
+    return {
+        "who": "" if hide else printable(" and ".join(each.student for each in unit)),
+        "file": "" if hide else row.handin.upload.file,
+        "html": _shown(book, text),
+        "found": f"Found in {odd}." if odd else "",
+        "spare": "" if spare == text else _shown(book, spare),
+        "code": "\n\n\n".join(cell.source.strip() for cell in related),
+        "rest": "\n\n\n".join(cell.source.strip() for cell in code if cell not in related),
+    }
+
+
+def guide_of(book: Gradebook, question: Json) -> Json:
+    guide = {"asked": "", "rubric": "", "model": "", **question.get("guide", {})}
+    lost = "There is no rubric here. Give the folder that has `solutions/` with `--course`."
+    return {
+        "asked": _shown(book, guide["asked"]),
+        "model": _shown(book, guide["model"]),
+        "remarks": _shown(book, rubric_remarks(guide["rubric"]) if guide["rubric"] else lost),
+        "items": {item.id: _shown(book, item.text) for item in rubric_items(guide["rubric"])},
+    }
+
+
+def _shown(book: Gradebook, text: str) -> str:
+    return as_shown(text, book.record.pictures_in(text))
+
+
+def _related(code: list[Cell], cells: list[Cell], question: Json) -> list[Cell]:
+    """The code that the question or its rubric names, or else the answer just before it."""
+    guide = question.get("guide", {})
+    quoted = re.findall(r"`([^`]+)`", f"{guide.get('asked', '')} {guide.get('rubric', '')}")
+    names = set(re.findall(r"\w+", " ".join(quoted)))
+    methods = re.compile(r"^ +def (\w+)", re.MULTILINE)
+    named = [c for c in code if names & {*defined_in(c.source), *methods.findall(c.source)}]
+    here = next((cell.number for cell in cells if cell.id == f"answer-{question['id']}"), 0)
+    return named or [c for c in code if c.id.startswith("answer-") and c.number < here][-1:]

@@ -1,0 +1,47 @@
+"""The instructor's side of an exercise: how it is handed out, and what its markers need."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+from cards._support import read_bytes
+from cards.checks._kit import Exercise
+from cards.course import Course, CourseError
+from .pictures import PICTURE, Pictures, without_pictures
+from .reading import LARGEST, Json, Notebook, parse_json, parse_notebook, read_notebook
+from .stripping import student_copy, tidy
+
+
+def master_of(exercise: Exercise, course: Course) -> Notebook:
+    """The untouched exercise. It has no cells if the course's only copy has been worked on."""
+    name = f"{exercise.name}.ipynb"
+    if course.root and (path := course.root / "solutions" / name).is_file():
+        with suppress(CourseError):  # a solution that is half edited must not stop the grading
+            solution = tidy(name, parse_json(name, read_bytes(path, LARGEST)), exercise)
+            return parse_notebook(name, json.dumps(student_copy(name, solution, exercise)).encode())
+    folders = [course.exercises, *([course.root / ".originals/exercises"] if course.root else [])]
+    for folder in folders:
+        with suppress(CourseError):
+            if (copy := read_notebook(folder / name)).untouched:
+                return copy
+    return Notebook(name, [], {})
+
+
+def guides_of(exercise: str, course: Course) -> dict[str, Json]:
+    """For each written question: what was asked, the rubric and the model answer."""
+    path = course.root / "solutions" / f"{exercise}.ipynb" if course.root else None
+    pictures: Pictures = {}
+    cells = read_notebook(path).cells if path and path.is_file() else []
+    cells = [replace(cell, source=without_pictures(cell, pictures)) for cell in cells]
+    sources, guides = {cell.id: cell.source for cell in cells}, {}
+    asked: list[str] = []
+    for cell in (cell for cell in cells if not cell.is_code):
+        kind, _, id = cell.id.partition("-")
+        if kind == "answer":
+            model, rubric = cell.source.partition("\n")[2], sources.get(f"rubric-{id}", "")
+            guide = {"asked": "\n\n".join(asked), "rubric": rubric, "model": model.strip()}
+            names = PICTURE.findall(" ".join(guide.values()))
+            guides[id] = {**guide, "pictures": {name: pictures.get(name, "") for name in names}}
+        elif kind != "rubric":
+            asked = [cell.source] if cell.source.startswith("#") else [*asked, cell.source]
+    return guides

@@ -1,0 +1,16 @@
+"""Asks each platform's reader about one folder."""
+
+from collections.abc import Collection, Sequence
+
+from . import blackboard, brightspace, canvas, gradescope, moodle
+from .identity import Claim, Entry
+
+
+def claims_in(entries: Sequence[Entry], exercises: Collection[str]) -> dict[str, Claim]:
+    """A student can give a file any name, so the platform that knows most of the folder wins."""
+    readers = gradescope, moodle, blackboard, brightspace
+    found = [*(reader.claims(entries) for reader in readers), canvas.claims(entries, exercises)]
+    claims: dict[str, Claim] = {}
+    for each in sorted(found, key=len, reverse=True):
+        claims = each | claims
+    return claims

@@ -1,0 +1,63 @@
+"""Gradescope: an export, or one run of an autograder. A file beside the work says whose it is."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import yaml
+from dateutil.parser import parse
+
+from .identity import Claim, Doubt, Entry, Owner, Person, Platform
+
+_EXPORT, _RUN = "submission_metadata.yml", "submission_metadata.json"
+_MISSHAPEN = (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+def claims(entries: Sequence[Entry]) -> dict[str, Claim]:
+    texts = {entry.name: entry.text for entry in entries}
+    if _EXPORT in texts:
+        return _export(texts)
+    if _RUN in texts:
+        with suppress(*_MISSHAPEN):
+            run = json.loads(texts[_RUN])
+            users = [(user["name"], user["id"], user.get("email")) for user in run["users"]]
+            owner = _owner(users, run["created_at"])
+            due = (run.get("assignment") or {}).get("due_date") or ""
+            owner = replace(owner, late=bool(due) and parse(owner.at) > parse(due))
+            ours = dict.fromkeys(texts, Claim(None))
+            return ours | {"submission": Claim(owner), _RUN: Claim(owner, is_work=False)}
+        return dict.fromkeys(["submission", _RUN], Claim(_unknown("submission")))
+    return {}
+
+
+def _export(texts: dict[str, str]) -> dict[str, Claim]:
+    found = {name: Claim(_unknown(name)) for name in texts if name.startswith("submission_")}
+    listed: Any = {}
+    with suppress(*_MISSHAPEN):  # this loader makes only strings, so an id keeps its zeros
+        listed = dict(yaml.load(texts[_EXPORT], getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+    for name in listed.keys() & texts.keys():
+        with suppress(*_MISSHAPEN):
+            about = listed[name]
+            users = [(u[":name"], u.get(":sid"), u.get(":email")) for u in about[":submitters"]]
+            found[name] = Claim(_owner(users, about[":created_at"]))
+    return found | {_EXPORT: Claim(None)}
+
+
+def _owner(users: list[tuple[Any, Any, Any]], created: str) -> Owner:
+    members = []
+    for name, *ids in users:
+        also = tuple(str(each) for each in ids if each and isinstance(each, str | int))
+        id = also[0] if also else ""
+        members.append(
+            Person(f"gradescope:{id or name}", name[:200], Platform.GRADESCOPE, id, also)
+        )
+    time, key = parse(created), "+".join(sorted(member.key for member in members))
+    name, id = " and ".join(member.name for member in members), members[0].id
+    owner = Owner(key, name, Platform.GRADESCOPE, id, members=tuple(members))
+    return replace(owner, attempt=int(time.timestamp()), at=time.isoformat())
+
+
+def _unknown(name: str) -> Owner:
+    return Owner(f"gradescope:{name}", name, Platform.GRADESCOPE, doubt=Doubt.NO_NAME)

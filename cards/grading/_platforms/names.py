@@ -1,0 +1,49 @@
+"""Finds people's names in a path that was made by hand. A word is never cut from a name."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache
+
+COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
+# These are nobody's name, if there is nothing else in the part.
+_WORK = (
+    r"(?:(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|download"
+    r"|solution|answer|note)s?|untitled|late|old|new|final|copy|draft|mended|fixed|data|work|cards"
+    r"|course|version|attempt|(?:v|week[ _-]?)(?=\d))"
+)
+_NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORK}[\W_\d]*+)+", re.IGNORECASE)
+# And these are no part of a name, even beside one.
+_LABEL = r"(?:(?:hw|homework|assignment)\d{0,2}|(?:lab|project|exercise|week|attempt|v)\d{1,2})"
+_LABELS = re.compile(rf"^copy of |^{_LABEL}[ _-]+|[ _-]+{_LABEL}$", re.IGNORECASE)
+_GROUP = re.compile(
+    r"section[ _-]?\w{1,4}|(?=.*\d)(.*[\W_\d])?(fall|autumn|spring|summer|winter|term|semester)"
+    r"[\W_\d]*",
+    re.IGNORECASE,
+)
+
+
+def names_work(text: str) -> bool:
+    """Whether `text` names a piece of work or a place for it, as "HW 1" and "late" do."""
+    return bool(_NOBODY.fullmatch(text))
+
+
+def is_group(name: str) -> bool:
+    """Whether a folder is named for a section or a term."""
+    return bool(_GROUP.fullmatch(name))
+
+
+def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> tuple[str, ...]:
+    """The parts of a path that could be somebody's name."""
+    names = [re.sub(r"(?i)( ?\(\d+\))?\.zip$", "", part[:300]) for part in parts]
+    if is_file and names:
+        names[-1] = COPY.sub("", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300]))
+    titles = _titles(tuple(exercises))
+    names = [titles.sub("", name).strip(" _-./\\") for name in names]
+    names = [_LABELS.sub("", name) for name in names if not names_work(name)]
+    return tuple(dict.fromkeys(name for name in names if name.lower() not in ("", "copy of")))
+
+
+@cache
+def _titles(exercises: tuple[str, ...]) -> re.Pattern[str]:
+    spelt = (rf"(?:{name[:2]}.)?{name[3:].replace('_', '.?')}" for name in exercises)
+    return re.compile("|".join(spelt) or "$^", re.IGNORECASE)

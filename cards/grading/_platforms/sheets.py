@@ -1,0 +1,92 @@
+"""Reads a class list: a platform's export, or a plain sheet with names or ids."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from cards._support import ENOUGH, from_text, read_sheet
+from cards.course import CourseError
+from cards.members import folded
+from . import blackboard, brightspace, canvas, moodle
+from .identity import Person, Platform
+from .sheet import NUMBER, Cells, ClassSheet, Upload
+
+_LARGEST = 50 * 10**6
+_PLATFORMS = {
+    Platform.CANVAS: canvas,
+    Platform.BLACKBOARD: blackboard,
+    Platform.BRIGHTSPACE: brightspace,
+    Platform.MOODLE: moodle,
+}
+_WHOLE = "name fullname student studentname students names".split()  # noqa: SIM905
+_FIRST = "firstname givenname givennames forename first".split()  # noqa: SIM905
+_LAST = "lastname surname familyname last".split()  # noqa: SIM905
+_IDS = (  # noqa: SIM905
+    "id identifier canvasuserid sid studentid studentnumber studentno number idnumber orgdefinedid "
+    "sisuserid userid username login loginid sisloginid netid email emailaddress mail"
+).split()
+_GROUPS = "group team groupname teamname pair".split()  # noqa: SIM905
+_KNOWN = {*_WHOLE, *_FIRST, *_LAST, *_IDS, *_GROUPS}
+_NOT_A_STUDENT = {"pointspossible", "studenttest", "teststudent", "total", "totals", "average"}
+
+
+def read_class(path: Path, platform: str | None = None) -> ClassSheet:
+    """With no `platform`, the headings say which made the sheet."""
+    (_, header), *rest = read_sheet(path, _LARGEST, _likeness, exact=True)
+    width, header = len(header), [heading.strip() for heading in header]
+    rows = [(n, cells + [""] * (width - len(cells))) for n, cells in rest if cells != header]
+    sheet = ClassSheet(path, header, rows)
+    fitting = (name for name, reader in _PLATFORMS.items() if reader.made(sheet))
+    sheet.platform = platform or next(fitting, Platform.NONE)
+    is_moodle, numbers = sheet.platform == Platform.MOODLE, dict[str, tuple[int, Person]]()
+    for number, cells, person in moodle.people(sheet) if is_moodle else _people(sheet):
+        first, other = numbers.setdefault(person.key, (number, person))
+        if other != person or (first != number and not person.id):
+            cause = f"{person.id or person.name} is also on row {first}"
+            raise CourseError(
+                f"{path}, row {number}: {cause}; give each student an id of their own"
+            )
+        sheet.people.setdefault(person, cells)
+    if not sheet.people:
+        raise CourseError(f"{path}: lists nobody; it needs a column headed Name, ID or Email")
+    if is_moodle:
+        sheet.standings = moodle.standings(sheet)
+    return sheet
+
+
+def read_upload(path: Path, platform: Platform, column: str | None) -> Upload:
+    upload: Upload = _PLATFORMS[platform].upload(read_class(path, platform), column)
+    return upload
+
+
+def _likeness(cells: Cells) -> int:
+    """Moodle translates its headings, so failing those that we know, a row of words will do."""
+    known = len(_KNOWN & set(map(folded, cells)))
+    words = sum(bool(cell.strip()) and not NUMBER.search(cell) for cell in cells)
+    return ENOUGH * known + min(5, words)
+
+
+def _people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
+    first, last = sheet.places(_FIRST)[:1], sheet.places(_LAST)[:1]
+    names = first + last if first and last else sheet.places(_WHOLE)[:1] + last
+    ids, groups = sheet.places(_IDS), sheet.places(_GROUPS)[:1]
+    own = sheet.places(_PLATFORMS[Platform(sheet.platform)].IDS)[:1] if sheet.platform else []
+    if sheet.platform and not own:
+        wanted = _PLATFORMS[Platform(sheet.platform)].NEEDS
+        raise CourseError(f"{sheet.path}: not a {sheet.platform.title()} gradebook, {wanted}")
+    for number, cells in sheet.rows:
+        name = " ".join(" ".join(from_text(cells[n]) for n in names).split())
+        also = [id for n in [*own, *ids] if (id := _id(cells[n]))]
+        if folded(name) in _NOT_A_STUDENT or not (name or also) or (own and not also):
+            continue
+        id, group = also[0] if also else "", "".join(cells[n].strip() for n in groups)
+        key = f"roster:{(id or name).casefold()}"
+        yield number, cells, Person(key, name or id, sheet.platform, id, tuple(also), group)
+
+
+def _id(cell: str) -> str:
+    """Without Brightspace's #, and without what a spreadsheet adds to a number."""
+    text = cell.strip().lstrip("#'")
+    if re.fullmatch(r"\d{1,3}([,. \xa0\u202f']\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
