@@ -1,4 +1,4 @@
-"""Finds the course's notebooks, in a checkout or in an installed package."""
+"""Finds the course's notebooks, in a checkout, in a release or in an installed package."""
 
 import shutil
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ class CourseError(Exception):
 
 @dataclass(frozen=True)
 class Course:
-    """Where the notebooks are. An installed course has no `root` to work in, and no solutions."""
+    """Where the notebooks are. An installed course has no `root` to work in, and no solutions.
+
+    In a weekly release, `notebooks` and `exercises` are the masters, not the working copies.
+    """
 
     notebooks: Path
     exercises: Path
@@ -41,6 +44,8 @@ def find_course(folder: Path | None = None) -> Course:
     if folder is None and (_PACKAGE / "_notebooks").is_dir():
         return Course(_PACKAGE / "_notebooks", _PACKAGE / "_exercises", root=None)
     root = _PACKAGE.parent if folder is None else folder.resolve()
+    if (root / "masters/notebooks").is_dir():
+        return Course(root / "masters/notebooks", root / "masters/exercises", root)
     if not (root / "notebooks").is_dir():
         raise CourseError(f"{folder or root}: not a course, because it has no notebooks folder")
     return Course(root / "notebooks", root / "exercises", root)

@@ -69,12 +69,18 @@ def build(check: bool, only: str) -> int:
     type=click.Choice(_UNITS, case_sensitive=False),
     help="Only this unit, with lessons 00 and 01. May be repeated.",
 )
+@click.option(
+    "--through",
+    metavar="NN",
+    type=int,
+    help="Only the lessons up to this one, as masters that can be unzipped over last week's.",
+)
 @course_option
-def release(out: Path, units: tuple[str, ...]) -> None:
+def release(out: Path, units: tuple[str, ...], through: int | None) -> None:
     """Make the students' copy, which holds no solution."""
     from cards.grading._author import make_release
 
-    click.echo(f"Wrote {out}. Exercises: {make_release(chosen_course(), out, units)}.")
+    click.echo(f"Wrote {out}. Exercises: {make_release(chosen_course(), out, units, through)}.")
 
 
 COMMANDS = [demo, book, build, release]

@@ -7,6 +7,7 @@ from pathlib import Path
 from cards._support import write_whole
 from cards.course import Course, CourseError
 from .build import generated
+from .master import ORIGINALS, masters_home
 
 
 def fresh_copy(course: Course, notebook: Path) -> Path:
@@ -28,12 +29,17 @@ def fresh_copy(course: Course, notebook: Path) -> Path:
 
 
 def _original(course: Course, kind: str, name: str) -> bytes | None:
-    lessons, exercises = course.notebooks, course.exercises
-    if course.root and (course.root / ".originals").is_dir():  # a release keeps a second set
-        lessons, exercises = (course.root / ".originals" / f for f in ("notebooks", "exercises"))
-    elif course.root and kind == "exercises":
-        text = generated(course).get(exercises / f"{name}.ipynb")
-        return text.encode() if text else None
-    folder = {"notebooks": lessons, "primers": lessons / "primers", "exercises": exercises}[kind]
-    path = folder / f"{name}.ipynb"
-    return path.read_bytes() if path.is_file() else None
+    sets = [(course.notebooks, course.exercises)]
+    if course.root and not masters_home(course):
+        if (course.root / ORIGINALS).is_dir():
+            sets = []  # the notebooks of a plain release are the student's own
+        elif kind == "exercises":
+            text = generated(course).get(course.exercises / f"{name}.ipynb")
+            return text.encode() if text else None
+    if course.root:
+        sets.append((course.root / ORIGINALS / "notebooks", course.root / ORIGINALS / "exercises"))
+    for lessons, exercises in sets:
+        folders = {"notebooks": lessons, "primers": lessons / "primers", "exercises": exercises}
+        if (path := folders[kind] / f"{name}.ipynb").is_file():
+            return path.read_bytes()
+    return None
