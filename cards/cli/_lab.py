@@ -7,13 +7,17 @@ from pathlib import Path
 from cards.course import Course
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+_HIDDEN = ["masters", "__pycache__", "*.pyc", "*~"]
 
 
 def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> None:
     """Serve `folder` until Ctrl-C."""
     from jupyterlab.labapp import LabApp
 
-    _trust_lessons(course)
+    from cards.grading._author import masters_home
+
+    is_weekly = masters_home(course) is not None
+    _trust_lessons(folder / "notebooks" if is_weekly else course.notebooks)
     options = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
@@ -22,6 +26,8 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
+    if is_weekly:  # work typed into a master would be overwritten by the next release
+        options += [f"--ContentsManager.hide_globs={name}" for name in _HIDDEN]
     options += [] if browser else ["--no-browser"]
     options += [] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]
     if sys.platform != "win32" and os.geteuid() == 0:
@@ -31,13 +37,13 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
 
 
-def _trust_lessons(course: Course) -> None:
+def _trust_lessons(folder: Path) -> None:
     """JupyterLab hides the pictures stored in a notebook until it has been trusted."""
     import nbformat
     from nbformat.sign import NotebookNotary
 
     notary = NotebookNotary()
-    for path in course.notebooks.rglob("*.ipynb"):
+    for path in folder.rglob("*.ipynb"):
         try:
             lesson = nbformat.read(path, as_version=4)
         except (ValueError, OSError, nbformat.ValidationError):

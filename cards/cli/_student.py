@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from cards.cli._options import chosen_course, course_option, server_options
+from cards.course import Course
 
 
 @click.command()
@@ -16,14 +17,48 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     """Open JupyterLab at the first lesson.
 
     With DIR, first copy the lessons and exercises there, overwriting nothing.
+    In a weekly release, first do what `cards update` does.
     """
     from cards.cli._lab import open_lab
+    from cards.grading._author import masters_home
 
     course = chosen_course()
     folder = (folder or course.root or Path("cards-course")).resolve()
-    if copied := course.copy_to(folder):
+    if masters_home(course):
+        _update(course, folder)
+    elif copied := course.copy_to(folder):
         click.echo(f"Copied {len(copied)} notebooks to {folder}")
     open_lab(course, folder, port, browser=not no_browser)
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=Path, required=False)
+@course_option
+def update(folder: Path | None) -> int:
+    """Bring your notebooks up to date with a weekly release, keeping all that you typed.
+
+    With DIR, the notebooks are the ones that `cards lab DIR` opens.
+    """
+    from cards.grading._author import masters_home
+
+    course = chosen_course()
+    if home := masters_home(course):
+        return _update(course, (folder or home).resolve())
+    click.echo("Nothing to update: this copy of the course has no masters folder.")
+    return 0
+
+
+def _update(course: Course, folder: Path) -> int:
+    """Returns the exit status, which is 2 if a notebook had to be left as it was."""
+    from cards.grading._author import update_copies
+
+    outcomes = []
+    for outcome in update_copies(course, folder):
+        click.echo(outcome.message, err=outcome.failed)
+        outcomes.append(outcome)
+    if not outcomes:
+        click.echo("Your notebooks are up to date.")
+    return 2 if any(outcome.failed for outcome in outcomes) else 0
 
 
 @click.command()
@@ -63,4 +98,4 @@ def check(notebook: Path, seed: int | None) -> int:
     return 0 if marks.score == marks.maximum else 1
 
 
-COMMANDS = [lab, fresh, check]
+COMMANDS = [lab, update, fresh, check]

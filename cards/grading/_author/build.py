@@ -1,7 +1,6 @@
 """Regenerates exercises/ from solutions/, and the outputs that are stored in the lessons."""
 
 import json
-import shutil
 import subprocess
 from collections.abc import Iterator
 from itertools import count
@@ -72,13 +71,17 @@ def build_exercises(course: Course) -> Iterator[str]:
         if _holds(path, text):
             continue
         if path.parent == course.exercises and path.exists() and _worked_on(path):
-            names = (path.parent / "kept" / f"{path.stem}-{n}.ipynb" for n in count(1))
-            kept = next(name for name in names if not name.exists())
-            kept.parent.mkdir(exist_ok=True)
-            shutil.copy2(path, kept)
-            yield f"{path} had been edited, so it is kept as {kept}"
+            yield f"{path} had been edited, so it is kept as {keep(path, path.read_bytes())}"
         write_whole(path, text)
         yield f"wrote {path}"
+
+
+def keep(path: Path, content: bytes) -> Path:
+    """Save what `path` held in `kept/` beside it, unless that is there already."""
+    names = (path.parent / "kept" / f"{path.stem}-{n}.ipynb" for n in count(1))
+    kept = next(name for name in names if not name.exists() or name.read_bytes() == content)
+    write_whole(kept, content)
+    return kept
 
 
 def run_lesson(path: Path) -> bool:
