@@ -4,8 +4,10 @@ import subprocess
 import sys
 import zipfile
 
+import nbformat
 import pytest
 from helpers import ROOT, Work, copy_course, run_cards
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cards.course import CourseError, find_course
 from cards.grading._author.build import build_exercises, run_lesson, stale
@@ -39,6 +41,39 @@ def test_an_instructor_adds_a_question_as_the_docs_say(tmp_path):
     solved = run_cards("--course", tmp_path, "check", tmp_path / "solutions" / FILE)
     blank = run_cards("check", tmp_path / "exercises" / FILE, "--course", tmp_path)
     assert "21 of 21" in solved.stdout and "0 of 21" in blank.stdout
+
+
+@pytest.mark.slow
+def test_an_instructor_adds_a_notebook_as_the_docs_say(tmp_path):
+    guide = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
+    section = guide[guide.index("## Add a notebook") : guide.index("## Mend a notebook")]
+    top = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE", "docs"]
+    home = copy_course(tmp_path / "mine", "cards", "notebooks", "exercises", "solutions", *top)
+    for step in re.split(r"(?i)\bcreate the ", section)[1:]:
+        path = home / re.search(r"`(.*?)`", step)[1]
+        blocks = re.findall(r"```(python|markdown)\n(.*?)\n```", step, re.DOTALL)
+        if path.suffix == ".py":
+            path.write_text(blocks[0][1], encoding="utf-8")
+        else:
+            new = {"python": new_code_cell, "markdown": new_markdown_cell}
+            nbformat.write(new_notebook(cells=[new[kind](text) for kind, text in blocks]), path)
+
+    def cards(folder, *arguments):
+        return run_cards(*arguments, cwd=folder, PYTHONPATH=str(folder))
+
+    commands = re.findall(r"^python3 start.py (.*)", section, re.MULTILINE)
+    results = [cards(home, *command.split()) for command in commands]
+    assert [each.returncode for each in results] == [0, 0, 0] and "2 of 2" in results[1].stdout
+
+    with zipfile.ZipFile(home / "week11.zip") as archive:
+        archive.extractall(tmp_path)
+    student = tmp_path / "cards-course"
+    assert "notebooks/11_cutting.ipynb: new" in cards(student, "update").stdout.replace("\\", "/")
+    assert "0 of 2" in cards(student, "check", "exercises/11_cutting.ipynb").stdout
+    work = Work("11_cutting", student / "exercises")
+    assert "Your answer: two_cuts" in work.text() and "ring" not in work.text()
+    work.set("answer-cut", "def cut(c, n): return [*c[n:], *c[:n]]").save(student / "hw.ipynb")
+    assert cards(student, "check", "hw.ipynb").returncode == 0
 
 
 def test_a_build_keeps_an_exercise_that_someone_has_worked_on(course):
