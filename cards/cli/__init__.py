@@ -6,13 +6,14 @@ import sys
 
 import click
 
-from cards.cli import _author, _class, _games, _student
+from cards.cli import _author, _autograder, _class, _games, _student
 from cards.cli._options import course_option
 from cards.course import CourseError
 
 __all__ = ["main"]
 
 _COMMANDS = [*_student.COMMANDS, *_games.COMMANDS, *_author.COMMANDS, *_class.COMMANDS]
+_COMMANDS += _autograder.COMMANDS
 _PLAIN = dict(zip("♣♦♥♠→×−…", [*"CDHS", "->", "x", "-", "..."], strict=True))
 
 

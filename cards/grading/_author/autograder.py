@@ -1,0 +1,102 @@
+"""Makes Gradescope's autograder zip. Students' code may read it, so it holds no solution."""
+
+import io
+import json
+import re
+import secrets
+import tomllib
+import zipfile
+from pathlib import Path
+
+from cards._support import PACKAGE, decode, read_bytes, write_whole
+from cards.course import Course, CourseError
+from .build import NEEDS_CHECKOUT, solutions_of, student_notebooks
+
+_SCRIPTS = ["setup.sh", "run_autograder"]
+_NOT_FOR_GRADING = re.compile(r"(jupyterlab|voila)(?![\w.-])")
+_SPARE_SECONDS = 60  # to start, and to write the results before Gradescope gives up
+_LARGEST = 10**6
+
+
+def make_autograder(
+    course: Course, out: Path, notebook: str | None, policy: Path | None, minutes: int
+) -> tuple[str | None, int]:
+    """`minutes` is Gradescope's time limit. Returns the exercise's full name, and the seed."""
+    if course.root is None or not (course.root / "solutions").is_dir():
+        raise CourseError(f"cards: autograder {NEEDS_CHECKOUT}")
+    if out.suffix.lower() != ".zip":
+        raise CourseError(f"--out {out}: the name must end in .zip")
+    exercise = None if notebook is None else _chosen(notebook, course)
+    seed = 1 + secrets.randbelow(999_999)
+    settings = {"exercise": exercise, "seed": seed, "seconds": 60 * minutes - _SPARE_SECONDS}
+    files: dict[str, str | bytes] = {
+        **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS},
+        **_requirements(course.root),
+        **({"policy.toml": _policy(policy)} if policy else {}),
+        "settings.json": json.dumps(settings, indent=1),
+        **_library(),
+        **_exercises(course),
+        "course/notebooks/.keep": "",  # a course is known by this folder
+    }
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in sorted(files.items()):
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, or the mode would be ignored in a zip made on Windows
+            info.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    write_whole(out, data.getvalue())
+    return exercise, seed
+
+
+def _chosen(notebook: str, course: Course) -> str:
+    names = [path.stem for path in solutions_of(course)]
+    found = [name for name in names if Path(notebook).name.removesuffix(".ipynb") in name]
+    if len(found) != 1:
+        raise CourseError(f"--notebook: choose one of: {', '.join(names)}")
+    return found[0]
+
+
+def _policy(path: Path) -> bytes:
+    data = read_bytes(path, _LARGEST)
+    _toml(path, data)
+    return data
+
+
+def _toml(path: Path, data: bytes) -> dict[str, object]:
+    try:
+        return tomllib.loads(decode(data))
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{path}: not valid TOML: {error}") from None
+
+
+def _requirements(root: Path) -> dict[str, str]:
+    """What grading needs, and the version of everything that this may bring with it."""
+    home = root if (root / "pyproject.toml").is_file() else PACKAGE.parent
+    path = home / "pyproject.toml"
+    match _toml(path, read_bytes(path, _LARGEST)):
+        case {"project": {"dependencies": list(everything)}}:
+            needed = [each for each in everything if not _NOT_FOR_GRADING.match(each)]
+        case _:
+            raise CourseError(f"{path}: lists no dependencies")
+    lines = decode(read_bytes(home / "requirements.txt", _LARGEST)).splitlines()
+    pins = [line for line in lines if "==" in line]
+    return {"requirements.txt": "\n".join(needed), "constraints.txt": "\n".join(pins)}
+
+
+def _library() -> dict[str, bytes]:
+    paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*")}
+    return {
+        f"course/cards/{name}": path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file() and not re.search(r"(^|/)\.|__pycache__|\.ipynb$", name)
+    }
+
+
+def _exercises(course: Course) -> dict[str, str]:
+    """All of them, so that the wrong one is recognised for what it is."""
+    return {
+        f"course/exercises/{path.name}": text
+        for path, text in student_notebooks(course).items()
+        if path.parent == course.exercises
+    }
