@@ -4,9 +4,18 @@ import csv
 import importlib
 import io
 import random
+import re
 import zipfile
+from unittest.mock import patch
 
 from helpers import Work
+
+from cards.checks._kit import Feedback, Status, exercise_called
+from cards.course import find_course
+from cards.grading._notebook import partners, written_in
+from cards.grading._term import Order, grade_class
+
+LISTS = "01_linked_lists"
 
 
 def zipped(files):
@@ -43,3 +52,46 @@ def generated_work(name, number):
             _, code, scores[question], _ = rng.choice([c for c in wrong if c[0] == question])
             work.set(f"answer-{question}", code)
     return work.add(f"student = {number}"), scores
+
+
+def scoring(points, answer="Walk to it.", name=LISTS, partners=None):
+    """A notebook to which `graded_quickly` gives these automatic points."""
+    work = Work(name, "exercises").add(f"points = {points}")
+    for cell in work.cells:
+        if cell["id"].startswith("answer-") and cell["cell_type"] == "markdown" and answer:
+            cell["source"] = f"**Your answer: {cell['id'][7:]}**\n\n{answer}"
+    if partners:
+        work.cells[:] = [cell for cell in work.cells if "**Partners:**" not in cell["source"]]
+        work.add(f"**Partners:** {partners}", before="setup", kind="markdown")
+    return work
+
+
+def _without_a_kernel(task):
+    code = "\n".join(cell.source for cell in task.notebook.cells)
+    left, feedback = sum(map(int, re.findall(r"(?m)^points = (\d+)$", code))), {}
+    questions = exercise_called(task.exercise).questions.values()
+    for question in (question for question in questions if question.check):
+        points = min(left, question.points)
+        left, status = left - points, Status.RIGHT if points == question.points else Status.WRONG
+        feedback[question.id] = Feedback(
+            question.id, points, question.points, status, "So."
+        ).as_json()
+    prose = [question.id for question in questions if not question.check]
+    found = written_in(task.notebook, task.exercise, prose, task.master)
+    rest = {"notes": [*found.notes()], "worries": [], "retry": False}
+    return {"feedback": feedback, **found.stored(), "partners": partners(task.notebook), **rest}
+
+
+def graded_quickly(folder, files, download="download.zip", roster=None, policy=None, **options):
+    """Grades a zip of `files` into `folder`/out. Only the running of the notebooks is left out."""
+    written(folder, {download: zipped(files)})
+    for name, text in ("roster.csv", roster), ("policy.toml", policy):
+        if text:
+            options[name.partition(".")[0]] = written(folder, {name: text}) / name
+    order = Order([folder / download], folder / "out", find_course(), unconfined=True, **options)
+    with patch("cards.grading._term.class_run._grade", _without_a_kernel):
+        return grade_class(order, lambda _: None)
+
+
+def grades(folder, column="auto_score"):
+    return {row["student"]: row[column] for row in read_csv(folder / "out/grades.csv")}

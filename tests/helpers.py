@@ -13,8 +13,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 
 from cards.checks._kit.exercise import exercise_called
+from cards.cli import _cards
 from cards.grading._notebook.code import definitions_in
 from cards.grading._notebook.reading import read_notebook
 from cards.guard import Guard
@@ -39,6 +41,13 @@ def run_cards(*arguments, cwd=ROOT, **environment):
         encoding="utf-8",
         timeout=900,
     )
+
+
+def in_process(*arguments):
+    """What a command prints, without the second that a new Python takes. It must succeed."""
+    result = CliRunner().invoke(_cards, [*map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
 
 
 def copy_course(folder, *parts):

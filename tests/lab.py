@@ -93,10 +93,10 @@ def jupyterlab(home, browser, dark=False):
 
 
 @contextmanager
-def served(home, *arguments, **environment):
+def served(home, *arguments, port=None, **environment):
     """Runs `cards demo` or `cards mark`, and gives the address that it prints."""
     command = [sys.executable, "-P", "-m", "cards", *map(str, arguments)]
-    command += ["--no-browser", "--port", str(free_port())]
+    command += ["--no-browser", "--port", str(port or free_port())]
     options = {"env": private_environment(home) | environment, "cwd": home, "text": True}
     with running(command, stdout=subprocess.PIPE, **options) as server:
         yield server.stdout.readline().removeprefix("Serving at ").strip()

@@ -1,9 +1,11 @@
 """Files that the first release wrote, kept in tests/data exactly as it wrote them."""
 
 import json
+import re
 import shutil
 
 import pytest
+from bs4 import BeautifulSoup
 from classes import read_csv
 from helpers import DATA, NAMES, run_cards
 
@@ -23,10 +25,15 @@ def term(tmp_path):
     return shutil.copytree(CLASS, tmp_path / "class")
 
 
+def words_in(page):
+    text = BeautifulSoup(page.read_bytes(), "html.parser").body.get_text(" ")
+    return re.findall(r"\w+", text)
+
+
 def reports(folder):
-    """The marks and each student's page, apart from its style."""
-    paths = [folder / "grades.csv", *folder.glob("feedback/*")]
-    return {path.name: path.read_bytes().rpartition(b"</style>")[2] for path in paths}
+    """The marks, and the words on each student's page."""
+    pages = {path.name: words_in(path) for path in folder.glob("feedback/*")}
+    return (folder / "grades.csv").read_bytes(), pages
 
 
 def test_every_report_is_made_again_from_the_record_alone(term):
@@ -38,21 +45,33 @@ def test_every_report_is_made_again_from_the_record_alone(term):
     assert b"data:image/svg+xml" in next(term.glob("results/feedback/leeann*")).read_bytes()
     overview = (term / "results/class.html").read_text(encoding="utf-8")
     assert "Not attempted: 3" in overview and "The cards are not linked" in overview
+    journals = [(folder / "results/record/marks.jsonl").read_bytes() for folder in (term, CLASS)]
+    assert journals[0].startswith(journals[1])
 
 
 def test_the_stored_marks_fill_the_same_sheet(term):
     options = ["--canvas", "gradebook.csv", "--notebook", "01", "--out", "again.csv"]
     assert run_cards("export", "results", *options, cwd=term).returncode == 0
-    assert (term / "again.csv").read_bytes() == (CLASS / "upload.csv").read_bytes()
+    new, old = (
+        {row["ID"]: row["Lists (7)"] for row in read_csv(path) if row["ID"] and row["Lists (7)"]}
+        for path in (term / "again.csv", CLASS / "upload.csv")
+    )
+    assert new == old == {"11": "12.1", "12": "6.6"}
 
 
 @pytest.mark.slow
 def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_decided(term):
     result = run_cards("grade", "submissions.zip", "--out", "results", cwd=term)
     assert result.returncode == 0, result.stderr
-    assert read_csv(term / "results/grades.csv") == read_csv(CLASS / "results/grades.csv")
-    old, new = (json.loads((f / "results/record/class.json").read_bytes()) for f in (CLASS, term))
-    assert new["format"] == 1 and all(handin in new["handins"] for handin in old["handins"])
+    new, old = (read_csv(folder / "results/grades.csv") for folder in (term, CLASS))
+    version = (
+        r"This was worked on an earlier version of the exercise, \w+\. The present one is \w+\."
+    )
+    assert re.search(version, new[2]["notes"])
+    for row in new:
+        row["notes"] = " ".join(re.sub(version, "", row["notes"]).split())
+    assert new == old
+    assert json.loads((term / "results/record/class.json").read_bytes())["format"] == 2
 
 
 def test_a_small_game_of_yukon():

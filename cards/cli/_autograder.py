@@ -23,7 +23,7 @@ def autograder(out: Path, notebook: str | None, policy: Path | None, minutes: in
 
     It holds no solution or rubric. Every submission gets the same random cases.
     """
-    from cards.grading._author import make_autograder
+    from cards.grading._autograder import make_autograder
 
     exercise, seed = make_autograder(chosen_course(), out, notebook, policy, minutes)
     click.echo(f"Wrote {out}, which grades {exercise or 'any one exercise'} (seed {seed}).")

@@ -26,7 +26,8 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
 
     Run it again to go on after an interruption, or to add late work.
     """
-    from cards.grading._book import Order, State, grade_class
+    from cards.grading._book import State
+    from cards.grading._term import Order, grade_class
 
     course, chosen = course_of_results(out, insist=True)
     try:
@@ -47,7 +48,9 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
 @class_options
 def report(folder: Path, roster: Path | None, policy: Path | None) -> None:
     """Write the reports again, as after a change of policy, without running any notebook."""
-    from cards.grading._book import Gradebook, set_up_again, write_reports
+    from cards.grading._book import Gradebook
+    from cards.grading._reports import write_reports
+    from cards.grading._term import set_up_again
 
     set_up_again(folder, roster, policy)
     book = Gradebook.open(folder)
@@ -60,10 +63,12 @@ def report(folder: Path, roster: Path | None, policy: Path | None) -> None:
 @folder_argument
 def mend(folder: Path) -> None:
     """Repair a damaged record, from its backup and from what can still be read."""
-    from cards.grading import _book
+    from cards.grading import _term
+    from cards.grading._book import Gradebook
+    from cards.grading._reports import write_reports
 
-    click.echo(printable("\n".join(_book.mend(folder))))
-    say(*_book.write_reports(_book.Gradebook.open(folder)))
+    click.echo(printable("\n".join(_term.mend(folder))))
+    say(*write_reports(Gradebook.open(folder)))
 
 
 @click.command()

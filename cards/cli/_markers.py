@@ -25,7 +25,7 @@ def _decider(folder: Path, by: str | None) -> "Decider":
 
 
 def _done(decider: "Decider", words: str, only: "list[Row] | None" = None) -> None:
-    from cards.grading._book import write_reports
+    from cards.grading._reports import write_reports
 
     click.echo(printable(words))
     say(*write_reports(decider.book, only))
@@ -54,8 +54,8 @@ def mark(
     no_browser: bool,
 ) -> None:
     """Mark the written answers, in your browser."""
-    from cards.grading._book import refresh_guides
     from cards.grading._marking import Desk, Share, serve
+    from cards.grading._term import refresh_guides
 
     parts = re.fullmatch(r"(\d{1,4}) *(?:/|of) *(\d{1,4})", share.strip())
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
@@ -72,10 +72,12 @@ def merge(folder: Path, others: list[Path]) -> None:
 
     OTHER is a marker's copy of DIR, or just its record/marks.jsonl.
     """
-    from cards.grading import _book
+    from cards.grading import _term
+    from cards.grading._book import Gradebook
+    from cards.grading._reports import write_reports
 
-    book = _book.Gradebook.open(folder)
-    said, differing = _book.merge(book, others), list(book.disagreements())
+    book = Gradebook.open(folder)
+    said, differing = _term.merge(book, others), list(book.disagreements())
     advice = " Each stays out of uploads until it is decided again." if differing else ""
     lines = [
         *said,
@@ -84,7 +86,7 @@ def merge(folder: Path, others: list[Path]) -> None:
         f"{counted(len(differing), 'disagreement')}.{advice}",
     ]
     click.echo(printable("\n".join(lines)))
-    say(*_book.write_reports(book))
+    say(*write_reports(book))
 
 
 @click.command(context_settings=_NUMBERS)

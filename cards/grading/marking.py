@@ -6,8 +6,8 @@ from typing import Any
 import anywidget
 
 from cards.course import find_course
-from cards.grading._book import refresh_guides
 from cards.grading._marking import SCRIPT, STYLE, Desk
+from cards.grading._term import refresh_guides
 
 __all__ = ["Marking"]
 

@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -63,3 +64,38 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
             path.read_bytes()
             == (tmp_path / "far" / path.relative_to(tmp_path / "near")).read_bytes()
         )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("module", ["click", "cards.grading._term", "multiprocessing.spawn"])
+def test_ctrl_c_during_start_up_prints_no_traceback(tmp_path, module):
+    """The signal comes as `module` is imported, and for the last of them, in a new worker."""
+    hook = f"""
+import os, signal, sys
+def interrupt(event, arguments):
+    is_turn = ({module!r} == "multiprocessing.spawn") == ("--multiprocessing-fork" in sys.argv)
+    if event == "import" and arguments[0] == {module!r} and is_turn:
+        os.killpg(0, signal.SIGINT)
+sys.addaudithook(interrupt)
+"""
+    written(
+        tmp_path, {"in/al.ipynb": Work(), "in/bo.ipynb": Work().add("1"), "sitecustomize.py": hook}
+    )
+    command = [sys.executable, "-m", "cards", "grade", "in", "--out", "out", "--jobs", "2"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    options = {"capture_output": True, "text": True, "start_new_session": True, "timeout": 300}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, **options)
+    assert result.returncode == 130 and "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
+def test_a_blocked_sandbox_is_explained_and_recorded(tmp_path):
+    blocked = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
+    written(tmp_path, {"bin/bwrap": blocked, "al.ipynb": Work()})
+    (tmp_path / "bin/bwrap").chmod(0o755)
+    result = run_cards(
+        "grade", "al.ipynb", "--out", "out", cwd=tmp_path, PATH=str(tmp_path / "bin")
+    )
+    assert "runs unconfined" in result.stderr and "userns" in result.stderr
+    assert "uid map" in rows_in(tmp_path / "out")["al"]["unconfined"]
+    assert "ran unconfined" in (tmp_path / "out/class.html").read_text("utf-8")

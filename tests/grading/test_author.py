@@ -95,6 +95,10 @@ def test_a_build_keeps_an_exercise_that_someone_has_worked_on(course):
         (lambda w: w.add('check("nothing")'), "no checked question called nothing"),
         (lambda w: w.drop("check-push"), 'begins check\\("push"\\)'),
         (lambda w: w.drop("rubric-last_card"), "Rubric: last_card"),
+        (
+            lambda w: w.set("rubric-last_card", "**Rubric: last_card**\n\n- 1: A\n* 1.5 points: B"),
+            "last_card adds up to 2.5, but the question is worth 3",
+        ),
     ],
 )
 def test_a_faulty_solution_is_refused_and_nothing_is_written(course, edit, cause):

@@ -163,13 +163,13 @@ def test_the_marks_reach_the_canvas_sheet(graded):
     result = run_cards("export", "out", *options, "--out", "filled.csv", cwd=folder)
     assert "Unmatched: colab" in result.stdout and "Absent (handed in nothing)" in result.stdout
     filled = {row["ID"]: row for row in read_csv(folder / "filled.csv")}
-    for student, deserved in expected.items():
-        if student != "colab":
-            mark = "" if isinstance(deserved, str) or student == "other" else str(2 * deserved)
-            assert (filled[ids[student]]["Lists (2)"], filled[ids[student]]["Quiz (1)"]) == (
-                mark,
-                "-1",
-            )
+    marked = {
+        s: n for s, n in expected.items() if isinstance(n, int) and s not in ("colab", "other")
+    }
+    assert {id: row["Lists (2)"] for id, row in filled.items()} == {
+        ids[student]: str(2 * points) for student, points in marked.items()
+    }
+    assert list(filled[ids["right"]]) == ["Student", "ID", "Section", "Lists (2)"]
 
 
 def test_pages_point_at_the_line_and_the_class_is_grouped_by_cause(tmp_path):

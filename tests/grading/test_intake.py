@@ -8,9 +8,9 @@ from classes import written, zipped
 from helpers import Work
 
 from cards.course import CourseError, find_course
-from cards.grading._book.record import Record
-from cards.grading._book.rows import chosen_rows
+from cards.grading._book.people import People
 from cards.grading._intake import archives
+from cards.grading._record import Journal, Record
 
 A, B, TRICK = Work(), Work().add("x = 1"), Work("02_card_trick")
 
@@ -19,7 +19,7 @@ def found(tmp_path, files, *paths, record=None):
     record = record or Record(tmp_path / "out", 1)
     written(tmp_path / "in", files)
     record.add([tmp_path / "in" / path for path in paths or [""]], find_course())
-    return chosen_rows(record.handins)
+    return People(record, Journal(record.folder)).rows(lambda _: None)
 
 
 @pytest.mark.parametrize(
@@ -37,13 +37,26 @@ def found(tmp_path, files, *paths, record=None):
         ),
         (["al/a.ipynb", "jo/exercises/a.ipynb"], "al: jo:"),
         (["hw.ipynb", "hw (1).ipynb"], "hw: hw (1):"),
-        (["mon/al.ipynb", "mon/jo.ipynb"], "mon/al: mon/jo:"),
+        (["mon/al.ipynb", "mon/jo.ipynb"], "al: jo:"),
+        (["mon/al.ipynb", "tue/al.ipynb"], "mon: tue:"),
+        (["Section A/al.ipynb", "Section B/al.ipynb"], "Section A/al: Section B/al:"),
+        (["anna_weeks.ipynb", "anna_olds.ipynb"], "anna_olds: anna_weeks:"),
+        (["Tom New/hw.ipynb", "Tom Late/hw.ipynb"], "Tom Late: Tom New:"),
+        (["Weeks/hw.ipynb", "Olds/hw.ipynb"], "Olds: Weeks:"),
+        (["Ann Lee/hw.ipynb", "Ann Lee (2)/hw.ipynb"], "Ann Lee: Ann Lee (2):"),
+        (["CS_101_2026_fall/al.ipynb", "CS_101_2026_fall/jo/a.ipynb"], "al: jo:"),
+        (["cs_101_2026_a/al/a.ipynb", "cs_101_2026_a/jo/a.ipynb"], "al: jo:"),
+        (
+            ["lab_1_20260042_al.ipynb", "lab_1_20260043_jo.ipynb"],
+            "lab_1_20260042_al: lab_1_20260043_jo:",
+        ),
+        (["al/hw_1_2_final.ipynb", "jo/hw_1_3_final.ipynb"], "al: jo:"),
         (["HW 1/al/old/hw.ipynb", "HW 1/late/jo_01_linked_lists.ipynb"], "al: jo:"),
         (["al_2026_12_1.ipynb", "jo_2026_12_1.ipynb"], "al_2026_12_1: jo_2026_12_1:"),
         (["al_12345_10_tradeoffs.ipynb", "jo.smith/Homework 1/a.ipynb"], "al_12345: jo.smith:"),
         (["al/hw_2026_10_30.ipynb", "jo/hw_2026_11_02.ipynb"], "al: jo:"),
         (["hw1_20231234/solution.ipynb", "hw10_20235678.ipynb"], "20231234: 20235678:"),
-        (["Section A/al_final.ipynb", "Section A/jo/linked lists.ipynb"], "al: jo:"),
+        (["Section A/al_final.ipynb", "Section A/jo/linked lists.ipynb"], "al_final: jo:"),
         (["hw_1_2_al.ipynb", "hw_1_2_jo.ipynb"], "1_2_al: 1_2_jo:"),
     ],
 )
@@ -100,7 +113,7 @@ def test_a_student_keeps_their_marks_when_a_neighbour_arrives(tmp_path):
     record = Record(tmp_path / "out", 1)
     (before,) = found(tmp_path, {"mon/al.ipynb": A}, record=record)
     al, jo = found(tmp_path, {"mon/jo.ipynb": B}, record=record)
-    assert (al.student, al.owner.key) == ("mon/al", before.owner.key) and jo.student == "mon/jo"
+    assert (al.student, al.other_keys) == ("al", (before.owner.key,)) and jo.other_keys == ()
 
 
 def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):

@@ -2,7 +2,8 @@ import pytest
 from helpers import ROOT, Work
 
 from cards.course import CourseError, find_course
-from cards.grading._notebook.contents import identify, partners, written_answer
+from cards.grading._notebook import written_in
+from cards.grading._notebook.contents import identify, partners
 from cards.grading._notebook.reading import parse_notebook
 
 
@@ -27,8 +28,9 @@ def test_work_is_recognised_when_an_editor_has_dropped_our_metadata(ids):
         cell["metadata"] = {} if ids == "gone" else {"id": id}
     notebook = parse_notebook("01_linked_lists.ipynb", work.text().encode())
     assert identify(notebook, find_course()).name == "02_card_trick"
-    assert written_answer(notebook, "design").split() == ["Mine", "and", "more"]
-    assert written_answer(notebook, "costs") == ""
+    master = parse_notebook("n", Work("02_card_trick", "exercises").text().encode())
+    texts = written_in(notebook, "02_card_trick", ["design", "costs"], master.cells).texts
+    assert (texts["design"].split(), texts["costs"]) == (["Mine", "and", "more"], "")
 
 
 UNREADABLE = {
@@ -53,6 +55,13 @@ UNREADABLE = {
 def test_what_cannot_be_graded_is_refused_with_its_cause(cause):
     with pytest.raises(CourseError, match=rf"^hw\.ipynb.*{cause}"):
         identify(parse_notebook("hw.ipynb", UNREADABLE[cause]), find_course())
+
+
+def test_an_empty_line_of_partners_names_nobody():
+    text = (
+        Work("04_yukon_boards", "exercises").text().replace("**Partners:** none", "**Partners:**")
+    )
+    assert partners(parse_notebook("n", text.encode())) == ""
 
 
 def test_partners_are_read_from_the_notebook():

@@ -9,8 +9,7 @@ import pytest
 from classes import read_csv, written
 from helpers import ROOT, Work, run_cards
 
-from cards.grading._book.gradebook import Gradebook
-from cards.grading._book.record import Record
+from cards.grading._book import Decider, Gradebook
 from cards.grading._run import runner, sandbox
 from cards.grading._run.process import Confinement
 from cards.grading._run.runner import Breach, Job, Loss, run_cells
@@ -88,9 +87,9 @@ def test_without_bubblewrap_it_says_so_and_a_mark_survives_a_changed_answer(tmp_
 
     assert shutil.which("bwrap", path=str(tmp_path)) is None
     assert "code runs unconfined" in grade("One list.").stderr
-    book = Gradebook(Record.open(tmp_path / "out"))
-    for question in "design", "costs":
-        book.mark(book.rows[0], question, 1, "")
+    book = Gradebook.open(tmp_path / "out")
+    decider, questions = Decider(book), book.questions(book.exercises[0])
+    decider.decide(decider.mark(book.rows[0], q, 1) for q in questions if q["written"])
     assert "design has changed since it was marked" in grade("Two lists.").stdout
     (row,) = read_csv(tmp_path / "out/grades.csv")
     assert (row["total"], row["status"], row["seed"]) == ("23", "review", str(book.record.seed))

@@ -1,11 +1,9 @@
 """The pages that Voilà serves, and the book, in real Chromium."""
 
 import re
-import shutil
 
 import pytest
-from classes import read_csv
-from helpers import DATA, ROOT, run_cards
+from helpers import ROOT, run_cards
 from lab import served, watched_page
 from playwright.sync_api import expect
 
@@ -75,23 +73,6 @@ def test_the_clicker_alone_performs_the_trick_and_takes_it_back(mode, end):
     while seen:
         table._act(f"{table._turn}:back")
         assert repr(table) == seen.pop()
-
-
-def test_a_written_answer_is_marked_in_the_browser(browser, tmp_path):
-    out = shutil.copytree(DATA / "results_format_1", tmp_path / "out")
-    with served(tmp_path, "mark", out) as url:
-        stranger = browser.new_page()
-        stranger.goto(url.partition("?")[0])
-        assert "login" in stranger.url
-        page, faults = watched_page(browser, url)
-        page.get_by_role("combobox").select_option("02_card_trick: costs")
-        expect(page.locator(".cards-answer")).to_contain_text("Gathering is <b>cheap</b>.")
-        page.get_by_placeholder("A comment").fill("Say how cheap.")
-        page.get_by_role("button", name="2", exact=True).click()
-        expect(page.locator(".cards-answer")).to_contain_text("Team 1")
-    assert [row["total"] for row in read_csv(out / "grades.csv")] == ["25", ""]
-    assert "Say how cheap." in next(out.glob("feedback/Jo*")).read_text(encoding="utf-8")
-    assert faults == []
 
 
 def test_the_book_builds_without_a_warning_and_reads_offline(browser, tmp_path):

@@ -1,8 +1,15 @@
 """Makes what students get: the exercises, the release, the book and working copies."""
 
-from .autograder import make_autograder
 from .book import build_book
-from .build import build_exercises, lessons_of, run_lesson, stale
+from .build import (
+    NEEDS_CHECKOUT,
+    build_exercises,
+    lessons_of,
+    run_lesson,
+    solutions_of,
+    stale,
+    student_notebooks,
+)
 from .fresh import fresh_copy
 from .master import masters_home
 from .release import make_release

@@ -1,12 +1,10 @@
-"""The last stage: gives each student a row, adds up its marks, and writes the reports."""
+"""Gives each student a row, and adds up its marks from results, decisions and the policy."""
 
-from .class_run import Order, grade_class
-from .deciding import Decider
-from .gradebook import Gradebook
-from .prose import as_shown
-from .reports import TEMPLATES, explained, feedback_page, file_name, write_reports
+from .attempts import by_exercise
+from .deciding import Decider, upgrade
+from .gradebook import Gradebook, opened_journal
+from .people import to_grade
+from .policy import Policy, read_policy
 from .rows import Row, Score, State, figure
 from .scores import judged
-from .setup import read_policy
 from .terms import standing_key
-from .upkeep import mend, merge, refresh_guides, set_up_again

@@ -57,7 +57,7 @@ def chosen(files: list[Handin], person: Person, meant: str, chosen_in: Mapping[s
         return first, *handin.batch, int(copy[1]) if copy else 0, handin.upload.modified
 
     good = [handin for handin in files if handin.reading.exercise]
-    row = Row(last := max(good or files, key=order), person, meant)
+    row = Row(last := max(reversed(good or files), key=order), person, meant)
     keys = {key for handin in files for key in (handin.owner.key, *handin.owner.former)}
     row.other_keys = tuple(sorted(keys - {last.owner.key}))
     others = {h.reading.work: h for h in good if h.reading.work != last.reading.work}.values()

@@ -87,8 +87,9 @@ class Decider:
         """For marks that were given out of another maximum. Returns those maximums."""
         exercise, found = self._question(question)
         id, most, journal = found["id"], found["points"], self.book.journal
-        maximums: set[float] = {
-            float(decision.out_of or found.get("first", most))
+        first: float = found.get("first", most)
+        maximums = {
+            decision.out_of or first
             for subject in journal.subjects()
             if subject.kind in (Kind.MARK, Kind.OVERRIDE) and subject[2:4] == (exercise, id)
             for decision in journal.standing(subject)

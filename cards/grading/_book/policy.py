@@ -135,6 +135,10 @@ class Policy:
         return CourseError(f"{self.path}: {key} {rule}")
 
 
+def read_policy(path: Path) -> Policy:
+    return Policy({"path": str(path.resolve())})
+
+
 def _number_of(exercise: str) -> int:
     return int(exercise.partition("_")[0])
 

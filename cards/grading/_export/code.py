@@ -9,8 +9,9 @@ from pathlib import Path
 from cards._support import counted, write_whole
 from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
-from cards.grading._book import Gradebook, Row, file_name
+from cards.grading._book import Gradebook, Row
 from cards.grading._notebook import Notebook, master_of, only_shows
+from cards.grading._reports import file_name
 
 _MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
 _OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+_\w+\.py")

@@ -10,9 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from cards._support import counted, printable, write_whole
 from cards.course import CourseError
-from cards.grading._book import TEMPLATES, Gradebook, Row, explained, feedback_page, figure
+from cards.grading._book import Gradebook, Row, figure
 from cards.grading._notebook import METADATA
 from cards.grading._platforms import Doubt, Platform
+from cards.grading._reports import TEMPLATES, explained, feedback_page
 from .text import notes_on, said_about
 
 _UNWRITABLE = ".docx", ".doc", ".odt", ".7z", ".rar", ".tar", ".gz", ".png", ".jpg", ".jpeg"

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from cards._support import write_whole
 from cards.course import CourseError
-from cards.grading._book import Gradebook, Row, State, file_name
+from cards.grading._book import Gradebook, Row, State
 from cards.grading._notebook import Json
+from cards.grading._reports import file_name
 from .text import notes_on, said_about
 
 

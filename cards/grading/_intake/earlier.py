@@ -60,13 +60,15 @@ def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
 
 
 def _same_files(fresh: list[Handin], known: list[Handin]) -> dict[Handin, Handin]:
-    """The record of each file that was seen before, even if anonymously or with no name."""
+    """The record of each file that was seen before, even if elsewhere or with no name."""
     by_path = {(h.upload.source, h.upload.content): h for h in known}
+    by_label = {(h.upload.file, h.upload.content): h for h in known if not h.owner.assigned}
     anonymous = [handin for handin in known if handin.owner.doubt == Doubt.ANONYMOUS]
     by_attachment = {(h.owner.attempt, h.upload.content): h for h in anonymous}
     nameless = {h.upload.content: h for h in known if h.owner.doubt == Doubt.NO_NAME}
     found = {
         handin: by_path.get((handin.upload.source, content))
+        or (by_label.get((handin.upload.file, content)) if "/" in handin.upload.file else None)
         or by_attachment.get((handin.owner.attempt, content))
         or (nameless.get(content) if handin.owner.assigned else None)
         for handin in fresh

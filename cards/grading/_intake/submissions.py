@@ -16,6 +16,7 @@ from .owners import Placed, handins_of
 
 _WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
 _OURS = re.compile(r"/cards/.*\.(py|html)$|(start|yukon|conftest)\.py$")
+_KEPT = re.compile(r"(^|/)kept/\d\d_\w+-\d+\.ipynb$")  # a copy from before `cards update`
 _DESCRIBES = re.compile(r"(submission_metadata\.\w+|_attempt_[\d-]+\.txt)$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
@@ -46,6 +47,8 @@ def _files(
     for place in places:
         home = common or Path(place.anchor)
         for found in files_in(place, left_out):
+            if _KEPT.search("/".join(found.parts)):
+                continue
             parts = tuple(map(tidy_name, (*place.relative_to(home).parts, *found.parts)))
             label = "/".join([tidy_name(place.name) if len(places) == 1 else "", *parts]).strip("/")
             if found.is_zip and not parts:

@@ -10,6 +10,7 @@ const LAYOUT = `
   <button data-move="unmarked">Next unmarked</button>
   <button class="zero">Give 0 to blank answers</button>
   <label><input type="checkbox" class="hide"> Hide names</label>
+  <span class="said quiet" role="status"></span>
   <span class="progress" role="status"></span>
 </header>
 </fieldset>
@@ -109,7 +110,8 @@ function mount(parent, ask, advice) {
     $(".progress").textContent = `${reply.place} of ${reply.count} · ${left} · ${reply.marker}`;
     if (!typingPoints) $(".points").value = reply.points;
     const by = reply.by ? `, by ${reply.by}` : "";
-    $(".saved").textContent = reply.said ?? (reply.points ? `Saved${by}` : "Not marked");
+    $(".saved").textContent = reply.points ? `Saved${by}` : "Not marked";
+    if (reply.said || reply.guide) $(".said").textContent = reply.said ?? "";
     for (const button of $(".quick").children) {
       button.setAttribute("aria-pressed", button.textContent === reply.points);
     }

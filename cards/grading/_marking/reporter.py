@@ -5,8 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from cards.course import CourseError
-from cards.grading._book import Gradebook, write_reports
+from cards.grading._book import Gradebook
 from cards.grading._record import Subject
+from cards.grading._reports import write_reports
 
 _SMALL = 60  # rows, whose reports are written before the marker could notice
 _PAUSE = 1.5  # seconds, in which the marks of a larger class gather

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from cards._support import printable
-from cards.grading._book import Gradebook, Row, as_shown
+from cards.grading._book import Gradebook, Row
 from cards.grading._notebook import (
     Cell,
     Json,
@@ -14,6 +14,7 @@ from cards.grading._notebook import (
     rubric_items,
     rubric_remarks,
 )
+from cards.grading._reports import as_shown
 
 
 def answer_of(book: Gradebook, unit: Sequence[Row], question: Json, hide: bool) -> Json:

@@ -66,7 +66,8 @@ class Written:
         return {"written": self.texts, "places": places, "spare": spare, "pictures": self.pictures}
 
     def notes(self) -> Iterator[str]:
-        for id, pieces in self.pieces.items():
+        for id, everything in self.pieces.items():
+            pieces = [piece for piece in everything if piece.text.strip()]
             if any(piece.place != Place.USUAL for piece in pieces):
                 where = "; ".join(f"cell {p.cell} ({p.place.words})" for p in pieces[:6])
                 yield f"The answer to {id} was found in {where}. The marker will see it."
@@ -78,7 +79,7 @@ def written_in(
     """`master` is today's untouched exercise. The notebook may be of an earlier version."""
     ours = line_marks([PLACEHOLDER, *(cell.source for cell in master)])
     ours |= set(str(notebook.stamp.get("lines", "")).split()) | first_release(exercise)
-    found, originals = Written({id: [] for id in questions}), {c.id: c.source for c in master}
+    found, originals = Written({id: [] for id in questions}), _originals(master)
     cells = [replace(c, source=without_pictures(c, found.pictures)) for c in notebook.cells]
     landmarks, previous = _landmarks(master), Place.ELSEWHERE
     for cell, section in zip(cells, _sections(cells, ours, landmarks), strict=True):
@@ -89,7 +90,7 @@ def written_in(
         elif cell.id.startswith("rubric-"):
             continue
         else:
-            place, text = _added(cell, ours, originals.get(cell.id, ""), section in questions)
+            place, text = _added(cell, ours, _original(cell, originals), section in questions)
             place = Place.USUAL if (place, previous) == (Place.NEW_CELL, Place.USUAL) else place
             section = section if section in questions else _named(text, questions, landmarks)
         previous = place
@@ -103,6 +104,16 @@ def written_in(
     shown = PICTURE.findall(" ".join([*found.texts.values(), *(p.text for p in found.spare)]))
     found.pictures = {name: found.pictures[name] for name in shown if name in found.pictures}
     return found
+
+
+def _originals(master: Sequence[Cell]) -> dict[str, str]:
+    """Each of our cells, by its id and by each of its lines."""
+    marks = ((cell, [cell.id, *filter(_is_telling, cell.source.split("\n"))]) for cell in master)
+    return {mark: cell.source for cell, each in marks for mark in each}
+
+
+def _original(cell: Cell, originals: dict[str, str]) -> str:
+    return next(filter(None, map(originals.get, [cell.id, *cell.source.split("\n")])), "")
 
 
 def _answers(cell: Cell) -> str:
@@ -150,10 +161,16 @@ def _added(cell: Cell, ours: set[str], original: str, under_question: bool) -> t
     if cell.is_code:
         code = "\n".join(theirs)
         return Place.CODE, _as_prose(code) if under_question else "\n\n".join(_remarks(code))
-    if not original and sum(is_ours) <= len([line for line in theirs if line.strip()]):
+    has_our_prose = any(our and _is_telling(line) for line, our in zip(lines, is_ours, strict=True))
+    if not original and not has_our_prose and "".join(theirs).strip():
         return Place.NEW_CELL, cell.source
     gone = sorted(set(original.split("\n")) - set(lines))[:20]
     return Place.OUR_CELL, "\n".join(_new_words(line, gone) for line in theirs).strip()
+
+
+def _is_telling(line: str) -> bool:
+    """A student may well type the same short line as we did, such as a table's rule."""
+    return len(re.findall(r"\w+", line)) > 3
 
 
 def _new_words(line: str, gone: list[str]) -> str:

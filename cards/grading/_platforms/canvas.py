@@ -26,7 +26,9 @@ def claims(entries: Sequence[Entry], exercises: Collection[str]) -> dict[str, Cl
         uses[owner.id, owner.attempt].add(COPY.sub("", entry.name))
     owners = {e: o for e, o in owners.items() if not o.attempt or len(uses[o.id, o.attempt]) == 1}
     # "lab_1_2_final" among other names is a student's own, and "cs_101_2026_fall" is a class.
-    if 2 * len(owners) <= len(entries):
+    is_alone = len({owner.id for owner in owners.values()}) < 2
+    is_bare = all(owner.student.isalpha() for owner in owners.values())
+    if 2 * len(owners) <= len(entries) or (is_alone and is_bare):
         owners = {e: owner for e, owner in owners.items() if not names_work(owner.student)}
     single = [entry for entry in owners if not entry.crowded]
     if len(single) < 2 and all(entry.is_folder for entry in single):

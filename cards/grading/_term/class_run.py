@@ -13,16 +13,15 @@ from tqdm import tqdm
 from cards._support import PACKAGE, in_order
 from cards.checks._kit import Exercise, Snag, Status, exercise_called
 from cards.course import Course, CourseError
+from cards.grading._book import Gradebook, opened_journal, read_policy, to_grade
 from cards.grading._intake import Handin
 from cards.grading._notebook import Cell, Json, Notebook
 from cards.grading._platforms import read_class
 from cards.grading._record import Damaged, Journal, Record, locked
+from cards.grading._reports import write_reports
 from cards.grading._run import Confinement, Marks, how_to_confine, mark_notebook, why_unconfined
-from .gradebook import Gradebook, opened_journal
 from .pasted import pasted_in
-from .people import to_grade
-from .reports import write_reports
-from .setup import Handout, outline, read_policy, set_up
+from .setup import Handout, outline, set_up
 
 _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"

@@ -12,12 +12,11 @@ import jinja2
 from cards._support import printable, write_sheet, write_whole
 from cards.checks._kit import as_html, part_from
 from cards.course import CourseError
+from cards.grading._book import Gradebook, Row, figure
 from cards.grading._notebook import Json
 from cards.grading._record import digest, locked
-from .gradebook import Gradebook
 from .overview import overview
 from .prose import as_shown
-from .rows import Row, figure
 
 _COLUMNS = [
     "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from cards._support import counted
 from cards.course import Course
+from cards.grading._book import Gradebook, opened_journal, read_policy, upgrade
 from cards.grading._platforms import read_class
 from cards.grading._record import Journal, Record, locked
-from .deciding import upgrade
-from .gradebook import Gradebook, opened_journal
-from .setup import read_policy, set_up, take_guides
+from .setup import set_up, take_guides
 
 
 def set_up_again(folder: Path, roster: Path | None, policy: Path | None) -> None:

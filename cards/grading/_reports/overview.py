@@ -4,9 +4,8 @@ import statistics
 from collections import Counter, defaultdict
 
 from cards.checks._kit import Listing, Status, part_from
+from cards.grading._book import Gradebook, Row
 from cards.grading._notebook import Json
-from .gradebook import Gradebook
-from .rows import Row
 
 
 def overview(book: Gradebook, exercise: str) -> Json:

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from cards.checks._kit import Exercise
 from cards.course import Course, CourseError
+from cards.grading._book import Policy, by_exercise
 from cards.grading._notebook import Json, Notebook, guides_of, master_of, setup_of
 from cards.grading._platforms import ClassSheet, Platform, Roster
 from cards.grading._record import Record, digest
-from .attempts import by_exercise
-from .policy import Policy
 
 
 @dataclass(frozen=True)
@@ -67,10 +65,6 @@ def take_guides(record: Record, course: Course) -> bool:
                 record.keep_pictures(guide.pop("pictures"))
                 is_new, question["guide"] = is_new or guide != question.get("guide"), guide
     return is_new
-
-
-def read_policy(path: Path) -> Policy:
-    return Policy({"path": str(path.resolve())})
 
 
 def set_up(record: Record, sheet: ClassSheet | None, policy: Policy | None) -> None:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from cards._support import PACKAGE, decode, read_bytes, write_whole
 from cards.course import Course, CourseError
-from .build import NEEDS_CHECKOUT, solutions_of, student_notebooks
+from cards.grading._author import NEEDS_CHECKOUT, solutions_of, student_notebooks
+from cards.grading._book import read_policy
 
 _SCRIPTS = ["setup.sh", "run_autograder"]
 _NOT_FOR_GRADING = re.compile(r"(jupyterlab|voila)(?![\w.-])")
@@ -32,7 +33,7 @@ def make_autograder(
     files: dict[str, str | bytes] = {
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS},
         **_requirements(course.root),
-        **({"policy.toml": _policy(policy)} if policy else {}),
+        **({"policy.toml": read_policy(policy).stored["text"]} if policy else {}),
         "settings.json": json.dumps(settings, indent=1),
         **_library(),
         **_exercises(course),
@@ -55,12 +56,6 @@ def _chosen(notebook: str, course: Course) -> str:
     if len(found) != 1:
         raise CourseError(f"--notebook: choose one of: {', '.join(names)}")
     return found[0]
-
-
-def _policy(path: Path) -> bytes:
-    data = read_bytes(path, _LARGEST)
-    _toml(path, data)
-    return data
 
 
 def _toml(path: Path, data: bytes) -> dict[str, object]:

@@ -13,4 +13,4 @@ tools/bin/uv pip install --python venv --compile-bytecode -r requirements.txt -c
 
 # A broken install should fail here, before any student meets it.
 venv/bin/python -m compileall -q course/cards
-PYTHONPATH="$PWD/course" venv/bin/python -P -c 'import cards.grading._book, ipykernel, nbval.plugin'
+PYTHONPATH="$PWD/course" venv/bin/python -P -c 'import cards.grading._term, ipykernel, nbval.plugin'
