@@ -1,4 +1,4 @@
-"""Three weeks of a term, through the commands alone. Every mark is worked out here by hand."""
+"""Three weeks of a term, through the commands alone. Every mark is worked out here, independently."""
 
 import json
 import re
