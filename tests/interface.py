@@ -107,7 +107,7 @@ def _command(name, command):
         else:
             words = [flag.lstrip("-").replace("-", "_") for flag in each.opts]
             words = [f"{word}_" if keyword.iskeyword(word) else word for word in words]
-        flags += [Parameter(word, Parameter.KEYWORD_ONLY, default=default) for word in words]
+            flags += [Parameter(word, Parameter.KEYWORD_ONLY, default=default) for word in words]
         ends = [getattr(each.type, end, None) for end in ("min", "max")]
         for value in getattr(each.type, "choices", [end for end in ends if end is not None]):
             lines.append(f"{name} {each.opts[0]} takes {value}")
