@@ -1,6 +1,6 @@
-"""Grading a class: against nbgrader, from 30 students to 300, and with and without the tutor.
+"""Grading a class: against nbgrader, as it grows, without the tutor, and the steps that follow.
 
-Run from the top folder:  python benchmarks/grading.py [peer] [scale] [tutor]
+Run from the top folder:  python benchmarks/grading.py [peer] [scale] [tutor] [after]
 The first of those needs nbgrader.
 """
 
@@ -17,6 +17,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+import large_class
 import psutil
 
 from cards._support import cores
@@ -26,7 +27,7 @@ from cards.grading._notebook import only_shows
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, helpers = map(importlib.import_module, ["classes", "helpers"])
 NAME = "01_linked_lists"
-BEFORE_THE_TUTOR = "ace09a3"  # the last release that had none
+FIRST_RELEASE = "ace09a3"  # which had no tutor
 EXERCISE = exercise_called(NAME)
 assert EXERCISE
 POINTS = {id: question.points for id, question in EXERCISE.questions.items() if question.check}
@@ -117,7 +118,7 @@ def course_copy(folder: Path, version: str) -> Path:
     """`python -m cards` finds this copy first, if it is run in the copy's folder."""
     if version == "before":
         archive = folder.with_suffix(".zip")
-        subprocess.run(["git", "archive", "-o", archive, BEFORE_THE_TUTOR], check=True)
+        subprocess.run(["git", "archive", "-o", archive, FIRST_RELEASE], check=True)
         shutil.unpack_archive(archive, folder)
         return folder
     home: Path = helpers.copy_course(folder, "cards", "notebooks", "exercises")
@@ -145,8 +146,21 @@ def tutor(folder: Path) -> None:
         print(f"  {version}: {seconds[version]:.1f} s, so the tutor's run is {longer:+.0%}")
 
 
+def after(folder: Path) -> None:
+    columns = {}
+    for size in 300, 3000:
+        ours, old = folder / f"ours{size}", course_copy(folder / f"old{size}", "before")
+        columns[f"{size}"] = dict(large_class.this_release(ours, size))
+        columns[f"{size}, first"] = dict(large_class.first_release(old, size))
+    print(f"Seconds, beside the first release; inf is over {large_class.PATIENCE}")
+    print(" " * 34, *(f"{heading:>12}" for heading in columns))
+    for step in columns["300"]:
+        cells = (f"{each[step]:12.3f}" if step in each else " " * 12 for each in columns.values())
+        print(f"{step:34}", *cells)
+
+
 if __name__ == "__main__":
-    for part in peer, scale, tutor:
+    for part in peer, scale, tutor, after:
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -16,6 +16,10 @@ from cards.grading._notebook import partners, written_in
 from cards.grading._term import Order, grade_class
 
 LISTS = "01_linked_lists"
+PNG = (  # one pixel
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
+    "AAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
 
 
 def zipped(files):

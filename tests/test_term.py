@@ -1,4 +1,4 @@
-"""Three weeks of a term, through the commands alone. Every mark is worked out here, independently."""
+"""Three weeks of a term, through the commands alone. Each mark is worked out here as well."""
 
 import json
 import re
@@ -186,7 +186,7 @@ def test_a_term_of_three_weeks(tmp_path):
     week_2 = percent(24, ada=18 + 3 + 1.5, bo=18 - 3 + 1 - 2.4, **pair)
     assert term.upload("02", "Trick") == week_2
 
-    # Week 3 is out of 21, with 4 from the lab. One file has no name, and a question's worth changes.
+    # Week 3 is out of 21, with 4 from the lab. One file has no name, and a weight changes.
     term.release("03", to=["ada", "cy"])
     term.work("ada", PROOF)
     term.work("cy", PROOF, skipping=["flipped_gergonne"])

@@ -16,6 +16,7 @@ from cards.yukon.boards import Board
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
 from ._cases import (
     MOVE_BUGS,
+    MOVE_VERSIONS,
     REFEREE,
     every_stack,
     face_up_cards,
@@ -193,7 +194,7 @@ def _possible_moves(attempt: Attempt) -> str:
 
 @exercise.question("test_possible_moves", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
 def _test_possible_moves(attempt: Attempt) -> str:
-    return judge_tests(attempt, "test_possible_moves")
+    return judge_tests(attempt, "test_possible_moves", MOVE_VERSIONS)
 
 
 exercise.written("move_cost", 2)

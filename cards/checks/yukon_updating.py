@@ -14,7 +14,16 @@ from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board, homes_of
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
-from ._cases import EASY, REFEREE, UPDATE_BUGS, Change, every_stack, judge_tests, on_boards
+from ._cases import (
+    EASY,
+    REFEREE,
+    UPDATE_BUGS,
+    UPDATE_VERSIONS,
+    Change,
+    every_stack,
+    judge_tests,
+    on_boards,
+)
 from ._kit import LazyPart, ask, items_of, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
@@ -212,7 +221,7 @@ def _updated(attempt: Attempt) -> str:
 
 @exercise.question("test_updated", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
 def _test_updated(attempt: Attempt) -> str:
-    return judge_tests(attempt, "test_updated")
+    return judge_tests(attempt, "test_updated", UPDATE_VERSIONS)
 
 
 exercise.written("new_boards", 2)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cards.checks._cases.planted import MOVE_BUGS
+from cards.checks._cases import MOVE_BUGS
 from cards.yukon import make_board, make_move
 from cards.yukon.referee import Objection, legal_moves
 

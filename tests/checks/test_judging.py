@@ -10,11 +10,11 @@ from helpers import NAMES, ROOT, Work, mark, model, words
 
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
-from cards.checks._cases.planted import MOVE_BUGS, UPDATE_BUGS
+from cards.checks._cases import MOVE_BUGS, UPDATE_BUGS
 from cards.checks._kit import examine, exercise_called
 from cards.checks._solving.plays import plays_of
-from cards.grading._book.pasted import pasted_in
 from cards.grading._notebook.reading import parse_notebook
+from cards.grading._term.pasted import pasted_in
 from cards.linked import LinkedList
 from cards.trick import Trick
 from cards.views._kit import Picture

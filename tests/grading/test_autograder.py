@@ -145,7 +145,7 @@ def test_the_wrong_exercise_scores_nothing(root):
 def test_a_pdf_scores_nothing(root):
     (root / "submission/01_linked_lists.pdf").write_bytes(b"%PDF-1.7\n")
     score, output = graded(root)
-    assert score == 0 and "notebook" in output and "autograder failed" not in output
+    assert score == 0 and "is a PDF export" in output and "autograder failed" not in output
 
 
 @pytest.mark.parametrize("name", ["run_autograder", "source/run_autograder"])

@@ -4,7 +4,7 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from classes import LISTS, graded_quickly, grades, scoring
+from classes import LISTS, PNG, graded_quickly, grades, scoring
 from helpers import DATA, in_process
 from lab import served, watched_page
 from playwright.sync_api import expect
@@ -13,7 +13,6 @@ from cards.course import CourseError
 from cards.grading._book import Gradebook
 from cards.grading._marking import Desk, Share
 
-PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 FILES = {
     "al.ipynb": scoring(10, f"It is $O(n^2)$,\nor <b>so</b>. ![a](data:image/png;base64,{PNG})"),
     "bo.ipynb": scoring(10, ""),

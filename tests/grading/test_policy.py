@@ -59,7 +59,8 @@ def test_each_day_or_part_of_one_costs_its_share_up_to_the_limit(tmp_path):
 
 
 def test_gradescopes_times_are_read_in_the_courses_zone(tmp_path):
-    entry = "submission_{0}:\n  :submitters:\n  - :name: s{0}\n  :created_at: 2026-10-01 0{0}:30:00.1 Z\n"
+    entry = "submission_{0}:\n  :submitters:\n  - :name: s{0}\n"
+    entry += "  :created_at: 2026-10-01 0{0}:30:00.1 Z\n"
     files = {f"submission_{hour}/a.ipynb": scoring(19) for hour in (3, 4)}
     marked(
         tmp_path,
@@ -82,7 +83,8 @@ def test_canvas_says_only_that_work_is_late_so_a_time_can_be_given(tmp_path):
     }
 
 
-WORKSHEET = """Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,Feedback comments
+WORKSHEET = """\
+Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,Feedback comments
 Participant 1,Al,Submitted for grading - 1 day 2 hours late - ,,19,Yes,"- good start
   =1+1 "
 Participant 2,Bo,Draft (not submitted),,19,Yes,

@@ -61,8 +61,8 @@ def expect_answered_and_mended(home):
         (0, [], ""),
         (3, [], "chains trick_module"),
         (4, [], "chains trick_module boards"),
-        (5, ["yukon"], "chains boards planted"),
-        (10, [], "chains trick_module boards planted deals threads"),
+        (5, ["yukon"], "chains boards planted move_bugs"),
+        (10, [], "chains trick_module boards planted move_bugs update_bugs deals threads"),
     ],
 )
 def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units, cases):

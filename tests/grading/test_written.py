@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from classes import LISTS, graded_quickly, grades, scoring
+from classes import LISTS, PNG, graded_quickly, grades, scoring
 from helpers import DATA, NAMES, Work, run_cards
 
 from cards.checks._kit import exercise_called
@@ -14,7 +14,6 @@ from cards.grading._reports import as_shown
 
 WORDS = "It has to walk from the head to find the node before the last one."
 QUESTION, ANSWER, NEXT = "4e22128c", "answer-last_card", "0d6a9194"
-PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 
 
 def found(work, name=LISTS):
@@ -96,6 +95,13 @@ def test_code_answers_a_name_and_partners_leave_every_written_answer_blank(name)
     work.add("Name: Ada Quill", "setup", "markdown").add("", kind="markdown").add("print(1)")
     assert set(found(work, name).texts.values()) == {""}
     assert set(found(stripped(work), name).texts.values()) == {""}
+
+
+def test_a_code_answer_turned_into_markdown_is_not_a_written_answer():
+    work = blank().set("answer-push", "def push(head, card):\n    return Node(card, head)")
+    work["answer-push"]["cell_type"] = "markdown"
+    assert found(work).texts == {"last_card": ""}
+    assert found(work.set("answer-push", WORDS)).texts == {"last_card": WORDS}
 
 
 def test_our_own_earlier_wording_is_not_taken_for_an_answer(monkeypatch):

@@ -58,9 +58,9 @@ def _chosen(notebook: str, course: Course) -> str:
     return found[0]
 
 
-def _toml(path: Path, data: bytes) -> dict[str, object]:
+def _toml(path: Path) -> dict[str, object]:
     try:
-        return tomllib.loads(decode(data))
+        return tomllib.loads(decode(read_bytes(path, _LARGEST)))
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path}: not valid TOML: {error}") from None
 
@@ -69,7 +69,7 @@ def _requirements(root: Path) -> dict[str, str]:
     """What grading needs, and the version of everything that this may bring with it."""
     home = root if (root / "pyproject.toml").is_file() else PACKAGE.parent
     path = home / "pyproject.toml"
-    match _toml(path, read_bytes(path, _LARGEST)):
+    match _toml(path):
         case {"project": {"dependencies": list(everything)}}:
             needed = [each for each in everything if not _NOT_FOR_GRADING.match(each)]
         case _:

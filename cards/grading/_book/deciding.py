@@ -87,7 +87,7 @@ class Decider:
         """For marks that were given out of another maximum. Returns those maximums."""
         exercise, found = self._question(question)
         id, most, journal = found["id"], found["points"], self.book.journal
-        first: float = found.get("first", most)
+        first = float(found.get("first") or most)
         maximums = {
             decision.out_of or first
             for subject in journal.subjects()

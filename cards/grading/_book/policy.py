@@ -51,7 +51,7 @@ class Policy:
         try:
             data = tomllib.loads(self.stored.get("text", "").replace("\r\n", "\n"))
         except tomllib.TOMLDecodeError as error:
-            raise CourseError(f"{self.path}: {error}") from None
+            raise CourseError(f"{self.path}: not valid TOML: {error}") from None
         tables = {key: data.pop(key) for key in list(data) if re.fullmatch(r"\d+(_\w+)?", key)}
         self._table("", data, ["timezone", "stretch", "late"])
         self.zone = self._zone(data.get("timezone"))

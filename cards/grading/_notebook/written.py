@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from itertools import groupby
 
+from .code import defined_in
 from .contents import PLACEHOLDER
 from .lines import first_release, line_mark, line_marks
 from .pictures import PICTURE, Pictures, without_pictures
@@ -80,7 +81,10 @@ def written_in(
     ours = line_marks([PLACEHOLDER, *(cell.source for cell in master)])
     ours |= set(str(notebook.stamp.get("lines", "")).split()) | first_release(exercise)
     found, originals = Written({id: [] for id in questions}), _originals(master)
-    cells = [replace(c, source=without_pictures(c, found.pictures)) for c in notebook.cells]
+    cells = [
+        replace(c, source=without_pictures(c, found.pictures), is_code=_is_code(c, questions))
+        for c in notebook.cells
+    ]
     landmarks, previous = _landmarks(master), Place.ELSEWHERE
     for cell, section in zip(cells, _sections(cells, ours, landmarks), strict=True):
         if (answers := _answers(cell)) in questions:
@@ -104,6 +108,12 @@ def written_in(
     shown = PICTURE.findall(" ".join([*found.texts.values(), *(p.text for p in found.spare)]))
     found.pictures = {name: found.pictures[name] for name in shown if name in found.pictures}
     return found
+
+
+def _is_code(cell: Cell, written: Sequence[str]) -> bool:
+    """A stray key press turns a cell of code into Markdown."""
+    is_for_code = cell.id.startswith("answer-") and _answers(cell) not in written
+    return cell.is_code or (is_for_code and bool(defined_in(cell.source[:50_000])))
 
 
 def _originals(master: Sequence[Cell]) -> dict[str, str]:
