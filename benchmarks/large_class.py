@@ -37,7 +37,7 @@ def write_class(folder: Path, size: int) -> None:
     for work in works[::2]:
         work.set(f"answer-{QUESTION}", "")
     texts = [work.text() for work in works]
-    words = ["".join(letters).title() for letters in product("bdfklmnprs", "aeiou", "lmnrst")]
+    words = ["".join(letters) for letters in product("bdfklmnprs", "aeiou", "lmnrst")]
     people = [(n, words[n % 60], words[60 + n // 60], texts[n % 10]) for n in range(size)]
     downloads = {
         "Canvas": "{last}{first}_{id}_9{id}_a.ipynb",

@@ -227,3 +227,8 @@ def test_a_large_class_has_its_reports_written_behind_the_marker(tmp_path, monke
     desk.ask({**desk.ask({"do": "show"}), "do": "mark", "points": "2"})
     desk.close()
     assert grades(tmp_path, "total")["al"] == "12"
+    (tmp_path / "out/class.html").unlink()
+    (tmp_path / "out/class.html").mkdir()
+    desk.ask({**desk.ask({"do": "show"}), "do": "mark", "points": "1"})
+    desk.close()
+    assert "not every report" in desk.ask({"do": "show"})["notices"][0]

@@ -143,6 +143,8 @@ class Journal:
     @property
     def restored(self) -> list[Decision]:
         """What marks.jsonl has lost, and its backup has not."""
+        if len(self._main.decisions) == len(self.all):
+            return []
         return [each for id, each in self.all.items() if id not in self._main.decisions]
 
     @property
