@@ -110,6 +110,7 @@ def test_feedback_for_canvas_opens_under_the_name_of_what_was_handed_in(tmp_path
     graded_quickly(tmp_path, files)
     back, said = feedback_zip(tmp_path)
     assert list(back) == list(files)[:4] and "Left out: ed" in said
+    assert "no total yet for 3 students" in said
     notebook, inner, pdf, text = back.values()
     nbformat.validate(nbformat.reads(notebook.decode(), 4))
     assert b"5 of 19" in notebook and b"&lt;script&gt;$x$" in notebook

@@ -279,3 +279,8 @@ def test_a_class_list_that_cannot_tell_people_apart_is_refused(tmp_path, roster,
     with pytest.raises(CourseError, match=cause):
         graded_quickly(tmp_path, {"al.ipynb": scoring(1)}, roster=roster)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_rule_of_dashes_is_not_a_student(tmp_path):
+    graded_quickly(tmp_path, {"Al Wu.ipynb": scoring(5)}, roster="Name,ID\n---\nAl Wu,7\n```\n")
+    assert grades(tmp_path) == {"Al Wu": "5"}

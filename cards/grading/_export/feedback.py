@@ -46,6 +46,8 @@ def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> list[str]
             f"{book.record.folder}: has no work that Canvas or Moodle can take feedback on"
         )
     write_whole(out, _zipped(files))
+    if waiting := sum(row.total() is None for row in work if row.result):
+        said.append(f"There is no total yet for {counted(waiting, 'student')}. See grades.csv.")
     return [*said, f"Wrote {out}, with {counted(len(files), 'file')}."]
 
 

@@ -14,7 +14,9 @@ _ENTRY = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>\w{3,9}\.? \d\d?, \d{4}|\d\d? \w{3,9},? \d{4}) "
     r"(?P<hour>\d\d?)[_:]?(?P<minute>\d\d)(?P<half>\s?[AP]M)?(?: - .+)?"
 )
-_COLUMN = re.compile(r"(?P<title>.+) Points Grade(?: *<.*?(?:MaxPoints:(?P<most>[\d.,]+).*)?>)?")
+_COLUMN = re.compile(
+    r"(?P<title>.+) Points Grade(?: *<.*?(?:Max ?Points:(?P<most>[\d.,]+).*)?>)?", re.IGNORECASE
+)
 _END = "End-of-Line Indicator"
 
 

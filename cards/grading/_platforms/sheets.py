@@ -77,7 +77,8 @@ def _people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
     for number, cells in sheet.rows:
         name = " ".join(" ".join(from_text(cells[n]) for n in names).split())
         also = [id for n in [*own, *ids] if (id := _id(cells[n]))]
-        if folded(name) in _NOT_A_STUDENT or not (name or also) or (own and not also):
+        is_somebody = any(map(str.isalnum, "".join([name, *also])))  # and not a rule of dashes
+        if folded(name) in _NOT_A_STUDENT or not is_somebody or (own and not also):
             continue
         id, group = also[0] if also else "", "".join(cells[n].strip() for n in groups)
         key = f"roster:{(id or name).casefold()}"

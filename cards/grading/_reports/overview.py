@@ -20,6 +20,7 @@ def overview(book: Gradebook, exercise: str) -> Json:
         "count": len(rows),
         "missing": [row for row in book.rows if row.exercise == exercise and row.is_missing],
         "what": "points" if complete else "automatic points",
+        "adjusted": any(line.points for row in rows for line in row.adjustments(not complete)),
         "most": most,
         "median": statistics.median(totals or [0]),
         "bars": [(n * step, bars[n]) for n in range(int(max([most, *totals]) // step) + 1)],
