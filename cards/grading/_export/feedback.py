@@ -6,6 +6,7 @@ import textwrap
 import zipfile
 from collections import defaultdict
 from dataclasses import replace
+from html import escape
 from pathlib import Path, PurePosixPath
 
 from cards._support import counted, printable, write_whole
@@ -100,7 +101,7 @@ def _as_notebook(book: Gradebook, row: Row) -> bytes:
         explained(book, row, typeset=False),
         vars(TEMPLATES.get_template("work.html").module),
     )
-    blocks = [show["summary"](row, work["result"])]
+    blocks = [f"<h1>Feedback for {escape(row.student)}</h1>", show["summary"](row, work["result"])]
     if result := work["result"]:
         blocks += [show["question"](score, result, work["answers"]) for score in row.scores]
         blocks.append(show["ending"](result))

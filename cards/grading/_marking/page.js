@@ -11,7 +11,7 @@ const LAYOUT = `
   <button class="zero">Give 0 to blank answers</button>
   <label><input type="checkbox" class="hide"> Hide names</label>
   <span class="said quiet" role="status"></span>
-  <span class="progress" role="status"></span>
+  <span class="place" role="status"></span>
 </header>
 </fieldset>
 <main>
@@ -107,7 +107,7 @@ function mount(parent, ask, advice) {
     if (reply.guide) showGuide(reply);
     if (reply.answer) showAnswer(reply.answer);
     const left = reply.waiting ? `${reply.waiting} left to mark` : "All are marked";
-    $(".progress").textContent = `${reply.place} of ${reply.count} · ${left} · ${reply.marker}`;
+    $(".place").textContent = `${reply.place} of ${reply.count} · ${left} · ${reply.marker}`;
     if (!typingPoints) $(".points").value = reply.points;
     const by = reply.by ? `, by ${reply.by}` : "";
     $(".saved").textContent = reply.points ? `Saved${by}` : "Not marked";
