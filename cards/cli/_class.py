@@ -46,13 +46,18 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
 @click.command()
 @folder_argument
 @class_options
-def report(folder: Path, roster: Path | None, policy: Path | None) -> None:
+@click.option(
+    "--notebook", metavar="NAME", help="Which exercise --roster is for, if not the latest."
+)
+def report(folder: Path, roster: Path | None, policy: Path | None, notebook: str | None) -> None:
     """Write the reports again, as after a change of policy, without running any notebook."""
     from cards.grading._book import Gradebook
     from cards.grading._reports import write_reports
     from cards.grading._term import set_up_again
 
-    set_up_again(folder, roster, policy)
+    if notebook and not roster:
+        raise CourseError("--notebook: says which exercise a list is for, so give --roster too")
+    say(*set_up_again(folder, roster, policy, notebook))
     book = Gradebook.open(folder)
     say(*write_reports(book))
     tell(book)

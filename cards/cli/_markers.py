@@ -146,11 +146,13 @@ def assign(folder: Path, work: str, students: list[str], nobody: bool, by: str |
 
     WORK is the code in a row's notes, or the row's student.
     """
+    from cards.grading._book import typed
+
     if nobody == bool(students):
         raise CourseError("cards: give a STUDENT, or else --nobody")
     decider = _decider(folder, by)
     row, people = decider.assign(work, students)
-    names = " and ".join(person.name for person in people) or "nobody"
+    names = " and ".join(map(typed, people)) or "nobody"
     _done(decider, f"{row.handin.upload.file} now counts for {names}.")
 
 

@@ -2,8 +2,8 @@
 
 from .attempts import by_exercise
 from .deciding import Decider, upgrade
-from .gradebook import Gradebook, opened_journal
-from .people import to_grade
+from .gradebook import Gradebook, exercise_named, opened_journal, owners_for
+from .people import command, to_grade, typed
 from .policy import Policy, read_policy
 from .rows import Row, Score, State, figure
 from .scores import judged

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from cards.grading._intake import Handin
+from cards.grading._intake import Handin, carried
 from cards.grading._platforms import COPY, Person
 from .rows import Row
 
@@ -18,7 +18,9 @@ def by_owner(handins: list[Handin]) -> dict[str, list[Handin]]:
 
 def by_exercise(handins: list[Handin]) -> dict[str, list[Handin]]:
     """The files that matter. One that cannot be read goes with those that it came with."""
+    along = carried(handins)
     split = [_good_and_bad(files) for files in by_owner(handins).values()]
+    split = [([handin for handin in good if handin not in along], bad) for good, bad in split]
     runs: dict[int, Counter[str]] = defaultdict(Counter)
     for handin in (handin for good, _ in split for handin in good):
         runs[handin.arrival][handin.reading.exercise] += 1

@@ -2,6 +2,7 @@
 
 import difflib
 import getpass
+import json
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from cards.grading._notebook import Json
 from cards.grading._platforms import Person, Roster
 from cards.grading._record import FORMAT, Decision, Kind, Record, Subject, locked
 from .gradebook import Gradebook
+from .people import typed
 from .rows import Row
 from .scores import judged, own_key
 from .terms import directory
@@ -116,24 +118,25 @@ class Decider:
             )
             raise CourseError(f"{work}: not one piece of work here; give {advice}")
         (row,) = found.values()
-        people = list(dict.fromkeys(self._person(tidy_name(name).strip()) for name in students))
+        people = list(
+            dict.fromkeys(self._person(tidy_name(name).strip(), row) for name in students)
+        )
         run = max(handin.arrival for handin in self.book.record.handins)
-        stored = [{**vars(person), "also": list(person.also)} for person in people]
+        stored = [json.loads(json.dumps(vars(replace(p, other_names=())))) for p in people]
         subject = Subject(Kind.OWNER, row.owner.key, row.meant)
         self.decide([Decision(subject, of=str(run), people=stored)])
         return row, people
 
-    def _person(self, name: str) -> Person:
+    def _person(self, name: str, work: Row) -> Person:
         """Without a class list, a name that has no row yet is a new student."""
-        listed, rows = self.book.record.roster, [row for row in self.book.rows if not row.doubt]
+        listed = self.book.record.roster_for(work.meant)
+        rows = [row for row in self.book.rows if not row.doubt]
         keys = {row.person.key: row.person for row in rows}
         found = Roster(listed).named(name) or [keys[p.key] for p in directory(rows).named(name)]
         if len(found) == 1:
             return found[0]
         if found or listed or name in ("", "STUDENT", "PARTNER"):
-            names = [
-                f"{p.name} ({p.id})" if p.id else p.name for p in found or listed or keys.values()
-            ]
+            names = [*map(typed, found or listed or keys.values())]
             raise CourseError(f"{name}: not one student of this class; try {_near(name, names)}")
         return Person(f"name:{name.casefold()}", name)
 

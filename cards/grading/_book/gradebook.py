@@ -4,18 +4,20 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from cards._support import decode
 from cards.checks._kit import exercise_called
 from cards.course import CourseError
-from cards.grading._notebook import Json, written_in
+from cards.grading._notebook import Json, partners, written_in
+from cards.grading._platforms import Owner
 from cards.grading._record import Decision, Journal, Kind, Record, Subject
 from .people import People, command
 from .policy import Policy
 from .rows import Row, figure
 from .scores import Scorer, differences, own_key
-from .terms import apply_policy
+from .terms import apply_policy, directory
 
 
 class Gradebook:
@@ -157,10 +159,12 @@ class Gradebook:
             row.remarks.append(f"{words} The present one is {ours}.")
         if result is None or "failure" in result:
             row.worries.append(result["failure"] if result else "Not graded yet: grade again.")
+            with suppress(CourseError):
+                row.partners = partners(self.record.work(row.handin))
             return
         for feedback in result["feedback"].values():
             feedback["parts"] = [part for part in feedback["parts"] if not isinstance(part, dict)]
-        row.result = result
+        row.result, row.partners = result, result.get("partners", "")
         row.worries += result["worries"]
         blank = [id for id, text in result["written"].items() if not text]
         if blank and "places" not in result and self.record.has_work(row.handin):
@@ -171,6 +175,23 @@ class Gradebook:
             self.record.keep_pictures(found.pictures)
             result["written"] |= {id: found.texts[id] for id in blank}
             result["places"] = found.stored()["places"]
+
+
+def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:
+    """By exercise, who the platform says handed in the work that counts for this student."""
+    rows = [row for row in book.rows if not (row.doubt or row.is_missing or row.is_borrowed)]
+    named = directory([row for row in book.rows if not row.doubt]).named(student)
+    return {row.meant: row.owner for row in rows if [p.key for p in named] == [row.person.key]}
+
+
+def exercise_named(notebook: str | None, graded: list[str]) -> str:
+    found = [name for name in graded if (notebook or "").removesuffix(".ipynb") in name]
+    if len(found) != 1:
+        names = ", ".join(sorted(graded))
+        if notebook and not found:
+            raise CourseError(f"--notebook {notebook}: that was not handed in, only {names}")
+        raise CourseError(f"--notebook: choose one of: {names}")
+    return found[0]
 
 
 def opened_journal(folder: Path) -> Journal:

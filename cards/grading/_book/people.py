@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from cards.grading._intake import Handin, Reading, Upload
+from cards.grading._intake import Handin, Reading, Upload, carried
 from cards.grading._platforms import Doubt, Match, Owner, Person, Platform, Roster
 from cards.grading._record import Journal, Kind, Record, Subject
 from .attempts import by_exercise, by_owner, chosen
@@ -31,7 +31,7 @@ def to_grade(record: Record, journal: Journal) -> Iterator[Handin]:
 
 class People:
     def __init__(self, record: Record, journal: Journal) -> None:
-        self._record, self._journal, self._roster = record, journal, Roster(record.roster)
+        self._record, self._journal, self._roster = record, journal, Roster([])
         self._named = {p.key: p for handin in record.handins for p in handin.owner.people}
         self.set_aside: list[Row] = []
 
@@ -39,20 +39,41 @@ class People:
         """Partners are named in results, so `take_result` is called before work is shared."""
         files = by_exercise(self._record.handins)
         sizes = {name: len({h.owner.key for h in handins}) for name, handins in files.items()}
-        rows: list[Row] = []
+        rows, along = list[Row](), carried(self._record.handins)
         for exercise, handins in files.items():
+            self._roster = Roster(self._record.roster_for(exercise))
             own = list(self._own_rows(exercise, handins))
             for row in own:
                 take_result(row)
             theirs = {row.person.key: row for row in own}
             if exercise and self._roster.people:
                 self._share(theirs)
-                if sizes[exercise] >= _SET_FOR_ALL * max(sizes.values()):
-                    absent = [p for p in self._roster.people if p.key not in theirs]
-                    theirs |= {person.key: _missing(person, exercise) for person in absent}
+            copies = [
+                h for h in self._record.handins if h.reading.exercise == exercise and h in along
+            ]
+            for row in self._only_copies(exercise, copies, theirs):
+                take_result(theirs.setdefault(row.person.key, row))
+            if exercise and sizes[exercise] >= _SET_FOR_ALL * max(sizes.values()):
+                absent = [p for p in self._roster.people if p.key not in theirs]
+                theirs |= {person.key: _missing(person, exercise) for person in absent}
             rows += theirs.values()
         _name(rows)
         return sorted(rows, key=lambda row: (row.student.casefold(), row.exercise))
+
+    def _only_copies(self, exercise: str, copies: list[Handin], rows: dict[str, Row]) -> list[Row]:
+        """What was carried along in a later week's folder counts only if there is nothing else."""
+        named = {
+            row.owner.student: row for row in rows.values() if row.owner.platform == Platform.MOODLE
+        }
+        found = []
+        for row in self._own_rows(exercise, copies) if copies else []:
+            file = row.handin.upload.file
+            if not (counted := rows.get(row.person.key) or named.get(row.owner.student)):
+                row.worries.append("It was not handed in by itself, but came with later work.")
+                found.append(row)
+            elif counted.handin.reading.work != row.handin.reading.work:
+                counted.remarks.append(f"{file} came with later work, and was not counted.")
+        return found
 
     def _own_rows(self, exercise: str, handins: list[Handin]) -> Iterator[Row]:
         owners = list(dict.fromkeys(handin.owner for handin in handins))
@@ -66,6 +87,8 @@ class People:
                 match, chosen_in[key] = self._decided(decided[0].people), int(decided[0].of)
                 if any(other.people != decided[0].people for other in decided):
                     match = Match(doubt=Doubt.DISPUTED)
+            elif match.doubt and theirs[-1].owner.id:
+                match = self._settled_before(key) or match
             for person in match.people:
                 files[person] += theirs
             teams |= {key} if match.is_team else set()
@@ -81,6 +104,12 @@ class People:
                 row.is_shared, row.team = True, row.owner.key
                 row.remarks.append(f"This is the work of {row.owner.student}.")
             yield row
+
+    def _settled_before(self, key: str) -> Match | None:
+        """A platform's id that was given to one student in other weeks is theirs in this one."""
+        subjects = (Subject(Kind.OWNER, key, name) for name in self._record.exercises)
+        given = {self._decided(d.people) for each in subjects for d in self._journal.standing(each)}
+        return next((m for m in given if len(given) == len(m.people) == 1), None)
 
     def _unlisted(self, owner: Owner) -> Match:
         """With no class list, an anonymous id is as good as any other."""
@@ -137,26 +166,25 @@ class People:
             rows[person.key] = row
 
     def _both(self, row: Row, other: Person) -> str:
-        names = [_typed(person) for person in (row.person, other)]
+        names = [typed(person) for person in (row.person, other)]
         return command(self._record, "assign", row.handle, *names)
 
     def _partners(self, row: Row) -> Iterator[Person]:
         """A comma may part two people, or a surname from a given name."""
-        line = row.result.get("partners", "")
-        for phrase in filter(str.strip, re.split(r"[;&+/]|,? and ", line)):
+        for phrase in filter(str.strip, re.split(r"[;&+/]|,? and ", row.partners)):
             for name in [phrase] if self._roster.named(phrase) else phrase.split(","):
                 found = [p for p in self._roster.named(name.strip(" *_.")) if name.strip()]
                 if len(found) == 1:
                     yield found[0]
                 elif name.strip():
                     settle = command(
-                        self._record, "assign", row.handle, _typed(row.person), "PARTNER"
+                        self._record, "assign", row.handle, typed(row.person), "PARTNER"
                     )
                     words = f"Its partner, {name.strip()}, is not one student on the class list."
                     row.worries.append(f"{words} To share the mark: `{settle}`.")
 
 
-def _typed(person: Person) -> str:
+def typed(person: Person) -> str:
     return f"{person.name} ({person.id})" if person.id else person.name
 
 

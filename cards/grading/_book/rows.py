@@ -73,6 +73,7 @@ class Row:
     unsettled: str = ""  # the doubt in words, with the command that settles it
     is_given: bool = False  # an instructor has said whose the work is
     team: str = ""  # the same for those who are marked together
+    partners: str = ""  # as the notebook names them
     is_shared: bool = False
     is_borrowed: bool = False  # from a partner, so the platform knows nothing of it
     remarks: list[str] = field(default_factory=list)  # about the choice of file

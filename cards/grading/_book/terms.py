@@ -82,6 +82,7 @@ class _Names:
         return found
 
     def _row(self, name: str, people: list[Person], what: str) -> Row | None:
+        people = [person for person in people if person.key in self._rows] or people
         if len(people) == 1:
             return self._rows.get(people[0].key)
         words = f"{name} has {what}, but is {'several students' if people else 'no student'} here."

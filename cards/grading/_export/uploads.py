@@ -1,12 +1,12 @@
 """Writes the sheet to upload. It holds one column of marks, and only the students who have one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
 from cards._support import write_sheet
-from cards.grading._book import Gradebook, Row, figure, standing_key
+from cards.grading._book import Gradebook, Row, figure, standing_key, typed
 from cards.grading._platforms import (
     NUMBER,
     Doubt,
@@ -33,22 +33,23 @@ def write_upload(
         if not match.people:
             why = row.unsettled or (match.doubt or Doubt.NOT_LISTED).words
             said.append(f"Unmatched: {row.student} ({row.handin.upload.file}). {why}")
+    namesakes = Counter(person.name for person in upload.sheet.people)
     for person, cells in upload.sheet.people.items():
+        name = typed(person) if namesakes[person.name] > 1 else person.name
         old, standing = cells[upload.column].strip(), upload.sheet.standings.get(person, Standing())
         if why := _why_not(claims[person], old, standing, automatic):
-            said.append(f"Left as it was: {person.name} ({why}).")
+            said.append(f"Left as it was: {name} ({why}).")
             continue
         (row,) = claims[person]
         mark, remarks = _mark(upload, row, automatic)
         if _is_mark(old) and _number(old) != float(mark):
-            said.append(f"Replaced: {person.name} had {old}, and now has {mark}.")
+            said.append(f"Replaced: {name} had {old}, and now has {mark}.")
         lines.append(upload.line(cells, mark.replace(".", ",") if "," in upload.out_of else mark))
-        remarks += _about(standing, is_known=standing_key(row) in book.record.standings)
+        recorded = Standing(**book.record.standings.get(standing_key(row), {}))
+        remarks += _about(standing, is_known=recorded.seconds_late == standing.seconds_late)
         remarks += [words for words in row.concerns if words != row.unsettled]
         if remarks:
-            said.append(
-                f"Filled in, but worth a look: {person.name}. {' '.join(dict.fromkeys(remarks))}"
-            )
+            said.append(f"Filled in, but worth a look: {name}. {' '.join(dict.fromkeys(remarks))}")
     write_sheet(out, lines, numbers=True)
     scale = f", out of {top:g}" if (top := _number(upload.out_of)) else ", not scaled"
     return [

@@ -1,6 +1,7 @@
 """Adds newly found files to those that earlier runs have recorded."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -10,25 +11,30 @@ from .handin import Handin
 from .submissions import tidy_name
 
 
-def merged(known: list[Handin], fresh: list[Handin], student: str | None) -> list[Handin]:
-    """Earlier work is kept, even if its file is replaced. `student` says whose the files are."""
+def merged(
+    known: list[Handin], fresh: list[Handin], student: str | None, counted: Mapping[str, Owner]
+) -> list[Handin]:
+    """Earlier work is kept, even if its file is replaced. `student` says whose the files are.
+
+    `counted` has, by exercise, the owner of the work that now counts for that student.
+    """
     if student is None:
         settled = {(key, h.upload.content) for h in known for key in h.owner.former}
         fresh = [h for h in fresh if not (h.owner.doubt and _identity(h) in settled)]
         fresh = _as_before(fresh, known)
     else:
-        fresh = _assigned(fresh, known, student)
+        fresh = _assigned(fresh, known, student, counted)
     same = _same_files(fresh, known)
     fresh = [_remembering(handin, same.get(handin)) for handin in fresh]
     run = 1 + max((handin.arrival for handin in known), default=0)
-    seen = {_identity(handin): handin.arrival for handin in known if student is None}
-    seen |= {_identity(new): old.arrival for new, old in same.items() if student is None}
+    seen = {_attempt(handin): handin.arrival for handin in known if student is None}
+    seen |= {_attempt(new): old.arrival for new, old in same.items() if student is None}
     latest = {handin.upload.source: handin.upload.content for handin in known}
 
     def arrived(handin: Handin) -> Handin:
         content = handin.upload.content
         changed = latest.get(handin.upload.source, content) != content
-        return replace(handin, arrival=run if changed else seen.get(_identity(handin), run))
+        return replace(handin, arrival=run if changed else seen.get(_attempt(handin), run))
 
     # What could not be read is gone if its path now holds something else, as a mended zip does.
     paths = {handin.upload.source for handin in fresh}
@@ -42,6 +48,10 @@ def merged(known: list[Handin], fresh: list[Handin], student: str | None) -> lis
 
 def _identity(handin: Handin) -> tuple[str, str]:
     return handin.owner.key, handin.upload.content
+
+
+def _attempt(handin: Handin) -> tuple[object, ...]:
+    return *_identity(handin), handin.owner.attempt
 
 
 def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
@@ -101,22 +111,32 @@ def _following(kept: list[Handin], same: dict[Handin, Handin]) -> list[Handin]:
     return [*map(followed, kept)]
 
 
-def _assigned(fresh: list[Handin], known: list[Handin], student: str) -> list[Handin]:
+def _assigned(
+    fresh: list[Handin], known: list[Handin], student: str, counted: Mapping[str, Owner]
+) -> list[Handin]:
     name = tidy_name(student).strip()
     if not any(handin.reading.exercise for handin in fresh):
         raise CourseError(f"{fresh[0].upload.file}: {fresh[0].reading.problem}")
     theirs = [handin for handin in known if name.casefold() in _spellings(handin.owner)]
+    if counted and len({handin.owner.key for handin in theirs}) > 1:  # as Moodle's, over weeks
+        theirs = []
     if not name or len({handin.owner.key for handin in theirs}) > 1:
         raise CourseError(f"--student {name}: not one student; write it as grades.csv does")
 
-    def owner(exercise: str) -> Owner:
+    def owner(handin: Handin) -> Owner:
+        """A mended copy is as late as what it replaces, and a chosen attempt as late as it was."""
+        exercise = handin.reading.exercise
+        if now := counted.get(exercise) or counted.get(""):
+            same = [h.owner for h in known if _identity(h) == (now.key, handin.upload.content)]
+            was = min(same or [now], key=lambda each: each.attempt)
+            return replace(now, late=was.late, at=was.at, assigned=True)
         replaced = [other for other in theirs if other.reading.exercise in ("", exercise)]
         owners = [other.owner for other in replaced or theirs]
         latest = max(owners, key=lambda each: each.attempt, default=Owner.called(name))
         chosen = latest if replaced else replace(latest, attempt=0, late=False, at="", entry="")
         return replace(chosen, assigned=True)
 
-    return [replace(handin, owner=owner(handin.reading.exercise)) for handin in fresh]
+    return [replace(handin, owner=owner(handin)) for handin in fresh]
 
 
 def _spellings(owner: Owner) -> list[str]:

@@ -66,7 +66,7 @@ def _readings(name: str, exercises: tuple[str, ...]) -> Iterator[Owner]:
 
 def _read(student: str, match: re.Match[str]) -> Owner:
     id, late, attempt = match["id"], bool(match["late"]), int(match["attempt"] or 0)
-    return Owner(f"canvas:{id}", student, Platform.CANVAS, id, late, attempt, entry=match.string)
+    return Owner(f"canvas:{id}", student, Platform.CANVAS, id, late, attempt)
 
 
 def made(sheet: ClassSheet) -> bool:

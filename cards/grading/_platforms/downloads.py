@@ -1,6 +1,7 @@
 """Asks each platform's reader about one folder."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from . import blackboard, brightspace, canvas, gradescope, moodle
 from .identity import Claim, Entry
@@ -13,4 +14,7 @@ def claims_in(entries: Sequence[Entry], exercises: Collection[str]) -> dict[str,
     claims: dict[str, Claim] = {}
     for each in sorted(found, key=len, reverse=True):
         claims = each | claims
-    return claims
+    return {
+        name: replace(claim, owner=claim.owner and replace(claim.owner, entry=name))
+        for name, claim in claims.items()
+    }

@@ -49,10 +49,12 @@ class Person:
     id: str = ""
     also: tuple[str, ...] = ()
     group: str = ""
+    other_names: tuple[str, ...] = ()  # from earlier lists
 
     @classmethod
     def stored(cls, data: dict[str, Any]) -> "Person":
-        return cls(**{**data, "also": tuple(data["also"])})
+        lists = {name: tuple(data.get(name, ())) for name in ("also", "other_names")}
+        return cls(**{**data, **lists})
 
 
 @dataclass(frozen=True)

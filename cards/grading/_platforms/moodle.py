@@ -21,7 +21,7 @@ def claims(entries: Sequence[Entry]) -> dict[str, Claim]:
     found = {}
     for match in filter(None, (_ENTRY.fullmatch(entry.name) for entry in entries)):
         name, id = match["name"], match["id"] or ""
-        owner = Owner(f"moodle:{id or name}", name, Platform.MOODLE, id, entry=match.string)
+        owner = Owner(f"moodle:{id or name}", name, Platform.MOODLE, id)
         found[match.string] = Claim(owner, is_work=match["kind"] == "file")
     return found
 

@@ -9,7 +9,8 @@ COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 _WORK = (
     r"(?:(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|download"
     r"|solution|answer|note)s?|untitled|late|old|new|final|copy|draft|mended|fixed|data|work|cards"
-    r"|course|version|attempt|(?:v|week[ _-]?)(?=\d))"
+    r"|course|version|attempt|e-?mail(?:s|ed)?|inbox|uploads?|hand(?:ed)?[ _-]?ins?"
+    r"|(?:v|week[ _-]?)(?=\d))"
 )
 _NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORK}[\W_\d]*+)+", re.IGNORECASE)
 # And these are no part of a name, even beside one.

@@ -33,7 +33,7 @@ class Roster:
             for id in [person.id, *person.also, *(e.partition("@")[0] for e in person.also)]:
                 self._ids[_plain(id)][person] = None
             self._exact[_in_order(person.name)][person] = None
-            for form in _forms(person.name):
+            for form in _all_forms(person):
                 self._alike[form][person] = None
             self.groups[_plain(person.group)].append(person)
             self._teams[_as_canvas_writes(person.group)][person] = None
@@ -180,13 +180,17 @@ def _forms(name: str) -> set[str]:
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
+def _all_forms(person: Person) -> set[str]:
+    return {form for name in (person.name, *person.other_names) for form in _forms(name)}
+
+
 def _is_called(person: Person, name: str, id: str) -> bool:
     """Older Moodle puts the team's name first, and blind marking says "Participant"."""
     in_a_team = person.platform == Platform.MOODLE and _plain(name).endswith(
         f"-{_plain(person.name)}"
     )
     is_blind = bool(person.also) and folded(person.also[0]) == folded(name + id)
-    return folded(name) in _forms(person.name) or in_a_team or is_blind
+    return folded(name) in _all_forms(person) or in_a_team or is_blind
 
 
 def _agree(name: str, person: Person) -> bool:

@@ -10,7 +10,7 @@ backup/          a second copy of class.json and of marks.jsonl
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,7 +19,7 @@ from cards._support import BY_A_NEWER_RELEASE, decode, write_whole
 from cards.course import Course, CourseError
 from cards.grading._intake import Handin, gather, merged
 from cards.grading._notebook import PICTURE, Cell, Json, Notebook
-from cards.grading._platforms import Person
+from cards.grading._platforms import Owner, Person
 from .stored import MISSHAPEN, handin_from, salvaged, stored_handin
 
 FORMAT = 2
@@ -41,6 +41,7 @@ class Record:
     policy: Json = field(default_factory=dict)  # its `path`, and what was last read from it
     format: int = FORMAT  # as it was found
     fault: str = ""
+    rosters: dict[str, list[Person]] = field(default_factory=dict)  # of earlier exercises
 
     @classmethod
     def open(cls, folder: Path) -> "Record":
@@ -56,7 +57,8 @@ class Record:
             return record
         raise Damaged(
             f"{path}: damaged, and it has no backup; to rebuild it with the same seed and marks, "
-            f"run `cards grade` into {folder} with everything that was handed in"
+            f"run `cards grade` into {folder} with each week's download in turn, and with the "
+            "--roster, --policy and --course that it had"
         )
 
     @classmethod
@@ -69,7 +71,8 @@ class Record:
         record.fault = (
             f"{folder / 'record/class.json'} was damaged, and has been rebuilt with seed "
             f"{record.seed}. It had lost the owners of {others} notebooks, so grade again any "
-            "download that you have not just given."
+            "download that you have not just given. It had also lost any --roster, --policy and "
+            "--course: until you give those again, the totals may be wrong."
         )
         return record
 
@@ -88,9 +91,13 @@ class Record:
             dict(data.get(n, {})) for n in ("standings", "course", "policy")
         )
         seed, exercises = int(data["seed"]), data["exercises"]
-        return cls(
-            folder, seed, handins, exercises, roster, standings, course, policy, data["format"]
-        )
+        record = cls(folder, seed, handins, exercises, roster, standings, course, policy)
+        record.rosters = {n: [*map(Person.stored, p)] for n, p in data.get("rosters", {}).items()}
+        record.format = data["format"]
+        return record
+
+    def roster_for(self, exercise: str) -> list[Person]:
+        return self.rosters.get(exercise, self.roster)
 
     def save(self) -> None:
         """The caller holds the folder's lock for grading."""
@@ -102,6 +109,7 @@ class Record:
         data |= {"course": self.course, "policy": self.policy, "standings": self.standings}
         data |= {
             "roster": [*map(vars, self.roster)],
+            "rosters": {name: [*map(vars, people)] for name, people in self.rosters.items()},
             "handins": [*map(stored_handin, self.handins)],
         }
         for name in "class", "backup/class":
@@ -119,10 +127,11 @@ class Record:
         course: Course,
         student: str | None = None,
         skip: Sequence[Path] = (),
+        counted: Mapping[str, Owner] | None = None,
     ) -> None:
-        """Take in the files under `paths`. `student` says whose they are."""
+        """Take in the files under `paths`. For `student` and `counted`, see `merged`."""
         fresh = gather(paths, [self.folder, *skip], course, self._keep_work)
-        self.handins = merged(self.handins, fresh, student)
+        self.handins = merged(self.handins, fresh, student, counted or {})
 
     def _keep_work(self, exercise: str, notebook: Notebook) -> str:
         """The name begins with a hash of the text alone, which is what an override refers to."""

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from cards._support import PACKAGE, in_order
 from cards.checks._kit import Exercise, Snag, Status, exercise_called
 from cards.course import Course, CourseError
-from cards.grading._book import Gradebook, opened_journal, read_policy, to_grade
+from cards.grading._book import Gradebook, opened_journal, owners_for, read_policy, to_grade
 from cards.grading._intake import Handin
 from cards.grading._notebook import Cell, Json, Notebook
 from cards.grading._platforms import read_class
@@ -76,11 +76,13 @@ def grade_class(order: Order, say: Callable[[str], None]) -> Gradebook:
         record, journal = _open(out, say), opened_journal(out)
         record.seed = record.seed if order.seed is None else order.seed
         skip = [path for path in (order.roster, order.policy) if path]
-        record.add(order.paths, order.course, order.student, skip)
+        theirs = owners_for(Gradebook(record, journal), order.student) if order.student else {}
+        record.add(order.paths, order.course, order.student, skip, theirs)
         names = sorted({handin.reading.exercise for handin in record.handins} - {""})
         handouts = {name: Handout.of(_exercise(name), order.course) for name in names}
         outline(record, handouts, _library(), order.course, order.chose_course)
-        set_up(record, sheet, policy)
+        for words in set_up(record, sheet, policy):
+            say(words)
         record.save()
         journal.add([])  # which brings its backup up to date
         try:

@@ -1,14 +1,14 @@
 """Records what a class is graded against: the course, the class list and the policy."""
 
-from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from cards.checks._kit import Exercise
 from cards.course import Course, CourseError
-from cards.grading._book import Policy, by_exercise
+from cards.grading._book import Policy
 from cards.grading._notebook import Json, Notebook, guides_of, master_of, setup_of
-from cards.grading._platforms import ClassSheet, Platform, Roster
+from cards.grading._platforms import ClassSheet
 from cards.grading._record import Record, digest
+from .lists import take_list
 
 
 @dataclass(frozen=True)
@@ -67,28 +67,9 @@ def take_guides(record: Record, course: Course) -> bool:
     return is_new
 
 
-def set_up(record: Record, sheet: ClassSheet | None, policy: Policy | None) -> None:
-    """What is not given stays as it was."""
+def set_up(
+    record: Record, sheet: ClassSheet | None, policy: Policy | None, notebook: str | None = None
+) -> list[str]:
+    """What is not given stays as it was. Returns whatever a person should know."""
     record.policy = (policy or Policy(record.policy)).stored
-    if sheet:
-        record.roster = list(sheet.people)
-    if sheet and sheet.standings and record.handins:
-        _take_standings(record, sheet)
-
-
-def _take_standings(record: Record, sheet: ClassSheet) -> None:
-    """A worksheet is for one exercise. A participant's number shows which, but a team's cannot."""
-    run = max(handin.arrival for handin in record.handins)
-    newest = Counter(
-        h.reading.exercise for h in record.handins if h.arrival == run and h.reading.exercise
-    )
-    roster = Roster(sheet.people)
-    for exercise, handins in by_exercise(record.handins).items():
-        owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
-        for owner, match in roster.match(owners, strict=True).items():
-            if match.people and (
-                not match.is_team or newest[exercise] == max(newest.values(), default=0)
-            ):
-                standings = [sheet.standings[person] for person in match.people]
-                least = min(standings, key=lambda standing: standing.seconds_late)
-                record.standings[f"{owner.key} {exercise}"] = asdict(least)
+    return take_list(record, sheet, notebook)

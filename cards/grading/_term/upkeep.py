@@ -11,15 +11,18 @@ from cards.grading._record import Journal, Record, locked
 from .setup import set_up, take_guides
 
 
-def set_up_again(folder: Path, roster: Path | None, policy: Path | None) -> None:
+def set_up_again(
+    folder: Path, roster: Path | None, policy: Path | None, notebook: str | None
+) -> list[str]:
     """Takes a new class list or policy, or reads the recorded policy again."""
     Record.open(folder)  # for its errors, before a lock is made in a folder that is not ours
     sheet, rules = read_class(roster) if roster else None, read_policy(policy) if policy else None
     with locked(folder, "grading"):
         record = Record.open(folder)
-        if sheet or rules or record.policy:
-            set_up(record, sheet, rules)
+        said = set_up(record, sheet, rules, notebook)
+        if sheet or record.policy:
             record.save()
+    return said
 
 
 def refresh_guides(folder: Path, course: Course, chosen: bool) -> None:

@@ -1,0 +1,120 @@
+"""Takes a new class list. Names and groups change in a term, but earlier weeks' marks must not."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from cards._support import counted
+from cards.grading._book import by_exercise, command, exercise_named
+from cards.grading._intake import Handin
+from cards.grading._platforms import ClassSheet, Person, Platform, Roster
+from cards.grading._record import Record
+
+_Files = dict[str, list[Handin]]  # by exercise
+
+
+def take_list(record: Record, sheet: ClassSheet | None, notebook: str | None) -> list[str]:
+    """It is for `notebook`, or else the latest exercise. Returns what it means for groups."""
+    files = {name: each for name, each in by_exercise(record.handins).items() if name}
+    latest = _latest(files)
+    record.rosters = {name: each for name, each in record.rosters.items() if name not in latest}
+    if sheet is None:
+        return []
+    meant = {exercise_named(notebook, list(files))} if notebook else _meant(sheet, files, latest)
+    is_newest = bool(meant & latest) or not meant
+    people = _recognised(sheet, record.roster if is_newest else record.roster_for(max(meant)))
+    said, lists = list[str](), {}
+    for name in files:
+        before = record.roster_for(name)
+        if name in meant or not before:
+            lists[name] = people
+        else:
+            lists[name] = list(_kept(before, people)) if is_newest else before
+        moved = _regrouped(before, people)
+        if moved and name in meant:
+            said.append(f"{name}: this list changes the group of {counted(moved, 'student')}.")
+        elif moved and is_newest and _regrouped(record.roster, people):
+            change = command(record, "report", "--roster", str(sheet.path), "--notebook", name)
+            said.append(f"{name} keeps its groups. To use this list's, run `{change}`.")
+    record.roster = people if is_newest or not record.roster else record.roster
+    record.rosters = {name: each for name, each in lists.items() if each != record.roster}
+    if sheet.standings:
+        _take_standings(record, sheet, {name: files[name] for name in meant})
+    return said
+
+
+def _latest(files: _Files) -> set[str]:
+    """An exercise dates from the run that brought most of it, so late work does not make it new."""
+    runs = {}
+    for name, handins in files.items():
+        counts = Counter(run for run, _ in {(h.arrival, h.owner.key) for h in handins})
+        runs[name] = max(sorted(counts), key=counts.__getitem__)
+    return {name for name, run in runs.items() if run == max(runs.values())}
+
+
+def _meant(sheet: ClassSheet, files: _Files, latest: set[str]) -> set[str]:
+    """Moodle's numbers are new in each assignment, so they show which one a worksheet is for."""
+    if sheet.platform != Platform.MOODLE:
+        return latest
+    roster, numbered = Roster(sheet.people), set()
+    for name, handins in files.items():
+        owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
+        if any(m.people and not m.is_team for m in roster.match(owners, strict=True).values()):
+            numbered.add(name)
+    return numbered & latest or numbered or latest
+
+
+def _recognised(sheet: ClassSheet, before: list[Person]) -> list[Person]:
+    """Whoever was on the earlier list keeps their key, and still answers to their old name."""
+    roster, found = Roster(sheet.people), defaultdict[Person, list[Person]](list)
+    for old in before:
+        if len(same := roster.find(old)) == 1 and not _are_namesakes(old, same[0]):
+            found[same[0]].append(old)
+    known = {new: olds[0] for new, olds in found.items() if len(olds) == 1}
+    taken = {old.key for old in known.values()}
+
+    def recognised(new: Person) -> Person:
+        if old := known.get(new):
+            return _called(replace(new, key=old.key), old)
+        return replace(new, key=f"{new.key} {new.name}") if new.key in taken else new
+
+    return [*map(recognised, sheet.people)]
+
+
+def _are_namesakes(old: Person, new: Person) -> bool:
+    ids = [{id.casefold() for id in person.also} for person in (old, new)]
+    is_comparable = old.platform == new.platform != Platform.MOODLE and all(ids)
+    return is_comparable and ids[0].isdisjoint(ids[1])
+
+
+def _called(person: Person, other: Person) -> Person:
+    names = dict.fromkeys([*person.other_names, *other.other_names, other.name])
+    return replace(person, other_names=tuple(name for name in names if name != person.name))
+
+
+def _kept(before: list[Person], people: list[Person]) -> Iterator[Person]:
+    """An earlier exercise's list, with today's names. Whoever has joined since is in no group."""
+    newcomers, gone = {person.key: person for person in people}, set()
+    for old in before:
+        if new := newcomers.pop(old.key, None):
+            also = tuple(dict.fromkeys([*old.also, *new.also]))
+            yield _called(replace(old, name=new.name, id=old.id or new.id, also=also), old)
+        else:
+            gone.add(old.name)
+            yield old
+    yield from (replace(new, group="") for new in newcomers.values() if new.name not in gone)
+
+
+def _regrouped(before: list[Person], people: list[Person]) -> int:
+    groups = {person.key: person.group for person in before}
+    return sum(groups.get(person.key, person.group) != person.group for person in people)
+
+
+def _take_standings(record: Record, sheet: ClassSheet, files: _Files) -> None:
+    roster = Roster(sheet.people)
+    for exercise, handins in files.items():
+        owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
+        for owner, match in roster.match(owners, strict=True).items():
+            if standings := [sheet.standings[person] for person in match.people]:
+                least = min(standings, key=lambda standing: standing.seconds_late)
+                record.standings[f"{owner.key} {exercise}"] = asdict(least)
