@@ -1,5 +1,6 @@
 """The marking page, in a real browser."""
 
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -115,10 +116,70 @@ def test_a_comment_after_a_mark_is_for_that_student_and_a_half_is_kept(tabs, tmp
         page.reload()  # before the pause after which a comment is saved
     settled(page)
     said = {"al": (1.5, "Say 2 things.\n- then why"), "bo": (2.25, "For Bo.")}
-    assert marks(tmp_path) == said | {"cy": (None, "For Bo.And Cy.")}
+    assert marks(tmp_path) == said | {"cy": (None, "For Bo. And Cy.")}
     assert "things.\n- then why</span>" in next(tmp_path.glob("out/feedback/al*")).read_text(
         "utf-8"
     )
+
+
+def test_a_digit_that_was_meant_for_the_comment_is_pointed_out_and_can_be_undone(tabs, tmp_path):
+    page = tabs()
+    press(page, *"=2.5", "Enter", *"2nd", "Escape")
+    expect(page.locator(".replaced")).to_contain_text("replaced a mark of 2.5")
+    click(page, "Undo")
+    press(page, "ArrowRight", "1", "2")
+    expect(page.locator(".replaced")).to_be_hidden()
+    press(page, "0")
+    expect(page.locator(".replaced")).to_contain_text("replaced a mark of 2")
+    press(page, "Control+z", "3", "ArrowRight", "Control+z", "1", "1")
+    assert marks(tmp_path) == {"al": (2.5, "nd"), "bo": (3, "")}
+
+
+def test_typed_points_end_at_a_letter_or_an_arrow_however_late_the_replies(tabs, tmp_path):
+    page = tabs()
+    press(page, *"=2 good", "Escape", "ArrowRight", *"=1.5", "ArrowRight", "2")
+    page.evaluate("for (const key of ['ArrowLeft', '=']) document.activeElement.dispatchEvent("
+                  "new KeyboardEvent('keydown', {key, bubbles: true}))")  # fmt: skip
+    settled(page)  # Bo's 1.5 has arrived in a box that is waiting for new points
+    press(page, "3", "Enter")
+    assert marks(tmp_path) == {"al": (2, "good"), "bo": (3, ""), "cy": (1, "")}
+
+
+def test_a_reload_keeps_the_place_and_the_names_hidden_and_keys_scroll(tabs, tmp_path):
+    page = tabs()
+    graded_quickly(tmp_path, {"di.ipynb": scoring(11, "A line.\n" * 200)})
+    press(page, "ArrowLeft")
+    press(page, "PageDown")
+    assert page.locator(".cards-answer").evaluate("part => part.scrollTop") > 100
+    page.get_by_label("Hide names").check()
+    settled(page)
+    page.reload()
+    expect(page.locator(".words")).to_contain_text("A line.")
+    expect(page.locator(".who")).to_contain_text("Answer")
+
+
+def test_a_disputed_item_is_named_and_can_be_settled_at_the_rubrics_own_points(tabs, tmp_path):
+    page = tabs()
+    press(page, "3")
+    for folder, points in (shutil.copytree(tmp_path / "out", tmp_path / "ben"), 2), ("out", 0.5):
+        desk = Desk(tmp_path / folder)
+        shown = desk.ask({"do": "show"})
+        desk.ask({**shown, "do": "item", "item": shown["items"][2]["id"], "points": points})
+    assert "item 3 on" in in_process("merge", tmp_path / "out", tmp_path / "ben")
+    expect(page.locator(".notices")).to_contain_text("item 3")
+    page.get_by_label("The points of item 3").fill("1")
+    press(page, "Enter")
+    assert grades(tmp_path, "status")["al"] == "ok" and marks(tmp_path) == {"al": (1, "")}
+
+
+def test_hidden_names_are_hidden_in_the_answer_too(tmp_path):
+    answer = "The Jack is last. JACK ROY (Roy, Jack; 20260046; jroy@example.edu)"
+    files = {"Jack Roy.ipynb": scoring(1, answer).add("me = 'jack_roy'")}
+    graded_quickly(tmp_path, files, roster="Name,ID,Email\nJack Roy,20260046,jroy@example.edu")
+    desk = Desk(tmp_path / "out")
+    hidden = str(desk.ask({"do": "show", "hide": True})["answer"])
+    assert "The Jack is last." in hidden and not re.search("(?i)roy|2026", hidden)
+    assert answer in desk.ask({"do": "show"})["answer"]["html"]
 
 
 def test_the_page_says_at_once_that_it_is_not_saving(browser, tmp_path):
@@ -128,7 +189,13 @@ def test_the_page_says_at_once_that_it_is_not_saving(browser, tmp_path):
         assert stranger.goto(address.partition("?")[0]).status == 403
         page, _ = watched_page(browser, address)
         click(page, "2")
+        writer, _ = watched_page(browser, address)
+        writer.locator(".who:not(:empty)").wait_for()
+        freeze(writer)
     expect(page.locator(".stopped")).to_contain_text("Not saving", timeout=10_000)
+    writer.keyboard.type("Too late.")
+    expect(writer.locator(".stopped")).to_contain_text("comment is not saved whole")
+    writer.close()
     port = address.partition("/?")[0].rpartition(":")[2]
     with served(tmp_path, "mark", "out", port=port):
         with page.expect_response(lambda response: response.status == 403):

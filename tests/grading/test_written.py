@@ -72,6 +72,13 @@ def test_a_misplaced_answer_is_found_and_its_cell_is_named(place, editor):
     assert "constant time" not in written.texts["last_card"]  # which is the question's own text
 
 
+@pytest.mark.parametrize("label", ["Q9:", "  # question 9", "last_card:"])
+def test_a_short_comment_in_other_code_counts_if_it_names_the_question(label):
+    work = more(blank(), "answer-sort_by_rank", f"\n# {label} O(n)")
+    assert "O(n)" in found(work).texts["last_card"]
+    assert not found(more(blank(), "answer-sort_by_rank", "\n# Q10: O(n)")).texts["last_card"]
+
+
 def test_an_answer_under_a_heading_of_its_own_is_whole():
     work = blank().add("## My answer", NEXT, "markdown").add(f"# Why\n{WORDS}", NEXT, "markdown")
     assert found(work).texts["last_card"] == f"## My answer\n\n# Why\n{WORDS}"

@@ -94,7 +94,15 @@ class Gradebook:
             if kind != Kind.COMMENT and (words := differences(decisions, self._said)):
                 names = [row.student for row in self._under[key] if row.meant == exercise]
                 who = " and ".join(names) or key or "Everyone"
-                yield f"{who}, {kind} on {'.'.join(filter(None, [exercise, id]))}: {words}."
+                question = ".".join(filter(None, [exercise, id]))
+                yield f"{who}, {self._what(subject)} on {question}: {words}."
+
+    def _what(self, subject: Subject) -> str:
+        """An item of a rubric goes by its number, as on the marking page."""
+        kind, _, exercise, id, part = subject
+        questions = self.questions(exercise) if exercise in self.exercises else []
+        items = [i for q in questions if q["id"] == id for i in self.scorer.items(exercise, q)]
+        return f"{kind} {items.index(part) + 1}" if part in items else kind
 
     def _said(self, decision: Decision) -> str:
         kind, _, exercise, id, _ = decision.subject

@@ -176,8 +176,8 @@ class Desk:
             "This answer has changed since it was marked." if verdict.stale else "",
             f"An override counts instead of this mark: {score.comment}" if score.overridden else "",
             *(
-                f"People differ on an item's points: {words}."
-                for _, words in worth.values()
+                f"People differ on the points of item {number}: {words}. Type them again."
+                for number, (_, words) in enumerate(worth.values(), 1)
                 if words
             ),
             *self._reporter.warnings,
@@ -205,7 +205,7 @@ class Desk:
             "items": [
                 {
                     "id": item.id,
-                    "points": figure(worth[item.id][0]),
+                    "points": "" if worth[item.id][1] else figure(worth[item.id][0]),
                     "seen": [each.id for each in self._book.journal.standing(subjects[item.id])],
                 }
                 for item in rubric_items(rubric)

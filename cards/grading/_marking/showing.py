@@ -27,15 +27,19 @@ def answer_of(book: Gradebook, unit: Sequence[Row], question: Json, hide: bool) 
     )
     cells = book.record.work(row.handin).cells if book.record.has_work(row.handin) else []
     code = [c for c in cells if c.is_code and c.id != "setup" and not only_shows(c.source)]
-    related = _related(code, cells, question)
+    related, names = _related(code, cells, question), _names(unit) if hide else None
+
+    def masked(words: str) -> str:
+        return names.sub("(hidden)", words) if names else words
+
     return {
         "who": "" if hide else printable(" and ".join(each.student for each in unit)),
         "file": "" if hide else row.handin.upload.file,
-        "html": _shown(book, text),
+        "html": _shown(book, masked(text)),
         "found": f"Found in {odd}." if odd else "",
-        "spare": "" if spare == text else _shown(book, spare),
-        "code": "\n\n\n".join(cell.source.strip() for cell in related),
-        "rest": "\n\n\n".join(cell.source.strip() for cell in code if cell not in related),
+        "spare": "" if spare == text else _shown(book, masked(spare)),
+        "code": masked("\n\n\n".join(cell.source.strip() for cell in related)),
+        "rest": masked("\n\n\n".join(cell.source.strip() for cell in code if cell not in related)),
     }
 
 
@@ -48,6 +52,15 @@ def guide_of(book: Gradebook, question: Json) -> Json:
         "remarks": _shown(book, rubric_remarks(guide["rubric"]) if guide["rubric"] else lost),
         "items": {item.id: _shown(book, item.text) for item in rubric_items(guide["rubric"])},
     }
+
+
+def _names(unit: Sequence[Row]) -> re.Pattern[str] | None:
+    """Whole names, ids and addresses. A short one, such as Jack, may be a word of the answer."""
+    forms = {form for row in unit for form in (row.person.name, row.person.id, *row.person.also)}
+    words = [re.findall(r"[^\s,]+", form) for form in sorted(forms, key=len, reverse=True)]
+    turns = [each[n:] + each[:n] for each in words for n in (0, 1, -1) if len(" ".join(each)) > 4]
+    either = "|".join(r"[\s,_]+".join(map(re.escape, turn)) for turn in turns)
+    return re.compile(rf"(?<![^\W_])(?:{either})(?![^\W_])", re.IGNORECASE) if turns else None
 
 
 def _shown(book: Gradebook, text: str) -> str:

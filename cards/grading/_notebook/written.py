@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
+from functools import partial
 from itertools import groupby
 
 from .code import defined_in
@@ -86,6 +87,7 @@ def written_in(
         for c in notebook.cells
     ]
     landmarks, previous = _landmarks(master), Place.ELSEWHERE
+    named = partial(_named, questions=questions, landmarks=landmarks)
     for cell, section in zip(cells, _sections(cells, ours, landmarks), strict=True):
         if (answers := _answers(cell)) in questions:
             place, text = Place.USUAL, _TITLE.sub("", cell.source).replace(PLACEHOLDER, "")
@@ -93,10 +95,15 @@ def written_in(
             section = answers
         elif cell.id.startswith("rubric-"):
             continue
+        elif cell.is_code:
+            code = "\n".join(x for x in cell.source.split("\n") if not _is_ours(x, ours))
+            is_under = section in questions
+            text = _as_prose(code) if is_under else "\n\n".join(_remarks(code, named))
+            place, section = Place.CODE, section if is_under else named(text)
         else:
-            place, text = _added(cell, ours, _original(cell, originals), section in questions)
+            place, text = _added(cell, ours, _original(cell, originals))
             place = Place.USUAL if (place, previous) == (Place.NEW_CELL, Place.USUAL) else place
-            section = section if section in questions else _named(text, questions, landmarks)
+            section = section if section in questions else named(text)
         previous = place
         if section in questions:
             found.pieces[section].append(Piece(cell.number, place, text))
@@ -164,13 +171,14 @@ def _sections(cells: Sequence[Cell], ours: set[str], landmarks: dict[str, str]) 
     return [name for section in sections for name in [question(section)] * len(section)]
 
 
-def _added(cell: Cell, ours: set[str], original: str, under_question: bool) -> tuple[Place, str]:
+def _is_ours(line: str, ours: set[str]) -> bool:
+    return bool(line.strip()) and line_mark(line) in ours
+
+
+def _added(cell: Cell, ours: set[str], original: str) -> tuple[Place, str]:
     lines = cell.source.split("\n")
-    is_ours = [bool(line.strip()) and line_mark(line) in ours for line in lines]
+    is_ours = [_is_ours(line, ours) for line in lines]
     theirs = [line for line, our in zip(lines, is_ours, strict=True) if not our]
-    if cell.is_code:
-        code = "\n".join(theirs)
-        return Place.CODE, _as_prose(code) if under_question else "\n\n".join(_remarks(code))
     has_our_prose = any(our and _is_telling(line) for line, our in zip(lines, is_ours, strict=True))
     if not original and not has_our_prose and "".join(theirs).strip():
         return Place.NEW_CELL, cell.source
@@ -202,14 +210,15 @@ def _as_prose(code: str) -> str:
     return f"{fence}\n{code.strip()}\n{fence}"
 
 
-def _remarks(code: str) -> Iterator[str]:
-    """The prose in the code of some other question."""
+def _remarks(code: str, named: Callable[[str], str]) -> Iterator[str]:
+    """The prose in the code of some other question, and any comment that names a written one."""
     yield from (text.strip() for _, text in _STRING.findall(code) if text.strip())
     for is_comment, run in groupby(code.split("\n"), lambda line: line.lstrip().startswith("#")):
         lines = list(run)
         least = _WORDS_AT_THE_MARGIN if lines[0].startswith("#") else _WORDS_IN_A_BODY
         text = "\n".join(line.lstrip().lstrip("#").strip() for line in lines)
-        if is_comment and len(re.findall(r"(?<!\S)[^\W\d]+[.,;:]?(?!\S)", text)) >= least:
+        words = re.findall(r"(?<!\S)[^\W\d]+[.,;:]?(?!\S)", text)
+        if is_comment and (len(words) >= least or named(text)):
             yield text
 
 
