@@ -13,7 +13,7 @@ from cards.grading._notebook.contents import identify, setup_of
 from cards.grading._notebook.reading import parse_notebook, read_notebook
 from cards.grading._run import runner
 from cards.grading._run.marks import mark_notebook
-from cards.grading._run.process import Confinement
+from cards.grading._run.process import Confinement, Worker
 
 pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"
@@ -99,6 +99,17 @@ def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):
     assert lost(marks) == set()
     causes = "ran for more", "ended the kernel", "memory"
     assert all(cause in marks.report() for cause in causes), marks.report()
+
+
+def test_memory_taken_between_two_samples_is_laid_to_the_cell_that_took_it(
+    tight_limits, monkeypatch
+):
+    sample = Worker.usage
+    monkeypatch.setattr(Worker, "usage", lambda worker: (sample(worker)[0], 0, 1))
+    work = Work().add("hoard = b'x' * 200_000_000", before="answer-reverse")
+    number = next(n for n, cell in enumerate(work.cells, 1) if "hoard" in cell["source"])
+    marks = grade(work)
+    assert lost(marks) == set() and f"Cell {number} used more than 100 MB" in marks.report()
 
 
 def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):

@@ -105,6 +105,9 @@ def _watch(jobs: Sequence[Job], worker: Worker) -> Run:
         event, waited = worker.event(0.05), time.monotonic() - since
         if "started" in event:
             current, since, used = event["started"], time.monotonic(), None
+        elif "finished" in event and worker.is_over(event["memory"], MOST_MEMORY):
+            # Or else the next sample would blame a later cell.
+            loss = Loss(event["finished"], Breach.MEMORY, MOST_MEMORY // 10**6)
         elif "finished" in event:
             data[event["finished"]] = event["data"]
             if event["error"]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import nbval.kernel
+import psutil
 import pytest
 
 from .protocol import EVIDENCE
@@ -34,9 +35,10 @@ class _Reporter:
             return (yield)
         finally:
             if item.test_outputs is not None and item.parent.kernel.is_alive():
-                self._finished(item.cell_num, item.cell.metadata["check"], item.test_outputs)
+                self._finished(item)
 
-    def _finished(self, number: int, is_check: bool, outputs: list[Any]) -> None:
+    def _finished(self, item: Any) -> None:
+        number, is_check, outputs = item.cell_num, item.cell.metadata["check"], item.test_outputs
         errors = [output for output in outputs if output.output_type == "error"]
         data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
         error = (errors[0].ename[:80], errors[0].evalue[:200]) if errors else None
@@ -45,7 +47,15 @@ class _Reporter:
         if (is_check and not _passed(data)) or (error and error[0] == NameError.__name__):
             self._worth_repeating.add(number)
         small = len(json.dumps(data)) < _MOST_EVIDENCE
-        self._tell(finished=number, error=error, data=data if small else [])
+        memory = _memory(item.parent.kernel.km.provisioner.pid)
+        self._tell(finished=number, error=error, data=data if small else [], memory=memory)
+
+
+def _memory(pid: int) -> int:
+    try:
+        return int(psutil.Process(pid).memory_info().rss)
+    except psutil.Error:  # the kernel has died, which is reported apart
+        return 0
 
 
 def _passed(data: list[Any]) -> bool:
