@@ -99,18 +99,20 @@ class Gradebook:
 
     def _what(self, subject: Subject) -> str:
         """An item of a rubric goes by its number, as on the marking page."""
-        kind, _, exercise, id, part = subject
-        questions = self.questions(exercise) if exercise in self.exercises else []
-        items = [i for q in questions if q["id"] == id for i in self.scorer.items(exercise, q)]
+        kind, _, exercise, _, part = subject
+        question = self._question(subject)
+        items = list(self.scorer.items(exercise, question)) if question else []
         return f"{kind} {items.index(part) + 1}" if part in items else kind
 
     def _said(self, decision: Decision) -> str:
-        kind, _, exercise, id, _ = decision.subject
-        points = decision.points
-        if kind in (Kind.MARK, Kind.OVERRIDE) and exercise in self.exercises:
-            for question in (each for each in self.questions(exercise) if each["id"] == id):
-                points, _ = self.scorer.worth(decision, question)
+        subject, points = decision.subject, decision.points
+        if subject.kind in (Kind.MARK, Kind.OVERRIDE) and (question := self._question(subject)):
+            points, _ = self.scorer.worth(decision, question)
         return " and ".join(each["name"] for each in decision.people) or figure(points) or "none"
+
+    def _question(self, subject: Subject) -> Json | None:
+        questions = self.questions(subject.exercise) if subject.exercise in self.exercises else []
+        return next((each for each in questions if each["id"] == subject.question), None)
 
     def _lay_out(self) -> None:
         people = People(self.record, self.journal)

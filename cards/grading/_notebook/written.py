@@ -214,11 +214,13 @@ def _remarks(code: str, named: Callable[[str], str]) -> Iterator[str]:
     """The prose in the code of some other question, and any comment that names a written one."""
     yield from (text.strip() for _, text in _STRING.findall(code) if text.strip())
     for is_comment, run in groupby(code.split("\n"), lambda line: line.lstrip().startswith("#")):
+        if not is_comment:
+            continue
         lines = list(run)
         least = _WORDS_AT_THE_MARGIN if lines[0].startswith("#") else _WORDS_IN_A_BODY
         text = "\n".join(line.lstrip().lstrip("#").strip() for line in lines)
         words = re.findall(r"(?<!\S)[^\W\d]+[.,;:]?(?!\S)", text)
-        if is_comment and (len(words) >= least or named(text)):
+        if len(words) >= least or named(text):
             yield text
 
 

@@ -57,7 +57,7 @@ class Worker:
         self._family: dict[psutil.Process, None] = {}
         self._events: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._said: list[bytes] = []
-        self._ready, self._shared = False, 0  # the memory that forks share with the worker
+        self._ready = False
         readers = (
             (_read_events, self._process.stdout, self._events),
             (_read_last, self._process.stderr, self._said),
@@ -89,24 +89,26 @@ class Worker:
 
     def usage(self) -> tuple[float, int, int]:
         """The processor time, the memory and the number of the notebook's processes."""
-        seconds, sizes = 0.0, []
-        with suppress(psutil.Error):
-            own = [self._top, *self._top.children(recursive=True)]
-            self._family.update(dict.fromkeys(own[self._own :]))
-            self._shared = own[: self._own][-1].memory_info().rss if FORKS else 0
+        seconds, sizes, shared = 0.0, [], self._survey()
         for process in list(self._family):
             try:
                 seconds += sum(process.cpu_times()[:4])
-                sizes.append(max(0, process.memory_info().rss - self._shared))
+                sizes.append(max(0, process.memory_info().rss - shared))
             except psutil.Error:
                 del self._family[process]
         return seconds, sum(sizes), len(sizes)
 
     def is_over(self, memory: int, most: int) -> bool:
         """Whether a kernel of that size has more than `most` of its own."""
-        if memory > most:
-            self.usage()
-        return memory - self._shared > most
+        return memory > most and memory - self._survey() > most
+
+    def _survey(self) -> int:
+        """Notes the notebook's processes, and returns the memory that each shares as a fork."""
+        with suppress(psutil.Error):
+            own = [self._top, *self._top.children(recursive=True)]
+            self._family.update(dict.fromkeys(own[self._own :]))
+            return own[: self._own][-1].memory_info().rss if FORKS else 0
+        return 0
 
     def sweep(self) -> bool:
         """End the notebook's processes. Returns whether the worker is fit for another."""
