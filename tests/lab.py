@@ -19,7 +19,6 @@ CHROMIUM = next(
 SETTINGS = {
     # Playwright cannot see cells that JupyterLab has left undrawn because they are off screen.
     "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false"},
 }
 IDLE = """() => {
     const panel = window.jupyterapp?.shell.currentWidget;

@@ -58,13 +58,21 @@ class CardFile:
             raise self.error(f"it holds {len(found)} cards, but its first line says {size}")
 
 
-def write_game(path: Path, game: str, lines: list[str], parse: Callable[[CardFile], Any]) -> None:
+def write_game(
+    path: Path, game: str, lines: list[str], parse: Callable[[CardFile], Any], deal: int | None
+) -> None:
     """It may replace an earlier saved game, but no other file. `parse` must be able to read it."""
-    text = "\n".join(lines) + "\n"
+    text = "\n".join([*lines, *([f"# Deal {deal:d}"] if deal else [])]) + "\n"
     parse(CardFile(f"{path}: not saved, because it could not be loaded again", text, game))
     if path.exists() and not _header(game).match(read_text(path)):
         raise CourseError(f"{path}: this file is not a saved game of {game}, so it was left alone")
     write_whole(path, text)
+
+
+def deal_noted_in(path: Path) -> list[int]:
+    """The number in a comment such as "# Deal 7", if there is one. The cards may not agree."""
+    noted = re.search(r"#\s*deal\s+([1-9]\d{0,19})\b", read_text(path), re.IGNORECASE)
+    return [int(noted[1])] if noted else []
 
 
 def _header(game: str) -> re.Pattern[str]:

@@ -78,13 +78,15 @@ def position_text(position: Position, form: str = "text") -> str:
     return f"layout = array2d(1..17, 1..3, [\n{rows}\n]);\n"
 
 
-def save_game(path: str | Path, start: Position, moves: Sequence[Card] = ()) -> None:
-    """Write a game. It may replace an earlier saved game, but no other kind of file."""
+def save_game(
+    path: str | Path, start: Position, moves: Sequence[Card] = (), *, deal: int | None = None
+) -> None:
+    """Write a game, noting its `deal`. It may replace a saved game, but no other kind of file."""
     header, cards = "Black Hole saved game, format 1", [c for stack in start.stacks for c in stack]
     if not _is_usual(start, cards):
         header += f", {start.ranks} ranks, {len(cards) + 1} cards"
     lines = [header, *_as_lines(start), "Moves:", " ".join(card.code for card in moves)]
-    write_game(Path(path), "Black Hole", lines, _parse)
+    write_game(Path(path), "Black Hole", lines, _parse, deal)
 
 
 def _is_usual(position: Position, cards: list[Card]) -> bool:

@@ -1,9 +1,13 @@
 """Opens JupyterLab on the course."""
 
 import os
+import shlex
 import sys
+import tempfile
 from pathlib import Path
+from typing import Any
 
+from cards.cli._terminal import shell_command
 from cards.course import Course
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
@@ -21,7 +25,7 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     options = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        # The course works offline, and a pop-up about news is no way to begin it.
+        # The course works offline.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
@@ -32,9 +36,19 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     options += [] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]
     if sys.platform != "win32" and os.geteuid() == 0:
         options.append("--allow-root")  # in a container, root is the only user
-    # So that `cards` and `python` in a JupyterLab terminal are the course's own.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
+    os.chdir(folder)  # a terminal opens in a folder that is relative to this one
+    with tempfile.TemporaryDirectory(prefix="cards-", ignore_cleanup_errors=True) as scratch:
+        shell = shlex.join(shell_command(Path(scratch)))
+        options += ["--ServerApp.terminado_settings", f"shell_command={shell}"]
+        server = LabApp.initialize_server(options)  # type: ignore[no-untyped-call]
+        server.web_app.settings["page_config_hook"] = _without_news
+        server.start()
+
+
+def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Even with no source of news, JupyterLab would cover the first lesson with an offer of it."""
+    news = "@jupyterlab/apputils-extension:announcements"
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
 
 
 def _trust_lessons(folder: Path) -> None:

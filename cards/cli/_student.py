@@ -72,10 +72,11 @@ def fresh(notebook: Path) -> None:
 
 
 def _as_meant(notebook: Path) -> Path:
-    """JupyterLab opens a terminal in notebooks/ or exercises/, one level below the course."""
-    below = Path.cwd().name in ("notebooks", "exercises")
-    from_the_top = notebook.parts[:1] in [("notebooks",), ("exercises",)]
-    return ".." / notebook if below and from_the_top else notebook
+    """JupyterLab opens a terminal in the folder that it is showing, which may be below the top."""
+    if notebook.exists() or notebook.parts[:1] not in [("notebooks",), ("exercises",)]:
+        return notebook
+    above = (up / notebook for up in (Path(".."), Path("../..")))
+    return next((path for path in above if path.parent.is_dir()), notebook)
 
 
 @click.command()

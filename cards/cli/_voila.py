@@ -10,8 +10,11 @@ from pathlib import Path
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.ioloop import IOLoop
 from voila.app import Voila
 
+_SECONDS_TO_RECONNECT, _SECONDS_TO_LOAD = 3, 60
 _EXTENSIONS = [
     "anywidget",
     "@jupyter-widgets/jupyterlab-manager",
@@ -24,6 +27,18 @@ class _ThisPython(KernelSpecManager):
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+
+class _OneForEachPage(AsyncMappingKernelManager):
+    """Ends a kernel once its page has gone. A page that is closed may have no time to say so."""
+
+    def notify_disconnect(self, kernel_id: str) -> None:
+        super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
+        IOLoop.current().call_later(_SECONDS_TO_RECONNECT, self._end_if_alone, kernel_id)
+
+    async def _end_if_alone(self, kernel_id: str) -> None:
+        if kernel_id in self and not self._kernel_connections.get(kernel_id):
+            await self.shutdown_kernel(kernel_id, now=True)
 
 
 def serve(title: str, code: str, port: int | None, browser: bool) -> None:
@@ -55,6 +70,9 @@ def serve(title: str, code: str, port: int | None, browser: bool) -> None:
         options = [str(path), "--Voila.ip=127.0.0.1", "--Voila.auto_token=True"]
         options += ["--Voila.log_level=ERROR", "--show_tracebacks=True"]
         options += [f"--VoilaConfiguration.kernel_spec_manager_class={__name__}._ThisPython"]
+        options += [f"--VoilaConfiguration.multi_kernel_manager_class={__name__}._OneForEachPage"]
+        options += [f"--MappingKernelManager.cull_idle_timeout={_SECONDS_TO_LOAD}"]
+        options += ["--MappingKernelManager.cull_interval=10"]
         options += [f"--VoilaConfiguration.extension_allowlist={name}" for name in _EXTENSIONS]
         options += [] if port is None else [f"--port={port}", "--Voila.port_retries=0"]
         Server.launch_instance(options)

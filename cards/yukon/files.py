@@ -41,8 +41,10 @@ def _parse(file: CardFile) -> tuple[Board, list[Move]]:
     return start, moves
 
 
-def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> None:
-    """Write a game. It may replace an earlier saved game, but no other kind of file."""
+def save_game(
+    path: str | Path, start: Board, moves: Sequence[Move] = (), *, deal: int | None = None
+) -> None:
+    """Write a game, noting its `deal`. It may replace a saved game, but no other kind of file."""
     lines = [
         f"Yukon saved game, format 1, {cards_on(start).total()} cards",
         " ".join(["Foundations:", *home_codes(start)]),
@@ -50,7 +52,7 @@ def save_game(path: str | Path, start: Board, moves: Sequence[Move] = ()) -> Non
         "Moves:",
         *(f"{card.code} {to}" for card, to in moves),
     ]
-    write_game(Path(path), "Yukon", lines, _parse)
+    write_game(Path(path), "Yukon", lines, _parse, deal)
 
 
 def _board(file: CardFile) -> Board:

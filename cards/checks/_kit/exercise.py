@@ -15,9 +15,12 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from cards._support import PACKAGE, table
+from cards.views._widgets import is_attended
 from .feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
+from .handing_in import grading_button
 from .pointing import Finding, finding_for
 from .question import Check, Question
+from .run_all import Advice, go_on_past
 from .stepping import stepping_button
 
 _STATES = {
@@ -29,7 +32,11 @@ _HINTS = tomllib.loads((PACKAGE / "checks/hints.toml").read_text(encoding="utf-8
 _silenced: set["Exercise"] = set()
 
 
-class NotYet(Exception):
+class NoSuchQuestion(Advice, ValueError):
+    """A misspelt name."""
+
+
+class NotYet(Advice):
     """Raised by a check that did not pass, so that nbval fails the cell."""
 
     def __init__(self, feedback: Feedback, pointer: Panel | None = None) -> None:
@@ -55,6 +62,7 @@ class Exercise:
         self.pointing = pointing
         self._questions: dict[str, Question] = {}
         self._hints_seen: Counter[str] = Counter()
+        go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
 
     @property
     def questions(self) -> Mapping[str, Question]:
@@ -128,7 +136,7 @@ class Exercise:
         display(Panel(f"{found.id}: {title}", (*lines, *more)))
 
     def progress(self) -> None:
-        """Run every check, and show your points so far."""
+        """Run every check, and show your points so far. A button then checks the saved file."""
         if self in _silenced:
             return
         namespace, rows, earned, possible = sys._getframe(1).f_globals, [], 0, 0
@@ -141,6 +149,8 @@ class Exercise:
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
+        if is_attended():
+            display(grading_button())
 
     def _add(self, question: Question) -> None:
         if not question.id.isidentifier() or not question.id.isascii() or len(question.id) > 50:
@@ -156,12 +166,12 @@ class Exercise:
         name = str(getattr(question, "__name__", question)).strip()  # check(length) works too
         if name not in self._questions:
             near = difflib.get_close_matches(name, self._questions, 1) or self._questions
-            raise ValueError(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
+            raise NoSuchQuestion(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
         return self._questions[name]
 
 
 def _is_live() -> bool:
-    """Whether there is a page, on which an output can be changed and a button pressed."""
+    """Whether there is a page, on which an output can be changed."""
     return hasattr(get_ipython(), "kernel") and "PYTEST_VERSION" not in os.environ
 
 
@@ -169,7 +179,7 @@ def _show(finding: Finding) -> Panel | None:
     panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
     if panel:
         display(panel)
-    if finding.replay and _is_live():
+    if finding.replay and is_attended():
         display(stepping_button(finding.replay))
     return panel
 

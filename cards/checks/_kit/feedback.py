@@ -1,6 +1,5 @@
 """What a check says, as a panel for the notebook and as plain text."""
 
-import base64
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +9,7 @@ from html import escape
 from typing import Any
 
 from cards._support import counted, describe, own_lines, printable
-from cards.views._kit import Picture
+from cards.views._kit import Picture, image
 
 GOOD, BAD = "var(--jp-success-color1, #388e3c)", "var(--jp-error-color1, #d32f2f)"
 NEUTRAL = "var(--jp-border-color1, #9e9e9e)"
@@ -86,6 +85,10 @@ class Panel:
         return printable("\n\n".join([self.title, *map(_as_text, self.parts)]))
 
     def _repr_html_(self) -> str:
+        return self.html
+
+    @property
+    def html(self) -> str:
         style = (
             f"border-left: 5px solid {self.color}; padding: 6px 14px; max-width: 900px; "
             "color: var(--jp-content-font-color1, inherit); line-height: 1.5"
@@ -187,10 +190,7 @@ def _as_text(part: Part) -> str:
 
 def as_html(part: Part) -> str:
     if isinstance(part, Picture):
-        # JupyterLab strips inline SVG from a notebook that it does not trust, but keeps an image.
-        data = base64.b64encode(part.svg.encode(errors="replace")).decode()
-        image = f'<img src="data:image/svg+xml;base64,{data}" alt="{_safe(part.text)}">'
-        return f'<div style="margin: 8px 0">{image}</div>'
+        return f'<div style="margin: 8px 0">{image(part)}</div>'
     if isinstance(part, Code):
         style = "margin: 6px 0; padding: 6px 10px; background: var(--jp-layout-color2, #eee)"
         return f'<pre style="{style}; white-space: pre-wrap">{_rows(part)}</pre>'

@@ -1,6 +1,7 @@
 """Cards, alone and in piles."""
 
 from .faces import (
+    BACK_STRIP,
     HEIGHT,
     SMALL_HEIGHT,
     SMALL_WIDTH,

@@ -9,7 +9,7 @@ from cards.views._colors import GOLD, INK, PAPER, RED
 from cards.views._kit import Picture, box, label, moved, tag
 
 WIDTH, HEIGHT = 70, 98
-STRIP = 22  # how much of a covered card must show
+STRIP, BACK_STRIP = 22, 9  # how much of a covered card must show, face up and face down
 SMALL_WIDTH, SMALL_HEIGHT = 40, 54
 _MOST_CARDS = 208
 _EXTRA_INKS = {"D": "#c25400", "C": "#1456c4"}  # still one warm pair and one cool pair
@@ -58,15 +58,27 @@ def _middle(card: Card, color: str) -> str:
 
 
 @cache
-def face(card: Card, lit: bool = False, covered: bool = False, four_colors: bool = False) -> str:
+def face(
+    card: Card,
+    lit: bool = False,
+    covered: bool = False,
+    four_colors: bool = False,
+    large: bool = False,
+) -> str:
     """A full-size card. It can be read when only its top edge or its left edge shows.
 
     A `covered` card has just its top edge drawn, which keeps a picture of 52 cards small.
+    `large` print is for the back row of a hall.
     """
     paper = box(0, 0, WIDTH, HEIGHT, "#ffe08f" if lit else PAPER, rx=6, stroke="#7d8a83")
     if card.rank not in RANKS:
         return paper + label("?", 35, 18, 18, INK, font_weight=700)
     rank, color = repr(card)[:-1], ink(card, four_colors)
+    if large:
+        edge = label(rank, 4, 19.5, 23, color, font_weight=700, text_anchor="start")
+        edge += suit_shape(card.suit, 56, 11.5, 0.9)
+        rest = suit_shape(card.suit, 13, 35, 0.9) + suit_shape(card.suit, 51, 75, 1.5)
+        return tag("g", paper + edge + ("" if covered else rest), fill=color)
     narrow = {"textLength": 15, "lengthAdjust": "spacingAndGlyphs"} if rank == "10" else {}
     edge = label(rank, 9.5, 17, 15, color, font_weight=700, **narrow)
     edge += suit_shape(card.suit, 59, 12, 0.7)

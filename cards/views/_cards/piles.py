@@ -1,12 +1,13 @@
 """Draws a solitaire table and its piles of cards, for stills and for play."""
 
+import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
 from cards.views._colors import DIM, GOLD, SHADE
 from cards.views._kit import Picture, box, label, moved, tag
-from .faces import HEIGHT, STRIP, WIDTH, back, face
+from .faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Look:
     live: bool = False
     four_colors: bool = False
     x_ray: bool = False  # pencil each face-down card's name on its back
+    large: bool = False
 
 
 def place(look: Look, name: object, spoken: str, x: float, y: float, depth: float = HEIGHT) -> str:
@@ -42,7 +44,7 @@ def pile(
     room: float = 10_000,
 ) -> tuple[str, float]:
     """A fanned pile, bottom card first, squeezed into `room` if need be. And its height."""
-    drops = [STRIP if look.x_ray else 9] * len(down) + [STRIP] * len(up)
+    drops = [STRIP if look.x_ray else BACK_STRIP] * len(down) + [STRIP] * len(up)
     squeeze = min(1, (room - HEIGHT) / max(1, sum(drops[:-1])))
     body, top = "", y
     for index, card in enumerate([*down, *up]):
@@ -67,7 +69,7 @@ def lone_card(
     target: bool = False,
 ) -> str:
     """A face-up card. With `where`, which is for screen readers, it can be picked up."""
-    drawn = face(card, card in look.lit, covered, look.four_colors)
+    drawn = face(card, card in look.lit, covered, look.four_colors, look.large)
     outline = {"stroke": GOLD, "stroke_width": 4} if target else {}
     if target or (look.live and where):
         drawn += box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="", **outline)
@@ -76,8 +78,9 @@ def lone_card(
     handle = {
         "data_action": f"pick:{card.code}",
         "data_drag": f"drop:{card.code}",
+        "data_double": f"double:{card.code}",
         "role": "button",
-        "tabindex": 0,
+        "tabindex": -1 if covered else 0,
         "aria_label": f"{card.name}, {where}",
         "aria_pressed": str(card in look.lit).lower(),
     }
@@ -88,9 +91,16 @@ def lone_card(
 
 def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Picture:
     """A table under a message and the count of moves, and above a line about the `keys`."""
-    width, says = max(table.width, 760), says[:170]
-    size = min(16, 1.8 * (width - 120) / len(says))
-    body = label(says, 20, 27, size, color, text_anchor="start", font_weight=600)
+    width = max(table.width, 760)
+    room, look = width - 110, {"text_anchor": "start", "font_weight": 600}
+    if len(says) * 9 <= room:
+        body = label(says, 20, 27, 16, color, **look)
+    else:
+        lines = textwrap.wrap(says, int(room / 7.7), max_lines=2, placeholder="…")
+        top = 19 if lines[1:] else 27
+        body = "".join(
+            label(f"{line} ", 20, top + 17 * n, 14, color, **look) for n, line in enumerate(lines)
+        )
     body += label(f"move {move}", width - 20, 27, 13, DIM, text_anchor="end")
     body += moved(table.body, 0, 34)
     if keys:

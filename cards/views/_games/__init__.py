@@ -2,6 +2,9 @@
 
 from .black_hole_scenes import draw_case, draw_position
 from .black_hole_table import BlackHoleTable
-from .tree import search_tree
-from .yukon_scenes import draw_board, draw_tableau
+from .history import State
+from .search_trace import Event, Kind, search_events
+from .solitaire import Solitaire
+from .tree import draw_table, draw_tree, search_tree, told
+from .yukon_scenes import draw_board, draw_tableau, room_for
 from .yukon_table import YukonTable

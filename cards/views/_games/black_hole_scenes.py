@@ -51,7 +51,7 @@ def draw_stacks(position: Position, look: Look, height: int = 0) -> Picture:
     """The hole on the left, and up to nine stacks to a row, with room for `height` cards each."""
     tall = STRIP * (max(height, 1, *map(len, position.stacks)) - 1) + HEIGHT + 18
     rows = max(1, -(-len(position.stacks) // _ACROSS))
-    y = 18 + (tall * rows - 18 - HEIGHT) / 2
+    y = max(26, 18 + (tall * rows - 18 - HEIGHT) / 2)
     mats = tag("circle", cx=75, cy=y + 49, r=66, fill="#04150e", stroke=GOLD, stroke_opacity=0.4)
     mats += place(look, HOLE, f"The hole: {position.hole.name}", 40, y)
     cards = ""

@@ -8,7 +8,7 @@ from cards.views._cards import Look
 from cards.views._kit import Picture
 from cards.views._widgets import Refusal, push_button, tick_box
 from .black_hole_scenes import HOLE, draw_stacks
-from .history import Play
+from .history import History, Play
 from .saving import BlackHoleFileBox
 from .solitaire import Solitaire
 
@@ -27,7 +27,6 @@ class BlackHoleTable(Solitaire[Position]):
         self._plan: dict[Position, Card] = {}
         self._solvable = tick_box("Solvable only", solvable_only)
         ask = push_button("Can I still win?")
-        start = self._first_good(start) if isinstance(start, int) else start
         files = BlackHoleFileBox("black_hole_game.txt")
         super().__init__("Black Hole", start, files, ask, self._solvable)
         self._watch(lambda: self._act("ask"), ask)
@@ -37,13 +36,10 @@ class BlackHoleTable(Solitaire[Position]):
         """The position that is on the table now."""
         return self._state
 
-    def _first_good(self, number: int) -> int:
+    def _dealt(self, number: int) -> History[Position]:
         anything = not self._solvable.value
-        return next(n for n in count(number) if anything or solve(deal(n), _BUDGET).moves)
-
-    def _do_deal(self) -> None:
-        self._deal.value = str(self._first_good(self._deal_number()))
-        super()._do_deal()
+        good = (n for n in count(number) if anything or solve(deal(n), _BUDGET).moves)
+        return super()._dealt(next(good))
 
     def _opening(self, number: int) -> Position:
         return deal(number)
@@ -91,7 +87,7 @@ class BlackHoleTable(Solitaire[Position]):
 
     def _notice(self, state: Position) -> str:
         if state.is_won():
-            return "You won! Every card is in the hole."
+            return f"{self._victory()} Every card is in the hole."
         return "" if state.playable() else "Stuck: no card can be played. Undo, or deal again."
 
     def _drawn(self, state: Position, look: Look) -> Picture:

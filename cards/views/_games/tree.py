@@ -1,92 +1,87 @@
 """Steps through a real recursive search, with its tree beside the position."""
 
-import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from types import FrameType
-from typing import Any
 
-from cards._support import traced
 from cards.blackhole import Position
-from cards.guard import Guard
 from cards.views._cards import Look, ink
-from cards.views._colors import ALARM, DIM, GOLD, PAPER
+from cards.views._colors import ALARM, DIM, GOLD, PAPER, SKY
 from cards.views._kit import Picture, beside_or_above, box, caption, label, stacked, tag
 from cards.views._widgets import Stepped
 from .black_hole_scenes import draw_stacks
+from .search_trace import Call, Event, Kind, search_events
 
-_MOST_CALLS = 80
-
-
-@dataclass
-class _Call:
-    position: Position
-    parent: "_Call | None"
-    depth: int
-    lane: int
-    won: bool = False
+_WIDE, _TALL, _ACROSS, _DOWN = 42, 27, 52, 36
 
 
 def search_tree(search: Callable[..., object], position: Position, *more: object) -> object:
     """Run `search(position, *more)`, and replay its calls to itself. At most 80 of them."""
-    code, stack = inspect.unwrap(search).__code__, list[_Call]()
-    events: list[tuple[_Call, bool]] = []  # each call, as it starts and as it returns
-
-    def record(frame: FrameType, event: str, result: Any) -> Any:
-        if frame.f_code is not code:
-            return None
-        if event == "call":
-            if len(events) + len(stack) >= 2 * _MOST_CALLS:
-                raise ValueError(f"this search makes over {_MOST_CALLS} calls: try a smaller game")
-            lanes = max((call.lane for call, _ in events), default=0)
-            lane = lanes + bool(events and events[-1][1])  # a call after a return starts a branch
-            given = frame.f_locals[code.co_varnames[0]]
-            stack.append(_Call(given, stack[-1] if stack else None, len(stack), lane))
-            events.append((stack[-1], False))
-        elif event == "return":
-            stack[-1].won = result is not None and result is not False
-            events.append((stack.pop(), True))
-        return record
-
-    with Guard() as guard:
-        guard.run(traced, record, search, position, *more)
-    return _Tree(events)
+    if not callable(search) or not isinstance(position, Position):
+        raise TypeError("pass the search and a position apart: search_tree(backtrack, position)")
+    return _Tree(search_events(search, position, *more))
 
 
 class _Tree(Stepped):
-    def __init__(self, events: list[tuple[_Call, bool]]) -> None:
-        # The last returns only pass a win back up, which is nothing to watch.
-        self._events = [(call, ended) for call, ended in events if not (ended and call.won)]
-        super().__init__("The search tree. The arrow keys step.", len(self._events))
+    def __init__(self, events: list[Event]) -> None:
+        self._events = events
+        super().__init__("The search tree. The arrow keys step.", len(events))
 
     def _still(self) -> Picture:
         return self._picture_at(len(self._events) - 1)
 
     def _picture_at(self, index: int) -> Picture:
-        call, ended = self._events[index]
-        so_far = self._events[: index + 1]
-        states = sum(not over for _, over in so_far)
-        says = f"Play {call.position.hole!r}." if call.parent else "Start."
-        says = "Won." if call.position.is_won() else says
-        says = f"No way on from {call.position.hole!r}, so back up." if ended else says
-        lit = [call.position.stacks[n][-1] for n in call.position.playable()]
-        height = max(map(len, self._events[0][0].position.stacks))
-        table = draw_stacks(call.position, Look(lit), height)
-        heading = caption(f"{says} States so far: {states}.".ljust(52), ALARM if ended else GOLD)
-        return stacked(heading, beside_or_above(table, self._tree(so_far, call), 1000))
+        kind, call = event = self._events[index]
+        states = sum(each.kind == Kind.ENTER for each in self._events[: index + 1])
+        color = ALARM if kind == Kind.LEAVE else SKY if call.twin else GOLD
+        heading = caption(f"{told(event)} States so far: {states}.".ljust(84), color)
+        pictures = draw_table(self._events, call), draw_tree(self._events, index)
+        return stacked(heading, beside_or_above(*pictures, 1000))
 
-    def _tree(self, events: list[tuple[_Call, bool]], current: _Call) -> Picture:
-        lines = nodes = ""
-        dead = {id(call) for call, ended in events if ended}
-        for call in (call for call, ended in events if not ended):
-            x, y = 16 + 46 * call.depth, 14 + 32 * call.lane
-            if call.parent:
-                path = f"M{x - 28} {14 + 32 * call.parent.lane + 12}V{y + 12}H{x}"
-                lines += tag("path", d=path, fill="none", stroke=DIM, stroke_width=1.5)
-            edge = {"stroke": GOLD, "stroke_width": 4} if call is current else {}
-            nodes += box(x, y, 36, 24, "#9db3a8" if id(call) in dead else PAPER, **edge)
-            card = call.position.hole
-            nodes += label(repr(card), x + 18, y + 17, 13, ink(card), font_weight=600)
-        calls = [call for call, _ in self._events]
-        width, height = 68 + 46 * max(c.depth for c in calls), 54 + 32 * max(c.lane for c in calls)
-        return Picture(lines + nodes, width, height, "")
+
+def told(event: Event) -> str:
+    kind, call = event
+    card = call.position.hole
+    if kind == Kind.SKIP:
+        return f"{card!r} leads to a position met before, and lost. Skip it."
+    if kind == Kind.LEAVE:
+        return f"No way on from {card!r}, so back up."
+    if call.position.is_won():
+        return f"Play {card!r}. Won."
+    if call.twin:
+        return f"Play {card!r}. This position was met before, but is searched again."
+    return f"Play {card!r}." if call.parent else "Start."
+
+
+def draw_table(events: list[Event], call: Call, large: bool = False) -> Picture:
+    position = call.position
+    lit = [position.stacks[n][-1] for n in position.playable()]
+    height = max(map(len, events[0].call.position.stacks), default=0)
+    return draw_stacks(position, Look(lit, large=large), height)
+
+
+def draw_tree(events: list[Event], index: int, lit: Call | None = None) -> Picture:
+    """Lost positions are grey. One that is met again is tied to its twin by a blue line."""
+    so_far, current = events[: index + 1], lit or events[index].call
+    lost = {call for kind, call in so_far if kind != Kind.ENTER}
+    skipped = {call for kind, call in so_far if kind == Kind.SKIP}
+    lines = ties = nodes = ""
+    for call in (call for kind, call in so_far if kind != Kind.LEAVE):
+        x, y = _corner(call)
+        if call.parent:
+            from_x, from_y = _corner(call.parent)
+            path = f"M{from_x + _WIDE / 2} {from_y + _TALL / 2}V{y + _TALL / 2}H{x}"
+            lines += tag("path", d=path, fill="none", stroke=DIM, stroke_width=1.5)
+        if call.twin and (call is current or call in skipped):
+            right, twin_y = x + _WIDE, _corner(call.twin)[1]  # a twin is at the same depth
+            path = f"M{right} {y + 13}c26-13 26 {twin_y - y + 24} 0 {twin_y - y + 7}"
+            ties += tag("path", d=path, fill="none", stroke=SKY, stroke_width=3)
+        edge = GOLD if call is current else SKY if call is current.twin else None
+        fill = SKY if call in skipped else "#9db3a8" if call in lost else PAPER
+        nodes += box(x, y, _WIDE, _TALL, fill, stroke=edge, stroke_width=4)
+        card = call.position.hole
+        nodes += label(repr(card), x + _WIDE / 2, y + 19.5, 17, ink(card), font_weight=600)
+    right, bottom = (max(sizes) for sizes in zip(*(_corner(e.call) for e in events), strict=True))
+    return Picture(lines + ties + nodes, right + _WIDE + 24, bottom + _TALL + 14, "")
+
+
+def _corner(call: Call) -> tuple[int, int]:
+    return 16 + _ACROSS * call.depth, 14 + _DOWN * call.lane

@@ -4,7 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from cards.card import Card, hand
-from cards.views._cards import HEIGHT, WIDTH, Look, lone_card, pile, place, suit_shape
+from cards.pairs import length
+from cards.views._cards import (
+    BACK_STRIP,
+    HEIGHT,
+    STRIP,
+    WIDTH,
+    Look,
+    lone_card,
+    pile,
+    place,
+    suit_shape,
+)
 from cards.views._colors import DIM, FELT
 from cards.views._kit import Picture, label, tag
 from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
@@ -20,6 +31,12 @@ def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False
     if x_ray and any(down for down, _ in stacks_of(board)):
         return replace(picture, text=f"{picture.text}\nwhich is {board_text(board)}")
     return picture
+
+
+def room_for(board: Board, squeeze: float = 0.7) -> float:
+    """The least height in which the longest stack can still be read."""
+    fans = (BACK_STRIP * length(down) + STRIP * (length(up) - 1) for down, up in stacks_of(board))
+    return HEIGHT + squeeze * max(fans, default=0)
 
 
 def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture:

@@ -1,8 +1,11 @@
 """A drawing with a text form, and ways to put drawings together."""
 
+import base64
 from dataclasses import dataclass, field
+from html import escape
 
-from cards.views._colors import ALARM, FELT, GOLD, PALE, SANS
+from cards._support import printable
+from cards.views._colors import ALARM, DIM, FELT, GOLD, PALE, SANS
 from .shapes import box, label, moved
 
 _WIDEST = 860
@@ -52,6 +55,12 @@ class Picture:
         return self.svg
 
 
+def image(picture: Picture) -> str:
+    """HTML. JupyterLab strips inline SVG from a notebook that it does not trust, but keeps this."""
+    data = base64.b64encode(picture.svg.encode(errors="replace")).decode()
+    return f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(printable(picture.text))}">'
+
+
 def stacked(*pictures: Picture) -> Picture:
     """One picture above another."""
     body, y = "", 0.0
@@ -79,6 +88,11 @@ def caption(text: str, fill: str = PALE) -> Picture:
     """A line of text, to go above or below another picture."""
     body = label(text, 18, 27, 16, fill, text_anchor="start", font_weight=600)
     return Picture(body, 36 + 9 * len(text), 38, text)
+
+
+def footnoted(picture: Picture, text: str) -> Picture:
+    note = label(text, 18, 14, 13, DIM, text_anchor="start", font_style="italic")
+    return stacked(picture, Picture(note, 36 + 6.6 * len(text), 26, text))
 
 
 def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:

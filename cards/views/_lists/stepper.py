@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import starmap
 from types import CodeType
 
-from cards.views._colors import ALARM, GOLD
-from cards.views._kit import Picture, caption, draw_code, listing, side_by_side, stacked
+from cards.views._colors import ALARM, GOLD, MONO, PALE
+from cards.views._kit import Picture, caption, draw_code, label, listing, side_by_side, stacked
 from cards.views._widgets import Stepped
 from .pointers import Diagram
 from .trace import Instant, record
@@ -21,10 +22,15 @@ def step_through(function: Callable[..., object], *arguments: object) -> object:
     return Stepper(record(function, *arguments))
 
 
+def _width(name: str, text: str) -> float:
+    return 9.1 * len(f"{name} = {text}") + 24
+
+
 class Stepper(Stepped):
     def __init__(self, steps: list[Instant]) -> None:
         self._steps = steps
         self._diagram = Diagram([step.state for step in steps])
+        self._values_width = max(sum(starmap(_width, step.values.items())) for step in steps)
         codes = {step.code for step in steps}
         self._listings: dict[CodeType | None, dict[int, str]] = {
             code: listing(code) if code else {} for code in codes
@@ -38,12 +44,24 @@ class Stepper(Stepped):
 
     def _still(self) -> Picture:
         first, last = self._steps[0], self._steps[-1]
-        after = caption(last.says[:100], ALARM) if last.failed else caption("After", GOLD)
+        after = caption(last.says[:100], ALARM if last.failed else GOLD)
         both = stacked(caption("Before", GOLD), self._nodes(first), after, self._nodes(last))
         return self._frame(first, both)
 
     def _nodes(self, step: Instant) -> Picture:
-        return self._diagram.draw(step.state, step.changed)
+        nodes = self._diagram.draw(step.state, step.changed)
+        return stacked(nodes, self._values(step)) if self._values_width else nodes
+
+    def _values(self, step: Instant) -> Picture:
+        body, x = "", 18.0
+        for name, text in step.values.items():
+            color = GOLD if name in step.changed else PALE
+            body += label(
+                f"{name} = {text}", x, 18, 15, color, text_anchor="start", font_family=MONO
+            )
+            x += _width(name, text)
+        words = ", ".join(f"{name} = {text}" for name, text in step.values.items())
+        return Picture(body, 18 + self._values_width, 32, words)
 
     def _frame(self, step: Instant, nodes: Picture) -> Picture:
         """The code and the nodes, at a size that stays the same from step to step."""

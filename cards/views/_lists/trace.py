@@ -3,16 +3,17 @@
 import inspect
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any
 
 from cards._support import FAILURES, describe, in_library, traced
+from cards.card import Card
 from cards.guard import Guard
 from cards.linked import Node
 from .heap import Snapshot, named_pointers, snapshot
 
-MOST_STEPS = 200
+MOST_STEPS = 200  # that change a pointer, with twice as many that do not
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Instant:
     line: int | None = None
     changed: tuple[object, ...] = ()
     failed: bool = False
+    values: dict[str, str] = field(default_factory=dict)  # of variables that are not pointers
 
 
 class _Enough(BaseException):
@@ -33,19 +35,19 @@ class _Enough(BaseException):
 
 def record(function: Callable[..., object], *arguments: object) -> list[Instant]:
     """The steps of `function(*arguments)`. If it fails or never ends, the last step says so."""
-    recorder = _Recorder(function)
     given = dict(inspect.signature(function).bind(*arguments).arguments)
     if inspect.ismethod(function):
         given = {"self": function.__self__, **given}
+    recorder = _Recorder(function, given)
     try:
         with Guard() as guard:
             result = guard.run(recorder.run, *arguments)
     except _Enough:
-        recorder.fail(f"Stopped after {MOST_STEPS} steps. Is this loop endless?", given)
+        recorder.fail(f"Stopped after {len(recorder.steps)} steps. Is this loop endless?")
     except FAILURES as error:
-        recorder.fail(describe(error), given)
+        recorder.fail(describe(error))
     else:
-        recorder.finish(result, given)
+        recorder.finish(result)
     return recorder.steps
 
 
@@ -55,9 +57,11 @@ class _Recorder:
     Changes made deeper in the library are steps too, but belong to the line that called it.
     """
 
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], given: dict[str, object]) -> None:
         self.steps: list[Instant] = []
-        self._function = function
+        self._function, self._given = function, given  # which the caller goes on holding
+        self._values: dict[FrameType, dict[str, str]] = {}
+        self._pointer_steps = 0
         self._stack: list[FrameType] = []
         self._lines: dict[FrameType, int] = {}
         self._names: dict[FrameType, dict[str, Node | None]] = {}
@@ -68,18 +72,20 @@ class _Recorder:
         sys._getframe().f_trace_opcodes = True  # Python 3.12 needs this before settrace
         return traced(self._event, self._function, *arguments)
 
-    def fail(self, message: str, given: dict[str, object]) -> None:
-        state = self.steps[-1].state if self.steps else snapshot(given)
-        self.steps.append(Instant(state, message, *(self._failed_at or self._latest), failed=True))
+    def fail(self, message: str) -> None:
+        last = self.steps[-1] if self.steps else Instant(snapshot(self._given), "")
+        place = self._failed_at or self._latest
+        self.steps.append(Instant(last.state, message, *place, failed=True, values=last.values))
 
-    def finish(self, result: object, given: dict[str, object]) -> None:
+    def finish(self, result: object) -> None:
         known = self.steps[-1].state.links if self.steps else ()
         returned = named_pointers({"result": result}) if result is not None else {}
-        state = snapshot({**given, **returned}, known)
-        plain = isinstance(result, int | None) or type(result).__name__ == "Card"
+        state = snapshot({**self._given, **returned}, known)
+        plain = result is None or _plain({"result": result})
         says = f"Done. It returned {result!r}." if plain else "Done."
         code = self.steps[0].code if self.steps else None
-        self.steps.append(Instant(state, says, code, changed=tuple(returned)))
+        values = next(iter(self._values.values()), {})
+        self.steps.append(Instant(state, says, code, changed=tuple(returned), values=values))
 
     def _event(self, frame: FrameType, event: str, _: Any) -> Any:
         if event == "call":
@@ -105,16 +111,20 @@ class _Recorder:
         return self._event
 
     def _look(self, running: FrameType) -> None:
-        """Add a step if a pointer has changed since the last look."""
+        """Add a step if a pointer or a plain value has changed since the last look."""
         frame = self._stack[-1]
         before = self.steps[-1].state if self.steps else None
-        held = [n for f in (*self._stack, running) for n in named_pointers(f.f_locals).values()]
+        scopes = [self._given, *(each.f_locals for each in (*self._stack, running))]
+        held = [node for scope in scopes for node in named_pointers(scope).values()]
         state = snapshot(frame.f_locals, before.links if before else (), held)
         old_names, self._names[frame] = self._names.get(frame), state.names
-        line = self._lines.get(frame)
+        values, line = _plain(frame.f_locals), self._lines.get(frame)
+        old_values, self._values[frame] = self._values.get(frame, {}), values
         if before is None or old_names is None:
             verb = "Call" if before else "Start"
-            self._add(Instant(state, f"{verb} {frame.f_code.co_name}.", frame.f_code))
+            self._add(
+                Instant(state, f"{verb} {frame.f_code.co_name}.", frame.f_code, values=values)
+            )
             return
         names = [n for n, node in state.names.items() if old_names.get(n, ...) is not node]
         nodes = [n for n, to in state.links.items() if before.links.get(n, ...) is not to]
@@ -125,10 +135,29 @@ class _Recorder:
             old = f"The {card} node now points at {target}."
             says.append(old if node in before.links else f"A new node holds {card}.")
         says += [f"A node's card is overwritten with {state.name_of(node)}." for node in cards[:1]]
-        if says:
-            self._add(Instant(state, " ".join(says[-2:]), frame.f_code, line, (*names, *nodes)))
+        counts = [name for name, text in values.items() if old_values.get(name) != text]
+        if said := says[-2:] or [f"{name} is now {values[name]}." for name in counts[:2]]:
+            changed = (*names, *nodes, *counts)
+            step = Instant(state, " ".join(said), frame.f_code, line, changed, values=values)
+            self._add(step, bool(says))
 
-    def _add(self, step: Instant) -> None:
-        if len(self.steps) >= MOST_STEPS:
+    def _add(self, step: Instant, moves_pointer: bool = True) -> None:
+        self._pointer_steps += moves_pointer
+        if self._pointer_steps > MOST_STEPS or len(self.steps) >= 3 * MOST_STEPS:
             raise _Enough
         self.steps.append(step)
+
+
+def _plain(variables: dict[str, object]) -> dict[str, str]:
+    """The variables that hold a number, some text, a card or a list of those, as they print."""
+
+    def is_plain(value: object) -> bool:
+        return isinstance(value, float | str | Card) or (isinstance(value, int) and value < 1e30)
+
+    def shown(value: object) -> str:
+        if isinstance(value, list | tuple) and all(map(is_plain, value[:12])):
+            return repr(value[:12])
+        return repr(value) if is_plain(value) else ""
+
+    texts = {name: shown(value) for name, value in variables.items() if name != "_"}
+    return {name: t if len(t) <= 30 else f"{t[:29]}…" for name, t in texts.items() if t}

@@ -3,11 +3,13 @@
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
 from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
 from cards.views._kit import Picture, box, button, label, side_by_side, stacked
-from cards.views._widgets import View, push_button
+from cards.views._widgets import View, is_attended, push_button
+from .kept import keep, kept, kept_file
 from .log_plot import log_plot
 
 _SCAN = "With no order to go by, it looks at the members one after another."
@@ -62,9 +64,22 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     return side_by_side(log_plot(SIZES, lines, height=230), Picture(body, 360, 230, text))
 
 
+def _usual_shapes() -> Picture:
+    """How each rate looks on the scales that the measurements are plotted on."""
+    colors = dict(zip(["1", "log n", "n", "n log n"], [PALE, SKY, GOLD, ALARM], strict=True))
+    lines = {rate: ([RATES[rate](n) for n in SIZES], ink, False) for rate, ink in colors.items()}
+    body = label("How the rates look once you press Measure", 4, 44, 15, text_anchor="start")
+    for row, (rate, color) in enumerate(reversed(colors.items())):
+        body += label(
+            f"O({rate})", 4, 76 + 26 * row, 15, color, text_anchor="start", font_weight=600
+        )
+    return side_by_side(log_plot(SIZES, lines, height=230), Picture(body, 360, 230, ""))
+
+
 class Predictions(View):
     """Click each cell until it shows your prediction, and then press Measure.
 
+    Your clicks are kept in a file beside the notebook, so a restart does not lose them.
     `grid` names the operations to ask about, or maps each one to its four predictions.
     """
 
@@ -86,10 +101,16 @@ class Predictions(View):
         super().__init__("Predictions of growth rates", [measure, again])
         self._watch(lambda: self._act("measure"), measure)
         self._watch(lambda: self._act("again"), again)
+        self._file = kept_file() if is_attended() and not isinstance(grid, Mapping) else None
+        self._safely(self._recall)
         self._redraw()
 
+    def _recall(self) -> None:
+        earlier = kept(self._file) if self._file else {}
+        self._guesses |= {cell: rate for cell, rate in earlier.items() if cell in self._guesses}
+
     def _act(self, action: str) -> None:
-        cells, notice = list(self._guesses), ""
+        cells, notice, clicked = list(self._guesses), "", {}
         if action == "again":
             self._shown = None
         elif action == "measure" and None in self._guesses.values():
@@ -100,8 +121,10 @@ class Predictions(View):
             self._shown = cells[int(action)]
         else:
             cell, order = cells[int(action)], [None, *RATES, "1"]
-            self._guesses[cell] = order[order.index(self._guesses[cell]) + 1]
+            self._guesses[cell] = clicked[cell] = order[order.index(self._guesses[cell]) + 1]
         self._redraw(notice)
+        if self._file and clicked:
+            keep(self._file, clicked)
 
     def _redraw(self, notice: str = "") -> None:
         right = sum(guess == growth(*c) for c, guess in self._guesses.items()) if self._shown else 0
@@ -119,7 +142,13 @@ class Predictions(View):
         picture = Picture(body, 760, 84 + _TALL * len(self._rows), "\n".join(lines))
         if self._shown:
             picture = stacked(picture, evidence(*self._shown, self._guesses[self._shown]))
-        self._show(picture, doubleClicks=True)
+        self._show(picture, repeats=True)
+
+    def _still(self) -> Picture:
+        """A reader who cannot press Measure still needs a plot."""
+        if self._shown:
+            return self._picture
+        return replace(stacked(self._picture, _usual_shapes()), text=self._picture.text)
 
     def _words(self, structure: str, operation: str) -> str:
         guess = self._guesses[structure, operation] or "?"

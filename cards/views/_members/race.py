@@ -1,36 +1,24 @@
 """One operation in all four structures at once, a counted step at a time."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable
 
 import ipywidgets
 
-from cards.members import Member, MemberList, ThreadedList
-from cards.members.costs import HANDOUT, STRUCTURES, storage
-from cards.members.counting import Counts, counting
+from cards.members import Member
+from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.interface import numbered
-from cards.members.lists import NameNode
 from cards.members.threads import people
 from cards.views._colors import DIM, GOLD, PALE, SKY
 from cards.views._kit import Picture, label, stacked
 from cards.views._widgets import Stepped
-from .scenes import CITY, LEFT, NAME, PITCH, Web, draw_array, draw_web, in_a_row, pointer
+from .moments import Action, Moment, draw_moment, moments_of
+from .scenes import LEFT, PITCH
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "
     "Chan of Montréal, Roy of Halifax, Adams of Iqaluit"
 )
 _NEWCOMER = Member("Diaz", "", city="Ottawa")
-_Action = Callable[[MemberList], object]
-
-
-@dataclass(frozen=True)
-class _Moment:
-    state: list[object] | Web
-    lit: list[Any]
-    says: str
-    counts: Counts
 
 
 class MemberLists(Stepped):
@@ -41,7 +29,7 @@ class MemberLists(Stepped):
         if not 1 <= len(self._members) <= 7:
             raise ValueError(f"there is room for 1 to 7 members, not {len(self._members):,}")
         one = self._members[len(self._members) // 2]
-        self._actions: dict[str, tuple[str, _Action]] = {
+        self._actions: dict[str, tuple[str, Action]] = {
             "add": (f"Add {_NEWCOMER!r}", lambda party: party.add(_NEWCOMER)),
             "remove": (f"Remove {one.surname}", lambda party: party.remove(one)),
             "find": (f"Find {one.surname}", lambda party: party.find(one.surname, one.given_names)),
@@ -62,7 +50,7 @@ class MemberLists(Stepped):
 
     def _record(self) -> int:
         action = self._actions[self._choice.value][1]
-        self._runs = {name: _run(STRUCTURES[name](self._members), action) for name in HANDOUT}
+        self._runs = {name: moments_of(STRUCTURES[name](self._members), action) for name in HANDOUT}
         return max(map(len, self._runs.values()))
 
     def _choose(self) -> None:
@@ -83,62 +71,10 @@ class MemberLists(Stepped):
         return stacked(Picture(body, width, 36, title), *rows)
 
 
-def _lane(name: str, run: list[_Moment], index: int, width: float) -> Picture:
+def _lane(name: str, run: list[Moment], index: int, width: float) -> Picture:
     moment = run[min(index, len(run) - 1)]
-    if isinstance(moment.state, Web):
-        webs = [each.state for each in run if isinstance(each.state, Web)]
-        row = in_a_row({node: member for web in webs for node, member in web.members.items()})
-        drawn = draw_web(moment.state, row, moment.lit)
-    else:
-        drawn = draw_array(moment.state, moment.lit)
+    drawn = draw_moment(run, moment)
     body = label(name.capitalize(), 18, 24, 15, PALE, text_anchor="start", font_weight=700)
     body += label(moment.says[:44], 160, 24, 14, GOLD, text_anchor="start")
     body += label(moment.counts, width - 18, 24, 14, DIM, text_anchor="end")
     return stacked(Picture(body, width, 28, f"{name}: {moment.says} ({moment.counts})"), drawn)
-
-
-def _run(party: MemberList, action: _Action) -> list[_Moment]:
-    """What the structure looks like after each step that the real code is counted for."""
-    threads = [NAME, CITY] if isinstance(party, ThreadedList) else [NAME]
-    stored: Any = storage(party)
-    header = stored if isinstance(stored, NameNode) else None
-    known: dict[NameNode, None] = {}
-
-    def look() -> list[object] | Web:
-        if header is None:
-            return list(list.__iter__(stored))
-        web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
-        known.update(dict.fromkeys(web.members))
-        return web
-
-    def hear(event: str, thing: Any, place: Any) -> None:
-        if isinstance(thing, NameNode) and thing is not header:
-            if thing not in known and pointer(thing, place) is None:
-                return  # a new node's first None is counted, but is nothing to look at
-            known[thing] = None
-        state = look()
-        lit, says = _told(event, None if thing is header else thing, place, state)
-        moments.append(_Moment(state, lit, says, replace(counts)))
-
-    moments = [_Moment(look(), [], "", Counts())]
-    with counting(hear) as counts:
-        action(party)
-    return [*moments, _Moment(look(), [], f"Done. Steps: {counts.total:g}.", counts)]
-
-
-def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tuple[list[Any], str]:
-    """What to light up for an event, and what to say."""
-    if event == "compare":
-        members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)
-        keys = {id(thing), id(place)}
-        lit = [at for at, m in members if keys & set(map(id, (m.name, m.name_order, m.city_order)))]
-        return lit, f"Compare {thing[0].title()} with {place[0].title()}."
-    if isinstance(state, list):
-        member: Any = state[place]
-        verb = f"Put {member.surname} in" if event == "move" else "Read"
-        return [place], f"{verb} slot {place}."
-    target: Any = state.links[thing, place]
-    name = target.member.surname if target else "None"
-    owner = thing.member.surname if thing else "first"
-    says = f"Follow a pointer to {name}." if event == "read" else f"Point {owner} at {name}."
-    return [(thing, place), target], says

@@ -66,12 +66,23 @@ class Workload(View):
         self._size.index = max(0, min(len(_SIZES) - 1, self._size.index + int(action)))
 
     def _redraw(self) -> None:
-        mix = {name: control.value for name, control in self._mix.items() if control.value}
-        if not mix:
+        size = self._size.value
+        if not any(control.value for control in self._mix.values()):
             self._show(caption("With nothing to do, nobody wins. Move a slider."))
             return
-        names, size = STRUCTURES if self._dict.value else HANDOUT, self._size.value
-        table = {n: {k: v for k, v in totals(mix, n).items() if k in names} for n in _SIZES}
+        heading = (
+            f"With {size:,} members, the {_winner(self._totals(size))} takes the fewest steps."
+        )
+        self._show(self._drawn(heading), shortcuts=ARROWS)
+
+    def _totals(self, size: int) -> dict[str, float]:
+        mix = {name: control.value for name, control in self._mix.items() if control.value}
+        names = STRUCTURES if self._dict.value else HANDOUT
+        return {name: steps for name, steps in totals(mix, size).items() if name in names}
+
+    def _drawn(self, heading: str) -> Picture:
+        size, table = self._size.value, {n: self._totals(n) for n in _SIZES}
+        names = list(table[size])
         winners = {n: _winner(steps) for n, steps in table.items()}
         spans = [(name, list(sizes)) for name, sizes in groupby(_SIZES, winners.get)]
         changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
@@ -80,10 +91,8 @@ class Workload(View):
         lines = {k: (ratios[k], _COLORS[k], k == "dict") for k in names}
         plot = log_plot(_SIZES, lines, 430, 250, size, "steps, as a multiple of the winner's")
         plot = replace(plot, text="")  # the line above says where the winner changes
-        heading = caption(f"With {size:,} members, the {winners[size]} takes the fewest steps.")
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
-        picture = stacked(heading, note, side_by_side(draw_totals(table[size]), plot))
-        self._show(picture, shortcuts=ARROWS)
+        return stacked(caption(heading), note, side_by_side(draw_totals(table[size]), plot))
 
 
 def _winner(steps: Mapping[str, float]) -> str:

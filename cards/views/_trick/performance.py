@@ -17,7 +17,10 @@ Module = Callable[[list[Card], int], Any]
 
 
 class Performance:
-    """`columns` and `deck` are always what the module last reported, never a copy of the rules."""
+    """`columns` and `deck` are always what the module last reported, never a copy of the rules.
+
+    A module that keeps all the cards but misplaces some can go on. `fault` says what it did.
+    """
 
     def __init__(self, module: Module, layout: Layout, deal: int) -> None:
         self.layout = layout
@@ -26,13 +29,22 @@ class Performance:
         self.candidates = set(self.deck)  # the cards that fit every answer so far
         self.secret = random.Random(deal).choice(self.deck)  # when the computer is the player
         self.rounds_done = 0
+        self.fault = ""
         self._cards = Counter(self.deck)
         self._module = _run("Making the module", lambda: module(list(self.deck), layout.columns))
         self.deal()
 
     @property
     def over(self) -> bool:
-        return self.rounds_done == self.layout.rounds
+        """With no fixed ending, two neighbours may be left, which one more deal will part."""
+        in_doubt = not self.layout.works and len(self.candidates) > 1
+        return self.rounds_done >= self.layout.rounds + in_doubt
+
+    @property
+    def found(self) -> Card | None:
+        """The one card that fits every answer, if it has ended where it should."""
+        there = [self.deck[position] for position in self.layout.ending]
+        return next((card for card in there if {card} == self.candidates), None)
 
     def deal(self) -> None:
         _run("deal()", lambda: self._module.deal())
@@ -45,18 +57,30 @@ class Performance:
                 f"There should be {self.layout.columns} columns of {self.layout.rows}."
             )
         self.columns = columns
+        dealt = [card for row in zip(*columns, strict=True) for card in row]
+        if wrong := [pair for pair in zip(dealt, self.deck, strict=True) if pair[0] != pair[1]]:
+            self._blame("deal() put {!r} where {!r} belongs".format(*wrong[0]))
 
     def gather(self, chosen: int, above: int) -> None:
         call = f"gather({chosen}, {above})"
         _run(call, lambda: self._module.gather(chosen, above))
         deck = _run("deck()", lambda: _few(self._module.deck()))
         self._expect_all(call, deck)
+        rows = self.layout.rows
+        piles = [deck[start : start + rows] for start in range(0, len(deck), rows)]
+        if any(pile not in self.columns for pile in piles):
+            self._blame("gather() did not keep each column in order")
+        elif piles[above] != self.columns[chosen]:
+            self._blame("gather() misplaced the chosen column")
         self.candidates &= set(self.columns[chosen])
         self.deck, self.columns = deck, []
         self.rounds_done += 1
 
     def column_of(self, card: Card) -> int:
         return next(index for index, column in enumerate(self.columns) if card in column)
+
+    def _blame(self, words: str) -> None:
+        self.fault = self.fault or f"The module is at fault: {words}."
 
     def _expect_all(self, call: str, cards: list[Card]) -> None:
         if strangers := [item for item in cards if not isinstance(item, Card)]:

@@ -23,8 +23,8 @@ def _cell(name: object, x: float, y: float, width: float, color: str | None) -> 
     drawn = box(x + 0.7, y, width - 1.4, _CELL_HEIGHT, color or SHADE, rx=3)
     if width < 13:
         return drawn
-    size = 13 if width >= 21 else 9 if width < 16 else 10.5
-    return drawn + label(name, x + width / 2, y + 17.5, size, INK if color else DIM)
+    size = 16 if width >= 26 else 13 if width >= 21 else 9 if width < 16 else 10.5
+    return drawn + label(name, x + width / 2, y + 13 + 0.35 * size, size, INK if color else DIM)
 
 
 def _strip(names: Sequence[int], width: float, colors: Mapping[int, str]) -> str:
@@ -131,7 +131,7 @@ def draw_funnel(
             lines[-1][:60],
             x,
             y - 7,
-            13,
+            15,
             text_anchor="start" if on_left else "end",
             stroke=FELT,
             stroke_width=4,
@@ -139,7 +139,7 @@ def draw_funnel(
         )
     color = GOLD if good else ALARM
     body += label(verdict, 18, 28, 16, color, text_anchor="start", font_weight=600)
-    body += label("Dealt out", 18, top - 7, 13, text_anchor="start")
+    body += label("Dealt out", 18, top - 7, 15, text_anchor="start")
     body += moved(_grid(layout, 26, dict.fromkeys(history[dealt], GOLD), 28), 18, top)
     height = top + max(drop * max(room, len(moves)) + 28, 28 * layout.rows) + 14
     wide = max(left + width * layout.size + 18, 36 + 9 * len(verdict))

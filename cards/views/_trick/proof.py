@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from numbers import Integral
 
+from cards._support import FAILURES
 from cards.guard import Guard
 from cards.layout import Layout
-from cards.views._kit import Picture
+from cards.views._colors import ALARM
+from cards.views._kit import Picture, caption
 from cards.views._widgets import ARROWS, Problem, View, slider
 from .controls import LayoutControls
 from .positions import draw_funnel, in_words
@@ -28,8 +30,13 @@ def follow(table: Mapping[int, int], rounds: int) -> list[dict[int, int]]:
     return moves
 
 
-def draw_candidates(layout: Layout, table: Mapping[int, int], rounds: int = 99) -> Picture:
-    """Up to `rounds` rounds in which the card at each position moves as `table` says."""
+def draw_candidates(
+    layout: Layout, table: Mapping[int, int], rounds: int = 99, fault: str = ""
+) -> Picture:
+    """Up to `rounds` rounds in which the card at each position moves as `table` says.
+
+    A `fault` in the table takes the place of the verdict.
+    """
     moves, whole = follow(table, rounds), follow(table, 99)
     candidates = set(moves[-1].values()) if moves else set(table)
     stuck = len(candidates) > 1 and len(moves) == len(whole)
@@ -39,7 +46,8 @@ def draw_candidates(layout: Layout, table: Mapping[int, int], rounds: int = 99) 
         verdict = f"No fixed ending: the card can be at {in_words(candidates)} for ever."
     else:
         verdict = f"The card could be at any of {len(candidates)} positions."
-    return draw_funnel(layout, moves, verdict, not stuck, room=min(len(whole), _MOST_ROUNDS))
+    room = min(len(whole), _MOST_ROUNDS)
+    return draw_funnel(layout, moves, fault or verdict, not (stuck or fault), room=room)
 
 
 def draw_plan(
@@ -53,14 +61,33 @@ def draw_plan(
     return draw_funnel(Layout(3, 9), moves, verdict, good, [f"k = {k}" for k in plan]), candidates
 
 
-def _table(layout: Layout) -> dict[int, int]:
+def moves_in(layout: Layout) -> dict[int, int]:
     return {position: layout.next_position(position) for position in range(layout.size)}
+
+
+def _dealt(layout: Layout, flipped: bool) -> dict[int, int]:
+    """Where real cards go, with no formula."""
+    decks = [layout.play_round(chosen, flipped) for chosen in range(layout.columns)]
+    return {p: decks[p % layout.columns].index(p) for p in range(layout.size)}
+
+
+def _disagreement(layout: Layout, table: Mapping[int, int], kinds: Sequence[bool]) -> str:
+    """How `table` differs from whichever of these `kinds` of round it is nearest, if it does."""
+    rounds = {flipped: _dealt(layout, flipped) for flipped in kinds}
+    flipped = min(kinds, key=lambda kind: sum(abs(q - rounds[kind][p]) for p, q in table.items()))
+    kind, cards = "a flipped" if flipped else "an ordinary", rounds[flipped]
+    wrong = [
+        f"{kind} round takes {p} to {cards[p]}, not {q}" for p, q in table.items() if q != cards[p]
+    ]
+    return f"Your formula disagrees with the cards: {wrong[0]}." if wrong else ""
 
 
 class Candidates(View):
     """Where the chosen card can be after each round, with sliders for the layout.
 
-    With `formula(p, c, r, k)`, a function of your own decides where position p goes.
+    With `formula(p, c, r, k)`, a function of your own decides where position p goes. It is
+    compared with real cards, gathered in the ordinary way or flipped. If it has "flipped" in its
+    name, only the flipped way will do.
     """
 
     def __init__(
@@ -72,33 +99,53 @@ class Candidates(View):
         above: int | None = None,
         rounds: int = _MOST_ROUNDS,
     ) -> None:
-        self._formula = formula
+        if formula is not None and not callable(formula):
+            raise TypeError("pass the function itself, with no brackets: Candidates(my_formula)")
+        self._formula, self._wanted = formula, rounds
         self._controls = LayoutControls(columns, rows, above)
         self._rounds = slider("Rounds", rounds, 0, _MOST_ROUNDS)
         super().__init__("The candidates", [self._rounds, *self._controls.sliders])
         self._controls.on_change(lambda: self._safely(self._redraw))
-        self._watch(self._redraw, self._rounds)
+        self._watch(self._choose_rounds, self._rounds)
         self._safely(self._redraw)
 
     def _act(self, action: str) -> None:
         self._rounds.value += int(action)
 
+    def _choose_rounds(self) -> None:
+        """Whoever has asked for the last round of one layout gets the last of the next."""
+        at_the_end = self._rounds.value == self._rounds.max
+        self._wanted = _MOST_ROUNDS if at_the_end else self._rounds.value
+        self._redraw()
+
     def _redraw(self) -> None:
         layout = self._controls.layout
-        picture = draw_candidates(layout, self._table(layout), self._rounds.value)
-        self._show(picture, shortcuts=ARROWS)
+        try:
+            table = self._table(layout)
+        except FAILURES:
+            self._show(caption("Your formula gives no picture for this layout.", ALARM))
+            raise
+        with self._unwatched():
+            self._rounds.max = min(_MOST_ROUNDS, len(follow(table, 99)))
+            self._rounds.value = self._wanted
+        self._show(self._drawn(layout, table, self._rounds.value), shortcuts=ARROWS)
+
+    def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
+        kinds = [True] if "flipped" in getattr(self._formula, "__name__", "") else [False, True]
+        fault = _disagreement(layout, table, kinds) if self._formula else ""
+        return draw_candidates(layout, table, rounds, fault)
 
     def _table(self, layout: Layout) -> dict[int, int]:
         positions = range(layout.size)
         if self._formula is None:
-            return _table(layout)
+            return moves_in(layout)
         with Guard() as guard:
             table = {p: guard.run(self._formula, p, *astuple(layout)) for p in positions}
         for p, q in table.items():
             if not isinstance(q, Integral) or q not in positions:
                 raise Problem(
-                    f"Your formula sends position {p} to {repr(q)[:40]}, "
-                    f"but the positions are the whole numbers from 0 to {layout.size - 1}."
+                    f"Your formula disagrees with the cards: it sends position {p} to "
+                    f"{repr(q)[:40]}, but positions are whole numbers from 0 to {layout.size - 1}."
                 )
         return table
 
@@ -118,6 +165,6 @@ class Gergonne(View):
     def _redraw(self) -> None:
         target = self._target.value
         digits = [target // 3**place % 3 for place in range(3)]
-        tables = [_table(Layout(3, 9, digit)) for digit in digits]
+        tables = [moves_in(Layout(3, 9, digit)) for digit in digits]
         verdict = f"{target} = {digits[0]}×1 + {digits[1]}×3 + {digits[2]}×9"
         self._show(draw_plan(digits, tables, verdict, True)[0], shortcuts=ARROWS)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from cards.card import Card
 from cards.layout import Layout
 from cards.views._cards import HEIGHT, STRIP, WIDTH, face
-from cards.views._colors import DIM, GOLD, INK, PALE, SHADE
-from cards.views._kit import Picture, box, button, label, tag
+from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, SHADE
+from cards.views._kit import Picture, box, button, label, moved, tag
 
 _TABLE, _TOP = 860, 122
 _PILE = (36.0, _TOP + 10.0)
@@ -15,19 +15,24 @@ _PILE = (36.0, _TOP + 10.0)
 
 @dataclass(frozen=True)
 class Scenes:
-    """Draws one moment. `lit` cards are marked in gold, and `turn` is part of every action."""
+    """Draws one moment. `lit` cards are marked in gold, and `turn` is part of every action.
+
+    A title or detail that begins with `fault` is red. On a `stage`, the words are shown elsewhere.
+    """
 
     layout: Layout
     title: str
     detail: str = ""
     lit: Collection[Card] = ()
     turn: int = 0
+    fault: str = ""
+    stage: bool = False
 
     def columns(
         self, columns: list[list[Card]], ask: bool = False, pointed: int | None = None
     ) -> Picture:
         """The cards on the table. With `ask`, each column can be clicked."""
-        scale, pitch = self._scale, min(132, 620 // len(columns))
+        scale, pitch = self._scale, min(200 if self.stage else 132, 620 // len(columns))
         width, height = WIDTH * scale, self._column_height
         left = (_TABLE - pitch * (len(columns) - 1) - width) / 2
         mats, cards = "", {}
@@ -60,16 +65,17 @@ class Scenes:
         )
         if shown is None:
             return self._picture(body, "")
-        body += self._card(shown, _TABLE / 2 - WIDTH, _TOP - 22, scale=2)
+        scale = (self._height - 130) / HEIGHT if self.stage else 2
+        body += self._card(shown, (_TABLE - WIDTH * scale) / 2, _TOP - 22, scale=scale)
         return self._picture(body + self._next("Play again"), "")
 
     def spread(self, deck: list[Card], then: str | None, raised: Collection[Card] = ()) -> Picture:
         """The deck fanned out under its positions. `then` names a button; None asks for a card."""
         step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
         left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
-        top = _TOP - 10 + (self._height - 360) / 2
-        body = label("top", left, top + 4, 14, DIM, text_anchor="start")
-        body += label("bottom", _TABLE - left, top + 4, 14, DIM, text_anchor="end")
+        top, size = _TOP - 10 + (self._height - 360) / 2, 19 if self.stage else 14
+        body = label("top", left, top + 4, size, DIM, text_anchor="start")
+        body += label("bottom", _TABLE - left, top + 4, size, DIM, text_anchor="end")
         for n, card in enumerate(deck):
             x, y = left + step * n, top + (14 if card in raised else 40)
             drawn = self._card(card, x, y, n // self.layout.rows * 130)
@@ -77,9 +83,13 @@ class Scenes:
             if step > 22 or n % 5 == 0 or card in raised:
                 color = GOLD if card in self.lit else DIM
                 y = top + (6 if card in raised and step <= 22 else HEIGHT + 58)
-                body += label(n, x + min(step, 24) / 2, y, 14, color)
+                body += label(n, x + min(step, 24) / 2, y, size, color)
         text = " ".join(f"[{card!r}]" if card in self.lit else repr(card) for card in deck)
         return self._picture(body + (self._next(then) if then else ""), text)
+
+    def notice(self) -> Picture:
+        """The words, and a way to start again."""
+        return self._picture(self._next("Try again"), "")
 
     def action(self, choice: object) -> str:
         """What a click sends. The turn lets a late click on an earlier picture be ignored."""
@@ -101,7 +111,7 @@ class Scenes:
         edge = box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="")
         return tag(
             "g",
-            face(card, card in self.lit) + edge,
+            face(card, card in self.lit, large=self.stage) + edge,
             data_id=card.code,
             data_delay=delay,
             style=f"transform:translate({x:.1f}px,{y:.1f}px) scale({scale})",
@@ -117,6 +127,8 @@ class Scenes:
         )
 
     def _next(self, name: str) -> str:
+        if self.stage:
+            return ""
         return self._button(name, "next", _TABLE / 2 - 70, self._height - 48, 140)
 
     def _button(self, name: str, choice: object, x: float, y: float, width: float) -> str:
@@ -124,8 +136,14 @@ class Scenes:
         drawn += label(name, x + width / 2, y + 20, 14, INK, font_weight=600)
         return button(drawn, self.action(choice), name)
 
+    def _ink(self, words: str, usual: str = PALE) -> str:
+        return ALARM if self.fault and words.startswith(self.fault) else usual
+
     def _picture(self, body: str, text: str) -> Picture:
-        heading = label(self.title, _TABLE / 2, 38, 21, font_weight=700)
-        heading += label(self.detail, _TABLE / 2, 64, 15, DIM)
         words = "\n".join(filter(None, [self.title, self.detail, text]))
+        if self.stage:
+            return Picture(moved(body, 0, -80), _TABLE, self._height - 90, words)
+        size = min(21, 1350 / len(self.title))
+        heading = label(self.title, _TABLE / 2, 38, size, self._ink(self.title), font_weight=700)
+        heading += label(self.detail, _TABLE / 2, 64, 15, self._ink(self.detail, DIM))
         return Picture(heading + body, _TABLE, self._height, words)

@@ -1,11 +1,13 @@
 """The trick as a widget: watch it, see through it, or perform it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import ipywidgets
 
 from cards.card import Card
 from cards.deck import shuffled
+from cards.layout import Layout
 from cards.trick import Trick
 from cards.views._kit import Picture
 from cards.views._widgets import Frame, Problem, View, push_button
@@ -42,7 +44,8 @@ class TrickTable(View):
         self._module, self._deal, self._turn = module, deal, 0
         self._run: Performance | None = None
         self._finished = False
-        self._mode = ipywidgets.ToggleButtons(options=_MODES, value=mode)
+        style = {"button_width": "auto"}
+        self._mode = ipywidgets.ToggleButtons(options=_MODES, value=mode, style=style)
         self._controls = LayoutControls(columns, rows, above, most_cards=52)
         shuffle = push_button("New cards")
         super().__init__("The card trick", [self._mode, shuffle], self._controls.sliders)
@@ -61,7 +64,7 @@ class TrickTable(View):
         try:
             self._run = Performance(self._module, layout, self._deal)
         except Problem:
-            self._rest(Scenes(layout, "The cards could not be dealt.").pile([]), {})
+            self._give_up(layout)
             raise
         self._ask(self._run)
 
@@ -77,18 +80,29 @@ class TrickTable(View):
             self._shuffle()
             return
         self._run = None  # a module that fails now is not asked again until a new start
-        if run.columns:
-            self._gather(run, int(choice))
-        elif run.over:
-            self._judge(run, run.deck[int(choice)])
-        else:
-            run.deal()
-            self._ask(run)
+        try:
+            if run.columns:
+                self._gather(run, int(choice))
+            elif run.over:
+                self._judge(run, run.deck[int(choice)])
+            else:
+                run.deal()
+                self._ask(run)
+        except Problem:
+            self._give_up(run.layout)
+            raise
         self._run = run
+
+    def _give_up(self, layout: Layout) -> None:
+        fault = "The module is at fault, so the trick cannot go on."
+        detail = "When you have mended it, run its cell, and then this cell again."
+        self._rest(Scenes(layout, fault, detail, fault=fault).notice(), _ONWARD)
 
     def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
         lit = set(run.candidates) if self._mode.value == "method" and run.rounds_done else set()
-        return Scenes(run.layout, title, detail, lit, self._turn + 1)
+        if run.fault and not self._finished:
+            title, detail = run.fault, title
+        return Scenes(run.layout, title, detail, lit, self._turn + 1, run.fault)
 
     def _rest(
         self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
@@ -100,18 +114,20 @@ class TrickTable(View):
     def _ask(self, run: Performance, lead_in: Sequence[Frame] = ()) -> None:
         layout = run.layout
         progress = f"Round {run.rounds_done + 1} of {layout.rounds}."
+        if run.rounds_done == layout.rounds:
+            progress = "One more round, as two cards still fit."
         if self._mode.value == "magician":
             pointed = run.column_of(run.secret)
             title = f"I am thinking of a card. It is in column {pointed + 1}."
             detail = f"{progress} Where in the deck will you put that column?"
-            if not layout.works:
+            if not layout.works and run.rounds_done < layout.rounds:
                 detail += " (This layout has no fixed ending.)"
             picture = self._scenes(run, title, detail).columns(run.columns, pointed=pointed)
         else:
             first = "Think of a card. Which column is it in?"
             title = "Which column is your card in now?" if run.rounds_done else first
             detail = f"{progress} Click the column, or type its number."
-            if not layout.works:
+            if not layout.works and run.rounds_done < layout.rounds:
                 detail = f"{progress} This layout has no fixed ending: {_either(layout.ending)}."
             picture = self._scenes(run, title, detail).columns(run.columns, ask=True)
         self._rest(picture, {str(n + 1): n for n in range(layout.columns)}, lead_in)
@@ -138,34 +154,38 @@ class TrickTable(View):
 
     def _reveal(self, run: Performance, gathered: Frame) -> None:
         self._finished = True
-        ending = run.layout.ending
-        there = [run.deck[position] for position in ending]
-        fitting = [card for card in there if card in run.candidates]
-        card: Card | None = None
-        if not run.candidates:
-            title, detail = "No card was in all of those columns.", "Did you lose track of yours?"
-        elif len(fitting) != 1 or len(run.candidates) > 1:
-            title = "The trick went wrong."
-            detail = f"Your card belongs at position {ending[0]}. Check the module."
-        else:
-            card = fitting[0]
+        ending, card = run.layout.ending, run.found
+        if card:
             title = f"Your card is the {card.name}."
             detail = f"Every chosen card ends at position {ending[0]}."
             if not run.layout.works:
                 detail = f"No fixed ending ({_either(ending)}), so I had to remember your answers."
-        if self._mode.value == "play" and card:
-            scenes = self._scenes(run, title, "" if run.layout.works else detail)
-            self._rest(scenes.pile(run.deck, card), _ONWARD, [gathered])
+            elif self._mode.value == "play":
+                detail = ""
+        elif run.candidates:
+            title, detail = run.fault, f"The trick went wrong: your card belongs at {ending[0]}."
         else:
-            scenes = Scenes(run.layout, title, detail, set(run.candidates), self._turn + 1)
+            title, detail = "No card was in all of those columns.", "Did you lose track of yours?"
+        if run.fault and title != run.fault:
+            detail = f"{run.fault} The trick worked by luck." if card else run.fault
+        if self._mode.value == "play" and card:
+            self._rest(self._scenes(run, title, detail).pile(run.deck, card), _ONWARD, [gathered])
+        else:
+            scenes = replace(self._scenes(run, title, detail), lit=set(run.candidates))
             self._rest(scenes.spread(run.deck, "Play again", [card] if card else []), _ONWARD)
 
     def _judge(self, run: Performance, guess: Card) -> None:
         self._finished = True
-        secret = run.secret
+        secret, position = run.secret, run.deck.index(run.secret)
         title = f"{'Yes! It' if guess == secret else 'No, it'} was the {secret.name}."
-        detail = f"It ended at position {run.deck.index(secret)}."
-        scenes = Scenes(run.layout, title, detail, {secret}, self._turn + 1)
+        detail = f"It ended at position {position}."
+        if run.fault and guess == secret:
+            detail = f"{run.fault} The trick worked by luck."
+        elif run.fault:
+            title, detail = run.fault, f"My card, the {secret.name}, ended at position {position}."
+        elif not run.layout.works:
+            detail += " With no fixed ending, counting alone cannot tell."
+        scenes = replace(self._scenes(run, title, detail), lit={secret})
         self._rest(scenes.spread(run.deck, "Play again", [guess]), _ONWARD)
 
 

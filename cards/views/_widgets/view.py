@@ -1,8 +1,8 @@
 """What every widget shares: a screen that shows pictures, and controls above it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import anywidget
 import ipywidgets
@@ -10,38 +10,57 @@ import traitlets
 
 from cards._support import FAILURES, describe, own_lines, printable
 from cards.views._kit import Picture
+from .page import OnPage
 
 Frame = tuple[Picture, int]  # and how many milliseconds it stays before the next one
 ARROWS = {"ArrowRight": "1", "ArrowLeft": "-1"}  # for a view that has one number to change
 
 
+def browser_code(*names: str) -> str:
+    """These files of this folder, joined. A widget's script cannot import its neighbours."""
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
 class Screen(anywidget.AnyWidget):
     """Plays frames in the browser, and reports clicks and keys. It knows no rules."""
 
-    _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("screen.css").read_text(encoding="utf-8")
+    _esm = browser_code("pointer.js", "keys.js", "surroundings.js", "screen.js")
+    _css = browser_code("screen.css")
     scene = traitlets.Dict().tag(sync=True)
     presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
     problem = traitlets.Unicode().tag(sync=True)
+    answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
+    still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
 
 
-class View:
-    """A live widget in a running notebook. Everywhere else, its picture or its text."""
+class View(OnPage):
+    """Rows of controls, above a screen."""
 
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
         self._name = name
         self._picture = Picture("", 300, 40, name)
+        self._deaf = False
         self._screen = Screen()
-        self._screen.on_msg(lambda _, action, __: self._safely(lambda: self._act(str(action))))
-        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "2px 14px"}
+        self._screen.on_msg(lambda _, message, __: self._hear(message))
+        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
         rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
-        self._widget = ipywidgets.VBox([*rows, self._screen])
-        self._widget.add_class("cards-view")
+        super().__init__(*rows, self._screen)
+        self._screen.still = self._still_id
 
     @property
     def widget(self) -> ipywidgets.VBox:
         """The rows of controls and then the picture, to put in a layout of your own."""
         return self._widget
+
+    def _hear(self, message: object) -> None:
+        """Text is an action. Anything else asks for an answer, and may say that play has paused."""
+        try:
+            if isinstance(message, str):
+                self._safely(lambda: self._act(message))
+            elif message == {"paused": True}:
+                self._refresh_still()
+        finally:
+            self._screen.answers += 1
 
     def _act(self, action: str) -> None:
         """Respond to a click or a key on the board."""
@@ -55,7 +74,8 @@ class View:
     ) -> None:
         """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions.
 
-        The `extras` that screen.js knows: `spoken`, `timer`, `glide` and `doubleClicks`.
+        The `extras` that screen.js knows: `spoken`, `timer`, `glide`, and `repeats`, with which
+        both clicks of a double click count.
         """
         self._picture = picture
         self._screen.scene = {
@@ -78,22 +98,31 @@ class View:
 
     def _watch(self, handler: Callable[[], None], *controls: ipywidgets.Widget) -> None:
         """Call `handler` when one of `controls` is clicked or changed."""
+
+        def respond(_: object) -> None:
+            if not self._deaf:
+                self._safely(handler)
+
         for control in controls:
             if isinstance(control, ipywidgets.Button):
-                control.on_click(lambda _: self._safely(handler))
+                control.on_click(respond)
             else:
-                control.observe(lambda _: self._safely(handler), "value")
+                control.observe(respond, "value")
+
+    @contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        """For setting controls to match the view, which is nothing to respond to."""
+        before, self._deaf = self._deaf, True
+        try:
+            yield
+        finally:
+            self._deaf = before
 
     def _still(self) -> Picture:
-        """What a reader sees where nothing can be clicked."""
         return self._picture
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self._still().text, self._screen.problem]))
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        live = self._widget._repr_mimebundle_(**options)
-        return {**live, "image/svg+xml": self._still().svg, "text/plain": repr(self)}
 
 
 class Problem(Exception):

@@ -1,0 +1,70 @@
+"""The four member lists on the projector."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cards._support import counted
+from cards.members import MemberList
+from cards.members.costs import HANDOUT, STRUCTURES
+from cards.members.threads import people
+from cards.views._colors import GOLD, PALE
+from cards.views._kit import Picture, label, side_by_side, stacked
+from cards.views._members import Moment, Workload, draw_moment, draw_totals, moments_of
+from .act import Act, Slideshow, captioned, cropped
+
+_PARTY = "Singh of Banff, Chan of Toronto, Roy of Halifax"
+_SINGLE_STEPS = 6
+
+
+def race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
+    """A slide for each of the first few steps, and then one as each structure finishes."""
+    runs = {name: moments_of(STRUCTURES[name](people(_PARTY)), action) for name in HANDOUT}
+    ends = {name: run[-1].counts.total for name, run in runs.items()}
+    best, *_, worst = order = sorted(runs, key=ends.__getitem__)
+    slides = []
+    for steps in sorted({*range(min(_SINGLE_STEPS, ends[worst])), *ends.values()}):
+        now = {name: _after(run, steps) for name, run in runs.items()}
+        leader = next(name for name in order if ends[name] >= steps)
+        says = f"{leader.capitalize()}: {now[leader].says or 'Make a node.'}" if steps else opening
+        if steps == ends[worst]:
+            says = f"The {best} takes {counted(ends[best], 'step')}; the {worst}, {steps}."
+        elif done := [name for name in order if ends[name] == steps]:
+            verb = "are" if done[1:] else "is"
+            says = f"The {' and the '.join(done)} {verb} done, in {counted(steps, 'step')}."
+        slides.append((says, stacked(*(_lane(name, runs[name], now[name]) for name in runs))))
+    width = max(picture.width for _, picture in slides)
+    return Slideshow(opening, [(says, replace(picture, width=width)) for says, picture in slides])
+
+
+def _after(run: list[Moment], steps: int) -> Moment:
+    return [moment for moment in run if moment.counts.total <= steps][-1]
+
+
+def _lane(name: str, run: list[Moment], moment: Moment) -> Picture:
+    drawn, steps = draw_moment(run, moment), counted(moment.counts.total, "step")
+    top = 6 if isinstance(moment.state, list) else 18
+    body = label(name.capitalize(), 6, top + 20, 16, PALE, text_anchor="start", font_weight=700)
+    body += label(steps, 6, top + 41, 17, GOLD, text_anchor="start", font_weight=700)
+    return side_by_side(Picture(body, 122, 0, f"{name}: {steps}"), drawn)
+
+
+class Year(Workload, Act):
+    """Each press doubles the party."""
+
+    def __init__(self) -> None:
+        super().__init__(size=16)
+        self.buttons, self.sliders = [self._dict], [*self._mix.values(), self._size]
+
+    def forward(self) -> bool:
+        return self._grow(1)
+
+    def back(self) -> bool:
+        return self._size.value > 16 and self._grow(-1)
+
+    def _grow(self, by: int) -> bool:
+        before = self._size.index
+        self._act(str(by))
+        return bool(self._size.index != before)
+
+    def _drawn(self, heading: str) -> Picture:
+        return captioned(heading, cropped(draw_totals(self._totals(self._size.value)), 20))

@@ -1,0 +1,130 @@
+"""The trick and its proof, on the projector."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cards.layout import Layout
+from cards.views._kit import Picture
+from cards.views._trick import (
+    Candidates,
+    Gergonne,
+    Performance,
+    Scenes,
+    TrickTable,
+    draw_funnel,
+    follow,
+    in_words,
+    moves_in,
+)
+from cards.views._widgets import Frame, slider
+from .act import Act, captioned, cropped, nudge
+
+_VERDICT = 42  # the height of a funnel's own heading
+
+
+class Trick(TrickTable, Act):
+    """Forward answers for a card that fits the answers so far. Back takes an answer back."""
+
+    def __init__(self, **layout: Any) -> None:
+        self._answers: list[str] = []
+        super().__init__(**layout)
+
+    def forward(self) -> bool:
+        run = self._run
+        if run is None or self._finished:
+            return False
+        fitting = [card for column in run.columns for card in column if card in run.candidates]
+        chosen = run.secret if run.secret in fitting or not fitting else fitting[0]
+        self._act(f"{self._turn}:{run.column_of(chosen) if run.columns else 'next'}")
+        return True
+
+    def back(self) -> bool:
+        if possible := bool(self._answers):
+            self.resume(self._answers[:-1])
+        return possible
+
+    def place(self) -> list[str]:
+        return list(self._answers)
+
+    def resume(self, place: list[str]) -> None:
+        self._answers, self._deal = [], 1
+        self._start()
+        for answer in place:
+            self._act(f"{self._turn}:{answer}")
+        self._screen.scene = self._screen.scene | {"frames": self._screen.scene["frames"][-1:]}
+
+    def _act(self, action: str) -> None:
+        turn, _, choice = action.partition(":")
+        if turn == str(self._turn):
+            self._answers.append(choice)
+            super()._act(action)
+
+    def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
+        method, count = self._mode.value == "method", len(run.candidates)
+        if run.columns and run.rounds_done:
+            said = f"Column {int(self._answers[-1]) + 1}." if not method else "Dealt again."
+            title = f"{said} {title}"
+        elif method and run.found and self._finished:
+            title = f"One card fits, and it is at position {run.deck.index(run.found)}: the middle."
+        elif method and not run.columns and count:
+            title = f"{title} The {count} in gold still fit."
+        return replace(super()._scenes(run, title, detail), stage=True)
+
+    def _rest(
+        self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
+    ) -> None:
+        super()._rest(picture, {key: to for key, to in keys.items() if key.isdecimal()}, lead_in)
+
+
+class Proof(Candidates, Act):
+    def __init__(self, rows: int = 7) -> None:
+        super().__init__(rows=rows, rounds=0)
+        self.sliders = [*self._controls.sliders, self._rounds]
+
+    def forward(self) -> bool:
+        return nudge(self._rounds, 1)
+
+    def back(self) -> bool:
+        return nudge(self._rounds, -1)
+
+    def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
+        moves, most = follow(table, rounds), self._rounds.max
+        left = set(moves[-1].values()) if moves else set(table)
+        if not rounds:
+            says = f"At first, the card could be at any of {len(left)} positions."
+        elif len(left) == 1:
+            says = f"One is left: every card ends at position {in_words(left)}."
+        elif rounds == most:
+            says = f"Nothing changes: the card can be at {in_words(left)} for ever."
+        else:
+            says = f"Round {rounds} leaves {len(left)} candidates: {in_words(left)}."
+        return captioned(says, cropped(draw_funnel(layout, moves, "", room=most), _VERDICT))
+
+
+class AnyPosition(Gergonne, Act):
+    def __init__(self) -> None:
+        self._rounds = slider("Rounds", 0, 0, 3)
+        super().__init__()
+        self.sliders = [self._target, self._rounds]
+        self._watch(self._redraw, self._rounds)
+
+    def forward(self) -> bool:
+        return nudge(self._rounds, 1)
+
+    def back(self) -> bool:
+        return nudge(self._rounds, -1)
+
+    def _redraw(self) -> None:
+        target, rounds = self._target.value, self._rounds.value
+        digits = [target // 3**place % 3 for place in range(3)]
+        moves, left = [], set(range(27))
+        for digit in digits[:rounds]:
+            table = moves_in(Layout(3, 9, digit))
+            moves.append({position: table[position] for position in sorted(left)})
+            left = set(moves[-1].values())
+        says = f"To reach {target}, write it as {digits[0]}×1 + {digits[1]}×3 + {digits[2]}×9."
+        if rounds:
+            says = f"Gather with {digits[rounds - 1]} above: the card is at {in_words(left)}."
+        picture = draw_funnel(Layout(3, 9), moves, "", notes=[f"k = {k}" for k in digits], room=3)
+        self._show(captioned(says, cropped(picture, _VERDICT)))

@@ -1,0 +1,89 @@
+"""Runs a real recursive search, and lists the positions that it enters, leaves and skips."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import count, pairwise
+from types import FrameType
+from typing import Any, NamedTuple
+
+from cards._support import traced
+from cards.blackhole import Position
+from cards.guard import Guard
+
+_MOST_CALLS = 80
+
+
+class Kind(Enum):
+    ENTER = auto()
+    LEAVE = auto()  # having lost
+    SKIP = auto()  # a move that was not tried, to a position that had been lost before
+
+
+@dataclass(eq=False)
+class Call:
+    """A node of the tree. Its `twin` is an earlier one that lost from the same position."""
+
+    position: Position
+    parent: "Call | None"
+    depth: int
+    lane: int = 0
+    won: bool = False
+    twin: "Call | None" = None
+    children: list["Call"] = field(default_factory=list)
+
+
+class Event(NamedTuple):
+    kind: Kind
+    call: Call
+
+
+def search_events(search: Callable[..., object], position: Position, *more: object) -> list[Event]:
+    """The returns that only pass a win back up are left out, being nothing to watch."""
+    code, calls = inspect.unwrap(search).__code__, count(1)
+    stack = [Call(position, None, -1)]
+
+    def hear(frame: FrameType, event: str, result: Any) -> Any:
+        if frame.f_code is not code:
+            return None
+        if event == "call":
+            if next(calls) > _MOST_CALLS:
+                raise ValueError(f"this search makes over {_MOST_CALLS} calls: try a smaller game")
+            given, parent = frame.f_locals[code.co_varnames[0]], stack[-1]
+            stack.append(Call(given, parent if stack[1:] else None, parent.depth + 1))
+            parent.children.append(stack[-1])
+        elif event == "return":
+            stack.pop().won = result is not None and result is not False
+        return hear
+
+    with Guard() as guard:
+        guard.run(traced, hear, search, position, *more)
+    events = [event for root in stack[0].children for event in _walk(root, {})]
+    lane = 0
+    for before, (kind, call) in pairwise(events):
+        if kind != Kind.LEAVE:
+            call.lane = lane = lane + (before != (Kind.ENTER, call.parent))
+    return events
+
+
+def _walk(call: Call, lost: dict[Position, Call]) -> Iterator[Event]:
+    """A skipped move makes no call, so it is found by comparing the calls with the moves."""
+    call.twin = lost.get(call.position)
+    yield Event(Kind.ENTER, call)
+    moves = [call.position.after(index) for index in call.position.playable()]
+    tried = {child.position for child in call.children}
+
+    def skips(end: int) -> Iterator[Event]:
+        for move in moves[:end]:
+            if move in lost and move not in tried:
+                tried.add(move)
+                yield Event(Kind.SKIP, Call(move, call, call.depth + 1, twin=lost[move]))
+
+    for child in call.children:
+        yield from skips(moves.index(child.position) if child.position in moves else 0)
+        yield from _walk(child, lost)
+    if not call.won:
+        yield from skips(len(moves))
+        lost.setdefault(call.position, call)
+        yield Event(Kind.LEAVE, call)

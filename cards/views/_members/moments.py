@@ -1,0 +1,76 @@
+"""What a structure looks like after each step that its real code is counted for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cards.members import MemberList, ThreadedList
+from cards.members.costs import storage
+from cards.members.counting import Counts, counting
+from cards.members.lists import NameNode
+from cards.views._kit import Picture
+from .scenes import CITY, NAME, Web, draw_array, draw_web, in_a_row, pointer
+
+Action = Callable[[MemberList], object]
+
+
+@dataclass(frozen=True)
+class Moment:
+    state: list[object] | Web
+    lit: list[Any]
+    says: str
+    counts: Counts
+
+
+def draw_moment(run: list[Moment], moment: Moment) -> Picture:
+    if not isinstance(moment.state, Web):
+        return draw_array(moment.state, moment.lit)
+    webs = [each.state for each in run if isinstance(each.state, Web)]
+    row = in_a_row({node: member for web in webs for node, member in web.members.items()})
+    return draw_web(moment.state, row, moment.lit)
+
+
+def moments_of(party: MemberList, action: Action) -> list[Moment]:
+    threads = [NAME, CITY] if isinstance(party, ThreadedList) else [NAME]
+    stored: Any = storage(party)
+    header = stored if isinstance(stored, NameNode) else None
+    known: dict[NameNode, None] = {}
+
+    def look() -> list[object] | Web:
+        if header is None:
+            return list(list.__iter__(stored))
+        web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
+        known.update(dict.fromkeys(web.members))
+        return web
+
+    def hear(event: str, thing: Any, place: Any) -> None:
+        if isinstance(thing, NameNode) and thing is not header:
+            if thing not in known and pointer(thing, place) is None:
+                return  # a new node's first None is counted, but is nothing to look at
+            known[thing] = None
+        state = look()
+        lit, says = _told(event, None if thing is header else thing, place, state)
+        moments.append(Moment(state, lit, says, replace(counts)))
+
+    moments = [Moment(look(), [], "", Counts())]
+    with counting(hear) as counts:
+        action(party)
+    return [*moments, Moment(look(), [], f"Done. Steps: {counts.total:g}.", counts)]
+
+
+def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tuple[list[Any], str]:
+    """What to light up for an event, and what to say."""
+    if event == "compare":
+        members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)
+        keys = {id(thing), id(place)}
+        lit = [at for at, m in members if keys & set(map(id, (m.name, m.name_order, m.city_order)))]
+        return lit, f"Compare {thing[0].title()} with {place[0].title()}."
+    if isinstance(state, list):
+        member: Any = state[place]
+        verb = f"Put {member.surname} in" if event == "move" else "Read"
+        return [place], f"{verb} slot {place}."
+    target: Any = state.links[thing, place]
+    name = target.member.surname if target else "None"
+    owner = thing.member.surname if thing else "first"
+    says = f"Follow a pointer to {name}." if event == "read" else f"Point {owner} at {name}."
+    return [(thing, place), target], says

@@ -1,0 +1,61 @@
+// Turns a mouse, pen or finger into clicks and drops.
+// An element with a data-drag can be dragged, with those after it in its group, to one with a data-drop.
+
+const SLACK_PX = 6;
+const DOUBLE_MS = 250; // for a finger. With a mouse, the system says what a double click is.
+
+// Python may redraw the board between a press and its release, and the browser then reports no
+// click at all. So a click means whatever was under the pointer when it went down.
+function followPointer(stage, { click, drop }) {
+  let press;
+  let last;
+  const far = (event, from) => Math.hypot(event.clientX - from.x, event.clientY - from.y) >= SLACK_PX;
+  const dataAt = (event) => ({ ...event.target.closest("[data-action]")?.dataset });
+
+  function lift() {
+    const card = [...stage.querySelectorAll("[data-drag]")].find((each) => each.dataset.drag === press.data.drag);
+    const group = card ? [...card.parentNode.querySelectorAll("[data-drag]")] : [];
+    press.riders = group.slice(group.indexOf(card)).map((rider) => [rider, rider.style.transform]);
+    stage.focus({ preventScroll: true }); // a card loses the focus when it is brought to the front
+    for (const [rider] of press.riders) {
+      for (const glide of rider.getAnimations()) glide.cancel();
+      rider.ownerSVGElement.append(rider);
+    }
+  }
+
+  stage.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    const repeat = last && !last.riders && !far(event, last) && event.timeStamp - last.time < DOUBLE_MS;
+    press = { x: event.clientX, y: event.clientY, data: dataAt(event), repeat };
+  });
+  stage.addEventListener("mousedown", (event) => {
+    if (press && last && event.detail > 1) press.repeat = true;
+  });
+  stage.addEventListener("pointermove", (event) => {
+    if (!press?.data.drag || !event.buttons || (!press.riders && !far(event, press))) return;
+    if (!press.riders) stage.setPointerCapture(event.pointerId);
+    if (!press.riders?.[0]?.[0].isConnected) lift();
+    const scale = stage.querySelector("svg").getScreenCTM().a;
+    const [dx, dy] = [(event.clientX - press.x) / scale, (event.clientY - press.y) / scale];
+    for (const [rider, home] of press.riders) rider.style.transform = `translate(${dx}px,${dy}px) ${home}`;
+  });
+
+  function release(event) {
+    if (!press) return;
+    const { data, repeat, riders } = press;
+    const completed = event.type === "pointerup";
+    const strayed = far(event, press) && dataAt(event).action !== data.action;
+    const first = repeat ? last.first : data;
+    [last, press] = [{ ...press, first, time: event.timeStamp }, undefined];
+    if (riders) {
+      const under = completed ? document.elementsFromPoint(event.clientX, event.clientY) : [];
+      drop(data.drag, under.find((each) => stage.contains(each) && each.dataset?.drop)?.dataset.drop);
+    } else if (completed && !strayed) click(data, repeat && first);
+  }
+  stage.addEventListener("pointerup", release);
+  stage.addEventListener("pointercancel", release);
+  stage.addEventListener("click", (event) => {
+    const fromPointer = event.detail > 0 && last && event.timeStamp - last.time < 1000;
+    if (!fromPointer) click(dataAt(event)); // as a screen reader does it
+  });
+}
