@@ -46,7 +46,7 @@ def shell_command(scratch: Path) -> list[str]:
             first = "$env:PATH = $env:CARDS_BIN + [IO.Path]::PathSeparator + $env:PATH"
             return [shell, "-NoExit", "-Command", first]
         case "sh" | "dash" | "ash" | "ksh":
-            theirs = os.environ.get("ENV")
+            theirs = os.environ.get("ENV", "")
             start.write_text((f". {shlex.quote(theirs)}\n" if theirs else "") + _FIRST)
             return ["env", f"ENV={start}", shell]
     return [shell]

@@ -38,7 +38,7 @@ class _OneForEachPage(AsyncMappingKernelManager):
 
     async def _end_if_alone(self, kernel_id: str) -> None:
         if kernel_id in self and not self._kernel_connections.get(kernel_id):
-            await self.shutdown_kernel(kernel_id, now=True)
+            await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]
 
 
 def serve(title: str, code: str, port: int | None, browser: bool) -> None:

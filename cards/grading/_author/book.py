@@ -1,15 +1,19 @@
 """Builds the lessons, the exercises and docs/ into a site that needs no network."""
 
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from cards._support import PACKAGE, write_whole
+from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
 from .build import NEEDS_CHECKOUT, student_notebooks
+from .running import run_cells
 
 _PARTS = {
     "Lessons": "notebooks/*",
@@ -38,6 +42,8 @@ def build_book(course: Course, out: Path) -> int:
     pages[root / "cards/README.md"] = (PACKAGE / "README.md").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory(prefix="cards-") as name:
         source, built = Path(name) / "source", Path(name) / "html"
+        exercises = {path: text for path, text in pages.items() if path.parent == course.exercises}
+        pages |= _illustrated(exercises, Path(name))
         shutil.copytree(root / "docs", source / "docs")
         shutil.copy(root / "LICENSE", source)
         for path, text in pages.items():
@@ -47,3 +53,24 @@ def build_book(course: Course, out: Path) -> int:
         if (status := subprocess.call(list(map(str, command)))) == 0:
             shutil.copytree(built, out, dirs_exist_ok=True)
     return status
+
+
+def _illustrated(exercises: dict[Path, str], folder: Path) -> dict[Path, str]:
+    """The exercises, with the output of each cell that needs no answer. No solution is run."""
+    import nbformat
+
+    notebooks = {path: nbformat.reads(text, as_version=4) for path, text in exercises.items()}
+    cells: list[tuple[str, Any]] = []
+    for path, notebook in notebooks.items():
+        exercise = exercise_called(path.stem)
+        assert exercise
+        answers = {name for question in exercise.questions.values() for name in question.names}
+        needs = answers | {"check", "hint", "progress"}
+        cells.append((str(path), nbformat.v4.new_code_cell("%reset -f")))
+        cells += [
+            (f"{path}, cell {number}", cell)
+            for number, cell in enumerate(notebook.cells, 1)
+            if cell.id == "setup" or needs.isdisjoint(re.findall(r"\w+", cell.source))
+        ]
+    run_cells(cells, folder)
+    return {path: nbformat.writes(notebook) for path, notebook in notebooks.items()}

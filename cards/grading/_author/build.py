@@ -1,7 +1,6 @@
 """Regenerates exercises/ from solutions/, and the outputs that are stored in the lessons."""
 
 import json
-import subprocess
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -20,9 +19,9 @@ from cards.grading._notebook import (
     student_copy,
     tidy,
 )
+from .running import run_cells
 
 NEEDS_CHECKOUT = "needs a checkout of the course; give one with --course DIR"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def solutions_of(course: Course) -> list[Path]:
@@ -87,35 +86,9 @@ def keep(path: Path, content: bytes) -> Path:
 def run_lesson(path: Path) -> bool:
     """Run a lesson and store its outputs. Returns whether the file changed."""
     import nbformat
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
-    from nbclient import NotebookClient
-    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
     lesson = nbformat.reads(json.dumps(_load(path)), as_version=4)
-    # With no folders to search, the only kernel is this very Python.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    started: list[int] = []
-    client = NotebookClient(
-        lesson,
-        manager,
-        timeout=120,
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        on_cell_start=lambda cell, cell_index: started.append(cell_index + 1),
-    )
-    try:
-        client.execute(cwd=str(path.parent), cleanup_kc=True, stderr=subprocess.DEVNULL)
-    except CellExecutionError as error:
-        cause = f"{error.ename}: {error.evalue}".splitlines()[0]
-        raise CourseError(f"{path}, cell {started[-1]}: {cause}") from None
-    except (CellTimeoutError, DeadKernelError):
-        raise CourseError(f"{path}, cell {started[-1]}: did not finish") from None
-    for cell in (cell for cell in lesson.cells if "outputs" in cell):
-        for output in cell.outputs:
-            output.get("data", {}).pop(_WIDGET, None)  # in a fresh kernel it would show an error
-        cell.outputs = [each for each in cell.outputs if each.get("data") != {"text/plain": ""}]
+    run_cells([(f"{path}, cell {n}", cell) for n, cell in enumerate(lesson.cells, 1)], path.parent)
     lesson.metadata = {**METADATA, "cards": {"format": FORMAT, "lesson": path.stem}}
     text = _dumps(lesson)
     if changed := not _holds(path, text):

@@ -19,7 +19,7 @@ _SINGLE_STEPS = 6
 def race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
     """A slide for each of the first few steps, and then one as each structure finishes."""
     runs = {name: moments_of(STRUCTURES[name](people(_PARTY)), action) for name in HANDOUT}
-    ends = {name: run[-1].counts.total for name, run in runs.items()}
+    ends = {name: int(run[-1].counts.total) for name, run in runs.items()}
     best, *_, worst = order = sorted(runs, key=ends.__getitem__)
     slides = []
     for steps in sorted({*range(min(_SINGLE_STEPS, ends[worst])), *ends.values()}):
@@ -41,7 +41,7 @@ def _after(run: list[Moment], steps: int) -> Moment:
 
 
 def _lane(name: str, run: list[Moment], moment: Moment) -> Picture:
-    drawn, steps = draw_moment(run, moment), counted(moment.counts.total, "step")
+    drawn, steps = draw_moment(run, moment), counted(int(moment.counts.total), "step")
     top = 6 if isinstance(moment.state, list) else 18
     body = label(name.capitalize(), 6, top + 20, 16, PALE, text_anchor="start", font_weight=700)
     body += label(steps, 6, top + 41, 17, GOLD, text_anchor="start", font_weight=700)

@@ -21,7 +21,7 @@ class _Clicker(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("clicker.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("projector.css").read_text(encoding="utf-8")
     opening = traitlets.Unicode().tag(sync=True)
-    place = traitlets.List().tag(sync=True)
+    place: Any = traitlets.List().tag(sync=True)
 
 
 class Projector(View):

@@ -3,10 +3,10 @@
 from .charts import plot_counts, plot_layouts, plot_rates, plot_states
 from .picture import (
     Picture,
+    annotated,
     beside_or_above,
     caption,
     compared,
-    footnoted,
     image,
     side_by_side,
     stacked,

@@ -90,9 +90,9 @@ def caption(text: str, fill: str = PALE) -> Picture:
     return Picture(body, 36 + 9 * len(text), 38, text)
 
 
-def footnoted(picture: Picture, text: str) -> Picture:
-    note = label(text, 18, 14, 13, DIM, text_anchor="start", font_style="italic")
-    return stacked(picture, Picture(note, 36 + 6.6 * len(text), 26, text))
+def annotated(picture: Picture, text: str) -> Picture:
+    note = label(text, 18, 19, 13, DIM, text_anchor="start", font_style="italic")
+    return stacked(Picture(note, 36 + 6.8 * len(text), 22, text), picture)
 
 
 def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:

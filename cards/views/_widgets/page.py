@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from cards._support import printable
-from cards.views._kit import Picture, footnoted, image
+from cards.views._kit import Picture, annotated, image
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ADVICE = "This is a still picture. In a notebook, run its cell to bring it to life."
@@ -16,6 +16,8 @@ _ADVICE = "This is a still picture. In a notebook, run its cell to bring it to l
 _STYLE = """<style>
 .jp-OutputArea-child:has(+ .jp-OutputArea-child .cards-still):not(:has(.cards-view)),
 .jp-OutputArea-child:has(.cards-still:empty) { display: none }
+.cards-view.jupyter-widgets-disconnected::before,
+.cards-view .jupyter-widgets-disconnected::before { display: none }
 .cards-view.jupyter-widgets-disconnected button { opacity: 0.4; pointer-events: none }
 </style>"""
 
@@ -49,7 +51,7 @@ class OnPage:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = {**self._widget._repr_mimebundle_(**options), "text/plain": repr(self)}
         still = self._still()
-        return bundle | ({"image/svg+xml": footnoted(still, _ADVICE).svg} if still else {})
+        return bundle | ({"image/svg+xml": annotated(still, _ADVICE).svg} if still else {})
 
     def _ipython_display_(self) -> None:
         if not is_attended():

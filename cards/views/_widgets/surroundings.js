@@ -15,7 +15,7 @@ function fitting(stage, view, signal) {
     if (!svg || !pane || !stage.offsetHeight) return;
     const room = pane.clientHeight - (view().offsetHeight - stage.offsetHeight) - 12;
     const scale = Math.max(SMALLEST, room / svg.getAttribute("height"));
-    svg.style.maxWidth = `min(100%, ${Math.floor(scale * svg.getAttribute("width"))}px)`;
+    svg.style.width = `${Math.floor(Math.min(1, scale) * svg.getAttribute("width"))}px`;
   }
   observer.observe(stage);
   signal.addEventListener("abort", () => observer.disconnect());
