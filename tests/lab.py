@@ -156,6 +156,15 @@ class Lab:
         self.command("notebook:run-all-cells")
         self.page.wait_for_function(IDLE)
 
+    def restart(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.page.wait_for_function(IDLE)
+
+    def save_and_reload(self):
+        self.command("docmanager:save")
+        self.page.reload()
+        self.page.wait_for_function(IDLE)
+
     def run_each(self):
         """Runs every cell, even after one has raised."""
         cells = self.page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length")

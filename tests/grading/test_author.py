@@ -4,10 +4,9 @@ import subprocess
 import sys
 import zipfile
 
-import nbformat
 import pytest
+from authors_guide import NEW_NOTEBOOK, add_notebook, add_question
 from helpers import ROOT, Work, copy_course, run_cards
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cards.course import CourseError, find_course
 from cards.grading._author.build import build_exercises, run_lesson, stale
@@ -27,13 +26,8 @@ def test_the_exercises_are_up_to_date():
 
 @pytest.mark.slow
 def test_an_instructor_adds_a_question_as_the_docs_say(tmp_path):
-    guide = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
-    check, answer, call = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:3]
     copy_course(tmp_path, "cards", "notebooks", "exercises", "solutions")
-    with (tmp_path / "cards/checks/linked_lists.py").open("a", encoding="utf-8") as module:
-        module.write(check)
-    work = Work().add("## 11. The bottom card", kind="markdown").add(answer).add(call)
-    work.save(tmp_path / "solutions" / FILE)
+    add_question(tmp_path)
 
     assert run_cards("build", "--check", "--course", tmp_path).returncode == 1
     assert run_cards("build", "--only", "recursion", "--course", tmp_path).returncode == 0
@@ -45,23 +39,14 @@ def test_an_instructor_adds_a_question_as_the_docs_say(tmp_path):
 
 @pytest.mark.slow
 def test_an_instructor_adds_a_notebook_as_the_docs_say(tmp_path):
-    guide = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
-    section = guide[guide.index("## Add a notebook") : guide.index("## Mend a notebook")]
     top = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE", "docs"]
     home = copy_course(tmp_path / "mine", "cards", "notebooks", "exercises", "solutions", *top)
-    for step in re.split(r"(?i)\bcreate the ", section)[1:]:
-        path = home / re.search(r"`(.*?)`", step)[1]
-        blocks = re.findall(r"```(python|markdown)\n(.*?)\n```", step, re.DOTALL)
-        if path.suffix == ".py":
-            path.write_text(blocks[0][1], encoding="utf-8")
-        else:
-            new = {"python": new_code_cell, "markdown": new_markdown_cell}
-            nbformat.write(new_notebook(cells=[new[kind](text) for kind, text in blocks]), path)
+    add_notebook(home)
 
     def cards(folder, *arguments):
         return run_cards(*arguments, cwd=folder, PYTHONPATH=str(folder))
 
-    commands = re.findall(r"^python3 start.py (.*)", section, re.MULTILINE)
+    commands = re.findall(r"^python3 start.py (.*)", NEW_NOTEBOOK, re.MULTILINE)
     results = [cards(home, *command.split()) for command in commands]
     assert [each.returncode for each in results] == [0, 0, 0] and "2 of 2" in results[1].stdout
 

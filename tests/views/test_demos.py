@@ -1,91 +1,135 @@
-"""The pages that Voilà serves, and the book, in real Chromium."""
+"""The pages for the projector: on a clicker's two keys, and as Voilà serves them."""
 
-import re
+import json
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
-from helpers import ROOT, run_cards
 from lab import served, watched_page
 from playwright.sync_api import expect
 
-from cards.views._demos.examples import DEMOS, _ClickerTrick
+from cards.views._demos import Projector
+from cards.views._demos.examples import DEMOS
 
 expect.set_options(timeout=90_000)
-# Whatever sticks out of the window, and the median height of the board's letters.
+EXAMPLES = [(name, index) for name, demo in DEMOS.items() for index in range(len(demo.examples))]
+IDEAS = {
+    "trick": ["Your card is", "position 10", "Your card is"],
+    "proof": ["ends at position 10", "11 or 12 for ever", "the card is at 19"],
+    "pointers": ["no more steps", "no walk", "Only arrows moved"],
+    "yukon": ["Lost after", "Lost after", "The computer won"],
+    "black-hole": ["Won", "met before", "The computer won"],
+    "members": ["unsorted array takes 1 step", "threaded list takes", "threaded list takes"],
+}
+# What sticks out of the window, the caption's lines, the board's share of the width or the
+# height, and the median height of its letters.
 MEASURE = """() => {
     const boxes = all => [...document.querySelectorAll(all)].map(e => e.getBoundingClientRect());
-    const outside = boxes(".cards-demo :is(button, input, select, svg)").filter(box =>
+    const outside = boxes(".cards-demo :is(button, input, text, .cards-caption)").filter(box =>
         box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight);
     const letters = [...document.querySelectorAll(".cards-board text")]
         .map(text => text.getAttribute("font-size") * text.getScreenCTM().a).sort((a, b) => a - b);
-    const page = document.scrollingElement;
-    return [outside.length + (page.scrollHeight > innerHeight), letters[letters.length >> 1]];
+    const [caption, felt] = boxes(".cards-caption, .cards-board svg > rect");
+    return {
+        outside: outside.length + (document.scrollingElement.scrollHeight > innerHeight),
+        lines: Math.round(caption.height / innerHeight / 0.072),
+        share: Math.max(felt.width / innerWidth, felt.height / innerHeight),
+        letters: letters[letters.length >> 1] / innerHeight,
+    };
 }"""
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with served(tmp_path_factory.mktemp("demo"), "demo") as url:
-        yield url
+def press(projector, *keys):
+    for key in keys:
+        projector.clicker._handle_custom_msg({"press": key}, [])
+    assert not projector._screen.problem
+    return projector._caption.value, projector._screen.scene["frames"][-1]["svg"]
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
-def test_each_demo_fits_follows_the_clicker_and_resets(browser, address, width, height):
-    page, faults = watched_page(browser, address, width, height)
-    board = page.locator(".cards-board")
-    for demo in DEMOS.values():
-        board.get_by_role("button", name=demo.title, exact=True).click()
-        expect(page.locator(".cards-title")).to_have_text(demo.title)
-        for index, example in enumerate(demo.examples):
-            if index:
-                board.evaluate("board => board.dataset.old = 1")
-                page.get_by_role("button", name=example, exact=True).click()
-                expect(page.locator("[data-old]")).to_have_count(0)
-            board.locator("svg").wait_for()
-            start = board.text_content()
-            outside, letters = page.evaluate(MEASURE)
-            assert outside == 0 and letters >= height / 48, (example, letters)
+def where(projector):
+    return tuple(projector.clicker.place[:2])
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_forward_reaches_every_idea_soon_and_back_retraces_it(name):
+    projector, seen = Projector(name), []
+    while where(projector)[0]:
+        seen.append((where(projector)[1], *press(projector)))
+        press(projector, "forward")
+    for index, idea in enumerate(IDEAS[name]):
+        captions = [caption for example, caption, _ in seen if example == index]
+        assert len(captions) <= 16 and any(idea in caption for caption in captions)
+        assert all(0 < len(caption) <= 62 and "You won" not in caption for caption in captions)
+        assert all(map(str.__ne__, captions, captions[1:]))
+
+    assert press(projector, "back", "forward")[0] == seen[0][1]  # so two presses start it again
+    press(projector, *["forward"] * (len(seen) - 1))
+    for _, caption, _ in reversed(seen):
+        assert press(projector)[0] == caption
+        press(projector, "back")
+    assert where(projector) == ("", list(DEMOS).index(name))
+
+
+def test_a_held_key_skips_one_example_or_starts_one_again():
+    projector = Projector("proof")
+    start = press(projector)
+    assert press(projector, "forward", "forward", "back", "reset") == start
+    press(projector, "forward", "skip")
+    assert where(projector) == ("proof", 1)
+    press(projector, *["forward"] * 5, "skip")
+    assert where(projector) == ("proof", 2)
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_a_new_page_takes_up_the_place_of_the_old(name):
+    old, new = Projector(name), Projector()
+    for _ in range(3):
+        press(old, "forward", "forward")
+        new.clicker._handle_custom_msg({"resume": json.loads(json.dumps(old.clicker.place))}, [])
+        assert press(new)[0] == press(old)[0] and new.clicker.place == old.clicker.place
+        press(old, "skip")
+
+
+def kernels():
+    found = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            found += [process.pid] if "ipykernel_launcher" in process.cmdline() else []
+    return found
+
+
+def test_the_clicker_shows_every_demo_large_and_a_reload_keeps_the_place(browser, tmp_path):
+    others = kernels()
+    with served(tmp_path, "demo") as address:
+        page, faults = watched_page(browser, address)
+        caption, twin, measured = page.locator(".cards-caption"), Projector(), set()
+        expect(caption).to_have_text(press(twin)[0])
+        page.locator(".cards-board svg").wait_for()
+        page.emulate_media(reduced_motion="reduce")
+        while len(measured) < len(EXAMPLES) or where(twin)[0]:
             page.keyboard.press("PageDown")
-            expect(board).not_to_have_text(start)
-            expect(board).to_have_attribute("aria-busy", "false")
-            stepped = board.text_content()
-            page.keyboard.press("ArrowLeft")
-            expect(board).not_to_have_text(stepped)
-            board.evaluate("board => board.dataset.old = 1")
-            page.get_by_role("button", name="Reset").click()
-            expect(page.locator("[data-old]")).to_have_count(0)
-            expect(board).to_have_text(start)
-        assert "import" not in page.inner_text("body")
-        page.get_by_role("button", name="Menu").click()
-    assert faults == []
-    page.close()
+            expect(caption).to_have_text(press(twin, "forward")[0])
+            for width, height in [(1920, 1080)] * (where(twin) not in measured) + [(1280, 720)]:
+                page.set_viewport_size({"width": width, "height": height})
+                size = page.evaluate(MEASURE)
+                assert (size["outside"], size["lines"]) == (0, 1), (repr(twin), size)
+                assert size["share"] > 0.65 and size["letters"] > 1 / 33, (repr(twin), size)
+            measured |= {where(twin)} & {*EXAMPLES}
 
+        page.get_by_role("button", name="The card trick").click()
+        page.get_by_role("button", name="52 cards").click()
+        page.get_by_role("button", name="Column 4").click()
+        expect(caption).to_contain_text("Column 4.")
+        page.reload()
+        expect(caption).to_contain_text("Column 4.")
+        page.keyboard.press("PageUp")
+        expect(caption).to_contain_text("Think of a card")
+        assert faults == [] and "import" not in page.inner_text("body")
 
-@pytest.mark.parametrize(
-    ("mode", "end"), [("play", "Your card is"), ("method", "Your card is"), ("magician", "Yes!")]
-)
-def test_the_clicker_alone_performs_the_trick_and_takes_it_back(mode, end):
-    table = _ClickerTrick(mode=mode)
-    seen = [repr(table)]
-    while end not in seen[-1] and len(seen) < 9:
-        table._act(f"{table._turn}:on")
-        seen.append(repr(table))
-    assert end in seen.pop()
-    while seen:
-        table._act(f"{table._turn}:back")
-        assert repr(table) == seen.pop()
-
-
-def test_the_book_builds_without_a_warning_and_reads_offline(browser, tmp_path):
-    pytest.importorskip("sphinx_book_theme")
-    result = run_cards("book", "--out", tmp_path)
-    assert result.returncode == 0, result.stderr
-    for path in [*tmp_path.glob("notebooks/*.html"), *tmp_path.glob("exercises/*.html")]:
-        text = path.read_text(encoding="utf-8")
-        assert not re.search('SOLUTION|Model answer|Rubric:|<(script|link)[^>]*="http', text)
-        stored = (ROOT / path.relative_to(tmp_path)).with_suffix(".ipynb").read_text("utf-8")
-        assert text.count("../_images/") >= len(re.findall(r'"image/\S+": ["\[]', stored))
-    page, faults = watched_page(browser, (tmp_path / "notebooks/03_trick_proof.html").as_uri())
-    expect(page.locator("math").first).to_be_visible()
-    page.goto((tmp_path / "search.html").as_uri() + "?q=Gergonne")
-    expect(page.locator("#search-results")).to_contain_text("trick works")
-    assert faults == []
+        assert set(kernels()) - set(others)
+        page.close()
+        deadline = time.monotonic() + 45  # which is less than the time for culling an idle one
+        while set(kernels()) - set(others) and time.monotonic() < deadline:
+            time.sleep(0.2)
+        assert set(kernels()) <= set(others)

@@ -1,11 +1,15 @@
+import shutil
+
 import pytest
-from helpers import act, run_cell
+from helpers import DATA, act, run_cell
 
 from cards.blackhole import deal, make_position
 from cards.blackhole.game import small_deal
 from cards.blackhole.plain import backtrack, remembering
 from cards.views import BlackHoleTable, YukonTable, search_tree
-from cards.yukon import make_board, opening_board
+from cards.yukon import FOUNDATION, make_board, opening_board
+from cards.yukon.files import save_game
+from cards.yukon.players import greedy_choice
 from cards.yukon.referee import after_move, legal_moves, why_not
 
 
@@ -24,6 +28,8 @@ def small(**procedures):
         ["key:1", "grip:1", "grip:-1", "send"],
         ["drop:9C:2", "undo", "undo", "redo"],
         ["step"],
+        ["pick:9C", "double:9C", "double:9C"],
+        ["pick:9C", "pick:TH", "double:TH"],
     ],
 )
 def test_every_way_of_making_a_move(actions):
@@ -49,7 +55,8 @@ def test_notices():
     assert repr(YukonTable(make_board("<AS> 8H 7S | <AH> 8D"))).startswith("Stuck")
     table = YukonTable(make_board("<KS> KH | -", "QS QH"))
     assert "Stuck" not in repr(table)
-    assert "You won" in act(table, "step", "step", "step")
+    assert "The computer won, in 3 moves" in act(table, "step", "step", "step")
+    assert "The computer made 2 of them" in act(table, "undo", "drop:KH:foundation")
 
 
 def test_undo_stops_autoplay():
@@ -95,6 +102,8 @@ def test_deal_save_and_load(tmp_path):
         ("possible_moves", "raise NotImplementedError", "not written yet"),
         ("updated", "return 1 / 0", "in mine, line 2"),
         ("updated", "pass", "not a board"),
+        ("updated", "while True: pass", "did not finish"),
+        ("updated", "return make_board('<AS> | TH 9C 2S | 5D | -')", "face_up(board, 1) is ()"),
         ("updated", "return make_board('<AS> | TH 9C | 5D')", "2♠ is missing"),
         ("choice_from", "return 3", "not one of its moves"),
     ],
@@ -116,7 +125,7 @@ def test_the_table_answers_refuses_and_deals_solvable_games():
     assert "not one rank" in act(table, "pick:2H", "pick:KD")
     table = BlackHoleTable(1, solvable_only=True)
     assert table.position == deal(2) and "Yes" in act(table, "ask")
-    assert "You won" in act(table, *["step"] * 51)
+    assert "The computer won" in act(table, *["step"] * 51)
 
 
 def test_the_tree_replays_the_real_search():
@@ -134,3 +143,102 @@ def test_a_small_game_of_black_hole_is_saved_and_loaded_at_the_table(tmp_path):
     assert other.position == table.position != small_deal(51)
     assert "Undone" in act(other, "undo", "undo") and other.position == small_deal(51)
     assert "Nothing to undo" in act(other, "undo")
+
+
+def headline(table, *actions):
+    return act(table, *actions).splitlines()[0]
+
+
+@pytest.mark.parametrize("kind", [YukonTable, BlackHoleTable])
+@pytest.mark.parametrize("button", ["next deal", "typed", "load", "restart"])
+def test_undo_brings_back_a_game_that_was_replaced(kind, button, tmp_path):
+    other, table = kind(7), kind(2)
+    other._files.control.value = table._files.control.value = str(tmp_path / "game.txt")
+    act(other, "step", "save")
+    act(table, "step", "step")
+    game = table._state
+    if button == "typed":
+        table._deal.value = "9"
+    else:
+        act(table, button)
+    replacement = table._state
+    number = {"next deal": "3", "typed": "9", "load": "7", "restart": "2"}[button]
+    assert replacement != game and table._deal.value == number
+    act(table, "undo")
+    assert (table._state, table._deal.value) == (game, "2")
+    act(table, "undo", "redo", "redo")
+    assert (table._state, table._deal.value) == (replacement, number)
+    act(table, "step", *["undo"] * 9)
+    assert table._state == kind(2)._state
+
+
+def test_a_loaded_game_knows_its_deal_or_leaves_the_box_empty(tmp_path):
+    table, path = YukonTable(2), tmp_path / "game.txt"
+    table._files.control.value = str(path)
+    for board, note, box in [(7, None, "7"), (10**12, 10**12, str(10**12)), (5000, 3, "")]:
+        save_game(path, opening_board(board), deal=note)
+        assert "Loaded" in act(table, "load") and table._deal.value == box
+    save_game(path, opening_board(7))
+    act(table, "load", "next deal")
+    assert table.board == opening_board(8)
+
+
+def test_a_save_replaces_only_an_earlier_save_of_the_same_game(tmp_path):
+    table, path = YukonTable(2), tmp_path / "game.txt"
+    table._files.control.value = str(path)
+    act(table, "step", "save", "step", "save")
+    first = path.read_text()
+    assert [each.name for each in tmp_path.iterdir()] == ["game.txt"] and first.count("\n") == 13
+    assert "game_2.txt" in headline(table, "undo", "save")
+    assert "game_3.txt" in headline(table, "next deal", "save")
+    assert path.read_text() == first
+    for source in DATA / "yukon_saved_game_format_1.txt", DATA / "members_format_1.csv":
+        table._files.control.value = str(copy := shutil.copy(source, tmp_path))
+        assert "keeps what it holds" in act(table, "save")
+        assert (tmp_path / copy).read_bytes() == source.read_bytes()
+
+
+@pytest.mark.parametrize("player", [None, greedy_choice])
+@pytest.mark.parametrize("action", ["drop:AS:foundation", "step"])
+def test_an_updated_that_does_nothing_is_blamed_and_stops_autoplay(player, action):
+    table = YukonTable(2, updated=lambda board, move: board, choice_from=player)
+    assert headline(table, action).startswith("Your updated did not make the move")
+    act(table, "auto")
+    assert "Your updated" in headline(table, table._screen.scene["timer"][0])
+    assert table._screen.scene["timer"] is None and table._history.at == 0
+
+
+def test_a_wrong_board_is_blamed_on_updated_until_it_is_undone():
+    def careless(board, move):
+        return make_board("- | TH 9C 2S | 5D AS") if move.to == 2 else after_move(board, move)
+
+    table = small(updated=careless, possible_moves=legal_moves)
+    assert "Your updated made the wrong board for 9♣" in headline(table, "drop:9C:2")
+    assert "Undo to before move 1" in headline(table, "drop:AS:foundation")
+    assert headline(table, "undo", "undo") == "Undone."
+
+
+@pytest.mark.parametrize(
+    ("listing", "words"),
+    [
+        (lambda moves: [m for m in moves if m.to != FOUNDATION], "missed a move: A♠ to the found"),
+        (lambda moves: [*moves, (moves[0].card, 7)], "which is not legal"),
+        (lambda moves: moves * 2, "more than once"),
+    ],
+)
+def test_a_wrong_list_of_moves_is_blamed_and_the_move_is_shown(listing, words):
+    table = YukonTable(2, possible_moves=lambda board: listing(list(legal_moves(board))))
+    for action in "look", "hint", "step", "auto":
+        assert words in headline(table, action) and table._hinted and table._history.at == 0
+
+
+def test_the_tree_shows_a_position_being_met_again():
+    def captions(*arguments):
+        tree = search_tree(*arguments)
+        return "\n".join(tree._picture_at(n).text for n in range(tree._at.max + 1))
+
+    position = make_position("2S | 2H | 3S | 3H | 9D")
+    assert captions(remembering, position, set()).count("Skip it") == 15 - 13
+    assert "Skip it" not in (plain := captions(backtrack, position))
+    assert plain.count("searched again") == 15 - 13
+    assert "Skip it" in captions(remembering, small_deal(51, ranks=5, suits=2), set())  # and wins

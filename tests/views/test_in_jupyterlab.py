@@ -24,6 +24,7 @@ def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(la
     expect(page.locator("h1").first).to_contain_text("Start here")
     expect(page.locator(".jp-RenderedSVG img").first).to_be_visible()  # before anything has run
     lab.run_all()
+    assert not page.evaluate("jupyterapp.hasPlugin('@jupyterlab/apputils-extension:announcements')")
     board, chosen = lab.board(), shuffled(1)[4]
     for number in 1, 2, 3:
         at_rest(board, f"Round {number} of 3")
@@ -31,7 +32,7 @@ def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(la
     at_rest(board, f"Your card is the {chosen.name}.")
     expect(page.locator(".cards-feedback").first).to_contain_text("Diamonds are red too")
     assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
-    assert lab.errors == []
+    assert lab.errors == [] and page.locator(".Toastify__toast").count() == 0
     assert all(url.startswith((lab.url, "data:", "blob:")) for url in lab.requests)
 
 
@@ -123,7 +124,7 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
     page.locator(".widget-slider .widget-readout").fill("10")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Autoplay").click()
-    expect(board).to_contain_text("You won", timeout=400_000)
+    expect(board).to_contain_text("The computer won", timeout=400_000)
     assert lab.errors == []
 
 

@@ -28,6 +28,7 @@ def test_the_stepper_shows_one_pointer_change_at_a_time():
         ("h.next = h", "lost: 2♥"),
         ("h.next = h", "back to A♠"),
         ("h.next.next.next", "AttributeError"),
+        ("n = 0\n while True: n += 1", "Is this loop endless?"),
         ("while True: pass", "did not finish"),
         ("h.next.next = h\n while h: h = h.next", "Stopped after 200 steps"),
     ],
@@ -35,3 +36,13 @@ def test_the_stepper_shows_one_pointer_change_at_a_time():
 def test_the_stepper_survives_and_shows_the_usual_mistakes(body, message):
     function = run_cell(f"def f(h):\n {body}", {})["f"]
     assert message in repr(step_through(function, chain("AS 2H")))
+
+
+def test_a_walk_loses_nothing_that_the_caller_holds_and_shows_its_count():
+    source = "def f(head):\n n = 0\n while head:\n  n += 1\n  head = head.next\n return n"
+    stepper = step_through(run_cell(source, {})["f"], chain("AS 2H 3C"))
+    texts = [stepper._picture_at(index).text for index in range(len(stepper._steps))]
+    assert not any("lost" in text for text in texts)
+    counts = [step.says for step in stepper._steps if step.says.startswith("n is")]
+    assert counts == [f"n is now {n}." for n in range(4)]
+    assert "n = 3" in texts[-1] and "It returned 3" in repr(stepper)

@@ -1,12 +1,14 @@
 from xml.etree import ElementTree
 
 import pytest
+from helpers import act
 
 from cards.members import SortedArray, ThreadedList
 from cards.members.costs import totals
 from cards.members.counting import counting
 from cards.members.threads import Threads, people
 from cards.views import MemberLists, Predictions, Workload, draw_threads
+from cards.views._members import predictions
 
 
 @pytest.mark.parametrize("operation", ["add", "remove", "find", "address", "by_surname", "by_city"])
@@ -52,3 +54,33 @@ def test_a_loop_in_a_thread_is_drawn_and_not_followed():
     threads = Threads(people("Roy of Banff, Chan of Gaspé"))
     threads.first_by_city.next_by_city = threads.first_by_city
     assert "by city: Roy (Banff) → back to" in repr(draw_threads(threads))
+
+
+@pytest.fixture
+def kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(predictions, "is_attended", lambda: True)
+    monkeypatch.setattr(predictions, "kept_file", lambda: tmp_path / "predictions.json")
+    return tmp_path / "predictions.json"
+
+
+def test_two_grids_keep_each_others_predictions_and_a_given_grid_is_left_alone(kept):
+    first, second = Predictions(["add"]), Predictions(["find"])
+    act(first, "0"), act(second, "1", "1"), act(first, "3")
+    guesses = Predictions(["add", "find"])._guesses
+    assert list(guesses.values()) == ["1", None, None, "1", None, "log n", None, None]
+    assert set(Predictions({"add": ["n"] * 4})._guesses.values()) == {"n"}
+
+
+def test_predictions_of_format_1_are_read(kept):
+    kept.write_text('{"format": 1, "rates": [["linked list", "add", "n log n"]]}')
+    assert Predictions(["add"])._guesses["linked list", "add"] == "n log n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 2}', "newer release")]
+)
+def test_a_file_of_predictions_that_cannot_be_read_is_named_and_left(kept, text, words):
+    kept.write_text(text)
+    view = Predictions(["add"])
+    assert words in repr(view) and words in act(view, "0")
+    assert kept.read_text() == text and view._guesses["unsorted array", "add"] == "1"

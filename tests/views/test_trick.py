@@ -1,12 +1,15 @@
 import re
+from itertools import product
 
 import pytest
 from helpers import namespace_of, run_cell
 
 from cards.card import card, hand
 from cards.deck import shuffled
+from cards.layout import Layout
 from cards.trick import Trick
 from cards.views import Candidates, Gergonne, TrickTable
+from cards.views._trick import Scenes, performance
 
 
 def click(view, choice):
@@ -26,12 +29,88 @@ def play(table, chosen):
     return repr(table)
 
 
-@pytest.mark.parametrize("mode", ["play", "method"])
-@pytest.mark.parametrize(("columns", "rows"), [(3, 7), (4, 4), (4, 13), (3, 8), (2, 1), (7, 7)])
-def test_the_table_finds_every_card(columns, rows, mode):
+@pytest.mark.parametrize(("columns", "rows"), [(3, 7), (4, 4), (3, 6), (2, 1)])
+def test_the_table_finds_every_card_while_it_shows_the_method(columns, rows):
     for chosen in shuffled(1)[: columns * rows]:
-        text = play(TrickTable(columns=columns, rows=rows, mode=mode), chosen)
+        text = play(TrickTable(columns=columns, rows=rows, mode="method"), chosen)
         assert f"Your card is the {chosen.name}." in text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", range(2, 8))
+def test_every_card_is_named_in_every_layout_that_the_sliders_reach(columns, monkeypatch):
+    monkeypatch.setattr(Scenes, "_card", lambda *_, **__: "")  # the artwork takes most of the time
+    monkeypatch.setattr(performance, "_run", lambda _, call: call())
+    table = TrickTable(columns=columns, rows=1, deal=2)
+    _, rows, above = table._controls.sliders
+    assert (rows.max, above.max) == (min(13, 52 // columns), columns - 1)
+    for layout in product(range(1, 14)[: 52 // columns], range(columns)):
+        rows.value, above.value = layout
+        for chosen in shuffled(2)[: columns * rows.value]:
+            table._start()
+            while not table._finished:
+                table._act(f"{table._turn}:{table._run.column_of(chosen)}")
+            assert repr(table).startswith(f"Your card is the {chosen.name}."), table._run.layout
+
+
+def test_two_cards_that_both_fit_take_one_more_question():
+    table = TrickTable(columns=3, rows=4, deal=2)
+    for _ in range(Layout(3, 4).rounds):
+        click(table, column_of(table, card("6H")))
+    assert "One more round" in repr(table)
+    assert "Your card is the six of hearts" in play(table, card("6H"))
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [
+        ("def gather(self, chosen, above): super().gather(0, 0)", "misplaced the chosen column"),
+        ("def deck(self): return super().deck()[::-1]", "did not keep each column in order"),
+        ("def columns(self): return super().columns()[::-1]", "deal() put"),
+    ],
+)
+def test_a_magician_who_plays_rightly_is_not_blamed_for_the_module(method, words):
+    module = run_cell(f"class Mine(Trick):\n {method}", {"Trick": Trick})["Mine"]
+    table = TrickTable(module, mode="magician", columns=4, rows=4, deal=3)
+    for choice in 1, 1, 5:
+        click(table, choice)
+        assert repr(table).startswith("The module is at fault") and words in repr(table)
+
+
+def test_a_faulty_module_that_finds_the_card_is_said_to_be_lucky():
+    chosen = shuffled(1)[0]
+    table = TrickTable(namespace_of("02_card_trick", "notebooks")["BackwardsTrick"])
+    while not table._finished:
+        click(table, table._run.column_of(chosen))
+    assert repr(table).startswith(f"Your card is the {chosen.name}") and "by luck" in repr(table)
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "words"),
+    [
+        ("f", "k*r + p//c", "It works"),
+        ("f", "k*r + r - 1 - p//c", "It works"),
+        ("flipped_position", "k*r + r - 1 - p//c", "It works"),
+        ("f", "k*r + r - p//c", "disagrees with the cards: a flipped round takes 0 to 13, not 14"),
+        ("flipped_position", "k*r + p//c", "disagrees with the cards"),
+        ("f", "10", "disagrees with the cards"),
+    ],
+)
+def test_a_formula_is_compared_with_real_cards(name, formula, words):
+    assert words in repr(
+        Candidates(run_cell(f"def {name}(p, c, r, k): return {formula}", {})[name])
+    )
+
+
+def test_the_rounds_stop_at_the_last_one_and_a_failure_leaves_no_verdict():
+    view = Candidates(lambda p, c, r, k: k * r + p // c + (r == 9) * 99)
+    assert (view._rounds.value, view._rounds.max) == (3, 3)
+    view._controls._rows.value = 3
+    assert (view._rounds.value, view._rounds.max) == (2, 2)
+    view._controls._rows.value = 7
+    assert view._rounds.value == 3 and "It works" in repr(view)
+    view._controls._rows.value = 9
+    assert "It works" not in repr(view)
 
 
 @pytest.mark.parametrize("mode", ["play", "method", "magician"])
