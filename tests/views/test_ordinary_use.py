@@ -82,10 +82,13 @@ def test_keys_reach_the_table_after_a_button_or_a_drag_and_never_the_notebook(la
         control.click()
         for key in "bmdd1u":
             keys.press(key)
+            assert lab.page.locator(".jp-CodeCell").count() == len(TABLES), key
         table.says("move 0")
         keys.press("r")
     keys.press("u")
-    assert lab.page.locator(".jp-Cell").count() == lab.page.locator(".jp-CodeCell").count() == 5
+    for key in "mxb":  # with the focus on the board itself
+        keys.press(key)
+        assert lab.page.locator(".jp-CodeCell").count() == len(TABLES), key
     with lab.page.expect_request(
         lambda request: request.method == "PUT" and "ipynb" in request.url
     ):

@@ -12,7 +12,8 @@ function followKeys(stage, view, { shortcut, send, everywhere, signal }) {
     const chord = event.ctrlKey || event.metaKey || event.altKey || (key === "Enter" && event.shiftKey);
     // Jupyter keeps Ctrl+S, Shift+Enter and a spare Escape. But "1" must not make the cell a heading.
     const forJupyter = chord || (key === "Escape" && !shortcut(key));
-    view().toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
+    // The mark has to be on the focused element itself: Jupyter looks no further up.
+    target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
     if (forJupyter || target.matches(TYPING)) return;
     if (target.matches("[role=slider]") && SLIDING.includes(key)) return;
     const pressed = (key === "Enter" || key === " ") && target.matches(":focus-visible");
