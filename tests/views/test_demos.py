@@ -22,9 +22,15 @@ IDEAS = {
     "black-hole": ["Won", "met before", "The computer won"],
     "members": ["unsorted array takes 1 step", "threaded list takes", "threaded list takes"],
 }
+DRAWN = """svg => {
+    const board = document.querySelector(".cards-board");
+    const wanted = Object.assign(document.createElement("div"), {innerHTML: svg});
+    return board?.ariaBusy === "false" && board.textContent === wanted.textContent;
+}"""
 # What sticks out of the window, the caption's lines, the board's share of the width or the
 # height, and the median height of its letters.
-MEASURE = """() => {
+MEASURE = """async () => {
+    await new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)));
     const boxes = all => [...document.querySelectorAll(all)].map(e => e.getBoundingClientRect());
     const outside = boxes(".cards-demo :is(button, input, text, .cards-caption)").filter(box =>
         box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight);
@@ -110,6 +116,7 @@ def test_the_clicker_shows_every_demo_large_and_a_reload_keeps_the_place(browser
         while len(measured) < len(EXAMPLES) or where(twin)[0]:
             page.keyboard.press("PageDown")
             expect(caption).to_have_text(press(twin, "forward")[0])
+            page.wait_for_function(DRAWN, arg=press(twin)[1])
             for width, height in [(1920, 1080)] * (where(twin) not in measured) + [(1280, 720)]:
                 page.set_viewport_size({"width": width, "height": height})
                 size = page.evaluate(MEASURE)
