@@ -77,7 +77,11 @@ def test_predictions_of_format_1_are_read(kept):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 2}', "newer release")]
+    ("text", "words"),
+    [
+        *[(text, "damaged") for text in ("{", "[]", '{"format": null}')],
+        ('{"format": 2}', "newer release"),
+    ],
 )
 def test_a_file_of_predictions_that_cannot_be_read_is_named_and_left(kept, text, words):
     kept.write_text(text)

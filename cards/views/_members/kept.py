@@ -24,7 +24,7 @@ def kept(path: Path) -> Guesses:
         return {}
     try:
         stored = json.loads(read_bytes(path, 100_000))
-        if stored["format"] != _FORMAT:
+        if stored["format"] > _FORMAT:
             raise Problem(f"Your predictions are not kept: {path} was saved {BY_A_NEWER_RELEASE}.")
         return {(s, operation): rate for s, operation, rate in stored["rates"] if rate in RATES}
     except (CourseError, ValueError, KeyError, TypeError, RecursionError):
