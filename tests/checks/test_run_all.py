@@ -31,6 +31,21 @@ def test_an_error_about_an_answer_is_output_for_nbval_but_does_not_stop_run_all(
     assert seen == CELLS
 
 
+@pytest.mark.slow
+def test_an_unwritten_answer_is_named_without_a_traceback_but_a_librarys_gap_keeps_its_own():
+    sources = [
+        CELLS[0][0],
+        "def push(head):\n    raise NotImplementedError\npush(None)",
+        "import numbers\nnumbers.Real.__float__(1)",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    NotebookClient(notebook).execute()
+    own, other = (cell.outputs[0] for cell in notebook.cells[1:])
+    assert own.ename == other.ename == "NotImplementedError"
+    assert own.traceback[0].startswith("in push, line 2") and "not written yet" in own.traceback[1]
+    assert "Traceback" in "".join(other.traceback)
+
+
 def test_outside_a_kernel_a_check_and_a_misspelt_name_raise():
     with pytest.raises(Exception, match="length: 0 of 1"):
         check("length")

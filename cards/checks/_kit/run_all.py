@@ -10,6 +10,8 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
+from cards._support import describe, is_unwritten, own_lines
+
 
 class Advice(Exception):
     """An error that a notebook shows as its message alone, and that does not stop Run All."""
@@ -32,3 +34,11 @@ def go_on_past(answers: Callable[[], Iterable[str]]) -> None:
     shell: Any = get_ipython()
     if hasattr(shell, "kernel"):
         shell.events.register("post_run_cell", after_cell)
+        shell.set_custom_exc((NotImplementedError,), _show_briefly)
+
+
+def _show_briefly(shell: Any, kind: type, error: Any, trace: Any, **_: object) -> None:
+    """Trying out an answer that is not written yet is no reason for a traceback."""
+    if is_unwritten(error):
+        error._render_traceback_ = lambda: [*own_lines(trace)[-1:], describe(error)]
+    shell.showtraceback((kind, error, trace))
