@@ -10,6 +10,8 @@ from cards.card import Card, card
 from cards.course import CourseError
 from .reading import lines_of, read_text
 
+_GAMES = "(Yukon|Black Hole)"
+
 
 class CardFile:
     """The `text` of a file of `game`. Its errors begin with `name`."""
@@ -17,6 +19,9 @@ class CardFile:
     def __init__(self, name: str, text: str, game: str) -> None:
         self.name, lines = name, lines_of(text)
         self.header = next((line for _, line in lines[:5] if _header(game).match(line)), "")
+        named = next(filter(None, (_header(_GAMES).match(line) for _, line in lines[:5])), None)
+        if named and not self.header:
+            raise self.error(f"this is a saved game of {named[1]}, not of {game}")
         if self.header and not re.search(r"format 1\b", self.header, re.IGNORECASE):
             raise self.error(f"saved {BY_A_NEWER_RELEASE}")
         end = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))

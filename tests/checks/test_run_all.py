@@ -32,18 +32,21 @@ def test_an_error_about_an_answer_is_output_for_nbval_but_does_not_stop_run_all(
 
 
 @pytest.mark.slow
-def test_an_unwritten_answer_is_named_without_a_traceback_but_a_librarys_gap_keeps_its_own():
-    sources = [
-        CELLS[0][0],
-        "def push(head):\n    raise NotImplementedError\npush(None)",
-        "import numbers\nnumbers.Real.__float__(1)",
-    ]
+def test_everyday_mishaps_take_two_lines_and_other_errors_keep_their_tracebacks():
+    brief = {
+        "def push(head):\n    raise NotImplementedError\npush(None)": "not written yet",
+        "reverse(None)": "Run the cell with that answer first",
+        "def length(head):\n    raise KeyboardInterrupt\ncheck('length')": "Interrupted",
+    }
+    others = ["import numbers\nnumbers.Real.__float__(1)", "misspelt", "raise KeyboardInterrupt"]
+    sources = [CELLS[0][0], *brief, *others]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-    NotebookClient(notebook).execute()
-    own, other = (cell.outputs[0] for cell in notebook.cells[1:])
-    assert own.ename == other.ename == "NotImplementedError"
-    assert own.traceback[0].startswith("in push, line 2") and "not written yet" in own.traceback[1]
-    assert "Traceback" in "".join(other.traceback)
+    NotebookClient(notebook, allow_errors=True).execute()
+    shown = {cell.source: cell.outputs[-1].traceback for cell in notebook.cells[1:]}
+    for source, words in brief.items():
+        where, what = shown[source]
+        assert ", line " in where and words in what
+    assert all("Traceback" in "".join(shown[source]) for source in others)
 
 
 def test_outside_a_kernel_a_check_and_a_misspelt_name_raise():

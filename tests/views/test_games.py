@@ -242,3 +242,22 @@ def test_the_tree_shows_a_position_being_met_again():
     assert "Skip it" not in (plain := captions(backtrack, position))
     assert plain.count("searched again") == 15 - 13
     assert "Skip it" in captions(remembering, small_deal(51, ranks=5, suits=2), set())  # and wins
+
+
+def test_the_tree_says_when_the_whole_game_is_lost():
+    assert "so the game is lost" in repr(search_tree(backtrack, make_position("KD 5H 2S")))
+
+
+def test_a_save_of_the_other_game_is_named_and_left(tmp_path):
+    tables = YukonTable(2), BlackHoleTable(2)
+    for (table, other), name in zip([tables, tables[::-1]], ["Yukon", "Black Hole"], strict=True):
+        table._files.control.value = other._files.control.value = str(tmp_path / name)
+        act(table, "save")
+        assert f"this is a saved game of {name}" in act(other, "load")
+
+
+def test_next_deal_after_a_small_game_says_what_has_changed():
+    table = BlackHoleTable(start := make_position("3H 2S | KD"))
+    assert "with the full deck" in act(table, "next deal")
+    act(table, "undo")
+    assert table.position == start

@@ -86,13 +86,27 @@ def test_keys_reach_the_table_after_a_button_or_a_drag_and_never_the_notebook(la
         table.says("move 0")
         keys.press("r")
     keys.press("u")
-    for key in "mxb":  # with the focus on the board itself
+    for key in [*"mxb", "Control+Backspace"]:  # with the focus on the board itself
         keys.press(key)
         assert lab.page.locator(".jp-CodeCell").count() == len(TABLES), key
     with lab.page.expect_request(
         lambda request: request.method == "PUT" and "ipynb" in request.url
     ):
         keys.press("Control+s")
+
+
+def test_escape_hands_the_keys_back_and_the_table_says_how_to_get_them(lab, tables):
+    table, keys = tables(0), lab.page.keyboard
+    advice = table.board.get_by_text("Click the table to use its keys.")
+    table.board.press("1")
+    table.says("Holding")
+    keys.press("Escape")
+    expect(table.board).not_to_contain_text("Holding")
+    expect(advice).to_be_hidden()
+    keys.press("Escape")
+    expect(advice).to_be_visible()
+    keys.press("j")
+    expect(lab.page.locator(".jp-Cell").nth(1)).to_be_focused()
 
 
 def test_a_card_that_is_dropped_nowhere_or_refused_twice_returns(tables):
@@ -137,6 +151,34 @@ def test_every_table_fits_the_pane(tables):
     assert all(tables(index).fits() for index in range(len(TABLES)))
 
 
+def test_in_a_narrow_window_a_table_scrolls_and_does_not_shrink_to_nothing(lab, tables):
+    lab.page.set_viewport_size({"width": 700, "height": 720})
+    board = tables(0).board
+    lab.page.wait_for_function("b => b.scrollWidth > b.clientWidth", arg=board.element_handle())
+    assert board.locator("svg").evaluate("svg => svg.getScreenCTM().a") > 0.59
+
+
+def test_a_table_whose_kernel_is_shut_down_says_so_and_still_holds_the_keys(lab, tables):
+    table = tables(1)
+    lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(table.view.get_by_role("status")).to_contain_text("Run this cell again")
+    lab.page.mouse.click(*table.spot("KD"))
+    lab.page.keyboard.press("a")
+    assert lab.page.locator(".jp-Cell").count() == len(TABLES)
+
+
+def test_a_stepper_that_is_asked_for_comes_into_view_with_the_keys(lab):
+    wrong = (
+        "from cards.checks.linked_lists import check\ndef length(head):\n    n = 0\n    return n"
+    )
+    page = lab.open_code(wrong, "check('length')", height=720)
+    page.get_by_role("button", name="Step through this case").click()
+    expect(lab.board()).to_be_focused()
+    expect(lab.board()).to_be_in_viewport(ratio=0.95)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".widget-readout")).to_have_text("1")
+
+
 def test_work_outlives_the_kernel(lab):
     page = lab.open_code(TABLES[0], "Predictions(['add'])", height=720)
     table, cell = Table(lab, 0), page.locator(".jp-Cell").first
@@ -177,8 +219,14 @@ def test_run_all_reaches_the_last_cell_which_checks_the_saved_file_as_a_terminal
         }""",
         model(LISTS, "push"),
     )
-    page.get_by_role("button", name="as the grader will").click()
-    expect(page.locator(".widget-html")).to_contain_text("4 of 19")
+    button, report = page.get_by_role("button", name="grader will"), page.locator(".widget-html")
+    button.evaluate("button => button.scrollIntoView({block: 'end'})")
+    button.click()
+    page.keyboard.type("dd")
+    expect(report).to_contain_text("4 of 19")
+    expect(report).to_be_in_viewport(ratio=0.5)
+    lab.restart()
+    expect(page.locator(".cards-view").last).to_contain_text("Run this cell again")
 
     lab.command("terminal:create-new")
     page.locator(".xterm-helper-textarea").focus()

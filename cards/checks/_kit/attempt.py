@@ -50,7 +50,10 @@ class Attempt:
     def get(self, name: str) -> Any:
         """What the student called `name`."""
         if name not in self._namespace:
-            advice = "Run the cell with your answer first, and keep the name that it came with."
+            advice = (
+                "Run the cell with your answer first, and mend any error that appears under it. "
+                "Keep the name that it came with."
+            )
             raise Stop(Status.MISSING, f"`{name}` is not defined.", [advice])
         value, self._asked[name] = self._namespace[name], None
         if value is ...:

@@ -26,7 +26,7 @@ from .stepping import stepping_button
 _STATES = {
     Status.RIGHT: "passed",
     Status.UNTOUCHED: "not attempted",
-    Status.MISSING: "cell not run",
+    Status.MISSING: "cell not run, or it failed",
 }
 _HINTS = tomllib.loads((PACKAGE / "checks/hints.toml").read_text(encoding="utf-8"))
 _silenced: set["Exercise"] = set()

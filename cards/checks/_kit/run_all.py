@@ -6,11 +6,12 @@ error is raised and shown as usual, and only the reply is changed.
 
 import re
 from collections.abc import Callable, Iterable
+from traceback import walk_tb
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from cards._support import describe, is_unwritten, own_lines
+from cards._support import describe, in_library, is_unwritten, own_lines
 
 
 class Advice(Exception):
@@ -31,14 +32,23 @@ def go_on_past(answers: Callable[[], Iterable[str]]) -> None:
         if isinstance(error, Advice | NotImplementedError) or words.intersection(answers()):
             result.error_before_exec = result.error_in_exec = None
 
+    def show(shell: Any, kind: type, error: Any, trace: Any, **_: object) -> None:
+        if lines := _in_brief(error, answers()):
+            error._render_traceback_ = lambda: lines
+        shell.showtraceback((kind, error, trace))
+
     shell: Any = get_ipython()
     if hasattr(shell, "kernel"):
         shell.events.register("post_run_cell", after_cell)
-        shell.set_custom_exc((NotImplementedError,), _show_briefly)
+        shell.set_custom_exc((NotImplementedError, NameError, KeyboardInterrupt), show)
 
 
-def _show_briefly(shell: Any, kind: type, error: Any, trace: Any, **_: object) -> None:
-    """Trying out an answer that is not written yet is no reason for a traceback."""
+def _in_brief(error: BaseException, answers: Iterable[str]) -> list[str]:
+    """What to show for an everyday mishap, in place of its traceback. Nothing for any other."""
+    where = own_lines(error.__traceback__)[-1:]
     if is_unwritten(error):
-        error._render_traceback_ = lambda: [*own_lines(trace)[-1:], describe(error)]
-    shell.showtraceback((kind, error, trace))
+        return [*where, describe(error)]
+    if isinstance(error, NameError) and error.name in {*answers}:
+        return [*where, f"`{error.name}` is not defined. Run the cell with that answer first."]
+    in_ours = any(in_library(frame) for frame, _ in walk_tb(error.__traceback__))
+    return [*where, "Interrupted."] if isinstance(error, KeyboardInterrupt) and in_ours else []

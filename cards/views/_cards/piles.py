@@ -104,5 +104,7 @@ def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Pictu
     body += label(f"move {move}", width - 20, 27, 13, DIM, text_anchor="end")
     body += moved(table.body, 0, 34)
     if keys:
-        body += label(keys, 20, table.height + 40, 12, DIM, text_anchor="start")
+        for state, words in ("on", keys), ("off", "Click the table to use its keys."):
+            line = label(words, 20, table.height + 40, 12, DIM, text_anchor="start")
+            body += tag("g", line, data_keys=state)
     return Picture(body, width, table.height + (52 if keys else 34), table.text)

@@ -203,7 +203,10 @@ class Solitaire(Handling[State]):
         self._replace(self._dealt(int(text)))
 
     def _do_next_deal(self) -> None:
-        self._do_deal(str((self._history.deal or 0) + 1))
+        number = self._history.deal
+        self._do_deal(str((number or 0) + 1))
+        if not number:
+            self._says = "A new game, with the full deck. Undo brings back the game before."
 
     def _do_save(self) -> None:
         self._says = self._files.save(self._history)

@@ -43,7 +43,7 @@ def told(event: Event) -> str:
     if kind == Kind.SKIP:
         return f"{card!r} leads to a position met before, and lost. Skip it."
     if kind == Kind.LEAVE:
-        return f"No way on from {card!r}, so back up."
+        return f"No way on from {card!r}, so {'back up' if call.parent else 'the game is lost'}."
     if call.position.is_won():
         return f"Play {card!r}. Won."
     if call.twin:

@@ -25,7 +25,7 @@ class YukonTable(Solitaire[Board]):
     """
 
     _HELP = (
-        "Keys: 1–7 pick up or put down, ↑ ↓ change card, F foundation, "
+        "Keys: numbers pick up or put down, ↑ ↓ change card, F foundation, "
         "U undo, R redo, H hint, S step, A autoplay"
     )
 

@@ -126,7 +126,8 @@ class TrickTable(View):
         else:
             first = "Think of a card. Which column is it in?"
             title = "Which column is your card in now?" if run.rounds_done else first
-            detail = f"{progress} Click the column, or type its number."
+            typing = ", or type its number" if run.rounds_done else ""  # keys need a click first
+            detail = f"{progress} Click the column{typing}."
             if not layout.works and run.rounds_done < layout.rounds:
                 detail = f"{progress} This layout has no fixed ending: {_either(layout.ending)}."
             picture = self._scenes(run, title, detail).columns(run.columns, ask=True)

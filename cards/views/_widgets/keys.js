@@ -10,11 +10,12 @@ function followKeys(stage, view, { shortcut, send, everywhere, signal }) {
     if (!everywhere() && !view().contains(target)) return;
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     const chord = event.ctrlKey || event.metaKey || event.altKey || (key === "Enter" && event.shiftKey);
-    // Jupyter keeps Ctrl+S, Shift+Enter and a spare Escape. But "1" must not make the cell a heading.
-    const forJupyter = chord || (key === "Escape" && !shortcut(key));
+    // Jupyter keeps saving and running. But "1" must not make the cell a heading, nor Ctrl+Backspace merge it.
+    const forJupyter = chord && (key === "s" || key === "Enter");
     // The mark has to be on the focused element itself: Jupyter looks no further up.
     target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
-    if (forJupyter || target.matches(TYPING)) return;
+    if (key === "Escape" && !shortcut(key)) view().closest(".jp-Cell")?.focus({ preventScroll: true });
+    if (chord || target.matches(TYPING)) return;
     if (target.matches("[role=slider]") && SLIDING.includes(key)) return;
     const pressed = (key === "Enter" || key === " ") && target.matches(":focus-visible");
     if (pressed && target.matches("button, input")) return;

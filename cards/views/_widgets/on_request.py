@@ -26,4 +26,5 @@ class OnRequest(OnPage):
         except Problem as problem:
             self.widget.children = [ipywidgets.Label(str(problem))]
         else:
+            self.view.widget.children[-1].summoned = True  # which is its screen
             self.widget.children, self.widget.layout.align_items = [self.view.widget], "stretch"

@@ -17,7 +17,7 @@ Report = Callable[[Path | None, bool], Iterator[str]]
 
 
 class _SaveButton(anywidget.AnyWidget):
-    _esm = browser_code("saving.js")
+    _esm = browser_code("keys.js", "surroundings.js", "saving.js")
     words = traitlets.Unicode().tag(sync=True)
 
 

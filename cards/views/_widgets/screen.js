@@ -5,7 +5,6 @@ const GLIDE_MS = 380;
 const PATIENCE_MS = 1500;
 const PAUSE_MS = 500;
 const WAITING = "Waiting for Python. If a cell is running, this will go on when it ends.";
-const ENDED = "The kernel has stopped or restarted. Run this cell again to go on.";
 
 function element(parent, className, attributes = {}) {
   const child = parent.appendChild(document.createElement("div"));
@@ -47,6 +46,7 @@ function render({ model, el }) {
   const removal = new AbortController();
   const { signal } = removal;
   const fit = fitting(stage, view, signal);
+  let ended = false;
   let timer;
   let waiting;
   let adrift = false; // whether a dropped card lies where Python did not put it
@@ -64,7 +64,7 @@ function render({ model, el }) {
     stage.setAttribute("aria-label", name);
     stage.setAttribute("aria-busy", String(!last));
     if (last) spoken.textContent = scene.spoken ?? scene.text;
-    if (signal.aborted) return;
+    if (ended) return;
     if (!last) timer = setTimeout(() => play(at + 1), frames[at].hold);
     else if (scene.timer) timer = setTimeout(() => ask(scene.timer[0]), scene.timer[1]);
     else if (glide) timer = setTimeout(() => model.send({ paused: true }), PAUSE_MS);
@@ -77,7 +77,7 @@ function render({ model, el }) {
   }
 
   function ask(message) {
-    if (signal.aborted) return;
+    if (ended) return;
     waiting ??= setTimeout(() => settle(WAITING), PATIENCE_MS);
     model.send(message);
   }
@@ -103,14 +103,16 @@ function render({ model, el }) {
   const onButton = ({ target }) => view().contains(target) && target.closest("button") && ask({});
   window.addEventListener("click", onButton, { signal });
 
-  function end() {
-    removal.abort();
+  whenKernelEnds(model, signal, () => {
+    const hadKeys = view().contains(document.activeElement);
+    ended = true;
     clearTimeout(timer);
     settle(model.get("presenting") ? "Reload the page to go on from here." : ENDED);
     el.classList.add("cards-ended");
     for (const part of [stage, ...view().querySelectorAll(":scope > .widget-hbox")]) part.inert = true;
-  }
-  whenKernelEnds(model, end, signal);
+    el.tabIndex = -1; // so that a player who has not noticed does not type into the notebook
+    if (hadKeys) el.focus({ preventScroll: true });
+  });
 
   const showProblem = () => (problem.textContent = model.get("problem"));
   model.on("change:scene", () => play(0));
@@ -118,6 +120,14 @@ function render({ model, el }) {
   model.on("change:answers", () => settle(""));
   play(Infinity, false);
   showProblem();
+  if (model.get("summoned")) {
+    model.set("summoned", false);
+    model.save_changes();
+    requestAnimationFrame(() => {
+      stage.focus({ preventScroll: true });
+      view().scrollIntoView({ block: "nearest" });
+    });
+  }
   return () => {
     removal.abort();
     clearTimeout(timer);

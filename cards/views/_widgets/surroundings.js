@@ -1,6 +1,7 @@
 // What a board needs to know of the page around it: how much room there is, and if Python is gone.
 
 const SMALLEST = 0.6; // of its natural size. Below that, scrolling is better than squinting.
+const ENDED = "The kernel has stopped or restarted. Run this cell again to go on.";
 
 // Returns a function that shrinks the picture until the whole view fits JupyterLab's pane.
 function fitting(stage, view, signal) {
@@ -15,16 +16,27 @@ function fitting(stage, view, signal) {
     if (!svg || !pane || !stage.offsetHeight) return;
     const room = pane.clientHeight - (view().offsetHeight - stage.offsetHeight) - 12;
     const scale = Math.max(SMALLEST, room / svg.getAttribute("height"));
-    svg.style.width = `${Math.floor(Math.min(1, scale) * svg.getAttribute("width"))}px`;
+    const width = (share) => `${Math.floor(share * svg.getAttribute("width"))}px`;
+    Object.assign(svg.style, { width: width(Math.min(1, scale)), minWidth: width(SMALLEST) });
   }
   observer.observe(stage);
   signal.addEventListener("abort", () => observer.disconnect());
   return fit;
 }
 
-function whenKernelEnds(model, ended, signal) {
-  const changes = model.widget_manager?.kernel?.statusChanged;
-  const onStatus = (_, status) => ["restarting", "autorestarting", "dead"].includes(status) && ended();
-  changes?.connect(onStatus);
-  signal.addEventListener("abort", () => changes?.disconnect(onStatus));
+// A kernel that is shut down, or swapped for another, is disposed of with no change of status.
+function whenKernelEnds(model, signal, ended) {
+  const kernel = model.widget_manager?.kernel;
+  function forget() {
+    kernel?.statusChanged.disconnect(onChange);
+    kernel?.disposed.disconnect(onChange);
+  }
+  function onChange(_, status = "dead") {
+    if (!["restarting", "autorestarting", "dead"].includes(status)) return;
+    forget();
+    ended();
+  }
+  kernel?.statusChanged.connect(onChange);
+  kernel?.disposed.connect(onChange);
+  signal.addEventListener("abort", forget);
 }

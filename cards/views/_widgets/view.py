@@ -28,6 +28,7 @@ class Screen(anywidget.AnyWidget):
     _css = browser_code("screen.css")
     scene = traitlets.Dict().tag(sync=True)
     presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
+    summoned = traitlets.Bool().tag(sync=True)  # it takes the focus when it is first shown
     problem = traitlets.Unicode().tag(sync=True)
     answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
     still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
