@@ -43,7 +43,6 @@ def notebooks(home, browser):
             for key in keys:
                 lab.board(index).press(key)
                 page.wait_for_timeout(1000)
-            page.evaluate("document.activeElement.blur()")
             shoot(page.locator(".cards-view").nth(index), name)
         shoot(page.locator(".jp-CodeCell").nth(5), "feedback")
 
