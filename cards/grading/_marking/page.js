@@ -104,7 +104,9 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
 
   function saveSoon(milliseconds) {
     clearTimeout(timer);
-    timer = setTimeout(() => later(() => moving || saveComment(box.value)), milliseconds);
+    const save = () => later(() => moving || saveComment(box.value));
+    if (milliseconds) timer = setTimeout(save, milliseconds);
+    else save(); // so that the page counts as busy from this moment
   }
 
   // The box is emptied at once, so whatever is typed from now on is for the next student.
