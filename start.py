@@ -72,7 +72,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         command = [str(PYTHON), "-m", "pytest", "--nbval", "--nbval-current-env"]
         # A notebook's cells share a kernel, so each file stays on one core.
-        command += ["--doctest-modules", "-n", "logical", "--dist", "loadfile", *arguments[1:]]
+        command += ["-n", "logical", "--dist", "loadfile", "--no-loadscope-reorder"]
+        command += ["--doctest-modules", *arguments[1:]]
         os.chdir(ROOT)
     else:
         opens_lab = not arguments or arguments[0].partition("=")[0] in ("--port", "--no-browser")

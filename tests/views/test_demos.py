@@ -24,6 +24,7 @@ IDEAS = {
 }
 DRAWN = """svg => {
     const board = document.querySelector(".cards-board");
+    if (board?.ariaBusy === "true") board.click();  // which skips to the last frame
     const wanted = Object.assign(document.createElement("div"), {innerHTML: svg});
     return board?.ariaBusy === "false" && board.textContent === wanted.textContent;
 }"""
