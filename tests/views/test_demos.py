@@ -98,6 +98,12 @@ def test_a_new_page_takes_up_the_place_of_the_old(name):
         press(old, "skip")
 
 
+def hold(page, key):
+    for _ in range(5):  # all but the first are repeats
+        page.keyboard.down(key)
+    page.keyboard.up(key)
+
+
 def kernels():
     found = []
     for process in psutil.Process().children(recursive=True):
@@ -133,6 +139,18 @@ def test_the_clicker_shows_every_demo_large_and_a_reload_keeps_the_place(browser
         expect(caption).to_contain_text("Column 4.")
         page.keyboard.press("PageUp")
         expect(caption).to_contain_text("Think of a card")
+
+        page.keyboard.press("m")
+        page.get_by_role("button", name=DEMOS["proof"].title).click()
+        twin = Projector("proof")
+        expect(caption).to_have_text(press(twin)[0])
+        hold(page, "PageDown")
+        expect(caption).to_have_text(press(twin, "forward", "skip")[0])
+        for _ in range(3):
+            page.keyboard.press("PageDown")
+        expect(caption).to_have_text(press(twin, *["forward"] * 3)[0])
+        hold(page, "PageUp")
+        expect(caption).to_have_text(press(twin, "reset")[0])
         assert faults == [] and "import" not in page.inner_text("body")
 
         assert set(kernels()) - set(others)

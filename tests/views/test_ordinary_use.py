@@ -1,6 +1,7 @@
 """Restarts, double clicks and wrong buttons, in real JupyterLab on a small screen."""
 
 import re
+import sys
 
 import pytest
 from helpers import Work, model
@@ -202,6 +203,7 @@ def test_work_outlives_the_kernel(lab):
 
 def test_run_all_reaches_the_last_cell_which_checks_the_saved_file_as_a_terminal_does(lab):
     work = Work(folder="exercises").add('hint("lenght")', before="check-length")
+    work.add('!python -c "import sys; print(sys.prefix)"', before="check-length")
     for question in "length", "card_at":
         work.set(f"answer-{question}", model(LISTS, question))
     work.set("answer-reverse", "def reverse(head) return").save(lab.folder / "exercises/mine.ipynb")
@@ -210,6 +212,7 @@ def test_run_all_reaches_the_last_cell_which_checks_the_saved_file_as_a_terminal
     expect(page.locator(".cards-feedback").last).to_contain_text("3 of 19")
     text = page.locator(".jp-Notebook").inner_text()
     assert "try length" in text and "Traceback" not in text
+    assert sys.prefix in text  # so `!python yukon.py` finds the library
 
     page.evaluate(  # an answer that is typed, but neither run nor saved, in a renamed file
         """async source => {
