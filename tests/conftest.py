@@ -22,12 +22,6 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
         items[:] = [item for item in items if not is_slow(item)]
 
-    # The last cell of this solution only adds up its checks, and would play 100 deals again.
-    again = [item for item in items if item.nodeid.startswith("solutions/07_")][-1:]
-    if again and again[0].cell.source == "progress()":
-        config.hook.pytest_deselected(items=again)
-        items.remove(again[0])
-
     # Files with slow tests go first, so that the cores finish together.
     slow = {item.path for item in items if is_slow(item)}
     items.sort(key=lambda item: item.path not in slow)

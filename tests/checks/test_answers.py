@@ -36,9 +36,8 @@ def cases(kind):
 
 @pytest.mark.parametrize(("name", "question"), CHECKED)
 def test_the_model_answer_passes_and_a_blank_is_not_attempted(name, question):
-    if question != "choice_from":  # which nbval and `cards check` both score, on fixed deals
-        feedback = mark(name, question, folder="solutions", seed=1)
-        assert feedback.points == feedback.possible, words(feedback)
+    feedback = mark(name, question, folder="solutions", seed=1)
+    assert feedback.points == feedback.possible, words(feedback)
     blank = mark(name, question)
     assert (blank.points, blank.headline) == (0, "Not attempted yet.")
 

@@ -74,8 +74,6 @@ def test_every_command_works_once_installed_with_no_checkout(tmp_path, way):
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
     wanted = {p.relative_to(ROOT) for p in (ROOT / "cards").rglob("*.*") if p.suffix != ".pyc"}
     assert [path for path in wanted if not (site / path).exists()] == []
-    if way == "git":  # the same files are installed, so the commands are tried once
-        return
 
     def cards(*arguments):
         return run_cards(*arguments, cwd=tmp_path, PYTHONPATH=str(site))
