@@ -80,6 +80,7 @@ def test_predictions_of_format_1_are_read(kept):
     ("text", "words"),
     [
         *[(text, "damaged") for text in ("{", "[]", '{"format": null}')],
+        *[(f'{{"format": {n}, "rates": []}}', "damaged") for n in (0, -1, 0.5)],
         ('{"format": 2}', "newer release"),
     ],
 )

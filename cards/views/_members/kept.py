@@ -26,6 +26,8 @@ def kept(path: Path) -> Guesses:
         stored = json.loads(read_bytes(path, 100_000))
         if stored["format"] > _FORMAT:
             raise Problem(f"Your predictions are not kept: {path} was saved {BY_A_NEWER_RELEASE}.")
+        if stored["format"] != _FORMAT:
+            raise ValueError("no release wrote this format")
         return {(s, operation): rate for s, operation, rate in stored["rates"] if rate in RATES}
     except (CourseError, ValueError, KeyError, TypeError, RecursionError):
         raise Problem(f"Your predictions are not kept: {path} is damaged. Delete it.") from None
