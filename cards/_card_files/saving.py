@@ -18,10 +18,10 @@ class CardFile:
 
     def __init__(self, name: str, text: str, game: str) -> None:
         self.name, lines = name, lines_of(text)
-        self.header = next((line for _, line in lines[:5] if _header(game).match(line)), "")
-        named = next(filter(None, (_header(_GAMES).match(line) for _, line in lines[:5])), None)
-        if named and not self.header:
-            raise self.error(f"this is a saved game of {named[1]}, not of {game}")
+        headers = [found for _, line in lines[:5] if (found := _header(_GAMES).match(line))]
+        self.header = next((each.string for each in headers if each[1].lower() == game.lower()), "")
+        if headers and not self.header:
+            raise self.error(f"this is a saved game of {headers[0][1]}, not of {game}")
         if self.header and not re.search(r"format 1\b", self.header, re.IGNORECASE):
             raise self.error(f"saved {BY_A_NEWER_RELEASE}")
         end = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
