@@ -80,7 +80,7 @@ def lessons(folder: Path) -> None:
 def checks(folder: Path) -> None:
     print("Checks, on every answer in tests/answers (target: under 3 s)")
     for name in helpers.NAMES:
-        answers = importlib.import_module(f"answers.{name[3:]}")
+        answers = importlib.import_module("answers." + name.partition("_")[2])
         for kind, cases in ("right", answers.RIGHT), ("wrong", answers.WRONG):
             times = [(seconds(partial(helpers.mark, name, *case[:2])), case[0]) for case in cases]
             median, (worst, question) = statistics.median(t for t, _ in times), max(times)

@@ -6,7 +6,7 @@ from itertools import cycle
 from cards.card import Card
 from cards.linked import LinkedList
 
-__all__ = ["Trick"]
+__all__ = ["BackwardsTrick", "Trick"]
 
 
 class Trick:
@@ -65,3 +65,14 @@ class Trick:
             raise ValueError("the cards are in the hand: deal them first")
         if self._columns and not on_table:
             raise ValueError("the cards are on the table: gather them first")
+
+
+class BackwardsTrick(Trick):
+    """A Trick with a usual mistake in it, for lesson 2."""
+
+    def deal(self) -> None:
+        self._expect(on_table=False)
+        self._columns = [LinkedList() for _ in range(self._width)]
+        turns = cycle(self._columns)
+        while self._deck:
+            next(turns).push(self._deck.pop())  # the bug: this should append

@@ -46,7 +46,11 @@ def read_csv(path):
 def generated_work(name, number):
     """A distinct notebook, with mistakes from tests/answers, and the points that it loses."""
     rng, work, blank = random.Random(number), Work(name), Work(name, "exercises")
-    wrong, care, scores = importlib.import_module(f"answers.{name[3:]}").WRONG, rng.random(), {}
+    wrong, care, scores = (
+        importlib.import_module("answers." + name.partition("_")[2]).WRONG,
+        rng.random(),
+        {},
+    )
     for question in dict.fromkeys(case[0] for case in wrong):
         luck = rng.random() + 0.35 * care
         if luck < 0.15:

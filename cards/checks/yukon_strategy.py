@@ -1,34 +1,32 @@
 """Checks for 07_yukon_strategy."""
 
 import math
-import random
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from numbers import Real
-from typing import Any
-from unittest.mock import patch
 
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
 from cards.pairs import List, keep
-from cards.rates import Rate
-from cards.views import draw_board
 from cards.yukon import FOUNDATION, Move, players
-from cards.yukon import _fast as fast
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
-from ._cases import Change, as_possible_moves, as_updated, failure_of, on_boards
-from ._kit import KEEPS_STATE, Status, Stop, ask, expect_truth, no_return, quoted
+from ._cases import (
+    DEALS,
+    TARGETS,
+    Change,
+    as_possible_moves,
+    as_updated,
+    failure_of,
+    judge_strategy,
+    on_boards,
+)
+from ._kit import KEEPS_STATE, ask, expect_truth, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 
 exercise = Exercise("07_yukon_strategy")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
-DEALS = range(3001, 3101)
-TARGETS = {2: 18, 4: 25, 6: 32}  # points, and the wins that earn them
-_LOOKS = 3_000_000
 _RULES = {"possible_moves": as_possible_moves(legal_moves), "updated": as_updated(after_move)}
 _PLAYERS = (players.Planner, players.greedy_choice, players.random_choice, open_hand, is_stuck)
 
@@ -48,25 +46,6 @@ def _turns_up(attempt: Attempt) -> None:
     on_boards(attempt, small, judge, 1)
 
 
-class _Spent(BaseException):
-    """The strategy has looked ahead as often as it may."""
-
-
-@dataclass
-class _Looks:
-    """Stands in for the one function that every `possible_moves` and `updated` calls, once."""
-
-    steps: Callable[..., Any]
-    counting: bool = False
-    used: int = 0
-
-    def __call__(self, *arguments: object) -> Any:
-        self.used += self.counting
-        if self.used > _LOOKS:
-            raise _Spent
-        return self.steps(*arguments)
-
-
 @exercise.question(
     "choice_from",
     6,
@@ -76,49 +55,7 @@ class _Looks:
     seconds_per_call=25,
 )
 def _choice_from(attempt: Attempt) -> str:
-    choice_from, looks = attempt.function("choice_from"), _Looks(fast.steps)
-
-    def choose(deal: int, moves: List, board: Board) -> Move | None:
-        attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
-        attempt.spend(3000)
-        looks.counting = True
-        move: Move | None = attempt.call(choice_from, moves, board)
-        looks.counting = False
-        if move is not None and not (isinstance(move, tuple) and move in moves):
-            advice = "Return one of `moves`, or None to resign."
-            if isinstance(move, tuple) and move in legal_moves(board):
-                advice += " Yours is legal, but only repeats a position, so it is left out."
-            attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
-        return move
-
-    wins, late, before = 0, "", random.getstate()
-    try:
-        with patch.object(fast, "steps", looks):
-            for deal in DEALS:
-                random.seed(deal)  # so that a player who uses chance gets the same mark every time
-                wins += players.autoplay(deal, partial(choose, deal)).won
-                if deal == DEALS[0]:
-                    attempt.stop_watching()
-    except _Spent:
-        late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
-    except Stop as stop:
-        if stop.status != Status.STOPPED or not wins:
-            raise
-        late = f" Your code did not come back at deal {deal}, so the rest count as lost."
-    finally:
-        random.setstate(before)
-    attempt.case("")
-    attempt.earn(max((points for points, needed in TARGETS.items() if wins >= needed), default=0))
-    for points, needed in TARGETS.items():
-        if wins < needed:
-            attempt.fail(
-                f"You won {Rate(wins, len(DEALS))}.{late} For {points} points, win {needed}.",
-                "Watch it lose a few games with `YukonTable(choice_from=choice_from)` and Step. "
-                "At which move would you have done something else?"
-                if wins
-                else no_return(choice_from) or "Not one win. Remember that None resigns the game.",
-            )
-    return f"You won {Rate(wins, len(DEALS))}.{late} That earns full marks."
+    return judge_strategy(attempt)
 
 
 @exercise.question("test_winning_game", 3, seconds=2.5)

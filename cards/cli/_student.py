@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cards.cli._options import chosen_course, course_option, server_options
-from cards.course import Course
+from cards.course import Course, CourseError
 
 
 @click.command()
@@ -84,15 +84,15 @@ def _as_meant(notebook: Path) -> Path:
 @click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
 @course_option
 def check(notebook: Path, seed: int | None) -> int:
-    """Grade one notebook as the instructor will.
+    """Grade one notebook, or yukon.py, as the instructor will.
 
     The exit status is 0 for full automatic marks, and 1 for fewer.
     """
-    from cards.grading._notebook import identify, master_of, read_notebook, setup_of
+    from cards.grading._notebook import identify, master_of, read_work, setup_of
     from cards.grading._run import Confinement, mark_notebook
 
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
-    work = read_notebook(_as_meant(notebook))
+    work = read_work(_as_meant(notebook))
     exercise = identify(work, chosen_course())
     setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
     marks = mark_notebook(work, exercise, setup, seed, Confinement(), master=master.cells)
@@ -100,4 +100,22 @@ def check(notebook: Path, seed: int | None) -> int:
     return 0 if marks.score == marks.maximum else 1
 
 
-COMMANDS = [lab, update, fresh, check]
+@click.command()
+@click.argument("program", type=Path)
+@click.argument("deal", type=click.IntRange(1, 10**20), default=1)
+def run(program: Path, deal: int) -> None:
+    """Play a numbered deal of Yukon with your own program, such as yukon.py."""
+    from cards._support import FAILURES
+    from cards.grading._notebook import failure_in
+    from cards.project import load_project
+    from cards.yukon import opening_board, play
+
+    names, start = load_project(program := _as_meant(program)), opening_board(deal)
+    try:
+        game = play(start, names["possible_moves"], names["choice_from"], names["updated"])
+    except FAILURES as error:
+        raise CourseError(failure_in(program, error)) from None
+    click.echo("\n\n".join(map(str, [start, " ".join(map(repr, game.moves)), game.board, game])))
+
+
+COMMANDS = [lab, update, fresh, check, run]

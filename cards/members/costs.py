@@ -94,14 +94,9 @@ def totals(workload: Mapping[str, float], size: int) -> dict[str, float]:
 
 def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[], object]]:
     """Calls to measure. Each finds the party as it was at first."""
-    if structure not in STRUCTURES:
-        raise ValueError(f"{structure!r:.40} is not one of: {', '.join(STRUCTURES)}")
+    party, members = _filled(structure, size), _party(size)
     if operation not in OPERATIONS:
         raise ValueError(f"{operation!r:.40} is not one of: {', '.join(OPERATIONS)}")
-    if not isinstance(size, int) or not 1 <= size <= _LARGEST:
-        raise ValueError(f"the size is from 1 to {_LARGEST:,}, not {size!r:.40}")
-    members = _party(size)
-    party = STRUCTURES[structure](members)
     if operation in MAILINGS:
         five = {member.number for member in members[:5]}  # a short list, at any size
         chosen = partial(party.where, lambda member: member.number in five)
@@ -118,7 +113,15 @@ def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[],
         }
         yield actions[operation]
         if operation != "find":
-            party = STRUCTURES[structure](members)
+            party = _filled(structure, size)
+
+
+def _filled(structure: str, size: object) -> MemberList:
+    if structure not in STRUCTURES:
+        raise ValueError(f"{structure!r:.40} is not one of: {', '.join(STRUCTURES)}")
+    if not isinstance(size, int) or not 1 <= size <= _LARGEST:
+        raise ValueError(f"the size is from 1 to {_LARGEST:,}, not {size!r:.40}")
+    return STRUCTURES[structure](_party(size))
 
 
 @cache
@@ -161,16 +164,26 @@ def storage(party: MemberList) -> object:
     return next(part for part in vars(party).values() if isinstance(part, list | NameNode))
 
 
-def memory(party: MemberList) -> Memory:
-    """A slot holds a member, or leads to some. A pointer leads from a node to a node."""
-    slots = pointers = size = 0
+def memory(party: MemberList | str, size: int | None = None) -> Memory:
+    """Of a party, or of a structure's name and a size, as for `cost`.
+
+    A slot holds a member, or leads to some. A pointer leads from a node to a node.
+
+    >>> memory("linked list", 256).pointers
+    257
+    """
+    if isinstance(party, str):
+        party = _filled(party, size)
+    elif size is not None or not isinstance(party, MemberList):
+        raise TypeError('give a party, or a name and a size, as in memory("linked list", 256)')
+    slots = pointers = room = 0
     waiting, seen = list(vars(party).values()), set()
     while waiting:
         part = waiting.pop()
         if isinstance(part, list | Table | NameNode) and id(part) not in seen:
             seen.add(id(part))
-            size += sys.getsizeof(part)
+            room += sys.getsizeof(part)
             slots += 1 if isinstance(part, NameNode) else len(part)
             pointers += isinstance(part, NameNode) + isinstance(part, ThreadedNode)
             waiting += gc.get_referents(part)
-    return Memory(slots, pointers, size)
+    return Memory(slots, pointers, room)

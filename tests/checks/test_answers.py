@@ -9,7 +9,7 @@ from helpers import NAMES, mark, namespace_of, words
 
 from cards.checks._kit.exercise import exercise_called
 
-ANSWERS = {name: importlib.import_module(f"answers.{name[3:]}") for name in NAMES}
+ANSWERS = {name: importlib.import_module("answers." + name.partition("_")[2]) for name in NAMES}
 
 
 def pace(question):

@@ -2,7 +2,9 @@
 
 from .boards import REFEREE, every_stack, face_up_cards, on_boards, other_representation
 from .chains import EASY, Case, on_chain, refuse_python_lists, relinked, samples
+from .choice_bugs import CHOICE_VERSIONS
 from .deals import fixed, lines, reachable, replay, small_games
+from .games import DEALS, TARGETS, judge_strategy
 from .move_bugs import MOVE_BUGS, MOVE_VERSIONS, would_fit
 from .planted import as_possible_moves, as_updated, failure_of, judge_tests
 from .threads import random_people, run_on_threads, typed_people

@@ -4,9 +4,12 @@ from .asking import as_typed, ask, expect_truth, expect_unchanged, items_of, lis
 from .attempt import UNKNOWN, Attempt, Stop, show
 from .exercise import Exercise, exercise_called, silence
 from .feedback import (
+    BAD,
     COPIES,
+    GOOD,
     HOARDS,
     KEEPS_STATE,
+    LOOK,
     Blame,
     Cause,
     Code,
@@ -22,7 +25,10 @@ from .feedback import (
     part_from,
     quoted,
 )
+from .handing_in import file_button
 from .mistakes import known_mistake, no_return
 from .pointing import STEPS, Finding, examine, finding_for
+from .program import PROGRAM, Program
 from .question import SLOW, Question
+from .run_all import Advice
 from .watch import CalledWith, Hoard

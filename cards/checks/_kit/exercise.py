@@ -191,7 +191,7 @@ def silence(exercise: Exercise) -> None:
 
 def exercise_called(name: str) -> Exercise | None:
     """The exercise "01_linked_lists" is in the module cards.checks.linked_lists."""
-    match = re.fullmatch(r"\d+_([a-z]\w*)", name, re.ASCII)
+    match = re.fullmatch(r"\d+[a-z]?_([a-z]\w*)", name, re.ASCII)
     module = f"cards.checks.{match[1]}" if match else None
     if module is None or importlib.util.find_spec(module) is None:
         return None

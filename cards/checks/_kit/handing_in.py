@@ -1,4 +1,4 @@
-"""The button that runs `cards check` on the saved notebook, so that nobody needs a terminal."""
+"""The button that runs `cards check` on a saved file, so that nobody needs a terminal."""
 
 import os
 import subprocess
@@ -21,6 +21,16 @@ def grading_button() -> OnSavedFile:
         return (panel.html for panel in _grade(path, just_saved))
 
     return OnSavedFile("Save, and check the file as the grader will", report)
+
+
+def file_button(path: Path) -> OnSavedFile:
+    """For a file other than the notebook that the button is in."""
+
+    def report(*_: object) -> Iterator[str]:
+        missing = Panel(f"There is no {path.name} yet", ("Run the cell that exports it.",), BAD)
+        return (panel.html for panel in (_grade(path, True) if path.is_file() else [missing]))
+
+    return OnSavedFile(f"Check {path.name} as the grader will", report)
 
 
 def _grade(path: Path | None, just_saved: bool) -> Iterator[Panel]:

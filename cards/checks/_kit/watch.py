@@ -11,6 +11,8 @@ from cards._support import in_library, traced
 
 Observer = Callable[[FrameType, str, Any], None]
 
+_ON_BEHALF = ("cards.pairs", "cards.yukon.game")  # these call only what their caller gives them
+
 
 class Borrowed(BaseException):
     """The answer called the library's own version. Its argument is that version's name."""
@@ -52,6 +54,8 @@ def watched(
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
         # The library may use its own functions: only a direct call is borrowing.
         caller = frame.f_back if frame.f_code in forbidden else None
+        while caller and caller.f_globals.get("__name__") in _ON_BEHALF:
+            caller = caller.f_back
         if caller and (caller.f_code is traced.__code__ or not in_library(caller)):
             name, flag = forbidden[frame.f_code]
             if not flag or frame.f_locals[flag]:

@@ -65,7 +65,14 @@ def _illustrated(exercises: dict[Path, str], folder: Path) -> dict[Path, str]:
         exercise = exercise_called(path.stem)
         assert exercise
         answers = {name for question in exercise.questions.values() for name in question.names}
-        needs = answers | {"check", "hint", "progress"}
+        needs = answers | {
+            "check",
+            "hint",
+            "progress",
+            "export_project",
+            "check_project",
+            "play_project",
+        }
         cells.append((str(path), nbformat.v4.new_code_cell("%reset -f")))
         cells += [
             (f"{path}, cell {number}", cell)

@@ -1,4 +1,4 @@
-"""Takes out of the library the checks, cases and hints that a release's notebooks do not use."""
+"""Takes out of the library the checks, cases, hints and practice that a release does not use."""
 
 import ast
 import json
@@ -44,8 +44,14 @@ def without_unused_checks(
     kept = {
         path: data for path, data in files.items() if path in used or not _OPTIONAL.fullmatch(path)
     }
+    kept = {path: data for path, data in kept.items() if _is_practised(path, stems)}
     kept |= {door: _narrowed(door, files, used) for door in _DOORS if door in used}
     return kept | {_HINTS: _hints(files[_HINTS], stems)}
+
+
+def _is_practised(path: str, lessons: Collection[str]) -> bool:
+    """False for the practice tasks of a lesson that is left out."""
+    return not path.startswith("cards/practice/tasks/") or PurePosixPath(path).stem in lessons
 
 
 def _check_module(stem: str) -> str:

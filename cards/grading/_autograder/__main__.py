@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from cards._support import write_whole
+from cards.checks._kit import PROGRAM
 from cards.course import CourseError, find_course
-from cards.grading._notebook import Json, identify, read_notebook
+from cards.grading._notebook import Json, identify, read_work
 
 _TOO_SLOW = (
     "Grading was stopped after {} seconds. Look for code that is very slow or never ends, and "
@@ -32,6 +33,9 @@ def _main(root: Path) -> None:
         except CourseError as error:
             wanted = f"{settings['exercise']}.ipynb" if settings["exercise"] else "one exercise"
             advice = f"This assignment takes {wanted}, as a Jupyter notebook."
+            advice = (
+                "This assignment takes yukon.py." if settings["exercise"] == PROGRAM else advice
+            )
             results = {"score": 0, "output": f"Nothing was graded. {advice}\n\n{error}"}
     results |= {"output_format": "text", "test_output_format": "text"}
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
@@ -58,10 +62,10 @@ def _copy_attempt(root: Path, attempt: Path, exercise: str | None) -> None:
     shutil.copytree(root / "submission", attempt / "submission", symlinks=True)
     shutil.copy(root / "submission_metadata.json", attempt)
     found = {}
-    for path in attempt.rglob("*.ipynb"):
+    for path in [*attempt.rglob("*.ipynb"), *attempt.rglob("*.py")]:
         if path.is_file() and not path.is_symlink():
             with suppress(CourseError):  # `cards grade` says what is wrong with it
-                found[path] = identify(read_notebook(path), find_course()).name
+                found[path] = identify(read_work(path), find_course()).name
     if exercise in found.values():
         # Other weeks' work, in a whole course folder, must not use up this exercise's time.
         for path in [path for path, name in found.items() if name != exercise]:

@@ -9,9 +9,11 @@ import zipfile
 from pathlib import Path
 
 from cards._support import PACKAGE, decode, read_bytes, write_whole
+from cards.checks._kit import PROGRAM
 from cards.course import Course, CourseError
 from cards.grading._author import NEEDS_CHECKOUT, solutions_of, student_notebooks
 from cards.grading._book import read_policy
+from cards.grading._notebook import exercises_like
 
 _SCRIPTS = ["setup.sh", "run_autograder"]
 _NOT_FOR_GRADING = re.compile(r"(jupyterlab|voila)(?![\w.-])")
@@ -52,7 +54,8 @@ def make_autograder(
 
 def _chosen(notebook: str, course: Course) -> str:
     names = [path.stem for path in solutions_of(course)]
-    found = [name for name in names if Path(notebook).name.removesuffix(".ipynb") in name]
+    names = sorted([*names, PROGRAM]) if "07_yukon_strategy" in names else names
+    found = exercises_like(Path(notebook).name, names)
     if len(found) != 1:
         raise CourseError(f"--notebook: choose one of: {', '.join(names)}")
     return found[0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from cards._support import decode
 from cards.checks._kit import exercise_called
 from cards.course import CourseError
-from cards.grading._notebook import Json, partners, written_in
+from cards.grading._notebook import Json, exercises_like, partners, written_in
 from cards.grading._platforms import Owner
 from cards.grading._record import Decision, Journal, Kind, Record, Subject
 from .people import People, command
@@ -195,7 +195,7 @@ def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:
 
 
 def exercise_named(notebook: str | None, graded: list[str]) -> str:
-    found = [name for name in graded if (notebook or "").removesuffix(".ipynb") in name]
+    found = exercises_like(notebook or "", graded)
     if len(found) != 1:
         names = ", ".join(sorted(graded))
         if notebook and not found:

@@ -52,7 +52,9 @@ class Policy:
             data = tomllib.loads(self.stored.get("text", "").replace("\r\n", "\n"))
         except tomllib.TOMLDecodeError as error:
             raise CourseError(f"{self.path}: not valid TOML: {error}") from None
-        tables = {key: data.pop(key) for key in list(data) if re.fullmatch(r"\d+(_\w+)?", key)}
+        tables = {
+            key: data.pop(key) for key in list(data) if re.fullmatch(r"\d+[a-z]?(_\w+)?", key)
+        }
         self._table("", data, ["timezone", "stretch", "late"])
         self.zone = self._zone(data.get("timezone"))
         self.extra_credit = data.get("stretch") == "extra"
@@ -139,8 +141,8 @@ def read_policy(path: Path) -> Policy:
     return Policy({"path": str(path.resolve())})
 
 
-def _number_of(exercise: str) -> int:
-    return int(exercise.partition("_")[0])
+def _number_of(exercise: str) -> str:
+    return exercise.partition("_")[0].lstrip("0")
 
 
 def _marks_in(path: Path, title: str, out_of: float) -> list[tuple[Json, float]]:

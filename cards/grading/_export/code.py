@@ -14,7 +14,7 @@ from cards.grading._notebook import Notebook, master_of, only_shows
 from cards.grading._reports import file_name
 
 _MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
-_OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+_\w+\.py")
+_OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+[a-z]?_\w+\.py")
 
 
 def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> list[str]:

@@ -8,15 +8,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from cards._support import decode, printable
+from cards.checks._kit import PROGRAM
 from cards.course import Course, CourseError
-from cards.grading._notebook import Notebook, identify, parse_notebook
+from cards.grading._notebook import Notebook, identify, parse_notebook, parse_work
 from .archives import Found, files_in
 from .handin import Handin, Reading, Upload
 from .owners import Placed, handins_of
 
 _WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
-_OURS = re.compile(r"/cards/.*\.(py|html)$|(start|yukon|conftest)\.py$")
-_KEPT = re.compile(r"(^|/)kept/\d\d_\w+-\d+\.ipynb$")  # a copy from before `cards update`
+# In a copy of the course. A folder of that name may still hold somebody's yukon.py.
+_OURS = re.compile(
+    r"/(cards|tests|benchmarks)/(?!.*(?<![a-z]_)yukon[\W\d]*\.py$).*\.(py|html)$"
+    r"|(start|conftest)\.py$"
+)
+_KEPT = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")  # a copy from before `cards update`
 _DESCRIBES = re.compile(r"(submission_metadata\.\w+|_attempt_[\d-]+\.txt)$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
@@ -26,7 +31,8 @@ def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Ke
     files = list(_files(paths, skip, course, keep))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
-    handins = handins_of(files, [path.stem for path in course.exercises.glob("[0-9]*.ipynb")])
+    exercises = [path.stem for path in course.exercises.glob("[0-9]*.ipynb")]
+    handins = handins_of(files, [*exercises, PROGRAM])
     if not handins:
         raise CourseError(f"{paths[0]}: holds nobody's work")
     return handins
@@ -67,17 +73,17 @@ def tidy_name(name: str) -> str:
 
 
 def _read(label: str, found: Found, course: Course, keep: Keep) -> Reading:
-    name, is_lesson = label.rpartition("/")[2], False
+    name, is_lesson, is_ours = label.rpartition("/")[2], False, _OURS.search(f"/{label}")
     if found.data is None:
         return Reading(problem=found.problem)
     try:
-        notebook = parse_notebook(name, found.data)
+        notebook = (parse_notebook if is_ours else parse_work)(name, found.data)
         is_lesson = "lesson" in notebook.stamp
         exercise = identify(notebook, course).name
     except CourseError as error:
         problem = printable(str(error).removeprefix(name).lstrip(":, "))
         begins_like_one = re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100])
-        named_like_work = _WORK.search(name) and not _OURS.search(label)
+        named_like_work = _WORK.search(name) and not is_ours
         matters = bool(begins_like_one or named_like_work) and not is_lesson
         return Reading(problem=problem, matters=matters)
     return Reading(exercise, keep(exercise, notebook), notebook.untouched, version=notebook.version)

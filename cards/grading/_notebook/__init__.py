@@ -1,10 +1,20 @@
 """Reads a notebook without running it. Every stage of grading uses this."""
 
 from .code import defined_in, definitions_in, imported_by, only_shows, statements_in
-from .contents import CHECK_CALL, PLACEHOLDER, identify, partners, setup_of
+from .contents import (
+    CHECK_CALL,
+    PLACEHOLDER,
+    exercises_like,
+    identify,
+    parse_work,
+    partners,
+    read_work,
+    setup_of,
+)
 from .lines import line_marks
 from .masters import guides_of, master_of
 from .pictures import PICTURE
+from .programs import LARGEST_PROGRAM, failure_in, is_program, pieces_of, program_text
 from .reading import (
     FORMAT,
     LARGEST,

@@ -9,6 +9,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from cards import views
 
 _ONLY_SHOWS = {*views.__all__, "check", "hint", "progress"}
+_ONLY_SHOWS |= {"export_project", "check_project", "play_project"}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 

@@ -1,14 +1,32 @@
 """What a worked notebook says: which exercise it is, its written answers, and who wrote it."""
 
 import re
-from pathlib import PurePath
+from collections.abc import Iterable
+from pathlib import Path, PurePath
 
-from cards.checks._kit import Exercise, exercise_called
+from cards._support import read_bytes
+from cards.checks._kit import PROGRAM, Exercise, Program, exercise_called
 from cards.course import Course, CourseError
-from .reading import Notebook, read_notebook
+from .programs import is_program, parse_program
+from .reading import LARGEST, Notebook, parse_notebook, read_notebook
 
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+
+
+def read_work(path: Path) -> Notebook:
+    return parse_work(str(path), read_bytes(path, LARGEST))
+
+
+def parse_work(name: str, data: bytes) -> Notebook:
+    """A notebook, or the Yukon program."""
+    return parse_program(name, data) if is_program(name, data) else parse_notebook(name, data)
+
+
+def exercises_like(text: str, names: Iterable[str]) -> list[str]:
+    """Those that a part of a name could mean. "07" does not mean 07b, if there is a 07."""
+    found = [name for name in names if text.removesuffix(".ipynb") in name]
+    return [name for name in found if text and re.match(r"\d+_", name)] or found
 
 
 def identify(notebook: Notebook, course: Course) -> Exercise:
@@ -17,6 +35,10 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
         name = str(lesson)[:60]
         raise CourseError(f"{notebook.name}: this is the lesson {name!r}, not an exercise")
     names = [path.stem for path in sorted(course.exercises.glob("*.ipynb"))]
+    if notebook.stamp.get("exercise") == PROGRAM and notebook.name.lower().endswith(".py"):
+        if "07_yukon_strategy" in names and (program := exercise_called(PROGRAM)):
+            return program
+        raise CourseError(f"{notebook.name}: this copy of the course does not have the project yet")
     if notebook.stamp.get("exercise") in names:
         names = [notebook.stamp["exercise"]]
     exercises = [exercise for name in names if (exercise := exercise_called(name))]
@@ -52,6 +74,8 @@ def partners(notebook: Notebook) -> str:
 
 def setup_of(exercise: Exercise, course: Course) -> str:
     """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
+    if isinstance(exercise, Program):
+        return '__file__ = "yukon.py"'
     folders = [course.root / "solutions"] if course.root else []
     paths = [folder / f"{exercise.name}.ipynb" for folder in [*folders, course.exercises]]
     cells = read_notebook(next(path for path in paths if path.exists())).cells

@@ -16,6 +16,7 @@ _NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORK}[\W_\d]*+)+", re.IGNORECASE)
 # And these are no part of a name, even beside one.
 _LABEL = r"(?:(?:hw|homework|assignment)\d{0,2}|(?:lab|project|exercise|week|attempt|v)\d{1,2})"
 _LABELS = re.compile(rf"^copy of |^{_LABEL}[ _-]+|[ _-]+{_LABEL}$", re.IGNORECASE)
+_PROGRAM = re.compile(r"(?<![^\W_])yukon(-\d\d?$|(?![^\W_]))(?!.program)", re.IGNORECASE)
 _GROUP = re.compile(
     r"section[ _-]?\w{1,4}|(?=.*\d)(.*[\W_\d])?(fall|autumn|spring|summer|winter|term|semester)"
     r"[\W_\d]*",
@@ -38,6 +39,7 @@ def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) ->
     names = [re.sub(r"(?i)( ?\(\d+\))?\.zip$", "", part[:300]) for part in parts]
     if is_file and names:
         names[-1] = COPY.sub("", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300]))
+        names[-1] = _PROGRAM.sub("", names[-1]) if parts[-1].lower().endswith(".py") else names[-1]
     titles = _titles(tuple(exercises))
     names = [titles.sub("", name).strip(" _-./\\") for name in names]
     names = [_LABELS.sub("", name) for name in names if not names_work(name)]
@@ -46,5 +48,6 @@ def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) ->
 
 @cache
 def _titles(exercises: tuple[str, ...]) -> re.Pattern[str]:
-    spelt = (rf"(?:{name[:2]}.)?{name[3:].replace('_', '.?')}" for name in exercises)
+    halves = (name.partition("_") for name in exercises)
+    spelt = (rf"(?:{number}.)?{words.replace('_', '.?')}" for number, _, words in halves)
     return re.compile("|".join(spelt) or "$^", re.IGNORECASE)

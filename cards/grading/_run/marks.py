@@ -12,6 +12,7 @@ from cards.checks._kit import (
     Feedback,
     Panel,
     Part,
+    Program,
     Question,
     Snag,
     Status,
@@ -57,17 +58,33 @@ class Marks:
 
     def report(self) -> str:
         """The feedback for each question, then a summary."""
-        sections = [
-            repr(each.panel)
-            for each in self.feedback.values()
-            if each.status not in (Status.RIGHT, Status.UNTOUCHED)
-        ]
+        sections = [repr(f.panel) for f in self.feedback.values() if f.status not in self._states]
         sections += [repr(Panel("Notes", tuple(self.notes)))] if self.notes else []
         total = f"{self.exercise.name}: {self.score} of {self.maximum} automatic points"
-        rows = table(map(self._row, self.exercise.questions.values()))
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
-        sections.append(f"{rows}\n\n{total} (seed {self.seed}){team}")
+        sections.append(f"{self._table()}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
+
+    @property
+    def _states(self) -> dict[Status, str]:
+        """The words for each outcome that needs no more said."""
+        if isinstance(self.exercise, Program):
+            unwritten = "it, or something that it calls, is not written yet"
+            return {Status.RIGHT: "passed", Status.UNTOUCHED: unwritten, Status.MISSING: "missing"}
+        return {Status.RIGHT: "passed", Status.UNTOUCHED: "not attempted"}
+
+    def _table(self) -> str:
+        questions = self.exercise.questions
+        rows = table(map(self._row, questions.values()))
+        if not isinstance(self.exercise, Program):
+            return rows
+        lines, groups = dict(zip(questions, rows.split("\n"), strict=True)), []
+        for checkoff in self.exercise.checkoffs:
+            marks = [self.feedback[id] for id in checkoff.questions]
+            points = f"{sum(f.points for f in marks)} of {sum(f.possible for f in marks)}"
+            title = f"{checkoff.title} ({points})"
+            groups.append("\n    ".join([title, *(lines[id] for id in checkoff.questions)]))
+        return "\n\n".join(groups)
 
     def _row(self, question: Question) -> tuple[str, ...]:
         if not question.check:
@@ -76,8 +93,7 @@ class Marks:
             state = f"{size}, for a person to mark" if text else "not attempted"
             return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
-        states = {Status.RIGHT: "passed", Status.UNTOUCHED: "not attempted"}
-        state = states.get(feedback.status, "see above")
+        state = self._states.get(feedback.status, "see above")
         return question.id, question.kind, f"{feedback.points} of {question.points}", state
 
 
@@ -98,7 +114,9 @@ def mark_notebook(
     examiner = _Examiner(plan, seed, confinement, steps)
     examiner.run()
     questions = exercise.questions.values()
-    written = written_in(notebook, exercise.name, [q.id for q in questions if not q.check], master)
+    written, asked = Written({}), [question.id for question in questions if not question.check]
+    if not isinstance(exercise, Program):
+        written = written_in(notebook, exercise.name, asked, master)
     return Marks(
         exercise,
         seed,
@@ -139,7 +157,7 @@ class _Examiner:
             return feedback
         numbers = [cell.number for cell in self._plan.answers[question.id]]
         causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
-        advice = "No cell defines it. Keep the name that the question came with."
+        advice = "Nothing defines it. Keep the name that the question came with."
         return replace(feedback, parts=tuple(causes or [advice]))
 
     def timed_out(self) -> bool:
@@ -155,10 +173,10 @@ class _Examiner:
 
     def _note(self, number: int) -> str:
         if number not in self._lost:
-            return f"Cell {number} raised {self._raised[number]}"
+            return f"{self._plan.unit} {number} raised {self._raised[number]}"
         loss, kept = self._lost[number]
         outcome = "Only its definitions were kept." if kept else "It was left out."
-        return f"Cell {number} {loss}. {outcome}"
+        return f"{self._plan.unit} {number} {loss}. {outcome}"
 
     def _jobs(self, nonce: str) -> list[Job]:
         begin = f"{MARKER}({self._plan.exercise.name!r}, {self._seed})"

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cards.checks._kit import Exercise, Question
+from cards.checks._kit import Exercise, Program, Question
 from cards.grading._notebook import (
     CHECK_CALL,
     Cell,
     Notebook,
     defined_in,
     only_shows,
+    pieces_of,
     statements_in,
 )
 
@@ -31,10 +32,13 @@ class Plan:
     actions: list[Action] = field(default_factory=list)
     answers: dict[str, list[Cell]] = field(default_factory=dict)  # by question
     notes: list[str] = field(default_factory=list)
+    unit: str = "Cell"  # what a cell's number counts
 
 
 def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
     """Each check runs where the student would have run it, and once more at the end."""
+    if isinstance(exercise, Program):
+        return _program_plan(notebook, exercise, setup)
     plan = Plan(exercise, setup)
     checked = [question for question in exercise.questions.values() if question.check]
     cells = list(_code_cells(notebook, checked, plan.notes))
@@ -58,6 +62,17 @@ def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
         plan.actions += [Action(question=question) for question in after.get(cell.number, [])]
     plan.actions += [Action(action.cell, again=True) for action in plan.actions if action.cell]
     plan.actions += [Action(question=question, again=True) for question in checked]
+    return plan
+
+
+def _program_plan(program: Notebook, exercise: Program, setup: str) -> Plan:
+    """The file runs once, from top to bottom, and is checked as it then stands."""
+    plan, (cells, fault) = Plan(exercise, setup, unit="Line"), pieces_of(program)
+    plan.notes += [f"{fault} So none of it can run."] if fault else []
+    plan.actions = [Action(cell) for cell in cells if not only_shows(cell.source)]
+    for question in exercise.questions.values():
+        plan.answers[question.id] = [c for c in cells if question.id in defined_in(c.source)]
+        plan.actions.append(Action(question=question))
     return plan
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from cards._support import PACKAGE, in_order
-from cards.checks._kit import Exercise, Snag, Status, exercise_called
+from cards.checks._kit import Exercise, Program, Snag, Status, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, opened_journal, owners_for, read_policy, to_grade
 from cards.grading._intake import Handin
@@ -186,7 +186,9 @@ def _worries(notebook: Notebook, marks: Marks) -> list[str]:
         if cell.is_code and (match := _MEDDLING.search(cell.source))
     ][:3]
     worries += pasted_in(notebook)
-    if missing := [id for id, each in marks.feedback.items() if each.status == Status.MISSING]:
+    missing = [id for id, each in marks.feedback.items() if each.status == Status.MISSING]
+    # A program leaves out what was never written, which is no worry unless part of it failed.
+    if missing and (marks.notes or not isinstance(marks.exercise, Program)):
         worries.append(f"No answer that runs was found for {', '.join(missing)}.")
     if any(each.snag == Snag.NEVER_REACHED for each in marks.feedback.values()):
         worries.append("So many kernels were lost that some checks never ran.")

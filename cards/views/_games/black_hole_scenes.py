@@ -1,13 +1,12 @@
 """Pictures of Black Hole positions."""
 
 from collections.abc import Iterable
-from itertools import count
 
-from cards.blackhole import Position, small_deal, solve
+from cards.blackhole import Position
 from cards.card import Card, hand
-from cards.views._cards import HEIGHT, STRIP, WIDTH, Look, lone_card, pile, place, small_face
+from cards.views._cards import HEIGHT, STRIP, WIDTH, Look, lone_card, pile, place
 from cards.views._colors import DIM, GOLD
-from cards.views._kit import Picture, beside_or_above, box, label, moved, stacked, tag
+from cards.views._kit import Picture, label, tag
 
 HOLE = "hole"
 _PITCH, _ACROSS = 80, 9
@@ -18,33 +17,6 @@ def draw_position(position: Position, lit: str | Iterable[Card] = ()) -> Picture
     if not isinstance(position, Position):
         raise TypeError(f"expected a Position, not {position!r:.40}")
     return draw_stacks(position, Look(hand(lit) if isinstance(lit, str) else list(lit)))
-
-
-def draw_case(letter: str) -> Picture:
-    """A small win that the model's symmetry case forbids, above the one that stands in for it."""
-    from cpmpy import all as every
-
-    from cards.blackhole.model import Model
-
-    for position in (small_deal(number, ranks=5, suits=2) for number in count(1)):
-        model = Model(position)
-        if not (solve(position).moves and (case := model.case(letter))):
-            continue
-        line = model.solve([*model.constraints(), ~every(case)]).moves
-        for other in model.solutions(model.constraints() + case) if line else []:
-            twins = [a for a, b in zip(line, other, strict=True) if a != b]
-            if len(twins) == 2:
-                rows = stacked(_line("Forbidden", line, twins), _line("Allowed", other, twins))
-                return beside_or_above(draw_position(position, twins), rows, 1000)
-    raise AssertionError("the deals never run out")
-
-
-def _line(name: str, cards: list[Card], lit: list[Card]) -> Picture:
-    body = label(name, 12, 26, 14, DIM, text_anchor="start")
-    for n, card in enumerate(cards):
-        body += box(9 + 48 * n, 31, 46, 60, GOLD if card in lit else "none", rx=7)
-        body += moved(small_face(card), 12 + 48 * n, 34)
-    return Picture(body, 24 + 48 * len(cards), 102, f"{name}: {cards}")
 
 
 def draw_stacks(position: Position, look: Look, height: int = 0) -> Picture:

@@ -8,7 +8,7 @@ from cards.card import Card
 from cards.linked import Node
 from cards.views._cards import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
-from cards.views._kit import Picture, box, label, moved, tag
+from cards.views._kit import Picture, box, button, label, moved, tag
 from .heap import Snapshot, named_pointers, snapshot
 
 _Point = tuple[float, float]
@@ -69,8 +69,13 @@ class Diagram:
         self._width = max(across + max(86, self._left + 40), empty_width + 28)
         self._height = y + (_TAG + 10 if any(empties) else 0)
 
-    def draw(self, state: Snapshot, changed: Collection[object] = ()) -> Picture:
-        """Names in `changed`, and the arrows out of nodes in `changed`, are gold."""
+    def draw(
+        self, state: Snapshot, changed: Collection[object] = (), clickable: bool = False
+    ) -> Picture:
+        """Names in `changed`, and the arrows out of nodes in `changed`, are gold.
+
+        If `clickable`, the action of a name is itself, and that of a node is its [card].
+        """
         lanes = self._lanes(state)
         boxes = [self._node(state, node, node in changed) for node in state.links]
         arrows = [
@@ -81,8 +86,14 @@ class Diagram:
             for node, target in sorted(state.links.items(), key=lambda link: link[0] in changed)
             if isinstance(target, Node) and target in self._slots
         ]
-        body = "".join([*boxes, *arrows, self._names(state, changed)])
+        body = "".join([*boxes, *arrows, self._names(state, changed, clickable)])
+        body += "".join(self._target(state, node) for node in state.links if clickable)
         return Picture(body, self._width, self._height, _as_text(state))
+
+    def _target(self, state: Snapshot, node: Node) -> str:
+        size = SMALL_WIDTH + _CELL, SMALL_HEIGHT
+        cover = box(*self._corner(node), *size, "transparent", data_glow="")
+        return button(cover, f"[{state.name_of(node)}]", f"the node of {state.name_of(node)}")
 
     def _corner(self, node: Node) -> _Point:
         row, column = self._slots[node]
@@ -130,21 +141,22 @@ class Diagram:
             body += label("…", _DOT, 31, 18)
         return moved(body, *self._corner(node), opacity=0.4 if node in state.lost else None)
 
-    def _names(self, state: Snapshot, changed: Collection[object]) -> str:
+    def _names(self, state: Snapshot, changed: Collection[object], clickable: bool) -> str:
         body, empty_x = "", 18.0
         levels: Counter[Node] = Counter()
         for name, node in state.names.items():
-            color = GOLD if name in changed else DIM
+            color, drawn = GOLD if name in changed else DIM, ""
             if node is None:
                 width = _tag_width(f"{name}: None")
-                body += _name_tag(f"{name}: None", empty_x + width / 2, self._bottom, color)
+                drawn = _name_tag(f"{name}: None", empty_x + width / 2, self._bottom, color)
                 empty_x += width + 8
             elif node in self._slots:
                 x, y = self._corner(node)
                 levels[node] += 1
                 if levels[node] == 1:
                     body += tag("path", d=f"M{x + 13:g} {y - 12:g}h14l-7 11z", fill=color)
-                body += _name_tag(name, x + 20, y - 9 - _TAG * levels[node], color)
+                drawn = _name_tag(name, x + 20, y - 9 - _TAG * levels[node], color)
+            body += button(drawn, name, name) if clickable else drawn
         return body
 
 

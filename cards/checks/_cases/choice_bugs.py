@@ -1,0 +1,91 @@
+"""Strategies for Yukon: some that keep the project's promises, and some with a planted bug."""
+
+from collections.abc import Callable, Iterable
+from itertools import starmap
+from typing import Any
+
+from cards.checks._kit import Cause
+from cards.pairs import car
+from cards.yukon import FOUNDATION, Move
+from cards.yukon.boards import Board
+from cards.yukon.referee import legal_moves
+from .boards import every_stack
+from .planted import Bug, Procedure, Versions
+from .update_bugs import Change
+
+_Test = Callable[[Change], object]
+
+
+def _turns(change: Change) -> bool:
+    return change.turned
+
+
+def _ace_home(change: Change) -> bool:
+    return change.to == FOUNDATION and change.card.rank == 1
+
+
+def _any_home(change: Change) -> bool:
+    return change.to == FOUNDATION
+
+
+def _wanting(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
+    """The first move that passes the first test, or else the next. With `end=-1`, the last."""
+
+    def choice_from(moves: Iterable[Move], board: Board) -> Move | None:
+        offered = list(moves)
+        for test in tests:
+            if passing := [move for move in offered if test(Change(board, move))]:
+                return passing[end]
+        return None if resigns else offered[end]
+
+    return choice_from
+
+
+_SOUND = _wanting(_turns, _ace_home)
+
+
+def _fails_when(happens: Callable[[list[Move], Board], object]) -> Procedure:
+    def choice_from(moves: Iterable[Move], board: Board) -> Any:
+        offered = list(moves)
+        return car(None) if happens(offered, board) else _SOUND(offered, board)
+
+    return choice_from
+
+
+def _as_choice_from(version: Procedure) -> Procedure:
+    def choice_from(moves: Iterable[Move], board: Board) -> Any:
+        return version(moves, board)
+
+    return choice_from
+
+
+_RIGHT: dict[str, Procedure] = {
+    "": _SOUND,
+    Cause(
+        "demands one of two good moves",
+        "If several moves make progress, a right strategy may choose any of them.",
+    ): _wanting(_any_home, _turns, end=-1),
+    Cause(
+        "forbids resigning",
+        "If no move turns a card up or sends an ace home, a right strategy may return None.",
+    ): _wanting(_ace_home, _turns, resigns=True),
+}
+_WRONG: dict[str, Procedure] = {
+    "nyjnlf gnxrf gur svefg zbir": _wanting(),
+    "nyjnlf gnxrf gur ynfg zbir": _wanting(end=-1),
+    "ergheaf gur pneq, naq abg gur zbir": lambda moves, board: _SOUND(moves, board).card,
+    "cvpxf sebz nyy gur yrtny zbirf, naq abg whfg gubfr bssrerq": lambda moves, board: _SOUND(
+        [*legal_moves(board), *moves], board
+    ),
+    "arire pnerf nobhg fraqvat na npr ubzr": _wanting(_turns),
+    "frrf n pneq ghea hc bayl jura gur pneq gung zbirf vf n gbc pneq": _wanting(
+        lambda change: change.turned and len(change.moving) == 1, _ace_home
+    ),
+    "rkcrpgf nal zbir sebz n fgnpx jvgu snpr-qbja pneqf gb ghea bar hc": _wanting(
+        lambda change: change.down, _ace_home
+    ),
+    "penfurf jura n fgnpx vf rzcgl": _fails_when(
+        lambda _, board: any(not up for _, _, up in every_stack(board))
+    ),
+}
+CHOICE_VERSIONS = Versions(_RIGHT, list(starmap(Bug, _WRONG.items())), _as_choice_from)

@@ -1,0 +1,36 @@
+"""Several exercises' questions, put to one file that must hold all that its answers need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .exercise import Exercise
+from .question import Question
+
+PROGRAM = "07c_yukon_program"  # the number puts it in its place among the notebooks
+_SLOWER = 4  # a student's own helpers take longer than those that a notebook's check lends
+
+
+@dataclass(frozen=True)
+class Checkoff:
+    title: str
+    exercise: str
+    questions: Sequence[str]
+
+
+class Program(Exercise):
+    """It has no notebook, no written questions, and lends nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(PROGRAM)
+        self.checkoffs: list[Checkoff] = []
+
+    def checkoff(self, title: str, exercise: Exercise, *changed: Question) -> None:
+        """Adds the exercise's checked questions, with the `changed` ones in place of its own."""
+        questions = {id: each for id, each in exercise.questions.items() if each.check}
+        questions |= {each.id: each for each in changed}
+        for each in questions.values():
+            limit = each.seconds_per_call or 2 * each.seconds
+            self._add(
+                replace(each, supplies={}, seconds=_SLOWER * each.seconds, seconds_per_call=limit)
+            )
+        self.checkoffs.append(Checkoff(title, exercise.name, list(questions)))

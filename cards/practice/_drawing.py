@@ -1,0 +1,83 @@
+"""Lines of code or prose, and framed options, on the felt."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
+from cards.views._kit import Picture, box, button, label, moved
+
+_LETTERS, _LEADING = 92, 20  # of prose on a line, and the height of one
+_WIDEST = 860
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line, which can be clicked if it has an `action`. `lit` is a color to fill it with."""
+
+    text: str
+    action: str = ""
+    lit: str = ""
+
+
+def verdict_color(right: bool) -> str:
+    return GOLD if right else ALARM
+
+
+def width_for(texts: Sequence[str], is_code: bool) -> float:
+    letters = max(map(len, texts))
+    return 8.2 * letters + 24 if is_code else 7.4 * min(letters, _LETTERS) + 24
+
+
+def draw_rows(rows: Sequence[Row], is_code: bool, width: float, numbered: bool = False) -> Picture:
+    """Rows that can be clicked are drawn apart, as tiles."""
+    left, body, y = 40 if numbered else 14, "", 10.0
+    gap = 4 if any(row.action for row in rows) or numbered else 0
+    for number, row in enumerate(rows, 1):
+        lines = [row.text] if is_code else textwrap.wrap(row.text, _LETTERS) or [""]
+        height = _LEADING * len(lines) + 2 * gap
+        tile = box(left, y, width, height, row.lit or SHADE, rx=gap, data_glow="")
+        tile += _text(lines, left + 12, y + gap, INK if row.lit else PALE, is_code)
+        body += button(tile, row.action, row.text.strip()) if row.action else tile
+        body += label(number, 24, y + gap + 15, 13, DIM) if numbered else ""
+        y += height + gap
+    if not gap:
+        body = box(left, 4, width, y + 2, SHADE) + body
+    text = [f"{n}  {row.text}" if numbered else row.text for n, row in enumerate(rows, 1)]
+    return Picture(body, left + width + 14, y + 12 - gap, "\n".join(text))
+
+
+def _text(lines: Sequence[str], x: float, top: float, fill: str, is_code: bool) -> str:
+    look = {"text_anchor": "start", "font_family": MONO if is_code else None}
+    shown = (line.replace(" ", "\u00a0") for line in lines)  # SVG would collapse plain spaces
+    return "".join(
+        label(line, x, top + 15 + _LEADING * n, 13.5 if is_code else 14, fill, **look)
+        for n, line in enumerate(shown)
+    )
+
+
+def draw_text(text: str, is_code: bool) -> Picture:
+    lines = text.split("\n") if is_code else textwrap.wrap(text, _LETTERS)
+    body = _text(lines, 12, 10, PALE, is_code)
+    return Picture(body, width_for(lines, is_code), _LEADING * len(lines) + 20, text)
+
+
+def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:
+    """Lettered frames, as many to a row as fit. Those in `verdicts` have been tried."""
+    width = max(option.width for option in options) + 34
+    height = max(option.height for option in options) + 4
+    across = max(1, min(len(options), int((_WIDEST - 18) // (width + 10))))
+    down = -(-len(options) // across)
+    across, body, words = -(-len(options) // down), "", []
+    for index, option in enumerate(options):
+        letter, tried = "ABCDEF"[index], index in verdicts
+        color = verdict_color(verdicts[index]) if tried else DIM
+        mark = ("✓" if verdicts[index] else "✗") if tried else letter
+        edge = {"stroke": color, "stroke_width": 3 if tried else 1, "data_glow": ""}
+        frame = box(0, 0, width, height, "transparent", **edge)
+        inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(option.body, 30, 2)
+        inside += button(frame, str(index), f"{letter}: {option.text}")
+        row, column = divmod(index, across)
+        body += moved(inside, 14 + column * (width + 10), 6 + row * (height + 10))
+        words.append(f"{letter}  " + option.text.replace("\n", "\n   "))
+    return Picture(body, 18 + across * (width + 10), 10 + down * (height + 10), "\n".join(words))

@@ -1,0 +1,78 @@
+"""Put scrambled lines in order."""
+
+from random import Random
+
+from cards.checks._kit import Code, Part
+from cards.views._kit import beside_or_above, caption, stacked
+from cards.views._widgets import push_button
+from ._drawing import Row, draw_rows, width_for
+from ._running import first_failure
+from ._task import Task
+from ._view import Practice
+
+
+class Ordering(Practice):
+    """The first line is given. Code is run, so any order that works is right.
+
+    Each key of `wrong` is a line that does not belong.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self._lines = [*task.lines[1:], *task.wrong]
+        Random(task.name).shuffle(self._lines)
+        self._placed: list[int] = []
+        again = push_button("Start again")
+        worked: list[Part] = [Code("\n".join(task.lines))] if task.code else [*task.lines]
+        super().__init__(task, worked, [again])
+        self._watch(self._clear, again)
+        self._redraw()
+
+    @property
+    def _answer(self) -> list[str]:
+        return [self._task.lines[0], *(self._lines[index] for index in self._placed)]
+
+    def _clear(self) -> None:
+        self._placed = []
+        self._withdraw()
+        self._redraw()
+
+    def _act(self, action: str) -> None:
+        index, room = int(action), len(self._task.lines) - 1
+        if index in self._placed:  # with what follows it, so that the gap is the next to be filled
+            del self._placed[self._placed.index(index) :]
+            self._withdraw()
+        elif len(self._placed) < room:
+            self._placed.append(index)
+            if len(self._placed) == room:
+                faults = self._faults()
+                self._judge(not faults, *faults)
+        self._redraw()
+
+    def _faults(self) -> list[Part]:
+        task, answer = self._task, self._answer
+        strays = [task.wrong[line] for line in answer if line in task.wrong][:1]
+        if task.code:
+            failure = first_failure(task, "\n".join(answer), task.code)
+            return failure and [*failure, *strays]
+        early = [n for n, line in enumerate(answer) if line != task.lines[n]]
+        if strays or not early:
+            return [*strays]
+        return [f"Step {early[0] + 1} rests on something that has not been said yet."]
+
+    def _redraw(self) -> None:
+        task, is_code = self._task, bool(self._task.code)
+        width = width_for([*task.lines, *self._lines], is_code)
+        placed = [Row(task.lines[0]), *(Row(self._lines[n], str(n)) for n in self._placed)]
+        placed += [Row("")] * (len(task.lines) - len(placed))
+        # A line that is used leaves its place empty, so that the others stay under the pointer.
+        pool = [
+            Row("") if n in self._placed else Row(line, str(n))
+            for n, line in enumerate(self._lines)
+        ]
+        spare = len(task.wrong)
+        words = f" Leave {['', 'one', 'two', 'three'][spare]} out." if spare else ""
+        left = stacked(
+            caption(f"Click the lines in order.{words}"), draw_rows(pool, is_code, width)
+        )
+        right = caption("Click a line to take it back."), draw_rows(placed, is_code, width, True)
+        self._draw(beside_or_above(left, stacked(*right), 980))

@@ -1,0 +1,105 @@
+"""Change pointers by hand. Each change is shown as the line of Python that makes it."""
+
+from dataclasses import replace
+from typing import Any
+
+from cards.checks._kit import Code
+from cards.linked import Node
+from cards.views._colors import DIM, GOLD, INK, MONO
+from cards.views._kit import Picture, beside_or_above, box, button, caption, label, stacked
+from cards.views._lists import Diagram, Snapshot, snapshot
+from cards.views._widgets import push_button
+from ._drawing import Row, draw_rows
+from ._running import result_of, run
+from ._task import Task
+from ._view import Practice
+
+_MOST_CHANGES = 12
+_CHIP = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, font_family=MONO)
+_NONE = Picture(button(_CHIP, "None", "None"), 90, 38, "")
+
+
+class Relinking(Practice):
+    """`setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal."""
+
+    def __init__(self, task: Task) -> None:
+        self._changes: list[str] = []
+        self._held = ""  # the pointer that is about to be changed
+        self._goal = result_of(task, task.code, task.cases[0])
+        undo, again = push_button("Undo"), push_button("Start again")
+        assert self._goal.picture
+        super().__init__(task, [Code("\n".join(task.lines)), self._goal.picture], [undo, again])
+        self._watch(lambda: self._become(self._changes[:-1]), undo)
+        self._watch(lambda: self._become([]), again)
+        self._become([])
+
+    def _act(self, action: str) -> None:
+        """An action is "None", the name of a pointer, or a card in square brackets."""
+        state = self._states[-1]
+        nodes = {f"[{state.name_of(node)}]": path for node, path in _paths(state).items()}
+        if action.startswith("[") and action not in nodes:
+            self._judge(False, f"No pointer leads to the {action[1:-1]}, so no code could name it.")
+            return
+        pointer = f"{nodes[action]}.next" if action in nodes else action
+        if not self._held or pointer == self._held:
+            self._held = "" if self._held or action == "None" else pointer
+            self._redraw()
+        elif len(self._changes) < _MOST_CHANGES:
+            self._become([*self._changes, f"{self._held} = {nodes.get(action, action)}"])
+        else:
+            self._judge(False, f"It takes only {len(self._task.lines)} changes. Start again.")
+
+    def _become(self, changes: list[str]) -> None:
+        self._changes, self._held, self._states = changes, "", self._replayed(changes)
+        state, worked = self._states[-1], self._replayed(self._task.lines)[-1]
+        needed = {worked.name_of(node) for node in _paths(worked)}
+        if result_of(self._task, *changes, self._task.cases[0]) == self._goal:
+            self._judge(True)
+        elif lost := sorted(needed.intersection(map(state.name_of, state.lost))):
+            advice = "Press Undo. Before you overwrite a pointer, give its target another."
+            self._judge(False, f"Nothing leads to the {' or the '.join(lost)} any more.", advice)
+        elif _arrows(state) == _arrows(worked):
+            self._judge(False, "Every arrow is right. But a label is still on the wrong node.")
+        else:
+            self._withdraw()
+        self._redraw()
+
+    def _replayed(self, changes: list[str]) -> list[Snapshot]:
+        namespace: dict[str, Any] = {}
+        run(self._task.setup, namespace)
+        states = [snapshot(_variables(namespace))]
+        for change in changes:
+            run(change, namespace)
+            states.append(snapshot(_variables(namespace), states[-1].links))
+        return states
+
+    def _redraw(self) -> None:
+        state = self._states[-1]
+        held = [node for node, path in _paths(state).items() if f"{path}.next" == self._held]
+        nodes = Diagram(self._states).draw(state, [self._held, *held], clickable=True)
+        words = caption("Click a label, or a box for the arrow out of it.")
+        if self._held:
+            words = replace(caption("Now click where it should point.", GOLD), width=words.width)
+        rows = [*map(Row, self._changes), *([Row(f"{self._held} = ", lit=GOLD)] * bool(self._held))]
+        rows += [Row("")] * (len(self._task.lines) - len(rows))
+        code = stacked(caption("In Python"), draw_rows(rows, True, 310))
+        self._draw(beside_or_above(stacked(words, nodes, _NONE), code, 980))
+
+
+def _variables(namespace: dict[str, Any]) -> dict[str, object]:
+    return {name: value for name, value in namespace.items() if not name.startswith("_")}
+
+
+def _paths(state: Snapshot) -> dict[Node, str]:
+    """The shortest way to name each node that is not lost."""
+    paths: dict[Node, str] = {}
+    waiting: list[tuple[str, object]] = list(state.names.items())
+    for path, node in waiting:
+        if isinstance(node, Node) and node not in paths:
+            paths[node] = path
+            waiting.append((f"{path}.next", state.links[node]))
+    return paths
+
+
+def _arrows(state: Snapshot) -> dict[str, str]:
+    return {state.name_of(node): state.name_of(target) for node, target in state.links.items()}

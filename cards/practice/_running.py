@@ -1,0 +1,74 @@
+"""Runs a task's code. What is right is whatever the worked answer really gives."""
+
+import ast
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+from cards._support import FAILURES, describe
+from cards.checks._kit import Code, Part
+from cards.guard import Guard
+from cards.linked import LinkedList, Node
+from cards.views import Picture, draw_board, draw_nodes
+from cards.views._kit import compared
+from cards.yukon.boards import Board
+from ._task import Task
+
+
+@dataclass(frozen=True)
+class Result:
+    """What some code gave. Two results are equal if their texts are."""
+
+    text: str
+    picture: Picture | None = field(default=None, compare=False)
+    error: BaseException | None = field(default=None, compare=False)
+
+
+def run(source: str, namespace: dict[str, Any]) -> object:
+    """Like a cell: the value is that of the last line."""
+    with warnings.catch_warnings(action="ignore"):
+        statements, value = ast.parse(source).body, "None"
+        if statements and isinstance(statements[-1], ast.Expr):
+            value = ast.unparse(statements.pop())
+        exec(compile(ast.Module(statements, []), "<practice>", "exec"), namespace)
+        return eval(value, namespace)
+
+
+def result_of(task: Task, *sources: str) -> Result:
+    """Runs `sources` in turn, in a namespace of their own. A crash is a result too."""
+    namespace: dict[str, Any] = {}
+    run(task.setup, namespace)
+    try:
+        with Guard(task.seconds) as guard:
+            return guard.run(lambda: _seen([run(source, namespace) for source in sources][-1]))
+    except FAILURES as error:
+        words = f"SyntaxError: {error.msg}" if isinstance(error, SyntaxError) else describe(error)
+        return Result(words, error=error)
+
+
+def _seen(value: object) -> Result:
+    if isinstance(value, Node):
+        value = draw_nodes(result=value)
+    elif isinstance(value, LinkedList):
+        value = draw_nodes(deck=value)
+    elif isinstance(value, Board):
+        value = draw_board(value, x_ray=True)
+    if isinstance(value, Picture):
+        return Result(value.text, value)
+    return Result(value if isinstance(value, str) else repr(value)[:300])
+
+
+def first_failure(task: Task, code: str, model: str) -> list[Part]:
+    """The first case on which `code` differs from `model`, ready to show. Empty if none."""
+    for case in task.cases:
+        got, wanted = result_of(task, code, case), result_of(task, model, case)
+        if got == wanted:
+            continue
+        if isinstance(got.error, SyntaxError):
+            return ["Python cannot read that.", Code(got.text)]
+        if got.picture and wanted.picture:
+            both = compared(wanted.picture, got.picture, "It should give", "It gives")
+            return ["It goes wrong on this case:", Code(case), both]
+        outcome = f"It should give  {wanted.text}\nIt {'fails:' if got.error else 'gives':<13}"
+        return ["It goes wrong on this case:", Code(case), Code(outcome + got.text)]
+    return []

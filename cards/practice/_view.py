@@ -1,0 +1,56 @@
+"""What every task shares: a board, a reply beneath it, and a worked answer that opens."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import ipywidgets
+
+from cards.checks._kit import GOOD, LOOK, Panel, Part
+from cards.views._kit import Picture, annotated, image, stacked
+from cards.views._widgets import View
+from ._running import result_of
+from ._task import Task
+
+_ADVICE = "Run this cell to try the task."
+
+
+class Practice(View):
+    """`right` is the verdict on the latest try, or None if there is none yet."""
+
+    def __init__(
+        self, task: Task, worked: Sequence[Part], *controls: Sequence[ipywidgets.Widget]
+    ) -> None:
+        super().__init__(f"Practice: {task.name.replace('_', ' ')}")
+        self._task = task
+        self.right: bool | None = None
+        self.reply: Panel | None = None
+        self._above = result_of(task, task.picture).picture if task.picture else None
+        self._reply = ipywidgets.HTML()
+        answer = Panel("A worked answer", (*worked, task.why)).html
+        summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
+        self._worked = f"<details>{summary}{answer}</details>"
+        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
+        rows = [ipywidgets.HBox(list(row), layout=wrap) for row in controls]
+        # The words go beside the view and not in it, or the board would shrink to make room.
+        self._widget.children = [self._screen, *rows]
+        self._widget = ipywidgets.VBox([self._widget, self._reply, ipywidgets.HTML(self._worked)])
+
+    def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
+        whole = stacked(*filter(None, [self._above, *pictures]))
+        self._show(whole, shortcuts=shortcuts, glide=0)
+
+    def _judge(self, right: bool, *parts: Part) -> None:
+        said = tuple(filter(None, [*parts, self._task.why if right else ""]))
+        self.right = right
+        self.reply = Panel("Right.", said, GOOD) if right else Panel("Not yet.", said, LOOK)
+        self._reply.value = f'<div role="status">{self.reply.html}</div>'
+
+    def _withdraw(self) -> None:
+        self.right, self.reply, self._reply.value = None, None, ""
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """A reader who runs nothing can still open the worked answer."""
+        html = image(annotated(self._picture, _ADVICE)) + self._worked
+        bundle = super()._repr_mimebundle_(**options) | {"text/html": html}
+        del bundle["image/svg+xml"]
+        return bundle

@@ -1,0 +1,114 @@
+"""Collects a student's answers to the Yukon exercises from their saved notebooks."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cards.checks._kit import PROGRAM, Program, exercise_called
+from cards.course import CourseError
+from cards.grading._notebook import Notebook, partners, read_notebook
+from cards.yukon._source import Statement, needed, statements_of
+
+_PROJECT = "07b_yukon_project"
+_RULES = ("possible_moves", "updated")  # exercise 7 has stand-ins for these
+
+
+@dataclass
+class Gathered:
+    statements: list[Statement] = field(default_factory=list)
+    rows: list[tuple[str, str]] = field(default_factory=list)  # a notebook, and what it gave
+    remarks: list[str] = field(default_factory=list)
+    clashes: list[str] = field(default_factory=list)
+    partners: str = ""
+    is_complete: bool = True
+
+
+def gather(folder: Path) -> Gathered:
+    program, found = exercise_called(PROGRAM), Gathered()
+    assert isinstance(program, Program)
+    notebooks = _notebooks_in(folder, found.remarks)
+    chosen: dict[str, list[Statement]] = {}
+    for checkoff in program.checkoffs:
+        notebook, names = notebooks.get(checkoff.exercise), checkoff.questions
+        if notebook is None:
+            found.rows.append((f"{checkoff.exercise}.ipynb", "not found in this folder"))
+            found.is_complete = False
+            continue
+        statements = list(_statements_in(notebook, found.remarks))
+        answered = _written([each for group in chosen.values() for each in group])
+        pasted = _written(statements).intersection(_RULES) - answered
+        blank = [name for name in names if name not in _written(statements)]
+        wanted = [*(name for name in names if name not in blank), *sorted(pasted)]
+        chosen[notebook.name] = needed(statements, wanted, answered.intersection(_RULES))
+        words = f"{len(names) - len(blank)} of {len(names)} answers"
+        found.rows.append((notebook.name, words + (f"; not yet {', '.join(blank)}" * bool(blank))))
+        found.is_complete &= not blank
+    found.statements, found.clashes = _joined(chosen)
+    latest = [_PROJECT, *(checkoff.exercise for checkoff in reversed(program.checkoffs))]
+    found.partners = next(
+        filter(None, (partners(notebooks[n]) for n in latest if n in notebooks)), ""
+    )
+    return found
+
+
+def _notebooks_in(folder: Path, remarks: list[str]) -> dict[str, Notebook]:
+    """By exercise. Of several copies: one that was worked on, under its own name or the newest."""
+    copies: list[tuple[bool, bool, float, str, Notebook]] = []
+    for path in folder.glob("*.ipynb"):
+        try:
+            read = read_notebook(path)
+        except CourseError as error:
+            remarks.append(str(error).replace(str(path), path.name))
+            continue
+        name, modified = str(read.stamp.get("exercise", path.stem)), path.stat().st_mtime
+        notebook = Notebook(path.name, read.cells, read.stamp)
+        copies.append((not read.untouched, path.stem == name, modified, name, notebook))
+    return {name: notebook for *_, name, notebook in sorted(copies, key=lambda copy: copy[:3])}
+
+
+def _statements_in(notebook: Notebook, remarks: list[str]) -> Iterator[Statement]:
+    for cell in (cell for cell in notebook.cells if cell.is_code):
+        with suppress(SyntaxError, ValueError, RecursionError):
+            yield from statements_of(cell.source)
+            continue
+        remarks.append(
+            f"{notebook.name}: cell {cell.number} is not valid Python, and was left out."
+        )
+
+
+def _written(statements: list[Statement]) -> set[str]:
+    """The names whose last definition is more than the line that it came with."""
+    latest = {name: each.tree for each in statements for name in each.binds}
+    return {name for name, tree in latest.items() if not _is_blank(tree)}
+
+
+def _is_blank(tree: ast.stmt) -> bool:
+    body = tree.body if isinstance(tree, ast.FunctionDef) else []
+    return [ast.unparse(each) for each in body] == ["raise NotImplementedError"]
+
+
+def _joined(chosen: dict[str, list[Statement]]) -> tuple[list[Statement], list[str]]:
+    """One file has one meaning for each name. What two notebooks say alike is said once."""
+    joined: list[Statement] = []
+    meanings: dict[str, tuple[str, set[str]]] = {}
+    clashes = []
+    for file, statements in chosen.items():
+        earlier = {each.meaning for each in joined}
+        for name in sorted({name for each in statements for name in each.binds} - {"*"}):
+            meaning = {each.meaning for each in statements if name in _touched_by(each)}
+            first, known = meanings.setdefault(name, (file, meaning))
+            imported = all(each.is_import for each in joined + statements if name in each.binds)
+            if known != meaning and not imported:
+                clashes.append(
+                    f"`{name}` is defined in one way in {first}, and in another in {file}. "
+                    "In one file it can have only one meaning. Make the two the same, or give "
+                    "one of them another name. Then save, and run this cell again."
+                )
+        joined += [each for each in statements if each.meaning not in earlier]
+    return joined, clashes
+
+
+def _touched_by(statement: Statement) -> set[str]:
+    return statement.binds if statement.is_definition else statement.binds | statement.changes

@@ -1,0 +1,75 @@
+"""Writes the program's file, and never loses what somebody has typed into an earlier one."""
+
+import ast
+import hashlib
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from cards._support import decode, write_whole
+from .statements import Statement
+
+FIRST_LINE = '"""Plays Yukon. Exported from a notebook. Usage: python yukon.py [DEAL]"""'
+_SEAL = "# As exported: "
+_MAIN = """if __name__ == "__main__":
+    import sys
+
+    import cards.yukon
+
+    deal = sys.argv[1] if len(sys.argv) > 1 else "1"
+    if not deal.isdecimal() or not 1 <= int(deal) <= 10**20:
+        sys.exit("A deal is a whole number from 1 to 10**20.")
+    sys.stdout.reconfigure(encoding="utf-8")
+    start = cards.yukon.opening_board(int(deal))
+    game = cards.yukon.play(start, possible_moves, choice_from, updated)
+    print(start, " ".join(map(repr, game.moves)), game.board, game, sep="\\n\\n")
+"""
+
+
+def write_program(path: Path, statements: Sequence[Statement], partners: str = "") -> Path | None:
+    """It replaces only an earlier export. If that had been edited, returns where it is kept."""
+    kept = _keep_if_edited(path) if path.exists() else None
+    head = [
+        FIRST_LINE,
+        f"# Partners: {partners}" if partners else "",
+        "\n".join(_imports(statements)),
+    ]
+    body = [each.text for each in statements if not each.is_import]
+    text = "\n\n\n".join(["\n\n".join(filter(None, head)), *body, _MAIN]) + "\n"
+    write_whole(path, _sealed(text))
+    return kept
+
+
+def _imports(statements: Sequence[Statement]) -> Iterator[str]:
+    """Those of `*` come first, so that they hide nothing."""
+    plain, modules = set[str](), defaultdict[str, set[str]](set)
+    for each in (each for each in statements if each.is_import):
+        if isinstance(each.tree, ast.ImportFrom) and "*" not in each.binds:
+            modules[str(each.tree.module)].add(ast.unparse(each.tree.names[0]))
+        else:
+            plain.add(each.text)
+    yield from sorted(plain)
+    for module, names in sorted(modules.items()):
+        listed = ", ".join(sorted(names))
+        if len(module) + len(listed) > 80:
+            listed = "(\n" + textwrap.indent(textwrap.fill(listed, 88), "    ") + "\n)"
+        yield f"from {module} import {listed}"
+
+
+def _sealed(text: str) -> str:
+    return f"{text}{_SEAL}{hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+
+
+def _keep_if_edited(path: Path) -> Path | None:
+    data = path.read_bytes()
+    text = decode(data).replace("\r\n", "\n")
+    if not text.startswith(FIRST_LINE):
+        raise FileExistsError(f"{path} was not written by export_program, so it was left alone")
+    if _sealed(text.rpartition(_SEAL)[0]) == text:
+        return None
+    names = (path.with_name(f"{path.stem}-edited-{number}.txt") for number in count(1))
+    kept = next(name for name in names if not name.exists() or name.read_bytes() == data)
+    write_whole(kept, data)
+    return kept

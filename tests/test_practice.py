@@ -1,0 +1,190 @@
+"""Every practice task, tried with its worked answer and with each mistake that it knows."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from helpers import ROOT
+
+from cards.practice import practice
+from cards.practice._filling import GAP
+from cards.practice._running import first_failure, result_of
+from cards.practice._task import Kind, tasks_in
+
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+TASKS = [
+    task for path in sorted(ROOT.glob("cards/practice/tasks/*.toml")) for task in tasks_in(path)
+]
+
+
+def of_kind(kind):
+    tasks = [task for task in TASKS if task.kind == kind]
+    return pytest.mark.parametrize("task", tasks, ids=[task.name for task in tasks])
+
+
+def click(view, *actions):
+    """Each must be on the board at that moment, as it would have to be for a person."""
+    for action in map(str, actions):
+        board = ElementTree.fromstring(view._picture.svg)
+        assert action in {each.get("data-action") for each in board.iter()}
+        view._screen._handle_custom_msg(action, [])
+        assert not view._screen.problem
+    return view.right
+
+
+def fill(view, *answers):
+    for box, text in zip(view.boxes, answers, strict=True):
+        box.value = text
+    assert not view._screen.problem
+    return view.right
+
+
+def said(view):
+    return " ".join(repr(view.reply).split())
+
+
+def in_order(view, lines):
+    return click(view, *(view._lines.index(line) for line in lines))
+
+
+def relink(view, *changes):
+    """Makes each assignment by clicking its two ends."""
+
+    def target(path):
+        state = view._states[-1]
+        name = path.split(".next")[0]
+        node = state.names.get(name)
+        for _ in range(path.count(".next")):
+            node = state.links[node]
+        return f"[{node.card!r}]" if node else "None"
+
+    for change in changes:
+        pointer, value = change.split(" = ")
+        click(view, target(pointer[:-5]) if pointer.endswith(".next") else pointer)
+        click(view, target(value))
+    return view.right
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_uses_each_of_its_tasks_and_is_never_long_without_one(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    used, stretches = [], [0]
+    for source in ("".join(cell["source"]) for cell in cells):
+        stretches[-1] += len(re.findall(r"\S*[A-Za-z0-9]\S*", source))
+        if name := re.fullmatch(r'practice\("(\w+)"\)', source):
+            used.append(name[1])
+            stretches.append(0)
+    own = [task.name for task in tasks_in(ROOT / f"cards/practice/tasks/{path.stem}.toml")]
+    assert sorted(used) == sorted(own)
+    assert max(stretches) < 1100  # words of prose and code, or about ten minutes
+    assert len({task.name for task in TASKS}) == len(TASKS)
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
+def test_a_task_begins_unjudged_with_its_answer_folded_away(task):
+    view = practice(task.name)
+    bundle = view._repr_mimebundle_()
+    assert view.right is None
+    assert task.why not in bundle["text/plain"]
+    assert re.search(r"<details><summary.*A worked answer.*</details>$", bundle["text/html"], re.S)
+
+
+@of_kind(Kind.CHOOSE)
+def test_a_choice_has_one_right_option_and_says_why_the_others_are_not(task):
+    view = practice(task.name)
+    assert len({option.body for option in view._options}) == len(view._options) >= 3
+    assert not any(result_of(task, key).error for key in view._keys if not task.right)
+    for index, key in enumerate(view._keys):
+        assert click(view, index) is (key not in task.wrong)
+        assert task.wrong.get(key, task.why) in said(view)
+    assert f"The answer is {'ABCD'[view._keys.index(task.right or task.code)]}." in view._worked
+
+
+@of_kind(Kind.ORDER)
+def test_lines_are_right_in_order_and_wrong_backwards_or_with_a_stray(task):
+    view, lines = practice(task.name), task.lines[1:]
+    assert view._lines[: len(lines)] != lines
+    assert not any(result_of(task, task.code, case).error for case in task.cases)
+    assert in_order(view, lines) is True
+    for wrong in lines[::-1], *([*lines[:-1], stray] for stray in task.wrong):
+        assert click(view, view._placed[0]) is None  # which takes them all back
+        assert in_order(view, wrong) is False
+        assert task.wrong.get(wrong[-1], "") in said(view)
+
+
+@of_kind(Kind.FILL)
+def test_gaps_are_right_when_worked_and_each_known_mistake_is_named(task):
+    view, model = practice(task.name), GAP.findall(task.code or task.prose)
+    worked = GAP.sub(r"\1", task.code)
+    assert not any(result_of(task, worked, case).error for case in task.cases)
+    assert fill(view, *model) is True
+    assert task.wrong
+    for key, advice in task.wrong.items():
+        assert fill(view, *view.with_mistake(key)) is False
+        assert advice in said(view)
+
+
+@of_kind(Kind.SPOT)
+def test_only_the_faulty_line_is_right_and_mending_it_changes_the_result(task):
+    view = practice(task.name)
+    for number in {"1", *task.wrong}:
+        assert click(view, number) is False
+        assert task.wrong.get(number, "is sound") in said(view)
+    assert click(view, task.line) is True
+    if task.code:
+        mended = task.code.replace(task.lines[task.line - 1], task.right)
+        assert first_failure(task, task.code, mended)
+        assert not any(result_of(task, mended, case).error for case in task.cases)
+
+
+@of_kind(Kind.RELINK)
+def test_pointers_are_right_when_worked_and_a_lost_node_is_named(task):
+    view = practice(task.name)
+    assert relink(view, *task.lines) is True
+    view._become([])
+    first = next(iter(view._states[0].names))
+    assert relink(view, f"{first} = None") is False
+    assert "Nothing leads to the A♠" in said(view) or "or the A♠" in said(view)
+    assert click(view, "[A♠]") is False
+    assert "no code could name it" in said(view)
+
+
+def test_any_answer_that_works_is_right():
+    assert fill(practice("last_node"), "  node.next ") is True
+    assert fill(practice("stays_in_the_deck"), "r×c − 1", "(r*c - 1) // c", "-1 + c") is True
+    other_way = ["spare = head", "head = head.next", "spare.next = head.next", "head.next = spare"]
+    assert relink(practice("swap_top_two"), *other_way) is True
+    view = practice("onto_a_column")
+    lines = view._task.lines
+    assert in_order(view, [lines[1], lines[4], lines[2], lines[3], lines[5]]) is True
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("node.next is not", "Python cannot read that"),
+        ("nod.next", "name 'nod' is not defined"),
+        ("all(True for _ in iter(int, 1))", "did not finish"),
+        ("__import__('sys').exit()", "It fails"),
+        ("x" * 300, "at most 200 characters"),
+        ("'<script>' + 1", "TypeError"),
+    ],
+)
+def test_whatever_is_typed_gets_a_reply(typed, words):
+    view = practice("last_node")
+    assert fill(view, typed) is False
+    assert words in said(view)
+    assert "<script>" not in view._reply.value + view._picture.svg
+
+
+def test_a_formula_in_school_notation_is_told_how_python_writes_it():
+    view = practice("stays_in_the_deck")
+    assert fill(view, "cr - 1", "", "") is None
+    assert fill(view, "cr - 1", "r - 1", "c - 1") is False
+    assert "`*` for every multiplication" in said(view)
+
+
+def test_a_misspelt_task_is_named():
+    with pytest.raises(ValueError, match="try 'last_node'"):
+        practice("last_nod")

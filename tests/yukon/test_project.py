@@ -1,0 +1,241 @@
+"""Yukon as one program: gathered from the notebooks, run, and graded with nothing lent."""
+
+import csv
+import re
+import zipfile
+
+import pytest
+from helpers import NAMES, Work, in_process, model, run_cards, run_cell, words
+
+from cards.checks._cases import games
+from cards.checks._kit import exercise_called
+from cards.checks.yukon_program import exercise as program
+from cards.course import CourseError
+from cards.grading._notebook import exercises_like, is_program, parse_work
+from cards.project import export_project, load_project
+from cards.yukon import export
+
+BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
+NO_STRATEGY = ("def choice_from(", "def unused(")  # so that no game is played
+
+
+def notebooks(folder, monkeypatch, *edited, source="solutions"):
+    works = {name: Work(name, source) for name in PARTS}
+    works |= {work.json["metadata"]["cards"]["exercise"]: work for work in edited}
+    for name, work in works.items():
+        work.save(folder / f"{name}.ipynb")
+    monkeypatch.chdir(folder)
+    return " ".join(repr(export_project()).split())
+
+
+@pytest.fixture(scope="module")
+def joined():
+    """The model answers, pasted one after another with their imports."""
+    cells = [cell for name in PARTS for cell in Work(name).cells if cell["cell_type"] == "code"]
+    return "\n\n".join(c["source"] for c in cells if re.match("setup|answer-", c["id"])) + "\n"
+
+
+def changed(text, *changes):
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    return text
+
+
+def marked(text, *ids):
+    namespace = run_cell(text, {})
+    return {id: program.questions[id].mark(namespace) for id in ids}
+
+
+def test_the_points_are_those_of_the_code_questions_of_exercises_4_to_7():
+    questions = [q for name in PARTS for q in exercise_called(name).questions.values() if q.check]
+    assert {q.id: q.points for q in program.questions.values()} == {
+        q.id: q.points for q in questions
+    }
+    assert not any(question.supplies for question in program.questions.values())
+    three = {"possible_moves", "choice_from", "updated"}
+    assert set(export._ALSO.split()) | three == set(program.questions)
+
+
+@pytest.mark.slow
+def test_the_model_answers_gathered_from_their_notebooks_earn_every_point(tmp_path, monkeypatch):
+    assert "Wrote yukon.py" in notebooks(tmp_path, monkeypatch)
+    text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
+    assert model(MOVES, "moves_onto") in text and "referee" not in text
+    assert in_process("run", "yukon.py", 3).splitlines()[-1].endswith(" moves")
+    done = run_cards("check", "yukon.py", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert "68 of 68 automatic points" in done.stdout
+    assert re.findall(r"(?m)^(Checkoff \d|The finished).*\((\d+) of", done.stdout) == [
+        ("Checkoff 1", "17"), ("Checkoff 2", "17"), ("Checkoff 3", "19"), ("The finished", "15"),
+    ]  # fmt: skip
+
+
+def test_a_broken_helper_costs_points_wherever_it_shows(joined, monkeypatch):
+    monkeypatch.setattr(games, "DEALS", range(3001, 3004))
+    text = changed(joined, "one.color != target.color and ", "")
+    marks = marked(text, "fits_on", "moves_onto", "possible_moves", "choice_from", "updated")
+    assert [each.points for each in marks.values()] == [0, 0, 0, 0, 3]
+    assert "`possible_moves` listed" in words(marks["choice_from"])
+
+    text = changed(joined, "return with_stack(board, number, cdr(hidden),", "return (board, ")
+    text = changed(text, "make_list(car(hidden)))", ")[0]")
+    marks = marked(text, "turn_up", "updated", "choice_from", "possible_moves")
+    assert [each.points for each in marks.values()] == [0, 0, 0, 3]
+    assert "`updated` gave the wrong board" in words(marks["choice_from"])
+
+
+def test_right_rules_give_the_same_games_as_the_referee_in_any_order(joined, monkeypatch):
+    monkeypatch.setattr(games, "DEALS", range(3001, 3007))
+    text = joined + "\nforwards = possible_moves\n"
+    text += "def possible_moves(board): return list(forwards(board))[::-1]\n"
+    text += "def choice_from(moves, board): return max(moves, key=lambda m: turns_up(board, m))"
+    own = marked(text, "choice_from")["choice_from"]
+    lent = exercise_called(STRATEGY).questions["choice_from"].mark(run_cell(text, {}))
+    assert own.headline == lent.headline and "You won 0" not in own.headline
+
+
+def test_looks_at_the_students_own_rules_are_counted(joined, monkeypatch):
+    monkeypatch.setattr(games, "_LOOKS", 50)
+    assert "50 looks ran out at deal 3001" in words(marked(joined, "choice_from")["choice_from"])
+
+
+@pytest.mark.parametrize(
+    ("id", "code"),
+    [
+        ("possible_moves", "possible_moves = legal_moves"),
+        ("possible_moves", "def possible_moves(b): return list(legal_moves(b))"),
+        ("possible_moves", "def possible_moves(b): return car(map_list(legal_moves, [b]))"),
+        (
+            "possible_moves",
+            "def moves_onto(b, n): return keep(lambda m: m.to == n, legal_moves(b))",
+        ),
+        (
+            "possible_moves",
+            "def possible_moves(b):\n    got = [[]]\n"
+            "    autoplay(b, lambda moves, _: got.append(moves))\n    return got[-1]",
+        ),
+        ("updated", "from cards.yukon.referee import after_move as updated"),
+        ("updated", "from functools import partial\nupdated = partial(after_move)"),
+        ("updated", "import cards.yukon.referee as r\nupdated = lambda b, m: r.after_move(b, m)"),
+    ],
+)
+def test_rules_that_are_the_referees_earn_nothing(joined, id, code):
+    feedback = marked(f"{joined}\n{code}", id)[id]
+    assert (feedback.points, feedback.snag) == (0, "borrowed"), words(feedback)
+
+
+def test_an_unused_import_of_the_referee_is_free(joined):
+    assert "import after_move, legal_moves" in joined
+    marks = marked(joined, "possible_moves", "updated", "test_winning_game")
+    assert [each.points for each in marks.values()] == [3, 3, 3]
+
+
+@pytest.mark.slow
+def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
+    whole = changed(joined, *NO_STRATEGY)
+    mistake = (
+        changed(whole, "4 * rate", "2 * rate") + "\n1 / 0\nif __name__ == '__main__':\n    input()"
+    )
+    line = mistake.split("\n").index("1 / 0") + 1
+    files = {
+        "leeann_11_101_yukon.py": f"# Partners: Bo Chan\n{whole}".replace("\n", "\r\n").encode(
+            "utf-16"
+        ),
+        "leeann_11_102_07b_yukon_project.ipynb": Work("07b_yukon_project").text(),
+        "diazcy_12_103_yukon-1.py": mistake,
+        "roydi_13_104_final.py": whole + "def broken(:\n",
+    }
+    with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    (tmp_path / "policy.toml").write_text("[07]\ndue = 2020-01-01\n[07c]\ndue = 2099-01-01\n")
+    done = run_cards(
+        "grade", "submissions.zip", "--out", "r", "--policy", "policy.toml", cwd=tmp_path
+    )
+    assert done.returncode == 0, done.stderr
+    with (tmp_path / "r/grades.csv").open(encoding="utf-8-sig") as file:
+        rows = {(row["student"], row["notebook"][:3]): row for row in csv.DictReader(file)}
+    assert {key: row["total"] for key, row in rows.items() if row["file"]} == {
+        ("leeann", "07b"): "4", ("leeann", "07c"): "62", ("diazcy", "07c"): "61", ("roydi", "07c"): "0",
+    }  # fmt: skip
+    assert rows["leeann", "07c"]["partners"] == "Bo Chan"
+    assert rows["leeann", "07b"]["notes"] == ""
+    assert f"Line {line} raised ZeroDivisionError" in rows["diazcy", "07c"]["notes"]
+    assert "is not valid Python" in rows["roydi", "07c"]["notes"]
+    page = next((tmp_path / "r/feedback").glob("diazcy*")).read_text(encoding="utf-8")
+    at = next(n for n, text in enumerate(mistake.split("\n"), 1) if "2 * rate" in text)
+    assert f"line {at}" in page
+
+
+def test_a_program_is_known_by_its_name_or_its_procedures(joined):
+    script = "\n".join(c["source"] for c in Work(STRATEGY).cells if c["cell_type"] == "code")
+    for name in "yukon.py", "Yukon (2).py", "a_1_2_yukon-1.py", "yukon - Copy.py":
+        assert is_program(name, b"x = 1")
+    assert is_program("ann.py", joined.encode())
+    assert not is_program("07_yukon_strategy.py", script.encode())
+    assert not is_program("train_yukon.py", b"x = 1")
+    assert not is_program("yukon.py", Work().text().encode())
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" \n", "the file is empty"),
+        (b"%PDF-1.4", "not a text file"),
+        (b"#" * 500_001, "limit of 500 kB"),
+        (b"x\n" + b"\n" * 10_000, "limit of 10,000 lines"),
+        (b"x = 1\n" * 1001, "limit of 1,000 statements"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_cannot_be_a_program_is_refused(data, cause):
+    with pytest.raises(CourseError, match=cause):
+        parse_work("yukon.py", data)
+
+
+def test_a_number_still_means_the_exercise_and_a_letter_the_project():
+    names = [STRATEGY, "07b_yukon_project", program.name]
+    meant = [exercises_like(text, names) for text in ("07", "7", "07b", "program")]
+    assert meant == [[STRATEGY], [STRATEGY], [names[1]], [names[2]]]
+
+
+def test_gathering_keeps_helpers_and_says_what_is_not_written(tmp_path, monkeypatch):
+    moves = Work(MOVES).set(
+        "answer-fits_on", "def fits_on(one, target):\n    return gap(one, target)"
+    )
+    moves.add("%time 1\nSTEP = 1\ngap = lambda a, b: b.rank - a.rank == STEP").add("def oops(:")
+    strategy = Work(STRATEGY, "exercises").set("0ec28448", "**Partners:** Bo Chan")
+    said = notebooks(tmp_path, monkeypatch, moves, strategy)
+    assert "0 of 5 answers; not yet turns_up" in said and "is not valid Python" in said
+    text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
+    assert "STEP = 1\n\n\ngap = lambda a, b:" in text and "# Partners: Bo Chan" in text
+    with pytest.raises(CourseError, match="cannot play without choice_from"):
+        load_project()
+
+
+def test_one_name_with_two_meanings_stops_the_export(tmp_path, monkeypatch):
+    same = "\n\ndef append_all(lists):\n    return (NIL if is_null(lists) # as in the lesson\n"
+    same += "        else append(car(lists), append_all(cdr(lists))))"
+    alike = Work(BOARDS).set("answer-flatten", "def flatten(tree): return append_all(tree)" + same)
+    assert "Wrote yukon.py" in notebooks(tmp_path, monkeypatch, alike)
+    before = (tmp_path / "yukon.py").read_text(encoding="utf-8")
+    assert before.count("def append_all") == 1
+
+    unlike = Work(UPDATING).set("answer-lift", "def last(): pass\ndef lift(b, c): return last()")
+    said = notebooks(tmp_path, monkeypatch, unlike)
+    assert f"`last` is defined in one way in {BOARDS}.ipynb, and in another in {UPDATING}" in said
+    assert (tmp_path / "yukon.py").read_text(encoding="utf-8") == before
+
+
+def test_a_worked_copy_under_another_name_is_gathered(tmp_path, monkeypatch):
+    Work(MOVES).save(tmp_path / "mine.ipynb")
+    assert "mine.ipynb 7 of 7 answers" in notebooks(tmp_path, monkeypatch, source="exercises")
+
+
+def test_a_program_that_crashes_is_told_its_line(joined, tmp_path):
+    text = changed(joined, "    def is_safe(move):", "    1 / 0\n    def is_safe(move):")
+    (tmp_path / "yukon.py").write_text(text, encoding="utf-8")
+    line = text.split("\n").index("    1 / 0") + 1
+    with pytest.raises(CourseError, match=f"yukon.py, line {line}: ZeroDivisionError"):
+        in_process("run", tmp_path / "yukon.py")
