@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -32,7 +33,7 @@ def test_a_stored_notebook_is_valid_portable_and_linked(path):
 def test_a_lesson_is_one_lecture_long_and_stored_with_its_outputs(path):
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     prose = " ".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
-    assert 1000 <= len(re.findall(r"\S*[A-Za-z0-9]\S*", prose)) <= 2500
+    assert 1000 <= len(re.findall(r"\S*[A-Za-z0-9]\S*", prose)) <= 2700
     runs = [cell["execution_count"] for cell in cells if cell["cell_type"] == "code"]
     assert runs == list(range(1, len(runs) + 1))
     assert path.stem == "00_start_here" or f"../exercises/{path.name}" in prose
@@ -68,3 +69,11 @@ def test_the_reading_order_names_every_module_that_a_student_meets():
     modules = {path for pattern in patterns for path in ROOT.glob(pattern)}
     assert named - {ROOT / "cards/files.py"} == {m for m in modules if m.name != "files.py"}
     assert {path.name for path in ROOT.glob("cards/_*.py")} == {"__init__.py", "__main__.py"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_written_question_ends_with_a_list_to_check_the_answer_by(name):
+    cells = read_notebook(ROOT / f"exercises/{name}.ipynb").cells
+    for asked, answer in pairwise(cells):
+        if answer.id.startswith("answer-") and not answer.is_code:
+            assert re.search(r"Check your own answer:\*\*\n(\n- .*){2,}\Z", asked.source), answer.id

@@ -93,8 +93,8 @@ def test_a_task_begins_unjudged_with_its_answer_folded_away(task):
 @of_kind(Kind.CHOOSE)
 def test_a_choice_has_one_right_option_and_says_why_the_others_are_not(task):
     view = practice(task.name)
-    assert len({option.body for option in view._options}) == len(view._options) >= 3
-    assert not any(result_of(task, key).error for key in view._keys if not task.right)
+    assert len({option.text for option in view._options}) == len(view._options) >= 3
+    assert not any(result_of(task, key).error for key in view._keys if task.drawn or task.code)
     for index, key in enumerate(view._keys):
         assert click(view, index) is (key not in task.wrong)
         assert task.wrong.get(key, task.why) in said(view)
@@ -152,7 +152,9 @@ def test_pointers_are_right_when_worked_and_a_lost_node_is_named(task):
 
 def test_any_answer_that_works_is_right():
     assert fill(practice("last_node"), "  node.next ") is True
-    assert fill(practice("stays_in_the_deck"), "r×c − 1", "(r*c - 1) // c", "-1 + c") is True
+    assert (
+        fill(practice("stays_in_the_deck"), "r×c − 1", "(r*c - 1) // c", "-1 + c", "c*r-1") is True
+    )
     other_way = ["spare = head", "head = head.next", "spare.next = head.next", "head.next = spare"]
     assert relink(practice("swap_top_two"), *other_way) is True
     view = practice("onto_a_column")
@@ -180,8 +182,8 @@ def test_whatever_is_typed_gets_a_reply(typed, words):
 
 def test_a_formula_in_school_notation_is_told_how_python_writes_it():
     view = practice("stays_in_the_deck")
-    assert fill(view, "cr - 1", "", "") is None
-    assert fill(view, "cr - 1", "r - 1", "c - 1") is False
+    assert fill(view, "cr - 1", "", "", "") is None
+    assert fill(view, "cr - 1", "r - 1", "c - 1", "0") is False
     assert "`*` for every multiplication" in said(view)
 
 

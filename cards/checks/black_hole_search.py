@@ -296,7 +296,8 @@ def _count_wins(attempt: Attempt) -> None:
     attempt.case(
         "",
         "This game has 19 stacks of one card.",
-        crash="Do you remember each count, by its position's key?",
+        crash="Do you remember each count? There are too many positions here to remember "
+        "them one by one. Which of them must have the same count?",
     )
     got = attempt.call(attempt.function("count_wins"), loose)
     if got != (wins := _loose_wins(0, (3, 4, 4, 4, 4))):

@@ -32,7 +32,7 @@ for _title, _part in {
 }.items():
     exercise.checkoff(_title, _part, *_without_autoplay(_part))
 exercise.checkoff(
-    "The finished program: choosing a move, and a winning game",
+    "The strategy: choosing a move, and a winning game",
     yukon_strategy.exercise,
     replace(
         yukon_strategy.exercise.questions["choice_from"],

@@ -40,7 +40,7 @@ class Choosing(Practice):
 
 
 def _option(task: Task, key: str) -> Picture:
-    if task.right:
+    if task.right and not task.drawn:
         return draw_text(key, is_code=False)
     result = result_of(task, key)
     return result.picture or draw_text(result.text, is_code=True)

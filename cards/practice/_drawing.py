@@ -1,14 +1,17 @@
 """Lines of code or prose, and framed options, on the felt."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
+from cards._support import printable
 from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
-from cards.views._kit import Picture, box, button, label, moved
+from cards.views._kit import Picture, box, button, label, moved, tag
 
 _LETTERS, _LEADING = 92, 20  # of prose on a line, and the height of one
-_WIDEST = 860
+_WIDEST, _TALLEST = 860, 290  # of the options together, so that the reply stays in sight
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,12 @@ def verdict_color(right: bool) -> str:
 
 
 def width_for(texts: Sequence[str], is_code: bool) -> float:
-    letters = max(map(len, texts))
-    return 8.2 * letters + 24 if is_code else 7.4 * min(letters, _LETTERS) + 24
+    """Room for the widest of the usual fonts, in which capitals, digits and signs take most."""
+    if is_code:
+        return 8.2 * max(map(len, texts)) + 24
+    lines = [line for text in texts for line in textwrap.wrap(text, _LETTERS)]
+    widths = (sum(7.3 if c.islower() or c in " ,." else 10.5 for c in line) for line in lines)
+    return max(widths, default=0) + 24
 
 
 def draw_rows(rows: Sequence[Row], is_code: bool, width: float, numbered: bool = False) -> Picture:
@@ -44,16 +51,22 @@ def draw_rows(rows: Sequence[Row], is_code: bool, width: float, numbered: bool =
     if not gap:
         body = box(left, 4, width, y + 2, SHADE) + body
     text = [f"{n}  {row.text}" if numbered else row.text for n, row in enumerate(rows, 1)]
-    return Picture(body, left + width + 14, y + 12 - gap, "\n".join(text))
+    return Picture(body, left + width + 14, y + (8 if gap else 20), "\n".join(text))
 
 
 def _text(lines: Sequence[str], x: float, top: float, fill: str, is_code: bool) -> str:
-    look = {"text_anchor": "start", "font_family": MONO if is_code else None}
-    shown = (line.replace(" ", "\u00a0") for line in lines)  # SVG would collapse plain spaces
+    look = {"font_size": 13.5, "font_family": MONO} if is_code else {"font_size": 14}
     return "".join(
-        label(line, x, top + 15 + _LEADING * n, 13.5 if is_code else 14, fill, **look)
-        for n, line in enumerate(shown)
+        tag("text", _with_gaps(line), x=x, y=top + 15 + _LEADING * n, fill=fill, **look)
+        for n, line in enumerate(lines)
     )
+
+
+def _with_gaps(line: str) -> str:
+    """What stands between « and » is gold. SVG would collapse plain spaces."""
+    pieces = (escape(printable(each)) for each in re.split("[«»]", line.replace(" ", "\u00a0")))
+    gap = {"fill": GOLD, "font_weight": 700, "text_decoration": "underline"}
+    return "".join(tag("tspan", each, **gap) if n % 2 else each for n, each in enumerate(pieces))
 
 
 def draw_text(text: str, is_code: bool) -> Picture:
@@ -64,10 +77,13 @@ def draw_text(text: str, is_code: bool) -> Picture:
 
 def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:
     """Lettered frames, as many to a row as fit. Those in `verdicts` have been tried."""
-    width = max(option.width for option in options) + 34
-    height = max(option.height for option in options) + 4
-    across = max(1, min(len(options), int((_WIDEST - 18) // (width + 10))))
-    down = -(-len(options) // across)
+    for scale in 1, 0.9, 0.8, 0.7:
+        width = scale * max(option.width for option in options) + 34
+        height = scale * max(option.height for option in options) + 4
+        across = max(1, min(len(options), int((_WIDEST - 18) // (width + 10))))
+        down = -(-len(options) // across)
+        if down * height <= _TALLEST:
+            break
     across, body, words = -(-len(options) // down), "", []
     for index, option in enumerate(options):
         letter, tried = "ABCDEF"[index], index in verdicts
@@ -75,7 +91,8 @@ def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Pictu
         mark = ("✓" if verdicts[index] else "✗") if tried else letter
         edge = {"stroke": color, "stroke_width": 3 if tried else 1, "data_glow": ""}
         frame = box(0, 0, width, height, "transparent", **edge)
-        inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(option.body, 30, 2)
+        shrunk = tag("g", option.body, transform=f"scale({scale})")
+        inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(shrunk, 30, 2)
         inside += button(frame, str(index), f"{letter}: {option.text}")
         row, column = divmod(index, across)
         body += moved(inside, 14 + column * (width + 10), 6 + row * (height + 10))

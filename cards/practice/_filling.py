@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import ipywidgets
 
 from cards.checks._kit import Code, Part
-from cards.views._kit import caption
 from cards.views._widgets import push_button, text_box
 from ._drawing import Row, draw_rows, width_for
 from ._running import Result, first_failure, result_of
@@ -114,8 +113,10 @@ class Filling(Practice):
 
     def _redraw(self) -> None:
         gaps = zip(self._letters, self._typed, strict=True)
-        shown = [f"«{text[:40] or f'  {letter}  '}»" for letter, text in gaps]
+        shown = [
+            f"«{text[:60] or f'  {letter}  '}»".replace(" ", "\u00a0") for letter, text in gaps
+        ]
         lines, is_code = filled(self._text, shown).split("\n"), bool(self._task.code)
         words = "Fill the gap" if len(shown) == 1 else "Fill the gaps"
         rows = draw_rows([*map(Row, lines)], is_code, width_for(lines, is_code))
-        self._draw(caption(f"{words} below, and press Enter."), rows)
+        self._draw(self._heading(f"{words} below, and press Enter."), rows)

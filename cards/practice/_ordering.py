@@ -72,7 +72,7 @@ class Ordering(Practice):
         spare = len(task.wrong)
         words = f" Leave {['', 'one', 'two', 'three'][spare]} out." if spare else ""
         left = stacked(
-            caption(f"Click the lines in order.{words}"), draw_rows(pool, is_code, width)
+            self._heading(f"Click the lines in order.{words}"), draw_rows(pool, is_code, width)
         )
         right = caption("Click a line to take it back."), draw_rows(placed, is_code, width, True)
         self._draw(beside_or_above(left, stacked(*right), 980))

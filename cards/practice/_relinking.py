@@ -77,7 +77,7 @@ class Relinking(Practice):
         state = self._states[-1]
         held = [node for node, path in _paths(state).items() if f"{path}.next" == self._held]
         nodes = Diagram(self._states).draw(state, [self._held, *held], clickable=True)
-        words = caption("Click a label, or a box for the arrow out of it.")
+        words = self._heading("Click a label, or a box for the arrow out of it.")
         if self._held:
             words = replace(caption("Now click where it should point.", GOLD), width=words.width)
         rows = [*map(Row, self._changes), *([Row(f"{self._held} = ", lit=GOLD)] * bool(self._held))]

@@ -33,6 +33,7 @@ class Task:
     right: str = ""
     wrong: Mapping[str, str] = field(default_factory=dict)  # likely mistakes, and what to say
     line: int = 0
+    drawn: bool = False  # whether `right` and `wrong` are code, whose results are the options
     seconds: float = 1.0
 
     @property

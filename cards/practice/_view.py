@@ -1,13 +1,15 @@
 """What every task shares: a board, a reply beneath it, and a worked answer that opens."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets
 
 from cards.checks._kit import GOOD, LOOK, Panel, Part
-from cards.views._kit import Picture, annotated, image, stacked
+from cards.views._kit import Picture, annotated, beside_or_above, caption, image, stacked
 from cards.views._widgets import View
+from ._drawing import verdict_color
 from ._running import result_of
 from ._task import Task
 
@@ -36,8 +38,18 @@ class Practice(View):
         self._widget = ipywidgets.VBox([self._widget, self._reply, ipywidgets.HTML(self._worked)])
 
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
-        whole = stacked(*filter(None, [self._above, *pictures]))
+        whole = stacked(*pictures)
+        whole = beside_or_above(self._above, whole) if self._above else whole
         self._show(whole, shortcuts=shortcuts, glide=0)
+
+    def _heading(self, words: str) -> Picture:
+        """What to do, or the verdict, in case the reply beneath is out of sight."""
+        if self.right is None:
+            return caption(words)
+        verdict = caption(
+            "✓ Right." if self.right else "✗ Not yet. See below.", verdict_color(self.right)
+        )
+        return replace(verdict, width=max(verdict.width, caption(words).width))
 
     def _judge(self, right: bool, *parts: Part) -> None:
         said = tuple(filter(None, [*parts, self._task.why if right else ""]))

@@ -33,7 +33,9 @@ def export_project(path: str | Path = "yukon.py") -> object:
         advice = "A file of that name is there already, and it is not an export. Rename it."
         return Panel(f"{path} was not written", (advice,), BAD)
     parts += [f"You had edited {path}, so that version is kept as {kept}."] if kept else []
-    return Panel(f"Wrote {path}", tuple(parts), GOOD if found.is_complete else LOOK)
+    return Panel(
+        f"Wrote {path}", tuple(parts), GOOD if found.is_complete and not found.remarks else LOOK
+    )
 
 
 def load_project(path: str | Path = "yukon.py") -> dict[str, Any]:

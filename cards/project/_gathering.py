@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cards._support import printable
 from cards.checks._kit import PROGRAM, Program, exercise_called
 from cards.course import CourseError
 from cards.grading._notebook import Notebook, partners, read_notebook
 from cards.yukon._source import Statement, needed, statements_of
+from ._doubts import clashes_in, doubts_about, is_blank, undefined_in
 
 _PROJECT = "07b_yukon_project"
 _RULES = ("possible_moves", "updated")  # exercise 7 has stand-ins for these
@@ -42,10 +43,17 @@ def gather(folder: Path) -> Gathered:
         blank = [name for name in names if name not in _written(statements)]
         wanted = [*(name for name in names if name not in blank), *sorted(pasted)]
         chosen[notebook.name] = needed(statements, wanted, answered.intersection(_RULES))
+        found.remarks += doubts_about(notebook.name, statements, chosen[notebook.name])
+        found.remarks += [
+            f"`{name}` is not written in its own exercise, so the one in {notebook.name} stands "
+            "in for it. If that asks the referee, it lets your program play, but earns no points."
+            for name in sorted(pasted.difference(names))
+        ]
         words = f"{len(names) - len(blank)} of {len(names)} answers"
         found.rows.append((notebook.name, words + (f"; not yet {', '.join(blank)}" * bool(blank))))
         found.is_complete &= not blank
-    found.statements, found.clashes = _joined(chosen)
+    found.statements, found.clashes = _joined(chosen), list(clashes_in(chosen))
+    found.remarks += undefined_in(chosen, program.questions)
     latest = [_PROJECT, *(checkoff.exercise for checkoff in reversed(program.checkoffs))]
     found.partners = next(
         filter(None, (partners(notebooks[n]) for n in latest if n in notebooks)), ""
@@ -70,45 +78,25 @@ def _notebooks_in(folder: Path, remarks: list[str]) -> dict[str, Notebook]:
 
 def _statements_in(notebook: Notebook, remarks: list[str]) -> Iterator[Statement]:
     for cell in (cell for cell in notebook.cells if cell.is_code):
-        with suppress(SyntaxError, ValueError, RecursionError):
+        try:
             yield from statements_of(cell.source)
-            continue
-        remarks.append(
-            f"{notebook.name}: cell {cell.number} is not valid Python, and was left out."
-        )
+        except (SyntaxError, ValueError, RecursionError) as error:
+            line = (getattr(error, "text", None) or cell.source).strip().partition("\n")[0]
+            words = f"a cell is not valid Python, and was left out. Look for `{line[:80]}`."
+            remarks.append(f"{notebook.name}: {words}")
 
 
 def _written(statements: list[Statement]) -> set[str]:
     """The names whose last definition is more than the line that it came with."""
     latest = {name: each.tree for each in statements for name in each.binds}
-    return {name for name, tree in latest.items() if not _is_blank(tree)}
+    return {name for name, tree in latest.items() if not is_blank(tree)}
 
 
-def _is_blank(tree: ast.stmt) -> bool:
-    body = tree.body if isinstance(tree, ast.FunctionDef) else []
-    return [ast.unparse(each) for each in body] == ["raise NotImplementedError"]
-
-
-def _joined(chosen: dict[str, list[Statement]]) -> tuple[list[Statement], list[str]]:
-    """One file has one meaning for each name. What two notebooks say alike is said once."""
+def _joined(chosen: dict[str, list[Statement]]) -> list[Statement]:
+    """Each notebook's part, under its name. What two notebooks say alike is said once."""
     joined: list[Statement] = []
-    meanings: dict[str, tuple[str, set[str]]] = {}
-    clashes = []
     for file, statements in chosen.items():
         earlier = {each.meaning for each in joined}
-        for name in sorted({name for each in statements for name in each.binds} - {"*"}):
-            meaning = {each.meaning for each in statements if name in _touched_by(each)}
-            first, known = meanings.setdefault(name, (file, meaning))
-            imported = all(each.is_import for each in joined + statements if name in each.binds)
-            if known != meaning and not imported:
-                clashes.append(
-                    f"`{name}` is defined in one way in {first}, and in another in {file}. "
-                    "In one file it can have only one meaning. Make the two the same, or give "
-                    "one of them another name. Then save, and run this cell again."
-                )
-        joined += [each for each in statements if each.meaning not in earlier]
-    return joined, clashes
-
-
-def _touched_by(statement: Statement) -> set[str]:
-    return statement.binds if statement.is_definition else statement.binds | statement.changes
+        if new := [each for each in statements if each.meaning not in earlier]:
+            joined += [Statement(f"# ---------- From {printable(file)}", ast.Pass()), *new]
+    return joined

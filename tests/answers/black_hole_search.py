@@ -84,7 +84,7 @@ WRONG = [
         "count_wins",
         Endless(edit("count_wins", "key not in totals", "True")),
         1,
-        "by its position's key",
+        "must have the same count",
     ),
 ]
 RIGHT += [

@@ -20,7 +20,7 @@ from cards.trick import Trick
 from cards.views._kit import Picture
 from cards.yukon.players import Planner
 
-LISTS, TRICK, PROOF, BOARDS, MOVES, UPDATING, STRATEGY, SEARCH, CONSTRAINTS, TRADEOFFS = NAMES
+LISTS, TRICK, PROOF, BOARDS, MOVES, UPDATING, STRATEGY, _, SEARCH, CONSTRAINTS, TRADEOFFS = NAMES
 
 
 @pytest.mark.parametrize(
@@ -194,3 +194,10 @@ def test_trying_every_play_agrees_with_the_solver(constraint):
     solver.solveAll(display=lambda: solved.add(tuple(game.card_at.value())))
     assert set(map(tuple, plays.card_at[plays.allowed_by([rule])])) == solved
     assert 0 < len(solved) < len(plays)
+
+
+def test_the_example_of_a_workload_earns_nothing():
+    question = next(c["source"] for c in Work(TRADEOFFS).cells if "A day in the sun" in c["source"])
+    example = question[question.index("{") : question.index("}") + 1]
+    answer = f"unsorted_wins = sorted_wins = linked_wins = threaded_wins = {example}"
+    assert mark(TRADEOFFS, "workloads", answer).points == 0

@@ -62,16 +62,25 @@ def expect_answered_and_mended(home):
         (3, [], "chains trick_module"),
         (4, [], "chains trick_module boards"),
         (5, ["yukon"], "chains boards planted move_bugs"),
-        (10, [], "chains trick_module boards planted move_bugs update_bugs deals threads"),
+        (
+            10,
+            [],
+            "chains trick_module boards planted move_bugs update_bugs games choice_bugs deals threads",
+        ),
     ],
 )
 def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units, cases):
     home = unzipped(tmp_path, through, units=units)
-    names = {n for n in NAMES[:through] if not units or n[:2] == "01" or "yukon" in n}
+    names = {n for n in NAMES if int(n[:2]) <= through}
+    names = {n for n in names if not units or n[:2] == "01" or "yukon" in n}
     lessons, checks = {"00_start_here", *names}, home / "cards/checks"
+    taught = lessons - {"07b_yukon_project"}
+    modules = {name.partition("_")[2] for name in lessons}
+    modules |= {"yukon_program"} if through >= 7 else set()
     course = find_course(home)
-    assert (names_in(course.notebooks), names_in(course.exercises)) == (lessons, names)
-    assert names_in(checks) == {name[3:] for name in lessons}
+    assert (names_in(course.notebooks), names_in(course.exercises)) == (taught, names)
+    assert names_in(checks) == modules
+    assert names_in(home / "cards/practice/tasks") == taught
     assert names_in(checks / "_cases") == set(cases.split())
     assert (checks / "_solving").exists() == (through >= 9)
     hints, every = (
@@ -86,7 +95,7 @@ def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units
     settings = tomllib.loads((home / "pyproject.toml").read_text())["tool"]["setuptools"]
     folders = [settings["package-dir"].get(p, p.replace(".", "/")) for p in settings["packages"]]
     assert all((home / folder).is_dir() for folder in folders)
-    imports = "; ".join(f"import cards.checks.{name[3:]}" for name in lessons)
+    imports = "; ".join(f"import cards.checks.{name}" for name in modules)
     subprocess.run([sys.executable, "-c", imports], cwd=home, check=True)
 
 

@@ -117,6 +117,11 @@ def test_counts_equal_those_worked_by_hand_and_the_watching_ends():
 def test_memory_in_slots_and_pointers():
     found = [memory(STRUCTURES[name](sample(50))) for name in HANDOUT]
     assert [(m.slots, m.pointers) for m in found] == [(50, 0), (50, 0), (51, 51), (51, 102)]
+    assert [memory(name, 50) for name in HANDOUT] == found
+    with pytest.raises(ValueError, match="the size is from 1"):
+        memory("linked list")
+    with pytest.raises(TypeError, match="a name and a size"):
+        memory(sample(5))
     assert 400 <= found[0].bytes < found[2].bytes < found[3].bytes
 
 

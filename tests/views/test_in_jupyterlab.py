@@ -167,3 +167,36 @@ def test_the_member_lists_the_grid_and_the_sliders(lab):
     page.keyboard.press("Enter")
     at_rest(lab.board(2), "the sorted array takes the fewest")
     assert lab.errors == []
+
+
+def test_practice_tasks_answer_real_clicks_and_typing(lab):
+    names = "slide_or_swing", "last_node", "swap_top_two", "first_few", "top_to_bottom"
+    page = lab.open_code(
+        "from cards.practice import practice", *(f"practice({name!r})" for name in names)
+    )
+    choose, fill, relink, order, spot = (page.locator(".jp-Cell").nth(n) for n in range(1, 6))
+
+    choose.get_by_role("button", name="2♥ [finger]").click()
+    expect(choose).to_contain_text("Count again")
+    expect(choose.get_by_text("The answer is")).to_be_hidden()
+    choose.get_by_text("Show a worked answer").click()
+    expect(choose.get_by_text("The answer is")).to_be_visible()
+
+    fill.locator("input").press_sequentially("node is not None\n")
+    expect(fill).to_contain_text("falls off the end")
+    fill.locator("input").fill("node.next")
+    fill.get_by_role("button", name="Check").click()
+    expect(fill).to_contain_text("✓ Right.")
+
+    for action, shown in ("head", "Now click"), ("[2♥]", "Nothing leads to the A♠"):
+        relink.locator(f'[data-action="{action}"]').click()
+        expect(relink).to_contain_text(shown)
+    relink.get_by_role("button", name="Undo").click()
+    expect(relink).not_to_contain_text("Nothing leads")
+
+    for line in "if n == 0", "return NIL", "rest =", "return cons(car":
+        order.get_by_role("button", name=line).click()
+    expect(order).to_contain_text("✓ Right.")
+    spot.get_by_role("button", name="deck.tail = node.next").click()
+    expect(spot.get_by_role("status").last).to_contain_text("Line 5 should be")
+    assert page.locator(".jp-Cell").count() in (6, 7) and lab.errors == []

@@ -16,6 +16,7 @@ from cards.project import export_project, load_project
 from cards.yukon import export
 
 BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
+TRIAL = 'test_choice_from(load_project("yukon.py")["choice_from"])'
 NO_STRATEGY = ("def choice_from(", "def unused(")  # so that no game is played
 
 
@@ -59,15 +60,15 @@ def test_the_points_are_those_of_the_code_questions_of_exercises_4_to_7():
 
 @pytest.mark.slow
 def test_the_model_answers_gathered_from_their_notebooks_earn_every_point(tmp_path, monkeypatch):
-    assert "Wrote yukon.py" in notebooks(tmp_path, monkeypatch)
+    assert notebooks(tmp_path, monkeypatch).endswith("5 of 5 answers")  # with no remark
     text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
     assert model(MOVES, "moves_onto") in text and "referee" not in text
     assert in_process("run", "yukon.py", 3).splitlines()[-1].endswith(" moves")
     done = run_cards("check", "yukon.py", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     assert "68 of 68 automatic points" in done.stdout
-    assert re.findall(r"(?m)^(Checkoff \d|The finished).*\((\d+) of", done.stdout) == [
-        ("Checkoff 1", "17"), ("Checkoff 2", "17"), ("Checkoff 3", "19"), ("The finished", "15"),
+    assert re.findall(r"(?m)^(Checkoff \d|The strategy).*\((\d+) of", done.stdout) == [
+        ("Checkoff 1", "17"), ("Checkoff 2", "17"), ("Checkoff 3", "19"), ("The strategy", "15"),
     ]  # fmt: skip
 
 
@@ -142,7 +143,7 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
         "leeann_11_101_yukon.py": f"# Partners: Bo Chan\n{whole}".replace("\n", "\r\n").encode(
             "utf-16"
         ),
-        "leeann_11_102_07b_yukon_project.ipynb": Work("07b_yukon_project").text(),
+        "leeann_11_102_07b_yukon_project.ipynb": Work("07b_yukon_project").add(TRIAL).text(),
         "diazcy_12_103_yukon-1.py": mistake,
         "roydi_13_104_final.py": whole + "def broken(:\n",
     }
@@ -165,7 +166,7 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
     assert "is not valid Python" in rows["roydi", "07c"]["notes"]
     page = next((tmp_path / "r/feedback").glob("diazcy*")).read_text(encoding="utf-8")
     at = next(n for n, text in enumerate(mistake.split("\n"), 1) if "2 * rate" in text)
-    assert f"line {at}" in page
+    assert f"line {at}" in page and "of the cell" not in page
 
 
 def test_a_program_is_known_by_its_name_or_its_procedures(joined):
@@ -207,7 +208,7 @@ def test_gathering_keeps_helpers_and_says_what_is_not_written(tmp_path, monkeypa
     moves.add("%time 1\nSTEP = 1\ngap = lambda a, b: b.rank - a.rank == STEP").add("def oops(:")
     strategy = Work(STRATEGY, "exercises").set("0ec28448", "**Partners:** Bo Chan")
     said = notebooks(tmp_path, monkeypatch, moves, strategy)
-    assert "0 of 5 answers; not yet turns_up" in said and "is not valid Python" in said
+    assert "0 of 5 answers; not yet turns_up" in said and "Look for `def oops(:`" in said
     text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
     assert "STEP = 1\n\n\ngap = lambda a, b:" in text and "# Partners: Bo Chan" in text
     with pytest.raises(CourseError, match="cannot play without choice_from"):
@@ -224,8 +225,21 @@ def test_one_name_with_two_meanings_stops_the_export(tmp_path, monkeypatch):
 
     unlike = Work(UPDATING).set("answer-lift", "def last(): pass\ndef lift(b, c): return last()")
     said = notebooks(tmp_path, monkeypatch, unlike)
-    assert f"`last` is defined in one way in {BOARDS}.ipynb, and in another in {UPDATING}" in said
+    assert f"`last` is not the same in {BOARDS}.ipynb and {UPDATING}.ipynb" in said
     assert (tmp_path / "yukon.py").read_text(encoding="utf-8") == before
+
+
+def test_experiments_stay_behind_and_whatever_is_in_doubt_is_said(tmp_path, monkeypatch):
+    strategy = Work(STRATEGY).set("answer-games_needed", "def games_needed(): return deal, T, oops")
+    strategy.add("deal = 4").add("for deal in range(300):\n    autoplay(deal)")
+    strategy.add("T = {}").add("for n in 1, 2:\n    T[n] = n")
+    moves = Work(MOVES).add("def fits_on(one, target): return True")
+    said = notebooks(tmp_path, monkeypatch, strategy, moves, Work(UPDATING, "exercises"))
+    assert "range(300)" not in (tmp_path / "yukon.py").read_text(encoding="utf-8")
+    assert load_project()["deal"] == 4 and load_project()["T"] == {1: 1, 2: 2}
+    assert "The loop `for n in (1, 2):`" in said and "defines `fits_on` more than once" in said
+    assert "uses `oops`, which the program does not define" in said
+    assert "`updated` is not written in its own exercise" in said
 
 
 def test_a_worked_copy_under_another_name_is_gathered(tmp_path, monkeypatch):

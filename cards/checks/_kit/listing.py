@@ -24,7 +24,8 @@ def named(answer: Answer, lines: Collection[Line]) -> str:
             inside = [each for each in answer.program if each.cell is cell]
             around = [each for each in inside if each.tree.lineno + cell.skipped <= last]
             name = max(around or inside, key=lambda each: each.tree.lineno).name
-            words += f" of the cell that defines `{name}`"
+            in_a_file = "__file__" in answer.outside  # whose lines are numbered straight through
+            words += f", in `{name}`" if in_a_file else f" of the cell that defines `{name}`"
         groups.append(words)
     return ", and ".join(groups)
 

@@ -69,6 +69,11 @@ def only_shows(source: str) -> bool:
     return statements is not None and all(
         isinstance(each, ast.Expr)
         and isinstance(each.value, ast.Call)
-        and getattr(each.value.func, "id", None) in _ONLY_SHOWS
+        and (getattr(each.value.func, "id", None) in _ONLY_SHOWS or _needs_the_program(each))
         for each in statements
     )
+
+
+def _needs_the_program(statement: ast.stmt) -> bool:
+    """A notebook is graded by itself, with no yukon.py beside it."""
+    return any(getattr(node, "id", None) == "load_project" for node in ast.walk(statement))

@@ -36,6 +36,9 @@ from .runner import Breach, Job, Loss, Raised, Run, run_cells
 
 CELL_SECONDS = 5
 _MOST_KERNELS, _TUTORS_SECONDS = 12, 60
+_WHERE_TO_MEND = """\
+Lines are numbered as in yukon.py. If you exported it, then try each case, and mend each answer,
+in the exercise that it came from. Save that, and export again."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,10 @@ class Marks:
         """The feedback for each question, then a summary."""
         sections = [repr(f.panel) for f in self.feedback.values() if f.status not in self._states]
         sections += [repr(Panel("Notes", tuple(self.notes)))] if self.notes else []
-        total = f"{self.exercise.name}: {self.score} of {self.maximum} automatic points"
+        title = "yukon.py" if isinstance(self.exercise, Program) else self.exercise.name
+        if isinstance(self.exercise, Program) and self.score < self.maximum:
+            sections.append(_WHERE_TO_MEND)
+        total = f"{title}: {self.score} of {self.maximum} automatic points"
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
         sections.append(f"{self._table()}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)

@@ -25,7 +25,7 @@ class Snapshot:
         if not isinstance(target, Node):
             return "None" if target is None else f"a {type(target).__name__}, not a node"
         card = self.cards.get(target)
-        return repr(card) if isinstance(card, Card) else "?"
+        return repr(card) if isinstance(card, Card) else "dummy" if card is None else "?"
 
     def chains(self) -> list[list[Node]]:
         """Every node once, in runs that follow the arrows."""

@@ -1,5 +1,7 @@
 """Box-and-arrow pictures of real pairs. A pair that is shared is drawn once."""
 
+from collections.abc import Iterator
+
 from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
 from cards.views._cards import ink
@@ -16,8 +18,19 @@ def draw_pairs(value: object = ..., /, **variables: object) -> Picture:
     sheet = _Sheet(18 + max((7.5 * len(name) + 44 for name in named if name), default=0))
     for name, item in named.items():
         sheet.add(name, item)
-    text = "\n".join(f"{name}{': ' if name else ''}{_brief(item)}" for name, item in named.items())
+    text = "\n".join(_described(named))
     return Picture(sheet.boxes + sheet.arrows, sheet.width + 18, sheet.rows * _DOWN + 8, text)
+
+
+def _described(named: dict[str, object]) -> Iterator[str]:
+    """Says what the arrows show: where a list runs into one that was named before it."""
+    owners: dict[int, str] = {}
+    for name, item in named.items():
+        line, rest = f"{name}{': ' if name else ''}{_brief(item)}", item
+        while isinstance(rest, Pair) and id(rest) not in owners:
+            owners[id(rest)], rest = name, cdr(rest)
+        is_shared = isinstance(rest, Pair)
+        yield f"{line}, sharing {_brief(rest)} with {owners[id(rest)]}" if is_shared else line
 
 
 def _brief(item: object) -> str:

@@ -131,7 +131,12 @@ class Diagram:
     def _node(self, state: Snapshot, node: Node, changed: bool) -> str:
         card, target, color = state.cards[node], state.links[node], GOLD if changed else PALE
         body = box(0, 0, SMALL_WIDTH + _CELL, SMALL_HEIGHT, SHADE, stroke=color, stroke_width=1.2)
-        body += small_face(card) if isinstance(card, Card) else label("?", 20, 35, 22, ALARM)
+        if isinstance(card, Card):
+            body += small_face(card)
+        else:
+            body += (
+                label("dummy", 21, 31, 10.5, DIM) if card is None else label("?", 20, 35, 22, ALARM)
+            )
         if target is None:
             slash = f"M{SMALL_WIDTH + 4} {SMALL_HEIGHT - 6}L{SMALL_WIDTH + _CELL - 4} 6"
             body += tag("path", d=slash, stroke=color, stroke_width=3 if changed else 2)

@@ -133,7 +133,8 @@ class _Recorder:
         for node in nodes[:1]:
             card, target = state.name_of(node), state.name_of(state.links[node])
             old = f"The {card} node now points at {target}."
-            says.append(old if node in before.links else f"A new node holds {card}.")
+            new = f"A new node holds {'no card' if state.cards[node] is None else card}."
+            says.append(old if node in before.links else new)
         says += [f"A node's card is overwritten with {state.name_of(node)}." for node in cards[:1]]
         counts = [name for name, text in values.items() if old_values.get(name) != text]
         if said := says[-2:] or [f"{name} is now {values[name]}." for name in counts[:2]]:

@@ -24,6 +24,7 @@ class Statement:
 
     text: str
     tree: ast.stmt
+    cell: str = ""  # all of the code that it came from
 
     @property
     def is_definition(self) -> bool:
@@ -44,8 +45,13 @@ class Statement:
     @cached_property
     def changes(self) -> set[str]:
         """The names whose values it alters, or may replace. For a function, when it is called."""
-        stored = self._names("STORE_GLOBAL") | (self._stored - self.binds)
-        return stored | {name for node in ast.walk(self.tree) for name in _altered_by(node)}
+        return self.alters | (self._stored - self.binds)
+
+    @cached_property
+    def alters(self) -> set[str]:
+        """Those of `changes` that it does not merely use as variables of its own, as a loop may."""
+        altered = {name for node in ast.walk(self.tree) for name in _altered_by(node)}
+        return altered | self._names("STORE_GLOBAL")
 
     @cached_property
     def reads_now(self) -> set[str]:
@@ -55,6 +61,11 @@ class Statement:
     @cached_property
     def reads(self) -> set[str]:
         return self.reads_now | self._names("LOAD_GLOBAL")
+
+    @cached_property
+    def defines(self) -> set[str]:
+        """Every name that it sets outside a function's own variables, even a field of a class."""
+        return self.binds | self._names("STORE_NAME") | self._names("STORE_GLOBAL")
 
     @cached_property
     def calls(self) -> list[ast.Call]:
@@ -95,6 +106,8 @@ def _altered_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
             yield from _root_of(node)
+        case ast.AugAssign(target=ast.Name(id=name)):
+            yield name
         case ast.Call(func=ast.Attribute(attr=name) as method) if name in _METHODS_THAT_CHANGE:
             yield from _root_of(method)
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name), args=[first, *_]):
@@ -130,7 +143,7 @@ def statements_of(cell: str) -> list[Statement]:
         while lines[end:] and re.match(r"\s+#", lines[end]):
             end += 1
         own = ast.get_source_segment(cell, tree) if shares_a_line else "\n".join(lines[start:end])
-        found += _one_name_each(Statement((own or "").strip(), tree))
+        found += _one_name_each(Statement((own or "").strip(), tree, cell))
         start = end
     return [each for each in found if not is_main_block(each.tree)]
 

@@ -12,7 +12,7 @@ from cards._support import decode, write_whole
 from .statements import Statement
 
 FIRST_LINE = '"""Plays Yukon. Exported from a notebook. Usage: python yukon.py [DEAL]"""'
-_SEAL = "# As exported: "
+_SEAL = "# By this fingerprint, the next export can tell whether the file has been edited: "
 _MAIN = """if __name__ == "__main__":
     import sys
 
