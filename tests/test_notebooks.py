@@ -50,7 +50,7 @@ def test_no_answer_or_rubric_survives_in_an_exercise(name):
             secrets += re.findall(r"(.*)  # SOLUTION", cell.source)
         elif cell.id.startswith(("answer-", "rubric-")):
             secrets += [line for line in cell.source.splitlines() if len(line) > 30]
-    assert len(secrets) > 5
+    assert len(secrets) >= sum(cell.id.startswith("check-") for cell in solution) > 0
     assert [secret for secret in secrets if secret.strip() in exercise] == []
     assert not re.search(r"SOLUTION|Model answer|Rubric:", exercise)
 

@@ -168,7 +168,7 @@ def test_a_foundation_that_has_lost_its_lower_cards_looks_different():
 
 @pytest.mark.slow
 def test_a_strategy_is_held_to_a_count_of_looks_and_not_to_the_clock():
-    with patch("cards.checks.yukon_strategy._LOOKS", 20_000):
+    with patch("cards.checks._cases.games._LOOKS", 20_000):
         first, second = (mark(STRATEGY, "choice_from", folder="solutions") for _ in range(2))
     assert "Your 20,000 looks ran out at deal" in first.headline and first == second
 

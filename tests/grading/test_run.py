@@ -9,6 +9,7 @@ from helpers import NAMES, ROOT, Work, model, run_cards
 
 from cards.checks._kit.feedback import Snag
 from cards.course import find_course
+from cards.grading._notebook import master_of
 from cards.grading._notebook.contents import identify, setup_of
 from cards.grading._notebook.reading import parse_notebook, read_notebook
 from cards.grading._run import runner
@@ -23,6 +24,7 @@ def grade(work, confined=True, **options):
     notebook = parse_notebook("hw (1).ipynb", work.text().encode())
     exercise = identify(notebook, find_course())
     setup = setup_of(exercise, find_course())
+    options["master"] = master_of(exercise, find_course()).cells
     return mark_notebook(notebook, exercise, setup, 7, Confinement(confined), **options)
 
 

@@ -20,6 +20,7 @@ from cards.grading._notebook import fingerprint, read_notebook
 pytestmark = pytest.mark.slow
 LISTS = "exercises/01_linked_lists.ipynb"
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)"
+YUKON_CASES = "boards planted move_bugs update_bugs games choice_bugs"
 
 
 def unzipped(folder, through, course=None, units=()):
@@ -62,11 +63,7 @@ def expect_answered_and_mended(home):
         (3, [], "chains trick_module"),
         (4, [], "chains trick_module boards"),
         (5, ["yukon"], "chains boards planted move_bugs"),
-        (
-            10,
-            [],
-            "chains trick_module boards planted move_bugs update_bugs games choice_bugs deals threads",
-        ),
+        (10, [], f"chains trick_module {YUKON_CASES} deals threads"),
     ],
 )
 def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units, cases):

@@ -100,8 +100,8 @@ def test_code_answers_a_name_and_partners_leave_every_written_answer_blank(name)
             cell["source"] = model[cell["id"]]["source"]
         cell["source"] = cell["source"].replace("**Partners:** none", "**Partners:** Bo Li")
     work.add("Name: Ada Quill", "setup", "markdown").add("", kind="markdown").add("print(1)")
-    assert set(found(work, name).texts.values()) == {""}
-    assert set(found(stripped(work), name).texts.values()) == {""}
+    blanks = {q.id: "" for q in exercise_called(name).questions.values() if not q.check}
+    assert found(work, name).texts == found(stripped(work), name).texts == blanks
 
 
 def test_a_code_answer_turned_into_markdown_is_not_a_written_answer():

@@ -30,7 +30,7 @@ def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(la
         at_rest(board, f"Round {number} of 3")
         board.get_by_role("button", name=chosen.name).click()
     at_rest(board, f"Your card is the {chosen.name}.")
-    expect(page.locator(".cards-feedback").first).to_contain_text("Diamonds are red too")
+    expect(page.locator(".cards-feedback:visible").first).to_contain_text("Diamonds are red too")
     assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
     assert lab.errors == [] and page.locator(".Toastify__toast").count() == 0
     assert all(url.startswith((lab.url, "data:", "blob:")) for url in lab.requests)

@@ -15,6 +15,12 @@ from cards.yukon.referee import after_move as updated, legal_moves as possible_m
 """
 
 
+@pytest.fixture(autouse=True)
+def new_kernel(monkeypatch):
+    """Python remembers the cells of every other test."""
+    monkeypatch.setattr(linecache, "cache", {})
+
+
 def test_the_exported_program_runs_by_itself(tmp_path):
     namespace = namespace_of("05_yukon_moves") | namespace_of("06_yukon_updating")
     script = "import random as r\nB = {'foundation': 9}\nf = lambda m: B.get(m.to, r.random())\n"
@@ -35,9 +41,8 @@ def test_the_exported_program_runs_by_itself(tmp_path):
 
 
 @pytest.fixture
-def exported(tmp_path, monkeypatch):
+def exported(tmp_path):
     """Runs cells, exports, and gives the file's text and what its `choice_from()` returns."""
-    monkeypatch.setattr(linecache, "cache", {})
 
     def export(*cells, call="choice_from"):
         namespace, path = {}, tmp_path / "yukon.py"

@@ -158,7 +158,8 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
     with (tmp_path / "r/grades.csv").open(encoding="utf-8-sig") as file:
         rows = {(row["student"], row["notebook"][:3]): row for row in csv.DictReader(file)}
     assert {key: row["total"] for key, row in rows.items() if row["file"]} == {
-        ("leeann", "07b"): "4", ("leeann", "07c"): "62", ("diazcy", "07c"): "61", ("roydi", "07c"): "0",
+        ("leeann", "07b"): "4", ("leeann", "07c"): "62",
+        ("diazcy", "07c"): "61", ("roydi", "07c"): "0",
     }  # fmt: skip
     assert rows["leeann", "07c"]["partners"] == "Bo Chan"
     assert rows["leeann", "07b"]["notes"] == ""

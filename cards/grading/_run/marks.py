@@ -163,7 +163,8 @@ class _Examiner:
             return feedback
         numbers = [cell.number for cell in self._plan.answers[question.id]]
         causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
-        advice = "Nothing defines it. Keep the name that the question came with."
+        unit = self._plan.unit.lower()
+        advice = f"No {unit} defines it. Keep the name that the question came with."
         return replace(feedback, parts=tuple(causes or [advice]))
 
     def timed_out(self) -> bool:

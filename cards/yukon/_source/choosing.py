@@ -78,7 +78,7 @@ class _Chooser:
         earlier = self._all[:end]
         binders = [each for each in earlier if name in each.binds]
         after = earlier[self._places[binders[-1]] + 1 :] if binders else earlier
-        changers = [each for each in after if name in each.changes and not each.is_definition]
+        changers = [each for each in after if not each.is_definition and name in each.changes]
         if binders:  # a loop in another cell that reuses the name is an experiment
             changers = [c for c in changers if name in c.alters or c.cell == binders[-1].cell]
         if binders and isinstance(binders[-1].tree, ast.Import):  # `import a.b` and `import a.c`

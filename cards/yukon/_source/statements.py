@@ -39,8 +39,9 @@ class Statement:
         """The names that it gives a new value, whatever they held before."""
         if isinstance(self.tree, ast.Import | ast.ImportFrom):
             return {(each.asname or each.name).partition(".")[0] for each in self.tree.names}
-        simple = self.is_definition or isinstance(self.tree, ast.Assign | ast.AnnAssign)
-        return self._stored if simple else set()
+        if isinstance(self.tree, _DEFINITIONS):
+            return {self.tree.name}
+        return self._stored if isinstance(self.tree, ast.Assign | ast.AnnAssign) else set()
 
     @cached_property
     def changes(self) -> set[str]:
