@@ -89,7 +89,8 @@ def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Pictu
         letter, tried = "ABCDEF"[index], index in verdicts
         color = verdict_color(verdicts[index]) if tried else DIM
         mark = ("✓" if verdicts[index] else "✗") if tried else letter
-        edge = {"stroke": color, "stroke_width": 3 if tried else 1, "data_glow": ""}
+        edge = {"stroke": color, "stroke_width": 3 if tried else 1}
+        edge |= {} if tried else {"data_glow": ""}  # a gold edge would look like "right"
         frame = box(0, 0, width, height, "transparent", **edge)
         shrunk = tag("g", option.body, transform=f"scale({scale})")
         inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(shrunk, 30, 2)

@@ -39,7 +39,7 @@ class Practice(View):
 
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
         whole = stacked(*pictures)
-        whole = beside_or_above(self._above, whole) if self._above else whole
+        whole = beside_or_above(self._above, whole, 980) if self._above else whole
         self._show(whole, shortcuts=shortcuts, glide=0)
 
     def _heading(self, words: str) -> Picture:

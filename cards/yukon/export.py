@@ -85,8 +85,9 @@ def _untold(chosen: list[Statement], wanted: list[str], values: dict[str, Any]) 
     changed = {name for each in chosen for name in each.changes}
     used = {*wanted, *(name for each in chosen for name in each.reads)} & values.keys()
     untold = {name for name in used - made - changed if not name.startswith("__")}
-    if "*" in made:
-        untold = {name for name in untold if _students(values[name])}
+    for module in (getattr(each.tree, "module", "") for each in chosen if "*" in each.binds):
+        given = vars(sys.modules[module]) if module in sys.modules else {}
+        untold = {name for name in untold if given.get(name, ...) is not values[name]}
     latest = {name: each.tree for each in chosen for name in each.binds}
     for name in (made & values.keys()) - changed:
         match latest[name]:

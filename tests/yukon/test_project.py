@@ -10,7 +10,8 @@ from helpers import NAMES, Work, in_process, model, run_cards, run_cell, words
 from cards.checks._cases import games
 from cards.checks._kit import exercise_called
 from cards.checks.yukon_program import exercise as program
-from cards.course import CourseError
+from cards.course import CourseError, find_course
+from cards.grading._intake import gather
 from cards.grading._notebook import exercises_like, is_program, parse_work
 from cards.project import export_project, load_project
 from cards.yukon import export
@@ -167,7 +168,19 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
     assert "is not valid Python" in rows["roydi", "07c"]["notes"]
     page = next((tmp_path / "r/feedback").glob("diazcy*")).read_text(encoding="utf-8")
     at = next(n for n, text in enumerate(mistake.split("\n"), 1) if "2 * rate" in text)
+    in_process("export", tmp_path / "r", "--code", "--notebook", "07c", "--out", tmp_path / "code")
+    assert "def fits_on" in (tmp_path / f"code/base/{program.name}.py").read_text(encoding="utf-8")
     assert f"line {at}" in page and "of the cell" not in page
+
+
+def test_a_program_belongs_to_the_name_around_it(joined, tmp_path):
+    places = ["ann/yukon.py", "bo_yukon.py", "cy/finalproject/yukon.py", "Di Roy.py"]
+    for place in places:
+        (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / place).write_text(joined, encoding="utf-8")
+    handins = gather([tmp_path], [], find_course(), lambda exercise, _: exercise)
+    assert {handin.reading.exercise for handin in handins} == {program.name}
+    assert {handin.owner.student for handin in handins} == {"ann", "bo", "cy", "Di Roy"}
 
 
 def test_a_program_is_known_by_its_name_or_its_procedures(joined):
@@ -206,7 +219,9 @@ def test_gathering_keeps_helpers_and_says_what_is_not_written(tmp_path, monkeypa
     moves = Work(MOVES).set(
         "answer-fits_on", "def fits_on(one, target):\n    return gap(one, target)"
     )
-    moves.add("%time 1\nSTEP = 1\ngap = lambda a, b: b.rank - a.rank == STEP").add("def oops(:")
+    moves.add("%pip list\n%time STEP = 1\ngap = lambda a, b: b.rank - a.rank == STEP").add(
+        "def oops(:"
+    )
     strategy = Work(STRATEGY, "exercises").set("0ec28448", "**Partners:** Bo Chan")
     said = notebooks(tmp_path, monkeypatch, moves, strategy)
     assert "0 of 5 answers; not yet turns_up" in said and "Look for `def oops(:`" in said

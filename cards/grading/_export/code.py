@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 from cards._support import counted, write_whole
-from cards.checks._kit import exercise_called
+from cards.checks._kit import Exercise, Program, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, Row
 from cards.grading._notebook import Notebook, master_of, only_shows
@@ -26,13 +26,21 @@ def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> l
     if exercise is None:
         raise CourseError(f"{book.record.folder}: holds no work on an exercise of this course")
     files = {f"submissions/{file_name(r)}.py": book.record.work(r.handin) for r in rows.values()}
-    files[f"base/{exercise.name}.py"] = master_of(exercise, course)
+    files[f"base/{exercise.name}.py"] = _starter(exercise, course)
     for name, notebook in files.items():
         write_whole(out / name, _as_program(notebook))
     for name in (path.relative_to(out).as_posix() for path in list(out.glob("*/*.py"))):
         if name not in files and _OURS.fullmatch(name):  # an earlier export's would match its own
             (out / name).unlink()
     return [f"Wrote {counted(len(rows), 'file')} in {out / 'submissions'}, and {out / 'base'}."]
+
+
+def _starter(exercise: Exercise, course: Course) -> Notebook:
+    """The Yukon program starts as its four exercises do."""
+    if not isinstance(exercise, Program):
+        return master_of(exercise, course)
+    parts = filter(None, (exercise_called(checkoff.exercise) for checkoff in exercise.checkoffs))
+    return Notebook("", [cell for part in parts for cell in master_of(part, course).cells], {})
 
 
 def _as_program(notebook: Notebook) -> str:
