@@ -25,7 +25,10 @@ def export_project(path: str | Path = "yukon.py") -> object:
     """Write your answers to exercises 4 to 7, as last saved, and all that they use, to one file."""
     path, found = Path(path), gather(Path.cwd())
     parts: list[Part] = [Code(table(found.rows)), *found.remarks]
-    if found.clashes or not found.statements:
+    if not found.answers:
+        advice = "No answer was found. Save your exercises, in the same folder as this notebook."
+        return Panel(f"{path} was not written", (parts[0], advice), BAD)
+    if found.clashes:
         return Panel(f"{path} was not written", (*parts, *found.clashes), BAD)
     try:
         kept = write_program(path, found.statements, found.partners)

@@ -23,6 +23,7 @@ class Gathered:
     remarks: list[str] = field(default_factory=list)
     clashes: list[str] = field(default_factory=list)
     partners: str = ""
+    answers: int = 0
     is_complete: bool = True
 
 
@@ -51,6 +52,7 @@ def gather(folder: Path) -> Gathered:
         ]
         words = f"{len(names) - len(blank)} of {len(names)} answers"
         found.rows.append((notebook.name, words + (f"; not yet {', '.join(blank)}" * bool(blank))))
+        found.answers += len(names) - len(blank)
         found.is_complete &= not blank
     found.statements, found.clashes = _joined(chosen), list(clashes_in(chosen))
     found.remarks += undefined_in(chosen, program.questions)

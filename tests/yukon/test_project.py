@@ -259,6 +259,8 @@ def test_experiments_stay_behind_and_whatever_is_in_doubt_is_said(tmp_path, monk
 
 
 def test_a_worked_copy_under_another_name_is_gathered(tmp_path, monkeypatch):
+    assert "No answer was found" in notebooks(tmp_path, monkeypatch, source="exercises")
+    assert not (tmp_path / "yukon.py").exists()
     Work(MOVES).save(tmp_path / "mine.ipynb")
     assert "mine.ipynb 7 of 7 answers" in notebooks(tmp_path, monkeypatch, source="exercises")
 
