@@ -165,10 +165,10 @@ def test_any_answer_that_works_is_right():
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
-        ("node.next is not", "Python cannot read that"),
+        ("node.next is not", "the rest of the line is there already"),
         ("nod.next", "name 'nod' is not defined"),
         ("all(True for _ in iter(int, 1))", "did not finish"),
-        ("__import__('sys').exit()", "It fails"),
+        ("__import__('sys').exit()", "SystemExit"),
         ("x" * 300, "at most 200 characters"),
         ("'<script>' + 1", "TypeError"),
     ],
@@ -190,3 +190,12 @@ def test_a_formula_in_school_notation_is_told_how_python_writes_it():
 def test_a_misspelt_task_is_named():
     with pytest.raises(ValueError, match="try 'last_node'"):
         practice("last_nod")
+
+
+def test_a_held_pointer_can_be_let_go_and_a_wrong_join_is_shown_beside_the_goal():
+    view = practice("close_the_seams")
+    assert relink(view, "last.next = other_first", "top = first") is None
+    assert "The goal" in said(view)
+    click(view, "[3♣]")
+    view._screen._handle_custom_msg(view._screen.scene["shortcuts"]["Escape"], [])
+    assert (view._held, len(view._changes)) == ("", 2)

@@ -45,7 +45,9 @@ def draw_rows(rows: Sequence[Row], is_code: bool, width: float, numbered: bool =
         height = _LEADING * len(lines) + 2 * gap
         tile = box(left, y, width, height, row.lit or SHADE, rx=gap, data_glow="")
         tile += _text(lines, left + 12, y + gap, INK if row.lit else PALE, is_code)
-        body += button(tile, row.action, row.text.strip()) if row.action else tile
+        body += (
+            button(tile, row.action, row.text.strip(), data_id=row.action) if row.action else tile
+        )
         body += label(number, 24, y + gap + 15, 13, DIM) if numbered else ""
         y += height + gap
     if not gap:
@@ -94,7 +96,7 @@ def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Pictu
         frame = box(0, 0, width, height, "transparent", **edge)
         shrunk = tag("g", option.body, transform=f"scale({scale})")
         inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(shrunk, 30, 2)
-        inside += button(frame, str(index), f"{letter}: {option.text}")
+        inside += button(frame, str(index), f"{letter}: {option.text}", data_id=index)
         row, column = divmod(index, across)
         body += moved(inside, 14 + column * (width + 10), 6 + row * (height + 10))
         words.append(f"{letter}  " + option.text.replace("\n", "\n   "))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import ipywidgets
 
 from cards.checks._kit import Code, Part
+from cards.guard import TooLong
 from cards.views._widgets import push_button, text_box
 from ._drawing import Row, draw_rows, width_for
 from ._running import Result, first_failure, result_of
@@ -14,6 +15,7 @@ from ._view import Practice
 
 GAP = re.compile("«(.*?)»")
 _LONGEST = 200
+_ONLY_THE_GAP = "Type only what belongs in the gap: the rest of the line is there already."
 # What a keyboard, or a copy from a formula, may put in place of Python's own signs.
 _AS_PYTHON = str.maketrans("−–×·“”‘’\u00a0", "--**\"\"'' ")  # noqa: RUF001
 
@@ -63,7 +65,7 @@ class Filling(Practice):
 
     def _faults_in_code(self) -> list[Part]:
         code = filled(self._text, self._typed)
-        faults = first_failure(self._task, code, filled(self._text, self._model))
+        faults = first_failure(self._task, code, filled(self._text, self._model), _ONLY_THE_GAP)
         if not faults:
             return []
         theirs = self._results(code)
@@ -73,11 +75,11 @@ class Filling(Practice):
         return faults
 
     def _results(self, code: str) -> list[Result]:
-        """For each case, as far as the first that crashes or never ends."""
+        """For each case, as far as the first that never ends."""
         results = []
         for case in self._task.cases:
             results.append(result_of(self._task, code, case))
-            if results[-1].error:
+            if isinstance(results[-1].error, TooLong):
                 break
         return results
 
@@ -87,7 +89,8 @@ class Filling(Practice):
             for case in task.cases:
                 got, wanted = (result_of(task, case, each) for each in (typed, self._model[gap]))
                 if got.error:
-                    advice = "Write it as Python does, with `*` for every multiplication."
+                    advice = f"Type just a formula in `{case.partition(' = ')[0]}`, with no other "
+                    advice += "letter, and with `*` for every multiplication."
                     return [f"Gap {letter} cannot be worked out.", Code(got.text), advice]
                 if (
                     result_of(task, case, f"bool(({typed}\n) == ({self._model[gap]}))").text

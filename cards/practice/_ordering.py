@@ -10,6 +10,8 @@ from ._running import first_failure
 from ._task import Task
 from ._view import Practice
 
+_INDENTS = "A line that ends in a colon needs lines that are further in, straight beneath it."
+
 
 class Ordering(Practice):
     """The first line is given. Code is run, so any order that works is right.
@@ -52,12 +54,12 @@ class Ordering(Practice):
         task, answer = self._task, self._answer
         strays = [task.wrong[line] for line in answer if line in task.wrong][:1]
         if task.code:
-            failure = first_failure(task, "\n".join(answer), task.code)
+            failure = first_failure(task, "\n".join(answer), task.code, _INDENTS)
             return failure and [*failure, *strays]
         early = [n for n, line in enumerate(answer) if line != task.lines[n]]
         if strays or not early:
             return [*strays]
-        return [f"Step {early[0] + 1} rests on something that has not been said yet."]
+        return [f"“{answer[early[0]]}” rests on something that has not been said yet."]
 
     def _redraw(self) -> None:
         task, is_code = self._task, bool(self._task.code)

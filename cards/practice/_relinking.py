@@ -6,7 +6,16 @@ from typing import Any
 from cards.checks._kit import Code
 from cards.linked import Node
 from cards.views._colors import DIM, GOLD, INK, MONO
-from cards.views._kit import Picture, beside_or_above, box, button, caption, label, stacked
+from cards.views._kit import (
+    Picture,
+    beside_or_above,
+    box,
+    button,
+    caption,
+    compared,
+    label,
+    stacked,
+)
 from cards.views._lists import Diagram, Snapshot, snapshot
 from cards.views._widgets import push_button
 from ._drawing import Row, draw_rows
@@ -29,7 +38,7 @@ class Relinking(Practice):
         undo, again = push_button("Undo"), push_button("Start again")
         assert self._goal.picture
         super().__init__(task, [Code("\n".join(task.lines)), self._goal.picture], [undo, again])
-        self._watch(lambda: self._become(self._changes[:-1]), undo)
+        self._watch(lambda: self._become(self._changes if self._held else self._changes[:-1]), undo)
         self._watch(lambda: self._become([]), again)
         self._become([])
 
@@ -53,13 +62,17 @@ class Relinking(Practice):
         self._changes, self._held, self._states = changes, "", self._replayed(changes)
         state, worked = self._states[-1], self._replayed(self._task.lines)[-1]
         needed = {worked.name_of(node) for node in _paths(worked)}
-        if result_of(self._task, *changes, self._task.cases[0]) == self._goal:
+        now = result_of(self._task, *changes, self._task.cases[0])
+        if now == self._goal:
             self._judge(True)
         elif lost := sorted(needed.intersection(map(state.name_of, state.lost))):
             advice = "Press Undo. Before you overwrite a pointer, give its target another."
             self._judge(False, f"Nothing leads to the {' or the '.join(lost)} any more.", advice)
         elif _arrows(state) == _arrows(worked):
-            self._judge(False, "Every arrow is right. But a label is still on the wrong node.")
+            self._remark("Every arrow is right. One label has still to move.")
+        elif len(changes) >= len(self._task.lines) and now.picture and self._goal.picture:
+            both = compared(self._goal.picture, now.picture, "The goal", "What you have")
+            self._remark(both, "Go on, or press Undo. Moving a label changes no arrow.")
         else:
             self._withdraw()
         self._redraw()
@@ -83,7 +96,8 @@ class Relinking(Practice):
         rows = [*map(Row, self._changes), *([Row(f"{self._held} = ", lit=GOLD)] * bool(self._held))]
         rows += [Row("")] * (len(self._task.lines) - len(rows))
         code = stacked(caption("In Python"), draw_rows(rows, True, 310))
-        self._draw(beside_or_above(stacked(words, nodes, _NONE), code, 980))
+        keys = {"Escape": self._held} if self._held else {}  # which lets go of it
+        self._draw(beside_or_above(stacked(words, nodes, _NONE), code, 980), shortcuts=keys)
 
 
 def _variables(namespace: dict[str, Any]) -> dict[str, object]:

@@ -58,17 +58,17 @@ def _seen(value: object) -> Result:
     return Result(value if isinstance(value, str) else repr(value)[:300])
 
 
-def first_failure(task: Task, code: str, model: str) -> list[Part]:
+def first_failure(task: Task, code: str, model: str, if_unreadable: str = "") -> list[Part]:
     """The first case on which `code` differs from `model`, ready to show. Empty if none."""
     for case in task.cases:
         got, wanted = result_of(task, code, case), result_of(task, model, case)
         if got == wanted:
             continue
         if isinstance(got.error, SyntaxError):
-            return ["Python cannot read that.", Code(got.text)]
+            return [f"Python cannot read that. {if_unreadable}", Code(got.text)]
         if got.picture and wanted.picture:
             both = compared(wanted.picture, got.picture, "It should give", "It gives")
             return ["It goes wrong on this case:", Code(case), both]
-        outcome = f"It should give  {wanted.text}\nIt {'fails:' if got.error else 'gives':<13}"
-        return ["It goes wrong on this case:", Code(case), Code(outcome + got.text)]
+        outcome = Code(f"Expected:  {wanted.text}\nGot:       {got.text}")
+        return ["It goes wrong on this case:", Code(case), outcome]
     return []

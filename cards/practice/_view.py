@@ -26,6 +26,7 @@ class Practice(View):
         self._task = task
         self.right: bool | None = None
         self.reply: Panel | None = None
+        self._as_set: Picture | None = None
         self._above = result_of(task, task.picture).picture if task.picture else None
         self._reply = ipywidgets.HTML()
         answer = Panel("A worked answer", (*worked, task.why)).html
@@ -40,7 +41,12 @@ class Practice(View):
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
         whole = stacked(*pictures)
         whole = beside_or_above(self._above, whole, 980) if self._above else whole
-        self._show(whole, shortcuts=shortcuts, glide=0)
+        self._as_set = self._as_set or whole
+        self._show(whole, shortcuts=shortcuts, glide=0, spoken=repr(self.reply or whole))
+
+    def _still(self) -> Picture:
+        """The task as it was set, since no reply is saved with the notebook."""
+        return self._as_set or self._picture
 
     def _heading(self, words: str) -> Picture:
         """What to do, or the verdict, in case the reply beneath is out of sight."""
@@ -55,7 +61,12 @@ class Practice(View):
         said = tuple(filter(None, [*parts, self._task.why if right else ""]))
         self.right = right
         self.reply = Panel("Right.", said, GOOD) if right else Panel("Not yet.", said, LOOK)
-        self._reply.value = f'<div role="status">{self.reply.html}</div>'
+        self._reply.value = self.reply.html
+
+    def _remark(self, *parts: Part) -> None:
+        """For work that is under way, and may yet turn out right."""
+        self.right, self.reply = None, Panel("So far:", parts)
+        self._reply.value = self.reply.html
 
     def _withdraw(self) -> None:
         self.right, self.reply, self._reply.value = None, None, ""

@@ -178,6 +178,8 @@ def test_practice_tasks_answer_real_clicks_and_typing(lab):
 
     choose.get_by_role("button", name="2♥ [finger]").click()
     expect(choose).to_contain_text("Count again")
+    page.keyboard.press("b")
+    expect(choose.locator(".cards-feedback").first).to_contain_text("Two lines slide")
     expect(choose.get_by_text("The answer is")).to_be_hidden()
     choose.get_by_text("Show a worked answer").click()
     expect(choose.get_by_text("The answer is")).to_be_visible()
@@ -198,5 +200,5 @@ def test_practice_tasks_answer_real_clicks_and_typing(lab):
         order.get_by_role("button", name=line).click()
     expect(order).to_contain_text("✓ Right.")
     spot.get_by_role("button", name="deck.tail = node.next").click()
-    expect(spot.get_by_role("status").last).to_contain_text("Line 5 should be")
+    expect(spot.locator(".cards-feedback").first).to_contain_text("Line 5 should be")
     assert page.locator(".jp-Cell").count() in (6, 7) and lab.errors == []
