@@ -1,7 +1,7 @@
 """Plumbing that knows no card: files, sheets, parallel work, and watching code run."""
 
 from .failures import FAILURES, blank_lines_above, describe, in_library, is_unwritten, own_lines
-from .files import PACKAGE, decode, naming, read_bytes, write_whole
+from .files import PACKAGE, decode, keep_copy, naming, read_bytes, write_whole
 from .jobs import cores, in_order
 from .sheets import ENOUGH, Verbatim, from_text, read_sheet, write_sheet
 from .text import BY_A_NEWER_RELEASE, counted, printable, table

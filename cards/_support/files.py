@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -51,6 +51,13 @@ def write_whole(path: Path, content: str | bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         part.replace(path)
+
+
+def keep_copy(names: Iterable[Path], content: bytes) -> Path:
+    """Write `content` under the first of `names` that is free, or that holds it already."""
+    kept = next(name for name in names if not name.exists() or name.read_bytes() == content)
+    write_whole(kept, content)
+    return kept
 
 
 @contextmanager

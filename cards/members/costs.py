@@ -94,9 +94,9 @@ def totals(workload: Mapping[str, float], size: int) -> dict[str, float]:
 
 def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[], object]]:
     """Calls to measure. Each finds the party as it was at first."""
-    party, members = _filled(structure, size), _party(size)
     if operation not in OPERATIONS:
         raise ValueError(f"{operation!r:.40} is not one of: {', '.join(OPERATIONS)}")
+    party, members = _filled(structure, size), _party(size)
     if operation in MAILINGS:
         five = {member.number for member in members[:5]}  # a short list, at any size
         chosen = partial(party.where, lambda member: member.number in five)

@@ -104,10 +104,9 @@ class Filling(Practice):
         def values(formula: str) -> list[object]:
             return [result_of(self._task, case, formula) for case in self._task.cases]
 
+        theirs = values(typed)
         likely = {key[3:]: advice for key, advice in self._task.wrong.items() if key[0] == letter}
-        return next(
-            (advice for text, advice in likely.items() if values(text) == values(typed)), ""
-        )
+        return next((advice for text, advice in likely.items() if values(text) == theirs), "")
 
     def with_mistake(self, key: str) -> list[str]:
         """The worked answer's gaps, but for the one that a key of `wrong` fills."""

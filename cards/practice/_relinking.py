@@ -38,6 +38,7 @@ class Relinking(Practice):
         undo, again = push_button("Undo"), push_button("Start again")
         assert self._goal.picture
         super().__init__(task, [Code("\n".join(task.lines)), self._goal.picture], [undo, again])
+        self._finished = self._replayed(task.lines)[-1]
         self._watch(lambda: self._become(self._changes if self._held else self._changes[:-1]), undo)
         self._watch(lambda: self._become([]), again)
         self._become([])
@@ -60,7 +61,7 @@ class Relinking(Practice):
 
     def _become(self, changes: list[str]) -> None:
         self._changes, self._held, self._states = changes, "", self._replayed(changes)
-        state, worked = self._states[-1], self._replayed(self._task.lines)[-1]
+        state, worked = self._states[-1], self._finished
         needed = {worked.name_of(node) for node in _paths(worked)}
         now = result_of(self._task, *changes, self._task.cases[0])
         if now == self._goal:

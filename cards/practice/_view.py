@@ -22,7 +22,7 @@ class Practice(View):
     def __init__(
         self, task: Task, worked: Sequence[Part], *controls: Sequence[ipywidgets.Widget]
     ) -> None:
-        super().__init__(f"Practice: {task.name.replace('_', ' ')}")
+        super().__init__(f"Practice: {task.name.replace('_', ' ')}", *controls)
         self._task = task
         self.right: bool | None = None
         self.reply: Panel | None = None
@@ -32,10 +32,9 @@ class Practice(View):
         answer = Panel("A worked answer", (*worked, task.why)).html
         summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
         self._worked = f"<details>{summary}{answer}</details>"
-        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
-        rows = [ipywidgets.HBox(list(row), layout=wrap) for row in controls]
+        *rows, screen = self._widget.children
+        self._widget.children = [screen, *rows]
         # The words go beside the view and not in it, or the board would shrink to make room.
-        self._widget.children = [self._screen, *rows]
         self._widget = ipywidgets.VBox([self._widget, self._reply, ipywidgets.HTML(self._worked)])
 
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:

@@ -40,8 +40,9 @@ def gather(folder: Path) -> Gathered:
             continue
         statements = list(_statements_in(notebook, found.remarks))
         answered = _written([each for group in chosen.values() for each in group])
-        pasted = _written(statements).intersection(_RULES) - answered
-        blank = [name for name in names if name not in _written(statements)]
+        written = _written(statements)
+        pasted = written.intersection(_RULES) - answered
+        blank = [name for name in names if name not in written]
         wanted = [*(name for name in names if name not in blank), *sorted(pasted)]
         chosen[notebook.name] = needed(statements, wanted, answered.intersection(_RULES))
         found.remarks += doubts_about(notebook.name, statements, chosen[notebook.name])

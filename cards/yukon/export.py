@@ -61,7 +61,7 @@ def _students(value: object) -> Any:
 def _typed(values: dict[str, Any], own: list[Any]) -> Iterator[Statement]:
     """All that has been run, in order, but for any version of a function that is not in use."""
     typed = [file for file, entry in linecache.cache.items() if entry[1:2] == (None,)]
-    cells = ["".join(linecache.getlines(file)) for file in typed]
+    cells = ("".join(linecache.getlines(file)) for file in typed)
     history = [cell for cell in values.get("In", ()) if isinstance(cell, str) and cell]
     files = {function.__code__.co_filename for function in own}
     scripts = ["".join(linecache.getlines(file)) for file in sorted(files) if Path(file).is_file()]

@@ -6,10 +6,9 @@ from typing import Any
 
 from cards.checks._kit import Cause
 from cards.pairs import car
-from cards.yukon import FOUNDATION, Move
+from cards.yukon import FOUNDATION, Move, face_up, stack_numbers
 from cards.yukon.boards import Board
 from cards.yukon.referee import legal_moves
-from .boards import every_stack
 from .planted import Bug, Procedure, Versions
 from .update_bugs import Change
 
@@ -44,12 +43,10 @@ def _wanting(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
 _SOUND = _wanting(_turns, _ace_home)
 
 
-def _fails_when(happens: Callable[[list[Move], Board], object]) -> Procedure:
-    def choice_from(moves: Iterable[Move], board: Board) -> Any:
-        offered = list(moves)
-        return car(None) if happens(offered, board) else _SOUND(offered, board)
-
-    return choice_from
+def _reading_every_top_card(moves: Iterable[Move], board: Board) -> Any:
+    for number in stack_numbers(board):
+        car(face_up(board, number))
+    return _SOUND(moves, board)
 
 
 def _as_choice_from(version: Procedure) -> Procedure:
@@ -84,8 +81,6 @@ _WRONG: dict[str, Procedure] = {
     "rkcrpgf nal zbir sebz n fgnpx jvgu snpr-qbja pneqf gb ghea bar hc": _wanting(
         lambda change: change.down, _ace_home
     ),
-    "penfurf jura n fgnpx vf rzcgl": _fails_when(
-        lambda _, board: any(not up for _, _, up in every_stack(board))
-    ),
+    "penfurf jura n fgnpx vf rzcgl": _reading_every_top_card,
 }
 CHOICE_VERSIONS = Versions(_RIGHT, list(starmap(Bug, _WRONG.items())), _as_choice_from)

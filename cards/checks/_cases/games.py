@@ -15,6 +15,8 @@ from cards.views import draw_board
 from cards.yukon import Move, opening_board, play
 from cards.yukon import _fast as fast
 from cards.yukon.boards import Board
+from cards.yukon.game import Game
+from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, objection_to
 
 DEALS = range(3001, 3101)
@@ -71,7 +73,7 @@ def judge_strategy(attempt: Attempt, own_rules: bool = False) -> str:
         return move
 
     rules = {name: looks.counted(_rule(attempt, name)) for name in _RULES if own_rules}
-    game = partial(_own_game, attempt) if own_rules else _refereed_game
+    game = partial(_own_game, attempt) if own_rules else autoplay
     wins, late, derailed = 0, "", []
     try:
         # The referee's `possible_moves` and `updated` each call `steps` once.
@@ -80,7 +82,7 @@ def judge_strategy(attempt: Attempt, own_rules: bool = False) -> str:
                 random.seed(deal)  # so that a player who uses chance gets the same mark every time
                 try:
                     with attempt.lending(**rules):
-                        wins += game(deal, partial(choose, deal))
+                        wins += game(deal, partial(choose, deal)).won
                 except _Derailed as fault:
                     derailed.append(f"In deal {deal}, {fault}")
                 attempt.stop_watching()
@@ -132,11 +134,7 @@ def _rule(attempt: Attempt, name: str) -> Callable[..., Any]:
         attempt.fail(f"Your strategy cannot play, because there is no procedure called `{name}`.")
 
 
-def _refereed_game(deal: int, choose: Callable[..., Any]) -> bool:
-    return play(opening_board(deal), legal_moves, choose, after_move).won
-
-
-def _own_game(attempt: Attempt, deal: int, choose: Callable[..., Any]) -> bool:
+def _own_game(attempt: Attempt, deal: int, choose: Callable[..., Any]) -> Game:
     """The strategy is offered only what the student lists, and every board must be theirs too."""
 
     def possible_moves(board: Board) -> list[Move]:
@@ -154,4 +152,4 @@ def _own_game(attempt: Attempt, deal: int, choose: Callable[..., Any]) -> bool:
         theirs, board = ask(attempt, "updated", board, move), after_move(board, move)
         if board != theirs:
             raise _Derailed(f"`updated` gave the wrong board for {show(move)}.")
-    return game.won
+    return game

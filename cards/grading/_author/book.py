@@ -12,6 +12,7 @@ from typing import Any
 from cards._support import PACKAGE, write_whole
 from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
+from cards.grading._notebook import ON_ANSWERS
 from .build import NEEDS_CHECKOUT, student_notebooks
 from .running import run_cells
 
@@ -65,14 +66,7 @@ def _illustrated(exercises: dict[Path, str], folder: Path) -> dict[Path, str]:
         exercise = exercise_called(path.stem)
         assert exercise
         answers = {name for question in exercise.questions.values() for name in question.names}
-        needs = answers | {
-            "check",
-            "hint",
-            "progress",
-            "export_project",
-            "check_project",
-            "play_project",
-        }
+        needs = answers | ON_ANSWERS
         cells.append((str(path), nbformat.v4.new_code_cell("%reset -f")))
         cells += [
             (f"{path}, cell {number}", cell)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from cards._support import read_bytes, write_whole
+from cards._support import keep_copy, read_bytes, write_whole
 from cards.checks._kit import exercise_called
 from cards.course import Course, CourseError
 from cards.grading._notebook import (
@@ -78,9 +78,7 @@ def build_exercises(course: Course) -> Iterator[str]:
 def keep(path: Path, content: bytes) -> Path:
     """Save what `path` held in `kept/` beside it, unless that is there already."""
     names = (path.parent / "kept" / f"{path.stem}-{n}.ipynb" for n in count(1))
-    kept = next(name for name in names if not name.exists() or name.read_bytes() == content)
-    write_whole(kept, content)
-    return kept
+    return keep_copy(names, content)
 
 
 def run_lesson(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """Reads a notebook without running it. Every stage of grading uses this."""
 
-from .code import defined_in, definitions_in, imported_by, only_shows, statements_in
+from .code import ON_ANSWERS, defined_in, definitions_in, imported_by, only_shows, statements_in
 from .contents import (
     CHECK_CALL,
     PLACEHOLDER,

@@ -8,8 +8,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from cards import views
 
-_ONLY_SHOWS = {*views.__all__, "check", "hint", "progress"}
-_ONLY_SHOWS |= {"export_project", "check_project", "play_project"}
+ON_ANSWERS = {"check", "hint", "progress", "export_project", "check_project", "play_project"}
+_ONLY_SHOWS = {*views.__all__, *ON_ANSWERS}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from cards._support import decode, write_whole
+from cards._support import decode, keep_copy, write_whole
 from .statements import Statement
 
 FIRST_LINE = '"""Plays Yukon. Exported from a notebook. Usage: python yukon.py [DEAL]"""'
@@ -70,6 +70,4 @@ def _keep_if_edited(path: Path) -> Path | None:
     if _sealed(text.rpartition(_SEAL)[0]) == text:
         return None
     names = (path.with_name(f"{path.stem}-edited-{number}.txt") for number in count(1))
-    kept = next(name for name in names if not name.exists() or name.read_bytes() == data)
-    write_whole(kept, data)
-    return kept
+    return keep_copy(names, data)
