@@ -196,3 +196,10 @@ def test_bad_input_gets_one_line_and_no_zip(tmp_path, options, words):
     done = run_cards("autograder", "--out", "a.zip", *options, cwd=tmp_path)
     assert done.returncode == 2 and words in done.stderr and done.stderr.count("\n") == 1
     assert not list(tmp_path.glob("a.*"))
+
+
+def test_the_yukon_program_is_graded_and_a_notebook_beside_it_is_not(root):
+    settings(root, exercise="07c_yukon_program")
+    Work().save(root / "submission" / NOTEBOOK)
+    (root / "submission/yukon.py").write_text("def last(items):\n    return list(items)[-1]\n")
+    assert graded(root)[0] == 1

@@ -166,10 +166,22 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
     assert rows["leeann", "07b"]["notes"] == ""
     assert f"Line {line} raised ZeroDivisionError" in rows["diazcy", "07c"]["notes"]
     assert "is not valid Python" in rows["roydi", "07c"]["notes"]
+    unreadable = next((tmp_path / "r/feedback").glob("roydi*")).read_text(encoding="utf-8")
+    assert "No line defines it" not in unreadable
     page = next((tmp_path / "r/feedback").glob("diazcy*")).read_text(encoding="utf-8")
     at = next(n for n, text in enumerate(mistake.split("\n"), 1) if "2 * rate" in text)
     in_process("export", tmp_path / "r", "--code", "--notebook", "07c", "--out", tmp_path / "code")
     assert "def fits_on" in (tmp_path / f"code/base/{program.name}.py").read_text(encoding="utf-8")
+    order = [
+        "Checkoff 1",
+        "last:",
+        "Checkoff 2",
+        "fits_on:",
+        "Checkoff 3",
+        "stack_of:",
+        "The strategy",
+    ]
+    assert sorted(order, key=page.index) == order
     assert f"line {at}" in page and "of the cell" not in page
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import jinja2
 
 from cards._support import printable, write_sheet, write_whole
-from cards.checks._kit import as_html, part_from
+from cards.checks._kit import PROGRAM, Program, as_html, exercise_called, part_from
 from cards.course import CourseError
 from cards.grading._book import Gradebook, Row, figure
 from cards.grading._notebook import Json
@@ -85,7 +85,10 @@ def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
         id: as_shown(text, book.record.pictures_in(text), typeset)
         for id, text in row.result.get("written", {}).items()
     }
-    return {"row": row, "result": result, "answers": answers}
+    exercise = exercise_called(PROGRAM) if row.exercise == PROGRAM else None
+    checkoffs = exercise.checkoffs if isinstance(exercise, Program) else []
+    headings = {checkoff.questions[0]: checkoff.title for checkoff in checkoffs}
+    return {"row": row, "result": result, "answers": answers, "headings": headings}
 
 
 def _write_page(path: Path, text: str) -> None:

@@ -165,7 +165,7 @@ class _Examiner:
         causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
         unit = self._plan.unit.lower()
         advice = f"No {unit} defines it. Keep the name that the question came with."
-        return replace(feedback, parts=tuple(causes or [advice]))
+        return replace(feedback, parts=tuple(causes or [self._plan.fault or advice]))
 
     def timed_out(self) -> bool:
         """Whether points were lost, and a time limit may be why."""

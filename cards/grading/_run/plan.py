@@ -33,6 +33,7 @@ class Plan:
     answers: dict[str, list[Cell]] = field(default_factory=dict)  # by question
     notes: list[str] = field(default_factory=list)
     unit: str = "Cell"  # what a cell's number counts
+    fault: str = ""  # why none of the work can run
 
 
 def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
@@ -67,7 +68,8 @@ def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
 
 def _program_plan(program: Notebook, exercise: Program, setup: str) -> Plan:
     """The file runs once, from top to bottom, and is checked as it then stands."""
-    plan, (cells, fault) = Plan(exercise, setup, unit="Line"), pieces_of(program)
+    cells, fault = pieces_of(program)
+    plan = Plan(exercise, setup, unit="Line", fault=fault)
     plan.notes += [f"{fault} So none of it can run."] if fault else []
     plan.actions = [Action(cell) for cell in cells if not only_shows(cell.source)]
     for question in exercise.questions.values():
