@@ -5,13 +5,16 @@ import io
 import threading
 import time
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Any, NoReturn, Self, TypeVar
 from unittest.mock import patch
+
+from cards._ticks import IN_BROWSER, ticking
 
 __all__ = ["Guard", "TooLong"]
 
 _T = TypeVar("_T")
+_SLOWER = 3 if IN_BROWSER else 1  # how many times longer the same code takes
 
 
 class TooLong(BaseException):
@@ -30,13 +33,13 @@ class Guard:
     """
 
     def __init__(self, seconds: float = 1.5, *, per_call: float | None = None) -> None:
-        self._left, self._each = seconds, per_call or seconds
+        self._left, self._each = _SLOWER * seconds, _SLOWER * (per_call or seconds)
         self._patience = 4 * self._each  # by the clock, for a call that sleeps and never works
         self._started: tuple[float, float] | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._output = _Excerpt()
-        self._no_input = patch("builtins.input", _refuse_input)
+        self._in_force = ExitStack()
 
     @property
     def printed(self) -> str:
@@ -44,13 +47,16 @@ class Guard:
         return self._output.getvalue()
 
     def __enter__(self) -> Self:
-        self._no_input.start()
-        threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
+        self._in_force.enter_context(patch("builtins.input", _refuse_input))
+        if IN_BROWSER:
+            self._in_force.enter_context(ticking(self._look))
+        else:
+            threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
-        self._no_input.stop()
+        self._in_force.close()
 
     def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
         """Call `function`, and raise TooLong inside it if the allowance runs out."""
@@ -70,14 +76,22 @@ class Guard:
         # `while True: pass`. An exception sent from another thread works everywhere.
         while not self._closed.wait(0.1):
             with self._lock:
-                if self._started is None:
-                    continue
-                worked = time.process_time() - self._started[0]
-                waited = time.monotonic() - self._started[1]
-                if worked > min(self._left, self._each) or waited > self._patience:
+                if self._is_overdue():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(thread), ctypes.py_object(TooLong)
                     )
+
+    def _look(self) -> None:
+        """In a browser, this is called from within the running code."""
+        if self._is_overdue():
+            raise TooLong
+
+    def _is_overdue(self) -> bool:
+        if self._started is None:
+            return False
+        worked = time.process_time() - self._started[0]
+        waited = time.monotonic() - self._started[1]
+        return worked > min(self._left, self._each) or waited > self._patience
 
 
 class _Excerpt(io.StringIO):

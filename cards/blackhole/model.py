@@ -7,11 +7,16 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise, permutations, product
 from typing import Any
 
-import cpmpy as cp
-
+from cards._support import NoSolver, need_solver, why_no_solver
 from cards.blackhole.game import START, SUIT_ORDER, Position
 from cards.blackhole.solver import Result
 from cards.card import Card
+
+try:
+    import cpmpy as cp
+except ModuleNotFoundError:  # pip leaves it out where OR-Tools has no build
+    remedy = "For all that needs no solver, run `pip install --no-deps cpmpy`."
+    raise NoSolver(f"{why_no_solver()} {remedy}", name="cpmpy") from None
 
 __all__ = ["CASES", "RULES", "Model", "solve_by_constraints"]
 
@@ -117,6 +122,7 @@ class Model:
         return sorted(found, key=repr)
 
     def _solver(self, constraints: Constraints) -> Any:
+        need_solver()
         # The solver gives a value only to a variable that some constraint mentions.
         mention = [cp.sum(self.card_at) >= 0, cp.sum(self.step_of) >= 0]
         solver = cp.SolverLookup.get("ortools", cp.Model([*constraints, *mention]))

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, pairwise, product
 from typing import Any
 
-import cpmpy as cp
-
 from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import hand
 from cards.checks import Attempt, Cause, Exercise
 from ._solving import ANY_ORDER, Rule, expect_list, expect_rule, posted
+
+import cpmpy as cp
 
 __all__ = ["check", "exercise", "hint", "progress"]
 

@@ -9,6 +9,13 @@ from cards.course import CourseError
 
 _DEMOS = ["trick", "proof", "pointers", "yukon", "black-hole", "members"]
 _UNITS = ["lists", "trick", "yukon", "black-hole", "tradeoffs"]
+_unit_option = click.option(
+    "--unit",
+    "units",
+    multiple=True,
+    type=click.Choice(_UNITS, case_sensitive=False),
+    help="Only this unit, with lessons 00 and 01. May be repeated.",
+)
 
 
 @click.command()
@@ -62,25 +69,38 @@ def build(check: bool, only: str) -> int:
 
 @click.command()
 @click.option("--out", metavar="FILE.zip", type=Path, required=True)
-@click.option(
-    "--unit",
-    "units",
-    multiple=True,
-    type=click.Choice(_UNITS, case_sensitive=False),
-    help="Only this unit, with lessons 00 and 01. May be repeated.",
-)
+@_unit_option
 @click.option(
     "--through",
     metavar="NN",
     type=int,
     help="Only the lessons up to this one, as masters that can be unzipped over last week's.",
 )
+@click.option(
+    "--colab",
+    metavar="ADDRESS",
+    help="Add copies for Google Colab, which install this zip from where you will publish it.",
+)
 @course_option
-def release(out: Path, units: tuple[str, ...], through: int | None) -> None:
+def release(out: Path, units: tuple[str, ...], through: int | None, colab: str | None) -> None:
     """Make the students' copy, which holds no solution."""
     from cards.grading._author import make_release
 
-    click.echo(f"Wrote {out}. Exercises: {make_release(chosen_course(), out, units, through)}.")
+    exercises = make_release(chosen_course(), out, units, through, colab)
+    click.echo(f"Wrote {out}. Exercises: {exercises}.")
 
 
-COMMANDS = [demo, book, build, release]
+@click.command()
+@click.option("--out", metavar="DIR", type=Path, default="site", show_default=True)
+@_unit_option
+@click.option("--through", metavar="NN", type=int, help="Only the lessons up to this one.")
+@course_option
+def site(out: Path, units: tuple[str, ...], through: int | None) -> None:
+    """Make the students' copy as a site that runs in a browser, with nothing installed."""
+    from cards._site import make_site
+
+    size = make_site(chosen_course(), out, units, through, click.echo)
+    click.echo(f"Wrote {out}, {size / 10**6:.0f} MB. Put it on any static host, over HTTPS.")
+
+
+COMMANDS = [demo, book, build, release, site]

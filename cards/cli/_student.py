@@ -97,7 +97,7 @@ def check(notebook: Path, seed: int | None) -> int:
     setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
     marks = mark_notebook(work, exercise, setup, seed, Confinement(), master=master.cells)
     click.echo(marks.report())
-    return 0 if marks.score == marks.maximum else 1
+    return marks.exit_status
 
 
 @click.command()

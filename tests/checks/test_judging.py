@@ -4,7 +4,6 @@ import codecs
 import inspect
 from unittest.mock import patch
 
-import cpmpy as cp
 import pytest
 from helpers import NAMES, ROOT, Work, mark, model, words
 
@@ -19,6 +18,8 @@ from cards.linked import LinkedList
 from cards.trick import Trick
 from cards.views._kit import Picture
 from cards.yukon.players import Planner
+
+import cpmpy as cp
 
 LISTS, TRICK, PROOF, BOARDS, MOVES, UPDATING, STRATEGY, _, SEARCH, CONSTRAINTS, TRADEOFFS = NAMES
 

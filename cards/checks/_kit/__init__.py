@@ -25,7 +25,7 @@ from .feedback import (
     part_from,
     quoted,
 )
-from .handing_in import file_button
+from .handing_in import file_button, verdict_on
 from .mistakes import known_mistake, no_return
 from .pointing import STEPS, Finding, examine, finding_for
 from .program import PROGRAM, Program

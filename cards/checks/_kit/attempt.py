@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from cards._support import FAILURES, is_unwritten, own_lines
+from cards._support import FAILURES, NoSolver, is_unwritten, lack_of_solver, own_lines
 from cards.guard import Guard, TooLong
 from .advice import advice_for
 from .feedback import Blame, Cause, Code, LazyPart, Part, Snag, Status, quoted
@@ -161,6 +161,8 @@ class Attempt:
         raise Stop(Status.UNTOUCHED, "Not attempted yet.") from None
 
     def _crashed(self, error: BaseException) -> NoReturn:
+        if isinstance(error, NoSolver) and lack_of_solver():
+            raise Stop(Status.UNCHECKED, "Your answer calls the solver.", [str(error)]) from None
         advice, self._error = self._crash or advice_for(error), error
         if not isinstance(error, TooLong):
             if type(error) is NameError:

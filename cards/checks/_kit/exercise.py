@@ -27,6 +27,7 @@ _STATES = {
     Status.RIGHT: "passed",
     Status.UNTOUCHED: "not attempted",
     Status.MISSING: "cell not run, or it failed",
+    Status.UNCHECKED: "not checked here, so not in the total",
 }
 _HINTS = tomllib.loads((PACKAGE / "checks/hints.toml").read_text(encoding="utf-8"))
 _silenced: set["Exercise"] = set()
@@ -117,7 +118,7 @@ class Exercise:
             return
         feedback = found.mark(sys._getframe(1).f_globals)
         shown = display(feedback.panel, display_id=_is_live() or None)
-        if feedback.status == Status.RIGHT:
+        if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
             return
         finding = finding_for(found, feedback) if self.pointing else None
         if finding and finding.where and shown:
@@ -144,8 +145,10 @@ class Exercise:
             points, state = "?", "a person marks this"
             if question.check:
                 feedback = question.mark(namespace)
-                earned, possible = earned + feedback.points, possible + question.points
-                points, state = str(feedback.points), _STATES.get(feedback.status, "not passed yet")
+                state = _STATES.get(feedback.status, "not passed yet")
+                if feedback.status != Status.UNCHECKED:
+                    points = str(feedback.points)
+                    earned, possible = earned + feedback.points, possible + question.points
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))

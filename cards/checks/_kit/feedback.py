@@ -110,6 +110,7 @@ class Status(StrEnum):
     STOPPED = "stopped"
     MISSING = "missing"
     UNTOUCHED = "untouched"
+    UNCHECKED = "unchecked"  # this machine cannot tell, so no mark is ever stored
 
 
 class Snag(StrEnum):
@@ -151,6 +152,8 @@ class Feedback:
 
     @property
     def panel(self) -> Panel:
+        if self.status == Status.UNCHECKED:
+            return Panel(f"{self.question}: not checked here", (self.headline, *self.parts))
         title = f"{self.question}: {self.points} of {counted(self.possible, 'point')}"
         color = {Status.RIGHT: GOOD, Status.UNTOUCHED: NEUTRAL}.get(self.status, BAD)
         return Panel(title, (self.headline, *self.parts), color)

@@ -10,14 +10,21 @@ from pathlib import Path
 from cards.views._widgets import OnSavedFile
 from .feedback import BAD, GOOD, LOOK, Code, Panel
 
-_VERDICTS = {  # by exit status
+_VERDICTS: dict[int | None, tuple[str, str]] = {  # by exit status
     0: ("earns every automatic point", GOOD),
     1: ("does not earn every automatic point yet", LOOK),
+    3: ("earns every point that can be checked here", GOOD),
 }
+_IN_COLAB = (
+    "To check it afresh, choose Runtime ▸ Restart session and run all, and read your points again.",
+    "Then choose File ▸ Download ▸ Download .ipynb, and hand in that file.",
+)
 
 
 def grading_button() -> OnSavedFile:
     def report(path: Path | None, just_saved: bool) -> Iterator[str]:
+        if "google.colab" in sys.modules:
+            return iter([Panel("Colab does not let Python read this notebook", _IN_COLAB).html])
         return (panel.html for panel in _grade(path, just_saved))
 
     return OnSavedFile("Save, and check the file as the grader will", report)
@@ -30,7 +37,8 @@ def file_button(path: Path) -> OnSavedFile:
         missing = Panel(f"There is no {path.name} yet", ("Run the cell that exports it.",), BAD)
         return (panel.html for panel in (_grade(path, True) if path.is_file() else [missing]))
 
-    return OnSavedFile(f"Check {path.name} as the grader will", report)
+    on_site = path.as_posix().removeprefix("/drive/")  # where a site's kernel sees its files
+    return OnSavedFile(f"Check {path.name} as the grader will", report, on_site)
 
 
 def _grade(path: Path | None, just_saved: bool) -> Iterator[Panel]:
@@ -51,8 +59,13 @@ def _grade(path: Path | None, just_saved: bool) -> Iterator[Panel]:
     except KeyboardInterrupt:
         yield Panel("The check was interrupted")
         return
-    verdict, color = _VERDICTS.get(run.returncode if run.stdout else -1, ("was not checked", BAD))
-    when = time.strftime("%H:%M", time.localtime(path.stat().st_mtime))
+    status, said = (run.returncode, run.stdout) if run.stdout else (None, run.stderr)
     caveat = [] if just_saved else ["If you have changed anything since, save and check again."]
-    said = Code((run.stdout or run.stderr).strip())
-    yield Panel(f"{path.name}, as saved at {when}, {verdict}", (*caveat, said), color)
+    yield verdict_on(path.name, status, said, path.stat().st_mtime, *caveat)
+
+
+def verdict_on(name: str, status: int | None, said: str, saved: float, *caveats: str) -> Panel:
+    """What `cards check` said of a file, and its exit status if it got as far as marking."""
+    verdict, color = _VERDICTS.get(status, ("was not checked", BAD))
+    when = time.strftime("%H:%M", time.localtime(saved))
+    return Panel(f"{name}, as saved at {when}, {verdict}", (*caveats, Code(said.strip())), color)

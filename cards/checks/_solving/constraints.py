@@ -8,17 +8,18 @@ from functools import partial
 from typing import Any
 from unittest.mock import patch
 
+from cards._support import lack_of_solver
+from cards.blackhole.model import Constraints, Model
+from cards.card import Card
+from cards.checks._kit import Attempt, Cause, Status, Stop, ask, no_return, show
+from cards.views import draw_cards, draw_position
+from cards.views._kit import titled
+from .plays import Unreadable, plays_of
+
 import cpmpy as cp
 from cpmpy.expressions.core import Comparison, Expression
 from cpmpy.expressions.utils import flatlist, is_boolexpr
 from cpmpy.transformations.get_variables import get_variables
-
-from cards.blackhole.model import Constraints, Model
-from cards.card import Card
-from cards.checks._kit import Attempt, Cause, ask, no_return, show
-from cards.views import draw_cards, draw_position
-from cards.views._kit import titled
-from .plays import Unreadable, plays_of
 
 ANY_ORDER = ("start", "all_different", "channelling")
 _PYTHONS_LOGIC = Cause(
@@ -34,6 +35,7 @@ _ARRAYS_SWAPPED = Cause(
     "With `card_at` and `step_of` exchanged, yours would be right here. `card_at` is indexed by "
     "a step and holds a card; `step_of` is indexed by a card and holds a step.",
 )
+_EVERY_PLAY = 400_000  # enough for ten cards
 _SOLVING = 1500  # steps for each call of the solver, for each card squared
 
 
@@ -89,6 +91,9 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
     """Fails, with a play that shows it, unless `theirs` allow just the plays that keep the rule."""
     if not attempt.explaining and _settled_by_trying(attempt, model, theirs, rule):
         return
+    if lack := lack_of_solver():
+        _without_solver(attempt, model, theirs, rule, lack)
+        return
     given, ours = model.constraints(rule.given), rule.constraints
     for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
         attempt.spend(_SOLVING * model.size**2 // 2)
@@ -109,6 +114,30 @@ def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule
             if some.complete:
                 return True
     return False
+
+
+def _without_solver(
+    attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, lack: str
+) -> None:
+    """Tries every play instead. If there are too many, an answer may be refuted but not passed."""
+    plays = plays_of(model.position, rule.given, *([_EVERY_PLAY] if attempt.explaining else []))
+    found = "This answer uses a kind of constraint that only the solver can judge."
+    with suppress(Unreadable):
+        mine, yours = plays.allowed_by(rule.constraints), plays.allowed_by(theirs)
+        for loose, differing in (True, yours > mine), (False, yours < mine):
+            if differing.any():
+                plays.assign(differing.argmax(), model)
+                if all(each.value() for each in theirs) != loose:  # CPMpy has the last word
+                    raise Unreadable
+                _fail(attempt, model, theirs, rule, loose)
+        if plays.complete or not attempt.explaining:
+            return
+        found = (
+            "Your answer is right on every play of the smaller games, and on a sample of "
+            f"{len(plays):,} from a larger one. Only the solver can try the rest."
+        )
+    advice = "Hand the notebook in as usual: the grader has the solver."
+    raise Stop(Status.UNCHECKED, found, [lack, advice])
 
 
 def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose: bool) -> None:

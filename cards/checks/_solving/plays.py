@@ -5,13 +5,15 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import pairwise, permutations
+from math import factorial
 from typing import Any
 
 import numpy as np
-from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 
 from cards.blackhole import Position
 from cards.blackhole.model import Model
+
+from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 
 _MOST = 70_000  # plays; a game with more is sampled
 _SAMPLE = 3000
@@ -36,6 +38,12 @@ class Plays:
         return Plays(
             self.card_at[:count], self.step_of[:count], count >= len(self) and self.complete
         )
+
+    def assign(self, row: int, model: Model) -> None:
+        """Gives the model's variables the values of one play, as a solver would."""
+        for variables, values in (model.card_at, self.card_at), (model.step_of, self.step_of):
+            for variable, value in zip(variables, values[row], strict=True):
+                variable._value = int(value)  # noqa: SLF001
 
     def exchanged(self) -> "Plays":
         return Plays(self.step_of, self.card_at, self.complete)
@@ -65,7 +73,7 @@ def _in_table(values: Any, rows: Any) -> Any:
     table = np.asarray(rows)
     if table.ndim != 2 or table.shape[1] != len(values) or min(table.min(), values.min()) < 0:
         raise Unreadable
-    weights = (1 + max(table.max(), values.max())) ** np.arange(len(values))
+    weights = (1 + max(table.max(), values.max())) ** np.arange(len(values), dtype=np.int64)
     return np.isin(weights @ values, table @ weights)
 
 
@@ -97,7 +105,7 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
 
 
 @cache
-def plays_of(position: Position, parts: Collection[str]) -> Plays:
+def plays_of(position: Position, parts: Collection[str], most: int = _MOST) -> Plays:
     """The plays that keep these parts of the model, in a fixed order that looks random."""
     model, rng = Model(position), np.random.default_rng(0)
     size = model.size
@@ -115,7 +123,7 @@ def plays_of(position: Position, parts: Collection[str]) -> Plays:
         both = both[np.argsort(-agree.sum(axis=1), kind="stable")]
         return Plays(both[:, :size], both[:, size:], True)
     free = range("start" in parts, size)
-    complete = bool(np.prod(range(1, len(free) + 1)) <= _MOST)
+    complete = factorial(len(free)) <= most
     orders = (
         list(permutations(free)) if complete else [rng.permutation(free) for _ in range(_SAMPLE)]
     )

@@ -11,6 +11,7 @@ from .build import (
     student_notebooks,
 )
 from .fresh import fresh_copy
-from .master import masters_home
-from .release import make_release
-from .update import update_copies
+from .master import RECORD, as_master, dump, load, masters_home
+from .release import make_release, release_files, zipped
+from .update import update_copies, updated
+from .withhold import Files

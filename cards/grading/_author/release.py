@@ -10,8 +10,10 @@ from pathlib import Path, PurePosixPath
 from cards._support import PACKAGE, write_whole
 from cards.course import Course, CourseError
 from .build import NEEDS_CHECKOUT, student_notebooks
+from .colab import colab_copies
 from .master import ORIGINALS
 from .weekly import weekly_files
+from .withhold import Files
 
 UNITS = {
     "lists": ["01"],
@@ -21,22 +23,39 @@ UNITS = {
     "tradeoffs": ["10"],
 }
 _TOP = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE"]
-_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md", ".toml"}
+_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md", ".toml", ".mjs"}
 _UNDATED = (1980, 1, 1, 0, 0, 0)  # so that releases can be compared
 
 
 def make_release(
-    course: Course, out: Path, units: Collection[str], through: int | None = None
+    course: Course,
+    out: Path,
+    units: Collection[str],
+    through: int | None = None,
+    colab: str | None = None,
 ) -> int:
     """Lessons 00 and 01 go with every unit. Returns the number of exercises.
 
     With `through`, the release is a weekly one, which ends at that lesson and holds masters.
+    `colab` is the address where the zip will be published, for copies that install it from there.
     """
-    root = course.root
-    if root is None or not (root / "solutions").is_dir():
-        raise CourseError(f"cards: release {NEEDS_CHECKOUT}")
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
+    files = release_files(course, units, through, weekly=through is not None)
+    files |= colab_copies(files, colab) if colab is not None else {}
+    # Python would go on using last week's compiled copy of a file with the same date and size.
+    date = _UNDATED if through is None else time.localtime()[:6]
+    write_whole(out, zipped({f"cards-course/{name}": files[name] for name in files}, date))
+    return sum(name.startswith(("exercises/", "masters/exercises/")) for name in files)
+
+
+def release_files(
+    course: Course, units: Collection[str], through: int | None, weekly: bool
+) -> Files:
+    """What students get, by its path in their folder."""
+    root = course.root
+    if root is None or not (root / "solutions").is_dir():
+        raise CourseError(f"cards: making the students' copy {NEEDS_CHECKOUT}")
     numbers = {"00", "01", *(number for unit in units for number in UNITS[unit])}
     lessons = {_number(path.name) for path in course.notebooks.glob("[0-9]*.ipynb")}
     if through is not None and through not in lessons:
@@ -68,22 +87,20 @@ def make_release(
         inner = path.relative_to(PACKAGE).as_posix()
         if path.suffix in _LIBRARY and not re.search(r"(^|/)\.", inner):
             files[f"cards/{inner}"] = path.read_bytes()
-    if through is None:
-        files |= notebooks | {f"{ORIGINALS}/{name}": text for name, text in notebooks.items()}
-        date = _UNDATED
-    else:
+    if weekly:
         withheld = [path.stem for path in everything if not wanted(path.name)]
-        files = weekly_files(notebooks, files, withheld)
-        # Python would go on using last week's compiled copy of a file with the same date and size.
-        date = time.localtime()[:6]
+        return weekly_files(notebooks, files, withheld)
+    return files | notebooks | {f"{ORIGINALS}/{name}": text for name, text in notebooks.items()}
+
+
+def zipped(files: Files, date: tuple[int, int, int, int, int, int] = _UNDATED) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in sorted(files.items()):
-            info = zipfile.ZipInfo(f"cards-course/{name}", date)
+            info = zipfile.ZipInfo(name, date)
             info.external_attr = 0o100644 << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    write_whole(out, data.getvalue())
-    return sum(name.startswith("exercises/") for name in notebooks)
+    return data.getvalue()
 
 
 def _number(name: str) -> int:

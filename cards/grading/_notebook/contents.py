@@ -1,10 +1,10 @@
 """What a worked notebook says: which exercise it is, its written answers, and who wrote it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
-from cards._support import read_bytes
+from cards._support import NoSolver, read_bytes
 from cards.checks._kit import PROGRAM, Exercise, Program, exercise_called
 from cards.course import Course, CourseError
 from .programs import is_program, parse_program
@@ -41,7 +41,7 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
         raise CourseError(f"{notebook.name}: this copy of the course does not have the project yet")
     if notebook.stamp.get("exercise") in names:
         names = [notebook.stamp["exercise"]]
-    exercises = [exercise for name in names if (exercise := exercise_called(name))]
+    exercises = list(_that_can_run(names, notebook))
     scores = [_likeness(notebook, exercise) for exercise in exercises]
     best = [e for e, score in zip(exercises, scores, strict=True) if score == max(scores) > 0]
     if len(best) > 1:
@@ -50,6 +50,16 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
     if not best:
         raise CourseError(f"{notebook.name}: not one of this course's exercises")
     return best[0]
+
+
+def _that_can_run(names: list[str], notebook: Notebook) -> Iterator[Exercise]:
+    """A missing solver is an error only for a notebook that uses it."""
+    for name in names:
+        try:
+            yield from filter(None, [exercise_called(name)])
+        except NoSolver:
+            if len(names) == 1 or any("cpmpy" in cell.source for cell in notebook.cells):
+                raise
 
 
 def _likeness(notebook: Notebook, exercise: Exercise) -> int:

@@ -2,4 +2,5 @@
 
 from .marks import Marks, mark_notebook
 from .process import Confinement
+from .runner import Breach, Job, Loss, Raised, Run
 from .sandbox import how_to_confine, why_unconfined

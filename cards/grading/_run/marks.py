@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cards._support import counted, printable, table
+from cards._support import counted, lack_of_solver, printable, table
 from cards.checks._kit import (
     STEPS,
     Exercise,
@@ -32,7 +32,7 @@ from cards.grading._notebook import (
 from cards.grading._worker import EVIDENCE, MARKER
 from .plan import Action, Plan, make_plan
 from .process import Confinement
-from .runner import Breach, Job, Loss, Raised, Run, run_cells
+from .runner import Breach, Job, Loss, Raised, Run, Runner, run_cells
 
 CELL_SECONDS = 5
 _MOST_KERNELS, _TUTORS_SECONDS = 12, 60
@@ -57,7 +57,16 @@ class Marks:
 
     @property
     def maximum(self) -> int:
-        return sum(q.points for q in self.exercise.questions.values() if q.check)
+        return sum(each.possible for each in self.feedback.values() if each not in self.unchecked)
+
+    @property
+    def unchecked(self) -> list[Feedback]:
+        """What this machine cannot judge. It is in neither the score nor the maximum."""
+        return [each for each in self.feedback.values() if each.status == Status.UNCHECKED]
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.score < self.maximum else 3 if self.unchecked else 0
 
     def report(self) -> str:
         """The feedback for each question, then a summary."""
@@ -67,6 +76,9 @@ class Marks:
         if isinstance(self.exercise, Program) and self.score < self.maximum:
             sections.append(_WHERE_TO_MEND)
         total = f"{title}: {self.score} of {self.maximum} automatic points"
+        total += f", and {counted(len(self.unchecked), 'question')} not checked" * bool(
+            self.unchecked
+        )
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
         sections.append(f"{self._table()}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
@@ -100,7 +112,8 @@ class Marks:
             return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
         state = self._states.get(feedback.status, "see above")
-        return question.id, question.kind, f"{feedback.points} of {question.points}", state
+        points = "?" if feedback in self.unchecked else feedback.points
+        return question.id, question.kind, f"{points} of {question.points}", state
 
 
 def mark_notebook(
@@ -111,14 +124,17 @@ def mark_notebook(
     confinement: Confinement,
     steps: int = STEPS,
     master: Sequence[Cell] = (),
+    run: Runner = run_cells,
 ) -> Marks:
     """`setup` is the instructor's first cell, and `master` is the untouched exercise.
 
     `steps` bounds each search for a faulty line.
     """
     plan = make_plan(notebook, exercise, setup)
+    if "cpmpy" in imported_by(setup):
+        lack_of_solver()  # which fetches it, if need be, before any clock is running
     examiner = _Examiner(plan, seed, confinement, steps)
-    examiner.run()
+    examiner.run(run)
     questions = exercise.questions.values()
     written, asked = Written({}), [question.id for question in questions if not question.check]
     if not isinstance(exercise, Program):
@@ -144,10 +160,10 @@ class _Examiner:
         self._raised: dict[int, Raised] = {}  # by cell number
         self._lost: dict[int, tuple[Loss, bool]] = {}  # and whether its definitions were kept
 
-    def run(self) -> None:
+    def run(self, runner: Runner) -> None:
         for _ in range(_MOST_KERNELS):
             nonce = secrets.token_hex(8)
-            run = run_cells(self._jobs(nonce), imported_by(self._plan.setup), self._confinement)
+            run = runner(self._jobs(nonce), imported_by(self._plan.setup), self._confinement)
             if 0 in run.errors or (run.loss and run.loss.index == 0):
                 cause = run.errors.get(0, run.loss)
                 raise CourseError(f"{self._plan.exercise.name}: its setup cell failed: {cause}")

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
@@ -66,6 +66,9 @@ class Run:
     errors: dict[int, Raised]
     data: dict[int, list[Any]]
     loss: Loss | None
+
+
+Runner = Callable[[Sequence[Job], Sequence[str], Confinement], Run]
 
 
 def run_cells(jobs: Sequence[Job], modules: Sequence[str], confinement: Confinement) -> Run:

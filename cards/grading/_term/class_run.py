@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cards._support import PACKAGE, in_order
+from cards._support import PACKAGE, in_order, lack_of_solver
 from cards.checks._kit import Exercise, Program, Snag, Status, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, opened_journal, owners_for, read_policy, to_grade
@@ -166,6 +166,8 @@ def _grade(task: _Task) -> Json:
         exercise = _exercise(task.exercise)
         given = task.notebook, exercise, task.setup, task.seed, task.confinement
         marks = mark_notebook(*given, steps=task.steps, master=task.master)
+        if marks.unchecked:  # a mark that leaves a question out would be a mark lost
+            raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
     return {

@@ -11,7 +11,7 @@ import nbval.kernel
 import psutil
 import pytest
 
-from .protocol import EVIDENCE
+from .protocol import is_worth_repeating
 
 Tell = Callable[..., None]
 _MOST_EVIDENCE = 10**6
@@ -42,9 +42,7 @@ class _Reporter:
         errors = [output for output in outputs if output.output_type == "error"]
         data = [output.data for output in outputs if output.output_type == "display_data"][-1:]
         error = (errors[0].ename[:80], errors[0].evalue[:200]) if errors else None
-        # A second chance is for a cell that needed a name which a later cell defines, and for
-        # a check that did not pass.
-        if (is_check and not _passed(data)) or (error and error[0] == NameError.__name__):
+        if is_worth_repeating(is_check, data, error[0] if error else ""):
             self._worth_repeating.add(number)
         small = len(json.dumps(data)) < _MOST_EVIDENCE
         memory = _memory(item.parent.kernel.km.provisioner.pid)
@@ -58,14 +56,11 @@ def _memory(pid: int) -> int:
         return 0
 
 
-def _passed(data: list[Any]) -> bool:
-    evidence = data[0].get(EVIDENCE) if data else None
-    return isinstance(evidence, dict) and evidence.get("status") == "right"
-
-
 def run_nbval(notebook: Path, tell: Tell) -> None:
     nbval.kernel.pformat = type  # it lays every message out, for a log that is switched off
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--capture=no", "--tb=no"]
     options += ["-p", "nbval.plugin", "-p", "no:cacheprovider", "--assert=plain"]
-    options += ["-c", os.devnull, "--rootdir", str(notebook.parent)]
+    # With no --confcutdir, pytest lists each folder above the notebook, which Windows may refuse.
+    folder = str(notebook.parent)
+    options += ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
     pytest.main([*options, str(notebook)], plugins=[_Reporter(tell)])

@@ -26,9 +26,9 @@ def draw_case(letter: str) -> Picture:
 
 
 def _example(letter: str) -> tuple[Position, list[Card], list[Card]]:
-    from cpmpy import all as every
-
     from cards.blackhole.model import Model
+
+    from cpmpy import all as every
 
     for position in (small_deal(number, ranks=5, suits=2) for number in count(1)):
         model = Model(position)

@@ -14,3 +14,4 @@ from .picture import (
 )
 from .shapes import box, button, label, moved, tag
 from .source import draw_code, listing, show_source
+from .stored import stand_in_for_solver

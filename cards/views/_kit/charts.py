@@ -1,13 +1,16 @@
 """Charts. Matplotlib is slow to import, so it loads when the first one is drawn."""
 
+import importlib.util
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
 from cards.rates import Rate
 from cards.views._colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE, SKY
+from .stored import aside, stored_chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +43,29 @@ class _Chart:
         return self.png, {"width": self.width}
 
 
-def _chart(draw: "Callable[[Axes], None]", size: tuple[float, float], text: str) -> _Chart:
+@dataclass(frozen=True)
+class _Undrawn:
+    """In place of a chart, where there is no matplotlib."""
+
+    width: int
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        why, text = "Matplotlib is not available here, so", escape(self.text)
+        if png := stored_chart(self.text):
+            picture = f'<img src="data:image/png;base64,{png}" width="{self.width}" alt="{text}">'
+            return aside(f"{why} this is the lesson's stored chart of the same figures.") + picture
+        return (
+            aside(f"{why} these are the chart's figures, with no picture.") + f"<pre>{text}</pre>"
+        )
+
+
+def _chart(draw: "Callable[[Axes], None]", size: tuple[float, float], text: str) -> object:
+    if not importlib.util.find_spec("matplotlib"):
+        return _Undrawn(round(size[0] * 100), text)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

@@ -48,8 +48,14 @@ class OnPage:
     def __repr__(self) -> str:
         return ""
 
+    def _reference(self) -> dict[str, Any]:
+        """How an output names the widget. In Colab's ipywidgets 7, no method gives this."""
+        return {
+            _WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self._widget.model_id}
+        }
+
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle = {**self._widget._repr_mimebundle_(**options), "text/plain": repr(self)}
+        bundle = {**self._reference(), "text/plain": repr(self)}
         still = self._still()
         return bundle | ({"image/svg+xml": annotated(still, _ADVICE).svg} if still else {})
 
@@ -57,7 +63,7 @@ class OnPage:
         if not is_attended():
             raise NotImplementedError  # which tells IPython to use _repr_mimebundle_
         self._left = self._stand_in()
-        display({_WIDGET: self._widget._repr_mimebundle_()[_WIDGET]}, raw=True)
+        display(self._reference(), raw=True)
         display(self._left, raw=True, display_id=self._still_id)
 
     def _refresh_still(self) -> None:

@@ -19,21 +19,28 @@ Report = Callable[[Path | None, bool], Iterator[str]]
 class _SaveButton(anywidget.AnyWidget):
     _esm = browser_code("keys.js", "surroundings.js", "saving.js")
     words = traitlets.Unicode().tag(sync=True)
+    file = traitlets.Unicode().tag(sync=True)  # for a site, if not the notebook itself
 
 
 class OnSavedFile(OnPage):
-    """`report(path, just_saved)` yields pieces of HTML, each of which replaces the last."""
+    """`report(path, just_saved)` yields pieces of HTML, each of which replaces the last.
 
-    def __init__(self, words: str, report: Report) -> None:
-        self._report, self._button = report, _SaveButton(words=words)
+    On a site, the page makes the report instead, on `file` or else on the notebook.
+    """
+
+    def __init__(self, words: str, report: Report, file: str = "") -> None:
+        self._report, self._button = report, _SaveButton(words=words, file=file)
         self._said = ipywidgets.HTML()
         super().__init__(self._button, self._said)
         self._button.on_msg(lambda _, message, __: self._respond(**message))
 
-    def _respond(self, name: str, saved: bool) -> None:
+    def _respond(self, name: str = "", saved: bool = False, html: str = "") -> None:
+        if html:
+            self._said.value = html
+            return
         try:
-            for html in self._report(notebook_path(name), saved):
-                self._said.value = html
+            for piece in self._report(notebook_path(name), saved):
+                self._said.value = piece
         finally:
             self._button.send("done")
 

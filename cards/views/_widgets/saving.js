@@ -20,12 +20,21 @@ function render({ model, el }) {
     button.style.opacity = resting ? 0.6 : "";
   }
 
+  // A kernel in a browser can start no process, so the page starts another Python.
+  async function checkInPage(path) {
+    const text = (words) => Object.assign(document.createElement("p"), { textContent: words }).outerHTML;
+    model.send({ html: text(`Running ${path.split("/").pop()} from the top, in a new Python…`) });
+    model.send({ html: await cardsSite.check(path).catch((error) => text(error.message)) });
+    rest(false);
+  }
+
   button.addEventListener("click", async () => {
     if (button.ariaDisabled === "true") return;
     const notebook = model.widget_manager?.context;
     rest(true);
     reveal.observe(view());
     const saved = await notebook?.save().then(() => true, () => false);
+    if (globalThis.cardsSite) return checkInPage(model.get("file") || notebook.path);
     model.send({ name: notebook?.path.split("/").pop() ?? "", saved: Boolean(saved) });
   });
   model.on("msg:custom", () => rest(false));

@@ -1,0 +1,68 @@
+"""The jobs that the page has Python do apart from any notebook: update, load and check."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cards._support import printable
+from cards.checks._kit import verdict_on
+from cards.course import CourseError, find_course
+from cards.grading._author import dump, lessons_of, load, updated
+from cards.grading._notebook import Json, identify, is_program, parse_notebook, program_text
+from .grading import check
+
+
+def answer(request: dict[str, Any]) -> str:
+    """A reply for each file. One that is at fault does not stop the rest."""
+    replies = []
+    for file in request["files"]:
+        try:
+            replies.append(_JOBS[request["job"]](file["name"], bytes(file["data"])))
+        except CourseError as error:
+            replies.append({"error": printable(str(error))})
+    return json.dumps(replies)
+
+
+def _masters() -> dict[str, Path]:
+    """By the path of the working copy."""
+    course = find_course()
+    paths = [*lessons_of(course), *course.exercises.glob("*.ipynb")]
+    return {p.relative_to(course.notebooks.parent).as_posix().lstrip("_"): p for p in paths}
+
+
+def _update(path: str, data: bytes) -> Json:
+    master = load(path, _masters()[path].read_bytes())
+    notebook, summary = updated(path, load(path, data), master, [])
+    return {"path": path, "text": dump(notebook).decode(), "summary": summary}
+
+
+def _load(name: str, data: bytes) -> Json:
+    """A notebook that is not one of this site's is left as it is, beside the exercises."""
+    if is_program(name, data):
+        return {"path": "exercises/yukon.py", "text": program_text(name, data), "summary": ""}
+    notebook = parse_notebook(name, data)
+    title = notebook.stamp.get("lesson") or notebook.stamp.get("exercise")
+    with suppress(CourseError):
+        title = title or identify(notebook, find_course()).name
+    home = "notebooks/" if "lesson" in notebook.stamp else "exercises/"
+    for path in _masters():
+        if path.startswith(home) and Path(path).stem == title:
+            return _update(path, data)
+    stem = Path(name).stem
+    path = f"exercises/{stem}{'-loaded' * (f'exercises/{stem}.ipynb' in _masters())}.ipynb"
+    return {"path": path, "text": dump(load(name, data)).decode(), "summary": ""}
+
+
+def _check(name: str, data: bytes) -> Json:
+    saved = time.time()
+    try:
+        marks = check(name, data)
+    except CourseError as error:
+        return {"html": verdict_on(name, None, str(error), saved).html}
+    return {"html": verdict_on(name, marks.exit_status, marks.report(), saved).html}
+
+
+_JOBS: dict[str, Callable[[str, bytes], Json]] = {"update": _update, "load": _load, "check": _check}

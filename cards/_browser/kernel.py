@@ -1,0 +1,52 @@
+"""Makes JupyterLite's kernel do what the course expects of Jupyter's."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from cards._ticks import ticking
+from .fetching import fetch_when_imported
+
+_PATIENCE = 0.7  # seconds between looks for an interrupt, each of which is a request to the page
+
+
+def adapt() -> None:
+    shell: Any = get_ipython()
+    kernel, run = shell.kernel, shell.kernel.run
+    fetch_when_imported()
+    shell.Completer.use_jedi = False  # which is most of IPython's size, and is left out
+    type(shell).parent_header = property(lambda _: kernel.get_parent())
+    sys.path.sort(key=lambda folder: not folder)  # the student's folder is slow to search, so last
+
+    async def run_cell(code: str) -> dict[str, Any]:
+        try:
+            with ticking(_Interrupts(kernel.get_parent()["header"]["session"]).look):
+                reply: dict[str, Any] = await run(code)
+        except KeyboardInterrupt:  # just outside the cell's own code; the page still needs a reply
+            return {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
+        if reply["status"] == "ok" or not shell.last_execution_result.success:
+            return reply
+        # An error that has been excused is shown, but does not stop Run All.
+        kinds = "application/vnd.jupyter.stderr", "text/plain"
+        display(dict.fromkeys(kinds, "\n".join(reply["traceback"])), raw=True)
+        return {"status": "ok", "payload": reply["payload"]}
+
+    kernel.run = run_cell
+
+
+class _Interrupts:
+    """The page makes a file when the ■ button is pressed. See _site/page/plugin.js."""
+
+    def __init__(self, session: str) -> None:
+        self._file, self._looked = Path(f"/drive/.interrupt-{session}"), time.monotonic()
+
+    def look(self) -> None:
+        if time.monotonic() - self._looked > _PATIENCE:
+            self._looked = time.monotonic()
+            if self._file.name in (each.name for each in self._file.parent.glob(".interrupt-*")):
+                self._looked += 2  # time to report it
+                raise KeyboardInterrupt

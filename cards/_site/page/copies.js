@@ -1,0 +1,109 @@
+// The student's working copies. A notebook comes from the site until it is first saved. From then
+// on the browser's own copy hides it, so that copy has to be brought up to date.
+
+const LARGEST = 100e6;
+const nameOf = (path) => path.split("/").pop();
+const folderOf = (path) => path.split("/").slice(0, -1).join("/");
+const textOf = ({ format, content }) => (format === "json" ? JSON.stringify(content, null, 1) : content);
+const bytesOf = (model) => new TextEncoder().encode(textOf(model));
+
+export class Copies {
+  constructor(app, base, errand) {
+    Object.assign(this, { app, base, errand, contents: app.serviceManager.contents });
+  }
+
+  // Returns a line for each notebook that was not up to date.
+  async update() {
+    this.site = await (await fetch(`${this.base}cards.json`)).json();
+    const files = [];
+    for (const [path, version] of Object.entries(this.site.notebooks)) {
+      const copy = await this.stored(path);
+      const { cards, cards_master } = copy?.content?.metadata ?? {};
+      const same = JSON.stringify([cards?.fingerprint, cards_master?.cells]) === JSON.stringify(version);
+      if (copy && !same) files.push({ name: path, data: bytesOf(copy), copy });
+    }
+    if (!files.length) return [];
+    const replies = await this.errand({ job: "update", files: files.map(({ name, data }) => ({ name, data })) });
+    const lines = [];
+    for (const [index, reply] of replies.entries()) {
+      const { name, copy } = files[index];
+      if (reply.error) lines.push(`${reply.error}. So it was not updated.`);
+      else if ((await this.stored(name)).last_modified !== copy.last_modified)
+        lines.push(`${name} was saved in another tab just now. Close that, and reload this one.`);
+      else lines.push(`${name}: ${reply.summary} ${await this.replace(name, reply.text)}`);
+    }
+    return lines;
+  }
+
+  // Puts each file where it belongs, whatever its download was called. Returns a line for each.
+  async load(chosen) {
+    const tooLarge = chosen.find((file) => file.size > LARGEST);
+    if (tooLarge) throw Error(`${tooLarge.name}: larger than the limit of ${LARGEST / 1e6} MB`);
+    const read = async (file) => ({ name: file.name, data: new Uint8Array(await file.arrayBuffer()) });
+    const replies = await this.errand({ job: "load", files: await Promise.all(chosen.map(read)) });
+    const lines = [];
+    for (const [index, { error, path, text, summary }] of replies.entries()) {
+      if (error) {
+        lines.push(`${error}. So it was not loaded.`);
+        continue;
+      }
+      for (const open of [...this.app.shell.widgets("main")].filter((each) => each.context?.path === path)) {
+        if (open.context.model.dirty) await open.context.save();
+        open.dispose();
+      }
+      const updated = summary && `It is ${summary}`;
+      lines.push(`${chosen[index].name} is now ${path}. ${updated} ${await this.replace(path, text)}`);
+      await this.app.commands.execute("docmanager:open", { path });
+    }
+    return lines;
+  }
+
+  async download() {
+    const { context } = this.app.shell.currentWidget ?? {};
+    if (!context) throw Error("Open the notebook that you want, and press Download again.");
+    // What is on the page, so that work can be rescued even when the browser's storage is full.
+    const { model, path } = context;
+    const text = path.endsWith(".ipynb") ? JSON.stringify(model.toJSON(), null, 1) : model.toString();
+    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: nameOf(path) }).click();
+  }
+
+  // The grader's report on a saved file, as HTML.
+  async check(path) {
+    const file = await this.read(path).catch(() => null);
+    if (!file) throw Error(`There is no ${nameOf(path)} yet. Run the cell that exports it.`);
+    const [reply] = await this.errand({ job: "check", files: [{ name: nameOf(path), data: bytesOf(file) }] });
+    return reply.html;
+  }
+
+  read(path) {
+    return this.contents.get(path, { content: true, format: path.endsWith(".ipynb") ? "json" : "text" });
+  }
+
+  // The browser's own copy, if it has one.
+  async stored(path) {
+    const file = await this.contents.get(path).catch(() => null);
+    return file && Date.parse(file.last_modified) !== 1000 * this.site.built ? this.read(path) : null;
+  }
+
+  write(path, text) {
+    const isNotebook = path.endsWith(".ipynb");
+    const content = isNotebook ? JSON.parse(text) : text;
+    return this.contents.save(path, { format: isNotebook ? "json" : "text", content });
+  }
+
+  // Whatever was there is first put in kept/, beside it. Returns a sentence that says so.
+  async replace(path, text) {
+    const before = await this.stored(path);
+    let kept;
+    if (before) {
+      const folder = `${folderOf(path)}/kept`;
+      await this.contents.get(folder).catch(() => this.contents.save(folder, { type: "directory", format: "json" }));
+      const taken = (await this.contents.get(folder, { content: true })).content.map((each) => each.path);
+      for (let n = 1; !kept || taken.includes(kept); n++) kept = `${folder}/${nameOf(path).replace(/\.\w+$/, `-${n}$&`)}`;
+      await this.write(kept, textOf(before));
+    }
+    await this.write(path, text);
+    return kept ? `The copy that was here is now ${kept}.` : "";
+  }
+}

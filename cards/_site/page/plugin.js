@@ -1,0 +1,101 @@
+// What the course adds to JupyterLite. No notebook opens until `activate` has finished.
+
+import { Copies } from "./copies.js";
+import { errand } from "./errand.js";
+
+const FIRST_PAGE = "notebooks/00_start_here.ipynb";
+
+export const plugin = (lab) => ({
+  id: "cards-course:site",
+  autoStart: true,
+  async activate(app) {
+    const base = lab.PageConfig.getBaseUrl();
+    const copies = new Copies(app, base, (request) => errand(lab.PageConfig, request));
+    const say = (title, lines) => tell(lab, title, lines);
+    await Promise.all([refresh(base, lab.PageConfig.getOption("cardsBuilt")), filesForKernels()]);
+    const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);
+    globalThis.cardsSite = { check: (path) => copies.check(path) };
+    addBar(app, lab, copies, say);
+    app.commands.commandExecuted.connect((_, { id }) => {
+      if (id === "notebook:interrupt-kernel") interrupt(app);
+    });
+    app.restored.then(async () => {
+      const asked = new URLSearchParams(location.search).has("path");
+      const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
+      if (!asked && !isOpen) await app.commands.execute("docmanager:open", { path: FIRST_PAGE });
+      if (news.length) say("Your instructor has changed the course", news);
+    });
+  },
+});
+
+// The browser may still hold last week's files, which a static host has no way to call back.
+async function refresh(base, built) {
+  const site = await (await fetch(`${base}cards.json`, { cache: "no-cache" })).json();
+  const key = `cards ${base}`;
+  const seen = localStorage.getItem(key);
+  localStorage.setItem(key, site.built);
+  if (!seen || seen === String(site.built)) return;
+  await Promise.all(site.changing.map((path) => fetch(base + path, { cache: "reload" })));
+  if (built !== String(site.built)) await reload();
+}
+
+// A kernel reaches the student's files through a service worker, so it must not start sooner.
+async function filesForKernels() {
+  const workers = navigator.serviceWorker;
+  if (!workers || workers.controller) return sessionStorage.removeItem("cards reloaded");
+  const inControl = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
+  const wasBypassed = (await workers.getRegistration())?.active?.state === "activated"; // Shift+F5
+  if (wasBypassed && !workers.controller && !sessionStorage.getItem("cards reloaded")) {
+    sessionStorage.setItem("cards reloaded", "yes");
+    await reload();
+  }
+  await Promise.race([inControl, new Promise((resolve) => setTimeout(resolve, 3000))]);
+}
+
+const reload = () => new Promise(() => location.reload());
+
+// A busy kernel hears no message, but it does look for this file. See _browser/kernel.py.
+async function interrupt(app) {
+  const { contents } = app.serviceManager;
+  const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
+  if (kernel?.status !== "busy") return;
+  const path = `.interrupt-${kernel.clientId}`;
+  const tidy = () => {
+    kernel.statusChanged.disconnect(tidy);
+    contents.delete(path);
+  };
+  kernel.statusChanged.connect(tidy);
+  await contents.save(path, { type: "file", format: "text", content: "stop" });
+  if (kernel.status !== "busy") tidy();
+}
+
+function addBar(app, lab, copies, say) {
+  const bar = new lab.Widget();
+  bar.id = "cards-bar";
+  const add = (tag, properties) =>
+    bar.node.appendChild(Object.assign(document.createElement(tag), properties));
+  const button = (textContent, title, onclick) =>
+    add("button", { textContent, title, onclick, className: "jp-mod-styled jp-mod-accept" });
+  add("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) });
+  add("span", { textContent: "Your work is kept in this browser only." });
+  const picker = add("input", { type: "file", accept: ".ipynb,.py", multiple: true, hidden: true });
+  button("Download", "Save the open notebook to this computer, to hand in or to keep", () =>
+    copies.download().catch((error) => say("Nothing was downloaded", [error.message])),
+  );
+  const load = button("Load", "Bring back a notebook that you downloaded", () => picker.click());
+  picker.onchange = async () => {
+    Object.assign(load, { disabled: true, textContent: "Loading…" });
+    const lines = await copies.load([...picker.files]).catch((error) => [error.message]);
+    Object.assign(load, { disabled: false, textContent: "Load" });
+    picker.value = "";
+    say("Load", lines);
+  };
+  app.shell.add(bar, "top", { rank: 1000 });
+}
+
+function tell(lab, title, lines) {
+  const body = new lab.Widget();
+  body.addClass("cards-news");
+  for (const line of lines) body.node.appendChild(document.createElement("p")).textContent = line;
+  return lab.showDialog({ title, body, buttons: [lab.Dialog.okButton()] });
+}

@@ -1,0 +1,133 @@
+"""A site from `cards site` in real Chromium, on a plain static host with no special headers."""
+
+import json
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from lab import IDLE
+
+CELL = """id => {
+    const book = jupyterapp.shell.currentWidget.content;
+    const index = typeof id == "number" ? id : book.widgets.findIndex(c => c.model.id == id);
+    book.activeCellIndex = index;
+    return book.widgets[index];
+}"""
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def copyfile(self, source, output):
+        super().copyfile(source, output)
+        self.server.sent.append((self.path, source.tell()))
+
+
+@contextmanager
+def static_host(folder):
+    """Its `sent` lists the path and the size of each file that it has sent."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as host:
+        host.sent, host.url = [], f"http://127.0.0.1:{host.server_port}"
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield host
+        host.shutdown()
+
+
+class Computer:
+    """A browser with storage of its own. `faults` gathers errors, and requests for other hosts."""
+
+    def __init__(self, browser, host, width=1280, height=900):
+        self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.context.set_default_timeout(120_000)
+        self.host, self.faults, self.page = host, [], self.context.new_page()
+        ours = (host.url, "blob:", "data:")
+        self.context.on("request", lambda r: r.url.startswith(ours) or self.faults.append(r.url))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def visit(self, path):
+        self.page.goto(f"{self.host.url}/{path}")
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_function(IDLE)
+
+    def command(self, name, **arguments):
+        """Playwright would wait for ever for a promise, so this waits for a flag."""
+        code = """([name, given]) => {
+            window.done = false;
+            jupyterapp.commands.execute(name, given).finally(() => (window.done = true));
+        }"""
+        self.page.evaluate(code, [name, arguments])
+        self.page.wait_for_function("window.done")
+
+    def open(self, path):
+        self.command("docmanager:open", path=path)
+        self.page.wait_for_function(
+            "path => jupyterapp.shell.currentWidget?.context?.path == path", arg=path
+        )
+        self.wait()
+
+    def cell(self, id, code):
+        """`code` is JavaScript about `cell`, which is chosen by its id or its index."""
+        return self.page.evaluate(f"id => {{ const cell = ({CELL})(id); return {code} }}", id)
+
+    def type(self, id, source):
+        self.cell(id, f"cell.model.sharedModel.setSource({json.dumps(source)})")
+
+    def run(self, id, source=None):
+        """Returns what the cell then shows, as text."""
+        self.type(id, source) if source is not None else self.cell(id, "0")
+        self.command("notebook:run-cell")
+        return self.shown(id)
+
+    def shown(self, id):
+        return text_of(self.cell(id, "cell.model.toJSON()"))
+
+    def notebook(self):
+        return self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
+
+    def saved(self):
+        """Waits for the page to save the notebook by itself."""
+        self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+    def stored(self, path):
+        code = "async p => (await jupyterapp.serviceManager.contents.get(p, {content: true})).content"
+        return self.page.evaluate(code, path)
+
+    def store(self, path, notebook):
+        code = "([p, content]) => jupyterapp.serviceManager.contents.save(p, {format: 'json', content})"
+        self.page.evaluate(code, [path, notebook])
+
+    def close_all(self):
+        self.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(each => each.dispose())")
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+    def download(self, folder):
+        with self.page.expect_download() as download:
+            self.page.locator("#cards-bar").get_by_role("button", name="Download").click()
+        download.value.save_as(path := Path(folder, download.value.suggested_filename))
+        return path
+
+    def load(self, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.locator("#cards-bar").get_by_role("button", name="Load").click()
+        chooser.value.set_files(paths)
+        return self.news()
+
+    def news(self):
+        """Reads the dialog, and closes it."""
+        words = self.page.locator(".cards-news").inner_text()
+        self.page.locator(".jp-Dialog").get_by_role("button", name="Ok").click()
+        return words
+
+
+def text_of(cell):
+    return "\n".join(
+        "".join(each.get("text") or each.get("data", {}).get("text/plain") or "")
+        + "\n".join(each.get("traceback", []))
+        for each in cell.get("outputs", [])
+    )
