@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lab import IDLE
 
+FILES = "jupyterapp.serviceManager.contents"
 CELL = """id => {
     const book = jupyterapp.shell.currentWidget.content;
     const index = typeof id == "number" ? id : book.widgets.findIndex(c => c.model.id == id);
@@ -95,11 +96,11 @@ class Computer:
         self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
 
     def stored(self, path):
-        code = "async p => (await jupyterapp.serviceManager.contents.get(p, {content: true})).content"
+        code = f"async path => (await {FILES}.get(path, {{content: true}})).content"
         return self.page.evaluate(code, path)
 
     def store(self, path, notebook):
-        code = "([p, content]) => jupyterapp.serviceManager.contents.save(p, {format: 'json', content})"
+        code = f"([path, content]) => {FILES}.save(path, {{format: 'json', content}})"
         self.page.evaluate(code, [path, notebook])
 
     def close_all(self):

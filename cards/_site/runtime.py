@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,8 @@ GROUPS = {
 
 def runtime(requirements: str, say: Callable[[str], None]) -> Path:
     """A folder with Pyodide's files, its lock file, and a zip for each of the GROUPS."""
-    pins = {line.partition("==")[0]: line.split()[0] for line in requirements.splitlines() if line}
+    pinned = re.finditer(r"(?m)^([\w-]+)==\S+", requirements)
+    pins = {pin[1]: pin[0] for pin in pinned}
     groups = {group: [pins.get(name, name) for name in names] for group, names in GROUPS.items()}
     kernels = [*KERNEL.glob("static/pypi/[ip]*.whl")]  # ipykernel, piplite and pyodide_kernel
     compiler = Path(__file__).with_name("compile.mjs")

@@ -7,14 +7,21 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import threading
 from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 
 from cards._ticks import IN_BROWSER
 from cards.course import CourseError
 
-_WAITING = Path(sys.prefix, "cards-solver.txt")  # what start.py has left out, OR-Tools last
+_PINS = Path(sys.prefix, "cards-solver.txt")  # the solver's packages, as start.py lists them
+_OFFLINE = (
+    "The solver, OR-Tools, has not been fetched yet, and pip cannot reach its packages. "
+    "Go online, and run this again. It is a download of about 40 MB, once."
+)
 _fetching = threading.Lock()
 _may_fetch = True
 
@@ -29,17 +36,27 @@ class NoSolver(CourseError, ImportError):
 def need_solver() -> None:
     """Fetches the solver if that is still to do. Raises NoSolver if it cannot be had."""
     with _fetching:
-        if _may_fetch and _WAITING.exists():
-            _fetch(_WAITING.read_text(encoding="utf-8").splitlines())
-            _WAITING.unlink(missing_ok=True)
+        if _may_fetch and (missing := _missing()):
+            _fetch(missing)
             importlib.invalidate_caches()
-    if not importlib.util.find_spec("ortools"):
+    if not _is_here():
         raise NoSolver(why_no_solver())
 
 
 def lack_of_solver() -> str:
     """Why there is no solver, or nothing if there is one. It tries the network only once."""
-    return "" if importlib.util.find_spec("ortools") and not _WAITING.exists() else _first_try()
+    return "" if _is_here() else _first_try()
+
+
+def _is_here() -> bool:
+    return not _missing() and importlib.util.find_spec("ortools") is not None
+
+
+def _missing() -> list[str]:
+    """OR-Tools itself comes first, since it is the one that may have no build."""
+    pins = _PINS.read_text(encoding="utf-8").split() if _PINS.exists() else []
+    missing = [pin for pin in pins if not any(distributions(name=pin.partition("=")[0]))]
+    return sorted(missing, key=lambda pin: not pin.startswith("ortools"))
 
 
 @cache
@@ -61,52 +78,50 @@ def why_no_solver() -> str:
     if IN_BROWSER:
         return (
             "The solver, OR-Tools, does not run in a browser. To run it, download this notebook, "
-            "and open it in Google Colab or in the course installed on a computer."
+            "and open it in the course installed on a computer."
         )
-    if sys.version_info >= (3, 15):
-        return _no_build("Install Python 3.14, delete `.venv`, and start with that.")
-    if sysconfig.get_platform() == "win-arm64":
-        return _no_build("Install Python for x64, delete `.venv`, and start with that.")
-    if _WAITING.exists():
+    if sys.version_info >= (3, 15) or sysconfig.get_platform() == "win-arm64":
+        return _no_build()
+    if _PINS.exists():
         return "The solver, OR-Tools, is not installed yet. Run `cards install-solver`, online."
     return "The solver, OR-Tools, is not installed. Run `pip install cpmpy ortools`."
 
 
-def _no_build(advice: str) -> str:
+def _no_build() -> str:
     machine = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
-    return f"The solver, OR-Tools, has no build for {machine}. Only lesson 9 needs it. {advice}"
+    other = "Python 3.14 for x64" if sysconfig.get_platform() == "win-arm64" else "Python 3.14"
+    advice = f"Only lesson 9 needs it. Install {other}, delete `.venv`, and start with that."
+    if sys.version_info < (3, 15) and sysconfig.get_platform() != "win-arm64":
+        advice = "Only lesson 9 needs it. Use another computer for that, or Google Colab."
+    return f"The solver, OR-Tools, has no build for {machine}. {advice}"
 
 
 def _fetch(pins: list[str]) -> None:
-    """The first pin is plain Python, which every machine can run. So it tests the network."""
-    if not _pip(pins[0], "--force-reinstall", "--no-cache-dir"):
-        raise NoSolver(
-            "The solver, OR-Tools, could not be fetched, because pip cannot reach its packages. "
-            "Go online, and run this again. It is a download of about 40 MB, once."
-        )
-    for pin in reversed(pins[1:]):
-        if _pip(pin):
+    for pin in pins:
+        if _pip("install", "--no-compile", pin, words=f"Fetching the solver, once: {pin}"):
             continue
-        if not _pip(pins[0], "--force-reinstall", "--no-cache-dir"):
-            raise NoSolver("The network failed while OR-Tools was being fetched. Run this again.")
-        advice = f"If the disk is not full, use another Python, or Google Colab. ({pin})"
-        raise NoSolver(_no_build(advice))
+        with tempfile.TemporaryDirectory() as folder:  # every machine can have this tiny package
+            is_online = _pip("download", "--no-cache-dir", "--dest", folder, "six")
+            has_build = is_online and _pip("download", "--dest", folder, pin)
+        if has_build:
+            raise NoSolver(f"The solver could not be installed in {sys.prefix}. Is the disk full?")
+        raise NoSolver(_no_build() if is_online else _OFFLINE)
 
 
-def _pip(pin: str, *options: str) -> bool:
-    """Installs one package, with a bar that follows its download."""
+def _pip(*arguments: str, words: str = "") -> bool:
+    """With `words`, a bar follows the download."""
     from tqdm import tqdm
 
-    command = [sys.executable, "-m", "pip", "install", "--no-deps", "--only-binary=:all:", pin]
-    command += ["--progress-bar=raw", "--retries=1", "--no-input", "--no-compile", *options]
+    command = [sys.executable, "-m", "pip", *arguments, "--no-deps", "--only-binary=:all:"]
+    command += ["--progress-bar=raw", "--retries=1", "--timeout=15", "--no-input"]
     file = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook shows that in red
-    words = f"Fetching the solver, once: {pin.partition('=')[0]}"
+    look: Any = {"unit": "B", "unit_scale": True, "file": file, "ncols": 100, "leave": False}
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as pip,
-        tqdm(desc=words, unit="B", unit_scale=True, file=file, ncols=90, delay=0.01) as bar,
+        tqdm(desc=words, disable=not words, **look) as bar,
     ):
         for line in pip.stdout or []:
-            if progress := re.match(rb"Progress (\d+) of (\d+)", line):
+            if words and (progress := re.match(rb"Progress (\d+) of (\d+)", line)):
                 bar.total = int(progress[2])
                 bar.update(int(progress[1]) - bar.n)
     return pip.returncode == 0

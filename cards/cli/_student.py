@@ -28,7 +28,18 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
         _update(course, folder)
     elif copied := course.copy_to(folder):
         click.echo(f"Copied {len(copied)} notebooks to {folder}")
+    _warn_if_hidden(folder / "notebooks", folder / "notebooks/primers", folder / "exercises")
     open_lab(course, folder, port, browser=not no_browser)
+
+
+def _warn_if_hidden(*folders: Path) -> None:
+    """Python looks in a notebook's own folder first."""
+    for folder in folders:
+        for name, file in ("cards.py", "cards.py"), ("cards", "cards/__init__.py"):
+            if (folder / file).is_file() and not (folder / name / "course.py").is_file():
+                cause = "hides the course's own `cards` from the notebooks beside it"
+                advice = "Their imports will fail until you rename it, and restart the kernel."
+                click.echo(f"{folder / name} {cause}. {advice}", err=True)
 
 
 @click.command()
@@ -86,12 +97,14 @@ def _as_meant(notebook: Path) -> Path:
 def check(notebook: Path, seed: int | None) -> int:
     """Grade one notebook, or yukon.py, as the instructor will.
 
-    The exit status is 0 for full automatic marks, and 1 for fewer.
+    The exit status is 0 for full automatic marks, and 1 for fewer. It is 3 if no mark was lost,
+    but a question needs the solver and this machine has none.
     """
     from cards.grading._notebook import identify, master_of, read_work, setup_of
     from cards.grading._run import Confinement, mark_notebook
 
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
+    _warn_if_hidden(_as_meant(notebook).parent)
     work = read_work(_as_meant(notebook))
     exercise = identify(work, chosen_course())
     setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
@@ -118,4 +131,13 @@ def run(program: Path, deal: int) -> None:
     click.echo("\n\n".join(map(str, [start, " ".join(map(repr, game.moves)), game.board, game])))
 
 
-COMMANDS = [lab, update, fresh, check, run]
+@click.command("install-solver")
+def install_solver() -> None:
+    """Fetch OR-Tools now, and not when lesson 9 first needs it."""
+    from cards._support import need_solver
+
+    need_solver()
+    click.echo("The solver is installed.")
+
+
+COMMANDS = [lab, update, fresh, check, run, install_solver]

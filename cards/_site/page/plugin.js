@@ -16,6 +16,7 @@ export const plugin = (lab) => ({
     const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);
     globalThis.cardsSite = { check: (path) => copies.check(path) };
     addBar(app, lab, copies, say);
+    app.shell.currentChanged.connect((_, { newValue }) => saveInTurn(newValue?.context));
     app.commands.commandExecuted.connect((_, { id }) => {
       if (id === "notebook:interrupt-kernel") interrupt(app);
     });
@@ -53,6 +54,14 @@ async function filesForKernels() {
 }
 
 const reload = () => new Promise(() => location.reload());
+
+// Ctrl+S during one of the frequent automatic saves would be told that the file had changed.
+function saveInTurn(context) {
+  if (!context || Object.hasOwn(context, "save")) return;
+  const save = context.save.bind(context);
+  let latest = Promise.resolve();
+  context.save = () => (latest = latest.then(save, save));
+}
 
 // A busy kernel hears no message, but it does look for this file. See _browser/kernel.py.
 async function interrupt(app) {
