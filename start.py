@@ -41,8 +41,9 @@ UV_NAMES = {
     "retries": "UV_HTTP_RETRIES",
 }  # fmt: skip
 NO_MATTER = {
-    "break-system-packages", "cache-dir", "disable-pip-version-check", "no-cache-dir", "no-color",
-    "no-input", "prefer-binary", "progress-bar", "quiet", "require-virtualenv", "root-user-action",
+    "break-system-packages", "cache-dir", "config-file", "disable-pip-version-check",
+    "no-cache-dir", "no-color", "no-input", "prefer-binary", "progress-bar", "quiet",
+    "require-virtualenv", "root-user-action",
 }  # fmt: skip
 
 

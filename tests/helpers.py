@@ -50,6 +50,14 @@ def in_process(*arguments):
     return result.output
 
 
+def if_online(result):
+    """For a step that fetches packages. Away from CI, its failure only skips the test."""
+    if result.returncode:
+        stop = pytest.fail if os.environ.get("CARDS_REQUIRE_NETWORK") else pytest.skip
+        stop(f"this needs the network: {result.stderr[-500:]}")
+    return result
+
+
 def copy_course(folder, *parts):
     for part in parts or ("notebooks", "exercises", "solutions"):
         ignore = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")

@@ -115,7 +115,7 @@ class Computer:
 
     def load(self, *paths):
         with self.page.expect_file_chooser() as chooser:
-            self.page.locator("#cards-bar").get_by_role("button", name="Load").click()
+            self.page.locator("#cards-bar").get_by_role("button", name="Load", exact=True).click()
         chooser.value.set_files(paths)
         return self.news()
 

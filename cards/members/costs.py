@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from math import isfinite, log, log2
 
+from cards._ticks import IN_BROWSER
 from cards.members._parts import Table
 from cards.members.arrays import SortedArray, UnsortedArray
 from cards.members.counting import Counts, counting
@@ -63,6 +64,11 @@ def seconds(structure: str, operation: str, size: int) -> float:
         action()
         return time.perf_counter() - start
 
+    if IN_BROWSER:  # whose clock is blurred, so that only an average of many means anything
+        times: list[float] = []
+        while len(times) < 20 or (sum(times) < 0.005 and len(times) < 400):
+            times += map(timed, _actions(structure, operation, size))
+        return sum(times) / len(times)
     rounds = [[timed(each) for each in _actions(structure, operation, size)] for _ in range(5)]
     return sum(map(min, *rounds)) / len(rounds[0])
 

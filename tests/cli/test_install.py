@@ -34,7 +34,7 @@ def test_start_recovers_from_a_failed_install_and_then_installs_nothing(tmp_path
     folder = copy_course(tmp_path / "my café course", "start.py")
     (folder / "requirements.txt").write_text("./tiny-1-py3-none-any.whl")
     failed = start(folder)
-    assert failed.returncode == 1 and "The install failed" in failed.stderr
+    assert failed.returncode == 1 and "Pip cannot reach its packages" in failed.stderr
 
     tiny_wheel(folder)
     first, second = start(folder), start(folder, "check", "a b.ipynb")

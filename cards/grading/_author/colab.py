@@ -4,25 +4,23 @@ import re
 from urllib.parse import quote, urlsplit
 
 from cards.course import CourseError
-from cards.grading._notebook import Json, fingerprint, line_marks
+from cards.grading._notebook import COLAB_NOTE, Json, fingerprint, line_marks, without_links
 from .master import RECORD, dump, load, source_of, sources_of
 from .withhold import Files
 
 _NOTEBOOK = re.compile(r"(?:masters/)?((?:notebooks|exercises)/.+\.ipynb)")
-_LINK = re.compile(r"\[([^][\n]*)\]\([\w./]+\.ipynb\)")  # which leads nowhere in Colab
 # The package's own list would bring in JupyterLab, and upgrade the server that Colab is running.
 _NEEDS = 'anywidget babel "beautifulsoup4>=4.13" ftfy'
 _SOLVER = ' "cpmpy>=1.1" "ortools>=9.15"'
 _FIRST_CELL = """\
-# Run this cell first, each time that you open the notebook. It installs the course in Colab.
-# To keep your work, choose File > Save a copy in Drive.
-import sys
-
-if "google.colab" in sys.modules:
+{note}
+try:
+    from google.colab import output
+except ImportError:
+    pass  # not in Colab
+else:
     %pip install --quiet {needs}
     %pip install --quiet --no-deps --force-reinstall "{address}"
-    from google.colab import output
-
     output.enable_custom_widget_manager()"""
 
 
@@ -38,10 +36,10 @@ def colab_copies(files: Files, address: str) -> Files:
 
 def _copy(notebook: Json, address: str) -> bytes:
     needs = _NEEDS + _SOLVER * any("import cpmpy" in each for each in sources_of(notebook))
-    first = _FIRST_CELL.format(needs=needs, address=address)
+    first = _FIRST_CELL.format(note=COLAB_NOTE, needs=needs, address=address)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
-            cell["source"] = _LINK.sub(r"\1", source_of(cell))
+            cell["source"] = without_links(source_of(cell))
     blank: Json = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
     notebook["cells"].insert(0, blank | {"id": "colab", "source": first})
     stamp, sources = notebook["metadata"]["cards"], sources_of(notebook)

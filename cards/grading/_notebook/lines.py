@@ -2,8 +2,18 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
+
+COLAB_NOTE = """\
+# Run this cell first, each time that you open the notebook. It installs the course in Colab.
+# To keep your work, choose File > Save a copy in Drive."""
+
+
+def without_links(text: str) -> str:
+    """As it is in a copy for Colab, where a link to another notebook would lead nowhere."""
+    return re.sub(r"\[([^][\n]*)\]\([\w./]+\.ipynb\)", r"\1", text)
 
 
 def line_mark(line: str) -> str:

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from .code import defined_in
 from .contents import PLACEHOLDER
-from .lines import first_release, line_mark, line_marks
+from .lines import COLAB_NOTE, first_release, line_mark, line_marks, without_links
 from .pictures import PICTURE, Pictures, without_pictures
 from .reading import Cell, Json, Notebook
 
@@ -79,7 +79,8 @@ def written_in(
     notebook: Notebook, exercise: str, questions: Sequence[str], master: Sequence[Cell]
 ) -> Written:
     """`master` is today's untouched exercise. The notebook may be of an earlier version."""
-    ours = line_marks([PLACEHOLDER, *(cell.source for cell in master)])
+    given = [cell.source for cell in master]
+    ours = line_marks([PLACEHOLDER, COLAB_NOTE, *given, *map(without_links, given)])
     ours |= set(str(notebook.stamp.get("lines", "")).split()) | first_release(exercise)
     found, originals = Written({id: [] for id in questions}), _originals(master)
     cells = [

@@ -25,7 +25,8 @@ from .setup import Handout, outline, set_up
 
 _MEDDLING = re.compile(
     r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
-    r"|sys\.modules|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
+    r"|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
+    r"|(?<!colab. in )sys\.modules"  # which is how a notebook asks whether it is in Colab
 )
 _TUTORS_STEPS = 30_000  # for each wrong answer: enough for simple slips, at a class's pace
 _UNCONFINED = "Students' code runs unconfined, with your files and network: {}."

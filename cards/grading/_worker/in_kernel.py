@@ -1,13 +1,10 @@
 """The grader's side inside the kernel: quiet for the student's cells, evidence for the checks."""
 
-import importlib.util
 import io
 import operator
 import random
 import sys
-from types import ModuleType
 from typing import Any
-from unittest.mock import MagicMock
 
 from IPython.core.getipython import get_ipython
 
@@ -22,11 +19,11 @@ from cards.checks._kit import (
     part_as_json,
     silence,
 )
+from .colab import stand_in_for_colab
 from .protocol import EVIDENCE
 
 _IGNORED_MAGICS = ["pip", "conda", "mamba", "micromamba", "uv", "timeit", "debug", "cd", "reset"]
 _IGNORED_CELL_MAGICS = ["bash", "sh", "script", "cmd", "timeit"]
-_COLAB = ["auth", "data_table", "drive", "files", "output", "patches", "runtime", "userdata"]
 
 
 class _Nowhere(io.TextIOBase):
@@ -49,7 +46,7 @@ class Marker:
         self._before: dict[str, tuple[Feedback, list[object]]] = {}
         random.seed(seed)  # so that a regrade sees the same run
         _quieten(shell)
-        _pretend_to_be_colab()
+        stand_in_for_colab(shell)
         never_fetch_solver()
         Marker.current = self
 
@@ -87,15 +84,6 @@ class Marker:
                     ],
                 }
         self._publish({EVIDENCE: {"nonce": nonce, "pointed": pointed}})
-
-
-def _pretend_to_be_colab() -> None:
-    """Or an answer would be lost for sharing its cell with `from google.colab import drive`."""
-    if "google" not in sys.modules and not importlib.util.find_spec("google"):
-        sys.modules["google"] = ModuleType("google")
-    colab = sys.modules["google.colab"] = MagicMock()
-    vars(importlib.import_module("google"))["colab"] = colab
-    sys.modules |= {f"google.colab.{name}": getattr(colab, name) for name in _COLAB}
 
 
 def _quieten(shell: Any) -> None:

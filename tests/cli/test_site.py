@@ -1,0 +1,177 @@
+"""`cards site`, used in Chromium from a sub-path of a plain static host."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+
+import pytest
+from helpers import NAMES, Work, copy_course, if_online, in_process, model, run_cards
+from lite import Computer, static_host, text_of
+from playwright.sync_api import expect
+
+from cards.deck import shuffled
+
+pytestmark = pytest.mark.slow
+LISTS, CONSTRAINTS = "01_linked_lists", "09_black_hole_constraints"
+EXERCISE = f"exercises/{LISTS}.ipynb"
+MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)  # ♠ naïve"
+
+
+@pytest.fixture(scope="module")
+def www(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("www")
+    if_online(run_cards("site", "--out", folder / "cs 101/cards"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def host(www):
+    with static_host(www) as running:
+        yield running
+
+
+@pytest.fixture
+def computer(browser, host):
+    made = Computer(browser, host)
+    yield made
+    made.context.close()
+    assert made.faults == []
+
+
+def everything_in(site):
+    """All of the course's own text, within zips too."""
+    texts = [path.read_bytes() for path in (site / "files").rglob("*.*")]
+    (library,) = site.glob("python/*/cards-*.zip")
+    with zipfile.ZipFile(io.BytesIO(library.read_bytes())) as archive:
+        return [*texts, *map(archive.read, archive.namelist())], archive.namelist()
+
+
+def test_a_site_holds_no_answer_or_rubric(www):
+    texts, names = everything_in(www / "cs 101/cards")
+    notebooks = b"\n".join(text for text in texts if text.startswith(b'{\n "cells"')).decode()
+    assert notebooks.count('"id": "setup"') == 2 * len(NAMES)
+    assert not re.search("SOLUTION|Model answer|Rubric:", notebooks)
+    assert not [name for name in names if "solutions" in name]
+
+
+def test_a_folder_that_is_not_a_site_is_left_alone(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    result = run_cards("site", "--out", tmp_path)
+    assert result.returncode == 2 and "something other than a site" in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(computer, tmp_path):
+    page = computer.page
+    computer.visit("cs 101/cards/")
+    expect(page.locator(".jp-Cell").first).to_contain_text("Your work is kept in this browser")
+    expect(page.locator(".jp-RenderedSVG img").first).to_be_visible()  # before anything has run
+    computer.run("c130eeb7")
+    board, chosen = page.locator(".cards-board").first, shuffled(1)[4]
+    for number in 1, 2, 3:
+        expect(board).to_contain_text(f"Round {number} of 3", timeout=60_000)
+        expect(board).to_have_attribute("aria-busy", "false", timeout=60_000)
+        board.get_by_role("button", name=chosen.name).click()
+    expect(board).to_contain_text(f"Your card is the {chosen.name}.", timeout=60_000)
+
+    computer.open(EXERCISE)
+    computer.command("notebook:run-all-cells")  # which goes on past the blank answers
+    assert "0 of 19 automatic points" in text_of(computer.notebook()["cells"][-1])
+    computer.run("answer-length", "\n" + MINE.replace("return 0", "return 1"))
+    assert "→  3      return 1 if" in computer.run("check-length")
+    computer.run("answer-length", "def length(head):\n    while True: pass")
+    assert "did not finish, so it was stopped" in computer.run("check-length")
+
+    computer.type("9efe6eb0", "length(None)")  # a loop that no check is watching
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'busy'"
+    )
+    computer.command("notebook:interrupt-kernel")
+    computer.wait()
+    assert re.search("Interrupt", computer.shown("9efe6eb0"))
+
+    computer.run("answer-length", MINE)
+    assert "length: 1 of 1 point" in computer.run("check-length")
+    computer.saved()
+    page.reload()
+    computer.wait()
+    handed_in = computer.download(tmp_path / "class/browser")
+    Work(LISTS, "exercises").set("answer-length", MINE).save(tmp_path / "class/local/a.ipynb")
+    assert handed_in.name == f"{LISTS}.ipynb"
+    in_process("grade", tmp_path / "class", "--out", tmp_path / "out")
+    with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
+        there, here = ({**row, "student": 0, "file": 0} for row in csv.DictReader(file))
+    assert there == here and there["auto_score"] == "1"
+
+
+def test_work_is_loaded_on_another_computer_and_checked_as_the_grader_will(computer, tmp_path):
+    page = computer.page
+    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
+    computer.type("answer-push", "# begun here")
+    work = Work(LISTS, "exercises").set("answer-length", MINE.replace("return 0", "return zero"))
+    (tmp_path / "notes.ipynb").write_text("%PDF")
+    said = computer.load(work.save(tmp_path / f"{LISTS} (1).ipynb"), tmp_path / "notes.ipynb")
+    assert f"is now {EXERCISE}" in said and "notes.ipynb: this is a PDF export" in said
+    assert "# begun here" in json.dumps(computer.stored(f"exercises/kept/{LISTS}-1.ipynb"))
+
+    computer.wait()
+    computer.run("setup", f"{work['setup']['source']}\nzero = 0")
+    computer.type("setup", work["setup"]["source"])  # so the answer relies on a line that has gone
+    computer.run("answer-length")
+    assert "1 of 19 automatic points" in computer.run(len(computer.notebook()["cells"]) - 1)
+    page.get_by_role("button", name="Save, and check the file").click()
+    report = page.locator(".cards-feedback").get_by_text("(seed ")
+    expect(report).to_contain_text("0 of 19 automatic points", timeout=120_000)
+    expect(report).to_contain_text("NameError")
+
+
+def test_what_cannot_run_shows_its_stored_result_and_fails_no_right_answer(computer):
+    computer.visit(f"cs 101/cards/lab/index.html?path=notebooks/{CONSTRAINTS}.ipynb")
+    computer.command("notebook:run-all-cells")
+    assert "OR-Tools, does not run in a browser" in computer.shown("68603cdb")
+    assert computer.shown("d7022abc").endswith("No deal lost its last.\n")
+    chart = "from cards.views import plot_layouts\nplot_layouts(5)"
+    computer.run("d7022abc", chart)
+    assert "stored chart" in json.dumps(computer.cell("d7022abc", "cell.model.toJSON()"))
+
+    check = "from cards.checks.black_hole_constraints import check\n{}\ncheck({!r})".format
+    for question, words in ("no_wrapping", "3 of 3 points"), ("channel", "not checked here"):
+        assert words in computer.run("d7022abc", check(model(CONSTRAINTS, question), question))
+
+    files = (
+        "from cards import members\nmembers.save(members.Dictionary(members.sample(3)), 'a.csv')\n"
+        "members.save(members.Dictionary(members.sample(5)), 'a.csv')\nlen(members.load('a.csv'))"
+    )
+    assert computer.run("d7022abc", files) == "5"
+
+
+def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp_path):
+    course = copy_course(tmp_path / "course")
+    site = ["site", "--course", course, "--out", www / "cs 101/other"]
+    in_process(*site, "--through", "01")
+    texts, names = everything_in(www / "cs 101/other")
+    assert not [
+        name for name in names if "card_trick" in name
+    ] and b"02_card_trick.ipynb" not in b"".join(texts)
+    computer.visit(f"cs 101/other/lab/index.html?path={EXERCISE}")
+    computer.type("answer-length", MINE)
+    computer.saved()
+    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
+    assert "naïve" not in str(computer.notebook())
+
+    Work().add("A correction.", before="answer-length", kind="markdown").save(
+        course / "solutions" / f"{LISTS}.ipynb"
+    )
+    (www / "cs 101/other/CNAME").write_text("kept")
+    in_process(*site, "--through", "02")
+    computer.page.goto(f"{computer.host.url}/cs 101/other/")
+    assert f"{EXERCISE}: now at version" in computer.news()
+    computer.open(EXERCISE)
+    sources = ["".join(cell["source"]) for cell in computer.notebook()["cells"]]
+    assert sources[sources.index("A correction.") + 1] == MINE
+    assert "A correction." not in str(computer.stored(f"exercises/kept/{LISTS}-1.ipynb"))
+    assert computer.stored("notebooks/02_card_trick.ipynb")["cells"]
+    assert (www / "cs 101/other/CNAME").read_text() == "kept"
