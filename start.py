@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -62,11 +63,12 @@ def parts() -> dict[str, list[str]]:
     """The lines of requirements.txt, under the headings that are in its comments."""
     found: dict[str, list[str]] = {"lessons": [], "solver": [], "tools": [], "alone": []}
     lines = found["lessons"]
-    for line in (ROOT / "requirements.txt").read_text(encoding="utf-8-sig").splitlines():
+    data = (ROOT / "requirements.txt").read_bytes()
+    for line in map(str.strip, data.decode(json.detect_encoding(data), "replace").splitlines()):
         heading = re.match(r"# \[(\w+)\]", line)
         if heading:
             lines = found.get(heading[1], lines)
-        elif line.strip() and not line.startswith("#"):
+        elif line and not line.startswith("#"):
             lines.append(line)
     if "-e ." in found["alone"]:  # whatever has been added at the very end is for the lessons
         end = found["alone"].index("-e .") + 1
@@ -117,12 +119,14 @@ class Installer:
         self.uv = next((path for path in scratch.glob("*/uv*") if path.stem == "uv"), None)
 
     def add(self, requirements: list[str], *options: str) -> bool:
-        if not requirements:
-            return True
-        listed = self.scratch / "requirements.txt"
+        listed = ROOT / ".installing.txt"  # beside requirements.txt, whose paths are relative
         listed.write_text("\n".join(requirements), encoding="utf-8")
-        # Relative, because uv would split a path at its spaces.
-        options += ("-r", str(listed.relative_to(ROOT)))
+        try:
+            return not requirements or self.run(*options, "-r", listed.name)
+        finally:
+            listed.unlink()
+
+    def run(self, *options: str) -> bool:
         if self.uv:
             command = [str(self.uv), "pip", "install", "--python", str(PYTHON), "--no-config"]
             command += ["--cache-dir", str(self.scratch / "c"), "--system-certs"]

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from helpers import NAMES, Work, run_cards
+from helpers import NAMES, Work, in_process, run_cards
 
 pytestmark = pytest.mark.slow
 
@@ -61,3 +61,12 @@ def test_bad_input_to_the_command_gets_one_line_and_status_2(tmp_path):
     ]:
         result = run_cards(*arguments, cwd=tmp_path)
         assert result.returncode == 2 and result.stderr.count("\n") == 1 and cause in result.stderr
+
+
+@pytest.mark.parametrize("file", ["cards.py", "cards/__init__.py"])
+def test_a_start_says_when_a_students_own_file_hides_the_package(tmp_path, monkeypatch, file):
+    monkeypatch.setattr("cards.cli._lab.open_lab", lambda *_, **__: None)
+    assert "hides" not in in_process("lab", tmp_path)
+    (tmp_path / "exercises" / file).parent.mkdir(exist_ok=True)
+    (tmp_path / "exercises" / file).write_text("")
+    assert f"{tmp_path / 'exercises' / file.split('/')[0]} hides" in in_process("lab", tmp_path)
