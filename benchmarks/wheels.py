@@ -44,7 +44,9 @@ def main(folder: Path) -> None:
             facts = {"sys_platform": system, "platform_machine": processor}
             facts |= {"python_full_version": f"{python}.9", "python_version": python}
             facts["os_name"] = "nt" if system == "win32" else "posix"
-            plain = {canonicalize_name(p.name.split("-")[0]) for p in folder.glob("*3-none-any.whl")}
+            plain = {
+                canonicalize_name(p.name.split("-")[0]) for p in folder.glob("*3-none-any.whl")
+            }
             needed = [each for each in wanted if not each.marker or each.marker.evaluate(facts)]
             pins = [f"{r.name}{r.specifier}" for r in needed if r.marker or r.name not in plain]
             options = ["--dest", str(folder), "--python-version", f"{python}.9"]

@@ -11,7 +11,14 @@ from cards._support import printable
 from cards.checks._kit import verdict_on
 from cards.course import CourseError, find_course
 from cards.grading._author import dump, lessons_of, load, updated
-from cards.grading._notebook import Json, identify, is_program, parse_notebook, program_text
+from cards.grading._notebook import (
+    METADATA,
+    Json,
+    identify,
+    is_program,
+    parse_notebook,
+    program_text,
+)
 from .grading import check
 
 
@@ -53,7 +60,10 @@ def _load(name: str, data: bytes) -> Json:
             return _update(path, data)
     stem = Path(name).stem
     path = f"exercises/{stem}{'-loaded' * (f'exercises/{stem}.ipynb' in _masters())}.ipynb"
-    return {"path": path, "text": dump(load(name, data)).decode(), "summary": ""}
+    other = load(name, data)
+    other["metadata"] = METADATA | other["metadata"]  # or the page would ask which kernel to use
+    summary = "not one of the notebooks that this course has now."
+    return {"path": path, "text": dump(other).decode(), "summary": summary}
 
 
 def _check(name: str, data: bytes) -> Json:

@@ -1,5 +1,7 @@
 """Makes JupyterLite's kernel do what the course expects of Jupyter's."""
 
+import importlib
+import re
 import sys
 import time
 from pathlib import Path
@@ -12,6 +14,8 @@ from cards._ticks import ticking
 from .fetching import fetch_when_imported
 
 _PATIENCE = 0.7  # seconds between looks for an interrupt, each of which is a request to the page
+_MOST_PIECES = 3000
+_ENOUGH = "\n[No more of this cell's printing is shown. If it never ends, press the ■ button.]\n"
 
 
 def adapt() -> None:
@@ -22,7 +26,13 @@ def adapt() -> None:
     type(shell).parent_header = property(lambda _: kernel.get_parent())
     sys.path.sort(key=lambda folder: not folder)  # the student's folder is slow to search, so last
 
+    printing = _Printing()
+
     async def run_cell(code: str) -> dict[str, Any]:
+        printing.begin()
+        if re.search(r"(?m)^\s*[%!]pip\b", code):
+            words = "Nothing can be installed on this site. It has all that the course needs."
+            return {"status": "error", "ename": "pip", "evalue": words, "traceback": [words]}
         try:
             with ticking(_Interrupts(kernel.get_parent()["header"]["session"]).look):
                 reply: dict[str, Any] = await run(code)
@@ -38,6 +48,25 @@ def adapt() -> None:
     kernel.run = run_cell
 
 
+class _Printing:
+    """The page draws each piece of output by itself, so an endless `print` would freeze it."""
+
+    def __init__(self) -> None:
+        self._pieces = 0
+        kind: Any = importlib.import_module("pyodide_kernel.display").LiteStream
+        write = kind.write
+
+        def limited(stream: object, text: str) -> None:
+            self._pieces += 1
+            if self._pieces <= _MOST_PIECES:
+                write(stream, text if self._pieces < _MOST_PIECES else _ENOUGH)
+
+        kind.write = limited
+
+    def begin(self) -> None:
+        self._pieces = 0
+
+
 class _Interrupts:
     """The page makes a file when the ■ button is pressed. See _site/page/plugin.js."""
 
@@ -47,6 +76,6 @@ class _Interrupts:
     def look(self) -> None:
         if time.monotonic() - self._looked > _PATIENCE:
             self._looked = time.monotonic()
-            if self._file.name in (each.name for each in self._file.parent.glob(".interrupt-*")):
+            if self._file in self._file.parent.glob(".interrupt-*"):  # a listing is never cached
                 self._looked += 2  # time to report it
                 raise KeyboardInterrupt

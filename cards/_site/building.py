@@ -103,7 +103,10 @@ def _settings(version: str, built: int, python: str) -> Json:
             "exposeAppInBrowser": True,
             "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
             "settingsOverrides": {
-                "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+                "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+                "@jupyterlab/filebrowser-extension:browser": {"navigateToCurrentDirectory": True},
+                # Each kernel takes over 100 MB, which a Chromebook will want back.
+                "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
             },
         },
     }

@@ -6,10 +6,10 @@ from cards.grading._author import RECORD, Files, as_master, dump, load, zipped
 
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
 _NOTICE = """\
-> **Your work is kept in this browser, and nowhere else.** It is saved as you type. Clearing the \
-browser's data erases it, and so does closing a private window. So press **Download**, at the \
-top right, each time that you stop. That file is the one to hand in, and **Load** brings it back \
-on any computer.
+> **Your work is kept in this browser, and nowhere else.** It saves itself every few seconds. \
+Clearing the browser's data erases it, and so does closing a private window. So each time that you \
+stop work on an exercise, press **Download**, at the top right. That file is the one to hand in, \
+and **Load** brings it back on any computer.
 >
 > Python runs here in the page, and takes a few seconds to start. There is no terminal, and you \
 will not need one."""

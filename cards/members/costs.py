@@ -64,11 +64,14 @@ def seconds(structure: str, operation: str, size: int) -> float:
         action()
         return time.perf_counter() - start
 
-    if IN_BROWSER:  # whose clock is blurred, so that only an average of many means anything
+    def average() -> float:
         times: list[float] = []
-        while len(times) < 20 or (sum(times) < 0.005 and len(times) < 400):
+        while sum(times) < 0.002 and len(times) < 200:
             times += map(timed, _actions(structure, operation, size))
         return sum(times) / len(times)
+
+    if IN_BROWSER:  # whose clock is blurred, so that only an average of many means anything
+        return min(average() for _ in range(3))
     rounds = [[timed(each) for each in _actions(structure, operation, size)] for _ in range(5)]
     return sum(map(min, *rounds)) / len(rounds[0])
 

@@ -66,6 +66,8 @@ def test_a_folder_that_is_not_a_site_is_left_alone(tmp_path):
 def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(computer, tmp_path):
     page = computer.page
     computer.visit("cs 101/cards/")
+    computer.download(tmp_path)
+    assert "which is a lesson" in computer.news()
     expect(page.locator(".jp-Cell").first).to_contain_text("Your work is kept in this browser")
     expect(page.locator(".jp-RenderedSVG img").first).to_be_visible()  # before anything has run
     computer.run("c130eeb7")
@@ -76,6 +78,7 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
         board.get_by_role("button", name=chosen.name).click()
     expect(board).to_contain_text(f"Your card is the {chosen.name}.", timeout=60_000)
 
+    computer.open(f"notebooks/{LISTS}.ipynb")  # which has the exercise's name, but not its kernel
     computer.open(EXERCISE)
     computer.command("notebook:run-all-cells")  # which goes on past the blank answers
     assert "0 of 19 automatic points" in text_of(computer.notebook()["cells"][-1])
@@ -84,16 +87,17 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
     computer.run("answer-length", "def length(head):\n    while True: pass")
     assert "did not finish, so it was stopped" in computer.run("check-length")
 
-    computer.type("9efe6eb0", "length(None)")  # a loop that no check is watching
+    computer.type("9efe6eb0", "while True: print(1)")  # a loop that no check is watching
     page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
     page.wait_for_function(
         "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'busy'"
     )
     computer.command("notebook:interrupt-kernel")
     computer.wait()
-    assert re.search("Interrupt", computer.shown("9efe6eb0"))
+    assert re.search("(?s)No more of this cell's printing.*Interrupt", computer.shown("9efe6eb0"))
 
     computer.run("answer-length", MINE)
+    computer.type("9efe6eb0", "")
     assert "length: 1 of 1 point" in computer.run("check-length")
     computer.saved()
     page.reload()

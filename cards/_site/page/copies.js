@@ -2,10 +2,21 @@
 // on the browser's own copy hides it, so that copy has to be brought up to date.
 
 const LARGEST = 100e6;
+const PROJECT = "07b_yukon_project";
 const nameOf = (path) => path.split("/").pop();
 const folderOf = (path) => path.split("/").slice(0, -1).join("/");
-const textOf = ({ format, content }) => (format === "json" ? JSON.stringify(content, null, 1) : content);
+const textOf = ({ format, content }) =>
+  format === "json" ? JSON.stringify(content, null, 1) : content;
 const bytesOf = (model) => new TextEncoder().encode(textOf(model));
+const typedIn = (path, text) =>
+  path.endsWith(".ipynb")
+    ? JSON.stringify(JSON.parse(text).cells?.map((cell) => [cell.source].flat().join("")))
+    : text;
+
+function offer(path, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: nameOf(path) }).click();
+}
 
 export class Copies {
   constructor(app, base, errand) {
@@ -19,11 +30,15 @@ export class Copies {
     for (const [path, version] of Object.entries(this.site.notebooks)) {
       const copy = await this.stored(path);
       const { cards, cards_master } = copy?.content?.metadata ?? {};
-      const same = JSON.stringify([cards?.fingerprint, cards_master?.cells]) === JSON.stringify(version);
+      const same =
+        JSON.stringify([cards?.fingerprint, cards_master?.cells]) === JSON.stringify(version);
       if (copy && !same) files.push({ name: path, data: bytesOf(copy), copy });
     }
     if (!files.length) return [];
-    const replies = await this.errand({ job: "update", files: files.map(({ name, data }) => ({ name, data })) });
+    const replies = await this.errand({
+      job: "update",
+      files: files.map(({ name, data }) => ({ name, data })),
+    });
     const lines = [];
     for (const [index, reply] of replies.entries()) {
       const { name, copy } = files[index];
@@ -39,7 +54,10 @@ export class Copies {
   async load(chosen) {
     const tooLarge = chosen.find((file) => file.size > LARGEST);
     if (tooLarge) throw Error(`${tooLarge.name}: larger than the limit of ${LARGEST / 1e6} MB`);
-    const read = async (file) => ({ name: file.name, data: new Uint8Array(await file.arrayBuffer()) });
+    const read = async (file) => ({
+      name: file.name,
+      data: new Uint8Array(await file.arrayBuffer()),
+    });
     const replies = await this.errand({ job: "load", files: await Promise.all(chosen.map(read)) });
     const lines = [];
     for (const [index, { error, path, text, summary }] of replies.entries()) {
@@ -47,43 +65,66 @@ export class Copies {
         lines.push(`${error}. So it was not loaded.`);
         continue;
       }
-      for (const open of [...this.app.shell.widgets("main")].filter((each) => each.context?.path === path)) {
+      for (const open of [...this.app.shell.widgets("main")].filter(
+        (each) => each.context?.path === path,
+      )) {
         if (open.context.model.dirty) await open.context.save();
         open.dispose();
       }
       const updated = summary && `It is ${summary}`;
-      lines.push(`${chosen[index].name} is now ${path}. ${updated} ${await this.replace(path, text)}`);
+      lines.push(
+        `${chosen[index].name} is now ${path}. ${updated} ${await this.replace(path, text)}`,
+      );
       await this.app.commands.execute("docmanager:open", { path });
     }
     return lines;
   }
 
+  // Returns what to tell the student, and whether it was something to hand in.
   async download() {
     const { context } = this.app.shell.currentWidget ?? {};
     if (!context) throw Error("Open the notebook that you want, and press Download again.");
     // What is on the page, so that work can be rescued even when the browser's storage is full.
     const { model, path } = context;
-    const text = path.endsWith(".ipynb") ? JSON.stringify(model.toJSON(), null, 1) : model.toString();
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: nameOf(path) }).click();
+    const isNotebook = path.endsWith(".ipynb");
+    offer(path, isNotebook ? JSON.stringify(model.toJSON(), null, 1) : model.toString());
+    const { lesson, exercise } = (isNotebook && model.getMetadata("cards")) || {};
+    const done = `Downloaded ${nameOf(path)}`;
+    if (lesson) {
+      const advice = "To hand in, open your notebook from the exercises folder, and download that.";
+      return { words: `${done}, which is a lesson. ${advice}`, isWork: false };
+    }
+    if (exercise !== PROJECT) return { words: `${done}, and no other file.`, isWork: true };
+    const program = await this.read(`${folderOf(path)}/yukon.py`).catch(() => null);
+    if (!program) return { words: `${done}. You have not exported yukon.py yet.`, isWork: false };
+    offer("yukon.py", program.content);
+    return { words: `${done} and yukon.py. Hand in both.`, isWork: true };
   }
 
   // The grader's report on a saved file, as HTML.
   async check(path) {
     const file = await this.read(path).catch(() => null);
     if (!file) throw Error(`There is no ${nameOf(path)} yet. Run the cell that exports it.`);
-    const [reply] = await this.errand({ job: "check", files: [{ name: nameOf(path), data: bytesOf(file) }] });
+    const [reply] = await this.errand({
+      job: "check",
+      files: [{ name: nameOf(path), data: bytesOf(file) }],
+    });
     return reply.html;
   }
 
   read(path) {
-    return this.contents.get(path, { content: true, format: path.endsWith(".ipynb") ? "json" : "text" });
+    return this.contents.get(path, {
+      content: true,
+      format: path.endsWith(".ipynb") ? "json" : "text",
+    });
   }
 
   // The browser's own copy, if it has one.
   async stored(path) {
     const file = await this.contents.get(path).catch(() => null);
-    return file && Date.parse(file.last_modified) !== 1000 * this.site.built ? this.read(path) : null;
+    return file && Date.parse(file.last_modified) !== 1000 * this.site.built
+      ? this.read(path)
+      : null;
   }
 
   write(path, text) {
@@ -92,15 +133,20 @@ export class Copies {
     return this.contents.save(path, { format: isNotebook ? "json" : "text", content });
   }
 
-  // Whatever was there is first put in kept/, beside it. Returns a sentence that says so.
+  // Any other work that was there is first put in kept/, beside it. Returns a sentence that says so.
   async replace(path, text) {
     const before = await this.stored(path);
     let kept;
-    if (before) {
+    if (before && typedIn(path, textOf(before)) !== typedIn(path, text)) {
       const folder = `${folderOf(path)}/kept`;
-      await this.contents.get(folder).catch(() => this.contents.save(folder, { type: "directory", format: "json" }));
-      const taken = (await this.contents.get(folder, { content: true })).content.map((each) => each.path);
-      for (let n = 1; !kept || taken.includes(kept); n++) kept = `${folder}/${nameOf(path).replace(/\.\w+$/, `-${n}$&`)}`;
+      await this.contents
+        .get(folder)
+        .catch(() => this.contents.save(folder, { type: "directory", format: "json" }));
+      const taken = (await this.contents.get(folder, { content: true })).content.map(
+        (each) => each.path,
+      );
+      for (let n = 1; !kept || taken.includes(kept); n++)
+        kept = `${folder}/${nameOf(path).replace(/\.\w+$/, `-${n}$&`)}`;
       await this.write(kept, textOf(before));
     }
     await this.write(path, text);

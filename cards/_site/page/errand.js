@@ -3,7 +3,9 @@
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
 export function errand(config, request) {
-  const { pyodideUrl, loadPyodideOptions } = JSON.parse(config.getOption("litePluginSettings"))[KERNEL];
+  const { pyodideUrl, loadPyodideOptions } = JSON.parse(config.getOption("litePluginSettings"))[
+    KERNEL
+  ];
   const lockFileURL = new URL(loadPyodideOptions.lockFileURL, config.getBaseUrl()).href;
   const worker = new Worker(import.meta.url, { type: "module" });
   worker.postMessage({ pyodideUrl, lockFileURL, request });

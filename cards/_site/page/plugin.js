@@ -4,6 +4,8 @@ import { Copies } from "./copies.js";
 import { errand } from "./errand.js";
 
 const FIRST_PAGE = "notebooks/00_start_here.ipynb";
+const TWO_TABS =
+  "Work in only one of them. If both have a notebook open, one can save over the other.";
 
 export const plugin = (lab) => ({
   id: "cards-course:site",
@@ -14,6 +16,8 @@ export const plugin = (lab) => ({
     const say = (title, lines) => tell(lab, title, lines);
     await Promise.all([refresh(base, lab.PageConfig.getOption("cardsBuilt")), filesForKernels()]);
     const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);
+    const isOpenElsewhere = !(await isOnlyTab(base));
+    oneKernelEach(app.serviceManager.sessions);
     globalThis.cardsSite = { check: (path) => copies.check(path) };
     addBar(app, lab, copies, say);
     app.shell.currentChanged.connect((_, { newValue }) => saveInTurn(newValue?.context));
@@ -24,7 +28,9 @@ export const plugin = (lab) => ({
       const asked = new URLSearchParams(location.search).has("path");
       const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
       if (!asked && !isOpen) await app.commands.execute("docmanager:open", { path: FIRST_PAGE });
-      if (news.length) say("Your instructor has changed the course", news);
+      if (innerWidth < 900) app.shell.collapseLeft();
+      if (news.length) await say("Your instructor has changed the course", news);
+      if (isOpenElsewhere) say("The course is open in another tab", [TWO_TABS]);
     });
   },
 });
@@ -54,6 +60,21 @@ async function filesForKernels() {
 }
 
 const reload = () => new Promise(() => location.reload());
+
+// The lock is held until the tab closes. A reload may take a moment to let go of it.
+function isOnlyTab(name) {
+  return new Promise((resolve) => {
+    if (!navigator.locks) return resolve(true);
+    navigator.locks.request(name, () => new Promise(() => resolve(true)));
+    setTimeout(resolve, 1000, false);
+  });
+}
+
+// JupyterLite would give a lesson and its exercises one kernel, because they have the same name.
+function oneKernelEach(sessions) {
+  const start = sessions.startNew.bind(sessions);
+  sessions.startNew = (options, ...rest) => start({ ...options, name: options.path }, ...rest);
+}
 
 // Ctrl+S during one of the frequent automatic saves would be told that the file had changed.
 function saveInTurn(context) {
@@ -89,7 +110,11 @@ function addBar(app, lab, copies, say) {
   add("span", { textContent: "Your work is kept in this browser only." });
   const picker = add("input", { type: "file", accept: ".ipynb,.py", multiple: true, hidden: true });
   button("Download", "Save the open notebook to this computer, to hand in or to keep", () =>
-    copies.download().catch((error) => say("Nothing was downloaded", [error.message])),
+    copies.download().then(
+      ({ words, isWork }) =>
+        isWork ? lab.Notification.success(words, { autoClose: 8000 }) : say("Download", [words]),
+      (error) => say("Nothing was downloaded", [error.message]),
+    ),
   );
   const load = button("Load", "Bring back a notebook that you downloaded", () => picker.click());
   picker.onchange = async () => {

@@ -22,8 +22,13 @@ function render({ model, el }) {
 
   // A kernel in a browser can start no process, so the page starts another Python.
   async function checkInPage(path) {
-    const text = (words) => Object.assign(document.createElement("p"), { textContent: words }).outerHTML;
-    model.send({ html: text(`Running ${path.split("/").pop()} from the top, in a new Python…`) });
+    const text = (words) =>
+      Object.assign(document.createElement("p"), { textContent: words }).outerHTML;
+    model.send({
+      html: text(
+        `Running ${path.split("/").pop()} from the top, in a new Python. It can take a few minutes…`,
+      ),
+    });
     model.send({ html: await cardsSite.check(path).catch((error) => text(error.message)) });
     rest(false);
   }
@@ -33,7 +38,10 @@ function render({ model, el }) {
     const notebook = model.widget_manager?.context;
     rest(true);
     reveal.observe(view());
-    const saved = await notebook?.save().then(() => true, () => false);
+    const saved = await notebook?.save().then(
+      () => true,
+      () => false,
+    );
     if (globalThis.cardsSite) return checkInPage(model.get("file") || notebook.path);
     model.send({ name: notebook?.path.split("/").pop() ?? "", saved: Boolean(saved) });
   });
