@@ -41,6 +41,9 @@ def need_solver() -> None:
             importlib.invalidate_caches()
     if not _is_here():
         raise NoSolver(why_no_solver())
+    link = sys.modules.get("cpmpy.solvers.ortools")
+    if link and not hasattr(link, "ort"):  # CPMpy looks for OR-Tools only as it is imported
+        importlib.reload(link)
 
 
 def lack_of_solver() -> str:

@@ -114,5 +114,10 @@ def test_the_students_copy_works_without_the_tools_and_fetches_the_solver_when_n
     pins.write_text("ortools==0.0.0")
     assert "has no build for Python" in cards("install-solver").stderr
     pins.write_text(listed)
-    online = cards("check", work)
-    assert online.returncode == 0 and "Fetching the solver, once: ortools" in online.stderr
+    lesson = (
+        "from cards.blackhole import small_deal\nfrom cards.blackhole.model import Model\n"
+        "model = Model(small_deal(2, 5, 2))\nprint(len(model.solutions(model.constraints())))"
+    )
+    python = folder / ".venv" / start.PYTHON.relative_to(start.VENV)
+    online = subprocess.run([python, "-c", lesson], cwd=tmp_path, capture_output=True, text=True)
+    assert online.stdout == "7\n" and "Fetching the solver, once: ortools" in online.stderr

@@ -40,6 +40,7 @@ class Server:
 
     def run_notebook(self, folder: Path, begin: Callable[[list[str]], Any] | None) -> NoReturn:
         """`begin` starts a kernel in place of Jupyter's own launcher."""
+        import ipykernel
         from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
 
@@ -59,7 +60,8 @@ class Server:
         provisioner.launch_kernel = launch
         # A kernel greets its client. The usual wait then goes on for a fifth of a second.
         client: Any = BlockingKernelClient
-        client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
+        if ipykernel.version_info >= (7,):  # an earlier one, such as Colab's, sends no greeting
+            client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
         run_nbval(notebook, self.tell)
         os._exit(0)
 
