@@ -65,7 +65,7 @@ def parts() -> dict[str, list[str]]:
     lines = found["lessons"]
     data = (ROOT / "requirements.txt").read_bytes()
     for line in map(str.strip, data.decode(json.detect_encoding(data), "replace").splitlines()):
-        heading = re.match(r"# \[(\w+)\]", line)
+        heading = re.match(r"#\s*\[(\w+)\]", line)
         if heading:
             lines = found.get(heading[1], lines)
         elif line and not line.startswith("#"):

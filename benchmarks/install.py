@@ -42,7 +42,7 @@ def measure(name: str, source: Path, home: Path) -> tuple[float, float]:
 
     def timed(*arguments: str) -> float:
         began = time.perf_counter()
-        subprocess.run([*start, *arguments], check=True, **options)  # type: ignore[call-overload]
+        subprocess.run([*start, *arguments], check=True, **options)
         return time.perf_counter() - began
 
     began = time.perf_counter()

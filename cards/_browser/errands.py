@@ -10,7 +10,7 @@ from typing import Any
 from cards._support import printable
 from cards.checks._kit import verdict_on
 from cards.course import CourseError, find_course
-from cards.grading._author import dump, lessons_of, load, updated
+from cards.grading._author import as_master, dump, lessons_of, load, updated
 from cards.grading._notebook import (
     METADATA,
     Json,
@@ -41,7 +41,7 @@ def _masters() -> dict[str, Path]:
 
 
 def _update(path: str, data: bytes) -> Json:
-    master = load(path, _masters()[path].read_bytes())
+    master = as_master(load(path, _masters()[path].read_bytes()))
     notebook, summary = updated(path, load(path, data), master, [])
     return {"path": path, "text": dump(notebook).decode(), "summary": summary}
 

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -40,7 +41,6 @@ class Server:
 
     def run_notebook(self, folder: Path, begin: Callable[[list[str]], Any] | None) -> NoReturn:
         """`begin` starts a kernel in place of Jupyter's own launcher."""
-        import ipykernel
         from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
 
@@ -60,7 +60,7 @@ class Server:
         provisioner.launch_kernel = launch
         # A kernel greets its client. The usual wait then goes on for a fifth of a second.
         client: Any = BlockingKernelClient
-        if ipykernel.version_info >= (7,):  # an earlier one, such as Colab's, sends no greeting
+        if int(version("ipykernel").split(".")[0]) >= 7:  # Colab's is earlier, and sends none
             client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
         run_nbval(notebook, self.tell)
         os._exit(0)
