@@ -53,6 +53,11 @@ class Computer:
         self.page.goto(f"{self.host.url}/{path}")
         self.wait()
 
+    def browse(self, site):
+        """Opens a site at a page that needs no kernel, which takes half the time."""
+        self.page.goto(f"{self.host.url}/{site}/lab/index.html?path=cards/README.md")
+        self.page.locator(".lm-DockPanel-tabBar").get_by_text("README.md").wait_for()
+
     def wait(self):
         self.page.wait_for_function(IDLE)
 

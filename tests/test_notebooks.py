@@ -68,7 +68,8 @@ def test_the_reading_order_names_every_module_that_a_student_meets():
     patterns = [f"cards/{folder}[!_]*.py" for folder in ("", "yukon/", "blackhole/", "members/")]
     modules = {path for pattern in patterns for path in ROOT.glob(pattern)}
     assert named - {ROOT / "cards/files.py"} == {m for m in modules if m.name != "files.py"}
-    assert {path.name for path in ROOT.glob("cards/_*.py")} == {"__init__.py", "__main__.py"}
+    private = {path.name for path in ROOT.glob("cards/_*.py")}
+    assert private == {"__init__.py", "__main__.py", "_ticks.py"}  # which guard.py is built on
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -8,6 +8,9 @@ from answers.black_hole_constraints import RIGHT, WRONG
 from helpers import ROOT, Work, mark, model, words
 
 from cards._support import solver
+from cards.checks._kit import exercise_called
+from cards.grading._notebook import Written
+from cards.grading._run import Marks
 
 NAME = "09_black_hole_constraints"
 CARDS = "import sys; sys.modules[{!r}] = None; from cards.cli import main; main()".format
@@ -15,7 +18,8 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def no_solver(monkeypatch):
+def no_solver(monkeypatch, tmp_path):
+    monkeypatch.setattr(solver, "_PINS", tmp_path / "nothing to fetch")
     monkeypatch.setattr(solver, "_is_here", lambda: False)
     solver._first_try.cache_clear()
     yield
@@ -68,3 +72,14 @@ def test_with_no_cpmpy_only_exercise_9_suffers(tmp_path):
     assert check("01_linked_lists").returncode == 0
     refused = check(NAME)
     assert refused.returncode == 2 and refused.stderr.startswith("The solver, OR-Tools")
+
+
+def test_the_exit_status_tells_unchecked_from_lost(no_solver):
+    exercise = exercise_called(NAME)
+
+    def status(**codes):
+        feedback = {id: mark(NAME, id, code) for id, code in codes.items()}
+        return Marks(exercise, 0, feedback, Written({}), [], "", False).exit_status
+
+    assert status(channel=model(NAME, "channel")) == 3
+    assert status(channel=model(NAME, "channel"), played_last="") == 1

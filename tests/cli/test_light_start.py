@@ -10,7 +10,7 @@ import zipfile
 from importlib.metadata import requires
 
 import pytest
-from helpers import ROOT, Work, if_online, in_process
+from helpers import ROOT, Work, if_online, in_process, model
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -98,10 +98,11 @@ def test_the_students_copy_works_without_the_tools_and_fetches_the_solver_when_n
     assert "jupyterlab" in installed
     assert not installed & {"ortools", "pandas", "playwright", "hypothesis", "uv", "dask", "ruff"}
 
-    work = Work(CONSTRAINTS).save(tmp_path / "class/ann/a.ipynb")
+    answered = Work(CONSTRAINTS, "exercises").set("answer-channel", model(CONSTRAINTS, "channel"))
+    work = answered.save(tmp_path / "class/ann/a.ipynb")
     (work.parent / "cards.py").write_text("")
     offline = cards("check", work, PIP_NO_INDEX="1")
-    assert offline.returncode == 3 and "11 of 11 automatic points, and 1 question" in offline.stdout
+    assert "0 of 11 automatic points, and 1 question not checked" in offline.stdout
     assert "cards.py hides the course's own `cards`" in offline.stderr
     assert "Go online" in cards("install-solver", PIP_NO_INDEX="1").stderr
     cards("grade", work.parent.parent, "--out", tmp_path / "out", PIP_NO_INDEX="1")

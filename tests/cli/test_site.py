@@ -17,6 +17,10 @@ pytestmark = pytest.mark.slow
 LISTS, CONSTRAINTS = "01_linked_lists", "09_black_hole_constraints"
 EXERCISE = f"exercises/{LISTS}.ipynb"
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)  # ♠ naïve"
+CLOSE_OTHERS = """async () => {
+    const { shell } = jupyterapp;
+    [...shell.widgets("main")].forEach(each => each === shell.currentWidget || each.dispose());
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +104,7 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
     computer.type("9efe6eb0", "")
     assert "length: 1 of 1 point" in computer.run("check-length")
     computer.saved()
+    page.evaluate(CLOSE_OTHERS)
     page.reload()
     computer.wait()
     handed_in = computer.download(tmp_path / "class/browser")
@@ -113,8 +118,8 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
 
 def test_work_is_loaded_on_another_computer_and_checked_as_the_grader_will(computer, tmp_path):
     page = computer.page
-    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
-    computer.type("answer-push", "# begun here")
+    computer.browse("cs 101/cards")
+    computer.store(EXERCISE, Work(LISTS, "exercises").set("answer-push", "# begun here").json)
     work = Work(LISTS, "exercises").set("answer-length", MINE.replace("return 0", "return zero"))
     (tmp_path / "notes.ipynb").write_text("%PDF")
     said = computer.load(work.save(tmp_path / f"{LISTS} (1).ipynb"), tmp_path / "notes.ipynb")
@@ -160,21 +165,21 @@ def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp
     assert not [
         name for name in names if "card_trick" in name
     ] and b"02_card_trick.ipynb" not in b"".join(texts)
-    computer.visit(f"cs 101/other/lab/index.html?path={EXERCISE}")
-    computer.type("answer-length", MINE)
-    computer.saved()
-    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
-    assert "naïve" not in str(computer.notebook())
+    computer.browse("cs 101/other")
+    copy = computer.stored(EXERCISE)
+    next(cell for cell in copy["cells"] if cell["id"] == "answer-length")["source"] = MINE
+    computer.store(EXERCISE, copy)
+    computer.browse("cs 101/cards")
+    assert "naïve" not in str(computer.stored(EXERCISE))
 
     Work().add("A correction.", before="answer-length", kind="markdown").save(
         course / "solutions" / f"{LISTS}.ipynb"
     )
     (www / "cs 101/other/CNAME").write_text("kept")
     in_process(*site, "--through", "02")
-    computer.page.goto(f"{computer.host.url}/cs 101/other/")
+    computer.browse("cs 101/other")
     assert f"{EXERCISE}: now at version" in computer.news()
-    computer.open(EXERCISE)
-    sources = ["".join(cell["source"]) for cell in computer.notebook()["cells"]]
+    sources = ["".join(cell["source"]) for cell in computer.stored(EXERCISE)["cells"]]
     assert sources[sources.index("A correction.") + 1] == MINE
     assert "A correction." not in str(computer.stored(f"exercises/kept/{LISTS}-1.ipynb"))
     assert computer.stored("notebooks/02_card_trick.ipynb")["cells"]

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -91,8 +92,9 @@ def settings(root, **changes):
 def process_under(run, word):
     for _ in range(600):
         for process in psutil.Process(run.pid).children(recursive=True):
-            if word in process.cmdline():
-                return process
+            with suppress(psutil.NoSuchProcess):  # it may have ended since it was listed
+                if word in process.cmdline():
+                    return process
         time.sleep(0.05)
     pytest.fail(f"{word} never started")
 

@@ -82,7 +82,9 @@ export class Copies {
 
   // Returns what to tell the student, and whether it was something to hand in.
   async download() {
-    const { context } = this.app.shell.currentWidget ?? {};
+    const { shell } = this.app; // which has no current widget until one has had the focus
+    const shown = shell.currentWidget ?? [...shell.widgets("main")].find((each) => each.isVisible);
+    const context = shown?.context;
     if (!context) throw Error("Open the notebook that you want, and press Download again.");
     // What is on the page, so that work can be rescued even when the browser's storage is full.
     const { model, path } = context;
