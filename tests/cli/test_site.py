@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from helpers import NAMES, Work, copy_course, if_online, in_process, model, run_cards
-from lite import Computer, static_host, text_of
+from lite import CELL, Computer, static_host, text_of
 from playwright.sync_api import expect
 
 from cards.deck import shuffled
@@ -93,10 +93,11 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
 
     computer.type("9efe6eb0", "while True: print(1)")  # a loop that no check is watching
     page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
-    page.wait_for_function(
-        "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'busy'"
-    )
+    # The kernel is also busy for each widget's message, so only the output shows how far it is.
+    shows = f"words => JSON.stringify(({CELL})('9efe6eb0').model.toJSON()).includes(words)"
+    page.wait_for_function(shows, arg="No more of this cell", polling=200)
     computer.command("notebook:interrupt-kernel")
+    page.wait_for_function(shows, arg="Interrupt", polling=200)
     computer.wait()
     assert re.search("(?s)No more of this cell's printing.*Interrupt", computer.shown("9efe6eb0"))
 
