@@ -36,11 +36,11 @@ class NoSolver(CourseError, ImportError):
 def need_solver() -> None:
     """Fetches the solver if that is still to do. Raises NoSolver if it cannot be had."""
     with _fetching:
-        if _may_fetch and (missing := _missing()):
-            _fetch(missing)
+        if not _is_here():
+            _fetch(_missing() if _may_fetch else [])
             importlib.invalidate_caches()
-    if not _is_here():
-        raise NoSolver(why_no_solver())
+            if not _is_here():
+                raise NoSolver(why_no_solver())
     link = sys.modules.get("cpmpy.solvers.ortools")
     if link and not hasattr(link, "ort"):  # CPMpy looks for OR-Tools only as it is imported
         importlib.reload(link)

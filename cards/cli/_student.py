@@ -104,8 +104,9 @@ def check(notebook: Path, seed: int | None) -> int:
     from cards.grading._run import Confinement, mark_notebook
 
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
-    _warn_if_hidden(_as_meant(notebook).parent)
-    work = read_work(_as_meant(notebook))
+    notebook = _as_meant(notebook)
+    _warn_if_hidden(notebook.parent)
+    work = read_work(notebook)
     exercise = identify(work, chosen_course())
     setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
     marks = mark_notebook(work, exercise, setup, seed, Confinement(), master=master.cells)

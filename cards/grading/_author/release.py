@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from cards._support import PACKAGE, write_whole
 from cards.course import Course, CourseError
+from cards.grading._notebook import NOTEBOOK_LINK
 from .build import NEEDS_CHECKOUT, student_notebooks
 from .colab import colab_copies
 from .master import ORIGINALS
@@ -70,10 +71,9 @@ def release_files(
     def unlinked(link: re.Match[str]) -> str:
         return link[0] if wanted(PurePosixPath(link[2]).name) else link[1]
 
-    link = re.compile(r"\[([^][\n]*)\]\(([\w./]+\.ipynb)\)")
     everything = student_notebooks(course)
     notebooks = {
-        path.relative_to(root).as_posix(): link.sub(unlinked, text).encode()
+        path.relative_to(root).as_posix(): NOTEBOOK_LINK.sub(unlinked, text).encode()
         for path, text in everything.items()
         if wanted(path.name)
     }

@@ -11,7 +11,7 @@ from .contents import (
     read_work,
     setup_of,
 )
-from .lines import COLAB_NOTE, line_marks, without_links
+from .lines import COLAB_NOTE, NOTEBOOK_LINK, line_marks, without_links
 from .masters import guides_of, master_of
 from .pictures import PICTURE
 from .programs import LARGEST_PROGRAM, failure_in, is_program, pieces_of, program_text

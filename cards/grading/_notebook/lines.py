@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+NOTEBOOK_LINK = re.compile(r"\[([^][\n]*)\]\(([\w./]+\.ipynb)\)")  # its words, and its target
 COLAB_NOTE = """\
 # Run this cell first, each time that you open the notebook. It installs the course in Colab.
 # To keep your work, choose File > Save a copy in Drive."""
@@ -13,7 +14,7 @@ COLAB_NOTE = """\
 
 def without_links(text: str) -> str:
     """As it is in a copy for Colab, where a link to another notebook would lead nowhere."""
-    return re.sub(r"\[([^][\n]*)\]\([\w./]+\.ipynb\)", r"\1", text)
+    return NOTEBOOK_LINK.sub(r"\1", text)
 
 
 def line_mark(line: str) -> str:

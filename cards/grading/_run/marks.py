@@ -57,7 +57,7 @@ class Marks:
 
     @property
     def maximum(self) -> int:
-        return sum(each.possible for each in self.feedback.values() if each not in self.unchecked)
+        return sum(f.possible for f in self.feedback.values() if f.status != Status.UNCHECKED)
 
     @property
     def unchecked(self) -> list[Feedback]:
@@ -76,9 +76,8 @@ class Marks:
         if isinstance(self.exercise, Program) and self.score < self.maximum:
             sections.append(_WHERE_TO_MEND)
         total = f"{title}: {self.score} of {self.maximum} automatic points"
-        total += f", and {counted(len(self.unchecked), 'question')} not checked" * bool(
-            self.unchecked
-        )
+        if unchecked := self.unchecked:
+            total += f", and {counted(len(unchecked), 'question')} not checked"
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
         sections.append(f"{self._table()}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
@@ -112,7 +111,7 @@ class Marks:
             return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
         state = self._states.get(feedback.status, "see above")
-        points = "?" if feedback in self.unchecked else feedback.points
+        points = "?" if feedback.status == Status.UNCHECKED else feedback.points
         return question.id, question.kind, f"{points} of {question.points}", state
 
 
