@@ -92,7 +92,7 @@ def _rows(path: Path, text: str, separator: str, exact: bool) -> Iterator[Number
         for number, cells in enumerate(reader, 1):
             if inspect.getgeneratorstate(lines) == inspect.GEN_CLOSED:  # in the middle of a row
                 raise CourseError(f"{path}, row {number}: a quotation mark is never closed")
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := list(map(str.strip, cells))):
                 yield number, cells if exact else stripped
     except csv.Error:
         message = "a cell is far too long; is a quotation mark not closed?"

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 from cards.members._parts import Key
 
@@ -61,16 +63,8 @@ class Member:
     number: int = 0
 
     def __post_init__(self) -> None:
-        for field in _TEXT:
-            object.__setattr__(self, field, _tidy(field, getattr(self, field)))
-        for field in "total_donations", "last_donation":
-            object.__setattr__(self, field, dollars(getattr(self, field)))
-        if not self.surname:
-            raise ValueError("a member needs a surname")
-        if not isinstance(self.last_fee, date | None) or isinstance(self.last_fee, datetime):
-            raise TypeError(f"last_fee is a date or None, not {self.last_fee!r:.40}")
-        if type(self.number) is not int or not 0 <= self.number < 10**15:
-            raise ValueError(f"{self.number!r:.40} is not a member's number")
+        for field, check in CHECKS.items():
+            object.__setattr__(self, field, check(getattr(self, field)))
 
     @cached_property
     def name(self) -> Key:
@@ -98,6 +92,30 @@ def _tidy(field: str, text: object) -> str:
     tidy = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if len(tidy) > 500:
         raise ValueError(f"{field} is over 500 characters long")
-    if _CONTROL_CHARACTER.search(tidy):
+    if not tidy.isprintable() and _CONTROL_CHARACTER.search(tidy):
         raise ValueError(f"{field} holds a control character")
+    if field == "surname" and not tidy:
+        raise ValueError("a member needs a surname")
     return tidy
+
+
+def _day(day: object) -> date | None:
+    if not isinstance(day, date | None) or isinstance(day, datetime):
+        raise TypeError(f"last_fee is a date or None, not {day!r:.40}")
+    return day
+
+
+def _number(number: object) -> int:
+    if type(number) is not int or not 0 <= number < 10**15:
+        raise ValueError(f"{number!r:.40} is not a member's number")
+    return number
+
+
+# For each field, a function that returns the value to keep, or says why it will not do.
+CHECKS: dict[str, Callable[[Any], object]] = {
+    **{field: partial(_tidy, field) for field in _TEXT},
+    "last_fee": _day,
+    "total_donations": dollars,
+    "last_donation": dollars,
+    "number": _number,
+}

@@ -10,11 +10,16 @@ from babel.numbers import parse_decimal
 
 MARKS = {".": "with a decimal point", ",": "with a decimal comma"}
 _LOCALES = {".": Locale("en"), ",": Locale("de")}
+_PLAIN = re.compile(r"[0-9]{1,15}([.,])[0-9]{2}")
 _CURRENCY = re.compile(r"(CA?D?|CAN)? ?\$ ?(CAD?|CAN)?|CAD|[€£]", re.IGNORECASE)
 
 
 def amount_in(text: str, mark: str) -> Decimal:
     """Raises ValueError unless `text` is whole cents, written with this decimal mark."""
+    if plain := _PLAIN.fullmatch(text):  # nearly all are, and Babel takes 20 times as long
+        if plain[1] != mark:
+            raise ValueError(text)
+        return Decimal(text.replace(",", "."))
     bare = re.sub(r"[\s'’]", "", _CURRENCY.sub("", text, count=1)).removeprefix("+")
     if bare in ("", "-", "–"):  # how an accountant writes zero
         return Decimal(0)

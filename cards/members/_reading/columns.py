@@ -2,21 +2,22 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from decimal import Decimal
-from functools import cache, partial
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from cards._support import BY_A_NEWER_RELEASE, from_text, read_sheet
 from cards.course import CourseError
-from cards.members.record import MOST_DIGITS, Member
+from cards.members.record import CHECKS, MOST_DIGITS, Member
 from .amounts import MARKS, amount_in, sign_aware
 from .dates import ORDERS, date_in
 from .headings import FIELDS, field_for
 from .styles import Styles
 
 _LARGEST = 200 * 10**6
+_TEXT = ["surname", "given_names", "street", "city", "province", "postal_code"]
 _MONEY = ["total_donations", "last_donation"]
 
 
@@ -49,6 +50,7 @@ def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | N
     sheet.convert(["number"], partial(_whole, money))
     sheet.convert(["last_fee"], days.value)
     sheet.convert(_MONEY, amount)
+    sheet.convert(_TEXT)
 
 
 def _whole(money: Styles, text: str) -> int:
@@ -73,8 +75,9 @@ class _Columns:
         first, header = next(rows)
         places = self._places(first, header)
         self._headings = {field: header[place] for field, place in places.items()}
-        self._columns: dict[str, list[Any]] = {field: [] for field in places}
         self._rows: list[int] = []
+        self._values: dict[str, list[Any]] = {}
+        width, table, known = 1 + max(places.values()), list[str](), dict[str, str]()
         needed = 1 + max(place for field, place in places.items() if field != "backup_format")
         for number, cells in rows:
             if cells == header or (cells[0].startswith("#") and not any(cells[1:])):
@@ -84,8 +87,10 @@ class _Columns:
                 found = f"{len(cells)} cells under {len(header)} headings"
                 raise CourseError(f"{path}, row {number}: {found} ({cause}?)")
             self._rows.append(number)
-            for field, place in places.items():
-                self._columns[field].append(from_text(cells[place]) if place < len(cells) else "")
+            if len(cells) != width:
+                cells = [*cells, *[""] * width][:width]
+            table += map(known.setdefault, cells, cells)  # equal cells share one string
+        self._texts = {field: table[place::width] for field, place in places.items()}
 
     def _places(self, row: int, header: list[str]) -> dict[str, int]:
         places: dict[str, int] = {}
@@ -103,39 +108,34 @@ class _Columns:
 
     def _error(self, index: int, field: str, cause: str) -> CourseError:
         place = f"{self._path}, row {self._rows[index]}, column {self._headings[field]!r}"
-        return CourseError(f"{place}: {self._columns[field][index]!r:.40} {cause}")
+        cell = self._values[field][index] if field in self._values else from_text(self._texts[field][index])
+        return CourseError(f"{place}: {cell!r:.40} {cause}")
 
     def texts(self, fields: list[str]) -> set[str]:
-        return {text for field in fields for text in self._columns[field]}
+        return set(map(from_text, set[str]().union(*(self._texts[field] for field in fields))))
 
-    def convert(self, fields: list[str], read: Callable[[str], object]) -> None:
-        read = cache(read)
-        for field in fields:
-            for index, text in enumerate(self._columns.get(field, [])):
+    def convert(self, fields: list[str], read: Callable[[str], object] = str) -> None:
+        """Reads each different text once, and checks its value as a Member would."""
+        for field in filter(self._texts.__contains__, fields):
+            column, check = self._texts[field], CHECKS.get(field, bool)
+            values: dict[str, object] = dict.fromkeys(column)
+            for text in values:
+                lead = ""
                 try:
-                    self._columns[field][index] = read(text)
+                    value, lead = read(from_text(text)), "will not do: "
+                    values[text] = check(value)
                 except ValueError as error:
-                    raise self._error(index, field, str(error)) from None
+                    raise self._error(column.index(text), field, f"{lead}{error}") from None
+            self._values[field] = [values[text] for text in column]
 
     def members(self) -> list[Member]:
-        fields = [field for field in FIELDS if field in self._columns]
-        members, first_use = [], dict[int, int]()
-        for index, row in enumerate(self._rows):
-            values = {field: self._columns[field][index] for field in fields}
-            try:
-                members.append(Member(**values))
-            except ValueError:
-                self._blame(index, values)
-                raise
-            number = members[-1].number
-            if number and first_use.setdefault(number, row) != row:
-                raise self._error(index, "number", f"is also on row {first_use[number]}")
+        first_use = dict[int, int]()
+        for index, number in enumerate(self._values.get("number", [])):
+            if number and first_use.setdefault(number, index) != index:
+                raise self._error(index, "number", f"is also on row {self._rows[first_use[number]]}")
+        # Every value has been checked, so there is no need for Member to do that again.
+        members = []
+        for row in zip(*(self._values.get(field, repeat(0)) for field in CHECKS), strict=False):
+            members.append(member := object.__new__(Member))
+            vars(member).update(zip(CHECKS, row, strict=True))
         return members
-
-    def _blame(self, index: int, values: dict[str, Any]) -> None:
-        """Finds the cell that a Member refuses, by trying each in an otherwise sound record."""
-        for field, value in values.items():
-            try:
-                replace(Member("Anyone", ""), **{field: value})
-            except ValueError as error:
-                raise self._error(index, field, f"will not do: {error}") from None
