@@ -1,20 +1,26 @@
 """A fast search for Black Hole. Each improvement is sound, and each can be switched off.
 
+With the last of them, the work is handed to a tuned copy of this search, in `_both_ends.py`.
 Suits never affect the play, so a stack here is a byte string of ranks from 0, bottom first.
 """
 
 import random
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, pairwise
 
+from cards.blackhole._both_ends import BothEnds, OutOfStates
 from cards.blackhole.circle import Edges, crossed, crossings, in_one_piece, one_way_streets
 from cards.blackhole.game import Position
 from cards.card import Card
 
 __all__ = ["STEPS", "Result", "solve"]
 
-STEPS = ("remember", "canonical", "dominance", "connected", "walk", "one way", "restarts")
+STEPS = (
+    "remember", "canonical", "dominance", "connected", "walk", "one way", "restarts", "both ends",
+)  # fmt: skip
+_BOTH_ENDS_NEEDS = set(STEPS) - {"canonical", "connected"}  # those two would gain it nothing
 Stacks = tuple[bytes, ...]
 Walks = dict[int, Edges]  # for each rank that the game could still end on
 
@@ -32,21 +38,15 @@ def solve(position: Position, budget: int = 2_000_000, steps: Collection[str] = 
     """Search at most `budget` states, using the improvements named in `steps`."""
     if strangers := set(steps) - set(STEPS):
         raise ValueError(f"the steps are {', '.join(STEPS)}, and not {min(strangers)!r}")
-    search = _Search(position, steps)
-    for attempt in count():
-        # A bad first move can cost a lot. A fresh start in another order often costs less.
-        allowance = int(70 * 1.12**attempt) if "restarts" in steps else budget
-        try:
-            moves = search.run(min(search.states + allowance, budget), seed=attempt)
-            return Result("unsolvable" if moves is None else "solved", moves or [], search.states)
-        except _OutOfStates:
-            if search.states >= budget:
-                break
-    return Result("unknown", [], search.states)
-
-
-class _OutOfStates(Exception):
-    pass
+    if position.is_won():
+        return Result("solved", [], 0)
+    tuned = position.ranks % 2 and set(steps) >= _BOTH_ENDS_NEEDS
+    search = BothEnds(position) if tuned else _Search(position, steps)
+    try:
+        moves = search.run(budget)
+    except OutOfStates:
+        return Result("unknown", [], search.states)
+    return Result("solved" if moves else "unsolvable", moves or [], search.states)
 
 
 class _Search:
@@ -56,7 +56,17 @@ class _Search:
         self._steps = set(steps) - ({"walk"} if self._size % 2 == 0 else set())
         self._dead: set[tuple[int, bytes]] = set()  # searched to the end, so kept by a restart
 
-    def run(self, limit: int, seed: int) -> list[Card] | None:
+    def run(self, budget: int) -> list[Card] | None:
+        """A bad first move can cost a lot. A fresh start in another order often costs less."""
+        for attempt in count():
+            limit = self.states + int(70 * 1.12**attempt)
+            if limit >= budget or "restarts" not in self._steps:
+                break
+            with suppress(OutOfStates):
+                return self._attempt(limit, seed=attempt)
+        return self._attempt(budget, seed=attempt)
+
+    def _attempt(self, limit: int, seed: int) -> list[Card] | None:
         self._limit, self._random, self._noise = limit, random.Random(seed), 2 if seed else 0
         position, hole = self._start, self._start.hole.rank - 1
         stacks = tuple(bytes(card.rank - 1 for card in stack) for stack in position.stacks)
@@ -74,7 +84,7 @@ class _Search:
         if self._hopeless(hole, stacks, walks):
             return None
         if self.states >= self._limit:
-            raise _OutOfStates
+            raise OutOfStates
         self.states += 1
         for _, n, left in sorted(self._moves(hole, stacks, walks), reverse=True):
             path = self._visit(stacks[n][-1], _without_top(stacks, n), left)

@@ -1,3 +1,6 @@
+import random
+from collections import Counter
+
 import pytest
 from helpers import DATA, rows
 from hypothesis import given, settings
@@ -26,7 +29,7 @@ def test_every_step_agrees_with_brute_force_on_small_games(number, shape, height
         if options := position.playable():
             position = position.after(options[choice % len(options)])
     winnable = remembering(position, set()) is not None
-    for steps in STEPS, ("walk", "one way"), *(("remember", step) for step in STEPS):
+    for steps in STEPS, STEPS[:-1], ("walk", "one way"), *(("remember", step) for step in STEPS):
         result = solve(position, steps=steps)
         assert result.status == ("solved" if winnable else "unsolvable"), steps
         moves = [card.code for card in result.moves]
@@ -37,3 +40,23 @@ def test_a_search_that_runs_out_says_unknown():
     assert (solve(deal(2), 100).status, solve(deal(2), 100).states) == ("unknown", 100)
     with pytest.raises(ValueError, match="not 'magic'"):
         solve(deal(2), steps=["magic"])
+
+
+def test_a_deal_whose_trouble_is_at_the_end_is_settled_backwards():
+    assert solve(deal(400), 5000).status == "unsolvable"
+    assert solve(deal(400), 5000, STEPS[:-1]).status == "unknown"
+
+
+def test_the_tuned_search_agrees_with_the_plain_one_in_the_middle_of_full_games():
+    verdicts = Counter()
+    for number in range(1, 150):
+        position, choices = deal(number), random.Random(number)
+        for _ in range(choices.randrange(12, 30)):
+            if options := position.playable():
+                position = position.after(choices.choice(options))
+        result = solve(position)
+        assert result.status == solve(position, steps=STEPS[:-1]).status
+        moves = [card.code for card in result.moves]
+        assert wins(codes(position), moves, position.hole.code) == (result.status == "solved")
+        verdicts[result.status] += 1
+    assert verdicts.keys() == {"solved", "unsolvable"}
