@@ -9,9 +9,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from cards.course import CourseError
 
@@ -24,28 +24,53 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(
-    work: Callable[[Item], Result],
-    items: Iterable[Item],
-    jobs: int,
-    scheduler: str | None = None,
-    ahead: int = 64,
-) -> Iterator[Result]:
-    """Each core takes only `ahead` items ahead of the results, so there may be any number.
+class Crew:
+    """Workers that start when they are first needed, and stay warm until the `with` block ends.
 
-    With the address of a Dask `scheduler`, the cluster's cores do the work.
+    With the address of a Dask `scheduler`, they are the cluster's cores.
     """
-    if jobs == 1 and not scheduler:
-        yield from map(work, items)
-        return
-    with _cluster(scheduler) if scheduler else _processes(jobs) as (submit, width):
+
+    def __init__(self, jobs: int, scheduler: str | None = None) -> None:
+        self._jobs, self._scheduler, self._running = jobs, scheduler, ExitStack()
+        self._started: tuple[Submit, int] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: Any) -> None:
+        self._running.__exit__(*details)
+
+    def in_order(
+        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 64
+    ) -> Iterator[Result]:
+        """Each core takes only `ahead` items ahead of the results, so there may be any number.
+
+        If that is 0, the items are done one at a time.
+        """
+        if self._jobs == 1 and not self._scheduler:
+            yield from map(work, items)
+            return
         waiting: deque[Any] = deque()
         for item in items:
+            submit, width = self._start()
             waiting.append(submit(work, item))
             while waiting and (waiting[0].done() or len(waiting) > ahead * width):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+    def _start(self) -> tuple[Submit, int]:
+        if not self._started:
+            workers = _cluster(self._scheduler) if self._scheduler else _processes(self._jobs)
+            self._started = self._running.enter_context(workers)
+        return self._started
+
+
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int, scheduler: str | None = None
+) -> Iterator[Result]:
+    with Crew(jobs, scheduler) as crew:
+        yield from crew.in_order(work, items)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cards._support import PACKAGE, in_order, lack_of_solver
+from cards._support import PACKAGE, Crew, lack_of_solver
 from cards.checks._kit import Exercise, Program, Snag, Status, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, opened_journal, owners_for, read_policy, to_grade
@@ -129,12 +129,12 @@ def _run(
         given = record.work(handin), name, setup, master, record.seed, _library(), confinement
         return _Task(*given, steps=0 if explained else _TUTORS_STEPS)
 
-    def run(title: str, wanted: Callable[[Json | None], bool], alone: bool) -> None:
+    def those(wanted: Callable[[Json | None], bool]) -> list[Handin]:
+        return [handin for handin in latest.values() if wanted(record.result(handin))]
+
+    def run(title: str, todo: list[Handin], alone: bool) -> None:
         nonlocal reason
-        todo = [handin for handin in latest.values() if wanted(record.result(handin))]
-        tasks = map(task_for, todo)
-        width = 1 if alone else min(order.jobs, len(todo))
-        results = in_order(_grade, tasks, width, scheduler, 0 if alone else 8) if todo else []
+        results = crew.in_order(_grade, map(task_for, todo), 0 if alone else 8)
         bar = tqdm(results, title, len(todo), leave=False, disable=None)
         for result, handin in zip(bar, todo, strict=True):
             record.keep_result(handin, _better(record.result(handin), result) if alone else result)
@@ -143,8 +143,10 @@ def _run(
                 say(_UNCONFINED.format(reason))
 
     latest = {handin.reading.work: handin for handin in to_grade(record, journal)}
-    run("Grading", lambda result: result is None or "failure" in result, alone=False)
-    run("Trying again, alone", lambda result: bool(result and result["retry"]), alone=True)
+    fresh = those(lambda result: result is None or "failure" in result)
+    with Crew(min(order.jobs, len(fresh)) or 1, scheduler) as crew:
+        run("Grading", fresh, alone=False)
+        run("Trying again, alone", those(lambda r: bool(r and r["retry"])), alone=True)
 
 
 def _exercise(name: str) -> Exercise:

@@ -19,14 +19,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .plugin import rehearse
 from .protocol import WRITABLE
 from .server import Server
 
 _WARM = [
-    "cards.grading._worker.in_kernel", "cards.grading._worker.plugin", "nbval.plugin",
+    "cards.grading._worker.in_kernel", "nbval.plugin",
     "ipykernel.kernelapp", "ipykernel.ipkernel", "ipykernel.debugger", "IPython.core.magics",
     "IPython.extensions.storemagic", "jupyter_client.blocking", "jupyter_client.provisioning",
     "IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib",
+    "IPython.core.logger", "tornado.platform.asyncio",
 ]  # fmt: skip
 _MOST_DATA, _LARGEST_FILE, _MOST_THREADS = 4 * 10**9, 50 * 10**6, 256
 
@@ -93,6 +95,7 @@ def _fork_for_notebook(server: Server, confined: bool) -> None:
     if (child := os.fork()) == 0:
         try:
             os.setsid()
+            gc.enable()
             server.enter(folder)
             server.run_notebook(folder, _ForkedKernel(server, confined).begin)
         finally:
@@ -113,17 +116,22 @@ def _surroundings() -> object:
     return limits, places, os.nice(0)
 
 
+def _load(modules: list[str]) -> None:
+    for name in modules:
+        with suppress(Exception):  # the kernel will report it
+            importlib.import_module(name)
+
+
 def serve(server: Server) -> None:
     # Bubblewrap makes the server process 1, which nothing inside the sandbox can kill.
     confined = os.getpid() == 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _set_inspectable(False)
-    modules = _WARM
+    gc.disable()  # this process makes little garbage, and its forks switch the collector on
+    _load(_WARM)
+    rehearse()
     while line := server.line():
-        for name in [*modules, *json.loads(line)]:
-            with suppress(Exception):  # the kernel will report it
-                importlib.import_module(name)
-        modules = []
+        _load(json.loads(line))
         gc.freeze()
         before = confined and _surroundings()
         _fork_for_notebook(server, confined)

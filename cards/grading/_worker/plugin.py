@@ -2,6 +2,7 @@
 
 import json
 import os
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -10,11 +11,17 @@ from typing import Any
 import nbval.kernel
 import psutil
 import pytest
+from jupyter_client.provisioning.factory import KernelProvisionerFactory
 
 from .protocol import is_worth_repeating
 
 Tell = Callable[..., None]
 _MOST_EVIDENCE = 10**6
+_UNUSED = """
+    cacheprovider capture debugging doctest faulthandler junitxml logging monkeypatch
+    pastebin recwarn setuponly setupplan stepwise subtests threadexception tmpdir unittest
+    unraisableexception warnings
+"""  # of pytest's plugins, each of which would cost time in every notebook
 
 
 class _Reporter:
@@ -56,10 +63,19 @@ def _memory(pid: int) -> int:
         return 0
 
 
+def rehearse() -> None:
+    """Goes through the motions with an empty notebook, so that forks find every cache filled."""
+    with tempfile.TemporaryDirectory() as folder:
+        notebook = Path(folder) / "empty.ipynb"
+        notebook.write_text('{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}')
+        run_nbval(notebook, lambda **_: None)
+    KernelProvisionerFactory.instance()
+
+
 def run_nbval(notebook: Path, tell: Tell) -> None:
     nbval.kernel.pformat = type  # it lays every message out, for a log that is switched off
-    options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--capture=no", "--tb=no"]
-    options += ["-p", "nbval.plugin", "-p", "no:cacheprovider", "--assert=plain"]
+    options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--assert=plain", "--tb=no"]
+    options += ["-p", "nbval.plugin", *(f"-pno:{name}" for name in _UNUSED.split())]
     # With no --confcutdir, pytest lists each folder above the notebook, which Windows may refuse.
     folder = str(notebook.parent)
     options += ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
