@@ -1,6 +1,8 @@
 import csv
+import gc
 import os
 import tracemalloc
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from cards.course import CourseError
 from cards.members import Member, export_mailing_list, load, sample, save
+from cards.members._reading.amounts import amount_in
 
 HEADER = "Last name;First name;Address;Town;Prov.;Postcode;Date of last fee;Total ($);Last gift"
 text = st.text(st.sampled_from("=+-@'\",; \n\té#a1\ufeff"), max_size=5)
@@ -37,6 +40,18 @@ def test_a_backup_restores_exactly_and_holds_no_formula(tmp_path_factory, member
         with path.open(encoding="utf-8-sig", newline="") as file:
             assert not any(cell[:1] in set("=+-@") for row in csv.reader(file) for cell in row)
     assert load(path) == members
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_plain_amounts_mean_what_the_library_would_say(tmp_path, mark):
+    texts = [
+        f"{whole}{mark}{cents}" for whole in ("0", "07", "1250", "9" * 15) for cents in ("00", "50")
+    ]
+    members = typed(tmp_path, *(f";{text};0" for text in texts))
+    assert [member.total_donations for member in members] == [amount_in(t, mark) for t in texts]
+    assert all(vars(member) == vars(replace(member)) for member in members) and gc.isenabled()
+    with pytest.raises(CourseError, match=r"row 2.*is not written with"):
+        typed(tmp_path, f";{texts[-1]};0", decimal=".,".replace(mark, ""))
 
 
 def test_a_small_file_is_loaded_in_little_memory():

@@ -10,16 +10,17 @@ from babel.numbers import parse_decimal
 
 MARKS = {".": "with a decimal point", ",": "with a decimal comma"}
 _LOCALES = {".": Locale("en"), ",": Locale("de")}
-_PLAIN = re.compile(r"[0-9]{1,15}([.,])[0-9]{2}")
+_PLAIN = re.compile(r"[0-9]{1,15}[.,][0-9]{2}")
 _CURRENCY = re.compile(r"(CA?D?|CAN)? ?\$ ?(CAD?|CAN)?|CAD|[€£]", re.IGNORECASE)
+
+
+def plain_amounts(texts: Iterable[str]) -> set[str]:
+    """Those like 12.50 or 12,50. Most are, and each has one meaning, which needs no library."""
+    return set(filter(_PLAIN.fullmatch, texts))
 
 
 def amount_in(text: str, mark: str) -> Decimal:
     """Raises ValueError unless `text` is whole cents, written with this decimal mark."""
-    if plain := _PLAIN.fullmatch(text):  # nearly all are, and Babel takes 20 times as long
-        if plain[1] != mark:
-            raise ValueError(text)
-        return Decimal(text.replace(",", "."))
     bare = re.sub(r"[\s'’]", "", _CURRENCY.sub("", text, count=1)).removeprefix("+")
     if bare in ("", "-", "–"):  # how an accountant writes zero
         return Decimal(0)

@@ -1,5 +1,6 @@
 """A spreadsheet of members, turned from text into values a column at a time."""
 
+import gc
 import warnings
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,7 +12,7 @@ from typing import Any
 from cards._support import BY_A_NEWER_RELEASE, from_text, read_sheet
 from cards.course import CourseError
 from cards.members.record import CHECKS, MOST_DIGITS, Member
-from .amounts import MARKS, amount_in, sign_aware
+from .amounts import MARKS, amount_in, plain_amounts, sign_aware
 from .dates import ORDERS, date_in
 from .headings import FIELDS, field_for
 from .styles import Styles
@@ -25,23 +26,32 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
     """`newest` is the latest format of backup that this release knows."""
     if dates not in (None, *ORDERS) or decimal not in (None, *MARKS):
         raise ValueError('dates is "dmy", "mdy" or "ymd", and decimal is "." or ","')
-    sheet = _Columns(path)
-    _convert(sheet, newest, dates, decimal)
-    return sheet.members()
+    collecting = gc.isenabled()
+    gc.disable()  # nothing here is garbage, and looking for some would take a quarter of the time
+    try:
+        sheet = _Columns(path)
+        _convert(sheet, newest, dates, decimal)
+        return sheet.members()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | None) -> None:
     days = Styles("a date", ORDERS, date_in, "dates")
     days.settle(sheet.texts(["last_fee"]), dates)
-    read = amount_in if decimal else sign_aware(sheet.texts(_MONEY))
-    money = Styles("an amount", MARKS, read, "decimal")
-    money.settle(sheet.texts(_MONEY), decimal)
+    plain = plain_amounts(amounts := sheet.texts(_MONEY))
+    telling = [*amounts - plain, *{text[-3]: text for text in plain}.values()]  # one for each mark
+    money = Styles("an amount", MARKS, amount_in if decimal else sign_aware(telling), "decimal")
+    money.settle(telling, decimal)
 
     def version(text: str) -> None:
         if _whole(money, text) > newest:
             raise ValueError(f"was written {BY_A_NEWER_RELEASE}")
 
     def amount(text: str) -> Decimal:
+        if text in plain and text[-3] in money.allowed:
+            return Decimal(text.replace(",", "."))
         if (value := money.value(text)) >= 10**MOST_DIGITS:
             raise ValueError(f"is too large: an amount has at most {MOST_DIGITS} digits of dollars")
         return Decimal(value)
@@ -108,7 +118,11 @@ class _Columns:
 
     def _error(self, index: int, field: str, cause: str) -> CourseError:
         place = f"{self._path}, row {self._rows[index]}, column {self._headings[field]!r}"
-        cell = self._values[field][index] if field in self._values else from_text(self._texts[field][index])
+        cell = (
+            self._values[field][index]
+            if field in self._values
+            else from_text(self._texts[field][index])
+        )
         return CourseError(f"{place}: {cell!r:.40} {cause}")
 
     def texts(self, fields: list[str]) -> set[str]:
@@ -132,7 +146,9 @@ class _Columns:
         first_use = dict[int, int]()
         for index, number in enumerate(self._values.get("number", [])):
             if number and first_use.setdefault(number, index) != index:
-                raise self._error(index, "number", f"is also on row {self._rows[first_use[number]]}")
+                raise self._error(
+                    index, "number", f"is also on row {self._rows[first_use[number]]}"
+                )
         # Every value has been checked, so there is no need for Member to do that again.
         members = []
         for row in zip(*(self._values.get(field, repeat(0)) for field in CHECKS), strict=False):

@@ -1,6 +1,7 @@
 """Settles how a column is written. 3/4/1996 and 1,250 each have two meanings."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -30,10 +31,8 @@ class Styles:
         """What `text` means in each of these styles, or in all, where it means anything."""
         found = {}
         for style in styles or self._names:
-            try:
+            with suppress(ValueError, ArithmeticError):
                 found[style] = self._read(text, style)
-            except (ValueError, ArithmeticError):
-                continue
         return found
 
     def value(self, text: str) -> Any:
