@@ -1,4 +1,4 @@
-"""The Black Hole solver on deals 1 to 1,000, and beside its baselines on a sample.
+"""The Black Hole solver beside its baselines.
 
 Run from the top folder:  python benchmarks/black_hole.py [VERDICTS.jsonl]
 
@@ -6,16 +6,22 @@ A file of known verdicts has a line {"deal": 1, "solvable": false, "peer_states"
 """
 
 import json
-import resource
+import random
 import statistics
 import sys
 import time
+from collections import Counter
 from pathlib import Path
+from typing import Any
+
+from first_release import called_there
 
 from cards.blackhole import STEPS, Position, deal, solve
 from cards.blackhole.model import CASES, RULES, solve_by_constraints
 from cards.blackhole.plain import remembering
+from cards.views import BlackHoleTable
 
+FRESH = range(10_001, 11_001)  # nothing was tuned on these, or even looked at
 DEALS, SAMPLE, PLAIN_LIMIT = range(1, 1001), range(1, 21), 200_000
 
 
@@ -28,23 +34,60 @@ class Limited(set[Position]):
         super().add(position)
 
 
-def whole_range(verdicts: str | None) -> None:
-    start = time.process_time()
-    results = {number: solve(deal(number)) for number in DEALS}
-    states = [result.states for result in results.values()]
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
-    print(f"Deals 1 to {len(DEALS):,}: {sum(bool(r.moves) for r in results.values())} solved")
-    print(f"  states: mean {statistics.mean(states):,.0f}, median {statistics.median(states):,.0f}")
-    print(f"  worst {max(states):,}; {time.process_time() - start:.1f} s; peak {memory:.0f} MB")
+def solved(deals: range, options: dict[str, Any]) -> list[tuple[str, int, float]]:
+    """The status, the states and the processor time for each deal."""
+    import time
+
+    from cards.blackhole import deal, solve
+
+    rows = []
+    for number in deals:
+        start, result = time.process_time(), solve(deal(number), **options)
+        rows.append((result.status, result.states, time.process_time() - start))
+    return rows
+
+
+def whole_range(deals: range, verdicts: str | None) -> None:
+    runs = {
+        "tuned": solved(deals, {}),
+        "plain": solved(deals, {"both_ends": False}),
+        "first release": called_there(solved, deals, {}),
+    }
+    known = [status for status, _, _ in runs["tuned"]]
+    print(f"Deals {deals[0]:,} to {deals[-1]:,}: {dict(Counter(known))}")
+    for name, rows in runs.items():
+        statuses, states, times = zip(*rows, strict=True)
+        assert list(statuses) == known
+        counts = (
+            f"{statistics.mean(states):,.0f}, {statistics.median(states):,.0f}, {max(states):,}"
+        )
+        print(f"  {name:<14}{sum(times):5.1f} s, and {max(times):.2f} s at worst")
+        print(f"  {'':<14}states: mean, median and worst are {counts}")
     if verdicts:
-        rows = [json.loads(line) for line in Path(verdicts).read_text().splitlines()]
-        rows = [row for row in rows if row["deal"] in results]
-        known = {row["deal"]: "solved" if row["solvable"] else "unsolvable" for row in rows}
-        agree = sum(results[number].status == status for number, status in known.items())
-        peer = statistics.mean(row["peer_states"] for row in rows)
-        print(f"  {agree} of {len(known)} verdicts agree; the peer's mean is {peer:,.0f} states")
+        peers = {
+            row["deal"]: row for row in map(json.loads, Path(verdicts).read_text().splitlines())
+        }
+        agree = sum(
+            peers[n]["solvable"] == (s == "solved") for n, s in zip(deals, known, strict=True)
+        )
+        peer = statistics.mean(peers[number]["peer_states"] for number in deals)
+        print(f"  {agree} verdicts agree with the peer's, whose mean is {peer:,.0f} states")
+
+
+def hints() -> None:
+    """At the start of each deal, and after a few moves that were not thought about."""
+    times = []
+    for number in DEALS:
+        position, choices = deal(number), random.Random(number)
+        for moves in range(11):
+            if moves in (0, 10):
+                table, start = BlackHoleTable(position), time.process_time()
+                table._act("hint")  # noqa: SLF001
+                times.append(time.process_time() - start)
+            if options := position.playable():
+                position = position.after(choices.choice(options))
+    for name, some in ("the first move", times[::2]), ("the eleventh", times[1::2]):
+        print(f"A hint for {name}: median {statistics.median(some):.3f} s, worst {max(some):.2f} s")
 
 
 def against_plain_search() -> None:
@@ -63,10 +106,12 @@ def against_plain_search() -> None:
 
 
 def each_step() -> None:
-    print("Deals 1 to 40, mean states with one step off, at most 50,000 a deal")
+    print("Deals 1 to 40, the plain search's mean states with one step off, at most 50,000 a deal")
     for off in "nothing", *STEPS:
         steps = [step for step in STEPS if step != off]
-        states = [solve(deal(number), 50_000, steps).states for number in range(1, 41)]
+        states = [
+            solve(deal(number), 50_000, steps, both_ends=False).states for number in range(1, 41)
+        ]
         print(f"  {off:<10}{statistics.mean(states):>8,.0f}", flush=True)
 
 
@@ -84,7 +129,9 @@ def constraint_solver() -> None:
 
 
 if __name__ == "__main__":
-    whole_range(sys.argv[1] if sys.argv[1:] else None)
+    whole_range(DEALS, sys.argv[1] if sys.argv[1:] else None)
+    whole_range(FRESH, None)
+    hints()
     against_plain_search()
     each_step()
     constraint_solver()

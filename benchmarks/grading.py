@@ -6,7 +6,6 @@ The first of those needs nbgrader.
 
 import importlib
 import json
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+import first_release
 import large_class
 import psutil
 
@@ -27,7 +27,6 @@ from cards.grading._notebook import only_shows
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, helpers = map(importlib.import_module, ["classes", "helpers"])
 NAME = "01_linked_lists"
-FIRST_RELEASE = "ace09a3"  # which had no tutor
 EXERCISE = exercise_called(NAME)
 assert EXERCISE
 POINTS = {id: question.points for id, question in EXERCISE.questions.items() if question.check}
@@ -97,9 +96,10 @@ def peer(folder: Path) -> None:
     students = [(for_nbgrader(work), scores) for work, scores in students]
     seconds, _ = ours(folder / "ours", students)
     print(f"40 notebooks on {cores()} cores\n  cards grade: {seconds:.1f} s")
-    for shares in sorted({1, cores()}):
-        theirs = nbgrader(folder / f"theirs{shares}", students, shares)
-        print(f"  nbgrader, {shares} at once: {theirs:.1f} s, {theirs / seconds:.1f} times as long")
+    before, _ = ours(course_copy(folder / "before", "before"), students)
+    theirs = nbgrader(folder / "theirs", students, cores())
+    for name, other in ("the first release", before), (f"{cores()} copies of nbgrader", theirs):
+        print(f"  {name}: {other:.1f} s, {other / seconds:.1f} times as long")
 
 
 def scale(folder: Path) -> None:
@@ -117,10 +117,7 @@ def scale(folder: Path) -> None:
 def course_copy(folder: Path, version: str) -> Path:
     """`python -m cards` finds this copy first, if it is run in the copy's folder."""
     if version == "before":
-        archive = folder.with_suffix(".zip")
-        subprocess.run(["git", "archive", "-o", archive, FIRST_RELEASE], check=True)
-        shutil.unpack_archive(archive, folder)
-        return folder
+        return first_release.unpacked(folder)  # which had no tutor
     home: Path = helpers.copy_course(folder, "cards", "notebooks", "exercises")
     module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
     source = module.read_text(encoding="utf-8").replace(made, f"{made}, pointing={version == 'on'}")

@@ -12,10 +12,11 @@ import time
 import zipfile
 from pathlib import Path
 
+import first_release
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 lab = importlib.import_module("lab")
-FIRST_RELEASE = "ace09a3"
 
 
 def megabytes(folder: Path) -> float:
@@ -60,11 +61,8 @@ def measure(name: str, source: Path, home: Path) -> tuple[float, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        old = Path(name, "old")
-        subprocess.run(["git", "archive", "-o", f"{old}.zip", FIRST_RELEASE], cwd=ROOT, check=True)
-        with zipfile.ZipFile(f"{old}.zip") as archive:
-            archive.extractall(old)
-        before = measure(FIRST_RELEASE, old, Path(name, "before"))
+        old = first_release.unpacked(Path(name, "old"))
+        before = measure(first_release.COMMIT, old, Path(name, "before"))
         after = measure("now", ROOT, Path(name, "after"))
     print(f"{after[0] / before[0]:.0%} of the time, and {after[1] / before[1]:.0%} of the disk")
 

@@ -1,32 +1,36 @@
-"""Loading a backup, beside Python's bare CSV reader.
+"""Loading a backup, beside the first release and Python's bare CSV reader.
 
 Run from the top folder:  python benchmarks/members.py
 """
 
-import csv
 import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 
-from cards.members import load, sample, save
+from first_release import called_there
+
+from cards.members import sample, save
 
 
-def bare(path: Path) -> object:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
+def measured(reader: str, path: str) -> str:
+    import csv
+    import time
+    import tracemalloc
+    from pathlib import Path
 
+    from cards.members import load
 
-def measured(read: Callable[[Path], object], path: Path) -> str:
-    start = time.process_time()
+    def bare(path: str) -> object:
+        with Path(path).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.reader(file))
+
+    read, start = bare if reader == "csv" else load, time.process_time()
     read(path)
     seconds = time.process_time() - start
     tracemalloc.start()
     read(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return f"{read.__name__} {seconds:.2f} s and {peak / 10**6:.0f} MB"
+    return f"{seconds:.2f} s and {peak / 10**6:.0f} MB"
 
 
 if __name__ == "__main__":
@@ -34,5 +38,7 @@ if __name__ == "__main__":
         path = Path(folder) / "members.csv"
         for size in 10_000, 100_000:
             save(sample(size), path)
-            file = f"{size:,} members, {path.stat().st_size / 10**6:.1f} MB"
-            print(f"{file}: {measured(load, path)}; {measured(bare, path)}")
+            print(f"{size:,} members, {path.stat().st_size / 10**6:.1f} MB")
+            print(f"  load: {measured('load', str(path))}")
+            print(f"  the first release's: {called_there(measured, 'load', str(path))}")
+            print(f"  csv.reader: {measured('csv', str(path))}")

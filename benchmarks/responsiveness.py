@@ -1,6 +1,6 @@
 """How long a student waits: for a lesson, for a check, and for a click.
 
-Run from the top folder:  python benchmarks/responsiveness.py [lessons] [checks] [clicks]
+Run from the top folder:  python benchmarks/responsiveness.py [lessons] [checks] [slowest] [clicks]
 """
 
 import importlib
@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import nbformat
+from first_release import called_there
 
 from cards.grading._author import run_lesson
 
@@ -67,7 +68,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def lessons(folder: Path) -> None:
-    print("Lessons, from starting a kernel to the last cell (target: under 20 s)")
+    print("Lessons, from starting a kernel to the last cell (target: under 8 s)")
     empty = folder / "empty.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")]), empty)
     run_lesson(empty)  # so that our own imports are not charged to the baseline
@@ -88,6 +89,34 @@ def checks(folder: Path) -> None:
             print(f"  {label:<42}median {median:.2f} s, worst {worst:.2f} s ({question})")
 
 
+def before_and_now() -> dict[str, float]:
+    """Run in a release's top folder, it times that release's slowest lessons and check."""
+    import sys
+    import time
+    from pathlib import Path
+
+    import nbclient
+    import nbformat
+
+    sys.path.insert(0, "tests")
+    mark, times = __import__("helpers").mark, {}
+    for path in [*sorted(Path("notebooks").glob("*.ipynb"))[-4:], None]:
+        start = time.perf_counter()
+        if path:
+            nbclient.execute(nbformat.read(path, 4), cwd=".")
+        else:
+            assert mark("07_yukon_strategy", "choice_from", folder="solutions").points == 6
+        times[path.stem if path else "the check of a strategy"] = time.perf_counter() - start
+    return times
+
+
+def slowest(folder: Path) -> None:
+    print("The slowest waits, now and in the first release")
+    now, before = before_and_now(), called_there(before_and_now)
+    for name in now:
+        print(f"  {name:<42}{now[name]:6.1f} s{before[name]:6.1f} s")
+
+
 def clicks(folder: Path) -> None:
     print("Clicks in JupyterLab, 30 of each (target: median under 100 ms)")
     with lab.chromium() as browser, lab.jupyterlab(folder, browser) as jupyter:
@@ -104,7 +133,7 @@ def clicks(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in lessons, checks, clicks:
+    for part in lessons, checks, slowest, clicks:
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

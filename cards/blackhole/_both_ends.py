@@ -111,7 +111,9 @@ class _Walk:
                 room = edges[edge] = edges[edge] - 1
                 # A new point of no return needs an edge's last crossing but one, or the first cut.
                 jammed = room == cut and _jammed(table, edges, rank, rest)
-                if not jammed and wins(rank, tops ^ bit | (bit & covering) >> 1, rest, cut or not room):
+                if not jammed and wins(
+                    rank, tops ^ bit | (bit & covering) >> 1, rest, cut or not room
+                ):
                     played.append(table.card[bit])
                     return True
                 edges[edge] = room + 1

@@ -128,6 +128,7 @@ class Model:
         solver = cp.SolverLookup.get("ortools", cp.Model([*constraints, *mention]))
         # The fault with Inverse is in the presolve pass, which a small game can do without.
         solver.ort_solver.parameters.cp_model_presolve = self.size > 30
+        solver.ort_solver.parameters.cp_model_probing_level = 0  # it costs more than it saves
         return solver
 
     def _line(self) -> list[Card]:

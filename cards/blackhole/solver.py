@@ -1,6 +1,5 @@
 """A fast search for Black Hole. Each improvement is sound, and each can be switched off.
 
-With the last of them, the work is handed to a tuned copy of this search, in `_both_ends.py`.
 Suits never affect the play, so a stack here is a byte string of ranks from 0, bottom first.
 """
 
@@ -17,9 +16,7 @@ from cards.card import Card
 
 __all__ = ["STEPS", "Result", "solve"]
 
-STEPS = (
-    "remember", "canonical", "dominance", "connected", "walk", "one way", "restarts", "both ends",
-)  # fmt: skip
+STEPS = ("remember", "canonical", "dominance", "connected", "walk", "one way", "restarts")
 _BOTH_ENDS_NEEDS = set(STEPS) - {"canonical", "connected"}  # those two would gain it nothing
 Stacks = tuple[bytes, ...]
 Walks = dict[int, Edges]  # for each rank that the game could still end on
@@ -34,13 +31,22 @@ class Result:
     states: int
 
 
-def solve(position: Position, budget: int = 2_000_000, steps: Collection[str] = STEPS) -> Result:
-    """Search at most `budget` states, using the improvements named in `steps`."""
+def solve(
+    position: Position,
+    budget: int = 2_000_000,
+    steps: Collection[str] = STEPS,
+    *,
+    both_ends: bool = True,
+) -> Result:
+    """Search at most `budget` states, using the improvements named in `steps`.
+
+    With `both_ends` and all the steps that it needs, a tuned copy of this search does the work.
+    """
     if strangers := set(steps) - set(STEPS):
         raise ValueError(f"the steps are {', '.join(STEPS)}, and not {min(strangers)!r}")
     if position.is_won():
         return Result("solved", [], 0)
-    tuned = position.ranks % 2 and set(steps) >= _BOTH_ENDS_NEEDS
+    tuned = both_ends and position.ranks % 2 and set(steps) >= _BOTH_ENDS_NEEDS
     search = BothEnds(position) if tuned else _Search(position, steps)
     try:
         moves = search.run(budget)

@@ -8,6 +8,7 @@ from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, Move, players
+from cards.yukon._fast import hidden, pack
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
 from ._cases import (
@@ -28,7 +29,14 @@ exercise = Exercise("07_yukon_strategy")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _RULES = {"possible_moves": as_possible_moves(legal_moves), "updated": as_updated(after_move)}
-_PLAYERS = (players.Planner, players.greedy_choice, players.random_choice, open_hand, is_stuck)
+_PLAYERS = (
+    players.Expert, players.Planner, players.greedy_choice, players.random_choice,
+    open_hand, is_stuck,
+)  # fmt: skip
+
+
+def _would_turn_up(board: Board, move: Move) -> bool:
+    return hidden(pack(after_move(board, move))) < hidden(pack(board))
 
 
 @exercise.question("turns_up", 2, supplies=_RULES)
@@ -50,7 +58,7 @@ def _turns_up(attempt: Attempt) -> None:
     "choice_from",
     6,
     forbid=_PLAYERS,
-    supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
+    supplies={**_RULES, "turns_up": _would_turn_up},
     seconds=900,  # these two only stop code that would never come back
     seconds_per_call=25,
 )
@@ -64,8 +72,8 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     def recording(board: Board, move: Move) -> Board:
         result = after_move(board, move)
-        hidden = sum(len(list(down)) for down, _ in stacks_of(board))
-        if board in depth or (hidden == 21 and set(cards_on(board)) == set(full_deck())):
+        full = hidden(pack(board)) == 21 and set(cards_on(board)) == set(full_deck())
+        if full or board in depth:
             depth[result] = depth.get(board, 0) + 1
         return result
 
@@ -133,7 +141,7 @@ exercise.written("verdict", 4)
     3,
     stretch=True,
     forbid=_PLAYERS,
-    supplies={**_RULES, "turns_up": lambda board, move: Change(board, move).turned},
+    supplies={**_RULES, "turns_up": _would_turn_up},
 )
 def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:

@@ -25,8 +25,8 @@ def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
 @_batch_options
 @click.option(
     "--player",
-    type=click.Choice(["planner", "greedy", "random"], case_sensitive=False),
-    default="planner",
+    type=click.Choice(["expert", "planner", "greedy", "random"], case_sensitive=False),
+    default="expert",
     show_default=True,
 )
 def autoplay(files: list[Path], deals: str | None, player: str, **how: Any) -> int:

@@ -59,10 +59,10 @@ def fresh_moves(
     board: Board, possible_moves: PossibleMoves, updated: Updated, seen: Container[Packed]
 ) -> dict[Move, Board]:
     """The moves that neither repeat a position nor just change the order of the stacks."""
-    results = {Move(*move): updated(board, Move(*move)) for move in possible_moves(board)}
+    results = [(move, updated(board, move)) for move in map(Move._make, possible_moves(board))]
     stacks = sorted(pack(board))
     return {
         move: result
-        for move, result in results.items()
-        if pack(result) not in seen and sorted(pack(result)) != stacks
+        for move, result in results
+        if (packed := pack(result)) not in seen and sorted(packed) != stacks
     }

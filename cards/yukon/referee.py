@@ -6,11 +6,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import islice
 from typing import NamedTuple
 
 from cards.card import Card
-from cards.pairs import NIL, List, car, length, list_from
+from cards.pairs import NIL, List, car, length
 from cards.search import Search
 from cards.yukon import _fast as fast
 from cards.yukon._fast import move_of, pack, step_of, unpack
@@ -74,7 +73,7 @@ def why_not(board: Board, move: Move) -> str:
 
 def legal_moves(board: Board) -> List:
     """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
-    return list_from(map(move_of, fast.steps(pack(board))))
+    return fast.listed(fast.steps(pack(board)))
 
 
 def after_move(board: Board, move: Move) -> Board:
@@ -82,7 +81,9 @@ def after_move(board: Board, move: Move) -> Board:
     (card, to), position = move, pack(board)
     packable = isinstance(card, Card) and (to == FOUNDATION or (isinstance(to, int) and to > 0))
     # Most moves are on the fast list. One that is not may still be a king's pointless move.
-    if not (packable and step_of(move) in fast.steps(position)) and objection_to(board, move):
+    if packable and (step := step_of(move)) in fast.steps(position):
+        return unpack(fast.after(position, step), board)
+    if objection_to(board, move):
         raise ValueError(why_not(board, move))
     return unpack(fast.after(position, step_of(move)), board)
 
@@ -160,9 +161,5 @@ class Verdict(NamedTuple):
 
 def open_hand(board: Board, budget: int = 50_000) -> Verdict:
     """Whether a player who could see every card would win, judged from `budget` positions."""
-    search = Search(pack(board), fast.useful, fast.disorder)
-    positions = iter(search)
-    for position in islice(positions, budget):
-        if fast.is_won(position):
-            return Verdict("won", [move_of(step) for _, step in search.path_to(position)])
-    return Verdict("lost" if next(positions, None) is None else "unknown", [])
+    status, plan = fast.winning_plan(pack(board), budget)
+    return Verdict(status, [move_of(step) for _, step in plan])

@@ -29,7 +29,8 @@ def test_every_step_agrees_with_brute_force_on_small_games(number, shape, height
         if options := position.playable():
             position = position.after(options[choice % len(options)])
     winnable = remembering(position, set()) is not None
-    for steps in STEPS, STEPS[:-1], ("walk", "one way"), *(("remember", step) for step in STEPS):
+    assert solve(position, both_ends=False).status == ("solved" if winnable else "unsolvable")
+    for steps in STEPS, ("walk", "one way"), *(("remember", step) for step in STEPS):
         result = solve(position, steps=steps)
         assert result.status == ("solved" if winnable else "unsolvable"), steps
         moves = [card.code for card in result.moves]
@@ -44,7 +45,7 @@ def test_a_search_that_runs_out_says_unknown():
 
 def test_a_deal_whose_trouble_is_at_the_end_is_settled_backwards():
     assert solve(deal(400), 5000).status == "unsolvable"
-    assert solve(deal(400), 5000, STEPS[:-1]).status == "unknown"
+    assert solve(deal(400), 5000, both_ends=False).status == "unknown"
 
 
 def test_the_tuned_search_agrees_with_the_plain_one_in_the_middle_of_full_games():
@@ -55,7 +56,7 @@ def test_the_tuned_search_agrees_with_the_plain_one_in_the_middle_of_full_games(
             if options := position.playable():
                 position = position.after(choices.choice(options))
         result = solve(position)
-        assert result.status == solve(position, steps=STEPS[:-1]).status
+        assert result.status == solve(position, both_ends=False).status
         moves = [card.code for card in result.moves]
         assert wins(codes(position), moves, position.hole.code) == (result.status == "solved")
         verdicts[result.status] += 1

@@ -10,7 +10,7 @@ from cards.views import BlackHoleTable, YukonTable, search_tree
 from cards.yukon import FOUNDATION, make_board, opening_board
 from cards.yukon.files import save_game
 from cards.yukon.players import greedy_choice
-from cards.yukon.referee import after_move, legal_moves, why_not
+from cards.yukon.referee import after_move, legal_moves, open_hand, why_not
 
 
 def small(**procedures):
@@ -56,7 +56,29 @@ def test_notices():
     table = YukonTable(make_board("<KS> KH | -", "QS QH"))
     assert "Stuck" not in repr(table)
     assert "The computer won, in 3 moves" in act(table, "step", "step", "step")
-    assert "The computer made 2 of them" in act(table, "undo", "drop:KH:foundation")
+    assert "The computer made 2 of them" in act(table, "undo", "drop:KS:foundation")
+
+
+def test_where_did_i_go_wrong():
+    trap = make_board("<AD> AH 2D | 2S | AC", home="AS")
+    table = YukonTable(trap)
+    assert table._why.disabled and "waits until the game is lost" in act(table, "why")
+    assert "Stuck" not in act(table, "drop:2S:foundation") and table._why.disabled
+    assert "Stuck" in act(table, "drop:AC:foundation") and not table._why.disabled
+    table._why.click()
+    assert "looked at the hidden cards. You lost at move 1, 2♠ to the foundation." in repr(table)
+    assert table.board == trap and table._why.disabled
+    assert open_hand(after_move(trap, table._hinted)).status == "won"
+    assert "Stuck" in act(table, "redo", "redo")
+
+
+def test_hindsight_blames_no_move_that_it_cannot_prove_wrong(monkeypatch):
+    table = YukonTable(make_board("<AS> 8H 7S | <AH> 8D"))
+    assert "You did nothing wrong" in act(table, "drop:7S:2", "why") and table._history.at == 1
+    table = YukonTable(2, choice_from=lambda moves, board: None)
+    assert "can still be won" in act(table, "hint", "why")
+    monkeypatch.setattr("cards.views._games.hindsight._BUDGET", 10)
+    assert "could not prove" in act(table, "why")
 
 
 def test_undo_stops_autoplay():

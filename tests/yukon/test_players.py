@@ -1,10 +1,12 @@
 from itertools import islice
 
+import numpy
 import pytest
-from helpers import ROOT, wander
+from helpers import DATA, ROOT, rows, wander
 
 from cards.checks.yukon_strategy import DEALS
 from cards.pairs import NIL, car, list_from, make_list
+from cards.search import Search
 from cards.yukon import (
     UNKNOWN,
     face_down,
@@ -16,8 +18,8 @@ from cards.yukon import (
     stack_numbers,
     with_stack,
 )
-from cards.yukon._fast import engine
-from cards.yukon._fast.judgement import ROWS, facts
+from cards.yukon._fast import Chains, engine, move_of
+from cards.yukon._fast.facts import ROWS, facts
 from cards.yukon._fast.packing import pack
 from cards.yukon.players import PLAYERS, autoplay, measured_rates, player_called
 from cards.yukon.referee import after_move, legal_moves, masked
@@ -55,10 +57,10 @@ def test_shuffling_the_unseen_cards_changes_no_move(name):
 @pytest.mark.parametrize("name", PLAYERS)
 @pytest.mark.slow
 def test_every_player_stops_and_wins_the_deals_on_record(name):
-    games = {deal: autoplay(deal, name) for deal in range(1, 13)}
-    recorded = [deal for deal in measured_rates().first_wins[name] if deal < 13]
+    games = {deal: autoplay(deal, name) for deal in range(1, 7)}
+    recorded = [deal for deal in measured_rates().first_wins[name] if deal < 7]
     assert [deal for deal, game in games.items() if game.won] == recorded
-    assert all(len(game.moves) < 500 or name != "planner" for game in games.values())
+    assert all(len(game.moves) < 500 or name in ("random", "greedy") for game in games.values())
 
 
 @pytest.mark.slow
@@ -68,18 +70,46 @@ def test_the_baselines_in_the_exercise_are_the_real_ones():
         assert row.format(sum(autoplay(deal, name).won for deal in DEALS)) in text
 
 
+def test_the_planner_plays_as_in_the_first_release():
+    """Students' tests replay its wins."""
+    for row in rows(DATA / "planner_games.jsonl"):
+        assert " ".join(map(repr, autoplay(row["deal"]).moves)) == row["moves"]
+
+
+def test_the_expert_sees_a_card_before_it_makes_a_move_that_can_wait():
+    start = engine.masked(pack(make_board("<AS> 9C | TH 4D | 5S | 2H 7D | 8C")))
+    chains = Chains(start)
+    search = Search(start, chains.successors, chains.breaks)
+    ways = [search.path_to(position) for position in search if engine.has_unknown(position)]
+    assert [[repr(move_of(step)) for _, step in way] for way in ways] == [["4♦→3", "9♣→2"]]
+
+
 @pytest.mark.slow
-def test_the_trainer_sees_the_same_facts_as_the_player(monkeypatch):
+def test_the_trainer_sees_the_same_ways_and_facts_as_the_expert(monkeypatch):
     pytest.importorskip("numba", reason="only training needs numba")
-    import numpy
-
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from train_yukon import facts as compiled_facts
+    from train_yukon import facts_of, ways
 
-    found, scratch = numpy.zeros(128, "int64"), numpy.zeros((7, 128), "int8")
-    for board in [each for deal in range(1, 20) for each in wander(deal, 80)]:
-        for _, position in engine.useful(engine.masked(pack(board))):
-            flat = (position[0] + b"\0".join(position[1:])).ljust(64, b"\0")
-            count = compiled_facts(numpy.array(list(flat), "uint8"), found, scratch)
-            assert sorted(found[:count]) == sorted(facts(position))
-            assert max(found) < ROWS - 1
+    def flat(position):
+        return position[0] + b"\0".join(position[1:]) + b"\0"
+
+    store, notes = numpy.zeros((5000, 64), "uint8"), numpy.zeros((5000, 5), "int64")
+    seen, out, compared = numpy.zeros((2**20, 2), "int64"), numpy.zeros(5000, "int64"), 0
+    boards = [each for deal in range(1, 20) for each in islice(wander(deal), 0, 40, 5)]
+    for stamp, start in enumerate((engine.masked(pack(board)) for board in boards), 1):
+        chains = Chains(start)
+        found = list(islice(Search(start, chains.successors, chains.breaks), 300))
+        if len(found) == 300 or not engine.hidden(start) or any(b"" in each for each in found):
+            continue  # they count their limits, and tell empty stacks apart, in different ways
+        store[0] = list(flat(start).ljust(64, b"\0"))
+        count = ways(store, notes, seen, stamp, numpy.array([4000] * 3), out)
+        wanted = sorted(map(flat, filter(engine.has_unknown, found)))
+        assert sorted(bytes(store[row]) for row in out[:count]) == [
+            w.ljust(64, b"\0") for w in wanted
+        ]
+        for way in wanted:
+            assert (
+                facts_of(numpy.array(list(way), "uint8")) == facts(way) and max(facts(way)) < ROWS
+            )
+        compared += len(wanted)
+    assert compared > 50

@@ -146,7 +146,7 @@ class Meter:
             return autoplay(start, player)
         if (start, player) not in self._games:
             self._games.add((start, player))
-            price = _A_GAME if player == "planner" else _A_GAME // 8
+            price = _A_GAME if player in ("planner", "expert") else _A_GAME // 8
             self.limit += price
             self.tick(price)
         return _played(start, player)

@@ -1,7 +1,7 @@
 """On Linux, imports everything once, and forks a fresh pytest and kernel for each notebook.
 
-Importing takes far longer than grading. The parent never reads a notebook itself, so no kernel
-can inherit another student's work.
+Importing takes far longer than grading. The parent never reads a student's notebook, so no kernel
+can inherit another's work.
 """
 
 import ctypes

@@ -96,7 +96,7 @@ def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Pictu
     if len(says) * 9 <= room:
         body = label(says, 20, 27, 16, color, **look)
     else:
-        lines = textwrap.wrap(says, int(room / 7.7), max_lines=2, placeholder="…")
+        lines = textwrap.wrap(says, int(room / 8.1), max_lines=2, placeholder="…")
         top = 19 if lines[1:] else 27
         body = "".join(
             label(f"{line} ", 20, top + 17 * n, 14, color, **look) for n, line in enumerate(lines)

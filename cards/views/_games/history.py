@@ -74,6 +74,10 @@ class Games(Generic[State]):
         self.current.add(play, result, by_computer)
         self._ahead, self._just_arrived = [], False
 
+    def go_back_to(self, at: int) -> None:
+        self.current.go(at - self.current.at)
+        self._just_arrived = False
+
     def undo(self) -> bool:
         if self._behind and (self._just_arrived or not self.current.at):
             left, self.current = self.current, self._behind.pop()

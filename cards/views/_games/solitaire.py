@@ -97,7 +97,7 @@ class Solitaire(Handling[State]):
             if not self._held and verb != "save":
                 self._audit()
                 if notice := self._notice(self._state):
-                    self._says, playing = notice, False
+                    self._says, playing = self._says if verb == "why" else notice, False
         except Problem as problem:
             self._hold(None)
             self._says, self._alarm, playing = str(problem), True, False

@@ -1,15 +1,18 @@
 """Yukon on the solitaire table, by the library's rules or by a student's."""
 
+from typing import NoReturn
+
 from cards.card import Card
 from cards.pairs import list_from
 from cards.views._cards import Look
 from cards.views._kit import Picture
-from cards.views._widgets import Refusal
+from cards.views._widgets import Refusal, push_button
 from cards.yukon import referee
 from cards.yukon._fast import is_won, pack
 from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board, stacks_of
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
-from cards.yukon.players import Planner
+from cards.yukon.players import Expert
+from .hindsight import hindsight
 from .history import Play
 from .own_rules import Rules, run
 from .saving import YukonFileBox
@@ -21,12 +24,12 @@ class YukonTable(Solitaire[Board]):
     """A game of Yukon, from a deal number or a board. Any procedure that you pass is used.
 
     The table compares each result with the referee's, and says so when they differ.
-    Hints and autoplay come from `choice_from`, or else from the library's planning player.
+    Hints and autoplay come from `choice_from`, or else from the library's best player.
     """
 
     _HELP = (
         "Keys: numbers pick up or put down, ↑ ↓ change card, F foundation, "
-        "U undo, R redo, H hint, S step, A autoplay"
+        "U undo, R redo, H hint, S step, A autoplay, W why I lost"
     )
 
     def __init__(
@@ -42,9 +45,13 @@ class YukonTable(Solitaire[Board]):
             if procedure is not None and not callable(procedure):
                 raise TypeError(f"pass the procedure itself, with no brackets: {name}={name}")
         self._rules = Rules(possible_moves, updated)
-        self._choice_from, self._planner = choice_from, Planner()
+        self._choice_from, self._expert = choice_from, Expert()
+        self._given_up: Board | None = None
+        self._why = push_button("Where did I go wrong?")
+        self._why.tooltip = "For when a game is lost. It looks at the hidden cards."
         start = start if isinstance(start, int) else as_board(start)
-        super().__init__("Yukon", start, YukonFileBox("yukon_game.txt"))
+        super().__init__("Yukon", start, YukonFileBox("yukon_game.txt"), self._why)
+        self._watch(lambda: self._act("why"), self._why)
 
     @property
     def board(self) -> Board:
@@ -92,24 +99,41 @@ class YukonTable(Solitaire[Board]):
     def _advice(self) -> Play:
         board, rules = self._state, self._rules
         if self._choice_from is None:
-            move = self._planner(list_from(rules.moves(board)), referee.masked(board))
+            move = self._expert(list_from(rules.moves(board)), referee.masked(board))
             if move is None:
-                raise Refusal("The computer can find no way to make progress from here.")
+                self._give_up("The computer can find no way to make progress from here.")
             return move
         seen = set(map(pack, self._history.so_far()[0]))
         if not (options := fresh_moves(board, rules.moves, rules.right_result, seen)):
-            raise Refusal("Every move repeats a position.")
+            self._give_up("Every move repeats a position.")
         arguments = list_from(options), referee.masked(board)
         if not (move := run("choice_from", self._choice_from, *arguments, seconds=5)):
-            raise Refusal("choice_from resigned.")
+            self._give_up("choice_from resigned.")
         if not isinstance(move, tuple) or move not in list(options):
             raise Blame(f"Your choice_from returned {move!r:.60}, which is not one of its moves.")
         return move
+
+    def _give_up(self, why: str) -> NoReturn:
+        self._given_up = self._state
+        raise Refusal(why)
+
+    def _do_why(self) -> None:
+        self._hold(None)
+        self._audit()
+        if self._state is not self._given_up:
+            raise Refusal("That looks at the hidden cards, so it waits until the game is lost.")
+        at, self._says, self._hinted, _ = hindsight(*self._history.so_far())
+        self._games.go_back_to(at)
+
+    def _redraw(self) -> None:
+        self._why.disabled = self._state is not self._given_up
+        super()._redraw()
 
     def _notice(self, state: Board) -> str:
         if is_won(pack(state)):
             return self._victory()
         if referee.is_stuck(state):
+            self._given_up = state
             return "Stuck: no moves can turn up a card or send one home. Undo, or deal again."
         return ""
 
@@ -119,4 +143,4 @@ class YukonTable(Solitaire[Board]):
         return draw_tableau(state, look, room if look.live else None)
 
     def _keys(self) -> dict[str, str]:
-        return {"f": f"to:{FOUNDATION}", **{str(n): f"key:{n}" for n in range(1, 10)}}
+        return {"f": f"to:{FOUNDATION}", "w": "why", **{str(n): f"key:{n}" for n in range(1, 10)}}

@@ -1,5 +1,6 @@
 """Yukon on packed boards, for searches. Students need not read it."""
 
+from .chains import Chains
 from .engine import (
     DOWN,
     HOME,
@@ -16,5 +17,7 @@ from .engine import (
     steps,
     useful,
 )
+from .facts import expert_promise
 from .judgement import promise
-from .packing import move_of, pack, step_of, unpack
+from .packing import listed, move_of, pack, step_of, unpack
+from .solving import Plan, winning_plan

@@ -6,6 +6,7 @@ item n is stack n, bottom card first.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 Packed = tuple[bytes, ...]
 PackedMove = tuple[int, int]  # a face-up card, and the number of a stack or HOME
@@ -29,7 +30,17 @@ for _card in KNOWN:
 _MASK = bytes(min(code, DOWN) for code in range(256))
 
 
-def steps(position: Packed) -> list[PackedMove]:
+def steps(position: Packed) -> tuple[PackedMove, ...]:
+    """The legal moves. A game asks about each position several times, so it is remembered."""
+    return _recent_steps(position)
+
+
+@lru_cache(256)
+def _recent_steps(position: Packed) -> tuple[PackedMove, ...]:
+    return tuple(_steps(position))
+
+
+def _steps(position: Packed) -> list[PackedMove]:
     """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
     home, table, found = position[HOME], b"".join(position), []
     for number in range(1, len(position)):
@@ -52,32 +63,41 @@ def after(position: Packed, step: PackedMove) -> Packed:
     piles, source = list(position), 1
     while card not in piles[source]:
         source += 1
-    rest, _, riders = piles[source].partition(bytes([card]))
+    at = piles[source].index(card)
+    rest = piles[source][:at]
     if to == HOME:
         heights = bytearray(piles[HOME])
         heights[SUIT[card]] += 1
         piles[HOME] = bytes(heights)
     else:
-        piles[to] += bytes([card]) + riders
+        piles[to] += piles[source][at:]
     piles[source] = rest[:-1] + bytes([rest[-1] - UP]) if rest and rest[-1] >= DOWN else rest
     return tuple(piles)
 
 
+def is_safe(position: Packed, step: PackedMove) -> bool:
+    """Whether a move sends home a card that nothing can ever need again."""
+    (card, to), home = step, position[HOME]
+    return to == HOME and all(home[suit] >= RANK[card] - 1 for suit in _OPPOSITE[SUIT[card]])
+
+
+def worth_trying(position: Packed) -> list[PackedMove]:
+    """A safe move, or else every move. One empty stack is as good as another."""
+    found = _steps(position)
+    for step in found:
+        if step[1] == HOME and is_safe(position, step):
+            return [step]
+    return [step for step in found if position[step[1]] or step[1] == position.index(b"")]
+
+
 def useful(position: Packed) -> Iterator[tuple[PackedMove, Packed]]:
     """The moves that a search needs to try, and where they lead."""
-    found, home = steps(position), position[HOME]
-    for card, to in found:
-        if to == HOME and all(home[suit] >= RANK[card] - 1 for suit in _OPPOSITE[SUIT[card]]):
-            found = [(card, to)]  # nothing can ever need this card again
-            break
-    for card, to in found:
-        if position[to] or to == position.index(b""):  # one empty stack is as good as another
-            yield (card, to), after(position, (card, to))
+    return ((step, after(position, step)) for step in worth_trying(position))
 
 
 def masked(position: Packed) -> Packed:
     """What a player can see."""
-    return tuple(pile.translate(_MASK) for pile in position)
+    return tuple([pile.translate(_MASK) for pile in position])
 
 
 def hidden(position: Packed) -> int:
@@ -91,16 +111,19 @@ def is_won(position: Packed) -> bool:
 
 def disorder(position: Packed) -> int:
     """A rough measure of the work left, when every card is known."""
-    total = 0
-    for stack in position[1:]:
-        lowest, below = [14] * 4, EMPTY
-        for card in stack:
-            total += 1 + 3 * (card >= DOWN) + 2 * (below not in PARENTS[card])
-            if RANK[card] > lowest[SUIT[card]]:
-                total += 4  # it must move before that lower card can go home
-            else:
-                lowest[SUIT[card]] = RANK[card]
-            below = card
+    return sum(map(_disorder, position[1:]))
+
+
+@lru_cache(2**14)
+def _disorder(stack: bytes) -> int:
+    total, lowest, below = 0, [14] * 4, EMPTY
+    for card in stack:
+        total += 1 + 3 * (card >= DOWN) + 2 * (below not in PARENTS[card])
+        if RANK[card] > lowest[SUIT[card]]:
+            total += 4  # it must move before that lower card can go home
+        else:
+            lowest[SUIT[card]] = RANK[card]
+        below = card
     return total
 
 

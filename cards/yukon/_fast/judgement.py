@@ -1,16 +1,15 @@
-"""The planning player's opinion of a position: its chance of being won.
+"""The planner's opinion of a position: its chance of being won.
 
 A position is described by about a hundred small facts, such as "a nine lies on a face-down
 card, and one of the tens that could take it is free". Each possible fact has a row of weights,
-learned by self-play in benchmarks/train_yukon.py. Their sum feeds one small layer of a network.
+which was learned by self-play. The weights are fixed for good, like the rest of the planner.
 """
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from .engine import CHILDREN, DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
+from .network import log_odds
 
 # Where a card is, as seen from another card that needs it.
 UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)
@@ -121,16 +120,6 @@ def _lies_on(card: int, below: int) -> int:
     return ON_PARENT if below in PARENTS[card] else ON_OTHER
 
 
-@cache
-def _weights() -> Any:
-    import numpy
-
-    return numpy.load(WEIGHTS).astype(float)
-
-
 def promise(position: Packed) -> float:
     """The log-odds of winning from a masked position in which a card has just turned up."""
-    weights = _weights()
-    total = weights[facts(position)].sum(axis=0)  # exact, so the order of the facts cannot matter
-    direct, layer = total[0], total[1:].clip(0)
-    return round(float(direct + layer @ weights[-1, 1:]), 6)
+    return log_odds(WEIGHTS, facts(position))

@@ -1,10 +1,12 @@
 """Translates between boards and the engine's packed positions."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import starmap
 
 from cards.card import SUITS, Card
 from cards.deck import full_deck
-from cards.pairs import NIL, List, length, list_from
+from cards.pairs import NIL, List, cons, length, list_from
 from cards.yukon import boards
 from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move
 from .engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
@@ -16,7 +18,7 @@ _TURNED = DOWN - UP  # what turning a card face down adds to its code
 
 def pack(board: Board) -> Packed:
     """A game asks for each board several times, so the result is noted on it."""
-    notes = boards.notes_on(board)
+    notes = vars(board) if type(board) is PairBoard else boards.notes_on(board)
     if "packed" not in notes:
         homes = boards.homes_of(board)
         heights = bytes(length(homes.get(suit, NIL)) for suit in SUITS)
@@ -27,17 +29,50 @@ def pack(board: Board) -> Packed:
 
 def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
-    heights = dict(zip(SUITS, position[HOME], strict=True))
-    homes = {suit: _home(suit, heights[suit]) for suit in boards.homes_of(like)}
-    board = boards.new_board(map(_stack, position[1:]), homes, like)
-    boards.notes_on(board)["packed"] = position
+    suits = vars(like).get("suits") or tuple(boards.homes_of(like))
+    if isinstance(like, boards.PairBoard):
+        board: Board = object.__new__(PairBoard)
+    else:
+        board = boards.new_board(map(_stack, position[1:]), _homes(suits, position[HOME]), like)
+    notes = vars(board)
+    notes["packed"], notes["suits"] = position, suits
     return board
+
+
+class PairBoard(boards.PairBoard):
+    """A board whose pairs are made when they are first needed. A search seldom needs them.
+
+    It has its parent's name, so that an error message reads the same for both.
+    """
+
+    def _stacks(self) -> list[boards.Stack]:
+        return list(map(_stack, vars(self)["packed"][1:]))
+
+    def _foundations(self) -> boards.Homes:
+        return _homes(vars(self)["suits"], vars(self)["packed"][HOME]).copy()
+
+    @classmethod
+    def _build(cls, stacks: Iterable[boards.Stack], homes: boards.Homes) -> Board:
+        return boards.new_board(stacks, homes)
+
+    @cached_property
+    def _car(self) -> List:
+        return list_from(starmap(cons, self._stacks()))
+
+    @cached_property
+    def _cdr(self) -> List:
+        return list_from(starmap(cons, self._foundations().items()))
 
 
 @lru_cache(1024)
 def move_of(step: PackedMove) -> Move:
     code, to = step
     return Move(_CARD_OF[code], FOUNDATION if to == HOME else to)
+
+
+@lru_cache(4096)
+def listed(steps: tuple[PackedMove, ...]) -> List:
+    return list_from(map(move_of, steps))
 
 
 def step_of(move: Move) -> PackedMove:
@@ -56,6 +91,11 @@ def _stack(codes: bytes) -> boards.Stack:
     down = list_from(_CARD_OF[code - _TURNED] for code in reversed(codes) if code >= DOWN)
     up = list_from(_CARD_OF[code] for code in reversed(codes) if code < DOWN)
     return down, up
+
+
+@lru_cache(1024)
+def _homes(suits: tuple[str, ...], heights: bytes) -> boards.Homes:
+    return {suit: _home(suit, heights[SUITS.index(suit)]) for suit in suits}
 
 
 @lru_cache

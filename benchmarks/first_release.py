@@ -1,0 +1,30 @@
+"""Gives the benchmarks their baseline: the first release, run on the same machine."""
+
+import inspect
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+COMMIT = "ace09a3"
+
+
+def unpacked(folder: Path) -> Path:
+    """Python finds this copy of `cards` first, if it is run in the copy's folder."""
+    archive = folder.with_suffix(".zip")
+    subprocess.run(["git", "archive", "-o", archive, COMMIT], check=True)
+    shutil.unpack_archive(archive, folder)
+    return folder
+
+
+def called_there(function: Callable[..., Any], *arguments: object) -> Any:
+    """What `function` returns with that release's library. It must do its own importing."""
+    call = f"import json\nprint(json.dumps({function.__name__}(*{arguments!r})))"
+    code = f"from __future__ import annotations\n{inspect.getsource(function)}\n{call}"
+    with tempfile.TemporaryDirectory() as scratch:
+        home = unpacked(Path(scratch) / "first")
+        return json.loads(subprocess.check_output([sys.executable, "-c", code], cwd=home))
