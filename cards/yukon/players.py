@@ -75,7 +75,9 @@ class Planner:
                 ways.append(position)
             if ways and (len(ways) >= self._choices or count >= self._positions):
                 break
-        return search.path_to(max(ways, key=judge)) if ways else []
+        if len(ways) > 1:
+            ways = [max(ways, key=judge)]
+        return search.path_to(ways[0]) if ways else []
 
     def _to_win(self, start: Packed) -> Plan:
         """Every card is face up, so there is nothing left to guess."""

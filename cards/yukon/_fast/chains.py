@@ -6,38 +6,37 @@ to see the card first. Other old moves are tried late. That leaves chains, in wh
 makes the next one possible, and those can be followed a long way.
 """
 
-from collections.abc import Iterator
+from .engine import DOWN, HOME, UP, Packed, PackedMove, after, is_safe, worth_trying
 
-from .engine import DOWN, Packed, PackedMove, after, has_unknown, is_safe, worth_trying
-
-_Named = tuple[int, int | bytes]  # a move by its card and target, since the stacks' numbers change
+# A set of moves is an integer. A card has a bit for going home, and one for each of its parents.
+_HOME_BIT = [1 << 3 * (code % UP) for code in range(DOWN)]
+_HEARTS = bytes([UP + 32])  # of two parents, just one is a heart or a spade, and so above this
 
 
 class Chains:
     """The successors and the priority for one search."""
 
     def __init__(self, start: Packed) -> None:
-        self._old: dict[Packed, frozenset[_Named]] = {start: frozenset()}
-        self._breaks = {start: 0}
+        self._old, self._breaks = {start: 0}, {start: 0}
+        self.breaks = self._breaks.__getitem__  # how many old moves led to a position
 
-    def successors(self, position: Packed) -> Iterator[tuple[PackedMove, Packed]]:
-        if has_unknown(position):
-            return
-        steps, old, table = worth_trying(position), self._old[position], b"\0".join(position)
-        names = [(card, to and position[to][-1:]) for card, to in steps]
-        forced = len(steps) == 1 and is_safe(position, steps[0])
-        offered = old if forced else frozenset(names)
-        for step, name in zip(steps, names, strict=True):
-            if name in old and table[table.index(step[0]) - 1] == DOWN:
+    def successors(self, position: Packed) -> list[tuple[PackedMove, Packed]]:
+        if UP in (table := b"\0".join(position)):  # a card has turned up
+            return []
+        steps, olds, found = worth_trying(position), self._old, []
+        bits = [
+            _HOME_BIT[card] << (to != HOME and 1 + (position[to][-1:] >= _HEARTS))
+            for card, to in steps
+        ]
+        old, breaks = olds[position], self._breaks[position]
+        offered = old if len(steps) == 1 and is_safe(position, steps[0]) else sum(bits)
+        for step, bit in zip(steps, bits, strict=True):
+            if bit & old and table[table.index(step[0]) - 1] == DOWN:
                 continue
-            found = after(position, step)
-            if found in self._old:
-                self._old[found] |= offered
+            known = olds.get(following := after(position, step))
+            if known is None:
+                olds[following], self._breaks[following] = offered, breaks + (bit & old != 0)
+                found.append((step, following))
             else:
-                self._old[found] = offered
-                self._breaks[found] = self._breaks[position] + (name in old)
-                yield step, found
-
-    def breaks(self, position: Packed) -> int:
-        """How many old moves led to this position."""
-        return self._breaks[position]
+                olds[following] = known | offered
+        return found

@@ -87,6 +87,8 @@ def worth_trying(position: Packed) -> list[PackedMove]:
     for step in found:
         if step[1] == HOME and is_safe(position, step):
             return [step]
+    if position.count(b"") < 2:
+        return found
     return [step for step in found if position[step[1]] or step[1] == position.index(b"")]
 
 

@@ -119,7 +119,7 @@ def _surveyed(flat: Sequence[int]) -> Survey:
 
 def _spread(waiting: list[int], survey: Survey, reach: Reach) -> Reach:
     """What follows from uncovering the `waiting` cards, if no move ever got in another's way."""
-    (clear, loose, gone), under, riders = reach, survey.under, survey.riders
+    (clear, loose, gone), under, riders, shown = reach, survey.under, survey.riders, survey.shown
     while waiting:
         card = waiting.pop()
         for leaver in (card ^ 16) - 1, (card ^ 32) - 1, card:
@@ -129,7 +129,11 @@ def _spread(waiting: list[int], survey: Survey, reach: Reach) -> Reach:
                 gone |= 1 << card
                 if clear >> card + 1 & 1:
                     waiting.append(card + 1)
-            elif not (survey.shown & ~loose) >> leaver & 1 or (riders[leaver] & ~loose) >> card & 1:
+            elif (
+                loose >> leaver & 1
+                or not shown >> leaver & 1
+                or (riders[leaver] & ~loose) >> card & 1
+            ):
                 continue
             loose |= 1 << leaver
             if clear >> leaver & 1:  # now it can take a card that it was riding on
@@ -144,12 +148,11 @@ def _spread(waiting: list[int], survey: Survey, reach: Reach) -> Reach:
 
 
 def _whereabouts(survey: Survey, clear: int) -> list[int]:
-    where = [BLOCKED] * 64
-    for cards, place in (
-        (clear, CLEARABLE), (survey.tops, FREE), (survey.unseen, UNSEEN), (survey.gone, GONE)
-    ):  # fmt: skip
-        for card in _listed(cards):
-            where[card] = place
+    tops, unseen, gone = survey.tops, survey.unseen, survey.gone
+    where = [GONE if gone >> card & 1 else UNSEEN for card in range(64)]
+    for card in range(64):
+        if not (gone | unseen) >> card & 1:
+            where[card] = FREE if tops >> card & 1 else CLEARABLE if clear >> card & 1 else BLOCKED
     for card in survey.cards:
         if survey.lies[card] == ON_PARENT and survey.under[card] != TABLE:
             where[survey.under[card]] = TAKEN
@@ -233,7 +236,7 @@ def _seen(place: int, card: int, riders: int, beneath: int) -> int:
 
 def _pair(a: int, b: int) -> int:
     """One number for two small ones, in either order."""
-    return max(a, b) * (max(a, b) + 1) // 2 + min(a, b)
+    return a * (a + 1) // 2 + b if a > b else b * (b + 1) // 2 + a
 
 
 def _listed(cards: int) -> list[int]:
