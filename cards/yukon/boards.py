@@ -95,6 +95,8 @@ class PairBoard(Board, Pair):
 
     @cached_property
     def _tableau(self) -> list[Stack]:
+        if recipe := vars(self).get("recipe"):
+            return list(recipe())
         return [(car(stack), cdr(stack)) for stack in car(self)]
 
     @cached_property
@@ -104,6 +106,17 @@ class PairBoard(Board, Pair):
     @classmethod
     def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
         return cls(list_from(starmap(cons, stacks)), list_from(starmap(cons, homes.items())))
+
+    # Most boards are only tried and thrown away. So the referee makes one with just its `_homes`
+    # and a recipe for its stacks, and the pairs are made when they are first needed.
+
+    @cached_property
+    def _car(self) -> List:
+        return list_from(starmap(cons, self._tableau))
+
+    @cached_property
+    def _cdr(self) -> List:
+        return list_from(starmap(cons, self._homes.items()))
 
 
 # The selectors.

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from cards.card import card, hand
 from cards.checks._cases.boards import other_representation, random_boards
 from cards.deck import full_deck
-from cards.pairs import NIL, list_from, make_list
+from cards.pairs import NIL, car, cdr, list_from, make_list
 from cards.yukon import (
     FOUNDATION,
     Move,
@@ -72,6 +72,15 @@ def test_the_solutions_and_the_referee_agree_over_random_play(deal):
             result = after_move(board, move)
             assert updated(board, move) == updated(other_representation(board), move) == result
         assert board_text(board) == text
+
+
+def test_a_board_is_the_same_kind_of_pair_however_it_was_made():
+    moved, typed = (
+        after_move(make_board("<AS> 9C | TH"), make_move("9C 2")),
+        make_board("AS | TH 9C"),
+    )
+    assert type(moved) is type(typed) and (car(moved), cdr(moved)) == (car(typed), cdr(typed))
+    assert type(moved)(car(moved), cdr(moved)) == typed
 
 
 def test_teaching_boards():

@@ -1,14 +1,12 @@
 """Translates between boards and the engine's packed positions."""
 
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from itertools import starmap
+from functools import lru_cache, partial
 
 from cards.card import SUITS, Card
 from cards.deck import full_deck
-from cards.pairs import NIL, List, cons, length, list_from
+from cards.pairs import NIL, List, length, list_from
 from cards.yukon import boards
-from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move
+from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, PairBoard
 from .engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
 
 _CARD_OF = {UP: UNKNOWN, **dict(zip(KNOWN, full_deck(), strict=True))}
@@ -29,39 +27,15 @@ def pack(board: Board) -> Packed:
 
 def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
-    suits = vars(like).get("suits") or tuple(boards.homes_of(like))
-    if isinstance(like, boards.PairBoard):
+    suits = tuple(vars(like).get("_homes") or boards.homes_of(like))
+    homes, stacks = _homes(suits, position[HOME]), partial(map, _stack, position[1:])
+    if type(like) is PairBoard:
         board: Board = object.__new__(PairBoard)
+        vars(board).update(packed=position, recipe=stacks, _homes=homes)
     else:
-        board = boards.new_board(map(_stack, position[1:]), _homes(suits, position[HOME]), like)
-    notes = vars(board)
-    notes["packed"], notes["suits"] = position, suits
+        board = boards.new_board(stacks(), homes.copy(), like)
+        vars(board)["packed"] = position
     return board
-
-
-class PairBoard(boards.PairBoard):
-    """A board whose pairs are made when they are first needed. A search seldom needs them.
-
-    It has its parent's name, so that an error message reads the same for both.
-    """
-
-    def _stacks(self) -> list[boards.Stack]:
-        return list(map(_stack, vars(self)["packed"][1:]))
-
-    def _foundations(self) -> boards.Homes:
-        return _homes(vars(self)["suits"], vars(self)["packed"][HOME]).copy()
-
-    @classmethod
-    def _build(cls, stacks: Iterable[boards.Stack], homes: boards.Homes) -> Board:
-        return boards.new_board(stacks, homes)
-
-    @cached_property
-    def _car(self) -> List:
-        return list_from(starmap(cons, self._stacks()))
-
-    @cached_property
-    def _cdr(self) -> List:
-        return list_from(starmap(cons, self._foundations().items()))
 
 
 @lru_cache(1024)
