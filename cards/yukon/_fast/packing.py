@@ -27,7 +27,7 @@ def pack(board: Board) -> Packed:
 
 def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
-    suits = tuple(vars(like).get("_homes") or boards.homes_of(like))
+    suits = tuple(boards.homes_of(like))
     homes, stacks = _homes(suits, position[HOME]), partial(map, _stack, position[1:])
     if type(like) is PairBoard:
         board: Board = object.__new__(PairBoard)
