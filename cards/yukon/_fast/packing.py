@@ -27,9 +27,10 @@ def pack(board: Board) -> Packed:
 
 def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
-    suits = tuple(boards.homes_of(like))
+    usual = type(like) is PairBoard
+    suits = tuple((usual and vars(like).get("_homes")) or boards.homes_of(like))
     homes, stacks = _homes(suits, position[HOME]), partial(map, _stack, position[1:])
-    if type(like) is PairBoard:
+    if usual:
         board: Board = object.__new__(PairBoard)
         vars(board).update(packed=position, recipe=stacks, _homes=homes)
     else:
