@@ -72,8 +72,8 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     def recording(board: Board, move: Move) -> Board:
         result = after_move(board, move)
-        full = hidden(pack(board)) == 21 and set(cards_on(board)) == set(full_deck())
-        if full or board in depth:
+        down = hidden(pack(board))
+        if board in depth or (down == 21 and set(cards_on(board)) == set(full_deck())):
             depth[result] = depth.get(board, 0) + 1
         return result
 

@@ -16,7 +16,7 @@ __all__ = ["Member", "folded"]
 MOST_DIGITS = 15
 _AMOUNT = re.compile(rf"[0-9]{{1,{MOST_DIGITS}}}(\.[0-9]{{0,2}}0*)?")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\ud800-\udfff]")
-_TEXT = ("surname", "given_names", "street", "city", "province", "postal_code")
+TEXT_FIELDS = ("surname", "given_names", "street", "city", "province", "postal_code")
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
 
 
@@ -113,7 +113,7 @@ def _number(number: object) -> int:
 
 # For each field, a function that returns the value to keep, or says why it will not do.
 CHECKS: dict[str, Callable[[Any], object]] = {
-    **{field: partial(_tidy, field) for field in _TEXT},
+    **{field: partial(_tidy, field) for field in TEXT_FIELDS},
     "last_fee": _day,
     "total_donations": dollars,
     "last_donation": dollars,

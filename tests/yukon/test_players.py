@@ -57,8 +57,8 @@ def test_shuffling_the_unseen_cards_changes_no_move(name):
 @pytest.mark.parametrize("name", PLAYERS)
 @pytest.mark.slow
 def test_every_player_stops_and_wins_the_deals_on_record(name):
-    games = {deal: autoplay(deal, name) for deal in range(1, 7)}
-    recorded = [deal for deal in measured_rates().first_wins[name] if deal < 7]
+    games = {deal: autoplay(deal, name) for deal in range(1, 13)}
+    recorded = [deal for deal in measured_rates().first_wins[name] if deal < 13]
     assert [deal for deal, game in games.items() if game.won] == recorded
     assert all(len(game.moves) < 500 or name in ("random", "greedy") for game in games.values())
 

@@ -2,7 +2,7 @@
 
 import gc
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import partial
 from itertools import repeat
@@ -11,14 +11,13 @@ from typing import Any
 
 from cards._support import BY_A_NEWER_RELEASE, from_text, read_sheet
 from cards.course import CourseError
-from cards.members.record import CHECKS, MOST_DIGITS, Member
+from cards.members.record import CHECKS, MOST_DIGITS, TEXT_FIELDS, Member
 from .amounts import MARKS, amount_in, plain_amounts, sign_aware
 from .dates import ORDERS, date_in
 from .headings import FIELDS, field_for
 from .styles import Styles
 
 _LARGEST = 200 * 10**6
-_TEXT = ["surname", "given_names", "street", "city", "province", "postal_code"]
 _MONEY = ["total_donations", "last_donation"]
 
 
@@ -60,7 +59,7 @@ def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | N
     sheet.convert(["number"], partial(_whole, money))
     sheet.convert(["last_fee"], days.value)
     sheet.convert(_MONEY, amount)
-    sheet.convert(_TEXT)
+    sheet.convert(TEXT_FIELDS)
 
 
 def _whole(money: Styles, text: str) -> int:
@@ -128,7 +127,7 @@ class _Columns:
     def texts(self, fields: list[str]) -> set[str]:
         return set(map(from_text, set[str]().union(*(self._texts[field] for field in fields))))
 
-    def convert(self, fields: list[str], read: Callable[[str], object] = str) -> None:
+    def convert(self, fields: Iterable[str], read: Callable[[str], object] = str) -> None:
         """Reads each different text once, and checks its value as a Member would."""
         for field in filter(self._texts.__contains__, fields):
             column, check = self._texts[field], CHECKS.get(field, bool)
