@@ -36,6 +36,7 @@ class Blame(Problem):
 class Solitaire(Handling[State]):
     _HELP = ""
     _PROMPT = "Drag a card, or click it and then click where it goes."
+    _LAST_WORD = frozenset({"save"})  # what these say is not replaced by news of the game
 
     def __init__(
         self, name: str, start: State | int, files: FileBox[State], *extras: ipywidgets.Widget
@@ -94,10 +95,10 @@ class Solitaire(Handling[State]):
         playing = verb in ("tick", "play") or (verb == "auto" and not self._auto.value)
         try:
             getattr(self, "_do_" + verb.replace(" ", "_"), lambda *_: None)(*details)
-            if not self._held and verb != "save":
+            if not self._held and verb not in self._LAST_WORD:
                 self._audit()
                 if notice := self._notice(self._state):
-                    self._says, playing = self._says if verb == "why" else notice, False
+                    self._says, playing = notice, False
         except Problem as problem:
             self._hold(None)
             self._says, self._alarm, playing = str(problem), True, False
