@@ -116,7 +116,7 @@ def make_list(*items: object) -> List:
 
 
 def length(items: List) -> int:
-    return len(list(items))
+    return 0 if items is NIL else len(list(items))
 
 
 def append(front: List, back: List) -> List:

@@ -18,6 +18,7 @@ __all__ = ["STEPS", "Result", "solve"]
 
 STEPS = ("remember", "canonical", "dominance", "connected", "walk", "one way", "restarts")
 _BOTH_ENDS_NEEDS = set(STEPS) - {"canonical", "connected"}  # those two would gain it nothing
+_SMALL_BUDGET = 2000  # up to this, the plain search settles more deals than the tuned one
 Stacks = tuple[bytes, ...]
 Walks = dict[int, Edges]  # for each rank that the game could still end on
 
@@ -40,14 +41,14 @@ def solve(
 ) -> Result:
     """Search at most `budget` states, using the improvements named in `steps`.
 
-    With `both_ends` and all the steps that it needs, a tuned copy of this search does the work.
+    With `both_ends`, the steps that it needs and over 2,000 states, a tuned search does the work.
     """
     if strangers := set(steps) - set(STEPS):
         raise ValueError(f"the steps are {', '.join(STEPS)}, and not {min(strangers)!r}")
     if position.is_won():
         return Result("solved", [], 0)
     tuned = both_ends and position.ranks % 2 and set(steps) >= _BOTH_ENDS_NEEDS
-    search = BothEnds(position) if tuned else _Search(position, steps)
+    search = BothEnds(position) if tuned and budget > _SMALL_BUDGET else _Search(position, steps)
     try:
         moves = search.run(budget)
     except OutOfStates:

@@ -8,6 +8,7 @@ from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, Move, players
+from cards.yukon import _fast as fast
 from cards.yukon._fast import hidden, pack
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
@@ -36,7 +37,10 @@ _PLAYERS = (
 
 
 def _would_turn_up(board: Board, move: Move) -> bool:
-    return hidden(pack(after_move(board, move))) < hidden(pack(board))
+    position = pack(board)
+    if step := fast.listed_step(move, fast.steps(position)):
+        return fast.turns_up(position, step[0])
+    return hidden(pack(after_move(board, move))) < hidden(position)
 
 
 @exercise.question("turns_up", 2, supplies=_RULES)

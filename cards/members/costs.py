@@ -57,7 +57,7 @@ def _mean_counts(structure: str, operation: str, size: int) -> tuple[float, ...]
 
 
 def seconds(structure: str, operation: str, size: int) -> float:
-    """The same by the clock, with nothing counting: the best of five rounds."""
+    """The same by the clock, with nothing counting: the best of three rounds."""
 
     def timed(action: Callable[[], object]) -> float:
         start = time.perf_counter()
@@ -72,7 +72,7 @@ def seconds(structure: str, operation: str, size: int) -> float:
 
     if IN_BROWSER:  # whose clock is blurred, so that only an average of many means anything
         return min(average() for _ in range(3))
-    rounds = [[timed(each) for each in _actions(structure, operation, size)] for _ in range(5)]
+    rounds = [[timed(each) for each in _actions(structure, operation, size)] for _ in range(3)]
     return sum(map(min, *rounds)) / len(rounds[0])
 
 
@@ -102,7 +102,7 @@ def totals(workload: Mapping[str, float], size: int) -> dict[str, float]:
 
 
 def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[], object]]:
-    """Calls to measure. Each finds the party as it was at first."""
+    """Calls to measure. Each finds every member in the place that they had at first."""
     if operation not in OPERATIONS:
         raise ValueError(f"{operation!r:.40} is not one of: {', '.join(OPERATIONS)}")
     party, members = _filled(structure, size), _party(size)
@@ -112,17 +112,24 @@ def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[],
         yield chosen if operation == "where" else getattr(party, operation)
         return
     for member, neighbour in zip(_spread(size), reversed(_spread(size)), strict=True):
-        address = neighbour.street, neighbour.city, neighbour.province, neighbour.postal_code
         actions: dict[str, Callable[[], object]] = {
             "add": partial(party.add, member),
             "remove": partial(party.remove, member),
             "find": partial(party.find, member.surname, member.given_names),
             "donate": partial(party.record_donation, member, 20),
-            "address": partial(party.change_address, member, *address),
+            "address": partial(party.change_address, member, *_address(neighbour)),
         }
         yield actions[operation]
-        if operation != "find":
+        if operation == "add":
+            party.remove(party.find(member.surname, member.given_names)[-1])
+        elif operation == "address":
+            party.change_address(member, *_address(member))
+        elif operation == "remove":  # adding them again would give them another number
             party = _filled(structure, size)
+
+
+def _address(member: Member) -> tuple[str, str, str, str]:
+    return member.street, member.city, member.province, member.postal_code
 
 
 def _filled(structure: str, size: object) -> MemberList:

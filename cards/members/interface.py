@@ -112,7 +112,10 @@ def numbered(members: Iterable[Member]) -> list[Member]:
     for member in members:
         if not isinstance(member, Member):
             raise TypeError(f"expected a Member, not {member!r:.40}")
-    uses = Counter(member.number for member in members if member.number)
+    numbers = [member.number for member in members]
+    if all(numbers) and len(set(numbers)) == len(numbers):
+        return members
+    uses = Counter(filter(None, numbers))
     if shared := [number for number, count in uses.items() if count > 1]:
         raise ValueError(f"two members have the number {shared[0]}")
     highest = max(uses, default=0)

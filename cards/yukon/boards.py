@@ -6,8 +6,8 @@ On a first reading, skip the classes and start at the selectors.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
@@ -87,6 +87,8 @@ class Board:
 class PairBoard(Board, Pair):
     """A pair of lists: (face-down . face-up) for each stack, and (suit . cards) for each suit."""
 
+    _recipe: Callable[[], Iterable[Stack]] | None = None
+
     def _stacks(self) -> list[Stack]:
         return self._tableau.copy()
 
@@ -95,8 +97,8 @@ class PairBoard(Board, Pair):
 
     @cached_property
     def _tableau(self) -> list[Stack]:
-        if recipe := vars(self).get("recipe"):
-            return list(recipe())
+        if self._recipe:
+            return list(self._recipe())
         return [(car(stack), cdr(stack)) for stack in car(self)]
 
     @cached_property
@@ -107,8 +109,7 @@ class PairBoard(Board, Pair):
     def _build(cls, stacks: Iterable[Stack], homes: Homes) -> Board:
         return cls(list_from(starmap(cons, stacks)), list_from(starmap(cons, homes.items())))
 
-    # Most boards are only tried and thrown away. So the referee makes one with just its `_homes`
-    # and a recipe for its stacks, and the pairs are made when they are first needed.
+    # A board from `lazy_board` makes its pairs when they are first needed.
 
     @cached_property
     def _car(self) -> List:
@@ -124,12 +125,12 @@ class PairBoard(Board, Pair):
 
 def stack_numbers(board: Board) -> List:
     """The list (1 2 3 ...), with a number for each stack."""
-    return list_from(range(1, len(stacks_of(board)) + 1))
+    return _shared_list(*range(1, len(stacks_of(board)) + 1))
 
 
 def suits(board: Board) -> List:
     """The suits that have a foundation on this board."""
-    return list_from(homes_of(board))
+    return _shared_list(*homes_of(board))
 
 
 def face_down(board: Board, number: int) -> List:
@@ -216,6 +217,21 @@ def new_board(stacks: Iterable[Stack], homes: Homes, like: Board | None = None) 
     """A board that is stored in the same way as `like`, or else in pairs."""
     representation = PairBoard if like is None else type(like)
     return representation._build(stacks, homes)
+
+
+def lazy_board(recipe: Callable[[], Iterable[Stack]], homes: Homes, like: Board) -> Board:
+    """Most boards are only tried and thrown away, so this one may put off making its stacks."""
+    if type(like) is not PairBoard:
+        return new_board(recipe(), homes.copy(), like)
+    board = object.__new__(PairBoard)
+    vars(board).update(_recipe=recipe, _homes=homes)
+    return board
+
+
+@lru_cache
+def _shared_list(*items: object) -> List:
+    """A list never changes, so one copy does for every board."""
+    return list_from(items)
 
 
 def _stacks_with(board: Board, number: int) -> list[Stack]:

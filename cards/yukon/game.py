@@ -1,12 +1,13 @@
 """The game loop, which knows no rules: they come from the three procedures that it is given."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from cards.pairs import List, list_from
+from cards.yukon import _fast as fast
 from cards.yukon._fast import Packed, is_won, pack
 from cards.yukon.boards import Board, Move
-from cards.yukon.referee import masked
+from cards.yukon.referee import after_move, legal_moves, masked
 
 __all__ = ["Game", "play"]
 
@@ -57,8 +58,10 @@ def play(
 
 def fresh_moves(
     board: Board, possible_moves: PossibleMoves, updated: Updated, seen: Container[Packed]
-) -> dict[Move, Board]:
+) -> Mapping[Move, Board]:
     """The moves that neither repeat a position nor just change the order of the stacks."""
+    if possible_moves is legal_moves and updated is after_move:
+        return fast.FreshMoves(board, fast.steps(pack(board)), seen)  # as below, but quicker
     results = [(move, updated(board, move)) for move in map(Move._make, possible_moves(board))]
     stacks = sorted(pack(board))
     return {

@@ -30,12 +30,12 @@ def random_choice(moves: List, board: Board) -> Move:
 
 def greedy_choice(moves: List, board: Board) -> Move:
     """The move that looks best one move ahead: best of all, one that turns up a card."""
-    position = fast.masked(pack(board))
+    position, just_turned = fast.masked(pack(board)), bytes([fast.UP])
 
     def merit(move: Move) -> tuple[int, int]:
         step = step_of(move)
         result = fast.after(position, step)
-        freed = [stack for stack in result[1:] if stack.endswith(bytes([fast.UP]))]
+        freed = [stack for stack in result[1:] if stack.endswith(just_turned)]
         return sum(map(len, freed)), sum(result[fast.HOME])
 
     best: Move = max(moves, key=merit)

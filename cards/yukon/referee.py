@@ -78,14 +78,12 @@ def legal_moves(board: Board) -> List:
 
 def after_move(board: Board, move: Move) -> Board:
     """The board that a move leads to. An illegal move raises ValueError, with the reason."""
-    (card, to), position = move, pack(board)
-    packable = isinstance(card, Card) and (to == FOUNDATION or (isinstance(to, int) and to > 0))
+    position = pack(board)
+    step = fast.listed_step(move, fast.steps(position))
     # Most moves are on the fast list. One that is not may still be a king's pointless move.
-    if packable and (step := step_of(move)) in fast.steps(position):
-        return unpack(fast.after(position, step), board)
-    if objection_to(board, move):
+    if not step and objection_to(board, move):
         raise ValueError(why_not(board, move))
-    return unpack(fast.after(position, step_of(move)), board)
+    return unpack(fast.after(position, step or step_of(move)), board)
 
 
 def masked(board: Board) -> Board:

@@ -5,7 +5,7 @@ import inspect
 from unittest.mock import patch
 
 import pytest
-from helpers import NAMES, ROOT, Work, mark, model, words
+from helpers import NAMES, ROOT, Work, mark, model, namespace_of, words
 
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
@@ -17,7 +17,9 @@ from cards.grading._term.pasted import pasted_in
 from cards.linked import LinkedList
 from cards.trick import Trick
 from cards.views._kit import Picture
-from cards.yukon.players import Planner
+from cards.yukon import opening_board
+from cards.yukon.players import Planner, autoplay
+from cards.yukon.referee import after_move, legal_moves, masked
 
 import cpmpy as cp
 
@@ -165,6 +167,17 @@ def test_a_foundation_that_has_lost_its_lower_cards_looks_different():
     compared = [part for part in mark(UPDATING, "put", source).parts if isinstance(part, Picture)]
     expected, yours = compared[-1].body.split("Yours")[:2]
     assert ">A<" in expected and ">A<" not in yours.partition("The S foundation")[0]
+
+
+def test_the_turns_up_that_is_lent_agrees_with_the_model_answer():
+    lent = exercise_called(STRATEGY).questions["choice_from"].supplies["turns_up"]
+    model_answer, board = namespace_of(STRATEGY)["turns_up"], opening_board(4)
+    for made in autoplay(4, "greedy").moves:
+        for move in legal_moves(board):
+            assert lent(board, move) == lent(masked(board), move) == model_answer(board, move)
+        board = after_move(board, made)
+    with pytest.raises(ValueError, match="not face up"):
+        lent(board, made)
 
 
 @pytest.mark.slow

@@ -21,8 +21,8 @@ def test_solve_converts_and_goes_on_past_a_bad_file(tmp_path):
     result = run_cards("solve", "b", "a", "--json", cwd=tmp_path)
     assert wins(codes(deal(2)), json.loads(result.stdout)["moves"])
     assert result.returncode == 2 and result.stderr.startswith("b, line 1:")
-    summary = run_cards("solve", "--deals", "1-5", "--budget", 250).stdout.splitlines()[-1]
-    assert re.fullmatch(r"Solved 1 of 5: 20.0% \(95% interval .*\); 3 unknown", summary)
+    summary = run_cards("solve", "--deals", "1-5", "--budget", 60).stdout.splitlines()[-1]
+    assert re.fullmatch(r"Solved 2 of 5: 40.0% \(95% interval .*\); 2 unknown", summary)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")

@@ -25,6 +25,15 @@ from cards.yukon.players import PLAYERS, autoplay, measured_rates, player_called
 from cards.yukon.referee import after_move, legal_moves, masked
 
 
+@pytest.mark.parametrize("player", ["random", "greedy"])
+def test_the_referees_short_cut_plays_the_same_games_as_the_plain_loop(player):
+    def plain(board):
+        return legal_moves(board)
+
+    for board in map(opening_board, range(1, 16)):
+        assert autoplay(board, player) == play(board, plain, player_called(player), after_move)
+
+
 def test_the_loop_masks_hidden_cards_and_leaves_out_repeats():
     offered = []
 

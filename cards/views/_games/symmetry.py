@@ -9,6 +9,7 @@ from cards.views._colors import DIM, GOLD, PALE, SKY
 from cards.views._kit import Picture, box, label, moved, side_by_side, stacked
 
 _PLACES = ("top", "middle", "bottom")
+_FIRST_DEALS = {"A": 33, "B": 13, "C": 4, "D": 37, "E": 38, "F": 2}  # no earlier one has an example
 _ROW, _STEP = SMALL_HEIGHT + 12, 48
 
 
@@ -30,7 +31,8 @@ def _example(letter: str) -> tuple[Position, list[Card], list[Card]]:
 
     from cpmpy import all as every
 
-    for position in (small_deal(number, ranks=5, suits=2) for number in count(1)):
+    for number in count(_FIRST_DEALS.get(letter, 1)):
+        position = small_deal(number, ranks=5, suits=2)
         model = Model(position)
         if not (solve(position).moves and (case := model.case(letter))):
             continue

@@ -31,7 +31,7 @@ class YukonTable(Solitaire[Board]):
         "Keys: numbers pick up or put down, ↑ ↓ change card, F foundation, "
         "U undo, R redo, H hint, S step, A autoplay, W why I lost"
     )
-    _LAST_WORD = Solitaire._LAST_WORD | {"why"}
+    _LAST_WORD = frozenset({"save", "why"})
 
     def __init__(
         self,

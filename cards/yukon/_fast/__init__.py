@@ -15,9 +15,11 @@ from .engine import (
     is_won,
     masked,
     steps,
+    turns_up,
     useful,
 )
 from .facts import expert_promise
+from .fresh import FreshMoves
 from .judgement import promise
-from .packing import listed, move_of, pack, step_of, unpack
+from .packing import listed, listed_step, move_of, pack, step_of, unpack
 from .solving import Plan, winning_plan

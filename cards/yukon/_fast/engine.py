@@ -31,11 +31,11 @@ _MASK = bytes(min(code, DOWN) for code in range(256))
 
 
 def steps(position: Packed) -> tuple[PackedMove, ...]:
-    """The legal moves. A game asks about each position several times, so it is remembered."""
+    """The legal moves. A plain function, so that a check can see who calls it."""
     return _recent_steps(position)
 
 
-@lru_cache(256)
+@lru_cache(256)  # a game asks about each position several times
 def _recent_steps(position: Packed) -> tuple[PackedMove, ...]:
     return tuple(_steps(position))
 
@@ -73,6 +73,12 @@ def after(position: Packed, step: PackedMove) -> Packed:
         piles[to] += piles[source][at:]
     piles[source] = rest[:-1] + bytes([rest[-1] - UP]) if rest and rest[-1] >= DOWN else rest
     return tuple(piles)
+
+
+def turns_up(position: Packed, card: int) -> bool:
+    """Whether a face-up card lies directly on a face-down one."""
+    table = b"\0".join(position)
+    return table[table.index(card) - 1] >= DOWN
 
 
 def is_safe(position: Packed, step: PackedMove) -> bool:

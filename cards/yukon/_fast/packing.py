@@ -1,6 +1,6 @@
 """Translates between boards and the engine's packed positions."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from cards.card import SUITS, Card
 from cards.deck import full_deck
@@ -11,12 +11,13 @@ from .engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
 
 _CARD_OF = {UP: UNKNOWN, **dict(zip(KNOWN, full_deck(), strict=True))}
 _CODE_OF = {card: code for code, card in _CARD_OF.items()}
+_FIRST_OF = {suit: _CODE_OF[Card(1, suit)] - 1 for suit in SUITS}  # add a rank, for a card's code
 _TURNED = DOWN - UP  # what turning a card face down adds to its code
 
 
 def pack(board: Board) -> Packed:
     """A game asks for each board several times, so the result is noted on it."""
-    notes = vars(board) if type(board) is PairBoard else boards.notes_on(board)
+    notes = board.__dict__ if type(board) is PairBoard else boards.notes_on(board)
     if "packed" not in notes:
         homes = boards.homes_of(board)
         heights = bytes(length(homes.get(suit, NIL)) for suit in SUITS)
@@ -27,15 +28,11 @@ def pack(board: Board) -> Packed:
 
 def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
-    usual = type(like) is PairBoard
-    suits = tuple((usual and vars(like).get("_homes")) or boards.homes_of(like))
-    homes, stacks = _homes(suits, position[HOME]), partial(map, _stack, position[1:])
-    if usual:
-        board: Board = object.__new__(PairBoard)
-        vars(board).update(packed=position, recipe=stacks, _homes=homes)
-    else:
-        board = boards.new_board(stacks(), homes.copy(), like)
-        vars(board)["packed"] = position
+    suits = like.__dict__.get("suits") or tuple(boards.homes_of(like))
+    homes = _homes(suits, position[HOME])
+    board = boards.lazy_board(lambda: map(_stack, position[1:]), homes, like)
+    notes = board.__dict__
+    notes["packed"], notes["suits"] = position, suits
     return board
 
 
@@ -45,7 +42,7 @@ def move_of(step: PackedMove) -> Move:
     return Move(_CARD_OF[code], FOUNDATION if to == HOME else to)
 
 
-@lru_cache(4096)
+@lru_cache(64)
 def listed(steps: tuple[PackedMove, ...]) -> List:
     return list_from(map(move_of, steps))
 
@@ -53,6 +50,15 @@ def listed(steps: tuple[PackedMove, ...]) -> List:
 def step_of(move: Move) -> PackedMove:
     card, to = move
     return _CODE_OF[card], to if isinstance(to, int) else HOME
+
+
+def listed_step(move: Move, steps: tuple[PackedMove, ...]) -> PackedMove | None:
+    """The packed form of whatever was given as a move, if that is one of `steps`."""
+    card, to = move
+    if type(card) is not Card or not (to == FOUNDATION or (isinstance(to, int) and to > 0)):
+        return None
+    step = _FIRST_OF[card.suit] + card.rank, to if isinstance(to, int) else HOME
+    return step if step in steps else None
 
 
 def _codes(stack: boards.Stack) -> bytes:
