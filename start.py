@@ -105,6 +105,8 @@ def install(light: bool) -> None:
         if not light and not installer.add(wanted["solver"], "--no-deps", "--only-binary=:all:"):
             print("OR-Tools was not installed. Only lesson 9 needs it:", file=sys.stderr)
             subprocess.call([str(PYTHON), "-P", "-m", "cards", "install-solver"])
+    if not light:  # the grader's sandbox cannot keep what it compiles
+        subprocess.call([str(PYTHON), "-m", "compileall", "-qq", str(ROOT / "cards")])
     STAMP.write_text(wanted_stamp() + " light" * light)
 
 

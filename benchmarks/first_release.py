@@ -1,5 +1,6 @@
 """Gives the benchmarks their baseline: the first release, run on the same machine."""
 
+import compileall
 import inspect
 import json
 import shutil
@@ -18,6 +19,7 @@ def unpacked(folder: Path) -> Path:
     archive = folder.with_suffix(".zip")
     subprocess.run(["git", "archive", "-o", archive, COMMIT], check=True)
     shutil.unpack_archive(archive, folder)
+    compileall.compile_dir(folder / "cards", quiet=1)  # as start.py does for this release
     return folder
 
 

@@ -77,7 +77,9 @@ def in_order(
 def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
     others = set(multiprocessing.active_children())
     jobs = min(jobs, 61) if os.name == "nt" else jobs  # the most that Windows can wait for
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    # A fork has nothing to import, but is safe only on Linux, and only with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _follow_parent)
 
     def submit(*call: Any) -> Any:
         """A worker that this starts inherits the block on Ctrl-C, until it can ignore it."""

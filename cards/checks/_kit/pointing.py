@@ -13,6 +13,7 @@ from cards.checks._tutor import (
     Answer,
     Kind,
     Line,
+    OutOfSteps,
     Repair,
     Replay,
     Tutor,
@@ -79,7 +80,8 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
             return _borrowing(answer, scene.error)
         judge, as_shown = partial(rehearse, question, False), partial(rehearse, question, True)
         tutor = Tutor(answer, judge, as_shown, scene.seed, question.forbid, steps)
-        if tutor.shown.passed:
+        too_large = feedback.snag == Snag.COST and tutor.shown.error is OutOfSteps
+        if tutor.shown.passed or (too_large and steps < STEPS):  # for a short search, at least
             return None
         finding = _first_of(tutor, plain_faults(tutor, feedback.cause))
         finding = finding or _searched(tutor, feedback)

@@ -76,9 +76,11 @@ class Replay:
     def first_break(self) -> Break | None:
         """Only damage that was never mended counts. A node that was to be removed is none."""
         for is_circle in True, False:
-            damaged = [self._damaged(moment, is_circle) for moment in self.moments]
-            if not damaged or not damaged[-1] or (not is_circle and self.moments[-1].failed):
+            if not self.moments or (not is_circle and self.moments[-1].failed):
                 continue
+            if not self._damaged(self.moments[-1], is_circle):
+                continue
+            damaged = [self._damaged(moment, is_circle) for moment in self.moments]
             at = len(damaged) - 1
             while at and damaged[at - 1].keys() & damaged[-1].keys():
                 at -= 1

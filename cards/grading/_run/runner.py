@@ -100,12 +100,12 @@ def _notebook(jobs: Sequence[Job]) -> dict[str, Any]:
 
 
 def _watch(jobs: Sequence[Job], worker: Worker) -> Run:
-    """Follows the events of one notebook, and looks at its processes when a cell takes 50 ms."""
+    """Follows one notebook's events, and looks at its processes five times a second in a slow cell."""
     errors, data = dict[int, Raised](), dict[int, list[Any]]()
     current = used = loss = None  # `used` is the processor time before the current cell
     since = time.monotonic()
     while not loss and len(jobs) - 1 not in data:
-        event, waited = worker.event(0.05), time.monotonic() - since
+        event, waited = worker.event(0.2), time.monotonic() - since
         if "started" in event:
             current, since, used = event["started"], time.monotonic(), None
         elif "finished" in event and worker.is_over(event["memory"], MOST_MEMORY):

@@ -30,6 +30,7 @@ _MEDDLING = re.compile(
 )
 _TUTORS_STEPS = 30_000  # for each wrong answer: enough for simple slips, at a class's pace
 _UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
+tqdm.monitor_interval = 0  # or the bar would start a thread, and the workers could not be forked
 
 
 @dataclass(frozen=True)

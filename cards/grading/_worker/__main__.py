@@ -24,6 +24,8 @@ if __name__ == "__main__":
         finally:
             shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
     elif server.line():
+        from .plugin import with_nbval
+
         folder = Path(tempfile.mkdtemp())
         server.enter(folder)
-        server.run_notebook(folder, None)
+        with_nbval(lambda run: server.run_notebook(folder, run, None), server.tell)

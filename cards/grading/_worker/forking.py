@@ -1,6 +1,6 @@
-"""On Linux, imports everything once, and forks a fresh pytest and kernel for each notebook.
+"""On Linux, starts pytest once, and forks a fresh copy of it and a kernel for each notebook.
 
-Importing takes far longer than grading. The parent never reads a student's notebook, so no kernel
+Starting takes far longer than grading. The parent never reads a student's notebook, so no kernel
 can inherit another's work.
 """
 
@@ -16,10 +16,11 @@ import signal
 import sys
 import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .plugin import rehearse
+from .plugin import RunNbval, rehearse, with_nbval
 from .protocol import WRITABLE
 from .server import Server
 
@@ -66,8 +67,9 @@ class _ForkedKernel:
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(kind, (most, most))
         sys.argv = ["ipykernel_launcher", "-f", os.read(waiting, 4096).decode()]
-        sys.argv += ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
-        kernel: Any = IPKernelApp.instance()
+        kernel: Any = IPKernelApp.instance(connection_file=sys.argv[-1], capture_fd_output=False)
+        kernel.config.HistoryManager.enabled = False
+        kernel.parse_command_line = lambda _: None  # which would take a sixth of the start
         kernel.initialize()
         os.close(listens)
         kernel.start()
@@ -90,14 +92,14 @@ def _set_inspectable(allowed: bool) -> None:
     ctypes.CDLL(None).prctl(4, int(allowed), 0, 0, 0)  # PR_SET_DUMPABLE
 
 
-def _fork_for_notebook(server: Server, confined: bool) -> None:
+def _fork_for_notebook(server: Server, run: RunNbval, confined: bool) -> None:
     folder = Path(tempfile.mkdtemp())
     if (child := os.fork()) == 0:
         try:
             os.setsid()
             gc.enable()
             server.enter(folder)
-            server.run_notebook(folder, _ForkedKernel(server, confined).begin)
+            server.run_notebook(folder, run, _ForkedKernel(server, confined).begin)
         finally:
             os._exit(1)
     os.waitpid(child, 0)
@@ -123,18 +125,22 @@ def _load(modules: list[str]) -> None:
 
 
 def serve(server: Server) -> None:
-    # Bubblewrap makes the server process 1, which nothing inside the sandbox can kill.
-    confined = os.getpid() == 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _set_inspectable(False)
     gc.disable()  # this process makes little garbage, and its forks switch the collector on
     _load(_WARM)
-    rehearse()
+    with_nbval(partial(_serve, server), server.tell)
+
+
+def _serve(server: Server, run: RunNbval) -> None:
+    # Bubblewrap makes the server process 1, which nothing inside the sandbox can kill.
+    confined = os.getpid() == 1
+    rehearse(run)
     while line := server.line():
         _load(json.loads(line))
         gc.freeze()
         before = confined and _surroundings()
-        _fork_for_notebook(server, confined)
+        _fork_for_notebook(server, run, confined)
         if confined and _surroundings() != before:
             return  # the supervisor starts a new sandbox
         server.tell(ready=True)

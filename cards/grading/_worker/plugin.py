@@ -1,21 +1,25 @@
-"""Runs one notebook under pytest and nbval, and tells the supervisor about each cell."""
+"""Runs notebooks under pytest and nbval, and tells the supervisor about each cell."""
 
 import json
 import os
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Generator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbval.kernel
 import psutil
 import pytest
+from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.provisioning.factory import KernelProvisionerFactory
 
 from .protocol import is_worth_repeating
 
 Tell = Callable[..., None]
+RunNbval = Callable[[Path], None]
 _MOST_EVIDENCE = 10**6
 _UNUSED = """
     cacheprovider capture debugging doctest faulthandler junitxml logging monkeypatch
@@ -63,20 +67,43 @@ def _memory(pid: int) -> int:
         return 0
 
 
-def rehearse() -> None:
+class _Host:
+    """Takes over once pytest has started, so that its work can fork and need not start it again."""
+
+    def __init__(self, work: Callable[[RunNbval], None]) -> None:
+        self._work = work
+
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        def run(notebook: Path) -> None:
+            session.perform_collect([str(notebook)])
+            session.config.hook.pytest_runtestloop(session=session)
+
+        self._work(run)
+        return True
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        print(excinfo.exconly(), file=sys.stderr)  # where the supervisor looks for a cause
+
+
+def rehearse(run: RunNbval) -> None:
     """Goes through the motions with an empty notebook, so that forks find every cache filled."""
     with tempfile.TemporaryDirectory() as folder:
         notebook = Path(folder) / "empty.ipynb"
         notebook.write_text('{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}')
-        run_nbval(notebook, lambda **_: None)
+        run(notebook)
     KernelProvisionerFactory.instance()
 
 
-def run_nbval(notebook: Path, tell: Tell) -> None:
+def with_nbval(work: Callable[[RunNbval], None], tell: Tell) -> None:
+    """Gives `work` a way to run a notebook that is anywhere in the scratch folder."""
     nbval.kernel.pformat = type  # it lays every message out, for a log that is switched off
+    # A kernel greets its client. The usual wait then goes on for a fifth of a second.
+    client: Any = BlockingKernelClient
+    if int(version("ipykernel").split(".")[0]) >= 7:  # Colab's is earlier, and sends none
+        client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--assert=plain", "--tb=no"]
     options += ["-p", "nbval.plugin", *(f"-pno:{name}" for name in _UNUSED.split())]
     # With no --confcutdir, pytest lists each folder above the notebook, which Windows may refuse.
-    folder = str(notebook.parent)
+    folder = tempfile.gettempdir()
     options += ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
-    pytest.main([*options, str(notebook)], plugins=[_Reporter(tell)])
+    pytest.main(options, plugins=[_Reporter(tell), _Host(work)])

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -39,12 +38,11 @@ class Server:
         os.environ.update(dict.fromkeys(names, str(folder)))
         tempfile.tempdir = None
 
-    def run_notebook(self, folder: Path, begin: Callable[[list[str]], Any] | None) -> NoReturn:
+    def run_notebook(
+        self, folder: Path, run: Callable[[Path], None], begin: Callable[[list[str]], Any] | None
+    ) -> NoReturn:
         """`begin` starts a kernel in place of Jupyter's own launcher."""
-        from jupyter_client.blocking.client import BlockingKernelClient
         from jupyter_client.provisioning import local_provisioner
-
-        from .plugin import run_nbval
 
         notebook = folder / "work" / "work.ipynb"
         notebook.write_bytes(sys.stdin.buffer.readline())
@@ -58,11 +56,7 @@ class Server:
             return kernel
 
         provisioner.launch_kernel = launch
-        # A kernel greets its client. The usual wait then goes on for a fifth of a second.
-        client: Any = BlockingKernelClient
-        if int(version("ipykernel").split(".")[0]) >= 7:  # Colab's is earlier, and sends none
-            client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
-        run_nbval(notebook, self.tell)
+        run(notebook)
         os._exit(0)
 
     def _report_death(self, kernel: Any) -> None:
