@@ -6,6 +6,7 @@ The first of those needs nbgrader.
 
 import importlib
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import first_release
 import large_class
@@ -96,9 +98,13 @@ def peer(folder: Path) -> None:
     students = [(for_nbgrader(work), scores) for work, scores in students]
     seconds, _ = ours(folder / "ours", students)
     print(f"40 notebooks on {cores()} cores\n  cards grade: {seconds:.1f} s")
-    before, _ = ours(course_copy(folder / "before", "before"), students)
-    theirs = nbgrader(folder / "theirs", students, cores())
-    for name, other in ("the first release", before), (f"{cores()} copies of nbgrader", theirs):
+    first = course_copy(folder / "before", "before")
+    others = {"the first release": ours(first, students)[0]}
+    others[f"{cores()} copies of nbgrader"] = nbgrader(folder / "theirs", students, cores())
+    # Under nbgrader, a failed check gives the tutor a student's budget, which is the larger.
+    with patch.dict(os.environ, PYTHONPATH=str(first)):
+        others["the same, with no tutor"] = nbgrader(folder / "plain", students, cores())
+    for name, other in others.items():
         print(f"  {name}: {other:.1f} s, {other / seconds:.1f} times as long")
 
 
