@@ -31,8 +31,7 @@ def test_no_more_workers_are_started_than_windows_can_wait_for(monkeypatch):
 
 
 def test_pytest_looks_in_no_folder_above_the_notebook(tmp_path, monkeypatch):
-    monkeypatch.setattr(plugin.nbval.kernel, "pformat", None)  # so that it is put back
-    monkeypatch.setattr(plugin, "BlockingKernelClient", SimpleNamespace())
+    monkeypatch.setattr(plugin, "hasten", lambda: None)
     monkeypatch.setattr(plugin.tempfile, "tempdir", str(tmp_path))
     with patch.object(plugin.pytest, "main") as main:
         plugin.with_nbval(print, print)

@@ -8,15 +8,16 @@ from typing import Any
 from unittest.mock import MagicMock
 
 _MODULES = ["auth", "data_table", "drive", "files", "output", "patches", "runtime", "userdata"]
+_COLAB = MagicMock()  # slow to make, so made before any kernel is forked
+_STAND_INS = {f"google.colab.{name}": getattr(_COLAB, name) for name in _MODULES}
 
 
 def stand_in_for_colab(shell: Any) -> None:
     """`google.colab` can be imported, and whatever is asked of it does nothing."""
     if "google" not in sys.modules and not importlib.util.find_spec("google"):
         sys.modules["google"] = ModuleType("google")
-    colab = sys.modules["google.colab"] = MagicMock()
-    vars(importlib.import_module("google"))["colab"] = colab
-    sys.modules |= {f"google.colab.{name}": getattr(colab, name) for name in _MODULES}
+    sys.modules["google.colab"] = vars(importlib.import_module("google"))["colab"] = _COLAB
+    sys.modules |= _STAND_INS
     excuses = _Excuses()
     shell.events.register("pre_run_cell", excuses.read)
     shell.ast_transformers.append(excuses)

@@ -6,16 +6,14 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Generator
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import nbval.kernel
 import psutil
 import pytest
-from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.provisioning.factory import KernelProvisionerFactory
 
+from .haste import hasten
 from .protocol import is_worth_repeating
 
 Tell = Callable[..., None]
@@ -33,12 +31,14 @@ class _Reporter:
         self._tell = tell
         self._worth_repeating: set[int] = set()
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> bool | None:
+        """True passes over a cell."""
+        first = item.cell.metadata.get("again")
+        return None if first is None or first in self._worth_repeating else True
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: Any) -> Generator[None, None, None]:
-        first = item.cell.metadata.get("again")
-        if first is not None and first not in self._worth_repeating:
-            item.runtest = lambda: None
-            return (yield)
         item.options = defaultdict(bool)  # whatever markers the student's code holds
         item.repr_failure = lambda *_, **__: ""
         self._tell(started=item.cell_num)
@@ -78,6 +78,7 @@ class _Host:
             session.perform_collect([str(notebook)])
             session.config.hook.pytest_runtestloop(session=session)
 
+        session.config.pluginmanager.unregister(name="terminalreporter")
         self._work(run)
         return True
 
@@ -96,11 +97,7 @@ def rehearse(run: RunNbval) -> None:
 
 def with_nbval(work: Callable[[RunNbval], None], tell: Tell) -> None:
     """Gives `work` a way to run a notebook that is anywhere in the scratch folder."""
-    nbval.kernel.pformat = type  # it lays every message out, for a log that is switched off
-    # A kernel greets its client. The usual wait then goes on for a fifth of a second.
-    client: Any = BlockingKernelClient
-    if int(version("ipykernel").split(".")[0]) >= 7:  # Colab's is earlier, and sends none
-        client.wait_for_ready = lambda self, timeout: self.get_iopub_msg(timeout=timeout)
+    hasten()
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--assert=plain", "--tb=no"]
     options += ["-p", "nbval.plugin", *(f"-pno:{name}" for name in _UNUSED.split())]
     # With no --confcutdir, pytest lists each folder above the notebook, which Windows may refuse.
