@@ -4,6 +4,7 @@ Run from the top folder:  python benchmarks/grading.py [peer] [scale] [tutor] [a
 The first of those needs nbgrader.
 """
 
+import compileall
 import importlib
 import json
 import os
@@ -96,16 +97,17 @@ def nbgrader(folder: Path, students: Sequence[tuple[Any, dict[str, int]]], share
 def peer(folder: Path) -> None:
     students = [classes.generated_work(NAME, number) for number in range(40)]
     students = [(for_nbgrader(work), scores) for work, scores in students]
-    seconds, _ = ours(folder / "ours", students)
-    print(f"40 notebooks on {cores()} cores\n  cards grade: {seconds:.1f} s")
     first = course_copy(folder / "before", "before")
-    others = {"the first release": ours(first, students)[0]}
-    others[f"{cores()} copies of nbgrader"] = nbgrader(folder / "theirs", students, cores())
+    print(f"40 notebooks on {cores()} cores, with a copy of nbgrader on each")
     # Under nbgrader, a failed check gives the tutor a student's budget, which is the larger.
+    theirs = nbgrader(folder / "theirs", students, cores())
+    times = {"with the tutor": (ours(folder / "ours", students)[0], theirs)}
     with patch.dict(os.environ, PYTHONPATH=str(first)):
-        others["the same, with no tutor"] = nbgrader(folder / "plain", students, cores())
-    for name, other in others.items():
-        print(f"  {name}: {other:.1f} s, {other / seconds:.1f} times as long")
+        theirs = nbgrader(folder / "plain", students, cores())
+    times["with no tutor"] = ours(course_copy(folder / "off", "off"), students)[0], theirs
+    times["the first release"] = ours(first, students)[0], theirs
+    for name, (seconds, other) in times.items():
+        print(f"  {name}: {seconds:.1f} s; nbgrader {other:.1f} s, {other / seconds:.1f} times")
 
 
 def scale(folder: Path) -> None:
@@ -128,6 +130,7 @@ def course_copy(folder: Path, version: str) -> Path:
     module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
     source = module.read_text(encoding="utf-8").replace(made, f"{made}, pointing={version == 'on'}")
     module.write_text(source, encoding="utf-8")
+    compileall.compile_dir(home / "cards", quiet=1)
     return home
 
 

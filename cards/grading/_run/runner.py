@@ -100,7 +100,7 @@ def _notebook(jobs: Sequence[Job]) -> dict[str, Any]:
 
 
 def _watch(jobs: Sequence[Job], worker: Worker) -> Run:
-    """Follows one notebook's events, and looks at its processes five times a second in a slow cell."""
+    """Follows the events of one notebook, and looks at its processes when a cell takes 0.2 s."""
     errors, data = dict[int, Raised](), dict[int, list[Any]]()
     current = used = loss = None  # `used` is the processor time before the current cell
     since = time.monotonic()
