@@ -67,11 +67,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("module", ["click", "cards.grading._term", "multiprocessing.spawn"])
+@pytest.mark.parametrize(
+    "module", ["click", "cards.grading._term", "multiprocessing.spawn", "fork"]
+)
 def test_ctrl_c_during_start_up_prints_no_traceback(tmp_path, module):
-    """The signal comes as `module` is imported, and for the last of them, in a new worker."""
+    """The signal comes as `module` is imported, or for the last two, in a new worker."""
+    if module == "fork" and sys.platform != "linux":
+        pytest.skip("workers are forked only on Linux")
     hook = f"""
-import os, signal, sys
+import os, signal, sys, threading
+if {module!r} == "fork":
+    os.register_at_fork(after_in_child=lambda: os.killpg(0, signal.SIGINT))
+else:  # a process with a second thread spawns its workers
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
 def interrupt(event, arguments):
     is_turn = ({module!r} == "multiprocessing.spawn") == ("--multiprocessing-fork" in sys.argv)
     if event == "import" and arguments[0] == {module!r} and is_turn:
