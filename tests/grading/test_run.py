@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import nbclient
+import nbformat
 import pytest
 from helpers import NAMES, ROOT, Work, model, run_cards
 
@@ -91,6 +93,15 @@ def test_hiding_a_failure_earns_nothing(tmp_path):
     assert result.returncode == 1 and "0 of 19 automatic points" in result.stdout
     assert "No cell defines it" in result.stdout and "raised SyntaxError" in result.stdout
     assert sorted(path.name for path in tmp_path.iterdir()) == ["conftest.py", "hw.ipynb"]
+
+
+def test_recursion_has_as_much_room_as_in_a_notebook():
+    deepest = "def down(n):\n    try: return down(n + 1)\n    except RecursionError: return n\n"
+    source = f"{deepest}raise ValueError(down(0))"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    usual = nbclient.execute(notebook, allow_errors=True).cells[0].outputs[0].evalue
+    graded = runner.run_cells([runner.Job(source, 60)], [], Confinement()).errors[0].message
+    assert abs(int(graded) - int(usual)) <= 5
 
 
 def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):

@@ -15,6 +15,7 @@ import shutil
 import signal
 import sys
 import tempfile
+import traceback
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -66,6 +67,8 @@ class _ForkedKernel:
         for kind, most in limits.items():
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(kind, (most, most))
+        # The calls that led here must not leave less room for recursion than in a notebook.
+        sys.setrecursionlimit(sys.getrecursionlimit() + len(list(traceback.walk_stack(None))))
         sys.argv = ["ipykernel_launcher", "-f", os.read(waiting, 4096).decode()]
         kernel: Any = IPKernelApp.instance(connection_file=sys.argv[-1], capture_fd_output=False)
         kernel.config.HistoryManager.enabled = False

@@ -29,7 +29,7 @@ class YukonTable(Solitaire[Board]):
 
     _HELP = (
         "Keys: numbers pick up or put down, ↑ ↓ change card, F foundation, "
-        "U undo, R redo, H hint, S step, A autoplay, W why I lost"
+        "U undo, R redo, H hint, S step, A auto, W why I lost"
     )
     _LAST_WORD = frozenset({"save", "why"})
 
