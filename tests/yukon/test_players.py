@@ -1,3 +1,5 @@
+import copy
+import pickle
 from itertools import islice
 
 import numpy
@@ -32,6 +34,14 @@ def test_the_referees_short_cut_plays_the_same_games_as_the_plain_loop(player):
 
     for board in map(opening_board, range(1, 16)):
         assert autoplay(board, player) == play(board, plain, player_called(player), after_move)
+
+
+def test_a_board_whose_pairs_are_not_made_yet_can_be_pickled_and_copied():
+    for duplicate in copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board)):
+        start = opening_board(1)
+        for board in after_move(start, car(legal_moves(start))), masked(start):
+            twin = duplicate(board)
+            assert (twin, car(twin), legal_moves(twin)) == (board, car(board), legal_moves(board))
 
 
 def test_the_loop_masks_hidden_cards_and_leaves_out_repeats():

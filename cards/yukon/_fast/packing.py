@@ -1,6 +1,6 @@
 """Translates between boards and the engine's packed positions."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from cards.card import SUITS, Card
 from cards.deck import full_deck
@@ -30,7 +30,7 @@ def unpack(position: Packed, like: Board) -> Board:
     """The board for `position`, with the same representation and suits as `like`."""
     suits = like.__dict__.get("suits") or tuple(boards.homes_of(like))
     homes = _homes(suits, position[HOME])
-    board = boards.lazy_board(lambda: map(_stack, position[1:]), homes, like)
+    board = boards.lazy_board(partial(map, _stack, position[1:]), homes, like)
     notes = board.__dict__
     notes["packed"], notes["suits"] = position, suits
     return board
