@@ -20,7 +20,7 @@ def test_the_model_agrees_with_the_search_on_real_deals():
 
 def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last():
     removing = set()
-    for position in [small_deal(n, ranks, 2) for n in range(45) for ranks in (5, 8)]:
+    for position in [small_deal(n, ranks, 2) for n in range(90) for ranks in (5, 8)]:
         model = Model(position)
         if (count := lines(position)[1]) > 300:
             continue
