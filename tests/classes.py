@@ -5,17 +5,18 @@ import importlib
 import io
 import random
 import re
+import shlex
 import zipfile
 from unittest.mock import patch
 
-from helpers import Work
+from helpers import Work, in_process
 
 from cards.checks._kit import Feedback, Status, exercise_called
 from cards.course import find_course
-from cards.grading._notebook import partners, written_in
-from cards.grading._term import Order, grade_class
+from cards.grading._notebook import partners, unseen_questions, written_in
+from cards.grading._term import GradeOptions, grade_class
 
-LISTS = "01_linked_lists"
+LISTS, TRICK, PROOF = "01_linked_lists", "02_card_trick", "03_trick_proof"
 PNG = (  # one pixel
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
     "AAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -77,17 +78,24 @@ def scoring(points, answer="Walk to it.", name=LISTS, partners=None):
 def _without_a_kernel(task):
     code = "\n".join(cell.source for cell in task.notebook.cells)
     left, feedback = sum(map(int, re.findall(r"(?m)^points = (\d+)$", code))), {}
-    questions = exercise_called(task.exercise).questions.values()
+    exercise = exercise_called(task.exercise)
+    questions = exercise.questions.values()
+    unseen = unseen_questions(task.notebook, exercise, task.master, task.added)
     for question in (question for question in questions if question.check):
-        points = min(left, question.points)
+        points = 0 if question.id in unseen else min(left, question.points)
         left, status = left - points, Status.RIGHT if points == question.points else Status.WRONG
         feedback[question.id] = Feedback(
             question.id, points, question.points, status, "So."
         ).as_json()
     prose = [question.id for question in questions if not question.check]
     found = written_in(task.notebook, task.exercise, prose, task.master)
-    rest = {"notes": [*found.notes()], "worries": [], "retry": False}
+    rest = {"notes": [*found.notes()], "worries": [], "retry": False, "unseen": unseen}
     return {"feedback": feedback, **found.stored(), "partners": partners(task.notebook), **rest}
+
+
+def no_kernels():
+    """While this lasts, a notebook scores what `scoring` wrote in it."""
+    return patch("cards.grading._term.class_run.grade_work", _without_a_kernel)
 
 
 def graded_quickly(folder, files, download="download.zip", roster=None, policy=None, **options):
@@ -96,10 +104,66 @@ def graded_quickly(folder, files, download="download.zip", roster=None, policy=N
     for name, text in ("roster.csv", roster), ("policy.toml", policy):
         if text:
             options[name.partition(".")[0]] = written(folder, {name: text}) / name
-    order = Order([folder / download], folder / "out", find_course(), unconfined=True, **options)
-    with patch("cards.grading._term.class_run._grade", _without_a_kernel):
-        return grade_class(order, lambda _: None)
+    how = GradeOptions(
+        [folder / download], folder / "out", find_course(), unconfined=True, **options
+    )
+    with no_kernels():
+        return grade_class(how, print, print).book
 
 
 def grades(folder, column="auto_score"):
     return {row["student"]: row[column] for row in read_csv(folder / "out/grades.csv")}
+
+
+class Results:
+    """A results folder, worked on through the commands. No notebook is really run."""
+
+    NAMES = ("al", "bo", "cy", "di")
+    GRADEBOOK = "Student,ID,Section,Work (7)\nPoints Possible,,,19\n" + "".join(
+        f"{name},{id},A,\n" for id, name in enumerate(NAMES, 1)
+    )
+
+    def __init__(self, folder):
+        self.folder, self.out, self.count = folder, folder / "out", 100
+
+    def cards(self, command, *arguments):
+        with no_kernels():
+            return in_process(command, self.out, *arguments)
+
+    def canvas(self, late=(), **works):
+        """The files of a Canvas download, with a new number for each."""
+        files = {}
+        for name, work in works.items():
+            self.count += 1
+            id, suffix = self.NAMES.index(name) + 1, "zip" if isinstance(work, bytes) else "ipynb"
+            files[f"{name}{'_LATE' * (name in late)}_{id}_{self.count}_a.{suffix}"] = work
+        return files
+
+    def grade(self, files, *options, name="download.zip", **settings):
+        """`settings` are the texts of a roster or a policy. With no `files`, it regrades."""
+        paths = [written(self.folder, {name: zipped(files)}) / name] if files else []
+        for option, text in settings.items():
+            file = {"roster": "roster.csv", "policy": "policy.toml"}[option]
+            options += (f"--{option}", written(self.folder, {file: text}) / file)
+        with no_kernels():
+            return in_process("grade", *paths, "--out", self.out, "--jobs", 1, *options)
+
+    def column(self, name="auto_score", exercise=LISTS):
+        rows = read_csv(self.out / "grades.csv")
+        return {row["student"]: row.get(name, "") for row in rows if row["notebook"] == exercise}
+
+    def upload(self, *options, sheet=GRADEBOOK, platform="canvas", column=-1, exercise=LISTS):
+        """The marks that go to the platform, by name. What the command said is kept in `said`."""
+        path = written(self.folder, {"sheet.csv": sheet}) / "sheet.csv"
+        options += ("--notebook", exercise, "--out", self.folder / "up.csv")
+        self.said = self.cards("export", f"--{platform}", path, *options)
+        rows = [list(row.values()) for row in read_csv(self.folder / "up.csv")]
+        return {row[platform == "moodle"]: row[column] for row in rows}
+
+    def follow(self, text, *more, which=0):
+        """Runs a `cards accept` command that `text` gives."""
+        words = shlex.split(re.findall(r"`cards (accept [^`]+)`", text)[which])
+        return self.cards("accept", *words[2:], *more)
+
+    def page(self, name):
+        return next(self.out.glob(f"feedback/{name}-*")).read_text("utf-8")

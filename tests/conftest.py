@@ -27,6 +27,13 @@ def pytest_collection_modifyitems(config, items):
     items.sort(key=lambda item: item.path not in slow)
 
 
+@pytest.fixture
+def results(tmp_path):
+    from classes import Results
+
+    return Results(tmp_path)
+
+
 @pytest.fixture(scope="module")
 def browser():
     from lab import CHROMIUM, chromium

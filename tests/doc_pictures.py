@@ -68,7 +68,7 @@ def marking(home, browser):
     with served(home, "mark", "results", "--as", "Ann") as address:
         page, _ = watched_page(browser, address, 1200, 560)
         page.locator(".who:not(:empty)").wait_for()
-        page.keyboard.press("2")
+        page.keyboard.press("Control+2")
         page.wait_for_timeout(500)
         page.keyboard.type("Good. So which single cut do two of them make?")
         page.keyboard.press("Escape")

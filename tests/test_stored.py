@@ -1,4 +1,4 @@
-"""Files that the first release wrote, kept in tests/data exactly as it wrote them."""
+"""Files that earlier releases wrote, kept in tests/data exactly as they wrote them."""
 
 import json
 import re
@@ -6,17 +6,20 @@ import shutil
 
 import pytest
 from bs4 import BeautifulSoup
-from classes import read_csv
-from helpers import DATA, NAMES, run_cards
+from classes import LISTS, Results, read_csv
+from helpers import DATA, NAMES, in_process, run_cards
 
 from cards import blackhole
 from cards.blackhole import files as black_hole_files
 from cards.card import hand
 from cards.checks._kit.exercise import exercise_called
+from cards.course import find_course
+from cards.grading._author import update_copies
+from cards.grading._notebook import read_notebook
 from cards.yukon import files as yukon_files
 from cards.yukon import make_board, make_move
 
-CLASS = DATA / "class_format_1"
+CLASS, WEEKS = DATA / "class_format_1", DATA / "class_format_2"
 
 
 @pytest.fixture
@@ -33,7 +36,14 @@ def words_in(page):
 def reports(folder):
     """The marks, and the words on each student's page."""
     pages = {path.name: words_in(path) for path in folder.glob("feedback/*")}
-    return (folder / "grades.csv").read_bytes(), pages
+    unreadable = pages.pop("wubo-d2f1597b.html")  # whose heading now names the exercise
+    return rows_in(folder), pages, unreadable[-20:]
+
+
+def rows_in(folder):
+    """An unreadable file's row now says which exercise it was for."""
+    rows = read_csv(folder / "grades.csv")
+    return [row | {"notebook": ""} if row["status"] == "unreadable" else row for row in rows]
 
 
 def test_every_report_is_made_again_from_the_record_alone(term):
@@ -63,7 +73,7 @@ def test_the_stored_marks_fill_the_same_sheet(term):
 def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_decided(term):
     result = run_cards("grade", "submissions.zip", "--out", "results", cwd=term)
     assert result.returncode == 0, result.stderr
-    new, old = (read_csv(folder / "results/grades.csv") for folder in (term, CLASS))
+    new, old = (rows_in(folder / "results") for folder in (term, CLASS))
     version = (
         r"This was worked on an earlier version of the exercise, \w+\. The present one is \w+\."
     )
@@ -71,7 +81,101 @@ def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_deci
     for row in new:
         row["notes"] = " ".join(re.sub(version, "", row["notes"]).split())
     assert new == old
-    assert json.loads((term / "results/record/class.json").read_bytes())["format"] == 2
+    assert json.loads((term / "results/record/class.json").read_bytes())["format"] == 3
+
+
+@pytest.fixture
+def weeks(tmp_path):
+    """Format 2: two weeks, a roster, a policy, a team, rubric marks, and old work that came along."""
+    results = Results(shutil.copytree(WEEKS, tmp_path / "class"))
+    results.out = results.folder / "results"
+    return results
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def test_a_folder_of_format_2_opens_with_the_same_marks_and_uploads(weeks):
+    for name in "grades.csv", "class.html":
+        (weeks.out / name).unlink()
+    assert "moves" not in weeks.cards("report", "--policy", weeks.folder / "policy.toml")
+    for new, old in zip(rows_in(weeks.out), rows_in(WEEKS / "results"), strict=True):
+        assert new | {"notes": "", "status": ""} == old | {"notes": "", "status": ""}
+    sheet = (WEEKS / "gradebook.csv").read_text("utf-8")
+    for number, title in ("01", "Lists"), ("02", "Trick"):
+        weeks.upload("--column", title, "--individually", sheet=sheet, exercise=number)
+        assert read_csv(weeks.folder / "up.csv") == read_csv(WEEKS / f"upload{number}.csv")
+    page = " ".join(words_in(next(weeks.out.glob("feedback/Ada*"))))
+    assert "Earned 0 5 points Sets one decision" in page and "Missed 1 point Says how" in page
+    journals = [
+        (folder / "record/marks.jsonl").read_bytes() for folder in (weeks.out, WEEKS / "results")
+    ]
+    assert journals[0].startswith(journals[1])
+
+
+def test_the_marks_of_both_formats_count_as_returned(weeks, term):
+    edit(weeks.folder / "policy.toml", "percent_a_day = 10", "percent_a_day = 20")
+    said = weeks.cards("report", "--policy", weeks.folder / "policy.toml")
+    assert "Bo Fenwick, 01_linked_lists: The returned mark moves from 13.2 of 19 to 9.4" in said
+    assert weeks.column("held")["Bo Fenwick"] == "fall"
+    assert "from 5.5 of 20 to 3.5 of 18" in in_process("weight", term / "results", "length", "0")
+
+
+def test_a_mark_that_todays_rules_would_not_give_is_listed_and_not_lost(weeks):
+    edit(weeks.out / "record/class.json", '"group": "Kites"', '"group": "NA"')
+    edit(weeks.out / "record/class.json", '"student": "kites"', '"student": "oduyacy"')
+    edit(
+        weeks.out / "grades.csv",
+        "Ada Quill,01_linked_lists,16,16,3,3,22,",
+        "Ada Quill,01_linked_lists,16,16,3,3,23,",
+    )
+    said = weeks.cards("report", "--notebook", "01")
+    assert "from 23 of 19 to 22 of 19" in said and "from 13.5 of 19 to no mark" in said
+    assert [row[LISTS] for row in read_csv(weeks.out / "term.csv")][:4] == [
+        "23",
+        "13.2",
+        "14.5",
+        "13.5",
+    ]
+
+
+def test_copies_that_were_migrated_apart_merge_and_a_change_is_listed(weeks, tmp_path):
+    laptop = shutil.copytree(weeks.out, tmp_path / "laptop")
+    in_process("override", laptop, "Ada Quill", "reverse", "1", "--reason", "Copied")
+    said = weeks.cards("merge", laptop)
+    assert "1 new decision." in said and "from 22 of 19 to 20 of 19" in said
+
+
+@pytest.mark.slow
+def test_regrading_a_week_of_format_2_moves_no_mark_and_runs_no_other(weeks):
+    others = {p: p.read_bytes() for p in weeks.out.glob("record/results/*")}
+    result = run_cards("grade", "week2.zip", "--out", "results", cwd=weeks.folder)
+    assert result.returncode == 0 and "moves" not in result.stdout, result.stderr
+    assert sum(path.read_bytes() != data for path, data in others.items()) == 3
+    totals = [[row["total"] for row in rows_in(out)] for out in (weeks.out, WEEKS / "results")]
+    assert totals[0] == totals[1]
+
+
+def test_a_weekly_working_copy_takes_todays_master_and_keeps_what_was_typed(tmp_path):
+    home = shutil.copytree(DATA / "working_copy_format_1", tmp_path / "course")
+    in_process("release", "--through", "01", "--out", tmp_path / "week.zip")
+    shutil.unpack_archive(tmp_path / "week.zip", tmp_path)
+    shutil.copytree(tmp_path / "cards-course/masters", home / "masters")
+    path = home / f"exercises/{LISTS}.ipynb"
+    before = {cell.id: cell.source for cell in read_notebook(path).cells}
+    assert not any(outcome.failed for outcome in update_copies(find_course(home), home))
+    after = {cell.id: cell.source for cell in read_notebook(path).cells}
+    typed = [
+        id
+        for id in before
+        if id in ("answer-length", "answer-last_card") or "Ask about" in before[id]
+    ]
+    assert len(typed) == 3 and all(after[id] == before[id] for id in typed)
+    assert "Say clearly" in "".join(before.values()) and "Say clearly" not in "".join(
+        after.values()
+    )
 
 
 def test_a_small_game_of_yukon():

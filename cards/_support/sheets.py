@@ -15,6 +15,11 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
 _CELL = re.compile(f"([^{_SEPARATORS}]+)(.?)")
 _QUOTED_OR_BRACKETED = re.compile(r'(?<![^,;|\s])"(?:[^"]|"")*+"|\([^()\r\n]*\)')
+# What Japanese, Chinese, Korean, Greek or Cyrillic text turns into in Windows-1252.
+_GARBLED = re.compile(
+    r"[‚ƒ‡ˆ‰˜¦¨¬¯¸]|[^\W\d][“•™†‹][^\W\d]|[À-ÿ]{4}|[À-ÿ][±¹³¼¾¤]|[±¹³¼¾¤][À-ÿ]"  # noqa: RUF001
+    r"|[\x80-\x9f][^,;\t\r\n]?[^\x00-\x7f]|[^\x00-\x7f][^,;\t\r\n]?[\x80-\x9f]"
+)
 ENOUGH = 100  # a likeness which says that this heading is enough by itself
 NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
@@ -61,6 +66,11 @@ def read_sheet(
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path}: this is a workbook; save it as CSV")
     text = decode(data).rstrip("\0\x1a").replace("\ufeff", "")
+    is_single_byte = len(text) == len(data.rstrip(b"\0\x1a"))
+    if is_single_byte and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        cause = "its encoding is not Unicode or Western European, so the names would be garbled"
+        raise CourseError(f'{path}, line {line}: {cause}; save it as "CSV UTF-8"')
     rows = _rows(path, text, _separator(path, text[:50_000], likeness), exact)
     early = list(islice(rows, 30))
     header = max(range(len(early)), key=lambda index: likeness(early[index][1]))

@@ -10,7 +10,7 @@ try:
 
     import click
 
-    from cards.cli import _author, _autograder, _class, _games, _markers, _student
+    from cards.cli import _accept, _author, _autograder, _class, _export, _games, _markers, _student
     from cards.cli._options import course_option
     from cards.course import CourseError
 except KeyboardInterrupt:
@@ -19,7 +19,7 @@ except KeyboardInterrupt:
 __all__ = ["main"]
 
 _COMMANDS = [*_student.COMMANDS, *_games.COMMANDS, *_author.COMMANDS, *_class.COMMANDS]
-_COMMANDS += [*_markers.COMMANDS, *_autograder.COMMANDS]
+_COMMANDS += [*_markers.COMMANDS, *_accept.COMMANDS, *_export.COMMANDS, *_autograder.COMMANDS]
 _PLAIN = dict(zip("♣♦♥♠→×−…", [*"CDHS", "->", "x", "-", "..."], strict=True))
 
 

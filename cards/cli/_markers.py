@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cards._support import counted, printable
+from cards._support import counted
 from cards.cli._options import course_of_results, course_option, server_options
-from cards.cli._results import folder_argument, opened, say
+from cards.cli._results import as_option, folder_argument, opened, report_changes, say, tell
 from cards.course import CourseError
 
 if TYPE_CHECKING:
     from cards.grading._book import Decider, Row
 
 _NUMBERS = {"ignore_unknown_options": True}  # so that -1 is refused as a mark, not as an option
-_as = click.option("--as", "by", metavar="NAME", help="Who is deciding. By default, your login.")
 
 
 def _decider(folder: Path, by: str | None) -> "Decider":
@@ -25,10 +24,8 @@ def _decider(folder: Path, by: str | None) -> "Decider":
 
 
 def _done(decider: "Decider", words: str, only: "list[Row] | None" = None) -> None:
-    from cards.grading._reports import write_reports
-
-    click.echo(printable(words))
-    say(*write_reports(decider.book, only))
+    tell(words)
+    report_changes(decider.book, only)
 
 
 def _points(text: str) -> float:
@@ -40,7 +37,7 @@ def _points(text: str) -> float:
 
 @click.command()
 @folder_argument
-@_as
+@as_option
 @click.option("--question", metavar="ID", multiple=True, help="Only this one. May be repeated.")
 @click.option("--share", metavar="K/N", default="1/1", help="Only the Kth of N parts of the class.")
 @server_options
@@ -55,13 +52,17 @@ def mark(
 ) -> None:
     """Mark the written answers, in your browser."""
     from cards.grading._marking import Desk, Share, serve
+    from cards.grading._reports import announce
     from cards.grading._term import refresh_guides
 
     parts = re.fullmatch(r"(\d{1,4}) *(?:/|of) *(\d{1,4})", share.strip())
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
         raise CourseError(f"--share {share[:20]}: write 2/3 for the second of three parts")
     refresh_guides(folder, *course_of_results(folder))
-    serve(Desk(folder, by, Share(int(parts[1]), int(parts[2]), question)), port, not no_browser)
+    desk = Desk(folder, by, Share(int(parts[1]), int(parts[2]), question))
+    say(*announce(desk.book))
+    serve(desk, port, not no_browser)
+    tell(*announce(desk.book.current()))
 
 
 @click.command()
@@ -74,18 +75,13 @@ def merge(folder: Path, others: list[Path]) -> None:
     """
     from cards.grading import _term
     from cards.grading._book import Gradebook
-    from cards.grading._reports import write_reports
+    from cards.grading._reports import announce, write_reports
 
     book = Gradebook.open(folder)
-    said, differing = _term.merge(book, others), list(book.disagreements())
+    tell(*_term.merge(book, others), *book.faults(), *announce(book, holds=False))
+    differing = list(book.disagreements())
     advice = " Each stays out of uploads until it is decided again." if differing else ""
-    lines = [
-        *said,
-        *book.problems(),
-        *differing,
-        f"{counted(len(differing), 'disagreement')}.{advice}",
-    ]
-    click.echo(printable("\n".join(lines)))
+    tell(*differing, f"{counted(len(differing), 'disagreement')}.{advice}")
     say(*write_reports(book))
 
 
@@ -95,27 +91,35 @@ def merge(folder: Path, others: list[Path]) -> None:
 @click.argument("question")
 @click.argument("points")
 @click.option("--reason", default="", help="The student will see this.")
-@_as
+@as_option
 def override(
     folder: Path, student: str, question: str, points: str, reason: str, by: str | None
 ) -> None:
-    """Set one student's score on one question, or a team's.
+    """Set one student's score on one question, or a team's. They need not have handed in.
 
-    POINTS is out of what the notebook says. "none" takes the override back.
+    POINTS is out of what the notebook says. "none" takes the override back. To set the whole
+    total, give the exercise's number as QUESTION.
     """
+    from cards.grading._book import command
+
     if not reason.strip() and points.lower() != "none":
         raise CourseError("cards: an override needs a --reason")
     decider, score = _decider(folder, by), None if points.lower() == "none" else _points(points)
     rows = decider.override(student, question, score, reason)
     names = " and ".join(row.student for row in rows)
-    _done(decider, f"{names}, {question}: {'as marked' if score is None else points}.", rows)
+    words = f"{names}, {question}: {'as marked' if score is None else points}."
+    if not question[:1].isdecimal() or "." in question:
+        for row in (row for row in rows if row.given_total):
+            back = command(decider.book.record, "override", row.student, row.exercise, "none")
+            words += f" The total has been set by hand, and stays until you run `{back}`."
+    _done(decider, words, rows)
 
 
 @click.command(context_settings=_NUMBERS)
 @folder_argument
 @click.argument("question")
 @click.argument("points")
-@_as
+@as_option
 def weight(folder: Path, question: str, points: str, by: str | None) -> None:
     """Make a question worth POINTS for everyone. 0 drops it."""
     decider = _decider(folder, by)
@@ -127,7 +131,7 @@ def weight(folder: Path, question: str, points: str, by: str | None) -> None:
 @folder_argument
 @click.argument("question")
 @click.option("--keep", is_flag=True, help="Keep the points as they were given.")
-@_as
+@as_option
 def rescale(folder: Path, question: str, keep: bool, by: str | None) -> None:
     """Scale the marks that people gave before a question's points changed."""
     decider = _decider(folder, by)
@@ -140,7 +144,7 @@ def rescale(folder: Path, question: str, keep: bool, by: str | None) -> None:
 @click.argument("work")
 @click.argument("students", metavar="[STUDENT]...", nargs=-1)
 @click.option("--nobody", is_flag=True, help="Set the work aside. It can be assigned again.")
-@_as
+@as_option
 def assign(folder: Path, work: str, students: list[str], nobody: bool, by: str | None) -> None:
     """Say whose some work is. Several students share its mark.
 

@@ -1,18 +1,21 @@
 """What the commands that work on a results folder share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from cards._support import printable
+from cards._support import counted, printable
 
 if TYPE_CHECKING:
-    from cards.grading._book import Gradebook
+    from cards.grading._book import Gradebook, Row
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 folder_argument = click.argument("folder", metavar="DIR", type=Path)
+as_option = click.option(
+    "--as", "by", metavar="NAME", help="Who is deciding. By default, your login."
+)
 
 
 def class_options(command: _Command) -> _Command:
@@ -28,21 +31,38 @@ def say(*warnings: str) -> None:
         click.echo(printable(words), err=True)
 
 
+def tell(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
 def opened(folder: Path) -> "Gradebook":
     from cards.grading._book import Gradebook
 
     book = Gradebook.open(folder)
-    say(*book.problems())
+    say(*book.faults())
     return book
 
 
-def tell(book: "Gradebook") -> None:
-    """Whatever a person should look at."""
-    lines = [(row, " ".join([*row.concerns, *row.remarks])) for row in book.rows]
-    several = len(book.exercises) > 1
-    for row, words in lines:
-        if words:
-            which = f", {row.meant}" if several and row.meant else ""
-            click.echo(printable(f"{row.student}{which}: {words}"))
-    for words in book.problems():
-        click.echo(printable(words))
+def report_changes(book: "Gradebook", only: "list[Row] | None" = None) -> None:
+    """Print what is news, and write the reports. `only` is as for `write_reports`."""
+    from cards.grading._book import has_moved
+    from cards.grading._reports import announce, write_reports
+
+    tell(*announce(book))
+    moved = [row for row in book.rows if has_moved(row)]  # perhaps by an edit to the policy
+    say(*write_reports(book, None if only is None else [*only, *moved]))
+
+
+def tell_held(book: "Gradebook", exercises: Collection[str]) -> None:
+    """Say how many rows of these exercises stay out of uploads, and how to accept many at once."""
+    from cards.grading._book import ProblemKind, command
+
+    held = [row for name in exercises for row in book.rows_of(name) if row.held_by()]
+    fallen = [row for row in held if row.has(ProblemKind.FALL)]
+    if held:
+        tell(f"Held out of uploads: {counted(len(held), 'row')}.")
+    if len(fallen) > 1:
+        only = ["--notebook", fallen[0].exercise] if len({r.exercise for r in fallen}) == 1 else []
+        accept = command(book.record, "accept", "--all", *only)
+        tell(f"To accept the {len(fallen)} returned marks that have fallen: `{accept}`.")

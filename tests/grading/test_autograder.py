@@ -22,6 +22,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reas
 
 NOTEBOOK = "01_linked_lists.ipynb"
 POINTS = {q.id: q.points for q in exercise_called("01_linked_lists").questions.values() if q.check}
+POLICY = '[late]\npercent_a_day = 50\n[01]\ndue = "2026-09-30 23:59"\n'
 METADATA = {
     "id": 70000011,
     "created_at": "2026-09-30T06:05:07.120000-07:00",
@@ -37,9 +38,9 @@ def script(path, text):
     path.chmod(0o755)
 
 
-def build(folder, *options):
+def build(folder, *options, **environment):
     """Does what Gradescope does with the zip. Only the installers are stand-ins."""
-    made = run_cards("autograder", "--out", folder / "a.zip", *options)
+    made = run_cards("autograder", "--out", folder / "a.zip", *options, **environment)
     assert made.returncode == 0, made.stderr
     root = folder / "auto grader"
     with zipfile.ZipFile(folder / "a.zip") as archive:
@@ -67,7 +68,7 @@ def root(built, tmp_path):
 
 
 def start(root, name="run_autograder"):
-    return subprocess.Popen([root / name], cwd=root.parent, env={"PATH": os.defpath})
+    return subprocess.Popen([root / name], cwd=root.parent, env={"PATH": os.defpath, "TZ": "UTC"})
 
 
 def results(root):
@@ -129,12 +130,16 @@ def test_only_this_exercise_is_run_from_a_whole_course_folder(root, capfd):
 
 
 def test_with_a_policy_and_no_notebook_named_any_exercise_is_graded(tmp_path):
-    (policy := tmp_path / "rules.toml").write_text("# No rules yet.\n")
-    root = build(tmp_path, "--policy", policy, "--minutes", "20")
-    assert (root / "source/policy.toml").read_text() == policy.read_text()
+    (policy := tmp_path / "rules.toml").write_text(POLICY)
+    root = build(tmp_path, "--policy", policy, "--minutes", "20", TZ="America/Toronto")
+    early = METADATA | {"created_at": "2026-09-30T17:59:00-07:00"}  # by three hours, in Toronto
+    (root / "submission_metadata.json").write_text(json.dumps(early))
     assert 600 < settings(root)["seconds"] < 1200
     Work().save(root / "submission/mine.ipynb")
     assert graded(root)[0] == sum(POINTS.values())
+    late = METADATA | {"created_at": "2026-09-30T21:30:00-07:00"}
+    (root / "submission_metadata.json").write_text(json.dumps(late))
+    assert graded(root)[0] == 0.5 * sum(POINTS.values())
 
 
 def test_the_wrong_exercise_scores_nothing(root):

@@ -16,7 +16,7 @@ from cards.course import CourseError
 from cards.grading._book import Decider, Gradebook
 from cards.grading._platforms import Owner
 from cards.grading._record import Record
-from cards.grading._term.class_run import _better
+from cards.grading._term.grade_work import better_of
 
 
 @pytest.fixture
@@ -28,18 +28,18 @@ def out(tmp_path):
 def test_a_mark_whose_work_has_changed_hands_is_reported(out):
     record = Record.open(out)
     record.handins[0] = replace(record.handins[0], owner=Owner.called("somebody else"))
-    assert "2 on design counts for nobody" in Gradebook(record).problems()[0]
-    assert Gradebook.open(out).problems() == []
+    assert "2 on design counts for nobody" in Gradebook(record).notices()[-1][1]
+    assert Gradebook.open(out).notices() == []
 
 
 def test_a_second_try_keeps_the_better_mark_on_each_question():
     def result(**points):
         return {"feedback": {id: {"points": n} for id, n in points.items()}, "notes": []}
 
-    both = _better(result(a=0, b=2), result(a=1, b=0))
+    both = better_of(result(a=0, b=2), result(a=1, b=0))
     assert both["feedback"] == result(a=1, b=2)["feedback"]
     assert "gained points on a" in both["notes"][0]
-    assert _better(result(a=1), {"failure": "no kernel"})["feedback"] == result(a=1)["feedback"]
+    assert better_of(result(a=1), {"failure": "no kernel"})["feedback"] == result(a=1)["feedback"]
 
 
 def test_overrides_and_weights(out):

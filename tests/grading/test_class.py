@@ -75,7 +75,7 @@ def troubled_class(release):
         "conftest": ("a.zip", zipped({"conftest.py": "raise SystemExit", "a.ipynb": hidden("")}), 18),
         "zipped": ("course.zip", zipped(own_zip), 19),
         FORMULA: ("a.ipynb", solved().set("answer-push", "def push(h, c): return '<script>'"), 18),
-        "other": (f"{LISTS}.ipynb", Work("03_trick_proof", "exercises"), 0),
+        "other": (f"{LISTS}.ipynb", Work("03_trick_proof", "exercises"), "it is 03_trick_proof"),
         "lesson": ("a.ipynb", release.read(f"cards-course/notebooks/{LISTS}.ipynb"), "the lesson"),
         "html": ("a.ipynb", "<!DOCTYPE html>", "HTML export"),
         "pdf": ("a.ipynb", "%PDF-1.7", "PDF export"),
@@ -123,7 +123,8 @@ def test_everyone_gets_the_marks_that_they_deserve_or_a_reason(graded):
     for student, deserved in expected.items():
         row = rows[student]
         if isinstance(deserved, str):
-            assert (row["status"], row["auto_score"]) == ("unreadable", ""), student
+            status = "wrong exercise" if student == "other" else "unreadable"
+            assert (row["status"], row["auto_score"]) == (status, ""), student
             assert deserved in row["notes"] and deserved in said
         else:
             assert row["auto_score"] == str(deserved), row
@@ -131,9 +132,7 @@ def test_everyone_gets_the_marks_that_they_deserve_or_a_reason(graded):
         "deleted",
         "hides",
         "blank",
-        "other",
     }
-    assert rows["other"]["notebook"] == "03_trick_proof"
     assert (rows["again"]["late"], rows["right"]["late"]) == ("late", "")
     assert "Of 2 attempts, the latest was graded" in said
     assert "run again alone" in rows["endless"]["notes"]
@@ -163,9 +162,7 @@ def test_the_marks_reach_the_canvas_sheet(graded):
     result = run_cards("export", "out", *options, "--out", "filled.csv", cwd=folder)
     assert "Unmatched: colab" in result.stdout and "Absent (handed in nothing)" in result.stdout
     filled = {row["ID"]: row for row in read_csv(folder / "filled.csv")}
-    marked = {
-        s: n for s, n in expected.items() if isinstance(n, int) and s not in ("colab", "other")
-    }
+    marked = {s: n for s, n in expected.items() if isinstance(n, int) and s != "colab"}
     assert {id: row["Lists (2)"] for id, row in filled.items()} == {
         ids[student]: str(2 * points) for student, points in marked.items()
     }

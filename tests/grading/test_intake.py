@@ -1,14 +1,17 @@
 """Whose each file is, and what is refused. No kernel runs here."""
 
+import base64
+import io
 import os
+import tarfile
 import zipfile
 
 import pytest
-from classes import written, zipped
+from classes import PNG, written, zipped
 from helpers import Work
 
 from cards.course import CourseError, find_course
-from cards.grading._book.people import People
+from cards.grading._book.people import People, by_name
 from cards.grading._intake import archives
 from cards.grading._record import Journal, Record
 
@@ -19,7 +22,11 @@ def found(tmp_path, files, *paths, record=None):
     record = record or Record(tmp_path / "out", 1)
     written(tmp_path / "in", files)
     record.add([tmp_path / "in" / path for path in paths or [""]], find_course())
-    return People(record, Journal(record.folder)).rows(lambda _: None)
+    return by_name(People(record, Journal(record.folder)).rows(lambda _: None))
+
+
+def worries(row):
+    return [problem.text for problem in row.concerns]
 
 
 @pytest.mark.parametrize(
@@ -77,10 +84,10 @@ def test_attempts_exercises_and_a_broken_file_of_one_student(tmp_path):
         "al/data/notes.txt": "%PDF",
     }
     lists, trick = found(tmp_path, files)
-    assert lists.handin.upload.file.endswith("hw (2).ipynb") and "Of 2 attempts" in lists.worries[0]
-    assert trick.worries == []
+    assert lists.handin.upload.file.endswith("hw (2).ipynb") and lists.held_by()
+    assert worries(trick) == []
     (row,) = found(tmp_path / "b", {"al_1_2_a.ipynb": A, "al_1_3_a-1.ipynb": "{"})
-    assert row.exercise and "cut short" in row.worries[0]
+    assert row.work and "cut short" in worries(row)[0]
 
 
 def test_nobody_can_hand_in_under_anothers_name(tmp_path):
@@ -123,13 +130,13 @@ def test_a_mended_copy_replaces_a_broken_file_for_good(tmp_path):
     found(tmp_path, {**files, "fix.ipynb": A}, "all", record=record)
     record.add([tmp_path / "in/fix.ipynb"], find_course(), student="AL")
     al, bo, jo = found(tmp_path, {}, "all", record=record)
-    assert (al.handin.upload.file, al.owner.id, al.owner.late, al.worries) == (
+    assert (al.handin.upload.file, al.owner.id, al.owner.late, worries(al)) == (
         "fix.ipynb",
         "1",
         True,
         [],
     )
-    assert len(bo.worries) == 1 and "b.pdf" in bo.worries[0] and "Nothing has" in jo.worries[0]
+    assert len(worries(bo)) == 1 and "b.pdf" in worries(bo)[0] and "Nothing has" in worries(jo)[0]
 
 
 def test_a_path_that_is_used_again_loses_nobodys_work(tmp_path):
@@ -139,14 +146,14 @@ def test_a_path_that_is_used_again_loses_nobodys_work(tmp_path):
     found(tmp_path, {"all.zip": zipped({"bo.ipynb": A})}, "all.zip", record=record)
     rows = found(tmp_path, {"all.zip": zipped({"bo.ipynb": TRICK})}, "all.zip", record=record)
     assert [row.student for row in rows] == ["al", "bo", "bo", "jo"]
-    assert not any(row.worries for row in rows)
+    assert not any(map(worries, rows))
 
 
 def test_a_later_file_that_is_not_a_notebook_is_flagged(tmp_path):
     record = Record(tmp_path / "out", 1)
     found(tmp_path, {"a/al_1_2_a.ipynb": A}, "a", record=record)
     (row,) = found(tmp_path, {"b/al_LATE_1_3_a.txt": "x"}, "b", record=record)
-    assert "a.txt" in row.worries[0]
+    assert "a.txt" in worries(row)[0]
 
 
 def test_grading_one_students_folder_again_keeps_who_they_are(tmp_path):
@@ -154,6 +161,42 @@ def test_grading_one_students_folder_again_keeps_who_they_are(tmp_path):
     found(tmp_path, {"al/mine.ipynb": A, "al/todo.txt": "x", "jo/mine.ipynb": B}, record=record)
     rows = found(tmp_path, {}, "al", record=record)
     assert [(row.student, row.owner.key) for row in rows] == [("al", "name:al"), ("jo", "name:jo")]
+
+
+@pytest.mark.parametrize("name", ["al_1_2_a\\..\\b.ipynb", "al_1_2_a/../../b.ipynb", "../al.ipynb"])
+def test_a_name_that_leads_outside_the_download_costs_only_that_file(tmp_path, name):
+    files = {name: A, "bo_2_3_a.ipynb": A, "cy_3_4_a.ipynb": A}
+    al, *others = found(tmp_path, {"all.zip": zipped(files)}, "all.zip")
+    assert al.student == "al" and not al.work and "leads outside" in worries(al)[0]
+    assert [row.student for row in others if row.work] == ["bo", "cy"]
+
+
+def packed(mode):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode=mode) as archive:
+        archive.addfile(tarfile.TarInfo("a.ipynb"))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind"),
+    [
+        ("a.tar.gz", packed("w:gz"), ".tar.gz"),
+        ("a.tar.xz", packed("w:xz"), "xz archive"),
+        ("a.tar.bz2", packed("w:bz2"), "bzip2 archive"),
+        ("a.tar", packed("w"), "tar archive"),
+        ("a.7z", b"7z\xbc\xaf\x27\x1c\0\4", "7z archive"),
+        ("a.ipynb", b"Rar!\x1a\7\1\0", "RAR archive"),
+        ("a.png", base64.b64decode(PNG), "PNG picture"),
+        ("a.jpg", b"\xff\xd8\xff\xe0", "JPEG picture"),
+        ("a.docx", zipped({"[Content_Types].xml": ""}), "Office document"),
+        ("a.pkl", b"\x80\4\x95\5\0\0\0\0\0\0K\1.", "binary file"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_file_of_another_kind_is_called_what_it_is(tmp_path, name, content, kind):
+    al, _ = found(tmp_path, {f"al_1_2_{name}": content, "bo_2_3_a.ipynb": A})
+    assert al.status == "unreadable" and kind in worries(al)[0]
 
 
 def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):
@@ -170,9 +213,7 @@ def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatc
     files = {f"s{n}_{n}_{n}_a.zip": data for n, data in enumerate(causes.values(), 1)}
     *rows, good = found(tmp_path, {"all.zip": zipped({**files, "z_9_9_a.ipynb": A})}, "all.zip")
     assert all(cause in row.handin.reading.problem for cause, row in zip(causes, rows, strict=True))
-    assert good.exercise
-    with pytest.raises(CourseError, match="leads outside"):
-        found(tmp_path, {"bad.zip": zipped({"a/../../b": ""})}, "bad.zip")
+    assert good.work
     with zipfile.ZipFile(tmp_path / "in/many.zip", "w") as archive:
         for number in range(50_001):
             archive.writestr(str(number), "")

@@ -5,7 +5,7 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from classes import LISTS, PNG, graded_quickly, grades, scoring
+from classes import LISTS, PNG, TRICK, graded_quickly, grades, scoring
 from helpers import DATA, in_process
 from lab import served, watched_page
 from playwright.sync_api import expect
@@ -50,6 +50,10 @@ def press(page, *keys):
     settled(page)
 
 
+def ticks(*items):
+    return [f"Control+{item}" for item in items]
+
+
 def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
     settled(page)
@@ -79,7 +83,7 @@ def test_two_tabs_keep_each_others_marks_even_when_one_is_stale(tabs, tmp_path, 
     one, two = tabs(), tabs(second)
     freeze(two)
     click(one, "2")
-    press(one, "ArrowRight", "1")
+    press(one, "ArrowRight", "Control+1")
     two.get_by_placeholder("A comment").fill("Only a note.")
     click(two, "Give 0 to blank answers")
     expect(two.locator(".said")).to_have_text("Gave 0 to 1 blank answer.")
@@ -105,12 +109,15 @@ def test_a_comment_after_a_mark_is_for_that_student_and_a_half_is_kept(tabs, tmp
     page.keyboard.press("Control+Enter")
     page.keyboard.type("For Bo.")  # without waiting for the page to move on
     page.keyboard.press("Escape")
-    page.keyboard.type("=2,25")
+    page.keyboard.press("Control+m")
+    page.keyboard.type("2,25")
     click(page, "Next")
-    page.get_by_label("Reuse a comment").select_option("For Bo.")
+    click(page, "Reuse a comment")
+    page.get_by_role("menuitem", name="For Bo.").click()
     page.get_by_label("Points", exact=True).fill("7")
     press(page, "Enter")
     expect(page.locator(".error")).to_contain_text("from 0 to 3")
+    press(page, "Escape")
     page.keyboard.type("And Cy.")
     with page.expect_event("load"):
         page.reload()  # before the pause after which a comment is saved
@@ -122,27 +129,139 @@ def test_a_comment_after_a_mark_is_for_that_student_and_a_half_is_kept(tabs, tmp
     )
 
 
-def test_a_digit_that_was_meant_for_the_comment_is_pointed_out_and_can_be_undone(tabs, tmp_path):
+@pytest.mark.parametrize("comment", ["1. Good", "0 marks lost", "=2 steps", "3", "2nd line"])
+@pytest.mark.parametrize("how", ["keys", "clicks"])
+def test_typing_a_comment_never_changes_a_mark(tabs, tmp_path, how, comment):
     page = tabs()
-    press(page, *"=2.5", "Enter", *"2nd", "Escape")
-    expect(page.locator(".replaced")).to_contain_text("replaced a mark of 2.5")
-    click(page, "Undo")
-    press(page, "ArrowRight", "1", "2")
-    expect(page.locator(".replaced")).to_be_hidden()
-    press(page, "0")
-    expect(page.locator(".replaced")).to_contain_text("replaced a mark of 2")
-    press(page, "Control+z", "3", "ArrowRight", "Control+z", "1", "1")
-    assert marks(tmp_path) == {"al": (2.5, "nd"), "bo": (3, "")}
+    if how == "keys":
+        press(page, *ticks(1, 2, 3))
+    for item in page.locator(".item button").all() if how == "clicks" else []:
+        item.click()
+    page.keyboard.type(comment)
+    press(page, "Escape")
+    assert marks(tmp_path) == {"al": (3, comment)}
 
 
-def test_typed_points_end_at_a_letter_or_an_arrow_however_late_the_replies(tabs, tmp_path):
+def test_the_keys_for_marks_work_in_the_comment_too_but_altgr_is_not_one(tabs, tmp_path):
     page = tabs()
-    press(page, *"=2 good", "Escape", "ArrowRight", *"=1.5", "ArrowRight", "2")
-    page.evaluate("for (const key of ['ArrowLeft', '=']) document.activeElement.dispatchEvent("
-                  "new KeyboardEvent('keydown', {key, bubbles: true}))")  # fmt: skip
+    press(page, *"So", *ticks(1, 2), "Control+Alt+3", *"on", "Control+Enter", *ticks(0))
+    assert marks(tmp_path) == {"al": (2, "Soon"), "bo": (0, "")}
+
+
+MOVES = {
+    "button": lambda page: click(page, "Next"),
+    "key": lambda page: press(page, "Control+Enter"),
+    "arrow": lambda page: press(page, "Enter", "ArrowRight"),
+    "hiding": lambda page: page.get_by_label("Hide names").click(),
+}
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_the_page_stays_until_points_that_are_refused_are_mended(tabs, tmp_path, move):
+    page = tabs()
+    press(page, *"Fair", "Control+m", *"1 1/2")
+    MOVES[move](page)
+    with page.expect_response(lambda _: True):  # the page's next look changes nothing
+        settled(page)
+    points = page.get_by_label("Points", exact=True)
+    expect(page.locator(".error")).to_contain_text("1 1/2 is not a number")
+    expect(points).to_have_value("1 1/2")
+    expect(points).to_be_focused()
+    expect(page.locator(".who")).to_have_text("al")
+    points.fill("1.5")
+    click(page, "Next")
+    expect(page.locator(".who")).to_have_text("bo")
+    assert marks(tmp_path) == {"al": (1.5, "Fair")}
+
+
+def test_an_items_refused_points_hold_the_page_too_until_escape_drops_them(tabs, tmp_path):
+    page = tabs()
+    page.get_by_label("The points of item 2").fill("half")
+    click(page, "Next")
+    expect(page.get_by_label("The points of item 2")).to_have_value("half")
+    expect(page.locator(".who")).to_have_text("al")
+    press(page, "Escape", "ArrowRight", *ticks(2))
+    assert marks(tmp_path) == {"bo": (1, "")}
+
+
+def test_typed_points_are_for_the_student_on_the_page_however_late_the_replies(tabs, tmp_path):
+    page = tabs()
+    press(page, "ArrowRight", "Control+m", *"1.5", "Enter", "ArrowRight", *ticks(2))
+    page.evaluate("for (const key of ['ArrowLeft', 'm']) document.activeElement.dispatchEvent("
+                  "new KeyboardEvent('keydown', {key, ctrlKey: key === 'm', bubbles: true}))")  # fmt: skip
     settled(page)  # Bo's 1.5 has arrived in a box that is waiting for new points
     press(page, "3", "Enter")
-    assert marks(tmp_path) == {"al": (2, "good"), "bo": (3, ""), "cy": (1, "")}
+    assert marks(tmp_path) == {"bo": (3, ""), "cy": (1, "")}
+
+
+def test_each_question_has_its_count_and_the_last_answer_leads_to_the_next(browser, tmp_path):
+    graded_quickly(tmp_path, {f"{n}.ipynb": scoring(1, n, name=TRICK) for n in ("al", "bo")})
+    with served(tmp_path, "mark", "out") as address:
+        page, faults = watched_page(browser, address)
+        expect(page.locator(".counts button")).to_have_text(["design: 2 left", "costs: 2 left"])
+        press(page, *ticks(1), "Enter", *ticks(1))
+        expect(page.locator(".place")).to_contain_text("2 left in other questions")
+        press(page, "Enter")
+        expect(page.get_by_label("Question", exact=True)).to_have_value(f"{TRICK}.costs")
+        expect(page.locator(".said")).to_contain_text("design is finished")
+        press(page, *ticks(1), "Enter", *ticks(1, 2), "Enter")
+        expect(page.locator(".place")).to_contain_text("All are marked")
+        page.close()
+    assert grades(tmp_path, "written_score") == {"al": "2", "bo": "3"} and not faults
+
+
+def test_a_dispute_shows_each_markers_items_and_undo_brings_it_back(tabs, tmp_path):
+    page = tabs()
+    laptop = shutil.copytree(tmp_path / "out", tmp_path / "ben")
+    press(page, *ticks(1, 2))
+    desk = Desk(laptop, "Ben")
+    shown = desk.ask({"do": "show"})
+    desk.ask({**shown, "do": "mark", "items": [shown["items"][2]["id"]]})
+    assert "Ben says 1 (item 3)" in in_process("merge", tmp_path / "out", laptop)
+    for _ in range(2):
+        expect(page.locator(".notices")).to_contain_text("Ann says 2 (items 1, 2)")
+        expect(page.locator(".item b")).to_have_text(["Ann", "Ann", "Ben"])
+        assert grades(tmp_path, "held")["al"] == "dispute"
+        click(page, "3")
+        assert marks(tmp_path) == {"al": (3, "")}
+        click(page, "Undo the mark")
+
+
+def test_undo_takes_back_the_last_thing_that_was_done_whatever_it_was(tabs, tmp_path):
+    page = tabs()
+    press(page, *ticks(1, 2))
+    page.get_by_label("The points of item 1").fill("0.5")
+    press(page, "Enter")
+    click(page, "Give 0 to blank answers")
+    assert marks(tmp_path) == {"al": (1.5, ""), "bo": (0, ""), "di": (0, "")}
+    click(page, "Undo the zeros")
+    click(page, "Undo the points of item 1")
+    assert marks(tmp_path) == {"al": (2, "")}
+    for expected in {"al": (1, "")}, {}, {}:
+        press(page, "Control+z")
+        assert marks(tmp_path) == expected
+
+
+def test_undo_leaves_alone_what_somebody_else_has_decided_since(tabs, tmp_path):
+    page = tabs()
+    press(page, *ticks(1))
+    desk = Desk(tmp_path / "out", "Ben")
+    shown = desk.ask({"do": "show", "question": f"{LISTS}.last_card", "move": 1})
+    shown = desk.ask({**shown, "do": "show", "move": -1})
+    desk.ask({**shown, "do": "mark", "points": 3, "seen": shown["seenMarks"]})
+    click(page, "Undo the mark")
+    expect(page.locator(".error")).to_contain_text("changed that since")
+    assert marks(tmp_path) == {"al": (3, "")}
+
+
+def test_the_menu_of_comments_works_by_keyboard(tabs, tmp_path):
+    page = tabs()
+    press(page, *"One", "Escape", "ArrowRight", *"Two", "Escape", "ArrowRight")
+    press(page, "Control+k", "ArrowDown", "ArrowUp", "Escape")
+    expect(page.get_by_role("button", name="Reuse a comment")).to_be_focused()
+    press(page, "ArrowDown", "ArrowDown", "Enter", "ArrowRight")
+    press(page, *"So:", "Tab", "Enter", "Enter")
+    assert [comment for _, comment in marks(tmp_path).values()] == ["One", "Two", "Two", "So:\nTwo"]
 
 
 def test_a_reload_keeps_the_place_and_the_names_hidden_and_keys_scroll(tabs, tmp_path):
@@ -160,7 +279,7 @@ def test_a_reload_keeps_the_place_and_the_names_hidden_and_keys_scroll(tabs, tmp
 
 def test_a_disputed_item_is_named_and_can_be_settled_at_the_rubrics_own_points(tabs, tmp_path):
     page = tabs()
-    press(page, "3")
+    press(page, "Control+3")
     for folder, points in (shutil.copytree(tmp_path / "out", tmp_path / "ben"), 2), ("out", 0.5):
         desk = Desk(tmp_path / folder)
         shown = desk.ask({"do": "show"})
@@ -199,7 +318,7 @@ def test_the_page_says_at_once_that_it_is_not_saving(browser, tmp_path):
     port = address.partition("/?")[0].rpartition(":")[2]
     with served(tmp_path, "mark", "out", port=port):
         with page.expect_response(lambda response: response.status == 403):
-            page.keyboard.press("1")
+            page.keyboard.press("Control+1")
         expect(page.locator(".stopped")).to_be_visible()
         expect(page.get_by_role("button", name="3", exact=True)).to_be_disabled()
     assert marks(tmp_path) == {"al": (2, "")}
@@ -215,7 +334,7 @@ def test_the_answer_is_shown_as_it_was_written_and_an_items_points_change_for_ev
     expect(page.locator(".words")).to_contain_text("<b>so</b>")
     assert page.locator(".words img").evaluate("image => image.naturalWidth") == 1
     expect(page.locator(".code")).to_contain_text("def remove(")
-    press(page, "1", "2", "3", "2", "Enter", "Enter", "1")
+    press(page, *ticks(1, 2, 3, 2), "Enter", "Enter", *ticks(1))
     expect(page.locator(".cards-answer")).to_contain_text("A walk from the head.")
     expect(page.locator(".found")).to_contain_text("a code cell")
     assert marks(tmp_path) == {"al": (2, ""), "cy": (1, "")}
@@ -234,7 +353,7 @@ def test_the_widget_marks_a_folder_of_the_first_release_and_notices_a_restart(la
     page.get_by_label("Question", exact=True).select_option("02_card_trick.costs")
     expect(page.locator(".words")).to_contain_text("Gathering is <b>cheap</b>.")
     page.get_by_label("Question", exact=True).select_option("02_card_trick.costs")
-    press(page, "1", "2")
+    press(page, *ticks(1, 2))
     page.keyboard.type("abd")  # each of which would edit the notebook
     press(page, "Escape")
     assert grades(tmp_path, "total") == {"Jo Roy": "25", "Team 1": ""}
@@ -266,7 +385,7 @@ def test_shares_cover_the_class_and_late_work_moves_nobody(tmp_path):
 def test_a_marker_can_take_one_question(tmp_path):
     graded_quickly(tmp_path, {"al.ipynb": scoring(1, name="02_card_trick")})
     desk = Desk(tmp_path / "out", share=Share(questions=["costs"]))
-    assert desk.ask({"do": "show"})["questions"] == ["02_card_trick.costs"]
+    assert desk.ask({"do": "show"})["questions"] == [{"name": "02_card_trick.costs", "waiting": 1}]
     for options, cause in (
         (["--question", "cost"], "choose from"),
         (["--share", "3/2"], "write 2/3"),

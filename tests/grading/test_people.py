@@ -217,6 +217,8 @@ def test_work_with_no_name_is_graded_and_waits_for_its_command(tmp_path, roster)
     nameless = "Homework 1/01_linked_lists"
     assert (grades(folder)[nameless], grades(folder, "status")[nameless]) == ("2", "review")
     in_process("override", folder / "out", nameless, "remove", "2", "--reason", "Fine")
+    assert uploaded(folder, "canvas", sheet)[0] == {"2": "1"}
+    in_process("accept", folder / "out", "Ada Quill")  # the likelier of her two files
     assert uploaded(folder, "canvas", sheet)[0] == {"1": "3", "2": "1"}
     with pytest.raises(CourseError, match="not one student"):
         settle(folder, nameless, "STUDENT")

@@ -107,11 +107,12 @@ def exported(folder, sheet):
 
 def test_moodles_late_work_drafts_and_locks_are_reported_and_comments_go_back_unchanged(tmp_path):
     marked(tmp_path, FROM_MOODLE, policy=LATE)
+    assert set(grades(tmp_path, "held").values()) == {"time"}  # until a worksheet gives the times
     rows, said = exported(tmp_path, WORKSHEET)
-    assert "zip has no times" in said and "Al. It was 1 day, 2:00:00 late. For a penalty" in said
+    assert "Al. It was 1 day, 2:00:00 late." in said and grades(tmp_path, "total")["Al"] == "15.2"
     assert "Bo. Moodle holds this as a draft" in said and "Cy (the grade is locked" in said
     assert [(row[1], row[3], row[6]) for row in rows] == [
-        ("Al", "19", "- good start\n  =1+1 "),
+        ("Al", "15.2", "- good start\n  =1+1 "),
         ("Bo", "19", ""),
     ]
     assert "draft" in in_process("report", tmp_path / "out", "--roster", tmp_path / "sheet.csv")
@@ -161,11 +162,10 @@ def test_marks_from_a_sheet_are_added_follow_the_sheet_and_travel_with_the_folde
         policy=CHECKOFF,
         roster=WORKSHEET.replace("Draft (not", "Submitted ("),
     )
-    assert grades(tmp_path, "total") == {"Al": "23.5", "Bo": "", "Cy": "", "Di": ""}
+    assert grades(tmp_path, "total") == {"Al": "23.5", "Bo": "", "Cy": "", "Di": "2"}
     assert grades(tmp_path, "checkoff")["Al"] == "4.5" and "checkoff, out of 5" in page(
         tmp_path, "Al"
     )
-    assert "Has 2 for checkoff, but no notebook" in grades(tmp_path, "notes")["Di"]
     written(
         tmp_path,
         {"lab.csv": "Student,Week 1\nBo,5\nZed,5", "policy.toml": f"{CHECKOFF}missing = 0"},

@@ -96,7 +96,7 @@ def test_a_journal_that_an_editor_has_saved_is_read_and_added_to(out, encoding):
     path.write_bytes(path.read_text().strip().replace("\n", "\r\n").encode(encoding))
     assert totals(out) == WHOLE
     give(out, "Al", "al", 2)
-    assert totals(out) == [(12, "ok"), *WHOLE[1:]] and Gradebook.open(out).problems() == []
+    assert totals(out) == [(12, "ok"), *WHOLE[1:]] and Gradebook.open(out).faults() == []
 
 
 def test_a_line_cut_short_by_a_crash_spoils_no_other(out):
@@ -104,7 +104,7 @@ def test_a_line_cut_short_by_a_crash_spoils_no_other(out):
         journal.write('{"kind": "ma')
     assert totals(out) == WHOLE and "line 4: cut short" in in_process("report", out)
     give(out, "Al", "al", 2)
-    assert totals(out)[0] == (12, "ok") and Gradebook.open(out).problems() == []
+    assert totals(out)[0] == (12, "ok") and Gradebook.open(out).faults() == []
 
 
 def test_damage_with_no_backup_holds_back_whoever_it_may_concern(first):
@@ -144,7 +144,7 @@ def test_a_class_list_with_no_backup_is_rebuilt(out):
 
 
 def test_a_record_from_a_later_release_is_refused(out):
-    (out / "record/class.json").write_text('{"format": 3}')
+    (out / "record/class.json").write_text('{"format": 4}')
     with pytest.raises(CourseError, match="newer release"):
         Gradebook.open(out)
 
@@ -227,6 +227,7 @@ def test_a_second_run_waits_for_the_first(out):
 
 @pytest.mark.parametrize(("options", "points"), [([], 6), (["--keep"], 3)])
 def test_marks_out_of_an_old_maximum_wait_to_be_rescaled(first, options, points):
+    in_process("report", first)
     path = first / "record/class.json"
     record = json.loads(path.read_bytes())
     record["exercises"][LISTS]["questions"][-2] |= {"points": 6, "first": 3}

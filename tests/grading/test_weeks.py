@@ -3,12 +3,9 @@
 import shlex
 
 import pytest
-from classes import LISTS, graded_quickly, read_csv, scoring, written, zipped
+from classes import LISTS, TRICK, graded_quickly, no_kernels, read_csv, scoring, written, zipped
 from helpers import in_process
 
-from cards.course import CourseError
-
-TRICK = "02_card_trick"
 POLICY = f"""
 [late]
 percent_a_day = 10
@@ -56,8 +53,6 @@ def test_new_groups_are_for_the_new_week_until_the_instructor_says_otherwise(tmp
     assert week(tmp_path, LISTS)["Bo"] == "9"
     in_process(*shlex.split(said.split("`")[1])[1:])
     assert week(tmp_path, LISTS) == {"Al": "9", "Bo": "", "Cy": "3", "Di": ""}
-    with pytest.raises(CourseError, match="give --roster too"):
-        in_process("report", tmp_path / "out", "--notebook", "01")
 
 
 def test_moodles_teams_and_numbers_are_each_worksheets_own(tmp_path):
@@ -72,7 +67,7 @@ def test_moodles_teams_and_numbers_are_each_worksheets_own(tmp_path):
     assert list(week(tmp_path, LISTS).values()) == ["9", "2", ""]
     assert list(week(tmp_path, TRICK).values()) == ["5", "", "5"]
 
-    late = first.replace("1@x.edu,", "1@x.edu,Submitted - 2 days late")
+    late = first.replace("1@x.edu,", "1@x.edu,Submitted - 1 day 5 hours late")
     sheet, out = written(tmp_path, {"late.csv": late}) / "late.csv", tmp_path / "out"
     export = ["export", out, "--notebook", "01", "--moodle", sheet, "--automatic", "--out"]
     assert "give this worksheet with --roster" in in_process(*export, tmp_path / "u.csv")
@@ -131,10 +126,13 @@ def test_old_work_in_a_later_weeks_folder_replaces_nothing(tmp_path, platform, r
         {student[:2]: cell for student, cell in week(tmp_path, LISTS, column).items()}
         for column in ("auto_score", "late", "notes")
     )
-    assert marks == {"al": "9", "bo": "2", "cy": "9" if roster else "1", "di": "6"}
-    assert len(week(tmp_path, LISTS)) == 4
-    assert not late["al"] and not late["bo"] and "later work" not in notes["al"]
-    assert "was not counted" in notes["bo"] and "not handed in by itself" in notes["di"]
+    assert marks == {"al": "9", "bo": "2"} | ({"cy": "9", "di": ""} if roster else {})
+    assert not late["al"] and not late["bo"] and "not counted" not in notes["bo"]
+    notes = {name[:2]: cell for name, cell in week(tmp_path, TRICK, "notes").items()}
+    assert "not counted" not in notes["al"] and "was not counted" in notes["bo"]
+    with no_kernels():
+        in_process(*shlex.split(notes["di"].split("`")[1])[1:])
+    assert week(tmp_path, LISTS)["di"] == "6" and week(tmp_path, LISTS, "late")["di"]
 
 
 def test_exercises_that_are_due_together_are_handed_in_again_together(tmp_path):

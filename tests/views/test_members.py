@@ -1,7 +1,7 @@
 from xml.etree import ElementTree
 
 import pytest
-from helpers import act
+from helpers import DATA, act
 
 from cards.members import SortedArray, ThreadedList
 from cards.members.costs import totals
@@ -72,8 +72,9 @@ def test_two_grids_keep_each_others_predictions_and_a_given_grid_is_left_alone(k
 
 
 def test_predictions_of_format_1_are_read(kept):
-    kept.write_text('{"format": 1, "rates": [["linked list", "add", "n log n"]]}')
-    assert Predictions(["add"])._guesses["linked list", "add"] == "n log n"
+    kept.write_bytes((DATA / "predictions_format_1.json").read_bytes())
+    guesses = Predictions(["add", "find"])._guesses
+    assert list(guesses.values()) == ["1", "log n", None, None, None, None, "n", None]
 
 
 @pytest.mark.parametrize(

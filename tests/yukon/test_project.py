@@ -12,7 +12,7 @@ from cards.checks._kit import exercise_called
 from cards.checks.yukon_program import exercise as program
 from cards.course import CourseError, find_course
 from cards.grading._intake import gather
-from cards.grading._notebook import exercises_like, is_program, parse_work
+from cards.grading._notebook import exercise_named, is_program, parse_work
 from cards.project import export_project, load_project
 from cards.yukon import export
 
@@ -223,8 +223,8 @@ def test_a_file_that_cannot_be_a_program_is_refused(data, cause):
 
 def test_a_number_still_means_the_exercise_and_a_letter_the_project():
     names = [STRATEGY, "07b_yukon_project", program.name]
-    meant = [exercises_like(text, names) for text in ("07", "7", "07b", "program")]
-    assert meant == [[STRATEGY], [STRATEGY], [names[1]], [names[2]]]
+    meant = [exercise_named(text, names) for text in ("07", "7", "07b", "program")]
+    assert meant == [STRATEGY, *names]
 
 
 def test_gathering_keeps_helpers_and_says_what_is_not_written(tmp_path, monkeypatch):

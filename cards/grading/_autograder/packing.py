@@ -9,11 +9,10 @@ import zipfile
 from pathlib import Path
 
 from cards._support import PACKAGE, decode, read_bytes, write_whole
-from cards.checks._kit import PROGRAM
 from cards.course import Course, CourseError
-from cards.grading._author import NEEDS_CHECKOUT, solutions_of, student_notebooks
+from cards.grading._author import NEEDS_CHECKOUT, student_notebooks
 from cards.grading._book import read_policy
-from cards.grading._notebook import exercises_like
+from cards.grading._notebook import exercise_named, exercises_in
 
 _SCRIPTS = ["setup.sh", "run_autograder"]
 _NOT_FOR_GRADING = re.compile(r"(jupyterlab|voila)(?![\w.-])")
@@ -29,13 +28,13 @@ def make_autograder(
         raise CourseError(f"cards: autograder {NEEDS_CHECKOUT}")
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
-    exercise = None if notebook is None else _chosen(notebook, course)
+    exercise = None if notebook is None else exercise_named(notebook, exercises_in(course))
     seed = 1 + secrets.randbelow(999_999)
     settings = {"exercise": exercise, "seed": seed, "seconds": 60 * minutes - _SPARE_SECONDS}
     files: dict[str, str | bytes] = {
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS},
         **_requirements(course.root),
-        **({"policy.toml": read_policy(policy).stored["text"]} if policy else {}),
+        **({"policy.toml": _policy_text(policy, course)} if policy else {}),
         "settings.json": json.dumps(settings, indent=1),
         **_library(),
         **_exercises(course),
@@ -52,13 +51,14 @@ def make_autograder(
     return exercise, seed
 
 
-def _chosen(notebook: str, course: Course) -> str:
-    names = [path.stem for path in solutions_of(course)]
-    names = sorted([*names, PROGRAM]) if "07_yukon_strategy" in names else names
-    found = exercises_like(Path(notebook).name, names)
-    if len(found) != 1:
-        raise CourseError(f"--notebook: choose one of: {', '.join(names)}")
-    return found[0]
+def _policy_text(path: Path, course: Course) -> str:
+    """Return the policy with its time zone spelt out, since Gradescope's is not this machine's."""
+    policy = read_policy(path, exercises_in(course))
+    if policy.names_zone:
+        return policy.text
+    if not policy.zone_name:
+        raise CourseError(f'{path}: timezone is needed here; write timezone = "America/Toronto"')
+    return f'timezone = "{policy.zone_name}"\n{policy.text}'
 
 
 def _toml(path: Path) -> dict[str, object]:

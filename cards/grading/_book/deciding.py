@@ -10,21 +10,23 @@ from math import isfinite
 
 from cards.course import CourseError
 from cards.grading._intake import tidy_name
-from cards.grading._notebook import Json
+from cards.grading._notebook import Json, exercise_named
 from cards.grading._platforms import Person, Roster
-from cards.grading._record import FORMAT, Decision, Kind, Record, Subject, locked
+from cards.grading._record import Decision, Kind, Subject
 from .gradebook import Gradebook
-from .people import typed
+from .people import directory
+from .returned import as_decision, has_moved, snapshot
 from .rows import Row
-from .scores import judged, own_key
-from .terms import directory
+from .scores import judged
+from .teams import typed
 
 
 class Decider:
     """Decides in the name of `by`, or else of whoever is logged in."""
 
     def __init__(self, book: Gradebook, by: str | None = None) -> None:
-        self.book, self.by = book, tidy_name(by or "").strip()[:80]
+        self.book = book
+        self.by = tidy_name(by or "").strip()[:80]
         with suppress(OSError, KeyError):
             self.by = self.by or getpass.getuser()
         self.by = self.by or "somebody"
@@ -32,9 +34,9 @@ class Decider:
     def decide(
         self, decisions: Iterable[Decision], seen: Collection[str] | None = None
     ) -> list[str]:
-        """Each replaces those in `seen`, or with None, all that stand. Returns the new ids."""
-        journal, signed = self.book.journal, []
-        upgrade(self.book.record)
+        """Add the decisions, and return their ids. Each replaces those in `seen`, or else all."""
+        journal = self.book.journal
+        signed = []
         for decision in decisions:
             if seen is None:
                 replaces = [each.id for each in journal.standing(decision.subject)]
@@ -49,35 +51,108 @@ class Decider:
         self.book.refresh()
         return [decision.id for decision in signed]
 
+    def undo(self, ids: Iterable[str], before: Collection[str]) -> list[Subject]:
+        """Put back what these decisions replaced, in its makers' names. Return the subjects.
+
+        `before` has what counted until then, which may have been under an earlier key.
+        """
+        journal = self.book.journal
+        restored = []
+        for undone in (journal.all[id] for id in ids if id in journal.all):
+            standing = journal.standing(undone.subject)
+            replaces = [each.id for each in standing if _origin(each) == _origin(undone)]
+            if not replaces:
+                raise CourseError("Somebody has changed that since, so it was not undone.")
+            earlier = [journal.all[id] for id in undone.replaces or before if id in journal.all]
+            for old in earlier or [Decision(undone.subject, by=self.by)]:
+                details = {"restores": _origin(old), "restored_by": self.by}
+                copy = replace(old, subject=undone.subject, replaces=replaces, details=details)
+                restored.append(copy.signed(old.by or "an unnamed marker"))
+        journal.add(restored)
+        self.book.refresh()
+        return [decision.subject for decision in restored]
+
     def mark(
         self, row: Row, question: Json, points: float | None, items: Sequence[str] = ()
     ) -> Decision:
-        """A mark to decide. `points` is out of what the notebook says. None takes one back."""
+        """Return a mark to decide. `points` is out of what the notebook says, or None for none."""
         return replace(_judgement(Kind.MARK, row, question, points), items=list(items))
 
     def comment(self, row: Row, question: Json, text: str) -> Decision:
         return replace(_judgement(Kind.COMMENT, row, question, None), comment=text, out_of=None)
 
-    def override(self, student: str, question: str, points: float | None, reason: str) -> list[Row]:
-        """For one student, or for a whole team if it is the team that is named."""
-        exercise, found = self._question(question)
-        rows = [row for row in self.book.rows if row.exercise == exercise and not row.is_missing]
-        team = [r for r in rows if r.is_shared and r.owner.student.casefold() == student.casefold()]
+    def override(self, student: str, name: str, points: float | None, reason: str) -> list[Row]:
+        """Set a question's score, or an exercise's total, and return the rows that it is for.
+
+        `student` may be a team, or somebody who handed in nothing.
+        """
+        exercise, question = self._question_or_exercise(name)
+        rows, is_team = self._rows_for(student, exercise)
+        if question is None:
+            decisions = [self._total(row, points) for row in rows]
+        else:
+            decisions = [self._override(rows[0], question, points, is_team)]
+        self.decide(replace(decision, comment=reason) for decision in decisions)
+        keys = {row.person.key for row in rows}
+        return [row for row in self.book.rows_of(exercise) if row.person.key in keys] or rows
+
+    def _override(self, row: Row, question: Json, points: float | None, is_team: bool) -> Decision:
+        decision = _judgement(Kind.OVERRIDE, row, question, points)
+        own = decision.subject._replace(student=row.own_key)
+        if not row.work:
+            return replace(decision, subject=own, people=[_stored(row.person)])
+        is_own = not is_team and (row.is_shared or self.book.journal.standing(own))
+        return replace(decision, subject=own) if is_own else decision
+
+    def _total(self, row: Row, points: float | None) -> Decision:
+        most, best = self.book.limits(row)
+        if points is not None and not 0 <= points <= best:
+            raise CourseError(
+                f"{row.exercise} is marked from 0 to {best:g}, so {points:g} will not do"
+            )
+        return Decision(
+            Subject(Kind.TOTAL, row.own_key, row.exercise),
+            points,
+            of=judged(row, "", Kind.TOTAL),
+            out_of=most,
+            people=[] if row.work else [_stored(row.person)],
+        )
+
+    def _rows_for(self, student: str, exercise: str) -> tuple[list[Row], bool]:
+        """Return one student's row, or else a team's rows, and whether it is a team."""
+        rows = self.book.rows_of(exercise)
         named = [row for row in rows if row.student == student]
         if not named:
-            keys = {person.key for person in directory(self.book.rows).named(student)}
+            keys = {person.key for person in directory(rows).named(student)}
             named = [row for row in rows if row.person.key in keys]
-        if len(named) != 1 and not team:
-            if any(row.student == student and not row.scores for row in self.book.rows):
-                raise CourseError(f"{student}: has no readable work; grade a copy with --student")
-            near = _near(student, [row.student for row in named or rows])
-            raise CourseError(f"{student}: not one student with work on {exercise}; try {near}")
-        row = named[0] if len(named) == 1 else team[0]
-        decision = replace(_judgement(Kind.OVERRIDE, row, found, points), comment=reason)
-        own = decision.subject._replace(student=own_key(row))
-        is_own = len(named) == 1 and (row.is_shared or self.book.journal.standing(own))
-        self.decide([replace(decision, subject=own) if is_own else decision])
-        return named if len(named) == 1 else team
+        if len(named) == 1:
+            return named, False
+        team = [r for r in rows if r.is_shared and r.owner.student.casefold() == student.casefold()]
+        if team:
+            return team, True
+        known = (row for row in self.book.rows if not row.doubt)
+        everyone = directory(known, self.book.record.roster_for(exercise))
+        people = everyone.named(student)
+        if not named and len(people) == 1:
+            row = Row.missing(people[0], exercise)
+            row.student = people[0].name
+            return [row], False
+        near = _near(student, [row.student for row in named] or [*map(typed, everyone.people)])
+        advice = "" if self.book.record.roster else ", or give the class list with --roster"
+        raise CourseError(f"{student}: not one student of this class; try {near}{advice}")
+
+    def record_returned(self, rows: Iterable[Row], automatic: bool, sent_in: str) -> None:
+        """Record that an export has sent these rows' marks, as far as they have any."""
+        journal = self.book.journal
+        decisions = []
+        for row in rows:
+            mark = snapshot(journal, row, automatic) or snapshot(journal, row, automatic=True)
+            was = row.returned
+            # Sending a part of a mark again does not take back the promise of the whole.
+            is_part = bool(mark and was and mark.automatic and not was.automatic)
+            if mark and mark != was and not (is_part and not has_moved(row)):
+                decisions.append(as_decision(row, mark, sent_in))
+        self.decide(decisions)
 
     def reweight(self, question: str, points: float) -> None:
         exercise, found = self._question(question)
@@ -86,14 +161,16 @@ class Decider:
         self.decide([Decision(Subject(Kind.WEIGHT, "", exercise, found["id"]), points)])
 
     def rescale(self, question: str, keep: bool) -> list[float]:
-        """For marks that were given out of another maximum. Returns those maximums."""
+        """Rescale the marks that were given out of another maximum, and return those maximums."""
         exercise, found = self._question(question)
-        id, most, journal = found["id"], found["points"], self.book.journal
+        id = found["id"]
+        most = found["points"]
+        journal = self.book.journal
         first = float(found.get("first") or most)
         maximums = {
             decision.out_of or first
-            for subject in journal.subjects()
-            if subject.kind in (Kind.MARK, Kind.OVERRIDE) and subject[2:4] == (exercise, id)
+            for subject in journal.subjects(Kind.MARK, Kind.OVERRIDE)
+            if subject[2:4] == (exercise, id)
             for decision in journal.standing(subject)
         } - {most}
         if not maximums:
@@ -108,7 +185,7 @@ class Decider:
         return sorted(maximums)
 
     def assign(self, work: str, students: Sequence[str]) -> tuple[Row, list[Person]]:
-        """With no students, the work is set aside."""
+        """Say whose some work is, and return it with them. With no students, it is set aside."""
         rows = [*self.book.rows, *self.book.set_aside]
         found = {r.handle: r for r in rows if not r.is_missing and work in (r.handle, r.student)}
         if len(found) != 1:
@@ -121,15 +198,14 @@ class Decider:
         people = list(
             dict.fromkeys(self._person(tidy_name(name).strip(), row) for name in students)
         )
-        run = max(handin.arrival for handin in self.book.record.handins)
-        stored = [json.loads(json.dumps(vars(replace(p, other_names=())))) for p in people]
-        subject = Subject(Kind.OWNER, row.owner.key, row.meant)
-        self.decide([Decision(subject, of=str(run), people=stored)])
+        subject = Subject(Kind.OWNER, row.owner.key, row.exercise)
+        run = str(self.book.record.last_run)
+        self.decide([Decision(subject, of=run, people=[*map(_stored, people)])])
         return row, people
 
     def _person(self, name: str, work: Row) -> Person:
         """Without a class list, a name that has no row yet is a new student."""
-        listed = self.book.record.roster_for(work.meant)
+        listed = self.book.record.roster_for(work.exercise)
         rows = [row for row in self.book.rows if not row.doubt]
         keys = {row.person.key: row.person for row in rows}
         found = Roster(listed).named(name) or [keys[p.key] for p in directory(rows).named(name)]
@@ -139,6 +215,12 @@ class Decider:
             names = [*map(typed, found or listed or keys.values())]
             raise CourseError(f"{name}: not one student of this class; try {_near(name, names)}")
         return Person(f"name:{name.casefold()}", name)
+
+    def _question_or_exercise(self, name: str) -> tuple[str, Json | None]:
+        """No question's id begins with a digit, and every exercise's name does."""
+        if name[:1].isdecimal() and "." not in name.removesuffix(".ipynb"):
+            return exercise_named(name, self.book.exercises, option=""), None
+        return self._question(name)
 
     def _question(self, name: str) -> tuple[str, Json]:
         known = {
@@ -152,16 +234,18 @@ class Decider:
         return known[found[0]]
 
 
-def upgrade(record: Record) -> None:
-    """The first release would misread today's journal, so it must be told to leave it alone."""
-    if record.format < FORMAT and Record.open(record.folder).format < FORMAT:
-        with locked(record.folder, "grading"):
-            Record.open(record.folder).save()
-    record.format = FORMAT
+def _origin(decision: Decision) -> str:
+    """Return the decision's id, or that of the one which it restores."""
+    return str(decision.details.get("restores") or decision.id)
+
+
+def _stored(person: Person) -> Json:
+    return dict(json.loads(json.dumps(vars(replace(person, other_names=())))))
 
 
 def _judgement(kind: Kind, row: Row, question: Json, points: float | None) -> Decision:
-    id, most = question["id"], question["points"]
+    id = question["id"]
+    most = question["points"]
     if points is not None and not 0 <= points <= most:
         raise CourseError(f"{id} is marked from 0 to {most}, so {points:g} will not do")
     subject = Subject(kind, row.owner.key, row.exercise, id)

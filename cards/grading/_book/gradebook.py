@@ -5,34 +5,58 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cards._support import decode
 from cards.checks._kit import exercise_called
-from cards.course import CourseError
-from cards.grading._notebook import Json, exercises_like, partners, written_in
-from cards.grading._platforms import Owner
-from cards.grading._record import Decision, Journal, Kind, Record, Subject
-from .people import People, command
+from cards.course import CourseError, find_course
+from cards.grading._notebook import Json, exercises_in
+from cards.grading._platforms import Owner, Person
+from cards.grading._record import FORMAT, Decision, Journal, Kind, Record, Subject, locked
+from .apply_policy import Notice, apply_policy
+from .migration import migrate
+from .people import People, by_name, directory
 from .policy import Policy
-from .rows import Row, figure
-from .scores import Scorer, differences, own_key
-from .terms import apply_policy, directory
+from .problems import ProblemKind, code_of, command
+from .results import flag_unseen, take_result
+from .returned import flag_move, last_returned, match_returned
+from .rows import Row, format_points
+from .scores import Scorer, differences, ticks_of
+
+# These problems come from decisions, so they are worked out again whenever a row is scored.
+_FROM_SCORING = {
+    ProblemKind.DISPUTE,
+    ProblemKind.RESCALE,
+    ProblemKind.CHANGED,
+    ProblemKind.ZERO,
+    ProblemKind.MOVED,
+    ProblemKind.FALL,
+    ProblemKind.LOST,
+    ProblemKind.RESTORED,
+}
+_DISPUTABLE = Kind.MARK, Kind.OVERRIDE, Kind.TOTAL, Kind.WEIGHT, Kind.ITEM, Kind.RESCALE, Kind.OWNER
 
 
 class Gradebook:
-    def __init__(self, record: Record, journal: Journal | None = None) -> None:
-        self.record, self.journal = record, journal or Journal(record.folder)
-        self._stamp, self._seen = record.stamp(), 0
-        self.policy, self.scorer = Policy(record.policy), Scorer(record, self.journal)
+    """With `afresh` false, the policy is as it was last read, whatever its file says now."""
+
+    def __init__(self, record: Record, journal: Journal | None = None, afresh: bool = True) -> None:
+        self.record = record
+        self.journal = journal or Journal(record.folder)
+        self.policy = Policy(record.policy, course_exercises(record), afresh)
+        self.scorer = Scorer(record, self.journal)
+        self._stamp = record.stamp()
+        self._seen = 0  # how many of the journal's changes the rows have taken in
         self._lay_out()
 
     @classmethod
     def open(cls, folder: Path) -> "Gradebook":
-        return cls(Record.open(folder), opened_journal(folder))
+        return cls(open_record(folder), opened_journal(folder))
 
     def current(self) -> "Gradebook":
-        """This one with the latest decisions, or a new one if the class has been graded again."""
+        """Return this one with the latest decisions, or a new one after another grading."""
         if self.record.stamp() != self._stamp:
             self.journal.read()
             return Gradebook(Record.open(self.record.folder), self.journal)
@@ -42,60 +66,77 @@ class Gradebook:
     def refresh(self) -> None:
         """Read the new decisions, and score again just the rows that they touch."""
         self.journal.read()
-        changes, self._seen = self.journal.changes[self._seen :], len(self.journal.changes)
-        if any(subject.kind == Kind.OWNER for subject in changes):
+        changes = self.journal.changes[self._seen :]
+        self._seen = len(self.journal.changes)
+        if any(map(self._changes_rows, changes)):
             self._lay_out()
-        else:
-            self._score(self.touched_by(changes))
-            self._flag_losses()
+            return
+        for subject in (subject for subject in changes if subject.kind == Kind.RETURNED):
+            for row in self.touched_by([subject]):
+                row.returned = last_returned(self.journal, subject)
+        self._score(self.touched_by(changes))
 
     def touched_by(self, subjects: Iterable[Subject]) -> list[Row]:
-        keys = {subject.student for subject in subjects}
-        return self.rows if "" in keys else list({r: 0 for key in keys for r in self._under[key]})
+        keys = {(subject.student, subject.exercise) for subject in subjects}
+        return list({row: None for key in keys for row in self._under.get(key, [])})
+
+    def rows_of(self, exercise: str) -> list[Row]:
+        return self._under.get(("", exercise), [])
 
     def questions(self, exercise: str) -> list[Json]:
-        return list(self.record.exercises[exercise]["questions"]) if exercise else []
+        return list(self.record.exercises.get(exercise, {}).get("questions", []))
 
-    def problems(self) -> list[str]:
-        """What concerns the whole class, and not one row."""
+    def limits(self, row: Row) -> tuple[float, float]:
+        """Return the row's maximum, and the most that it can get with extra credit."""
+        blank = replace(row, problems=[])
+        scores = [
+            self.scorer.score(blank, question, self._is_extra(row.exercise, question))
+            for question in self.questions(row.exercise)
+        ]
+        best = sum(score.out_of for score in scores)
+        best += sum(sheet.out_of for sheet in self.policy.rules(row.exercise).sheets)
+        return best - sum(score.out_of for score in scores if score.extra), best
+
+    def faults(self) -> list[str]:
+        """Return a line for any damage to the record."""
         faults = [*filter(None, [self.record.fault]), *self.journal.faults()]
-        faults += [f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
+        return [*faults, f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
+
+    def notices(self) -> list[Notice]:
+        """Return what concerns an exercise, but none of its rows."""
         aside = [
-            f"{row.handin.upload.file} has been set aside, as {row.handle}."
+            (row.exercise, f"{row.handin.upload.file} has been set aside, as {row.handle}.")
             for row in self.set_aside
         ]
-        return [*faults, *self._policy_problems, *self.strays(), *aside]
-
-    def strays(self) -> Iterator[str]:
-        """A line for each mark that counts for nobody, because its work has changed hands."""
-        used = {
-            decision.id
-            for row in self.rows
-            for score in row.scores
-            for decision in self.scorer.decisions(Kind.OVERRIDE, row, score.question)
-        }
-        for subject in self.journal.subjects():
-            kind, key, exercise, id, _ = subject
-            rows = [row for row in self._under[key] if row.exercise == exercise]
-            has_place = any(score.question == id for row in rows for score in row.scores)
-            is_own = has_place and (kind == Kind.MARK or any(r.owner.key == key for r in rows))
-            for each in self.journal.standing(subject) if key and not is_own else []:
-                if each.points is not None and each.id not in used:
-                    yield (
-                        f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
-                        f"{each.points:g} on {id} counts for nobody. "
-                        "Give it again to the right student."
-                    )
+        return [*self._layout_notices, *self._unused_marks(), *aside]
 
     def disagreements(self) -> Iterator[str]:
-        for subject in self.journal.subjects():
-            kind, key, exercise, id, _ = subject
+        for subject in self.journal.subjects(*_DISPUTABLE):
             decisions = self.journal.standing(subject)
-            if kind != Kind.COMMENT and (words := differences(decisions, self._said)):
-                names = [row.student for row in self._under[key] if row.meant == exercise]
-                who = " and ".join(names) or key or "Everyone"
-                question = ".".join(filter(None, [exercise, id]))
+            if words := differences(decisions, self._said, self._ticks):
+                names = [row.student for row in self.touched_by([subject]) if subject.student]
+                who = " and ".join(names) or subject.student or "Everyone"
+                question = ".".join(filter(None, [subject.exercise, subject.question]))
                 yield f"{who}, {self._what(subject)} on {question}: {words}."
+
+    def _unused_marks(self) -> Iterator[Notice]:
+        """Yield a notice for each mark that counts for nobody, since its work has changed hands."""
+        for subject in self.journal.subjects(Kind.MARK, Kind.OVERRIDE, Kind.TOTAL):
+            kind, key, exercise, id, _ = subject
+            rows = self.touched_by([subject])
+            scores = [score for row in rows for score in row.scores if score.question == id]
+            is_own = kind == Kind.MARK or any(row.owner.key == key for row in rows)
+            if (scores and is_own) or (rows and kind == Kind.TOTAL):
+                continue
+            used = {each.id for score in scores for each in score.decisions}
+            for each in self.journal.standing(subject):
+                if each.points is not None and each.id not in used:
+                    text = (
+                        f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
+                        f"{each.points:g} on {id or 'it'} counts for nobody. "
+                        "Give it again to the right student."
+                    )
+                    yield exercise, text
 
     def _what(self, subject: Subject) -> str:
         """An item of a rubric goes by its number, as on the marking page."""
@@ -105,34 +146,100 @@ class Gradebook:
         return f"{kind} {items.index(part) + 1}" if part in items else kind
 
     def _said(self, decision: Decision) -> str:
-        subject, points = decision.subject, decision.points
-        if subject.kind in (Kind.MARK, Kind.OVERRIDE) and (question := self._question(subject)):
-            points, _ = self.scorer.worth(decision, question)
-        return " and ".join(each["name"] for each in decision.people) or figure(points) or "none"
+        points = decision.points
+        question = self._question(decision.subject)
+        if decision.subject.kind in (Kind.MARK, Kind.OVERRIDE) and question:
+            points = self.scorer.worth(decision, question).points
+        if decision.subject.kind == Kind.OWNER:
+            return " and ".join(each["name"] for each in decision.people) or "nobody"
+        return format_points(points) or "none"
+
+    def _ticks(self, decision: Decision) -> str:
+        return ticks_of(decision, self._question(decision.subject) or {})
 
     def _question(self, subject: Subject) -> Json | None:
-        questions = self.questions(subject.exercise) if subject.exercise in self.exercises else []
+        questions = self.questions(subject.exercise)
         return next((each for each in questions if each["id"] == subject.question), None)
+
+    def _changes_rows(self, subject: Subject) -> bool:
+        """Whether a decision can change who has which row, or the problems of laying them out."""
+        if subject.kind in (Kind.OVERRIDE, Kind.TOTAL):
+            rows = self.touched_by([subject])
+            return not rows or any(not r.work or r.result.get("unseen") for r in rows)
+        return subject.kind in (Kind.OWNER, Kind.FILE, Kind.ACCEPT)
 
     def _lay_out(self) -> None:
         people = People(self.record, self.journal)
-        self.rows, self.set_aside = people.rows(self._take_result), people.set_aside
-        self.exercises = sorted({row.exercise for row in self.rows} - {""})
-        self._policy_problems = list(apply_policy(self.policy, self.record, self.rows))
-        self._under: dict[str, list[Row]] = defaultdict(list)
+        rows = people.rows(partial(take_result, self.record))
+        rows += self._overridden_absentees(rows)
+        self._layout_notices = apply_policy(self.policy, self.record, rows)
+        flag_unseen(self.record, rows)
+        self.rows = by_name(rows)
+        self.handins = people.handins
+        self.set_aside = people.set_aside
+        self.set_for_all = people.set_for_all
+        self.exercises = sorted({row.exercise for row in rows} - {""})
+        self._under: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in self.rows:
-            for key in {row.owner.key, own_key(row), *row.other_keys}:
-                self._under[key].append(row)
-        self._seen, self._flagged = len(self.journal.changes), list[Row]()
+            for key in {"", row.owner.key, row.own_key, *row.other_keys}:
+                self._under[key, row.exercise].append(row)
+        for exercise, mark in match_returned(self.journal, self.rows):
+            text = (
+                f"{mark.student}, {exercise}: The returned mark moves from "
+                f"{format_points(mark.total)} of {format_points(mark.maximum)} to no mark: "
+                "no work counts now. No export clears a mark, so do that on the platform."
+            )
+            self._layout_notices.append((exercise, text))
+        accepts = map(self.journal.standing, self.journal.subjects(Kind.ACCEPT))
+        self._accepted = {each[-1].subject.part for each in accepts if each[-1].points}
+        self._seen = len(self.journal.changes)
+        self._losses: dict[Row, list[tuple[ProblemKind, str]]] = {}
         self._score(self.rows)
-        self._flag_losses()
+
+    def _overridden_absentees(self, rows: list[Row]) -> list[Row]:
+        """Return a row for each student who has none, but has been given a mark."""
+        known = {(row.own_key, row.exercise) for row in rows}
+        absent = {}
+        for subject in self.journal.subjects(Kind.OVERRIDE, Kind.TOTAL):
+            for decision in self.journal.standing(subject):
+                if subject[1:3] not in known and decision.people and decision.points is not None:
+                    absent[subject[1:3]] = Person.stored(decision.people[0])
+        return [Row.missing(person, exercise) for (_, exercise), person in absent.items()]
 
     def _score(self, rows: Iterable[Row]) -> None:
-        for row in (row for row in rows if not row.is_missing):
+        before = self._losses
+        self._losses = self._find_losses()
+        for row in dict.fromkeys([*rows, *before, *self._losses]):
+            row.problems = [each for each in row.problems if each.kind not in _FROM_SCORING]
             row.scores = [
                 self.scorer.score(row, question, self._is_extra(row.exercise, question))
                 for question in self.questions(row.exercise)
             ]
+            row.given_total = self.scorer.given_total(row)
+            for kind, text in self._losses.get(row, []):
+                row.flag(kind, text)
+            self._flag_total(row)
+            if not row.has_mark():
+                row.scores = []
+            flag_move(self.record, self.journal, row, self._accepted)
+
+    def _flag_total(self, row: Row) -> None:
+        """Add the problems of the row as a whole, and drop those that people have settled."""
+        is_unread = not (row.work or row.is_missing or row.is_overridden)
+        if is_unread and row.has_mark() and not row.has(ProblemKind.SHEET):
+            text = "It has a mark from a sheet, but its file could not be graded."
+            advice = "Grade a mended copy, or to count the sheet alone"
+            row.hold(self.record, ProblemKind.SHEET, text, advice, row.handin.upload.content)
+        overridden = [score.question for score in row.scores if score.overridden]
+        kind = ProblemKind.QUESTION
+        charged = {code_of(kind, row.person.key, row.exercise, id) for id in overridden}
+        row.problems = [
+            problem
+            for problem in row.problems
+            if problem.code not in self._accepted and problem.code not in charged
+        ]
+        if row.work and not row.concerns and row.total() == 0 and row.maximum():
+            row.flag(ProblemKind.ZERO, f"It earned 0 of {format_points(row.maximum())}.")
 
     def _is_extra(self, exercise: str, question: Json) -> bool:
         if self.policy.extra_credit and "stretch" not in question:  # format 1 did not say
@@ -140,73 +247,53 @@ class Gradebook:
             question["stretch"] = bool(known and known.stretch)
         return self.policy.extra_credit and question["stretch"]
 
-    def _flag_losses(self) -> None:
-        for row in self._flagged:
-            row.losses = []
-        mend, found = (
-            f"`{command(self.record, 'mend')}`",
-            defaultdict[Row, list[tuple[str, bool]]](list),
-        )
+    def _find_losses(self) -> dict[Row, list[tuple[ProblemKind, str]]]:
+        mend = f"`{command(self.record, 'mend')}`"
+        found = defaultdict(list)
         for row in self.touched_by(decision.subject for decision in self.journal.restored):
-            found[row].append(
-                (f"marks.jsonl lost a decision, which its backup has. Run {mend}.", False)
-            )
+            text = f"marks.jsonl lost a decision, which its backup has. Run {mend}."
+            found[row].append((ProblemKind.RESTORED, text))
         for damage in self.journal.unrestored[:20]:
-            words = f"Line {damage.number} of marks.jsonl is damaged, so a mark may be missing."
-            for row in self._under[damage.student] or self.rows:
-                found[row].append((f"{words} Check the marks, and then run {mend}.", True))
-        for row, losses in found.items():
-            row.losses = losses
-        self._flagged = list(found)
+            text = f"Line {damage.number} of marks.jsonl is damaged, so a mark may be missing."
+            subjects = [Subject("", damage.student, exercise) for exercise in self.exercises]
+            for row in self.touched_by(subjects) or self.rows:
+                found[row].append(
+                    (ProblemKind.LOST, f"{text} Check the marks, and then run {mend}.")
+                )
+        return found
 
-    def _take_result(self, row: Row) -> None:
-        if not row.exercise:
-            return
-        result, outline = self.record.result(row.handin), self.record.exercises[row.exercise]
-        theirs, ours = row.handin.reading.version, outline.get("handout")
-        if theirs and ours and theirs != ours:
-            words = f"This was worked on an earlier version of the exercise, {theirs}."
-            row.remarks.append(f"{words} The present one is {ours}.")
-        if result is None or "failure" in result:
-            row.worries.append(result["failure"] if result else "Not graded yet: grade again.")
-            with suppress(CourseError):
-                row.partners = partners(self.record.work(row.handin))
-            return
-        for feedback in result["feedback"].values():
-            feedback["parts"] = [part for part in feedback["parts"] if not isinstance(part, dict)]
-        row.result, row.partners = result, result.get("partners", "")
-        row.worries += result["worries"]
-        blank = [id for id, text in result["written"].items() if not text]
-        if blank and "places" not in result and self.record.has_work(row.handin):
-            # Format 1 looked only in the answer's own cell.
-            found = written_in(
-                self.record.work(row.handin), row.exercise, list(result["written"]), []
-            )
-            self.record.keep_pictures(found.pictures)
-            result["written"] |= {id: found.texts[id] for id in blank}
-            result["places"] = found.stored()["places"]
+
+def open_record(folder: Path) -> Record:
+    """Return the folder's record, first migrating the folder if an earlier release wrote it."""
+    record = Record.open(folder)
+    if record.format < FORMAT:
+        with locked(folder, "grading"):
+            record = Record.open(folder)
+            journal = opened_journal(folder)
+            if record.format < FORMAT:
+                migrate(record, journal, lambda: Gradebook(record, journal, afresh=False).rows)
+    return record
+
+
+def course_exercises(record: Record) -> set[str]:
+    """Return the exercises of the course that the folder is graded with, as far as is known."""
+    course = find_course()
+    with suppress(CourseError):
+        course = find_course(Path(record.course["root"])) if record.course.get("root") else course
+    return {*exercises_in(course), *record.exercises, *record.course.get("exercises", [])}
 
 
 def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:
-    """By exercise, who the platform says handed in the work that counts for this student."""
+    """Return, by exercise, who the platform says handed in the work that counts for a student."""
     rows = [row for row in book.rows if not (row.doubt or row.is_missing or row.is_borrowed)]
     named = directory([row for row in book.rows if not row.doubt]).named(student)
-    return {row.meant: row.owner for row in rows if [p.key for p in named] == [row.person.key]}
-
-
-def exercise_named(notebook: str | None, graded: list[str]) -> str:
-    found = exercises_like(notebook or "", graded)
-    if len(found) != 1:
-        names = ", ".join(sorted(graded))
-        if notebook and not found:
-            raise CourseError(f"--notebook {notebook}: that was not handed in, only {names}")
-        raise CourseError(f"--notebook: choose one of: {names}")
-    return found[0]
+    return {row.exercise: row.owner for row in rows if [p.key for p in named] == [row.person.key]}
 
 
 def opened_journal(folder: Path) -> Journal:
-    """Refuses to go on if every decision has gone, since grades.csv is then their last trace."""
-    journal, grades = Journal(folder), folder / "grades.csv"
+    """Return the journal. Stop if every decision has gone, since grades.csv is their last trace."""
+    journal = Journal(folder)
+    grades = folder / "grades.csv"
     if not journal.all and not journal.faults() and grades.is_file() and shows_decisions(grades):
         raise CourseError(
             f"{journal.path}: is empty or gone, but {grades} holds marks that people gave; put the "

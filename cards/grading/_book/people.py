@@ -1,114 +1,147 @@
 """Gives each student a row for each exercise: their own work, their team's, or nothing."""
 
-import re
-import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from cards.grading._intake import Handin, Reading, Upload, carried
-from cards.grading._platforms import Doubt, Match, Owner, Person, Platform, Roster
+from cards.grading._intake import Handin
+from cards.grading._platforms import Doubt, Match, Owner, Person, Roster
 from cards.grading._record import Journal, Kind, Record, Subject
 from .attempts import by_exercise, by_owner, chosen
+from .files import accepted_files, counterpart, describe_stray
+from .problems import ProblemKind, command
 from .rows import Row
+from .teams import Teams
 
-_SET_FOR_ALL = 0.1  # of the busiest exercise's count: fewer than this is a wrong notebook or two
-
-
-def command(record: Record, name: str, *arguments: str) -> str:
-    return shlex.join(["cards", name, str(record.folder), *arguments])
+_SET_FOR_ALL = 0.1  # of the busiest exercise's count: fewer than this are early or resitting
 
 
 def to_grade(record: Record, journal: Journal) -> Iterator[Handin]:
-    """Each owner's latest work, whoever it is later given to, and whatever else has a row."""
-    for exercise, handins in by_exercise(record.handins).items():
-        for key, files in by_owner(handins).items():
-            if (latest := chosen(files, Person(key, ""), exercise, {})).exercise:
-                yield latest.handin
-    rows = People(record, journal).rows(lambda _: None)
-    yield from (row.handin for row in rows if row.exercise and not row.is_missing)
+    """Yield the work that counts, its rivals, and the latest of each owner's, whoever gets it."""
+    people = People(record, journal)
+    rows = people.rows(lambda _: None)
+    for exercise, handins in people.files.items():
+        for key, files in by_owner(each for each in handins if not each.is_stray).items():
+            rows.append(chosen(record, files, Person(key, ""), exercise, {}))
+    for row in (row for row in rows if row.work):
+        yield row.handin
+        yield from (h for p in row.problems if p.kind == ProblemKind.FILE for h in p.files)
 
 
 class People:
     def __init__(self, record: Record, journal: Journal) -> None:
-        self._record, self._journal, self._roster = record, journal, Roster([])
-        self._named = {p.key: p for handin in record.handins for p in handin.owner.people}
+        self._record = record
+        self._journal = journal
+        self.handins = [*record.handins, *accepted_files(journal)]
+        self.files = by_exercise(self.handins)
         self.set_aside: list[Row] = []
+        self.set_for_all: list[str] = []  # the exercises that everybody was meant to hand in
+        self._named = {p.key: p for handin in self.handins for p in handin.owner.people}
+        self._rosters: dict[int, Roster] = {}
+        self._rows: dict[str, dict[str, Row]] = defaultdict(dict)  # by exercise, then by person
 
     def rows(self, take_result: Callable[[Row], None]) -> list[Row]:
-        """Partners are named in results, so `take_result` is called before work is shared."""
-        files = by_exercise(self._record.handins)
-        sizes = {name: len({h.owner.key for h in handins}) for name, handins in files.items()}
-        rows, along = list[Row](), carried(self._record.handins)
-        for exercise, handins in files.items():
-            self._roster = Roster(self._record.roster_for(exercise))
-            own = list(self._own_rows(exercise, handins))
-            for row in own:
-                take_result(row)
-            theirs = {row.person.key: row for row in own}
-            if exercise and self._roster.people:
-                self._share(theirs)
-            copies = [
-                h for h in self._record.handins if h.reading.exercise == exercise and h in along
-            ]
-            for row in self._only_copies(exercise, copies, theirs):
-                take_result(theirs.setdefault(row.person.key, row))
-            if exercise and sizes[exercise] >= _SET_FOR_ALL * max(sizes.values()):
-                absent = [p for p in self._roster.people if p.key not in theirs]
-                theirs |= {person.key: _missing(person, exercise) for person in absent}
-            rows += theirs.values()
-        _name(rows)
-        return sorted(rows, key=lambda row: (row.student.casefold(), row.exercise))
+        """Return every row. Results name partners, so `take_result` is called before sharing."""
+        strays = {name: [h for h in files if h.is_stray] for name, files in self.files.items()}
+        for exercise, files in self.files.items():
+            own = [handin for handin in files if not handin.is_stray]
+            self._add(exercise, list(self._own_rows(exercise, own)), take_result)
+        filled = self._fill_gaps([h for files in strays.values() for h in files], take_result)
+        for exercise, files in strays.items():
+            self._show_strays(exercise, [h for h in files if h.upload not in filled])
+        busiest = max(map(len, self._rows.values()), default=0)
+        for exercise, rows in self._rows.items():
+            if exercise and rows and len(rows) >= _SET_FOR_ALL * busiest:
+                self.set_for_all.append(exercise)
+                absent = [p for p in self._roster(exercise).people if p.key not in rows]
+                rows |= {person.key: Row.missing(person, exercise) for person in absent}
+        return [row for rows in self._rows.values() for row in rows.values()]
 
-    def _only_copies(self, exercise: str, copies: list[Handin], rows: dict[str, Row]) -> list[Row]:
-        """What was carried along in a later week's folder counts only if there is nothing else."""
-        named = {
-            row.owner.student: row for row in rows.values() if row.owner.platform == Platform.MOODLE
-        }
-        found = []
-        for row in self._own_rows(exercise, copies) if copies else []:
-            file = row.handin.upload.file
-            if not (counted := rows.get(row.person.key) or named.get(row.owner.student)):
-                row.worries.append("It was not handed in by itself, but came with later work.")
-                found.append(row)
-            elif counted.handin.reading.work != row.handin.reading.work:
-                counted.remarks.append(f"{file} came with later work, and was not counted.")
-        return found
+    def _roster(self, exercise: str) -> Roster:
+        people = self._record.roster_for(exercise)
+        if id(people) not in self._rosters:  # most exercises have the very same list
+            self._rosters[id(people)] = Roster(people)
+        return self._rosters[id(people)]
+
+    def _add(self, exercise: str, rows: list[Row], take_result: Callable[[Row], None]) -> None:
+        for row in rows:
+            take_result(row)
+            self._rows[exercise][row.person.key] = row
+        if exercise and self._roster(exercise).people:
+            Teams(self._record, self._roster(exercise), self._rows[exercise]).share(rows)
+
+    def _fill_gaps(self, strays: list[Handin], take_result: Callable[[Row], None]) -> set[object]:
+        """Count a plain folder's other exercises where there is no mark. Return their uploads."""
+        runs = defaultdict(list)
+        for handin in strays:
+            if handin.fills_gap and not handin.reading.untouched:
+                exercise = handin.reading.exercise
+                runs[handin.arrival, exercise].append(replace(handin, assignment=(exercise,)))
+        filled: set[object] = set()
+        for (_, exercise), handins in sorted(runs.items(), key=lambda each: each[0]):
+            rows = [row for row in self._own_rows(exercise, handins) if self._has_no_mark(row)]
+            self._add(exercise, rows, take_result)
+            keys = {key for row in rows for key in (row.owner.key, *row.other_keys)}
+            filled |= {handin.upload for handin in handins if handin.owner.key in keys}
+        return filled
+
+    def _has_no_mark(self, row: Row) -> bool:
+        there = self._rows[row.exercise].get(row.person.key)
+        return there is None or not there.work
+
+    def _show_strays(self, exercise: str, strays: list[Handin]) -> None:
+        files = by_owner(strays)
+        for found in list(self._own_rows(exercise, strays)):
+            row = self._rows[exercise].setdefault(found.person.key, found)
+            theirs = [h for key in (found.owner.key, *found.other_keys) for h in files.get(key, [])]
+            latest = {h.reading.exercise: h for h in sorted(theirs, key=_when)}
+            for other, stray in sorted(latest.items()):
+                there = counterpart(found, self._rows.get(other, {}))
+                describe_stray(self._record, row, stray, there)
 
     def _own_rows(self, exercise: str, handins: list[Handin]) -> Iterator[Row]:
+        roster = self._roster(exercise)
         owners = list(dict.fromkeys(handin.owner for handin in handins))
-        matches = self._roster.match(owners) if self._roster.people else {}
-        files, chosen_in, teams = defaultdict[Person, list[Handin]](list), {}, set()
+        matches = roster.match(owners) if roster.people else {}
+        files: dict[Person, list[Handin]] = defaultdict(list)
+        given: dict[str, int] = {}
+        teams = set()
         for key, theirs in by_owner(handins).items():
             found = [matches.get(h.owner) or self._unlisted(h.owner) for h in theirs[::-1]]
             match = next((each for each in found if each.people), found[0])
-            alone = chosen(theirs, theirs[-1].owner.people[0], exercise, {})
             if decided := self._journal.standing(Subject(Kind.OWNER, key, exercise)):
-                match, chosen_in[key] = self._decided(decided[0].people), int(decided[0].of)
+                match = self._decided(decided[0].people, roster)
+                given[key] = int(decided[0].of)
                 if any(other.people != decided[0].people for other in decided):
                     match = Match(doubt=Doubt.DISPUTED)
             elif match.doubt and theirs[-1].owner.id:
-                match = self._settled_before(key) or match
+                match = self._settled_before(key, roster) or match
             for person in match.people:
                 files[person] += theirs
-            teams |= {key} if match.is_team else set()
+            if match.is_team:
+                teams.add(key)
+            if match.people:
+                continue
+            alone = chosen(self._record, theirs, theirs[-1].owner.people[0], exercise, {})
             if match.doubt:
                 yield self._in_doubt(alone, match.doubt)
-            elif not match.people:
+            elif all(row.handle != alone.handle for row in self.set_aside):
                 self.set_aside.append(alone)
         for person, theirs in files.items():
-            row = chosen(theirs, person, exercise, chosen_in)
-            row.is_given = row.owner.key in chosen_in
+            row = chosen(self._record, theirs, person, exercise, given)
+            row.is_given = row.owner.key in given
             row.team = f"group:{person.group}" if person.group else row.owner.key
             if row.owner.key in teams:
-                row.is_shared, row.team = True, row.owner.key
-                row.remarks.append(f"This is the work of {row.owner.student}.")
+                row.is_shared = True
+                row.team = row.owner.key
+                row.flag(ProblemKind.REMARK, f"This is the work of {row.owner.student}.")
             yield row
 
-    def _settled_before(self, key: str) -> Match | None:
+    def _settled_before(self, key: str, roster: Roster) -> Match | None:
         """A platform's id that was given to one student in other weeks is theirs in this one."""
         subjects = (Subject(Kind.OWNER, key, name) for name in self._record.exercises)
-        given = {self._decided(d.people) for each in subjects for d in self._journal.standing(each)}
+        decisions = (each for subject in subjects for each in self._journal.standing(subject))
+        given = {self._decided(decision.people, roster) for decision in decisions}
         return next((m for m in given if len(given) == len(m.people) == 1), None)
 
     def _unlisted(self, owner: Owner) -> Match:
@@ -118,88 +151,45 @@ class People:
         people = tuple(self._named[person.key] for person in owner.people)
         return Match(people, is_team=len(people) > 1)
 
-    def _decided(self, stored: list[dict[str, object]]) -> Match:
+    def _decided(self, stored: list[dict[str, object]], roster: Roster) -> Match:
         people = []
         for person in map(Person.stored, stored):
-            listed = self._roster.find(person)
+            listed = roster.find(person)
             people.append(listed[0] if len(listed) == 1 else self._named.get(person.key, person))
         return Match(tuple(people), is_team=len(people) > 1)
 
     def _in_doubt(self, row: Row, doubt: Doubt) -> Row:
-        row.doubt, row.team = doubt, row.owner.key
+        row.doubt = doubt
+        row.team = row.owner.key
         row.person = Person(row.owner.key, row.owner.student)
         settle = command(self._record, "assign", row.handle, "STUDENT")
         listed = "a class list with --roster, or " if doubt == Doubt.TWO_READINGS else ""
-        row.unsettled = f"{doubt.words} Settle it with {listed}`{settle}`."
+        row.flag(ProblemKind.OWNER, doubt.words, f"Settle it with {listed}`{settle}`.")
         return row
 
-    def _share(self, rows: dict[str, Row]) -> None:
-        """A partner or a member of the group who has no work of their own gets this work's mark."""
-        offers: dict[Person, dict[str, Row]] = defaultdict(dict)
-        for row in [
-            row for row in rows.values() if _is_work(row) and not (row.doubt or row.is_given)
-        ]:
-            others = list(self._partners(row))
-            if not row.is_shared and self._roster.platform != Platform.MOODLE:
-                others += self._roster.group_of(row.person)
-            for person in (person for person in dict.fromkeys(others) if person != row.person):
-                own = rows.get(person.key)
-                if own is None or not _is_work(own):
-                    offers[person].setdefault(row.handin.reading.work, row)
-                elif own.handin.reading.work == row.handin.reading.work:
-                    own.team = row.team
-                else:
-                    both = self._both(row, person)
-                    words = f"{person.name} handed in other work, and keeps that mark."
-                    row.worries.append(f"{words} To give this one to both: `{both}`.")
-        for person, works in offers.items():
-            first, own = next(iter(works.values())), rows.get(person.key)
-            first.is_shared = True
-            remarks = [f"This is the work that {first.person.name} handed in."]
-            worries = [*first.result.get("worries", []), *(own.worries if own else [])]
-            row = replace(first, person=person, remarks=remarks, worries=worries, holds=[])
-            row.is_borrowed = True
-            if len(works) > 1:
-                choices = " or ".join(f"`{self._both(each, person)}`" for each in works.values())
-                row.doubt = Doubt.SEVERAL_WORKS
-                row.unsettled = f"{row.doubt.words} Settle it with {choices}."
-            rows[person.key] = row
 
-    def _both(self, row: Row, other: Person) -> str:
-        names = [typed(person) for person in (row.person, other)]
-        return command(self._record, "assign", row.handle, *names)
-
-    def _partners(self, row: Row) -> Iterator[Person]:
-        """A comma may part two people, or a surname from a given name."""
-        for phrase in filter(str.strip, re.split(r"[;&+/]|,? and ", row.partners)):
-            for name in [phrase] if self._roster.named(phrase) else phrase.split(","):
-                found = [p for p in self._roster.named(name.strip(" *_.")) if name.strip()]
-                if len(found) == 1:
-                    yield found[0]
-                elif name.strip():
-                    settle = command(
-                        self._record, "assign", row.handle, typed(row.person), "PARTNER"
-                    )
-                    words = f"Its partner, {name.strip()}, is not one student on the class list."
-                    row.worries.append(f"{words} To share the mark: `{settle}`.")
+def _when(handin: Handin) -> tuple[int, int]:
+    return handin.arrival, handin.owner.attempt
 
 
-def typed(person: Person) -> str:
-    return f"{person.name} ({person.id})" if person.id else person.name
-
-
-def _is_work(row: Row) -> bool:
-    return bool(row.exercise) and not row.handin.reading.untouched
-
-
-def _missing(person: Person, exercise: str) -> Row:
-    nothing = Handin(Upload("", ""), Reading(exercise), Owner(person.key, person.name))
-    return Row(nothing, person, exercise, remarks=["Nothing was handed in."])
-
-
-def _name(rows: list[Row]) -> None:
-    people = {row.person.key: row for row in rows}
-    namesakes = Counter(row.person.name for row in people.values())
+def by_name(rows: list[Row]) -> list[Row]:
+    """Give each row its student's name, with an id if two have that name, and sort by it."""
+    people = {row.person.key: row.person for row in rows}
+    namesakes = Counter(person.name for person in people.values())
     for row in rows:
-        name, id = row.person.name, row.person.id or row.owner.id
+        name = row.person.name
+        id = row.person.id or row.owner.id
         row.student = f"{name} ({id})" if namesakes[name] > 1 and id else name
+    return sorted(rows, key=lambda row: (row.student.casefold(), row.exercise))
+
+
+def directory(rows: Iterable[Row], listed: Iterable[Person] = ()) -> Roster:
+    """Return everyone who has a row or is `listed`, to be found by any name or id of theirs."""
+    people: dict[str, Person] = {}
+    for row in rows:
+        known = people.get(row.person.key, row.person)
+        also = () if row.is_shared else (row.owner.id, row.owner.student)
+        if not set(also) <= set(known.also):
+            known = replace(known, also=tuple(dict.fromkeys([*known.also, *also])))
+        people[known.key] = known
+    return Roster(({person.key: person for person in listed} | people).values())

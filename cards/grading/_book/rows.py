@@ -1,16 +1,18 @@
 """A row of grades.csv: one student's work on one exercise, and how it adds up."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
-from cards.grading._intake import Handin
+from cards.grading._intake import Handin, Reading, Upload
 from cards.grading._notebook import Json
 from cards.grading._platforms import Doubt, Owner, Person
-from cards.grading._record import digest
+from cards.grading._record import Decision, Record, digest
+from .problems import Problem, ProblemKind, code_of, command
 
 
-def figure(points: float | None) -> str:
-    """Nothing for a mark that is not known, so that it cannot pass for a zero."""
+def format_points(points: float | None) -> str:
+    """Format points to two decimals. None becomes '', so that it cannot pass for a zero."""
     return "" if points is None else f"{round(points, 2) + 0.0:g}"
 
 
@@ -19,8 +21,19 @@ class State(StrEnum):
     TO_MARK = "to mark"
     REVIEW = "review"
     UNREADABLE = "unreadable"
+    WRONG_EXERCISE = "wrong exercise"
     NOT_GRADED = "not graded"
     MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class RubricLine:
+    """One item of a rubric. `earned` is None if the marker gave points without ticking items."""
+
+    number: int
+    text: str
+    points: float
+    earned: bool | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +48,9 @@ class Score:
     overridden: bool = False
     stale: bool = False  # the answer has changed since a person judged it
     extra: bool = False  # it adds to the total, but not to the maximum
-    hold: str = ""  # what must be settled before the total is uploaded
+    is_asked: bool = True  # false if the student's copy of the exercise did not have it
+    rubric: tuple[RubricLine, ...] = ()
+    decisions: tuple[Decision, ...] = ()  # on which the points rest, the weight among them
 
 
 @dataclass(frozen=True)
@@ -57,36 +72,52 @@ class Terms:
     penalty: float = 0
     lateness: str = ""
     extension: str = ""
+    deadline: datetime | None = None
     sheets: tuple[Adjustment, ...] = ()
+    has_sheet_mark: bool = False  # above 0, and not just the mark for being absent
+
+
+@dataclass(frozen=True)
+class GivenTotal:
+    """A total that a person has set, as a share of the maximum."""
+
+    share: float
+    reason: str
+    automatic: bool = False  # it stands only for the automatic questions
 
 
 @dataclass(eq=False)
 class Row:
-    """A student's latest attempt at an exercise, or a file that could not be read, or nothing."""
+    """A student's latest attempt at an exercise, or a file that is not one, or nothing."""
 
     handin: Handin
     person: Person
-    meant: str  # the exercise, or for an unreadable file, that of the rest of its download
+    exercise: str  # '' only if nothing in the folder could be read
     student: str = ""
     other_keys: tuple[str, ...] = ()  # under which this student's answers may have been marked
     doubt: Doubt = Doubt.NONE
-    unsettled: str = ""  # the doubt in words, with the command that settles it
     is_given: bool = False  # an instructor has said whose the work is
     team: str = ""  # the same for those who are marked together
     partners: str = ""  # as the notebook names them
     is_shared: bool = False
     is_borrowed: bool = False  # from a partner, so the platform knows nothing of it
-    remarks: list[str] = field(default_factory=list)  # about the choice of file
-    worries: list[str] = field(default_factory=list)  # what a person should look at
-    holds: list[str] = field(default_factory=list)  # and what keeps the total out of uploads
-    losses: list[tuple[str, bool]] = field(default_factory=list)  # in the journal; and if it holds
+    problems: list[Problem] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     result: Json = field(default_factory=dict)  # without the pictures
     terms: Terms = field(default_factory=Terms)
+    given_total: GivenTotal | None = None
+    returned: "ReturnedMark | None" = None
+
+    @classmethod
+    def missing(cls, person: Person, exercise: str) -> "Row":
+        nothing = Handin(Upload("", ""), Reading(), Owner(person.key, person.name))
+        remark = Problem(ProblemKind.REMARK, "Nothing was handed in.")
+        return cls(nothing, person, exercise, problems=[remark])
 
     @property
-    def exercise(self) -> str:
-        return self.handin.reading.exercise
+    def work(self) -> str:
+        """The hash of the work on this exercise, or '' if there is none."""
+        return self.handin.reading.work if self.handin.reading.exercise == self.exercise else ""
 
     @property
     def owner(self) -> Owner:
@@ -104,79 +135,132 @@ class Row:
         return self.owner.id if is_own else self.person.id or self.owner.id
 
     @property
+    def own_key(self) -> str:
+        """The key of decisions that are for this student, and not for the rest of a team."""
+        return f"person:{self.person.key}"
+
+    @property
     def handle(self) -> str:
         """What `cards assign` calls this work. It needs no quoting in any shell."""
-        return digest([self.owner.key, self.meant])[:8]
+        return digest([self.owner.key, self.exercise])[:8]
+
+    def flag(self, kind: ProblemKind, text: str, remedy: str = "") -> None:
+        self.problems.append(Problem(kind, text, remedy))
+
+    def hold(self, record: Record, kind: ProblemKind, text: str, advice: str, facts: object) -> str:
+        """Add a problem that a person can accept, and return its code.
+
+        `advice` leads up to the command. The acceptance lapses if the `facts` change.
+        """
+        code = code_of(kind, self.person.key, self.exercise, facts)
+        remedy = f"{advice}: `{command(record, 'accept', code)}`."
+        self.problems.append(Problem(kind, text, remedy, code))
+        return code
+
+    def has(self, kind: ProblemKind) -> bool:
+        return any(problem.kind == kind for problem in self.problems)
 
     @property
     def notes(self) -> list[str]:
-        return [*self.remarks, *self.result.get("notes", [])]
+        """What the student is told, besides the marks."""
+        remarks = [problem.text for problem in self.problems if problem.is_for_student]
+        return [*remarks, *self.result.get("notes", [])]
+
+    @property
+    def concerns(self) -> list[Problem]:
+        """What a person should look at, with whatever holds the row first."""
+        concerns = (problem for problem in self.problems if problem.needs_review)
+        return sorted(concerns, key=lambda problem: not problem.holds)
+
+    def held_by(self, automatic: bool = False) -> list[Problem]:
+        return [p for p in self.problems if p.holds and not (automatic and p.by_hand)]
+
+    @property
+    def is_overridden(self) -> bool:
+        return bool(self.given_total) or any(score.overridden for score in self.scores)
+
+    def has_mark(self, automatic: bool = False) -> bool:
+        """Whether there is anything to add up. People can give marks without any work."""
+        return bool(
+            self.work or self.is_overridden or (self.terms.has_sheet_mark and not automatic)
+        )
 
     def points(self, written: bool | None = None, extra: bool = False) -> float | None:
-        """The sum of some questions, or None if any part of it is unknown."""
+        """Return the sum of some questions, or None if any part of it is unknown."""
         counted = [s for s in self.scores if s.out_of and s.extra == extra]
         points = [score.points for score in counted if written in (None, score.written)]
-        return _sum(points) if self.scores else None
+        return _sum(points) if self.has_mark() else None
 
     def out_of(self, written: bool | None = None) -> float:
         return sum(s.out_of for s in self.scores if written in (None, s.written) and not s.extra)
 
     def adjustments(self, automatic: bool = False) -> list[Adjustment]:
-        """`automatic` leaves out whatever people mark."""
-        kind, terms, lines = False if automatic else None, self.terms, []
+        """Return what the policy adds or takes. `automatic` leaves out whatever people mark."""
+        written = False if automatic else None
+        terms = self.terms
+        lines = []
         if any(score.extra and score.out_of for score in self.scores):
-            extra = self.points(kind, extra=True)
+            extra = self.points(written, extra=True)
             words = "Extra credit for stretch questions"
-            lines.append(Adjustment("extra_credit", figure(extra), words, extra))
+            lines.append(Adjustment("extra_credit", format_points(extra), words, extra))
         if terms.extension:
-            lines.append(
-                Adjustment("extension", terms.extension, f"Extension to {terms.extension}")
-            )
+            words = f"Extension to {terms.extension}"
+            lines.append(Adjustment("extension", terms.extension, words))
         if terms.lateness:
-            earned = _sum([self.points(kind), *(line.points for line in lines)])
-            lost = terms.penalty * self.out_of(kind)
+            earned = _sum([self.points(written), *(line.points for line in lines)])
+            lost = terms.penalty * self.out_of(written)
             lost = lost if earned is None else min(lost, earned)
-            lines.append(Adjustment("late_penalty", figure(lost), terms.lateness, -lost))
+            lines.append(Adjustment("late_penalty", format_points(lost), terms.lateness, -lost))
         return [*lines, *(() if automatic else terms.sheets)]
 
-    def total(self, automatic: bool = False) -> float | None:
+    def added_up(self, automatic: bool = False) -> float | None:
+        """Return the total that the questions and the policy give."""
+        if not self.has_mark(automatic):
+            return None
         own = self.points(False if automatic else None)
         return _sum([own, *(line.points for line in self.adjustments(automatic))])
+
+    def total(self, automatic: bool = False) -> float | None:
+        given = self.given_total
+        if given is None:
+            return self.added_up(automatic)
+        if given.automatic and not automatic:
+            change = given.share * self.maximum(True) - (self.added_up(True) or 0)
+            return _sum([self.added_up(), change])
+        return _sum([given.share * self.maximum(automatic)])
 
     def maximum(self, automatic: bool = False) -> float:
         sheets = 0 if automatic else sum(sheet.out_of for sheet in self.terms.sheets)
         return self.out_of(False if automatic else None) + sheets
 
-    def held_by(self, automatic: bool = False) -> list[str]:
-        scores = [s for s in self.scores if s.out_of and not (automatic and s.written)]
-        lost = [words for words, holds in self.losses if holds]
-        return [
-            *filter(None, [self.unsettled]),
-            *self.holds,
-            *lost,
-            *(score.hold for score in scores if score.hold),
-        ]
-
-    @property
-    def concerns(self) -> list[str]:
-        stale = [score.question for score in self.scores if score.stale and score.out_of]
-        lines = [*self.held_by(), *(words for words, holds in self.losses if not holds)]
-        lines += [*self.worries, *(f"{id} has changed since it was marked." for id in stale)]
-        if not lines and self.total() == 0 and self.maximum():
-            return [f"It earned 0 of {figure(self.maximum())}."]
-        return lines
-
     @property
     def status(self) -> State:
-        if self.is_missing:
+        if self.is_missing and not self.has_mark():
             return State.MISSING
-        if not self.exercise:
-            return State.UNREADABLE
-        if not self.result:
+        if not self.has_mark():
+            return State.WRONG_EXERCISE if self.handin.is_stray else State.UNREADABLE
+        if self.work and not self.result:
             return State.NOT_GRADED
-        return (
-            State.REVIEW if self.concerns else State.TO_MARK if self.total() is None else State.OK
-        )
+        if self.concerns:
+            return State.REVIEW
+        return State.TO_MARK if self.total() is None else State.OK
+
+
+@dataclass(frozen=True)
+class ReturnedMark:
+    """A mark as an export sent it, with enough of its makings to say later why it has moved."""
+
+    total: float
+    maximum: float
+    automatic: bool  # the export left out whatever people mark
+    student: str
+    owner: str  # the key of whoever handed the work in
+    work: str
+    checks: str  # their version, and the seed
+    penalty: float
+    added_up: float | None
+    parts: dict[str, list[float]]  # the points and the maximum of each question and sheet
+    seen: list[str]  # the ids of the decisions that it rested on
 
 
 def _sum(points: list[float | None]) -> float | None:

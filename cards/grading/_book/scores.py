@@ -1,13 +1,13 @@
-"""Works out one question's score, from the check's result and from what people decided."""
+"""Works out each question's score, from the check's result and from what people decided."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from cards.grading._notebook import Json, rubric_items
 from cards.grading._record import Decision, Journal, Kind, Record, Subject, digest
-from .people import command
-from .rows import Row, Score, figure
+from .problems import Problem, ProblemKind, command
+from .rows import GivenTotal, Row, RubricLine, Score, format_points
 
 
 @dataclass(frozen=True)
@@ -17,118 +17,244 @@ class Verdict:
     decisions: Sequence[Decision] = ()
     points: float | None = None
     stale: bool = False
-    hold: str = ""
+    problem: Problem | None = None
+    rests_on: Sequence[Decision] = ()  # decisions about its items' points, or about rescaling it
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A number that holds for the whole class: a weight, an item's points or a rescaling."""
+
+    value: float
+    dispute: str = ""
+    decisions: Sequence[Decision] = ()
 
 
 def judged(row: Row, question: str, kind: Kind) -> str:
-    """A hash of what a decision is about, by which a later change is noticed."""
-    if kind == Kind.OVERRIDE:
-        return row.handin.reading.work.partition("-")[0]
+    """Return a hash of what a decision is about, by which a later change is noticed."""
+    if kind in (Kind.OVERRIDE, Kind.TOTAL):
+        return row.work.partition("-")[0]
     return digest(row.result.get("written", {}).get(question))
 
 
-def own_key(row: Row) -> str:
-    """For an override that is not for the rest of the team."""
-    return f"person:{row.person.key}"
-
-
-def differences(decisions: Sequence[Decision], value: Callable[[Decision], str]) -> str:
-    """Who said what, if they do not all say the same."""
-    if len({value(each) for each in decisions}) < 2:
+def differences(
+    decisions: Sequence[Decision],
+    value: Callable[[Decision], str],
+    detail: Callable[[Decision], str] = lambda _: "",
+) -> str:
+    """Return who said what, or '' if they all say the same."""
+    if len(decisions) < 2 or len({value(each) for each in decisions}) < 2:
         return ""
-    return ", ".join(f"{each.by or 'an unnamed marker'} says {value(each)}" for each in decisions)
+    return ", ".join(
+        f"{each.by or 'an unnamed marker'} says {value(each)}{detail(each)}" for each in decisions
+    )
 
 
 class Scorer:
     def __init__(self, record: Record, journal: Journal) -> None:
-        self._record, self._journal = record, journal
+        self._record = record
+        self._journal = journal
 
     def score(self, row: Row, question: Json, extra: bool) -> Score:
-        id, most = question["id"], question["points"]
-        weight, disputed = self._agreed(Subject(Kind.WEIGHT, "", row.exercise, id), most)
-        verdict = self.verdict(Kind.OVERRIDE, row, question)
-        if overridden := any(each.points is not None for each in verdict.decisions):
-            comment = _joined(verdict.decisions)
+        """Return the question's score, and add to the row whatever is wrong with it."""
+        id = question["id"]
+        weight = self._setting(Subject(Kind.WEIGHT, "", row.exercise, id), question["points"])
+        override = self.verdict(Kind.OVERRIDE, row, question)
+        overridden = any(each.points is not None for each in override.decisions)
+        if overridden:
+            verdict = override
+        elif not row.work:
+            verdict = Verdict(points=0)
+        elif not _was_asked(row, question):
+            return Score(id, question["written"], points=None, out_of=0, is_asked=False)
         elif question["written"]:
-            verdict, comment = self.verdict(Kind.MARK, row, question), self.comment(row, id)
+            verdict = self.verdict(Kind.MARK, row, question)
         else:
-            earned = row.result.get("feedback", {}).get(id, {}).get("points")
-            verdict, comment = Verdict(points=earned), ""
-        points = None if verdict.points is None else min(1, verdict.points / most) * weight
-        hold = f"The weight of {id} is disputed: {disputed}." if disputed else verdict.hold
-        flags = overridden, verdict.stale, extra
-        return Score(id, question["written"], points, weight, comment, *flags, hold)
+            verdict = Verdict(points=_earned(row, question))
+        scale = weight.value / question["points"]
+        decisions = [*override.decisions, *verdict.decisions, *verdict.rests_on, *weight.decisions]
+        score = Score(
+            question=id,
+            written=question["written"],
+            points=None if verdict.points is None else min(verdict.points * scale, weight.value),
+            out_of=weight.value,
+            overridden=overridden,
+            stale=verdict.stale,
+            extra=extra,
+            decisions=tuple(decisions),
+        )
+        row.problems += _problems(score, verdict, weight)
+        if overridden:
+            return replace(score, comment=_joined(verdict.decisions))
+        if question["written"] and row.work:
+            rubric = self._rubric(row.exercise, question, verdict, scale)
+            return replace(score, comment=self.comment(row, id), rubric=rubric)
+        return score
+
+    def given_total(self, row: Row) -> GivenTotal | None:
+        """Return the total that a person has set, and add to the row whatever is wrong with it."""
+        decisions = self._journal.standing(Subject(Kind.TOTAL, row.own_key, row.exercise))
+        if said := differences(decisions, lambda each: format_points(each.points) or "none"):
+            row.flag(ProblemKind.DISPUTE, f"The total is disputed: {said}.", "Override it again.")
+            return None
+        if not decisions or (given := decisions[-1]).points is None:
+            return None
+        if given.of != judged(row, "", Kind.TOTAL):
+            row.flag(ProblemKind.CHANGED, "The work has changed since its total was set.")
+        share = given.points / given.out_of if given.out_of else 0
+        return GivenTotal(share, _joined(decisions), given.details.get("automatic", False))
 
     def decisions(self, kind: Kind, row: Row, id: str) -> list[Decision]:
-        """One that was made under another key counts only if it judged this very answer."""
+        """Return what stands. One under another key counts only if it judged this very answer."""
 
         def under(key: str) -> list[Decision]:
             return self._journal.standing(Subject(kind, key, row.exercise, id))
 
-        if kind == Kind.OVERRIDE and any(d.points is not None for d in under(own_key(row))):
-            return under(own_key(row))
+        personal = under(row.own_key) if kind == Kind.OVERRIDE else []
+        if any(each.points is not None for each in personal):
+            return personal
         if (own := under(row.owner.key)) or not row.other_keys:
-            return own
+            return own or personal
         now = judged(row, id, kind)
-        return [each for key in row.other_keys for each in under(key) if each.of == now]
+        return [each for key in row.other_keys for each in under(key) if each.of == now] or personal
 
     def comment(self, row: Row, id: str) -> str:
         return _joined(self.decisions(Kind.COMMENT, row, id))
 
     def verdict(self, kind: Kind, row: Row, question: Json) -> Verdict:
         id = question["id"]
-        if not (decisions := self.decisions(kind, row, id)):
-            return Verdict()
+        decisions = self.decisions(kind, row, id)
+        if not decisions:
+            return _UNDECIDED
         worth = {each.id: self.worth(each, question) for each in decisions}
-        if said := differences(decisions, lambda each: figure(worth[each.id][0]) or "no mark"):
-            return Verdict(decisions, hold=f"Markers disagree on {id}: {said}. Mark it again.")
-        points, hold = max(worth.values(), key=lambda each: each[1])
+        said = differences(
+            decisions,
+            value=lambda each: format_points(worth[each.id].points) or "no mark",
+            detail=lambda each: ticks_of(each, question),
+        )
+        if said:
+            text = f"Markers disagree on {id}: {said}."
+            return Verdict(decisions, problem=Problem(ProblemKind.DISPUTE, text, "Mark it again."))
+        verdict = max(worth.values(), key=lambda each: bool(each.problem))
         now = judged(row, id, kind)
-        stale = bool(row.result) and points is not None and all(d.of != now for d in decisions)
-        return Verdict(decisions, points, stale, hold)
+        is_changed = bool(row.result) and all(each.of != now for each in decisions)
+        return replace(
+            verdict, decisions=decisions, stale=is_changed and verdict.points is not None
+        )
 
-    def worth(self, decision: Decision, question: Json) -> tuple[float | None, str]:
-        """Its points today, and why they cannot be trusted, if they cannot."""
-        points, id, most = decision.points, question["id"], question["points"]
-        if points is None:
-            return None, ""
-        exercise, hold = decision.subject.exercise, ""
-        if (was := decision.out_of or question.get("first", most)) != most:
-            subject = Subject(Kind.RESCALE, "", exercise, id, f"{was:g} to {most}")
-            factor, disputed = self._agreed(subject, 0)
-            if not factor or disputed:
-                rescale = command(self._record, "rescale", f"{exercise}.{id}")
-                words = f"{id} was marked out of {was:g}, and is now out of {most}."
-                return points, f"{words} Rescale its marks with `{rescale}`."
-            points *= factor
-        elif (
-            decision.items
-            and set(decision.items) <= (items := self.items(exercise, question)).keys()
-        ):
-            points = sum(items[item][0] for item in decision.items)
-            disputed = "; ".join(filter(None, (items[item][1] for item in decision.items)))
-            hold = f"An item of the rubric of {id} is disputed: {disputed}." if disputed else ""
-        return min(points, most), hold
+    def worth(self, decision: Decision, question: Json) -> Verdict:
+        """Return what one decision's points come to today."""
+        if decision.points is None:
+            return _UNDECIDED
+        id = question["id"]
+        most = question["points"]
+        exercise = decision.subject.exercise
+        was = decision.out_of or question.get("first", most)
+        if was != most:
+            factor = self._setting(Subject(Kind.RESCALE, "", exercise, id, f"{was:g} to {most}"), 0)
+            if factor.value and not factor.dispute:
+                points = min(decision.points * factor.value, most)
+                return Verdict(points=points, rests_on=factor.decisions)
+            text = f"{id} was marked out of {was:g}, and is now out of {most}."
+            rescale = command(self._record, "rescale", f"{exercise}.{id}")
+            problem = Problem(ProblemKind.RESCALE, text, f"Rescale its marks with `{rescale}`.")
+            return Verdict(points=decision.points, problem=problem)
+        items = self.items(exercise, question) if decision.items else {}
+        if not items or not set(decision.items) <= items.keys():
+            return Verdict(points=min(decision.points, most))
+        ticked = [items[item] for item in decision.items]
+        dispute = "; ".join(item.dispute for item in ticked if item.dispute)
+        text = f"An item of the rubric of {id} is disputed: {dispute}."
+        return Verdict(
+            points=min(sum(item.value for item in ticked), most),
+            problem=Problem(ProblemKind.DISPUTE, text) if dispute else None,
+            rests_on=[each for item in ticked for each in item.decisions],
+        )
 
-    def items(self, exercise: str, question: Json) -> dict[str, tuple[float, str]]:
-        """What each item of the rubric is worth, and any disagreement about that."""
+    def items(self, exercise: str, question: Json, rubric: str | None = None) -> dict[str, Setting]:
+        """Return what each item is worth, of today's rubric unless another is given."""
         return {
-            id: self._agreed(Subject(Kind.ITEM, "", exercise, question["id"], id), points)
-            for id, points in _items(question.get("guide", {}).get("rubric", ""))
+            id: self._setting(Subject(Kind.ITEM, "", exercise, question["id"], id), points)
+            for id, (_, points) in _items(rubric or _rubrics(question)[0]).items()
         }
 
-    def _agreed(self, subject: Subject, default: float) -> tuple[float, str]:
+    def _rubric(
+        self, exercise: str, question: Json, verdict: Verdict, scale: float
+    ) -> tuple[RubricLine, ...]:
+        """Return the rubric by which the answer was marked, with what it earned and missed."""
+        if verdict.points is None:
+            return ()
+        ticked = set(verdict.decisions[-1].items)
+        rubrics = _rubrics(question)
+        used = next((each for each in rubrics if ticked <= _items(each).keys()), None)
+        is_ticked = bool(ticked) and used is not None
+        rubric = used or rubrics[0]
+        # Without ticks, only no points and full points say which items were earned.
+        untold = {0: False, question["points"]: True}.get(verdict.points)
+        worth = self.items(exercise, question, rubric)
+        return tuple(
+            RubricLine(n, text, worth[id].value * scale, id in ticked if is_ticked else untold)
+            for n, (id, (text, _)) in enumerate(_items(rubric).items(), 1)
+        )
+
+    def _setting(self, subject: Subject, default: float) -> Setting:
         decisions = self._journal.standing(subject)
-        disputed = differences(decisions, lambda each: figure(each.points))
-        points = decisions[0].points if decisions and not disputed else None
-        return default if points is None else points, disputed
+        dispute = differences(decisions, lambda each: format_points(each.points))
+        points = decisions[0].points if decisions and not dispute else None
+        return Setting(default if points is None else points, dispute, decisions)
+
+
+_UNDECIDED = Verdict()
+
+
+def ticks_of(decision: Decision, question: Json) -> str:
+    """Return such as " (items 1, 3)", or '' for a mark that was given without ticking."""
+    numbers = [
+        str(n) for n, id in enumerate(_items(_rubrics(question)[0]), 1) if id in decision.items
+    ]
+    return f" (item{'s' * (len(numbers) > 1)} {', '.join(numbers)})" if numbers else ""
+
+
+def _problems(score: Score, verdict: Verdict, weight: Setting) -> list[Problem]:
+    found = []
+    if weight.dispute:
+        text = f"The weight of {score.question} is disputed: {weight.dispute}."
+        found.append(Problem(ProblemKind.DISPUTE, text, by_hand=score.written))
+    if verdict.problem and score.out_of:
+        found.append(replace(verdict.problem, by_hand=score.written))
+    if score.stale and score.out_of:
+        text = f"{score.question} has changed since it was marked."
+        found.append(Problem(ProblemKind.CHANGED, text))
+    return found
+
+
+def _was_asked(row: Row, question: Json) -> bool:
+    """Whether the student's copy had the question, and the course did when it was graded."""
+    if not row.result:
+        return True
+    id = question["id"]
+    answered = row.result["written" if question["written"] else "feedback"]
+    return id in answered and id not in row.result.get("unseen", {})
+
+
+def _earned(row: Row, question: Json) -> float | None:
+    """Return the check's points, out of what the question is worth in the record."""
+    if not row.result:
+        return None
+    feedback = row.result["feedback"][question["id"]]
+    return float(feedback["points"] * question["points"] / feedback["possible"])
+
+
+def _rubrics(question: Json) -> list[str]:
+    """Return today's rubric, and then those that it has replaced."""
+    return [question.get("guide", {}).get("rubric", ""), *question.get("old_rubrics", [])]
 
 
 @cache
-def _items(rubric: str) -> list[tuple[str, float]]:
-    return [(item.id, item.points) for item in rubric_items(rubric)]
+def _items(rubric: str) -> dict[str, tuple[str, float]]:
+    return {item.id: (item.text, item.points) for item in rubric_items(rubric)}
 
 
 def _joined(decisions: Sequence[Decision]) -> str:
-    """Comments that were written at the same time are all kept."""
+    """Join the comments. Those that were written at the same time are all kept."""
     return "\n\n".join(dict.fromkeys(each.comment for each in decisions if each.comment))

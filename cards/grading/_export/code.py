@@ -12,16 +12,15 @@ from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, Row
 from cards.grading._notebook import Notebook, master_of, only_shows
 from cards.grading._reports import file_name
+from .export import Export
 
 _MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
 _OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+[a-z]?_\w+\.py")
 
 
-def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> list[str]:
+def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> Export:
     """Work that a team shares is written once, so that it is not taken for copying."""
-    rows = {
-        (row.team, row.handin.reading.work): row for row in work[::-1] if row.handin.reading.work
-    }
+    rows = {(row.team, row.work): row for row in work[::-1] if row.work}
     exercise = exercise_called(next(iter(rows.values())).exercise) if rows else None
     if exercise is None:
         raise CourseError(f"{book.record.folder}: holds no work on an exercise of this course")
@@ -32,7 +31,8 @@ def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> l
     for name in (path.relative_to(out).as_posix() for path in list(out.glob("*/*.py"))):
         if name not in files and _OURS.fullmatch(name):  # an earlier export's would match its own
             (out / name).unlink()
-    return [f"Wrote {counted(len(rows), 'file')} in {out / 'submissions'}, and {out / 'base'}."]
+    files_written = counted(len(rows), "file")
+    return Export([f"Wrote {files_written} in {out / 'submissions'}, and {out / 'base'}."])
 
 
 def _starter(exercise: Exercise, course: Course) -> Notebook:

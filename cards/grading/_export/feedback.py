@@ -11,69 +11,84 @@ from pathlib import Path, PurePosixPath
 
 from cards._support import counted, printable, write_whole
 from cards.course import CourseError
-from cards.grading._book import Gradebook, Row, figure
+from cards.grading._book import Gradebook, ProblemKind, Row, format_points
 from cards.grading._notebook import METADATA
 from cards.grading._platforms import Doubt, Platform
 from cards.grading._reports import TEMPLATES, explained, feedback_page
+from .export import Export
 from .text import notes_on, said_about
 
 _UNWRITABLE = ".docx", ".doc", ".odt", ".7z", ".rar", ".tar", ".gz", ".png", ".jpg", ".jpeg"
 
 
-def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> list[str]:
+def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> Export:
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
     entries = {
-        handin.owner.key: handin.owner.entry for handin in book.record.handins if handin.owner.entry
+        (handin.owner.key, exercise): handin.owner.entry
+        for handin in book.record.handins
+        for exercise in handin.assignment
+        if handin.owner.entry
     }
     teams: dict[str, list[Row]] = defaultdict(list)
     for row in (row for row in work if not row.is_missing):
         teams[row.owner.key].append(row)
-    said, files = [], {}
+    said = []
+    sent = []
+    files = {}
     for key, rows in teams.items():
         row = _for_all(rows)
-        entry = row.owner.entry or entries.get(key, "")
-        if why := _why_not(row, entry):
+        entry = row.owner.entry or entries.get((key, row.exercise), "")
+        if why := _why_not(row, entry, rows):
             said.append(f"Left out: {row.student}. {why}")
         elif row.owner.platform == Platform.CANVAS:
-            files[entry] = _opening_as(PurePosixPath(entry).suffix.lower(), book, row)
+            suffix = PurePosixPath(entry).suffix.lower()
+            files[_as_canvas_takes(entry)] = _opening_as(suffix, book, row)
         else:
             folder = f"{entry.partition('_assignsubmission_')[0]}_assignsubmission_file"
             files[f"{folder}/feedback.html"] = feedback_page(book, [row]).encode()
+        sent += [] if why else [each for each in rows if not each.is_borrowed]
         borrowers = [each.student for each in rows if each.is_borrowed]
         said += [f"Left out: {name}, who handed in no file. See feedback/." for name in borrowers]
     if not files:
-        raise CourseError(
-            f"{book.record.folder}: has no work that Canvas or Moodle can take feedback on"
-        )
+        cause = "has no work that Canvas or Moodle can take feedback on."
+        raise CourseError(" ".join([f"{book.record.folder}: {cause}", *said[:1]]))
     write_whole(out, _zipped(files))
     if waiting := sum(row.total() is None for row in work if row.result):
         said.append(f"There is no total yet for {counted(waiting, 'student')}. See grades.csv.")
-    return [*said, f"Wrote {out}, with {counted(len(files), 'file')}."]
+    return Export([*said, f"Wrote {out}, with {counted(len(files), 'file')}."], sent)
+
+
+def _as_canvas_takes(entry: str) -> str:
+    """Canvas drops a name whose last field begins "link". It shows the original name anyway."""
+    start, _, last = entry.rpartition("_")
+    return f"{start}_feedback-{last}" if last.startswith("link") else entry
 
 
 def _for_all(rows: list[Row]) -> Row:
-    """One file reaches a whole team, so it leaves out what is different for each member."""
-    first = min(rows, key=lambda row: (row.is_borrowed, any(s.overridden for s in row.scores)))
+    """Return a row for a whole team, without what is different for each member."""
+    first = min(rows, key=lambda row: (row.is_borrowed, row.is_overridden))
     if len(rows) == 1:
         return first
-    terms, remarks = first.terms, first.remarks
-    if len({row.terms for row in rows}) > 1 or len({row.total() for row in rows}) > 1:
-        terms = replace(terms, sheets=())
-        remarks = [*remarks, "Marks for one member alone are not here, so your total may differ."]
-    student = " and ".join(row.student for row in rows)
-    return replace(first, student=student, terms=terms, remarks=remarks)
+    row = replace(first, student=" and ".join(row.student for row in rows))
+    if len({each.terms for each in rows}) > 1 or len({each.total() for each in rows}) > 1:
+        row.terms = replace(row.terms, sheets=())
+        row.problems = list(row.problems)
+        text = "Marks for one member alone are not here, so your total may differ."
+        row.flag(ProblemKind.REMARK, text)
+    return row
 
 
-def _why_not(row: Row, entry: str) -> str:
+def _why_not(row: Row, entry: str, members: list[Row]) -> str:
     if row.is_given:
         return "The platform has this work under another name."
-    if row.doubt not in (Doubt.NONE, Doubt.ANONYMOUS, Doubt.TWO_READINGS):
-        return row.unsettled
-    if holds := [words for words in row.held_by() if words != row.unsettled]:
-        return " ".join(holds)
+    holds = [problem for each in members if not each.is_borrowed for problem in each.held_by()]
+    if row.doubt in (Doubt.ANONYMOUS, Doubt.TWO_READINGS):  # the platform knows whose it is
+        holds = [problem for problem in holds if problem.kind != ProblemKind.OWNER]
+    if holds:
+        return " ".join(dict.fromkeys(map(str, holds)))
     if not entry or row.owner.platform not in (Platform.CANVAS, Platform.MOODLE):
-        return "It did not come from Canvas or Moodle."
+        return "It did not come from this assignment on Canvas or Moodle."
     if row.owner.platform == Platform.MOODLE:
         return "" if row.owner.id else "Moodle takes no feedback for its default group."
     if not row.owner.attempt or entry.lower().endswith(_UNWRITABLE):
@@ -88,23 +103,24 @@ def _opening_as(suffix: str, book: Gradebook, row: Row) -> bytes:
     if suffix in (".zip", ".html", ".htm"):
         page = feedback_page(book, [row]).encode()
         return _zipped({"feedback.html": page}) if suffix == ".zip" else page
-    result, parts = book.record.result(row.handin) if row.result else None, [notes_on(row)]
-    for score in row.scores if result else []:
-        points = f"{figure(score.points) or '?'} of {figure(score.out_of)}"
-        parts.append(f"{score.question}: {points}\n{said_about(score, result or {})}")
-    text = printable("\n\n".join([f"Feedback for {row.student}", *parts]))
+    result = (book.record.result(row.handin) if row.result else None) or {}
+    parts = [f"Feedback for {row.student}", notes_on(row)]
+    if row.total() is not None:
+        parts.insert(1, f"{format_points(row.total())} of {format_points(row.maximum())} points.")
+    for score in row.scores:
+        if score.overridden or (result and score.is_asked):
+            points = f"{format_points(score.points) or '?'} of {format_points(score.out_of)}"
+            parts.append(f"{score.question}: {points}\n{said_about(book, row, score, result)}")
+    text = printable("\n\n".join(parts))
     return _as_pdf(text) if suffix == ".pdf" else text.encode()
 
 
 def _as_notebook(book: Gradebook, row: Row) -> bytes:
-    work, show = (
-        explained(book, row, typeset=False),
-        vars(TEMPLATES.get_template("work.html").module),
-    )
-    blocks = [f"<h1>Feedback for {escape(row.student)}</h1>", show["summary"](row, work["result"])]
-    if result := work["result"]:
-        blocks += [show["question"](score, result, work["answers"]) for score in row.scores]
-        blocks.append(show["ending"](result))
+    work = explained(book, row, typeset=False)
+    show = vars(TEMPLATES.get_template("work.html").module)
+    blocks = [f"<h1>Feedback for {escape(row.student)}</h1>", show["summary"](work)]
+    blocks += [show["question"](work, score) for score in work["scores"]]
+    blocks += [show["ending"](work)] if work["result"] else []
     # Markdown leaves a block of HTML alone as long as it has no blank line.
     sources = [f"<div>{printable(str(block))}</div>".replace("\n", "&#10;") for block in blocks]
     cells = [
@@ -116,7 +132,7 @@ def _as_notebook(book: Gradebook, row: Row) -> bytes:
 
 
 def _as_pdf(text: str) -> bytes:
-    """One page, which is enough to say why a PDF cannot be graded."""
+    """Return one page, as long as the text needs."""
     from matplotlib.figure import Figure
 
     lines = [part for line in text.splitlines() for part in textwrap.wrap(line, 80) or [""]]

@@ -5,26 +5,33 @@ from pathlib import Path
 
 from cards._support import write_whole
 from cards.course import CourseError
-from cards.grading._book import Gradebook, Row, State
+from cards.grading._book import Gradebook, ProblemKind, Row, State
 from cards.grading._notebook import Json
 from cards.grading._reports import file_name
+from .export import Export
 from .text import notes_on, said_about
 
 
-def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Path) -> list[str]:
-    """One submission's results.json, or for a class a folder with one for each student."""
-    single, said = out.suffix == ".json", []
-    work = [row for row in work if not row.is_missing]
+def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Path) -> Export:
+    """Write one submission's results.json, or for a class a folder with one for each student."""
+    single = out.suffix == ".json"
+    work = [row for row in work if not row.is_missing or row.has_mark(automatic)]
     if single and len({row.handin for row in work}) > 1:
         raise CourseError(f"{out}: results.json is for one student; for a class, give a folder")
+    said = []
+    sent = []
     for row in work[:1] if single else work:
-        if not single and (holds := row.held_by(automatic)):
-            said.append(f"Left out: {row.student}. {' '.join(holds)}")
-            continue
+        holds = row.held_by(automatic)
         path = out if single else out / file_name(row) / "results.json"
+        # An autograder must give a score, so only a mark that was returned before can stop it.
+        if row.has(ProblemKind.FALL) or (holds and not single):
+            said.append(f"Left out: {row.student}. {' '.join(map(str, holds))}")
+            continue
         write_whole(path, json.dumps(_results(book, row, automatic), indent=1))
-        said += [f"{row.student}: {row.status}."] if row.status != State.OK else []
-    return [*said, f"Wrote {out}."]
+        sent.append(row)
+        if row.status != State.OK:
+            said.append(f"{row.student}: {row.status}.")
+    return Export([*said, f"Wrote {out}." if sent else "Nothing was written."], sent)
 
 
 def _results(book: Gradebook, row: Row, automatic: bool) -> Json:
@@ -35,7 +42,7 @@ def _results(book: Gradebook, row: Row, automatic: bool) -> Json:
             "score": score.points,
             "max_score": 0 if score.extra else score.out_of,
             "status": "passed" if score.points >= score.out_of else "failed",
-            "output": said_about(score, result),
+            "output": said_about(book, row, score, result),
             "output_format": "text",
             "visibility": "visible",
         }
@@ -43,7 +50,10 @@ def _results(book: Gradebook, row: Row, automatic: bool) -> Json:
         if score.out_of and score.points is not None and not (automatic and score.written)
     ]
     data: Json = {"output": notes_on(row, automatic), "output_format": "text", "tests": tests}
-    if (adjustments := row.adjustments(automatic)) or not tests:  # else Gradescope adds them up
+    if row.given_total:
+        total = row.total(automatic)
+        data["score"] = row.total(automatic=True) if total is None else total
+    elif (adjustments := row.adjustments(automatic)) or not tests:  # else Gradescope adds them up
         core = [s for s in row.scores if not s.extra and not (automatic and s.written)]
         points = [*(score.points for score in core), *(line.points for line in adjustments)]
         data["score"] = max(0, round(sum(each or 0 for each in points), 6))

@@ -1,24 +1,34 @@
 """Feedback as plain text."""
 
 from cards.checks._kit import Panel, part_from
-from cards.grading._book import Row, Score, figure
+from cards.grading._book import Gradebook, Row, Score, format_points
 from cards.grading._notebook import Json
+from cards.grading._reports import explanation_of
 
 
 def notes_on(row: Row, automatic: bool = False) -> str:
-    if not row.result:
-        return "\n".join(row.worries)
-    lines = [f"The file that was graded: {row.handin.upload.file}"]
+    """Return what the student is told about the work as a whole."""
+    if not row.result and (row.work or not row.has_mark(automatic)):
+        return "\n".join(problem.text for problem in row.concerns)
+    lines = [f"The file that was graded: {row.handin.upload.file}"] if row.work else []
     for line in row.adjustments(automatic):
-        points = "not yet" if line.points is None else figure(line.points)
+        points = "not yet" if line.points is None else format_points(line.points)
         lines.append(f"{line.words} ({points})." if line.points != 0 else f"{line.words}.")
+    if row.given_total:
+        total = format_points(row.total(automatic) or row.total(automatic=True))
+        lines.append(f"Your instructor set the total to {total}: {row.given_total.reason}")
     if waiting := [score.question for score in row.scores if score.out_of and score.points is None]:
         lines.append(f"Not marked yet, and not in this score: {', '.join(waiting)}.")
     return "\n".join([*lines, *row.notes])
 
 
-def said_about(score: Score, result: Json) -> str:
-    """What the check said, and then a person's comment, with its own line breaks."""
+def said_about(book: Gradebook, row: Row, score: Score, result: Json) -> str:
+    """Return what the check said, or the question and its rubric, and then a person's comment."""
+    if not score.is_asked:
+        return ""
     feedback = result.get("feedback", {}).get(score.question, {"headline": "", "parts": []})
     panel = Panel(feedback["headline"], tuple(map(part_from, feedback["parts"])))
-    return "\n\n".join(filter(None, [repr(panel).strip(), score.comment]))
+    explanation = explanation_of(book, row, score)
+    items = [f"{item.verdict} ({item.worth}): {item.text}" for item in explanation.items]
+    parts = [repr(panel).strip(), explanation.asked, "\n".join(items), score.comment]
+    return "\n\n".join(filter(None, parts))

@@ -23,6 +23,7 @@ _CLUTTER = re.compile(
     r"__MACOSX|\._.*|\.DS_Store|\.ipynb_checkpoints|\.?venv|\.git|\.originals"
     r"|__pycache__|Thumbs\.db|desktop\.ini"
 )
+_LEADS_OUTSIDE = re.compile(r"^[/\\].|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
@@ -122,9 +123,6 @@ def _refusal(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> str
     if min(allowance.files, allowance.size, allowance.zips) < 0:
         what = "bytes" if allowance.size < 0 else "files" if allowance.files < 0 else "zips"
         return f"the zip holds more {what} than the limit"
-    for info in infos:
-        if re.search(r"^[/\\].|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)", info.filename):
-            return f"the zip has a path that leads outside it ({info.filename[:60]})"
     return ""
 
 
@@ -133,13 +131,15 @@ def _parts_of(info: zipfile.ZipInfo) -> tuple[str, ...]:
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".")) or ("?",)
+    return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")) or ("?",)
 
 
 def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: tuple[str, ...]) -> Found:
     modified = 0.0
     with suppress(ValueError):
         modified = datetime(*info.date_time, tzinfo=UTC).timestamp()
+    if _LEADS_OUTSIDE.search(info.filename):
+        return Found(parts, modified, problem="its name leads outside the zip; rename it")
     if info.file_size > LARGEST:
         return Found(parts, modified, problem=f"larger than the limit of {LARGEST // 10**6} MB")
     if info.flag_bits & 1:

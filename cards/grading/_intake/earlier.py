@@ -7,24 +7,36 @@ from pathlib import PurePath
 
 from cards.course import CourseError
 from cards.grading._platforms import Doubt, Owner
+from .assignments import Download
 from .handin import Handin
 from .submissions import tidy_name
 
 
 def merged(
-    known: list[Handin], fresh: list[Handin], student: str | None, counted: Mapping[str, Owner]
+    known: list[Handin],
+    downloads: list[Download],
+    student: str | None,
+    counted: Mapping[str, Owner],
 ) -> list[Handin]:
-    """Earlier work is kept, even if its file is replaced. `student` says whose the files are.
+    """Return the known files and the new. Earlier work is kept, even if its file is replaced.
 
-    `counted` has, by exercise, the owner of the work that now counts for that student.
+    `student` says whose the new files are. `counted` has, by exercise, the owner of the work
+    that now counts for that student.
     """
+    fresh = [handin for download in downloads for handin in download.handins]
+    relabelled = {h.upload for each in downloads if each.is_relabelled for h in each.handins}
     if student is None:
         settled = {(key, h.upload.content) for h in known for key in h.owner.former}
         fresh = [h for h in fresh if not (h.owner.doubt and _identity(h) in settled)]
         fresh = _as_before(fresh, known)
     else:
         fresh = _assigned(fresh, known, student, counted)
-    same = _same_files(fresh, known)
+    same = {
+        new: old
+        for new, old in _same_files(fresh, known).items()
+        # Handing last week's file in again, under the same name, does not take it back.
+        if new.upload in relabelled or old.is_stray or not new.is_stray
+    }
     fresh = [_remembering(handin, same.get(handin)) for handin in fresh]
     run = 1 + max((handin.arrival for handin in known), default=0)
     seen = {_attempt(handin): handin.arrival for handin in known if student is None}
@@ -51,7 +63,7 @@ def _identity(handin: Handin) -> tuple[str, str]:
 
 
 def _attempt(handin: Handin) -> tuple[object, ...]:
-    return *_identity(handin), handin.owner.attempt
+    return *_identity(handin), handin.owner.attempt, handin.is_stray
 
 
 def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
@@ -127,7 +139,8 @@ def _assigned(
         """A mended copy is as late as what it replaces, and a chosen attempt as late as it was."""
         exercise = handin.reading.exercise
         if now := counted.get(exercise) or counted.get(""):
-            same = [h.owner for h in known if _identity(h) == (now.key, handin.upload.content)]
+            identity = now.key, handin.upload.content
+            same = [h.owner for h in known if _identity(h) == identity and not h.is_stray]
             was = min(same or [now], key=lambda each: each.attempt)
             return replace(now, late=was.late, at=was.at, assigned=True)
         replaced = [other for other in theirs if other.reading.exercise in ("", exercise)]

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from cards.grading._platforms import Owner
+from cards.grading._platforms import Owner, Platform
+
+Assignment = tuple[str, ...]  # the exercises that a download is for
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,26 @@ class Handin:
     reading: Reading
     owner: Owner
     arrival: int = 0  # which run first saw this content from this student
+    assignment: Assignment = ()
+    fills_gap: bool = False  # it is for another exercise, and counts there if nothing else does
+    is_late_work: bool = False  # it came in another assignment's download, and was accepted
 
     @property
-    def batch(self) -> tuple[int, int]:
-        """The same for files that were handed in together, and greater for later ones."""
+    def is_stray(self) -> bool:
+        """Whether this is work on an exercise that its download was not for."""
+        exercise = self.reading.exercise
+        return bool(exercise and self.assignment) and exercise not in self.assignment
+
+    @property
+    def place(self) -> str:
+        """The path of the platform's download that held it, or ''."""
+        before, entry, _ = self.upload.source.partition(self.owner.entry or "\0")
+        return before if entry else ""
+
+    @property
+    def submission(self) -> tuple[object, ...]:
+        """A key that is the same for one student's files that were handed in together."""
+        if self.owner.platform == Platform.CANVAS and not self.owner.assigned:
+            # Canvas numbers each file, but a download holds only one attempt.
+            return self.place, self.owner.student, self.owner.late, self.arrival
         return self.owner.attempt, self.arrival

@@ -18,7 +18,9 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
   let moving = 0;
   let timer = 0;
   let typingPoints = false;
-  let earlier = []; // this answer's marks since it came up, for Undo
+  let faulty = null; // a box of points whose text was refused. The page stays until it is mended
+  let steps = []; // what has been decided since this answer came up, for Undo
+  const menu = commentMenu($, reuse);
 
   const about = () => ({ question: state?.question, unit: state?.unit, of: state?.of });
   const isUnsaved = () => draft && !moving && box.value !== draft.text;
@@ -45,54 +47,96 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     if (!reply) $(".saved").textContent = "";
     if (reply?.error) $(".error").textContent = `Nothing was saved. ${reply.error}`;
     if (!reply || reply.error) return null;
-    if (request.do !== "look") $(".error").textContent = "";
+    if (request.do !== "look" && !faulty) $(".error").textContent = "";
     show(reply);
     return reply;
   }
 
   function show(reply) {
-    showReply($, reply, state);
+    showReply($, reply, state, faulty);
+    menu.show(reply.comments);
     state = reply;
     if (reply.guide) keep({ question: reply.question, unit: reply.unit, hide: $(".hide").checked });
-    if (typingPoints) return;
+    if (typingPoints || faulty === $(".points")) return;
     $(".points").value = reply.points;
     if ($(".points") === document.activeElement) $(".points").select();
   }
 
-  // A mark never moves the page on, so a comment after it is for the same student.
-  // A digit may have been meant for the comment, so the page says if a key threw a mark away.
-  async function mark(change, byKey) {
-    const was = { points: state.points, items: state.ticked };
-    if (!(await send({ do: "mark", ...change, seen: state.seenMarks }))) return;
-    const isReplaced = byKey && +was.points && !(change.items && was.items.length);
-    showUndo([...earlier, was], isReplaced ? `That key replaced a mark of ${was.points}.` : "");
+  // `typedIn` is the box that the request's points came from, if any. `what` names it for Undo.
+  async function decide(request, what, typedIn = null) {
+    const isMending = faulty && (typedIn === faulty || (request.do === "mark" && faulty === $(".points")));
+    if (isMending) setFaulty(null);
+    const reply = await send(request);
+    if (reply?.wrote.length) showUndo([...steps, { wrote: reply.wrote, seen: request.seen, what }]);
+    if (reply || !typedIn || !$(".stopped").hidden) return;
+    $(".error").textContent += " Mend it, or press Esc to drop it.";
+    typedIn.value = request.points;
+    setFaulty(typedIn);
   }
 
-  function showUndo(marks, words = "") {
-    earlier = marks;
-    $(".undo").hidden = !earlier.length;
-    $(".replaced").textContent = words;
+  function setFaulty(input) {
+    faulty?.removeAttribute("aria-invalid");
+    faulty = input;
+    faulty?.setAttribute("aria-invalid", true);
+  }
+
+  function dropTyping() {
+    typingPoints = false;
+    setFaulty(null);
+    $(".error").textContent = "";
+    $(".points").value = state.points;
+    state.items.forEach((item, index) => ($(".items").children[index].lastChild.value = item.points));
+    root.focus();
+  }
+
+  // A mark never moves the page on, so a comment after it is for the same student.
+  function mark(change, typedIn) {
+    return decide({ do: "mark", ...change, seen: state.seenMarks }, "the mark", typedIn);
+  }
+
+  function showUndo(newSteps, words = "") {
+    steps = newSteps;
+    $(".undo").hidden = !steps.length;
+    $(".undo").textContent = `Undo ${steps.at(-1)?.what}`;
+    $(".undone").textContent = words;
   }
 
   function undo() {
     later(async () => {
-      const was = earlier.at(-1);
-      if (was && (await send({ do: "mark", ...was, seen: state.seenMarks }))) showUndo(earlier.slice(0, -1));
+      const step = steps.at(-1);
+      const reply = step && (await send({ do: "undo", wrote: step.wrote, seen: step.seen }));
+      if (reply) showUndo(steps.slice(0, -1), `Took back ${step.what}.`);
     });
   }
 
-  function give(points, byKey = false) {
+  function give(points, typedIn = null) {
     typingPoints = false;
-    later(() => mark({ points }, byKey));
+    later(() => mark({ points }, typedIn));
   }
 
-  function tick(index, byKey = false) {
+  function tick(index) {
+    typingPoints = false;
     later(() => {
       const id = state.items[index]?.id;
       const others = state.ticked.filter((each) => each !== id);
       const items = state.ticked.includes(id) ? others : [...others, id];
-      return id && mark({ items, points: "" }, byKey);
+      return id && mark({ items, points: "" });
     });
+  }
+
+  function setWorth(input) {
+    const { name, value } = input;
+    later(() => {
+      const index = state.items.findIndex((item) => item.id === name);
+      const request = { do: "item", item: name, points: value, seen: state.items[index]?.seen };
+      return decide(request, `the points of item ${index + 1}`, input);
+    });
+  }
+
+  function reuse(comment) {
+    box.value = [box.value.trimEnd(), comment].filter(Boolean).join("\n");
+    saveSoon(0);
+    root.focus();
   }
 
   async function saveComment(text) {
@@ -111,17 +155,19 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
 
   // The box is emptied at once, so whatever is typed from now on is for the next student.
   function go(request) {
+    if (typingPoints) give($(".points").value, $(".points"));
     const typed = box.value;
     const isFirst = !moving++;
     box.value = "";
-    typingPoints = false;
     later(async () => {
       const text = isFirst ? typed : (draft?.text ?? "") + typed;
       const isSaved = await saveComment(text);
-      const reply = isSaved && (await send({ do: "show", ...request }));
+      const reply = isSaved && !faulty && (await send({ do: "show", ...request }));
       if (reply) showUndo([]);
       if (reply) draft = { text: reply.comment, seen: reply.seenComments };
       else if (state) $(".question").value = state.question;
+      if (!reply && "hide" in request) $(".hide").checked = !request.hide;
+      faulty?.focus();
       if (!--moving) box.value = (reply ? reply.comment : text) + box.value;
     });
   }
@@ -144,41 +190,63 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     box.setSelectionRange(box.value.length, box.value.length);
   }
 
-  // Whatever cannot be part of a number ends the points, and does what it does elsewhere.
-  function endsPoints({ key, target, ctrlKey, metaKey }) {
-    if (target !== $(".points") || ctrlKey || metaKey) return false;
-    if (key === "ArrowLeft") return target.selectionEnd === 0;
-    if (key === "ArrowRight") return target.selectionStart === target.value.length;
-    return /^\p{L}$/u.test(key);
+  // A mark's keys all need Ctrl, which types nothing on any keyboard. So no comment can change one.
+  function pressWithControl({ key, code }, isInBox) {
+    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+    if (digit === "0") give("0");
+    else if (digit) tick(digit - 1);
+    else if (key === "m") $(".points").focus();
+    else if (key === "k") menu.open();
+    else if (key === "z" && !isInBox) undo();
+    else if (key === "Enter") goToUnmarked();
+    else return false;
+    return true;
+  }
+
+  function pressInBox({ key, target }) {
+    if (key === "Escape" && target !== box) dropTyping();
+    else if (key === "Escape" || (key === "Enter" && target !== box)) root.focus();
+    else return false;
+    return true;
+  }
+
+  function pressOutside({ key, target }) {
+    const answer = $(".cards-answer");
+    if (key === "Escape" && faulty) dropTyping();
+    else if (target !== root && (target.matches("select") || key === "Enter" || key === " ")) return false;
+    else if (key === "Enter") goToUnmarked();
+    else if (key === "ArrowLeft" || key === "ArrowRight") go({ move: key === "ArrowLeft" ? -1 : 1 });
+    else if (key in SCROLLS) answer.scrollBy(0, SCROLLS[key] * answer.clientHeight);
+    else {
+      if ([...key].length === 1 || key === "Dead" || key === "Process") startComment();
+      return false;
+    }
+    return true;
+  }
+
+  function goToUnmarked() {
+    root.focus();
+    go({ move: "unmarked" });
   }
 
   function press(event) {
-    const { key } = event;
-    if (endsPoints(event)) root.focus();
-    const target = document.activeElement;
-    const answer = $(".cards-answer");
-    if (target.matches("textarea, input:not([type=checkbox])")) {
-      const isDone = key === "Escape" || (key === "Enter" && (target !== box || event.ctrlKey));
-      if (!isDone) return;
-      root.focus();
-      if (target === box && key === "Enter") go({ move: "unmarked" });
-    } else if (!$(".stopped").hidden) return;
-    else if (key === "z" && (event.ctrlKey || event.metaKey)) undo();
-    else if (event.ctrlKey || event.metaKey || event.altKey) return;
-    else if (target !== root && (target.matches("select") || key === "Enter" || key === " ")) return;
-    else if (key === "0") give("0", true);
-    else if (/^[1-9]$/.test(key)) tick(key - 1, true);
-    else if (key === "=") $(".points").focus();
-    else if (key === "Enter") go({ move: "unmarked" });
-    else if (key === "ArrowLeft" || key === "ArrowRight") go({ move: key === "ArrowLeft" ? -1 : 1 });
-    else if (key in SCROLLS) answer.scrollBy(0, SCROLLS[key] * answer.clientHeight);
-    else return key.length === 1 && startComment();
-    event.preventDefault();
+    if (!$(".stopped").hidden || !state) return;
+    const isInBox = event.target.matches("textarea, input:not([type=checkbox])");
+    let isTaken = false;
+    if (event.ctrlKey && !event.altKey) isTaken = pressWithControl(event, isInBox); // with Alt, it is AltGr
+    else if (event.metaKey) isTaken = ["z", "Enter"].includes(event.key) && pressWithControl(event, isInBox);
+    else if (isInBox) isTaken = pressInBox(event);
+    else if (!event.altKey || event.key.length === 1) isTaken = pressOutside(event);
+    if (isTaken) event.preventDefault();
   }
 
   function leave() {
     if (isUnsaved()) ask({ ...about(), do: "comment", text: box.value, seen: draft.seen });
     if (typingPoints) ask({ ...about(), do: "mark", points: $(".points").value, seen: state.seenMarks });
+  }
+
+  function askToStay(event) {
+    if (faulty) event.preventDefault();
   }
 
   root.addEventListener("keydown", press);
@@ -188,32 +256,25 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     if (move) go({ move: Number(move) || move });
     if (button?.matches(".quick button")) give(button.value);
     if (button?.matches(".item button")) tick(button.value);
-    if (button && event.detail) root.focus(); // or Enter would press it again
+    if (button?.matches(".counts button")) go({ question: button.value, unit: "", move: "unmarked" });
+    if (button && event.detail && button !== $(".reuse")) root.focus(); // or Enter would press it again
   });
   $(".question").onchange = ({ target }) => {
     go({ question: target.value, unit: "", move: "unmarked" });
     root.focus();
   };
-  $(".hide").onchange = () => go({ move: 0 });
-  $(".zero").onclick = () => later(() => send({ do: "zero" }));
-  $(".items").onchange = ({ target: { name, value } }) => {
-    const seen = () => state.items.find((item) => item.id === name)?.seen;
-    later(() => send({ do: "item", item: name, points: value, seen: seen() }));
-  };
+  $(".hide").onchange = ({ target }) => go({ move: 0, hide: target.checked });
+  $(".zero").onclick = () => later(() => decide({ do: "zero" }, "the zeros"));
+  $(".items").onchange = ({ target }) => setWorth(target);
   $(".undo").onclick = undo;
   $(".clear").onclick = () => give("");
   $(".points").onfocus = ({ target }) => target.select();
   $(".points").oninput = () => (typingPoints = true);
-  $(".points").onblur = ({ target }) => typingPoints && give(target.value);
-  $(".reuse").onchange = ({ target }) => {
-    box.value = [box.value.trimEnd(), target.value].filter(Boolean).join("\n");
-    target.value = "";
-    saveSoon(0);
-    root.focus();
-  };
+  $(".points").onblur = ({ target }) => typingPoints && give(target.value, target);
   box.oninput = () => saveSoon(400);
   box.onblur = () => saveSoon(0);
   window.addEventListener("pagehide", leave);
+  window.addEventListener("beforeunload", askToStay);
   const beat = setInterval(look, 1000);
   $(".hide").checked = Boolean(start?.hide);
   go(start ?? { move: "unmarked" });
@@ -221,6 +282,7 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     leave();
     clearInterval(beat);
     window.removeEventListener("pagehide", leave);
+    window.removeEventListener("beforeunload", askToStay);
   };
 }
 

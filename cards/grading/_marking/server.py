@@ -15,11 +15,11 @@ from tornado.web import Application, RequestHandler
 from cards.course import CourseError
 from .desk import Desk
 
-_VIEW, _ACTIONS, STYLE, _PAGE = (
+_VIEW, _MENU, _ACTIONS, STYLE, _PAGE = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("view.js", "page.js", "page.css", "page.html")
+    for name in ("view.js", "menu.js", "page.js", "page.css", "page.html")
 )
-SCRIPT = _VIEW + _ACTIONS
+SCRIPT = _VIEW + _MENU + _ACTIONS
 _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'"
 
 

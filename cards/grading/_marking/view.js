@@ -13,6 +13,7 @@ const LAYOUT = `
   <span class="said quiet" role="status"></span>
   <span class="place" role="status"></span>
 </header>
+<nav class="counts" aria-label="Questions that are left"></nav>
 </fieldset>
 <main>
   <div class="cards-answer">
@@ -34,28 +35,31 @@ const LAYOUT = `
       <span class="saved quiet" role="status"></span>
     </div>
     <p class="error" role="alert"></p>
-    <p class="replaced" role="status"></p>
+    <p class="undone" role="status"></p>
     <div class="notices" role="status"></div>
     <div class="items"></div>
     <div class="sum quiet"></div>
     <div class="remarks quiet"></div>
     </fieldset>
     <textarea rows="3" placeholder="A comment for the student" aria-label="Comment"></textarea>
-    <fieldset><select class="reuse" aria-label="Reuse a comment"></select></fieldset>
+    <fieldset>
+    <button class="reuse" aria-haspopup="menu" aria-expanded="false" hidden>Reuse a comment</button>
+    <div class="menu" role="menu" aria-label="Comments in use" hidden></div>
+    </fieldset>
     <details class="asked" open><summary>The question</summary><div></div></details>
     <details class="model"><summary>The model answer</summary><div></div></details>
   </div>
 </main>
 <footer>
+  <div>
+  <kbd>Ctrl</kbd> with: <kbd>1</kbd> to <kbd>9</kbd> tick an item &ensp; <kbd>0</kbd> no points &ensp;
+  <kbd>M</kbd> type the points &ensp; <kbd>K</kbd> reuse a comment &ensp; <kbd>Enter</kbd> next unmarked
+  </div>
   <div class="keys">
-  <kbd>1</kbd> to <kbd>9</kbd> tick an item &ensp; <kbd>0</kbd> no points &ensp; <kbd>=</kbd> type the points &ensp;
-  a letter starts the comment &ensp;
+  Anything that you type is the comment. &ensp;
   <kbd>Enter</kbd> next unmarked &ensp; <kbd>←</kbd> <kbd>→</kbd> step &ensp; <kbd>↑</kbd> <kbd>↓</kbd> scroll
   </div>
-  <div class="writing">
-  You are writing the comment, digits and all. &ensp; <kbd>Esc</kbd> back to the marks &ensp;
-  <kbd>Ctrl</kbd> <kbd>Enter</kbd> next unmarked
-  </div>
+  <div class="writing">You are writing the comment. &ensp; <kbd>Esc</kbd> leaves it.</div>
 </footer>`;
 
 function make(tag, properties, ...children) {
@@ -64,11 +68,15 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-function showReply($, reply, before) {
+// `faulty` is a box whose text could not be saved, which is left as it was typed.
+function showReply($, reply, before, faulty) {
   const changed = (name) => JSON.stringify(before?.[name]) !== JSON.stringify(reply[name]);
   if (reply.guide) showGuide($, reply);
   if (reply.answer) showAnswer($, reply);
-  const left = reply.waiting ? `${reply.waiting} left to mark` : "All are marked";
+  if (changed("questions") || changed("question")) showQuestions($, reply);
+  const elsewhere = reply.questions.reduce((sum, each) => sum + each.waiting, 0) - reply.waiting;
+  const finished = elsewhere ? `${elsewhere} left in other questions` : "All are marked";
+  const left = reply.waiting ? `${reply.waiting} left to mark` : finished;
   $(".place").textContent = `${reply.place} of ${reply.count} · ${left} · ${reply.marker}`;
   const by = reply.by ? `, by ${reply.by}` : "";
   $(".saved").textContent = reply.points ? `Saved${by}` : "Not marked";
@@ -79,7 +87,8 @@ function showReply($, reply, before) {
   reply.items.forEach((item, index) => {
     const [button, worth] = $(".items").children[index]?.children ?? [];
     button?.setAttribute("aria-pressed", reply.ticked.includes(item.id));
-    if (worth && worth !== document.activeElement) worth.value = item.points;
+    if (button) button.lastChild.textContent = item.tickedBy.join(", ");
+    if (worth && worth !== document.activeElement && worth !== faulty) worth.value = item.points;
   });
   const sum = +reply.items.reduce((total, item) => total + +item.points, 0).toFixed(2);
   const isOff = reply.items.length && reply.items.every((item) => item.points) && sum !== reply.most;
@@ -87,17 +96,25 @@ function showReply($, reply, before) {
   if (changed("notices")) {
     $(".notices").replaceChildren(...reply.notices.map((words) => make("p", {}, words)));
   }
-  if (changed("comments")) {
-    const options = reply.comments.map((text) => new Option(text.slice(0, 90), text));
-    $(".reuse").replaceChildren(new Option("Reuse a comment…", ""), ...options);
-    $(".reuse").hidden = !options.length;
-  }
 }
 
-function showGuide($, { guide, question, questions, items, most }) {
-  const options = questions.map((name) => new Option(name.replace(".", ": "), name));
+// The menu has every question. The line beneath it has just those with something left to mark.
+function showQuestions($, { question, questions }) {
+  const title = (name) => name.replace(".", ": ");
+  const count = (waiting) => (waiting ? `${waiting} left` : "done");
+  const options = questions.map(({ name, waiting }) => new Option(`${title(name)} (${count(waiting)})`, name));
   $(".question").replaceChildren(...options);
   $(".question").value = question;
+  const shown = questions.filter(({ name, waiting }) => waiting || name === question);
+  const buttons = shown.map(({ name, waiting }) => {
+    const properties = { value: name, title: title(name), ariaCurrent: name === question };
+    return make("button", properties, `${name.split(".")[1]}: ${count(waiting)}`);
+  });
+  $(".counts").replaceChildren(...buttons);
+  $(".counts").hidden = questions.length < 2;
+}
+
+function showGuide($, { guide, items, most }) {
   $(".most").textContent = `of ${most}\u2003`;
   const whole = Array.from({ length: most > 12 ? 1 : most + 1 }, (_, points) => String(points));
   $(".quick").replaceChildren(...whole.map((n) => make("button", { value: n }, n)));
@@ -111,7 +128,7 @@ function showGuide($, { guide, question, questions, items, most }) {
 
 function itemRow(id, index, guide) {
   const words = make("span", { innerHTML: guide.items[id] });
-  const button = make("button", { value: index }, make("kbd", {}, index + 1), words);
+  const button = make("button", { value: index }, make("kbd", {}, index + 1), words, make("b", {}));
   const title = `The points of item ${index + 1}, for everyone who has it`;
   const worth = make("input", { title, ariaLabel: title, name: id, placeholder: "?", inputMode: "decimal" });
   return make("div", { className: "item" }, button, worth);

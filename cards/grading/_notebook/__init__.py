@@ -4,7 +4,8 @@ from .code import ON_ANSWERS, defined_in, definitions_in, imported_by, only_show
 from .contents import (
     CHECK_CALL,
     PLACEHOLDER,
-    exercises_like,
+    exercise_named,
+    exercises_in,
     identify,
     parse_work,
     partners,
@@ -28,4 +29,5 @@ from .reading import (
 )
 from .rubric import rubric_items, rubric_remarks
 from .stripping import METADATA, student_copy, tidy
+from .unseen import unseen_questions
 from .written import Place, Written, written_in

@@ -23,9 +23,29 @@ def parse_work(name: str, data: bytes) -> Notebook:
     return parse_program(name, data) if is_program(name, data) else parse_notebook(name, data)
 
 
-def exercises_like(text: str, names: Iterable[str]) -> list[str]:
-    """Those that a part of a name could mean. "07" does not mean 07b, if there is a 07."""
-    found = [name for name in names if text.removesuffix(".ipynb") in name]
+def exercises_in(course: Course) -> list[str]:
+    """Return the name of everything in the course that can be handed in."""
+    folders = [course.exercises, *([course.root / "solutions"] if course.root else [])]
+    names = {path.stem for folder in folders for path in folder.glob("[0-9]*.ipynb")}
+    return sorted(names | {PROGRAM} if "07_yukon_strategy" in names else names)
+
+
+def exercise_named(text: str, names: Iterable[str], option: str = "--notebook") -> str:
+    """Return the one of `names` that was meant. `text` may be its number, or a part of it."""
+    names = sorted(names)
+    found = _exercises_like(PurePath(text).name, names)
+    if len(found) != 1:
+        raise CourseError(f"{option} {text}".strip() + f": choose one of: {', '.join(names)}")
+    return found[0]
+
+
+def _exercises_like(text: str, names: Iterable[str]) -> list[str]:
+    """Return those that a number or a part of a name could mean. 07 comes before 07b."""
+    if re.fullmatch(r"\d\d?[a-z]?", text):
+        exact = [name for name in names if re.match(rf"0*{text.lstrip('0')}_", name)]
+        return exact or [name for name in names if re.match(rf"0*{text.lstrip('0')}[a-z]_", name)]
+    wanted = PROGRAM if text == "yukon.py" else text.removesuffix(".ipynb")
+    found = [name for name in names if wanted in name]
     return [name for name in found if text and re.match(r"\d+_", name)] or found
 
 
@@ -79,7 +99,7 @@ def partners(notebook: Notebook) -> str:
     prose = "\n".join(cell.source for cell in notebook.cells if not cell.is_code)
     named = re.search(r"^[^\w\n]*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
     names = named[1].strip(" *_.")[:200] if named else ""
-    return "" if names.lower() in ("none", "n/a", "-") else names
+    return "" if names.lower() in ("none", "n/a", "na", "-") else names
 
 
 def setup_of(exercise: Exercise, course: Course) -> str:

@@ -16,6 +16,22 @@ FORMAT = 1  # of the "cards" entry in a notebook's metadata, and of the cell ids
 LARGEST = 100 * 10**6
 _MOST_CELLS, _MOST_SOURCE = 1000, 2 * 10**6
 _SAVE = "hand in the .ipynb file itself"
+_OTHER_KINDS = {  # by how the file begins
+    rb"%PDF": "a PDF export",
+    rb"\x1f\x8b": "a gzip archive, such as .tar.gz",
+    rb"BZh\d1AY": "a bzip2 archive",
+    rb"\xfd7zXZ": "an xz archive",
+    rb".{257}ustar[ \0]+\d*\0": "a tar archive",
+    rb"7z\xbc\xaf": "a 7z archive",
+    rb"Rar!": "a RAR archive",
+    rb"\x89PNG": "a PNG picture",
+    rb"\xff\xd8\xff": "a JPEG picture",
+    rb"GIF8[79]a": "a GIF picture",
+    rb"RIFF....WEBP": "a WebP picture",
+    rb"....ftyp": "a photo or a video",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": "an Office document",
+    rb"PK\x03\x04.{26}(\[Content_Types]|_rels/|word/|mimetype)": "an Office document",
+}
 
 
 @dataclass(frozen=True)
@@ -71,8 +87,9 @@ def parse_notebook(name: str, data: bytes) -> Notebook:
 
 def parse_json(name: str, data: bytes) -> Json:
     """The notebook's JSON, which is known to hold a list of cells."""
-    if data.startswith(b"%PDF"):
-        raise CourseError(f"{name}: this is a PDF export; {_SAVE}")
+    for signature, kind in _OTHER_KINDS.items():
+        if re.match(signature, data, re.DOTALL):
+            raise CourseError(f"{name}: this is {kind}; {_SAVE}")
     if data.startswith(b"PK\3\4"):
         raise CourseError(f"{name}: this is a zip file; unpack it first")
     text = decode(data).rstrip("\0\x1a")
@@ -96,6 +113,8 @@ def _why_unreadable(name: str, text: str, error: json.JSONDecodeError) -> str:
         return f"{name}, line {line}: a merge conflict was left unresolved"
     if start == "<":
         return f"{name}: this is a web page or an HTML export; {_SAVE}"
+    if "\0" in text:
+        return f"{name}: this is a binary file, not a notebook; {_SAVE}"
     if start != "{":
         return f"{name}: this is plain text, not a notebook; {_SAVE}"
     rest = text[error.pos :].rstrip()

@@ -18,6 +18,11 @@ from .reading import Cell, Json, Notebook
 _TITLE = re.compile(r"\A\W*(?:Your|Model) answer: (\w+)\b\**")
 _HEADING = re.compile(r"#+ +(?:(\d+)\. +)?(.+)")
 _SIGNATURE = re.compile(r"\W*(partners?|names?|student( \w+)?|id)\b[*_]*:.{0,100}", re.IGNORECASE)
+_BADGE_PICTURE = r"https?://[^\s\"')]{0,200}(?:badge|open-in|launch-in)[^\s\"')]{0,200}"
+_BADGE = re.compile(  # the linked picture that Colab, Kaggle or Binder puts above a notebook
+    rf"<a\s[^<>]{{0,2000}}>\s*<img\s[^<>]{{0,200}}?{_BADGE_PICTURE}[^<>]{{0,200}}>\s*</a>"
+    rf"|\[!\[[^]\n]{{0,99}}]\({_BADGE_PICTURE}\)]\([^)\s]{{0,2000}}\)"
+)
 _STRING = re.compile(r'^[rf]?("""|\'\'\')(.*?)\1', re.MULTILINE | re.DOTALL)
 _WORDS_AT_THE_MARGIN, _WORDS_IN_A_BODY = 5, 20  # in a comment that may be more than a note on code
 
@@ -84,7 +89,11 @@ def written_in(
     ours |= set(str(notebook.stamp.get("lines", "")).split()) | first_release(exercise)
     found, originals = Written({id: [] for id in questions}), _originals(master)
     cells = [
-        replace(c, source=without_pictures(c, found.pictures), is_code=_is_code(c, questions))
+        replace(
+            c,
+            source=_BADGE.sub("", without_pictures(c, found.pictures)),
+            is_code=_is_code(c, questions),
+        )
         for c in notebook.cells
     ]
     landmarks, previous = _landmarks(master), Place.ELSEWHERE

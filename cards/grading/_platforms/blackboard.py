@@ -13,6 +13,7 @@ _ENTRY = re.compile(
 )
 _RECEIPT = re.compile(r"\W*[^:\n]{1,20}: *(?P<name>.*?) *\((?P<user>[^()\n]+)\)")
 _COLUMN = re.compile(r"(?P<title>.*?) *(?:\[[^]\d]*(?P<most>\d+(?:[.,]\d+)?)[^]]*\])? *\|\d+")
+_NO_MARK = ("needs grading", "needs marking", "ready to grade", "ready to mark", "in progress")
 
 
 def claims(entries: Sequence[Entry]) -> dict[str, Claim]:
@@ -60,4 +61,4 @@ def upload(sheet: ClassSheet, wanted: str | None) -> Upload:
         return [*(cells[n].strip() for n in kept), mark]
 
     header = line(sheet.header, sheet.header[column])
-    return Upload(sheet, column, matches[column]["most"] or "", header, line)
+    return Upload(sheet, column, matches[column]["most"] or "", header, line, no_mark=_NO_MARK)

@@ -21,15 +21,26 @@ def claims(entries: Sequence[Entry]) -> dict[str, Claim]:
         return _export(texts)
     if _RUN in texts:
         with suppress(*_MISSHAPEN):
-            run = json.loads(texts[_RUN])
-            users = [(user["name"], user["id"], user.get("email")) for user in run["users"]]
-            owner = _owner(users, run["created_at"])
-            due = (run.get("assignment") or {}).get("due_date") or ""
-            owner = replace(owner, late=bool(due) and parse(owner.at) > parse(due))
+            owner = _owner_of_run(json.loads(texts[_RUN]))
             ours = dict.fromkeys(texts, Claim(None))
             return ours | {"submission": Claim(owner), _RUN: Claim(owner, is_work=False)}
         return dict.fromkeys(["submission", _RUN], Claim(_unknown("submission")))
     return {}
+
+
+def _owner_of_run(run: dict[str, Any]) -> Owner:
+    """Read who handed in, and when. A student's own deadline is beside their name."""
+    users = run["users"]
+    names = [(user["name"], user["id"], user.get("sid"), user.get("email")) for user in users]
+    owner = _owner(names, run["created_at"])
+    written = [(each.get("assignment") or {}).get("due_date") for each in [run, *users]]
+    deadlines = [parse(text) for text in written if text]
+    if not deadlines:
+        return owner
+    deadline = max(deadlines)
+    is_extended = bool(written[0]) and deadline > deadlines[0]
+    extension = deadline.isoformat() if is_extended else ""
+    return replace(owner, late=parse(owner.at) > deadline, extension=extension)
 
 
 def _export(texts: dict[str, str]) -> dict[str, Claim]:
@@ -45,7 +56,7 @@ def _export(texts: dict[str, str]) -> dict[str, Claim]:
     return found | {_EXPORT: Claim(None)}
 
 
-def _owner(users: list[tuple[Any, Any, Any]], created: str) -> Owner:
+def _owner(users: Sequence[tuple[Any, ...]], created: str) -> Owner:
     members = []
     for name, *ids in users:
         also = tuple(str(each) for each in ids if each and isinstance(each, str | int))

@@ -74,6 +74,7 @@ class Owner:
     readings: tuple[tuple[str, str], ...] = ()  # other names and ids that the path could mean
     members: tuple[Person, ...] = ()  # if the platform lists them
     former: tuple[str, ...] = ()  # the keys that this same file has had
+    extension: str = ""  # in ISO 8601, if the platform gives this student a later deadline
 
     @classmethod
     def called(cls, name: str) -> "Owner":

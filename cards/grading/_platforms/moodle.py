@@ -7,12 +7,21 @@ from collections.abc import Iterator, Sequence
 from cards._support import Verbatim, from_text
 from cards.course import CourseError
 from cards.members import folded
+from .dates import parse_time
 from .identity import Claim, Entry, Owner, Person, Platform
-from .sheet import NUMBER, Cells, ClassSheet, Standing, Upload
+from .moodle_columns import (
+    Columns,
+    columns_of,
+    identifier_column,
+    is_english,
+    maximum_column,
+    participants,
+)
+from .sheet import Cells, ClassSheet, Standing, Upload
+from .teams import team_name
 
 _ENTRY = re.compile(r"(?P<name>[^_]+)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_.*)?")
-_PARTICIPANT = re.compile(r"\s*(\D+?)\s*(\d+)\s*")
-_NO = {"no", "nein", "non", "nao", "nee", "nie", "ne", "nej", "nei", "ei", "нет", "否", "いいえ"}
+_NO = "no nein non não nee nie ne nej nei ei nem nu hayir нет όχι לא 否 いいえ 아니오"
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 
 
@@ -28,80 +37,75 @@ def claims(entries: Sequence[Entry]) -> dict[str, Claim]:
 
 def made(sheet: ClassSheet) -> bool:
     """In any language, rows begin "Participant 123". A plain sheet has fewer columns."""
-    is_wide = sheet.places(["identifier"]) or (len(sheet.header) > 5 and _top(sheet) is not None)
-    return bool(is_wide and _participants(sheet))
+    is_wide = sheet.places(["identifier"]) or (
+        len(sheet.header) > 5 and maximum_column(sheet) is not None
+    )
+    return bool(is_wide and participants(sheet))
 
 
-def _identifier(sheet: ClassSheet) -> int:
-    filled = (n for n, heading in enumerate(sheet.header) if heading)
-    return next(iter(sheet.places(["identifier"])), next(filled, 0))
-
-
-def _participants(sheet: ClassSheet) -> list[tuple[int, Cells, str]]:
-    """Each with its row's number and its id. A row of totals or notes is not one."""
-    place = _identifier(sheet)
-    rows = [(n, c, match) for n, c in sheet.rows if (match := _PARTICIPANT.fullmatch(c[place]))]
-    words = Counter(folded(match[1]) for _, _, match in rows).most_common(1)
-    return [(n, cells, match[2]) for n, cells, match in rows if folded(match[1]) == words[0][0]]
-
-
-def _top(sheet: ClassSheet) -> int | None:
-    """The column of the maximum grade, which is one number all the way down."""
-    rows = [cells for _, cells, _ in _participants(sheet)]
-    columns = sheet.places(["maximumgrade"]) or range(len(sheet.header))
-    values = {n: {cells[n].strip() for cells in rows} for n in columns}
-    constant = [n for n, each in values.items() if len(each) == 1 and NUMBER.fullmatch(min(each))]
-    return max(constant, default=None)
+def _text(cells: Cells, columns: list[int]) -> str:
+    return "".join(cells[n].strip() for n in columns)
 
 
 def people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
-    rows, start = _participants(sheet), _identifier(sheet) + 1
+    rows = participants(sheet)
     if not rows:
         message = f'{sheet.path}: not a Moodle worksheet, whose rows begin "Participant 123"'
         raise CourseError(message)
-    if sheet.places(["identifier"]):
-        names, groups = sheet.places(["fullname"]), sheet.places(["group"])
-        ids = sheet.places(["emailaddress", "idnumber", "username"])
-    else:  # the order is the same in any language: name, address, status, group, grade, maximum
-        about = range(start, (_top(sheet) or start) - 1)
-        ids = [n for n in about if "@" in rows[0][1][n]]
-        names, groups = list(about[:1]), [n for n in about[2:][-1:] if n not in ids]
+    identifier = identifier_column(sheet)
+    columns = columns_of(sheet)
     for number, cells, id in rows:
-        name = "".join(from_text(cells[n].strip()) for n in names) or cells[start - 1].strip()
-        also = tuple(filter(None, (cells[n].strip() for n in [start - 1, *ids])))
-        group = "".join(cells[n].strip() for n in groups)
+        name = from_text(_text(cells, columns.name)) or cells[identifier].strip()
+        also = tuple(filter(None, (cells[n].strip() for n in [identifier, *columns.ids])))
+        group = team_name(_text(cells, columns.group))
         key = f"roster:{id if len(also) < 2 else also[1]}"  # the number is new in each assignment
         yield number, cells, Person(key, name, Platform.MOODLE, id, also, group)
 
 
 def standings(sheet: ClassSheet) -> dict[Person, Standing]:
-    top, english = _top(sheet), sheet.places(["identifier"])
-    after_top = [top + 1] if top and top + 1 < len(sheet.header) else []
-    locks = sheet.places(["gradecanbechanged"]) if english else after_top
-    status = sheet.places(["status", "statut", "estado", "stato"])[:1]
-    said = {p: "".join(cells[n] for n in status).strip(" -") for p, cells in sheet.people.items()}
-    counts = Counter(said.values())
-    usual = max(counts.values())
-    return {
-        person: Standing(
-            is_draft=said[person].startswith(("Draft", "Reopened")),
-            is_locked=any(folded(cells[n]) in _NO for n in locks),
-            seconds_late=_lateness(said[person]),
-            unusual="" if english or counts[said[person]] == usual else said[person],
+    """Read what the worksheet says of each student's work."""
+    columns = columns_of(sheet)
+    is_translated = not is_english(sheet)
+    states = Counter(_phrases(cells, columns)[0] for cells in sheet.people.values())
+    usual = max(states.values())
+    refusals = set(map(folded, _NO.split()))
+    found = {}
+    for person, cells in sheet.people.items():
+        state, *others = _phrases(cells, columns)
+        # In any language, an extension has a year in it, and lateness has some other number.
+        extensions = [phrase for phrase in others if re.search(r"\d{4}|^Extension", phrase)]
+        spans = [
+            phrase for phrase in others if phrase not in extensions and re.search(r"\d", phrase)
+        ]
+        late = "".join(phrase for phrase in [state, *spans] if phrase.endswith(" late"))
+        found[person] = Standing(
+            is_draft=state.startswith(("Draft", "Reopened")),
+            is_locked=any(folded(cells[n]) in refusals for n in columns.lock),
+            seconds_late=_seconds_in(late),
+            is_rounded="day" in late,
+            says_late=bool(spans if is_translated else late),
+            is_translated=is_translated,
+            submitted=parse_time(_text(cells, columns.submitted)),
+            has_extension=bool(extensions),
+            deadline=parse_time("".join(extensions) or _text(cells, columns.own_due)),
+            unusual=state if is_translated and states[state] < usual else "",
         )
-        for person, cells in sheet.people.items()
-    }
+    return found
 
 
-def _lateness(status: str) -> int:
-    late = "".join(part for part in status.split(" - ") if part.strip().endswith(" late"))
-    spans = re.findall(rf"(\d{{1,4}}) ({'|'.join(_SECONDS)})", late)
+def _phrases(cells: Cells, columns: Columns) -> list[str]:
+    """Split a status, such as "Submitted for grading - 2 hours late - Graded"."""
+    return " ".join(_text(cells, columns.status).split()).strip(" -").split(" - ")
+
+
+def _seconds_in(phrase: str) -> int:
+    spans = re.findall(rf"(\d{{1,4}}) ({'|'.join(_SECONDS)})", phrase)
     return sum(int(count) * _SECONDS[unit] for count, unit in spans)
 
 
 def upload(sheet: ClassSheet, wanted: str | None) -> Upload:
     """The import reads the grade and the comment, so the comment goes back exactly as it came."""
-    if (top := _top(sheet)) is None:
+    if (top := maximum_column(sheet)) is None:
         message = f"{sheet.path}: has no maximum grade; the assignment must be marked in points"
         raise CourseError(message)
     usual = sheet.places(["grade"]) or [top - 1]

@@ -162,7 +162,7 @@ def _index() -> _Index:
 def _plain(text: str) -> str:
     """Moodle turns underscores into spaces, and a spreadsheet drops a number's first zeros."""
     text = " ".join(text.replace("_", " ").casefold().split())
-    return text.lstrip("0") if text.isdecimal() else text
+    return (text.lstrip("0") or "0") if text.isdecimal() else text
 
 
 def _as_canvas_writes(name: str) -> str:

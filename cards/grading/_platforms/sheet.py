@@ -22,6 +22,12 @@ class Standing:
     is_locked: bool = False
     seconds_late: int = 0
     unusual: str = ""  # a status in another language, which few others have
+    is_rounded: bool = False  # from a day on, Moodle drops the minutes of `seconds_late`
+    says_late: bool = False
+    is_translated: bool = False  # so `seconds_late` could not be read
+    submitted: str = ""  # in ISO 8601, if it could be read
+    has_extension: bool = False
+    deadline: str = ""  # the student's own, from which Moodle counts
 
 
 @dataclass
@@ -33,6 +39,7 @@ class ClassSheet:
     rows: list[tuple[int, Cells]]  # each with its number
     platform: str = ""
     people: dict[Person, Cells] = field(default_factory=dict)
+    entries: list[tuple[int, Cells, Person]] = field(default_factory=list)  # with any repeats
     standings: dict[Person, Standing] = field(default_factory=dict)
 
     @cached_property
@@ -42,14 +49,14 @@ class ClassSheet:
     def places(self, headings: Iterable[str]) -> list[int]:
         return [self.headings.index(each) for each in headings if each in self.headings]
 
-    def column(self, titles: dict[int, str], wanted: str | None) -> int:
-        """Of the columns that could take marks, with their short titles, the one that is meant."""
+    def column(self, titles: dict[int, str], wanted: str | None, setting: str = "--column") -> int:
+        """Return which of the columns in `titles` is `wanted`. An error names the `setting`."""
         found = list(titles)
         if wanted:
             found = [n for n in found if folded(wanted) in (folded(titles[n]), self.headings[n])]
         if len(found) != 1:
             names = "; ".join(self.header[n] for n in list(titles)[:30]) or "(there is none)"
-            message = f"{self.path}: say with --column which of these takes the marks: {names}"
+            message = f"{self.path}: say with {setting} which of these is for the marks: {names}"
             raise CourseError(message)
         return found[0]
 
@@ -64,3 +71,4 @@ class Upload:
     header: Sequence[str]
     line: Callable[[Cells, str], Sequence[str]]  # from the sheet's row, and the mark
     is_capped: bool = False  # the platform skips a mark above the maximum
+    no_mark: tuple[str, ...] = ()  # how a cell that still waits for its mark may begin

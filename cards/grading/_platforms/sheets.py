@@ -10,6 +10,7 @@ from cards.members import folded
 from . import blackboard, brightspace, canvas, moodle
 from .identity import Person, Platform
 from .sheet import NUMBER, Cells, ClassSheet, Upload
+from .teams import team_name
 
 _LARGEST = 50 * 10**6
 _PLATFORMS = {
@@ -31,26 +32,35 @@ _NOT_A_STUDENT = {"pointspossible", "studenttest", "teststudent", "total", "tota
 
 
 def read_class(path: Path, platform: str | None = None) -> ClassSheet:
-    """With no `platform`, the headings say which made the sheet."""
-    (_, header), *rest = read_sheet(path, _LARGEST, _likeness, exact=True)
-    width, header = len(header), [heading.strip() for heading in header]
-    rows = [(n, cells + [""] * (width - len(cells))) for n, cells in rest if cells != header]
-    sheet = ClassSheet(path, header, rows)
-    fitting = (name for name, reader in _PLATFORMS.items() if reader.made(sheet))
-    sheet.platform = platform or next(fitting, Platform.NONE)
-    is_moodle, numbers = sheet.platform == Platform.MOODLE, dict[str, tuple[int, Person]]()
-    for number, cells, person in moodle.people(sheet) if is_moodle else _people(sheet):
-        first, other = numbers.setdefault(person.key, (number, person))
+    """Read a sheet in which no two rows can be confused. `platform` is as for `read_people`."""
+    sheet = read_people(path, platform)
+    seen: dict[str, tuple[int, Person]] = {}
+    for number, _, person in sheet.entries:
+        first, other = seen.setdefault(person.key, (number, person))
         if other != person or (first != number and not person.id):
             cause = f"{person.id or person.name} is also on row {first}"
             raise CourseError(
                 f"{path}, row {number}: {cause}; give each student an id of their own"
             )
-        sheet.people.setdefault(person, cells)
-    if not sheet.people:
-        raise CourseError(f"{path}: lists nobody; it needs a column headed Name, ID or Email")
-    if is_moodle:
+    if sheet.platform == Platform.MOODLE:
         sheet.standings = moodle.standings(sheet)
+    return sheet
+
+
+def read_people(path: Path, platform: str | None = None) -> ClassSheet:
+    """Read a sheet whose rows are students. With no `platform`, the headings say which made it."""
+    (_, header), *rest = read_sheet(path, _LARGEST, _likeness, exact=True)
+    header = [heading.strip() for heading in header]
+    rows = [(n, cells + [""] * (len(header) - len(cells))) for n, cells in rest if cells != header]
+    sheet = ClassSheet(path, header, rows)
+    fitting = (name for name, reader in _PLATFORMS.items() if reader.made(sheet))
+    sheet.platform = platform or next(fitting, Platform.NONE)
+    reader = moodle.people if sheet.platform == Platform.MOODLE else _people
+    sheet.entries = list(reader(sheet))
+    if not sheet.entries:
+        raise CourseError(f"{path}: lists nobody; it needs a column headed Name, ID or Email")
+    for _, cells, person in sheet.entries:
+        sheet.people.setdefault(person, cells)
     return sheet
 
 
@@ -80,7 +90,8 @@ def _people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
         is_somebody = any(map(str.isalnum, "".join([name, *also])))  # and not a rule of dashes
         if folded(name) in _NOT_A_STUDENT or not is_somebody or (own and not also):
             continue
-        id, group = also[0] if also else "", "".join(cells[n].strip() for n in groups)
+        id = also[0] if also else ""
+        group = team_name("".join(cells[n].strip() for n in groups))
         key = f"roster:{(id or name).casefold()}"
         yield number, cells, Person(key, name or id, sheet.platform, id, tuple(also), group)
 

@@ -4,3 +4,4 @@ from .decisions import Decision, Kind, Subject
 from .journal import Journal
 from .locks import locked
 from .record import FORMAT, Damaged, Record, digest
+from .stored import handin_from, stored_handin

@@ -18,6 +18,10 @@ class Kind(StrEnum):
     ITEM = "item"  # what one item of a rubric is worth
     RESCALE = "rescale"  # what to do with marks that were given out of another maximum
     OWNER = "owner"
+    TOTAL = "total"  # an override of a whole exercise
+    FILE = "file"  # which file counts: one of several, or late work from another download
+    ACCEPT = "accept"  # that a problem need not hold its row
+    RETURNED = "returned"  # what an export sent
 
 
 class Subject(NamedTuple):
@@ -39,6 +43,7 @@ class Decision:
     out_of: float | None = None
     items: list[str] = field(default_factory=list)  # of the rubric, if the points are their sum
     people: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)  # what only its own kind needs
     by: str = ""
     at: str = ""
     replaces: list[str] = field(default_factory=list)
@@ -58,7 +63,7 @@ class Decision:
 
     def _stored(self) -> dict[str, Any]:
         values = {**self.subject._asdict(), **vars(self), "subject": None, "id": None}
-        return {name: value for name, value in values.items() if value not in (None, "", [])}
+        return {name: value for name, value in values.items() if value not in (None, "", [], {})}
 
 
 def _hash(stored: dict[str, Any]) -> str:

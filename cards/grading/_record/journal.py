@@ -15,7 +15,7 @@ from pathlib import Path
 
 from cards._support import counted, decode, naming, read_bytes, write_whole
 from cards.course import CourseError
-from .decisions import Decision, Subject, decisions_in
+from .decisions import Decision, Kind, Subject, decisions_in
 from .locks import locked
 
 _LARGEST = 500 * 10**6
@@ -120,12 +120,14 @@ class Journal:
                     self.changes.append(decision.subject)
         self._unspared = [each for each in self._unspared if each.id not in self._spare.decisions]
 
-    def subjects(self) -> list[Subject]:
-        return sorted(self._on)
+    def subjects(self, *kinds: Kind) -> list[Subject]:
+        return sorted(subject for subject in self._on if subject.kind in kinds)
 
     def standing(self, subject: Subject) -> list[Decision]:
         """The decisions about it that nobody has replaced, oldest first."""
-        standing = (each for each in self._on.get(subject, []) if each.id not in self._replaced)
+        if subject not in self._on:
+            return []
+        standing = (each for each in self._on[subject] if each.id not in self._replaced)
         return sorted(standing, key=lambda each: (each.at, each.id))
 
     def add(self, decisions: Iterable[Decision]) -> int:

@@ -4,7 +4,8 @@ class.json       the seed, the questions, the class list, and every file that wa
 work/*.json      the cells of each distinct notebook, named by their hash
 results/*.json   what the checks said of it
 pictures/*.json  the pictures in written answers
-marks.jsonl      what people decided, a line each
+marks.jsonl      what people decided and what exports sent, a line each
+announced.json   which notices have been printed
 backup/          a second copy of class.json and of marks.jsonl
 """
 
@@ -17,12 +18,12 @@ from pathlib import Path
 
 from cards._support import BY_A_NEWER_RELEASE, decode, write_whole
 from cards.course import Course, CourseError
-from cards.grading._intake import Handin, gather, merged
+from cards.grading._intake import Assignment, Download, Handin, downloads_in, gather, merged
 from cards.grading._notebook import PICTURE, Cell, Json, Notebook
 from cards.grading._platforms import Owner, Person
 from .stored import MISSHAPEN, handin_from, salvaged, stored_handin
 
-FORMAT = 2
+FORMAT = 3
 
 
 def digest(content: object) -> str:
@@ -32,9 +33,9 @@ def digest(content: object) -> str:
 @dataclass
 class Record:
     folder: Path
-    seed: int
+    seed: int  # for an assignment that has none yet
     handins: list[Handin] = field(default_factory=list)
-    exercises: dict[str, Json] = field(default_factory=dict)  # a version and questions for each
+    exercises: dict[str, Json] = field(default_factory=dict)  # each one's version and questions
     roster: list[Person] = field(default_factory=list)
     standings: dict[str, Json] = field(default_factory=dict)  # what Moodle says of some work
     course: Json = field(default_factory=dict)  # its `root`, and whether that was `chosen`
@@ -82,7 +83,7 @@ class Record:
         if data["format"] > FORMAT:
             raise CourseError(f"{path}: made {BY_A_NEWER_RELEASE}")
         handins = [*map(handin_from, data["handins"])]
-        for name in {handin.reading.exercise for handin in handins} - {""}:
+        for name in {handin.reading.exercise for handin in handins if not handin.is_stray} - {""}:
             outline = data["exercises"][name]
             if not outline["version"] or not all(q["points"] for q in outline["questions"]):
                 raise ValueError(name)
@@ -105,7 +106,7 @@ class Record:
         if self.fault and path.is_file():
             damaged = path.read_bytes()
             write_whole(path.with_name(f"class-damaged-{digest(damaged.hex())[:8]}.json"), damaged)
-        data = {"format": FORMAT, "seed": self.seed, "exercises": self.exercises}
+        data = {"format": self.format, "seed": self.seed, "exercises": self.exercises}
         data |= {"course": self.course, "policy": self.policy, "standings": self.standings}
         data |= {
             "roster": [*map(vars, self.roster)],
@@ -114,7 +115,7 @@ class Record:
         }
         for name in "class", "backup/class":
             self._write(name, data)
-        self.format, self.fault = FORMAT, ""
+        self.fault = ""
 
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever class.json or a result does."""
@@ -128,10 +129,20 @@ class Record:
         student: str | None = None,
         skip: Sequence[Path] = (),
         counted: Mapping[str, Owner] | None = None,
-    ) -> None:
-        """Take in the files under `paths`. For `student` and `counted`, see `merged`."""
+        assignment: Assignment = (),
+    ) -> list[Download]:
+        """Take in the files under `paths`, and return them by download.
+
+        With no `assignment`, each one's is inferred. For `student` and `counted`, see `merged`.
+        """
         fresh = gather(paths, [self.folder, *skip], course, self._keep_work)
-        self.handins = merged(self.handins, fresh, student, counted or {})
+        downloads = downloads_in(fresh, self.handins, assignment)
+        self.handins = merged(self.handins, downloads, student, counted or {})
+        return downloads
+
+    @property
+    def last_run(self) -> int:
+        return max((handin.arrival for handin in self.handins), default=0)
 
     def _keep_work(self, exercise: str, notebook: Notebook) -> str:
         """The name begins with a hash of the text alone, which is what an override refers to."""
@@ -158,15 +169,25 @@ class Record:
         ]
         return Notebook(handin.upload.file, cells, {"lines": data.get("lines", "")})
 
+    def has_result(self, handin: Handin) -> bool:
+        return (self.folder / "record" / "results" / f"{handin.reading.work}.json").is_file()
+
     def result(self, handin: Handin) -> Json | None:
-        """None if the work has not been graded with this seed and these checks."""
-        result = self._read(f"results/{handin.reading.work}")
-        current = [self.seed, self.exercises[handin.reading.exercise]["version"]]
-        return result if result and [result.get("seed"), result.get("version")] == current else None
+        """Return what the checks last said of the work. It lasts until a new run replaces it."""
+        return self._read(f"results/{handin.reading.work}") or None
+
+    def seed_for(self, exercise: str) -> int:
+        return int(self.exercises.get(exercise, {}).get("seed", self.seed))
+
+    def is_current(self, exercise: str, result: Json) -> bool:
+        """Whether the result is from the exercise's latest grading."""
+        current = self.seed_for(exercise), self.exercises[exercise]["version"]
+        return (result.get("seed"), result.get("version")) == current
 
     def keep_result(self, handin: Handin, result: Json) -> None:
-        version = self.exercises[handin.reading.exercise]["version"]
-        stamped = {**result, "seed": self.seed, "version": version}
+        exercise = handin.reading.exercise
+        stamp = {"seed": self.seed_for(exercise), "version": self.exercises[exercise]["version"]}
+        stamped = result | stamp
         self.keep_pictures(stamped.pop("pictures", {}))
         self._write(f"results/{handin.reading.work}", stamped)
 

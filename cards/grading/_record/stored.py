@@ -14,13 +14,15 @@ from cards.grading._platforms import Doubt, Owner, Person
 
 MISSHAPEN = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
 _FIELDS = {step: [each.name for each in fields(step)] for step in (Upload, Reading, Owner)}
+_OWN_FIELDS = ("arrival", "assignment", "fills_gap", "is_late_work")
 
 
 def stored_handin(handin: Handin) -> Json:
     """The fields of every step, side by side."""
     members = [*map(vars, handin.owner.members)]
     steps = vars(handin.upload) | vars(handin.reading) | vars(handin.owner)
-    return {**steps, "members": members, "arrival": handin.arrival}
+    own = {name: value for name, value in vars(handin).items() if name in _OWN_FIELDS}
+    return {**steps, "members": members, **own}
 
 
 def handin_from(stored: Json) -> Handin:
@@ -29,6 +31,7 @@ def handin_from(stored: Json) -> Handin:
         "readings": tuple(map(tuple, stored.get("readings", []))),
         "members": tuple(map(Person.stored, stored.get("members", []))),
         "former": tuple(stored.get("former", [])),
+        "assignment": tuple(stored.get("assignment", [])),
     }
     if "entry" not in stored and stored["platform"]:  # format 1 recorded neither of these
         sign = re.compile(rf"_{re.escape(stored['id'])}_|_assignsubmission_")
@@ -39,7 +42,7 @@ def handin_from(stored: Json) -> Handin:
         step(**{name: stored[name] for name in _FIELDS[step] if name in stored})
         for step in list[Any](_FIELDS)
     )
-    return Handin(upload, reading, owner, stored.get("arrival", 0))
+    return Handin(upload, reading, owner, **{n: stored[n] for n in _OWN_FIELDS if n in stored})
 
 
 def salvaged(record: Path) -> tuple[int | None, list[Handin]]:

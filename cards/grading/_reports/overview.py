@@ -9,16 +9,17 @@ from cards.grading._notebook import Json
 
 
 def overview(book: Gradebook, exercise: str) -> Json:
-    rows = [row for row in book.rows if row.exercise == exercise and row.result]
+    rows = [row for row in book.rows_of(exercise) if row.result]
     complete = all(row.total() is not None for row in rows)
     totals = [row.total(automatic=not complete) or 0 for row in rows]
-    most = rows[0].maximum(automatic=not complete) if rows else 0
+    most = max((row.maximum(automatic=not complete) for row in rows), default=0)
     step = max(1, -(-int(most) // 24))
     bars = Counter(int(total // step) for total in totals)
     return {
         "name": exercise,
+        "seed": book.record.seed_for(exercise),
         "count": len(rows),
-        "missing": [row for row in book.rows if row.exercise == exercise and row.is_missing],
+        "missing": [row for row in book.rows_of(exercise) if row.is_missing],
         "what": "points" if complete else "automatic points",
         "adjusted": any(line.points for row in rows for line in row.adjustments(not complete)),
         "most": most,
@@ -30,27 +31,41 @@ def overview(book: Gradebook, exercise: str) -> Json:
 
 
 def _question(rows: list[Row], index: int) -> Json:
-    """The answers that lost points, grouped by their confirmed cause, the commonest first."""
-    score = rows[0].scores[index]
-    marked = [points for row in rows if (points := row.scores[index].points) is not None]
+    """Count why points were lost: by confirmed cause, or by the items of a rubric that were missed.
+
+    An answer that a person has overridden lost nothing to its check, so it is counted apart.
+    """
+    scores = {row: row.scores[index] for row in rows if row.scores[index].is_asked}
+    score = next(iter(scores.values()), rows[0].scores[index])
+    marked = [each.points for each in scores.values() if each.points is not None]
     causes: dict[str, list[Json]] = defaultdict(list)
     states: Counter[str] = Counter()
-    for row in rows:
+    for row in (row for row in scores if not scores[row].overridden):
         if feedback := row.result["feedback"].get(score.question):
             states[feedback["status"]] += 1
             if feedback["status"] in (Status.WRONG, Status.STOPPED):
                 causes[feedback.get("cause", "")].append(_example(row, feedback))
     ordered = sorted(causes, key=lambda cause: (not cause, -len(causes[cause]), cause))
+    lines = [line for each in scores.values() for line in each.rubric]
+    missed = Counter((line.number, line.text) for line in lines if line.earned is False)
     return {
         "score": score,
         "mean": statistics.fmean(marked) if marked else None,
-        "waiting": len(rows) - len(marked),
+        "waiting": len(scores) - len(marked),
         "causes": [
             (cause, len(causes[cause]), max(causes[cause], key=lambda each: bool(each["code"])))
             for cause in ordered
         ],
-        "untouched": states[Status.UNTOUCHED],
-        "missing": states[Status.MISSING],
+        "missed": [(*item, count) for item, count in missed.most_common()],
+        "others": {
+            "Not attempted": states[Status.UNTOUCHED],
+            "No answer found": states[Status.MISSING],
+            "Given points without items": sum(
+                line.number == 1 and line.earned is None for line in lines
+            ),
+            "Overridden": sum(each.overridden for each in scores.values()),
+            "Not in their copy": len(rows) - len(scores),
+        },
     }
 
 

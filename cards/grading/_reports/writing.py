@@ -1,10 +1,11 @@
-"""Writes grades.csv, a page of feedback for each student, and a page about the class."""
+"""Writes the sheets of marks, each student's page of feedback, and the pages about the class."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
 
 import jinja2
@@ -12,16 +13,15 @@ import jinja2
 from cards._support import printable, write_sheet, write_whole
 from cards.checks._kit import PROGRAM, Program, as_html, exercise_called, part_from
 from cards.course import CourseError
-from cards.grading._book import Gradebook, Row, figure
+from cards.grading._book import Gradebook, ProblemKind, Row, format_points
 from cards.grading._notebook import Json
-from cards.grading._record import digest, locked
+from cards.grading._record import Record, digest, locked
+from .grades import grades_sheet
 from .overview import overview
 from .prose import as_shown
+from .rubrics import explanation_of
+from .term import Term
 
-_COLUMNS = [
-    "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",
-    "max", "status", "late", "partners", "platform_id", "file", "seed", "notes",
-]  # fmt: skip
 _PAGE = re.compile(r".+-[0-9a-f]{8}\.html")
 
 
@@ -44,18 +44,27 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-TEMPLATES.filters |= {"figure": figure, "page": page_of, "part": lambda p: as_html(part_from(p))}
+TEMPLATES.filters |= {
+    "figure": format_points,
+    "page": page_of,
+    "part": lambda p: as_html(part_from(p)),
+}
 
 
 def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[str]:
-    """`only` limits the pages of feedback to those rows' students. Returns any warnings."""
+    """Write every report, and return any warnings.
+
+    `only` limits the pages of feedback to those rows' students.
+    """
     folder = book.record.folder
     with locked(folder, "reports"):
         book = book.current()
         students: dict[str, list[Row]] = defaultdict(list)
         for row in book.rows:
             students[row.person.key].append(row)
-        warnings = _write_grades(book)
+        term = Term(book)
+        warnings = _write_table(folder / "grades.csv", grades_sheet(book))
+        warnings += _write_table(folder / "term.csv", term.sheet())
         for key in students if only is None else {row.person.key for row in only} & students.keys():
             _write_page(folder / page_of(students[key][0]), feedback_page(book, students[key]))
         if only is None:  # a page must not outlive its student's claim to the work
@@ -67,9 +76,11 @@ def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[
             book=book,
             sections=[overview(book, name) for name in book.exercises],
             students=students,
+            moved=[(r, p) for r in book.rows for p in r.problems if p.kind == ProblemKind.MOVED],
             unconfined=Counter(filter(None, (row.result.get("unconfined") for row in book.rows))),
         )
         _write_page(folder / "class.html", page)
+        _write_page(folder / "term.html", TEMPLATES.get_template("term.html").render(term=term))
     return warnings
 
 
@@ -79,7 +90,7 @@ def feedback_page(book: Gradebook, rows: Sequence[Row]) -> str:
 
 
 def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
-    """What the templates need to show a row to its student."""
+    """Return what the templates need to show a row to its student."""
     result = book.record.result(row.handin) if row.result else None
     answers = {
         id: as_shown(text, book.record.pictures_in(text), typeset)
@@ -87,8 +98,22 @@ def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
     }
     exercise = exercise_called(PROGRAM) if row.exercise == PROGRAM else None
     checkoffs = exercise.checkoffs if isinstance(exercise, Program) else []
-    headings = {checkoff.questions[0]: checkoff.title for checkoff in checkoffs}
-    return {"row": row, "result": result, "answers": answers, "headings": headings}
+    scores = [score for score in row.scores if score.overridden or (result and score.is_asked)]
+    return {
+        "row": row,
+        "result": result,
+        "scores": scores,
+        "answers": answers,
+        "headings": {checkoff.questions[0]: checkoff.title for checkoff in checkoffs},
+        "explanations": {s.question: explanation_of(book, row, s) for s in scores if s.written},
+        "shown": partial(_course_text, book.record.folder, typeset),
+    }
+
+
+@lru_cache(maxsize=1000)
+def _course_text(folder: Path, typeset: bool, text: str) -> str:
+    """Render a question or an item of its rubric, which is the same on every student's page."""
+    return as_shown(text, Record(folder, seed=0).pictures_in(text), typeset)
 
 
 def _write_page(path: Path, text: str) -> None:
@@ -99,11 +124,11 @@ def _write_page(path: Path, text: str) -> None:
     write_whole(path, data)
 
 
-def _write_grades(book: Gradebook) -> list[str]:
-    """On Windows, a file that Excel has open cannot be replaced."""
-    lines, path = list(_grades(book)), book.record.folder / "grades.csv"
+def _write_table(path: Path, table: Iterable[list[str]]) -> list[str]:
+    """Write a sheet, and return any warning. On Windows, one that Excel has open cannot be."""
+    lines = [[*map(printable, line)] for line in table]
     accents = not all(cell.isascii() for line in lines for cell in line)
-    spare = path.with_name("grades-new.csv")
+    spare = path.with_stem(f"{path.stem}-new")
     try:
         write_sheet(path, lines, bom=accents)
     except CourseError as error:
@@ -112,33 +137,3 @@ def _write_grades(book: Gradebook) -> list[str]:
     with suppress(OSError):
         spare.unlink(missing_ok=True)
     return []
-
-
-def _grades(book: Gradebook) -> Iterator[list[str]]:
-    """An adjustment has a column only if somebody has it."""
-
-    def adjusted(row: Row) -> dict[str, str]:
-        cells = {line.column: line.cell for line in row.adjustments()}
-        if reason := row.result.get("unconfined"):
-            cells["unconfined"] = reason
-        return {f"{name} (sheet)" if name in _COLUMNS else name: c for name, c in cells.items()}
-
-    def marked(row: Row) -> dict[str, str]:
-        return {f"{row.exercise}.{s.question}": figure(s.points) for s in row.scores if s.out_of}
-
-    cells = {row: (adjusted(row), marked(row)) for row in book.rows}
-    by_exercise = sorted(book.rows, key=lambda row: row.exercise)
-    more = list({name: 0 for part in (0, 1) for row in by_exercise for name in cells[row][part]})
-    yield [*_COLUMNS, *more]
-    for row in book.rows:
-        sums = [each for kind in (False, True) for each in (row.points(kind), row.out_of(kind))]
-        sums = [*sums, row.total(), row.maximum()] if row.scores else [None] * 6
-        overrides = [
-            f"{s.question} was overridden: {s.comment}" for s in row.scores if s.overridden
-        ]
-        line = [row.student, row.exercise, *map(figure, sums), row.status]
-        line += ["late" if row.terms.is_late else "", row.result.get("partners", ""), row.id]
-        line += [row.handin.upload.file, str(book.record.seed)]
-        own = cells[row][0] | cells[row][1]
-        line += [" ".join(row.concerns + overrides + row.notes), *(own.get(n, "") for n in more)]
-        yield [*map(printable, line)]

@@ -1,4 +1,5 @@
 """The jobs that change a results folder: grading into it, merging into it and mending it."""
 
-from .class_run import Order, grade_class
-from .upkeep import mend, merge, refresh_guides, set_up_again
+from .class_run import GradeOptions, grade_accepted, grade_class, outline_for
+from .lists import latest_exercises
+from .upkeep import mend, merge, refresh_guides, set_up_again, take_times

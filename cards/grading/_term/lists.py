@@ -1,46 +1,74 @@
 """Takes a new class list. Names and groups change in a term, but earlier weeks' marks must not."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
 
 from cards._support import counted
-from cards.grading._book import by_exercise, command, exercise_named
+from cards.grading._book import by_exercise, command
 from cards.grading._intake import Handin
+from cards.grading._notebook import Json, exercise_named
 from cards.grading._platforms import ClassSheet, Person, Platform, Roster
 from cards.grading._record import Record
 
 _Files = dict[str, list[Handin]]  # by exercise
 
 
-def take_list(record: Record, sheet: ClassSheet | None, notebook: str | None) -> list[str]:
-    """It is for `notebook`, or else the latest exercise. Returns what it means for groups."""
-    files = {name: each for name, each in by_exercise(record.handins).items() if name}
-    latest = _latest(files)
-    record.rosters = {name: each for name, each in record.rosters.items() if name not in latest}
+def take_list(
+    record: Record,
+    sheet: ClassSheet | None,
+    notebook: str | None = None,
+    graded: Collection[str] | None = None,
+    new: Collection[str] = (),
+) -> list[str]:
+    """Take the list for `notebook`, or else the latest exercise. Return what it means for groups.
+
+    While some exercises are being `graded`, no other takes its groups. `new` are those of them
+    that have had no download before.
+    """
+    record.rosters = {name: each for name, each in record.rosters.items() if name not in new}
     if sheet is None:
         return []
-    meant = {exercise_named(notebook, list(files))} if notebook else _meant(sheet, files, latest)
+    files = _files(record)
+    latest = _latest(files)
+    if notebook:
+        meant = {exercise_named(notebook, files)}
+    else:
+        ours = {name: each for name, each in files.items() if graded is None or name in graded}
+        meant = _meant(sheet, ours, latest & ours.keys())
     is_newest = bool(meant & latest) or not meant
     people = _recognised(sheet, record.roster if is_newest else record.roster_for(max(meant)))
-    said, lists = list[str](), {}
+    said = []
+    lists = {}
     for name in files:
         before = record.roster_for(name)
-        if name in meant or not before:
+        if name in meant or not (before or graded):
             lists[name] = people
         else:
-            lists[name] = list(_kept(before, people)) if is_newest else before
-        moved = _regrouped(before, people)
+            lists[name] = list(_kept(before, people)) if is_newest or not before else before
+        moved = _regrouped(before or lists[name], people)
         if moved and name in meant:
             said.append(f"{name}: this list changes the group of {counted(moved, 'student')}.")
-        elif moved and is_newest and _regrouped(record.roster, people):
+        elif moved and is_newest and (not before or _regrouped(record.roster, people)):
             change = command(record, "report", "--roster", str(sheet.path), "--notebook", name)
             said.append(f"{name} keeps its groups. To use this list's, run `{change}`.")
     record.roster = people if is_newest or not record.roster else record.roster
     record.rosters = {name: each for name, each in lists.items() if each != record.roster}
-    if sheet.standings:
-        _take_standings(record, sheet, {name: files[name] for name in meant})
+    for name in meant:
+        record.standings |= standings_in(sheet, name, files[name])
     return said
+
+
+def latest_exercises(record: Record) -> set[str]:
+    return _latest(_files(record))
+
+
+def _files(record: Record) -> _Files:
+    files = {name: each for name, each in by_exercise(record.handins).items() if name}
+    for handin in record.handins:
+        if handin.fills_gap and not handin.reading.untouched:
+            files.setdefault(handin.reading.exercise, [])
+    return files
 
 
 def _latest(files: _Files) -> set[str]:
@@ -48,7 +76,7 @@ def _latest(files: _Files) -> set[str]:
     runs = {}
     for name, handins in files.items():
         counts = Counter(run for run, _ in {(h.arrival, h.owner.key) for h in handins})
-        runs[name] = max(sorted(counts), key=counts.__getitem__)
+        runs[name] = max(sorted(counts), key=counts.__getitem__, default=0)
     return {name for name, run in runs.items() if run == max(runs.values())}
 
 
@@ -110,11 +138,13 @@ def _regrouped(before: list[Person], people: list[Person]) -> int:
     return sum(groups.get(person.key, person.group) != person.group for person in people)
 
 
-def _take_standings(record: Record, sheet: ClassSheet, files: _Files) -> None:
-    roster = Roster(sheet.people)
-    for exercise, handins in files.items():
-        owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
-        for owner, match in roster.match(owners, strict=True).items():
-            if standings := [sheet.standings[person] for person in match.people]:
-                least = min(standings, key=lambda standing: standing.seconds_late)
-                record.standings[f"{owner.key} {exercise}"] = asdict(least)
+def standings_in(sheet: ClassSheet, exercise: str, handins: list[Handin]) -> dict[str, Json]:
+    """Return what a Moodle worksheet says of each file's owner, as the record keeps it."""
+    owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
+    matches = Roster(sheet.people).match(owners, strict=True) if sheet.standings else {}
+    found = {}
+    for owner, match in matches.items():
+        if standings := [sheet.standings[person] for person in match.people]:
+            least = min(standings, key=lambda each: (each.says_late, each.seconds_late))
+            found[f"{owner.key} {exercise}"] = asdict(least)
+    return found

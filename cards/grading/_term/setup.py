@@ -1,75 +1,110 @@
-"""Records what a class is graded against: the course, the class list and the policy."""
+"""Records what a class is graded against: the course's questions, their rubrics and the policy."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from cards.checks._kit import Exercise
 from cards.course import Course, CourseError
-from cards.grading._book import Policy
-from cards.grading._notebook import Json, Notebook, guides_of, master_of, setup_of
-from cards.grading._platforms import ClassSheet
-from cards.grading._record import Record, digest
-from .lists import take_list
+from cards.grading._book import Policy, course_exercises
+from cards.grading._notebook import Json, Notebook, exercises_in, guides_of, master_of, setup_of
+from cards.grading._record import Record
+from .check_version import check_version
+from .grade_work import find_exercise
 
 
 @dataclass(frozen=True)
 class Handout:
+    """An exercise as the course has it today. `version` is that of its checks."""
+
     exercise: Exercise
     setup: str
     master: Notebook
-
-    @classmethod
-    def of(cls, exercise: Exercise, course: Course) -> "Handout":
-        return cls(exercise, setup_of(exercise, course), master_of(exercise, course))
+    version: str
 
 
-def outline(
-    record: Record, handouts: dict[str, Handout], library: str, course: Course, chosen: bool
+class Handouts(dict[str, Handout]):
+    """The course's exercises by name, each read when it is first needed."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        self.course = course
+
+    def __missing__(self, name: str) -> Handout:
+        exercise = find_exercise(name)
+        setup = setup_of(exercise, self.course)
+        master = master_of(exercise, self.course)
+        self[name] = Handout(exercise, setup, master, check_version(name, setup))
+        return self[name]
+
+
+def take_outlines(
+    record: Record, handouts: Handouts, exercises: Collection[str], seed: int | None, chosen: bool
 ) -> None:
-    """Records today's questions. `chosen` says that the instructor named this course."""
-    before, record.exercises = record.exercises, {}
-    for name, handout in handouts.items():
-        old = {question["id"]: question for question in before.get(name, {}).get("questions", [])}
-        questions = [
-            {"id": q.id, "points": q.points, "written": not q.check, "stretch": q.stretch}
-            for q in handout.exercise.questions.values()
-        ]
-        changed = _points(list(old.values())) != _points(questions)
-        if old and changed and not record.course and not chosen:  # format 1 named no course
-            raise CourseError(
+    """Record today's questions for `exercises`, and for any other that has work but no outline.
+
+    `chosen` says that the instructor named this course.
+    """
+    counted = (h for h in record.handins if h.fills_gap or not h.is_stray)
+    unknown = {handin.reading.exercise for handin in counted} - record.exercises.keys() - {""}
+    names = sorted({*exercises, *unknown})
+    for name in names:
+        handout = handouts[name]
+        before = record.exercises.get(name, {}).get("questions", [])
+        questions = _questions(handout.exercise, before)
+        if before and _points(before) != _points(questions) and not (record.course or chosen):
+            raise CourseError(  # format 1 named no course
                 f"{record.folder}: {name} was graded with other questions or points; "
                 "say with --course which copy of the course to use"
             )
-        for question in questions:
-            if was := old.get(str(question["id"])):  # `first` is what format 1's marks are out of
-                question |= {
-                    "first": was.get("first", was["points"]),
-                    "guide": was.get("guide", {}),
-                }
-        version, handed_out = digest([library, handout.setup]), handout.master.version
-        record.exercises[name] = {"version": version, "handout": handed_out, "questions": questions}
-    record.course = {"root": str(course.root or ""), "chosen": chosen}
-    take_guides(record, course)
+        record.exercises[name] = {
+            "version": handout.version,
+            "seed": record.seed_for(name) if seed is None else seed,
+            "handout": handout.master.version,
+            "questions": questions,
+        }
+    course = handouts.course
+    root = str(course.root or "")
+    record.course = {"root": root, "chosen": chosen, "exercises": exercises_in(course)}
+    take_guides(record, course, names)
+
+
+def _questions(exercise: Exercise, before: list[Json]) -> list[Json]:
+    """Return today's questions, with what the record remembers of each."""
+    old = {question["id"]: question for question in before}
+    questions = []
+    for each in exercise.questions.values():
+        question = {"id": each.id, "points": each.points}
+        question |= {"written": not each.check, "stretch": each.stretch}
+        if each.id in old:  # `first` is what format 1's marks are out of
+            question = {"first": old[each.id]["points"]} | old[each.id] | question
+        elif old:
+            question["added"] = True
+        questions.append(question)
+    return questions
 
 
 def _points(questions: list[Json]) -> dict[str, int]:
     return {question["id"]: question["points"] for question in questions}
 
 
-def take_guides(record: Record, course: Course) -> bool:
-    """The rubrics go in the record, so a marker needs no solutions. Returns whether any is new."""
+def take_guides(record: Record, course: Course, exercises: Iterable[str]) -> bool:
+    """Copy the rubrics into the record, for markers, and return whether any is new."""
     is_new = False
-    for name, exercise in record.exercises.items():
+    for name in exercises:
         guides = guides_of(name, course)
-        for question in exercise["questions"]:
-            if question["written"] and (guide := guides.get(question["id"])):
-                record.keep_pictures(guide.pop("pictures"))
-                is_new, question["guide"] = is_new or guide != question.get("guide"), guide
+        for question in record.exercises[name]["questions"]:
+            guide = guides.get(question["id"]) if question["written"] else None
+            if guide is None:
+                continue
+            record.keep_pictures(guide.pop("pictures"))
+            old = question.get("guide", {})
+            if old.get("rubric") not in (None, guide["rubric"]):  # marks refer to its items
+                question["old_rubrics"] = [old["rubric"], *question.get("old_rubrics", [])]
+            is_new = is_new or guide != old
+            question["guide"] = guide
     return is_new
 
 
-def set_up(
-    record: Record, sheet: ClassSheet | None, policy: Policy | None, notebook: str | None = None
-) -> list[str]:
-    """What is not given stays as it was. Returns whatever a person should know."""
-    record.policy = (policy or Policy(record.policy)).stored
-    return take_list(record, sheet, notebook)
+def take_policy(record: Record) -> None:
+    """Read the recorded policy again, so that a copy of the folder has it as it is today."""
+    record.policy = Policy(record.policy, course_exercises(record)).stored

@@ -5,48 +5,78 @@ from pathlib import Path
 
 from cards._support import counted
 from cards.course import Course
-from cards.grading._book import Gradebook, opened_journal, read_policy, upgrade
-from cards.grading._platforms import read_class
+from cards.grading._book import (
+    Gradebook,
+    course_exercises,
+    is_migrated,
+    open_record,
+    opened_journal,
+    read_policy,
+)
+from cards.grading._platforms import ClassSheet, read_class
 from cards.grading._record import Journal, Record, locked
-from .setup import set_up, take_guides
+from .lists import standings_in, take_list
+from .setup import take_guides, take_policy
 
 
 def set_up_again(
     folder: Path, roster: Path | None, policy: Path | None, notebook: str | None
 ) -> list[str]:
-    """Takes a new class list or policy, or reads the recorded policy again."""
-    Record.open(folder)  # for its errors, before a lock is made in a folder that is not ours
-    sheet, rules = read_class(roster) if roster else None, read_policy(policy) if policy else None
+    """Take a new class list or policy, or read the recorded policy again. Return any notices."""
+    exercises = course_exercises(open_record(folder))
+    sheet = read_class(roster) if roster else None
+    rules = read_policy(policy, exercises) if policy else None
     with locked(folder, "grading"):
         record = Record.open(folder)
-        said = set_up(record, sheet, rules, notebook)
+        if rules:
+            record.policy = rules.stored
+        take_policy(record)
+        said = take_list(record, sheet, notebook)
         if sheet or record.policy:
             record.save()
     return said
 
 
+def take_times(book: Gradebook, sheet: ClassSheet, exercise: str) -> Gradebook:
+    """Record what a worksheet says of any work that has had none. Return the book as it then is."""
+    handins = [row.handin for row in book.rows_of(exercise)]
+    found = standings_in(sheet, exercise, handins)
+    if found.keys() <= book.record.standings.keys():
+        return book
+    with locked(book.record.folder, "grading"):
+        record = Record.open(book.record.folder)
+        record.standings = found | record.standings
+        record.save()
+    return Gradebook(record, book.journal)
+
+
 def refresh_guides(folder: Path, course: Course, chosen: bool) -> None:
-    """Takes any edited rubric, but never from a marker's own copy in place of the instructor's."""
-    record = Record.open(folder)
+    """Take any edited rubric, but never from a marker's own copy in place of the instructor's."""
+    record = open_record(folder)
     is_the_same = record.course.get("root") == str(course.root)
-    if (chosen or is_the_same or not record.course) and take_guides(record, course):
+    if (chosen or is_the_same or not record.course) and take_guides(
+        record, course, record.exercises
+    ):
         with locked(folder, "grading"):
-            take_guides(record := Record.open(folder), course)
+            record = Record.open(folder)
+            take_guides(record, course, record.exercises)
             record.save()
 
 
 def merge(book: Gradebook, others: Sequence[Path]) -> list[str]:
-    """Adds other markers' decisions. The order makes no difference, and nor does a repeat."""
+    """Add other markers' decisions. The order makes no difference, and nor does a repeat."""
     found = [(path, Journal.elsewhere(path)) for path in others]
-    upgrade(book.record)
-    said = [f"{p}: {counted(book.journal.add(each), 'new decision')}." for p, each in found]
+    said = []
+    for path, decisions in found:
+        count = book.journal.add(each for each in decisions if not is_migrated(each))
+        said.append(f"{path}: {counted(count, 'new decision')}.")
     book.refresh()
     return said
 
 
 def mend(folder: Path) -> list[str]:
-    """Writes each damaged file afresh, from whatever can be read. The damaged one is kept."""
-    Record.open(folder)
+    """Write each damaged file afresh, from whatever can be read. The damaged one is kept."""
+    open_record(folder)
     with locked(folder, "grading"):
         record, journal = Record.open(folder), opened_journal(folder)
         said = [*filter(None, [record.fault]), *journal.faults()]

@@ -1,0 +1,159 @@
+"""Brings a results folder of format 1 or 2 up to date. Its marks count as returned."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from cards._support import ENOUGH, from_text, read_sheet
+from cards.course import CourseError
+from cards.grading._intake import Handin, by_download, done_by_half
+from cards.grading._platforms import NUMBER, Person, team_name
+from cards.grading._record import FORMAT, Decision, Journal, Record
+from .files import counterpart
+from .returned import as_decision, snapshot
+from .rows import ReturnedMark, Row
+
+_SALT = "migrated"
+_LARGEST = 500 * 10**6
+_Line = dict[str, str]  # of grades.csv, by column
+
+
+def migrate(record: Record, journal: Journal, rows: Callable[[], list[Row]]) -> None:
+    """Rewrite the folder in today's format. `rows` lays the record out as it then stands.
+
+    The journal is written first, so that an interrupted migration is finished by the next.
+    """
+    record.handins = _with_assignments(record.handins)
+    for outline in record.exercises.values():
+        outline["seed"] = record.seed
+    laid_out = rows()
+    if only_copies := _only_copies(laid_out):
+        record.handins = [_counted(h) if h in only_copies else h for h in record.handins]
+        laid_out = rows()
+    journal.add(_returned(record, journal, laid_out))
+    record.roster = _without_placeholders(record.roster)
+    record.rosters = {name: _without_placeholders(each) for name, each in record.rosters.items()}
+    record.format = FORMAT
+    fault = record.fault
+    record.save()
+    record.fault = fault and f"{fault} It has been written afresh."
+
+
+def is_migrated(decision: Decision) -> bool:
+    """Whether a migration wrote it. Each copy of a folder has its own, so they are not merged."""
+    return decision.salt == _SALT
+
+
+def _counted(handin: Handin) -> Handin:
+    return replace(handin, assignment=(handin.reading.exercise,))
+
+
+def _with_assignments(handins: list[Handin]) -> list[Handin]:
+    """Label each file so that it counts as it did: for its own exercise, unless it came along.
+
+    It came along if its student also handed in the download's exercise, and its own earlier one
+    has had downloads of its own.
+    """
+    runs = defaultdict(list)
+    for handin in handins:
+        runs[handin.arrival].append(handin)
+    downloads = [each for files in runs.values() for each in by_download(files).items()]
+    sizes: Counter[str] = Counter()
+    for place, files in downloads:
+        if place:
+            sizes[max(done_by_half(files), default="")] += len(_students(files))
+    labels = {}
+    for place, files in downloads:
+        common = done_by_half(files)
+        wanted = max(common, default="")
+        size = len(_students(files))
+        did_it = _students([handin for handin in files if handin.reading.exercise == wanted])
+        names = {handin.reading.exercise for handin in files if place}
+        old = {name for name in names if name < wanted and 2 * sizes[name] >= size}
+        usual = tuple(name for name in common if name not in old)
+        for handin in files:
+            exercise = handin.reading.exercise
+            came_along = (
+                exercise in old and handin.owner.key in did_it and not handin.owner.assigned
+            )
+            labels[handin] = usual if came_along or exercise in ("", *usual) else (exercise,)
+    return [replace(handin, assignment=labels[handin]) for handin in handins]
+
+
+def _students(handins: list[Handin]) -> set[str]:
+    return {h.owner.key for h in handins if h.reading.exercise and not h.reading.untouched}
+
+
+def _only_copies(rows: list[Row]) -> set[Handin]:
+    """Return the work that came along with later work, and counted for want of any other."""
+    exercises: dict[str, dict[str, Row]] = defaultdict(dict)
+    for row in rows:
+        if not row.is_missing:
+            exercises[row.exercise][row.person.key] = row
+    return {
+        handin
+        for row in rows
+        for problem in row.problems
+        for handin in problem.files
+        if handin.is_stray and not counterpart(row, exercises[handin.reading.exercise])
+    }
+
+
+def _without_placeholders(people: list[Person]) -> list[Person]:
+    return [replace(person, group=team_name(person.group)) for person in people]
+
+
+def _returned(record: Record, journal: Journal, rows: list[Row]) -> Iterator[Decision]:
+    lines = _last_grades(record)
+    for row in rows:
+        if row.doubt or not row.work:
+            continue
+        mark = snapshot(journal, row, automatic=False) or snapshot(journal, row, automatic=True)
+        mark = _as_written(row, mark, lines.get((row.student, row.exercise), {}))
+        if mark is not None:
+            decision = replace(as_decision(row, mark, "an earlier release"), salt=_SALT)
+            yield decision.sealed()
+
+
+def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMark | None:
+    """Return the mark as grades.csv has it. Today's rules may work it out differently."""
+    numbers = {
+        name: float(cell.replace(",", ".")) for name, cell in line.items() if NUMBER.fullmatch(cell)
+    }
+    if not {"total", "max"} <= numbers.keys():
+        return mark
+    parts = {}
+    for score in row.scores:
+        if (points := numbers.get(f"{row.exercise}.{score.question}")) is not None:
+            parts[score.question] = [points, score.out_of]
+    for sheet in row.terms.sheets:
+        if sheet.column in numbers:
+            parts[f"the sheet {sheet.column}"] = [numbers[sheet.column], sheet.out_of]
+    lost = numbers.get("late_penalty", 0)
+    now = next((each.cell for each in row.adjustments() if each.column == "late_penalty"), "0")
+    is_same_file = from_text(line.get("file", "")) == row.handin.upload.file
+    return ReturnedMark(
+        total=numbers["total"],
+        maximum=numbers["max"],
+        automatic=False,
+        student=row.student,
+        owner=row.owner.key,
+        work=row.work if is_same_file else "another file",
+        checks=mark.checks if mark else "",
+        penalty=row.terms.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4),
+        added_up=numbers["total"],
+        parts=parts,
+        seen=mark.seen if mark else [],
+    )
+
+
+def _last_grades(record: Record) -> dict[tuple[str, str], _Line]:
+    """Return the lines of grades.csv by student and exercise, or none if it cannot be read."""
+    for name in "grades-new.csv", "grades.csv":
+        with suppress(CourseError, KeyError):
+            path = record.folder / name
+            (_, header), *rest = read_sheet(path, _LARGEST, lambda row: ENOUGH * ("student" in row))
+            lines = [dict(zip(header, cells, strict=False)) for _, cells in rest]
+            return {(from_text(line["student"]), line["notebook"]): line for line in lines}
+    return {}

@@ -1,0 +1,82 @@
+"""Chooses what a command prints: its own rows' problems, and anything that is news.
+
+record/announced.json remembers what has been printed. So a mark that moves between commands, as
+after an edit to the policy, is listed by the next one, and no command repeats an earlier week's.
+"""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from cards._support import write_whole
+from cards.grading._book import Gradebook, Problem, ProblemKind, Row, has_moved, mark_now
+from cards.grading._record import digest, locked
+
+_MOVES = (ProblemKind.MOVED, ProblemKind.FALL)
+
+
+def announce(
+    book: Gradebook, rows: Collection[Row] = (), exercises: Collection[str] = (), holds: bool = True
+) -> list[str]:
+    """Return the lines to print, and remember them.
+
+    `rows` have all of their problems listed, and `exercises` all of their notices. Without
+    `holds`, new holds count as announced, for a command that says more about them itself.
+    """
+    path = book.record.folder / "record" / "announced.json"
+    own = set(rows)
+    now: dict[str, str] = {}
+    lines = []
+    with locked(book.record.folder, "notices"):
+        before = _read(path)
+        for row in book.rows:
+            key = f"{row.person.key} {row.exercise}"
+            state = _state(row)
+            now |= {f"{part} {key}": value for part, value in state.items() if value}
+            news = {part for part in state if before.get(f"{part} {key}", "") != state[part]}
+            if not state["mark"] and not before.get(f"mark {key}", "").startswith(_returned(row)):
+                news.discard("mark")  # it has not moved back, but has been sent
+            if text := _about(row, news if holds else news - {"holds"}, row in own):
+                which = f", {row.exercise}" if len(book.exercises) > 1 and row.exercise else ""
+                lines.append(f"{row.student}{which}: {text}")
+        for exercise, text in book.notices():
+            now[digest(text)] = exercise
+            if exercise in exercises or digest(text) not in before:
+                lines.append(text)
+        if now != before:
+            write_whole(path, json.dumps(now))
+    return lines
+
+
+def _state(row: Row) -> dict[str, str]:
+    """Return what is news when it changes: how the mark has moved, and what holds the row."""
+    moved = ""
+    if row.returned and has_moved(row):
+        moved = f"{_returned(row)} {mark_now(row)} {row.has(ProblemKind.FALL)}"
+    holds = sorted(f"{p.kind} {p.code}" for p in row.held_by() if p.kind not in _MOVES)
+    return {"mark": moved, "holds": " ".join(holds)}
+
+
+def _returned(row: Row) -> str:
+    return f"{row.returned.total}/{row.returned.maximum}:" if row.returned else ":"
+
+
+def _about(row: Row, news: set[str], is_own: bool) -> str:
+    def is_shown(problem: Problem) -> bool:
+        if problem.kind in _MOVES:
+            return is_own or "mark" in news
+        return is_own or (problem.holds and "holds" in news)
+
+    problems = sorted(filter(is_shown, row.problems), key=lambda problem: not problem.needs_review)
+    texts = [str(problem) for problem in problems]
+    if "mark" in news and row.returned and not has_moved(row):
+        texts.insert(0, f"The mark is {mark_now(row)} again, as it was returned.")
+    return " ".join(texts)
+
+
+def _read(path: Path) -> dict[str, str]:
+    """If the file is lost, the worst that follows is that some lines are printed again."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return dict(json.loads(path.read_bytes()))
+    return {}

@@ -1,0 +1,35 @@
+"""What a student is told about a written mark: the question, and the items earned and missed."""
+
+from dataclasses import dataclass
+
+from cards.grading._book import Gradebook, Row, RubricLine, Score, format_points
+
+_VERDICTS = {True: "Earned", False: "Missed", None: "Looked for"}
+
+
+@dataclass(frozen=True)
+class Item:
+    verdict: str
+    worth: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The texts are Markdown. The model answer is never among them."""
+
+    asked: str
+    items: list[Item]
+
+
+def explanation_of(book: Gradebook, row: Row, score: Score) -> Explanation:
+    question = next(each for each in book.questions(row.exercise) if each["id"] == score.question)
+    show_text = book.policy.rules(row.exercise).show_rubric
+    items = [_item(line, show_text) for line in score.rubric if score.out_of]
+    return Explanation(question.get("guide", {}).get("asked", ""), items)
+
+
+def _item(line: RubricLine, show_text: bool) -> Item:
+    worth = f"{format_points(line.points)} point{'' if line.points == 1 else 's'}"
+    text = " ".join(line.text.split()) if show_text else f"Item {line.number}"
+    return Item(_VERDICTS[line.earned], worth, text)

@@ -1,0 +1,122 @@
+"""Grades one piece of work, perhaps on another machine, and returns the result to store."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from cards._support import PACKAGE, lack_of_solver
+from cards.checks._kit import Exercise, Program, Snag, Status, exercise_called
+from cards.course import CourseError
+from cards.grading._notebook import Cell, Json, Notebook, unseen_questions
+from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
+from .pasted import pasted_in
+
+_MEDDLING = re.compile(
+    r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
+    r"|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
+    r"|(?<!colab. in )sys\.modules"  # which is how a notebook asks whether it is in Colab
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a worker needs, even on another machine."""
+
+    notebook: Notebook
+    exercise: str
+    setup: str
+    master: Sequence[Cell]
+    added: Collection[str]  # the questions that the exercise has gained since it was first graded
+    seed: int
+    library: str
+    confinement: Confinement
+    steps: int  # for the tutor
+
+
+def find_exercise(name: str) -> Exercise:
+    if (exercise := exercise_called(name)) is None:
+        raise CourseError(f"{name}: this course has no such exercise; give its own with --course")
+    return exercise
+
+
+@cache
+def library_hash() -> str:
+    """Return a hash of the library's source, by which a worker knows that it has the same."""
+    files = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
+
+
+def grade_work(task: Task) -> Json:
+    if task.library != library_hash():
+        raise CourseError("cards: a worker has a different copy of the course; install this one")
+    try:
+        marks = mark_notebook(
+            task.notebook,
+            find_exercise(task.exercise),
+            task.setup,
+            task.seed,
+            task.confinement,
+            steps=task.steps,
+            master=task.master,
+        )
+        if marks.unchecked:  # a mark that leaves a question out would be a mark lost
+            raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
+    except Exception as error:  # whatever one notebook does to the grader, the rest go on
+        return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
+    unseen = _unseen(task, marks)
+    return {
+        "feedback": {id: feedback.as_json() for id, feedback in marks.feedback.items()},
+        **marks.written.stored(),
+        "unseen": unseen,
+        "partners": marks.partners,
+        "notes": marks.notes,
+        "worries": _worries(task.notebook, marks, unseen),
+        "retry": marks.timed_out,
+        "unconfined": "" if task.confinement.in_force else why_unconfined() or "it was not wanted",
+    }
+
+
+def _unseen(task: Task, marks: Marks) -> dict[str, bool]:
+    """Return the questions that the student's copy lacked, unless they answered them even so."""
+    unseen = unseen_questions(task.notebook, marks.exercise, task.master, task.added)
+    for id, feedback in marks.feedback.items():
+        is_attempted = isinstance(marks.exercise, Program) and feedback.status != Status.MISSING
+        if feedback.points or is_attempted:
+            unseen.pop(id, None)
+    return unseen
+
+
+def _worries(notebook: Notebook, marks: Marks, unseen: Collection[str]) -> list[str]:
+    worries = [
+        f"Cell {cell.number} has `{match[0]}`, which could be used to forge a mark."
+        for cell in notebook.cells
+        if cell.is_code and (match := _MEDDLING.search(cell.source))
+    ][:3]
+    worries += pasted_in(notebook)
+    asked = {id: each for id, each in marks.feedback.items() if id not in unseen}
+    missing = [id for id, each in asked.items() if each.status == Status.MISSING]
+    # A program leaves out what was never written, which is no worry unless part of it failed.
+    if missing and (marks.notes or not isinstance(marks.exercise, Program)):
+        worries.append(f"No answer that runs was found for {', '.join(missing)}.")
+    if any(each.snag == Snag.NEVER_REACHED for each in marks.feedback.values()):
+        worries.append("So many kernels were lost that some checks never ran.")
+    return worries
+
+
+def better_of(first: Json | None, second: Json) -> Json:
+    """Return the result of two tries, in which each question keeps its better mark."""
+    if first is None or "failure" in first:
+        return {**second, "retry": False}
+    feedback = dict(first["feedback"])
+    gains = {
+        id: f
+        for id, f in second.get("feedback", {}).items()
+        if f["points"] > feedback[id]["points"]
+    }
+    outcome = f"That gained points on {', '.join(gains)}." if gains else "The marks were no better."
+    kept = second if gains else first
+    notes = [*kept["notes"], f"A time limit was reached, so it was run again alone. {outcome}"]
+    return {**kept, "feedback": feedback | gains, "notes": notes, "retry": False}
