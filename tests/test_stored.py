@@ -54,7 +54,7 @@ def test_every_report_is_made_again_from_the_record_alone(term):
     assert reports(term / "results") == reports(CLASS / "results")
     assert b"data:image/svg+xml" in next(term.glob("results/feedback/leeann*")).read_bytes()
     overview = (term / "results/class.html").read_text(encoding="utf-8")
-    assert "Not attempted: 3" in overview and "The cards are not linked" in overview
+    assert "Not attempted: 3" in overview and "Overridden: 1" in overview
     journals = [(folder / "results/record/marks.jsonl").read_bytes() for folder in (term, CLASS)]
     assert journals[0].startswith(journals[1])
 
@@ -86,8 +86,8 @@ def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_deci
 
 @pytest.fixture
 def weeks(tmp_path):
-    """Format 2: two weeks, a roster, a policy, a team, rubric marks, and old work that came along."""
-    results = Results(shutil.copytree(WEEKS, tmp_path / "class"))
+    """Format 2: two weeks, a roster, a policy, a team, rubric marks, and carried work."""
+    results = Results(shutil.copytree(WEEKS, tmp_path / "weeks"))
     results.out = results.folder / "results"
     return results
 

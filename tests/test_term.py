@@ -76,7 +76,7 @@ class Term:
             for row in rows
         }
         for (student, week), before in self.rows.items():
-            after = now[student, week]
+            after = now.get((student, week))
             if week in self.closed and after != before and "total" in before:
                 assert f"{student}, {week}: The " in said, (before, after, said)
                 assert f"{after['total']} of {after['max']}" in said
@@ -244,13 +244,14 @@ def test_a_term_of_three_weeks(tmp_path):
     said = term.grade("week3.zip", files)
     assert before.items() <= term.results().items() and LISTS not in said and TRICK not in said
     term.mark("results", "Ann", f"{PROOF}.flipped_proof", {"ada": 3, "cy": 6})
-    assert term.upload("03", "Proof") == percent(25, ada=15 + 3 + 3 + 4, bo=1)
+    assert term.upload("03", "Proof") == percent(25, ada=15 + 3 + 3 + 4)
     term.cards(*shlex.split(re.search(r"`cards (assign .*) STUDENT`", said)[1]), "Cy Oduya")
+    assert term.upload("03", "Proof") == percent(25, ada=25, bo=1, cy=15 + 6 + 2.5)
     term.edit("cards/checks/trick_proof.py", '"flipped_proof", 6', '"flipped_proof", 12')
     assert "cards rescale" in term.grade("week3.zip", files) and term.upload("03", "Proof") == {}
     term.cards("rescale", "results", "flipped_proof")
     week_3 = percent(31, ada=15 + 6 + 3 + 4, bo=1, cy=15 + 12 + 2.5)
-    assert "bo" not in term.upload("03", "Proof")  # his 1 is now a smaller share
+    assert "bo" not in term.upload("03", "Proof")  # whose 1 is now a smaller share
     term.cards("accept", "results", "Bo Fenwick")
     assert term.upload("03", "Proof") == week_3
     term.closed.add(PROOF)
@@ -269,7 +270,7 @@ def test_a_term_of_three_weeks(tmp_path):
     # The check is put right, and a question is added. Only Di, who is late, has ever seen it.
     term.edit("cards/checks/linked_lists.py", "if got == len(cards):", "if got != len(cards):")
     add_question(term.course)
-    term.release("03", to=["di"])
+    term.release("02", to=["di"])
     term.work("di", LISTS, skipping=["bottom_card"])
     term.grade("late1.zip", term.handed_in("di", LISTS, late=True))
     term.mark("results", "Ann", f"{LISTS}.last_card", {"di": 3})

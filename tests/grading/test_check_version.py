@@ -46,7 +46,7 @@ def library(tmp_path_factory):
         ("checks/_kit/question.py", "possible - 1", "possible - 2", ALL),
         ("grading/_reports/term.py", "BEHIND = 0.6", "BEHIND = 0.5", ""),
         ("blackhole/solver.py", "def solve(", "@staticmethod\ndef solve(", ""),
-        ("yukon/_fast/weights.npy", "NUMPY", "NUMPy", "07c"),
+        ("yukon/_fast/weights.npy", "NUMPY", "NUMPy", "05 07c"),
     ],
 )
 def test_an_edit_reruns_just_the_exercises_that_use_it(library, file, old, new, rerun):

@@ -187,8 +187,10 @@ def test_an_items_refused_points_hold_the_page_too_until_escape_drops_them(tabs,
 def test_typed_points_are_for_the_student_on_the_page_however_late_the_replies(tabs, tmp_path):
     page = tabs()
     press(page, "ArrowRight", "Control+m", *"1.5", "Enter", "ArrowRight", *ticks(2))
-    page.evaluate("for (const key of ['ArrowLeft', 'm']) document.activeElement.dispatchEvent("
-                  "new KeyboardEvent('keydown', {key, ctrlKey: key === 'm', bubbles: true}))")  # fmt: skip
+    page.evaluate("""for (const key of ["ArrowLeft", "m"]) {
+        const event = new KeyboardEvent("keydown", { key, ctrlKey: key === "m", bubbles: true });
+        document.activeElement.dispatchEvent(event);
+    }""")
     settled(page)  # Bo's 1.5 has arrived in a box that is waiting for new points
     press(page, "3", "Enter")
     assert marks(tmp_path) == {"bo": (3, ""), "cy": (1, "")}

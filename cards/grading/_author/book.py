@@ -40,6 +40,8 @@ def build_book(course: Course, out: Path) -> int:
         for name, pattern in _PARTS.items()
     )
     pages[root / "index.md"] = (root / "README.md").read_text(encoding="utf-8") + contents
+    if (changes := root / "CHANGELOG.md").is_file():
+        pages[changes] = "---\norphan: true\n---\n" + changes.read_text(encoding="utf-8")
     pages[root / "cards/README.md"] = (PACKAGE / "README.md").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory(prefix="cards-") as name:
         source, built = Path(name) / "source", Path(name) / "html"

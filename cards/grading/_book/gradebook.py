@@ -126,7 +126,7 @@ class Gradebook:
             rows = self.touched_by([subject])
             scores = [score for row in rows for score in row.scores if score.question == id]
             is_own = kind == Kind.MARK or any(row.owner.key == key for row in rows)
-            if (scores and is_own) or (rows and kind == Kind.TOTAL):
+            if (scores and is_own) or (kind == Kind.TOTAL and any(r.given_total for r in rows)):
                 continue
             used = {each.id for score in scores for each in score.decisions}
             for each in self.journal.standing(subject):
@@ -176,6 +176,7 @@ class Gradebook:
         flag_unseen(self.record, rows)
         self.rows = by_name(rows)
         self.handins = people.handins
+        self._unowned = {row.exercise for row in rows if row.doubt and not row.is_borrowed}
         self.set_aside = people.set_aside
         self.set_for_all = people.set_for_all
         self.exercises = sorted({row.exercise for row in rows} - {""})
@@ -225,11 +226,8 @@ class Gradebook:
 
     def _flag_total(self, row: Row) -> None:
         """Add the problems of the row as a whole, and drop those that people have settled."""
-        is_unread = not (row.work or row.is_missing or row.is_overridden)
-        if is_unread and row.has_mark() and not row.has(ProblemKind.SHEET):
-            text = "It has a mark from a sheet, but its file could not be graded."
-            advice = "Grade a mended copy, or to count the sheet alone"
-            row.hold(self.record, ProblemKind.SHEET, text, advice, row.handin.upload.content)
+        if row.has_mark() and not (row.work or row.is_overridden or row.has(ProblemKind.SHEET)):
+            self._doubt_sheet_alone(row)
         overridden = [score.question for score in row.scores if score.overridden]
         kind = ProblemKind.QUESTION
         charged = {code_of(kind, row.person.key, row.exercise, id) for id in overridden}
@@ -240,6 +238,17 @@ class Gradebook:
         ]
         if row.work and not row.concerns and row.total() == 0 and row.maximum():
             row.flag(ProblemKind.ZERO, f"It earned 0 of {format_points(row.maximum())}.")
+
+    def _doubt_sheet_alone(self, row: Row) -> None:
+        """Hold a row whose only mark is from a sheet, if there may be work to add to it."""
+        if not row.is_missing:
+            text = "It has a mark from a sheet, but its file could not be graded."
+        elif row.exercise in self._unowned:
+            text = "It has a mark from a sheet, and work whose owner is in doubt may be its own."
+        else:
+            return
+        advice = "Settle that, or to count the sheet alone"
+        row.hold(self.record, ProblemKind.SHEET, text, advice, row.handin.upload.content)
 
     def _is_extra(self, exercise: str, question: Json) -> bool:
         if self.policy.extra_credit and "stretch" not in question:  # format 1 did not say

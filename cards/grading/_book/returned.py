@@ -175,7 +175,9 @@ def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
     if not change.reasons:
         is_stretch = row.maximum(was.automatic) != was.maximum
         change.reasons.append(
-            "the policy counts it differently" if is_stretch else "it adds up anew"
+            "the policy counts it differently"
+            if is_stretch
+            else "this release works it out differently"
         )
     return change
 

@@ -97,7 +97,7 @@ class Scorer:
         if said := differences(decisions, lambda each: format_points(each.points) or "none"):
             row.flag(ProblemKind.DISPUTE, f"The total is disputed: {said}.", "Override it again.")
             return None
-        if not decisions or (given := decisions[-1]).points is None:
+        if not decisions or (given := decisions[-1]).points is None or (given.of and not row.work):
             return None
         if given.of != judged(row, "", Kind.TOTAL):
             row.flag(ProblemKind.CHANGED, "The work has changed since its total was set.")
@@ -111,6 +111,8 @@ class Scorer:
             return self._journal.standing(Subject(kind, key, row.exercise, id))
 
         personal = under(row.own_key) if kind == Kind.OVERRIDE else []
+        if not row.work:  # what was decided about some work does not outlive it
+            return [each for each in personal if not each.of]
         if any(each.points is not None for each in personal):
             return personal
         if (own := under(row.owner.key)) or not row.other_keys:
