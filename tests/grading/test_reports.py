@@ -128,7 +128,7 @@ def test_the_term_has_a_total_for_each_student_and_says_who_needs_a_word(results
     stopped, _, behind = page.partition("Marks")[0].partition("Falling behind")
     assert rows[0][0] == "'=ed<b>" and "=ed<b> Has handed in nothing." in stopped
     assert "cy Has handed in nothing for the last 2" in stopped
-    assert behind == f": 2 Student Why bo Fell from 100% to 33% on {PROOF}. di Averages 26%. "
+    assert behind == f": 2 Student Why bo Fell from 100% to 33% on {PROOF}. di Has 25% so far. "
 
 
 def test_work_that_is_not_due_yet_is_not_missing_from_the_term(results):

@@ -71,6 +71,7 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     if (reply || !typedIn || !$(".stopped").hidden) return;
     $(".error").textContent += " Mend it, or press Esc to drop it.";
     typedIn.value = request.points;
+    $(".error").scrollIntoView({ block: "nearest" });
     setFaulty(typedIn);
   }
 

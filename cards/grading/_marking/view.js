@@ -31,13 +31,16 @@ const LAYOUT = `
       <span class="most"></span>
       <span class="quick"></span>
       <button class="clear">Clear</button>
-      <button class="undo" hidden>Undo</button>
-      <span class="saved quiet" role="status"></span>
     </div>
-    <p class="error" role="alert"></p>
-    <p class="undone" role="status"></p>
-    <div class="notices" role="status"></div>
+    <div class="state">
+      <span class="saved quiet" role="status"></span>
+      <span class="undone quiet" role="status"></span>
+      <button class="undo" hidden>Undo</button>
+    </div>
     <div class="items"></div>
+    <!-- What comes and goes is beneath the items, so that they stay still under the pointer. -->
+    <p class="error" role="alert"></p>
+    <div class="notices" role="status"></div>
     <div class="sum quiet"></div>
     <div class="remarks quiet"></div>
     </fieldset>

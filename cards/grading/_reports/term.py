@@ -161,8 +161,10 @@ def _why_behind(student: Student) -> str:
         return ""
     *earlier, latest = shares
     reasons = []
-    if (mean := statistics.fmean(shares.values())) < BEHIND:
-        reasons.append(f"Averages {mean:.0%}.")
+    if student.percent is not None and student.percent < 100 * BEHIND:
+        reasons.append(f"Has {student.percent:.0f}% so far.")
+    elif student.having(Progress.WAITING) and (mean := statistics.fmean(shares.values())) < BEHIND:
+        reasons.append(f"Averages {mean:.0%}, with the automatic points of what is waiting.")
     usual = statistics.fmean(shares[name] for name in earlier) if earlier else 0
     if student.entries[latest].progress == Progress.MISSING:
         reasons.append(f"Has no work on {latest}.")
