@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 COMMIT = "ace09a3"
+LAST_RELEASE = "904d006"
 
 
-def unpacked(folder: Path) -> Path:
+def unpacked(folder: Path, commit: str = COMMIT) -> Path:
     """Python finds this copy of `cards` first, if it is run in the copy's folder."""
     archive = folder.with_suffix(".zip")
-    subprocess.run(["git", "archive", "-o", archive, COMMIT], check=True)
+    subprocess.run(["git", "archive", "-o", archive, commit], check=True)
     shutil.unpack_archive(archive, folder)
     compileall.compile_dir(folder / "cards", quiet=1)  # as start.py does for this release
     return folder

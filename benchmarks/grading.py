@@ -155,14 +155,18 @@ def tutor(folder: Path) -> None:
 def after(folder: Path) -> None:
     columns = {}
     for size in 300, 3000:
-        ours, old = folder / f"ours{size}", course_copy(folder / f"old{size}", "before")
-        columns[f"{size}"] = dict(large_class.this_release(ours, size))
-        columns[f"{size}, first"] = dict(large_class.first_release(old, size))
-    print(f"Seconds, beside the first release; inf is over {large_class.PATIENCE}")
-    print(" " * 34, *(f"{heading:>12}" for heading in columns))
+        parts = "cards", "notebooks", "exercises", "solutions"
+        ours = helpers.copy_course(folder / f"ours{size}", *parts)
+        compileall.compile_dir(ours / "cards", quiet=1)
+        last = first_release.unpacked(folder / f"last{size}", first_release.LAST_RELEASE)
+        for heading, home in (f"{size}", ours), (f"{size}, last", last):
+            columns[heading] = dict(large_class.one_week(home, size))
+            columns[heading] |= large_class.later_weeks(home)
+    print(f"Seconds, beside the last release; inf is over {large_class.PATIENCE}")
+    print(" " * 40, *(f"{heading:>12}" for heading in columns))
     for step in columns["300"]:
         cells = (f"{each[step]:12.3f}" if step in each else " " * 12 for each in columns.values())
-        print(f"{step:34}", *cells)
+        print(f"{step:40}", *cells)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+import zipfile
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -17,18 +18,9 @@ from typing import Any
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, lab = map(importlib.import_module, ["classes", "lab"])
 NAME, QUESTION = "01_linked_lists", "last_card"
-PATIENCE = 120  # seconds, after which a step is stopped
+LATER = ["02_card_trick", "03_trick_proof"]
+PATIENCE = 300  # seconds, after which a step is stopped
 Figures = Iterator[tuple[str, float]]
-
-# The first release had only a widget, so its buttons are pressed from Python.
-OLD_PAGE = """
-import time
-from cards.grading.marking import Marking
-page = Marking("Canvas")
-start = time.perf_counter()
-page.{}
-print(time.perf_counter() - start)
-"""
 
 
 def write_class(folder: Path, size: int) -> None:
@@ -95,23 +87,13 @@ def uploaded(folder: Path, size: int, results: str, platform: str) -> tuple[str,
     return f"{platform} upload", seconds
 
 
-def common_steps(folder: Path, size: int, options: str = "") -> Figures:
+def one_week(folder: Path, size: int) -> Figures:
+    """Time each step. If `folder` holds a release, Python finds that one first."""
     write_class(folder, size)
     for platform in "Canvas", "Moodle":
-        cards(folder, f"grade {platform}.zip --out {platform} {options.format(platform)}")
+        cards(folder, f"grade {platform}.zip --out {platform} --roster {platform}.csv")
         yield uploaded(folder, size, platform, platform)
     yield "Grade again, with nothing to run", cards(folder, "grade Canvas.zip --out Canvas")
-
-
-def first_release(folder: Path, size: int) -> Figures:
-    """`folder` holds that release, so Python finds it first."""
-    yield from common_steps(folder, size)
-    for step, call in ("Save a mark, median", "_give(1)"), ("Give 0 to blank", "_zero_blanks()"):
-        yield step, float(python(folder, "-c", OLD_PAGE.format(call))[1])
-
-
-def this_release(folder: Path, size: int) -> Figures:
-    yield from common_steps(folder, size, "--roster {}.csv")
     for platform in "Blackboard", "Brightspace":
         yield uploaded(folder, size, "Canvas", platform)
     shutil.copytree(folder / "Canvas/record", folder / "other/record")
@@ -120,6 +102,24 @@ def this_release(folder: Path, size: int) -> Figures:
     yield "Write every report", cards(folder, "report Canvas")
     yield "Feedback zip", cards(folder, "export Canvas --feedback --out feedback.zip")
     yield "Code for JPlag", cards(folder, "export Canvas --code --out code")
+
+
+def later_weeks(folder: Path) -> Figures:
+    """Time the steps of a term's third week, in the folder that `one_week` has left."""
+    with zipfile.ZipFile(folder / "Canvas.zip") as archive:
+        owners = [name.removesuffix("_a.ipynb") for name in archive.namelist()]
+    for week, name in enumerate(LATER, 2):
+        texts = [classes.generated_work(name, number)[0].text() for number in range(10)]
+        files = {f"{owner}{week}_a.ipynb": texts[n % 10] for n, owner in enumerate(owners)}
+        classes.written(folder, {f"week{week}.zip": classes.zipped(files)})
+    cards(folder, "grade week2.zip --out Canvas")
+    export = "export Canvas --canvas Canvas.csv --automatic --out upload.csv --notebook"
+    cards(folder, f"{export} 02")
+    path = folder / "cards/linked.py"
+    path.write_bytes(path.read_bytes().replace(b'"""', b'""" ', 1))
+    yield "Week 3: grade, after a docstring edit", cards(folder, "grade week3.zip --out Canvas")
+    yield "Week 3: upload", cards(folder, f"{export} 03")
+    yield "Week 3: override", cards(folder, "override Canvas 1000 reverse 0 --reason So")
 
 
 def marking(folder: Path, size: int) -> Figures:

@@ -74,11 +74,13 @@ def merge(folder: Path, others: list[Path]) -> None:
     OTHER is a marker's copy of DIR, or just its record/marks.jsonl.
     """
     from cards.grading import _term
-    from cards.grading._book import Gradebook
+    from cards.grading._book import Gradebook, ProblemKind
     from cards.grading._reports import announce, write_reports
 
     book = Gradebook.open(folder)
     tell(*_term.merge(book, others), *book.faults(), *announce(book, holds=False))
+    for row in book.rows:
+        tell(*(f"{row.student}: {p}" for p in row.problems if p.kind == ProblemKind.ITEMS))
     differing = list(book.disagreements())
     advice = " Each stays out of uploads until it is decided again." if differing else ""
     tell(*differing, f"{counted(len(differing), 'disagreement')}.{advice}")

@@ -197,6 +197,12 @@ def test_moodles_lateness_is_read_or_else_held(results, sheet, status, time, ext
     assert {name: float(mark.replace(",", ".")) for name, mark in marks.items()} == expected
 
 
+def test_a_translated_worksheet_whose_columns_have_moved_is_refused(results):
+    lines = [line.split(";")[::-1] for line in GERMAN.format(SPÄT, "-").splitlines()]
+    with pytest.raises(CourseError, match="Moodle's own order"):
+        results.grade(results.canvas(al=scoring(1)), roster="\n".join(map(";".join, lines)))
+
+
 def test_a_german_status_is_no_group_and_a_locked_grade_is_seen(results):
     sheet = GERMAN.format("Zur Bewertung abgegeben", "Mittwoch, 30. September 2026, 23:10")
     files = {f"{n}_assignsubmission_file/a.ipynb": scoring(5) for n in ("al_1", "bo_2")}

@@ -142,6 +142,28 @@ def test_typing_a_comment_never_changes_a_mark(tabs, tmp_path, how, comment):
     assert marks(tmp_path) == {"al": (3, comment)}
 
 
+def test_a_comment_is_safe_wherever_the_last_key_left_the_focus(tabs, tmp_path):
+    page = tabs()
+    press(page, "Control+m", "2", "Tab", *" ok", "Control+Enter")
+    page.get_by_label("The points of item 1").fill("0.5")
+    press(page, *ticks(1), "2", "Control+Enter")
+    press(page, *ticks(2), "Control+m", *ticks(3), "3", "Control+Enter")
+    page.get_by_label("Question", exact=True).focus()
+    press(page, *"0 so", "Escape")
+    expected = {"al": (2, " ok"), "bo": (0.5, "2"), "cy": (2, "3"), "di": (None, "0 so")}
+    assert marks(tmp_path) == expected
+
+
+def test_confirming_the_points_keeps_the_ticks_and_staying_keeps_undo(tabs, tmp_path):
+    page = tabs()
+    for _ in FILES:
+        press(page, *ticks(1, 2), "Enter")
+    click(page, "2")
+    expect(page.locator('.item [aria-pressed="true"]')).to_have_count(2)
+    press(page, "Control+z", "Control+z")
+    assert marks(tmp_path)["di"] == (1, "")
+
+
 def test_the_keys_for_marks_work_in_the_comment_too_but_altgr_is_not_one(tabs, tmp_path):
     page = tabs()
     press(page, *"So", *ticks(1, 2), "Control+Alt+3", *"on", "Control+Enter", *ticks(0))
@@ -260,8 +282,8 @@ def test_the_menu_of_comments_works_by_keyboard(tabs, tmp_path):
     page = tabs()
     press(page, *"One", "Escape", "ArrowRight", *"Two", "Escape", "ArrowRight")
     press(page, "Control+k", "ArrowDown", "ArrowUp", "Escape")
-    expect(page.get_by_role("button", name="Reuse a comment")).to_be_focused()
-    press(page, "ArrowDown", "ArrowDown", "Enter", "ArrowRight")
+    expect(page.locator(".cards-marking")).to_be_focused()
+    press(page, "Control+k", "ArrowDown", "Enter", "ArrowRight")
     press(page, *"So:", "Tab", "Enter", "Enter")
     assert [comment for _, comment in marks(tmp_path).values()] == ["One", "Two", "Two", "So:\nTwo"]
 

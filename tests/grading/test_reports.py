@@ -1,11 +1,12 @@
 """What a student is told about a written mark, and the pages about the class and the term."""
 
 import json
+import shutil
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
-from classes import LISTS, PROOF, TRICK, read_csv, scoring, written, zipped
+from classes import LISTS, PROOF, TRICK, Results, read_csv, scoring, written, zipped
 from helpers import Work, copy_course
 
 from cards.course import CourseError, find_course
@@ -92,6 +93,18 @@ def test_the_class_page_counts_missed_items_but_no_overridden_answer(results):
     assert "without items: 1 Overridden: 1" in said["design"]
     assert "3 × no cause" in said["deal_across"] and "4 × no cause" in said["join"]
     assert f"Looked for 1 point {ITEMS[0]}" in text_of(results.page("cy"))
+
+
+def test_the_same_points_for_different_items_are_listed_and_neither_is_told(results, tmp_path):
+    results.grade(results.canvas(al=scoring(2, name=TRICK)))
+    laptop = Results(tmp_path / "laptop")
+    shutil.copytree(results.out, laptop.out)
+    mark(results, [0, 1])
+    mark(laptop, [0, 2])
+    assert "same points for different items" in results.cards("merge", laptop.out)
+    assert results.column(f"{TRICK}.design", TRICK) == {"al": "2"}
+    page = text_of(results.page("al"))
+    assert (page.count("Earned"), page.count("Looked for"), page.count("Missed")) == (1, 2, 0)
 
 
 def test_a_reworded_rubric_still_explains_the_marks_that_were_given_by_it(results):

@@ -30,6 +30,7 @@ _FROM_SCORING = {
     ProblemKind.DISPUTE,
     ProblemKind.RESCALE,
     ProblemKind.CHANGED,
+    ProblemKind.ITEMS,
     ProblemKind.ZERO,
     ProblemKind.MOVED,
     ProblemKind.FALL,

@@ -25,6 +25,7 @@ class ProblemKind(StrEnum):
     DRAFT = "draft"
     RESULT = "result"
     CHANGED = "changed"
+    ITEMS = "items"
     ZERO = "zero"
     RESTORED = "restored"
     # These hold the row until the command in their remedy is run.

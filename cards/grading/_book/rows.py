@@ -28,7 +28,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class RubricLine:
-    """One item of a rubric. `earned` is None if the marker gave points without ticking items."""
+    """One item of a rubric. `earned` is None if nothing was ticked, or if markers differ on it."""
 
     number: int
     text: str

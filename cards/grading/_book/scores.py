@@ -138,6 +138,10 @@ class Scorer:
             text = f"Markers disagree on {id}: {said}."
             return Verdict(decisions, problem=Problem(ProblemKind.DISPUTE, text, "Mark it again."))
         verdict = max(worth.values(), key=lambda each: bool(each.problem))
+        if not verdict.problem and len({frozenset(d.items) for d in decisions if d.items}) > 1:
+            said = ", ".join(f"{each.by}{ticks_of(each, question)}" for each in decisions)
+            text = f"Markers gave {id} the same points for different items: {said}."
+            verdict = replace(verdict, problem=Problem(ProblemKind.ITEMS, text, "Mark it again."))
         now = judged(row, id, kind)
         is_changed = bool(row.result) and all(each.of != now for each in decisions)
         return replace(
@@ -161,9 +165,10 @@ class Scorer:
             rescale = command(self._record, "rescale", f"{exercise}.{id}")
             problem = Problem(ProblemKind.RESCALE, text, f"Rescale its marks with `{rescale}`.")
             return Verdict(points=decision.points, problem=problem)
-        items = self.items(exercise, question) if decision.items else {}
-        if not items or not set(decision.items) <= items.keys():
+        rubric = _rubric_with(decision.items, question)
+        if rubric is None:
             return Verdict(points=min(decision.points, most))
+        items = self.items(exercise, question, rubric)
         ticked = [items[item] for item in decision.items]
         dispute = "; ".join(item.dispute for item in ticked if item.dispute)
         text = f"An item of the rubric of {id} is disputed: {dispute}."
@@ -186,17 +191,20 @@ class Scorer:
         """Return the rubric by which the answer was marked, with what it earned and missed."""
         if verdict.points is None:
             return ()
-        ticked = set(verdict.decisions[-1].items)
-        rubrics = _rubrics(question)
-        used = next((each for each in rubrics if ticked <= _items(each).keys()), None)
-        is_ticked = bool(ticked) and used is not None
-        rubric = used or rubrics[0]
-        # Without ticks, only no points and full points say which items were earned.
-        untold = {0: False, question["points"]: True}.get(verdict.points)
+        ticks = [each.items for each in verdict.decisions if each.items]
+        used = _rubric_with([id for items in ticks for id in items], question)
+        rubric = used or _rubrics(question)[0]
         worth = self.items(exercise, question, rubric)
+
+        def is_earned(id: str) -> bool | None:
+            if used is None:  # only no points and full points say which items were earned
+                return {0: False, question["points"]: True}.get(verdict.points)
+            opinions = {id in items for items in ticks}
+            return opinions.pop() if len(opinions) == 1 else None
+
         return tuple(
-            RubricLine(n, text, worth[id].value * scale, id in ticked if is_ticked else untold)
-            for n, (id, (text, _)) in enumerate(_items(rubric).items(), 1)
+            RubricLine(number, text, worth[id].value * scale, is_earned(id))
+            for number, (id, (text, _)) in enumerate(_items(rubric).items(), 1)
         )
 
     def _setting(self, subject: Subject, default: float) -> Setting:
@@ -250,6 +258,12 @@ def _earned(row: Row, question: Json) -> float | None:
 def _rubrics(question: Json) -> list[str]:
     """Return today's rubric, and then those that it has replaced."""
     return [question.get("guide", {}).get("rubric", ""), *question.get("old_rubrics", [])]
+
+
+def _rubric_with(items: Sequence[str], question: Json) -> str | None:
+    """Return the latest rubric that has all of these items, or None if there are none."""
+    fitting = (each for each in _rubrics(question) if set(items) <= _items(each).keys())
+    return next(fitting, None) if items else None
 
 
 @cache

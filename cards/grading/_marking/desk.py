@@ -7,7 +7,15 @@ from pathlib import Path
 
 from cards._support import counted, printable
 from cards.course import CourseError
-from cards.grading._book import Decider, Gradebook, ProblemKind, Row, format_points, judged
+from cards.grading._book import (
+    Decider,
+    Gradebook,
+    ProblemKind,
+    Row,
+    format_points,
+    has_moved,
+    judged,
+)
 from cards.grading._notebook import Json
 from cards.grading._record import Decision, Kind, Subject
 from .queues import Queue, Queues, Share, Unit
@@ -113,6 +121,10 @@ class Desk:
             case _:
                 return {}
         done["wrote"] = decider.decide(decisions, seen)
+        if request["do"] == "item":
+            moved = sum(map(has_moved, self.book.rows_of(queue.exercise)))
+            note = f" Returned marks that have moved: {moved}. See class.html." if moved else ""
+            done["said"] = f"That is for everyone who has the item.{note}"
         self._reporter.report(self.book, [decision.subject for decision in decisions])
         return done
 

@@ -3,8 +3,10 @@
 function commentMenu($, pick) {
   const button = $(".reuse");
   const list = $(".menu");
+  let opener = button;
 
   function open(isOpen) {
+    if (isOpen) opener = document.activeElement;
     list.hidden = !isOpen;
     button.setAttribute("aria-expanded", isOpen);
     if (isOpen) list.firstChild?.focus();
@@ -31,9 +33,10 @@ function commentMenu($, pick) {
     const choices = [...list.children];
     const at = choices.indexOf(event.target);
     const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    if (event.ctrlKey) return;
     event.stopPropagation();
     if (event.key === "Escape") {
-      button.focus();
+      opener.focus();
       open(false);
     } else if (to !== undefined) {
       event.preventDefault();

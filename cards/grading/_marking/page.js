@@ -69,7 +69,7 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     const reply = await send(request);
     if (reply?.wrote.length) showUndo([...steps, { wrote: reply.wrote, seen: request.seen, what }]);
     if (reply || !typedIn || !$(".stopped").hidden) return;
-    $(".error").textContent += " Mend it, or press Esc to drop it.";
+    $(".error").textContent = `${$(".error").textContent.replace(/\.$/, "")}. Mend it, or press Esc to drop it.`;
     typedIn.value = request.points;
     $(".error").scrollIntoView({ block: "nearest" });
     setFaulty(typedIn);
@@ -112,7 +112,10 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
 
   function give(points, typedIn = null) {
     typingPoints = false;
-    later(() => mark({ points }, typedIn));
+    later(() => {
+      const items = points === state.points ? state.ticked : []; // the same points keep their reasons
+      return mark({ points, items }, typedIn);
+    });
   }
 
   function tick(index) {
@@ -163,8 +166,9 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     later(async () => {
       const text = isFirst ? typed : (draft?.text ?? "") + typed;
       const isSaved = await saveComment(text);
+      const before = state;
       const reply = isSaved && !faulty && (await send({ do: "show", ...request }));
-      if (reply) showUndo([]);
+      if (reply && (reply.unit !== before?.unit || reply.question !== before?.question)) showUndo([]);
       if (reply) draft = { text: reply.comment, seen: reply.seenComments };
       else if (state) $(".question").value = state.question;
       if (!reply && "hide" in request) $(".hide").checked = !request.hide;
@@ -194,6 +198,7 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
   // A mark's keys all need Ctrl, which types nothing on any keyboard. So no comment can change one.
   function pressWithControl({ key, code }, isInBox) {
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+    if (digit && document.activeElement !== box) root.focus(); // so that a comment can follow
     if (digit === "0") give("0");
     else if (digit) tick(digit - 1);
     else if (key === "m") $(".points").focus();
@@ -204,8 +209,10 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
     return true;
   }
 
-  function pressInBox({ key, target }) {
+  // Tab would reach a button that gives points, which the next Enter or space would press.
+  function pressInBox({ key, target, shiftKey }) {
     if (key === "Escape" && target !== box) dropTyping();
+    else if (key === "Tab" && !shiftKey && target !== box) startComment();
     else if (key === "Escape" || (key === "Enter" && target !== box)) root.focus();
     else return false;
     return true;
@@ -214,7 +221,8 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
   function pressOutside({ key, target }) {
     const answer = $(".cards-answer");
     if (key === "Escape" && faulty) dropTyping();
-    else if (target !== root && (target.matches("select") || key === "Enter" || key === " ")) return false;
+    else if (target !== root && (key === "Enter" || key === " ")) return false;
+    else if (target.matches("select") && key.length > 1) return false;
     else if (key === "Enter") goToUnmarked();
     else if (key === "ArrowLeft" || key === "ArrowRight") go({ move: key === "ArrowLeft" ? -1 : 1 });
     else if (key in SCROLLS) answer.scrollBy(0, SCROLLS[key] * answer.clientHeight);
@@ -247,7 +255,7 @@ function mount(parent, ask, advice, start = null, keep = () => {}) {
   }
 
   function askToStay(event) {
-    if (faulty) event.preventDefault();
+    if (faulty || (typingPoints && isNaN($(".points").value.replace(",", ".")))) event.preventDefault();
   }
 
   root.addEventListener("keydown", press);

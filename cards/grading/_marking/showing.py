@@ -68,11 +68,12 @@ def _shown(book: Gradebook, text: str) -> str:
 
 
 def _related(code: list[Cell], cells: list[Cell], question: Json) -> list[Cell]:
-    """The code that the question or its rubric names, or else the answer just before it."""
+    """Return the code that the question names, or else any class and the answer just before it."""
     guide = question.get("guide", {})
     quoted = re.findall(r"`([^`]+)`", f"{guide.get('asked', '')} {guide.get('rubric', '')}")
     names = set(re.findall(r"\w+", " ".join(quoted)))
     methods = re.compile(r"^ +def (\w+)", re.MULTILINE)
     named = [c for c in code if names & {*defined_in(c.source), *methods.findall(c.source)}]
     here = next((cell.number for cell in cells if cell.id == f"answer-{question['id']}"), 0)
-    return named or [c for c in code if c.id.startswith("answer-") and c.number < here][-1:]
+    earlier = [c for c in code if c.id.startswith("answer-") and c.number < here]
+    return named or [c for c in earlier if c is earlier[-1] or re.search(r"(?m)^class ", c.source)]

@@ -90,7 +90,8 @@ function showReply($, reply, before, faulty) {
   reply.items.forEach((item, index) => {
     const [button, worth] = $(".items").children[index]?.children ?? [];
     button?.setAttribute("aria-pressed", reply.ticked.includes(item.id));
-    if (button) button.lastChild.textContent = item.tickedBy.join(", ");
+    // Who ticked what stays in view while a dispute is being settled.
+    if (button && item.tickedBy.length) button.lastChild.textContent = item.tickedBy.join(", ");
     if (worth && worth !== document.activeElement && worth !== faulty) worth.value = item.points;
   });
   const sum = +reply.items.reduce((total, item) => total + +item.points, 0).toFixed(2);

@@ -53,6 +53,9 @@ def people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
         message = f'{sheet.path}: not a Moodle worksheet, whose rows begin "Participant 123"'
         raise CourseError(message)
     identifier = identifier_column(sheet)
+    if any(sheet.header[:identifier]) and not is_english(sheet):
+        cause = "the columns of a translated worksheet must be in Moodle's own order"
+        raise CourseError(f"{sheet.path}: {cause}; download it again")
     columns = columns_of(sheet)
     for number, cells, id in rows:
         name = from_text(_text(cells, columns.name)) or cells[identifier].strip()
@@ -95,7 +98,8 @@ def standings(sheet: ClassSheet) -> dict[Person, Standing]:
 
 def _phrases(cells: Cells, columns: Columns) -> list[str]:
     """Split a status, such as "Submitted for grading - 2 hours late - Graded"."""
-    return " ".join(_text(cells, columns.status).split()).strip(" -").split(" - ")
+    status = " ".join(_text(cells, columns.status).split())
+    return re.split(" [-–—] ", status.strip(" -–—"))
 
 
 def _seconds_in(phrase: str) -> int:

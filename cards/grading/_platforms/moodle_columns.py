@@ -14,7 +14,8 @@ _CLOCK = re.compile(r"\d{4}.*\d[:.]\d\d")
 
 def identifier_column(sheet: ClassSheet) -> int:
     filled = (n for n, heading in enumerate(sheet.header) if heading)
-    return next(iter(sheet.places(["identifier"])), next(filled, 0))
+    german = [n for n in sheet.places(["id"]) if any("/in" in cells[n] for _, cells in sheet.rows)]
+    return next(iter(sheet.places(["identifier"]) or german), next(filled, 0))
 
 
 def participants(sheet: ClassSheet) -> list[tuple[int, Cells, str]]:

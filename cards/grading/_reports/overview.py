@@ -61,7 +61,8 @@ def _question(rows: list[Row], index: int) -> Json:
             "Not attempted": states[Status.UNTOUCHED],
             "No answer found": states[Status.MISSING],
             "Given points without items": sum(
-                line.number == 1 and line.earned is None for line in lines
+                bool(each.rubric) and all(line.earned is None for line in each.rubric)
+                for each in scores.values()
             ),
             "Overridden": sum(each.overridden for each in scores.values()),
             "Not in their copy": len(rows) - len(scores),

@@ -25,7 +25,8 @@ class Explanation:
 def explanation_of(book: Gradebook, row: Row, score: Score) -> Explanation:
     question = next(each for each in book.questions(row.exercise) if each["id"] == score.question)
     show_text = book.policy.rules(row.exercise).show_rubric
-    items = [_item(line, show_text) for line in score.rubric if score.out_of]
+    lines = [line for line in score.rubric if show_text or line.earned is not None]
+    items = [_item(line, show_text) for line in lines if score.out_of]
     return Explanation(question.get("guide", {}).get("asked", ""), items)
 
 
