@@ -95,7 +95,7 @@ def _without_a_kernel(task):
 
 def no_kernels():
     """While this lasts, a notebook scores what `scoring` wrote in it."""
-    return patch("cards.grading._term.class_run.grade_work", _without_a_kernel)
+    return patch("cards.grading._term.grader.grade_work", _without_a_kernel)
 
 
 def graded_quickly(folder, files, download="download.zip", roster=None, policy=None, **options):

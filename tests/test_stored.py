@@ -151,7 +151,9 @@ def test_copies_that_were_migrated_apart_merge_and_a_change_is_listed(weeks, tmp
 @pytest.mark.slow
 def test_regrading_a_week_of_format_2_moves_no_mark_and_runs_no_other(weeks):
     others = {p: p.read_bytes() for p in weeks.out.glob("record/results/*")}
-    result = run_cards("grade", "week2.zip", "--out", "results", cwd=weeks.folder)
+    result = run_cards(
+        "grade", "week2.zip", "--notebook", "02", "--out", "results", cwd=weeks.folder
+    )
     assert result.returncode == 0 and "moves" not in result.stdout, result.stderr
     assert sum(path.read_bytes() != data for path, data in others.items()) == 3
     totals = [[row["total"] for row in rows_in(out)] for out in (weeks.out, WEEKS / "results")]

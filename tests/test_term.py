@@ -269,6 +269,7 @@ def test_a_term_of_three_weeks(tmp_path):
 
     # The check is put right, and a question is added. Only Di, who is late, has ever seen it.
     term.edit("cards/checks/linked_lists.py", "if got == len(cards):", "if got != len(cards):")
+    term.edit("cards/checks/trick_proof.py", '"flipped_proof", 12', '"flipped_proof", 6')
     add_question(term.course)
     term.release("02", to=["di"])
     term.work("di", LISTS, skipping=["bottom_card"])

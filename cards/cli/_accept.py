@@ -16,7 +16,7 @@ from cards.course import CourseError
 @click.option("--all", "everything", is_flag=True, help="Accept every hold of one kind.")
 @click.option(
     "--kind",
-    type=click.Choice(["fall", "file", "team", "time", "question", "sheet"]),
+    type=click.Choice(["fall", "file", "team", "time", "question", "sheet", "total"]),
     default="fall",
     help="The kind for --all, as the held column has it. By default, marks that have fallen.",
 )

@@ -74,14 +74,14 @@ def merge(folder: Path, others: list[Path]) -> None:
     OTHER is a marker's copy of DIR, or just its record/marks.jsonl.
     """
     from cards.grading import _term
-    from cards.grading._book import Gradebook, ProblemKind
+    from cards.grading._book import Gradebook, ProblemKind, disagreements_in
     from cards.grading._reports import announce, write_reports
 
     book = Gradebook.open(folder)
     tell(*_term.merge(book, others), *book.faults(), *announce(book, holds=False))
     for row in book.rows:
         tell(*(f"{row.student}: {p}" for p in row.problems if p.kind == ProblemKind.ITEMS))
-    differing = list(book.disagreements())
+    differing = list(disagreements_in(book))
     advice = " Each stays out of uploads until it is decided again." if differing else ""
     tell(*differing, f"{counted(len(differing), 'disagreement')}.{advice}")
     say(*write_reports(book))
@@ -111,7 +111,7 @@ def override(
     names = " and ".join(row.student for row in rows)
     words = f"{names}, {question}: {'as marked' if score is None else points}."
     if not question[:1].isdecimal() or "." in question:
-        for row in (row for row in rows if row.given_total):
+        for row in (row for row in rows if row.given_total and not row.given_total.automatic):
             back = command(decider.book.record, "override", row.student, row.exercise, "none")
             words += f" The total has been set by hand, and stays until you run `{back}`."
     _done(decider, words, rows)

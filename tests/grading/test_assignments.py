@@ -96,6 +96,17 @@ def test_a_named_assignment_corrects_a_wrong_inference(results):
         results.grade(files, "--notebook", "12")
 
 
+def test_a_slip_in_naming_a_download_takes_no_mark_away(results):
+    files = results.canvas(al=scoring(19), bo=zipped({"a.ipynb": scoring(5), "b.ipynb": trick(1)}))
+    results.grade(files, "--notebook", "01")
+    with pytest.raises(CourseError, match=f"was graded as {LISTS}, and it has no work on {PROOF}"):
+        results.grade(files, "--notebook", "03")
+    marks = results.upload("--automatic")
+    with pytest.raises(CourseError, match="its marks have been returned"):
+        results.grade(files, "--notebook", "02")
+    assert results.upload("--automatic") == marks == {"al": "19", "bo": "5"}
+
+
 def test_old_work_may_outnumber_the_new_in_a_small_class(results):
     results.grade(results.canvas(al=scoring(19), bo=scoring(19)))
     assert f"for {TRICK}" in results.grade(

@@ -13,7 +13,7 @@ from classes import graded_quickly, read_csv, scoring, written, zipped
 from helpers import DATA, Work, in_process
 
 from cards.course import CourseError
-from cards.grading._book import Decider, Gradebook
+from cards.grading._book import Decider, Gradebook, notices_of
 from cards.grading._platforms import Owner
 from cards.grading._record import Record
 from cards.grading._term.grade_work import better_of
@@ -28,8 +28,8 @@ def out(tmp_path):
 def test_a_mark_whose_work_has_changed_hands_is_reported(out):
     record = Record.open(out)
     record.handins[0] = replace(record.handins[0], owner=Owner.called("somebody else"))
-    assert "2 on design counts for nobody" in Gradebook(record).notices()[-1][1]
-    assert Gradebook.open(out).notices() == []
+    assert "2 on design counts for nobody" in notices_of(Gradebook(record))[-1][1]
+    assert notices_of(Gradebook.open(out)) == []
 
 
 def test_a_second_try_keeps_the_better_mark_on_each_question():

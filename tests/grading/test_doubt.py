@@ -197,6 +197,45 @@ def test_moodles_lateness_is_read_or_else_held(results, sheet, status, time, ext
     assert {name: float(mark.replace(",", ".")) for name, mark in marks.items()} == expected
 
 
+@pytest.mark.parametrize(
+    "first", [(IN, "Wednesday, 30 September 2026, 9:00 PM"), ("No submission", "-")]
+)
+def test_an_older_worksheet_says_nothing_of_newer_work(results, first):
+    old = ENGLISH.format(*first)
+    new = ENGLISH.format(f"{IN} - 10 hours late", "Thursday, 1 October 2026, 9:59 AM")
+    results.grade({"al_1_assignsubmission_file/a.ipynb": scoring(5)}, roster=old, policy=LATE)
+    results.grade({"al_1_assignsubmission_file/a.ipynb": scoring(19)})
+    for sheet, marks in (old, {}), (new, {"al": "17.1"}), (old, {}):
+        assert results.upload("--automatic", sheet=sheet, platform="moodle", column=3) == marks
+
+
+def test_a_time_in_the_policy_is_not_passed_on_to_a_later_attempt(results):
+    policy = LATE + 'handed_in = { al = "2026-09-30 20:00" }'
+    results.grade(results.canvas(al=scoring(5), late=["al"]), policy=policy)
+    assert results.upload("--automatic") == {"al": "5"}
+    results.grade(results.canvas(al=scoring(19), late=["al"]))
+    assert results.upload("--automatic") == {}
+    written(results.folder, {"policy.toml": policy.replace("09-30 20", "10-02 20")})
+    assert results.upload("--automatic") == {"al": "15.2"}
+
+
+def test_a_total_for_missing_work_waits_once_the_work_comes(results):
+    results.grade(results.canvas(al=scoring(5)), roster=ROSTER)
+    results.cards("override", "bo", "01", "0", "--reason", "Nothing came")
+    assert "override" in results.grade(results.canvas(bo=scoring(19)))
+    assert results.upload("--automatic") == {"al": "5"}
+    results.cards("override", "bo", "01", "none")
+    assert results.upload("--automatic")["bo"] == "19"
+
+
+def test_a_canvas_groups_override_stays_when_another_member_hands_in(results):
+    results.grade({"kites_1_7_a.ipynb": scoring(5)}, roster=teams("Kites", "Kites"))
+    results.cards("override", "kites", "last_card", "2", "--reason", "So")
+    said = results.grade({"kites_2_8_a.ipynb": scoring(19)})
+    assert results.column("total") == {"al": "21", "bo": "21"} and "nobody" not in said
+    assert results.column("status") == {"al": "ok", "bo": "ok"}  # the written answer is the same
+
+
 def test_a_translated_worksheet_whose_columns_have_moved_is_refused(results):
     lines = [line.split(";")[::-1] for line in GERMAN.format(SPÄT, "-").splitlines()]
     with pytest.raises(CourseError, match="Moodle's own order"):

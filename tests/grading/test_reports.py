@@ -144,6 +144,12 @@ def test_the_term_has_a_total_for_each_student_and_says_who_needs_a_word(results
     assert behind == f": 2 Student Why bo Fell from 100% to 33% on {PROOF}. di Has 25% so far. "
 
 
+def test_a_newcomer_has_missed_nothing(results):
+    results.grade(results.canvas(al=scoring(19)), roster="Name,ID\nal,1")
+    results.grade(results.canvas(bo=scoring(21, name=TRICK)), roster="Name,ID\nal,1\nbo,2")
+    assert [row["missing"] for row in read_csv(results.out / "term.csv")] == [TRICK, ""]
+
+
 def test_work_that_is_not_due_yet_is_not_missing_from_the_term(results):
     policy = '[01]\ndue = "2026-09-16"\nextensions = { bo = 2999-01-01 }'
     results.grade(results.canvas(al=scoring(19)), roster=ROSTER, policy=policy)

@@ -1,11 +1,14 @@
 """A mark that an export has sent never moves unannounced, and never falls by itself."""
 
+import re
 import shutil
 from unittest.mock import patch
 
 import classes
 import pytest
 from classes import LISTS, TRICK, read_csv, scoring, written
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cards.course import CourseError
 
@@ -195,3 +198,67 @@ def test_a_markers_decision_from_before_the_export_is_still_a_decision(returned)
 def test_what_cannot_be_accepted_is_refused(returned, arguments, cause):
     with pytest.raises(CourseError, match=cause):
         returned.cards("accept", *arguments)
+
+
+WHO = st.sampled_from(["al", "bo", "cy"])
+EVENTS = st.one_of(
+    st.tuples(st.just("hand in"), WHO, st.sampled_from([3, 10, 19]), st.booleans()),
+    st.tuples(st.just("check"), st.sampled_from(["", "length", "card_at"])),
+    st.tuples(st.just("penalty"), st.sampled_from([0, 10, 30])),
+    st.tuples(st.just("lab"), WHO, st.sampled_from([0, 1, 3])),
+    st.tuples(st.just("groups"), st.sampled_from(["T,T,", "T,,T", ",,"])),
+    st.tuples(
+        st.just("override"), WHO, st.sampled_from(["push", "01"]), st.sampled_from(["0", "none"])
+    ),
+    st.tuples(st.just("weight"), st.sampled_from(["0", "5"])),
+    st.tuples(st.just("accept"), st.booleans()),
+    st.just(("export",)),
+)
+
+
+def happen(results, kind, *details):
+    """What the command that follows an event prints."""
+    match kind, *details:
+        case "hand in", who, points, is_late:
+            return results.grade(results.canvas(**{who: scoring(points)}, late=[who] * is_late))
+        case "check", failing:
+            return regrade(results, f"fails {failing}", failing)
+        case "penalty", percent:
+            written(results.folder, {"policy.toml": POLICY.replace("= 10", f"= {percent}")})
+        case "lab", who, points:
+            written(results.folder, {"lab.csv": f"Name,Lab\n{who},{points}"})
+        case "groups", groups:
+            rows = map(",".join, zip(results.NAMES, "123", groups.split(","), strict=False))
+            path = written(results.folder, {"r.csv": "\n".join(["Name,ID,Group", *rows])}) / "r.csv"
+            return results.cards("report", "--roster", path)
+        case "override", *which:
+            return results.cards("override", *which, "--reason", "So")
+        case "weight", points:
+            return results.cards("weight", "length", points)
+        case "accept", keep:
+            return results.cards("accept", "--all", *["--keep"] * keep)
+    return results.cards("merge", results.out)
+
+
+@settings(max_examples=20)
+@given(events=st.lists(EVENTS, min_size=4, max_size=8))
+def test_whatever_happens_a_move_is_listed_and_only_people_lower_a_mark(tmp_path_factory, events):
+    results = classes.Results(
+        written(tmp_path_factory.mktemp("term"), {"lab.csv": "Name,Lab\nal,3"})
+    )
+    files = results.canvas(al=scoring(19), bo=scoring(10), late=["bo"])
+    results.grade(files, policy=POLICY, roster="Name,ID\nal,1\nbo,2\ncy,3")
+    results.cards("weight", "last_card", "0")
+    platform, decided = marks(results), set()
+    for event in [*events, ("export",)]:
+        before = results.column("total")
+        said = happen(results, *event)
+        for who in (who for who in platform if results.column("total")[who] != before[who]):
+            assert re.search(f"^{who}: .*(returned mark moves|as it was returned)", said, re.M)
+        if event[0] in ("override", "weight", "accept"):
+            decided |= {event[1]} if event[0] == "override" else set(results.NAMES)
+        if event[0] == "export":
+            sent = marks(results)
+            assert {w for w in sent if float(sent[w]) < float(platform.get(w, 0))} <= decided
+            platform |= sent
+            decided -= sent.keys()

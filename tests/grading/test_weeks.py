@@ -87,7 +87,7 @@ def test_a_student_may_change_name_leave_or_join(tmp_path):
     in_process("override", tmp_path / "out", "Bo Li", "push", "0", "--reason", "Copied")
     roster = "Name,ID\nAl Stone,1\nBo Reed,2\nDi,4"
     graded_quickly(tmp_path, {"stoneal_1_21_a.ipynb": trick(4)}, roster=roster)
-    assert week(tmp_path, LISTS) == {"Al Stone": "9", "Bo Reed": "8", "Cy": "2", "Di": ""}
+    assert week(tmp_path, LISTS) == {"Al Stone": "9", "Bo Reed": "8", "Cy": "2"}
     assert not any(week(tmp_path, LISTS, "late").values())
     assert week(tmp_path, TRICK) == {"Al Stone": "4", "Bo Reed": "", "Di": ""}
 
@@ -131,7 +131,7 @@ def test_old_work_in_a_later_weeks_folder_replaces_nothing(tmp_path, platform, r
     notes = {name[:2]: cell for name, cell in week(tmp_path, TRICK, "notes").items()}
     assert "not counted" not in notes["al"] and "was not counted" in notes["bo"]
     with no_kernels():
-        in_process(*shlex.split(notes["di"].split("`")[1])[1:])
+        in_process(*shlex.split(notes["di"].split("`")[-2])[1:])
     assert week(tmp_path, LISTS)["di"] == "6" and week(tmp_path, LISTS, "late")["di"]
 
 

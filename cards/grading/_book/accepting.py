@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cards.course import CourseError
 from cards.grading._intake import Handin
@@ -40,7 +40,10 @@ def choices_named(book: Gradebook, names: Sequence[str], exercise: str | None) -
         rows = rows or [row for row in book.rows if [row.person.key] == [p.key for p in people]]
         held = [row for row in rows if exercise in (None, row.exercise) and _codes(row)]
         if not held:
-            raise CourseError(f"{name}: not the code or the student of a row that can be accepted")
+            raise CourseError(
+                f"{name}: not the code or the student of a row that can be accepted; "
+                "to change what has been accepted, first give its code with --undo"
+            )
         if len(held) > 1:
             exercises = ", ".join(row.exercise for row in held)
             raise CourseError(f"{name}: say with --notebook which row is meant: {exercises}")
@@ -133,6 +136,4 @@ def take_back(decider: Decider, codes: Sequence[str]) -> None:
     }
     if unknown := [code for code in codes if not code or code not in standing]:
         raise CourseError(f"{unknown[0]}: not the code of something that has been accepted")
-    decider.decide(
-        replace(Decision(standing[code].subject), of=standing[code].of) for code in codes
-    )
+    decider.decide(Decision(standing[code].subject, of=standing[code].of) for code in codes)

@@ -81,6 +81,9 @@ def chosen(
     row = Row(last, person, exercise)
     keys = {key for handin in files for key in (handin.owner.key, *handin.owner.former)}
     row.other_keys = tuple(sorted(keys - {last.owner.key}))
+    name = last.owner.platform, last.owner.student
+    same = {h.owner.key for h in files if (h.owner.platform, h.owner.student) == name}
+    row.same_keys = tuple(sorted(same - {last.owner.key}))
     others = [each for each in _distinct(good) if each.reading.work != last.reading.work]
     if len(rivals) > 1:
         row.problems.append(Problem(ProblemKind.FILE, "", files=tuple(rivals)))  # see `files.py`

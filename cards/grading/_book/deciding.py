@@ -98,6 +98,8 @@ class Decider:
 
     def _override(self, row: Row, question: Json, points: float | None, is_team: bool) -> Decision:
         decision = _judgement(Kind.OVERRIDE, row, question, points)
+        if question["written"] and row.work:
+            decision = replace(decision, details={"answer": judged(row, question["id"], Kind.MARK)})
         own = decision.subject._replace(student=row.own_key)
         if not row.work:
             return replace(decision, subject=own, people=[_stored(row.person)])

@@ -68,7 +68,8 @@ def describe_stray(record: Record, row: Row, stray: Handin, there: Row | None) -
     """Say on this week's row that a file is for another exercise, whose row is `there`."""
     exercise = stray.reading.exercise
     is_counted = bool(there and there.work == stray.reading.work)
-    accept = f"To accept it as late work: `{command(record, 'accept', file_code(stray))}`."
+    instead = f", in place of {there.handin.upload.file}" if there and there.work else ""
+    accept = f"To accept it as late work{instead}: `{command(record, 'accept', file_code(stray))}`."
     if not row.work:
         kind = ProblemKind.WRONG_EXERCISE
         text = f"{stray.upload.file} is the wrong exercise: it is {exercise}, not {row.exercise}."

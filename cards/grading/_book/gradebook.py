@@ -1,29 +1,27 @@
 """Every row and its scores, kept in step with the record and with the journal of decisions."""
 
-import csv
-import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from cards._support import decode
 from cards.checks._kit import exercise_called
 from cards.course import CourseError, find_course
 from cards.grading._notebook import Json, exercises_in
 from cards.grading._platforms import Owner, Person
-from cards.grading._record import FORMAT, Decision, Journal, Kind, Record, Subject, locked
-from .apply_policy import Notice, apply_policy
+from cards.grading._record import FORMAT, Journal, Kind, Record, Subject, locked
+from .apply_policy import apply_policy
+from .lost_journal import opened_journal
 from .migration import migrate
 from .people import People, by_name, directory
 from .policy import Policy
 from .problems import ProblemKind, code_of, command
 from .results import flag_unseen, take_result
-from .returned import flag_move, last_returned, match_returned
+from .returned import doubt_reused_time, flag_move, last_returned, match_returned
 from .rows import Row, format_points
-from .scores import Scorer, differences, ticks_of
+from .scores import Scorer
 
 # These problems come from decisions, so they are worked out again whenever a row is scored.
 _FROM_SCORING = {
@@ -31,13 +29,13 @@ _FROM_SCORING = {
     ProblemKind.RESCALE,
     ProblemKind.CHANGED,
     ProblemKind.ITEMS,
+    ProblemKind.TOTAL,
     ProblemKind.ZERO,
     ProblemKind.MOVED,
     ProblemKind.FALL,
     ProblemKind.LOST,
     ProblemKind.RESTORED,
 }
-_DISPUTABLE = Kind.MARK, Kind.OVERRIDE, Kind.TOTAL, Kind.WEIGHT, Kind.ITEM, Kind.RESCALE, Kind.OWNER
 
 
 class Gradebook:
@@ -103,65 +101,6 @@ class Gradebook:
         faults = [*filter(None, [self.record.fault]), *self.journal.faults()]
         return [*faults, f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
 
-    def notices(self) -> list[Notice]:
-        """Return what concerns an exercise, but none of its rows."""
-        aside = [
-            (row.exercise, f"{row.handin.upload.file} has been set aside, as {row.handle}.")
-            for row in self.set_aside
-        ]
-        return [*self._layout_notices, *self._unused_marks(), *aside]
-
-    def disagreements(self) -> Iterator[str]:
-        for subject in self.journal.subjects(*_DISPUTABLE):
-            decisions = self.journal.standing(subject)
-            if words := differences(decisions, self._said, self._ticks):
-                names = [row.student for row in self.touched_by([subject]) if subject.student]
-                who = " and ".join(names) or subject.student or "Everyone"
-                question = ".".join(filter(None, [subject.exercise, subject.question]))
-                yield f"{who}, {self._what(subject)} on {question}: {words}."
-
-    def _unused_marks(self) -> Iterator[Notice]:
-        """Yield a notice for each mark that counts for nobody, since its work has changed hands."""
-        for subject in self.journal.subjects(Kind.MARK, Kind.OVERRIDE, Kind.TOTAL):
-            kind, key, exercise, id, _ = subject
-            rows = self.touched_by([subject])
-            scores = [score for row in rows for score in row.scores if score.question == id]
-            is_own = kind == Kind.MARK or any(row.owner.key == key for row in rows)
-            if (scores and is_own) or (kind == Kind.TOTAL and any(r.given_total for r in rows)):
-                continue
-            used = {each.id for score in scores for each in score.decisions}
-            for each in self.journal.standing(subject):
-                if each.points is not None and each.id not in used:
-                    text = (
-                        f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
-                        f"{each.points:g} on {id or 'it'} counts for nobody. "
-                        "Give it again to the right student."
-                    )
-                    yield exercise, text
-
-    def _what(self, subject: Subject) -> str:
-        """An item of a rubric goes by its number, as on the marking page."""
-        kind, _, exercise, _, part = subject
-        question = self._question(subject)
-        items = list(self.scorer.items(exercise, question)) if question else []
-        return f"{kind} {items.index(part) + 1}" if part in items else kind
-
-    def _said(self, decision: Decision) -> str:
-        points = decision.points
-        question = self._question(decision.subject)
-        if decision.subject.kind in (Kind.MARK, Kind.OVERRIDE) and question:
-            points = self.scorer.worth(decision, question).points
-        if decision.subject.kind == Kind.OWNER:
-            return " and ".join(each["name"] for each in decision.people) or "nobody"
-        return format_points(points) or "none"
-
-    def _ticks(self, decision: Decision) -> str:
-        return ticks_of(decision, self._question(decision.subject) or {})
-
-    def _question(self, subject: Subject) -> Json | None:
-        questions = self.questions(subject.exercise)
-        return next((each for each in questions if each["id"] == subject.question), None)
-
     def _changes_rows(self, subject: Subject) -> bool:
         """Whether a decision can change who has which row, or the problems of laying them out."""
         if subject.kind in (Kind.OVERRIDE, Kind.TOTAL):
@@ -173,7 +112,7 @@ class Gradebook:
         people = People(self.record, self.journal)
         rows = people.rows(partial(take_result, self.record))
         rows += self._overridden_absentees(rows)
-        self._layout_notices = apply_policy(self.policy, self.record, rows)
+        self.notices = apply_policy(self.policy, self.record, rows)
         flag_unseen(self.record, rows)
         self.rows = by_name(rows)
         self.handins = people.handins
@@ -191,7 +130,9 @@ class Gradebook:
                 f"{format_points(mark.total)} of {format_points(mark.maximum)} to no mark: "
                 "no work counts now. No export clears a mark, so do that on the platform."
             )
-            self._layout_notices.append((exercise, text))
+            self.notices.append((exercise, text))
+        for row in self.rows:
+            doubt_reused_time(self.record, row)
         accepts = map(self.journal.standing, self.journal.subjects(Kind.ACCEPT))
         self._accepted = {each[-1].subject.part for each in accepts if each[-1].points}
         self._seen = len(self.journal.changes)
@@ -298,24 +239,3 @@ def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:
     rows = [row for row in book.rows if not (row.doubt or row.is_missing or row.is_borrowed)]
     named = directory([row for row in book.rows if not row.doubt]).named(student)
     return {row.exercise: row.owner for row in rows if [p.key for p in named] == [row.person.key]}
-
-
-def opened_journal(folder: Path) -> Journal:
-    """Return the journal. Stop if every decision has gone, since grades.csv is their last trace."""
-    journal = Journal(folder)
-    grades = folder / "grades.csv"
-    if not journal.all and not journal.faults() and grades.is_file() and shows_decisions(grades):
-        raise CourseError(
-            f"{journal.path}: is empty or gone, but {grades} holds marks that people gave; put the "
-            "file back from a backup, or move grades.csv away to go on without those marks"
-        )
-    return journal
-
-
-def shows_decisions(grades: Path) -> bool:
-    rows = csv.DictReader(io.StringIO(decode(grades.read_bytes()), newline=""))
-    return any(
-        (row.get("written_score") and row.get("written_max") != "0")
-        or "was overridden: " in (row.get("notes") or "")
-        for row in rows
-    )

@@ -1,6 +1,6 @@
 """Works out how late a row is. A time that cannot be read never counts as on time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from math import ceil
 
@@ -32,6 +32,14 @@ def standing_of(record: Record, row: Row) -> Standing | None:
     return Standing(**stored) if stored and not row.handin.is_late_work else None
 
 
+def is_timed(record: Record, row: Row) -> bool:
+    """Whether a worksheet has spoken of the row's very work, and not of an earlier attempt."""
+    standing = standing_of(record, row)
+    if standing is None or standing.is_absent:
+        return False
+    return row.owner.assigned or row.handin.arrival <= standing.run
+
+
 def terms_for(
     policy: Policy, record: Record, row: Row, extension: datetime | None, at: datetime | None
 ) -> Terms:
@@ -48,6 +56,7 @@ def terms_for(
         theirs = policy.local(datetime.fromisoformat(row.owner.extension))
         extension = max(theirs, extension or due)
     deadline = extension or due
+    handed_in = f"{at:%Y-%m-%d %H:%M}" if at else ""
     if at is None and row.owner.at:
         at = policy.local(datetime.fromisoformat(row.owner.at))
     if row.is_missing:
@@ -56,6 +65,8 @@ def terms_for(
         late = _Lateness(_days(policy, at, deadline))
     elif standing and not row.owner.late:
         late = _by_moodle(policy, standing, due, extension)
+        if not is_timed(record, row):
+            late = replace(late, doubt="The worksheet is older than this work, so give a new one.")
     else:
         late = _without_a_time(record, row, has_extension=bool(extension))
     if late.doubt and policy.percent_a_day and row.work:
@@ -69,6 +80,7 @@ def terms_for(
         lateness=f"{words}: {percent:g}% of the notebook's maximum" if percent else "",
         extension=f"{extension:%Y-%m-%d %H:%M}" if extension else "",
         deadline=deadline,
+        handed_in=handed_in,
     )
 
 

@@ -27,6 +27,9 @@ def migrate(record: Record, journal: Journal, rows: Callable[[], list[Row]]) -> 
     record.handins = _with_assignments(record.handins)
     for outline in record.exercises.values():
         outline["seed"] = record.seed
+    last_run = record.last_run
+    for standing in record.standings.values():
+        standing["run"] = last_run
     laid_out = rows()
     if only_copies := _only_copies(laid_out):
         record.handins = [_counted(h) if h in only_copies else h for h in record.handins]
@@ -142,6 +145,7 @@ def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMar
         work=row.work if is_same_file else "another file",
         checks=mark.checks if mark else "",
         penalty=row.terms.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4),
+        handed_in=row.terms.handed_in,
         added_up=numbers["total"],
         parts=parts,
         seen=mark.seen if mark else [],

@@ -53,7 +53,8 @@ class People:
         for exercise, rows in self._rows.items():
             if exercise and rows and len(rows) >= _SET_FOR_ALL * busiest:
                 self.set_for_all.append(exercise)
-                absent = [p for p in self._roster(exercise).people if p.key not in rows]
+                listed = self._roster(exercise).people
+                absent = [p for p in listed if p.key not in rows and not p.joined_later]
                 rows |= {person.key: Row.missing(person, exercise) for person in absent}
         return [row for rows in self._rows.values() for row in rows.values()]
 
@@ -80,6 +81,9 @@ class People:
         filled: set[object] = set()
         for (_, exercise), handins in sorted(runs.items(), key=lambda each: each[0]):
             rows = [row for row in self._own_rows(exercise, handins) if self._has_no_mark(row)]
+            for row in rows:
+                text = f"{row.handin.upload.file} came with other work, and there was none before."
+                row.flag(ProblemKind.OTHER_WORK, text)
             self._add(exercise, rows, take_result)
             keys = {key for row in rows for key in (row.owner.key, *row.other_keys)}
             filled |= {handin.upload for handin in handins if handin.owner.key in keys}

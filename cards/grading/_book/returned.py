@@ -35,6 +35,7 @@ def snapshot(journal: Journal, row: Row, automatic: bool) -> ReturnedMark | None
         work=row.work,
         checks=_checks(row),
         penalty=row.terms.penalty,
+        handed_in=row.terms.handed_in,
         added_up=row.added_up(automatic),
         parts=_parts(row, automatic),
         seen=sorted({decision.id for decision in decisions}),
@@ -49,6 +50,12 @@ def as_decision(row: Row, mark: ReturnedMark, sent_in: str) -> Decision:
 def last_returned(journal: Journal, subject: Subject) -> ReturnedMark | None:
     standing = journal.standing(subject)
     return ReturnedMark(**standing[-1].details) if standing else None
+
+
+def returned_works(journal: Journal) -> set[str]:
+    """Return the hash of each piece of work whose mark has been sent."""
+    marks = (last_returned(journal, subject) for subject in journal.subjects(Kind.RETURNED))
+    return {mark.work for mark in marks if mark and mark.work}
 
 
 def has_moved(row: Row) -> bool:
@@ -89,6 +96,16 @@ def _has_changed_hands(journal: Journal, row: Row, was: ReturnedMark) -> bool:
     return is_renamed and any(decision.id not in was.seen for decision in given)
 
 
+def doubt_reused_time(record: Record, row: Row) -> None:
+    """Hold new work whose time in the policy is the one by which other work was returned."""
+    was = row.returned
+    time = row.terms.handed_in
+    is_new = was and row.work != was.work and (row.handin.is_late_work or not row.owner.assigned)
+    if was and is_new and row.work and time and time == was.handed_in:
+        text = f"The policy's handed_in, {time}, was for an earlier attempt."
+        row.hold(record, ProblemKind.TIME, text, "Correct it, or to use it again", [row.work, time])
+
+
 def flag_move(record: Record, journal: Journal, row: Row, accepted: Iterable[str]) -> None:
     """Add a problem to the row if its returned mark has moved. A fall that nobody chose holds it.
 
@@ -109,7 +126,8 @@ def flag_move(record: Record, journal: Journal, row: Row, accepted: Iterable[str
         remedy = f"It is held. Accept that with `{accept}`, or add --keep for the returned mark."
         row.problems.append(Problem(ProblemKind.FALL, text, remedy, code))
     elif row.has_mark():
-        row.flag(ProblemKind.MOVED, text, "The next export sends it.")
+        is_ready = row.total(was.automatic) is not None and not row.held_by(was.automatic)
+        row.flag(ProblemKind.MOVED, text, "The next export sends it." if is_ready else "")
     else:
         row.flag(ProblemKind.MOVED, text, "No export clears a mark, so do that on the platform.")
 

@@ -73,6 +73,7 @@ class Terms:
     lateness: str = ""
     extension: str = ""
     deadline: datetime | None = None
+    handed_in: str = ""  # as the policy gives it
     sheets: tuple[Adjustment, ...] = ()
     has_sheet_mark: bool = False  # above 0, and not just the mark for being absent
 
@@ -95,6 +96,7 @@ class Row:
     exercise: str  # '' only if nothing in the folder could be read
     student: str = ""
     other_keys: tuple[str, ...] = ()  # under which this student's answers may have been marked
+    same_keys: tuple[str, ...] = ()  # those of them that are the same group, by another member
     doubt: Doubt = Doubt.NONE
     is_given: bool = False  # an instructor has said whose the work is
     team: str = ""  # the same for those who are marked together
@@ -225,6 +227,8 @@ class Row:
         if given is None:
             return self.added_up(automatic)
         if given.automatic and not automatic:
+            if not self.work:
+                return None
             change = given.share * self.maximum(True) - (self.added_up(True) or 0)
             return _sum([self.added_up(), change])
         return _sum([given.share * self.maximum(automatic)])
@@ -258,6 +262,7 @@ class ReturnedMark:
     work: str
     checks: str  # their version, and the seed
     penalty: float
+    handed_in: str
     added_up: float | None
     parts: dict[str, list[float]]  # the points and the maximum of each question and sheet
     seen: list[str]  # the ids of the decisions that it rested on

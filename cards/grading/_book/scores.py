@@ -100,9 +100,15 @@ class Scorer:
         if not decisions or (given := decisions[-1]).points is None or (given.of and not row.work):
             return None
         if given.of != judged(row, "", Kind.TOTAL):
-            row.flag(ProblemKind.CHANGED, "The work has changed since its total was set.")
+            self._doubt_total(row, given)
         share = given.points / given.out_of if given.out_of else 0
         return GivenTotal(share, _joined(decisions), given.details.get("automatic", False))
+
+    def _doubt_total(self, row: Row, given: Decision) -> None:
+        text = f"Its total was set to {format_points(given.points)} before this work came."
+        undo = command(self._record, "override", row.student, row.exercise, "none")
+        advice = f"To count the work, run `{undo}`. To keep that total"
+        row.hold(self._record, ProblemKind.TOTAL, text, advice, [given.id, row.work])
 
     def decisions(self, kind: Kind, row: Row, id: str) -> list[Decision]:
         """Return what stands. One under another key counts only if it judged this very answer."""
@@ -118,7 +124,8 @@ class Scorer:
         if (own := under(row.owner.key)) or not row.other_keys:
             return own or personal
         now = judged(row, id, kind)
-        return [each for key in row.other_keys for each in under(key) if each.of == now] or personal
+        followed = [each for key in row.other_keys for each in under(key) if each.of == now]
+        return followed or next(filter(None, map(under, row.same_keys)), personal)
 
     def comment(self, row: Row, id: str) -> str:
         return _joined(self.decisions(Kind.COMMENT, row, id))
@@ -143,7 +150,9 @@ class Scorer:
             text = f"Markers gave {id} the same points for different items: {said}."
             verdict = replace(verdict, problem=Problem(ProblemKind.ITEMS, text, "Mark it again."))
         now = judged(row, id, kind)
-        is_changed = bool(row.result) and all(each.of != now for each in decisions)
+        answer = judged(row, id, Kind.MARK)  # an override of a written answer records this too
+        is_same = any(d.of == now or d.details.get("answer") == answer for d in decisions)
+        is_changed = bool(row.result) and not is_same
         return replace(
             verdict, decisions=decisions, stale=is_changed and verdict.points is not None
         )

@@ -71,6 +71,9 @@ def write_upload(
     write_sheet(out, lines, numbers=True)
     if upload.sheet.platform == Platform.CANVAS and any(row.terms.penalty for row in sent):
         said.append(_LATE_POLICY)
+    is_strange = any(row.work for row in work) and not any(c.rows for c in cells.values())
+    if is_strange and upload.sheet.platform == Platform.MOODLE:
+        said.append("Moodle's numbers are new in each assignment. Is this another one's worksheet?")
     scale = f", out of {top:g}" if (top := _number(upload.out_of)) else ", not scaled"
     said.append(f"Wrote {out}, with {len(sent)} of {len(cells)} marks{scale}.")
     return Export(said, sent)

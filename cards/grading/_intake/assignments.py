@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from cards.checks._kit import PROGRAM
+from cards.course import CourseError
 from .handin import Assignment, Handin
 
 _PROJECT = {"07b_yukon_project", PROGRAM}
@@ -18,6 +20,11 @@ class Download:
     handins: list[Handin]
     is_relabelled: bool = False  # it was given before, and has now been named for this assignment
 
+    @property
+    def name(self) -> str:
+        """The platform's zip or folder, or '' for other files."""
+        return PurePath(max(handin.place for handin in self.handins)).name
+
 
 def assignment_of(exercises: Iterable[str]) -> Assignment:
     """Return the exercises in order, with the other half of the project if one half is there."""
@@ -25,8 +32,13 @@ def assignment_of(exercises: Iterable[str]) -> Assignment:
     return tuple(sorted(names | _PROJECT if names & _PROJECT else names))
 
 
-def downloads_in(fresh: list[Handin], known: list[Handin], named: Assignment) -> list[Download]:
-    """Label each fresh file with its assignment, which is `named` or else inferred."""
+def downloads_in(
+    fresh: list[Handin], known: list[Handin], named: Assignment, returned: Collection[str]
+) -> list[Download]:
+    """Label each fresh file with its assignment, which is `named` or else inferred.
+
+    `returned` has the hashes of the work whose marks have been sent.
+    """
     groups = sorted(by_download(fresh).items(), key=lambda each: _order(each[1]))
     recorded = {key: handin for handin in known for key in _identities(handin)}
     earlier = list(known)
@@ -37,10 +49,12 @@ def downloads_in(fresh: list[Handin], known: list[Handin], named: Assignment) ->
             download = _plain(handins, before, named or _inferred(handins, earlier), bool(named))
         elif 2 * len(before) <= len(handins):
             download = _labelled(handins, named or _inferred(handins, earlier))
-        elif named:
-            download = replace(_labelled(handins, named), is_relabelled=True)
         else:
             download = _as_before(handins, before, earlier)
+            if named and named != download.assignment:
+                others = set(known) - set(before.values())
+                elsewhere = {handin.reading.work for handin in others if not handin.is_stray}
+                download = _relabelled(download, named, set(returned) - elsewhere)
         downloads.append(download)
         earlier += download.handins
     return downloads
@@ -87,6 +101,22 @@ def _as_before(
     usual = usual or _inferred(handins, earlier)
     labels = {handin: old.assignment for handin, old in before.items()}
     return Download(usual, [replace(h, assignment=labels.get(h) or usual) for h in handins])
+
+
+def _relabelled(download: Download, named: Assignment, returned: set[str]) -> Download:
+    """Correct a download's assignment, unless that looks like a slip or takes back a sent mark."""
+    counted = [handin for handin in download.handins if not handin.is_stray]
+    is_sent = any(h.reading.work in returned and h.reading.exercise not in named for h in counted)
+    has_work = any(handin.reading.exercise in named for handin in download.handins)
+    if has_work and not is_sent:
+        return replace(_labelled(download.handins, named), is_relabelled=True)
+    if set(named) <= set(download.assignment):
+        return replace(download, assignment=named)
+    why = "its marks have been returned" if is_sent else f"it has no work on {' or '.join(named)}"
+    raise CourseError(
+        f"{download.name}: was graded as {' and '.join(download.assignment)}, and {why}; "
+        "check --notebook"
+    )
 
 
 def _plain(

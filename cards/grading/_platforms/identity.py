@@ -50,6 +50,7 @@ class Person:
     also: tuple[str, ...] = ()
     group: str = ""
     other_names: tuple[str, ...] = ()  # from earlier lists
+    joined_later: bool = False  # than the exercise whose list this is
 
     @classmethod
     def stored(cls, data: dict[str, Any]) -> "Person":

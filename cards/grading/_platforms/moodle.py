@@ -83,6 +83,7 @@ def standings(sheet: ClassSheet) -> dict[Person, Standing]:
         late = "".join(phrase for phrase in [state, *spans] if phrase.endswith(" late"))
         found[person] = Standing(
             is_draft=state.startswith(("Draft", "Reopened")),
+            is_absent=state.startswith("No submission"),
             is_locked=any(folded(cells[n]) in refusals for n in columns.lock),
             seconds_late=_seconds_in(late),
             is_rounded="day" in late,

@@ -28,6 +28,8 @@ class Standing:
     submitted: str = ""  # in ISO 8601, if it could be read
     has_extension: bool = False
     deadline: str = ""  # the student's own, from which Moodle counts
+    is_absent: bool = False  # nothing had been handed in
+    run: int = 0  # the last run that had brought work by this student, when this was recorded
 
 
 @dataclass

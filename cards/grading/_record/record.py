@@ -11,7 +11,7 @@ backup/          a second copy of class.json and of marks.jsonl
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -130,13 +130,14 @@ class Record:
         skip: Sequence[Path] = (),
         counted: Mapping[str, Owner] | None = None,
         assignment: Assignment = (),
+        returned: Collection[str] = (),
     ) -> list[Download]:
         """Take in the files under `paths`, and return them by download.
 
-        With no `assignment`, each one's is inferred. For `student` and `counted`, see `merged`.
+        For `assignment` and `returned`, see `downloads_in`. For the rest, see `merged`.
         """
         fresh = gather(paths, [self.folder, *skip], course, self._keep_work)
-        downloads = downloads_in(fresh, self.handins, assignment)
+        downloads = downloads_in(fresh, self.handins, assignment, returned)
         self.handins = merged(self.handins, downloads, student, counted or {})
         return downloads
 

@@ -10,7 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from cards._support import write_whole
-from cards.grading._book import Gradebook, Problem, ProblemKind, Row, has_moved, mark_now
+from cards.grading._book import (
+    Gradebook,
+    Problem,
+    ProblemKind,
+    Row,
+    has_moved,
+    mark_now,
+    notices_of,
+)
 from cards.grading._record import digest, locked
 
 _MOVES = (ProblemKind.MOVED, ProblemKind.FALL)
@@ -40,7 +48,7 @@ def announce(
             if text := _about(row, news if holds else news - {"holds"}, row in own):
                 which = f", {row.exercise}" if len(book.exercises) > 1 and row.exercise else ""
                 lines.append(f"{row.student}{which}: {text}")
-        for exercise, text in book.notices():
+        for exercise, text in notices_of(book):
             now[digest(text)] = exercise
             if exercise in exercises or digest(text) not in before:
                 lines.append(text)
@@ -68,7 +76,8 @@ def _about(row: Row, news: set[str], is_own: bool) -> str:
             return is_own or "mark" in news
         return is_own or (problem.holds and "holds" in news)
 
-    problems = sorted(filter(is_shown, row.problems), key=lambda problem: not problem.needs_review)
+    problems = [problem for problem in row.problems if is_shown(problem)]
+    problems.sort(key=lambda problem: (problem.kind not in _MOVES, not problem.needs_review))
     texts = [str(problem) for problem in problems]
     if "mark" in news and row.returned and not has_moved(row):
         texts.insert(0, f"The mark is {mark_now(row)} again, as it was returned.")

@@ -43,6 +43,13 @@ class Student:
     behind: str = ""
 
     @property
+    def id(self) -> str:
+        """Moodle's number is new in each assignment, so an address or a login is better."""
+        person = self.row.person
+        lasting = person.also[1:] if person.platform == Platform.MOODLE else ()
+        return next(iter(lasting), self.row.id)
+
+    @property
     def total(self) -> float:
         return sum(entry.points for entry in self.entries.values())
 
@@ -74,7 +81,7 @@ class Term:
             row.owner.platform != Platform.MOODLE for row in book.rows
         )
         self._listed = {
-            name: {person.key for person in book.record.roster_for(name)}
+            name: {person.key for person in book.record.roster_for(name) if not person.joined_later}
             for name in ["", *self.exercises]
         }
         self.students = [self._student(theirs) for theirs in rows.values()]
@@ -91,7 +98,7 @@ class Term:
             lists = [
                 " ".join(student.having(each)) for each in (Progress.MISSING, Progress.WAITING)
             ]
-            yield [student.row.student, student.row.id, *map(format_points, numbers), *lists]
+            yield [student.row.student, student.id, *map(format_points, numbers), *lists]
 
     def _maximum(self, exercise: str) -> float:
         rows = self._book.rows_of(exercise)
@@ -114,7 +121,9 @@ class Term:
         handed_in = bool(row and not row.is_missing)
         was = row.returned if row else None
         is_held = bool(row and row.held_by())
-        if was and is_held and not was.automatic:  # the student still has the returned mark
+        if (
+            row and was and not was.automatic and (is_held or (row.work and row.total() is None))
+        ):  # the student still has the returned mark
             sent = was.total / (was.maximum or 1)
             return Entry(Progress.MARKED, was.total, was.maximum, sent, is_held, handed_in)
         if row is None or (row.is_missing and not row.has_mark()):

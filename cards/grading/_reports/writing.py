@@ -13,7 +13,7 @@ import jinja2
 from cards._support import printable, write_sheet, write_whole
 from cards.checks._kit import PROGRAM, Program, as_html, exercise_called, part_from
 from cards.course import CourseError
-from cards.grading._book import Gradebook, ProblemKind, Row, format_points
+from cards.grading._book import Gradebook, ProblemKind, Row, format_points, notices_of
 from cards.grading._notebook import Json
 from cards.grading._record import Record, digest, locked
 from .grades import grades_sheet
@@ -76,6 +76,7 @@ def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[
             book=book,
             sections=[overview(book, name) for name in book.exercises],
             students=students,
+            warnings=[*book.faults(), *(text for _, text in notices_of(book))],
             moved=[(r, p) for r in book.rows for p in r.problems if p.kind == ProblemKind.MOVED],
             unconfined=Counter(filter(None, (row.result.get("unconfined") for row in book.rows))),
         )

@@ -8,7 +8,7 @@ from cards._support import counted
 from cards.grading._book import by_exercise, command
 from cards.grading._intake import Handin
 from cards.grading._notebook import Json, exercise_named
-from cards.grading._platforms import ClassSheet, Person, Platform, Roster
+from cards.grading._platforms import ClassSheet, Person, Platform, Roster, Standing
 from cards.grading._record import Record
 
 _Files = dict[str, list[Handin]]  # by exercise
@@ -55,7 +55,7 @@ def take_list(
     record.roster = people if is_newest or not record.roster else record.roster
     record.rosters = {name: each for name, each in lists.items() if each != record.roster}
     for name in meant:
-        record.standings |= standings_in(sheet, name, files[name])
+        record.standings |= standings_in(record, sheet, name, files[name])
     return said
 
 
@@ -130,7 +130,8 @@ def _kept(before: list[Person], people: list[Person]) -> Iterator[Person]:
         else:
             gone.add(old.name)
             yield old
-    yield from (replace(new, group="") for new in newcomers.values() if new.name not in gone)
+    for new in (new for new in newcomers.values() if new.name not in gone):
+        yield replace(new, group="", joined_later=bool(before))
 
 
 def _regrouped(before: list[Person], people: list[Person]) -> int:
@@ -138,13 +139,22 @@ def _regrouped(before: list[Person], people: list[Person]) -> int:
     return sum(groups.get(person.key, person.group) != person.group for person in people)
 
 
-def standings_in(sheet: ClassSheet, exercise: str, handins: list[Handin]) -> dict[str, Json]:
+def standings_in(
+    record: Record, sheet: ClassSheet, exercise: str, handins: list[Handin]
+) -> dict[str, Json]:
     """Return what a Moodle worksheet says of each file's owner, as the record keeps it."""
     owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
+    latest = {h.owner.key: h.arrival for h in sorted(handins, key=lambda each: each.arrival)}
     matches = Roster(sheet.people).match(owners, strict=True) if sheet.standings else {}
     found = {}
     for owner, match in matches.items():
-        if standings := [sheet.standings[person] for person in match.people]:
-            least = min(standings, key=lambda each: (each.says_late, each.seconds_late))
-            found[f"{owner.key} {exercise}"] = asdict(least)
+        standings = [sheet.standings[person] for person in match.people]
+        if not standings:
+            continue
+        key = f"{owner.key} {exercise}"
+        least = min(standings, key=lambda s: (s.is_absent, s.says_late, s.seconds_late))
+        before = Standing(**record.standings.get(key, {}))
+        # The same time again is no news of work that has come since.
+        is_repeat = bool(least.submitted) and least.submitted == before.submitted
+        found[key] = asdict(replace(least, run=before.run if is_repeat else latest[owner.key]))
     return found

@@ -9,9 +9,11 @@ from cards.grading._book import (
     Gradebook,
     course_exercises,
     is_migrated,
+    is_timed,
     open_record,
     opened_journal,
     read_policy,
+    standing_key,
 )
 from cards.grading._platforms import ClassSheet, read_class
 from cards.grading._record import Journal, Record, locked
@@ -38,14 +40,17 @@ def set_up_again(
 
 
 def take_times(book: Gradebook, sheet: ClassSheet, exercise: str) -> Gradebook:
-    """Record what a worksheet says of any work that has had none. Return the book as it then is."""
+    """Record what a worksheet says of any work that has no time yet. Return the book after that."""
+    rows = [row for row in book.rows_of(exercise) if not is_timed(book.record, row)]
+    keys = {standing_key(row) for row in rows}
     handins = [row.handin for row in book.rows_of(exercise)]
-    found = standings_in(sheet, exercise, handins)
-    if found.keys() <= book.record.standings.keys():
+    found = standings_in(book.record, sheet, exercise, handins)
+    news = {key: each for key, each in found.items() if key in keys}
+    if all(book.record.standings.get(key) == each for key, each in news.items()):
         return book
     with locked(book.record.folder, "grading"):
         record = Record.open(book.record.folder)
-        record.standings = found | record.standings
+        record.standings |= news
         record.save()
     return Gradebook(record, book.journal)
 
