@@ -125,7 +125,9 @@ def later_weeks(folder: Path) -> Figures:
 def marking(folder: Path, size: int) -> Figures:
     """The marks are given while the server is still writing the reports for the zeros."""
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with lab.served(folder, "mark", "Canvas", "--question", QUESTION) as address:
+    with lab.served(
+        folder, "mark", "Canvas", "--question", QUESTION, PYTHONPATH=str(folder)
+    ) as address:
 
         def ask(request: dict[str, Any]) -> tuple[float, dict[str, Any]]:
             start = time.perf_counter()

@@ -280,8 +280,9 @@ def test_a_term_of_three_weeks(tmp_path):
 
     term.cards("override", "results", "Di Roy", "03", "20", "--reason", "An oral exam")
     totals = {row["id"]: float(row["total"]) for row in read_csv(tmp_path / "results/term.csv")}
-    assert totals[IDS["ada"]] == 21.5 + 22.5 + 28 and totals[IDS["bo"]] == 14.2 + 13.6 + 1
-    assert totals[IDS["di"]] == pytest.approx(22 - most / 10 + 25 + 20)
+    weeks = {"ada": [21.5, 22.5, 28], "bo": [14.2, 13.6, 1], "cy": [17, 26, 29.5]}
+    weeks["di"] = [22 - most / 10, 25, 20]
+    assert totals == pytest.approx({IDS[student]: sum(each) for student, each in weeks.items()})
     term.cards("export", "results", "--notebook", "02", "--feedback", "--out", "feedback.zip")
     assert len(zipfile.ZipFile(tmp_path / "feedback.zip").namelist()) == 3
     term.course.rename(tmp_path / "moved")

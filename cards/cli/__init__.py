@@ -1,5 +1,6 @@
 """The `cards` command. Each command imports what it needs, so that all of them start quickly."""
 
+import gc
 import os
 import signal
 import sys
@@ -60,6 +61,7 @@ def main() -> None:
 
 
 def _run() -> None:
+    gc.set_threshold(100_000)  # or a large class spends a third of its time in the collector
     codecs.register_error("cards", _in_plain_letters)  # for a console that has no suits
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

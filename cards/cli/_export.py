@@ -62,7 +62,8 @@ def export(
         book = take_times(book, upload.sheet, exercise) if upload else book
     work = _export.work_on(book, notebook)
     moved = [row for row in book.rows if has_moved(row)]
-    tell(*announce(book, exercises=exercises, holds=False))
+    news = announce(book, exercises=exercises, holds=False)
+    tell(*news)
     if upload:
         done = _export.write_upload(book, upload, work, automatic, individually, out)
     elif name == "gradescope":
@@ -73,7 +74,7 @@ def export(
         done = _export.write_code(book, work, course_of_results(folder)[0], out)
     Decider(book).record_returned(done.sent, automatic, f"{name}: {out.name}")
     tell(*done.said)
-    if moved or book is not first:
+    if book is not first or (moved and news) or not set(moved).isdisjoint(done.sent):
         say(*write_reports(book, moved if book is first else None))
 
 

@@ -20,7 +20,7 @@ from .policy import Policy
 from .problems import ProblemKind, code_of, command
 from .results import flag_unseen, take_result
 from .returned import doubt_reused_time, flag_move, last_returned, match_returned
-from .rows import Row, format_points
+from .rows import Row, Score, format_points
 from .scores import Scorer
 
 # These problems come from decisions, so they are worked out again whenever a row is scored.
@@ -87,11 +87,7 @@ class Gradebook:
 
     def limits(self, row: Row) -> tuple[float, float]:
         """Return the row's maximum, and the most that it can get with extra credit."""
-        blank = replace(row, problems=[])
-        scores = [
-            self.scorer.score(blank, question, self._is_extra(row.exercise, question))
-            for question in self.questions(row.exercise)
-        ]
+        scores = self._scores(replace(row, problems=[]))
         best = sum(score.out_of for score in scores)
         best += sum(sheet.out_of for sheet in self.policy.rules(row.exercise).sheets)
         return best - sum(score.out_of for score in scores if score.extra), best
@@ -154,16 +150,12 @@ class Gradebook:
         self._losses = self._find_losses()
         for row in dict.fromkeys([*rows, *before, *self._losses]):
             row.problems = [each for each in row.problems if each.kind not in _FROM_SCORING]
-            row.scores = [
-                self.scorer.score(row, question, self._is_extra(row.exercise, question))
-                for question in self.questions(row.exercise)
-            ]
-            row.given_total = self.scorer.given_total(row)
+            row.set_scores(self._scores(row), self.scorer.given_total(row))
             for kind, text in self._losses.get(row, []):
                 row.flag(kind, text)
             self._flag_total(row)
             if not row.has_mark():
-                row.scores = []
+                row.set_scores([], None)
             flag_move(self.record, self.journal, row, self._accepted)
 
     def _flag_total(self, row: Row) -> None:
@@ -192,11 +184,12 @@ class Gradebook:
         advice = "Settle that, or to count the sheet alone"
         row.hold(self.record, ProblemKind.SHEET, text, advice, row.handin.upload.content)
 
-    def _is_extra(self, exercise: str, question: Json) -> bool:
-        if self.policy.extra_credit and "stretch" not in question:  # format 1 did not say
-            known = getattr(exercise_called(exercise), "questions", {}).get(question["id"])
-            question["stretch"] = bool(known and known.stretch)
-        return self.policy.extra_credit and question["stretch"]
+    def _scores(self, row: Row) -> list[Score]:
+        questions = self.questions(row.exercise)
+        extra = [
+            each["id"] for each in questions if self.policy.extra_credit and _is_stretch(row, each)
+        ]
+        return self.scorer.scores(row, questions, extra)
 
     def _find_losses(self) -> dict[Row, list[tuple[ProblemKind, str]]]:
         mend = f"`{command(self.record, 'mend')}`"
@@ -212,6 +205,13 @@ class Gradebook:
                     (ProblemKind.LOST, f"{text} Check the marks, and then run {mend}.")
                 )
         return found
+
+
+def _is_stretch(row: Row, question: Json) -> bool:
+    if "stretch" not in question:  # format 1 did not say
+        known = getattr(exercise_called(row.exercise), "questions", {}).get(question["id"])
+        question["stretch"] = bool(known and known.stretch)
+    return bool(question["stretch"])
 
 
 def open_record(folder: Path) -> Record:

@@ -181,11 +181,10 @@ def read_policy(path: Path, exercises: Collection[str]) -> Policy:
 
 def _local_zone() -> str | None:
     """Return the name of this machine's time zone, so that another machine reads times alike."""
-    from babel.localtime import get_localzone
+    with suppress(LookupError, ValueError, OSError):
+        from babel.localtime import get_localzone
 
-    with suppress(LookupError, ValueError):
-        name: str = getattr(get_localzone(), "key", None) or getattr(get_localzone(), "zone", "")
-        return ZoneInfo(name).key
+        return ZoneInfo(str(get_localzone())).key
     return None
 
 

@@ -109,6 +109,7 @@ class Row:
     terms: Terms = field(default_factory=Terms)
     given_total: GivenTotal | None = None
     returned: "ReturnedMark | None" = None
+    _totals: dict[bool, float | None] = field(default_factory=dict, init=False)
 
     @classmethod
     def missing(cls, person: Person, exercise: str) -> "Row":
@@ -222,7 +223,18 @@ class Row:
         own = self.points(False if automatic else None)
         return _sum([own, *(line.points for line in self.adjustments(automatic))])
 
+    def set_scores(self, scores: list[Score], given_total: GivenTotal | None) -> None:
+        self.scores = scores
+        self.given_total = given_total
+        self._totals.clear()
+
     def total(self, automatic: bool = False) -> float | None:
+        """Return the mark, or None if there is none yet. It is worked out once for these scores."""
+        if automatic not in self._totals:
+            self._totals[automatic] = self._total(automatic)
+        return self._totals[automatic]
+
+    def _total(self, automatic: bool) -> float | None:
         given = self.given_total
         if given is None:
             return self.added_up(automatic)

@@ -1,6 +1,6 @@
 """Works out each question's score, from the check's result and from what people decided."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -54,9 +54,41 @@ class Scorer:
     def __init__(self, record: Record, journal: Journal) -> None:
         self._record = record
         self._journal = journal
+        self._settings: dict[tuple[Subject, float], Setting] = {}
+        self._plain: dict[tuple[object, ...], Score] = {}
+        self._overridden: set[tuple[str, str]] = set()  # keys, each with an exercise
+        self._changes = 0  # how many of the journal's those have taken in
 
-    def score(self, row: Row, question: Json, extra: bool) -> Score:
-        """Return the question's score, and add to the row whatever is wrong with it."""
+    def scores(self, row: Row, questions: Sequence[Json], extra: Collection[str]) -> list[Score]:
+        """Return each question's score, and add to the row whatever is wrong with them."""
+        self._catch_up()
+        keys = row.own_key, row.owner.key, *row.other_keys
+        is_plain = row.result and self._overridden.isdisjoint((key, row.exercise) for key in keys)
+        scores = []
+        for question in questions:
+            id = question["id"]
+            if not is_plain or question["written"] or not _was_asked(row, question):
+                scores.append(self._score(row, question, id in extra))
+                continue
+            # Most scores are a check's points and nothing else, so a class shares a few of them.
+            key = row.exercise, id, _earned(row, question), id in extra
+            score = self._plain.get(key) or self._score(row, question, id in extra)
+            if len(score.decisions) < 2:  # or its weight may be in dispute
+                self._plain[key] = score
+            scores.append(score)
+        return scores
+
+    def _catch_up(self) -> None:
+        """Forget whatever new decisions may have changed."""
+        for subject in self._journal.changes[self._changes :]:
+            if subject.kind == Kind.OVERRIDE:
+                self._overridden.add((subject.student, subject.exercise))
+            elif not subject.student:
+                self._settings.clear()
+                self._plain.clear()
+        self._changes = len(self._journal.changes)
+
+    def _score(self, row: Row, question: Json, extra: bool) -> Score:
         id = question["id"]
         weight = self._setting(Subject(Kind.WEIGHT, "", row.exercise, id), question["points"])
         override = self.verdict(Kind.OVERRIDE, row, question)
@@ -217,6 +249,12 @@ class Scorer:
         )
 
     def _setting(self, subject: Subject, default: float) -> Setting:
+        self._catch_up()
+        if (subject, default) not in self._settings:
+            self._settings[subject, default] = self._agreed(subject, default)
+        return self._settings[subject, default]
+
+    def _agreed(self, subject: Subject, default: float) -> Setting:
         decisions = self._journal.standing(subject)
         dispute = differences(decisions, lambda each: format_points(each.points))
         points = decisions[0].points if decisions and not dispute else None

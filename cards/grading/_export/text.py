@@ -1,15 +1,17 @@
 """Feedback as plain text."""
 
 from cards.checks._kit import Panel, part_from
-from cards.grading._book import Gradebook, Row, Score, format_points
+from cards.grading._book import Gradebook, ProblemKind, Row, Score, format_points
 from cards.grading._notebook import Json
 from cards.grading._reports import explanation_of
+
+_WHY_UNGRADED = (ProblemKind.UNREADABLE, ProblemKind.WRONG_EXERCISE, ProblemKind.RESULT)
 
 
 def notes_on(row: Row, automatic: bool = False) -> str:
     """Return what the student is told about the work as a whole."""
     if not row.result and (row.work or not row.has_mark(automatic)):
-        return "\n".join(problem.text for problem in row.concerns)
+        return "\n".join(problem.text for problem in row.problems if problem.kind in _WHY_UNGRADED)
     lines = [f"The file that was graded: {row.handin.upload.file}"] if row.work else []
     for line in row.adjustments(automatic):
         points = "not yet" if line.points is None else format_points(line.points)

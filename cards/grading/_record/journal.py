@@ -8,8 +8,9 @@ import json
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -33,8 +34,9 @@ class Damage:
 class _File:
     """One copy. Only what has been added since the last look is read."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, parse: Callable[[str], list[Decision]] = decisions_in) -> None:
         self.path = path
+        self._parse = parse
         self._forget()
 
     def _forget(self) -> None:
@@ -60,7 +62,7 @@ class _File:
     def _take(self, line: str) -> list[Decision]:
         self.lines += 1
         try:
-            found = decisions_in(line) if line.strip() else []
+            found = list(self._parse(line)) if line.strip() else []
         except ValueError:
             shown = (re.search(rf'"{name}": "([^"]+)"', line) for name in ("student", "id"))
             self.damage.append(Damage(self.lines, *(m[1] if m else "" for m in shown)))
@@ -97,8 +99,9 @@ class _File:
 class Journal:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._main = _File(folder / "record" / "marks.jsonl")
-        self._spare = _File(folder / "record" / "backup" / "marks.jsonl")
+        self._parse = cache(decisions_in)  # the two copies have the same lines
+        self._main = _File(folder / "record" / "marks.jsonl", self._parse)
+        self._spare = _File(folder / "record" / "backup" / "marks.jsonl", self._parse)
         self.path = self._main.path
         self.all: dict[str, Decision] = {}
         self.changes: list[Subject] = []  # in the order in which they were noticed
@@ -118,6 +121,7 @@ class Journal:
                     self._on[decision.subject].append(decision)
                     self._replaced.update(decision.replaces)
                     self.changes.append(decision.subject)
+        self._parse.cache_clear()
         self._unspared = [each for each in self._unspared if each.id not in self._spare.decisions]
 
     def subjects(self, *kinds: Kind) -> list[Subject]:

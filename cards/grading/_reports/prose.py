@@ -4,6 +4,7 @@ import html
 import re
 import secrets
 from collections.abc import Mapping
+from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
 import mistune
@@ -73,6 +74,7 @@ def as_shown(text: str, pictures: Mapping[str, str], typeset: bool = True) -> st
     return re.sub(rf"{word}n(\d+)e", lambda place: formulas[int(place[1])], page)
 
 
+@lru_cache(maxsize=10_000)  # a class writes the same formulas again and again
 def _mathml(tex: str, is_block: bool) -> str:
     """Nothing, if it cannot be read."""
     tex = re.sub(r"\{(aligned|align|eqnarray\*?|gathered|gather\*?)\}", "{align*}", tex)
