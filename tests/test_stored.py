@@ -141,6 +141,23 @@ def test_a_mark_that_todays_rules_would_not_give_is_listed_and_not_lost(weeks):
     ]
 
 
+def test_a_file_that_an_earlier_release_passed_over_is_pointed_out(weeks):
+    """As if Ed's graded notebook had been the untouched exercise, beside his answers."""
+    path = weeks.out / "record/class.json"
+    record = json.loads(path.read_bytes())
+    graded = record["handins"][-1]
+    unread = {
+        "work": "e6dfda71585717790a2c",
+        "file": "answers.ipynb",
+        "source": graded["source"] + "2",
+    }
+    record["handins"][-1:] = [graded | unread, graded | {"untouched": True}]
+    path.write_text(json.dumps(record))
+    said = weeks.cards("report", "--notebook", "01")
+    assert "Ed Marsh, 02_card_trick: The returned automatic mark moves from 15 of 18" in said
+    assert "--notebook 02_card_trick" in said
+
+
 def test_copies_that_were_migrated_apart_merge_and_a_change_is_listed(weeks, tmp_path):
     laptop = shutil.copytree(weeks.out, tmp_path / "laptop")
     in_process("override", laptop, "Ada Quill", "reverse", "1", "--reason", "Copied")

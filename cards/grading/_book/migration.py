@@ -121,35 +121,45 @@ def _returned(record: Record, journal: Journal, rows: list[Row]) -> Iterator[Dec
 
 def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMark | None:
     """Return the mark as grades.csv has it. Today's rules may work it out differently."""
-    numbers = {
-        name: float(cell.replace(",", ".")) for name, cell in line.items() if NUMBER.fullmatch(cell)
-    }
-    if not {"total", "max"} <= numbers.keys():
+    cells = {name: cell for name, cell in line.items() if NUMBER.fullmatch(cell)}
+    numbers = {name: float(cell.replace(",", ".")) for name, cell in cells.items()}
+    is_same_file = from_text(line.get("file", "")) == row.handin.upload.file
+    automatic = not {"total", "max"} <= numbers.keys()
+    if automatic and (is_same_file or not {"auto_score", "auto_max"} <= numbers.keys()):
         return mark
-    parts = {}
-    for score in row.scores:
-        if (points := numbers.get(f"{row.exercise}.{score.question}")) is not None:
-            parts[score.question] = [points, score.out_of]
-    for sheet in row.terms.sheets:
-        if sheet.column in numbers:
-            parts[f"the sheet {sheet.column}"] = [numbers[sheet.column], sheet.out_of]
     lost = numbers.get("late_penalty", 0)
     now = next((each.cell for each in row.adjustments() if each.column == "late_penalty"), "0")
-    is_same_file = from_text(line.get("file", "")) == row.handin.upload.file
+    penalty = row.terms.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4)
+    if automatic:
+        maximum = numbers["auto_max"]
+        total = max(0, numbers["auto_score"] + numbers.get("extra_credit", 0) - penalty * maximum)
+    else:
+        maximum = numbers["max"]
+        total = numbers["total"]
     return ReturnedMark(
-        total=numbers["total"],
-        maximum=numbers["max"],
-        automatic=False,
+        total=total,
+        maximum=maximum,
+        automatic=automatic,
         student=row.student,
         owner=row.owner.key,
         work=row.work if is_same_file else "another file",
         checks=mark.checks if mark else "",
-        penalty=row.terms.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4),
-        handed_in=row.terms.handed_in,
-        added_up=numbers["total"],
-        parts=parts,
+        penalty=penalty,
+        handed_in=row.terms.handed_in if is_same_file else "",
+        added_up=total,
+        parts=_parts_written(row, numbers, automatic),
         seen=mark.seen if mark else [],
     )
+
+
+def _parts_written(row: Row, numbers: dict[str, float], automatic: bool) -> dict[str, list[float]]:
+    parts = {}
+    for score in (score for score in row.scores if not (automatic and score.written)):
+        if (points := numbers.get(f"{row.exercise}.{score.question}")) is not None:
+            parts[score.question] = [points, score.out_of]
+    for sheet in (sheet for sheet in row.terms.sheets if sheet.column in numbers and not automatic):
+        parts[f"the sheet {sheet.column}"] = [numbers[sheet.column], sheet.out_of]
+    return parts
 
 
 def _last_grades(record: Record) -> dict[tuple[str, str], _Line]:

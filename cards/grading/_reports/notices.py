@@ -72,7 +72,7 @@ def _returned(row: Row) -> str:
 
 def _about(row: Row, news: set[str], is_own: bool) -> str:
     def is_shown(problem: Problem) -> bool:
-        if problem.kind in _MOVES:
+        if problem.kind in _MOVES or (problem.kind == ProblemKind.RESULT and not row.result):
             return is_own or "mark" in news
         return is_own or (problem.holds and "holds" in news)
 
