@@ -1,5 +1,6 @@
 """What a student is told about a written mark: the question, and the items earned and missed."""
 
+import re
 from dataclasses import dataclass
 
 from cards.grading._book import Gradebook, Row, RubricLine, Score, format_points
@@ -27,7 +28,9 @@ def explanation_of(book: Gradebook, row: Row, score: Score) -> Explanation:
     show_text = book.policy.rules(row.exercise).show_rubric
     lines = [line for line in score.rubric if show_text or line.earned is not None]
     items = [_item(line, show_text) for line in lines if score.out_of]
-    return Explanation(question.get("guide", {}).get("asked", ""), items)
+    asked = question.get("guide", {}).get("asked", "")
+    # Its heading would outrank the one above it, which has the mark.
+    return Explanation(re.sub(r"\A#+ +(.*)", r"**\1**", asked), items)
 
 
 def _item(line: RubricLine, show_text: bool) -> Item:
