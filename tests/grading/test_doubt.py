@@ -228,6 +228,29 @@ def test_a_total_for_missing_work_waits_once_the_work_comes(results):
     assert results.upload("--automatic")["bo"] == "19"
 
 
+@pytest.mark.parametrize("what", ["push", "01"])
+def test_a_teams_feedback_shows_no_members_own_override(results, what):
+    files = {
+        "Red_7_assignsubmission_file/a.ipynb": scoring(19),
+        "Cy Oduya_8_assignsubmission_file/a.ipynb": scoring(9),
+    }
+    roster = "Name,ID,Group\nAda Quill,1,Red\nBo Lind,2,Red\nCy Oduya,3,"
+    results.grade(files, roster=roster)
+
+    def exported():
+        said = results.cards("export", "--feedback", "--out", results.folder / "back.zip")
+        with zipfile.ZipFile(results.folder / "back.zip") as back:
+            return said, [back.read(name).decode() for name in back.namelist()]
+
+    results.cards("override", "Red", what, "0", "--reason", "For the team")
+    assert any("For the team" in page for page in exported()[1])
+    for name in "Ada Quill", "Bo Lind":
+        results.cards("override", name, what, "1", "--reason", f"A private matter of {name}")
+    said, pages = exported()
+    assert len(pages) == 1 and "private matter" not in pages[0]
+    assert "Left out: Ada Quill and Bo Lind. One file would show" in said
+
+
 def test_a_canvas_groups_override_stays_when_another_member_hands_in(results):
     results.grade({"kites_1_7_a.ipynb": scoring(5)}, roster=teams("Kites", "Kites"))
     results.cards("override", "kites", "last_card", "2", "--reason", "So")

@@ -87,6 +87,8 @@ def _why_not(row: Row, entry: str, members: list[Row]) -> str:
         holds = [problem for problem in holds if problem.kind != ProblemKind.OWNER]
     if holds:
         return " ".join(dict.fromkeys(map(str, holds)))
+    if row.is_overridden and len({_overrides(m) for m in members if not m.is_borrowed}) > 1:
+        return "One file would show a member's own override to the whole team. See feedback/."
     if not entry or row.owner.platform not in (Platform.CANVAS, Platform.MOODLE):
         return "It did not come from this assignment on Canvas or Moodle."
     if row.owner.platform == Platform.MOODLE:
@@ -94,6 +96,10 @@ def _why_not(row: Row, entry: str, members: list[Row]) -> str:
     if not row.owner.attempt or entry.lower().endswith(_UNWRITABLE):
         return "There is no file that Canvas could show the feedback as."
     return ""
+
+
+def _overrides(row: Row) -> tuple[object, ...]:
+    return row.given_total, *((s.question, s.points, s.comment) for s in row.scores if s.overridden)
 
 
 def _opening_as(suffix: str, book: Gradebook, row: Row) -> bytes:
