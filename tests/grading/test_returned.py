@@ -155,6 +155,21 @@ def test_a_mended_copy_is_a_persons_decision(returned):
     assert "from 22 of 22 to 12 of 22" in said and marks(returned)["al"] == "12"
 
 
+@pytest.mark.parametrize(
+    "edit", [{"policy.toml": POLICY.replace("= 10", "= 20")}, {"lab.csv": "Name,Lab\nal,3\nbo,1"}]
+)
+def test_a_mended_copy_does_not_release_a_fall_that_it_had_no_part_in(returned, edit):
+    returned.grade({"m.ipynb": scoring(9)}, "--student", "bo", name="mended.zip")
+    assert (
+        returned.column("total")["bo"] == "10.1"
+        and "held" not in read_csv(returned.out / "grades.csv")[0]
+    )
+    written(returned.folder, edit)
+    assert marks(returned) == {"al": "22"}
+    returned.cards("accept", "bo")
+    assert float(marks(returned)["bo"]) < 10
+
+
 def test_a_returned_mark_follows_its_student_onto_a_roster(returned):
     assert "moves" not in returned.grade(None, "--notebook", "01", roster="Name,ID\nal,1\nbo,2")
     assert "from 22 of 22 to 21 of 22" in regrade(returned) and marks(returned) == {}

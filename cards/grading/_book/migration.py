@@ -11,7 +11,7 @@ from cards.grading._intake import Handin, by_download, done_by_half
 from cards.grading._platforms import NUMBER, Person, team_name
 from cards.grading._record import FORMAT, Decision, Journal, Record
 from .files import counterpart
-from .returned import as_decision, snapshot
+from .returned import as_decision, sheet_part, snapshot
 from .rows import ReturnedMark, Row
 
 _SALT = "migrated"
@@ -158,7 +158,7 @@ def _parts_written(row: Row, numbers: dict[str, float], automatic: bool) -> dict
         if (points := numbers.get(f"{row.exercise}.{score.question}")) is not None:
             parts[score.question] = [points, score.out_of]
     for sheet in (sheet for sheet in row.terms.sheets if sheet.column in numbers and not automatic):
-        parts[f"the sheet {sheet.column}"] = [numbers[sheet.column], sheet.out_of]
+        parts[sheet_part(sheet.column)] = [numbers[sheet.column], sheet.out_of]
     return parts
 
 

@@ -138,19 +138,38 @@ class _Change:
 
     total: float
     maximum: float
-    is_all_decided: bool = False
+    is_decided: bool = False  # a person chose the work, or set the whole total
     reasons: list[str] = field(default_factory=list)
 
 
 def _shortfall(row: Row, was: ReturnedMark, change: _Change) -> float:
     """Return the points by which the mark has fallen with no decision behind it."""
     now = row.total(was.automatic)
-    if change.is_all_decided or (now is None and row.has_mark(was.automatic)):
-        return 0
     if now is None:
-        return was.total
-    shares = [each.total / each.maximum for each in (was, change) if each.maximum]
-    return min(shares, default=0) * row.maximum(was.automatic) - now
+        return 0 if change.is_decided or row.has_mark(was.automatic) else was.total
+    expected = (was,) if change.is_decided else (was, change)
+    shares = [each.total / each.maximum for each in expected if each.maximum]
+    fall = min(shares, default=0) * row.maximum(was.automatic) - now
+    return min(fall, _lost_to_policy(row, was)) if change.is_decided else fall
+
+
+def _lost_to_policy(row: Row, was: ReturnedMark) -> float:
+    """Return the points that sheets and lateness have taken, whichever file was chosen."""
+    if row.given_total:
+        return 0
+    lost = 0.0
+    for sheet in () if was.automatic else row.terms.sheets:
+        before, _ = was.parts.get(sheet_part(sheet.column), [0, 0])
+        lost += max(0, before - (sheet.points or 0))
+    if row.owner.key == was.owner and not row.handin.is_late_work:  # else its lateness came with it
+        out_of = row.out_of(False if was.automatic else None)
+        lost += max(0, row.terms.penalty - was.penalty) * out_of
+    return lost
+
+
+def sheet_part(column: str) -> str:
+    """Return the name under which a returned mark keeps a sheet's points."""
+    return f"the sheet {column}"
 
 
 def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
@@ -159,18 +178,18 @@ def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
     if totals := [each for each in _totals(journal, row) if each.id not in seen]:
         verb = "set the total" if row.given_total else "took back the total that was set"
         change.reasons.append(f"{_names(totals)} {verb}")
-        change.is_all_decided = bool(row.given_total) or was.added_up is None
+        change.is_decided = bool(row.given_total) or was.added_up is None
         change.total = was.added_up or 0
     parts = _parts(row, was.automatic)
     is_rerun = bool(row.result and was.checks) and _checks(row) != was.checks
     if row.work != was.work:
         choices = _choices(journal, row, [row.owner.key, *row.other_keys, was.owner])
         choices = [c for c in choices if c.id not in seen and int(c.of) >= row.handin.arrival]
-        change.is_all_decided |= bool(choices or row.owner.assigned) and not is_rerun
+        change.is_decided |= bool(choices or row.owner.assigned) and not is_rerun
         words = f"other work counts, {row.handin.upload.file}" if row.work else "no work counts now"
         change.reasons.append(words + (f" (chosen by {_names(choices)})" if choices else ""))
     if not row.has_mark(was.automatic):
-        change.is_all_decided |= not was.work and _is_taken_back(journal, row, seen)
+        change.is_decided |= not was.work and _is_taken_back(journal, row, seen)
         change.reasons = change.reasons or ["the mark that it rested on has gone"]
         return change
     if row.work and not row.result:
@@ -258,7 +277,7 @@ def _parts(row: Row, automatic: bool) -> dict[str, list[float]]:
     scores = (score for score in row.scores if score.out_of and not (automatic and score.written))
     parts = {score.question: (score.points, score.out_of) for score in scores}
     if not automatic:
-        parts |= {f"the sheet {s.column}": (s.points, s.out_of) for s in row.terms.sheets}
+        parts |= {sheet_part(s.column): (s.points, s.out_of) for s in row.terms.sheets}
     return {name: [points, most] for name, (points, most) in parts.items() if points is not None}
 
 
