@@ -61,7 +61,7 @@ def main() -> None:
 
 
 def _run() -> None:
-    gc.set_threshold(100_000)  # or a large class spends a third of its time in the collector
+    gc.set_threshold(100_000)  # a large class is many small objects, which all stay in use
     codecs.register_error("cards", _in_plain_letters)  # for a console that has no suits
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

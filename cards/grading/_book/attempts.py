@@ -21,7 +21,7 @@ def by_owner(handins: Iterable[Handin]) -> dict[str, list[Handin]]:
 def by_exercise(handins: list[Handin]) -> dict[str, list[Handin]]:
     """Return the files that matter, under the exercise on whose row each belongs.
 
-    A stray, or a file that cannot be read, goes with the rest of its download.
+    A file for another exercise, or one that cannot be read, goes with the rest of its download.
     """
     sizes = Counter(handin.reading.exercise for handin in handins if _is_work(handin))
     found = defaultdict(list)
@@ -47,8 +47,8 @@ def _that_matter(files: list[Handin]) -> list[Handin]:
     worked = {handin.submission for handin in good if not handin.reading.untouched}
     good = [h for h in good if not h.reading.untouched or h.submission not in worked]
     bad = [handin for handin in files if handin.reading.problem]
-    matter = {handin.submission for handin in [*good, *bad] if handin.reading.matters}
-    matter |= {handin.submission for handin in good}
+    matter = {handin.submission for handin in good}
+    matter |= {handin.submission for handin in bad if handin.reading.matters}
     return [*good, *(h for h in bad if h.reading.matters or h.submission not in matter)]
 
 

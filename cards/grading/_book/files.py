@@ -1,12 +1,16 @@
-"""Describes the files that a person can make count: rivals in one submission, and strays."""
+"""Describes the files that a person can make count.
+
+Rivals are files for one exercise, of which nothing says which is the later. A stray is a file for
+another exercise than the one that it was handed in for.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from cards.grading._intake import Handin
 from cards.grading._notebook import Json
-from cards.grading._platforms import Owner, Platform, Standing
-from cards.grading._record import Journal, Kind, Record, handin_from
+from cards.grading._platforms import Owner, Person, Platform, Standing
+from cards.grading._record import Journal, Kind, Record, handin_from, standing_key
 from .problems import Problem, ProblemKind, command, file_code
 from .rows import Row
 
@@ -92,6 +96,11 @@ def as_chosen(record: Record, rivals: Iterable[Handin], handin: Handin) -> Handi
     return replace(handin, owner=owner, arrival=record.last_run)
 
 
+def late_work_key(people: Iterable[Person]) -> str:
+    """Return the owner's key for late work that has no submission of its own on the platform."""
+    return "late:" + "+".join(sorted(person.key for person in people))
+
+
 def as_late_work(record: Record, stray: Handin, rows: list[Row], there: list[Row]) -> Handin:
     """Return the stray as the latest attempt at its own exercise.
 
@@ -105,9 +114,9 @@ def as_late_work(record: Record, stray: Handin, rows: list[Row], there: list[Row
     if old and not old.is_missing and sharers == set(people):
         owner = old.owner  # so that marks and feedback stay with the platform's submission
     else:
-        key = "late:" + "+".join(sorted(person.key for person in people))
-        owner = Owner(key, " and ".join(person.name for person in people), members=people)
-    standing = Standing(**record.standings.get(f"{stray.owner.key} {rows[0].exercise}", {}))
+        names = " and ".join(person.name for person in people)
+        owner = Owner(late_work_key(people), names, members=people)
+    standing = Standing(**record.standings.get(standing_key(stray.owner.key, rows[0].exercise), {}))
     at = stray.owner.at or standing.submitted
     return replace(
         stray,

@@ -6,7 +6,7 @@ from math import ceil
 
 from cards._support import counted
 from cards.grading._platforms import Platform, Standing
-from cards.grading._record import Record
+from cards.grading._record import Record, standing_key
 from .policy import Policy
 from .problems import ProblemKind, command
 from .rows import Row, Terms
@@ -22,13 +22,9 @@ class _Lateness:
     doubt: str = ""
 
 
-def standing_key(row: Row) -> str:
-    return f"{row.owner.key} {row.exercise}"
-
-
 def standing_of(record: Record, row: Row) -> Standing | None:
     """Return what Moodle's worksheet said of the row's work, if one was given."""
-    stored = record.standings.get(standing_key(row))
+    stored = record.standings.get(standing_key(row.owner.key, row.exercise))
     return Standing(**stored) if stored and not row.handin.is_late_work else None
 
 

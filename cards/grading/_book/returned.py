@@ -1,10 +1,11 @@
 """Remembers the marks that exports sent, says why one has moved, and holds one that has fallen."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cards.grading._record import Decision, Journal, Kind, Record, Subject
+from .files import late_work_key
 from .problems import Problem, ProblemKind, code_of, command
 from .rows import ReturnedMark, Row, Score, format_points
 
@@ -106,7 +107,7 @@ def doubt_reused_time(record: Record, row: Row) -> None:
         row.hold(record, ProblemKind.TIME, text, "Correct it, or to use it again", [row.work, time])
 
 
-def flag_move(record: Record, journal: Journal, row: Row, accepted: Iterable[str]) -> None:
+def flag_move(record: Record, journal: Journal, row: Row, accepted: Collection[str]) -> None:
     """Add a problem to the row if its returned mark has moved. A fall that nobody chose holds it.
 
     `accepted` has the codes of the falls that people have accepted.
@@ -265,7 +266,7 @@ def _is_taken_back(journal: Journal, row: Row, seen: set[str]) -> bool:
 def _choices(journal: Journal, row: Row, keys: list[str]) -> list[Decision]:
     """Return the decisions about whose work is whose, and about which file counts."""
     subjects = {Subject(k, key, row.exercise) for k in (Kind.OWNER, Kind.FILE) for key in keys}
-    subjects.add(Subject(Kind.FILE, f"late:{row.person.key}", row.exercise))
+    subjects.add(Subject(Kind.FILE, late_work_key([row.person]), row.exercise))
     return [each for subject in sorted(subjects) for each in journal.standing(subject)]
 
 

@@ -150,15 +150,16 @@ class Row:
     def flag(self, kind: ProblemKind, text: str, remedy: str = "") -> None:
         self.problems.append(Problem(kind, text, remedy))
 
-    def hold(self, record: Record, kind: ProblemKind, text: str, advice: str, facts: object) -> str:
-        """Add a problem that a person can accept, and return its code.
+    def hold(
+        self, record: Record, kind: ProblemKind, text: str, advice: str, facts: object
+    ) -> None:
+        """Keep the row out of uploads, with a problem that a person can accept.
 
         `advice` leads up to the command. The acceptance lapses if the `facts` change.
         """
         code = code_of(kind, self.person.key, self.exercise, facts)
         remedy = f"{advice}: `{command(record, 'accept', code)}`."
         self.problems.append(Problem(kind, text, remedy, code))
-        return code
 
     def has(self, kind: ProblemKind) -> bool:
         return any(problem.kind == kind for problem in self.problems)
@@ -233,6 +234,11 @@ class Row:
         if automatic not in self._totals:
             self._totals[automatic] = self._total(automatic)
         return self._totals[automatic]
+
+    def total_so_far(self, automatic: bool = False) -> float | None:
+        """Return the mark, or the automatic mark while people still have some of it to give."""
+        total = self.total(automatic)
+        return self.total(automatic=True) if total is None else total
 
     def _total(self, automatic: bool) -> float | None:
         given = self.given_total

@@ -60,7 +60,10 @@ def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> Export:
 
 
 def _as_canvas_takes(entry: str) -> str:
-    """Canvas drops a name whose last field begins "link". It shows the original name anyway."""
+    """Return a name for the feedback that Canvas will match to the submission.
+
+    Canvas drops a name whose last field begins "link". It shows the original name anyway.
+    """
     start, _, last = entry.rpartition("_")
     return f"{start}_feedback-{last}" if last.startswith("link") else entry
 
@@ -103,7 +106,7 @@ def _overrides(row: Row) -> tuple[object, ...]:
 
 
 def _opening_as(suffix: str, book: Gradebook, row: Row) -> bytes:
-    """Canvas shows feedback under the name of the file that was handed in."""
+    """Return the feedback as a file of this type, since Canvas names it as the work was named."""
     if suffix == ".ipynb":
         return _as_notebook(book, row)
     if suffix in (".zip", ".html", ".htm"):

@@ -51,8 +51,7 @@ def _results(book: Gradebook, row: Row, automatic: bool) -> Json:
     ]
     data: Json = {"output": notes_on(row, automatic), "output_format": "text", "tests": tests}
     if row.given_total:
-        total = row.total(automatic)
-        data["score"] = row.total(automatic=True) if total is None else total
+        data["score"] = row.total_so_far(automatic)
     elif (adjustments := row.adjustments(automatic)) or not tests:  # else Gradescope adds them up
         core = [s for s in row.scores if not s.extra and not (automatic and s.written)]
         points = [*(score.points for score in core), *(line.points for line in adjustments)]

@@ -17,7 +17,7 @@ def notes_on(row: Row, automatic: bool = False) -> str:
         points = "not yet" if line.points is None else format_points(line.points)
         lines.append(f"{line.words} ({points})." if line.points != 0 else f"{line.words}.")
     if row.given_total:
-        total = format_points(row.total(automatic) or row.total(automatic=True))
+        total = format_points(row.total_so_far(automatic))
         lines.append(f"Your instructor set the total to {total}: {row.given_total.reason}")
     if waiting := [score.question for score in row.scores if score.out_of and score.points is None]:
         lines.append(f"Not marked yet, and not in this score: {', '.join(waiting)}.")

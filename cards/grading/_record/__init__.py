@@ -3,5 +3,5 @@
 from .decisions import Decision, Kind, Subject
 from .journal import Journal
 from .locks import locked
-from .record import FORMAT, Damaged, Record, digest
+from .record import FORMAT, Damaged, Record, digest, standing_key
 from .stored import handin_from, stored_handin

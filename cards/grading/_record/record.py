@@ -212,5 +212,10 @@ class Record:
         write_whole(self.folder / "record" / f"{name}.json", json.dumps(data))
 
 
+def standing_key(owner: str, exercise: str) -> str:
+    """Return the key in `Record.standings` for one owner's work on one exercise."""
+    return f"{owner} {exercise}"
+
+
 class Damaged(CourseError):
     """No copy of class.json can be read."""

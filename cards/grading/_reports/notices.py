@@ -85,7 +85,7 @@ def _about(row: Row, news: set[str], is_own: bool) -> str:
 
 
 def _read(path: Path) -> dict[str, str]:
-    """If the file is lost, the worst that follows is that some lines are printed again."""
+    """Return what has been printed. If the file is lost, some lines are just printed again."""
     with suppress(FileNotFoundError, ValueError, TypeError):
         return dict(json.loads(path.read_bytes()))
     return {}

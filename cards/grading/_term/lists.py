@@ -9,7 +9,7 @@ from cards.grading._book import by_exercise, command
 from cards.grading._intake import Handin
 from cards.grading._notebook import Json, exercise_named
 from cards.grading._platforms import ClassSheet, Person, Platform, Roster, Standing
-from cards.grading._record import Record
+from cards.grading._record import Record, standing_key
 
 _Files = dict[str, list[Handin]]  # by exercise
 
@@ -151,7 +151,7 @@ def standings_in(
         standings = [sheet.standings[person] for person in match.people]
         if not standings:
             continue
-        key = f"{owner.key} {exercise}"
+        key = standing_key(owner.key, exercise)
         least = min(standings, key=lambda s: (s.is_absent, s.says_late, s.seconds_late))
         before = Standing(**record.standings.get(key, {}))
         # The same time again is no news of work that has come since.

@@ -13,10 +13,9 @@ from cards.grading._book import (
     open_record,
     opened_journal,
     read_policy,
-    standing_key,
 )
 from cards.grading._platforms import ClassSheet, read_class
-from cards.grading._record import Journal, Record, locked
+from cards.grading._record import Journal, Record, locked, standing_key
 from .lists import standings_in, take_list
 from .setup import take_guides, take_policy
 
@@ -42,7 +41,7 @@ def set_up_again(
 def take_times(book: Gradebook, sheet: ClassSheet, exercise: str) -> Gradebook:
     """Record what a worksheet says of any work that has no time yet. Return the book after that."""
     rows = [row for row in book.rows_of(exercise) if not is_timed(book.record, row)]
-    keys = {standing_key(row) for row in rows}
+    keys = {standing_key(row.owner.key, row.exercise) for row in rows}
     handins = [row.handin for row in book.rows_of(exercise)]
     found = standings_in(book.record, sheet, exercise, handins)
     news = {key: each for key, each in found.items() if key in keys}
