@@ -348,7 +348,6 @@ def _within(attempt: Attempt, name: str, size: int, budget: int, advice: str) ->
     """Fails if the function takes more than `budget` pointer steps on a chain of `size` cards."""
     head = chain(attempt.rng.choices(full_deck(), k=size))
     attempt.case("")
-    attempt.stop_watching()  # the smaller cases have shown what it calls
     with pointer_steps() as steps:
         attempt.call(attempt.function(name), head)
     attempt.spend(steps.count // 3)

@@ -22,7 +22,7 @@ LISTS = "01_linked_lists"
         ("while True:\n  try: print('x' * 999)\n  except Exception: pass", "did not finish"),
         ("input()", "nobody is there to type"),
         ("raise SystemExit", "SystemExit"),
-        ("return type('Odd', (), {'__ne__': lambda *_: 1 / 0})()", "could not make sense"),
+        ("return type('Odd', (), {'__ne__': lambda *_: 1 / 0})()", "but you returned"),
     ],
 )
 def test_a_check_always_comes_back(body, message):

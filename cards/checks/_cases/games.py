@@ -85,7 +85,6 @@ def judge_strategy(attempt: Attempt, own_rules: bool = False) -> str:
                         wins += game(deal, partial(choose, deal)).won
                 except _Derailed as fault:
                     derailed.append(f"In deal {deal}, {fault}")
-                attempt.stop_watching()
                 if own_rules and wins == max(TARGETS.values()):
                     return f"You won {wins} of the first {number} deals. That earns full marks."
     except _Spent:

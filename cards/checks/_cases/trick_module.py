@@ -15,6 +15,7 @@ from cards.checks._kit import (
     Cause,
     expect_unchanged,
     listed,
+    original,
     quoted,
     show,
     typed,
@@ -43,7 +44,9 @@ class Session:
         self._deck = cards
         self._suspect = ""  # what has happened since the same calls last worked
         attempt.case(self._script[0])
-        self._trick = attempt.call(attempt.function("MyTrick"), given := list(cards), width)
+        self._trick = original(
+            attempt.call(attempt.function("MyTrick"), given := list(cards), width)
+        )
         expect_unchanged(attempt, cards, given)
         self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
 

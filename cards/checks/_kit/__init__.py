@@ -1,7 +1,7 @@
 """Runs a check, and shows what it says. Nothing here knows a particular question."""
 
 from .asking import as_typed, ask, expect_truth, expect_unchanged, items_of, listed, typed
-from .attempt import UNKNOWN, Attempt, Stop, show
+from .attempt import UNKNOWN, Attempt, Stop, refusal, show
 from .exercise import Exercise, exercise_called, silence
 from .feedback import (
     BAD,
@@ -25,10 +25,12 @@ from .feedback import (
     part_from,
     quoted,
 )
+from .forbidding import CalledWith, intercepting, name_of
 from .handing_in import file_button, verdict_on
 from .mistakes import known_mistake, no_return
+from .plain import Foreign, original, plain
 from .pointing import STEPS, Finding, examine, finding_for
 from .program import PROGRAM, Program
 from .question import SLOW, Question
 from .run_all import Advice
-from .watch import CalledWith, Hoard
+from .watch import Hoard

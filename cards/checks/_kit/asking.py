@@ -7,12 +7,13 @@ from typing import Any
 
 from cards.blackhole import Position
 from cards.card import Card
-from cards.pairs import List
+from cards.pairs import List, Pair, list_from
 from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
-from cards.yukon.boards import Board, PairBoard
+from cards.yukon.boards import Board, PairBoard, homes_of, new_board, stacks_of
 from .attempt import Attempt, show
 from .feedback import CHANGES_ARGUMENT, Cause, LazyPart
+from .plain import plain
 
 _MOST = 500  # items of a result that are looked at
 _NESTED = Cause(
@@ -28,19 +29,38 @@ def ask(
     given: Iterable[LazyPart] = (),
 ) -> Any:
     """Call the student's function. If the case fails, feedback draws its game and shows `given`."""
-    before = [list(each) if type(each) is list else each for each in arguments]
+    boards = [each for each in arguments if isinstance(each, Board)]
+    positions = [each for each in arguments if isinstance(each, Position)]
 
     def retry() -> str:
-        typable = all(isinstance(each, PairBoard) for each in before if isinstance(each, Board))
-        return f"{name}({', '.join(map(as_typed, before))})" if typable else ""
+        typable = all(isinstance(each, PairBoard) for each in boards)
+        return f"{name}({', '.join(map(as_typed, arguments))})" if typable else ""
 
-    pictures = [partial(draw_board, each, lit, True) for each in before if isinstance(each, Board)]
-    pictures += [partial(draw_position, each, lit) for each in before if isinstance(each, Position)]
+    pictures = [partial(draw_board, each, lit, True) for each in boards]
+    pictures += [partial(draw_position, each, lit) for each in positions]
     attempt.case(retry, *pictures, *given)
-    got = listed(attempt, attempt.call(attempt.function(name), *arguments))
-    for old, new in zip(before, arguments, strict=True):
-        expect_unchanged(attempt, old, new)
+    copies = list(map(_twin, arguments))
+    got = listed(attempt, attempt.call(attempt.function(name), *copies))
+    for old, new in zip(arguments, copies, strict=True):
+        if type(old) is list:
+            expect_unchanged(attempt, old, new)
     return got
+
+
+def _twin(value: Any) -> Any:
+    """Return a value that equals this one but is not it, as in a call that a student types."""
+    kind = type(value)
+    if kind is Card:
+        return Card(value.rank, value.suit)
+    if kind is Move:
+        return Move(_twin(value.card), value.to)
+    if kind is list:
+        return list(map(_twin, value))
+    if kind is Pair:
+        return list_from(map(_twin, value))
+    if isinstance(value, Board):
+        return new_board(stacks_of(value), homes_of(value), like=value)
+    return value
 
 
 def listed(attempt: Attempt, got: Any) -> Any:
@@ -49,7 +69,7 @@ def listed(attempt: Attempt, got: Any) -> Any:
 
 
 def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
-    if before is not after and before != after:
+    if before is not after and before != plain(after):
         advice = Cause(CHANGES_ARGUMENT, "That list belongs to the caller. Work on a copy.")
         attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
 

@@ -10,7 +10,9 @@ from cards._support import FAILURES, NoSolver, is_unwritten, lack_of_solver, own
 from cards.guard import Guard, TooLong
 from .advice import advice_for
 from .feedback import Blame, Cause, Code, LazyPart, Part, Snag, Status, quoted
-from .watch import Borrowed, Observer, code_of, watched
+from .forbidding import Borrowed
+from .plain import original, plain
+from .watch import Observer, watched
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
 
@@ -28,16 +30,10 @@ class Attempt:
     `explaining` is False while the tutor tries repairs, when nobody will read the feedback.
     """
 
-    def __init__(
-        self,
-        namespace: dict[str, Any],
-        rng: random.Random,
-        guard: Guard,
-        forbid: Iterable[object] = (),
-    ) -> None:
+    def __init__(self, namespace: dict[str, Any], rng: random.Random, guard: Guard) -> None:
         self.rng = rng
         self.explaining = True
-        self._namespace, self._guard, self._forbidden = namespace, guard, code_of(forbid)
+        self._namespace, self._guard = namespace, guard
         self._earned = 0
         self._begun, self._snag = False, Snag.NONE
         self._retry: str | Callable[[], str] = ""
@@ -46,9 +42,15 @@ class Attempt:
         self._asked: dict[str, None] = {}
         self._blamed: list[Blame] = []
         self._error: BaseException | None = None
+        self._raised_within: Stop | Borrowed | None = None  # the student's latest call
+        self._is_calling = False
+        self._doubt = ""
 
     def get(self, name: str) -> Any:
-        """What the student called `name`."""
+        """What the student called `name`, in types that cannot lie about what they equal."""
+        return plain(self._own(name))
+
+    def _own(self, name: str) -> Any:
         if name not in self._namespace:
             advice = (
                 "Run the cell with your answer first, and mend any error that appears under it. "
@@ -62,7 +64,7 @@ class Attempt:
 
     def function(self, name: str) -> Callable[..., Any]:
         """The student's function or class called `name`."""
-        value: Callable[..., Any] = self.get(name)
+        value: Callable[..., Any] = self._own(name)
         if not callable(value):
             headline = f"`{name}` is {show(value)}, which cannot be called."
             advice = "Has another cell used that name for something else? Run your answer again."
@@ -85,10 +87,11 @@ class Attempt:
     ) -> Any:
         """Run student code. A crash, an endless loop or a forbidden call ends the check.
 
-        An exception of the kind `expecting` is passed on, for the check to catch.
+        An exception of the kind `expecting` is passed on, for the check to catch. The result is
+        in types that cannot lie about what they equal, as from `get`.
         """
         try:
-            result = self._guard.run(watched, self._forbidden, _observer, function, *arguments)
+            result = self._guard.run(self._plain_result, _observer, function, arguments)
         except Borrowed as borrowed:
             self._error = borrowed
             self._refuse(f"`{borrowed}` from the library")
@@ -103,11 +106,27 @@ class Attempt:
         self._begun = True
         return result
 
+    def _plain_result(
+        self, observer: Observer | None, function: Callable[..., Any], arguments: Iterable[object]
+    ) -> Any:
+        self._raised_within, self._is_calling = None, True
+        try:
+            return plain(watched(observer, original(function), *map(original, arguments)))
+        finally:
+            self._is_calling = False
+            if self._raised_within:  # even if the student's code has caught it
+                raise self._raised_within
+
+    def _on_forbidden_call(self, name: str) -> None:
+        if self._is_calling:
+            self._raised_within = Borrowed(name)
+            raise self._raised_within
+
     def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Run student code only to confirm a diagnosis. If it fails, the result equals nothing."""
         try:
             with Guard(0.2) as guard:
-                return guard.run(function, *arguments)
+                return guard.run(lambda: plain(function(*arguments)))
         except (*FAILURES, Stop):
             return UNKNOWN
 
@@ -118,9 +137,9 @@ class Attempt:
         """Within a `with` block, the student's code finds these under their names."""
         return replaced(self._namespace, versions)
 
-    def stop_watching(self) -> None:
-        """Look for no more forbidden calls, which makes the student's code run faster."""
-        self._forbidden = {}
+    def doubt(self, reason: str) -> None:
+        """Have a person look at this mark before it is uploaded. The points are not changed."""
+        self._doubt = reason
 
     def earn(self, points: int) -> None:
         """Award part of the points now, whatever goes wrong later."""
@@ -129,7 +148,8 @@ class Attempt:
 
     def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
         """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
-        raise Stop(Status.WRONG, headline, self._around(parts))
+        self._raised_within = Stop(Status.WRONG, headline, self._around(parts))
+        raise self._raised_within
 
     def too_costly(self, headline: str, *parts: LazyPart) -> NoReturn:
         """Like `fail`, for a right result that took too much. Debugging will not count."""
@@ -138,11 +158,7 @@ class Attempt:
 
     def _refuse(self, what: str) -> NoReturn:
         self._earned, self._snag = 0, Snag.BORROWED
-        advice = "That does the very work that this question asks you to do yourself."
-        cause = Cause("has the library do the work", advice)
-        raise Stop(
-            Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause]
-        ) from None
+        raise refusal(what) from None
 
     def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
         printed = self._guard.printed.rstrip()
@@ -174,12 +190,19 @@ class Attempt:
         raise Stop(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
 
 
+def refusal(what: str) -> Stop:
+    """Return the verdict on an answer that leaves its work to `what`."""
+    advice = "That does the very work that this question asks you to do yourself."
+    cause = Cause("has the library do the work", advice)
+    return Stop(Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause])
+
+
 def show(value: object) -> str:
     """A short form of any value, as code within a paragraph."""
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = 24
     shortener.maxother = 120
-    return "`" + shortener.repr(value)[:200].replace("`", "'") + "`"
+    return "`" + shortener.repr(original(value))[:200].replace("`", "'") + "`"
 
 
 @contextmanager

@@ -1,8 +1,9 @@
-"""Notices an answer that reaches into the checks, which hold working versions of many answers."""
+"""Finds what an answer uses, and whether that includes the checks' own working versions."""
 
 import inspect
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from types import CodeType
 from typing import Any
@@ -12,37 +13,62 @@ from cards.checks._tutor import globals_in
 _CHECKS = "cards.checks"
 
 
-def taken_from_checks(
+@dataclass
+class Reach:
+    """What an answer can get at: the `words` in its code, and `others`, which it did not define."""
+
+    words: set[str] = field(default_factory=set)
+    others: list[object] = field(default_factory=list)
+
+
+def reach_of(
     namespace: Mapping[str, Any], names: Iterable[str], lent: Mapping[str, object]
-) -> str:
-    """The name of something private to the checks that the answer uses, if there is one."""
+) -> Reach:
+    """Follow the answer called `names` through all of the student's own functions and classes."""
     waiting = [namespace[name] for name in names if name in namespace]
-    seen = {id(each) for each in lent.values()}
-    words, modules = set[str](), set[str]()
+    seen, reach = {id(each) for each in lent.values()}, Reach()
     for value in waiting:
         if id(value) in seen:
             continue
         seen.add(id(value))
-        home = str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
         if inspect.isfunction(value) and value.__globals__ is namespace:
-            words |= set(_words_in(value.__code__))
+            reach.words |= set(_words_in(value.__code__))
             waiting += [namespace[name] for name in globals_in(value.__code__) if name in namespace]
             waiting += _held_by(value)
-        elif inspect.ismodule(value):
-            modules.add(home)
-        elif home.startswith(_CHECKS) and callable(value):
-            name = getattr(value, "__name__", "")
-            if name and not inspect.ismethod(value) and name not in _offered_by(home):
-                return str(name)
         elif isinstance(value, partial):
             waiting += [value.func, *value.args]
-        elif home == "__main__" and callable(value):
-            waiting += vars(value).values()
-    if any(name.startswith(_CHECKS) for name in {*modules, *words}) or "checks" in words:
+        elif isinstance(value, property | staticmethod | classmethod):
+            waiting.append(value.fget if isinstance(value, property) else value.__func__)
+        elif _home_of(value) == "__main__" and callable(value):
+            waiting += getattr(value, "__dict__", {}).values()
+        else:
+            reach.others.append(value)
+    return reach
+
+
+def taken_from_checks(
+    namespace: Mapping[str, Any], names: Iterable[str], lent: Mapping[str, object]
+) -> str:
+    """The name of something private to the checks that the answer uses, if there is one."""
+    reach = reach_of(namespace, names, lent)
+    for value in reach.others:
+        home, name = _home_of(value), getattr(value, "__name__", "")
+        is_function = callable(value) and not inspect.ismethod(value)
+        if home.startswith(_CHECKS) and is_function and name and name not in _offered_by(home):
+            return str(name)
+    modules = {_home_of(value) for value in reach.others if inspect.ismodule(value)}
+    if (
+        any(name.startswith(_CHECKS) for name in {*modules, *reach.words})
+        or "checks" in reach.words
+    ):
         inside = (vars(module) for name, module in list(sys.modules.items()) if _CHECKS in name)
         private = {name for each in inside for name in each if name[0] == "_" and name[1:2] != "_"}
-        return min(words & {*private, "supplies"}, default="")
+        return min(reach.words & {*private, "supplies"}, default="")
     return ""
+
+
+def _home_of(value: object) -> str:
+    return str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
 
 
 def _offered_by(module: str) -> list[str]:

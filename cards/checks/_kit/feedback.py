@@ -149,6 +149,7 @@ class Feedback:
     snag: Snag = Snag.NONE
     cause: str = ""  # the label of a confirmed mistake
     scene: Scene | None = field(default=None, compare=False, repr=False)
+    doubt: str = ""  # why a person should look at the mark before it is uploaded
 
     @property
     def panel(self) -> Panel:
@@ -156,7 +157,8 @@ class Feedback:
             return Panel(f"{self.question}: not checked here", (self.headline, *self.parts))
         title = f"{self.question}: {self.points} of {counted(self.possible, 'point')}"
         color = {Status.RIGHT: GOOD, Status.UNTOUCHED: NEUTRAL}.get(self.status, BAD)
-        return Panel(title, (self.headline, *self.parts), color)
+        doubt = [f"{self.doubt} So a person will look at this mark."] if self.doubt else []
+        return Panel(title, (self.headline, *self.parts, *doubt), color)
 
     def as_json(self) -> dict[str, Any]:
         kept = {name: value for name, value in vars(self).items() if name != "scene"}

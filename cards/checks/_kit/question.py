@@ -1,7 +1,8 @@
 """One question, and how an answer to it is marked."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,8 +10,9 @@ from cards._support import FAILURES, describe
 from cards.checks._tutor import Answer, Unavailable, without_debugging
 from cards.guard import Guard
 from .attempt import Attempt, Stop, replaced
-from .borrowing import taken_from_checks
+from .borrowing import reach_of, taken_from_checks
 from .feedback import Cause, Code, Feedback, Scene, Snag, Status
+from .forbidding import intercepting
 
 Check = Callable[[Attempt], str | None]
 SLOW = 5  # a check that may take more seconds than this is not run twice
@@ -43,7 +45,7 @@ class Question:
         feedback = self._excusing_prints(namespace, seed, self.supplies)
         right = feedback.status == Status.RIGHT
         worth_another = feedback.status == Status.WRONG or (right and not quickly)
-        if not self.supplies or self.seconds > SLOW or not worth_another:
+        if self.seconds > SLOW or not worth_another or not self._uses_supplies(namespace):
             return feedback
         own = self._excusing_prints(namespace, seed, {})
         if right and own.status not in (Status.RIGHT, Status.STOPPED):
@@ -52,6 +54,10 @@ class Question:
             return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
         # An answer may rely on something extra in the student's own version of a helper.
         return own if own.points > feedback.points else feedback
+
+    def _uses_supplies(self, namespace: dict[str, Any]) -> bool:
+        words = reach_of(namespace, self.names, {}).words
+        return not words.isdisjoint(self.supplies)
 
     def _excusing_prints(
         self, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
@@ -82,21 +88,36 @@ class Question:
         watching: bool = True,
     ) -> Feedback:
         each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
-        with replaced(namespace, lent), Guard(self.seconds, **each) as guard:
-            trial = _Trial(namespace, self.rng(seed), guard, self.forbid if watching else ())
-            return trial.outcome(self, seed, lent)
+        with replaced(namespace, lent), _same_luck(seed), Guard(self.seconds, **each) as guard:
+            trial = _Trial(namespace, self.rng(seed), guard)
+            return trial.outcome(self, seed, lent, self.forbid if watching else ())
+
+
+@contextmanager
+def _same_luck(seed: int) -> Iterator[None]:
+    """An answer that leaves something to chance gains nothing from being tried again."""
+    before = random.getstate()
+    random.seed(f"luck {seed}")
+    try:
+        yield
+    finally:
+        random.setstate(before)
 
 
 class _Trial(Attempt):
     """An attempt as the marker sees it. A check has no business with its outcome."""
 
-    def outcome(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
+    def outcome(
+        self, question: Question, seed: int, lent: Mapping[str, object], forbid: Sequence[object]
+    ) -> Feedback:
         assert question.check
         id, possible = question.id, question.points
         try:
             if taken := taken_from_checks(self._namespace, question.names, question.supplies):
                 self._refuse(f"`{taken}` from the checks")
-            return Feedback(id, possible, possible, Status.RIGHT, question.check(self) or "Right.")
+            with intercepting(forbid, self._on_forbidden_call):
+                praise = question.check(self) or "Right."
+            return Feedback(id, possible, possible, Status.RIGHT, praise, doubt=self._doubt)
         except Stop as raised:
             stop = raised
         except FAILURES as error:
@@ -108,4 +129,4 @@ class _Trial(Attempt):
         names = list(dict.fromkeys([*question.names, *self._asked]))
         scene = Scene(self._namespace, names, lent, seed, self._error, self._blamed)
         found = stop.status, stop.headline, stop.parts, self._snag, cause, scene
-        return Feedback(id, points, possible, *found)
+        return Feedback(id, points, possible, *found, doubt=self._doubt)

@@ -8,6 +8,7 @@ from cards.checks._tutor import Outcome, OutOfSteps, Run
 from cards.guard import Guard
 from .attempt import UNKNOWN, Attempt, Stop
 from .feedback import LazyPart, Part, Quoted, Status
+from .plain import original
 from .question import Question
 from .watch import Observer, watched
 
@@ -35,7 +36,8 @@ class _Rehearsal(Attempt):
     ) -> Any:
         self._run.wants_error = expecting is Exception and not callable([None, *arguments][-1])
         try:
-            return watched({}, _observer, self._run.prepare(function, arguments), *arguments)
+            function, arguments = original(function), tuple(map(original, arguments))
+            return watched(_observer, self._run.prepare(function, arguments), *arguments)
         except expecting:
             raise
         except (Exception, SystemExit, OutOfSteps, _Failed) as error:

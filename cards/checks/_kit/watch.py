@@ -1,75 +1,27 @@
-"""Sees how an answer works while it runs: what it calls, what it holds, how much it does."""
+"""Sees how an answer works while it runs: what it holds, and how much it does."""
 
-import inspect
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
-from cards._support import in_library, traced
+from cards._support import traced
 
 Observer = Callable[[FrameType, str, Any], None]
 
-_ON_BEHALF = ("cards.pairs", "cards.yukon.game")  # these call only what their caller gives them
 
-
-class Borrowed(BaseException):
-    """The answer called the library's own version. Its argument is that version's name."""
-
-
-@dataclass(frozen=True)
-class CalledWith:
-    """For `forbid`: a function that is forbidden only when its parameter `flag` is true."""
-
-    function: Callable[..., object]
-    flag: str
-
-
-Forbidden = dict[CodeType, tuple[str, str]]  # what to call it, and any flag
-
-
-def code_of(definitions: Iterable[object]) -> Forbidden:
-    """The code of each function, and of each method and property of each class."""
-    found = {}
-    for definition in definitions:
-        if isinstance(definition, CalledWith):
-            name = f"{definition.function.__name__}({definition.flag}=True)"
-            found[definition.function.__code__] = name, definition.flag
-        for member in vars(definition).values() if inspect.isclass(definition) else [definition]:
-            function = member.fget if isinstance(member, property) else member
-            if inspect.isfunction(function):
-                found[function.__code__] = getattr(definition, "__name__", "?"), ""
-    return found
-
-
-def watched(
-    forbidden: Forbidden,
-    observer: Observer | None,
-    function: Callable[..., Any],
-    *arguments: object,
-) -> Any:
+def watched(observer: Observer | None, function: Callable[..., Any], *arguments: object) -> Any:
     """Call `function`. `observer` hears of each line, return and built-in call in student code."""
-
-    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        # The library may use its own functions: only a direct call is borrowing.
-        caller = frame.f_back if frame.f_code in forbidden else None
-        while caller and caller.f_globals.get("__name__") in _ON_BEHALF:
-            caller = caller.f_back
-        if caller and (caller.f_code is traced.__code__ or not in_library(caller)):
-            name, flag = forbidden[frame.f_code]
-            if not flag or frame.f_locals[flag]:
-                raise Borrowed(name)
-        return on_event if observer else None
 
     def on_event(frame: FrameType, event: str, argument: Any) -> Any:
         if observer and frame.f_globals.get("__name__") == "__main__":
             observer(frame, event, argument)
         return on_event
 
-    if not forbidden and not observer:
+    if not observer:
         return function(*arguments)
-    return traced(on_call, function, *arguments, profiler=on_event if observer else None)
+    return traced(lambda *_: on_event, function, *arguments, profiler=on_event)
 
 
 @dataclass

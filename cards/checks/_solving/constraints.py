@@ -11,14 +11,15 @@ from unittest.mock import patch
 from cards._support import lack_of_solver
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card
-from cards.checks._kit import Attempt, Cause, Status, Stop, ask, no_return, show
+from cards.checks._kit import Attempt, Cause, Foreign, Status, Stop, ask, no_return, show
 from cards.views import draw_cards, draw_position
 from cards.views._kit import titled
+from .copying import flattened, rebuilt
 from .plays import Unreadable, plays_of
 
 import cpmpy as cp
 from cpmpy.expressions.core import Comparison, Expression
-from cpmpy.expressions.utils import flatlist, is_boolexpr
+from cpmpy.expressions.utils import is_boolexpr
 from cpmpy.transformations.get_variables import get_variables
 
 ANY_ORDER = ("start", "all_different", "channelling")
@@ -57,19 +58,18 @@ def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrain
         if sys._getframe(1).f_globals.get("__name__") == "__main__":
             headline = f"Your code asks whether {show(constraint)} is true"
             attempt.fail(f"{headline}, which only the solver knows.", _PYTHONS_LOGIC)
-        return original(constraint)
+        return usual(constraint)
 
-    original: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
+    usual: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
+    copy = Model(model.position)  # whatever the answer does to it, the rule is judged on ours
     with patch.object(Comparison, "__bool__", truth):
-        got = ask(
-            attempt, name, model, *cards, given=[partial(draw_position, model.position, cards)]
-        )
-        many = isinstance(got, Iterable) and not isinstance(got, str)
-        constraints: Constraints = attempt.call(lambda: flatlist(list(got) if many else [got]))
+        got = ask(attempt, name, copy, *cards, given=[partial(draw_position, copy.position, cards)])
+        items = attempt.call(lambda: list(flattened(got)))
+    constraints = [rebuilt(each, model) for each in items]
     for each in constraints:
         if any(isinstance(part, Card) for part in getattr(each, "args", ())):
             attempt.fail(f"{show(each)} compares a variable with a card.", _NOT_A_NUMBER)
-        if not is_boolexpr(each):
+        if isinstance(each, Foreign) or not is_boolexpr(each):
             advice = no_return(attempt.function(name)) or "Return a list of comparisons."
             attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
     return [
@@ -80,7 +80,7 @@ def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrain
 def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: Card) -> None:
     """For the last of the question's `points`, once the constraints are known to be right."""
     attempt.earn(points - 1)
-    got = ask(attempt, name, model, *cards)
+    got = ask(attempt, name, Model(model.position), *cards)
     if not isinstance(got, Iterable):
         advice = "Return a list, even of one, so that it can be joined to the model's others."
         headline = f"The constraint is right, but {show(got)} is not in a list."
@@ -97,8 +97,11 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
     given, ours = model.constraints(rule.given), rule.constraints
     for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
         attempt.spend(_SOLVING * model.size**2 // 2)
-        if broken and model.solve([*given, *kept, ~cp.all(broken)], 10).moves:
+        result = model.solve([*given, *kept, ~cp.all(broken)]) if broken else None
+        if result and result.moves:
             _fail(attempt, model, theirs, rule, loose)
+        if result and result.status == "unknown":
+            attempt.fail("The solver could not settle your constraints within a minute.")
 
 
 def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> bool:
