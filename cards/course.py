@@ -6,6 +6,8 @@ from pathlib import Path
 
 __all__ = ["Course", "CourseError", "find_course"]
 
+# Raise this if a change to cards/grading could change a mark. Later releases read this line.
+GRADER = 2
 _PACKAGE = Path(__file__).resolve().parent
 
 

@@ -14,7 +14,9 @@ from cards._ticks import IN_BROWSER, ticking
 __all__ = ["Guard", "TooLong"]
 
 _T = TypeVar("_T")
-_SLOWER = 3 if IN_BROWSER else 1  # how many times longer the same code takes
+SLOWER_IN_WEBASSEMBLY = 3  # how many times longer the same code may take
+_SLOWER = SLOWER_IN_WEBASSEMBLY if IN_BROWSER else 1
+_TICK = 0.1
 
 
 class TooLong(BaseException):
@@ -34,8 +36,9 @@ class Guard:
 
     def __init__(self, seconds: float = 1.5, *, per_call: float | None = None) -> None:
         self._left, self._each = _SLOWER * seconds, _SLOWER * (per_call or seconds)
-        self._patience = 4 * self._each  # by the clock, for a call that sleeps and never works
-        self._started: tuple[float, float] | None = None
+        self._patience = 4 * self._each  # for a call that sleeps and never works
+        self._started: float | None = None
+        self._waited = 0.0
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._output = _Excerpt()
@@ -64,7 +67,7 @@ class Guard:
         start = time.process_time()
         with redirect_stdout(self._output), redirect_stderr(self._output):
             try:
-                self._started = (start, time.monotonic())
+                self._started, self._waited = start, 0
                 return function(*arguments)
             finally:
                 with self._lock:
@@ -74,7 +77,7 @@ class Guard:
     def _watch(self, thread: int) -> None:
         # Windows has neither fork nor SIGALRM, and a trace function never hears from
         # `while True: pass`. An exception sent from another thread works everywhere.
-        while not self._closed.wait(0.1):
+        while not self._closed.wait(_TICK):
             with self._lock:
                 if self._is_overdue():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
@@ -87,11 +90,18 @@ class Guard:
             raise TooLong
 
     def _is_overdue(self) -> bool:
+        """Called once for each tick. On a busy machine the ticks slow down as the code does."""
         if self._started is None:
             return False
-        worked = time.process_time() - self._started[0]
-        waited = time.monotonic() - self._started[1]
-        return worked > min(self._left, self._each) or waited > self._patience
+        worked = time.process_time() - self._started
+        self._waited += _TICK
+        is_stalled = self._waited > self._patience and is_asleep(worked, self._waited)
+        return worked > min(self._left, self._each) or is_stalled
+
+
+def is_asleep(worked: float, waited: float) -> bool:
+    """Whether so little processor time, in so long, means sleep and not just a busy machine."""
+    return worked < waited / 100
 
 
 class _Excerpt(io.StringIO):

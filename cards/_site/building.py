@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 
 from cards._support import write_whole
@@ -26,20 +26,14 @@ _EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
 _KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 
 
-def make_site(
-    course: Course,
-    out: Path,
-    units: Collection[str],
-    through: int | None,
-    say: Callable[[str], None],
-) -> int:
+def make_site(course: Course, out: Path, units: Collection[str], through: int | None) -> int:
     """`out` is not touched until the new site is whole. Returns its size in bytes."""
     if out.exists() and not (out / _MARK).is_file() and (out.is_file() or any(out.iterdir())):
         raise CourseError(f"--out {out}: this holds something other than a site; choose another")
     release = release_files(course, units, through, weekly=True)
     if not importlib.util.find_spec("jupyterlite_core") or not KERNEL.is_dir():
         raise CourseError(f'cards: site needs more: {sys.executable} -m pip install -e ".[site]"')
-    python = runtime(release["requirements.txt"].decode(), say)
+    python = runtime(release["requirements.txt"].decode())
     with tempfile.TemporaryDirectory() as scratch:
         site = _build(release, python, Path(scratch))
         size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())

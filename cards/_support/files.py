@@ -1,16 +1,26 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
+import hashlib
 import json
 import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 from cards.course import CourseError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
+
+
+@cache
+def library_hash() -> str:
+    """Return a hash of this package's code and data, which is the same on every machine."""
+    kinds = ".py", ".mjs", ".npy", ".toml"
+    files = sorted((path for path in PACKAGE.rglob("*") if path.suffix in kinds), key=Path.as_posix)
+    return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

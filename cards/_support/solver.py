@@ -3,8 +3,6 @@
 import importlib
 import importlib.util
 import platform
-import re
-import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -12,10 +10,10 @@ import threading
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import Any
 
 from cards._ticks import IN_BROWSER
 from cards.course import CourseError
+from .pip import run_pip
 
 _PINS = Path(sys.prefix, "cards-solver.txt")  # the solver's packages, as start.py lists them
 _OFFLINE = (
@@ -51,8 +49,13 @@ def lack_of_solver() -> str:
     return "" if _is_here() else _first_try()
 
 
+def solver_name() -> str:
+    """Return CPMpy's name for the solver. WebAssembly has no OR-Tools, but it may have Z3."""
+    return "z3" if IN_BROWSER else "ortools"
+
+
 def _is_here() -> bool:
-    return not _missing() and importlib.util.find_spec("ortools") is not None
+    return not _missing() and importlib.util.find_spec(solver_name()) is not None
 
 
 def _missing() -> list[str]:
@@ -101,30 +104,11 @@ def _no_build() -> str:
 
 def _fetch(pins: list[str]) -> None:
     for pin in pins:
-        if _pip("install", "--no-compile", pin, words=f"Fetching the solver, once: {pin}"):
+        if not run_pip("install", "--no-compile", pin, words=f"Fetching the solver, once: {pin}"):
             continue
         with tempfile.TemporaryDirectory() as folder:  # every machine can have this tiny package
-            is_online = _pip("download", "--no-cache-dir", "--dest", folder, "six")
-            has_build = is_online and _pip("download", "--dest", folder, pin)
+            is_online = not run_pip("download", "--no-cache-dir", "--dest", folder, "six")
+            has_build = is_online and not run_pip("download", "--dest", folder, pin)
         if has_build:
             raise NoSolver(f"The solver could not be installed in {sys.prefix}. Is the disk full?")
         raise NoSolver(_no_build() if is_online else _OFFLINE)
-
-
-def _pip(*arguments: str, words: str = "") -> bool:
-    """With `words`, a bar follows the download."""
-    from tqdm import tqdm
-
-    command = [sys.executable, "-m", "pip", *arguments, "--no-deps", "--only-binary=:all:"]
-    command += ["--progress-bar=raw", "--retries=1", "--timeout=15", "--no-input"]
-    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook shows that in red
-    look: Any = {"unit": "B", "unit_scale": True, "file": file, "ncols": 100, "leave": False}
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as pip,
-        tqdm(desc=words, disable=not words, **look) as bar,
-    ):
-        for line in pip.stdout or []:
-            if words and (progress := re.match(rb"Progress (\d+) of (\d+)", line)):
-                bar.total = int(progress[2])
-                bar.update(int(progress[1]) - bar.n)
-    return pip.returncode == 0

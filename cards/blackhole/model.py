@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise, permutations, product
 from typing import Any
 
-from cards._support import NoSolver, need_solver, why_no_solver
+from cards._support import NoSolver, need_solver, solver_name, why_no_solver
 from cards.blackhole.game import START, SUIT_ORDER, Position
 from cards.blackhole.solver import Result
 from cards.card import Card
@@ -107,10 +107,12 @@ class Model:
     def solve(self, constraints: Constraints, seconds: float = 60) -> Result:
         """`moves` is `card_at` from step 1 on, and `states` is the solver's count of branches."""
         solver = self._solver(constraints)
-        found = solver.solve(time_limit=seconds, num_workers=1, random_seed=1)
+        options = {"num_workers": 1} if solver.name == "ortools" else {}
+        found = solver.solve(time_limit=seconds, random_seed=1, **options)
         failure = "unsolvable" if solver.status().exitstatus.name == "UNSATISFIABLE" else "unknown"
         moves = self._line() if found else []
-        return Result("solved" if found else failure, moves, solver.ort_solver.num_branches)
+        branches = solver.ort_solver.num_branches if solver.name == "ortools" else 0
+        return Result("solved" if found else failure, moves, branches)
 
     def solutions(self, constraints: Constraints, most: int = 1000) -> list[list[Card]]:
         """The moves of every solution of a small game, in a fixed order."""
@@ -125,10 +127,11 @@ class Model:
         need_solver()
         # The solver gives a value only to a variable that some constraint mentions.
         mention = [cp.sum(self.card_at) >= 0, cp.sum(self.step_of) >= 0]
-        solver = cp.SolverLookup.get("ortools", cp.Model([*constraints, *mention]))
-        # The fault with Inverse is in the presolve pass, which a small game can do without.
-        solver.ort_solver.parameters.cp_model_presolve = self.size > 30
-        solver.ort_solver.parameters.cp_model_probing_level = 0  # it costs more than it saves
+        solver = cp.SolverLookup.get(solver_name(), cp.Model([*constraints, *mention]))
+        if solver.name == "ortools":
+            # The fault with Inverse is in the presolve pass, which a small game can do without.
+            solver.ort_solver.parameters.cp_model_presolve = self.size > 30
+            solver.ort_solver.parameters.cp_model_probing_level = 0  # it costs more than it saves
         return solver
 
     def _line(self) -> list[Card]:

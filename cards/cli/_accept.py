@@ -16,7 +16,7 @@ from cards.course import CourseError
 @click.option("--all", "everything", is_flag=True, help="Accept every hold of one kind.")
 @click.option(
     "--kind",
-    type=click.Choice(["fall", "file", "team", "time", "question", "sheet", "total"]),
+    type=click.Choice(["fall", "code", "file", "team", "time", "question", "sheet", "total"]),
     default="fall",
     help="The kind for --all, as the held column has it. By default, marks that have fallen.",
 )
@@ -61,6 +61,7 @@ def accept(
     if files:
         course, chosen = course_of_results(folder, insist=True)
         options = _term.GradeOptions([], folder, course, chosen, cores(), unconfined)
+        options.prepare_sandbox(say)
         _term.outline_for(options, {handin.reading.exercise for handin in files})
         decider.book = decider.book.current()
     tell(*_book.accept(decider, choices, keep) or ["There is nothing of that kind to accept."])

@@ -99,7 +99,7 @@ def site(out: Path, units: tuple[str, ...], through: int | None) -> None:
     """Make the students' copy as a site that runs in a browser, with nothing installed."""
     from cards._site import make_site
 
-    size = make_site(chosen_course(), out, units, through, click.echo)
+    size = make_site(chosen_course(), out, units, through)
     click.echo(f"Wrote {out}, {size / 10**6:.0f} MB. Put it on any static host, over HTTPS.")
 
 

@@ -97,11 +97,12 @@ def _as_meant(notebook: Path) -> Path:
 def check(notebook: Path, seed: int | None) -> int:
     """Grade one notebook, or yukon.py, as the instructor will.
 
-    The exit status is 0 for full automatic marks, and 1 for fewer. It is 3 if no mark was lost,
-    but a question needs the solver and this machine has none.
+    The exit status is 0 for full automatic marks, and 1 for fewer or for marks that would be held.
+    It is 3 if no mark was lost, but a question needs the solver and this machine has none.
     """
     from cards.grading._notebook import identify, master_of, read_work, setup_of
-    from cards.grading._run import Confinement, mark_notebook
+    from cards.grading._run import mark_notebook
+    from cards.grading._sandbox import Confinement
 
     seed = 1 + secrets.randbelow(999_999) if seed is None else seed
     notebook = _as_meant(notebook)
@@ -109,7 +110,9 @@ def check(notebook: Path, seed: int | None) -> int:
     work = read_work(notebook)
     exercise = identify(work, chosen_course())
     setup, master = setup_of(exercise, chosen_course()), master_of(exercise, chosen_course())
-    marks = mark_notebook(work, exercise, setup, seed, Confinement(), master=master.cells)
+    marks = mark_notebook(
+        work, exercise, setup, seed, Confinement(is_own=True), master=master.cells
+    )
     click.echo(marks.report())
     return marks.exit_status
 

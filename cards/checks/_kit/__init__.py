@@ -2,7 +2,8 @@
 
 from .asking import as_typed, ask, expect_truth, expect_unchanged, items_of, listed, typed
 from .attempt import UNKNOWN, Attempt, Stop, refusal, show
-from .exercise import Exercise, exercise_called, silence
+from .exact_types import Foreign, original, plain
+from .exercise import Exercise, exercise_called
 from .feedback import (
     BAD,
     COPIES,
@@ -28,7 +29,6 @@ from .feedback import (
 from .forbidding import CalledWith, intercepting, name_of
 from .handing_in import file_button, verdict_on
 from .mistakes import known_mistake, no_return
-from .plain import Foreign, original, plain
 from .pointing import STEPS, Finding, examine, finding_for
 from .program import PROGRAM, Program
 from .question import SLOW, Question

@@ -12,8 +12,8 @@ from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
 from cards.yukon.boards import Board, PairBoard, homes_of, new_board, stacks_of
 from .attempt import Attempt, show
+from .exact_types import plain
 from .feedback import CHANGES_ARGUMENT, Cause, LazyPart
-from .plain import plain
 
 _MOST = 500  # items of a result that are looked at
 _NESTED = Cause(

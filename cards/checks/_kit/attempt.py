@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 from cards._support import FAILURES, NoSolver, is_unwritten, lack_of_solver, own_lines
 from cards.guard import Guard, TooLong
 from .advice import advice_for
+from .exact_types import original, plain
 from .feedback import Blame, Cause, Code, LazyPart, Part, Snag, Status, quoted
 from .forbidding import Borrowed
-from .plain import original, plain
 from .watch import Observer, watched
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return

@@ -30,7 +30,6 @@ _STATES = {
     Status.UNCHECKED: "not checked here, so not in the total",
 }
 _HINTS = tomllib.loads((PACKAGE / "checks/hints.toml").read_text(encoding="utf-8"))
-_silenced: set["Exercise"] = set()
 
 
 class NoSuchQuestion(Advice, ValueError):
@@ -110,8 +109,6 @@ class Exercise:
 
     def check(self, question: str) -> None:
         """Test your answer to `question`, and show the feedback."""
-        if self in _silenced:
-            return
         found = self._find(question)
         if found.check is None:
             display(Panel(found.id, ("This is a written question. A person will mark it.",)))
@@ -127,8 +124,6 @@ class Exercise:
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
-        if self in _silenced:
-            return
         found = self._find(question)
         seen = self._hints_seen[found.id] = min(self._hints_seen[found.id] + 1, len(found.hints))
         lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:seen], 1)]
@@ -138,8 +133,6 @@ class Exercise:
 
     def progress(self) -> None:
         """Run every check, and show your points so far. A button then checks the saved file."""
-        if self in _silenced:
-            return
         namespace, rows, earned, possible = sys._getframe(1).f_globals, [], 0, 0
         for question in self._questions.values():
             points, state = "?", "a person marks this"
@@ -185,11 +178,6 @@ def _show(finding: Finding) -> Panel | None:
     if finding.replay and is_attended():
         display(stepping_button(finding.replay))
     return panel
-
-
-def silence(exercise: Exercise) -> None:
-    """The grader runs the checks itself, and ignores the student's calls."""
-    _silenced.add(exercise)
 
 
 def exercise_called(name: str) -> Exercise | None:

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 from cards.checks._tutor import Outcome, OutOfSteps, Run
 from cards.guard import Guard
 from .attempt import UNKNOWN, Attempt, Stop
+from .exact_types import original
 from .feedback import LazyPart, Part, Quoted, Status
-from .plain import original
 from .question import Question
 from .watch import Observer, watched
 

@@ -19,7 +19,12 @@ def without_debugging(answer: Answer) -> Namespace | None:
             printers.add(function.name)
     if not any(_prints(each.tree, printers) for each in answer.program):
         return None
-    return answer.fresh([compiled(d, _stripped(d.tree, printers)) for d in answer.program], {})
+    # The grader compiles a student's code in its own way, and this copy can earn marks too.
+    builtins = answer.outside.get("__builtins__")
+    graders = builtins.get("<compile>") if isinstance(builtins, dict) else None
+    trees = [(each, _stripped(each.tree, printers)) for each in answer.program]
+    codes = [graders(tree, d.cell.file) if graders else compiled(d, tree) for d, tree in trees]
+    return answer.fresh(codes, {})
 
 
 def _stripped(node: Any, printers: Collection[str], needed: set[ast.stmt] | None = None) -> Any:

@@ -137,7 +137,7 @@ class Answer:
     def _cell(self, file: str) -> Cell:
         if file not in self._cells:
             lines = linecache.getlines(file)
-            if len(lines) > _LONGEST_CELL:
+            if sum(map(bool, map(str.strip, lines))) > _LONGEST_CELL:
                 raise Unavailable
             self._cells[file] = Cell(file, tuple(lines), blank_lines_above(file, self._own))
         return self._cells[file]

@@ -37,6 +37,7 @@ class ProblemKind(StrEnum):
     LOST = "lost"
     # These hold the row until a person accepts it.
     FALL = "fall"
+    CODE = "code"
     FILE = "file"
     TEAM = "team"
     TIME = "time"
@@ -46,7 +47,7 @@ class ProblemKind(StrEnum):
 
 
 _K = ProblemKind
-_ACCEPTABLE = {_K.FALL, _K.FILE, _K.TEAM, _K.TIME, _K.QUESTION, _K.SHEET, _K.TOTAL}
+_ACCEPTABLE = {_K.FALL, _K.CODE, _K.FILE, _K.TEAM, _K.TIME, _K.QUESTION, _K.SHEET, _K.TOTAL}
 _HOLDING = {_K.OWNER, _K.POLICY, _K.DISPUTE, _K.RESCALE, _K.OUTDATED, _K.LOST, *_ACCEPTABLE}
 _FOR_THE_STUDENT = {_K.REMARK, _K.NOT_ASKED}
 _NOTES = {*_FOR_THE_STUDENT, _K.MOVED, _K.OTHER_WORK}

@@ -39,6 +39,9 @@ def take_result(record: Record, row: Row) -> None:
     row.partners = result.get("partners", "")
     for worry in result["worries"]:
         row.flag(ProblemKind.RESULT, worry)
+    if doubts := result.get("doubts"):
+        advice = "Read the code. If the marks are deserved, or once you have overridden them"
+        row.hold(record, ProblemKind.CODE, " ".join(doubts), advice, row.work)
     if "places" not in result:
         _find_misplaced_answers(record, row, result)
 

@@ -1,20 +1,17 @@
 """Writes each student's code as a .py file, beside our starter code, for JPlag or MOSS."""
 
-import ast
 import re
 import textwrap
-import warnings
 from pathlib import Path
 
 from cards._support import counted, write_whole
 from cards.checks._kit import Exercise, Program, exercise_called
 from cards.course import Course, CourseError
 from cards.grading._book import Gradebook, Row
-from cards.grading._notebook import Notebook, master_of, only_shows
+from cards.grading._notebook import Notebook, as_python, master_of, only_shows, statements_in
 from cards.grading._reports import file_name
 from .export import Export
 
-_MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
 _OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+[a-z]?_\w+\.py")
 
 
@@ -45,16 +42,11 @@ def _starter(exercise: Exercise, course: Course) -> Notebook:
 
 def _as_program(notebook: Notebook) -> str:
     sources = [c.source for c in notebook.cells if c.is_code and not only_shows(c.source)]
-    return "\n\n\n".join(map(_as_python, sources)) + "\n"
+    return "\n\n\n".join(map(_comparable, sources)) + "\n"
 
 
-def _as_python(source: str) -> str:
+def _comparable(source: str) -> str:
     """A file with one syntax error is not compared at all, so such a cell becomes a comment."""
-    for text in source, _MAGIC.sub(r"\1pass  # \2", source):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-        return text.rstrip()
-    return textwrap.indent(source.replace("\0", ""), "# ").rstrip()
+    if statements_in(source) is None:
+        return textwrap.indent(source.replace("\0", ""), "# ").rstrip()
+    return as_python(source).rstrip()

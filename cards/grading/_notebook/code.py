@@ -1,6 +1,8 @@
 """What a cell's code holds, found without running it."""
 
 import ast
+import re
+import textwrap
 import warnings
 from functools import lru_cache
 
@@ -11,18 +13,58 @@ from cards import views
 ON_ANSWERS = {"check", "hint", "progress", "export_project", "check_project", "play_project"}
 _ONLY_SHOWS = {*views.__all__, *ON_ANSWERS}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
+_CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
+_MAGIC_CALL = re.compile(
+    r"^([ \t]*)(.+? = )?get_ipython\(\)\.(\w+)(\(['\"].*['\"]\))$", re.MULTILINE
+)
+_UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
+
+
+@lru_cache(2048)
+def as_python(source: str) -> str:
+    """Return a cell as plain Python, line for line. This is the only reader of IPython's syntax.
+
+    `%time` gives way to its code, and any other magic, `!command` or `name?` to a comment.
+    """
+    if "get_ipython" not in source and _parsed(source) is not None:
+        return source
+    if magic := _CELL_MAGIC.match(source):
+        body = source[magic.end() :]
+        body = as_python(body) if magic[3] in _RUN_THEIR_CODE else textwrap.indent(body, "# ")
+        return f"{magic[1]}# {magic[2]}\n{body}"
+    blank_lines = re.match(r"(?:[ \t]*\n)*", source)  # which IPython would drop
+    try:
+        text = TransformerManager().transform_cell(source)
+    except _UNREADABLE:
+        return source
+    return (blank_lines[0] if blank_lines else "") + _MAGIC_CALL.sub(_without_magic, text)
+
+
+def _without_magic(call: re.Match[str]) -> str:
+    indent, assignment, method = call[1], call[2] or "", call[3]
+    try:
+        arguments = ast.literal_eval(call[4].replace("(", "[", 1)[:-1] + "]")
+        name, code = arguments if method == "run_line_magic" else ("", " ".join(arguments))
+    except (SyntaxError, ValueError, TypeError):
+        return call[0]
+    if name in _RUN_THEIR_CODE and code:
+        return f"{indent}{assignment}{code}"
+    typed = " ".join(f"{f'%{name} ' if name else '!'}{code}".split())
+    return f"{indent}{f'{assignment}None' if assignment else 'pass'}  # {typed}"
 
 
 @lru_cache(2048)
 def statements_in(source: str) -> list[ast.stmt] | None:
-    """The cell's statements, with IPython's magics as calls. None if it has a syntax error."""
+    """Return the cell's statements, or None if it has a syntax error."""
+    return _parsed(as_python(source))
+
+
+def _parsed(code: str) -> list[ast.stmt] | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            try:
-                return ast.parse(source).body
-            except SyntaxError:
-                return ast.parse(TransformerManager().transform_cell(source)).body
-    except (SyntaxError, ValueError, RuntimeError, MemoryError):
+            return ast.parse(code).body
+    except _UNREADABLE:
         return None
 
 

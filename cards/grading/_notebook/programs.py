@@ -10,6 +10,7 @@ from cards._support import decode, describe
 from cards.checks._kit import PROGRAM
 from cards.course import CourseError
 from cards.yukon._source import FIRST_LINE, is_main_block
+from .newer import needs_newer_python
 from .reading import Cell, Notebook
 
 LARGEST_PROGRAM = 500_000
@@ -64,6 +65,8 @@ def pieces_of(program: Notebook) -> tuple[list[Cell], str]:
     """
     text = program.cells[0].source
     (statements, fault), lines = _statements(text), text.split("\n")
+    if fault and needs_newer_python(text):
+        return [Cell(1, "", True, text)], ""  # for that Python to read
     spans: list[list[int]] = []
     for each in (each for each in statements if not is_main_block(each)):
         first = min(node.lineno for node in [each, *getattr(each, "decorator_list", [])])

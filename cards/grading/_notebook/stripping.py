@@ -8,11 +8,12 @@ from cards.checks._kit import Exercise, Question
 from cards.course import CourseError
 from .contents import CHECK_CALL, PLACEHOLDER
 from .lines import line_marks
-from .reading import FORMAT, Json, fingerprint
+from .reading import FORMAT, Cell, Json, fingerprint
 from .rubric import rubric_items
 
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
+_MARKER = re.compile(r"# (?:BEGIN |END )?SOLUTION *$", re.MULTILINE)
 _HEADING = re.compile(r"\A# .*|^##+ .*", re.MULTILINE)
 _WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
 # A marker that is nearly right would otherwise give the answer away in silence.
@@ -22,6 +23,11 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+
+
+def solution_mark(cell: Cell) -> re.Match[str] | None:
+    """Find a marker in the cell that only a solution notebook has."""
+    return _MARKER.search(cell.source) if cell.is_code else _WRITTEN.match(cell.source)
 
 
 def tidy(name: str, solution: Json, exercise: Exercise) -> Json:

@@ -1,6 +1,4 @@
-"""The second stage: runs one notebook's checks in a sandbox, and gives it marks."""
+"""The second stage: plans one notebook's run, and gives it marks. A `Runner` does the running."""
 
+from .jobs import Breach, Job, Loss, Run, Runner
 from .marks import Marks, mark_notebook
-from .process import Confinement
-from .runner import Breach, Job, Loss, Raised, Run
-from .sandbox import how_to_confine, why_unconfined

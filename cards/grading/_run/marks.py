@@ -1,41 +1,19 @@
-"""Marks one notebook. Points come only from evidence that the instructor's check ran."""
+"""Marks one notebook, and reports on it."""
 
-import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
-from cards._support import counted, lack_of_solver, printable, table
-from cards.checks._kit import (
-    STEPS,
-    Exercise,
-    Feedback,
-    Panel,
-    Part,
-    Program,
-    Question,
-    Snag,
-    Status,
-    part_from,
-)
-from cards.course import CourseError
-from cards.grading._notebook import (
-    PICTURE,
-    Cell,
-    Notebook,
-    Written,
-    definitions_in,
-    imported_by,
-    partners,
-    written_in,
-)
-from cards.grading._worker import EVIDENCE, MARKER
-from .plan import Action, Plan, make_plan
-from .process import Confinement
-from .runner import Breach, Job, Loss, Raised, Run, Runner, run_cells
+from cards._support import counted, printable, table
+from cards.checks._kit import STEPS, Exercise, Feedback, Panel, Program, Question, Status
+from cards.grading._notebook import PICTURE, Cell, Notebook, Written, partners, written_in
+from .examiner import Examiner
+from .jobs import Runner
+from .pasted import pasted_in, solution_in
+from .plan import make_plan
 
-CELL_SECONDS = 5
-_MOST_KERNELS, _TUTORS_SECONDS = 12, 60
+_HELD = """\
+These marks would wait for a person, because the grader cannot vouch for this code. If your answers
+do not need it, take it out."""
 _WHERE_TO_MEND = """\
 Lines are numbered as in yukon.py. If you exported it, then try each case, and mend each answer,
 in the exercise that it came from. Save that, and export again."""
@@ -49,7 +27,10 @@ class Marks:
     written: Written
     notes: list[str]
     partners: str
-    timed_out: bool  # so a quieter machine might give more
+    timed_out: list[str]  # the questions to which a quieter machine might give more
+    doubts: list[str]  # about the code, each of which holds the marks for a person
+    unsupported: list[str]  # what may have cost points here, and would not in a notebook
+    solution: str  # what shows that this is the instructor's solution, if anything does
 
     @property
     def score(self) -> int:
@@ -66,18 +47,23 @@ class Marks:
 
     @property
     def exit_status(self) -> int:
-        return 1 if self.score < self.maximum else 3 if self.unchecked else 0
+        return 1 if self.score < self.maximum or self.doubts else 3 if self.unchecked else 0
 
     def report(self) -> str:
         """The feedback for each question, then a summary."""
         sections = [repr(f.panel) for f in self.feedback.values() if f.status not in self._states]
-        sections += [repr(Panel("Notes", tuple(self.notes)))] if self.notes else []
+        notes = [*self.notes, *self.unsupported]
+        notes += [f"{self.solution} Handed in, it would be held."] if self.solution else []
+        sections += [repr(Panel("Notes", tuple(notes)))] if notes else []
+        sections += [repr(Panel("Held", (_HELD, *self.doubts)))] if self.doubts else []
         title = "yukon.py" if isinstance(self.exercise, Program) else self.exercise.name
         if isinstance(self.exercise, Program) and self.score < self.maximum:
             sections.append(_WHERE_TO_MEND)
         total = f"{title}: {self.score} of {self.maximum} automatic points"
         if unchecked := self.unchecked:
             total += f", and {counted(len(unchecked), 'question')} not checked"
+        if self.doubts:
+            total += ", held for a person to look at"
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
         sections.append(f"{self._table()}\n\n{total} (seed {self.seed}){team}")
         return f"\n\n{'-' * 60}\n".join(sections)
@@ -120,20 +106,17 @@ def mark_notebook(
     exercise: Exercise,
     setup: str,
     seed: int,
-    confinement: Confinement,
+    runner: Runner,
     steps: int = STEPS,
     master: Sequence[Cell] = (),
-    run: Runner = run_cells,
 ) -> Marks:
     """`setup` is the instructor's first cell, and `master` is the untouched exercise.
 
     `steps` bounds each search for a faulty line.
     """
     plan = make_plan(notebook, exercise, setup)
-    if "cpmpy" in imported_by(setup):
-        lack_of_solver()  # which fetches it, if need be, before any clock is running
-    examiner = _Examiner(plan, seed, confinement, steps)
-    examiner.run(run)
+    examiner = Examiner(plan, seed, steps)
+    examiner.run(runner)
     questions = exercise.questions.values()
     written, asked = Written({}), [question.id for question in questions if not question.check]
     if not isinstance(exercise, Program):
@@ -146,150 +129,7 @@ def mark_notebook(
         notes=[*plan.notes, *examiner.notes(), *written.notes()],
         partners=partners(notebook),
         timed_out=examiner.timed_out(),
+        doubts=[*examiner.doubts(), *pasted_in(notebook, plan)],
+        unsupported=examiner.unsupported(),
+        solution=solution_in(notebook, plan),
     )
-
-
-class _Examiner:
-    """Runs the plan. When an action loses the kernel, it starts another and goes on without it."""
-
-    def __init__(self, plan: Plan, seed: int, confinement: Confinement, steps: int) -> None:
-        self._confinement, self._steps = confinement, steps
-        self._plan, self._seed, self._actions = plan, seed, list(plan.actions)
-        self._best: dict[str, Feedback] = {}
-        self._raised: dict[int, Raised] = {}  # by cell number
-        self._lost: dict[int, tuple[Loss, bool]] = {}  # and whether its definitions were kept
-
-    def run(self, runner: Runner) -> None:
-        for _ in range(_MOST_KERNELS):
-            nonce = secrets.token_hex(8)
-            run = runner(self._jobs(nonce), imported_by(self._plan.setup), self._confinement)
-            if 0 in run.errors or (run.loss and run.loss.index == 0):
-                cause = run.errors.get(0, run.loss)
-                raise CourseError(f"{self._plan.exercise.name}: its setup cell failed: {cause}")
-            self._collect(run, nonce)
-            if run.loss is None or run.loss.index > len(self._actions):
-                return
-            self._go_on_without(run, run.loss)
-
-    def feedback_for(self, question: Question) -> Feedback:
-        unreached = f"The check was never reached: {_MOST_KERNELS} kernels were lost before it."
-        feedback = self._best.get(question.id) or _nothing(question, unreached, Snag.NEVER_REACHED)
-        if feedback.status != Status.MISSING:
-            return feedback
-        numbers = [cell.number for cell in self._plan.answers[question.id]]
-        causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
-        unit = self._plan.unit.lower()
-        advice = f"No {unit} defines it. Keep the name that the question came with."
-        return replace(feedback, parts=tuple(causes or [self._plan.fault or advice]))
-
-    def timed_out(self) -> bool:
-        """Whether points were lost, and a time limit may be why."""
-        wrong = [each for each in self._best.values() if each.status != Status.RIGHT]
-        slow_cell = any(loss.breach == Breach.TIME for loss, _ in self._lost.values())
-        return any(slow_cell or each.snag == Snag.OUT_OF_TIME for each in wrong)
-
-    def notes(self) -> list[str]:
-        """A cell that only calls an unwritten answer is not worth a note."""
-        raised = {n for n, e in self._raised.items() if e.name != NotImplementedError.__name__}
-        return [self._note(number) for number in sorted({*raised, *self._lost})[:10]]
-
-    def _note(self, number: int) -> str:
-        if number not in self._lost:
-            return f"{self._plan.unit} {number} raised {self._raised[number]}"
-        loss, kept = self._lost[number]
-        outcome = "Only its definitions were kept." if kept else "It was left out."
-        return f"{self._plan.unit} {number} {loss}. {outcome}"
-
-    def _jobs(self, nonce: str) -> list[Job]:
-        begin = f"{MARKER}({self._plan.exercise.name!r}, {self._seed})"
-        jobs = [Job(f"{begin}\n{self._plan.setup}", 60)]
-        for action in self._actions:
-            earlier = replace(action, again=False)
-            repeats = action.again and earlier in self._actions
-            first = self._actions.index(earlier) + 1 if repeats else None
-            if action.question:
-                call = f"{MARKER}.current.mark({action.question.id!r}, {nonce!r})"
-                jobs.append(Job(call, CELL_SECONDS + 2 * action.question.seconds, first, True))
-            elif action.cell:
-                jobs.append(Job(action.cell.source, CELL_SECONDS, first))
-        # The watcher waits for the last job, so it always runs. No mark depends on it.
-        explain = f"{MARKER}.current.explain({nonce!r}, {self._steps})"
-        return [*jobs, Job(explain if self._steps else "pass", _TUTORS_SECONDS)]
-
-    def _collect(self, run: Run, nonce: str) -> None:
-        for index, action in enumerate(self._actions, 1):
-            if index not in run.data:
-                continue
-            if action.cell and index in run.errors:
-                self._raised[action.cell.number] = run.errors[index]
-            elif action.cell:
-                self._raised.pop(action.cell.number, None)
-            elif action.question:
-                for data in run.data[index]:
-                    self._keep(_believed(action.question, data.get(EVIDENCE), nonce))
-                if index in run.errors:
-                    headline = f"The check could not run. It raised {run.errors[index]}"
-                    self._keep(_nothing(action.question, headline, Snag.NONE))
-        for data in run.data.get(len(self._actions) + 1, []):
-            self._best = {
-                id: _pointed(f, data.get(EVIDENCE), nonce) for id, f in self._best.items()
-            }
-
-    def _keep(self, feedback: Feedback | None) -> None:
-        if feedback:
-            best = self._best.get(feedback.question)
-            nothing_yet = best is None or best.status in (Status.MISSING, Status.UNTOUCHED)
-            if best is None or feedback.points > best.points or nothing_yet:
-                self._best[feedback.question] = feedback
-
-    def _go_on_without(self, run: Run, loss: Loss) -> None:
-        culprit = self._actions[loss.index - 1]
-        done = [action for index, action in enumerate(self._actions, 1) if index in run.data]
-        actions = [action for action in self._actions if not self._settled(action, done)]
-        if question := culprit.question:
-            advice = "Look for a loop that never ends, or a list that never stops growing."
-            snag = Snag.OUT_OF_TIME if loss.breach == Breach.TIME else Snag.NONE
-            self._keep(_nothing(question, f"Your code {loss}, so it was stopped.", snag, advice))
-            self._actions = [action for action in actions if action.question is not question]
-        elif cell := culprit.cell:
-            source = "" if cell.number in self._lost else definitions_in(cell.source)
-            self._lost[cell.number] = loss, bool(source)
-            safe = replace(cell, source=source)
-            self._actions = [
-                replace(action, cell=safe) if action.cell == cell else action for action in actions
-            ]
-
-    def _settled(self, action: Action, done: list[Action]) -> bool:
-        """Whether a new kernel has no need to run this check."""
-        best = self._best.get(action.question.id) if action.question else None
-        return best is not None and (action in done or best.status == Status.RIGHT)
-
-
-def _nothing(question: Question, headline: str, snag: Snag, *parts: Part) -> Feedback:
-    return Feedback(question.id, 0, question.points, Status.STOPPED, headline, parts, snag)
-
-
-def _pointed(feedback: Feedback, evidence: Any, nonce: str) -> Feedback:
-    """With what the tutor found, if that is about this very failure."""
-    try:
-        found = evidence["pointed"][feedback.question]
-        parts, cause = tuple(map(part_from, found["parts"])), str(found["cause"])[:200]
-        if evidence["nonce"] != nonce or found["of"] != [feedback.points, feedback.headline]:
-            return feedback
-    except (KeyError, IndexError, TypeError, ValueError, OverflowError):
-        return feedback
-    return replace(feedback, parts=(*feedback.parts, *parts), cause=feedback.cause or cause)
-
-
-def _believed(question: Question, evidence: Any, nonce: str) -> Feedback | None:
-    """The feedback in `evidence`, if it answers this very call and its points are possible."""
-    try:
-        points, status = int(evidence["points"]), Status(evidence["status"])
-        parts = tuple(map(part_from, evidence["parts"]))
-        genuine = evidence["nonce"] == nonce and evidence["question"] == question.id
-        headline, snag = str(evidence["headline"]), Snag(evidence["snag"])
-        said = headline, parts, snag, str(evidence["cause"])[:200]
-        feedback = Feedback(question.id, points, question.points, status, *said)
-    except (KeyError, IndexError, TypeError, ValueError, OverflowError):
-        return None
-    return feedback if genuine and 0 <= points <= question.points else None

@@ -15,6 +15,8 @@ from cards.grading._notebook import (
     statements_in,
 )
 
+_OTHER_FILE = re.compile(r"^[ \t]*%(?:run|store +-r)\b", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Action:
@@ -34,6 +36,28 @@ class Plan:
     notes: list[str] = field(default_factory=list)
     unit: str = "Cell"  # what a cell's number counts
     fault: str = ""  # why none of the work can run
+    cells: list[Cell] = field(default_factory=list)  # all of the code
+
+    @property
+    def unsupported(self) -> list[str]:
+        """The lines that would bring in code from another file, which grading does not have."""
+        return [
+            self.quoting(cell.number, line_of(match), "needs a file that was not handed in")
+            for cell in self.cells
+            for match in _OTHER_FILE.finditer(cell.source)
+        ]
+
+    def quoting(self, number: int, line: int, reason: str) -> str:
+        """Return a sentence that says where a line is, gives the `reason`, and quotes the line."""
+        lines = next((c.source.split("\n") for c in self.cells if c.number == number), [])
+        if not 0 < line <= len(lines):
+            return f"The code {reason}."
+        place = f"Line {line}" if self.unit == "Line" else f"Cell {number}, line {line},"
+        return f"{place} {reason}: `{lines[line - 1].strip()[:120].replace('`', chr(39))}`."
+
+
+def line_of(match: re.Match[str]) -> int:
+    return match.string.count("\n", 0, match.start()) + 1
 
 
 def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
@@ -43,6 +67,7 @@ def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
     plan = Plan(exercise, setup)
     checked = [question for question in exercise.questions.values() if question.check]
     cells = list(_code_cells(notebook, checked, plan.notes))
+    plan.cells = cells
     after: dict[int, list[Question]] = {}
     for question in checked:
         answers = plan.answers[question.id] = _answer_cells(question, cells)
@@ -69,11 +94,11 @@ def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
 def _program_plan(program: Notebook, exercise: Program, setup: str) -> Plan:
     """The file runs once, from top to bottom, and is checked as it then stands."""
     cells, fault = pieces_of(program)
-    plan = Plan(exercise, setup, unit="Line", fault=fault)
+    plan = Plan(exercise, setup, unit="Line", fault=fault, cells=cells)
     plan.notes += [f"{fault} So none of it can run."] if fault else []
     plan.actions = [Action(cell) for cell in cells if not only_shows(cell.source)]
     for question in exercise.questions.values():
-        plan.answers[question.id] = [c for c in cells if question.id in defined_in(c.source)]
+        plan.answers[question.id] = _answer_cells(question, cells)
         plan.actions.append(Action(question=question))
     return plan
 

@@ -9,10 +9,10 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from cards._support import PACKAGE
+from cards.course import GRADER
 from cards.grading._notebook import statements_in
 
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
-_GRADER = "grader 1"  # raise this if a change to cards/grading could change a mark
 _NO_PART_IN_MARKS = ("cards.checks._tutor", "cards.views._widgets")
 _FOR_SHOW = {".css", ".html", ".js", ".md", ".py"}
 
@@ -28,7 +28,7 @@ def check_version(exercise: str, setup: str) -> str:
     tools = [name for name in cell.imports.values() if not name[0].startswith("cards.views")]
     waiting = [(f"cards.checks.{exercise.partition('_')[2]}", "*"), *tools]
     seen: set[_Name] = set()
-    pieces = {_GRADER, *map(ast.unparse, statements_in(setup) or [])}
+    pieces = {f"grader {GRADER}", *map(ast.unparse, statements_in(setup) or [])}
     while waiting:
         name = waiting.pop()
         if name in seen or name[0].startswith(_NO_PART_IN_MARKS):

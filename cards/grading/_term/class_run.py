@@ -44,6 +44,7 @@ def grade_class(options: GradeOptions, say: Say, tell: Say) -> GradingRun:
     named = assignment_of(exercise_named(text, names) for text in options.notebook)
     sheet = read_class(options.roster) if options.roster else None
     policy = read_policy(options.policy, names) if options.policy else None
+    options.prepare_sandbox(say)
     if _has_record(out):
         with suppress(Damaged):
             open_record(out)  # which migrates it, under a lock of its own

@@ -1,24 +1,14 @@
 """Grades one piece of work, perhaps on another machine, and returns the result to store."""
 
-import hashlib
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
-from cards._support import PACKAGE, lack_of_solver
+from cards._support import lack_of_solver, library_hash
 from cards.checks._kit import Exercise, Program, Snag, Status, exercise_called
 from cards.course import CourseError
 from cards.grading._notebook import Cell, Json, Notebook, unseen_questions
-from cards.grading._run import Confinement, Marks, mark_notebook, why_unconfined
-from .pasted import pasted_in
-
-_MEDDLING = re.compile(
-    r"cards\.grading|checks\._|\b(exercise|check|hint|progress)\.(_\w+|question)|__self__"
-    r"|_getframe|f_back|gc\.get_\w+|display_pub|showtraceback|solutions[/\\]"
-    r"|(?<!colab. in )sys\.modules"  # which is how a notebook asks whether it is in Colab
-)
+from cards.grading._run import Marks, mark_notebook
+from cards.grading._sandbox import Confinement, Sandbox
 
 
 @dataclass(frozen=True)
@@ -42,16 +32,10 @@ def find_exercise(name: str) -> Exercise:
     return exercise
 
 
-@cache
-def library_hash() -> str:
-    """Return a hash of the library's source, by which a worker knows that it has the same."""
-    files = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
-
-
 def grade_work(task: Task) -> Json:
     if task.library != library_hash():
         raise CourseError("cards: a worker has a different copy of the course; install this one")
+    sandbox = task.confinement.prepare()
     try:
         marks = mark_notebook(
             task.notebook,
@@ -72,10 +56,11 @@ def grade_work(task: Task) -> Json:
         **marks.written.stored(),
         "unseen": unseen,
         "partners": marks.partners,
-        "notes": marks.notes,
-        "worries": _worries(task.notebook, marks, unseen),
+        "notes": [*marks.notes, *marks.unsupported],
+        "doubts": [*marks.doubts, *filter(None, [marks.solution])],
+        "worries": _worries(marks, unseen),
         "retry": marks.timed_out,
-        "unconfined": "" if task.confinement.in_force else why_unconfined() or "it was not wanted",
+        "unconfined": "it was not wanted" if sandbox == Sandbox.NONE else "",
     }
 
 
@@ -89,13 +74,8 @@ def _unseen(task: Task, marks: Marks) -> dict[str, bool]:
     return unseen
 
 
-def _worries(notebook: Notebook, marks: Marks, unseen: Collection[str]) -> list[str]:
-    worries = [
-        f"Cell {cell.number} has `{match[0]}`, which could be used to forge a mark."
-        for cell in notebook.cells
-        if cell.is_code and (match := _MEDDLING.search(cell.source))
-    ][:3]
-    worries += pasted_in(notebook)
+def _worries(marks: Marks, unseen: Collection[str]) -> list[str]:
+    worries = list(marks.unsupported)
     asked = {id: each for id, each in marks.feedback.items() if id not in unseen}
     missing = [id for id, each in asked.items() if each.status == Status.MISSING]
     # A program leaves out what was never written, which is no worry unless part of it failed.
@@ -107,16 +87,17 @@ def _worries(notebook: Notebook, marks: Marks, unseen: Collection[str]) -> list[
 
 
 def better_of(first: Json | None, second: Json) -> Json:
-    """Return the result of two tries, in which each question keeps its better mark."""
+    """Return the result of two tries. A question that ran out of time keeps its better mark."""
     if first is None or "failure" in first:
         return {**second, "retry": False}
     feedback = dict(first["feedback"])
     gains = {
         id: f
         for id, f in second.get("feedback", {}).items()
-        if f["points"] > feedback[id]["points"]
+        if id in first["retry"] and f["points"] > feedback[id]["points"]
     }
     outcome = f"That gained points on {', '.join(gains)}." if gains else "The marks were no better."
     kept = second if gains else first
     notes = [*kept["notes"], f"A time limit was reached, so it was run again alone. {outcome}"]
-    return {**kept, "feedback": feedback | gains, "notes": notes, "retry": False}
+    doubts = list(dict.fromkeys([*first["doubts"], *second.get("doubts", [])]))
+    return {**kept, "feedback": feedback | gains, "notes": notes, "doubts": doubts, "retry": False}

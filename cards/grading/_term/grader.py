@@ -6,17 +6,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cards._support import Crew
+from cards._support import Crew, library_hash
 from cards.course import Course
 from cards.grading._intake import Handin, Upload
 from cards.grading._notebook import Json
 from cards.grading._record import Record
-from cards.grading._run import Confinement, how_to_confine, why_unconfined
-from .grade_work import Task, better_of, grade_work, library_hash
+from cards.grading._sandbox import Confinement, Sandbox
+from .grade_work import Task, better_of, grade_work
 from .setup import Handouts
 
 _TUTORS_STEPS = 30_000  # for each wrong answer: enough for simple slips, at a class's pace
-_UNCONFINED = "Students' code runs unconfined, with your files and network: {}."
+_UNCONFINED = "Students' code runs unconfined, with your files and network: you asked for that."
 tqdm.monitor_interval = 0  # or the bar would start a thread, and the workers could not be forked
 
 Say = Callable[[str], None]
@@ -39,6 +39,19 @@ class GradeOptions:
     policy: Path | None = None
     notebook: Sequence[str] = ()
 
+    @property
+    def confinement(self) -> Confinement:
+        solutions = [self.course.root / "solutions"] if self.course.root else []
+        hidden = tuple(str(path.resolve()) for path in [*self.paths, self.out, *solutions])
+        return Confinement(Sandbox.NONE if self.unconfined else None, hidden)
+
+    def prepare_sandbox(self, say: Say) -> None:
+        """Fetch the sandbox if need be, or stop before anything is changed."""
+        if self.unconfined:
+            say(_UNCONFINED)
+        elif not self.scheduler:
+            self.confinement.prepare()
+
 
 class Grader:
     """Runs work through the checks. An earlier result stays until a new one has come."""
@@ -48,10 +61,7 @@ class Grader:
         self._record = record
         self._handouts = handouts
         self._say = say
-        solutions = [options.course.root / "solutions"] if options.course.root else []
-        hidden = tuple(str(path.resolve()) for path in [*options.paths, options.out, *solutions])
-        self._confinement = Confinement(not options.unconfined, hidden)
-        self._has_warned = False
+        self._confinement = options.confinement
         self._to_retry: list[Handin] = []
         self.ran: set[str] = set()
 
@@ -59,7 +69,6 @@ class Grader:
         self, handins: list[Handin], exercises: Collection[str], given: Collection[Upload]
     ) -> None:
         """Bring the results of `exercises` up to date, and run any `given` file that needs it."""
-        self._warn_if_unconfined()
         wanted = (h for h in handins if h.reading.exercise in exercises or h.upload in given)
         stale = []
         for handin in {handin.reading.work: handin for handin in wanted}.values():
@@ -93,9 +102,6 @@ class Grader:
             self._keep(handin, result, alone)
             if result["retry"] and not alone:
                 self._to_retry.append(handin)
-            if result.get("unconfined") and not self._has_warned:
-                self._has_warned = True
-                self._say(_UNCONFINED.format(f"on a worker, {result['unconfined']}"))
 
     def _task(self, handin: Handin, alone: bool) -> Task:
         exercise = handin.reading.exercise
@@ -126,12 +132,3 @@ class Grader:
             self._record.keep_result(handin, result | {"checks": version})
         elif alone:
             self._say(f"{handin.upload.file}: {result['failure']}. Its earlier result is kept.")
-
-    def _warn_if_unconfined(self) -> None:
-        if self._options.unconfined:
-            self._say(_UNCONFINED.format("you asked for that"))
-        elif not self._options.scheduler and (reason := why_unconfined()):
-            self._say(f"{_UNCONFINED.format(reason)} {how_to_confine()}".strip())
-        else:
-            return
-        self._has_warned = True

@@ -1,3 +1,4 @@
-"""What runs inside the sandbox. It is a program: see __main__.py."""
+"""The kernel, in which students' code runs. It is also a program: see __main__.py."""
 
-from .protocol import EVIDENCE, LIBRARY, MARKER, SCRATCH, WRITABLE, is_worth_repeating
+from .protocol import LIBRARY, SCRATCH, WRITABLE, Message, Send
+from .serving import start_kernel

@@ -1,31 +1,29 @@
-"""Runs notebooks for a supervisor. Usage: python -m cards.grading._worker (fork | once)
-
-For each notebook it reads two lines of JSON, the modules to load and the notebook. It writes
-a line of JSON for each event.
-"""
+"""Runs a kernel for a supervisor. Usage: python -m cards.grading._worker (fork | once)"""
 
 import os
-import shutil
 import sys
-import tempfile
-from pathlib import Path
+import threading
+import time
 
-from .server import Server
+import psutil
+
+from .serving import do_without_a_screen, private_pipes, serve_pipes
+
+
+def _leave_with(supervisor: psutil.Process) -> None:
+    """An endless cell must not outlive a supervisor that was killed."""
+    while supervisor.is_running():
+        time.sleep(0.5)
+    os._exit(1)
+
 
 if __name__ == "__main__":
-    server = Server()
-    # jsonschema would spend a second on a grammar that notebooks never use, and nobody debugs.
-    sys.modules["rfc3987_syntax"] = sys.modules["debugpy"] = None  # type: ignore[assignment]
+    do_without_a_screen()
     if sys.argv[1] == "fork":
-        from .forking import serve  # which only Linux can import
+        from .forking import serve_forks  # which only Linux can import
 
-        try:
-            serve(server)
-        finally:
-            shutil.rmtree(os.environ["CARDS_SCRATCH"], ignore_errors=True)
-    elif server.line():
-        from .plugin import with_nbval
-
-        folder = Path(tempfile.mkdtemp())
-        server.enter(folder)
-        with_nbval(lambda run: server.run_notebook(folder, run, None), server.tell)
+        serve_forks(private_pipes())
+    else:
+        parent = psutil.Process(int(os.environ["CARDS_SUPERVISOR"]))
+        threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+        serve_pipes(private_pipes())

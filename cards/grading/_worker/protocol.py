@@ -1,17 +1,23 @@
-"""What the supervisor and the sandbox must agree on."""
+"""What the supervisor and the kernel must agree on.
 
+The supervisor sends one request at a time. Its "do" names a method of `Kernel`, and the rest are
+that method's arguments. The kernel answers with messages, each of which has one of these keys:
+
+    line         a statement that begins on this line of the cell is about to run
+    raised       the name and the text of the cell's first error
+    doubt        what keeps the code from being plain, with its place
+    unsupported  what would work in a notebook but does nothing here, with its place
+    feedback     the outcome of a check
+    pointed      what the tutor found, by question
+    done         the request is finished
+"""
+
+from collections.abc import Callable
 from typing import Any
 
-EVIDENCE = "application/vnd.cards.evidence+json"  # the kind of output that carries a check's result
-MARKER = '__import__("importlib").import_module("cards.grading._worker.in_kernel").Marker'
-# Paths as they are seen from inside the sandbox.
+Message = dict[str, Any]
+Send = Callable[[Message], None]
+
+# Paths as they are seen from inside bubblewrap.
 SCRATCH, LIBRARY = "/scratch", "/cards-library"
 WRITABLE = [SCRATCH, "/dev/shm"]
-
-
-def is_worth_repeating(is_check: bool, data: list[Any], error: str) -> bool:
-    """A second chance is for a check that did not pass, and for a cell that needed a name which
-    a later cell defines. `data` is what the cell showed, and `error` names what it raised."""
-    evidence = data[0].get(EVIDENCE) if data else None
-    passed = isinstance(evidence, dict) and evidence.get("status") == "right"
-    return (is_check and not passed) or error == NameError.__name__

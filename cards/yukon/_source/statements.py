@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
-_MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
-_TIMED = re.compile(r"^%time +", re.MULTILINE)
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _METHODS_THAT_CHANGE = {
     "add", "append", "appendleft", "clear", "difference_update", "discard", "extend", "insert",
@@ -131,12 +129,9 @@ def is_main_block(tree: ast.stmt) -> bool:
 
 
 def statements_of(cell: str) -> list[Statement]:
-    """A line of IPython's own, such as `%pip`, counts for nothing. Raises SyntaxError."""
+    """Return the statements of some plain Python. Raises SyntaxError."""
     with warnings.catch_warnings(action="ignore"):
-        try:
-            trees = ast.parse(cell).body
-        except SyntaxError:
-            trees = ast.parse(cell := _MAGIC.sub(r"\1pass", _TIMED.sub("", cell))).body
+        trees = ast.parse(cell).body
         compile(cell, "<cell>", "exec", dont_inherit=True)  # which finds a stray `return`
     lines, found, start = cell.split("\n"), [], 0
     for tree, following in zip(trees, [*trees[1:], None], strict=False):

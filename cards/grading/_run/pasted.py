@@ -5,18 +5,29 @@ import inspect
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from cards.grading._notebook import Notebook, statements_in
+from cards.grading._notebook import Notebook, solution_mark, statements_in
 from cards.linked import LinkedList
 from cards.trick import Trick
 from cards.yukon.players import Planner, greedy_choice
 from cards.yukon.referee import objection_to
+from .plan import Plan, line_of
 
 _WATCHED = Trick, LinkedList, Planner, greedy_choice, objection_to
 _RUN, _SHARE = 10, 0.5  # a paste has at least half of the original's runs of ten syntax nodes
 _Runs = set[tuple[str, ...]]
 
 
-def pasted_in(notebook: Notebook) -> Iterator[str]:
+def solution_in(notebook: Notebook, plan: Plan) -> str:
+    """Say what shows that the work is from the instructor's solution. If nothing does, return ''."""
+    for cell in [*plan.cells, *(cell for cell in notebook.cells if not cell.is_code)]:
+        if mark := solution_mark(cell):
+            if not cell.is_code:
+                return f"Cell {cell.number} is from the instructor's solution: `{mark[0]}`."
+            return plan.quoting(cell.number, line_of(mark), "is from the instructor's solution")
+    return ""
+
+
+def pasted_in(notebook: Notebook, plan: Plan) -> Iterator[str]:
     """A line for each piece of the library that the notebook holds most of."""
     code = (cell for cell in notebook.cells if cell.is_code)
     cells = {cell.number: _runs(statements_in(cell.source) or []) for cell in code}

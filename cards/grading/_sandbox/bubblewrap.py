@@ -18,30 +18,29 @@ _SCRATCH_BYTES = 200 * 10**6
 
 
 @cache
-def why_unconfined() -> str:
-    """Why there can be no sandbox on this machine, or nothing if there can."""
+def why_no_bubblewrap() -> str:
+    """Return why this machine cannot use bubblewrap, or '' if it can."""
     if sys.platform != "linux":
-        return "the sandbox needs Linux"
+        return "bubblewrap needs Linux"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
-    finds = "import importlib.util as u; assert all(map(u.find_spec, ['nbval', 'ipykernel']))"
-    command = [*sandbox([]), sys.executable, "-c", finds]
+    command = [*sandbox([]), sys.executable, "-c", "import psutil"]
     trial = subprocess.run(command, env=environment(None), capture_output=True, text=True)
     cause = " ".join(trial.stderr.split())[-150:]
     return f"bubblewrap is installed, but failed ({cause})" if trial.returncode else ""
 
 
-def how_to_confine() -> str:
-    """What would give this machine a sandbox, if anything would."""
+def how_to_get_bubblewrap() -> str:
+    """Return what would give this machine bubblewrap, if anything would."""
     if sys.platform != "linux":
         return ""
     if not (program := shutil.which("bwrap")):
         return "On Debian or Ubuntu, install it with: sudo apt install bubblewrap"
     profile = f"abi <abi/4.0>, profile bwrap {program} flags=(unconfined) {{ userns, }}"
     return (
-        "It needs user namespaces. On Ubuntu 24.04 or later, allow them with an AppArmor profile:\n"
-        f"  echo {shlex.quote(profile)} | sudo tee /etc/apparmor.d/bwrap\n"
-        "  sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+        "It needs user namespaces. On Ubuntu 24.04 or later, allow them with an AppArmor profile: "
+        f"echo {shlex.quote(profile)} | sudo tee /etc/apparmor.d/bwrap && "
+        "sudo apparmor_parser -r /etc/apparmor.d/bwrap"
     )
 
 
@@ -78,12 +77,12 @@ def environment(scratch: str | None) -> dict[str, str]:
     needed = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH"]
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
-        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "CARDS_SCRATCH"], home),
+        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], home),
         **dict.fromkeys(["PYTHONUTF8", "PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS"], "1"),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join([library, *_user_site()]),
         "PYTHONHASHSEED": "0",
-        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "CARDS_SUPERVISOR": str(os.getpid()),
         "USER": "student",
     }
 

@@ -1,20 +1,29 @@
-// Usage: node compile.mjs PYODIDE GROUPS. Zips each folder of GROUPS into the folder PYODIDE.
-// A browser would compile every module again in each new kernel, so the zips carry byte code,
-// which only the browser's own Python can make.
+// Usage: deno run compile.mjs PYODIDE GROUPS OUT. Zips each folder of GROUPS into the folder OUT.
+// Each new kernel would compile every module again, so the zips carry byte code, which only
+// Pyodide's own Python can make.
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const [out, groups] = process.argv.slice(2);
-const { loadPyodide } = await import(pathToFileURL(join(out, "pyodide.mjs")));
+const [runtime, groups, out] = Deno.args;
+const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
 const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/out", out);
-pyodide.mountNodeFS("/groups", groups);
+
+function copyIn(folder, inside) {
+  pyodide.FS.mkdir(inside);
+  for (const { name, isDirectory } of Deno.readDirSync(folder)) {
+    if (isDirectory) copyIn(join(folder, name), `${inside}/${name}`);
+    else pyodide.FS.writeFile(`${inside}/${name}`, Deno.readFileSync(join(folder, name)));
+  }
+}
+
+copyIn(groups, "/groups");
+pyodide.FS.mkdir("/out");
 pyodide.runPython(`
 import importlib.util, marshal, re, site, warnings, zipfile
 from pathlib import Path
 
-UNUSED = re.compile(r"(^|/)tests?/|\\.(pyi|map|h|a|c|pxd)$|\\.data/|^numpy/f2py/")
+UNUSED = re.compile(r"(^|/)tests?/|\\.(pyi|map|h|a|c|pxd)$|\\.data/|^numpy/f2py/|\\.so\\.")
 
 
 def byte_code(source, path):
@@ -40,9 +49,9 @@ def compiled(files, home):
 for group in Path("/groups").iterdir():
     names = [path.relative_to(group).as_posix() for path in group.rglob("*") if path.is_file()]
     files = {name: (group / name).read_bytes() for name in names if not UNUSED.search(name)}
-    write(f"/out/{group.name}.zip", compiled(files, site.getsitepackages()[0]))
-
-with zipfile.ZipFile("/out/python_stdlib.zip") as archive:
-    files = {name: archive.read(name) for name in archive.namelist()}
-write("/out/python_stdlib.zip", compiled(files, "/lib/python314.zip"))
+    home = "/lib/python314.zip" if group.name == "python_stdlib" else site.getsitepackages()[0]
+    write(f"/out/{group.name}.zip", compiled(files, home))
 `);
+for (const { name } of Deno.readDirSync(groups)) {
+  Deno.writeFileSync(join(out, `${name}.zip`), pyodide.FS.readFile(`/out/${name}.zip`));
+}

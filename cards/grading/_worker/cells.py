@@ -1,0 +1,153 @@
+"""Runs a student's cells a statement at a time, and remembers what each statement did."""
+
+import ast
+import linecache
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from types import CodeType, ModuleType
+
+from cards.checks._kit import intercepting
+from cards.guard import TooLong
+from cards.yukon._source import Statement, is_main_block, needed
+from .compiling import guarded_code
+from .files import watch_files
+from .guards import Guards
+from .imports import Importer
+from .protocol import Send
+from .stand_ins import StandIn
+from .substitutes import guarded_builtins
+
+_MOST_REPORTS = 20
+
+
+@dataclass(frozen=True)
+class Place:
+    cell: int
+    line: int
+
+
+class Cells:
+    """The student's namespace, and the statements that have run in it."""
+
+    def __init__(
+        self, send: Send, forbidden: Collection[object], on_load: Callable[[], None]
+    ) -> None:
+        sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(sys.modules["__main__"])
+        self.places: dict[Statement, Place] = {}  # of those that have run, in order
+        self.borrowed: dict[Statement, set[str]] = {}  # the forbidden calls of each
+        self._send = send
+        self._forbidden = forbidden
+        self._numbers: dict[str, int] = {}  # of the cells, by file name
+        self._waiting: dict[int, list[ast.stmt]] = {}  # by cell, those that lacked a name
+        self._errors: dict[int, dict[int, BaseException]] = defaultdict(dict)  # by cell and line
+        self._reported: set[tuple[str, str, Place | None]] = set()
+        self._guards = Guards(self.namespace, self.doubt, self._unsupported)
+        self.importer = Importer(self._guards, on_load)
+        self.namespace["__builtins__"] = guarded_builtins(self._guards) | {
+            "__import__": lambda *arguments, **named: self.importer(*arguments, **named),
+            "<compile>": self._compiled,  # for copies of an answer, whose marks count too
+        }
+        watch_files(self.doubt)
+
+    def run(self, number: int, source: str, stop_at: int | None, is_program: bool) -> None:
+        """From line `stop_at` on, only definitions are run."""
+        file = f"<cell {number}>"
+        self._numbers[file] = number
+        linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                trees = ast.parse(source, file).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            self._errors[number][0] = error
+            trees = []
+        trees = [each for each in trees if not (is_program and is_main_block(each))]
+        if stop_at is not None:
+            trees = [each for each in trees if each.lineno < stop_at or _only_defines(each)]
+        self._run_all(number, trees)
+
+    def run_again(self, number: int) -> None:
+        """Run the statements that needed a name which a later cell may have defined."""
+        self._run_all(number, self._waiting.get(number, []))
+
+    def feeding(self, names: Iterable[str], lent: Collection[str]) -> list[Statement]:
+        """Return the statements that give `names` their values, with all that those use."""
+        return needed(list(self.places), names, lent)
+
+    def stand_ins_in(self, statement: Statement) -> list[StandIn]:
+        values = map(self.namespace.get, sorted(statement.reads | statement.binds))
+        return [value for value in values if type(value) is StandIn]
+
+    def doubt(self, reason: str) -> None:
+        self.report("doubt", reason, self._running())
+
+    def report(self, kind: str, reason: str, place: Place | None) -> None:
+        count = sum(each[0] == kind for each in self._reported)
+        if (kind, reason, place) not in self._reported and count < _MOST_REPORTS:
+            self._reported.add((kind, reason, place))
+            self._send({kind: {"reason": reason, **(vars(place) if place else {})}})
+
+    def _unsupported(self, reason: str) -> None:
+        self.report("unsupported", reason, self._running())
+
+    def _running(self) -> Place | None:
+        """Return the line of the student's code that is running."""
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename not in self._numbers:
+            frame = frame.f_back
+        number = self._numbers.get(frame.f_code.co_filename)
+        return None if number is None else Place(number, frame.f_lineno)
+
+    def _compiled(self, tree: ast.stmt, file: str) -> CodeType:
+        def doubt_at(line: int, reason: str) -> None:
+            self.report("doubt", reason, Place(self._numbers.get(file, 0), line))
+
+        return guarded_code(tree, file, self._guards, doubt_at)
+
+    def _run_all(self, number: int, trees: list[ast.stmt]) -> None:
+        """A statement that fails stops no other, since it may fail only here."""
+        errors = self._errors[number]
+        self._waiting[number] = []
+        for tree in trees:
+            errors.pop(tree.lineno, None)
+            if not isinstance(tree, ast.Import | ast.ImportFrom):
+                self._send({"line": tree.lineno})
+            if error := self._error_in(number, tree):
+                errors[tree.lineno] = error
+                self._waiting[number] += [tree] if isinstance(error, NameError) else []
+        if errors:
+            raise errors[min(errors)]
+
+    def _error_in(self, number: int, tree: ast.stmt) -> BaseException | None:
+        file, calls = f"<cell {number}>", set[str]()
+        try:
+            code = self._compiled(tree, file)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return error
+        statement = Statement("", tree, file)
+        self.places[statement] = Place(number, tree.lineno)
+        self.borrowed[statement] = calls
+        before = {name: self.namespace.get(name) for name in statement.binds}
+        try:
+            with intercepting(self._forbidden, calls.add):
+                exec(code, self.namespace)
+        except TooLong:
+            raise
+        except BaseException as error:
+            if before and all(self.namespace.get(name) is old for name, old in before.items()):
+                del self.places[statement]  # so that an earlier statement still counts
+            stand_ins = self.stand_ins_in(statement)
+            if isinstance(error, NameError) or not stand_ins:
+                return error
+            for name in statement.binds:  # as in `figure, axes = plt.subplots()`
+                self.namespace.setdefault(name, stand_ins[0])
+        return None
+
+
+def _only_defines(tree: ast.stmt) -> bool:
+    if isinstance(tree, ast.Assign | ast.AnnAssign):
+        return not any(isinstance(node, ast.Call) for node in ast.walk(tree))
+    return isinstance(tree, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)

@@ -1,0 +1,87 @@
+"""What plain code may use. Anything else is graded as usual, and its row is held for a person."""
+
+import importlib
+import sys
+from types import ModuleType
+
+ALL = "*"
+# Each module, and those of its names that cannot be used to get at the checks.
+_WHOLE = """
+    __future__ array bisect calendar cmath collections collections.abc copy cpmpy csv datetime
+    fractions graphlib hashlib heapq itertools json math numbers numpy numpy.linalg numpy.random
+    operator pprint queue random re reprlib secrets statistics string textwrap time typing
+    unicodedata uuid
+"""
+_MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
+    "abc": "ABC abstractmethod",
+    "contextlib": "contextmanager nullcontext redirect_stderr redirect_stdout suppress",
+    "dataclasses": "FrozenInstanceError asdict astuple dataclass field fields is_dataclass replace",
+    "decimal": "Decimal InvalidOperation ROUND_CEILING ROUND_DOWN ROUND_FLOOR ROUND_HALF_EVEN "
+    "ROUND_HALF_UP ROUND_UP getcontext",
+    "enum": "Enum Flag IntEnum IntFlag StrEnum auto unique",
+    "functools": "Placeholder cache cached_property cmp_to_key lru_cache partial reduce "
+    "total_ordering wraps",
+    "gc": "collect",
+    "importlib": "reload",
+    "io": "BytesIO StringIO",
+    "os": "chdir cpu_count devnull environ getcwd getenv linesep listdir makedirs mkdir name sep",
+    "os.path": "abspath basename dirname exists expanduser isdir isfile join splitext",
+    "pathlib": "Path PurePath",
+    "platform": "machine platform python_version system",
+    "sys": "argv executable exit float_info getrecursionlimit getsizeof maxsize modules path "
+    "platform setrecursionlimit stderr stdout version version_info",
+    "types": "GeneratorType MappingProxyType NoneType SimpleNamespace",
+    "unittest": "TestCase main",
+}
+_EXCEPT = {
+    "Formatter",
+    "ForwardRef",
+    "evaluate_forward_ref",
+    "get_type_hints",
+    "memmap",
+    "exercise",
+}
+
+# These only show, measure or save. In grading they do nothing, and so does any package that is
+# not listed above, whether it is installed or not: a mark cannot depend on the grader's machine.
+_ONLY_SHOWING = {
+    "IPython", "cProfile", "doctest", "google", "inspect", "ipywidgets", "logging", "matplotlib",
+    "pdb", "profile", "timeit", "tkinter", "traceback", "tracemalloc", "turtle", "warnings",
+    "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
+}  # fmt: skip
+IDLE_NAMES = {"check", "check_project", "hint", "progress"}  # of a module of checks
+_MACHINERY = ("cards.cli", "cards.course", "cards.grading", "cards.guard")
+
+
+def only_shows(module: str) -> bool:
+    return any(module == each or module.startswith(f"{each}.") for each in _ONLY_SHOWING)
+
+
+def is_provided(module: str) -> bool:
+    """Whether the real module is there in every sandbox."""
+    top = module.partition(".")[0]
+    return top in ("cards", *_MODULES) or top in sys.stdlib_module_names
+
+
+def is_listed(module: str) -> bool:
+    """Whether plain code can get hold of any part of the module."""
+    is_library = module.startswith(("cards.", "cpmpy.expressions")) and not only_shows(module)
+    return is_library or module in ("builtins", *_MODULES)
+
+
+def everyday_names(name: str) -> list[str]:
+    """Return the names that plain code may take from a module."""
+    listed = _MODULES.get(name, "")
+    if name.startswith("cpmpy.expressions"):
+        listed = ALL
+    if name.startswith("cards."):
+        is_public = "._" not in name and not name.startswith(_MACHINERY) and name != "cards.checks"
+        listed = " ".join(vars(importlib.import_module(name)).get("__all__", [])) * is_public
+    names = public_names(importlib.import_module(name)) if listed == ALL else listed.split()
+    return [each for each in names if each not in _EXCEPT]
+
+
+def public_names(module: ModuleType) -> list[str]:
+    members = vars(module)
+    names = members.get("__all__", members)
+    return [n for n in names if n[0] != "_" and not isinstance(members.get(n), ModuleType)]

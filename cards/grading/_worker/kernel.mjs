@@ -1,0 +1,48 @@
+// Runs the kernel in Pyodide. Usage: deno run --allow-read=... kernel.mjs PYODIDE LIBRARY
+// Deno is allowed only to read those two, and gives that up before any request is read.
+
+import { join } from "node:path";
+import process from "node:process";
+import { pathToFileURL } from "node:url";
+
+const [runtime, library] = Deno.args;
+const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
+const pyodide = await loadPyodide({
+  env: { HOME: "/scratch", TMPDIR: "/scratch", USER: "student", PYTHONHASHSEED: "0" },
+  stdin: () => null,
+  stdout: () => {},
+  stderr: () => {},
+});
+pyodide.FS.mkdir("/zips");
+for (const name of ["numpy.zip", "cpmpy.zip", "z3.zip"]) {
+  pyodide.FS.writeFile(`/zips/${name}`, Deno.readFileSync(join(runtime, name)), { canOwn: true });
+}
+pyodide.unpackArchive(Deno.readFileSync(library), "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+Deno.permissions.revokeSync({ name: "read" });
+
+const [encoder, decoder, buffer] = [new TextEncoder(), new TextDecoder(), new Uint8Array(65536)];
+
+// The supervisor sends one line, in ASCII, and then waits.
+function readLine() {
+  let line = "";
+  while (!line.endsWith("\n")) {
+    const count = Deno.stdin.readSync(buffer);
+    if (count === null) return "";
+    line += decoder.decode(buffer.subarray(0, count));
+  }
+  return line;
+}
+
+function writeLine(line) {
+  let rest = encoder.encode(`${line}\n`);
+  while (rest.length) rest = rest.subarray(Deno.stdout.writeSync(rest));
+}
+
+// Only this thread's time, since others compile in the background.
+function clock() {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1e6;
+}
+
+pyodide.pyimport("cards.grading._worker.in_deno").main(readLine, writeLine, clock);
+Deno.exit(0);

@@ -1,0 +1,157 @@
+"""Answers the supervisor's requests for one notebook: its cells, its checks, and the tutor."""
+
+import io
+import linecache
+import random
+import sys
+
+from cards._support import never_fetch_solver
+from cards.checks._kit import (
+    SLOW,
+    Code,
+    Feedback,
+    Program,
+    Question,
+    Snag,
+    Status,
+    exercise_called,
+    finding_for,
+    name_of,
+    part_as_json,
+    refusal,
+)
+from cards.guard import TooLong
+from cards.yukon._source import Statement
+from .cells import Cells
+from .everyday import only_shows
+from .library_state import LibraryState
+from .protocol import Message, Send
+
+_RECURSION_LIMIT = 3000  # as in a notebook, where IPython's completer raises it
+
+
+class _Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class Kernel:
+    """The first request is `begin`. The other public methods are requests too."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._library = LibraryState()
+        self._feedback: dict[str, Feedback] = {}
+        self._judged: dict[str, list[Statement]] = {}  # what each answer was made of, when checked
+
+    def handle(self, request: Message) -> None:
+        arguments = {name: value for name, value in request.items() if name != "do"}
+        try:
+            getattr(self, request["do"])(**arguments)
+        except TooLong:  # on the site, which has no supervisor to stop a cell
+            raise
+        except BaseException as error:
+            self._send({"raised": [type(error).__name__[:80], _text_of(error)]})
+        self._send({"done": True})
+
+    def begin(self, exercise: str, seed: int, setup: str) -> None:
+        sys.stdout = sys.stderr = _Nowhere()
+        sys.setrecursionlimit(_RECURSION_LIMIT)
+        never_fetch_solver()
+        random.seed(f"cells {seed}")  # so that a regrade sees the same run
+        found = exercise_called(exercise)
+        assert found
+        self._exercise = found
+        self._seed = seed
+        forbidden = [each for question in found.questions.values() for each in question.forbid]
+        self._library.remember_new_modules()
+        self._cells = Cells(self._send, forbidden, self._library.remember_new_modules)
+        self._cells.importer.is_setup = True
+        self._cells.run(0, setup, None, False)
+        self._cells.importer.is_setup = False
+
+    def cell(self, number: int, source: str, stop_at: int | None = None) -> None:
+        self._cells.run(number, source, stop_at, isinstance(self._exercise, Program))
+
+    def cell_again(self, number: int) -> None:
+        self._cells.run_again(number)
+
+    def check(self, id: str) -> None:
+        question = self._exercise.questions[id]
+        self.pass_over(id)
+        self._restore_library()
+        feedback = self._refusal(question) or question.mark(
+            self._cells.namespace, self._seed, quickly=True
+        )
+        self._restore_library()
+        if feedback.status != Status.RIGHT:
+            self._report_stand_ins(question)
+        self._feedback[id] = feedback
+        self._send({"feedback": feedback.as_json()})
+
+    def pass_over(self, id: str) -> None:
+        """Note what the answer is now, as if it were checked. An earlier kernel has its mark."""
+        self._judged[id] = self._cells.feeding(self._exercise.questions[id].names, ())
+
+    def check_again(self, id: str) -> None:
+        """Check once more, but only if a later cell has changed the answer or what it uses."""
+        earlier = self._feedback.get(id)
+        if earlier and earlier.status == Status.RIGHT:
+            return
+        lacked_a_name = earlier and earlier.snag == Snag.UNDEFINED_NAME
+        if self._has_changed(id) or (
+            lacked_a_name and self._exercise.questions[id].seconds <= SLOW
+        ):
+            self.check(id)
+
+    def explain(self, steps: int) -> None:
+        """Once every mark is in, look for the faulty line of each wrong answer."""
+        for id, feedback in self._feedback.items() if self._exercise.pointing else ():
+            if feedback.status == Status.RIGHT or self._has_changed(id):
+                continue
+            if found := finding_for(self._exercise.questions[id], feedback, steps):
+                parts = [part_as_json(each) for each in (found.headline, *found.parts) if each]
+                about = {"question": id, "of": [feedback.points, feedback.headline]}
+                self._send({"pointed": about | {"cause": found.cause, "parts": parts}})
+
+    def _has_changed(self, id: str) -> bool:
+        return self._cells.feeding(self._exercise.questions[id].names, ()) != self._judged.get(id)
+
+    def _restore_library(self) -> None:
+        for name in self._library.restore()[:3]:
+            self._cells.report("doubt", f"replaces the grader's `{name}`", None)
+
+    def _refusal(self, question: Question) -> Feedback | None:
+        """A forbidden call counts in any statement that feeds the answer."""
+        forbidden = set(map(name_of, question.forbid))
+        if not any(forbidden & calls for calls in self._cells.borrowed.values()):
+            return None
+        for statement in self._cells.feeding(question.names, question.supplies):
+            if calls := forbidden & self._cells.borrowed[statement]:
+                stop = refusal(f"`{min(calls)}` from the library")
+                line = linecache.getline(statement.cell, statement.tree.lineno).strip()
+                parts = "It is called as this line runs:", Code(line[:200]), *stop.parts
+                return Feedback(
+                    question.id,
+                    0,
+                    question.points,
+                    stop.status,
+                    stop.headline,
+                    parts,
+                    Snag.BORROWED,
+                )
+        return None
+
+    def _report_stand_ins(self, question: Question) -> None:
+        for statement in self._judged[question.id]:
+            for module in {each.module for each in self._cells.stand_ins_in(statement)}:
+                if statement.is_import and not only_shows(module):
+                    place = self._cells.places[statement]
+                    self._cells.report("unsupported", f"imports `{module}`", place)
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return str(error)[:200]
+    except Exception:  # the student's own `__str__`
+        return ""

@@ -1,0 +1,52 @@
+"""What a student's code gets in place of anything that only shows, or that grading lacks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+
+class StandIn:
+    """Does nothing, whatever is asked of it. `module` is where it was imported from.
+
+    A call gives back its first argument, as `tqdm(items)`, `ic(value)` and decorators do.
+    """
+
+    __slots__ = ("module",)
+
+    def __init__(self, module: str) -> None:
+        object.__setattr__(self, "module", module)
+
+    def __call__(self, *arguments: object, **options: object) -> Any:
+        return arguments[0] if arguments else self
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            return []
+        if name.startswith("__") and name != "__version__":
+            raise AttributeError(name)
+        return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        pass
+
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(())
+
+    def __enter__(self) -> "StandIn":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def __mro_entries__(self, bases: object) -> tuple[type, ...]:
+        return ()
+
+    def __or__(self, other: object) -> "StandIn":
+        return self
+
+    __ror__ = __getitem__ = __or__
+
+    def __repr__(self) -> str:
+        return f"<nothing, in place of {self.module}>"
