@@ -14,7 +14,9 @@ def add_question(home):
     check, answer, call = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[:3]
     with (home / "cards/checks/linked_lists.py").open("a", encoding="utf-8") as module:
         module.write(check)
-    work = Work().add("## 11. The bottom card", kind="markdown").add(answer).add(call)
+    work = (
+        Work(is_authors=True).add("## 11. The bottom card", kind="markdown").add(answer).add(call)
+    )
     work.save(home / "solutions/01_linked_lists.ipynb")
 
 

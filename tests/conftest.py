@@ -34,6 +34,28 @@ def results(tmp_path):
     return Results(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def webassembly():
+    from cards.course import CourseError
+    from cards.grading._sandbox import prepare_webassembly
+
+    try:
+        prepare_webassembly()
+    except CourseError as error:
+        (pytest.fail if os.environ.get("CARDS_REQUIRE_NETWORK") else pytest.skip)(str(error))
+
+
+@pytest.fixture(params=["bubblewrap", "WebAssembly"])
+def sandbox(request):
+    from cards.grading._sandbox import Sandbox, bubblewrap
+
+    if request.param == Sandbox.WEBASSEMBLY:
+        request.getfixturevalue("webassembly")
+    elif reason := bubblewrap.why_no_bubblewrap():
+        (pytest.fail if os.environ.get("CARDS_REQUIRE_SANDBOX") else pytest.skip)(reason)
+    return Sandbox(request.param)
+
+
 @pytest.fixture(scope="module")
 def browser():
     from lab import CHROMIUM, chromium

@@ -4,6 +4,7 @@ import json
 import linecache
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -125,14 +126,26 @@ def model(name, question, *changes):
     return source
 
 
-class Work:
-    """A copy of a notebook, to be edited as a student might."""
+def unmarked(text):
+    """A solution's text as a student would have written it, line for line."""
+    text = text.replace("**Model answer: ", "**Your answer: ")
+    return re.sub(r"# (BEGIN |END )?SOLUTION", "# mine", text)
 
-    def __init__(self, name="01_linked_lists", folder="solutions"):
+
+class Work:
+    """A copy of a notebook, to be edited as a student might.
+
+    From solutions/ it has the model answers but no marker or rubric, unless it `is_authors`.
+    """
+
+    def __init__(self, name="01_linked_lists", folder="solutions", is_authors=False):
+        self.is_authors = is_authors
         self.json = json.loads((ROOT / folder / f"{name}.ipynb").read_text(encoding="utf-8"))
         self.cells = self.json["cells"]
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])
+        if not is_authors:
+            self.cells[:] = [cell for cell in self.cells if not cell["id"].startswith("rubric-")]
 
     def __getitem__(self, id):
         return next(cell for cell in self.cells if cell.get("id") == id)
@@ -153,7 +166,8 @@ class Work:
         return self
 
     def text(self):
-        return json.dumps(self.json, indent=1, ensure_ascii=False)
+        text = json.dumps(self.json, indent=1, ensure_ascii=False)
+        return text if self.is_authors else unmarked(text)
 
     def save(self, path):
         path.parent.mkdir(parents=True, exist_ok=True)

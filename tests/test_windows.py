@@ -1,6 +1,7 @@
 """Windows's limits, as far as another system can try them."""
 
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -8,7 +9,7 @@ import pytest
 from helpers import Work, in_process
 
 from cards._support import jobs
-from cards.grading._worker import plugin
+from cards.grading._sandbox import through_nbval
 
 
 @pytest.mark.slow
@@ -30,10 +31,8 @@ def test_no_more_workers_are_started_than_windows_can_wait_for(monkeypatch):
         assert pool.call_args.args[0] == width == 61
 
 
-def test_pytest_looks_in_no_folder_above_the_notebook(tmp_path, monkeypatch):
-    monkeypatch.setattr(plugin, "hasten", lambda: None)
-    monkeypatch.setattr(plugin.tempfile, "tempdir", str(tmp_path))
-    with patch.object(plugin.pytest, "main") as main:
-        plugin.with_nbval(print, print)
+def test_pytest_looks_in_no_folder_above_the_notebook():
+    with patch.object(through_nbval.pytest, "main", return_value=0) as main:
+        through_nbval.run_through_nbval([], SimpleNamespace(loss=None))
     options = main.call_args.args[0]
-    assert options[options.index("--confcutdir") + 1] == str(tmp_path)
+    assert options[options.index("--confcutdir") + 1] == str(Path(options[-1]).parent)

@@ -28,9 +28,6 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
       - run: python start.py site --through "$THROUGH" --out site
         env:
           THROUGH: ${{ vars.THROUGH }}

@@ -109,4 +109,16 @@ def mend(folder: Path) -> None:
     report_changes(Gradebook.open(folder))
 
 
-COMMANDS = [grade, report, mend]
+@click.command("install-sandbox")
+def install_sandbox() -> None:
+    """Fetch the WebAssembly sandbox now, and not when grading first needs it."""
+    from cards.grading._sandbox import prepare_webassembly
+
+    try:
+        prepare_webassembly()
+    except CourseError as error:
+        raise CourseError(f"cards: the sandbox needs the network, once, and {error}") from None
+    click.echo("The sandbox is installed.")
+
+
+COMMANDS = [grade, report, mend, install_sandbox]

@@ -1,20 +1,27 @@
 """The options that several commands share."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from cards._support import PACKAGE
-from cards.course import Course, CourseError, find_course
+from cards.course import GRADER, Course, CourseError, find_course
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_GRADING = (
+    "accept",
+    "autograder",
+    "grade",
+)  # the commands that run a class's code, or ship the grader
 
 
 def _remember_course(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
@@ -27,12 +34,33 @@ def _use_course(context: click.Context, folder: Path, arguments: list[str]) -> N
     assert course.root
     theirs = course.root / "cards"
     if (theirs / "__main__.py").is_file() and not theirs.samefile(PACKAGE):
+        if _command_of(context, arguments) in _GRADING and _grader_in(theirs) < GRADER:
+            raise CourseError(
+                f"{folder}: this copy of the course has an earlier release's grader, whose marks "
+                "cannot be trusted. Put your edits into a copy of this release, and give that with "
+                "--course. CHANGELOG.md has the steps."
+            )
         # An instructor's copy has its own checks, so its library must do the work. Copies of
         # every release have this file, whatever else has moved.
         environment = {**os.environ, "PYTHONPATH": str(course.root)}
         command = [sys.executable, "-P", "-m", "cards", *arguments]
         signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for that, which gets it too
         context.exit(subprocess.call(command, env=environment))
+
+
+def _command_of(context: click.Context, arguments: list[str]) -> str | None:
+    """Before the command's name, `--course` is the only option that takes a value."""
+    if context.parent:
+        return context.command.name
+    words = (word for before, word in pairwise(["", *arguments]) if before != "--course")
+    return next((word for word in words if not word.startswith("-")), None)
+
+
+def _grader_in(library: Path) -> int:
+    """Return the number of a copy's grader. The first had none."""
+    file = library / "course.py"
+    found = re.search(rb"(?m)^GRADER = (\d+)", file.read_bytes()) if file.is_file() else None
+    return int(found[1]) if found else 1
 
 
 course_option = click.option(

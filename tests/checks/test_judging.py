@@ -1,7 +1,6 @@
 """Right answers that look odd pass, and wrong ones that look right do not."""
 
 import codecs
-import inspect
 from unittest.mock import patch
 
 import pytest
@@ -12,13 +11,9 @@ from cards.blackhole.model import Model
 from cards.checks._cases import MOVE_BUGS, UPDATE_BUGS
 from cards.checks._kit import examine, exercise_called
 from cards.checks._solving.plays import plays_of
-from cards.grading._notebook.reading import parse_notebook
-from cards.grading._term.pasted import pasted_in
-from cards.linked import LinkedList
-from cards.trick import Trick
 from cards.views._kit import Picture
 from cards.yukon import opening_board
-from cards.yukon.players import Planner, autoplay
+from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, masked
 
 import cpmpy as cp
@@ -136,21 +131,6 @@ def test_the_work_cannot_be_left_to_the_checks_or_the_library(name, question, so
 def test_some_game_has_more_cards_than_ranks(question):
     source = model(CONSTRAINTS, question, "model.size", "model.ranks")
     assert mark(CONSTRAINTS, question, source).status == "wrong"
-
-
-def pasted(work):
-    return list(pasted_in(parse_notebook("a.ipynb", work.text().encode())))
-
-
-@pytest.mark.parametrize("original", [Trick, LinkedList, Planner])
-def test_pasted_library_code_is_flagged_even_when_renamed(original):
-    source = inspect.getsource(original).replace(original.__name__, "Mine").replace("self", "me")
-    (line,) = pasted(Work().add(source))
-    assert f"`{original.__name__}`" in line
-
-
-def test_no_model_answer_looks_pasted():
-    assert [line for name in NAMES for line in pasted(Work(name))] == []
 
 
 def test_a_planted_bugs_description_is_nowhere_to_be_read():

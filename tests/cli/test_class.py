@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 from classes import generated_work, read_csv, written
+from grading_runs import needs_webassembly
 from helpers import Work, run_cards
 
 pytestmark = pytest.mark.slow
@@ -97,13 +98,42 @@ sys.addaudithook(interrupt)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
-def test_a_blocked_sandbox_is_explained_and_recorded(tmp_path):
+@needs_webassembly
+def test_where_bubblewrap_is_blocked_the_code_runs_in_webassembly(tmp_path):
     blocked = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
     written(tmp_path, {"bin/bwrap": blocked, "al.ipynb": Work()})
     (tmp_path / "bin/bwrap").chmod(0o755)
     result = run_cards(
         "grade", "al.ipynb", "--out", "out", cwd=tmp_path, PATH=str(tmp_path / "bin")
     )
-    assert "runs unconfined" in result.stderr and "userns" in result.stderr
-    assert "uid map" in rows_in(tmp_path / "out")["al"]["unconfined"]
+    assert "runs in WebAssembly" in result.stderr and "userns" in result.stderr
+    row = rows_in(tmp_path / "out")["al"]
+    assert row["auto_score"] == "19" and "unconfined" not in row
+
+
+def test_with_no_sandbox_nothing_runs_unless_that_is_asked_for(tmp_path):
+    trace = tmp_path / "ran"
+    written(tmp_path, {"al.ipynb": Work().add(f"open({str(trace)!r}, 'w')")})
+    offline = {"PATH": "", "CARDS_CACHE": str(tmp_path / "cache"), "PIP_NO_INDEX": "1"}
+    result = run_cards("grade", "al.ipynb", "--out", "out", cwd=tmp_path, **offline)
+    assert result.returncode == 2 and "there is no sandbox" in result.stderr
+    assert "Go online" in result.stderr and not trace.exists() and not (tmp_path / "out").exists()
+    result = run_cards("grade", "al.ipynb", "--out", "out", "--unconfined", cwd=tmp_path, **offline)
+    assert "runs unconfined" in result.stderr and trace.exists()
+    assert rows_in(tmp_path / "out")["al"]["unconfined"]
     assert "ran unconfined" in (tmp_path / "out/class.html").read_text("utf-8")
+
+
+def test_a_students_own_check_fetches_no_sandbox(tmp_path):
+    cache = tmp_path / "cache"
+    result = run_cards("check", Work().save(tmp_path / "a.ipynb"), PATH="", CARDS_CACHE=str(cache))
+    assert result.returncode == 0 and not cache.exists()
+
+
+@pytest.mark.parametrize("command", ["--course old grade", "grade --course old"])
+def test_a_copy_with_an_earlier_grader_does_not_grade(tmp_path, command):
+    old = {"old/notebooks/a": "", "old/cards/course.py": "", "old/cards/__init__.py": ""}
+    written(tmp_path, old | {"old/cards/__main__.py": "print('old code')", "al.ipynb": Work()})
+    result = run_cards(*command.split(), "al.ipynb", "--out", "out", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, "") and "CHANGELOG.md" in result.stderr
+    assert run_cards("--course", "old", "build", cwd=tmp_path).stdout == "old code\n"

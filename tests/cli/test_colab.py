@@ -9,13 +9,11 @@ import tomllib
 import zipfile
 
 import pytest
-from helpers import ROOT, Work, if_online, in_process, model
+from helpers import ROOT, Work, if_online, in_process, model, run_cards
 from packaging.requirements import Requirement
 
 from cards.course import CourseError, find_course
 from cards.grading._author import make_release
-from cards.grading._notebook import identify, parse_notebook
-from cards.grading._run import Confinement, mark_notebook, sandbox
 
 PINS = ROOT / ".ci/colab.txt"
 PROOF = "03_trick_proof"
@@ -147,10 +145,6 @@ def test_lessons_and_solutions_run_in_colabs_kernel(like_colab):
 
 
 @pytest.mark.slow
-def test_a_notebook_is_marked_in_colabs_kernel(like_colab, monkeypatch):
-    monkeypatch.setattr(sandbox, "_user_site", lambda: [like_colab])
-    work = Work().add("import ipykernel\nraise ValueError(ipykernel.__version__)")
-    notebook = parse_notebook("a.ipynb", work.text().encode())
-    exercise, unconfined = identify(notebook, find_course()), Confinement(False, ("new worker",))
-    marks = mark_notebook(notebook, exercise, work["setup"]["source"], 1, unconfined)
-    assert marks.score == 19 and "6.17.1" in marks.notes[0]
+def test_a_notebook_is_marked_with_colabs_libraries(like_colab):
+    result = run_cards("check", "solutions/01_linked_lists.ipynb", PYTHONPATH=like_colab)
+    assert "19 of 19" in result.stdout, result.stderr

@@ -173,7 +173,7 @@ def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp
     computer.browse("cs 101/cards")
     assert "naïve" not in str(computer.stored(EXERCISE))
 
-    Work().add("A correction.", before="answer-length", kind="markdown").save(
+    Work(is_authors=True).add("A correction.", before="answer-length", kind="markdown").save(
         course / "solutions" / f"{LISTS}.ipynb"
     )
     (www / "cs 101/other/CNAME").write_text("kept")

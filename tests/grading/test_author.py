@@ -87,7 +87,7 @@ def test_a_build_keeps_an_exercise_that_someone_has_worked_on(course):
     ],
 )
 def test_a_faulty_solution_is_refused_and_nothing_is_written(course, edit, cause):
-    edit(Work()).save(course.root / "solutions" / FILE)
+    edit(Work(is_authors=True)).save(course.root / "solutions" / FILE)
     with pytest.raises(CourseError, match=cause):
         list(build_exercises(course))
     assert (course.exercises / FILE).read_bytes() == (ROOT / "exercises" / FILE).read_bytes()

@@ -1,7 +1,6 @@
 """The autograder's own scripts, run in a folder that is laid out as Gradescope's."""
 
 import json
-import os
 import shlex
 import shutil
 import signal
@@ -17,6 +16,7 @@ import pytest
 from helpers import ROOT, Work, copy_course, run_cards
 
 from cards.checks._kit import exercise_called
+from cards.grading._sandbox import prepare_webassembly
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
 
@@ -50,7 +50,11 @@ def build(folder, *options, **environment):
     script(folder / "bin/python3", "")
     script(root / "source/tools/bin/uv", "")
     script(root / "source/venv/bin/python", f'exec {shlex.quote(sys.executable)} "$@"')
-    path = os.pathsep.join([str(folder / "bin"), os.defpath])
+    (root / "source/cache").symlink_to(prepare_webassembly()[1].parent)  # so nothing is fetched
+    for program in "bash", "dirname", "mkdir":  # but not bubblewrap, which Gradescope cannot use
+        (folder / "bin" / program).symlink_to(shutil.which(program))
+    path = str(folder / "bin")
+    (root / "PATH").write_text(path)
     subprocess.run([root / "source/setup.sh"], env={"PATH": path}, check=True)
     (root / "submission").mkdir()
     (root / "submission_metadata.json").write_text(json.dumps(METADATA))
@@ -58,17 +62,18 @@ def build(folder, *options, **environment):
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(tmp_path_factory, webassembly):
     return build(tmp_path_factory.mktemp("built"), "--notebook", "01")
 
 
 @pytest.fixture
 def root(built, tmp_path):
-    return shutil.copytree(built, tmp_path / built.name)
+    return shutil.copytree(built, tmp_path / built.name, symlinks=True)
 
 
 def start(root, name="run_autograder"):
-    return subprocess.Popen([root / name], cwd=root.parent, env={"PATH": os.defpath, "TZ": "UTC"})
+    environment = {"PATH": (root / "PATH").read_text(), "TZ": "UTC"}
+    return subprocess.Popen([root / name], cwd=root.parent, env=environment)
 
 
 def results(root):
@@ -104,10 +109,8 @@ def test_the_zip_holds_no_solution_and_installs_only_for_grading(built):
     with zipfile.ZipFile(built.parent / "a.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     notebooks = {name: data for name, data in files.items() if name.endswith(".ipynb")}
-    assert notebooks == {
-        f"course/exercises/{path.name}": path.read_bytes()
-        for path in (ROOT / "exercises").glob("*.ipynb")
-    }
+    paths = [*ROOT.glob("exercises/*.ipynb"), *ROOT.glob("notebooks/**/[!.]*.ipynb")]
+    assert notebooks == {f"course/{p.relative_to(ROOT).as_posix()}": p.read_bytes() for p in paths}
     assert b"nbval" in files["requirements.txt"] and b"jupyterlab" not in files["requirements.txt"]
     assert b"nbval==" in files["constraints.txt"] and b"-e ." not in files["constraints.txt"]
     assert 0 < settings(built)["seconds"] < 600
@@ -129,7 +132,7 @@ def test_only_this_exercise_is_run_from_a_whole_course_folder(root, capfd):
     assert f"grades.csv: 1 to mark (seed {settings(root)['seed']})" in capfd.readouterr().out
 
 
-def test_with_a_policy_and_no_notebook_named_any_exercise_is_graded(tmp_path):
+def test_with_a_policy_and_no_notebook_named_any_exercise_is_graded(tmp_path, webassembly):
     (policy := tmp_path / "rules.toml").write_text(POLICY)
     root = build(tmp_path, "--policy", policy, "--minutes", "20", TZ="America/Toronto")
     early = METADATA | {"created_at": "2026-09-30T17:59:00-07:00"}  # by three hours, in Toronto
@@ -140,6 +143,22 @@ def test_with_a_policy_and_no_notebook_named_any_exercise_is_graded(tmp_path):
     late = METADATA | {"created_at": "2026-09-30T21:30:00-07:00"}
     (root / "submission_metadata.json").write_text(json.dumps(late))
     assert graded(root)[0] == 0.5 * sum(POINTS.values())
+
+
+def test_code_can_neither_read_the_policy_nor_write_the_results(root):
+    (policy := root / "source/policy.toml").write_text('timezone = "UTC"\n' + POLICY)
+    work = Work().add(f"raise ValueError(open({str(policy)!r}).read())")
+    work.add(f"open({str(root / 'results/forged')!r}, 'w')").save(root / "submission" / NOTEBOOK)
+    score, output = graded(root)
+    assert score == 19 and output.count("FileNotFoundError") == 2 and "percent_a_day" not in output
+    assert not (root / "results/forged").exists()
+
+
+def test_work_that_would_be_held_scores_nothing_and_is_told_the_line(root):
+    Work().add("x = eval('1')").save(root / "submission" / NOTEBOOK)
+    score, output = graded(root)
+    assert score == 0 and "line 1, calls `eval`: `x = eval('1')`" in output
+    assert "submit again" in output and "cards accept" not in output
 
 
 def test_the_wrong_exercise_scores_nothing(root):
@@ -170,14 +189,14 @@ def test_a_broken_install_is_not_blamed_on_the_student(root, damaged):
 
 
 def test_running_out_of_time_is_explained(root):
-    Work().add("import time; time.sleep(100)").save(root / "submission" / NOTEBOOK)
+    Work().add("while True: pass").save(root / "submission" / NOTEBOOK)
     settings(root, seconds=2)
     score, output = graded(root)
     assert score == 0 and "stopped after 2 seconds" in output
 
 
 def test_results_are_there_from_the_start_and_after_the_grader_is_killed(root):
-    Work().add("import time; time.sleep(100)").save(root / "submission" / NOTEBOOK)
+    Work().add("while True: pass").save(root / "submission" / NOTEBOOK)
     run = start(root)
     grader = process_under(run, "grade")
     early = results(root)

@@ -14,7 +14,9 @@ from cards.grading._marking import Desk
 from cards.grading._notebook import rubric_items
 from cards.grading._term import refresh_guides
 
-ITEMS = [item.text for item in rubric_items(Work(TRICK)["rubric-design"]["source"])]
+ITEMS = [
+    item.text for item in rubric_items(Work(TRICK, is_authors=True)["rubric-design"]["source"])
+]
 ROSTER = "Name,ID\nal,1\nbo,2\ncy,3\ndi,4"
 
 
@@ -111,7 +113,7 @@ def test_a_reworded_rubric_still_explains_the_marks_that_were_given_by_it(result
     results.grade(results.canvas(al=scoring(2, name=TRICK)))
     mark(results, [0])
     course = copy_course(results.folder / "course")
-    work = Work(TRICK)
+    work = Work(TRICK, is_authors=True)
     work["rubric-design"]["source"] = work["rubric-design"]["source"].replace("Says what", "Tells")
     work.save(course / f"solutions/{TRICK}.ipynb")
     refresh_guides(results.out, find_course(course), chosen=True)

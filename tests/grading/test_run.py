@@ -3,42 +3,28 @@
 import re
 import subprocess
 import sys
+import time
 
 import nbclient
 import nbformat
 import pytest
+from grading_runs import grade, lost, needs_webassembly
 from helpers import NAMES, ROOT, Work, model, run_cards
 
 from cards.checks._kit.feedback import Snag
-from cards.course import find_course
-from cards.grading._notebook import master_of
-from cards.grading._notebook.contents import identify, setup_of
-from cards.grading._notebook.reading import parse_notebook, read_notebook
-from cards.grading._run import runner
-from cards.grading._run.marks import mark_notebook
-from cards.grading._run.process import Confinement, Worker
+from cards.grading._notebook.reading import read_notebook
+from cards.grading._sandbox import Sandbox, watching
+from cards.grading._sandbox.process import Worker
 
 pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"
-
-
-def grade(work, confined=True, **options):
-    notebook = parse_notebook("hw (1).ipynb", work.text().encode())
-    exercise = identify(notebook, find_course())
-    setup = setup_of(exercise, find_course())
-    options["master"] = master_of(exercise, find_course()).cells
-    return mark_notebook(notebook, exercise, setup, 7, Confinement(confined), **options)
-
-
-def lost(marks):
-    return {id for id, each in marks.feedback.items() if each.points < each.possible}
+LENGTH = model(LISTS, "length")
 
 
 @pytest.fixture
 def tight_limits(monkeypatch):
-    monkeypatch.setattr("cards.grading._run.marks.CELL_SECONDS", 2)
-    monkeypatch.setattr(runner, "_PATIENCE", 100)  # so that only processor time counts
-    monkeypatch.setattr(runner, "MOST_MEMORY", 100 * 10**6)
+    monkeypatch.setattr("cards.grading._run.examiner.CELL_SECONDS", 1)
+    monkeypatch.setattr(watching, "MOST_MEMORY", 100 * 10**6)
 
 
 def test_without_the_tutor_a_notebook_gets_the_same_marks_and_notes():
@@ -95,20 +81,20 @@ def test_hiding_a_failure_earns_nothing(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["conftest.py", "hw.ipynb"]
 
 
-def test_recursion_has_as_much_room_as_in_a_notebook():
+def test_recursion_has_as_much_room_as_in_a_notebook(sandbox):
     deepest = "def down(n):\n    try: return down(n + 1)\n    except RecursionError: return n\n"
     source = f"{deepest}raise ValueError(down(0))"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     usual = nbclient.execute(notebook, allow_errors=True).cells[0].outputs[0].evalue
-    graded = runner.run_cells([runner.Job(source, 60)], [], Confinement()).errors[0].message
-    assert abs(int(graded) - int(usual)) <= 5
+    (note,) = grade(Work(folder="exercises").add(source), sandbox).notes
+    assert int(usual) <= int(note.rpartition(" ")[2]) <= 3000
 
 
-def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):
+def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits, sandbox):
     work = Work().add("sum(range(10**12))", before="answer-length")
     work.set("answer-push", model(LISTS, "push") + "\nimport os\nos._exit(1)")
-    work.add("import time\nhoard = b'x' * 150_000_000\ntime.sleep(99)", before="answer-reverse")
-    marks = grade(work)
+    work.add("hoard = b'x' * 150_000_000\nwhile True: pass", before="answer-reverse")
+    marks = grade(work, sandbox)
     assert lost(marks) == set()
     causes = "ran for more", "ended the kernel", "memory"
     assert all(cause in marks.report() for cause in causes), marks.report()
@@ -117,8 +103,7 @@ def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits):
 def test_memory_taken_between_two_samples_is_laid_to_the_cell_that_took_it(
     tight_limits, monkeypatch
 ):
-    sample = Worker.usage
-    monkeypatch.setattr(Worker, "usage", lambda worker: (sample(worker)[0], 0, 1))
+    monkeypatch.setattr(watching, "_TICK", 30)
     work = Work().add("hoard = b'x' * 200_000_000", before="answer-reverse")
     number = next(n for n, cell in enumerate(work.cells, 1) if "hoard" in cell["source"])
     marks = grade(work)
@@ -135,7 +120,7 @@ def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):
 
 
 @pytest.mark.parametrize(
-    ("body", "timed_out"), [("while True: pass", True), ("return 'did not finish'", False)]
+    ("body", "timed_out"), [("while True: pass", ["length"]), ("return 'did not finish'", [])]
 )
 def test_only_a_time_limit_earns_a_second_try(body, timed_out):
     marks = grade(Work().set("answer-length", f"def length(head):\n {body}"))
@@ -143,6 +128,126 @@ def test_only_a_time_limit_earns_a_second_try(body, timed_out):
 
 
 def test_checks_beyond_the_last_kernel_are_known_not_to_have_run(monkeypatch):
-    monkeypatch.setattr("cards.grading._run.marks._MOST_KERNELS", 1)
+    monkeypatch.setattr("cards.grading._run.examiner._MOST_KERNELS", 1)
     marks = grade(Work().add("import os; os._exit(1)", before="answer-push"))
     assert [marks.feedback[id].snag for id in ("length", "push")] == [Snag.NONE, Snag.NEVER_REACHED]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "%pip install icecream\nimport icecream",
+        "from icecream import ic\nic.configureOutput(prefix='> ')",
+        "notes = open('/content/drive/MyDrive/notes.txt').read()",
+        "name = input('Who? ')",
+        "%load_ext autoreload\n%autoreload 2\nfiles = !ls",
+        "%%time",
+        "%%capture shown",
+        "import matplotlib.pyplot as plt\nfigure, axes = plt.subplots()\naxes.plot([1])",
+        "def helper(node: Chain) -> Missing: pass",
+    ],
+)
+def test_a_line_that_fails_only_in_grading_costs_nothing(above):
+    marks = grade(Work().set("answer-length", f"{above}\n{LENGTH}\nlength?"))
+    assert (lost(marks), marks.doubts, marks.unsupported) == (set(), [], [])
+
+
+def test_a_debugging_package_may_be_used_inside_an_answer():
+    source = "from icecream import ic\nfrom tqdm import tqdm\n"
+    source += "def length(h):\n return ic(sum(tqdm([1, length(h.next)]))) if h else 0"
+    assert lost(grade(Work().set("answer-length", source))) == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ("from helpers import count\ndef length(h): return count(h)", "line 1, imports `helpers`"),
+        ("%run helpers.py\ndef length(h): return count(h)", "needs a file that was not handed in"),
+        (
+            "Node.size = lambda n: 1 + length(n.next)\ndef length(h): return h.size() if h else 0",
+            "line 1, changes `.size` of something that is not yours",
+        ),
+    ],
+)
+def test_what_grading_cannot_do_is_named_where_it_costs_points(source, why):
+    marks = grade(Work().set("answer-length", source))
+    assert lost(marks) == {"length"} and why in " ".join(marks.unsupported)
+    assert not marks.doubts
+
+
+@needs_webassembly
+@pytest.mark.parametrize(
+    "source",
+    [
+        f'{LENGTH}\nprint(f"{{cards_in(chain("AS"))}}")',
+        "type Count = int\ndef length[T](h: T) -> Count: return 1 + length(h.next) if h else 0",
+        "from itertools import batched\n"
+        "def length(h): return len(next(batched('a', 1))) + length(h.next) if h else 0",
+    ],
+)
+def test_code_for_a_later_python_is_run_in_one(source):
+    assert lost(grade(Work().set("answer-length", source))) == set()
+
+
+@needs_webassembly
+def test_a_program_for_a_later_python_is_run_in_one():
+    source = 'def last(items): return list(items)[-1]\nprint(f"{"a"}")\n'
+    marks = grade(source + 'if __name__ == "__main__":\n    last = None\n', steps=0)
+    assert marks.score == 1
+
+
+def test_the_work_before_a_slow_line_is_kept(tight_limits):
+    source = "bug_deck = 'AS 2H'.strip()\nbug_card = '2H'\nwhile True: pass"
+    marks = grade(Work().set("answer-find_bug", source))
+    assert lost(marks) == set() and "From line 3 on" in marks.notes[0]
+
+
+def test_a_right_answer_is_not_stopped_for_waiting_on_a_busy_machine(sandbox, monkeypatch):
+    """The kernel is held still for longer than any limit, in the middle of a check."""
+    looks, usual = [], Worker.usage
+
+    def starved(worker):
+        if looks == ["check"]:
+            looks.append("held")
+            for process in worker._family:
+                process.suspend()
+            time.sleep(7)
+            for process in worker._family:
+                process.resume()
+        return usual(worker)
+
+    def send(worker, line, usual=Worker.send):
+        looks.extend(["check"] if '"check"' in line and not looks else [])
+        usual(worker, line)
+
+    monkeypatch.setattr(Worker, "usage", starved)
+    monkeypatch.setattr(Worker, "send", send)
+    slow = "import time\nwork = [0.7]\ndef length(h):\n start = time.process_time()\n"
+    slow += " while work and time.process_time() < start + work[0]: pass\n work.clear()\n"
+    slow += " return 1 + length(h.next) if h else 0"
+    assert lost(grade(Work().set("answer-length", slow), sandbox)) == set()
+    assert looks == ["check", "held"]
+
+
+def test_a_kernel_that_only_waits_is_stopped(monkeypatch):
+    monkeypatch.setattr(watching, "PATIENCE", 2)
+    marks = grade(Work().add("import queue\nqueue.Queue().get()", before="answer-push"))
+    assert lost(marks) == set() and "waited for more than 2 seconds" in marks.notes[0]
+
+
+@pytest.mark.parametrize("question", ["length", "sort_by_rank"])
+def test_an_answer_gets_no_second_try_for_having_failed(question):
+    """It is wrong only on its first call, so any second try would pass it."""
+    right = model(LISTS, question).replace(question, "right")
+    source = f"{right}\ncalls = []\ndef {question}(h):\n calls.append(1)\n"
+    source += " return right(h) if calls[1:] else None"
+    work = Work().set(f"answer-{question}", source.replace("deal_two", "halves"))
+    work.add(model(LISTS, "deal_two").replace("deal_two", "halves"), before="answer-length")
+    assert lost(grade(work.add("x = 1"))) == {question}
+
+
+@needs_webassembly
+@pytest.mark.parametrize("name", NAMES)
+def test_the_model_answers_get_full_marks_in_webassembly(name):
+    marks = grade(Work(name), Sandbox.WEBASSEMBLY)
+    assert (lost(marks), marks.doubts, marks.notes) == (set(), [], []), marks.report()

@@ -1,92 +1,154 @@
-"""The guards, tried only on files and a loopback server that each test sets up."""
+"""The sandboxes, tried only on files and a loopback server that each test sets up."""
 
-import os
-import shutil
 import socket
 import sys
 
 import pytest
 from classes import read_csv, written
+from grading_runs import needs_bubblewrap, needs_webassembly
 from helpers import ROOT, Work, run_cards
 
+from cards._wasm import fetching
+from cards.course import CourseError
 from cards.grading._book import Decider, Gradebook
-from cards.grading._run import runner, sandbox
-from cards.grading._run.process import Confinement
-from cards.grading._run.runner import Breach, Job, Loss, run_cells
+from cards.grading._run import Breach, Job, Loss
+from cards.grading._sandbox import Confinement, Sandbox, bubblewrap, process, watching, webassembly
 
 pytestmark = pytest.mark.slow
-needs_sandbox = pytest.mark.skipif(
-    bool(sandbox.why_unconfined()) and not os.environ.get("CARDS_REQUIRE_SANDBOX"),
-    reason=sandbox.why_unconfined(),
-)
+# Code that is not plain is still run, so these go straight past the guards.
+JS = "js = eval('__import__', {})('pyodide.code').code.run_js\n"
 
 
-def run(*cells, confined=True, hidden=()):
-    return run_cells(
-        [Job(cell, 30) for cell in ("0", *cells, "0")], [], Confinement(confined, hidden)
-    )
+def run(sandbox, *cells, hidden=()):
+    begin = {"do": "begin", "exercise": "01_linked_lists", "seed": 1, "setup": ""}
+    requests = [{"do": "cell", "number": n, "source": cell} for n, cell in enumerate(cells, 1)]
+    return Confinement(sandbox, hidden)([Job(each, 30) for each in [begin, *requests]], [], False)
 
 
-@needs_sandbox
-def test_what_unconfined_code_can_reach_confined_code_cannot(tmp_path):
+def errors(outcome):
+    found = {n: outcome.found(n, "raised") for n in range(len(outcome.messages))}
+    return {number: " ".join(each[0]) for number, each in found.items() if each}
+
+
+def test_what_unconfined_code_can_reach_confined_code_cannot(tmp_path, sandbox):
     written(tmp_path, {"other.ipynb": "theirs"})
     with socket.create_server(("127.0.0.1", 0)) as server:
         cells = [
             f"open({str(tmp_path / 'other.ipynb')!r}).read()",
             f"open({str(ROOT / 'solutions/01_linked_lists.ipynb')!r}).read()",
             f"open({str(tmp_path / 'grades.csv')!r}, 'w')",
-            f"import socket; socket.create_connection({server.getsockname()!r}, 2)",
         ]
-        assert set(run(*cells).errors) == {1, 2, 3, 4}
+        connect = f"import socket; socket.create_connection({server.getsockname()!r}, 2)"
+        assert {1, 2, 3} <= set(errors(run(sandbox, *cells, connect)))
         assert not (tmp_path / "grades.csv").exists()
-        assert run(*cells, confined=False).errors == {}
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+        assert errors(run(Sandbox.NONE, *cells, connect)) == {}
+        server.accept()[0].close()
 
 
-@needs_sandbox
+@needs_webassembly
+def test_deno_allows_nothing_to_code_that_gets_out_of_python(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADEBOOK_PASSWORD", "secret")
+    theirs = written(tmp_path, {"other.ipynb": "theirs"}) / "other.ipynb"
+    library = webassembly.prepare_webassembly()[2]
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        scripts = [
+            f"Deno.readTextFileSync({str(theirs)!r})",
+            f"Deno.readFileSync({str(library)!r})",
+            f"Deno.removeSync({str(theirs)!r})",
+            f"process.getBuiltinModule('node:fs').writeFileSync({str(theirs)!r}, '')",
+            "Deno.env.get('GRADEBOOK_PASSWORD')",
+            f"new Deno.Command({sys.executable!r}, {{args: ['-V']}}).outputSync()",
+            "Deno.listen({hostname: '127.0.0.1', port: 0})",
+            "localStorage.setItem('for', 'the next student')",
+        ]
+        connect = f"void Deno.connect({{hostname: '127.0.0.1', port: {server.getsockname()[1]}}})"
+        cells = [f"js({each!r})" for each in [*scripts, f"{connect}.catch(() => 0)"]]
+        found = errors(run(Sandbox.WEBASSEMBLY, JS + "assert js('1 + 1') == 2", *cells))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert set(found) == set(range(2, len(scripts) + 2)), found
+    assert all("NotCapable" in found[number] for number in range(2, len(scripts) + 1)), found
+    assert theirs.read_text() == "theirs"
+
+
+@needs_bubblewrap
 def test_submissions_kept_among_pythons_own_files_are_hidden_too(tmp_path, monkeypatch):
     written(tmp_path, {"class/a.ipynb": "theirs", "b.zip": "theirs"})
-    monkeypatch.setattr(sandbox, "_SYSTEM", [*sandbox._SYSTEM, str(tmp_path)])
+    monkeypatch.setattr(bubblewrap, "_SYSTEM", [*bubblewrap._SYSTEM, str(tmp_path)])
     cells = [f"assert open({str(tmp_path / name)!r}).read()" for name in ("class/a.ipynb", "b.zip")]
-    assert set(run(*cells, hidden=(str(tmp_path / "class"), str(tmp_path / "b.zip"))).errors) == {
-        1,
-        2,
-    }
-    assert run(*cells, hidden=("/nothing",)).errors == {}
+    hidden = str(tmp_path / "class"), str(tmp_path / "b.zip")
+    assert set(errors(run(Sandbox.BUBBLEWRAP, *cells, hidden=hidden))) == {1, 2}
+    assert errors(run(Sandbox.BUBBLEWRAP, *cells, hidden=("/nothing",))) == {}
 
 
-@needs_sandbox
-def test_one_student_leaves_nothing_for_the_next():
-    sleeper = "import subprocess; subprocess.Popen(['sleep', '99'], start_new_session=True)"
-    assert run("open('/scratch/note', 'w'); open('mine', 'w')", sleeper).errors == {}
-    assert run(sleeper).errors == {}
-    after = run(
-        "import os, psutil; assert not os.path.exists('/scratch/note') and not os.path.exists('mine')",
-        "assert 'sleep' not in [process.name() for process in psutil.process_iter()]",
+def test_one_student_leaves_no_file_or_change_for_the_next(sandbox):
+    leaves = (
+        "import sys\nopen('/scratch/note', 'w'); open('mine', 'w'); sys.setrecursionlimit(5000)"
     )
-    assert after.errors == {}
+    finds = "import os, sys\nassert not os.path.exists('/scratch/note')\n"
+    finds += "assert not os.path.exists('mine') and sys.getrecursionlimit() < 5000"
+    assert errors(run(sandbox, leaves)) == errors(run(sandbox, finds)) == {}
+
+
+@needs_bubblewrap
+def test_one_student_leaves_no_process_for_the_next():
+    sleeper = "import subprocess; subprocess.Popen(['sleep', '99'], start_new_session=True)"
+    names = "{open(f'/proc/{n}/comm').read() for n in os.listdir('/proc') if n.isdigit()}"
+    look = f"import os\nassert 'sleep\\n' not in {names}"
+    assert set(errors(run(Sandbox.BUBBLEWRAP, sleeper, look))) == {2}
+    assert errors(run(Sandbox.BUBBLEWRAP, look)) == {}
+
+
+def test_printing_is_free_but_a_flood_of_messages_loses_the_kernel(sandbox):
+    printing = "for _ in range(20_000): print('x' * 2500)"
+    flood = "import os\nwhile True:\n for pipe in range(3, 9):\n"
+    flood += "  try: os.write(pipe, b'x' * 60_000)\n  except OSError: pass"
+    if sandbox == Sandbox.WEBASSEMBLY:
+        flood = JS + "js('for (;;) Deno.stdout.writeSync(new Uint8Array(60000))')"
+    assert run(sandbox, printing, flood).loss == Loss(2, Breach.OUTPUT, 20)
 
 
 @pytest.mark.parametrize("forks", [True, False] if sys.platform == "linux" else [False])
 def test_limits_and_a_clean_environment_with_and_without_fork(monkeypatch, forks):
     monkeypatch.setenv("GRADEBOOK_PASSWORD", "secret")
-    monkeypatch.setattr("cards.grading._run.process.FORKS", forks)
-    monkeypatch.setattr(runner, "MOST_PROCESSES", 6)
+    monkeypatch.setattr(process, "FORKS", forks)
+    monkeypatch.setattr(watching, "MOST_PROCESSES", 6)
     sleep = [sys.executable, "-c", "import time; time.sleep(99)"]
     outcome = run(
-        "import os; assert 'GRADEBOOK_PASSWORD' not in os.environ; os.write(1, b'x' * 10**7)",
+        Sandbox.NONE,
+        "import os; assert 'GRADEBOOK_PASSWORD' not in os.environ; os.write(1, b'x' * 10**8)",
         f"import subprocess; [p.wait() for p in [subprocess.Popen({sleep}) for _ in range(7)]]",
         hidden=("/fresh",),
     )
-    assert (outcome.errors, outcome.loss) == ({}, Loss(2, Breach.PROCESSES, 6))
+    assert (errors(outcome), outcome.loss) == ({}, Loss(2, Breach.PROCESSES, 6))
 
 
-def test_without_bubblewrap_it_says_so_and_a_mark_survives_a_changed_answer(tmp_path):
+@needs_webassembly
+def test_a_download_that_is_not_what_was_published_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(CourseError, match="fetching packaging failed"):
+        fetching.fetch_wheels([f"packaging==26.4 --hash=sha256:{'0' * 64}"], tmp_path)
+    assert fetching.fetch_wheels(webassembly.RUNTIME.groups["cpmpy"][1:], tmp_path)
+    monkeypatch.setitem(fetching._PYODIDE_FILES, "pyodide.mjs", "0" * 64)
+    with pytest.raises(CourseError, match="not what was published"):
+        fetching.fetch_pyodide(tmp_path, tmp_path)
+    assert not (tmp_path / "pyodide.mjs").exists()
+
+
+def test_both_sandboxes_have_the_same_cpmpy():
+    pin = webassembly.RUNTIME.groups["cpmpy"][0].split()[0]
+    assert f"\n{pin} " in (ROOT / "requirements.txt").read_text(encoding="utf-8")
+
+
+def test_a_mark_survives_a_changed_answer(tmp_path):
     def grade(answer):
         written(tmp_path, {"in/jo.ipynb": Work("02_card_trick").set("answer-design", answer)})
-        return run_cards("grade", "in", "--out", "out", cwd=tmp_path, PATH=str(tmp_path))
+        return run_cards("grade", "in", "--out", "out", "--unconfined", cwd=tmp_path)
 
-    assert shutil.which("bwrap", path=str(tmp_path)) is None
-    assert "code runs unconfined" in grade("One list.").stderr
+    grade("One list.")
     book = Gradebook.open(tmp_path / "out")
     decider, questions = Decider(book), book.questions(book.exercises[0])
     decider.decide(decider.mark(book.rows[0], q, 1) for q in questions if q["written"])

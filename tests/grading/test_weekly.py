@@ -43,7 +43,7 @@ def answer(home):
 
 
 def mended_course(folder):
-    work = Work()
+    work = Work(is_authors=True)
     work["setup"]["source"] += "\nimport math"
     work.save(copy_course(folder) / "solutions/01_linked_lists.ipynb")
     return folder

@@ -1,4 +1,4 @@
-"""Makes Gradescope's autograder zip. Students' code may read it, so it holds no solution."""
+"""Makes Gradescope's autograder zip. It holds no solution."""
 
 import io
 import json
@@ -37,8 +37,7 @@ def make_autograder(
         **({"policy.toml": _policy_text(policy, course)} if policy else {}),
         "settings.json": json.dumps(settings, indent=1),
         **_library(),
-        **_exercises(course),
-        "course/notebooks/.keep": "",  # a course is known by this folder
+        **_notebooks(course),
     }
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -91,10 +90,10 @@ def _library() -> dict[str, bytes]:
     }
 
 
-def _exercises(course: Course) -> dict[str, str]:
-    """All of them, so that the wrong one is recognised for what it is."""
+def _notebooks(course: Course) -> dict[str, str]:
+    """All the exercises, so that the wrong one is recognised, and the code that lessons print."""
+    assert course.root
     return {
-        f"course/exercises/{path.name}": text
+        f"course/{path.relative_to(course.root).as_posix()}": text
         for path, text in student_notebooks(course).items()
-        if path.parent == course.exercises
     }

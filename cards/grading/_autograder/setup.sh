@@ -8,9 +8,12 @@ if [[ -d source ]]; then cd source; fi
 # uv takes a Python in this range if there is one, and otherwise downloads one.
 export UV_PYTHON_INSTALL_DIR="$PWD/python" UV_NO_CACHE=1
 python3 -m pip install --no-cache-dir --upgrade --target tools uv==0.13.15
-tools/bin/uv venv --clear --no-project --python '>=3.11,<3.14' venv
+tools/bin/uv venv --clear --seed --no-project --python '>=3.11,<3.14' venv
 tools/bin/uv pip install --python venv --compile-bytecode -r requirements.txt -c constraints.txt
 
 # A broken install should fail here, before any student meets it.
 venv/bin/python -m compileall -q course/cards
-PYTHONPATH="$PWD/course" venv/bin/python -P -c 'import cards.grading._term, ipykernel, nbval.plugin'
+export PYTHONPATH="$PWD/course" CARDS_CACHE="$PWD/cache"
+venv/bin/python -P -c 'import cards.grading._term, nbval.plugin'
+# Gradescope's containers cannot use bubblewrap.
+venv/bin/python -P -m cards install-sandbox

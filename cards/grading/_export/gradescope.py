@@ -20,6 +20,7 @@ def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Pat
         raise CourseError(f"{out}: results.json is for one student; for a class, give a folder")
     said = []
     sent = []
+    is_written = False
     for row in work[:1] if single else work:
         holds = row.held_by(automatic)
         path = out if single else out / file_name(row) / "results.json"
@@ -27,11 +28,26 @@ def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Pat
         if row.has(ProblemKind.FALL) or (holds and not single):
             said.append(f"Left out: {row.student}. {' '.join(map(str, holds))}")
             continue
-        write_whole(path, json.dumps(_results(book, row, automatic), indent=1))
+        doubts = [problem.text for problem in holds if problem.kind == ProblemKind.CODE]
+        results = _held(doubts) if doubts else _results(book, row, automatic)
+        write_whole(path, json.dumps(results, indent=1))
+        is_written = True
+        if doubts:
+            said.append(
+                f"{row.student} gets 0, since the code is held. {' '.join(map(str, holds))}"
+            )
+            continue
         sent.append(row)
         if row.status != State.OK:
             said.append(f"{row.student}: {row.status}.")
-    return Export([*said, f"Wrote {out}." if sent else "Nothing was written."], sent)
+    return Export([*said, f"Wrote {out}." if is_written else "Nothing was written."], sent)
+
+
+def _held(doubts: list[str]) -> Json:
+    """Nobody is there to look at the code, so the student is asked to mend it."""
+    advice = "Take that out, or write it in another way, and submit again."
+    words = ["This scores 0, because the grader cannot vouch for its code.", *doubts, advice]
+    return {"score": 0, "output": "\n\n".join(words), "output_format": "text", "tests": []}
 
 
 def _results(book: Gradebook, row: Row, automatic: bool) -> Json:

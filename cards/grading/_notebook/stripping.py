@@ -13,7 +13,6 @@ from .rubric import rubric_items
 
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
-_MARKER = re.compile(r"# (?:BEGIN |END )?SOLUTION *$", re.MULTILINE)
 _HEADING = re.compile(r"\A# .*|^##+ .*", re.MULTILINE)
 _WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
 # A marker that is nearly right would otherwise give the answer away in silence.
@@ -27,7 +26,13 @@ METADATA = {
 
 def solution_mark(cell: Cell) -> re.Match[str] | None:
     """Find a marker in the cell that only a solution notebook has."""
-    return _MARKER.search(cell.source) if cell.is_code else _WRITTEN.match(cell.source)
+    if not cell.is_code:
+        return _WRITTEN.match(cell.source)
+    return (
+        (_BLOCK.search(cell.source) or _LINE.search(cell.source))
+        if "SOLUTION" in cell.source
+        else None
+    )
 
 
 def tidy(name: str, solution: Json, exercise: Exercise) -> Json:

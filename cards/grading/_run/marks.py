@@ -129,7 +129,7 @@ def mark_notebook(
         notes=[*plan.notes, *examiner.notes(), *written.notes()],
         partners=partners(notebook),
         timed_out=examiner.timed_out(),
-        doubts=[*examiner.doubts(), *pasted_in(notebook, plan)],
+        doubts=[*examiner.doubts(), *pasted_in(plan)],
         unsupported=examiner.unsupported(),
         solution=solution_in(notebook, plan),
     )

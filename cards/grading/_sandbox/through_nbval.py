@@ -99,7 +99,9 @@ class _Plugin:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self.fault = RuntimeError(f"nbval could not read the plan: {report.longreprtext[-500:]}")
+            self.fault = RuntimeError(
+                f"nbval could not read the plan: {report.longreprtext[-500:]}"
+            )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self) -> bool | None:

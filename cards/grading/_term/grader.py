@@ -11,7 +11,7 @@ from cards.course import Course
 from cards.grading._intake import Handin, Upload
 from cards.grading._notebook import Json
 from cards.grading._record import Record
-from cards.grading._sandbox import Confinement, Sandbox
+from cards.grading._sandbox import Confinement, Sandbox, how_to_get_bubblewrap
 from .grade_work import Task, better_of, grade_work
 from .setup import Handouts
 
@@ -49,8 +49,10 @@ class GradeOptions:
         """Fetch the sandbox if need be, or stop before anything is changed."""
         if self.unconfined:
             say(_UNCONFINED)
-        elif not self.scheduler:
-            self.confinement.prepare()
+            return
+        is_slower = not self.scheduler and self.confinement.prepare() == Sandbox.WEBASSEMBLY
+        if is_slower and (advice := how_to_get_bubblewrap()):
+            say(f"Students' code runs in WebAssembly. Bubblewrap is faster. {advice}")
 
 
 class Grader:

@@ -30,6 +30,7 @@ _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "platform": "machine platform python_version system",
     "sys": "argv executable exit float_info getrecursionlimit getsizeof maxsize modules path "
     "platform setrecursionlimit stderr stdout version version_info",
+    "tempfile": "NamedTemporaryFile TemporaryDirectory gettempdir mkdtemp",
     "types": "GeneratorType MappingProxyType NoneType SimpleNamespace",
     "unittest": "TestCase main",
 }

@@ -72,7 +72,7 @@ class Importer:
         real = importlib.import_module(name)
         self._on_load()
         names = public_names(real) if is_vouched_for else everyday_names(name)
-        names = [each for each in names if hasattr(real, each)]
+        names = [each for each in names if each in vars(real)]
         return _module(name, names, lambda member: self._member(name, real, member, names))
 
     def _member(self, name: str, real: ModuleType, member: str, names: Sequence[str]) -> Any:

@@ -38,10 +38,15 @@ function writeLine(line) {
   while (rest.length) rest = rest.subarray(Deno.stdout.writeSync(rest));
 }
 
-// Only this thread's time, since others compile in the background.
+// Processor seconds, at most as many as have passed, since other threads compile in the background.
+// (This thread's own time takes ten times as long to ask for.)
+let [worked, lastUsage, lastTime] = [0, 0, 0];
 function clock() {
-  const { user, system } = process.threadCpuUsage();
-  return (user + system) / 1e6;
+  const { user, system } = process.cpuUsage();
+  const [usage, time] = [(user + system) / 1e6, performance.now() / 1e3];
+  worked += Math.min(usage - lastUsage, time - lastTime);
+  [lastUsage, lastTime] = [usage, time];
+  return worked;
 }
 
 pyodide.pyimport("cards.grading._worker.in_deno").main(readLine, writeLine, clock);
