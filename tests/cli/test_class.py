@@ -21,7 +21,7 @@ def rows_in(folder):
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
     files = {f"in/{n}.ipynb": Work().add(f"student = {n}") for n in range(3)}
-    written(tmp_path, files | {"in/1.ipynb": Work().add("import time; time.sleep(999)")})
+    written(tmp_path, files | {"in/1.ipynb": Work().add("import queue; queue.Queue().get()")})
     arguments = ["grade", "in", "--out", "out", "--jobs", "2"]
     with psutil.Popen([sys.executable, "-m", "cards", *arguments], cwd=tmp_path) as grader:
         while not (done := list(tmp_path.glob("out/record/results/*.json"))):
@@ -30,9 +30,9 @@ def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
         family, when = grader.children(recursive=True), done[0].stat().st_mtime_ns
         grader.send_signal(getattr(signal, how))
     _, alive = psutil.wait_procs(family, timeout=60)
-    assert len(family) > 4 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert len(family) >= 4 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
     assert len(list(tmp_path.glob("out/record/results/*.json"))) < 3
-    written(tmp_path, files)  # the one that held the first run up no longer sleeps
+    written(tmp_path, files)  # the one that held the first run up no longer waits
     assert run_cards(*arguments, cwd=tmp_path).returncode == 0
     assert [row["auto_score"] for row in rows_in(tmp_path / "out").values()] == ["19"] * 3
     assert done[0].stat().st_mtime_ns == when

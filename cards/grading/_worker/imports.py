@@ -12,7 +12,7 @@ from contextlib import suppress
 from types import MappingProxyType, ModuleType
 from typing import Any
 
-from .everyday import IDLE_NAMES, everyday_names, is_provided, only_shows, public_names
+from .everyday import IDLE_NAMES, everyday_names, is_listed, is_provided, only_shows, public_names
 from .guards import Guards
 from .stand_ins import StandIn
 from .substitutes import substitutes
@@ -52,10 +52,9 @@ class Importer:
         return view if wanted else self._view(name.partition(".")[0])
 
     def _vouch_for(self, name: str, wanted: Sequence[str]) -> None:
-        if not is_provided(name) and not only_shows(name):
+        if not is_listed(name) and not only_shows(name) and name != "cards":
             self._vouched_for.add(name.partition(".")[0])
-        names = wanted if name.startswith("cards.") else []
-        self._vouched_for.update(f"{name}.{each}" for each in names)
+        self._vouched_for.update(f"{name}.{each}" for each in wanted)
 
     def _view(self, name: str) -> Any:
         if name not in self._views:
