@@ -14,7 +14,7 @@ def run_pip(*arguments: str, words: str = "") -> str:
     command += ["--progress-bar=raw", "--retries=1", "--timeout=15", "--no-input"]
     file = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook shows that in red
     look: Any = {"unit": "B", "unit_scale": True, "file": file, "ncols": 100, "leave": False}
-    said = [b"pip failed"]
+    said: list[bytes] = []
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as pip,
         tqdm(desc=words, disable=not words, **look) as bar,
@@ -25,4 +25,4 @@ def run_pip(*arguments: str, words: str = "") -> str:
             elif words:
                 bar.total = int(progress[2])
                 bar.update(int(progress[1]) - bar.n)
-    return b" ".join(said).decode(errors="replace") if pip.returncode else ""
+    return (b" ".join(said).decode(errors="replace") or "pip failed") if pip.returncode else ""

@@ -83,10 +83,11 @@ def run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
 
 
 def fetch_pyodide(done: Path, work: Path) -> None:
-    options = ["--no-config", "--no-lock", "--node-modules-dir=auto", "--entrypoint"]
+    options = ["--no-config", "--no-lock", "--node-modules-dir=none", "--entrypoint"]
     run_deno("fetching Pyodide", ["install", *options, f"npm:{PYODIDE}"], work)
+    (package,) = (work / "deno/npm").rglob(PYODIDE.replace("@", "/"))  # under the registry's name
     for name, digest in _PYODIDE_FILES.items():
-        content = (work / "node_modules/pyodide" / name).read_bytes()
+        content = (package / name).read_bytes()
         if hashlib.sha256(content).hexdigest() != digest:
             raise CourseError(f"what came as {PYODIDE} is not what was published")
         (done / name).write_bytes(content)
