@@ -162,7 +162,9 @@ def test_the_marks_reach_the_canvas_sheet(graded):
     result = run_cards("export", "out", *options, "--out", "filled.csv", cwd=folder)
     assert "Unmatched: colab" in result.stdout and "Absent (handed in nothing)" in result.stdout
     filled = {row["ID"]: row for row in read_csv(folder / "filled.csv")}
-    marked = {s: n for s, n in expected.items() if isinstance(n, int) and s not in ("colab", "dies")}
+    marked = {
+        s: n for s, n in expected.items() if isinstance(n, int) and s not in ("colab", "dies")
+    }
     assert {id: row["Lists (2)"] for id, row in filled.items()} == {
         ids[student]: str(2 * points) for student, points in marked.items()
     }

@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
+from pathlib import Path
 from typing import IO
 
 import psutil
@@ -42,14 +43,15 @@ class Worker:
         scratch = None if kind == Sandbox.BUBBLEWRAP else tempfile.mkdtemp(prefix="cards-")
         mode = "fork" if self._forks else "once"
         command = [sys.executable, "-P", "-m", "cards.grading._worker", mode]
-        variables = environment(scratch)
+        folder, variables = scratch and Path(scratch), environment(scratch)
         if scratch is None:
             command = [*sandbox(hidden), *command]
         elif kind == Sandbox.WEBASSEMBLY:
-            command, variables = deno_command(), deno_environment(scratch)
+            command, folder = deno_command()
+            variables = deno_environment(scratch)
         self._process = subprocess.Popen(
             command,
-            cwd=scratch,
+            cwd=folder,
             env=variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

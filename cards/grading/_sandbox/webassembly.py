@@ -37,13 +37,13 @@ def prepare_webassembly() -> tuple[Path, Path, Path]:
     return deno(), RUNTIME.folder(), RUNTIME.library()
 
 
-def deno_command() -> list[str]:
+def deno_command() -> tuple[list[str], Path]:
+    """Return the command, and the folder to run it in. A list of paths can hold no other comma."""
     program, pyodide, library = prepare_webassembly()
-    readable = ",".join(str(path).replace(",", ",,") for path in (pyodide, library))
+    readable = f"--allow-read={pyodide.name},{library.parent.name}"
     script = PACKAGE / "grading/_worker/kernel.mjs"
-    return [
-        *map(str, [program, "run", *_OPTIONS, f"--allow-read={readable}", script, pyodide, library])
-    ]
+    command = [program, "run", *_OPTIONS, readable, script, pyodide, library]
+    return list(map(str, command)), pyodide.parent
 
 
 def deno_environment(scratch: str) -> dict[str, str]:
