@@ -4,7 +4,10 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from helpers import NAMES, Work, in_process, run_cards
+from helpers import NAMES, Work, copy_course, in_process, run_cards
+
+from cards.course import CourseError, find_course
+from cards.grading._notebook import exercises_in, identify, master_of, read_work, setup_of
 
 pytestmark = pytest.mark.slow
 
@@ -15,6 +18,58 @@ def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(name):
     assert (solved.returncode, blank.returncode) == (0, 1), solved.stdout + solved.stderr
     assert "not attempted" not in solved.stdout and "Notes" not in solved.stdout + blank.stdout
     assert f"{name}: 0 of " in blank.stdout and "passed" not in blank.stdout
+
+
+LISTS, TRICK = NAMES[:2]
+
+
+def course_in(folder, kind):
+    """A checkout, a plain release, or a plain release that has lost its hidden folder."""
+    copy_course(folder, "notebooks", "exercises", *(["solutions"] if kind == "checkout" else []))
+    if kind == "release":
+        copy_course(folder / ".originals", "exercises")
+    return find_course(folder)
+
+
+def as_graded(path, course):
+    exercise = identify(read_work(path), course)
+    master = master_of(exercise, course).cells
+    return exercise.name, setup_of(exercise, course), master, exercises_in(course)
+
+
+@pytest.mark.parametrize("kind", ["checkout", "release"])
+@pytest.mark.parametrize("change", ["renamed", "moved", "overwritten", "swapped", "damaged"])
+def test_an_exercise_is_graded_as_before_whatever_became_of_its_file(tmp_path, kind, change):
+    course = course_in(tmp_path, kind)
+    own, other = (course.exercises / f"{name}.ipynb" for name in (LISTS, TRICK))
+    before = as_graded(own, course)
+    Work().save(own)
+    path = {"renamed": own.with_name("01_mine.ipynb"), "swapped": other}.get(change)
+    path = own.replace(path or tmp_path / "hw.ipynb")
+    if change in ("overwritten", "swapped"):
+        Work(TRICK, "exercises").save(own)
+    if change == "damaged":
+        own.write_text("{")
+    assert as_graded(path, course) == before
+
+
+def test_a_renamed_exercise_earns_its_points_with_no_original_to_go_by(tmp_path):
+    course = course_in(tmp_path, "bare")
+    (course.exercises / f"{LISTS}.ipynb").unlink()
+    path = Work().save(course.exercises / "mine.ipynb")
+    assert "19 of 19" in in_process("check", path, "--course", tmp_path)
+
+
+@pytest.mark.parametrize("dropped", [(), ("stamp",), ("stamp", "ids")])
+def test_an_exercise_that_the_course_lacks_is_not_taken_for_another(tmp_path, dropped):
+    course, work = course_in(tmp_path, "bare"), Work()
+    (course.exercises / f"{LISTS}.ipynb").unlink()
+    if "stamp" in dropped:
+        work.json["metadata"] = {}
+    for cell in work.cells if "ids" in dropped else ():
+        del cell["id"]
+    with pytest.raises(CourseError, match="linked_lists' is not one of this course's exercises"):
+        identify(read_work(work.save(tmp_path / "hw.ipynb")), course)
 
 
 def is_sleep(process):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from cards._support import NoSolver, read_bytes
@@ -12,6 +13,9 @@ from .reading import LARGEST, Notebook, parse_notebook, read_notebook
 
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+_CHECK_IMPORT = re.compile(
+    r"^from cards\.checks\.(\w+) import (?:\([^)]*|.*)\bcheck\b", re.MULTILINE
+)
 
 
 def read_work(path: Path) -> Notebook:
@@ -24,10 +28,42 @@ def parse_work(name: str, data: bytes) -> Notebook:
 
 
 def exercises_in(course: Course) -> list[str]:
-    """Return the name of everything in the course that can be handed in."""
-    folders = [course.exercises, *([course.root / "solutions"] if course.root else [])]
-    names = {path.stem for folder in folders for path in folder.glob("[0-9]*.ipynb")}
+    """Return the name of everything in the course that can be handed in.
+
+    A student may rename, copy or delete the files in exercises/, so those count by their stamps.
+    """
+    given = {path.stem for each in _given_folders(course) for path in each.glob("[0-9]*.ipynb")}
+    names = set(given)
+    for path in course.exercises.glob("*.ipynb"):
+        if path.stem not in given:
+            with suppress(CourseError):
+                notebook = read_notebook(path)
+                if "exercise" in notebook.stamp or not given:
+                    names.add(_exercise_of(notebook))
+    names = {name for name in names if name[:1].isdecimal()}
     return sorted(names | {PROGRAM} if "07_yukon_strategy" in names else names)
+
+
+def copies_of(exercise: str, course: Course) -> Iterator[Notebook]:
+    """Yield the course's copies of an exercise, under any name. The instructor's come first."""
+    given = [folder / f"{exercise}.ipynb" for folder in _given_folders(course)]
+    own = [course.exercises / f"{exercise}.ipynb", *sorted(course.exercises.glob("*.ipynb"))]
+    for path in dict.fromkeys([*given, *own]):
+        with suppress(CourseError):
+            copy = read_notebook(path)
+            if path in given or _exercise_of(copy) == exercise:
+                yield copy
+
+
+def _given_folders(course: Course) -> list[Path]:
+    """Return the folders of exercises in which no student works, so that their names are true."""
+    if course.root is None or course.exercises != course.root / "exercises":
+        return [course.exercises]  # an installed course, or the masters of a weekly release
+    return [course.root / "solutions", course.root / ".originals/exercises"]
+
+
+def _exercise_of(notebook: Notebook) -> str:
+    return str(notebook.stamp.get("exercise") or PurePath(notebook.name).stem)
 
 
 def exercise_named(text: str, names: Iterable[str], option: str = "--notebook") -> str:
@@ -54,13 +90,12 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
     if lesson := notebook.stamp.get("lesson"):
         name = str(lesson)[:60]
         raise CourseError(f"{notebook.name}: this is the lesson {name!r}, not an exercise")
-    names = [path.stem for path in sorted(course.exercises.glob("*.ipynb"))]
+    names = exercises_in(course)
     if notebook.stamp.get("exercise") == PROGRAM and notebook.name.lower().endswith(".py"):
-        if "07_yukon_strategy" in names and (program := exercise_called(PROGRAM)):
+        if PROGRAM in names and (program := exercise_called(PROGRAM)):
             return program
         raise CourseError(f"{notebook.name}: this copy of the course does not have the project yet")
-    if notebook.stamp.get("exercise") in names:
-        names = [notebook.stamp["exercise"]]
+    names = _named_by(notebook, [name for name in names if name != PROGRAM])
     exercises = list(_that_can_run(names, notebook))
     scores = [_likeness(notebook, exercise) for exercise in exercises]
     best = [e for e, score in zip(exercises, scores, strict=True) if score == max(scores) > 0]
@@ -70,6 +105,22 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
     if not best:
         raise CourseError(f"{notebook.name}: not one of this course's exercises")
     return best[0]
+
+
+def _named_by(notebook: Notebook, names: list[str]) -> list[str]:
+    """Return those of `names` that the stamp allows, or else the setup cell. With neither, all."""
+    code = [cell for cell in notebook.cells if cell.is_code]
+    setup = [cell for cell in code if cell.id == "setup"] or code
+    modules = {module for cell in setup for module in _CHECK_IMPORT.findall(cell.source)}
+    if stamped := notebook.stamp.get("exercise"):
+        claim, found = str(stamped), [name for name in names if name == stamped]
+    elif modules:
+        claim, found = min(modules), [name for name in names if name.partition("_")[2] in modules]
+    else:
+        return names
+    if not found:
+        raise CourseError(f"{notebook.name}: {claim[:60]!r} is not one of this course's exercises")
+    return found
 
 
 def _that_can_run(names: list[str], notebook: Notebook) -> Iterator[Exercise]:
@@ -106,7 +157,7 @@ def setup_of(exercise: Exercise, course: Course) -> str:
     """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
     if isinstance(exercise, Program):
         return '__file__ = "yukon.py"'
-    folders = [course.root / "solutions"] if course.root else []
-    paths = [folder / f"{exercise.name}.ipynb" for folder in [*folders, course.exercises]]
-    cells = read_notebook(next(path for path in paths if path.exists())).cells
-    return next((cell.source.strip() for cell in cells if cell.id == "setup"), "")
+    copy = next(copies_of(exercise.name, course), None)
+    if copy is None:
+        raise CourseError(f"{course.exercises}: holds no copy of {exercise.name} that can be read")
+    return next((cell.source.strip() for cell in copy.cells if cell.id == "setup"), "")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cards._support import read_bytes
 from cards.checks._kit import Exercise
 from cards.course import Course, CourseError
+from .contents import copies_of
 from .pictures import PICTURE, Pictures, without_pictures
 from .reading import LARGEST, Json, Notebook, parse_json, parse_notebook, read_notebook
 from .stripping import student_copy, tidy
@@ -19,12 +20,8 @@ def master_of(exercise: Exercise, course: Course) -> Notebook:
         with suppress(CourseError):  # a solution that is half edited must not stop the grading
             solution = tidy(name, parse_json(name, read_bytes(path, LARGEST)), exercise)
             return parse_notebook(name, json.dumps(student_copy(name, solution, exercise)).encode())
-    folders = [course.exercises, *([course.root / ".originals/exercises"] if course.root else [])]
-    for folder in folders:
-        with suppress(CourseError):
-            if (copy := read_notebook(folder / name)).untouched:
-                return copy
-    return Notebook(name, [], {})
+    untouched = (copy for copy in copies_of(exercise.name, course) if copy.untouched)
+    return next(untouched, Notebook(name, [], {}))
 
 
 def guides_of(exercise: str, course: Course) -> dict[str, Json]:
