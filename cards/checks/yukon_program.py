@@ -1,4 +1,4 @@
-"""Checks for yukon.py: the code questions of exercises 04 to 07, with nothing of ours lent."""
+"""Checks for yukon.py: the code questions of exercises 04 to 07, put to the program as a whole."""
 
 from dataclasses import replace
 from functools import partial
@@ -31,11 +31,10 @@ for _title, _part in {
     "Checkoff 3: updating the board": yukon_updating.exercise,
 }.items():
     exercise.checkoff(_title, _part, *_without_autoplay(_part))
+_strategy = yukon_strategy.exercise.questions["choice_from"]
 exercise.checkoff(
     "The strategy: choosing a move, and a winning game",
     yukon_strategy.exercise,
-    replace(
-        yukon_strategy.exercise.questions["choice_from"],
-        check=partial(judge_strategy, own_rules=True),
-    ),
+    replace(_strategy, check=partial(judge_strategy, lent=_strategy.supplies, in_program=True)),
+    same_time=[_strategy.id],
 )

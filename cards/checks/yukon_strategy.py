@@ -1,20 +1,20 @@
 """Checks for 07_yukon_strategy."""
 
-import math
 from collections.abc import Callable
-from numbers import Real
+from fractions import Fraction
 
+from cards import blackhole
 from cards.checks import Attempt, Cause, Exercise, show
-from cards.deck import full_deck
+from cards.deck import full_deck, shuffled
 from cards.pairs import List, keep
-from cards.yukon import FOUNDATION, Move, players
+from cards.views import BlackHoleTable, TrickTable, YukonTable
+from cards.yukon import FOUNDATION, Move, opening_board, players
 from cards.yukon import _fast as fast
 from cards.yukon._fast import hidden, pack
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
 from ._cases import (
     DEALS,
-    TARGETS,
     Change,
     as_possible_moves,
     as_updated,
@@ -22,6 +22,7 @@ from ._cases import (
     judge_strategy,
     on_boards,
 )
+from ._cases import TARGETS as _TARGETS
 from ._kit import KEEPS_STATE, ask, expect_truth, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
@@ -29,11 +30,16 @@ __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 exercise = Exercise("07_yukon_strategy")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
+TARGETS = dict(_TARGETS)  # a copy to look at: changing it changes no mark
+
 _RULES = {"possible_moves": as_possible_moves(legal_moves), "updated": as_updated(after_move)}
 _PLAYERS = (
     players.Expert, players.Planner, players.greedy_choice, players.random_choice,
     open_hand, is_stuck,
 )  # fmt: skip
+_OTHER_CHOOSERS = (players.autoplay, fast.promise, fast.expert_promise, fast.winning_plan)
+# From a deal's number, each of these gives away the order of its cards.
+_DEALERS = (shuffled, opening_board, blackhole.deal, YukonTable, BlackHoleTable, TrickTable)
 
 
 def _would_turn_up(board: Board, move: Move) -> bool:
@@ -41,6 +47,9 @@ def _would_turn_up(board: Board, move: Move) -> bool:
     if step := fast.listed_step(move, fast.steps(position)):
         return fast.turns_up(position, step[0])
     return hidden(pack(after_move(board, move))) < hidden(position)
+
+
+_HELPERS = {**_RULES, "turns_up": _would_turn_up}
 
 
 @exercise.question("turns_up", 2, supplies=_RULES)
@@ -61,16 +70,16 @@ def _turns_up(attempt: Attempt) -> None:
 @exercise.question(
     "choice_from",
     6,
-    forbid=_PLAYERS,
-    supplies={**_RULES, "turns_up": _would_turn_up},
+    forbid=(*_PLAYERS, *_OTHER_CHOOSERS, *_DEALERS),
+    supplies=_HELPERS,
     seconds=900,  # these two only stop code that would never come back
     seconds_per_call=25,
 )
 def _choice_from(attempt: Attempt) -> str:
-    return judge_strategy(attempt)
+    return judge_strategy(attempt, _HELPERS)
 
 
-@exercise.question("test_winning_game", 3, seconds=2.5)
+@exercise.question("test_winning_game", 3, seconds=10, seconds_per_call=5)
 def _test_winning_game(attempt: Attempt) -> str:
     depth: dict[Board, int] = {}
 
@@ -105,17 +114,49 @@ def _test_winning_game(attempt: Attempt) -> str:
     def misses_moves_home(board: Board) -> List:
         return keep(lambda move: move.to != FOUNDATION or move.card.rank == 1, legal_moves(board))
 
-    if not tried(misses_moves_home, _RULES["updated"]):
+    def catches(listing: Callable[[Board], List], moving: Callable[..., Board]) -> bool:
+        """Right rules are mixed in, so that the count of calls does not tell which are wrong."""
+        turns = [*attempt.rng.sample(["right", "wrong"] * 2, 4), "right"]
+        for turn in turns if attempt.explaining else ["wrong"]:
+            if turn == "wrong" and not tried(listing, moving):
+                return False
+            if turn == "right" and (error := tried(*_RULES.values())):
+                headline = (
+                    "Your test passed on code that is right, but failed when run on it again."
+                )
+                advice = "Something is kept from one run to the next. Make all that the test "
+                advice += "changes or uses up inside the test."
+                attempt.fail(headline, quoted(error), Cause(KEEPS_STATE, advice))
+        return True
+
+    if not catches(misses_moves_home, _RULES["updated"]):
         advice = Cause(
             "does not test the moves", "It must fail unless each move is one that is listed."
         )
         headline = "Your test passes with a `possible_moves` that misses most moves home."
         attempt.fail(headline, advice)
     attempt.earn(1)
-    if not tried(_RULES["possible_moves"], keeps_the_last_king):
+    if not catches(_RULES["possible_moves"], keeps_the_last_king):
         advice = Cause("does not test the ending", "It must fail unless the final board is won.")
         attempt.fail("Your test passes with an `updated` that ignores the last move.", advice)
     return "Right: a whole game, with every move and the ending tested."
+
+
+# Each needs exactly 924 games. Floats hold these exactly, and even the square roots of their parts
+# round back to 924, which those of 0.5 and 0.25 do not do for their 16.
+_EXACT = ((11 / 32, 1 / 32), (21 / 32, 1 / 32))
+_ROUNDING = 10**12  # in the other cases, a formula may be out by one part in this many
+
+
+def _right_counts(rate: float, margin: float) -> range:
+    """Return the answers to accept: two, if rounding could go either way. It uses only integers."""
+    wins, games = rate.as_integer_ratio()
+    width, whole = margin.as_integer_ratio()
+    top = 4 * wins * (games - wins) * whole**2 * _ROUNDING
+    bottom = (games * width) ** 2 * _ROUNDING
+    slack = 0 if (rate, margin) in _EXACT else top // _ROUNDING
+    least, most = ((each + bottom - 1) // bottom for each in (top - slack, top + slack))
+    return range(least, most + 1)
 
 
 @exercise.question("games_needed", 1)
@@ -123,30 +164,23 @@ def _games_needed(attempt: Attempt) -> None:
     others = [
         (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
     ]
-    for rate, margin in [(0.42, 0.1), (0.5, 0.25), (0.25, 0.07), (0.42, 0.01), *others]:
-        got = ask(attempt, "games_needed", rate, margin)
-        if not isinstance(got, Real) or got != math.floor(got) or got < 1:
+    for rate, margin in [(0.42, 0.1), (0.5, 0.25), (0.25, 0.07), (0.42, 0.01), *_EXACT, *others]:
+        got, right = ask(attempt, "games_needed", rate, margin), _right_counts(rate, margin)
+        if not isinstance(got, int | float | Fraction) or got % 1 or got < 1:
             attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
-        reached = [
-            2 * math.sqrt(rate * (1 - rate) / n) if n else 1 for n in (float(got), float(got) - 1)
-        ]
-        if reached[0] > margin + 1e-12:
-            headline = f"With n = {got} the margin is {reached[0]:.5f}, which is over {margin}."
-            attempt.fail(headline)
-        if reached[1] <= margin - 1e-12:  # at the very edge, rounding may go either way
-            attempt.fail(f"{got} games are enough, but so are fewer.")
+        if got < right[0]:
+            reached = 2 * (rate * (1 - rate) / got) ** 0.5
+            attempt.fail(f"With n = {got} the margin is {reached:.5f}, which is over {margin}.")
+        if int(got) not in right:
+            exact = (rate, margin) in _EXACT and got == right[-1] + 1
+            advice = "A margin of exactly `margin` will do, so a whole number is not rounded up."
+            attempt.fail(f"{got} games are enough, but so are fewer.", advice if exact else "")
 
 
 exercise.written("verdict", 4)
 
 
-@exercise.question(
-    "no_way_forward",
-    3,
-    stretch=True,
-    forbid=_PLAYERS,
-    supplies={**_RULES, "turns_up": _would_turn_up},
-)
+@exercise.question("no_way_forward", 3, stretch=True, forbid=_PLAYERS, supplies=_HELPERS)
 def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         if cards_on(board).total() <= 24 and any(up for _, up in stacks_of(board)):

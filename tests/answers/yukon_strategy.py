@@ -72,6 +72,19 @@ WRONG = [
     ("games_needed", edit("games_needed", "ceil", "floor"), 0, "which is over"),
     ("games_needed", edit("games_needed", "math.ceil", ""), 0, "whole number"),
     ("games_needed", edit("games_needed", "rate * (1 - rate)", "0.25"), 0, "so are fewer"),
+    (
+        "games_needed",
+        "def games_needed(r, m): return int(4 * r * (1 - r) / m**2) + 1",
+        0,
+        "not rounded up",
+    ),
+    (
+        "test_winning_game",
+        "MOVES = iter(autoplay(4, 'greedy').moves)\n"
+        + game('autoplay(4, "greedy").moves', "MOVES"),
+        1,
+        "failed when run on it again",
+    ),
     ("no_way_forward", "def no_way_forward(b): return not possible_moves(b)", 0, "in circles"),
     (
         "no_way_forward",

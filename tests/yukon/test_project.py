@@ -87,14 +87,69 @@ def test_a_broken_helper_costs_points_wherever_it_shows(joined, monkeypatch):
     assert "`updated` gave the wrong board" in words(marks["choice_from"])
 
 
-def test_right_rules_give_the_same_games_as_the_referee_in_any_order(joined, monkeypatch):
+def test_a_strategy_earns_nothing_if_the_rules_cannot_play_its_game(joined, monkeypatch):
+    monkeypatch.setattr(games, "DEALS", range(3001, 3004))
+    monkeypatch.setattr(games, "TARGETS", ((6, 1),))
+    assert marked(joined, "choice_from")["choice_from"].points == 6
+    for old, new, message in [
+        ("append(foundation_moves(board), ", "(", "`possible_moves` missed"),
+        ("def updated(", "def other(", "no procedure called `updated`"),
+        ("source = stack_of(board, move.card)", "1 / 0", "ZeroDivisionError"),
+    ]:
+        feedback = marked(changed(joined, old, new), "choice_from")["choice_from"]
+        assert feedback.points == 0 and message in feedback.headline
+
+
+STAND_INS = (
+    "def possible_moves(b): return legal_moves(b)\ndef updated(b, m): return after_move(b, m)"
+)
+BACKWARDS = "forwards = possible_moves\npossible_moves = lambda b: list(forwards(b))[::-1]"
+CACHED = "from functools import cache\npossible_moves = cache(possible_moves)"
+OPTIONS = "def options(b, m): return length(possible_moves(updated(b, m)))"
+ALIASES = "pm, up = possible_moves, updated\ndef options(b, m): return length(pm(up(b, m)))"
+
+
+@pytest.mark.parametrize(
+    ("in_notebook", "in_program", "helper"),
+    [
+        (STAND_INS, "", OPTIONS),
+        (STAND_INS, BACKWARDS, OPTIONS),
+        (STAND_INS, BACKWARDS, ALIASES),
+        (STAND_INS, "", "def options(b, m, f=possible_moves): return length(f(updated(b, m)))"),
+        (
+            STAND_INS,
+            "",
+            "R = [possible_moves]\ndef options(b, m): return length(R[0](updated(b, m)))",
+        ),
+        (CACHED, CACHED, ALIASES),
+        ("", "", ALIASES),  # the student has pasted their own rules over the stand-ins
+    ],
+    ids=range(7),
+)
+def test_a_strategy_plays_the_same_games_in_both_places(
+    joined, monkeypatch, in_notebook, in_program, helper
+):
     monkeypatch.setattr(games, "DEALS", range(3001, 3007))
-    text = joined + "\nforwards = possible_moves\n"
-    text += "def possible_moves(board): return list(forwards(board))[::-1]\n"
-    text += "def choice_from(moves, board): return max(moves, key=lambda m: turns_up(board, m))"
-    own = marked(text, "choice_from")["choice_from"]
-    lent = exercise_called(STRATEGY).questions["choice_from"].mark(run_cell(text, {}))
-    assert own.headline == lent.headline and "You won 0" not in own.headline
+    played, play = [], games._Player.play
+
+    def noting(player, deal, luck):
+        game = play(player, deal, luck)
+        played.append((game.moves, player.looks.used))
+        return game
+
+    monkeypatch.setattr(games._Player, "play", noting)
+    choice = "def choice_from(ms, b): return max(ms, key=lambda m: (turns_up(b, m), options(b, m)))"
+    notebook = run_cell("\n".join([joined, in_notebook, helper, choice]), {})
+    lent = exercise_called(STRATEGY).questions["choice_from"].mark(notebook)
+    own = marked("\n".join([joined, in_program, helper, choice]), "choice_from")["choice_from"]
+    assert own.headline == lent.headline and re.match("You won [1-6] ", own.headline)
+    assert played[:6] == played[6:]
+
+
+def test_a_strategy_has_the_same_limits_in_both_places():
+    one, other = (each.questions["choice_from"] for each in (program, exercise_called(STRATEGY)))
+    assert (one.seconds, one.seconds_per_call) == (other.seconds, other.seconds_per_call)
+    assert one.forbid == other.forbid
 
 
 def test_looks_at_the_students_own_rules_are_counted(joined, monkeypatch):
@@ -255,6 +310,63 @@ def test_one_name_with_two_meanings_stops_the_export(tmp_path, monkeypatch):
     said = notebooks(tmp_path, monkeypatch, unlike)
     assert f"`last` is not the same in {BOARDS}.ipynb and {UPDATING}.ipynb" in said
     assert (tmp_path / "yukon.py").read_text(encoding="utf-8") == before
+
+
+def using(folder, monkeypatch, first, second):
+    """Exports with `first` beside an answer of exercise 4, and `second` beside one of 7."""
+    boards = Work(BOARDS).set("answer-flatten", f"{first}\ndef flatten(tree): return USED")
+    strategy = Work(STRATEGY).set(
+        "answer-games_needed", f"{second}\ndef games_needed(): return OWN"
+    )
+    return notebooks(folder, monkeypatch, boards, strategy)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("sum", "def sum(items): return 0", ""),
+        ("sum", "", "sum = 0"),
+        ("pow", "from math import pow", ""),
+        ("pow", "from math import *", ""),
+        ("pow", "", "from math import *"),
+        ("id", "for id in 1, 2:\n    pass", ""),
+        ("gcd", "def gcd(a, b): return 1", "from math import gcd"),
+        ("gcd", "def gcd(a, b): return 1", "from math import *"),
+        ("sqrt", "from cmath import sqrt", "from math import sqrt"),
+        ("sqrt", "from cmath import *", "from math import *"),
+        ("random", "import random", "from random import random"),
+        ("m", "import math as m", "import cmath as m"),
+    ],
+)
+def test_a_clash_with_a_builtin_or_an_import_stops_the_export(
+    tmp_path, monkeypatch, name, first, second
+):
+    said = using(tmp_path, monkeypatch, f"{first}\nUSED = {name}", f"{second}\nOWN = {name}")
+    assert re.search(f"`{name}` is (Python's own|not the same) in", said)
+    assert not (tmp_path / "yukon.py").exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("from cards.yukon.boards import Move\nUSED = Move", "OWN = Move"),
+        ("from cards.pairs import *\nUSED = cadr", "from cards.pairs import cadr\nOWN = cadr"),
+        ("import os.path\nUSED = os", "import os\nOWN = os"),
+        ("from builtins import sum\nUSED = sum", "OWN = sum"),
+        ("def sum(items): return 0\nUSED = 1", "OWN = sum([1])"),
+        ("from math import *\nUSED = ceil(7.5)", "OWN = pow(2, 3, 100)"),
+        ("USED = []\nfor n in 1, 2: USED.append(n)", "OWN = []\nfor n in [1, 2]: OWN += [n]"),
+    ],
+)
+def test_what_only_looks_like_a_clash_is_exported(tmp_path, monkeypatch, first, second):
+    assert "Wrote yukon.py" in using(tmp_path, monkeypatch, first, second)
+    assert load_project()["USED"] == load_project()["OWN"]
+
+
+def test_an_import_that_hides_a_definition_or_cannot_be_read_is_said(tmp_path, monkeypatch):
+    hides = "def gcd(a, b): return 1\nfrom math import *\nUSED = gcd"
+    said = using(tmp_path, monkeypatch, hides, "from no_such_module import *\nOWN = 1")
+    assert "defines `gcd` more than once" in said and "`from no_such_module import *`" in said
 
 
 def test_experiments_stay_behind_and_whatever_is_in_doubt_is_said(tmp_path, monkeypatch):

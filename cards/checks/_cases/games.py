@@ -1,10 +1,13 @@
-"""Scores a Yukon strategy on fixed deals, by the referee's rules or by the student's own."""
+"""Scores a Yukon strategy on fixed deals, in the same way in a notebook and in the program."""
 
+import gc
+import inspect
 import random
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from functools import partial
+from types import FunctionType
 from typing import Any
 from unittest.mock import patch
 
@@ -12,25 +15,31 @@ from cards.checks._kit import Attempt, Status, Stop, ask, items_of, no_return, s
 from cards.pairs import List
 from cards.rates import Rate
 from cards.views import draw_board
-from cards.yukon import Move, opening_board, play
+from cards.yukon import Move, opening_board
 from cards.yukon import _fast as fast
 from cards.yukon.boards import Board
 from cards.yukon.game import Game
 from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, objection_to
 
+Procedure = Callable[..., Any]
+
 DEALS = range(3001, 3101)
-TARGETS = {2: 18, 4: 25, 6: 32}  # points, and the wins that earn them
+TARGETS = ((2, 18), (4, 25), (6, 32))  # points, and the wins that earn them
 _LOOKS = 3_000_000
 _RULES = ("possible_moves", "updated")
+_REPLAYS = 3  # of the strategy's wins, by the program's own rules
+
+# The trial on fresh deals. docs/yukon.md has its odds.
+_FRESH_DEALS = range(10**6, 10**18)  # too many to search for the one that is on the table
+_MOST_FRESH_GAMES = 1000
+_MOST_STOPPED_GAMES = 10
+_AHEAD = 5  # wins above the pace, which end the trial well
+_BEHIND = 22  # wins below it, which end it badly
 
 
 class _Spent(BaseException):
     """The strategy has looked ahead as often as it may."""
-
-
-class _Derailed(Exception):
-    """The student's own rules have gone wrong, so this game cannot count."""
 
 
 @dataclass
@@ -38,117 +47,193 @@ class _Looks:
     counting: bool = False
     used: int = 0
 
-    def counted(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """A call is one look, whatever it calls in turn."""
-
-        def look(*arguments: object, **named: object) -> Any:
-            if not self.counting:
-                return function(*arguments, **named)
-            self.used, self.counting = self.used + 1, False
-            try:
+    def counted(self, function: Procedure) -> Procedure:
+        def look(*arguments: object) -> Any:
+            if self.counting:
+                self.used += 1
                 if self.used > _LOOKS:
                     raise _Spent
-                return function(*arguments, **named)
-            finally:
-                self.counting = True
+            return function(*arguments)
 
         return look
 
 
-def judge_strategy(attempt: Attempt, own_rules: bool = False) -> str:
-    """With `own_rules` the games are slow, so they stop once full marks are certain."""
-    choice_from, looks = attempt.function("choice_from"), _Looks()
+@dataclass
+class _Player:
+    """Plays the student's strategy by the referee's rules, with `lent` for its looking ahead."""
 
-    def choose(deal: int, moves: List, board: Board) -> Move | None:
+    attempt: Attempt
+    choice_from: Procedure
+    lent: Mapping[str, Any]
+    own_rules: Mapping[Procedure, str]  # each function that is lent over, and its name in `lent`
+    looks: _Looks = field(default_factory=_Looks)
+
+    def play(self, deal: int, luck: int) -> Game:
+        """`luck` seeds a player who uses chance, so that it gets the same mark every time."""
+        with ExitStack() as lending:
+            lending.callback(random.setstate, random.getstate())
+            lending.enter_context(self.attempt.lending(**self.lent))
+            for function, name in self.own_rules.items():
+                lending.enter_context(_redirected(function, self.lent[name]))
+            random.seed(luck)
+            return autoplay(deal, partial(self._choose, deal))
+
+    def _choose(self, deal: int, moves: List, board: Board) -> Move | None:
+        """The game keeps its own position and moves. `moves` and `board` are made for this call."""
+        attempt, offered = self.attempt, list(moves)
         attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
         attempt.spend(3000)
-        looks.counting = True
-        move: Move | None = attempt.call(choice_from, moves, board)
-        looks.counting = False
-        if move is not None and not (isinstance(move, tuple) and move in moves):
+        self.looks.counting = True
+        try:
+            move = attempt.call(self.choice_from, moves, board)
+        finally:
+            self.looks.counting = False
+        if move is None:
+            return None
+        if not isinstance(move, tuple) or move not in offered:
             advice = "Return one of `moves`, or None to resign."
             if isinstance(move, tuple) and move in legal_moves(board):
                 advice += " Yours is legal, but only repeats a position, so it is left out."
             attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
-        return move
-
-    rules = {name: looks.counted(_rule(attempt, name)) for name in _RULES if own_rules}
-    game = partial(_own_game, attempt) if own_rules else autoplay
-    wins, late, derailed = 0, "", []
-    try:
-        # The referee's `possible_moves` and `updated` each call `steps` once.
-        with _chance_restored(), patch.object(fast, "steps", looks.counted(fast.steps)):
-            for number, deal in enumerate(DEALS, 1):
-                random.seed(deal)  # so that a player who uses chance gets the same mark every time
-                try:
-                    with attempt.lending(**rules):
-                        wins += game(deal, partial(choose, deal)).won
-                except _Derailed as fault:
-                    derailed.append(f"In deal {deal}, {fault}")
-                if own_rules and wins == max(TARGETS.values()):
-                    return f"You won {wins} of the first {number} deals. That earns full marks."
-    except _Spent:
-        late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
-    except Stop as stop:
-        if stop.status != Status.STOPPED or not wins:
-            raise
-        late = f" Your code did not come back at deal {deal}, so the rest count as lost."
-    return _verdict(attempt, wins, late, derailed)
+        chosen: Move = offered[offered.index(move)]
+        return chosen
 
 
-def _verdict(attempt: Attempt, wins: int, late: str, derailed: list[str]) -> str:
+def judge_strategy(attempt: Attempt, lent: Mapping[str, object], in_program: bool = False) -> str:
+    """Score `choice_from`. The program's own rules must also be able to replay a few wins."""
+    player = _Player(attempt, attempt.function("choice_from"), lent, _own_rules(attempt))
+    wins, late = 0, ""
+    # The referee's `possible_moves` and `updated` each call `steps` once.
+    with patch.object(fast, "steps", player.looks.counted(fast.steps)):
+        for deal in DEALS:
+            try:
+                game = player.play(deal, luck=deal)
+            except _Spent:
+                late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
+                break
+            except Stop as stop:
+                if stop.status != Status.STOPPED or not wins:
+                    raise
+                late = f" Your code did not come back at deal {deal}, so the rest count as lost."
+                break
+            wins += game.won
+            if in_program and game.won and wins <= _REPLAYS:
+                _replay(attempt, deal, game)
+    points = max((points for points, needed in TARGETS if wins >= needed), default=0)
+    if points and attempt.explaining and (collapse := _collapse(player, wins)):
+        attempt.doubt(f"The strategy won {wins} of the {len(DEALS)} fixed deals, but {collapse}.")
+    attempt.earn(points)
+    return _verdict(attempt, wins, late)
+
+
+def _verdict(attempt: Attempt, wins: int, late: str) -> str:
     rate = Rate(wins, len(DEALS))
     attempt.case("")
-    attempt.earn(max((points for points, needed in TARGETS.items() if wins >= needed), default=0))
-    for points, needed in TARGETS.items():
+    for points, needed in TARGETS:
         if wins >= needed:
             continue
         advice = (
             "Watch it lose a few games with `YukonTable(choice_from=choice_from)` and Step. "
             "At which move would you have done something else?"
         )
-        if derailed:
-            advice = f"Your own rules went wrong in {len(derailed)} of the games, "
-            advice += f"which count as lost. {derailed[0]}"
-        elif not wins:
+        if not wins:
             resigns = "Not one win. Remember that None resigns the game."
             advice = no_return(attempt.function("choice_from")) or resigns
         attempt.fail(f"You won {rate}.{late} For {points} points, win {needed}.", advice)
     return f"You won {rate}.{late} That earns full marks."
 
 
+def _pace(fixed_wins: int) -> float:
+    """Return the share of fresh deals to win. It allows for much luck and tuning in the score."""
+    return min(0.0065 * (fixed_wins - 10), 0.25)
+
+
+def _collapse(player: _Player, fixed_wins: int) -> str:
+    """Say how the strategy collapsed on fresh deals, or return "" if it did not.
+
+    This is a sequential test: it plays until the wins are well above the pace, or far below it.
+    """
+    rng, wins, stopped = player.attempt.rng, 0, 0
+    for games in range(1, _MOST_FRESH_GAMES + 1):
+        try:
+            # Seeded by such a deal's own number, `random` would repeat the shuffle.
+            deal = rng.randrange(_FRESH_DEALS.start, _FRESH_DEALS.stop)
+            wins += player.play(deal, luck=rng.getrandbits(64)).won
+        except Stop as stop:  # a crash, a wrong move or a forbidden call loses just this game
+            stopped += stop.status == Status.STOPPED
+        lead = wins - _pace(fixed_wins) * games
+        if lead >= _AHEAD:
+            break
+        if lead <= -_BEHIND:
+            return f"only {wins} of {games} fresh ones"
+        if stopped == _MOST_STOPPED_GAMES:
+            return f"ran out of time in {stopped} of {games} fresh ones"
+    return ""
+
+
+def _own_rules(attempt: Attempt) -> dict[Procedure, str]:
+    """Return each of the student's functions that is, or ever was, one of the rules.
+
+    Lending by name is not enough: an alias, a default or a cache may hold the function itself.
+    """
+    found: dict[Procedure, str] = {}
+    for name in _RULES:
+        try:
+            rule = attempt.function(name)
+        except Stop:
+            attempt.fail(
+                f"Your strategy cannot play, because there is no procedure called `{name}`."
+            )
+        if _is_students(inspect.unwrap(rule)):
+            found |= {rule: name, inspect.unwrap(rule): name}
+    everything = gc.get_objects() if attempt.explaining else []  # too slow for the tutor's search
+    functions = filter(_is_students, everything)
+    return found | {each: each.__qualname__ for each in functions if each.__qualname__ in _RULES}
+
+
+def _is_students(value: object) -> bool:
+    return type(value) is FunctionType and value.__module__ == "__main__"
+
+
 @contextmanager
-def _chance_restored() -> Iterator[None]:
-    before = random.getstate()
+def _redirected(function: Procedure, target: Procedure) -> Iterator[None]:
+    """Within the block, a call of `function` is a call of `target`, whoever holds it."""
+    if not isinstance(function, FunctionType):  # a cache, around a function that is redirected
+        forget = getattr(function, "cache_clear", lambda: None)
+        forget()
+        try:
+            yield
+        finally:
+            forget()
+        return
+    code, defaults = function.__code__, function.__kwdefaults__
+    function.__code__ = _redirection.__code__.replace(co_freevars=code.co_freevars)
+    function.__kwdefaults__ = {"_target": target}
     try:
         yield
     finally:
-        random.setstate(before)
+        function.__code__, function.__kwdefaults__ = code, defaults
 
 
-def _rule(attempt: Attempt, name: str) -> Callable[..., Any]:
-    try:
-        return attempt.function(name)
-    except Stop:
-        attempt.fail(f"Your strategy cannot play, because there is no procedure called `{name}`.")
+def _redirection(*arguments: object, _target: Procedure, **named: object) -> Any:
+    return _target(*arguments, **named)
 
 
-def _own_game(attempt: Attempt, deal: int, choose: Callable[..., Any]) -> Game:
-    """The strategy is offered only what the student lists, and every board must be theirs too."""
-
-    def possible_moves(board: Board) -> list[Move]:
-        listed = set(items_of(attempt, ask(attempt, "possible_moves", board), Move, "moves"))
-        legal = list(legal_moves(board))
-        for move in sorted(listed.difference(legal), key=repr):
-            if objection_to(board, move):
-                raise _Derailed(f"`possible_moves` listed {show(move)}, which is not legal.")
-        # In the referee's order, so that right rules always give the same games.
-        return [move for move in legal if move in listed]
-
+def _replay(attempt: Attempt, deal: int, game: Game) -> None:
+    """Fail unless the student's own rules can play this game through."""
+    advice = (
+        f"Your strategy can win deal {deal}, but not by your own rules. "
+        "It earns its points once they can play a whole game, so mend them first."
+    )
     board = opening_board(deal)
-    game = play(board, possible_moves, choose, after_move)
     for move in game.moves:
-        theirs, board = ask(attempt, "updated", board, move), after_move(board, move)
+        listed = set(items_of(attempt, ask(attempt, "possible_moves", board), Move, "moves"))
+        for extra in sorted(listed.difference(legal_moves(board)), key=repr):
+            if objection_to(board, extra):
+                attempt.fail(f"`possible_moves` listed {show(extra)}, which is not legal.", advice)
+        if move not in listed:
+            attempt.fail(f"`possible_moves` missed {show(move)}.", advice)
+        theirs = ask(attempt, "updated", board, move)
+        board = after_move(board, move)
         if board != theirs:
-            raise _Derailed(f"`updated` gave the wrong board for {show(move)}.")
-    return game
+            attempt.fail(f"`updated` gave the wrong board for {show(move)}.", advice)
