@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from importlib import import_module
 
-from cards import blackhole
+from cards.blackhole import deal
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck, shuffled
 from cards.pairs import List, keep
-from cards.views import BlackHoleTable, TrickTable, YukonTable
 from cards.yukon import FOUNDATION, Move, opening_board, players
 from cards.yukon import _fast as fast
 from cards.yukon._fast import hidden, pack
@@ -38,8 +38,10 @@ _PLAYERS = (
     open_hand, is_stuck,
 )  # fmt: skip
 _OTHER_CHOOSERS = (players.autoplay, fast.promise, fast.expert_promise, fast.winning_plan)
+# These are fetched by name, so that an edit to a table does not change these checks' version.
+_TABLES = ("YukonTable", "BlackHoleTable", "TrickTable")
 # From a deal's number, each of these gives away the order of its cards.
-_DEALERS = (shuffled, opening_board, blackhole.deal, YukonTable, BlackHoleTable, TrickTable)
+_DEALERS = (shuffled, opening_board, deal, *map(vars(import_module("cards.views")).get, _TABLES))
 
 
 def _would_turn_up(board: Board, move: Move) -> bool:
