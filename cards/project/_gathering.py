@@ -8,7 +8,7 @@ from pathlib import Path
 from cards._support import printable
 from cards.checks._kit import PROGRAM, Program, exercise_called
 from cards.course import CourseError
-from cards.grading._notebook import Notebook, partners, read_notebook
+from cards.grading._notebook import Notebook, as_python, partners, read_notebook
 from cards.yukon._source import Statement, needed, statements_of
 from ._doubts import clashes_in, doubts_about, is_blank, undefined_in
 from ._imports import spelled_out
@@ -83,7 +83,7 @@ def _notebooks_in(folder: Path, remarks: list[str]) -> dict[str, Notebook]:
 def _statements_in(notebook: Notebook, remarks: list[str]) -> Iterator[Statement]:
     for cell in (cell for cell in notebook.cells if cell.is_code):
         try:
-            yield from spelled_out(statements_of(cell.source))
+            yield from spelled_out(statements_of(as_python(cell.source)))
         except (SyntaxError, ValueError, RecursionError) as error:
             line = (getattr(error, "text", None) or cell.source).strip().partition("\n")[0]
             words = f"a cell is not valid Python, and was left out. Look for `{line[:80]}`."

@@ -13,8 +13,9 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(name):
-    solved, blank = (run_cards("check", f"{f}/{name}.ipynb") for f in ("solutions", "exercises"))
+def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(name, tmp_path):
+    solved = run_cards("check", Work(name).save(tmp_path / f"{name}.ipynb"))
+    blank = run_cards("check", f"exercises/{name}.ipynb")
     assert (solved.returncode, blank.returncode) == (0, 1), solved.stdout + solved.stderr
     assert "not attempted" not in solved.stdout and "Notes" not in solved.stdout + blank.stdout
     assert f"{name}: 0 of " in blank.stdout and "passed" not in blank.stdout

@@ -5,7 +5,7 @@ import re
 import zipfile
 
 import pytest
-from helpers import NAMES, Work, in_process, model, run_cards, run_cell, words
+from helpers import NAMES, Work, in_process, model, run_cards, run_cell, unmarked, words
 
 from cards.checks._cases import games
 from cards.checks._kit import exercise_called
@@ -63,7 +63,7 @@ def test_the_points_are_those_of_the_code_questions_of_exercises_4_to_7():
 def test_the_model_answers_gathered_from_their_notebooks_earn_every_point(tmp_path, monkeypatch):
     assert notebooks(tmp_path, monkeypatch).endswith("5 of 5 answers")  # with no remark
     text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
-    assert model(MOVES, "moves_onto") in text and "referee" not in text
+    assert unmarked(model(MOVES, "moves_onto")) in text and "referee" not in text
     assert in_process("run", "yukon.py", 3).splitlines()[-1].endswith(" moves")
     done = run_cards("check", "yukon.py", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
