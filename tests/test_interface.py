@@ -1,14 +1,24 @@
-"""What has been released stays. `released.txt` is never edited; new names go in `added.txt`."""
+"""What has been released stays. `released.txt` is never edited; new names go in `added.txt`.
+
+A name may be listed in `withdrawn.txt` only if the changelog says what to do about it.
+"""
 
 import pytest
-from helpers import DATA
+from helpers import DATA, ROOT
 from interface import broken, describe
 
+WITHDRAWN = (DATA / "interface/withdrawn.txt").read_text(encoding="utf-8").splitlines()
 LISTED = [
     line
     for name in ("released.txt", "added.txt")
     for line in (DATA / "interface" / name).read_text(encoding="utf-8").splitlines()
+    if line not in WITHDRAWN
 ]
+
+
+def test_the_changelog_names_whatever_was_withdrawn():
+    changes = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert all(line.partition("(")[0].rpartition(".")[2] in changes for line in WITHDRAWN)
 
 
 def test_no_name_command_or_flag_has_gone_or_narrowed():

@@ -18,21 +18,24 @@ def rows_in(folder):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how):
+@pytest.mark.parametrize(("how", "path"), [("SIGINT", None), ("SIGKILL", None), ("SIGKILL", "")])
+def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how, path, webassembly):
+    """With no `path` there is no bubblewrap."""
     files = {f"in/{n}.ipynb": Work().add(f"student = {n}") for n in range(3)}
-    written(tmp_path, files | {"in/1.ipynb": Work().add("import queue; queue.Queue().get()")})
+    written(tmp_path, files | {"in/1.ipynb": Work().add("sum(range(10**15))")})
     arguments = ["grade", "in", "--out", "out", "--jobs", "2"]
-    with psutil.Popen([sys.executable, "-m", "cards", *arguments], cwd=tmp_path) as grader:
+    environment = os.environ | ({} if path is None else {"PATH": path})
+    command = [sys.executable, "-m", "cards", *arguments]
+    with psutil.Popen(command, cwd=tmp_path, env=environment) as grader:
         while not (done := list(tmp_path.glob("out/record/results/*.json"))):
             assert grader.poll() is None
             time.sleep(0.02)
         family, when = grader.children(recursive=True), done[0].stat().st_mtime_ns
         grader.send_signal(getattr(signal, how))
     _, alive = psutil.wait_procs(family, timeout=60)
-    assert len(family) >= 4 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert len(family) >= 3 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
     assert len(list(tmp_path.glob("out/record/results/*.json"))) < 3
-    written(tmp_path, files)  # the one that held the first run up no longer waits
+    written(tmp_path, files)  # the one that held the first run up no longer does
     assert run_cards(*arguments, cwd=tmp_path).returncode == 0
     assert [row["auto_score"] for row in rows_in(tmp_path / "out").values()] == ["19"] * 3
     assert done[0].stat().st_mtime_ns == when

@@ -32,13 +32,14 @@ def test_a_mark_whose_work_has_changed_hands_is_reported(out):
     assert notices_of(Gradebook.open(out)) == []
 
 
-def test_a_second_try_keeps_the_better_mark_on_each_question():
-    def result(**points):
-        return {"feedback": {id: {"points": n} for id, n in points.items()}, "notes": []}
+def test_a_second_try_keeps_the_better_mark_only_where_time_ran_out():
+    def result(doubt="", **points):
+        feedback = {id: {"points": n} for id, n in points.items()}
+        return {"feedback": feedback, "notes": [], "doubts": [doubt], "retry": ["a", "b"]}
 
-    both = better_of(result(a=0, b=2), result(a=1, b=0))
-    assert both["feedback"] == result(a=1, b=2)["feedback"]
-    assert "gained points on a" in both["notes"][0]
+    both = better_of(result("first", a=0, b=2, c=0), result("second", a=1, b=0, c=1))
+    assert both["feedback"] == result(a=1, b=2, c=0)["feedback"]
+    assert "gained points on a." in both["notes"][0] and both["doubts"] == ["first", "second"]
     assert better_of(result(a=1), {"failure": "no kernel"})["feedback"] == result(a=1)["feedback"]
 
 

@@ -112,7 +112,7 @@ def test_a_code_answer_turned_into_markdown_is_not_a_written_answer():
 
 
 def test_our_own_earlier_wording_is_not_taken_for_an_answer(monkeypatch):
-    old = Work.__new__(Work)
+    old = Work()
     old.json = json.loads((DATA / "worked_format_1.ipynb.json").read_bytes())
     notebook = parse_notebook("a.ipynb", old.text().encode())
     reworded = more(blank(), QUESTION, " Think!").set(NEXT, "## 10. Another title")

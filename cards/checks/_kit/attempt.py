@@ -30,10 +30,16 @@ class Attempt:
     `explaining` is False while the tutor tries repairs, when nobody will read the feedback.
     """
 
-    def __init__(self, namespace: dict[str, Any], rng: random.Random, guard: Guard) -> None:
+    def __init__(
+        self,
+        namespace: dict[str, Any],
+        rng: random.Random,
+        guard: Guard,
+        forbid: Iterable[object] = (),
+    ) -> None:
         self.rng = rng
         self.explaining = True
-        self._namespace, self._guard = namespace, guard
+        self._namespace, self._guard, self._forbidden = namespace, guard, forbid
         self._earned = 0
         self._begun, self._snag = False, Snag.NONE
         self._retry: str | Callable[[], str] = ""

@@ -89,8 +89,8 @@ class Question:
     ) -> Feedback:
         each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
         with replaced(namespace, lent), _same_luck(seed), Guard(self.seconds, **each) as guard:
-            trial = _Trial(namespace, self.rng(seed), guard)
-            return trial.outcome(self, seed, lent, self.forbid if watching else ())
+            trial = _Trial(namespace, self.rng(seed), guard, self.forbid if watching else ())
+            return trial.outcome(self, seed, lent)
 
 
 @contextmanager
@@ -107,15 +107,13 @@ def _same_luck(seed: int) -> Iterator[None]:
 class _Trial(Attempt):
     """An attempt as the marker sees it. A check has no business with its outcome."""
 
-    def outcome(
-        self, question: Question, seed: int, lent: Mapping[str, object], forbid: Sequence[object]
-    ) -> Feedback:
+    def outcome(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
         assert question.check
         id, possible = question.id, question.points
         try:
             if taken := taken_from_checks(self._namespace, question.names, question.supplies):
                 self._refuse(f"`{taken}` from the checks")
-            with intercepting(forbid, self._on_forbidden_call):
+            with intercepting(self._forbidden, self._on_forbidden_call):
                 praise = question.check(self) or "Right."
             return Feedback(id, possible, possible, Status.RIGHT, praise, doubt=self._doubt)
         except Stop as raised:

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from cards._support import decode, printable
-from cards.checks._kit import PROGRAM
 from cards.course import Course, CourseError
-from cards.grading._notebook import Notebook, identify, parse_notebook, parse_work
+from cards.grading._notebook import Notebook, exercises_in, identify, parse_notebook, parse_work
 from .archives import Found, files_in
 from .handin import Handin, Reading, Upload
 from .owners import Placed, handins_of
@@ -31,8 +30,7 @@ def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Ke
     files = list(_files(paths, skip, course, keep))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
-    exercises = [path.stem for path in course.exercises.glob("[0-9]*.ipynb")]
-    handins = handins_of(files, [*exercises, PROGRAM])
+    handins = handins_of(files, exercises_in(course))
     if not handins:
         raise CourseError(f"{paths[0]}: holds nobody's work")
     return handins

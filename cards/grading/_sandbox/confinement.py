@@ -66,7 +66,7 @@ class Confinement:
 
     def _worker(self, kind: Sandbox) -> Worker:
         warm: Worker | None = getattr(_thread, "worker", None)
-        if warm and (warm.kind, warm.hidden) == (kind, self.hidden):
+        if warm and warm.suits(kind, self.hidden):
             _thread.worker = None  # until it is known to have come through
             return warm
         return Worker(kind, self.hidden)

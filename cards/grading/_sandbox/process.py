@@ -38,7 +38,7 @@ class Worker:
 
     def __init__(self, kind: Sandbox, hidden: Sequence[str]) -> None:
         self.kind = kind
-        self.hidden = hidden
+        self._hidden = hidden
         self._forks = FORKS and kind != Sandbox.WEBASSEMBLY
         scratch = None if kind == Sandbox.BUBBLEWRAP else tempfile.mkdtemp(prefix="cards-")
         mode = "fork" if self._forks else "once"
@@ -70,6 +70,9 @@ class Worker:
         for read, *arguments in readers:
             threading.Thread(target=read, args=arguments, daemon=True).start()
         self.close = weakref.finalize(self, _end, self._process, self._family, scratch)
+
+    def suits(self, kind: Sandbox, hidden: Sequence[str]) -> bool:
+        return (self.kind, self._hidden) == (kind, hidden) and self._process.poll() is None
 
     def start_kernel(self, modules: Sequence[str]) -> None:
         if self._forks:
@@ -134,7 +137,7 @@ def _read_messages(stream: IO[bytes], messages: queue.Queue[tuple[Message, int]]
 def _read_last(stream: IO[bytes], last: list[bytes]) -> None:
     with stream:
         while line := stream.readline(500):
-            last[:] = [line]
+            last[:] = [line] if line.strip() else last
 
 
 def _end(

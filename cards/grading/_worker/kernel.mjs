@@ -5,6 +5,12 @@ import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
+// An endless cell must not outlive a supervisor that was killed, whose pipe then breaks.
+const watchdog = `setInterval(() => {
+  try { Deno.stderr.writeSync(new Uint8Array([10])); } catch { Deno.kill(Deno.pid, "SIGKILL"); }
+}, 1000);`;
+new Worker(`data:text/javascript,${encodeURIComponent(watchdog)}`, { type: "module" });
+
 const [runtime, library] = Deno.args;
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
 const pyodide = await loadPyodide({

@@ -13,18 +13,20 @@ from .statements import Statement
 
 FIRST_LINE = '"""Plays Yukon. Exported from a notebook. Usage: python yukon.py [DEAL]"""'
 _SEAL = "# By this fingerprint, the next export can tell whether the file has been edited: "
+# Its names begin with an underscore, so that they replace none of the student's.
 _MAIN = """if __name__ == "__main__":
-    import sys
+    import sys as _sys
 
-    import cards.yukon
+    import cards.yukon as _yukon
 
-    deal = sys.argv[1] if len(sys.argv) > 1 else "1"
-    if not deal.isdecimal() or not 1 <= int(deal) <= 10**20:
-        sys.exit("A deal is a whole number from 1 to 10**20.")
-    sys.stdout.reconfigure(encoding="utf-8")
-    start = cards.yukon.opening_board(int(deal))
-    game = cards.yukon.play(start, possible_moves, choice_from, updated)
-    print(start, " ".join(map(repr, game.moves)), game.board, game, sep="\\n\\n")
+    _deal = _sys.argv[1] if _sys.argv[1:] else "1"
+    if not _deal.isdecimal() or not 1 <= int(_deal) <= 10**20:
+        _sys.exit("A deal is a whole number from 1 to 10**20.")
+    _sys.stdout.reconfigure(encoding="utf-8")
+    _start = _yukon.opening_board(int(_deal))
+    _game = _yukon.play(_start, possible_moves, choice_from, updated)
+    _moves = " ".join(f"{move!r}" for move in _game.moves)
+    print(_start, _moves, _game.board, _game, sep="\\n\\n")
 """
 
 
