@@ -1,12 +1,13 @@
 """Checks for 09_black_hole_constraints. The solver itself looks for each counterexample."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, islice, pairwise, product
+from dataclasses import replace
+from itertools import chain, combinations, islice, pairwise, permutations, product
 from typing import Any
 
 from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
-from cards.card import hand
+from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise
 from ._solving import ANY_ORDER, Rule, expect_list, expect_rule, posted
 
@@ -29,6 +30,15 @@ def _games(attempt: Attempt, height: int = 3) -> Iterator[Model]:
     yield Model(small_deal(deal, 5, 2, height))
 
 
+def _with_cards(attempt: Attempt) -> Iterator[tuple[Model, int, int]]:
+    """Yield games, each with two of its cards: top cards, then buried ones, and then any."""
+    tiny, small, drawn = _games(attempt)
+    yield tiny, tiny.stacks[0][0], tiny.stacks[1][0]
+    yield small, small.stacks[1][-1], small.stacks[0][1]
+    a, b = attempt.rng.sample(range(1, drawn.size), 2)
+    yield drawn, a, b
+
+
 def _when(model: Model, number: int) -> str:
     return f"{model.card(number)!r} is played at step {model.step_of[number].value()}"
 
@@ -39,8 +49,7 @@ def _like(label: str, behaviour: str) -> Cause:
 
 @exercise.question("played_last", 1)
 def _played_last(attempt: Attempt) -> None:
-    for model in _games(attempt):
-        number = model.stacks[0][0]
+    for model, number, _ in _with_cards(attempt):
         theirs = posted(attempt, "played_last", model, model.card(number))
         expect_rule(attempt, model, theirs, _last(model, number))
     expect_list(attempt, "played_last", 1, model, model.card(number))
@@ -60,8 +69,7 @@ def _last(model: Model, number: int) -> Rule:
 
 @exercise.question("back_to_back", 2)
 def _back_to_back(attempt: Attempt) -> None:
-    for model in _games(attempt):
-        a, b = model.stacks[0][0], model.stacks[1][0]
+    for model, a, b in _with_cards(attempt):
         theirs = posted(attempt, "back_to_back", model, model.card(a), model.card(b))
         expect_rule(attempt, model, theirs, _meeting(model, a, b))
     expect_list(attempt, "back_to_back", 2, model, model.card(a), model.card(b))
@@ -127,7 +135,8 @@ def _in_order(model: Model) -> Rule:
 
 @exercise.question("no_wrapping", 3, forbid=_LIBRARY)
 def _no_wrapping(attempt: Attempt) -> None:
-    for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2):
+    drawn = small_deal(1, attempt.rng.randint(5, 8), 1)
+    for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2), drawn:
         model = Model(position)
         expect_rule(attempt, model, posted(attempt, "no_wrapping", model), _on_a_line(model))
     expect_list(attempt, "no_wrapping", 3, model)
@@ -179,7 +188,18 @@ def _channel(attempt: Attempt) -> None:
             advice = Cause("has too many constraints", rule)
             headline = f"That is right, but it is {count} constraints for {model.size} cards."
             attempt.fail(headline, advice)
+    _expect_one_order_channelled(attempt)
     expect_list(attempt, "channel", 3, model)
+
+
+def _expect_one_order_channelled(attempt: Attempt) -> None:
+    """Try a larger game. To try its every play would take seconds, so `card_at` is drawn."""
+    model = Model(small_deal(1, attempt.rng.randint(7, 13), 1))
+    order = attempt.rng.sample(range(model.size), model.size)
+    drawn = [variable == number for variable, number in zip(model.card_at, order, strict=True)]
+    rule = _channelled(model)
+    theirs = posted(attempt, "channel", model)
+    expect_rule(attempt, model, theirs + drawn, replace(rule, constraints=rule.constraints + drawn))
 
 
 def _channelled(model: Model) -> Rule:
@@ -209,16 +229,25 @@ _TWINS = {
     make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4): ["4H 4S", "3H 3S", "2S 2H"],
     make_position("2S 3H AH | 3S 2H 4S | 4H", ranks=4): ["3H 3S", "2S 2H"],
     make_position("3S 2S | 2H 3H | AH", ranks=3): ["2S 2H"],
+    make_position("AH 3S 2H 4H 2S | 4S 3H", ranks=4): ["3S 3H", "4S 4H"],
 }
+
+
+def _twin_games(attempt: Attempt) -> Iterator[tuple[Model, list[Card]]]:
+    for position, pairs in _TWINS.items():
+        yield from ((Model(position), hand(pair)) for pair in pairs)
+    model = Model(small_deal(attempt.rng.randrange(10**6), 4, 2))
+    apart = [pair for one, other in permutations(model.stacks, 2) for pair in product(one, other)]
+    twins = [pair for pair in apart if (pair[0] - pair[1]) % model.ranks == 0]
+    for pair in attempt.rng.sample(twins, 2):
+        yield model, list(map(model.card, pair))
 
 
 @exercise.question("twin_rule", 3, stretch=True, forbid=_LIBRARY)
 def _twin_rule(attempt: Attempt) -> None:
-    for position, pairs in _TWINS.items():
-        model = Model(position)
-        for twins in map(hand, pairs):
-            theirs = posted(attempt, "twin_rule", model, *twins)
-            expect_rule(attempt, model, theirs, _twins(model, *map(model.number, twins)))
+    for model, twins in _twin_games(attempt):
+        theirs = posted(attempt, "twin_rule", model, *twins)
+        expect_rule(attempt, model, theirs, _twins(model, *map(model.number, twins)))
     expect_list(attempt, "twin_rule", 3, model, *twins)
 
 

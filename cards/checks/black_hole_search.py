@@ -1,7 +1,7 @@
 """Checks for 08_black_hole_search."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import chain, count
 from random import Random
@@ -25,6 +25,7 @@ _LIBRARY = (*_SOLVERS, Position.playable, Position.after)
 _SMALL = fixed(
     "5H | 9C / 4S", "3H | 9C / 4S", "5H 9C / 4S", "4H | 6C / 4S", "5H | 3C | 5D / 4S",
     "- | 5H / 4S", "KH / AS", "AH / KS", "5H / AS / 5", "AH | 2H / 5S / 5", "- / 4S",
+    "9C 5H | 3D | - / 4S", "9C 5H | 3D / 4S", "2C 9C 5H | 5D | 7H / 4S",
 )  # fmt: skip
 # These differ only in their number of ranks, so an answer must not carry one over to the next.
 _ALIKE = fixed("5H / AS / 5", "5H / AS / 13", "AH | 2H / 5S / 13", "AH | 2H / 5S / 5")
@@ -45,9 +46,13 @@ _RUNS = count()
 _SINGLES = hand("2S 2H 2C 2D 3S 3H 3C AH AC AD 9D")
 
 
+def _side_by_side(cards: Sequence[Card]) -> Position:
+    return make_position("|".join(card.code for card in cards))
+
+
 @cache
 def _crowded_positions() -> int:
-    return len(reachable([make_position("|".join(card.code for card in _SINGLES))]))
+    return len(reachable([_side_by_side(_SINGLES)]))
 
 
 @exercise.question("moves", 2, forbid=_LIBRARY)
@@ -101,23 +106,24 @@ def _is_solution(attempt: Attempt) -> None:
 
 @exercise.question("longest_line", 4, forbid=_SOLVERS, supplies=_RULES, seconds=2.5)
 def _longest_line(attempt: Attempt) -> str:
-    def judge(position: Position) -> None:
+    def judge(position: Position, best: Sequence[Card]) -> None:
         got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
         if why := replay(position, got)[1]:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
-        if len(got) < len(best := list(lines(position)[0])):
-            attempt.fail(f"Your line is {show(got)}, but {show(best)} is longer.")
+        if len(got) < len(best):
+            attempt.fail(f"Your line is {show(got)}, but {show(list(best))} is longer.")
 
     small = fixed("5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S")
     small += fixed("5H | 4H | 3H | 6C / 4S", "3H | 4H | 5H | 2C / 4S")  # the hole is part of it
+    small += fixed("3H | 6C 5H | 9D / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 2)):
-        judge(position)
+        judge(position, lines(position)[0])
     attempt.earn(2)
 
     # A new order each time, in case the answer still remembers this game from the last check.
     order = Random(next(_RUNS) if attempt.explaining else 0)
-    singles = order.sample(_SINGLES, 11)
-    crowded, states = make_position("|".join(card.code for card in singles)), 0
+    crowded, states = _side_by_side(order.sample(_SINGLES, 11)), 0
+    best = lines(_side_by_side(_SINGLES))[0]  # which the order of the stacks does not change
     limit = 8 * _crowded_positions()  # enough to call `moves` on every arrival, and again
 
     def counting_moves(position: Position) -> list[Card]:
@@ -133,10 +139,9 @@ def _longest_line(attempt: Attempt) -> str:
             )
         return _working_moves(position)
 
-    attempt.case(f"longest_line({as_typed(crowded)})", partial(draw_position, crowded))
     with attempt.lending(moves=counting_moves):
-        attempt.call(attempt.function("longest_line"), crowded)
-    if not states:
+        judge(crowded, best)
+    if states < len(best):  # too few even to follow that one line
         attempt.fail("Your lines are right. Call `moves`, so that the check can count states.")
     return f"Right. On the crowded game it expanded {states} states."
 
@@ -152,7 +157,7 @@ def _canonical(attempt: Attempt) -> str:
         return got
 
     def compare(a: Position, b: Position, alike: bool, why: str) -> None:
-        if (key(a) == key(b)) != alike:
+        if (len({key(a), key(b)}) == 1) != alike:
             attempt.case(f"canonical({as_typed(a)}), canonical({as_typed(b)})")
             headline = f"These two get {'different keys' if alike else 'the same key'}."
             attempt.fail(
@@ -228,15 +233,42 @@ def _why_not_lost(position: Position) -> str:
     return "This is already won." if position.is_won() else words
 
 
+def _spots_in_fresh_games(attempt: Attempt, share: float) -> bool:
+    """Whether the rule spots this share of lost positions that it cannot have memorised.
+
+    Games are drawn until it does, and there are so many that a real rule is never unlucky.
+    """
+    seen = spotted = 0
+    for ranks in (5, 7, 8) * 100:
+        game = small_deal(attempt.rng.randrange(100, 10**6), ranks, 2)
+        lost = _lost(reachable([game]))
+        attempt.spend(1000)
+        seen += len(lost)
+        spotted += sum(bool(ask(attempt, "hopeless", position)) for position in lost)
+        if spotted >= max(20, share * seen):
+            return True
+    return False
+
+
+def _lost(positions: list[Position]) -> list[Position]:
+    return [each for each in positions if each.playable() and not lines(each)[1]]
+
+
 def _judge_rule(attempt: Attempt) -> str:
     for position in _winnable(*small_games(attempt, 4)):
         got = ask(attempt, "hopeless", position)
         expect_truth(attempt, got, False, partial(_why_not_lost, position))
-    lost = [each for each in _sample() if each.playable() and not lines(each)[1]]
+    lost = _lost(_sample())
     spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
     attempt.case("")
     share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
-    attempt.earn(sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1)))
+    points = sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1))
+    if points > 1 and not _spots_in_fresh_games(attempt, min(spotted / len(lost), _ENOUGH) / 3):
+        attempt.earn(1)
+        attempt.case("")
+        advice = "A rule should say why a position is lost, so that it serves in any game."
+        attempt.fail(f"{share} But it spots hardly any in other games of the same sizes.", advice)
+    attempt.earn(points)
     if spotted < len(lost) * _ENOUGH:
         attempt.fail(share, f"For full marks, spot {_ENOUGH:.0%} of them. All still have a move.")
     return share
@@ -282,6 +314,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     stretch=True,
     forbid=_SOLVERS,
     supplies={**_RULES, "canonical": _alike},
+    seconds=2,
 )
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
@@ -292,16 +325,21 @@ def _count_wins(attempt: Attempt) -> None:
             games = [(each,) for each in [*small, *_TWINS]]
             attempt.fail(headline, known_mistake(attempt, "count_wins", games, _MISCOUNTS))
     attempt.earn(1)
-    loose = small_deal(1, ranks=5, suits=4, height=1)
-    attempt.case(
-        "",
-        "This game has 19 stacks of one card.",
-        crash="Do you remember each count? There are too many positions here to remember "
-        "them one by one. Which of them must have the same count?",
-    )
-    got = attempt.call(attempt.function("count_wins"), loose)
-    if got != (wins := _loose_wins(0, (3, 4, 4, 4, 4))):
-        attempt.fail(f"You returned {show(got)}, but the number of wins is {wins:,}.")
+    loose = later = small_deal(1, ranks=5, suits=4, height=1)
+    for _ in range(4):
+        later = later.after(attempt.rng.choice(later.playable()))
+    for position in loose, later:
+        left = Counter(card.rank - 1 for stack in position.stacks for card in stack)
+        attempt.case(
+            "",
+            f"This game has {left.total()} stacks of one card.",
+            crash="Do you remember each count? There are too many positions here to remember "
+            "them one by one. Which of them must have the same count?",
+        )
+        got = attempt.call(attempt.function("count_wins"), position)
+        wins = _loose_wins(position.hole.rank - 1, tuple(left[rank] for rank in range(5)))
+        if got != wins:
+            attempt.fail(f"You returned {show(got)}, but the number of wins is {wins:,}.")
 
 
 @cache

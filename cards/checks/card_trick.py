@@ -7,7 +7,7 @@ from itertools import count, product
 from typing import Any, NoReturn
 
 from cards._support import counted
-from cards.card import Card
+from cards.card import Card, card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
@@ -17,8 +17,19 @@ from cards.trick import Trick
 from cards.views import draw_cards, draw_nodes
 from cards.views._kit import titled
 from cards.views._lists import reachable
-from ._cases import EASY, Case, dealt, judge_trick, on_chain, refuse_python_lists, relinked, samples
-from ._kit import ask, expect_unchanged, listed, no_return, typed
+from ._cases import (
+    EASY,
+    Caller,
+    Case,
+    dealt,
+    judge_trick,
+    on_chain,
+    refuse_python_lists,
+    relinked,
+    samples,
+    twins,
+)
+from ._kit import ask, expect_unchanged, listed, no_return, plain, typed
 
 __all__ = ["Player", "check", "exercise", "hint", "progress"]
 
@@ -28,6 +39,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 _LIBRARY = (LinkedList, Trick, chain)
 _Ends = tuple[Any, Any]
 _shuffled = lru_cache(1000)(shuffled)
+_NINE_OF_HEARTS = 1, shuffled(1).index(card("9H"))  # the deal and the position in the examples
 
 
 def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
@@ -41,7 +53,7 @@ def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
 def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
-        case, given = Case(attempt, ""), list(cards)
+        case, given = Case(attempt, ""), twins(cards)
         attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
         got = attempt.call(link, given)
 
@@ -60,8 +72,8 @@ def _link(attempt: Attempt) -> str:
 
 @exercise.question("deal_across", 3, forbid=_LIBRARY)
 def _deal_across(attempt: Attempt) -> str:
-    def judge(cards: list[Card], width: int) -> None:
-        case, nodes, got = on_chain(attempt, "deal_across", cards, width, called="top")
+    def judge(cards: list[Card], width: int, call: Caller = attempt.call) -> None:
+        case, nodes, got = on_chain(attempt, "deal_across", cards, width, called="top", call=call)
         piles = [listed(attempt, pile) for pile in got] if isinstance(got, Sequence) else []
         all_pairs = all(isinstance(pile, list | tuple) and len(pile) == 2 for pile in piles)
         if len(piles) != width or not all_pairs:
@@ -108,28 +120,35 @@ def _deal_across(attempt: Attempt) -> str:
     for cards, width in _layouts(attempt):
         judge(cards, width)
     attempt.earn(2)
-    refuse_python_lists(attempt, "deal_across", 2)
+    refuse_python_lists(attempt, lambda cards, call: judge(cards, 2, call))
     return "Right: every node was relinked, and each column knows its ends."
 
 
-@exercise.question("pickup_order", 2, forbid=_LIBRARY)
-def _pickup_order(attempt: Attempt) -> str:
+def _pickups(attempt: Attempt) -> Iterator[tuple[int, int, int]]:
     for width in 3, 2, 4, 5, attempt.rng.randint(6, 12):
         for above, chosen in product(sorted(range(width), key=lambda k: k != 1), range(width)):
-            got = ask(attempt, "pickup_order", width, chosen, above)
-            order = list(got) if isinstance(got, Sequence) else []
-            if len(order) != width or any(column not in order for column in range(width)):
-                advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
-                if got is None:
-                    advice = no_return(attempt.function("pickup_order")) or "Return the list."
-            elif order[above] != chosen:
-                advice = (
-                    f"Column {chosen} should have {counted(above, 'column')} before it, "
-                    f"but it has {order.index(chosen)}."
-                )
-            else:
-                continue
-            attempt.fail(f"`pickup_order{width, chosen, above}` returned {show(got)}.", advice)
+            yield width, chosen, above
+    for width in sorted(attempt.rng.sample(range(13, 25), 3)):
+        yield width, attempt.rng.randrange(width), attempt.rng.randrange(width)
+
+
+@exercise.question("pickup_order", 2, forbid=(*_LIBRARY, Layout.play_round))
+def _pickup_order(attempt: Attempt) -> str:
+    for width, chosen, above in _pickups(attempt):
+        got = ask(attempt, "pickup_order", width, chosen, above)
+        order = list(got) if isinstance(got, Sequence) else []
+        if len(order) != width or any(column not in order for column in range(width)):
+            advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
+            if got is None:
+                advice = no_return(attempt.function("pickup_order")) or "Return the list."
+        elif order[above] != chosen:
+            advice = (
+                f"Column {chosen} should have {counted(above, 'column')} before it, "
+                f"but it has {order.index(chosen)}."
+            )
+        else:
+            continue
+        attempt.fail(f"`pickup_order{width, chosen, above}` returned {show(got)}.", advice)
     return "Right, for every width."
 
 
@@ -138,7 +157,7 @@ def _join(attempt: Attempt) -> str:
     join = attempt.function("join")
 
     def judge(columns: list[list[Card]]) -> int:
-        lists = [list(nodes_in(chain(column))) for column in columns]
+        lists = [list(nodes_in(chain(twins(column)))) for column in columns]
         piles = [(nodes[0], nodes[-1]) for nodes in lists]
         retry = f"step_through(join, [{', '.join(f'pile({typed(c)})' for c in columns)}])"
         case = Case(attempt, retry, piles=piles)
@@ -157,6 +176,8 @@ def _join(attempt: Attempt) -> str:
     for cards, width in [*_layouts(attempt), (EASY[:2], 1)]:
         rows = len(cards) // width
         judge([cards[start : start + rows] for start in range(0, len(cards), rows)])
+    for text in "AS 4D | 2H 5S", "AS | 2H 3C 4D | 5S 6H":
+        judge(list(map(hand, text.split("|"))))
     attempt.earn(1)
     few, many = (judge(dealt(full_deck()[: 3 * rows], 3)) for rows in (2, 13))
     attempt.case("")
@@ -220,12 +241,16 @@ class Player:
         raise ValueError("the player's card is in none of those columns")
 
 
-def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int) -> list[int]:
-    """Fails unless the function finds the card that starts at `at`. Returns the answers it got."""
-    deal = attempt.rng.randrange(1, 10_000)
+def _performance(
+    attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int
+) -> tuple[object, Trick, list[int]]:
+    """Run the function for a player who chose the card at `at`.
+
+    Return its result, the trick as it was left, and the player's answers.
+    """
     cards = _shuffled(deal)[: layout.size]
     attempt.spend(12 * layout.size)
-    trick, player = Trick(cards, layout.columns), Player(cards[at])
+    trick, player = Trick(twins(cards), layout.columns), Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
         f"trick = Trick(shuffled({deal})[:{layout.size}], {layout.columns})\n"
@@ -234,6 +259,7 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
 
     def point(columns: Sequence[Sequence[Card]]) -> int:
         attempt.spend(60 + 4 * layout.size)
+        columns = plain(columns)  # or a card's own `__eq__` would be shown the player's card
         answer = player(columns)
         with suppress(ValueError):  # the cards are in the hand
             if list(map(list, columns)) == trick.columns():
@@ -242,14 +268,26 @@ def _audition(attempt: Attempt, name: str, layout: Layout, at: int, *extra: int)
         attempt.fail("The player was shown columns that are not on the table.", advice)
 
     got = attempt.call(attempt.function(name), _Interface(attempt, trick), point, *extra)
-    if got != cards[at]:
+    return got, trick, player.answers
+
+
+def _audition(attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int) -> int:
+    """Fails unless the function finds the card that starts at `at`. Returns how often it asked."""
+    got, trick, answers = _performance(attempt, name, layout, deal, at, *extra)
+    chosen = _shuffled(deal)[at]
+    if got != chosen:
         attempt.fail(
-            f"The player chose {cards[at]!r}, but you returned {show(got)}.",
-            f"You asked {counted(len(player.answers), 'question')}, "
-            f"and heard {show(player.answers)}.",
-            *(_where_it_is(trick, cards[at], got) if attempt.explaining else ()),
+            f"The player chose {chosen!r}, but you returned {show(got)}.",
+            f"You asked {counted(len(answers), 'question')}, and heard {show(answers)}.",
+            *(_where_it_is(trick, chosen, got) if attempt.explaining else ()),
         )
-    return player.answers
+    return len(answers)
+
+
+def _choices(attempt: Attempt, layout: Layout) -> list[tuple[int, int]]:
+    """Return a deal for each position of the chosen card, in an order that cannot be foreseen."""
+    positions = attempt.rng.sample(range(layout.size), layout.size)
+    return [(attempt.rng.randrange(1, 10_000), at) for at in positions]
 
 
 class _Interface:
@@ -284,27 +322,54 @@ def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
     return [titled("The deck at the end", draw_cards(deck)), f"Counting from 0, {where}."]
 
 
+def _expect_rounds(attempt: Attempt, asked: int, rounds: int) -> None:
+    if asked != rounds:
+        headline = f"You asked {counted(asked, 'question')} in {counted(rounds, 'round')}."
+        attempt.fail(headline, "Play just `rounds` rounds, and ask once in each.")
+
+
+def _expect_card_at(attempt: Attempt, rounds: int, above: int, position: int) -> None:
+    """Fails unless `perform` does as it is told, though that does not find the player's card."""
+    cards, numbers = _shuffled(1)[:21], (rounds, above, position)
+    got, _, answers = _performance(attempt, "perform", Layout(3, 7), 1, 4, *numbers)
+    _expect_rounds(attempt, len(answers), rounds)
+    trick = Trick(cards, 3)
+    for _ in range(rounds):
+        trick.deal()
+        trick.gather(Player(cards[4])(trick.columns()), above)
+    if got != (wanted := trick.deck()[position]):
+        attempt.fail(
+            f"You returned {show(got)}, but {wanted!r} ends at position {position}.",
+            "Use just the numbers that you are given, even if they do not find the player's card.",
+        )
+
+
 @exercise.question("perform", 3)
 def _perform(attempt: Attempt) -> str:
     layouts = [Layout(3, 7, 1), Layout(4, 4, 1), Layout(4, 4, 2), Layout(2, 8, 0), Layout(5, 9, 2)]
     for layout in layouts:
-        for at in range(layout.size):
-            numbers = (layout.rounds, layout.above, layout.ending[0])
-            asked = len(_audition(attempt, "perform", layout, at, *numbers))
-            if asked > layout.rounds:
-                advice = "Play just `rounds` rounds, and ask once in each."
-                attempt.fail(f"You asked {asked} questions in {layout.rounds} rounds.", advice)
+        numbers = (layout.rounds, layout.above, layout.ending[0])
+        example = [_NINE_OF_HEARTS] if layout == layouts[0] else []
+        for deal, at in example + _choices(attempt, layout):
+            asked = _audition(attempt, "perform", layout, deal, at, *numbers)
+            _expect_rounds(attempt, asked, layout.rounds)
         if layout == layouts[0]:
             attempt.earn(2)
+    for rounds, above, position in (1, 2, 0), (0, 1, 20), (5, 0, 7):
+        _expect_card_at(attempt, rounds, above, position)
     return "Right, for every card of five different layouts."
 
 
 @exercise.question("read_mind", 3, stretch=True)
 def _read_mind(attempt: Attempt) -> str:
+    _audition(attempt, "read_mind", Layout(2, 2), 1, 3)
+    _audition(attempt, "read_mind", Layout(3, 8), *_NINE_OF_HEARTS)
     shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9)]
     layouts = [Layout(columns, rows) for columns, rows in shapes]
     asked = {
-        layout: max(len(_audition(attempt, "read_mind", layout, at)) for at in range(layout.size))
+        layout: max(
+            _audition(attempt, "read_mind", layout, *choice) for choice in _choices(attempt, layout)
+        )
         for layout in layouts
     }
     attempt.earn(2)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 from itertools import permutations, product
+from typing import Any
 
 from cards._support import counted
 from cards.card import Card, card, hand
@@ -14,7 +15,7 @@ from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import Picture, draw_nodes
 from cards.views._kit import titled
 from cards.views._lists import reachable
-from ._cases import EASY, Case, on_chain, refuse_python_lists, relinked, samples
+from ._cases import EASY, Caller, Case, on_chain, refuse_python_lists, relinked, samples, twins
 from ._kit import UNKNOWN, Blame, LazyPart, known_mistake, no_return, typed
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
@@ -61,12 +62,12 @@ def _length(attempt: Attempt) -> str:
 def _push(attempt: Attempt) -> str:
     push = attempt.function("push")
     for new, *cards in samples(attempt, [2, 3, 1]):
-        head = chain(cards)
+        head = chain(twins(cards))
         nodes = list(nodes_in(head))
         retry = f"step_through(push, chain({typed(cards)}), card({typed([new])}))"
         case = Case(attempt, retry, head=head)
         with pointer_steps() as steps:
-            got = attempt.call(push, head, new)
+            got = attempt.call(push, head, *twins([new]))
 
         def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
             if not found:
@@ -103,10 +104,11 @@ def _card_at(attempt: Attempt) -> str:
         case.unchanged()
 
     for cards in samples(attempt, [2, 3, 1]):
-        for position in sorted({0, attempt.rng.randrange(len(cards)), len(cards) - 1}):
+        middle = len(cards) // 2 if len(cards) <= 3 else attempt.rng.randrange(len(cards))
+        for position in sorted({0, middle, len(cards) - 1}):
             judge(cards, position)
     attempt.earn(1)
-    for size, position in (1, 1), (2, 2), (2, 4), (0, 0), (0, 1):
+    for size, position in (1, 1), (2, 2), (2, 4), (0, 0), (0, 1), (3, 7):
         judge(EASY[:size], position)
     return "Right, past the end too."
 
@@ -116,7 +118,7 @@ def _splice_after(attempt: Attempt) -> str:
     splice_after = attempt.function("splice_after")
 
     def judge(cards: list[Card], size: int, at: int) -> None:
-        head, packet = chain(cards[:size]), chain(cards[size:])
+        head, packet = chain(twins(cards[:size])), chain(twins(cards[size:]))
         deck, extra = list(nodes_in(head)), list(nodes_in(packet))
         retry = (
             f"head = chain({typed(cards[:size])})\n"
@@ -140,6 +142,8 @@ def _splice_after(attempt: Attempt) -> str:
 
     for total, size, at in (3, 2, 0), (4, 2, 0), (5, 2, 0), (3, 1, 0), (5, 3, 1):
         judge(EASY[:total], size, at)
+    judge(hand("AS 2S 3S QH KH"), 3, 0)
+    judge(EASY[:5], 2, 1)
     for cards in samples(attempt, []):
         size = attempt.rng.randrange(1, len(cards))
         judge(cards, size, attempt.rng.randrange(min(size, 4)))
@@ -150,8 +154,8 @@ def _splice_after(attempt: Attempt) -> str:
 
 @exercise.question("deal_two", 3, forbid=_LIBRARY)
 def _deal_two(attempt: Attempt) -> str:
-    def judge(cards: list[Card]) -> None:
-        case, nodes, got = on_chain(attempt, "deal_two", cards)
+    def judge(cards: list[Card], call: Caller = attempt.call) -> None:
+        case, nodes, got = on_chain(attempt, "deal_two", cards, call=call)
         if not isinstance(got, tuple | list) or len(got) != 2:
             attempt.fail(f"You returned {show(got)}.", "Return two heads: `return left, right`.")
 
@@ -175,16 +179,16 @@ def _deal_two(attempt: Attempt) -> str:
     for cards in samples(attempt, [3, 5, 1, 0]):
         judge(cards)
     attempt.earn(1)
-    refuse_python_lists(attempt, "deal_two")
+    refuse_python_lists(attempt, judge)
     return "Right: every node was relinked, and none copied."
 
 
 @exercise.question("reverse", 3, forbid=_LIBRARY)
 def _reverse(attempt: Attempt) -> str:
-    for cards in samples(attempt, [2, 3, 4, 1, 0]):
-        case, nodes, got = on_chain(attempt, "reverse", cards)
+    def judge(cards: list[Card], call: Caller = attempt.call) -> None:
+        case, nodes, got = on_chain(attempt, "reverse", cards, call=call)
 
-        def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
+        def diagnose(found: list[Node]) -> str:
             if not found:
                 return no_return(attempt.function("reverse"))
             if found == nodes:
@@ -195,9 +199,12 @@ def _reverse(attempt: Attempt) -> str:
             return ""
 
         case.expect({"result": got}, {"result": nodes[::-1]}, diagnose)
+
+    for cards in samples(attempt, [2, 3, 4, 1, 0]):
+        judge(cards)
     attempt.earn(2)
-    refuse_python_lists(attempt, "reverse")
-    _within(attempt, "reverse", 200, 8 * 200, "One walk down the chain is enough.")
+    refuse_python_lists(attempt, judge)
+    _within(attempt, judge, 200, 8 * 200, "One walk down the chain is enough.")
     return "Right: in linear time, with no new nodes."
 
 
@@ -255,10 +262,10 @@ def _find_bug(attempt: Attempt) -> str:
 def _remove(attempt: Attempt) -> str:
     remove = attempt.function("remove")
     small = [(EASY[:size], EASY[at]) for size in (3, 2, 1, 0) for at in range(size + 1)]
-    twins = [(hand(text), card("2H")) for text in ("2S 2H", "AH 2H", "2H AS 2H", "AS 2H 2H")]
+    alike = [(hand(text), card("2H")) for text in ("2S 2H", "AH 2H", "2H AS 2H", "AS 2H 2H")]
     large = [(cards, attempt.rng.choice(cards)) for cards in samples(attempt, [])]
-    for cards, target in sorted(small, key=lambda pair: len(pair[0])) + twins + large:
-        deck = LinkedList(cards)
+    for cards, target in sorted(small, key=lambda pair: len(pair[0])) + alike + large:
+        deck = LinkedList(twins(cards))
         nodes = list(nodes_in(deck.head))
         if target in cards:
             del nodes[cards.index(target)]
@@ -319,10 +326,10 @@ def _working_deal_two(head: Node | None) -> tuple[Node | None, Node | None]:
     "sort_by_rank", 3, stretch=True, forbid=_LIBRARY, supplies={"deal_two": _working_deal_two}
 )
 def _sort_by_rank(attempt: Attempt) -> str:
-    def judge(cards: list[Card]) -> None:
-        case, nodes, got = on_chain(attempt, "sort_by_rank", cards)
+    def judge(cards: list[Card], call: Caller = attempt.call) -> None:
+        case, nodes, got = on_chain(attempt, "sort_by_rank", cards, call=call)
         # Cards of one rank may come in any order, so the student's order settles ties.
-        place = {node: index for index, node in enumerate(reachable([got]))}
+        place = {node: index for index, node in enumerate(reachable([got], len(nodes)))}
         rank = {node: card.rank for node, card in zip(nodes, cards, strict=True)}
         nodes.sort(key=lambda node: (rank[node], place.get(node, 0)))
 
@@ -335,24 +342,39 @@ def _sort_by_rank(attempt: Attempt) -> str:
 
     small = [list(order) for size in (2, 3, 1, 0) for order in permutations(EASY[:size])]
     ties = [hand(f"{a}S {b}H {c}C") for a, b, c in product("2T", repeat=3)]
-    for cards in [*small, *ties, *samples(attempt, [])]:
+    longer = [hand("9D 2S KH 5C"), hand("4D AS 6H 3C 5S 2H")]
+    for cards in [*small, *ties, *longer, *samples(attempt, [])]:
         judge(cards)
-    refuse_python_lists(attempt, "sort_by_rank")
+    refuse_python_lists(attempt, judge)
     attempt.earn(1)
     budget = round(12 * 400 * math.log2(400))
-    _within(attempt, "sort_by_rank", 400, budget, "Deal into two hands, sort each, and merge them.")
+    _within(attempt, judge, 400, budget, "Deal into two hands, sort each, and merge them.")
     return "Right, and within O(n log n) steps. The method in the question is merge sort."
 
 
-def _within(attempt: Attempt, name: str, size: int, budget: int, advice: str) -> None:
-    """Fails if the function takes more than `budget` pointer steps on a chain of `size` cards."""
-    head = chain(attempt.rng.choices(full_deck(), k=size))
+def _within(
+    attempt: Attempt,
+    judge: Callable[[list[Card], Caller], None],
+    size: int,
+    budget: int,
+    advice: str,
+) -> None:
+    """Fails unless `size` cards come out right in `budget` pointer steps, with no Python list."""
+    cards, taken = attempt.rng.choices(full_deck(), k=size), 0
+
+    def counting(function: Callable[..., Any], *arguments: object) -> Any:
+        nonlocal taken
+        with pointer_steps() as steps:
+            got = attempt.call(function, *arguments)
+        taken = steps.count
+        return got
+
+    judge(cards, counting)
     attempt.case("")
-    with pointer_steps() as steps:
-        attempt.call(attempt.function(name), head)
-    attempt.spend(steps.count // 3)
-    if steps.count > budget:
+    attempt.spend(taken // 3 + 10 * size)
+    if taken > budget:
         attempt.too_costly(
-            f"The result is right, but {size} cards took {steps.count:,} pointer steps.",
+            f"The result is right, but {size} cards took {taken:,} pointer steps.",
             Cause("takes too many steps", f"The limit is {budget:,}. {advice}"),
         )
+    refuse_python_lists(attempt, judge, cards)

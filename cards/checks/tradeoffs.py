@@ -1,24 +1,35 @@
 """The checks for exercises/10_tradeoffs.ipynb."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
 from itertools import chain, product
 from numbers import Real
+from operator import attrgetter
 from typing import Any
 
 from cards.checks import Attempt, Cause, Code, Exercise, show
 from cards.members import Member, sample
-from cards.members.costs import HANDOUT, MAILINGS, OPERATIONS, STRUCTURES, growth, totals
-from cards.members.counting import counting
+from cards.members.costs import (
+    HANDOUT,
+    MAILINGS,
+    OPERATIONS,
+    STRUCTURES,
+    cost,
+    growth,
+    seconds,
+    totals,
+)
+from cards.members.counting import Counts, counting
 from cards.members.threads import Threads, people
 from cards.views import Picture, draw_threads
 from cards.views._kit import titled
 from cards.views._members import draw_totals, evidence, rate_from
-from ._cases import random_people, run_on_threads, typed_people
-from ._kit import KEEPS_STATE, Blame, Stop
+from ._cases import random_people, run_on_threads, threads_of, typed_people
+from ._kit import KEEPS_STATE, Blame, Stop, plain
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -62,7 +73,7 @@ def _a_point_each(attempt: Attempt, names: list[str], complaints: list[_Complain
             attempt.fail(*complaint, Blame(name))
 
 
-@exercise.question("grid", 5, names=_ROW_NAMES)
+@exercise.question("grid", 5, names=_ROW_NAMES, forbid=(growth, cost, totals, seconds))
 def _grid(attempt: Attempt) -> str:
     rows = _answers(attempt, _ROW_NAMES)
     _a_point_each(attempt, _ROW_NAMES, list(map(_about_row, _ROWS, rows)))
@@ -72,10 +83,6 @@ def _grid(attempt: Attempt) -> str:
 def _about_row(operation: str, row: object) -> _Complaint:
     if not isinstance(row, list | tuple) or len(row) != 4:
         return (f"`{operation}_rates` should be a list of four rates.",)
-    if any(type(written) is type(growth(HANDOUT[0], operation)) for written in row):
-        advice = "The question asks you to predict by thinking, and only then to measure."
-        headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
-        return headline, Cause("has the library do the work", advice)
     if odd := [written for written in row if rate_from(written) is None]:
         return (f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',)
     for structure, rate in zip(HANDOUT, map(rate_from, row), strict=True):
@@ -99,11 +106,12 @@ def _test_condition(
 @exercise.question("conditions", 2, names=["gave_at_least", "unpaid_in"])
 def _conditions(attempt: Attempt) -> str:
     gave_at_least = attempt.function("gave_at_least")
-    drawn = [[attempt.rng.randrange(10, 20) for _ in range(2)] for _ in range(10)]
-    for amount, total in [(50, 80), (50, 20), (50, 50), (50, 49.99), *drawn]:
-        member = Member("Roy", "Jo", total_donations=Decimal(str(total)), last_donation=Decimal(5))
+    amounts = attempt.rng.sample(range(1, 1000), 3)
+    drawn = [(amount, amount + more) for amount in amounts for more in (-1, 0, 1)]
+    for amount, total in [(50, 80), (50, 20), (50, 50), (50, 49.99), (500, 800), (0, 0), *drawn]:
+        member = Member("Roy", "Jo", total_donations=Decimal(str(total)))
         made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
-        got = _test_condition(attempt, *made, f"total_donations={total}, last_donation=5", member)
+        got = _test_condition(attempt, *made, f"total_donations={total}", member)
         if got != (total >= amount):
             exact = total == amount
             advice = "Exactly the amount is enough." if exact else ""
@@ -112,11 +120,15 @@ def _conditions(attempt: Attempt) -> str:
     _expect_apart(attempt, "gave_at_least", (20, 80), donor, "total_donations=50")
     attempt.earn(1)
     unpaid_in = attempt.function("unpaid_in")
-    drawn = [[attempt.rng.randrange(1990, 1997)] * 2 for _ in range(3)]
-    for year, paid in [(1996, 1995), (1996, 1996), (1996, 0), (1995, 1996), (1996, 1980), *drawn]:
-        member = Member("Roy", "Jo", last_fee=date(paid, 1, 1) if paid else None)
+    fees = [(1996, date(1995, 1, 1)), (1996, date(1996, 1, 1)), (1996, None)]
+    fees += [(1995, date(1996, 1, 1)), (1996, date(1980, 1, 1)), (1996, date(1996, 3, 1))]
+    fees += [(1996, date(1995, 12, 31)), (1996, date(1996, 12, 31))]
+    for year in attempt.rng.sample(range(1950, 2050), 2):
+        fees += [(year, date(year + more, 6, 15)) for more in (-1, 0, 1)]
+    for year, day in fees:
+        member, paid = Member("Roy", "Jo", last_fee=day), day.year if day else 0
         made = (f"unpaid_in({year})", lambda year=year: unpaid_in(year))
-        fee = f"last_fee=date({paid}, 1, 1)" if paid else "last_fee=None"
+        fee = f"last_fee={day!r}".replace("datetime.", "")
         if (got := _test_condition(attempt, *made, fee, member)) != (paid < year):
             who = f"last paid in {paid}" if paid else "has never paid"
             advice = "It is True for a last fee in an earlier year, or for none at all."
@@ -140,8 +152,11 @@ def _expect_apart(
 @exercise.question("all_of", 2)
 def _all_of(attempt: Attempt) -> str:
     all_of, (roy, chan) = attempt.function("all_of"), people("Roy of Banff, Chan of Gaspé")
-    for answers in (each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)):
-        conditions = [lambda member, yes=yes: yes or member is chan for yes in answers]
+    cases = [each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)]
+    many = attempt.rng.randint(6, 12)
+    cases += [tuple(n != failing for n in range(many)) for failing in range(many + 1)]
+    for answers in cases:
+        conditions = [lambda member, yes=yes: yes or member == chan for yes in answers]
         line = f"all_of({', '.join(f'lambda m: {yes}' for yes in answers)})"
         attempt.case(f"{line}(sample(1)[0])")
         combined = attempt.call(all_of, *conditions)
@@ -161,7 +176,25 @@ def _all_of(attempt: Attempt) -> str:
     first, _ = (attempt.call(all_of, lambda member, yes=yes: yes) for yes in (True, False))
     if not attempt.call(first, roy):
         attempt.fail("After another call of `all_of`, an earlier result goes wrong.", _SHARED)
+    _expect_worth_a_call(attempt)
     return "Right."
+
+
+def _expect_worth_a_call(attempt: Attempt) -> None:
+    """Try the question's example, with conditions of our own in place of the student's."""
+
+    def is_generous(member: Member) -> bool:
+        return member.total_donations >= 500
+
+    def is_behind(member: Member) -> bool:
+        return member.last_fee is None or member.last_fee.year < 1996
+
+    combined = attempt.call(attempt.function("all_of"), is_generous, is_behind)
+    for at, member in enumerate(_sample(100)):
+        attempt.case(f"all_of(gave_at_least(500), unpaid_in(1996))(sample(100)[{at}])")
+        said = [is_generous(member), is_behind(member)]
+        if bool(attempt.call(combined, copy(member))) != all(said):
+            attempt.fail(f"The conditions said {said}; yours said {not all(said)}.")
 
 
 @exercise.question("mailing_list", 2)
@@ -173,31 +206,51 @@ def _mailing_list(attempt: Attempt) -> str:
         [],
         random_people(attempt, 9),
     ]
-    for members, structure in product(parties, STRUCTURES.values()):
-        party = structure(members)
-        before = party.by_city()
-        line = f"{structure.__name__}({typed_people(members)}), lambda m: m.city != 'Ottawa', str"
+    cases = [(members, "Ottawa", "surname") for members in parties]
+    cases += [(parties[0], "Banff", "city"), (_NAMESAKES, "Banff", "number")]
+    cases.append((parties[-1], attempt.rng.choice(parties[-1]).city, "number"))
+    for (members, city, field), structure in product(cases, STRUCTURES.values()):
+        party, before = structure(map(copy, members)), sorted(members, key=attrgetter("city_order"))
+        line = f"{structure.__name__}({typed_people(members)}), "
+        line += f"lambda m: m.city != {city!r}, lambda m: m.{field}"
         crash = "" if structure is STRUCTURES[HANDOUT[0]] else _ONE_STRUCTURE
         attempt.case(f"mailing_list({line})", crash=crash)
-        got = attempt.call(mailing_list, party, lambda m: m.city != "Ottawa", str)
+        got = attempt.call(mailing_list, party, _lives_outside(city), _label(field))
         got = attempt.call(list, got) if hasattr(got, "__iter__") else got
-        wanted = [str(member) for member in before if member.city != "Ottawa"]
+        chosen = [member for member in before if member.city != city]
+        wanted = [getattr(member, field) for member in chosen]
         if got != wanted:
             advice = ""
-            if got == [member for member in before if member.city != "Ottawa"]:
+            if got == chosen:
                 advice = Cause(
                     "lists members", "These are the right members. Give each one's label."
                 )
-            elif isinstance(got, list) and sorted(got, key=str) == sorted(wanted):
+            elif isinstance(got, list) and sorted(got, key=str) == sorted(wanted, key=str):
                 order = "These are the right labels, but not in the order of `by_city`."
                 advice = Cause("has the wrong order", order)
             both = Code(f"yours:    {got!r:.300}\nexpected: {wanted}")
             attempt.fail("That is not the list.", both, advice)
-        if party.by_city() != before:
+        if plain(party.by_city()) != before:
             attempt.fail("Making a mailing list changed the party.")
     return "Right, on all five structures. That is what the abstract data type is for."
 
 
+def _lives_outside(city: str) -> Callable[[Member], bool]:
+    return lambda member: member.city != city
+
+
+def _label(field: str) -> Callable[[Member], object]:
+    return lambda member: getattr(member, field)
+
+
+# Only their given names, provinces and numbers put these in order.
+_NAMESAKES = [
+    Member("Roy", "Jo", city="Windsor", province="ON", number=1),
+    Member("Roy", "Al", city="Windsor", province="ON", number=5),
+    Member("Roy", "Jo", city="Windsor", province="ON", number=4),
+    Member("Wong", "Al", city="Windsor", province="NS", number=2),
+    Member("Roy", "Jo", city="Windsor", province="ON", number=3),
+]
 _SMALL = [
     "Adams of Banff, Wong of Toronto, Roy of Gaspé",
     "Adams of Banff, Roy of Gaspé",
@@ -206,16 +259,20 @@ _SMALL = [
     "Roy of Gaspé",
     "Roy of Banff, Roy of Ottawa, Roy of Gaspé",
     "Belle of Évain, Wong of Évain, Adams of Gaspé, Bélanger of Évain",
+    "Roy of Banff, Adams of Ottawa, Chan of Gaspé",
+    "Adams of Ottawa, Belle of Banff, Roy of Halifax, Chan of Évain, Wong of Gaspé, Roy of Toronto",
 ]
 
 
 def _parties(attempt: Attempt) -> Iterator[list[Member]]:
     """The last member of each is the one to add, remove or move."""
     yield from map(_people, _SMALL)
+    yield from (_NAMESAKES[:size] for size in (2, 4, 5))
+    yield _NAMESAKES[::-1]
     yield from (random_people(attempt, 2 + n % 6) for n in range(30))
 
 
-_people = cache(people)
+_people, _sample = cache(people), cache(sample)
 
 
 def _on_threads(
@@ -226,7 +283,7 @@ def _on_threads(
     after: Sequence[Member],
     *more: str,
 ) -> None:
-    function, threads = attempt.function(name), Threads(before)
+    function, threads = attempt.function(name), threads_of(before)
     start = "ms" if len(before) == len(members) else "ms[:-1]"
     call = f"{name}({', '.join(['t', 'ms[-1]', *map(repr, more)])})"
     title = f"Before {name}: {' to '.join([repr(members[-1]), *more])}"
@@ -234,7 +291,7 @@ def _on_threads(
         f"ms = {typed_people(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
         partial(_drawn, title, before),
     )
-    run_on_threads(attempt, function, [threads, members[-1], *more], after)
+    run_on_threads(attempt, function, [threads, copy(members[-1]), *more], after)
 
 
 def _drawn(title: str, members: Sequence[Member]) -> Picture:
@@ -321,7 +378,7 @@ def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
     for members in chain(_parties(attempt), [[]]):
         for cut in 1, 0, len(members) // 2, len(members):
-            ours, theirs = Threads(members[:cut]), Threads(members[cut:])
+            ours, theirs = threads_of(members[:cut]), threads_of(members[cut:])
             attempt.case(
                 f"ms = {typed_people(members)}\nt = Threads(ms[:{cut}])\n"
                 f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
@@ -332,15 +389,19 @@ def _merge(attempt: Attempt) -> str:
     attempt.earn(1)
     members = sample(400, attempt.rng.randrange(1000))
     attempt.case("")
-    lists = Threads(members[:200]), Threads(members[200:])
+    lists, counts = [threads_of(members[:200]), threads_of(members[200:])], Counts()
 
     def no_sorting(_: object, event: str, called: object) -> None:
         if event == "c_call" and getattr(called, "__name__", "") in ("sort", "sorted"):
             advice = Cause("sorts in a Python list", "Do it with the pointers.")
             attempt.too_costly("Right, but Python's sort did the merging.", advice)
 
-    with counting() as counts:
-        attempt.call(merge, *lists, _observer=no_sorting)
+    def counted_call(*call: Any) -> None:
+        nonlocal counts
+        with counting() as counts:
+            attempt.call(*call, _observer=no_sorting)
+
+    run_on_threads(attempt, merge, lists, members, counted_call)
     attempt.spend(40_000 + 3 * int(counts.total))
     if counts.total > 14 * len(members):
         advice = Cause("takes too many steps", "One pass along each thread is enough.")

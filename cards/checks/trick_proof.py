@@ -96,9 +96,23 @@ def _numbers(got: object, count: int) -> list[int] | None:
     return [int(n) for n in got] if all(isinstance(n, Integral) for n in got) else None
 
 
-def _needs_no_loop(attempt: Attempt, name: str) -> None:
-    """Fails an answer that searches, or plays the rounds out, by trying it on a huge layout."""
+def _huge_ending(layout: Layout) -> range:
+    """Return where the card can end with the flip, for a layout too large to deal."""
+    ends = [0, layout.size - 1]
+    for _ in range(layout.size.bit_length() + 2):
+        ends = sorted(_working_position(end, *_shape(layout)) for end in ends)
+    return range(ends[0], ends[1] + 1)
 
+
+def _huge_layouts(attempt: Attempt) -> list[Layout]:
+    """Return some that work with the flip, and some that fail."""
+    rows = attempt.rng.randrange(1_000_000, 2_000_000)
+    drawn = [Layout(c, rows + more, c // 2) for c in (2, 5) for more in range(3)]
+    return [Layout(2, 1_000_000, 0), *drawn]
+
+
+def _without_a_loop(attempt: Attempt, name: str, layout: Layout, right: object) -> None:
+    """Fails an answer that searches a huge layout, or plays its rounds out, or gets it wrong."""
     visits = Counter[object]()
 
     def observe(frame: FrameType, event: str, argument: Any) -> None:
@@ -115,10 +129,19 @@ def _needs_no_loop(attempt: Attempt, name: str) -> None:
             )
 
     attempt.case("")
-    attempt.call(attempt.function(name), 2, 1_000_000, 0, _observer=observe)
+    got = attempt.call(attempt.function(name), *_shape(layout), _observer=observe)
+    if got != right:
+        attempt.case(f"{name}{_shape(layout)}")
+        attempt.fail(
+            f"With {_named(layout)}, you returned {show(got)}, but the answer is {right}.",
+            "Your answer is right on the small layouts. It must hold for every size.",
+        )
 
 
-@exercise.question("bounds", 2)
+_ROUNDS = (Layout.candidates, Layout.next_position, Layout.play_round, vars(Layout)["ending"].fget)
+
+
+@exercise.question("bounds", 2, forbid=_ROUNDS)
 def _bounds(attempt: Attempt) -> str:
     got, layout = attempt.get("bounds"), Layout(5, 11, 3)
     pairs = [_numbers(pair, 2) for pair in got[:20]] if isinstance(got, list | tuple) else []
@@ -168,8 +191,9 @@ def _flipped_position(attempt: Attempt) -> str:
 @exercise.question("flipped_bounds", 2, forbid=_LIBRARY, supplies=_POSITION)
 def _flipped_bounds(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
-        ends = [sorted(attempt.rng.choices(range(layout.size), k=2)) for _ in range(3)]
-        for low, high in [(0, layout.size - 1), (1, layout.size // 2), *ends]:
+        last = layout.size - 1
+        ends = [sorted(attempt.rng.choices(range(layout.size), k=2)) for _ in range(2)]
+        for low, high in [(0, last), (1, layout.size // 2), (last, last), (0, 0), *ends]:
             move = {p: _moves(layout)[p] for p in range(low, high + 1)}
             right = [min(move.values()), max(move.values())]
             got = ask(attempt, "flipped_bounds", low, high, *_shape(layout))
@@ -252,7 +276,8 @@ def _flipped_works(attempt: Attempt) -> str:
                 known_mistake(attempt, "flipped_works", _SMALL, _MISJUDGED),
             )
     attempt.earn(1)
-    _needs_no_loop(attempt, "flipped_works")
+    for layout in _huge_layouts(attempt):
+        _without_a_loop(attempt, "flipped_works", layout, len(_huge_ending(layout)) == 1)
     return "Right on every layout tried. The written question asks why it is always right."
 
 
@@ -299,7 +324,9 @@ def _flipped_ending(attempt: Attempt) -> str:
                 _whole(got) or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
             )
     attempt.earn(1)
-    _needs_no_loop(attempt, "flipped_ending")
+    for layout in _huge_layouts(attempt):
+        if len(places := _huge_ending(layout)) == 1:
+            _without_a_loop(attempt, "flipped_ending", layout, places[0])
     return "Right."
 
 

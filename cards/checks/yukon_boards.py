@@ -1,20 +1,28 @@
 """Checks for 04_yukon_boards."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
 
-from cards.card import Card
+from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
-from cards.yukon import board_text, foundation, make_board, suits, with_foundation, with_stack
+from cards.yukon import (
+    board_text,
+    foundation,
+    make_board,
+    opening_board,
+    suits,
+    with_foundation,
+    with_stack,
+)
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, cards_on, faults_in
-from ._cases import EASY, REFEREE, every_stack, on_boards, other_representation
+from ._cases import EASY, RULE_KEEPERS, every_stack, on_boards, other_representation
 from ._kit import as_typed, ask, expect_truth, items_of, known_mistake, no_return
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
@@ -35,7 +43,8 @@ _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
 @exercise.question("last", 1)
 def _last(attempt: Attempt) -> None:
-    for cards in [*(EASY[:size] for size in (2, 1, 3)), attempt.rng.sample(EASY, 9)]:
+    small: list[Sequence[object]] = [*(EASY[:size] for size in (2, 1, 3)), [1, 2, 3], [3, 1, 3, 2]]
+    for cards in [*small, *(attempt.rng.sample(_DECK, size) for size in (5, 9, 14))]:
         items = list_from(cards)
         got = ask(attempt, "last", items, given=[partial(draw_pairs, items)])
         if got != cards[-1]:
@@ -47,28 +56,32 @@ def _last(attempt: Attempt) -> None:
 
 @exercise.question("true_for_all", 2)
 def _true_for_all(attempt: Attempt) -> str:
-    cases = [numbers for size in (1, 2, 0, 3) for numbers in product([1, -1], repeat=size)]
-    cases.append((*attempt.rng.sample(range(1, 99), 9), attempt.rng.choice([1, -1])))
+    small = [numbers for size in (1, 2, 0, 3) for numbers in product([1, -1], repeat=size)]
+    cases = [(0, numbers) for numbers in [*small, (3, 1, 2), (3, -1, 2)]]
+    cases += [(2, (3, 1)), (-2, (1, -1))]
+    for limit in attempt.rng.sample(range(-20, 20), 3):
+        passing = attempt.rng.sample(range(limit + 1, 99), 9)
+        cases += [(limit, (*passing, limit + 1)), (limit, (*passing, limit))]
     wasted = False
-    for numbers in cases:
+    for limit, numbers in cases:
         asked: list[Any] = []
 
-        def positive(number: Any, asked: list[Any] = asked) -> bool:
+        def is_over(number: Any, asked: list[Any] = asked, limit: int = limit) -> bool:
             asked.append(number)
-            return bool(number > 0)
+            return bool(number > limit)
 
-        items = list_from(numbers)
+        items, wanted = list_from(numbers), all(number > limit for number in numbers)
         attempt.case(
-            f"true_for_all(lambda n: n > 0, {as_typed(items)})",
-            f"Is all of {show(items)} positive?",
+            f"true_for_all(lambda n: n > {limit}, {as_typed(items)})",
+            f"Is all of {show(items)} {f'over {limit}' if limit else 'positive'}?",
         )
-        got = attempt.call(attempt.function("true_for_all"), positive, items)
+        got = attempt.call(attempt.function("true_for_all"), is_over, items)
         why = "One failure, anywhere in the list, makes it false."
-        if min(numbers, default=1) > 0:
+        if wanted:
             why = "No item fails." if numbers else "The empty list has no item that could fail."
         lists = ((bool, list_from([1] * size)) for size in range(4))
         never = known_mistake(attempt, "true_for_all", lists, {_NEVER: lambda *_: False})
-        expect_truth(attempt, got, min(numbers, default=1) > 0, why, never)
+        expect_truth(attempt, got, wanted, why, never)
         wasted = wasted or (numbers[:1] == (-1,) and 1 in asked)
     attempt.earn(1)
     if wasted:
@@ -80,7 +93,7 @@ def _true_for_all(attempt: Attempt) -> str:
     return "Right, and it stops at the first failure."
 
 
-@exercise.question("top_card", 1, forbid=REFEREE)
+@exercise.question("top_card", 1, forbid=RULE_KEEPERS)
 def _top_card(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, _, up in every_stack(board):
@@ -92,10 +105,10 @@ def _top_card(attempt: Attempt) -> None:
                     advice = Cause("takes the deepest card", deepest)
                 attempt.fail(f"For stack {number} you returned {show(got)}, not {wanted}.", advice)
 
-    on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH"], judge)
+    on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH", "<3S> 9C 2H | -"], judge)
 
 
-@exercise.question("is_won", 2, forbid=REFEREE, supplies=_FOR_ALL)
+@exercise.question("is_won", 2, forbid=RULE_KEEPERS, supplies=_FOR_ALL)
 def _is_won(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         won = not any(up for _, _, up in every_stack(board))
@@ -108,11 +121,11 @@ def _is_won(attempt: Attempt) -> str:
         expect_truth(attempt, ask(attempt, "is_won", board), won, why, mistake)
 
     small = ["- | 2S / AS", "2S | - / AS", "- | - / KC KD KH KS", "- / 2S 2H", "-|" * 8 + "AS"]
-    on_boards(attempt, small, judge, 1)
+    on_boards(attempt, [*small, "- | - / 2S 2H", "- | 2H / 2S AH"], judge, 1)
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("all_cards", 3, forbid=REFEREE)
+@exercise.question("all_cards", 3, forbid=RULE_KEEPERS)
 def _all_cards(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         got = Counter(items_of(attempt, ask(attempt, "all_cards", board), Card, "cards"))
@@ -129,7 +142,8 @@ def _all_cards(attempt: Attempt) -> str:
         for card in got - wanted:
             attempt.fail(f"Your list has {card!r} more often than the board does.")
 
-    on_boards(attempt, ["9C 2S | TH", "<3S> 9C", "9C | - / 2S", "9C | 9C"], judge, 2)
+    small = ["9C 2S | TH", "<3S> 9C", "9C | - / 2S", "9C | 9C", "<3S> 9C | - / 2S", "<3S> | 9C"]
+    on_boards(attempt, small, judge, 2)
     _expect_pairs(attempt, "all_cards", make_board("9C 2S | TH"))
     return "Right."
 
@@ -155,6 +169,7 @@ def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
             yield suit, pile[:-1], "It does not start with the ace."
             yield suit, pile[::-1], "It is upside down. The list has the top card first."
             yield suit, [Card(1, "H" if suit != "H" else "S"), *pile[1:]], "Its top card is wrong."
+            yield suit, [pile[1], *pile[1:]], "A rank is repeated."
         if len(pile) > 2:
             yield suit, [pile[0], *pile[2:]], "A rank is skipped."
         if len(pile) > 3:
@@ -179,7 +194,7 @@ def _on_bad_foundation(
     return attempt.call(attempt.function(name), bad, extra)
 
 
-@exercise.question("foundation_ok", 2, forbid=REFEREE, supplies=_FOR_ALL)
+@exercise.question("foundation_ok", 2, forbid=RULE_KEEPERS, supplies=_FOR_ALL)
 def _foundation_ok(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for suit in suits(board):
@@ -196,7 +211,7 @@ def _foundation_ok(attempt: Attempt) -> str:
 @exercise.question(
     "is_consistent",
     4,
-    forbid=REFEREE,
+    forbid=RULE_KEEPERS,
     supplies={
         **_FOR_ALL,
         "all_cards": lambda board: list_from(cards_on(board).elements()),
@@ -204,13 +219,13 @@ def _foundation_ok(attempt: Attempt) -> str:
     },
 )
 def _is_consistent(attempt: Attempt) -> str:
+    def expect_with(deck: List, board: Board, wanted: bool, why: str) -> None:
+        expect_truth(attempt, ask(attempt, "is_consistent", board, deck), wanted, why)
+
     def judge(board: Board) -> None:
         cards = list(cards_on(board))
         deck = list_from(attempt.rng.sample(cards, len(cards)) if len(cards) > 6 else cards[::-1])
-
-        def expect(board: Board, wanted: bool, why: str, deck: List = deck) -> None:
-            expect_truth(attempt, ask(attempt, "is_consistent", board, deck), wanted, why)
-
+        expect = partial(expect_with, deck)
         expect(board, True, "All three rules hold.")
         for number, down, up in list(every_stack(board))[::-1][:3]:
             if up:
@@ -227,10 +242,10 @@ def _is_consistent(attempt: Attempt) -> str:
                     spoilt = with_stack(board, number, list_from(below), list_from(above))
                     expect(spoilt, False, why)
         if cards:
-            expect(board, False, f"{cards[0]!r} is not in the deck.", list_from(cards[1:]))
+            expect_with(list_from(cards[1:]), board, False, f"{cards[0]!r} is not in the deck.")
         if cards and (stranger := next((c for c in _DECK if c not in cards), None)):
             why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
-            expect(board, False, why, list_from([stranger, *cards[1:]]))
+            expect_with(list_from([stranger, *cards[1:]]), board, False, why)
         for suit in suits(board):
             if len(pile := list(foundation(board, suit))) > 1:
                 turned = list_from(pile[::-1])
@@ -238,6 +253,9 @@ def _is_consistent(attempt: Attempt) -> str:
                 expect_truth(attempt, got, False, "That foundation is out of order.")
 
     on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H"], judge, 3)
+    expect_with(list_from(_DECK), opening_board(1), True, "All three rules hold.")
+    expect_with(list_from(hand("9C TH")), make_board("9C | 9C"), False, "9♣ has replaced 10♥.")
+    expect_with(list_from(hand("9C TH")), make_board("9S | TH"), False, "9♠ has replaced 9♣.")
     return "Right. Keep this one: it will find your bugs in checkoff 3."
 
 
@@ -253,7 +271,8 @@ def _flatten(attempt: Attempt) -> None:
 
     one, two = make_list(1), make_list(2, 3)
     trees = [two, make_list(one, 2), make_list(1, two), make_list(make_list(one))]
-    for tree in [*trees, make_list(NIL, 1), NIL, *(make_list(grown(4)) for _ in range(10))]:
+    trees += [make_list(NIL, 1), NIL, make_list(1, make_list(2, make_list(3), NIL), 4)]
+    for tree in [*trees, make_list(0, one, 1), *(make_list(grown(4)) for _ in range(10))]:
         result = ask(attempt, "flatten", tree, given=[f"Given {show(tree)}:"])
         got = items_of(attempt, result, int, "numbers")
         wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]

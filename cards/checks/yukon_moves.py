@@ -10,14 +10,15 @@ from cards._support import counted
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
 from cards.deck import full_deck
-from cards.pairs import List, keep
+from cards.pairs import List, car, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
-from cards.yukon.boards import Board
+from cards.yukon.boards import Board, homes_of
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
 from ._cases import (
     MOVE_BUGS,
     MOVE_VERSIONS,
     REFEREE,
+    RULE_KEEPERS,
     every_stack,
     face_up_cards,
     judge_tests,
@@ -35,10 +36,11 @@ _CARDS = [*full_deck(), UNKNOWN]
 _BUILDING = [
     "9C | TH", "TH | 9C", "9C 2S | TH", "9C | TS", "9C | TH 2S", "9C 9S | TH", "9C | TH | TD",
     "9C TH", "<9C> 2S | TH", "5H | -", "<2S> KH | -", "2S KH 3C | -", "KH | -", "2S KH | - | -",
-    "2S KH | 3C KS | -", "KH | AS", "<5S> ?? | 2H | -",
+    "2S KH | 3C KS | -", "KH | AS", "<5S> ?? | 2H | -", "9C 2S | 4D 9S | TH",
 ]  # fmt: skip
 _GOING_HOME = [
     "AS", "2S / AS", "AS 9H", "3S / AS", "2H / AS", "AS | AH", "2S | 3H / AS", "<AS> 9H | -",
+    "2S 9H / AS", "AH | AD 9C | 2S | - / AS",
 ]  # fmt: skip
 
 
@@ -58,7 +60,7 @@ def _moves_to(board: Board, to: int | str) -> List:
 _SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _working_next_home}
 
 
-@exercise.question("fits_on", 1, forbid=REFEREE)
+@exercise.question("fits_on", 1, forbid=RULE_KEEPERS)
 def _fits_on(attempt: Attempt) -> str:
     small = [hand(text) for text in ("9C TH", "TH 9C", "9C TS", "9C TC", "8C TH", "KH AS", "AS 2H")]
     for card, target in chain(small, product(_CARDS, repeat=2)):
@@ -73,7 +75,7 @@ def _ranks_and_colors(card: Card, target: Card) -> str:
     return f"{ranks} Their colors {'match' if card.color == target.color else 'differ'}."
 
 
-@exercise.question("next_home", 2, forbid=REFEREE)
+@exercise.question("next_home", 2, forbid=RULE_KEEPERS)
 def _next_home(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in face_up_cards(board):
@@ -81,6 +83,9 @@ def _next_home(attempt: Attempt) -> None:
             why = f"The foundation for {card!r} has {counted(height, 'card')} on it."
             got = ask(attempt, "next_home", card, board, lit=[card])
             expect_truth(attempt, got, _working_next_home(card, board), why)
+        for card in (car(pile) for pile in homes_of(board).values() if pile):
+            got = ask(attempt, "next_home", card, board, lit=[card])
+            expect_truth(attempt, got, False, f"{card!r} is on its foundation already.")
 
     on_boards(attempt, _GOING_HOME, judge, 1)
 
@@ -153,7 +158,7 @@ def _worthwhile(board: Board, moves: Iterable[Move]) -> set[Move]:
     return {move for move in moves if move in legal or objection_to(board, move)}
 
 
-@exercise.question("moves_onto", 3, forbid=REFEREE, supplies=_SMALL_HELPERS)
+@exercise.question("moves_onto", 3, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
 def _moves_onto(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for number in stack_numbers(board):
@@ -164,7 +169,7 @@ def _moves_onto(attempt: Attempt) -> str:
     return "Right. That was the hard part."
 
 
-@exercise.question("foundation_moves", 2, forbid=REFEREE, supplies=_SMALL_HELPERS)
+@exercise.question("foundation_moves", 2, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
 def _foundation_moves(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         got = ask(attempt, "foundation_moves", board)
@@ -176,7 +181,7 @@ def _foundation_moves(attempt: Attempt) -> None:
 @exercise.question(
     "possible_moves",
     3,
-    forbid=REFEREE,
+    forbid=RULE_KEEPERS,
     supplies={
         **_SMALL_HELPERS,
         "moves_onto": lambda board, number: _moves_to(board, number),
@@ -192,7 +197,7 @@ def _possible_moves(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_possible_moves", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
+@exercise.question("test_possible_moves", 4, forbid=REFEREE, seconds=15, seconds_per_call=1.5)
 def _test_possible_moves(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_possible_moves", MOVE_VERSIONS)
 
@@ -200,7 +205,7 @@ def _test_possible_moves(attempt: Attempt) -> str:
 exercise.written("move_cost", 2)
 
 
-@exercise.question("can_undo", 2, stretch=True, forbid=REFEREE, supplies=_SMALL_HELPERS)
+@exercise.question("can_undo", 2, stretch=True, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
 def _can_undo(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         places: list[int | str] = [FOUNDATION, *stack_numbers(board)]
@@ -216,4 +221,7 @@ def _can_undo(attempt: Attempt) -> None:
             expect_truth(attempt, got, not why, f"After {move}: {why or f'{back} restores it.'}")
 
     small = ["TD 9C | TH", "2S 9C | TH", "<TD> 9C | TH", "9C | TH", "2H AS", "KS | -", "KS / QS"]
-    on_boards(attempt, [*small, "TD 9C 2S | TH", "<2S> KS | -"], judge, 1)
+    small += ["TD 9C 2S | TH", "<2S> KS | -"]
+    # In these, a card of the same rank or suit is met first.
+    alike = ["TD 9C 9H | TH", "TD 9C 2C | TH", "9H | TD 9C | TH", "2C | TD 9C | TH"]
+    on_boards(attempt, small + alike, judge, 1)

@@ -9,6 +9,6 @@ exercise = Exercise("07b_yukon_project")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 
-@exercise.question("test_choice_from", 4, seconds=5, seconds_per_call=1.5)
+@exercise.question("test_choice_from", 4, seconds=15, seconds_per_call=1.5)
 def _test_choice_from(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_choice_from", CHOICE_VERSIONS)

@@ -12,17 +12,19 @@ from cards.views._kit import compared, stacked
 from cards.yukon import FOUNDATION, Move, make_board, with_stack
 from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
-from cards.yukon.boards import Board, homes_of
+from cards.yukon.boards import Board, homes_of, new_board, stacks_of
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
 from ._cases import (
     EASY,
     REFEREE,
+    RULE_KEEPERS,
     UPDATE_BUGS,
     UPDATE_VERSIONS,
     Change,
     every_stack,
     judge_tests,
     on_boards,
+    twins,
 )
 from ._kit import LazyPart, ask, items_of, known_mistake
 
@@ -34,6 +36,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 _MOVING = [
     "9C | TH", "2S 9C | TH", "9C 2S 5D | TH", "<3S> 9C | TH", "<4D 3S> 9C | <5C> 6C TH",
     "<3S> 2S 9C | TH", "2S KH 3C | -", "AS", "<3H> 2S / AS", "9H 2S | - / AS", "TH | 9C",
+    "4H 9C 2S | TH", "<3S> 9C 2S | TH",
 ]  # fmt: skip
 
 
@@ -106,7 +109,7 @@ def _differences(wanted: Board, got: Board) -> Picture:
     return both
 
 
-@exercise.question("stack_of", 1, forbid=REFEREE)
+@exercise.question("stack_of", 1, forbid=RULE_KEEPERS)
 def _stack_of(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in list(cards_on(board))[::-1][:20]:
@@ -115,17 +118,17 @@ def _stack_of(attempt: Attempt) -> None:
                 advice = "" if wanted else "It is not face up on the tableau, so return None."
                 attempt.fail(f"For {card!r} you returned {show(got)}, not {wanted}.", advice)
 
-    on_boards(attempt, ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS"], judge)
+    small = ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS", "TH | 9C 2S", "9H 2C | 9C"]
+    on_boards(attempt, small, judge)
 
 
 @exercise.question("split_at", 2)
 def _split_at(attempt: Attempt) -> None:
     small = [EASY[:size] for size in (2, 1, 3, 4)]
-    for cards in [*small, hand("9S 2H 9C 4H"), attempt.rng.sample(EASY, 9)]:
+    for cards in [*small, hand("9S 2H 9C 4H"), hand("7D 2S 9C 4H"), attempt.rng.sample(EASY, 9)]:
         for card in cards:
             pile, wanted = list_from(cards), _parts(card, list_from(cards))
-            twin = Card(card.rank, card.suit)  # equal to the one in the pile, but not it
-            got = ask(attempt, "split_at", twin, pile, given=[partial(draw_pairs, pile=pile)])
+            got = ask(attempt, "split_at", card, pile, given=[partial(draw_pairs, pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
                 advice = "Return two lists: `return moving, staying`."
                 attempt.fail(f"You returned {show(got)}.", advice)
@@ -155,7 +158,7 @@ def _split_at(attempt: Attempt) -> None:
                 attempt.fail(headline, advice)
 
 
-@exercise.question("turn_up", 2, forbid=REFEREE)
+@exercise.question("turn_up", 2, forbid=RULE_KEEPERS)
 def _turn_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, down, up in every_stack(board):
@@ -168,10 +171,11 @@ def _turn_up(attempt: Attempt) -> None:
                 got = ask(attempt, "turn_up", given, number)
                 _expect_board(attempt, given, got, _turned(given, number), advice)
 
-    on_boards(attempt, ["<3S> 9C", "<4D 3S> 9C", "<3S> 9C | <4D> TH", "-"], judge, 1)
+    small = ["<3S> 9C", "<4D 3S> 9C", "<3S> 9C | <4D> TH", "-", "<4D 3S> 9C | TH"]
+    on_boards(attempt, small, judge, 1)
 
 
-@exercise.question("lift", 2, forbid=REFEREE, supplies=_FINDING)
+@exercise.question("lift", 2, forbid=RULE_KEEPERS, supplies=_FINDING)
 def _lift(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in [card for _, _, up in every_stack(board) for card in up][-12:]:
@@ -179,10 +183,10 @@ def _lift(attempt: Attempt) -> None:
             advice = f"{card!r} and the cards on it go. All else stays, and nothing turns up yet."
             _expect_board(attempt, board, got, _lifted(board, card), advice)
 
-    on_boards(attempt, ["9C 2S", "9C 2S 5D | TH", "<3S> 9C"], judge, 1)
+    on_boards(attempt, ["9C 2S", "9C 2S 5D | TH", "<3S> 9C", "<3S> 4H 9C 2S | TH"], judge, 1)
 
 
-@exercise.question("put", 2, forbid=REFEREE)
+@exercise.question("put", 2, forbid=RULE_KEEPERS)
 def _put(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -205,7 +209,7 @@ def _small_moves() -> Iterator[tuple[Board, Move]]:
         yield from ((board, move) for move in legal_moves(board))
 
 
-@exercise.question("updated", 3, forbid=REFEREE, supplies=_HELPERS)
+@exercise.question("updated", 3, forbid=RULE_KEEPERS, supplies=_HELPERS)
 def _updated(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -219,7 +223,7 @@ def _updated(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_updated", 4, forbid=REFEREE, seconds=5, seconds_per_call=1.5)
+@exercise.question("test_updated", 4, forbid=REFEREE, seconds=15, seconds_per_call=1.5)
 def _test_updated(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_updated", UPDATE_VERSIONS)
 
@@ -227,11 +231,17 @@ def _test_updated(attempt: Attempt) -> str:
 exercise.written("new_boards", 2)
 
 
+def _afresh(board: Board) -> Board:
+    stacks = [(list_from(twins(down)), list_from(twins(up))) for down, up in stacks_of(board)]
+    homes = {suit: list_from(twins(pile)) for suit, pile in homes_of(board).items()}
+    return new_board(stacks, homes, like=board)
+
+
 @exercise.question(
     "move_between",
     3,
     stretch=True,
-    forbid=REFEREE,
+    forbid=RULE_KEEPERS,
     supplies=_HELPERS,
     seconds=5,
     seconds_per_call=1.5,
@@ -239,7 +249,8 @@ exercise.written("new_boards", 2)
 def _move_between(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
-            got = ask(attempt, "move_between", board, after_move(board, move))
+            # Made afresh, it shares no pile and no card with the board before.
+            got = ask(attempt, "move_between", board, _afresh(after_move(board, move)))
             if got != move:
                 advice = "The card went to its foundation." if move.to == FOUNDATION else ""
                 named, change = getattr(got, "card", None), Change(board, move)

@@ -12,13 +12,17 @@ from cards.pairs import List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
 from cards.yukon.boards import Board, Homes, Stack, homes_of, new_board, stacks_of
+from cards.yukon.game import Game
 from cards.yukon.notation import home_codes, make_board, stack_text
+from cards.yukon.players import autoplay
 
 REFEREE = (
     referee.legal_moves, referee.after_move, referee.why_not, referee.objection_to, referee.faults,
     referee.faults_in, referee.cards_on, referee.is_stuck, referee.open_hand,
     fast.steps, fast.after,
 )  # fmt: skip
+# A test may replay a game of the library's. For any other answer, that is a way to ask the rules.
+RULE_KEEPERS = (*REFEREE, autoplay, vars(Game)["won"].fget, fast.is_won)
 _BARRIER = Cause(
     "breaks the abstraction barrier",
     "This worked on the usual boards, but here the same board is stored another way. "
@@ -58,7 +62,7 @@ def _as_pairs(cards: tuple[Card, ...]) -> List:
 def on_boards(
     attempt: Attempt, small: Sequence[str], judge: Callable[[Board], None], partial_credit: int = 0
 ) -> None:
-    """Judges the `small` boards, written "stacks / home", and then random ones.
+    """Judges the `small` boards, written "stacks / home", then disguised, and then random ones.
 
     An answer that passes on those earns `partial_credit`, and must then pass on OtherBoards.
     """
@@ -70,7 +74,8 @@ def on_boards(
         except Stop as stop:
             raise (_shrunk(board, stop, judge) if attempt.explaining else stop) from None
     attempt.earn(partial_credit)
-    for board in boards[:-2]:
+    written = len(small) + len(_ODD_SHAPES)
+    for board in boards[:written] + boards[written + len(small) : -2]:
         try:
             judge(other_representation(board))
         except Stop as stop:
@@ -85,7 +90,7 @@ def _boards(attempt: Attempt, small: Sequence[str]) -> Iterator[Board]:
     """The tutor runs a check many times, so each board is made once, and only if it is reached."""
     state = attempt.rng.getstate()
     yield from map(_written, [*small, *_ODD_SHAPES])
-    boards, state = _drawn(state)
+    boards, state = _drawn(state, tuple(small))
     attempt.rng.setstate(state)
     for board in boards:
         attempt.spend(600)
@@ -98,10 +103,22 @@ def _written(text: str) -> Board:
 
 
 @lru_cache(8)
-def _drawn(state: tuple[Any, ...]) -> tuple[list[Board], tuple[Any, ...]]:
+def _drawn(state: tuple[Any, ...], small: tuple[str, ...]) -> tuple[list[Board], tuple[Any, ...]]:
     rng = Random()
     rng.setstate(state)
-    return list(random_boards(rng)), rng.getstate()
+    played = list(random_boards(rng))
+    return [*(_disguised(text, rng) for text in small), *played], rng.getstate()
+
+
+def _disguised(text: str, rng: Random) -> Board:
+    """Return the same case in other suits and other stacks, with some empty ones added.
+
+    Random play seldom reaches a win, say, so without these a table of the small boards would pass.
+    """
+    black, red = rng.sample([rng.sample("CS", 2), rng.sample("DH", 2)], 2)
+    stacks, _, home = text.translate(str.maketrans("CSDH", "".join(black + red))).partition("/")
+    piles = stacks.split("|") + ["-"] * rng.randint(1, 3)
+    return make_board("|".join(rng.sample(piles, len(piles))), home)
 
 
 # More than seven stacks, and fewer than four suits.

@@ -1,19 +1,34 @@
 """Cases made of nodes, and the verdicts that every linked-list question shares."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from types import FrameType
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._kit import COPIES, HOARDS, Attempt, Cause, Hoard, as_typed, listed, show, typed
+from cards.checks._kit import (
+    COPIES,
+    HOARDS,
+    Attempt,
+    Cause,
+    Hoard,
+    as_typed,
+    listed,
+    plain,
+    show,
+    typed,
+)
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
 from cards.views._kit import compared, titled
-from cards.views._lists import draw_snapshot, reachable, snapshot
+from cards.views._lists import draw_snapshot, snapshot
+
+Caller = Callable[..., Any]  # `attempt.call`, or something that watches the call as it makes it
 
 # Cards that are easy to tell apart, and whose ranks show their order.
 EASY = hand("AS 2H 3C 4D 5S 6H 7C 8D 9S TH JC QD KS")
 _DECK = full_deck()
+_MOST_NODES = 10_000
 _COPIED = Cause(
     COPIES,
     "Move the nodes that you were given, by changing their `next` pointers. "
@@ -28,6 +43,23 @@ def samples(attempt: Attempt, small: Iterable[int]) -> Iterator[list[Card]]:
     yield from (EASY[:size] for size in small)
     for size in sorted(attempt.rng.sample(range(5, 53), 8)):
         yield attempt.rng.sample(_DECK, size)
+
+
+def twins(cards: Iterable[Card]) -> list[Card]:
+    """Return equal cards for the student to have, so that the check's own are out of reach."""
+    return [Card(each.rank, each.suit) for each in cards]
+
+
+def followed(head: object) -> tuple[list[Node], object]:
+    """Return the nodes from `head` on, and what the last points at: None, in a sound chain.
+
+    Nodes are told apart by identity, since a subclass may have an `__eq__` of its own.
+    """
+    nodes: dict[int, Node] = {}
+    while isinstance(head, Node) and id(head) not in nodes and len(nodes) < _MOST_NODES:
+        nodes[id(head)] = head
+        head = head.next
+    return list(nodes.values()), head
 
 
 def relinked(nodes: Iterable[Node]) -> LinkedList:
@@ -47,8 +79,9 @@ class Case:
         self._attempt = attempt
         state = snapshot(given)
         attempt.case(retry, lambda: titled("Given", draw_snapshot(state)))
-        self._links = dict(state.links)
-        self._cards = {node: node.card for node in state.links}
+        nodes = [node for head in state.names.values() for node in followed(head)[0]]
+        self._links = {node: node.next for node in nodes}
+        self._cards = dict(zip(nodes, twins(node.card for node in nodes), strict=True))
 
     def unchanged(self) -> None:
         """Fails if the call changed any node."""
@@ -82,9 +115,10 @@ class Case:
 
         found = [self._walk(name, head, fail) for name, head in actual.items()]
         cards = [[self._card(item) for item in items] for items in wanted.values()]
-        if [[node.card for node in nodes] for nodes in found] != cards:
+        held = [[plain(node.card) for node in nodes] for nodes in found]
+        if held != cards:
             lost = set(self._cards.values()) & {card for row in cards for card in row}
-            lost -= {node.card for nodes in found for node in nodes}
+            lost -= {card for row in held for card in row}
             headline = "The cards are not linked as they should be."
             if not any(found):
                 headline = "Your result is None, which is the empty chain."
@@ -107,29 +141,28 @@ class Case:
                 f"`{name}` should be a node, or None for no cards, but it is {show(head)}.",
                 "A chain is handed over as its first node: not a card, a pair or a Python list.",
             )
-        nodes = reachable([head], limit=10_000)
+        nodes, end = followed(head)
         if any(not isinstance(node.card, Card) for node in nodes):
             odd = next(node for node in nodes if not isinstance(node.card, Card))
             advice = _SPARE if odd.card is None else ""
             advice = _SWAPPED if isinstance(odd.next, Card) else advice
             fail(f"A node holds {show(odd.card)}, which is not a card.", advice)
-        try:
-            return list(nodes_in(head))
-        except TypeError:
-            fail(
-                f"A node's `next` is {show(nodes[-1].next)}, which is not a node.",
-                Cause(
-                    "links to something that is no node", "`next` must be one whole node, or None."
-                ),
-            )
-        except ValueError:
+        if isinstance(end, Node):
             fail(
                 "Your chain runs in a circle, so it never ends.",
                 Cause("makes a circle", f"The {nodes[-1].card!r} node points back into its chain."),
             )
+        if end is not None:
+            fail(
+                f"A node's `next` is {show(end)}, which is not a node.",
+                Cause(
+                    "links to something that is no node", "`next` must be one whole node, or None."
+                ),
+            )
+        return nodes
 
     def _same_cards(self) -> None:
-        if any(node.card is not card for node, card in self._cards.items()):
+        if any(plain(node.card) != card for node, card in self._cards.items()):
             self._attempt.fail(
                 "Your code moved cards from one node to another.",
                 Cause("moves cards", "Leave each card in its node, and change only the pointers."),
@@ -144,22 +177,41 @@ class Case:
 
 
 def on_chain(
-    attempt: Attempt, name: str, cards: list[Card], *more: object, called: str = "head"
+    attempt: Attempt,
+    name: str,
+    cards: list[Card],
+    *more: object,
+    called: str = "head",
+    call: Caller | None = None,
 ) -> tuple[Case, list[Node], Any]:
     """Calls the student's function on a new chain. Gives the case, its nodes and the result."""
-    head, rest = chain(cards), "".join(f", {as_typed(each)}" for each in more)
-    case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
+    head, rest = chain(twins(cards)), "".join(f", {as_typed(each)}" for each in more)
+    if len(cards) <= len(_DECK):
+        case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
+    else:
+        case = Case(attempt, "", **{called: head})
+        attempt.case("", f"This chain has {len(cards)} cards, and some come more than once.")
     nodes = list(nodes_in(head))
-    return case, nodes, listed(attempt, attempt.call(attempt.function(name), head, *more))
+    return case, nodes, listed(attempt, (call or attempt.call)(attempt.function(name), head, *more))
 
 
-def refuse_python_lists(attempt: Attempt, name: str, *extra: object) -> None:
-    """Fails if the function does its work in one of Python's own containers."""
-    cards, hoard = attempt.rng.sample(_DECK, 40), Hoard(18)
+def refuse_python_lists(
+    attempt: Attempt, judge: Callable[[list[Card], Caller], None], cards: list[Card] | None = None
+) -> None:
+    """Fails if the call that `judge` makes, and judges, works in one of Python's own containers."""
+    cards, hoard = cards or attempt.rng.sample(_DECK, 40), Hoard(18)
+    is_long = len(cards) > len(_DECK)
+
+    def observe(frame: FrameType, event: str, argument: object) -> None:
+        if event != "line" or not is_long:  # on a long chain, every line would take too long
+            hoard(frame, event, argument)
+
+    def watching(function: Callable[..., Any], *arguments: object) -> Any:
+        got = attempt.call(function, *arguments, _observer=observe)
+        return attempt.call(list, got, _observer=observe) if isinstance(got, Iterator) else got
+
+    judge(cards, watching)
     attempt.case("")
-    got = attempt.call(attempt.function(name), chain(cards), *extra, _observer=hoard)
-    if isinstance(got, Iterator):
-        attempt.call(list, got, _observer=hoard)
     attempt.spend(3000)
     if hoard.found:
         attempt.too_costly(

@@ -1,16 +1,24 @@
 """Grades a student's tests: they must accept right code, and catch each planted bug."""
 
 import codecs
+import random
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cards.checks._kit import Attempt, Cause, Code, as_typed, quoted
+from cards.checks._kit import KEEPS_STATE, Attempt, Cause, Code, as_typed, quoted
 from cards.yukon import face_up
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
 
 Procedure = Callable[..., Any]
+
+_TRIES = 2  # a bug is caught only if the tests fail on it this many times
+_FICKLE = Cause(
+    KEEPS_STATE,
+    "Tests must judge the version that they are handed, whichever versions came before it.",
+)
 
 
 @dataclass(frozen=True)
@@ -42,15 +50,54 @@ class Versions:
     signature: Callable[[Procedure], Procedure]
 
 
+class _Handed:
+    """A version as it is handed to a test, right or wrong. It notes what the test saw of it."""
+
+    def __init__(self, version: Procedure, versions: Versions) -> None:
+        self._version, self._sound = version, versions.right[""]
+        self.last_call: list[object] = []  # its arguments, and its result or else `...`
+        self.has_differed = False  # from right code, on some call
+
+    def __call__(self, *arguments: object) -> object:
+        self.last_call = [*arguments, ...]
+        try:
+            self.last_call[-1] = self._version(*arguments)
+        finally:
+            self.has_differed = self.has_differed or self._differs(arguments)
+        return self.last_call[-1]
+
+    def _differs(self, arguments: Sequence[object]) -> bool:
+        try:
+            return bool(self._sound(*arguments) != self.last_call[-1])
+        except Exception:
+            return self.last_call[-1] is not ...
+
+
 def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
-    right, bugs, signature = versions.right, versions.bugs, versions.signature
-    for advice, version in right.items():
-        calls: list[list[object]] = []
-        if error := failure_of(attempt, name, signature(_noting(version, calls))):
+    """Tests must accept each right version, and then tell them from the bugs in a drawn order."""
+
+    def run(version: Procedure) -> tuple[_Handed, Exception | None]:
+        handed = _Handed(version, versions)
+        random.seed(name)  # so that tests which use chance are the same tests every time
+        return handed, failure_of(attempt, name, versions.signature(handed))
+
+    right, bugs = list(versions.right.values()), versions.bugs
+    for advice, version in versions.right.items():
+        handed, error = run(version)
+        if type(error) is NameError:  # as a crash, which the grader tries again after later cells
+            attempt.call(attempt.function(name), versions.signature(version))
+        if error:
             headline = "Your tests fail on code that is right."
-            last = _last_call(calls[-1]) if calls and attempt.explaining else []
+            last = _last_call(handed.last_call) if handed.last_call and attempt.explaining else []
             attempt.fail(headline, quoted(error), *last, advice)
-    escaped = [bug for bug in bugs if not failure_of(attempt, name, signature(bug))]
+    mixed = [*bugs] * _TRIES + [right[n % len(right)] for n in range(len(bugs))]
+    catches = Counter[Procedure]()
+    for version in attempt.rng.sample(mixed, len(mixed)):
+        handed, error = run(version)
+        if error and version in right:
+            attempt.fail("Your tests fail on right code that they accepted before.", _FICKLE)
+        catches[version] += error is not None and handed.has_differed
+    escaped = [bug for bug in bugs if catches[bug] < _TRIES]
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
         headline = f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs."
@@ -77,17 +124,6 @@ def as_updated(version: Procedure) -> Procedure:
         return version(board, move)
 
     return updated
-
-
-def _noting(version: Procedure, calls: list[list[object]]) -> Procedure:
-    """Each call is its arguments and then its result, which is `...` until it has one."""
-
-    def noted(*arguments: object) -> object:
-        calls[:] = [[*arguments, ...]]
-        calls[0][-1] = version(*arguments)
-        return calls[0][-1]
-
-    return noted
 
 
 def _last_call(call: list[object]) -> list[str | Code]:

@@ -1,23 +1,33 @@
 """Runs an answer on a threaded list, and says what is wrong with the threads afterwards."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from cards.checks._kit import COPIES, Attempt, Cause
+from cards.checks._kit import COPIES, Attempt, Cause, plain
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
 from cards.views import Picture
 from cards.views._kit import stacked, titled
-from cards.views._members import CITY, NAME, Web, draw_threads, draw_web, in_a_row, web_of
+from cards.views._members import CITY, NAME, draw_threads, draw_web, in_a_row, web_of
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]
 _CITIES = ["Banff", "Évain", "Gaspé", "Halifax", "Montréal", "Ottawa", "Toronto"]
 _THREADS = {NAME: ("surname", name_order), CITY: ("city", city_order)}
+_MOST_NODES = 1000
 _people = lru_cache(100)(people)
+
+
+class _Thread(NamedTuple):
+    """The nodes on a thread by id, what they hold, and what the last of them points at."""
+
+    nodes: dict[int, NameNode]
+    members: list[Member]
+    end: object
 
 
 def random_people(attempt: Attempt, count: int) -> list[Member]:
@@ -27,7 +37,21 @@ def random_people(attempt: Attempt, count: int) -> list[Member]:
 
 
 def typed_people(members: Sequence[Member]) -> str:
-    return 'people("' + ", ".join(f"{m.surname} of {m.city}" for m in members) + '")'
+    """Return the members as a student would type them."""
+    text = ", ".join(f"{m.surname} of {m.city}" for m in members)
+    if list(members) == _people(text):
+        return f'people("{text}")'
+    return f"[{', '.join(map(_typed_member, members))}]"
+
+
+def _typed_member(member: Member) -> str:
+    place = f'city="{member.city}", province="{member.province}"'
+    return f'Member("{member.surname}", "{member.given_names}", {place}, number={member.number})'
+
+
+def threads_of(members: Sequence[Member]) -> Threads:
+    """Return a threaded list of copies, so that the check's own members are out of reach."""
+    return Threads(map(copy, members))
 
 
 def run_on_threads(
@@ -35,18 +59,35 @@ def run_on_threads(
     function: Callable[..., Any],
     arguments: Sequence[object],
     expected: Sequence[Member],
+    call: Callable[..., Any] | None = None,
 ) -> None:
-    """Afterwards the first argument must hold `expected`, in the nodes that they were in before."""
+    """Afterwards the first argument must hold `expected`, in the nodes that they were in before.
+
+    `call` makes the call in place of `attempt.call`.
+    """
     lists = [each for each in arguments if isinstance(each, Threads)]
-    old = {node: node.member.number for each in lists for node in web_of(each).members}
-    attempt.call(function, *arguments)
-    web = web_of(lists[0], old)
+    nodes = [node for each in lists for node in _along(each, NAME).nodes.values()]
+    old = {node.member.number: node for node in nodes}
+    (call or attempt.call)(function, *arguments)
     attempt.spend(30 * len(expected))
-    if fault := _fault(web, expected, old):
-        attempt.fail(fault[0], partial(_compared, web, expected), fault[1])
+    if fault := _fault(lists[0], expected, old):
+        attempt.fail(fault[0], partial(_compared, lists[0], nodes, expected), fault[1])
 
 
-def _compared(web: Web, expected: Sequence[Member]) -> Picture:
+def _along(threads: Threads, thread: str) -> _Thread:
+    """Follow a thread. No `__eq__` of a subclass of the student's has a say in what is found."""
+    nodes: dict[int, NameNode] = {}
+    node: object = threads.first_by_name if thread == NAME else threads.first_by_city
+    while isinstance(node, NameNode) and id(node) not in nodes and len(nodes) < _MOST_NODES:
+        nodes[id(node)] = node
+        node = getattr(node, thread, None)
+    return _Thread(nodes, [plain(each.member) for each in nodes.values()], node)
+
+
+def _compared(threads: Threads, old: list[NameNode], expected: Sequence[Member]) -> Picture | str:
+    if len(expected) > 12:
+        return f"This list has {len(expected)} members, which is too many to draw."
+    web = web_of(threads, old)
     yours = draw_web(web, in_a_row(web.members), diagnose=True)
     return stacked(
         titled("Yours", yours, True), titled("Expected", draw_threads(Threads(expected)))
@@ -54,28 +95,32 @@ def _compared(web: Web, expected: Sequence[Member]) -> Picture:
 
 
 def _fault(
-    web: Web, expected: Sequence[Member], old: dict[NameNode, int]
+    threads: Threads, expected: Sequence[Member], old: dict[int, NameNode]
 ) -> tuple[str, str] | None:
-    if not all(isinstance(member, Member) for member in web.members.values()):
+    """`old` has the node that each member was in, by their number."""
+    by_name, by_city = _along(threads, NAME), _along(threads, CITY)
+    if not all(isinstance(member, Member) for member in by_name.members + by_city.members):
         return "A node holds something that is not a member.", "`ThreadedNode(member)` makes one."
-    for thread in _THREADS:
-        if fault := _thread_fault(web, thread, expected, old):
-            return fault
-    by_name, by_city = web.along(NAME)[0], web.along(CITY)[0]
-    if set(by_name) != set(by_city):
+    if fault := _thread_fault(NAME, by_name, expected) or _thread_fault(CITY, by_city, expected):
+        return fault
+    if by_name.nodes.keys() != by_city.nodes.keys():
         advice = "Make one node, and link that same node into both threads."
         return "A member has two nodes, one on each thread.", Cause(COPIES, advice)
-    if copied := [n for n in by_name if n.member.number in old.values() and n not in old]:
-        advice = "Keep the nodes that are there, and change their pointers."
-        return f"{copied[0].member!r} is now in a new node.", Cause(COPIES, advice)
+    for node, member in zip(by_name.nodes.values(), by_name.members, strict=True):
+        if old.get(member.number, node) is not node:
+            advice = "Keep the nodes that are there, and change their pointers."
+            return f"{member!r} is now in a new node.", Cause(COPIES, advice)
     return None
 
 
 def _thread_fault(
-    web: Web, thread: str, expected: Sequence[Member], old: dict[NameNode, int]
+    thread: str, found: _Thread, expected: Sequence[Member]
 ) -> tuple[str, str] | None:
-    (word, order), (nodes, end) = _THREADS[thread], web.along(thread)
-    got, wanted = [node.member for node in nodes], sorted(expected, key=order)
+    word, order = _THREADS[thread]
+    _, got, end = found
+    wanted = sorted(expected, key=order)
+    if end is None and got == wanted:
+        return None
     first = f"`threads.first_by_{thread[8:]}`"
     if end is not None and not isinstance(end, NameNode):
         return f"The {word} thread points at something that is not a node.", "Link nodes only."
@@ -90,17 +135,18 @@ def _thread_fault(
             who = "A namesake was" if gone.surname == extra[0].surname else "Someone else was"
             advice = Cause("removes someone else", f"{who} taken off instead.")
         return f"{_named(extra[0], got)} is still on the {word} thread.", advice
-    if missing := [m for m in wanted if m.number not in {each.number for each in got}]:
+    present = {member.number for member in got}
+    if missing := [member for member in wanted if member.number not in present]:
         front = f"That node belongs at the front, where {first} points." * (missing[0] == wanted[0])
         return f"{_named(missing[0], wanted)} is not on the {word} thread.", front
     if stale := [member for member in wanted if member not in got]:
         return f"No node holds {stale[0]!r}.", "Put the changed record in the node's `member`."
-    if got != wanted:
-        early, late = next((a, b) for a, b in pairwise(got) if order(a) > order(b))
-        key = "name_order" if thread == NAME else "city_order"
-        words = f"By `{key}`, {_named(late, got)} comes before {_named(early, got)}."
-        return f"The {word} thread is out of order.", words
-    return None
+    if len(got) > len(wanted):
+        return f"A member is on the {word} thread twice.", "Each member has one node."
+    early, late = next((a, b) for a, b in pairwise(got) if order(a) > order(b))
+    key = "name_order" if thread == NAME else "city_order"
+    words = f"By `{key}`, {_named(late, got)} comes before {_named(early, got)}."
+    return f"The {word} thread is out of order.", words
 
 
 def _named(member: Member, among: Sequence[Member]) -> str:

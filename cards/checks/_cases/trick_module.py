@@ -16,6 +16,7 @@ from cards.checks._kit import (
     expect_unchanged,
     listed,
     original,
+    plain,
     quoted,
     show,
     typed,
@@ -25,8 +26,7 @@ from cards.deck import full_deck
 from cards.linked import Node
 from cards.views import draw_cards, draw_nodes
 from cards.views._kit import compared, titled
-from cards.views._lists import reachable
-from .chains import EASY
+from .chains import EASY, followed, twins
 
 _LOOKING = "changes the cards by looking"
 
@@ -45,7 +45,7 @@ class Session:
         self._suspect = ""  # what has happened since the same calls last worked
         attempt.case(self._script[0])
         self._trick = original(
-            attempt.call(attempt.function("MyTrick"), given := list(cards), width)
+            attempt.call(attempt.function("MyTrick"), given := twins(cards), width)
         )
         expect_unchanged(attempt, cards, given)
         self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
@@ -88,8 +88,11 @@ class Session:
                 self._wrong_columns(columns, advice)
 
     def gather(self, chosen: int, above: int) -> None:
-        columns, rows = dealt(self._deck, self._width), len(self._deck) // self._width
         self.call("gather", chosen, above)
+        self.expect_gathered(chosen, above)
+
+    def expect_gathered(self, chosen: int, above: int) -> None:
+        columns, rows = dealt(self._deck, self._width), len(self._deck) // self._width
         got = self._cards("deck()", self.call("deck", lasting=False))
         piles = [got[start : start + rows] for start in range(0, len(got), rows)]
         if len(piles) != len(columns) or any(column not in piles for column in columns):
@@ -118,12 +121,12 @@ class Session:
         )
         self.expect_deck(self._deck, "")
 
-    def nodes(self, on_table: bool) -> set[Node]:
-        """The nodes that hold the cards. Fails unless they form the right linked lists."""
-        found = [(node, [n.card for n in reachable([node])]) for node in _nodes_in(self._trick)]
+    def nodes(self, on_table: bool) -> dict[int, Node]:
+        """The nodes that hold the cards, by id. Fails unless they form the right linked lists."""
+        found = [followed(node)[0] for node in _nodes_in(self._trick)]
+        held = [[plain(node.card) for node in nodes] for nodes in found]
         lists = dealt(self._deck, self._width) if on_table else [self._deck]
-        heads = [next((node for node, cards in found if cards == one), None) for one in lists]
-        if None in heads:
+        if any(cards not in held for cards in lists):
             shape = "one linked list for each column" if on_table else "a single linked list"
             pictures = []
             with suppress(TypeError):  # nodes in a container that cannot be drawn
@@ -134,7 +137,7 @@ class Session:
                 "Keep the cards in `Node`s, linked just as they lie, with None after the last. "
                 "A Python list may hold the columns, but not the cards.",
             )
-        return set(reachable(heads))
+        return {id(node): node for cards in lists for node in found[held.index(cards)]}
 
     def expect_refusal(self, name: str, *arguments: int) -> None:
         method = self._method(name)
@@ -224,12 +227,13 @@ def judge_trick(attempt: Attempt) -> None:
     nodes = session.nodes(on_table=False)
     for name, step in ("deal", session.deal), ("gather", lambda: session.gather(0, 1)):
         step()
-        if session.nodes(on_table=name == "deal") != nodes:
+        if session.nodes(on_table=name == "deal").keys() != nodes.keys():
             advice = "Make the nodes once, in `__init__`. After that, only their pointers change."
             cause = Cause(COPIES, advice)
             attempt.fail(f"`{name}` made new nodes: the cards were copied.", cause)
     attempt.earn(2)
 
+    session = Session(attempt, EASY[:6], 3)  # a new trick must refuse too
     for _ in range(2):
         session.expect_refusal("gather", 0, 1)
         session.expect_refusal("columns")
@@ -252,5 +256,6 @@ def _gathering_cost(attempt: Attempt, rows: int) -> int:
     session.call("deal")
     with pointer_steps() as steps:
         session.call("gather", 0, 1)
+    session.expect_gathered(0, 1)
     attempt.case("")
     return steps.count
