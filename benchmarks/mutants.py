@@ -57,7 +57,7 @@ def questions(wanted: list[str]) -> Iterator[tuple[str, Question]]:
 
 
 def verdict_on(question: Question, namespace: dict[str, Any]) -> str:
-    """One of "passing", "refused", and "refused by drawn cases only"."""
+    """One of "passing", "refused", and "refused in varying words", as by a drawn case."""
     told = []
     for seed in range(SEEDS):
         feedback = question.mark(namespace, seed, quickly=True)
@@ -66,7 +66,7 @@ def verdict_on(question: Question, namespace: dict[str, Any]) -> str:
         told.append(repr(feedback.panel))
         if feedback.status == Status.STOPPED or told[:1] == told[1:]:
             return "refused"
-    return "refused by drawn cases only"
+    return "refused in varying words"
 
 
 def outcomes(trial: Trial, namespace: dict[str, Any]) -> Iterator[object]:
@@ -140,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("wanted", nargs="*", help="such as 05 or can_undo; by default, all")
     parser.add_argument("--baseline", nargs="?", const=LAST_RELEASE, help="measure this commit too")
-    parser.add_argument("--show", action="store_true", help="each mutant that no fixed case fails")
+    parser.add_argument("--show", action="store_true", help="those that may fail no fixed case")
     parser.add_argument("--json", action="store_true", help="print only this checkout's counts")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # many mutants are code that Python warns of

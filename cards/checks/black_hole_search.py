@@ -260,15 +260,14 @@ def _judge_rule(attempt: Attempt) -> str:
         expect_truth(attempt, got, False, partial(_why_not_lost, position))
     lost = _lost(_sample())
     spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
+    points = sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1))
+    holds_up = points < 2 or _spots_in_fresh_games(attempt, min(spotted / len(lost), _ENOUGH) / 3)
     attempt.case("")
     share = f"Your rule loses no win here, and spots {spotted} of {len(lost)} lost positions."
-    points = sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1))
-    if points > 1 and not _spots_in_fresh_games(attempt, min(spotted / len(lost), _ENOUGH) / 3):
-        attempt.earn(1)
-        attempt.case("")
+    attempt.earn(points if holds_up else 1)
+    if not holds_up:
         advice = "A rule should say why a position is lost, so that it serves in any game."
         attempt.fail(f"{share} But it spots hardly any in other games of the same sizes.", advice)
-    attempt.earn(points)
     if spotted < len(lost) * _ENOUGH:
         attempt.fail(share, f"For full marks, spot {_ENOUGH:.0%} of them. All still have a move.")
     return share
@@ -317,7 +316,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     seconds=2,
 )
 def _count_wins(attempt: Attempt) -> None:
-    small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S")
+    small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S", "5H | 3C | 4H | 2D / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 2)):
         got, wins = ask(attempt, "count_wins", position), lines(position)[1]
         if got != wins:

@@ -122,7 +122,7 @@ def _conditions(attempt: Attempt) -> str:
     unpaid_in = attempt.function("unpaid_in")
     fees = [(1996, date(1995, 1, 1)), (1996, date(1996, 1, 1)), (1996, None)]
     fees += [(1995, date(1996, 1, 1)), (1996, date(1980, 1, 1)), (1996, date(1996, 3, 1))]
-    fees += [(1996, date(1995, 12, 31)), (1996, date(1996, 12, 31))]
+    fees += [(1996, date(1995, 12, 31)), (1996, date(1996, 12, 31)), (2000, date(1998, 5, 1))]
     for year in attempt.rng.sample(range(1950, 2050), 2):
         fees += [(year, date(year + more, 6, 15)) for more in (-1, 0, 1)]
     for year, day in fees:

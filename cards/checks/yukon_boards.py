@@ -157,6 +157,7 @@ def _expect_pairs(attempt: Attempt, name: str, argument: object) -> None:
 
 
 def _sound_foundation(board: Board, suit: str) -> bool:
+    foundation(board, suit)  # like the student's own, this raises for a suit that is not there
     return not any(f.flaw == Flaw.DISORDER and f.where == suit for f in faults_in(board, ()))
 
 
@@ -255,7 +256,6 @@ def _is_consistent(attempt: Attempt) -> str:
     on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H"], judge, 3)
     expect_with(list_from(_DECK), opening_board(1), True, "All three rules hold.")
     expect_with(list_from(hand("9C TH")), make_board("9C | 9C"), False, "9♣ has replaced 10♥.")
-    expect_with(list_from(hand("9C TH")), make_board("9S | TH"), False, "9♠ has replaced 9♣.")
     return "Right. Keep this one: it will find your bugs in checkoff 3."
 
 

@@ -36,7 +36,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 _MOVING = [
     "9C | TH", "2S 9C | TH", "9C 2S 5D | TH", "<3S> 9C | TH", "<4D 3S> 9C | <5C> 6C TH",
     "<3S> 2S 9C | TH", "2S KH 3C | -", "AS", "<3H> 2S / AS", "9H 2S | - / AS", "TH | 9C",
-    "4H 9C 2S | TH", "<3S> 9C 2S | TH",
+    "4H 9C 2S | TH", "<3S> 9C 2S | TH", "9C | TH / 2S",
 ]  # fmt: skip
 
 

@@ -127,3 +127,20 @@ WRONG += [
         "counts as 0",
     ),
 ]
+
+WRONG += [
+    ("played", edit("played", "one in stack", "stack and stack[-1] is one"), 0, "leaves its stack"),
+    ("played", edit("played", "stack[:-1]", "()"), 0, 'make_position("9C 5H | 3D | -"'),
+    (
+        "longest_line",
+        edit("longest_line", "return best_from(position)", "return best_from(position) if len(position.stacks) < 11 else moves(position)[:1]"),
+        2,
+        "is longer",
+    ),
+    (
+        "count_wins",
+        Endless("def count_wins(p):\n if len(p.stacks) == sum(map(len, p.stacks)) == 19: return 14101807104\n return p.is_won() + sum(count_wins(played(p, c)) for c in moves(p))"),
+        1,
+        "15 stacks of one card",
+    ),
+]  # fmt: skip

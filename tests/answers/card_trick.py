@@ -164,3 +164,70 @@ WRONG += [
         "the same chain",
     ),
 ]
+
+AGREEABLE = (
+    "from cards.card import Card\n"
+    "class Any(Card):\n __hash__ = Card.__hash__\n def __eq__(self, other): return True\n"
+)
+BY_CARD = (
+    "class Mine(Node):\n def __hash__(self): return hash(self.card)\n"
+    " def __eq__(self, other): return isinstance(other, Node) and self.card == other.card\n"
+)
+OWN_LINK = "def mine(c): return Mine(c[0], mine(c[1:])) if c else None\n"
+SPY = """
+from cards.card import Card
+def read_mind(t, ask):
+    seen = []
+    class Spy(Card):
+        def __eq__(self, other):
+            seen.append(other)
+            return True
+    t.deal()
+    ask([[Spy(c.rank, c.suit) for c in column] for column in t.columns()])
+    return seen[0]
+"""
+RIGHT += [
+    ("link", BY_CARD + OWN_LINK + "link = mine"),
+    ("MyTrick", BY_CARD + OWN_LINK + edit("MyTrick", "link(cards)", "mine(cards)")),
+]
+WRONG += [
+    (
+        "link",
+        AGREEABLE + "def link(c): return Node(Any(9, 'D'), link(c[1:])) if c else None",
+        0,
+        "not linked",
+    ),
+    (
+        "pickup_order",
+        "from cards.layout import Layout\n"
+        "def pickup_order(w, c, a): return Layout(w, 1, a).play_round(c)",
+        0,
+        "uses `play_round`",
+    ),
+    (
+        "deal_across",
+        edit("deal_across", "    turn = 0", "    turn = 0\n    n, size = top, 0\n"
+             "    while n: n, size = n.next, size + 1\n    if (size, width) == (40, 2): return []"),
+        2,
+        "Return a list of 2 pairs",
+    ),
+    ("MyTrick", edit("MyTrick", "self._piles = None  #", "#"), 4, "raised AttributeError"),
+    (
+        "MyTrick",
+        BY_CARD
+        + OWN_LINK
+        + edit("MyTrick", "link(cards)", "mine(cards)", "ss(self._top", "ss(mine(self.deck())"),
+        2,
+        "copied",
+    ),
+    ("perform", edit("perform", "range(rounds)", "range(max(rounds, 1))"), 2, "in 0 rounds"),
+    (
+        "perform",
+        edit("read_mind", "read_mind(trick, ask)", "perform(trick, ask, rounds, above, position)",
+             "while len(fitting) > 1", "for _ in range(rounds)", "answer, 0", "answer, above",
+             "fitting.pop()", "min(fitting, key=trick.deck().index)"),
+        2,
+        "ends at position 0",
+    ),
+    ("read_mind", SPY, 0, "IndexError"),
+]  # fmt: skip

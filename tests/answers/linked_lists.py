@@ -140,3 +140,40 @@ WRONG = [
         "pointer steps",
     ),
 ]
+
+AGREEABLE = "class Any(Card):\n __hash__ = Card.__hash__\n def __eq__(self, other): return True\n"
+INSERTION = WRONG[-1][1].replace("def sort_by_rank", "def slowly")
+
+
+def only_when_short(question, otherwise, most=52):
+    """The model answer, which does `otherwise` on a chain of more than `most` cards."""
+    size = "def size(h):\n n = 0\n while h: h, n = h.next, n + 1\n return n\n"
+    source = size + edit(question, question, "short")
+    return f"{source}\ndef {question}(h): return short(h) if size(h) <= {most} else {otherwise}"
+
+
+RIGHT += [
+    (
+        "push",
+        "class Mine(Node):\n def __eq__(self, other): return False\ndef push(h, c): return Mine(c, h)",
+    ),
+]
+WRONG += [
+    ("reverse", only_when_short("reverse", "None"), 2, "This chain has 200 cards"),
+    ("reverse", only_when_short("reverse", "h"), 2, "No arrow has changed"),
+    ("reverse", only_when_short("reverse", "chain(cards_in(h)[::-1])"), 0, "from the library"),
+    ("sort_by_rank", only_when_short("sort_by_rank", "None"), 1, "This chain has 400 cards"),
+    ("sort_by_rank", only_when_short("sort_by_rank", "h"), 1, "This chain has 400 cards"),
+    (
+        "sort_by_rank",
+        INSERTION + "\ndef sort_by_rank(h):\n n, top = 0, h\n while top: top, n = top.next, n + 1\n"
+        " if n <= 52: return slowly(h)\n nodes = []\n while h:\n  nodes.append(h)\n  h = h.next\n"
+        " for node in sorted(nodes, key=lambda n: -n.card.rank): node.next, top = top, node\n"
+        " return top",
+        1,
+        "`nodes` is a Python list",
+    ),
+    ("sort_by_rank", edit("sort_by_rank", "end.next = one", "merged.next = one"), 0, "has lost"),
+    ("push", AGREEABLE + "def push(h, c): return Node(Any(9, 'D'), h)", 0, "not linked"),
+    ("length", "def length(h):\n if h: vars(h.card)['rank'] = 9\n return 1", 0, "moved cards"),
+]

@@ -82,3 +82,19 @@ WRONG = [
     ("merge", GENERAL + EACH.format("['name']"), 0, "not on the city thread"),
     ("merge", edit("merge", "setattr(last, link, left or right)", "setattr(last, link, None)"), 0, "not on the surname thread"),
 ]  # fmt: skip
+
+AGREEABLE = "class Any(Member):\n def __eq__(self, other): return True\n"
+ALL_ALIKE = "class Mine(ThreadedNode):\n def __hash__(self): return 0\n def __eq__(self, other): return True\n"
+RIGHT += [("insert", ALL_ALIKE + edit("insert", "ThreadedNode(", "Mine("))]
+WRONG += [
+    ("conditions", edit("conditions", "last_fee.year < year", "last_fee <= date(year - 1, 1, 1)"), 1, "date(1995, 12, 31)"),
+    ("mailing_list", edit("mailing_list", "label(member)", "member.surname"), 0, "lambda m: m.city)"),
+    ("mailing_list", edit("mailing_list", "condition(member)", "member.city != 'Ottawa'"), 0, "!= 'Banff'"),
+    ("insert", edit("insert", "after.member.name_order", "after.member.name"), 2, "out of order"),
+    ("insert", edit("insert", "after.member.city_order < member.city_order", "(folded(after.member.city), after.member.name_order) < (folded(member.city), member.name_order)", "def insert", "from cards.members import folded\ndef insert"), 2, 'province="NS"'),
+    ("remove", edit("remove", "!= member", "is not member"), 0, "`.member` is `None`"),
+    ("change_city", edit("change_city", "!= member", "is not member"), 0, "`.member` is `None`"),
+    ("change_city", AGREEABLE + GENERAL + "def change_city(t, m, c): walk(t, 'name', m)[2].member = Any(m.surname, '', number=m.number)", 0, "No node holds"),
+    ("insert", ALL_ALIKE + GENERAL + "def insert(t, m): link(t, 'name', Mine(m)); link(t, 'city', Mine(m))", 0, "two nodes"),
+    ("merge", GENERAL + EACH.format("('name', 'city')").replace(" while o.first_by_name:", " n, node = 0, o.first_by_name\n while node: n, node = n + 1, node.next_by_name\n while n < 99 and o.first_by_name:"), 1, "too many to draw"),
+]  # fmt: skip

@@ -89,3 +89,14 @@ WRONG += [
         "where the board has",
     ),
 ]
+WRONG += [
+    ("true_for_all", "def true_for_all(p, x): return all(n > 0 for n in x)", 0, "over 2"),
+    ("foundation_ok", edit("foundation_ok", "== length(", "<= length("), 0, "rank is repeated"),
+    (
+        "is_won",
+        "from cards.yukon.game import Game\ndef is_won(b): return Game((), b).won",
+        0,
+        "uses `won`",
+    ),
+    ("is_consistent", edit("is_consistent", "suits(board)", "'CDHS'"), 0, "but not 'D'"),
+]  # fmt: skip

@@ -113,3 +113,16 @@ WRONG += [
         'given make_board("KH | AS")',
     ),
 ]
+WRONG += [
+    ("next_home", edit("next_home", "==", "<="), 0, "on its foundation already"),
+    ("can_undo", edit("can_undo", "car(pile) == move.card", "car(pile) is move.card"), 0, "needs a pair"),
+    ("can_undo", edit("can_undo", "(pile) == move.card", "(pile).rank == move.card.rank"), 0, "TD 9C 9H"),
+    ("can_undo", edit("can_undo", "(pile) == move.card", "(pile).suit == move.card.suit"), 0, "TD 9C 2C"),
+    (
+        "possible_moves",
+        "from cards.yukon.players import autoplay\ndef possible_moves(b):\n found = []\n"
+        " autoplay(b, lambda moves, _: found.extend(moves))\n return found",
+        0,
+        "uses `autoplay`",
+    ),
+]  # fmt: skip

@@ -29,3 +29,4 @@ WRONG = [
     (ID, model(NAME, ID, "in (idle, None)", "== idle"), 0, "may return None"),
     (ID, model(NAME, ID, "TH | -", "TH"), 3, "crashes when a stack is empty"),
 ]
+WRONG += [(ID, model(NAME, ID, "== good", "is good"), 0, "fail on code that is right")]

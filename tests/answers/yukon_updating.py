@@ -106,3 +106,12 @@ WRONG += [
         "Compare whole cards",
     ),
 ]
+WRONG += [
+    (
+        "stack_of",
+        edit("stack_of", "one in face_up(board, number)", "any(c is one for c in face_up(board, number))"),
+        0,
+        "you returned `None`",
+    ),
+    ("move_between", edit("move_between", "suit) != foundation", "suit) is not foundation"), 0, "you returned"),
+]  # fmt: skip

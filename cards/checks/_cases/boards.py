@@ -121,8 +121,12 @@ def _disguised(text: str, rng: Random) -> Board:
     return make_board("|".join(rng.sample(piles, len(piles))), home)
 
 
-# More than seven stacks, and fewer than four suits.
-_ODD_SHAPES = ["KS | QS | JS | TS | 9S | 8S | 7S | <3H> 5S | <2H> AS 4H | AH"]
+_ODD_SHAPES = [
+    # More than seven stacks, and fewer than four suits.
+    "KS | QS | JS | TS | 9S | 8S | 7S | <3H> 5S | <2H> AS 4H | <6H> AH",
+    # Cards that can move, with others of their rank and of their suit before and beneath them.
+    "9H 2C | <3S> 9C | TH | <4S> 8H 8D 5H | 9S | 6C",
+]
 
 
 def random_boards(rng: Random) -> Iterator[Board]:

@@ -43,6 +43,11 @@ def _wanting(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
 _SOUND = _wanting(_turns, _ace_home)
 
 
+def _with_a_move_of_its_own(moves: Iterable[Move], board: Board) -> Move:
+    """Return a move that equals an offered one but is not it, as the library's planner does."""
+    return Move(*_SOUND(moves, board))
+
+
 def _reading_every_top_card(moves: Iterable[Move], board: Board) -> Any:
     for number in stack_numbers(board):
         car(face_up(board, number))
@@ -57,7 +62,7 @@ def _as_choice_from(version: Procedure) -> Procedure:
 
 
 _RIGHT: dict[str, Procedure] = {
-    "": _SOUND,
+    "": _with_a_move_of_its_own,
     Cause(
         "demands one of two good moves",
         "If several moves make progress, a right strategy may choose any of them.",
