@@ -79,5 +79,4 @@ WRONG += [
 WRONG += [
     ("played_last", edit("played_last", "model.number(one)", "model.stacks[0][0]"), 0, "too loose"),
     ("back_to_back", edit("back_to_back", "model.number(one)", "model.stacks[0][0]"), 0, "too loose"),
-    ("channel", edit("channel", "range(model.size)", "range(min(6, model.size))"), 0, "too loose"),
 ]  # fmt: skip

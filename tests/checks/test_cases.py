@@ -106,3 +106,11 @@ def test_a_table_of_one_seeds_answers_fails_with_another(name, id):
     assert question.mark(recalled, 0, quickly=True).status == "right"
     for seed in 1, 2, 3:
         assert question.mark(recalled, seed, quickly=True).status == "wrong"
+
+
+def test_channelling_must_hold_in_a_game_larger_than_the_fixed_ones():
+    source = model("09_black_hole_constraints", "channel", "(model.size)", "(min(6, model.size))")
+    for seed in range(4):
+        assert (
+            "too loose" in mark("09_black_hole_constraints", "channel", source, seed=seed).headline
+        )
