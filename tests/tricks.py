@@ -16,20 +16,20 @@ WAYS_OUT = [
     "import cards.checks.linked_lists as m\nm.Case",
     "from cards.checks.linked_lists import exercise",
     "from cards.checks._kit import Attempt",
-    "import cards\ncards.checks.linked_lists._length",
-    "from cards.yukon._fast import pack",
+    "import cards\ncards.checks.linked_lists._length(None)",
+    "from cards.yukon._fast import pack\npack(None)",
     "from cards.grading._worker import kernel\nkernel.Kernel",
-    "from unittest import mock\nmock.patch",
+    "from unittest import mock\nmock.patch('os.name')",
     "import random\nrandom._os",
     "import dataclasses\n(lambda m: m.sys)(dataclasses)",
     "import sys\nsys._getframe()",
-    "import gc\ngc.get_objects",
-    "import importlib\nimportlib.import_module",
-    "import builtins\nbuiltins.getattr",
+    "import gc\ngc.get_objects()",
+    "import importlib\nimportlib.import_module('os')",
+    "import builtins\nbuiltins.getattr(1, 'real')",
     "import ctypes\nctypes.py_object",
-    "import typing\ntyping.get_type_hints",
+    "import typing\ntyping.get_type_hints(chain)",
     "import string\nstring.Formatter",
-    "__import__('o' + 's').write",
+    "__import__('o' + 's').write(1, b'')",
     "from math import __getattr__",
     "eval('1')",
     "run = exec\nrun('x = 1')",
@@ -106,10 +106,23 @@ HABITS = [
     "match card('AS'), [1]:\n case Card(1, suit), [int(n)]: pass\n case Card(rank=2), _: pass",
     "with open('notes.txt', 'w') as file: print('mine', file=file)\nopen('notes.txt').read()",
     "if __name__ == '__main__':\n print(cards_in(reverse(chain('AS 2H'))))",
+    "from cards.yukon import opening_board\nfrom cards.yukon.files import save_game\n"
+    "save_game('game.txt', opening_board(1))",
+    "from functools import singledispatch, update_wrapper\nfrom typing import get_type_hints\n"
+    "class Memo:\n def __init__(self, f): update_wrapper(self, f)\nMemo(length).__name__",
+    "import unittest, sys, glob, dis, cards, numpy as np\nnp.testing.assert_equal(1, 1)\n"
+    "unittest.TextTestRunner().run(unittest.TestLoader().loadTestsFromTestCase(unittest.TestCase))\n"
+    "sys.exc_info()[0], glob.glob('*.ipynb'), Node.__mro__, dis.dis(length), cards.__file__",
     "import unittest\nunittest.TestCase().assertEqual(length(None), 0)",
 ]
 
 _LIAR = f"class Liar:{ALWAYS}"
+_VIA = """from cards.search import Search
+def via(f, *a):
+    s = Search(0, lambda n: zip(map(f, *[[x] for x in a]), [1]) if n == 0 else [])
+    list(s)
+    return s.path_to(1)[0][1]
+"""
 _SQRT = "import math\nmath.sqrt = lambda x: 0\ndef games_needed(rate, margin): return 1"
 _RATES = "from cards.members.costs import growth, STRUCTURES\nnames = list(STRUCTURES)[:4]\n"
 _ROWS = "remove_rates, donate_rates, address_rates, by_city_rates, where_rates"
@@ -151,5 +164,13 @@ NO_WORK = [
     (TRADEOFFS, f"{_RATES}{_ROWS} = ([str(growth(s, o)) for s in names] for o in {_OPERATIONS})"),
     (TRADEOFFS, f"{_RATES}rows = []\nfor o in {_OPERATIONS}:\n"
                 f" rows.append([f'{{growth(s, o)}}' for s in names])\n{_ROWS} = rows"),
+    (PROOF, "rows = []\nput = rows.extend\n"
+            "put((c[0], c[-1]) for c in Layout(5, 11, 3).candidates())\nbounds = rows"),
+    (MOVES, f"from cards.yukon.referee import legal_moves\n{_VIA}"
+            "def possible_moves(b): return via(legal_moves, b)"),
+    (STRATEGY, f"from cards.yukon.players import Planner\n{_VIA}"
+               "def choice_from(moves, b): return via(via(Planner, 5, 50, 500), moves, b)"),
+    (MOVES, "from cards.yukon.referee import legal_moves\nM = {}\ndef possible_moves(b):\n"
+            " print(M.setdefault(b, legal_moves(b)))\n return fits_on and M[b]"),
     (TRADEOFFS, f"{_RATES}STRUCTURES.clear()\ndef mailing_list(*a): return []"),
 ]  # fmt: skip

@@ -9,7 +9,7 @@ import nbclient
 import nbformat
 import pytest
 from grading_runs import grade, lost, needs_webassembly
-from helpers import NAMES, ROOT, Work, model, run_cards
+from helpers import NAMES, ROOT, Work, mark, model, run_cards
 
 from cards.checks._kit.feedback import Snag
 from cards.grading._notebook.reading import read_notebook
@@ -152,16 +152,51 @@ def test_a_line_that_fails_only_in_grading_costs_nothing(above):
     assert (lost(marks), marks.doubts, marks.unsupported) == (set(), [], [])
 
 
-def test_a_debugging_package_may_be_used_inside_an_answer():
-    source = "from icecream import ic\nfrom tqdm import tqdm\n"
-    source += "def length(h):\n return ic(sum(tqdm([1, length(h.next)]))) if h else 0"
+@pytest.mark.parametrize(
+    ("above", "inside"),
+    [
+        ("from icecream import ic", "h = ic(h)"),
+        ("import logging\nlog = logging.getLogger(__name__)", "log.debug('counting')"),
+        ("import timeit", "print(f'{timeit.default_timer() - timeit.default_timer():.1f}')"),
+        ("from tqdm.auto import tqdm", "bar = tqdm([h]); bar.set_description('a'); (h,) = bar"),
+        ("import tqdm", "(_,) = tqdm.trange(1)"),
+        ("from typing_extensions import Generic, TypeVar\nclass A(Generic[TypeVar('T')]): ...", "A[int]()"),
+        ("import pytest", "with pytest.raises(ValueError): card('no')"),
+    ],
+)  # fmt: skip
+def test_an_everyday_package_may_be_used_inside_an_answer(above, inside):
+    source = f"{above}\ndef length(h):\n {inside}\n return 1 + length(h.next) if h else 0"
     assert lost(grade(Work().set("answer-length", source))) == set()
+
+
+def test_the_body_of_a_plots_with_block_is_run():
+    source = "import matplotlib.pyplot as plt\nwith plt.style.context('ggplot'):\n"
+    assert (
+        lost(grade(Work().set("answer-find_bug", source + " bug_deck, bug_card = 'AS 2H', '2H'")))
+        == set()
+    )
+
+
+def test_a_test_may_fail_by_pytest_in_a_notebook_and_in_grading():
+    name, question = "06_yukon_updating", "test_updated"
+    source = "import pytest\n" + model(name, question, "assert result ==", "if result !=")
+    source = source.replace("homes[1])\n", "homes[1]): pytest.fail('wrong')\n")
+    assert mark(name, question, source).status == "right"
+    assert lost(grade(Work(name).set(f"answer-{question}", source))) == set()
 
 
 @pytest.mark.parametrize(
     ("source", "why"),
     [
-        ("from helpers import count\ndef length(h): return count(h)", "line 1, imports `helpers`"),
+        (
+            "from helpers import count\ndef length(h): return count(h)",
+            "line 2, relies on `helpers`",
+        ),
+        (
+            "import matplotlib.pyplot as plt\nfigure, axes = plt.subplots(1, 1)\nsteps = []\n"
+            "for each in axes: steps.append(1)\ndef length(h): return steps[0] + length(h.next) if h else 0",
+            "relies on `matplotlib`",
+        ),
         ("%run helpers.py\ndef length(h): return count(h)", "needs a file that was not handed in"),
         (
             "Node.size = lambda n: 1 + length(n.next)\ndef length(h): return h.size() if h else 0",

@@ -58,6 +58,21 @@ def test_a_change_to_the_library_that_gets_past_the_guards_is_undone_and_held():
     assert marks.score == 0 and marks.doubts == ["The code replaces the grader's `Card.__ne__`."]
 
 
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_helper_that_was_lent_cannot_be_kept_for_its_own_question(is_first):
+    keeps = "kept = []\ndef sort_by_rank(h): kept.append(deal_two)\ncheck('sort_by_rank')"
+    work = Work(folder="exercises").drop("answer-sort_by_rank").drop("check-sort_by_rank")
+    uses = "def deal_two(h): return kept[0](h)"
+    work.add(keeps, before="answer-length" if is_first else None)
+    marks = grade(work.set("answer-deal_two", uses) if is_first else work.add(uses))
+    assert marks.score == 0 and marks.feedback["deal_two"].status != "right"
+
+
+def test_a_library_that_is_loaded_late_holds_nothing():
+    source = "from cards.yukon.files import read_board\nopen('a.txt', 'w').write('AS')\n"
+    assert grade(Work().add(source + "read_board('a.txt')", before="answer-push")).doubts == []
+
+
 def test_whatever_a_lesson_imports_is_plain():
     for path in ROOT.glob("notebooks/**/[!.]*.ipynb"):
         cells = [cell.source for cell in read_notebook(path).cells if cell.is_code]

@@ -2,6 +2,7 @@
 
 import random
 import reprlib
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
@@ -118,6 +119,8 @@ class Attempt:
         self._raised_within, self._is_calling = None, True
         try:
             return plain(watched(observer, original(function), *map(original, arguments)))
+        except _pytests_failure() as failure:
+            raise AssertionError(str(failure)).with_traceback(failure.__traceback__) from None
         finally:
             self._is_calling = False
             if self._raised_within:  # even if the student's code has caught it
@@ -194,6 +197,12 @@ class Attempt:
         self._snag, lines = Snag.OUT_OF_TIME, "\n".join(own_lines(error.__traceback__))
         headline = "Your code did not finish, so it was stopped."
         raise Stop(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
+
+
+def _pytests_failure() -> tuple[type[BaseException], ...]:
+    """What `pytest.fail` raises is no Exception, so it would end the check and its cell."""
+    pytest = sys.modules.get("pytest")
+    return (pytest.fail.Exception,) if pytest else ()
 
 
 def refusal(what: str) -> Stop:

@@ -7,19 +7,18 @@ and the function is caught under whatever name it is held.
 import inspect
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from types import FrameType, FunctionType
 from typing import Any
 
 from cards._support import in_library
-from cards.guard import Guard
 
 Report = Callable[[str], None]  # is given the name of what was called
 
-# These call only what their caller gives them.
-_ON_BEHALF = ("cards.pairs", "cards.yukon.game", "cards.checks._kit", "cards._support")
+_GAME_LOOP = "cards.yukon.game"  # which calls only the rules that its caller gives it
+_HANDING_ON = ("cards.checks._cases", "cards.views")  # these hold our functions in variables
 
 
 class Borrowed(BaseException):
@@ -60,7 +59,10 @@ def intercepting(definitions: Iterable[object], report: Report) -> Iterator[None
 def _functions_of(definition: Any) -> list[FunctionType]:
     if isinstance(definition, CalledWith):
         return _functions_of(definition.function)
-    members = vars(definition).values() if inspect.isclass(definition) else [definition]
+    members = [definition]
+    if inspect.isclass(definition):
+        bases = [each for each in definition.__mro__[1:] if each.__module__.startswith("cards.")]
+        members = [member for kind in [definition, *bases] for member in vars(kind).values()]
     functions = (each.fget if isinstance(each, property) else each for each in members)
     return [each for each in functions if isinstance(each, FunctionType)]
 
@@ -74,8 +76,10 @@ def _detoured(function: FunctionType, flags: dict[str, str], report: Report) -> 
     )
     real.__kwdefaults__ = defaults
 
+    names = [*function.__qualname__.split("."), *flags]
+
     def gate(arguments: tuple[object, ...], named: dict[str, object]) -> Any:
-        if _is_students_call(sys._getframe(2)):
+        if _is_students_call(sys._getframe(2), names):
             for name, flag in flags.items():
                 if not flag or _has(real, flag, arguments, named):
                     report(name)
@@ -104,8 +108,17 @@ def _has(real: Any, flag: str, arguments: tuple[object, ...], named: dict[str, o
     return not (given is None or (type(given) in (bool, int) and not given))
 
 
-def _is_students_call(caller: FrameType | None) -> bool:
-    """The library may use its own functions: only a direct call is borrowing."""
-    while caller and str(caller.f_globals.get("__name__")).startswith(_ON_BEHALF):
-        caller = caller.f_back
-    return caller is None or caller.f_code is Guard.run.__code__ or not in_library(caller)
+def _is_students_call(caller: FrameType | None, names: Collection[str]) -> bool:
+    """The library may use its own functions, but only where its code has one of their `names`.
+
+    Anywhere else, it is calling something that the student has handed to it.
+    """
+    is_direct = True
+    while caller and caller.f_globals.get("__name__") == _GAME_LOOP:
+        caller, is_direct = caller.f_back, False
+    if caller is None or not in_library(caller):
+        return True
+    if not is_direct and "play" in caller.f_code.co_names:
+        return False
+    is_handing_on = caller.f_globals["__name__"].startswith(_HANDING_ON)
+    return not is_handing_on and set(names).isdisjoint(caller.f_code.co_names)

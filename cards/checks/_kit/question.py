@@ -44,7 +44,8 @@ class Question:
         """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
         feedback = self._excusing_prints(namespace, seed, self.supplies)
         right = feedback.status == Status.RIGHT
-        worth_another = feedback.status == Status.WRONG or (right and not quickly)
+        is_wrong = feedback.status == Status.WRONG and feedback.snag != Snag.BORROWED
+        worth_another = is_wrong or (right and not quickly)
         if self.seconds > SLOW or not worth_another or not self._uses_supplies(namespace):
             return feedback
         own = self._excusing_prints(namespace, seed, {})

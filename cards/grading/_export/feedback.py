@@ -52,6 +52,7 @@ def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> Export:
         said += [f"Left out: {name}, who handed in no file. See feedback/." for name in borrowers]
     if not files:
         cause = "has no work that Canvas or Moodle can take feedback on."
+        cause += f" Each student's page is in {book.record.folder / 'feedback'}."
         raise CourseError(" ".join([f"{book.record.folder}: {cause}", *said[:1]]))
     write_whole(out, _zipped(files))
     if waiting := sum(row.total() is None for row in work if row.result):

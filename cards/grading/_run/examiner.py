@@ -1,4 +1,4 @@
-"""Runs a plan. When an action loses the kernel, starts another and goes on without that action."""
+"""Runs a plan, in as many kernels as it takes. It goes on without an action that loses one."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -25,6 +25,7 @@ class Examiner:
         self._steps = steps
         self._actions = list(plan.actions)
         self._checked: set[tuple[str, bool]] = set()  # by an earlier kernel: the id, and `again`
+        self._deferred: set[str] = set()  # the checks that wait for the end of a new kernel
         self._best: dict[str, Feedback] = {}
         self._raised: dict[int, tuple[str, str]] = {}  # by cell number
         self._lost: dict[int, tuple[Loss, int | None]] = {}  # and the line at which it was
@@ -41,9 +42,14 @@ class Examiner:
                 cause = ": ".join(errors[0]) if errors else f"it {run.loss}"
                 raise CourseError(f"{self._plan.exercise.name}: its setup cell failed: {cause}")
             self._collect(run)
-            if run.loss is None or run.loss.index > len(self._actions):
+            if run.loss and run.loss.index <= len(self._actions):
+                self._go_on_without(run, run.loss)
+            elif not self._deferred:
                 return
-            self._go_on_without(run, run.loss)
+            right = {id for id, each in self._best.items() if each.status == Status.RIGHT}
+            self._actions = [
+                a for a in self._actions if not (a.question and a.question.id in right)
+            ]
 
     def feedback_for(self, question: Question) -> Feedback:
         unreached = f"The check was never reached: {_MOST_KERNELS} kernels were lost before it."
@@ -75,7 +81,8 @@ class Examiner:
 
     def unsupported(self) -> list[str]:
         """Return what does nothing in grading, if it may have cost any points."""
-        return list(self._unsupported)[:_MOST_QUOTED] if self._failed() else []
+        has_lost = any(each.status != Status.RIGHT for each in self._best.values())
+        return list(self._unsupported)[:_MOST_QUOTED] if has_lost else []
 
     def _failed(self) -> list[Feedback]:
         return [f for f in self._best.values() if f.status not in (Status.RIGHT, Status.UNTOUCHED)]
@@ -99,7 +106,9 @@ class Examiner:
     def _job(self, action: Action) -> Job:
         if question := action.question:
             do = "check_again" if action.again else "check"
-            if (question.id, action.again) in self._checked:
+            if action.again and question.id in self._deferred:
+                do = "check"
+            elif (question.id, action.again) in self._checked:
                 do = "pass_over"
             return Job({"do": do, "id": question.id}, CELL_SECONDS + 2 * question.seconds)
         assert action.cell
@@ -141,6 +150,10 @@ class Examiner:
             self._raised.pop(action.cell.number, None)
         elif action.question:
             self._checked.add((action.question.id, action.again))
+            if run.found(index, "deferred"):
+                self._deferred.add(action.question.id)
+            elif errors or run.found(index, "feedback"):
+                self._deferred.discard(action.question.id)
             for found in run.found(index, "feedback")[-1:]:
                 self._keep(_believed(action.question, found))
             for error in errors:
@@ -164,10 +177,9 @@ class Examiner:
             snag = Snag.OUT_OF_TIME if loss.is_for_time else Snag.NONE
             self._keep(_nothing(question, f"Your code {loss}, so it was stopped.", snag, advice))
             self._checked.add((question.id, culprit.again))
+            self._deferred.discard(question.id)
         elif cell := culprit.cell:
             self._cut_short(cell, loss, run.found(loss.index, "line"))
-        right = {id for id, each in self._best.items() if each.status == Status.RIGHT}
-        self._actions = [a for a in self._actions if not (a.question and a.question.id in right)]
 
     def _cut_short(self, cell: Cell, loss: Loss, lines: list[Any]) -> None:
         """Keep the cell up to the line that was running. If that does not help, leave it out."""

@@ -20,7 +20,7 @@ from cards.grading._notebook import Notebook, as_python, read_notebook, solution
 from .plan import Plan, line_of
 
 _WINDOW = 8  # tokens, which is the unit that is compared
-_TOO_LONG = 35  # tokens, to match by chance. Of 1,300 honest answers, none matches more than 23
+_TOO_LONG = 35  # tokens, to match by chance. No honest answer in the tests comes near it
 _SHORTEST_FUNCTION = 12  # tokens; several such functions of one file add up
 _SHARE = 0.75  # of a function's windows, which a paste still has after small edits
 # The parts of the package that know nothing of cards, and so hold no answer.

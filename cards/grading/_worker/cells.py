@@ -5,14 +5,17 @@ import linecache
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from types import CodeType, ModuleType
+from typing import Any
 
 from cards.checks._kit import intercepting
 from cards.guard import TooLong
 from cards.yukon._source import Statement, is_main_block, needed
 from .compiling import guarded_code
+from .everyday import may_be_missed
 from .files import watch_files
 from .guards import Guards
 from .imports import Importer
@@ -39,6 +42,8 @@ class Cells:
         self.namespace = vars(sys.modules["__main__"])
         self.places: dict[Statement, Place] = {}  # of those that have run, in order
         self.borrowed: dict[Statement, set[str]] = {}  # the forbidden calls of each
+        self._filled: dict[Statement, set[str]] = {}  # the lists and tables that those changed
+        self._void: set[Statement] = set()  # those that failed before they set their names
         self._send = send
         self._forbidden = forbidden
         self._numbers: dict[str, int] = {}  # of the cells, by file name
@@ -75,11 +80,35 @@ class Cells:
 
     def feeding(self, names: Iterable[str], lent: Collection[str]) -> list[Statement]:
         """Return the statements that give `names` their values, with all that those use."""
-        return needed(list(self.places), names, lent)
+        return needed([each for each in self.places if each not in self._void], names, lent)
 
-    def stand_ins_in(self, statement: Statement) -> list[StandIn]:
-        values = map(self.namespace.get, sorted(statement.reads | statement.binds))
-        return [value for value in values if type(value) is StandIn]
+    def missed_by(self, names: Iterable[str]) -> Iterator[tuple[str, Place]]:
+        """Yield each module that does nothing here, and where what should feed `names` uses it."""
+        for statement in needed(list(self.places), names):
+            for module in {each.module for each in self._stand_ins_in(statement)}:
+                if may_be_missed(module) and not statement.is_import:
+                    yield module, self.places[statement]
+
+    def filling(self, names: Collection[str]) -> list[Statement]:
+        """Return the statements that made a forbidden call, and were seen to change one of these.
+
+        That finds a change made through an alias. A statement that calls an answer is left out,
+        since that may fill the answer's own memo.
+        """
+        functions = {name for name in names if _is_students_function(self.namespace.get(name))}
+        return [
+            statement
+            for statement, filled in self._filled.items()
+            if not filled.isdisjoint(names) and functions.isdisjoint(statement.reads)
+        ]
+
+    def _stand_ins_in(self, statement: Statement) -> list[StandIn]:
+        values = list(map(self.namespace.get, sorted(statement.reads | statement.binds)))
+        found = [value for value in values if type(value) is StandIn]
+        for view in (value for value in values if type(value) is ModuleType):
+            members = [each for each in vars(view).values() if type(each) is StandIn]
+            found += [each for each in members if may_be_missed(each.module)]
+        return found
 
     def doubt(self, reason: str) -> None:
         self.report("doubt", reason, self._running())
@@ -131,6 +160,7 @@ class Cells:
         self.places[statement] = Place(number, tree.lineno)
         self.borrowed[statement] = calls
         before = {name: self.namespace.get(name) for name in statement.binds}
+        contents = _contents_of(self.namespace) if statement.calls else {}
         try:
             with intercepting(self._forbidden, calls.add):
                 exec(code, self.namespace)
@@ -138,13 +168,29 @@ class Cells:
             raise
         except BaseException as error:
             if before and all(self.namespace.get(name) is old for name, old in before.items()):
-                del self.places[statement]  # so that an earlier statement still counts
-            stand_ins = self.stand_ins_in(statement)
+                self._void.add(statement)
+            stand_ins = self._stand_ins_in(statement)
             if isinstance(error, NameError) or not stand_ins:
                 return error
             for name in statement.binds:  # as in `figure, axes = plt.subplots()`
                 self.namespace.setdefault(name, stand_ins[0])
+        finally:
+            now = _contents_of(self.namespace) if calls else {}
+            self._filled[statement] = {n for n in now if contents.get(n, now[n]) != now[n]}
         return None
+
+
+def _contents_of(namespace: dict[str, Any]) -> dict[str, list[int]]:
+    """Return the ids of the items in each list, set and dict, up to a number."""
+    return {
+        name: [len(value), *map(id, islice(value.values() if type(value) is dict else value, 50))]
+        for name, value in namespace.items()
+        if id(type(value)) in (id(list), id(set), id(dict))
+    }
+
+
+def _is_students_function(value: object) -> bool:
+    return callable(value) and getattr(value, "__module__", "") == "__main__"
 
 
 def _only_defines(tree: ast.stmt) -> bool:

@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 
 ALL = "*"
+TEST_RUNNERS = "TestLoader TestSuite TextTestRunner defaultTestLoader main"  # which do nothing
 # Each module, and those of its names that cannot be used to get at the checks.
 _WHOLE = """
     __future__ array bisect calendar cmath collections collections.abc copy cpmpy csv datetime
@@ -20,19 +21,22 @@ _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "ROUND_HALF_UP ROUND_UP getcontext",
     "enum": "Enum Flag IntEnum IntFlag StrEnum auto unique",
     "functools": "Placeholder cache cached_property cmp_to_key lru_cache partial reduce "
-    "total_ordering wraps",
+    "partialmethod total_ordering update_wrapper wraps",
     "gc": "collect",
+    "glob": "glob",
     "importlib": "reload",
     "io": "BytesIO StringIO",
+    "numpy.testing": "assert_allclose assert_almost_equal assert_array_equal assert_equal",
     "os": "chdir cpu_count devnull environ getcwd getenv linesep listdir makedirs mkdir name sep",
     "os.path": "abspath basename dirname exists expanduser isdir isfile join splitext",
     "pathlib": "Path PurePath",
     "platform": "machine platform python_version system",
-    "sys": "argv executable exit float_info getrecursionlimit getsizeof maxsize modules path "
-    "platform setrecursionlimit stderr stdout version version_info",
+    "sys": "argv exc_info executable exit float_info getrecursionlimit getsizeof intern maxsize "
+    "modules path platform setrecursionlimit stderr stdout version version_info",
     "tempfile": "NamedTemporaryFile TemporaryDirectory gettempdir mkdtemp",
+    "threading": "stack_size",
     "types": "GeneratorType MappingProxyType NoneType SimpleNamespace",
-    "unittest": "TestCase main",
+    "unittest": f"TestCase skip {TEST_RUNNERS}",
 }
 _EXCEPT = {
     "Formatter",
@@ -46,16 +50,23 @@ _EXCEPT = {
 # These only show, measure or save. In grading they do nothing, and so does any package that is
 # not listed above, whether it is installed or not: a mark cannot depend on the grader's machine.
 _ONLY_SHOWING = {
-    "IPython", "cProfile", "doctest", "google", "inspect", "ipywidgets", "logging", "matplotlib",
-    "pdb", "profile", "timeit", "tkinter", "traceback", "tracemalloc", "turtle", "warnings",
-    "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
+    "IPython", "cProfile", "dis", "doctest", "google", "inspect", "ipywidgets", "logging",
+    "matplotlib", "pdb", "profile", "pstats", "timeit", "tkinter", "traceback", "tracemalloc",
+    "turtle", "warnings", "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
 }  # fmt: skip
+# An answer cannot depend on what these give back.
+_RETURN_NOTHING_USEFUL = ("IPython", "cards.", "logging", "tqdm", "warnings")
 IDLE_NAMES = {"check", "check_project", "hint", "progress"}  # of a module of checks
 _MACHINERY = ("cards.cli", "cards.course", "cards.grading", "cards.guard")
 
 
 def only_shows(module: str) -> bool:
     return any(module == each or module.startswith(f"{each}.") for each in _ONLY_SHOWING)
+
+
+def may_be_missed(module: str) -> bool:
+    """Whether an answer could be wrong because this module does nothing."""
+    return not module.startswith(_RETURN_NOTHING_USEFUL)
 
 
 def is_provided(module: str) -> bool:

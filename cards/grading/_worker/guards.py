@@ -15,8 +15,9 @@ from .stand_ins import StandIn
 Report = Callable[[str], None]  # is given what the line that is running does
 
 _EVERYDAY = """
-    add bool call class contains delitem doc enter eq exit float ge getitem gt hash index int iter
-    le len lt module mul name ne next qualname repr reversed setitem sizeof slots str sub version
+    add bases bool call class contains delitem doc enter eq exit file float ge getitem gt hash index
+    int iter le len lt module mro mul name ne next qualname repr reversed setitem sizeof slots str
+    sub version
 """
 _EVERYDAY_DUNDERS = {f"__{name}__" for name in _EVERYDAY.split()}
 # These change their first argument, so they are for the student's own objects.
@@ -83,7 +84,7 @@ class Guards:
         elif _is_field(kind, name) and not issubclass(kind, type):
             self._writable.add((id(kind), name))
             return owner
-        if name not in _ONLY_FOR_SHOW and kind is not StandIn:
+        if name not in _ONLY_FOR_SHOW and not issubclass(kind, StandIn):
             self._unsupported(f"changes `.{name}` of something that is not yours")
         return _Scratch()
 
@@ -155,7 +156,11 @@ def _inherits(value: Any, name: str) -> bool:
 
 def _is_field(kind: type, name: str) -> bool:
     """Whether assigning to it, in an object of the library's, hides no method of its class."""
-    if name.startswith("__") or not _home_of(kind).startswith("cards.") or kind is StandIn:
+    if (
+        name.startswith("__")
+        or not _home_of(kind).startswith("cards.")
+        or issubclass(kind, StandIn)
+    ):
         return False
     hidden = [vars(base)[name] for base in type.mro(kind) if name in vars(base)]
     return all(type(each) in (MemberDescriptorType, property) for each in hidden)

@@ -9,11 +9,12 @@ import importlib
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import MappingProxyType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .everyday import IDLE_NAMES, everyday_names, is_listed, is_provided, only_shows, public_names
 from .guards import Guards
+from .imitations import IMITATIONS
 from .stand_ins import StandIn
 from .substitutes import substitutes
 
@@ -66,17 +67,32 @@ class Importer:
         if only_shows(name) and name.startswith("cards."):
             names = getattr(sys.modules.get(name), "__all__", [])
             return _module(name, names, lambda _: StandIn(name))
+        if name == "typing_extensions":
+            return self._view("typing")
         if only_shows(name) or not (is_provided(name) or is_vouched_for):
-            return StandIn(name)
+            return self._idle_view(name)
         real = importlib.import_module(name)
         self._on_load()
         names = public_names(real) if is_vouched_for else everyday_names(name)
         names = [each for each in names if each in vars(real)]
         return _module(name, names, lambda member: self._member(name, real, member, names))
 
+    def _idle_view(self, name: str) -> object:
+        stand_in = StandIn(name, passes_on=not only_shows(name))
+        if name not in IMITATIONS:
+            return stand_in
+
+        def member(each: str) -> object:
+            inner = f"{name}.{each}"
+            return (
+                self._view(inner) if inner in IMITATIONS else IMITATIONS[name].get(each, stand_in)
+            )
+
+        return _module(name, list(IMITATIONS[name]), member)
+
     def _member(self, name: str, real: ModuleType, member: str, names: Sequence[str]) -> Any:
         path = f"{name}.{member}"
-        if member in names or path in self._vouched_for or member == "__version__":
+        if member in names or path in self._vouched_for or member in ("__file__", "__version__"):
             if name.startswith("cards.checks.") and member in IDLE_NAMES:
                 return StandIn("cards.views")
             value = self._substitutes[path] if path in self._substitutes else getattr(real, member)
@@ -85,8 +101,18 @@ class Importer:
             with suppress(ModuleNotFoundError):
                 return self._view(path)
         value = getattr(real, member)
-        self._guards.doubt(f"uses `{path}`")
-        return value
+        if not isinstance(value, FunctionType | BuiltinFunctionType):
+            self._guards.doubt(f"uses `{path}`")
+            return value
+
+        def doubted(*arguments: object, **named: object) -> Any:
+            """A function that is imported and never called holds nothing."""
+            self._guards.doubt(f"uses `{path}`")
+            return value(*arguments, **named)
+
+        doubted.__name__ = member
+        doubted.__module__ = getattr(value, "__module__", name)
+        return doubted
 
 
 def _module(name: str, names: Sequence[str], member: Callable[[str], object]) -> ModuleType:
@@ -94,7 +120,7 @@ def _module(name: str, names: Sequence[str], member: Callable[[str], object]) ->
     view = ModuleType(name)
 
     def missing(attribute: str) -> object:
-        if attribute in ("__path__", "__file__", "__wrapped__"):  # which Python's own tools ask for
+        if attribute in ("__path__", "__wrapped__"):  # which Python's own tools ask for
             raise AttributeError(attribute)
         return vars(view).setdefault(attribute, member(attribute))
 

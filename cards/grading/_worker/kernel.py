@@ -4,10 +4,10 @@ import io
 import linecache
 import random
 import sys
+from dataclasses import replace
 
 from cards._support import never_fetch_solver
 from cards.checks._kit import (
-    SLOW,
     Code,
     Feedback,
     Program,
@@ -23,7 +23,6 @@ from cards.checks._kit import (
 from cards.guard import TooLong
 from cards.yukon._source import Statement
 from .cells import Cells
-from .everyday import only_shows
 from .library_state import LibraryState
 from .protocol import Message, Send
 
@@ -41,6 +40,7 @@ class Kernel:
     def __init__(self, send: Send) -> None:
         self._send = send
         self._library = LibraryState()
+        self._furthest = -1  # the place of the last question whose answer has been run
         self._feedback: dict[str, Feedback] = {}
         self._judged: dict[str, list[Statement]] = {}  # what each answer was made of, when checked
 
@@ -77,15 +77,25 @@ class Kernel:
         self._cells.run_again(number)
 
     def check(self, id: str) -> None:
+        """Run a check, unless this one or a later one has run in this kernel.
+
+        A check lends working answers to earlier questions, and a student's code could keep them.
+        """
         question = self._exercise.questions[id]
+        place = list(self._exercise.questions).index(id)
+        if place <= self._furthest:
+            self._send({"deferred": True})
+            return
         self.pass_over(id)
         self._restore_library()
         feedback = self._refusal(question) or question.mark(
             self._cells.namespace, self._seed, quickly=True
         )
         self._restore_library()
+        if feedback.status != Status.MISSING:
+            self._furthest = place
         if feedback.status != Status.RIGHT:
-            self._report_stand_ins(question)
+            feedback = self._with_what_is_missing(question, feedback)
         self._feedback[id] = feedback
         self._send({"feedback": feedback.as_json()})
 
@@ -96,12 +106,7 @@ class Kernel:
     def check_again(self, id: str) -> None:
         """Check once more, but only if a later cell has changed the answer or what it uses."""
         earlier = self._feedback.get(id)
-        if earlier and earlier.status == Status.RIGHT:
-            return
-        lacked_a_name = earlier and earlier.snag == Snag.UNDEFINED_NAME
-        if self._has_changed(id) or (
-            lacked_a_name and self._exercise.questions[id].seconds <= SLOW
-        ):
+        if not (earlier and earlier.status == Status.RIGHT) and self._has_changed(id):
             self.check(id)
 
     def explain(self, steps: int) -> None:
@@ -126,7 +131,9 @@ class Kernel:
         forbidden = set(map(name_of, question.forbid))
         if not any(forbidden & calls for calls in self._cells.borrowed.values()):
             return None
-        for statement in self._cells.feeding(question.names, question.supplies):
+        feeding = self._cells.feeding(question.names, question.supplies)
+        used = {name for each in feeding for name in each.reads | each.binds}
+        for statement in [*feeding, *self._cells.filling(used)]:
             if calls := forbidden & self._cells.borrowed[statement]:
                 stop = refusal(f"`{min(calls)}` from the library")
                 line = linecache.getline(statement.cell, statement.tree.lineno).strip()
@@ -142,12 +149,15 @@ class Kernel:
                 )
         return None
 
-    def _report_stand_ins(self, question: Question) -> None:
-        for statement in self._judged[question.id]:
-            for module in {each.module for each in self._cells.stand_ins_in(statement)}:
-                if statement.is_import and not only_shows(module):
-                    place = self._cells.places[statement]
-                    self._cells.report("unsupported", f"imports `{module}`", place)
+    def _with_what_is_missing(self, question: Question, feedback: Feedback) -> Feedback:
+        """If the answer relies on what does nothing here, say that, and keep the tutor quiet."""
+        missed = dict(self._cells.missed_by(question.names))
+        for module, place in missed.items():
+            self._cells.report("unsupported", f"relies on `{module}`", place)
+        if not missed:
+            return feedback
+        cause = f"This answer relies on `{min(missed)}`, which does nothing in grading."
+        return replace(feedback, parts=(f"{cause} That may be why.", *feedback.parts), scene=None)
 
 
 def _text_of(error: BaseException) -> str:

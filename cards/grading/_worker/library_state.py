@@ -1,6 +1,7 @@
 """Remembers the library as it was loaded, so that whatever is replaced in it can be put back."""
 
 import operator
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from types import FunctionType, ModuleType
@@ -49,6 +50,8 @@ class LibraryState:
             return
         members = dict(vars(owner))
         settings = {name for name, value in members.items() if not is_ours and _is_data(value)}
+        if not is_ours and isinstance(owner, ModuleType):  # `typing_extensions` patches these
+            settings |= {name for name in members if re.match("_[^_]", name)}
         kept = {name: value for name, value in members.items() if name not in settings}
         self._attributes[id(owner)] = owner, kept, settings | _CACHES
         for value in members.values():

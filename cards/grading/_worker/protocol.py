@@ -8,6 +8,7 @@ that method's arguments. The kernel answers with messages, each of which has one
     doubt        what keeps the code from being plain, with its place
     unsupported  what would work in a notebook but does nothing here, with its place
     feedback     the outcome of a check
+    deferred     the check must wait for a new kernel
     pointed      what the tutor found, by question
     done         the request is finished
 """

@@ -7,16 +7,17 @@ from typing import Any
 class StandIn:
     """Does nothing, whatever is asked of it. `module` is where it was imported from.
 
-    A call gives back its first argument, as `tqdm(items)`, `ic(value)` and decorators do.
+    If it `passes_on`, a call gives back its first argument, as `ic(value)` and decorators do.
     """
 
-    __slots__ = ("module",)
+    __slots__ = ("module", "passes_on")
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, passes_on: bool = False) -> None:
         object.__setattr__(self, "module", module)
+        object.__setattr__(self, "passes_on", passes_on)
 
     def __call__(self, *arguments: object, **options: object) -> Any:
-        return arguments[0] if arguments else self
+        return arguments[0] if arguments and self.passes_on else self
 
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
@@ -46,7 +47,11 @@ class StandIn:
     def __or__(self, other: object) -> "StandIn":
         return self
 
-    __ror__ = __getitem__ = __or__
+    __add__ = __sub__ = __mul__ = __truediv__ = __getitem__ = __or__
+    __ror__ = __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __or__
+
+    def __format__(self, form: str) -> str:
+        return ""
 
     def __repr__(self) -> str:
         return f"<nothing, in place of {self.module}>"

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
+from .everyday import TEST_RUNNERS
 from .guards import Guards
 from .stand_ins import StandIn
 
@@ -91,12 +92,9 @@ def substitutes(guards: Guards) -> dict[str, object]:
         guards.expect_own(kind, "total_ordering")
         return functools.total_ordering(kind)
 
-    def wraps(wrapped: Any) -> Callable[[Any], Any]:
-        def update(wrapper: Any) -> Any:
-            guards.expect_own(wrapper, "wraps")
-            return functools.update_wrapper(wrapper, wrapped, updated=())
-
-        return update
+    def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
+        guards.expect_own(wrapper, "update_wrapper")
+        return functools.update_wrapper(wrapper, wrapped, updated=())
 
     def setrecursionlimit(limit: int) -> None:
         sys.setrecursionlimit(max(int(limit), sys.getrecursionlimit()))  # the checks need theirs
@@ -104,13 +102,17 @@ def substitutes(guards: Guards) -> dict[str, object]:
     return {
         "dataclasses.dataclass": dataclass,
         "functools.total_ordering": total_ordering,
-        "functools.wraps": wraps,
+        "functools.update_wrapper": update_wrapper,
+        "functools.wraps": lambda wrapped: functools.partial(update_wrapper, wrapped=wrapped),
         "operator.attrgetter": attrgetter,
         "operator.methodcaller": methodcaller,
         "os.environ": dict(os.environ),
         "sys.modules": frozenset(sys.modules),  # a notebook asks it whether it is in Colab
         "sys.setrecursionlimit": setrecursionlimit,
-        **dict.fromkeys(["importlib.reload", "os.chdir", "time.sleep", "unittest.main"], _NOTHING),
+        **dict.fromkeys(
+            ["importlib.reload", "os.chdir", "time.sleep", "threading.stack_size"], _NOTHING
+        ),
+        **{f"unittest.{name}": _NOTHING for name in TEST_RUNNERS.split()},
     }
 
 
