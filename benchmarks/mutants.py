@@ -127,7 +127,8 @@ def measured_at(commit: str, wanted: list[str], show: bool) -> Counts:
     with tempfile.TemporaryDirectory() as scratch:
         home = unpacked(Path(scratch) / "baseline", commit)
         output = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(home)})
-    return {name: Counter(counts) for name, counts in json.loads(output).items()}
+    found = json.loads(output.splitlines()[-1])  # CPMpy prints some mutants' constraints before it
+    return {name: Counter(counts) for name, counts in found.items()}
 
 
 def summary(counts: Counts) -> str:
