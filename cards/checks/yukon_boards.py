@@ -158,7 +158,8 @@ def _expect_pairs(attempt: Attempt, name: str, argument: object) -> None:
 
 def _sound_foundation(board: Board, suit: str) -> bool:
     foundation(board, suit)  # like the student's own, this raises for a suit that is not there
-    return not any(f.flaw == Flaw.DISORDER and f.where == suit for f in faults_in(board, ()))
+    faults = list(faults_in(board, ()))
+    return not any(fault.flaw == Flaw.DISORDER and fault.where == suit for fault in faults)
 
 
 def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
