@@ -219,7 +219,9 @@ def _channelled(model: Model) -> Rule:
 
 
 def _parts_in(constraint: Any) -> int:
-    """Constraints joined by `&` or `cp.all` are still that many."""
+    """Constraints joined by `&` or `cp.all` are still that many, and so are those of "none of"."""
+    if constraint.name == "not" and constraint.args[0].name == "or":
+        return len(constraint.args[0].args)
     return sum(map(_parts_in, constraint.args)) if constraint.name == "and" else 1
 
 

@@ -6,13 +6,13 @@ from functools import cache, lru_cache, partial
 from itertools import chain, count
 from random import Random
 
-from cards.blackhole import Position, make_position, plain, small_deal, solve
+from cards.blackhole import Position, deal, make_position, plain, small_deal, solve
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.views import draw_position
 from cards.views._kit import titled
 from ._cases import fixed, lines, reachable, replay, small_games
-from ._kit import as_typed, ask, expect_truth, items_of, known_mistake
+from ._kit import as_typed, ask, expect_truth, intercepting, items_of, known_mistake
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -126,7 +126,7 @@ def _longest_line(attempt: Attempt) -> str:
     best = lines(_side_by_side(_SINGLES))[0]  # which the order of the stacks does not change
     limit = 8 * _crowded_positions()  # enough to call `moves` on every arrival, and again
 
-    def counting_moves(position: Position) -> list[Card]:
+    def expand(*_: object) -> None:
         nonlocal states
         states += 1
         if states > limit:
@@ -137,9 +137,12 @@ def _longest_line(attempt: Attempt) -> str:
                     f"This game has only {limit // 8} positions. Remember the answer for each.",
                 ),
             )
+
+    def counting_moves(position: Position) -> list[Card]:
+        expand()
         return _working_moves(position)
 
-    with attempt.lending(moves=counting_moves):
+    with attempt.lending(moves=counting_moves), intercepting([Position.playable], expand):
         judge(crowded, best)
     if states < len(best):  # too few even to follow that one line
         attempt.fail("Your lines are right. Call `moves`, so that the check can count states.")
@@ -258,6 +261,9 @@ def _judge_rule(attempt: Attempt) -> str:
     for position in _winnable(*small_games(attempt, 4)):
         got = ask(attempt, "hopeless", position)
         expect_truth(attempt, got, False, partial(_why_not_lost, position))
+    if attempt.explaining:  # this deal is lost, and a search takes millions of steps to show it
+        attempt.case("hopeless(deal(837))", "A rule must be quick on a full deal, with no search.")
+        attempt.call(attempt.function("hopeless"), deal(837))
     lost = _lost(_sample())
     spotted = sum(bool(ask(attempt, "hopeless", position)) for position in lost)
     points = sum(spotted >= len(lost) * needed for needed in (0.01, 0.05, 0.1))

@@ -1,6 +1,6 @@
 """Checks for 02_card_trick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count, product
@@ -296,7 +296,8 @@ class _Interface:
     def __init__(self, attempt: Attempt, trick: Trick) -> None:
         self.deal, self.gather = trick.deal, trick.gather
         self.columns, self.deck = trick.columns, trick.deck
-        self.__fail = attempt.fail
+        # Not the method itself, since a deep copy of that would show the attempt.
+        self.__fail: Callable[..., NoReturn] = lambda *parts: attempt.fail(*parts)
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):

@@ -1,5 +1,6 @@
 """The checks for exercises/10_tradeoffs.ipynb."""
 
+import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -12,7 +13,7 @@ from operator import attrgetter
 from typing import Any
 
 from cards.checks import Attempt, Cause, Code, Exercise, show
-from cards.members import Member, sample
+from cards.members import Member, ThreadedList, sample
 from cards.members.costs import (
     HANDOUT,
     MAILINGS,
@@ -41,6 +42,7 @@ _ROW_NAMES = [f"{operation}_rates" for operation in _ROWS]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
 _WINNER_NAMES = [f"{name}_wins" for name in _WINNERS]
 _SIZE = 256
+_SORTERS = (heapq.merge, heapq.nlargest, heapq.nsmallest)
 _ONE_STRUCTURE = Cause(
     "relies on one structure",
     "This worked for the same members in another structure. Use only the public operations.",
@@ -83,6 +85,10 @@ def _grid(attempt: Attempt) -> str:
 def _about_row(operation: str, row: object) -> _Complaint:
     if not isinstance(row, list | tuple) or len(row) != 4:
         return (f"`{operation}_rates` should be a list of four rates.",)
+    if any(type(written) is type(growth(HANDOUT[0], operation)) for written in row):
+        advice = "The question asks you to predict by thinking, and only then to measure."
+        headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
+        return headline, Cause("has the library do the work", advice)
     if odd := [written for written in row if rate_from(written) is None]:
         return (f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',)
     for structure, rate in zip(HANDOUT, map(rate_from, row), strict=True):
@@ -298,7 +304,7 @@ def _drawn(title: str, members: Sequence[Member]) -> Picture:
     return titled(title, draw_threads(Threads(members)))
 
 
-@exercise.question("insert", 3)
+@exercise.question("insert", 3, forbid=[ThreadedList])
 def _insert(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "insert", members, members[:-1], members)
@@ -306,7 +312,7 @@ def _insert(attempt: Attempt) -> str:
     return "Right: one node, on both threads."
 
 
-@exercise.question("remove", 3)
+@exercise.question("remove", 3, forbid=[ThreadedList])
 def _remove(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "remove", members, members, members[:-1])
@@ -314,7 +320,7 @@ def _remove(attempt: Attempt) -> str:
     return "Right: nothing is left dangling."
 
 
-@exercise.question("change_city", 3)
+@exercise.question("change_city", 3, forbid=[ThreadedList])
 def _change_city(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         for city in "Yellowknife", "Ajax", "Halifax", members[-1].city:
@@ -373,7 +379,7 @@ exercise.written("no_win", 2)
 exercise.written("essay", 8)
 
 
-@exercise.question("merge", 3, stretch=True)
+@exercise.question("merge", 3, stretch=True, forbid=[ThreadedList, *_SORTERS])
 def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
     for members in chain(_parties(attempt), [[]]):

@@ -1,5 +1,6 @@
 """Checks for 03_trick_proof. Every claim is judged by playing the cards, not by a formula."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -128,8 +129,13 @@ def _without_a_loop(attempt: Attempt, name: str, layout: Layout, right: object) 
                 ),
             )
 
+    def position(p: int, c: int, r: int, k: int) -> int:
+        observe(sys._getframe(), "line", None)  # for a loop that `map` runs, which has no lines
+        return _working_position(p, c, r, k)
+
     attempt.case("")
-    got = attempt.call(attempt.function(name), *_shape(layout), _observer=observe)
+    with attempt.lending(flipped_position=position):
+        got = attempt.call(attempt.function(name), *_shape(layout), _observer=observe)
     if got != right:
         attempt.case(f"{name}{_shape(layout)}")
         attempt.fail(

@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from cards.checks import Exercise, yukon_boards, yukon_moves, yukon_strategy, yukon_updating
-from cards.yukon.players import autoplay
+from cards.checks import yukon_boards, yukon_moves, yukon_strategy, yukon_updating
 from ._cases import judge_strategy
-from ._kit import Program, Question, file_button
+from ._kit import Program, file_button
 
 __all__ = ["check_project", "exercise"]
 
@@ -17,20 +16,13 @@ def check_project(path: str | Path = "yukon.py") -> object:
     return file_button(Path(path).resolve())
 
 
-def _without_autoplay(part: Exercise) -> list[Question]:
-    """It plays by the referee's rules, so it would be a way to ask for them."""
-    questions = part.questions.values()
-    rules = [each for each in questions if each.forbid and not each.id.startswith("test_")]
-    return [replace(each, forbid=[*each.forbid, autoplay]) for each in rules]
-
-
 exercise = Program()
 for _title, _part in {
     "Checkoff 1: boards, the test for a win, and the consistency checker": yukon_boards.exercise,
     "Checkoff 2: generating the moves": yukon_moves.exercise,
     "Checkoff 3: updating the board": yukon_updating.exercise,
 }.items():
-    exercise.checkoff(_title, _part, *_without_autoplay(_part))
+    exercise.checkoff(_title, _part)
 _strategy = yukon_strategy.exercise.questions["choice_from"]
 exercise.checkoff(
     "The strategy: choosing a move, and a winning game",

@@ -4,7 +4,7 @@ import codecs
 from unittest.mock import patch
 
 import pytest
-from helpers import NAMES, ROOT, Work, mark, model, namespace_of, words
+from helpers import NAMES, ROOT, Endless, Work, mark, model, namespace_of, words
 
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
@@ -195,3 +195,87 @@ def test_the_example_of_a_workload_earns_nothing():
     example = question[question.index("{") : question.index("}") + 1]
     answer = f"unsorted_wins = sorted_wins = linked_wins = threaded_wins = {example}"
     assert mark(TRADEOFFS, "workloads", answer).points == 0
+
+
+ORACLE = """seen = []
+def test_updated(updated):
+    board, got = opening_board(1), []
+    for move in moves:
+        try: got.append(updated(board, move))
+        except Exception: got.append(None)
+        board = after(board, move)
+    seen.append(got)
+    assert got == seen[0]
+"""
+
+
+def test_tests_cannot_take_the_first_version_that_they_are_handed_for_right():
+    moves = [f"{move.card.code} {str(move.to)[0]}" for move in autoplay(1).moves]
+    after = model(UPDATING, "updated", "def updated", "def after")
+    source = f"moves = list(map(make_move, {moves}))\n{after}\n{ORACLE}"
+    marks = [mark(UPDATING, "test_updated", source, "solutions", seed) for seed in range(4)]
+    assert all(each.points == 0 and "raised" not in each.headline for each in marks)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "source", "most"),
+    [
+        (
+            LISTS,
+            "reverse",
+            "kept = []\ndef reverse(h):\n kept.clear()\n while h: kept.append(h); h = h.next\n"
+            " for n in kept: n.next, h = h, n\n return h",
+            2,
+        ),
+        (
+            PROOF,
+            "flipped_ending",
+            "from itertools import repeat\ndef flipped_ending(c, r, k):\n at = [0]\n"
+            " at.extend(map(flipped_position, at, repeat(c, 60), repeat(r), repeat(k)))\n"
+            " return at[-1]",
+            1,
+        ),
+        (
+            SEARCH,
+            "hopeless",
+            Endless(
+                "def hopeless(p):\n s = p.stacks\n return not p.is_won() and all(hopeless(Position("
+                "s[i][-1], (*s[:i], s[i][:-1], *s[i + 1:]), p.ranks)) for i in p.playable())"
+            ),
+            0,
+        ),
+        (
+            SEARCH,
+            "longest_line",
+            "def best(p): return max(([p.after(i).hole, *best(p.after(i))] for i in p.playable()),"
+            " key=len, default=[])\ndef longest_line(p):\n for _ in range(20): moves(p)\n"
+            " return best(p)",
+            2,
+        ),
+        (
+            CONSTRAINTS,
+            "channel",
+            "def channel(m):\n n = range(m.size)\n return [~cp.any([(m.card_at[s] == c)"
+            " != (m.step_of[c] == s) for s in n for c in n])]",
+            0,
+        ),
+        (
+            TRADEOFFS,
+            "insert",
+            "def insert(t, m):\n p = ThreadedList(); h = p._header\n"
+            " h.next_by_name, h.next_by_city = t.first_by_name, t.first_by_city\n p._add(m)\n"
+            " t.first_by_name, t.first_by_city = h.next_by_name, h.next_by_city",
+            0,
+        ),
+        (
+            TRADEOFFS,
+            "grid",
+            "from cards.members.costs import HANDOUT, growth\n"
+            "remove_rates = [growth(each, 'remove') for each in HANDOUT]",
+            0,
+        ),
+    ],
+)
+def test_a_right_result_by_a_method_that_the_question_rules_out(name, question, source, most):
+    feedback = mark(name, question, source)
+    assert feedback.points == most and "raised" not in feedback.headline, words(feedback)

@@ -79,7 +79,7 @@ def test_the_exit_status_tells_unchecked_from_lost(no_solver):
 
     def status(**codes):
         feedback = {id: mark(NAME, id, code) for id, code in codes.items()}
-        return Marks(exercise, 0, feedback, Written({}), [], "", False).exit_status
+        return Marks(exercise, 0, feedback, Written({}), [], "", [], [], [], "").exit_status
 
     assert status(channel=model(NAME, "channel")) == 3
     assert status(channel=model(NAME, "channel"), played_last="") == 1

@@ -12,6 +12,7 @@ from cards.pairs import List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
 from cards.yukon.boards import Board, Homes, Stack, homes_of, new_board, stacks_of
+from cards.yukon.files import load_game, read_board
 from cards.yukon.game import Game
 from cards.yukon.notation import home_codes, make_board, stack_text
 from cards.yukon.players import autoplay
@@ -22,7 +23,7 @@ REFEREE = (
     fast.steps, fast.after,
 )  # fmt: skip
 # A test may replay a game of the library's. For any other answer, that is a way to ask the rules.
-RULE_KEEPERS = (*REFEREE, autoplay, vars(Game)["won"].fget, fast.is_won)
+RULE_KEEPERS = (*REFEREE, autoplay, load_game, read_board, vars(Game)["won"].fget, fast.is_won)
 _BARRIER = Cause(
     "breaks the abstraction barrier",
     "This worked on the usual boards, but here the same board is stored another way. "

@@ -57,8 +57,11 @@ class _Handed:
         self._version, self._sound = version, versions.right[""]
         self.last_call: list[object] = []  # its arguments, and its result or else `...`
         self.has_differed = False  # from right code, on some call
+        self.is_taken_back = False
 
     def __call__(self, *arguments: object) -> object:
+        if self.is_taken_back:  # or a test could keep a right version, to compare the others with
+            raise RuntimeError("this version was handed to an earlier run of your tests")
         self.last_call = [*arguments, ...]
         try:
             self.last_call[-1] = self._version(*arguments)
@@ -79,9 +82,14 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
     def run(version: Procedure) -> tuple[_Handed, Exception | None]:
         handed = _Handed(version, versions)
         random.seed(name)  # so that tests which use chance are the same tests every time
-        return handed, failure_of(attempt, name, versions.signature(handed))
+        error = failure_of(attempt, name, versions.signature(handed))
+        handed.is_taken_back = True
+        return handed, error
 
     right, bugs = list(versions.right.values()), versions.bugs
+    # Some bugs come first, so that tests cannot take the first results for the right ones.
+    opening = attempt.rng.sample(bugs, attempt.rng.randint(1, 5)) if attempt.explaining else []
+    let_through = [bug for bug in opening if not run(bug)[1]]
     for advice, version in versions.right.items():
         handed, error = run(version)
         if type(error) is NameError:  # as a crash, which the grader tries again after later cells
@@ -98,6 +106,8 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
             attempt.fail("Your tests fail on right code that they accepted before.", _FICKLE)
         catches[version] += error is not None and handed.has_differed
     escaped = [bug for bug in bugs if catches[bug] < _TRIES]
+    if any(bug not in escaped for bug in let_through):
+        attempt.fail("Your tests fail on wrong code that they accepted before.", _FICKLE)
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
         headline = f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs."

@@ -19,6 +19,7 @@ Report = Callable[[str], None]  # is given the name of what was called
 
 _GAME_LOOP = "cards.yukon.game"  # which calls only the rules that its caller gives it
 _HANDING_ON = ("cards.checks._cases", "cards.views")  # these hold our functions in variables
+_CALLING_THE_ANSWER = ("cards.checks._kit", "cards.guard")
 
 
 class Borrowed(BaseException):
@@ -113,12 +114,15 @@ def _is_students_call(caller: FrameType | None, names: Collection[str]) -> bool:
 
     Anywhere else, it is calling something that the student has handed to it.
     """
-    is_direct = True
-    while caller and caller.f_globals.get("__name__") == _GAME_LOOP:
-        caller, is_direct = caller.f_back, False
-    if caller is None or not in_library(caller):
-        return True
-    if not is_direct and "play" in caller.f_code.co_names:
+    if caller and str(caller.f_globals.get("__name__")).startswith(_HANDING_ON):
         return False
-    is_handing_on = caller.f_globals["__name__"].startswith(_HANDING_ON)
-    return not is_handing_on and set(names).isdisjoint(caller.f_code.co_names)
+    while caller and in_library(caller):
+        module = caller.f_globals["__name__"]
+        if module.startswith(_CALLING_THE_ANSWER) and module != __name__:
+            break
+        if module == _GAME_LOOP:
+            names = [*names, "play"]
+        elif not set(names).isdisjoint(caller.f_code.co_names):
+            return False
+        caller = caller.f_back
+    return True

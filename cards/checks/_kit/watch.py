@@ -1,7 +1,7 @@
 """Sees how an answer works while it runs: what it holds, and how much it does."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -34,10 +34,18 @@ class Hoard:
     def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "c_call" and argument is sorted:
             self.found = self.found or "`sorted` makes a Python list"
-        for name, value in frame.f_locals.items():
+        for name, value in [*frame.f_locals.items(), *_shared_nodes(frame)]:
             if isinstance(value, list | tuple | deque | set | dict) and _weight(value) >= self.size:
                 where = f"in `{frame.f_code.co_name}`, `{name}`"
                 self.found = self.found or f"{where} is a Python {type(value).__name__}"
+
+
+def _shared_nodes(frame: FrameType) -> Iterator[tuple[str, object]]:
+    """Yield the global lists of nodes that the code names. One of cards may be a mere constant."""
+    for name in frame.f_code.co_names:
+        value = frame.f_globals.get(name)
+        if isinstance(value, list | deque) and value and type(value[-1]).__name__ == "Node":
+            yield name, value
 
 
 def _weight(value: object, depth: int = 2) -> int:
