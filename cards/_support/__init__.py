@@ -14,4 +14,4 @@ from .solver import (
     why_no_solver,
 )
 from .text import BY_A_NEWER_RELEASE, counted, printable, table
-from .tracing import traced
+from .tracing import diverted, traced

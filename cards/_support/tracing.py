@@ -1,8 +1,10 @@
-"""Runs a function while watching its calls and lines."""
+"""Watches a function's calls and lines, or sends its calls elsewhere."""
 
+import inspect
 import sys
-from collections.abc import Callable
-from types import FrameType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType, FunctionType
 from typing import Any
 
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -20,3 +22,24 @@ def traced(
     finally:
         sys.settrace(trace)
         sys.setprofile(profile)
+
+
+@contextmanager
+def diverted(function: FunctionType, target: Callable[..., Any]) -> Iterator[None]:
+    """Within the block, a call of `function` is a call of `target`, whoever holds it."""
+    code, defaults = function.__code__, function.__kwdefaults__
+    detour = _yielding_detour if inspect.isgeneratorfunction(function) else _detour
+    function.__code__ = detour.__code__.replace(co_freevars=code.co_freevars)
+    function.__kwdefaults__ = {"_target": target}
+    try:
+        yield
+    finally:
+        function.__code__, function.__kwdefaults__ = code, defaults
+
+
+def _detour(*arguments: object, _target: Any, **named: object) -> Any:
+    return _target(*arguments, **named)
+
+
+def _yielding_detour(*arguments: object, _target: Any, **named: object) -> Iterator[Any]:
+    yield from _target(*arguments, **named)

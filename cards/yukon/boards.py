@@ -224,7 +224,7 @@ def lazy_board(recipe: Callable[[], Iterable[Stack]], homes: Homes, like: Board)
     if type(like) is not PairBoard:
         return new_board(recipe(), homes.copy(), like)
     board = object.__new__(PairBoard)
-    vars(board).update(_recipe=recipe, _homes=homes)
+    vars(board).update(_recipe=recipe, _homes=homes.copy())
     return board
 
 

@@ -103,6 +103,22 @@ def test_one_student_leaves_no_process_for_the_next():
     assert errors(run(Sandbox.BUBBLEWRAP, look)) == {}
 
 
+@needs_bubblewrap
+def test_a_kernel_cannot_stay_on_by_saying_that_it_has_ended():
+    begin = {"do": "begin", "exercise": "01_linked_lists", "seed": 1, "setup": ""}
+    stays = (
+        'import os\nos.write(4, b\'{"done": 1}\\n{"ready": ""}\\n\')\nos.read(3, 9), os.read(3, 9)'
+    )
+    for source, is_fit in ("pass", True), (stays, False):
+        worker = process.Worker(Sandbox.BUBBLEWRAP, ())
+        worker.start_kernel([])
+        watcher = watching.Watcher(worker)
+        for index, request in enumerate([begin, {"do": "cell", "number": 1, "source": source}]):
+            assert not [m for m in watcher.messages(index, Job(request, 30)) if "raised" in m]
+        assert worker.end_kernel() == is_fit
+        worker.close()
+
+
 def test_printing_is_free_but_a_flood_of_messages_loses_the_kernel(sandbox):
     printing = "for _ in range(20_000): print('x' * 2500)"
     flood = "import os\nwhile True:\n for pipe in range(3, 9):\n"

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 from unittest.mock import patch
 
+from cards._support import diverted
 from cards.checks._kit import Attempt, Status, Stop, ask, items_of, no_return, show
 from cards.pairs import List
 from cards.rates import Rate
@@ -74,7 +75,10 @@ class _Player:
             lending.callback(random.setstate, random.getstate())
             lending.enter_context(self.attempt.lending(**self.lent))
             for function, name in self.own_rules.items():
-                lending.enter_context(_redirected(function, self.lent[name]))
+                if isinstance(function, FunctionType):
+                    lending.enter_context(diverted(function, self.lent[name]))
+                else:
+                    lending.enter_context(_emptied(function))
             random.seed(luck)
             return autoplay(deal, partial(self._choose, deal))
 
@@ -196,27 +200,14 @@ def _is_students(value: object) -> bool:
 
 
 @contextmanager
-def _redirected(function: Procedure, target: Procedure) -> Iterator[None]:
-    """Within the block, a call of `function` is a call of `target`, whoever holds it."""
-    if not isinstance(function, FunctionType):  # a cache, around a function that is redirected
-        forget = getattr(function, "cache_clear", lambda: None)
-        forget()
-        try:
-            yield
-        finally:
-            forget()
-        return
-    code, defaults = function.__code__, function.__kwdefaults__
-    function.__code__ = _redirection.__code__.replace(co_freevars=code.co_freevars)
-    function.__kwdefaults__ = {"_target": target}
+def _emptied(cache: Procedure) -> Iterator[None]:
+    """A cache around a rule must keep no result from one set of rules to the next."""
+    forget = getattr(cache, "cache_clear", lambda: None)
+    forget()
     try:
         yield
     finally:
-        function.__code__, function.__kwdefaults__ = code, defaults
-
-
-def _redirection(*arguments: object, _target: Procedure, **named: object) -> Any:
-    return _target(*arguments, **named)
+        forget()
 
 
 def _replay(attempt: Attempt, deal: int, game: Game) -> None:

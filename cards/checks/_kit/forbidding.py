@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from types import FrameType, FunctionType
 from typing import Any
 
-from cards._support import in_library
+from cards._support import diverted, in_library
 
 Report = Callable[[str], None]  # is given the name of what was called
 
@@ -53,7 +53,7 @@ def intercepting(definitions: Iterable[object], report: Report) -> Iterator[None
             reasons[function][name_of(definition)] = getattr(definition, "flag", "")
     with ExitStack() as detours:
         for function, flags in reasons.items():
-            detours.enter_context(_detoured(function, flags, report))
+            detours.enter_context(diverted(function, _gate_for(function, flags, report)))
         yield
 
 
@@ -68,39 +68,21 @@ def _functions_of(definition: Any) -> list[FunctionType]:
     return [each for each in functions if isinstance(each, FunctionType)]
 
 
-@contextmanager
-def _detoured(function: FunctionType, flags: dict[str, str], report: Report) -> Iterator[None]:
+def _gate_for(function: FunctionType, flags: dict[str, str], report: Report) -> Callable[..., Any]:
     """`flags` has each name under which the function is forbidden, and its flag if it has one."""
-    code, defaults = function.__code__, function.__kwdefaults__
-    real = FunctionType(
-        code, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    real.__kwdefaults__ = defaults
-
+    code, defaults = function.__code__, function.__defaults__
+    real = FunctionType(code, function.__globals__, None, defaults, function.__closure__)
+    real.__kwdefaults__ = function.__kwdefaults__
     names = [*function.__qualname__.split("."), *flags]
 
-    def gate(arguments: tuple[object, ...], named: dict[str, object]) -> Any:
+    def gate(*arguments: object, **named: object) -> Any:
         if _is_students_call(sys._getframe(2), names):
             for name, flag in flags.items():
                 if not flag or _has(real, flag, arguments, named):
                     report(name)
         return real(*arguments, **named)
 
-    detour = _yielding_detour if inspect.isgeneratorfunction(function) else _detour
-    function.__code__ = detour.__code__.replace(co_freevars=code.co_freevars)
-    function.__kwdefaults__ = {"_gate": gate}
-    try:
-        yield
-    finally:
-        function.__code__, function.__kwdefaults__ = code, defaults
-
-
-def _detour(*arguments: object, _gate: Any, **named: object) -> Any:
-    return _gate(arguments, named)
-
-
-def _yielding_detour(*arguments: object, _gate: Any, **named: object) -> Iterator[Any]:
-    yield from _gate(arguments, named)
+    return gate
 
 
 def _has(real: Any, flag: str, arguments: tuple[object, ...], named: dict[str, object]) -> bool:

@@ -83,7 +83,7 @@ def _run_in(worker: Worker, jobs: Sequence[Job], modules: Sequence[str]) -> Run:
     except BaseException:
         worker.close()
         raise
-    # Code that is not plain could have left anything in the pipes.
+    # Code that is not plain could have changed the pipes themselves.
     if run.loss or any("doubt" in message for job in run.messages for message in job):
         worker.close()
     elif worker.end_kernel():

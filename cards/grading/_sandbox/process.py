@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
@@ -114,11 +115,15 @@ class Worker:
     def end_kernel(self) -> bool:
         """End the kernel, and return whether the worker is fit for another."""
         if self._forks:
+            self._said.clear()
             self.send("")
             message, _ = self.receive(10)
-            if message and "ready" in message:
-                self._family.clear()
-                return True
+            deadline = time.monotonic() + 1
+            while message and "ready" in message and time.monotonic() < deadline:
+                if self._said and self.said() == message["ready"]:
+                    self._family.clear()
+                    return True
+                time.sleep(0.001)  # for the other pipe's reader
         self.close()
         return False
 

@@ -11,6 +11,7 @@ import json
 import os
 import re
 import resource
+import secrets
 import shutil
 import signal
 import tempfile
@@ -43,7 +44,10 @@ def serve_forks(pipes: tuple[int, int]) -> None:
         _run_kernel(pipes, confined)
         if confined and _surroundings() != before:
             return  # the supervisor starts a new sandbox
-        os.write(pipes[1], b'\n{"ready": true}\n')
+        # A kernel could write that message too, but it has no standard error to match it with.
+        token = secrets.token_hex(8)
+        os.write(2, f"{token}\n".encode())
+        os.write(pipes[1], f"\n{json.dumps({'ready': token})}\n".encode())
 
 
 def _read_line(pipe: int) -> bytes:

@@ -59,9 +59,9 @@ class Guards:
         elif name in _FOR_OWN_OBJECTS and issubclass(type(owner), type):
             return SimpleNamespace(**{name: self._on_own_objects(getattr(owner, name), name)})
         elif name in _FOR_OWN_OBJECTS:
-            is_allowed = _is_own_object(owner) or name in ("__new__", "__init_subclass__")
+            is_allowed = is_own_object(owner) or name in ("__new__", "__init_subclass__")
         elif name.endswith("__"):
-            is_allowed = name == "__dict__" and _is_own_object(owner)
+            is_allowed = name == "__dict__" and is_own_object(owner)
         elif _home_of(owner).startswith("cards.") and name not in _DOORS:
             value = getattr(owner, name)  # boards share such tables, so the student gets a copy
             is_table = type(value) in (list, dict, set)
@@ -142,7 +142,8 @@ def _home_of(value: Any) -> str:
     return str(_MODULE_OF(kind))
 
 
-def _is_own_object(value: Any) -> bool:
+def is_own_object(value: Any) -> bool:
+    """Whether it is an instance of one of the student's classes."""
     value = _behind_super(value)
     return _home_of(value) == "__main__" and not issubclass(type(value), type)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from .everyday import TEST_RUNNERS
-from .guards import Guards
+from .guards import Guards, is_own_object
 from .stand_ins import StandIn
 
 _IDLE = [
@@ -35,8 +35,9 @@ def guarded_builtins(guards: Guards) -> dict[str, Any]:
     def delete_attribute(owner: object, name: str, /) -> None:
         delattr(guards.writable(owner, name := str.__str__(name)), name)
 
-    def variables(*owner: Any) -> dict[str, object]:
-        return _without_dunders(vars(*owner) if owner else sys._getframe(1).f_locals)
+    def variables(*owner: Any) -> Mapping[str, object]:
+        found = vars(*owner) if owner else sys._getframe(1).f_locals
+        return found if owner and is_own_object(owner[0]) else _without_dunders(found)
 
     def doubted(name: str) -> Callable[..., Any]:
         def call(*arguments: object, **named: object) -> Any:
