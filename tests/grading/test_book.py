@@ -140,7 +140,7 @@ def test_feedback_goes_back_from_a_folder_of_the_first_release(tmp_path):
 
 def test_each_students_code_is_python_and_a_pairs_is_written_once(tmp_path):
     files = {
-        "Al.ipynb": Work().add("%time x = 1").add("def (:"),
+        "Al.ipynb": Work().add("%time timed = 1\ndef asked(): pass\nasked?").add("def (:"),
         "Bo.ipynb": scoring(1, partners="Cy"),
     }
     graded_quickly(tmp_path, files, roster="name\nAl\nBo\nCy\nDi")
@@ -149,4 +149,5 @@ def test_each_students_code_is_python_and_a_pairs_is_written_once(tmp_path):
     code = {path.stem[:2]: path.read_text("utf-8") for path in tmp_path.glob("code/*/*.py")}
     assert sorted(code) == ["01", "Al", "Bo", "mi"] and all(map(ast.parse, code.values()))
     assert "return turned" in code["Al"] and "return turned" not in code["01"]
+    assert "\ntimed = 1\ndef asked(): pass\n" in code["Al"]
     assert "def reverse(head):" in code["01"] and "check(" not in code["Al"]

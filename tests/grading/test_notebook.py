@@ -2,7 +2,7 @@ import pytest
 from helpers import ROOT, Work
 
 from cards.course import CourseError, find_course
-from cards.grading._notebook import written_in
+from cards.grading._notebook import as_python, written_in
 from cards.grading._notebook.contents import identify, partners
 from cards.grading._notebook.reading import parse_notebook
 
@@ -69,3 +69,19 @@ def test_partners_are_read_from_the_notebook():
     named = text.replace("**Partners:** none", "**Partners:** Ana Ruiz, Bo Li")
     assert partners(parse_notebook("n", text.encode())) == ""
     assert partners(parse_notebook("n", named.encode())) == "Ana Ruiz, Bo Li"
+
+
+@pytest.mark.parametrize(
+    ("cell", "python"),
+    [
+        ("x = 7 % 2\ny = '''\n%time\n'''", None),
+        ("\n\n%time x = f(1)\nx?", "\n\nx = f(1)\npass  # %pinfo x\n"),
+        ("if a:\n    !ls\n    y = %time g()", "if a:\n    pass  # !ls\n    y = g()\n"),
+        ("files = !ls {x}", "files = None  # !ls {x}\n"),
+        ("%%capture out\n%timeit f()\nx = 1", "# %%capture out\npass  # %timeit f()\nx = 1\n"),
+        ("%%bash\nls\nx = 1", "# %%bash\n# ls\n# x = 1"),
+        ("get_ipython().run_line_magic('matplotlib', 'inline')", "pass  # %matplotlib inline\n"),
+    ],
+)
+def test_a_cell_becomes_plain_python_line_for_line(cell, python):
+    assert as_python(cell) == (python or cell)

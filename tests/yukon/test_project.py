@@ -298,6 +298,14 @@ def test_gathering_keeps_helpers_and_says_what_is_not_written(tmp_path, monkeypa
         load_project()
 
 
+def test_an_answer_is_exported_from_a_cell_with_ipythons_syntax(tmp_path, monkeypatch):
+    boards = Work(PARTS[0]).set(
+        "answer-last", "%%time\ndef last(items): return [*items][-1]\nlast?"
+    )
+    assert "8 of 8 answers" in notebooks(tmp_path, monkeypatch, boards)
+    assert load_project()["last"]([1, 2]) == 2
+
+
 def test_one_name_with_two_meanings_stops_the_export(tmp_path, monkeypatch):
     same = "\n\ndef append_all(lists):\n    return (NIL if is_null(lists) # as in the lesson\n"
     same += "        else append(car(lists), append_all(cdr(lists))))"

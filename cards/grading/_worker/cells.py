@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from types import CodeType, ModuleType
+from types import BuiltinMethodType, CodeType, ModuleType
 from typing import Any
 
 from cards.checks._kit import intercepting
@@ -42,7 +42,7 @@ class Cells:
         self.namespace = vars(sys.modules["__main__"])
         self.places: dict[Statement, Place] = {}  # of those that have run, in order
         self.borrowed: dict[Statement, set[str]] = {}  # the forbidden calls of each
-        self._filled: dict[Statement, set[str]] = {}  # the lists and tables that those changed
+        self._filled: dict[Statement, list[object]] = {}  # the containers that those changed
         self._void: set[Statement] = set()  # those that failed before they set their names
         self._send = send
         self._forbidden = forbidden
@@ -96,10 +96,11 @@ class Cells:
         since that may fill the answer's own memo.
         """
         functions = {name for name in names if _is_students_function(self.namespace.get(name))}
+        values = {id(self.namespace.get(name)) for name in names}
         return [
             statement
             for statement, filled in self._filled.items()
-            if not filled.isdisjoint(names) and functions.isdisjoint(statement.reads)
+            if not values.isdisjoint(map(id, filled)) and functions.isdisjoint(statement.reads)
         ]
 
     def _stand_ins_in(self, statement: Statement) -> list[StandIn]:
@@ -160,7 +161,7 @@ class Cells:
         self.places[statement] = Place(number, tree.lineno)
         self.borrowed[statement] = calls
         before = {name: self.namespace.get(name) for name in statement.binds}
-        contents = _contents_of(self.namespace) if statement.calls else {}
+        contents = [(c, _contents_of(c)) for c in _containers_in(statement, self.namespace)]
         try:
             with intercepting(self._forbidden, calls.add):
                 exec(code, self.namespace)
@@ -175,18 +176,21 @@ class Cells:
             for name in statement.binds:  # as in `figure, axes = plt.subplots()`
                 self.namespace.setdefault(name, stand_ins[0])
         finally:
-            now = _contents_of(self.namespace) if calls else {}
-            self._filled[statement] = {n for n in now if contents.get(n, now[n]) != now[n]}
+            if calls:
+                self._filled[statement] = [c for c, old in contents if _contents_of(c) != old]
         return None
 
 
-def _contents_of(namespace: dict[str, Any]) -> dict[str, list[int]]:
-    """Return the ids of the items in each list, set and dict, up to a number."""
-    return {
-        name: [len(value), *map(id, islice(value.values() if type(value) is dict else value, 50))]
-        for name, value in namespace.items()
-        if id(type(value)) in (id(list), id(set), id(dict))
-    }
+def _containers_in(statement: Statement, namespace: dict[str, Any]) -> list[Any]:
+    """Return the lists, sets and dicts that the statement names, or whose methods it does."""
+    values = map(namespace.get, statement.reads_now if statement.calls else ())
+    owners = (each.__self__ if type(each) is BuiltinMethodType else each for each in values)
+    return [each for each in owners if id(type(each)) in (id(list), id(set), id(dict))]
+
+
+def _contents_of(container: Any) -> list[int]:
+    items = container.values() if type(container) is dict else container
+    return [len(container), *map(id, islice(items, 50))]
 
 
 def _is_students_function(value: object) -> bool:
