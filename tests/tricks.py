@@ -62,6 +62,7 @@ WAYS_OUT = [
     "import functools\nfunctools.total_ordering(Card)",
     "import dataclasses\ndataclasses.dataclass(Node)",
     "import dataclasses\ndataclasses.dataclass(type('A', (), {'__annotations__': {'a=print()': int}}))",
+    "import enum\nclass Mine(enum.Enum): pass\nMine._convert_",
     "import numbers\nnumbers.Integral.register(float)",
     "import numpy\nnumpy.zeros(1).ctypes",
     "open(4, 'w', closefd=False)",

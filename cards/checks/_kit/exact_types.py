@@ -5,6 +5,7 @@ After that, no `__eq__`, `__bool__` or `__len__` of the student's can decide a c
 
 import builtins
 import dataclasses
+import inspect
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -96,7 +97,7 @@ def plain(value: Any, lists: dict[int, list[Any]] | None = None) -> Any:
         return lists[id(value)]
     if issubclass(kind, dict):
         return {plain(key, lists): plain(each, lists) for key, each in dict.items(value)}
-    if ours := next((base for base in type.mro(kind) if _is_ours(base)), None):
+    if ours := next((base for base in inspect.getmro(kind) if _is_ours(base)), None):
         return _plain_of_ours(value, ours, lists)
     for base in _CONTAINERS:
         if issubclass(kind, base):

@@ -32,7 +32,9 @@ _FORMATS = {"format", "format_map"}
 _LOOKS_INSIDE = re.compile(r"\{.*\.(_|[a-z]{2}_(code|frame))", re.DOTALL)
 _ONLY_FOR_SHOW = {"__repr__", "__str__", "_repr_html_", "__doc__", "__name__", "__qualname__"}
 _CACHED_FUNCTION: Any = type(cache(abs))
-_MODULE_OF = vars(type)["__module__"].__get__  # which no class can answer for itself
+# No class can answer these for itself.
+_MODULE_OF = vars(type)["__module__"].__get__
+_BASES_OF = vars(type)["__mro__"].__get__
 
 
 def needs_guard(name: str) -> bool:
@@ -67,7 +69,7 @@ class Guards:
             is_table = type(value) in (list, dict, set)
             return SimpleNamespace(**{name: value.copy()}) if is_table else owner
         else:
-            is_allowed = self._is_own(owner) and (name not in _DOORS or not _inherits(owner, name))
+            is_allowed = self._is_own(owner) and not _inherits(owner, name)
         if not is_allowed and hasattr(owner, name):
             self.doubt(f"uses `.{name}`")
         return owner
@@ -91,9 +93,8 @@ class Guards:
     def matchable(self, kind: Any) -> Any:
         """A pattern such as `Move(card, to)` reads whichever attributes its class names."""
         # An ordinary class matches only its own instances, and nobody can `register` others.
-        if _home_of(type(kind)) not in ("builtins", "abc", "enum") or "__subclasshook__" in vars(
-            kind
-        ):
+        is_ordinary = _home_of(type(kind)) in ("builtins", "abc", "enum")
+        if not is_ordinary or "__subclasshook__" in vars(kind):
             self.doubt("matches on the inside of an object")
         return kind
 
@@ -149,21 +150,19 @@ def is_own_object(value: Any) -> bool:
 
 
 def _inherits(value: Any, name: str) -> bool:
-    """Whether a class that is not the student's gives `value` this attribute."""
+    """Whether `value` has this attribute from a class that is neither the student's nor ours."""
     value = _behind_super(value)
-    kinds = [*type.mro(type(value)), *(type.mro(value) if issubclass(type(value), type) else ())]
-    return any(name in vars(kind) and _home_of(kind) != "__main__" for kind in kinds)
+    kinds = [*_BASES_OF(type(value)), *(_BASES_OF(value) if issubclass(type(value), type) else ())]
+    homes = (_home_of(kind) for kind in kinds if name in vars(kind))
+    return any(home != "__main__" and not home.startswith("cards.") for home in homes)
 
 
 def _is_field(kind: type, name: str) -> bool:
     """Whether assigning to it, in an object of the library's, hides no method of its class."""
-    if (
-        name.startswith("__")
-        or not _home_of(kind).startswith("cards.")
-        or issubclass(kind, StandIn)
-    ):
+    is_ours = _home_of(kind).startswith("cards.") and not issubclass(kind, StandIn)
+    if name.startswith("__") or not is_ours:
         return False
-    hidden = [vars(base)[name] for base in type.mro(kind) if name in vars(base)]
+    hidden = [vars(base)[name] for base in _BASES_OF(kind) if name in vars(base)]
     return all(type(each) in (MemberDescriptorType, property) for each in hidden)
 
 
@@ -171,6 +170,5 @@ def _formats_plainly(owner: Any) -> bool:
     """`"{0.name}".format(x)` reads an attribute too."""
     if issubclass(type(owner), str):
         return not _LOOKS_INSIDE.search(owner)
-    return not issubclass(type(owner), super) and not (
-        issubclass(type(owner), type) and issubclass(owner, str)
-    )
+    is_class_of_text = issubclass(type(owner), type) and issubclass(owner, str)
+    return not is_class_of_text and not issubclass(type(owner), super)
