@@ -80,7 +80,8 @@ def test_grading_the_class_again_gives_the_same_marks_and_keeps_what_people_deci
     assert re.search(version, new[2]["notes"])
     for row in new:
         row["notes"] = " ".join(re.sub(version, "", row["notes"]).split())
-    assert new == old
+    assert "`sys.modules`" in old[0]["notes"]  # which is only named there, so it is plain code
+    assert new == [old[0] | {"status": "to mark", "notes": ""}, *old[1:]]
     assert json.loads((term / "results/record/class.json").read_bytes())["format"] == 3
 
 

@@ -17,7 +17,7 @@ import psutil
 import pytest
 from authors_guide import add_question
 from classes import LISTS, PROOF, TRICK, read_csv, written, zipped
-from helpers import Work, copy_course, run_cards
+from helpers import Work, copy_course, run_cards, unmarked
 from lab import served
 
 pytestmark = pytest.mark.slow
@@ -108,8 +108,8 @@ class Term:
         for cell in notebook["cells"]:
             kind, _, id = cell["id"].partition("-")
             if kind == "answer" and id not in skipping:
-                is_code = cell["cell_type"] == "code"
-                cell["source"] = model[cell["id"]]["source"] if is_code else f"{prose} ({student})"
+                code = unmarked("".join(model[cell["id"]]["source"]))
+                cell["source"] = code if cell["cell_type"] == "code" else f"{prose} ({student})"
         if partner:
             notebook["cells"][0]["source"] += [f"\n\n**Partners:** {partner}"]
         path.write_text(json.dumps(notebook), encoding="utf-8")

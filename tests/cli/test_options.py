@@ -5,7 +5,7 @@ import subprocess
 import tarfile
 
 import pytest
-from classes import read_csv, written
+from classes import written
 from helpers import ROOT, Work, run_cards
 
 
@@ -18,7 +18,7 @@ def test_a_copy_is_recognised_in_either_layout(tmp_path, command_file):
 
 
 @pytest.mark.slow
-def test_an_edited_copy_of_the_first_release_grades_with_its_own_checks(tmp_path):
+def test_an_edited_copy_of_the_first_release_has_its_own_checks_but_does_not_grade(tmp_path):
     archive = subprocess.run(["git", "-C", ROOT, "archive", "ace09a3"], capture_output=True)
     if archive.returncode:
         pytest.skip("the first release is not in this clone's history")
@@ -28,8 +28,8 @@ def test_an_edited_copy_of_the_first_release_grades_with_its_own_checks(tmp_path
     text = checks.read_text(encoding="utf-8")
     checks.write_text(text.replace('"length",\n    1,', '"length",\n    5,'), encoding="utf-8")
     Work().save(tmp_path / "in/jo.ipynb")
-    assert (
-        run_cards("grade", "in", "--out", "out", "--course", "copy", cwd=tmp_path).returncode == 0
-    )
-    assert run_cards("weight", "out", "last_card", "0", cwd=tmp_path).returncode == 0
-    assert [row["total"] for row in read_csv(tmp_path / "out/grades.csv")] == ["23"]
+    checked = run_cards("check", "in/jo.ipynb", "--course", "copy", cwd=tmp_path)
+    assert checked.returncode == 0 and "23 of 23" in checked.stdout
+    graded = run_cards("grade", "in", "--out", "out", "--course", "copy", cwd=tmp_path)
+    assert graded.returncode == 2 and "CHANGELOG.md" in graded.stderr
+    assert not (tmp_path / "out").exists()
