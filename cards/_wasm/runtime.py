@@ -13,6 +13,7 @@ from cards._support import PACKAGE, library_hash
 from .fetching import DENO, PYODIDE, fetch_pyodide, fetch_wheels, is_kept, kept, run_deno
 
 _COMPILER = Path(__file__).with_name("compile.mjs")
+_RUN = ["run", "--no-config", "--no-lock", "--no-prompt", "--allow-read", "--allow-write"]
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -30,18 +31,20 @@ class Runtime:
         """Return the folder with Pyodide's files and the zips, which is fetched if need be."""
         return kept("python", self._recipe(), self._fetch)
 
-    def library(self) -> Path:
-        """Return a zip of this package, compiled for this runtime."""
+    def image(self, script: Path) -> Path:
+        """Return the file that `script PYODIDE ZIP OUT` makes from this package's byte code."""
 
         def make(done: Path, work: Path) -> None:
             unwanted = shutil.ignore_patterns("__pycache__", "*.ipynb", ".*")
             shutil.copytree(PACKAGE, work / "groups/cards/cards", ignore=unwanted)
-            _compile(self.folder(), work, done)
+            _compile(self.folder(), work, work)
+            paths = [script, self.folder(), work / "cards.zip", done / "image"]
+            run_deno("loading the library", [*_RUN, *paths], work)
             for old in work.parent.glob("library-*/"):  # each edit of the checks leaves one
                 if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     shutil.rmtree(old, ignore_errors=True)
 
-        return kept("library", [self._recipe(), library_hash()], make) / "cards.zip"
+        return kept("library", [self._recipe(), library_hash()], make) / "image"
 
     def _recipe(self) -> object:
         names = sorted(wheel.name for wheels in self.wheels.values() for wheel in wheels)
@@ -63,6 +66,4 @@ class Runtime:
 
 def _compile(pyodide: Path, work: Path, out: Path) -> None:
     """Write a zip in `out` for each folder in `work/groups`."""
-    options = ["--no-config", "--no-lock", "--no-prompt", "--allow-read", "--allow-write"]
-    arguments: list[str | Path] = ["run", *options, _COMPILER, pyodide, work / "groups", out]
-    run_deno("compiling the libraries", arguments, work)
+    run_deno("compiling the libraries", [*_RUN, _COMPILER, pyodide, work / "groups", out], work)

@@ -52,11 +52,11 @@ def test_what_unconfined_code_can_reach_confined_code_cannot(tmp_path, sandbox):
 def test_deno_allows_nothing_to_code_that_gets_out_of_python(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADEBOOK_PASSWORD", "secret")
     theirs = written(tmp_path, {"other.ipynb": "theirs"}) / "other.ipynb"
-    library = webassembly.prepare_webassembly()[2]
+    image = webassembly.prepare_webassembly()[2]
     with socket.create_server(("127.0.0.1", 0)) as server:
         scripts = [
             f"Deno.readTextFileSync({str(theirs)!r})",
-            f"Deno.readFileSync({str(library)!r})",
+            f"Deno.readFileSync({str(image)!r})",
             f"Deno.removeSync({str(theirs)!r})",
             f"process.getBuiltinModule('node:fs').writeFileSync({str(theirs)!r}, '')",
             "Deno.env.get('GRADEBOOK_PASSWORD')",

@@ -140,9 +140,10 @@ def _read_messages(stream: IO[bytes], messages: queue.Queue[tuple[Message, int]]
 
 
 def _read_last(stream: IO[bytes], last: list[bytes]) -> None:
+    """Keep the last line that is not indented. Python and Deno both indent their stacks."""
     with stream:
         while line := stream.readline(500):
-            last[:] = [line] if line.strip() else last
+            last[:] = [line] if line[:1].strip() else last
 
 
 def _end(

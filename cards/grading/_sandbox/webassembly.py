@@ -25,6 +25,7 @@ RUNTIME = Runtime(
         ],
     }
 )
+_WORKER = PACKAGE / "grading/_worker"
 _OPTIONS = [
     "--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--deny-import",
     "--v8-flags=--stack-size=3600",  # kB, of the 4,096 that Windows gives it
@@ -33,16 +34,15 @@ _OPTIONS = [
 
 @cache
 def prepare_webassembly() -> tuple[Path, Path, Path]:
-    """Return Deno, Pyodide's folder and the compiled library, after making any that is missing."""
-    return deno(), RUNTIME.folder(), RUNTIME.library()
+    """Return Deno, Pyodide's folder and the kernel's image, after making any that is missing."""
+    return deno(), RUNTIME.folder(), RUNTIME.image(_WORKER / "image.mjs")
 
 
 def deno_command() -> tuple[list[str], Path]:
     """Return the command, and the folder to run it in. A list of paths can hold no other comma."""
-    program, pyodide, library = prepare_webassembly()
-    readable = f"--allow-read={pyodide.name},{library.parent.name}"
-    script = PACKAGE / "grading/_worker/kernel.mjs"
-    command = [program, "run", *_OPTIONS, readable, script, pyodide, library]
+    program, pyodide, image = prepare_webassembly()
+    readable = f"--allow-read={pyodide.name},{image.parent.name}"
+    command = [program, "run", *_OPTIONS, readable, _WORKER / "kernel.mjs", pyodide, image]
     return list(map(str, command)), pyodide.parent
 
 

@@ -1,4 +1,4 @@
-"""Starts the kernel in WebAssembly. kernel.mjs calls this."""
+"""Starts the kernel in WebAssembly. image.mjs calls `load` once, and kernel.mjs calls `main`."""
 
 import importlib
 import site
@@ -25,12 +25,16 @@ class _Unpacker:
         return PathFinder.find_spec(name)
 
 
+def load() -> None:
+    sys.path[:] = filter(None, sys.path)  # a file that a student writes is not a module
+    sys.meta_path.append(_Unpacker())
+    do_without_a_screen()
+    importlib.import_module(f"{__package__}.kernel")
+
+
 def main(
     read_line: Callable[[], str], write_line: Callable[[str], None], clock: Callable[[], float]
 ) -> None:
     """`clock` gives processor time. Pyodide's own would also count waiting for a busy machine."""
     time.process_time = clock
-    sys.path[:] = filter(None, sys.path)  # a file that a student writes is not a module
-    sys.meta_path.append(_Unpacker())
-    do_without_a_screen()
     serve(read_line, write_line)

@@ -1,9 +1,11 @@
-// Runs the kernel in Pyodide. Usage: deno run --allow-read=... kernel.mjs PYODIDE LIBRARY
+// Runs the kernel in Pyodide. Usage: deno run --allow-read=... kernel.mjs PYODIDE IMAGE
 // Deno is allowed only to read those two, and gives that up before any request is read.
 
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
+import { deserialize } from "node:v8";
+import { gunzipSync } from "node:zlib";
 
 // An endless cell must not outlive a supervisor that was killed, whose pipe then breaks.
 const watchdog = `setInterval(() => {
@@ -11,19 +13,29 @@ const watchdog = `setInterval(() => {
 }, 1000);`;
 new Worker(`data:text/javascript,${encodeURIComponent(watchdog)}`, { type: "module" });
 
-const [runtime, library] = Deno.args;
+const [runtime, image] = Deno.args;
+const { env, files, memory } = deserialize(gunzipSync(Deno.readFileSync(image)));
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
+const { default: createModule } = await import(pathToFileURL(join(runtime, "pyodide.asm.mjs")));
 const pyodide = await loadPyodide({
-  env: { HOME: "/scratch", TMPDIR: "/scratch", USER: "student", PYTHONHASHSEED: "0" },
+  env,
+  _loadSnapshot: new Uint8Array(memory), // a copy, since it must be aligned
+  async createPyodideModule(settings) {
+    const module = await createModule(settings);
+    module.growMemory(memory.length); // or a snapshot of over 30 MiB would not fit
+    return module;
+  },
   stdin: () => null,
   stdout: () => {},
   stderr: () => {},
 });
-pyodide.FS.mkdir("/zips");
 for (const name of ["numpy.zip", "cpmpy.zip", "z3.zip"]) {
-  pyodide.FS.writeFile(`/zips/${name}`, Deno.readFileSync(join(runtime, name)), { canOwn: true });
+  files.push([`/zips/${name}`, Deno.readFileSync(join(runtime, name))]);
 }
-pyodide.unpackArchive(Deno.readFileSync(library), "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+for (const [path, content] of files) {
+  pyodide.FS.mkdirTree(posix.dirname(path));
+  pyodide.FS.writeFile(path, content, { canOwn: true });
+}
 Deno.permissions.revokeSync({ name: "read" });
 
 const [encoder, decoder, buffer] = [new TextEncoder(), new TextDecoder(), new Uint8Array(65536)];
