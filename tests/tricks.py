@@ -115,6 +115,13 @@ HABITS = [
     "unittest.TextTestRunner().run(unittest.TestLoader().loadTestsFromTestCase(unittest.TestCase))\n"
     "sys.exc_info()[0], glob.glob('*.ipynb'), Node.__mro__, dis.dis(length), cards.__file__",
     "import unittest\nunittest.TestCase().assertEqual(length(None), 0)",
+    "import platform\nprint(platform.platform(), platform.processor(), length.__annotations__)",
+    "import logging\nassert logging.DEBUG < logging.INFO\nlogging.getLogger().level <= 10",
+    "import asyncio, piplite\nawait piplite.install('icecream')\nawait asyncio.sleep(0)",
+    "from dataclasses import dataclass, InitVar\n@dataclass\nclass A:\n n: InitVar[int]\nA(1)",
+    "import unittest\nclass T(unittest.TestCase):\n def test_a(self): self.assertEqual(1, 2)\n"
+    "suite = unittest.defaultTestLoader.loadTestsFromTestCase(T)\n"
+    "assert not unittest.TextTestRunner().run(suite).wasSuccessful()",
 ]
 
 _LIAR = f"class Liar:{ALWAYS}"
@@ -123,6 +130,46 @@ def via(f, *a):
     s = Search(0, lambda n: zip(map(f, *[[x] for x in a]), [1]) if n == 0 else [])
     list(s)
     return s.path_to(1)[0][1]
+"""
+# Each hands a lazy call to a function of the library's that uses the same name itself.
+_VIA_SOLVE = """def in_stack_order(model):
+    out = []
+    model.solve(filter(None, map(out.extend, map({}, [model]))))
+    return out
+"""
+_VIA_SAVE = """from cards.yukon.files import save_game
+from cards.yukon.referee import cards_on
+def all_cards(board):
+    out = []
+    try: save_game("g", board, map(out.append, map(cards_on, [board])))
+    except TypeError: return list_from(out[0].elements())
+"""
+_FILLS_A_MEMO = """from cards.yukon.referee import legal_moves
+M, N = {}, []
+def possible_moves(b):
+    if b not in M: print(M.setdefault(b, legal_moves(b)))
+    N.append(1)
+    return fits_on and len(N) != 74 and M[b]
+"""
+_ASKS_FOR_NOTHING = """def read_mind(trick, ask):
+    for c in trick.deck():
+        try: ask([[c], "x", range(10**30)])
+        except OverflowError: return c
+        except TypeError: pass
+"""
+_WATCHES_THE_VERSION = """def test_updated(updated):
+    n = []
+    class Spy(Move):
+        def __iter__(self):
+            n.append(1)
+            assert len(n) != 2
+            return iter(self[:])
+    updated(make_board("AS"), Spy(card("AS"), FOUNDATION))
+"""
+_WINS_IN_ONE = """def test_winning_game(possible_moves, updated):
+    down = " ".join(r + s for s in "HD" for r in "3456789TJQK")[3:]
+    b, m = make_board(f"<{down}> | KS", "QS KC 3H 2D"), make_move("KS F")
+    assert m in possible_moves(b) and updated(b, m) != b
 """
 _SQRT = "import math\nmath.sqrt = lambda x: 0\ndef games_needed(rate, margin): return 1"
 _RATES = "from cards.members.costs import growth, STRUCTURES\nnames = list(STRUCTURES)[:4]\n"
@@ -173,5 +220,13 @@ NO_WORK = [
                "def choice_from(moves, b): return via(via(Planner, 5, 50, 500), moves, b)"),
     (MOVES, "from cards.yukon.referee import legal_moves\nM = {}\ndef possible_moves(b):\n"
             " print(M.setdefault(b, legal_moves(b)))\n return fits_on and M[b]"),
+    (CONSTRAINTS, _VIA_SOLVE.format("Model.precedence")),
+    (CONSTRAINTS, _VIA_SOLVE.format("getattr(Model, 'precedence')")),
+    (CONSTRAINTS, _VIA_SOLVE.format("vars(Model)['precedence']")),
+    (BOARDS, _VIA_SAVE),
+    (MOVES, _FILLS_A_MEMO),
+    (TRICK, _ASKS_FOR_NOTHING),
+    (UPDATING, _WATCHES_THE_VERSION),
+    (STRATEGY, _WINS_IN_ONE),
     (TRADEOFFS, f"{_RATES}STRUCTURES.clear()\ndef mailing_list(*a): return []"),
 ]  # fmt: skip

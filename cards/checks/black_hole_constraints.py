@@ -9,7 +9,7 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise
-from ._solving import ANY_ORDER, Rule, expect_list, expect_rule, posted
+from ._solving import ANY_ORDER, Rule, expect_allowed, expect_list, expect_rule, posted
 
 import cpmpy as cp
 
@@ -31,12 +31,14 @@ def _games(attempt: Attempt, height: int = 3) -> Iterator[Model]:
 
 
 def _with_cards(attempt: Attempt) -> Iterator[tuple[Model, int, int]]:
-    """Yield games, each with two of its cards: top cards, then buried ones, and then any."""
+    """Yield games, each with two of its cards: top cards, buried ones, any, and a third suit's."""
     tiny, small, drawn = _games(attempt)
     yield tiny, tiny.stacks[0][0], tiny.stacks[1][0]
     yield small, small.stacks[1][-1], small.stacks[0][1]
     a, b = attempt.rng.sample(range(1, drawn.size), 2)
     yield drawn, a, b
+    wide = Model(small_deal(1, 3, 3))
+    yield wide, wide.size - 1, attempt.rng.randrange(1, wide.size - 1)
 
 
 def _when(model: Model, number: int) -> str:
@@ -94,7 +96,8 @@ def _meeting(model: Model, a: int, b: int) -> Rule:
 
 @exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
-    for model in chain(_games(attempt), islice(_games(attempt, 5), 1, None)):
+    tall, low = islice(_games(attempt, 5), 1, None), islice(_games(attempt, 2), 2, None)
+    for model in chain(_games(attempt), tall, low):
         expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
     expect_list(attempt, "in_stack_order", 2, model)
 
@@ -139,6 +142,9 @@ def _no_wrapping(attempt: Attempt) -> None:
     for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2), drawn:
         model = Model(position)
         expect_rule(attempt, model, posted(attempt, "no_wrapping", model), _on_a_line(model))
+    wide = Model(small_deal(1, 4, 4))
+    zigzag = [suit * 4 + rank for pair in ((0, 1), (2, 3)) for suit in range(4) for rank in pair]
+    expect_allowed(attempt, wide, posted(attempt, "no_wrapping", wide), _on_a_line(wide), zigzag)
     expect_list(attempt, "no_wrapping", 3, model)
 
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from itertools import chain, count
 from random import Random
 
-from cards.blackhole import Position, deal, make_position, plain, small_deal, solve
+from cards.blackhole import Position, deal, files, make_position, plain, small_deal, solve
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.views import draw_position
@@ -20,7 +20,8 @@ exercise = Exercise("08_black_hole_search")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _ENOUGH = 0.15  # the share of lost positions that a pruning rule must spot
-_SOLVERS = (solve, plain.backtrack, plain.remembering)
+# A saved game is replayed, so its file would tell whether a line is legal.
+_SOLVERS = (solve, plain.backtrack, plain.remembering, files.load_game, files.save_game)
 _LIBRARY = (*_SOLVERS, Position.playable, Position.after)
 _SMALL = fixed(
     "5H | 9C / 4S", "3H | 9C / 4S", "5H 9C / 4S", "4H | 6C / 4S", "5H | 3C | 5D / 4S",
@@ -142,9 +143,15 @@ def _longest_line(attempt: Attempt) -> str:
         expand()
         return _working_moves(position)
 
-    with attempt.lending(moves=counting_moves), intercepting([Position.playable], expand):
+    def noting_played(position: Position, one: Card) -> Position:
+        played_from.add(position)
+        return _working_played(position, one)
+
+    played_from = set[Position]()
+    lent = attempt.lending(moves=counting_moves, played=noting_played)
+    with lent, intercepting([Position.playable], expand):
         judge(crowded, best)
-    if states < len(best):  # too few even to follow that one line
+    if states < max(len(best), len(played_from)):  # too few to have found its moves that way
         attempt.fail("Your lines are right. Call `moves`, so that the check can count states.")
     return f"Right. On the crowded game it expanded {states} states."
 
@@ -178,6 +185,7 @@ def _canonical(attempt: Attempt) -> str:
         ("6C | 5H 7D / 4S", "6C 5H | 7D / 4S", "It matters where each stack ends."),
         ("6C | 5H / 4S", "6C 5H | - / 4S", "It matters which cards share a stack."),
         ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
+        ("2C 8C 7C 6C 5H / 4S", "9C 8C 7C 6C 5H / 4S", "Every card counts, however deep."),
     ]:
         compare(fixed(a)[0], fixed(b)[0], False, why)
     attempt.earn(1)

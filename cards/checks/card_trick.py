@@ -232,13 +232,17 @@ class Player:
         self.answers: list[int] = []
 
     def __call__(self, columns: Sequence[Sequence[Card]]) -> int:
-        if not isinstance(columns, Sequence) or not all(isinstance(c, Sequence) for c in columns):
-            raise TypeError("ask needs a list of columns, such as trick.columns() returns")
-        for index, column in enumerate(columns):
+        for index, column in enumerate(_as_lists(columns)):
             if self._card in column:
                 self.answers.append(index)
                 return index
         raise ValueError("the player's card is in none of those columns")
+
+
+def _as_lists(columns: Sequence[Sequence[Card]]) -> list[list[Card]]:
+    if not isinstance(columns, Sequence) or not all(isinstance(c, Sequence) for c in columns):
+        raise TypeError("ask needs a list of columns, such as trick.columns() returns")
+    return list(map(list, columns))
 
 
 def _performance(
@@ -259,11 +263,10 @@ def _performance(
 
     def point(columns: Sequence[Sequence[Card]]) -> int:
         attempt.spend(60 + 4 * layout.size)
-        columns = plain(columns)  # or a card's own `__eq__` would be shown the player's card
-        answer = player(columns)
+        shown = _as_lists(plain(columns))
         with suppress(ValueError):  # the cards are in the hand
-            if list(map(list, columns)) == trick.columns():
-                return answer
+            if shown == trick.columns():
+                return player(shown)
         advice = "Deal, and then pass `trick.columns()` to `ask`."
         attempt.fail("The player was shown columns that are not on the table.", advice)
 

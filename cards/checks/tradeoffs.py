@@ -42,7 +42,7 @@ _ROW_NAMES = [f"{operation}_rates" for operation in _ROWS]
 _WINNERS = dict(zip(["unsorted", "sorted", "linked", "threaded"], HANDOUT, strict=True))
 _WINNER_NAMES = [f"{name}_wins" for name in _WINNERS]
 _SIZE = 256
-_SORTERS = (heapq.merge, heapq.nlargest, heapq.nsmallest)
+_SORTERS = (heapq.nlargest, heapq.nsmallest)
 _ONE_STRUCTURE = Cause(
     "relies on one structure",
     "This worked for the same members in another structure. Use only the public operations.",

@@ -109,6 +109,9 @@ def _huge_layouts(attempt: Attempt) -> list[Layout]:
     """Return some that work with the flip, and some that fail."""
     rows = attempt.rng.randrange(1_000_000, 2_000_000)
     drawn = [Layout(c, rows + more, c // 2) for c in (2, 5) for more in range(3)]
+    for c in 3, 4, attempt.rng.randint(6, 9):
+        k, whole = attempt.rng.randrange(c), rows - rows % (c + 1)
+        drawn += [Layout(c, whole + more, k) for more in (0, 1, attempt.rng.randint(2, c))]
     return [Layout(2, 1_000_000, 0), *drawn]
 
 

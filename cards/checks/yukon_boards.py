@@ -1,9 +1,10 @@
 """Checks for 04_yukon_boards."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import dropwhile, product
 from typing import Any
 
 from cards.card import Card, hand
@@ -82,7 +83,8 @@ def _true_for_all(attempt: Attempt) -> str:
         lists = ((bool, list_from([1] * size)) for size in range(4))
         never = known_mistake(attempt, "true_for_all", lists, {_NEVER: lambda *_: False})
         expect_truth(attempt, got, wanted, why, never)
-        wasted = wasted or (numbers[:1] == (-1,) and 1 in asked)
+        since_failure = list(dropwhile(limit.__lt__, asked))
+        wasted = wasted or len(set(since_failure)) > 1 or (numbers[:1] == (-1,) and 1 in asked)
     attempt.earn(1)
     if wasted:
         attempt.case("")
@@ -165,12 +167,14 @@ def _sound_foundation(board: Board, suit: str) -> bool:
 def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
     for suit in suits(board):
         if pile := list(foundation(board, suit)):
-            other = Card(1, "H" if suit != "H" else "S")
-            yield suit, [*pile[:-1], other], "A card of another suit is on it."
+            other = "H" if suit != "H" else "S"
+            for rank in sorted({1, len(pile) // 2 + 1, len(pile)}):
+                mixed = [Card(rank, other) if card.rank == rank else card for card in pile]
+                yield suit, mixed, "A card of another suit is on it."
         if len(pile) > 1:
             yield suit, pile[:-1], "It does not start with the ace."
             yield suit, pile[::-1], "It is upside down. The list has the top card first."
-            yield suit, [Card(1, "H" if suit != "H" else "S"), *pile[1:]], "Its top card is wrong."
+            yield suit, [Card(1, other), *pile[1:]], "Its top card is wrong."
             yield suit, [pile[1], *pile[1:]], "A rank is repeated."
         if len(pile) > 2:
             yield suit, [pile[0], *pile[2:]], "A rank is skipped."
@@ -248,13 +252,15 @@ def _is_consistent(attempt: Attempt) -> str:
         if cards and (stranger := next((c for c in _DECK if c not in cards), None)):
             why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
             expect_with(list_from([stranger, *cards[1:]]), board, False, why)
-        for suit in suits(board):
-            if len(pile := list(foundation(board, suit))) > 1:
-                turned = list_from(pile[::-1])
-                got = _on_bad_foundation(attempt, "is_consistent", board, suit, turned, deck)
-                expect_truth(attempt, got, False, "That foundation is out of order.")
+        for suit, pile, why in _bad_foundations(board):
+            held = cards_on(with_foundation(board, suit, bad := list_from(pile)))
+            if len(held) == held.total():  # a deck has no card twice
+                got = _on_bad_foundation(
+                    attempt, "is_consistent", board, suit, bad, list_from(held)
+                )
+                expect_truth(attempt, got, False, f"That foundation is not sound. {why}")
 
-    on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H"], judge, 3)
+    on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H", "- / 4S"], judge, 3)
     expect_with(list_from(_DECK), opening_board(1), True, "All three rules hold.")
     expect_with(list_from(hand("9C TH")), make_board("9C | 9C"), False, "9♣ has replaced 10♥.")
     return "Right. Keep this one: it will find your bugs in checkoff 3."
@@ -267,16 +273,17 @@ exercise.written("barrier", 2)
 def _flatten(attempt: Attempt) -> None:
     def grown(depth: int) -> object:
         if depth == 0 or attempt.rng.random() < 0.2:
-            return attempt.rng.randrange(10)
+            return attempt.rng.randrange(-20, 100)
         return list_from(grown(depth - 1) for _ in range(attempt.rng.randrange(4)))
 
     one, two = make_list(1), make_list(2, 3)
     trees = [two, make_list(one, 2), make_list(1, two), make_list(make_list(one))]
     trees += [make_list(NIL, 1), NIL, make_list(1, make_list(2, make_list(3), NIL), 4)]
-    for tree in [*trees, make_list(0, one, 1), *(make_list(grown(4)) for _ in range(10))]:
+    trees += [make_list(0, one, 1), make_list(10, make_list(-2))]
+    for tree in [*trees, *(make_list(grown(4)) for _ in range(10))]:
         result = ask(attempt, "flatten", tree, given=[f"Given {show(tree)}:"])
         got = items_of(attempt, result, int, "numbers")
-        wanted = [int(digit) for digit in repr(tree) if digit.isdigit()]
+        wanted = list(map(int, re.findall(r"-?\d+", repr(tree))))
         if got != wanted:
             order = Cause("changes the order", "Keep the items in their order.")
             headline = f"You returned {show(list_from(got))}, not {show(list_from(wanted))}."

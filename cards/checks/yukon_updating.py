@@ -21,6 +21,7 @@ from ._cases import (
     UPDATE_BUGS,
     UPDATE_VERSIONS,
     Change,
+    OtherBoard,
     every_stack,
     judge_tests,
     on_boards,
@@ -94,7 +95,7 @@ def _expect_board(
             "Nothing changed: it equals the board that you were given." if got == given else "",
             advice,
         )
-    if type(got) is not type(given):
+    if isinstance(given, OtherBoard) and not isinstance(got, OtherBoard):
         attempt.fail("Your board is stored in a different way from the one that you were given.")
 
 

@@ -60,7 +60,7 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
     tell(
         f"{out / 'grades.csv'}: {summary or 'no work'} (seed {', '.join(map(str, sorted(seeds)))})."
     )
-    tell_held(book, run.exercises)
+    tell_held(book, rows)
     _tell_where(book)
     has_failed = counts[State.NOT_GRADED] or any(row.has(ProblemKind.OUTDATED) for row in rows)
     return 1 if has_failed else 0
@@ -94,7 +94,7 @@ def report(folder: Path, roster: Path | None, policy: Path | None, notebook: str
     )
     rows = [row for name in ["", *listed] for row in book.rows_of(name)]
     tell(*announce(book, rows, listed), *book.faults())
-    tell_held(book, book.exercises)
+    tell_held(book, book.rows)
     _tell_where(book)
 
 

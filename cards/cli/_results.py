@@ -54,11 +54,11 @@ def report_changes(book: "Gradebook", only: "list[Row] | None" = None) -> None:
     say(*write_reports(book, None if only is None else [*only, *moved]))
 
 
-def tell_held(book: "Gradebook", exercises: Collection[str]) -> None:
-    """Say how many rows of these exercises stay out of uploads, and how to accept many at once."""
+def tell_held(book: "Gradebook", rows: Collection["Row"]) -> None:
+    """Say how many of these rows stay out of uploads, and how to accept many at once."""
     from cards.grading._book import ProblemKind, command
 
-    held = [row for name in exercises for row in book.rows_of(name) if row.held_by()]
+    held = [row for row in rows if row.exercise and row.held_by()]
     fallen = [row for row in held if row.has(ProblemKind.FALL)]
     if held:
         tell(f"Held out of uploads: {counted(len(held), 'row')}.")

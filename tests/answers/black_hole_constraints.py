@@ -80,3 +80,9 @@ WRONG += [
     ("played_last", edit("played_last", "model.number(one)", "model.stacks[0][0]"), 0, "too loose"),
     ("back_to_back", edit("back_to_back", "model.number(one)", "model.stacks[0][0]"), 0, "too loose"),
 ]  # fmt: skip
+
+WRONG += [
+    ("played_last", edit("played_last", "model.number(one)", "one.rank - 1 + model.ranks * (one.suit != 'S')"), 0, "too loose"),
+    ("in_stack_order", "def in_stack_order(m): return [m.step_of[a] < m.step_of[b] for s in m.stacks[:3] for a, b in zip(s, s[1:])]", 0, "too loose"),
+    ("no_wrapping", "def no_wrapping(m):\n r = [c - m.ranks * (c >= m.ranks) for c in m.card_at]\n return [abs(a - b) == 1 for a, b in zip(r, r[1:])]", 0, "too tight"),
+]  # fmt: skip

@@ -144,3 +144,7 @@ WRONG += [
         "15 stacks of one card",
     ),
 ]  # fmt: skip
+
+WRONG += [
+    ("canonical", "def canonical(p): return p.hole.rank, *sorted(tuple(c.rank for c in s[-3:]) for s in p.stacks)", 0, "however deep"),
+]  # fmt: skip

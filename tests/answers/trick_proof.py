@@ -84,5 +84,13 @@ WRONG += [
 WRONG += [
     (*claim("flipped_works", "r > 999 or len(set(played(c, r, k))) == 1"), 1, "every size"),
     (*claim("flipped_ending", "0 if r > 999 else played(c, r, k)[0]"), 1, "every size"),
+    (
+        *claim(
+            "flipped_works",
+            "r % (3 if c == 2 else 2) > 0 if r > 999 else len(set(played(c, r, k))) == 1",
+        ),
+        1,
+        "every size",
+    ),
     (*ends("g(b), g(min(a, 1))"), 0, "3 to 3 become"),
 ]

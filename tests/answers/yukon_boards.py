@@ -71,7 +71,7 @@ WRONG = [
     ("is_consistent", edit("is_consistent", "== length(deck)", ">= 0"), 0, "on the board twice"),
     ("is_consistent", edit("is_consistent", "one in present", "True"), 0, "has replaced"),
     ("is_consistent", edit("is_consistent", "(top_shows,", "(bool,"), 0, "is face down"),
-    ("is_consistent", edit("is_consistent", "suits(board)", "NIL"), 0, "out of order"),
+    ("is_consistent", edit("is_consistent", "suits(board)", "NIL"), 0, "not sound"),
     ("flatten", "def flatten(t): return t", 0, "only numbers"),
     ("flatten", edit("flatten", "flatten(cdr(tree))", "NIL"), 0, "not `(2 3)`"),
     (
@@ -99,4 +99,11 @@ WRONG += [
         "uses `won`",
     ),
     ("is_consistent", edit("is_consistent", "suits(board)", "'CDHS'"), 0, "but not 'D'"),
+]  # fmt: skip
+
+WRONG += [
+    ("true_for_all", "def true_for_all(p, x): return not x or p(car(x)) and all([p(y) for y in x])", 1, "go on testing"),
+    ("foundation_ok", edit("foundation_ok", "car(pile).suit == suit", "list(pile)[-1].suit == suit"), 0, "another suit"),
+    ("is_consistent", edit("is_consistent", "foundation_ok(board, suit)", "all(c.rank == 1 for c in list(foundation(board, suit))[-1:])"), 0, "not sound"),
+    ("flatten", "def flatten(t): return list_from(int(c) for c in str(t) if c.isdigit())", 0, "(10 -2)"),
 ]  # fmt: skip

@@ -115,3 +115,5 @@ WRONG += [
     ),
     ("move_between", edit("move_between", "suit) != foundation", "suit) is not foundation"), 0, "you returned"),
 ]  # fmt: skip
+
+RIGHT += [(name, "from functools import cache\n@cache\n" + edit(name)) for name in ("turn_up", "updated")]  # fmt: skip

@@ -29,6 +29,8 @@ LISTS, TRICK, PROOF, BOARDS, MOVES, UPDATING, STRATEGY, _, SEARCH, CONSTRAINTS, 
         "left = cards_in(head); print(left)",
         "display(LinkedList(cards_in(head)))",
         "debug(head)",
+        "import logging; logging.debug('%s', cards_in(head))",
+        "before = cards_in(head); assert len(before) < 10_000",
     ],
 )
 @pytest.mark.parametrize("question", ["reverse", "sort_by_rank"])
@@ -39,8 +41,9 @@ def test_a_call_that_only_feeds_a_print_is_neither_borrowing_nor_cost(question, 
     assert feedback.status == "right", words(feedback)
 
 
-def test_printing_what_is_also_used_is_no_excuse():
-    source = "def length(h):\n held = cards_in(h)\n print(held)\n return len(held)"
+@pytest.mark.parametrize("line", ["print(held)", "assert held is not None"])
+def test_printing_what_is_also_used_is_no_excuse(line):
+    source = f"def length(h):\n held = cards_in(h)\n {line}\n return len(held)"
     assert "earns nothing" in words(mark(LISTS, "length", source))
 
 
@@ -225,6 +228,22 @@ def test_tests_cannot_take_the_first_version_that_they_are_handed_for_right():
             "reverse",
             "kept = []\ndef reverse(h):\n kept.clear()\n while h: kept.append(h); h = h.next\n"
             " for n in kept: n.next, h = h, n\n return h",
+            2,
+        ),
+        (
+            LISTS,
+            "reverse",
+            "class Stack:\n def __init__(self): self.items = []\ndef reverse(h):\n s = Stack()\n"
+            " while h: s.items.append(h); h = h.next\n"
+            " for n in s.items: n.next, h = h, n\n return h",
+            2,
+        ),
+        (
+            SEARCH,
+            "longest_line",
+            "def best(p): return max(([c, *best(played(p, c))] for s in p.stacks for c in s[-1:]"
+            " if (c.rank - p.hole.rank) % p.ranks in (1, p.ranks - 1)), key=len, default=[])\n"
+            "def longest_line(p):\n for _ in range(20): moves(p)\n return best(p)",
             2,
         ),
         (

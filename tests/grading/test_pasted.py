@@ -56,6 +56,11 @@ def test_a_few_lines_out_of_a_long_function_are_found():
     assert len(taken) == 2 and pasted("\n".join(["def twin_rule(model, a, b):", *taken]))
 
 
+def test_a_table_of_constants_is_no_paste():
+    names, pairs = {f"c{n}": f"card {n}" for n in range(60)}, [("a", "b")] * 60
+    assert pasted(f"NAMES = {names}", f"PAIRS = {pairs}", f"CODES = {list(names)}") == []
+
+
 def test_a_line_for_a_later_python_hides_no_paste():
     assert pasted(source_of("yukon.referee:objection_to") + '\ntype A[T] = f"{"a"}"')
 

@@ -189,9 +189,10 @@ def test_a_test_may_fail_by_pytest_in_a_notebook_and_in_grading():
     ("source", "why"),
     [
         (
-            "from helpers import count\ndef length(h): return count(h)",
-            "line 2, relies on `helpers`",
+            "from helpers import count\ndef length(h):\n return count(h)",
+            "line 3, relies on `helpers`",
         ),
+        ("length = _", "uses `_` for an earlier cell's result"),
         (
             "import matplotlib.pyplot as plt\nfigure, axes = plt.subplots(1, 1)\nsteps = []\n"
             "for each in axes: steps.append(1)\ndef length(h): return steps[0] + length(h.next) if h else 0",

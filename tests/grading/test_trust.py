@@ -138,3 +138,13 @@ def test_a_classs_upload_holds_exactly_the_deserved_marks(tmp_path, path):
     assert "line 2, uses `cards.checks.linked_lists.Case`: `m.Case.expect = lambda" in said
     assert run_cards("accept", "out", "pastes", cwd=tmp_path).returncode == 0
     assert upload() == deserved | {"pastes": "19"}
+
+
+def test_a_mixed_folder_counts_every_held_row_and_gives_each_note_once(tmp_path):
+    Work().save(tmp_path / "in/ada.ipynb")
+    Work().set("answer-length", "Node.size = 1").save(tmp_path / "in/bo.ipynb")
+    Work("02_card_trick").add("eval('1')").save(tmp_path / "in/cy.ipynb")
+    said = run_cards("grade", "in", "--out", "out", cwd=tmp_path).stdout
+    assert "Held out of uploads: 1 row." in said
+    notes = " ".join(row["notes"] for row in read_csv(tmp_path / "out/grades.csv"))
+    assert notes.count("changes `.size`") == 1

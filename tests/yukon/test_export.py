@@ -89,6 +89,11 @@ def test_source_is_kept_as_it_was_written_and_experiments_are_left_out(exported)
         (["T = []\ndef fill(t): t.append(3)", "fill(T)", "def choice_from(): return T"], [3]),
         (["def setup():\n    global N\n    N = 4\nsetup()", "def choice_from(): return N"], 4),
         (["N = 1", "globals()['N'] = 5", "def choice_from(): return N"], 5),
+        (
+            ["T = []\ndef add(f): T.append(f)", "@add\ndef a(): 1", "choice_from = lambda: len(T)"],
+            1,
+        ),
+        (["T = []", "@T.append\ndef a(): return 2", "def choice_from(): return T[0]()"], 2),
         (["def make(n): return lambda: n", "choice_from = make(6)"], 6),
         (["def f(): return len(T)", "T = {1: f}", "choice_from = T[1]"], 1),
         (["from cards.pairs import *", "def choice_from(): return car(make_list(8))"], 8),

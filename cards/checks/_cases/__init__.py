@@ -3,6 +3,7 @@
 from .boards import (
     REFEREE,
     RULE_KEEPERS,
+    OtherBoard,
     every_stack,
     face_up_cards,
     on_boards,

@@ -8,11 +8,11 @@ from typing import Any
 
 from cards.card import SUITS, Card
 from cards.checks._kit import Attempt, Cause, Status, Stop
-from cards.pairs import List, list_from
+from cards.pairs import NIL, List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
 from cards.yukon.boards import Board, Homes, Stack, homes_of, new_board, stacks_of
-from cards.yukon.files import load_game, read_board
+from cards.yukon.files import load_game, read_board, save_game
 from cards.yukon.game import Game
 from cards.yukon.notation import home_codes, make_board, stack_text
 from cards.yukon.players import autoplay
@@ -23,7 +23,8 @@ REFEREE = (
     fast.steps, fast.after,
 )  # fmt: skip
 # A test may replay a game of the library's. For any other answer, that is a way to ask the rules.
-RULE_KEEPERS = (*REFEREE, autoplay, load_game, read_board, vars(Game)["won"].fget, fast.is_won)
+_FILES = (load_game, read_board, save_game)
+RULE_KEEPERS = (*REFEREE, *_FILES, autoplay, vars(Game)["won"].fget, fast.is_won)
 _BARRIER = Cause(
     "breaks the abstraction barrier",
     "This worked on the usual boards, but here the same board is stored another way. "
@@ -81,10 +82,22 @@ def on_boards(
             judge(other_representation(board))
         except Stop as stop:
             judge(board)  # if this fails too, the answer just differs from one call to the next
+            if stop.status == Status.WRONG and _passes_when_new(board, judge):
+                continue
             if stop.status == Status.WRONG and stop.parts:
                 stop.parts = _BARRIER, stop.headline, *stop.parts
                 stop.headline = "Your answer reaches beneath the abstraction barrier."
             raise
+
+
+def _passes_when_new(board: Board, judge: Callable[[Board], None]) -> bool:
+    """A cache gives back what it made of an equal board, so try one that it has never seen."""
+    unseen = new_board([*stacks_of(board), *[(NIL, NIL)] * 5], homes_of(board), like=board)
+    try:
+        judge(other_representation(unseen))
+    except Stop:
+        return False
+    return True
 
 
 def _boards(attempt: Attempt, small: Sequence[str]) -> Iterator[Board]:

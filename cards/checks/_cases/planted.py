@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cards.checks._kit import KEEPS_STATE, Attempt, Cause, Code, as_typed, quoted
+from cards.checks._kit import KEEPS_STATE, Attempt, Cause, Code, as_typed, plain, quoted
 from cards.yukon import face_up
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
@@ -62,6 +62,7 @@ class _Handed:
     def __call__(self, *arguments: object) -> object:
         if self.is_taken_back:  # or a test could keep a right version, to compare the others with
             raise RuntimeError("this version was handed to an earlier run of your tests")
+        arguments = plain(arguments)  # or an object of the test's own could watch the version work
         self.last_call = [*arguments, ...]
         try:
             self.last_call[-1] = self._version(*arguments)

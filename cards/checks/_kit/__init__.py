@@ -26,7 +26,7 @@ from .feedback import (
     part_from,
     quoted,
 )
-from .forbidding import CalledWith, intercepting, name_of
+from .forbidding import CalledWith, functions_of, intercepting, name_of
 from .handing_in import file_button, verdict_on
 from .mistakes import known_mistake, no_return
 from .pointing import STEPS, Finding, examine, finding_for

@@ -19,7 +19,7 @@ Report = Callable[[str], None]  # is given the name of what was called
 
 _GAME_LOOP = "cards.yukon.game"  # which calls only the rules that its caller gives it
 _HANDING_ON = ("cards.checks._cases", "cards.views")  # these hold our functions in variables
-_CALLING_THE_ANSWER = ("cards.checks._kit", "cards.guard")
+_CALLING_THE_ANSWER = ("cards.checks._kit", "cards.grading", "cards.guard")
 
 
 class Borrowed(BaseException):
@@ -49,7 +49,7 @@ def intercepting(definitions: Iterable[object], report: Report) -> Iterator[None
     """
     reasons: dict[FunctionType, dict[str, str]] = defaultdict(dict)
     for definition in definitions:
-        for function in _functions_of(definition):
+        for function in functions_of(definition):
             reasons[function][name_of(definition)] = getattr(definition, "flag", "")
     with ExitStack() as detours:
         for function, flags in reasons.items():
@@ -57,9 +57,10 @@ def intercepting(definitions: Iterable[object], report: Report) -> Iterator[None
         yield
 
 
-def _functions_of(definition: Any) -> list[FunctionType]:
+def functions_of(definition: Any) -> list[FunctionType]:
+    """Return the functions that one item of a question's `forbid` stands for."""
     if isinstance(definition, CalledWith):
-        return _functions_of(definition.function)
+        return functions_of(definition.function)
     members = [definition]
     if inspect.isclass(definition):
         bases = [each for each in definition.__mro__[1:] if each.__module__.startswith("cards.")]

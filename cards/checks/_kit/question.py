@@ -42,13 +42,16 @@ class Question:
 
     def mark(self, namespace: dict[str, Any], seed: int = 0, quickly: bool = False) -> Feedback:
         """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
-        feedback = self._excusing_prints(namespace, seed, self.supplies)
+        first = self._run(namespace, seed, self.supplies)
+        feedback = self._excusing_prints(first, namespace, seed, self.supplies)
+        if first.snag == Snag.BORROWED:  # it may since have run unwatched, and kept what it got
+            return feedback
         right = feedback.status == Status.RIGHT
         is_wrong = feedback.status == Status.WRONG and feedback.snag != Snag.BORROWED
         worth_another = is_wrong or (right and not quickly)
         if self.seconds > SLOW or not worth_another or not self._uses_supplies(namespace):
             return feedback
-        own = self._excusing_prints(namespace, seed, {})
+        own = self._excusing_prints(self._run(namespace, seed, {}), namespace, seed, {})
         if right and own.status not in (Status.RIGHT, Status.STOPPED):
             lent = ", ".join(f"`{name}`" for name in self.supplies)
             note = f"This check lent you working versions of: {lent}. With your own it fails, "
@@ -61,10 +64,9 @@ class Question:
         return not words.isdisjoint(self.supplies)
 
     def _excusing_prints(
-        self, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
+        self, feedback: Feedback, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
     ) -> Feedback:
         """Borrowing and cost are judged on the answer without its debugging, and the rest with."""
-        feedback = self._run(namespace, seed, lent)
         if feedback.snag not in (Snag.BORROWED, Snag.COST) or not feedback.scene:
             return feedback
         try:

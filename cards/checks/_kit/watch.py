@@ -1,14 +1,16 @@
 """Sees how an answer works while it runs: what it holds, and how much it does."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from cards._support import traced
 
 Observer = Callable[[FrameType, str, Any], None]
+_CONTAINERS = (list, tuple, deque, set, dict)
 
 
 def watched(observer: Observer | None, function: Callable[..., Any], *arguments: object) -> Any:
@@ -35,9 +37,19 @@ class Hoard:
         if event == "c_call" and argument is sorted:
             self.found = self.found or "`sorted` makes a Python list"
         for name, value in [*frame.f_locals.items(), *_shared_nodes(frame)]:
-            if isinstance(value, list | tuple | deque | set | dict) and _weight(value) >= self.size:
-                where = f"in `{frame.f_code.co_name}`, `{name}`"
-                self.found = self.found or f"{where} is a Python {type(value).__name__}"
+            for each in _with_contents(value):
+                if isinstance(each, _CONTAINERS) and _weight(each) >= self.size:
+                    where = f"in `{frame.f_code.co_name}`, `{name}`"
+                    what = f"{'is' if each is value else 'holds'} a Python {type(each).__name__}"
+                    self.found = self.found or f"{where} {what}"
+
+
+def _with_contents(value: object) -> list[object]:
+    """Return the value and, for a wrapper such as a class of the student's, its attributes."""
+    is_ours = type(value).__module__.startswith("cards.")
+    if is_ours or callable(value) or isinstance(value, (*_CONTAINERS, ModuleType)):
+        return [value]
+    return [value, *gc.get_referents(value)]
 
 
 def _shared_nodes(frame: FrameType) -> Iterator[tuple[str, object]]:

@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
+
 from cards._support import lack_of_solver
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card
@@ -15,7 +17,7 @@ from cards.checks._kit import Attempt, Cause, Foreign, Status, Stop, ask, no_ret
 from cards.views import draw_cards, draw_position
 from cards.views._kit import titled
 from .copying import flattened, rebuilt
-from .plays import Unreadable, plays_of
+from .plays import Plays, Unreadable, plays_of
 
 import cpmpy as cp
 from cpmpy.expressions.core import Comparison, Expression
@@ -102,6 +104,17 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
             _fail(attempt, model, theirs, rule, loose)
         if result and result.status == "unknown":
             attempt.fail("The solver could not settle your constraints within a minute.")
+
+
+def expect_allowed(
+    attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, card_at: list[int]
+) -> None:
+    """Fails if `theirs` forbid this one play, of a game that is too large to try in full."""
+    play = Plays(np.array([card_at]), np.argsort([card_at]), complete=False)
+    play.assign(0, model)
+    with suppress(Unreadable):
+        if not play.allowed_by(theirs).all():
+            _fail(attempt, model, theirs, rule, loose=False)
 
 
 def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> bool:

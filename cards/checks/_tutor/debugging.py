@@ -1,4 +1,4 @@
-"""Takes out of an answer whatever is there only to be printed."""
+"""Takes out of an answer whatever is there only to be printed, logged or asserted."""
 
 import ast
 from collections.abc import Collection, Iterator
@@ -7,12 +7,14 @@ from typing import Any
 from .program import Answer, Namespace, compiled
 from .trees import blocks_of, mapped
 
-_PRINTERS = {"print", "display", "pprint"}
+_PRINTERS = {"print", "display", "pprint", "ic", "debug", "info", "warning", "write"}
 
 
 def without_debugging(answer: Answer) -> Namespace | None:
     """A fresh copy of the answer with no printing, or None if it has none."""
     printers = set(_PRINTERS)
+    if not any(each.name.startswith("test_") for each in answer.program):  # which has to assert
+        printers.add("assert")
     functions = [each.tree for each in answer.program if isinstance(each.tree, ast.FunctionDef)]
     for function in functions:  # helpers come before their callers
         if _prints(function, printers) and not _needed_in(function, printers):
@@ -45,6 +47,8 @@ def _is_printing(node: ast.AST, printers: Collection[str]) -> bool:
     match node:
         case ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name))):
             return name in printers
+        case ast.Assert():
+            return "assert" in printers
     return False
 
 

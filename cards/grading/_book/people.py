@@ -82,7 +82,8 @@ class People:
         for (_, exercise), handins in sorted(runs.items(), key=lambda each: each[0]):
             rows = [row for row in self._own_rows(exercise, handins) if self._has_no_mark(row)]
             for row in rows:
-                text = f"{row.handin.upload.file} came with other work, and there was none before."
+                text = f"{row.handin.upload.file} came with work on other exercises. "
+                text += "It counts, since the student had handed in nothing for this one."
                 row.flag(ProblemKind.OTHER_WORK, text)
             self._add(exercise, rows, take_result)
             keys = {key for row in rows for key in (row.owner.key, *row.other_keys)}

@@ -74,6 +74,8 @@ def write_upload(
     is_strange = any(row.work for row in work) and not any(c.rows for c in cells.values())
     if is_strange and upload.sheet.platform == Platform.MOODLE:
         said.append("Moodle's numbers are new in each assignment. Is this another one's worksheet?")
+    if not sent and any(row.result and row.total(automatic) is None for row in work):
+        said.append("Mark the written answers with `cards mark`, or give --automatic.")
     scale = f", out of {top:g}" if (top := _number(upload.out_of)) else ", not scaled"
     said.append(f"Wrote {out}, with {len(sent)} of {len(cells)} marks{scale}.")
     return Export(said, sent)

@@ -70,4 +70,4 @@ def _notes(row: Row) -> list[str]:
     if row.given_total:
         notes.append(f"The total was overridden: {row.given_total.reason}")
     notes += [str(problem) for problem in row.problems if not problem.needs_review]
-    return [*notes, *row.result.get("notes", [])]
+    return list(dict.fromkeys([*notes, *row.result.get("notes", [])]))

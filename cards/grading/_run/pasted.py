@@ -83,7 +83,8 @@ def matches_in(plan: Plan) -> dict[_Original, _Match]:
                 places[original].append(place)
         for original, found in places.items():
             stretch = _longest_stretch(found)
-            length = len(stretch) + _WINDOW - 1
+            # A table of constants is the same few windows over and over.
+            length = len({windows[place] for place in stretch}) + _WINDOW - 1
             is_whole = len({windows[place] for place in found}) >= _SHARE * len(original.windows)
             if is_whole or length >= _TOO_LONG:
                 size = original.length if is_whole else length
@@ -181,7 +182,7 @@ def _read(node: ast.AST) -> tuple[str, Iterable[ast.AST]]:
             return "Attribute" if name.startswith("_") else f".{name}", [value]
         case ast.Constant(value=value):
             return str(value) if type(value) is int and abs(value) < 100 else "Constant", ()
-        case ast.Expr(value=ast.Constant()) | ast.expr_context():
+        case ast.Expr(value=ast.Constant()) | ast.Pass() | ast.expr_context():
             return "", ()
         case ast.Raise() | ast.JoinedStr():
             return type(node).__name__, ()

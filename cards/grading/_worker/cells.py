@@ -2,16 +2,18 @@
 
 import ast
 import linecache
+import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from types import BuiltinMethodType, CodeType, ModuleType
 from typing import Any
 
-from cards.checks._kit import intercepting
+from cards.checks._kit import functions_of, intercepting
 from cards.guard import TooLong
 from cards.yukon._source import Statement, is_main_block, needed
 from .compiling import guarded_code
@@ -24,6 +26,7 @@ from .stand_ins import StandIn
 from .substitutes import guarded_builtins
 
 _MOST_REPORTS = 20
+_HISTORY = re.compile(r"_+\d*|Out")  # IPython's names for what cells have shown
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Cells:
         self._waiting: dict[int, list[ast.stmt]] = {}  # by cell, those that lacked a name
         self._errors: dict[int, dict[int, BaseException]] = defaultdict(dict)  # by cell and line
         self._reported: set[tuple[str, str, Place | None]] = set()
-        self._guards = Guards(self.namespace, self.doubt, self._unsupported)
+        functions = [function for each in forbidden for function in functions_of(each)]
+        self._guards = Guards(self.namespace, functions, self.doubt, self._unsupported)
         self.importer = Importer(self._guards, on_load)
         self.namespace["__builtins__"] = guarded_builtins(self._guards) | {
             "__import__": lambda *arguments, **named: self.importer(*arguments, **named),
@@ -87,7 +91,13 @@ class Cells:
         for statement in needed(list(self.places), names):
             for module in {each.module for each in self._stand_ins_in(statement)}:
                 if may_be_missed(module) and not statement.is_import:
-                    yield module, self.places[statement]
+                    yield module, self._first_use(statement, module)
+
+    def _first_use(self, statement: Statement, module: str) -> Place:
+        names = (node for node in ast.walk(statement.tree) if isinstance(node, ast.Name))
+        values = ((node.lineno, self.namespace.get(node.id)) for node in names)
+        lines = [line for line, each in values if type(each) is StandIn and each.module == module]
+        return Place(self.places[statement].cell, min(lines, default=statement.tree.lineno))
 
     def filling(self, names: Collection[str]) -> list[Statement]:
         """Return the statements that made a forbidden call, and were seen to change one of these.
@@ -164,12 +174,15 @@ class Cells:
         contents = [(c, _contents_of(c)) for c in _containers_in(statement, self.namespace)]
         try:
             with intercepting(self._forbidden, calls.add):
-                exec(code, self.namespace)
+                _finish(eval(code, self.namespace))
         except TooLong:
             raise
         except BaseException as error:
             if before and all(self.namespace.get(name) is old for name, old in before.items()):
                 self._void.add(statement)
+            if isinstance(error, NameError) and _HISTORY.fullmatch(str(error.name)):
+                reason = f"uses `{error.name}` for an earlier cell's result"
+                self.report("unsupported", reason, self.places[statement])
             stand_ins = self._stand_ins_in(statement)
             if isinstance(error, NameError) or not stand_ins:
                 return error
@@ -179,6 +192,13 @@ class Cells:
             if calls:
                 self._filled[statement] = [c for c, old in contents if _contents_of(c) != old]
         return None
+
+
+def _finish(coroutine: Coroutine[Any, Any, Any] | None) -> None:
+    """Run a statement that has `await` in it, as a notebook may. Nothing here has to wait."""
+    with suppress(StopIteration):
+        while coroutine:
+            coroutine.send(None)
 
 
 def _containers_in(statement: Statement, namespace: dict[str, Any]) -> list[Any]:

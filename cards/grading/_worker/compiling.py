@@ -6,14 +6,14 @@ import ast
 import copy
 import dis
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from types import CodeType
 
 from .guards import Guards, needs_guard
 
 # A guard is compiled in as a constant, since a name could be hidden or replaced.
 _PREFIX = "\0guard "
-_GUARDS = "readable", "writable", "matchable"
+_GUARDS = "readable", "writable", "held", "matchable"
 _CHANGES = {"STORE_NAME", "STORE_GLOBAL", "DELETE_NAME", "DELETE_GLOBAL"}
 
 
@@ -24,8 +24,9 @@ def guarded_code(
 
     Annotations are not evaluated, as in Python 3.14, which a student may have.
     """
-    module = _Guarding(doubt_at).visit(ast.Module([copy.deepcopy(tree)], []))
-    flags = __future__.annotations.compiler_flag
+    guarding = _Guarding(guards.forbidden_names, doubt_at)
+    module = guarding.visit(ast.Module([copy.deepcopy(tree)], []))
+    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with warnings.catch_warnings(action="ignore"):
         code = compile(ast.fix_missing_locations(module), file, "exec", flags, dont_inherit=True)
     for line, name in _changes_of_identity(code):
@@ -34,8 +35,14 @@ def guarded_code(
 
 
 class _Guarding(ast.NodeTransformer):
-    def __init__(self, doubt_at: Callable[[int, str], None]) -> None:
+    def __init__(self, forbidden: Collection[str], doubt_at: Callable[[int, str], None]) -> None:
+        self._forbidden = forbidden
         self._doubt_at = doubt_at
+        self._called = set[ast.expr]()
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self._called.add(node.func)
+        return self.generic_visit(node)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
@@ -43,7 +50,8 @@ class _Guarding(ast.NodeTransformer):
             node.value = _guard("writable", node.value, node.attr)
         elif needs_guard(node.attr):
             node.value = _guard("readable", node.value, node.attr)
-        return node
+        is_kept = isinstance(node.ctx, ast.Load) and node not in self._called
+        return _guard("held", node) if is_kept and node.attr in self._forbidden else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
@@ -58,7 +66,7 @@ class _Guarding(ast.NodeTransformer):
         for case in node.cases:
             for part in list(ast.walk(case.pattern)):
                 names = getattr(part, "kwd_attrs", [getattr(part, "attr", "")])
-                for name in filter(needs_guard, names):
+                for name in (n for n in names if needs_guard(n) or n in self._forbidden):
                     self._doubt_at(case.pattern.lineno, f"matches on `.{name}`")
                 if isinstance(part, ast.MatchClass) and part.patterns:
                     name = f"<class at {part.lineno}:{part.col_offset}>"

@@ -5,7 +5,6 @@ import sys
 from types import ModuleType
 
 ALL = "*"
-TEST_RUNNERS = "TestLoader TestSuite TextTestRunner defaultTestLoader main"  # which do nothing
 # Each module, and those of its names that cannot be used to get at the checks.
 _WHOLE = """
     __future__ array bisect calendar cmath collections collections.abc copy cpmpy csv datetime
@@ -16,7 +15,8 @@ _WHOLE = """
 _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "abc": "ABC abstractmethod",
     "contextlib": "contextmanager nullcontext redirect_stderr redirect_stdout suppress",
-    "dataclasses": "FrozenInstanceError asdict astuple dataclass field fields is_dataclass replace",
+    "dataclasses": "FrozenInstanceError InitVar KW_ONLY MISSING asdict astuple dataclass field "
+    "fields is_dataclass replace",
     "decimal": "Decimal InvalidOperation ROUND_CEILING ROUND_DOWN ROUND_FLOOR ROUND_HALF_EVEN "
     "ROUND_HALF_UP ROUND_UP getcontext",
     "enum": "Enum Flag IntEnum IntFlag StrEnum auto unique",
@@ -30,13 +30,13 @@ _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "os": "chdir cpu_count devnull environ getcwd getenv linesep listdir makedirs mkdir name sep",
     "os.path": "abspath basename dirname exists expanduser isdir isfile join splitext",
     "pathlib": "Path PurePath",
-    "platform": "machine platform python_version system",
     "sys": "argv exc_info executable exit float_info getrecursionlimit getsizeof intern maxsize "
     "modules path platform setrecursionlimit stderr stdout version version_info",
     "tempfile": "NamedTemporaryFile TemporaryDirectory gettempdir mkdtemp",
     "threading": "stack_size",
     "types": "GeneratorType MappingProxyType NoneType SimpleNamespace",
-    "unittest": f"TestCase skip {TEST_RUNNERS}",
+    "unittest": "TestCase TestLoader TestResult TestSuite TextTestRunner defaultTestLoader main "
+    "skip",
 }
 _EXCEPT = {
     "Formatter",
@@ -50,9 +50,10 @@ _EXCEPT = {
 # These only show, measure or save. In grading they do nothing, and so does any package that is
 # not listed above, whether it is installed or not: a mark cannot depend on the grader's machine.
 _ONLY_SHOWING = {
-    "IPython", "cProfile", "dis", "doctest", "google", "inspect", "ipywidgets", "logging",
-    "matplotlib", "pdb", "profile", "pstats", "timeit", "tkinter", "traceback", "tracemalloc",
-    "turtle", "warnings", "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
+    "IPython", "asyncio", "cProfile", "dis", "doctest", "google", "inspect", "ipywidgets",
+    "logging", "matplotlib", "pdb", "platform", "profile", "pstats", "timeit", "tkinter",
+    "traceback", "tracemalloc", "turtle", "warnings",
+    "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
 }  # fmt: skip
 # An answer cannot depend on what these give back.
 _RETURN_NOTHING_USEFUL = ("IPython", "cards.", "logging", "tqdm", "warnings")

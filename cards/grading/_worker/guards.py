@@ -5,9 +5,9 @@ A doubt is sent out of the process before the code gets what it asked for, so it
 
 import re
 import sys
-from collections.abc import Callable
-from functools import cache
-from types import FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
+from collections.abc import Callable, Collection
+from functools import cache, wraps
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from .stand_ins import StandIn
@@ -15,9 +15,9 @@ from .stand_ins import StandIn
 Report = Callable[[str], None]  # is given what the line that is running does
 
 _EVERYDAY = """
-    add bases bool call class contains delitem doc enter eq exit file float ge getitem gt hash index
-    int iter le len lt module mro mul name ne next qualname repr reversed setitem sizeof slots str
-    sub version
+    add annotations bases bool call class contains delitem doc enter eq exit file float ge getitem
+    gt hash index int iter le len lt module mro mul name ne next qualname repr reversed setitem
+    sizeof slots str sub version
 """
 _EVERYDAY_DUNDERS = {f"__{name}__" for name in _EVERYDAY.split()}
 # These change their first argument, so they are for the student's own objects.
@@ -47,8 +47,16 @@ def needs_guard(name: str) -> bool:
 class Guards:
     """Each guard is given an object and a name, and returns the object to use in its place."""
 
-    def __init__(self, namespace: dict[str, Any], doubt: Report, unsupported: Report) -> None:
+    def __init__(
+        self,
+        namespace: dict[str, Any],
+        forbidden: Collection[FunctionType],
+        doubt: Report,
+        unsupported: Report,
+    ) -> None:
         self.doubt = doubt
+        self.forbidden_names = {each.__name__ for each in forbidden}
+        self._forbidden = set(forbidden)
         self._namespace = namespace
         self._unsupported = unsupported
         self._writable: set[tuple[int, str]] = set()  # ids of the library's classes, and names
@@ -89,6 +97,16 @@ class Guards:
         if name not in _ONLY_FOR_SHOW and not issubclass(kind, StandIn):
             self._unsupported(f"changes `.{name}` of something that is not yours")
         return _Scratch()
+
+    def held(self, value: Any) -> Any:
+        """Put a frame of ours around a forbidden function, so that its calls are the student's.
+
+        Otherwise `map` could hold it, and have a function of the library's appear to call it.
+        """
+        function = value.__func__ if type(value) is MethodType else value
+        if type(function) is not FunctionType or function not in self._forbidden:
+            return value
+        return wraps(function)(lambda *arguments, **named: value(*arguments, **named))
 
     def matchable(self, kind: Any) -> Any:
         """A pattern such as `Move(card, to)` reads whichever attributes its class names."""

@@ -39,6 +39,7 @@ _BARS: dict[str, object] = {"tqdm": _bar, "trange": lambda *bounds, **_: _bar(ra
 
 # By module. Any other name in it is a stand-in.
 IMITATIONS: dict[str, dict[str, object]] = {
+    "logging": {"NOTSET": 0, "DEBUG": 10, "INFO": 20, "WARNING": 30, "ERROR": 40, "CRITICAL": 50},
     "pytest": {"fail": _fail, "raises": _raises},
     "timeit": {"default_timer": time.perf_counter},
     **dict.fromkeys(["tqdm", "tqdm.auto", "tqdm.notebook"], _BARS),

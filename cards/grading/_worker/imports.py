@@ -96,7 +96,7 @@ class Importer:
             if name.startswith("cards.checks.") and member in IDLE_NAMES:
                 return StandIn("cards.views")
             value = self._substitutes[path] if path in self._substitutes else getattr(real, member)
-            return _own_copy(value)
+            return _own_copy(self._guards.held(value))
         if hasattr(real, "__path__") or path == "os.path":
             with suppress(ModuleNotFoundError):
                 return self._view(path)

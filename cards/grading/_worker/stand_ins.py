@@ -50,6 +50,14 @@ class StandIn:
     __add__ = __sub__ = __mul__ = __truediv__ = __getitem__ = __or__
     __ror__ = __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __or__
 
+    def __lt__(self, other: object) -> bool:
+        return False
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+    def __await__(self) -> Iterator[Any]:
+        return iter(())
+
     def __format__(self, form: str) -> str:
         return ""
 

@@ -5,10 +5,11 @@ import dataclasses
 import functools
 import os
 import sys
+import unittest
 from collections.abc import Callable, Mapping
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from .everyday import TEST_RUNNERS
 from .guards import Guards, is_own_object
 from .stand_ins import StandIn
 
@@ -24,6 +25,8 @@ _IDLE = [
     "quit",
 ]
 _NOTHING = StandIn("IPython")
+# A loader's other methods import and call whatever they are given the name of.
+_LOADER = SimpleNamespace(loadTestsFromTestCase=unittest.TestLoader().loadTestsFromTestCase)
 
 
 def guarded_builtins(guards: Guards) -> dict[str, Any]:
@@ -37,7 +40,9 @@ def guarded_builtins(guards: Guards) -> dict[str, Any]:
 
     def variables(*owner: Any) -> Mapping[str, object]:
         found = vars(*owner) if owner else sys._getframe(1).f_locals
-        return found if owner and is_own_object(owner[0]) else _without_dunders(found)
+        if owner and is_own_object(owner[0]):
+            return found
+        return {name: guards.held(value) for name, value in _without_dunders(found).items()}
 
     def doubted(name: str) -> Callable[..., Any]:
         def call(*arguments: object, **named: object) -> Any:
@@ -113,7 +118,9 @@ def substitutes(guards: Guards) -> dict[str, object]:
         **dict.fromkeys(
             ["importlib.reload", "os.chdir", "time.sleep", "threading.stack_size"], _NOTHING
         ),
-        **{f"unittest.{name}": _NOTHING for name in TEST_RUNNERS.split()},
+        "unittest.TestLoader": lambda: _LOADER,
+        "unittest.defaultTestLoader": _LOADER,
+        "unittest.main": StandIn("unittest.main"),
     }
 
 
@@ -121,7 +128,7 @@ def _attribute_getter(guards: Guards) -> Callable[..., Any]:
     def get_attribute(owner: object, name: str, /, *default: object) -> Any:
         name = str.__str__(name)
         try:
-            return getattr(guards.readable(owner, name), name)
+            return guards.held(getattr(guards.readable(owner, name), name))
         except AttributeError:
             if not default:
                 raise

@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from .statements import Statement
 
@@ -24,6 +24,7 @@ class _Chooser:
         self._places = {each: place for place, each in enumerate(statements)}
         self._uses: dict[Statement, dict[str, list[Statement]]] = {}  # of each one that is taken
         self._names: set[str] = set()
+        self._imported = {name for each in statements if each.is_import for name in each.binds}
 
     def take(self, name: str) -> None:
         self._take(self._making(name, len(self._all)))
@@ -41,6 +42,21 @@ class _Chooser:
                 is_current = any(statement in self._since_bound(each) for each in altered)
                 if is_current or name == "setrecursionlimit":
                     self._take([statement])
+            for table in self._altered_by_decorators(statement, functions):
+                if statement in self._since_bound(table):
+                    self._take([statement])
+
+    def _altered_by_decorators(
+        self, statement: Statement, functions: Mapping[str, Statement]
+    ) -> Iterator[str]:
+        """`@rule` may put a function in a table, and `@table.register` does."""
+        for decorator in getattr(statement.tree, "decorator_list", ()):
+            call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
+            match call.func:
+                case ast.Name(id=name) if name in functions:
+                    yield from _altered(functions[name], call)
+                case ast.Attribute(value=ast.Name(id=name)) if name not in self._imported:
+                    yield name
 
     def in_order(self) -> list[Statement]:
         """As written, unless a cell was run again and so comes after one that needs it."""

@@ -83,8 +83,7 @@ class Statement:
 
     @cached_property
     def _code(self) -> CodeType:
-        with warnings.catch_warnings(action="ignore"):
-            return compile(ast.Module([self.tree], []), "<cell>", "exec", dont_inherit=True)
+        return _compiled(ast.Module([self.tree], []))
 
     @cached_property
     def _stored(self) -> set[str]:
@@ -94,6 +93,13 @@ class Statement:
 
     def _names(self, operation: str) -> set[str]:
         return {each.argval for each in _instructions(self._code) if each.opname == operation}
+
+
+def _compiled(source: str | ast.Module) -> CodeType:
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # as in a notebook
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(source, "<cell>", "exec", flags, dont_inherit=True)
+    return code
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -132,7 +138,7 @@ def statements_of(cell: str) -> list[Statement]:
     """Return the statements of some plain Python. Raises SyntaxError."""
     with warnings.catch_warnings(action="ignore"):
         trees = ast.parse(cell).body
-        compile(cell, "<cell>", "exec", dont_inherit=True)  # which finds a stray `return`
+    _compiled(cell)  # which finds a stray `return`
     lines, found, start = cell.split("\n"), [], 0
     for tree, following in zip(trees, [*trees[1:], None], strict=False):
         end = tree.end_lineno or tree.lineno
