@@ -208,7 +208,7 @@ def _pytests_failure() -> tuple[type[BaseException], ...]:
 def refusal(what: str) -> Stop:
     """Return the verdict on an answer that leaves its work to `what`."""
     advice = "That does the very work that this question asks you to do yourself. "
-    advice += "You may use it only for something that you print or assert."
+    advice += "You may use it only for something that you print."
     cause = Cause("has the library do the work", advice)
     return Stop(Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause])
 
