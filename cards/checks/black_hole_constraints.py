@@ -71,7 +71,8 @@ def _last(model: Model, number: int) -> Rule:
 
 @exercise.question("back_to_back", 2)
 def _back_to_back(attempt: Attempt) -> None:
-    for model, a, b in _with_cards(attempt):
+    tiny = Model(_TINY)
+    for model, a, b in chain(_with_cards(attempt), [(tiny, 0, tiny.stacks[0][0])]):  # the ace too
         theirs = posted(attempt, "back_to_back", model, model.card(a), model.card(b))
         expect_rule(attempt, model, theirs, _meeting(model, a, b))
     expect_list(attempt, "back_to_back", 2, model, model.card(a), model.card(b))
@@ -97,7 +98,8 @@ def _meeting(model: Model, a: int, b: int) -> Rule:
 @exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
     tall, low = islice(_games(attempt, 5), 1, None), islice(_games(attempt, 2), 2, None)
-    for model in chain(_games(attempt), tall, low):
+    with_a_gap = Model(make_position("3S 2S | - | 4S", ranks=4))
+    for model in chain(_games(attempt), tall, low, [with_a_gap]):
         expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
     expect_list(attempt, "in_stack_order", 2, model)
 

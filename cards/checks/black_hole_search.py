@@ -97,7 +97,8 @@ def _is_solution(attempt: Attempt) -> None:
     small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 3)):
         best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
-        for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1]:
+        strangers = [Card(card.rank, "C" if card.suit == "D" else "D") for card in best]
+        for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1], strangers:
             end, why = replay(position, line)
             wins = end.is_won() and not why
             why = why or ("It is a win." if wins else "Those moves leave cards unplayed.")

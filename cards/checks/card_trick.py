@@ -368,7 +368,7 @@ def _perform(attempt: Attempt) -> str:
 def _read_mind(attempt: Attempt) -> str:
     _audition(attempt, "read_mind", Layout(2, 2), 1, 3)
     _audition(attempt, "read_mind", Layout(3, 8), *_NINE_OF_HEARTS)
-    shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9)]
+    shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9), (2, 26)]
     layouts = [Layout(columns, rows) for columns, rows in shapes]
     asked = {
         layout: max(

@@ -204,7 +204,13 @@ def _reverse(attempt: Attempt) -> str:
         judge(cards)
     attempt.earn(2)
     refuse_python_lists(attempt, judge)
-    _within(attempt, judge, 200, 8 * 200, "One walk down the chain is enough.")
+    _within(
+        attempt,
+        judge,
+        attempt.rng.choices(full_deck(), k=200),
+        8 * 200,
+        "One walk down the chain is enough.",
+    )
     return "Right: in linear time, with no new nodes."
 
 
@@ -263,6 +269,7 @@ def _remove(attempt: Attempt) -> str:
     remove = attempt.function("remove")
     small = [(EASY[:size], EASY[at]) for size in (3, 2, 1, 0) for at in range(size + 1)]
     alike = [(hand(text), card("2H")) for text in ("2S 2H", "AH 2H", "2H AS 2H", "AS 2H 2H")]
+    alike.append((hand("2H 2H"), card("2H")))
     large = [(cards, attempt.rng.choice(cards)) for cards in samples(attempt, [])]
     for cards, target in sorted(small, key=lambda pair: len(pair[0])) + alike + large:
         deck = LinkedList(twins(cards))
@@ -348,19 +355,22 @@ def _sort_by_rank(attempt: Attempt) -> str:
     refuse_python_lists(attempt, judge)
     attempt.earn(1)
     budget = round(12 * 400 * math.log2(400))
-    _within(attempt, judge, 400, budget, "Deal into two hands, sort each, and merge them.")
+    advice = "Deal into two hands, sort each, and merge them."
+    _within(attempt, judge, attempt.rng.choices(full_deck(), k=400), budget, advice)
+    if attempt.explaining:  # the tutor has no time for it
+        _within(attempt, judge, hand("7S 7H") * 200, budget, f"These are all sevens. {advice}")
     return "Right, and within O(n log n) steps. The method in the question is merge sort."
 
 
 def _within(
     attempt: Attempt,
     judge: Callable[[list[Card], Caller], None],
-    size: int,
+    cards: list[Card],
     budget: int,
     advice: str,
 ) -> None:
-    """Fails unless `size` cards come out right in `budget` pointer steps, with no Python list."""
-    cards, taken = attempt.rng.choices(full_deck(), k=size), 0
+    """Fails unless the cards come out right in `budget` pointer steps, with no Python list."""
+    size, taken = len(cards), 0
 
     def counting(function: Callable[..., Any], *arguments: object) -> Any:
         nonlocal taken

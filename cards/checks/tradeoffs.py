@@ -113,11 +113,15 @@ def _test_condition(
 def _conditions(attempt: Attempt) -> str:
     gave_at_least = attempt.function("gave_at_least")
     amounts = attempt.rng.sample(range(1, 1000), 3)
-    drawn = [(amount, amount + more) for amount in amounts for more in (-1, 0, 1)]
+    drawn: list[tuple[float, float]] = [(49.5, 49.75)]
+    drawn += [(amount, amount + more) for amount in amounts for more in (-1, 0, 1)]
     for amount, total in [(50, 80), (50, 20), (50, 50), (50, 49.99), (500, 800), (0, 0), *drawn]:
-        member = Member("Roy", "Jo", total_donations=Decimal(str(total)))
+        given, last = Decimal(str(total)), Decimal(15 if 15 < total < amount else 0)
+        member = Member("Roy", "Jo", total_donations=given, last_donation=last)
         made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
-        got = _test_condition(attempt, *made, f"total_donations={total}", member)
+        got = _test_condition(
+            attempt, *made, f"total_donations={total}, last_donation={last}", member
+        )
         if got != (total >= amount):
             exact = total == amount
             advice = "Exactly the amount is enough." if exact else ""
@@ -214,6 +218,7 @@ def _mailing_list(attempt: Attempt) -> str:
     ]
     cases = [(members, "Ottawa", "surname") for members in parties]
     cases += [(parties[0], "Banff", "city"), (_NAMESAKES, "Banff", "number")]
+    cases.append((_NAMESAKES, "Banff", "surname"))
     cases.append((parties[-1], attempt.rng.choice(parties[-1]).city, "number"))
     for (members, city, field), structure in product(cases, STRUCTURES.values()):
         party, before = structure(map(copy, members)), sorted(members, key=attrgetter("city_order"))
@@ -323,7 +328,7 @@ def _remove(attempt: Attempt) -> str:
 @exercise.question("change_city", 3, forbid=[ThreadedList])
 def _change_city(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
-        for city in "Yellowknife", "Ajax", "Halifax", members[-1].city:
+        for city in "Yellowknife", "Ajax", "Halifax", "Évain", "St. John's", members[-1].city:
             after = [*members[:-1], replace(members[-1], city=city)]
             _on_threads(attempt, "change_city", members, members, after, city)
             attempt.earn(number == 0 and city in ("Yellowknife", "Halifax"))

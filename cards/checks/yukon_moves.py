@@ -10,7 +10,7 @@ from cards._support import counted
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
 from cards.deck import full_deck
-from cards.pairs import List, car, keep
+from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
 from cards.yukon.boards import Board, homes_of
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
@@ -83,7 +83,8 @@ def _next_home(attempt: Attempt) -> None:
             why = f"The foundation for {card!r} has {counted(height, 'card')} on it."
             got = ask(attempt, "next_home", card, board, lit=[card])
             expect_truth(attempt, got, _working_next_home(card, board), why)
-        for card in (car(pile) for pile in homes_of(board).values() if pile):
+        piles = [list(pile) for pile in homes_of(board).values() if pile]
+        for card in (pile[end] for pile in piles for end in (0, -1)):
             got = ask(attempt, "next_home", card, board, lit=[card])
             expect_truth(attempt, got, False, f"{card!r} is on its foundation already.")
 
@@ -221,7 +222,7 @@ def _can_undo(attempt: Attempt) -> None:
             expect_truth(attempt, got, not why, f"After {move}: {why or f'{back} restores it.'}")
 
     small = ["TD 9C | TH", "2S 9C | TH", "<TD> 9C | TH", "9C | TH", "2H AS", "KS | -", "KS / QS"]
-    small += ["TD 9C 2S | TH", "<2S> KS | -"]
+    small += ["TD 9C 2S | TH", "<2S> KS | -", "2S KH | -", "KS 2H | -"]
     # In these, a card of the same rank or suit is met first.
     alike = ["TD 9C 9H | TH", "TD 9C 2C | TH", "9H | TD 9C | TH", "2C | TD 9C | TH"]
     on_boards(attempt, small + alike, judge, 1)

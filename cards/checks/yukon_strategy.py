@@ -207,4 +207,5 @@ def _no_way_forward(attempt: Attempt) -> None:
         "<AS> 8H 7S | <AH> 8D | <2C> 3D 4C | <2H> 4S 5H 9D | <3H> 6C",
         "AS 9H 8C | 9D | 2D 3C | 4H",
     ]
-    on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC", *forks], judge, 2)
+    long_way = "<AS> 2H | 3S 4H | 5S 6H | 7S 8H | 9S TH | JS"
+    on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC", *forks, long_way], judge, 2)

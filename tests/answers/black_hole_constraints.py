@@ -85,4 +85,15 @@ WRONG += [
     ("played_last", edit("played_last", "model.number(one)", "one.rank - 1 + model.ranks * (one.suit != 'S')"), 0, "too loose"),
     ("in_stack_order", "def in_stack_order(m): return [m.step_of[a] < m.step_of[b] for s in m.stacks[:3] for a, b in zip(s, s[1:])]", 0, "too loose"),
     ("no_wrapping", "def no_wrapping(m):\n r = [c - m.ranks * (c >= m.ranks) for c in m.card_at]\n return [abs(a - b) == 1 for a, b in zip(r, r[1:])]", 0, "too tight"),
+    ("back_to_back", """def back_to_back(model, one, other):
+ a, b, at = model.number(one), model.number(other), model.card_at
+ return [cp.any([((at[i] == a) & (at[i + 1] == b)) | ((at[i] == b) & (at[i + 1] == a)) for i in range(1, model.size - 1)])]""", 0, "too tight"),
+    ("in_stack_order", """def in_stack_order(model):
+ rules = []
+ for stack in model.stacks:
+  above = stack[0]
+  for below in stack[1:]:
+   rules.append(model.step_of[above] < model.step_of[below])
+   above = below
+ return rules""", 0, "IndexError"),
 ]  # fmt: skip

@@ -147,4 +147,10 @@ WRONG += [
 
 WRONG += [
     ("canonical", "def canonical(p): return p.hole.rank, *sorted(tuple(c.rank for c in s[-3:]) for s in p.stacks)", 0, "however deep"),
+    ("is_solution", """def is_solution(position, cards):
+ for one in cards:
+  same = [c for c in moves(position) if c.rank == one.rank]
+  if not same: return False
+  position = played(position, one if one in same else same[0])
+ return position.is_won()""", 0, "the answer is"),
 ]  # fmt: skip

@@ -230,4 +230,64 @@ WRONG += [
         "ends at position 0",
     ),
     ("read_mind", SPY, 0, "IndexError"),
+    ("MyTrick", """class MyTrick:
+ def __init__(self, cards, width):
+  MyTrick.width = width
+  self.top, self.piles = link(cards), None
+ def deal(self):
+  if self.piles: raise ValueError
+  self.piles = deal_across(self.top, MyTrick.width)
+ def columns(self):
+  if not self.piles: raise ValueError
+  return [cards_in(first) for first, _ in self.piles]
+ def gather(self, chosen, above):
+  if not self.piles: raise ValueError
+  self.top = join([self.piles[i] for i in pickup_order(MyTrick.width, chosen, above)])
+  self.piles = None
+ def deck(self):
+  if self.piles: raise ValueError
+  return cards_in(self.top)""", 1, "are wrong"),
+    ("read_mind", """def read_mind(trick, ask):
+ left = set(trick.deck())
+ for _ in range(5):
+  trick.deal()
+  columns = trick.columns()
+  chosen = ask(columns)
+  left &= set(columns[chosen])
+  trick.gather(chosen, 0)
+  if len(left) == 1: break
+ return left.pop()""", 0, "The player chose"),
+    ("MyTrick", """class MyTrick:
+ def __init__(self, cards, width, piles=[]):
+  self.top, self.width, self.piles = link(cards), width, piles
+ def deal(self):
+  if self.top is None: raise ValueError
+  self.piles.clear()
+  self.piles.extend(deal_across(self.top, self.width))
+  self.top = None
+ def columns(self):
+  if self.top: raise ValueError
+  return [cards_in(first) for first, _ in self.piles]
+ def gather(self, chosen, above):
+  if self.top: raise ValueError
+  self.top = join([self.piles[i] for i in pickup_order(self.width, chosen, above)])
+ def deck(self):
+  if self.top is None: raise ValueError
+  return cards_in(self.top)""", 1, "is wrong"),
 ]  # fmt: skip
+
+IN_CLOSURES = """class MyTrick:
+ def __init__(self, cards, width):
+  top, piles = link(cards), None
+  def need(ok):
+   if not ok: raise ValueError
+  def deal():
+   nonlocal top, piles
+   need(not piles); piles, top = deal_across(top, width), None
+  def gather(*choice):
+   nonlocal top, piles
+   need(piles); top, piles = join([piles[i] for i in pickup_order(width, *choice)]), None
+  self.deal, self.gather = deal, gather
+  self.columns = lambda: need(piles) or [cards_in(first) for first, _ in piles]
+  self.deck = lambda: need(not piles) or cards_in(top)"""
+RIGHT += [("MyTrick", IN_CLOSURES)]

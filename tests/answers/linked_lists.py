@@ -177,3 +177,30 @@ WRONG += [
     ("push", AGREEABLE + "def push(h, c): return Node(Any(9, 'D'), h)", 0, "not linked"),
     ("length", "def length(h):\n if h: vars(h.card)['rank'] = 9\n return 1", 0, "moved cards"),
 ]
+
+WRONG += [
+    ("remove", """def remove(deck, target):
+ if deck.head and deck.head.card == target:
+  while deck.head and deck.head.card == target:
+   deck.head = deck.head.next
+  if deck.head is None: deck.tail = None
+  return
+ node = deck.head
+ while node and node.next:
+  if node.next.card == target:
+   node.next = node.next.next
+   if node.next is None: deck.tail = node
+   return
+  node = node.next""", 0, "empty chain"),
+    ("sort_by_rank", """def sort_by_rank(head, rest=None):
+ if head is None: return rest
+ low = high = None
+ node = head.next
+ while node:
+  after = node.next
+  if node.card.rank < head.card.rank: node.next, low = low, node
+  else: node.next, high = high, node
+  node = after
+ head.next = sort_by_rank(high, rest)
+ return sort_by_rank(low, head)""", 1, "pointer steps"),
+]  # fmt: skip

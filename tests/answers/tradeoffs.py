@@ -97,4 +97,40 @@ WRONG += [
     ("change_city", AGREEABLE + GENERAL + "def change_city(t, m, c): walk(t, 'name', m)[2].member = Any(m.surname, '', number=m.number)", 0, "No node holds"),
     ("insert", ALL_ALIKE + GENERAL + "def insert(t, m): link(t, 'name', Mine(m)); link(t, 'city', Mine(m))", 0, "two nodes"),
     ("merge", GENERAL + EACH.format("('name', 'city')").replace(" while o.first_by_name:", " n, node = 0, o.first_by_name\n while node: n, node = n + 1, node.next_by_name\n while n < 99 and o.first_by_name:"), 1, "too many to draw"),
+    ("conditions", """def gave_at_least(amount):
+ return lambda m: int(m.total_donations) >= amount
+def unpaid_in(year):
+ return lambda m: m.last_fee is None or m.last_fee.year < year""", 0, "in all"),
+    ("conditions", """def gave_at_least(amount):
+ return lambda m: m.total_donations + m.last_donation >= amount
+def unpaid_in(year):
+ return lambda m: m.last_fee is None or m.last_fee.year < year""", 0, "in all"),
+    ("change_city", """def change_city(threads, member, city):
+ before, node = None, threads.first_by_city
+ while node.member != member:
+  before, node = node, node.next_by_city
+ if before: before.next_by_city = node.next_by_city
+ else: threads.first_by_city = node.next_by_city
+ node.member = replace(member, city=city)
+ if city <= member.city: before = None
+ after = before.next_by_city if before else threads.first_by_city
+ while after and after.member.city_order < node.member.city_order:
+  before, after = after, after.next_by_city
+ node.next_by_city = after
+ if before: before.next_by_city = node
+ else: threads.first_by_city = node""", 2, "out of order"),
+    ("change_city", """def change_city(threads, member, city):
+ before, node = None, threads.first_by_city
+ while node.member != member:
+  before, node = node, node.next_by_city
+ if before: before.next_by_city = node.next_by_city
+ else: threads.first_by_city = node.next_by_city
+ node.member = replace(member, city=city.title())
+ before = None
+ after = before.next_by_city if before else threads.first_by_city
+ while after and after.member.city_order < node.member.city_order:
+  before, after = after, after.next_by_city
+ node.next_by_city = after
+ if before: before.next_by_city = node
+ else: threads.first_by_city = node""", 2, "No node holds"),
 ]  # fmt: skip

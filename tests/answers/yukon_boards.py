@@ -106,4 +106,7 @@ WRONG += [
     ("foundation_ok", edit("foundation_ok", "car(pile).suit == suit", "list(pile)[-1].suit == suit"), 0, "another suit"),
     ("is_consistent", edit("is_consistent", "foundation_ok(board, suit)", "all(c.rank == 1 for c in list(foundation(board, suit))[-1:])"), 0, "not sound"),
     ("flatten", "def flatten(t): return list_from(int(c) for c in str(t) if c.isdigit())", 0, "(10 -2)"),
+    ("foundation_ok", """def foundation_ok(board, suit):
+ pile = [c.code for c in foundation(board, suit)][::-1]
+ return pile == [r + suit for r in "A 2 3 4 5 6 7 8 9 10 J Q K".split()][:len(pile)]""", 0, "the answer is"),
 ]  # fmt: skip

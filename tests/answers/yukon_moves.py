@@ -125,4 +125,49 @@ WRONG += [
         0,
         "uses `autoplay`",
     ),
+    ("next_home", """def next_home(one, board):
+ return one.rank == (length(foundation(board, one.suit)) + 1) % 13""", 0, "the answer is"),
+    ("next_home", """def next_home(one, board):
+ return one.rank == length(foundation(board, one.suit)) % 13 + 1""", 0, "the answer is"),
+    ("moves_onto", """def moves_onto(board, number):
+ target, moves = face_up(board, number), []
+ for n in stack_numbers(board):
+  up = list(face_up(board, n))
+  if n == number or not up: continue
+  if target:
+   moves += [Move(c, number) for c in up if fits_on(c, car(target))]
+  elif face_down(board, n) or up[-1].rank != 13:
+   moves += [Move(c, number) for c in up if c.rank == 13]
+ return list_from(moves)""", 0, "You missed"),
+    ("moves_onto", """def moves_onto(board, number):
+ target, moves = face_up(board, number), []
+ for n in stack_numbers(board):
+  up = list(face_up(board, n))
+  if n == number or not up: continue
+  if target:
+   moves += [Move(c, number) for c in up if fits_on(c, car(target))]
+  else:
+   moves += [Move(c, number) for c in up if c.rank == 13][:1]
+ return list_from(moves)""", 0, "You missed"),
+    ("possible_moves", """def possible_moves(board):
+ moves = list(foundation_moves(board))
+ for n in stack_numbers(board):
+  moves += moves_onto(board, n)
+ bottoms = [list(face_up(board, n))[-1] for n in stack_numbers(board)
+      if face_up(board, n) and not face_down(board, n)]
+ return list_from(m for m in moves if not (m.card.rank == 13 and m.card in bottoms))""", 0, "You missed"),
+    ("can_undo", """def can_undo(board, move):
+ if move.to == FOUNDATION: return False
+ n = next(n for n in stack_numbers(board) if move.card in face_up(board, n))
+ up = list(face_up(board, n))
+ under = up[up.index(move.card) + 1:]
+ if move.card.rank == 13: return is_null(face_down(board, n))
+ return bool(under) and fits_on(move.card, under[0])""", 0, "the answer is"),
+    ("can_undo", """def can_undo(board, move):
+ if move.to == FOUNDATION: return False
+ n = next(n for n in stack_numbers(board) if move.card in face_up(board, n))
+ up = list(face_up(board, n))
+ under = up[up.index(move.card) + 1:]
+ if under: return fits_on(move.card, under[0])
+ return move.card.rank == 13 and len(up) == 1 and not face_down(board, n)""", 0, "the answer is"),
 ]  # fmt: skip

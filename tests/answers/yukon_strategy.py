@@ -105,3 +105,19 @@ RIGHT += [
         "import math\ndef games_needed(r, m): return math.ceil((2 * math.sqrt(r * (1 - r)) / m) ** 2)",
     ),
 ]
+
+WRONG += [
+    ("no_way_forward", """def no_way_forward(board):
+ seen, level = {board}, [board]
+ for _ in range(4):
+  following = []
+  for b in level:
+   for move in possible_moves(b):
+    if move.to == FOUNDATION or turns_up(b, move): return False
+    after = updated(b, move)
+    if after not in seen:
+     seen.add(after)
+     following.append(after)
+  level = following
+ return True""", 0, "the answer is"),
+]  # fmt: skip

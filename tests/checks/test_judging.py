@@ -193,6 +193,13 @@ def test_trying_every_play_agrees_with_the_solver(constraint):
     assert 0 < len(solved) < len(plays)
 
 
+@pytest.mark.parametrize(("least", "verdict"), [(-1, "Right"), (0, "too tight"), (-2, "too loose")])
+def test_constraints_may_have_variables_of_their_own(least, verdict):
+    source = "def back_to_back(m, *two):\n a, b = (m.step_of[m.number(c)] for c in two)\n"
+    source += f" gap = cp.intvar({least}, 1)\n return [gap == a - b, gap != 0]"
+    assert verdict in mark(CONSTRAINTS, "back_to_back", source).headline
+
+
 def test_the_example_of_a_workload_earns_nothing():
     question = next(c["source"] for c in Work(TRADEOFFS).cells if "A day in the sun" in c["source"])
     example = question[question.index("{") : question.index("}") + 1]

@@ -86,6 +86,16 @@ def test_an_experiment_with_the_library_costs_nothing():
     assert lost(grade(work)) == set()
 
 
+def test_a_counter_that_answers_share_ties_none_to_an_experiment():
+    work = Work().add("calls = 0", before="answer-length")
+    for name in "length", "reverse":
+        source = model(LISTS, name, "# BEGIN SOLUTION", "global calls; calls += 1")
+        work.set(f"answer-{name}", source)
+    tries = "def count():\n global calls\n calls = 0\n reverse(chain('AS 2H'))\ncount()"
+    work.add(f"{tries}\nprint(cards_in(reverse(chain('AS'))))", before="check-reverse")
+    assert lost(grade(work)) == set()
+
+
 def test_check_names_the_line_that_would_be_held_and_passes_our_solution(tmp_path):
     path = Work().add("x = 1\nx = eval('2')", before="answer-length").save(tmp_path / "a.ipynb")
     result = run_cards("check", path)

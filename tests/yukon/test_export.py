@@ -94,6 +94,11 @@ def test_source_is_kept_as_it_was_written_and_experiments_are_left_out(exported)
             1,
         ),
         (["T = []", "@T.append\ndef a(): return 2", "def choice_from(): return T[0]()"], 2),
+        (["T = []\ndef add(n): T.append(n)\nadd(1)\nadd(2)", "choice_from = lambda: T"], [1, 2]),
+        (["T = []\ndef a(): T.append(1)\ndef b(): a()", "b()", "choice_from = lambda: T"], [1]),
+        (["T = {1: []}\nfor t in T.values(): t.append(2)", "choice_from = lambda: T"], {1: [2]}),
+        (["class A:\n all = []\n def __init__(self): self.all.append(self)\nONE = A()",
+          "def choice_from(): return len(A.all)"], 1),
         (["def make(n): return lambda: n", "choice_from = make(6)"], 6),
         (["def f(): return len(T)", "T = {1: f}", "choice_from = T[1]"], 1),
         (["from cards.pairs import *", "def choice_from(): return car(make_list(8))"], 8),
@@ -102,7 +107,7 @@ def test_source_is_kept_as_it_was_written_and_experiments_are_left_out(exported)
         (["class A:\n    def __call__(self): return ONE is self", "choice_from = ONE = A()"], True),
         (["def choice_from(): return 1", "if 0:\n    pass\ndef f(): return 2\nchoice_from = f"], 2),
     ],
-)
+)  # fmt: skip
 def test_the_file_means_what_the_notebook_meant(exported, cells, result):
     assert exported(*cells)[1] == result
 

@@ -140,6 +140,10 @@ _ODD_SHAPES = [
     "KS | QS | JS | TS | 9S | 8S | 7S | <3H> 5S | <2H> AS 4H | <6H> AH",
     # Cards that can move, with others of their rank and of their suit before and beneath them.
     "9H 2C | <3S> 9C | TH | <4S> 8H 8D 5H | 9S | 6C",
+    # Tall foundations, with a ten and a lone king to go home.
+    "KS | TH | - / QS 9H KD",
+    # Kings at the bottom of a stack and above it, and several in one stack.
+    "KH 3C KS | - | 2S KD KC",
 ]
 
 

@@ -113,13 +113,19 @@ class Session:
 
     def outlive(self, cards: list[Card]) -> None:
         """Fails if another trick, made with `cards`, disturbs this one."""
-        Session(self._attempt, cards, self._width).deal()
-        self._script.append(f"MyTrick(hand({typed(cards)}), {self._width}).deal()")
+        self._meanwhile(cards)
+        self.expect_deck(self._deck, "")
+        self.deal()
+        self._meanwhile(cards)
+        self.gather(0, 0)
+
+    def _meanwhile(self, cards: list[Card]) -> None:
+        Session(self._attempt, cards, len(cards) // 2).deal()
+        self._script.append(f"MyTrick(hand({typed(cards)}), {len(cards) // 2}).deal()")
         self._suspect = Cause(
             KEEPS_STATE,
             "Making a second trick changed this one. Keep every field on `self`.",
         )
-        self.expect_deck(self._deck, "")
 
     def nodes(self, on_table: bool) -> dict[int, Node]:
         """The nodes that hold the cards, by id. Fails unless they form the right linked lists."""
@@ -198,8 +204,10 @@ def _nodes_in(trick: object) -> list[Node]:
     """Every node that the object leads to, through whatever holds it."""
     seen, waiting = {id(trick): trick}, [trick]
     while waiting and len(seen) < 5000:
-        for item in gc.get_referents(waiting.pop()):
-            if id(item) not in seen and not isinstance(item, type | FunctionType | ModuleType):
+        holder = waiting.pop()
+        is_function = isinstance(holder, FunctionType)  # whose globals hold other tricks' nodes
+        for item in gc.get_referents(getattr(holder, "__closure__", ()) if is_function else holder):
+            if id(item) not in seen and not isinstance(item, type | ModuleType):
                 seen[id(item)] = item
                 waiting.append(item)
     return [item for item in seen.values() if isinstance(item, Node)]
@@ -220,7 +228,7 @@ def judge_trick(attempt: Attempt) -> None:
             session.deal()
             session.gather(*divmod(turn, width))
     first = Session(attempt, EASY[:4], 2)
-    first.outlive(EASY[4:8])
+    first.outlive(EASY[4:10])
     attempt.earn(1)
 
     session = Session(attempt, EASY[:6], 3)

@@ -39,6 +39,7 @@ _ARRAYS_SWAPPED = Cause(
     "a step and holds a card; `step_of` is indexed by a card and holds a step.",
 )
 _EVERY_PLAY = 400_000  # enough for ten cards
+_PLAYS_TRIED = 24  # in each game, for an answer with variables of its own
 _SOLVING = 1500  # steps for each call of the solver, for each card squared
 
 
@@ -97,13 +98,29 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
         _without_solver(attempt, model, theirs, rule, lack)
         return
     given, ours = model.constraints(rule.given), rule.constraints
+    models = {each.name for each in [*model.card_at, *model.step_of]}
+    has_own_variables = any(each.name not in models for each in get_variables(theirs))
     for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
         attempt.spend(_SOLVING * model.size**2 // 2)
+        if has_own_variables and not loose:
+            _expect_some_values(attempt, model, theirs, rule)
+            continue
         result = model.solve([*given, *kept, ~cp.all(broken)]) if broken else None
         if result and result.moves:
             _fail(attempt, model, theirs, rule, loose)
         if result and result.status == "unknown":
             attempt.fail("The solver could not settle your constraints within a minute.")
+
+
+def _expect_some_values(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
+    """A play is allowed if any values of the answer's own variables fit, so try plays singly."""
+    plays = plays_of(model.position, rule.given)
+    rows = np.flatnonzero(plays.allowed_by(rule.constraints)).tolist()
+    for row in attempt.rng.sample(rows, min(len(rows), _PLAYS_TRIED if attempt.explaining else 3)):
+        play = [*(model.card_at == plays.card_at[row]), *(model.step_of == plays.step_of[row])]
+        if model.solve([*play, *theirs]).status == "unsolvable":
+            plays.assign(row, model)
+            _fail(attempt, model, theirs, rule, loose=False)
 
 
 def expect_allowed(
@@ -161,7 +178,8 @@ def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose
     play = titled("The cards, from step 0", draw_cards(list(map(model.card, card_at))))
     values = f"`card_at` is {show(card_at)}, and `step_of` is {show(step_of)}."
     verdict = f"That {'breaks' if loose else 'keeps'} the rule: {rule.words} {rule.explain()}"
-    culprit = next((each for each in theirs if not loose and not each.value()), None)
+    false = (each for each in theirs if each.value() is not None and not each.value())
+    culprit = None if loose else next(false, None)
     attempt.fail(
         "Your constraints are too "
         + ("loose: they allow this." if loose else "tight: they forbid this."),

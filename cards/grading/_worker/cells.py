@@ -86,6 +86,13 @@ class Cells:
         """Return the statements that give `names` their values, with all that those use."""
         return needed([each for each in self.places if each not in self._void], names, lent)
 
+    def only_tries(self, statement: Statement, answers: Collection[str]) -> bool:
+        """Whether it calls one of the answers and keeps nothing, though it may reset a counter."""
+        if statement.binds or statement.alters:
+            return False
+        reached = self.feeding(statement.reads_now, ())
+        return any(each.is_definition and not each.binds.isdisjoint(answers) for each in reached)
+
     def missed_by(self, names: Iterable[str]) -> Iterator[tuple[str, Place]]:
         """Yield each module that does nothing here, and where what should feed `names` uses it."""
         for statement in needed(list(self.places), names):

@@ -133,8 +133,10 @@ class Kernel:
             return None
         feeding = self._cells.feeding(question.names, question.supplies)
         used = {name for each in feeding for name in each.reads | each.binds}
+        answers = [name for each in self._exercise.questions.values() for name in each.names]
         for statement in [*feeding, *self._cells.filling(used)]:
-            if calls := forbidden & self._cells.borrowed[statement]:
+            calls = forbidden & self._cells.borrowed[statement]
+            if calls and not self._cells.only_tries(statement, answers):
                 stop = refusal(f"`{min(calls)}` from the library")
                 line = linecache.getline(statement.cell, statement.tree.lineno).strip()
                 parts = "It is called as this line runs:", Code(line[:200]), *stop.parts

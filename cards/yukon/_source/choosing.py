@@ -2,8 +2,9 @@
 
 import ast
 import builtins
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from .effects import Effects, name_called
 from .statements import Statement
 
 
@@ -24,39 +25,22 @@ class _Chooser:
         self._places = {each: place for place, each in enumerate(statements)}
         self._uses: dict[Statement, dict[str, list[Statement]]] = {}  # of each one that is taken
         self._names: set[str] = set()
-        self._imported = {name for each in statements if each.is_import for name in each.binds}
 
     def take(self, name: str) -> None:
         self._take(self._making(name, len(self._all)))
 
     def take_preparations(self) -> None:
-        """A statement such as `fill(TABLE)`, which is run only for what it does to a value."""
-        functions = {name: each for each in self._all if each.is_definition for name in each.binds}
-        for statement in self._all:
-            for call in statement.calls:
-                name = getattr(call.func, "id", getattr(call.func, "attr", ""))
-                function = functions.get(name)
-                altered = (
-                    _altered(function, call) if function and function not in self._uses else ()
-                )
-                is_current = any(statement in self._since_bound(each) for each in altered)
-                if is_current or name == "setrecursionlimit":
-                    self._take([statement])
-            for table in self._altered_by_decorators(statement, functions):
-                if statement in self._since_bound(table):
-                    self._take([statement])
-
-    def _altered_by_decorators(
-        self, statement: Statement, functions: Mapping[str, Statement]
-    ) -> Iterator[str]:
-        """`@rule` may put a function in a table, and `@table.register` does."""
-        for decorator in getattr(statement.tree, "decorator_list", ()):
-            call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
-            match call.func:
-                case ast.Name(id=name) if name in functions:
-                    yield from _altered(functions[name], call)
-                case ast.Attribute(value=ast.Name(id=name)) if name not in self._imported:
-                    yield name
+        """Statements such as `fill(TABLE)`, which are run only for what they do to a value."""
+        effects = Effects(self._all, tried=list(self._uses))
+        altered = {each: effects.of(each) for each in self._all}
+        self._take(each for each in self._all if _raises_the_recursion_limit(each))
+        while found := [
+            statement
+            for statement, names in altered.items()
+            if statement not in self._uses
+            and any(self._is_since_bound(statement, name) for name in names & self._names)
+        ]:
+            self._take(found)
 
     def in_order(self) -> list[Statement]:
         """As written, unless a cell was run again and so comes after one that needs it."""
@@ -103,9 +87,8 @@ class _Chooser:
             return [*binders[-1:], *changers]
         return [each for each in earlier if "*" in each.binds]
 
-    def _since_bound(self, name: str) -> Sequence[Statement]:
-        places = [place for each, place in self._places.items() if name in each.binds]
-        return self._all[places[-1] + 1 :] if places and name in self._names else ()
+    def _is_since_bound(self, statement: Statement, name: str) -> bool:
+        return not any(name in each.binds for each in self._all[self._places[statement] :])
 
     def _first(self, statement: Statement) -> set[Statement]:
         """What must run before it. If it calls anything, that is all that the call could use."""
@@ -120,10 +103,5 @@ class _Chooser:
         return found - {each for each in later if not each.binds}
 
 
-def _altered(function: Statement, call: ast.Call) -> set[str]:
-    """What a call alters: the function's own globals, and arguments whose parameters it alters."""
-    parameters = function.tree.args.args if isinstance(function.tree, ast.FunctionDef) else []
-    passed = {
-        p.arg: getattr(value, "id", "") for p, value in zip(parameters, call.args, strict=False)
-    }
-    return {passed.get(name, name) for name in function.changes}
+def _raises_the_recursion_limit(statement: Statement) -> bool:
+    return any(name_called(call) == "setrecursionlimit" for call in statement.calls)

@@ -51,6 +51,9 @@ class Statement:
     def alters(self) -> set[str]:
         """Those of `changes` that it does not merely use as variables of its own, as a loop may."""
         altered = {name for node in ast.walk(self.tree) for name in _altered_by(node)}
+        for loop in (node for node in ast.walk(self.tree) if isinstance(node, ast.For)):
+            if not altered.isdisjoint(_names_in(loop.target)):  # a part of what it goes through
+                altered |= _names_in(loop.iter)
         return altered | self._names("STORE_GLOBAL")
 
     @cached_property
@@ -118,6 +121,12 @@ def _altered_by(node: ast.AST) -> Iterator[str]:
             yield from _root_of(method)
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name), args=[first, *_]):
             yield from _root_of(first) if name in _FUNCTIONS_THAT_CHANGE else ()
+
+
+def _names_in(tree: ast.AST) -> set[str]:
+    """Those that it names as values, and does not call."""
+    called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n not in called}
 
 
 def _root_of(node: ast.AST) -> Iterator[str]:
