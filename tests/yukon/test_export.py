@@ -99,6 +99,8 @@ def test_source_is_kept_as_it_was_written_and_experiments_are_left_out(exported)
         (["T = {1: []}\nfor t in T.values(): t.append(2)", "choice_from = lambda: T"], {1: [2]}),
         (["class A:\n all = []\n def __init__(self): self.all.append(self)\nONE = A()",
           "def choice_from(): return len(A.all)"], 1),
+        (["class A:\n all = []\n def __init_subclass__(cls): A.all.append(cls)", "class B(A): pass",
+          "def choice_from(): return len(A.all)"], 1),
         (["def make(n): return lambda: n", "choice_from = make(6)"], 6),
         (["def f(): return len(T)", "T = {1: f}", "choice_from = T[1]"], 1),
         (["from cards.pairs import *", "def choice_from(): return car(make_list(8))"], 8),

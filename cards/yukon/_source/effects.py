@@ -18,6 +18,9 @@ class Effects:
 
     def of(self, statement: Statement) -> set[str]:
         altered = set(self._by_decorators(statement))
+        for base in (getattr(each, "id", "") for each in getattr(statement.tree, "bases", ())):
+            if base in self._definitions and _hears_of_subclasses(self._definitions[base]):
+                altered.add(base)
         for call in statement.calls:
             definition = self._definitions.get(name_called(call))
             if definition and definition not in self._tried:
@@ -53,6 +56,11 @@ class Effects:
 
 def name_called(call: ast.Call) -> str:
     return getattr(call.func, "id", getattr(call.func, "attr", ""))
+
+
+def _hears_of_subclasses(definition: Statement) -> bool:
+    members = getattr(definition.tree, "body", ())
+    return any(getattr(each, "name", "") == "__init_subclass__" for each in members)
 
 
 def _lists_itself(definition: Statement) -> bool:
