@@ -33,6 +33,7 @@ NAME = "01_linked_lists"
 EXERCISE = exercise_called(NAME)
 assert EXERCISE
 POINTS = {id: question.points for id, question in EXERCISE.questions.items() if question.check}
+Students = Sequence[tuple[Any, dict[str, int]]]
 
 
 def timed(command: Sequence[str], *folders: Path) -> tuple[float, float]:
@@ -65,16 +66,26 @@ def for_nbgrader(work: Any) -> Any:
     return work
 
 
-def ours(folder: Path, students: Sequence[tuple[Any, dict[str, int]]]) -> tuple[float, float]:
+def confirm(total: float, deserved: int, students: int, old_checks: bool) -> None:
+    """The first release's checks accept some of the wrong answers."""
+    if old_checks:
+        assert deserved <= total < students * sum(POINTS.values())
+    else:
+        assert total == deserved
+
+
+def ours(folder: Path, students: Students, old_checks: bool = False) -> tuple[float, float]:
     files = {f"s{n:03}_{n}_{n}_a.ipynb": work for n, (work, _) in enumerate(students, 1)}
     classes.written(folder, {"class.zip": classes.zipped(files)})
     measured = timed(["cards", "grade", "class.zip", "--out", "out"], folder)
     got = [int(row["auto_score"]) for row in classes.read_csv(folder / "out/grades.csv")]
-    assert got == [sum((POINTS | scores).values()) for _, scores in students]
+    deserved = [sum((POINTS | scores).values()) for _, scores in students]
+    assert old_checks or got == deserved
+    confirm(sum(got), sum(deserved), len(students), old_checks)
     return measured
 
 
-def nbgrader(folder: Path, students: Sequence[tuple[Any, dict[str, int]]], shares: int) -> float:
+def nbgrader(folder: Path, students: Students, shares: int, old_checks: bool = False) -> float:
     """It has no parallel mode, so to use more cores the class is split between several courses."""
     homes = [folder / str(share) for share in range(shares)]
     for share, home in enumerate(homes):
@@ -90,7 +101,8 @@ def nbgrader(folder: Path, students: Sequence[tuple[Any, dict[str, int]]], share
     for home in homes:
         with closing(sqlite3.connect(home / "gradebook.db")) as book:
             total += book.execute("select sum(auto_score) from grade").fetchone()[0]
-    assert total == sum(n for _, lost in students for id, n in POINTS.items() if id not in lost)
+    deserved = sum(n for _, lost in students for id, n in POINTS.items() if id not in lost)
+    confirm(total, deserved, len(students), old_checks)
     return seconds
 
 
@@ -103,9 +115,9 @@ def peer(folder: Path) -> None:
     theirs = nbgrader(folder / "theirs", students, cores())
     times = {"with the tutor": (ours(folder / "ours", students)[0], theirs)}
     with patch.dict(os.environ, PYTHONPATH=str(first)):
-        theirs = nbgrader(folder / "plain", students, cores())
+        theirs = nbgrader(folder / "plain", students, cores(), old_checks=True)
     times["with no tutor"] = ours(course_copy(folder / "off", "off"), students)[0], theirs
-    times["the first release"] = ours(first, students)[0], theirs
+    times["the first release"] = ours(first, students, old_checks=True)[0], theirs
     for name, (seconds, other) in times.items():
         print(f"  {name}: {seconds:.1f} s; nbgrader {other:.1f} s, {other / seconds:.1f} times")
 
@@ -140,7 +152,7 @@ def tutor(folder: Path) -> None:
     seconds = {"before": 0.0, "off": 0.0, "on": 0.0}
     for turn, version in enumerate([*seconds, *reversed(seconds)]):
         home = course_copy(folder / str(turn), version)
-        seconds[version] += ours(home, students)[0] / 2
+        seconds[version] += ours(home, students, old_checks=version == "before")[0] / 2
         pages = [page.read_text(encoding="utf-8") for page in home.glob("out/feedback/*")]
         pointers = sum(page.count("Look at line") for page in pages)
         wrong = sum(page.count("Try it in a new cell") for page in pages)
