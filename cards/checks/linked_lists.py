@@ -204,13 +204,8 @@ def _reverse(attempt: Attempt) -> str:
         judge(cards)
     attempt.earn(2)
     refuse_python_lists(attempt, judge)
-    _within(
-        attempt,
-        judge,
-        attempt.rng.choices(full_deck(), k=200),
-        8 * 200,
-        "One walk down the chain is enough.",
-    )
+    many = attempt.rng.choices(full_deck(), k=200)
+    _within(attempt, judge, many, 8 * len(many), "One walk down the chain is enough.")
     return "Right: in linear time, with no new nodes."
 
 

@@ -19,6 +19,7 @@ from cards.members.costs import (
     MAILINGS,
     OPERATIONS,
     STRUCTURES,
+    Measured,
     cost,
     growth,
     seconds,
@@ -85,7 +86,7 @@ def _grid(attempt: Attempt) -> str:
 def _about_row(operation: str, row: object) -> _Complaint:
     if not isinstance(row, list | tuple) or len(row) != 4:
         return (f"`{operation}_rates` should be a list of four rates.",)
-    if any(type(written) is type(growth(HANDOUT[0], operation)) for written in row):
+    if any(type(written) is Measured for written in row):
         advice = "The question asks you to predict by thinking, and only then to measure."
         headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
         return headline, Cause("has the library do the work", advice)

@@ -81,10 +81,6 @@ def _choice_from(attempt: Attempt) -> str:
     return judge_strategy(attempt, _HELPERS)
 
 
-def _is_cleared(board: Board) -> bool:
-    return not any(down or up for down, up in stacks_of(board))
-
-
 @exercise.question("test_winning_game", 3, seconds=10, seconds_per_call=5)
 def _test_winning_game(attempt: Attempt) -> str:
     depth: dict[Board, int] = {}
@@ -106,7 +102,7 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     if error := tried(_RULES["possible_moves"], recording):
         attempt.fail("Your test fails on code that is right.", quoted(error))
-    if not any(map(_is_cleared, depth)):
+    if not any(fast.is_won(pack(board)) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",
             "It must start from `opening_board(deal)`, and make every move with that `updated`.",
@@ -115,7 +111,7 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     def keeps_the_last_king(board: Board, move: Move) -> Board:
         result = after_move(board, move)
-        return board if _is_cleared(result) else result
+        return board if fast.is_won(pack(result)) else result
 
     def misses_moves_home(board: Board) -> List:
         return keep(lambda move: move.to != FOUNDATION or move.card.rank == 1, legal_moves(board))

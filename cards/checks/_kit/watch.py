@@ -64,6 +64,6 @@ def _weight(value: object, depth: int = 2) -> int:
     """The nodes and cards in a container, or in the containers that it holds."""
     if isinstance(value, dict):
         return max(_weight(list(value), depth), _weight(list(value.values()), depth))
-    if isinstance(value, list | tuple | deque | set):
+    if isinstance(value, _CONTAINERS):
         return sum(_weight(item, depth - 1) for item in list(value)[:200]) if depth else 0
     return type(value).__name__ in ("Node", "Card")

@@ -98,8 +98,8 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
         _without_solver(attempt, model, theirs, rule, lack)
         return
     given, ours = model.constraints(rule.given), rule.constraints
-    models = {each.name for each in [*model.card_at, *model.step_of]}
-    has_own_variables = any(each.name not in models for each in get_variables(theirs))
+    model_names = {each.name for each in [*model.card_at, *model.step_of]}
+    has_own_variables = any(each.name not in model_names for each in get_variables(theirs))
     for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
         attempt.spend(_SOLVING * model.size**2 // 2)
         if has_own_variables and not loose:

@@ -34,7 +34,7 @@ _ONLY_FOR_SHOW = {"__repr__", "__str__", "_repr_html_", "__doc__", "__name__", "
 _CACHED_FUNCTION: Any = type(cache(abs))
 # No class can answer these for itself.
 _MODULE_OF = vars(type)["__module__"].__get__
-_BASES_OF = vars(type)["__mro__"].__get__
+_MRO_OF = vars(type)["__mro__"].__get__
 
 
 def needs_guard(name: str) -> bool:
@@ -170,7 +170,7 @@ def is_own_object(value: Any) -> bool:
 def _inherits(value: Any, name: str) -> bool:
     """Whether `value` has this attribute from a class that is neither the student's nor ours."""
     value = _behind_super(value)
-    kinds = [*_BASES_OF(type(value)), *(_BASES_OF(value) if issubclass(type(value), type) else ())]
+    kinds = [*_MRO_OF(type(value)), *(_MRO_OF(value) if issubclass(type(value), type) else ())]
     homes = (_home_of(kind) for kind in kinds if name in vars(kind))
     return any(home != "__main__" and not home.startswith("cards.") for home in homes)
 
@@ -180,7 +180,7 @@ def _is_field(kind: type, name: str) -> bool:
     is_ours = _home_of(kind).startswith("cards.") and not issubclass(kind, StandIn)
     if name.startswith("__") or not is_ours:
         return False
-    hidden = [vars(base)[name] for base in _BASES_OF(kind) if name in vars(base)]
+    hidden = [vars(base)[name] for base in _MRO_OF(kind) if name in vars(base)]
     return all(type(each) in (MemberDescriptorType, property) for each in hidden)
 
 
