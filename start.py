@@ -106,7 +106,8 @@ def install(light: bool) -> None:
             print("OR-Tools was not installed. Only lesson 9 needs it:", file=sys.stderr)
             subprocess.call([str(PYTHON), "-P", "-m", "cards", "install-solver"])
     if not light:  # the grader's sandbox cannot keep what it compiles
-        subprocess.call([str(PYTHON), "-m", "compileall", "-qq", str(ROOT / "cards")])
+        packages = ["cards", "course_engine"]
+        subprocess.call([str(PYTHON), "-m", "compileall", "-qq", *packages], cwd=ROOT)
     STAMP.write_text(wanted_stamp() + " light" * light)
 
 
@@ -114,7 +115,8 @@ class Installer:
     """Uses uv, which is several times faster, if it can do as pip has been told to. Or else pip."""
 
     def __init__(self, scratch: Path, compiling: bool) -> None:
-        self.scratch, self.compiling = scratch, compiling
+        self.scratch = scratch
+        self.compiling = compiling
         self.environment = pip_settings_for_uv()
         if self.environment is not None:
             self.quietly("install", "--target", str(scratch), UV)

@@ -22,7 +22,9 @@ from cards.blackhole.plain import remembering
 from cards.views import BlackHoleTable
 
 FRESH = range(10_001, 11_001)  # nothing was tuned on these, or even looked at
-DEALS, SAMPLE, PLAIN_LIMIT = range(1, 1001), range(1, 21), 200_000
+DEALS = range(1, 1001)
+SAMPLE = range(1, 21)
+PLAIN_LIMIT = 200_000
 
 
 class Limited(set[Position]):
@@ -42,7 +44,8 @@ def solved(deals: range, options: dict[str, Any]) -> list[tuple[str, int, float]
 
     rows = []
     for number in deals:
-        start, result = time.process_time(), solve(deal(number), **options)
+        start = time.process_time()
+        result = solve(deal(number), **options)
         rows.append((result.status, result.states, time.process_time() - start))
     return rows
 
@@ -78,10 +81,12 @@ def hints() -> None:
     """At the start of each deal, and after a few moves that were not thought about."""
     times = []
     for number in DEALS:
-        position, choices = deal(number), random.Random(number)
+        position = deal(number)
+        choices = random.Random(number)
         for moves in range(11):
             if moves in (0, 10):
-                table, start = BlackHoleTable(position), time.process_time()
+                table = BlackHoleTable(position)
+                start = time.process_time()
                 table._act("hint")  # noqa: SLF001
                 times.append(time.process_time() - start)
             if options := position.playable():
@@ -91,7 +96,8 @@ def hints() -> None:
 
 
 def against_plain_search() -> None:
-    start, stopped = time.process_time(), 0
+    start = time.process_time()
+    stopped = 0
     for number in SAMPLE:
         solve(deal(number))
     fast = time.process_time() - start

@@ -14,7 +14,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from cards.grading._notebook import definitions_in, read_notebook
+from course_engine.notebook.code import definitions_in
+from course_engine.notebook.reading import read_notebook
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
@@ -32,7 +33,8 @@ def start(browser: Any, host: Any) -> None:
 
     times: dict[str, list[float]] = {"site, first visit": [], "site, again": [], "JupyterLab": []}
     for _ in range(5):
-        computer, host.sent = lite.Computer(browser, host), []
+        computer = lite.Computer(browser, host)
+        host.sent = []
         for visit in "site, first visit", "site, again":
             began = time.perf_counter()
             computer.visit("course/")
@@ -80,9 +82,11 @@ def judged(name: str, question: str, cells: list[str]) -> str:
     import linecache
     import time
 
-    from cards.checks._kit import exercise_called, finding_for
+    from course_engine.checking.exercise import exercise_called
+    from course_engine.checking.findings import finding_for
 
-    namespace, began = {"__name__": "__main__"}, time.perf_counter()
+    namespace = {"__name__": "__main__"}
+    began = time.perf_counter()
     for source in cells:
         file = f"<cell {hash(source)}>"
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
@@ -97,7 +101,8 @@ def judged(name: str, question: str, cells: list[str]) -> str:
 
 def answers(browser: Any, host: Any) -> None:
     """Whether each answer in tests/answers gets the same points, and the same line, in both."""
-    computer, counts = lite.Computer(browser, host), Counter[str]()
+    computer = lite.Computer(browser, host)
+    counts = Counter[str]()
     times: list[list[float]] = []
     computer.visit("course/")
     computer.run(2, inspect.getsource(judged))

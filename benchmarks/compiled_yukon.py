@@ -34,36 +34,44 @@ def index(p: Array, at: Array, stack: Array, ends: Array) -> None:
     """Each card's offset and stack (0 if it is not on view), and where each stack ends."""
     at[:] = 0
     stack[:] = 0
-    ends[0], number, i = 3, 1, 4
+    ends[0] = 3
+    number = 1
+    i = 4
     while number <= 7:
         if p[i] == 0:
             ends[number] = i
             number += 1
         elif p[i] < DOWN:
-            at[p[i]], stack[p[i]] = i, number
+            at[p[i]] = i
+            stack[p[i]] = number
         i += 1
 
 
 @compiled
 def useful(p: Array, at: Array, stack: Array, ends: Array, found: Array) -> int:
     """Fills `found`, and returns how many moves it holds, or -1 for one that is forced."""
-    count, empty = 0, False
+    count = 0
+    empty = False
     for number in range(1, 8):
         top = p[ends[number] - 1] if ends[number] - 1 > ends[number - 1] else EMPTY
         if top == EMPTY and empty:
             continue
-        empty, suit = empty or top == EMPTY, top // 16 % 4
+        empty = empty or top == EMPTY
+        suit = top // 16 % 4
         if top % 16 == p[suit] + 1:
             if (min(p[0], p[3]) if suit in (1, 2) else min(p[1], p[2])) >= p[suit]:
-                found[0, 0], found[0, 1] = top, 0
+                found[0, 0] = top
+                found[0, 1] = 0
                 return -1
-            found[count, 0], found[count, 1] = top, 0
+            found[count, 0] = top
+            found[count, 1] = 0
             count += 1
         for n in range(4):
             child = CHILDREN[top, n]
             at_bottom = top == EMPTY and (at[child] == 4 or p[at[child] - 1] == 0)
             if at[child] and stack[child] != number and not at_bottom:
-                found[count, 0], found[count, 1] = child, number
+                found[count, 0] = child
+                found[count, 1] = number
                 count += 1
     return count
 
@@ -73,7 +81,8 @@ def after(p: Array, q: Array, first: Any, end: Any, to: int) -> None:
     """Moves p[first:end] to offset `to`, or home if that is 0."""
     for i in range(64):
         q[i] = p[i]
-    turned, size = p[first - 1] == DOWN, end - first
+    turned = p[first - 1] == DOWN
+    size = end - first
     if to == 0:
         q[p[first] // 16 % 4] += 1
         for i in range(first, 63):
@@ -90,7 +99,8 @@ def after(p: Array, q: Array, first: Any, end: Any, to: int) -> None:
 
 @compiled
 def disorder(p: Array, lowest: Array) -> int:
-    total, below = 0, EMPTY
+    total = 0
+    below = EMPTY
     for i in range(4, 64):
         card = int(p[i])
         if below == EMPTY:
@@ -115,15 +125,26 @@ def ways(store: Array, notes: Array, seen: Array, stamp: int, limits: Array, out
 
     With no card left to turn up, it returns 0 if the game is proved lost, and otherwise 1.
     """
-    mine, found = np.zeros((4, DOWN), np.int8), np.zeros((32, 3), np.int64)
-    at, stack, ends, queue = mine[0], mine[1], mine[2], [0]
-    size, count, done, open_hand = 1, 0, 0, store[0].max() < DOWN
-    notes[0], offered = 0, np.zeros(3, np.int64)
+    mine = np.zeros((4, DOWN), np.int8)
+    found = np.zeros((32, 3), np.int64)
+    at = mine[0]
+    stack = mine[1]
+    ends = mine[2]
+    queue = [0]
+    size = 1
+    count = 0
+    done = 0
+    open_hand = store[0].max() < DOWN
+    notes[0] = 0
+    offered = np.zeros(3, np.int64)
     notes[0, KEY] = key = stamp * -7046029254386353131
-    seen[key >> 40 & len(seen) - 1, 0], seen[key >> 40 & len(seen) - 1, 1] = key, 0
+    seen[key >> 40 & len(seen) - 1, 0] = key
+    seen[key >> 40 & len(seen) - 1, 1] = 0
     while queue and size < limits[2] and count < limits[0] and (count == 0 or done < limits[1]):
         cost, row = divmod(heapq.heappop(queue), 2**20)
-        p, origin, done = store[row], notes[row, ORIGIN], done + 1
+        p = store[row]
+        origin = notes[row, ORIGIN]
+        done = done + 1
         if row and not open_hand:
             after(store[origin >> 24], p, origin >> 16 & 255, origin >> 8 & 255, origin & 255)
         index(p, at, stack, ends)
@@ -131,11 +152,14 @@ def ways(store: Array, notes: Array, seen: Array, stamp: int, limits: Array, out
         for kind in range(3):
             offered[kind] = notes[row, kind] if moves < 0 else 0
         for n in range(abs(moves)):
-            card, to = found[n, 0], found[n, 1]
+            card = found[n, 0]
+            to = found[n, 1]
             found[n, 2] = GONE if to == 0 else EMPTY if card % 16 == 13 else p[ends[to] - 1]
             offered[kind_of(card, found[n, 2])] |= (moves > 0) << card - UP
         for n in range(abs(moves)):
-            card, to, target = found[n, 0], found[n, 1], found[n, 2]
+            card = found[n, 0]
+            to = found[n, 1]
+            target = found[n, 2]
             old = notes[row, kind_of(card, target)] >> card - UP & 1
             below = p[at[card] - 1] if at[card] > 4 else EMPTY
             if old and below == DOWN:
@@ -146,15 +170,20 @@ def ways(store: Array, notes: Array, seen: Array, stamp: int, limits: Array, out
                 for kind in range(3):
                     notes[seen[slot, 1], kind] |= offered[kind]
                 continue
-            first, end, place = np.int64(at[card]), np.int64(ends[stack[card]]), ends[to] * (to > 0)
+            first = np.int64(at[card])
+            end = np.int64(ends[stack[card]])
+            place = ends[to] * (to > 0)
             for kind in range(3):
                 notes[size, kind] = offered[kind]
-            notes[size, KEY], notes[size, ORIGIN] = key, row << 24 | first << 16 | end << 8 | place
-            seen[slot, 0], seen[slot, 1] = key, size
+            notes[size, KEY] = key
+            notes[size, ORIGIN] = row << 24 | first << 16 | end << 8 | place
+            seen[slot, 0] = key
+            seen[slot, 1] = size
             if below == DOWN or open_hand:
                 after(p, store[size], first, end, place)
             if below == DOWN:
-                out[count], count = size, count + 1
+                out[count] = size
+                count = count + 1
             else:
                 work = disorder(store[size], mine[3]) if open_hand else cost + old
                 if open_hand and work == 0:

@@ -27,9 +27,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cards._support import table
 from cards.checks import Attempt, Exercise, show
-from cards.checks._kit import Feedback, Finding, Panel, Status, examine, exercise_called
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.feedback import Feedback, Panel, Status
+from course_engine.checking.findings import Finding, examine
+from course_engine.support.text import table
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "tests"))
@@ -116,7 +118,8 @@ def summary(results: list[Result]) -> str:
         return words, f"{count} of {len(among)}", f"{count / len(among):.1%}" if among else ""
 
     def times(words: str, seconds: list[float]) -> tuple[str, ...]:
-        middle, worst = statistics.median(seconds or [0]), max(seconds, default=0)
+        middle = statistics.median(seconds or [0])
+        worst = max(seconds, default=0)
         return words, f"median {middle:.2f} s", f"worst {worst:.2f} s"
 
     rows = [

@@ -23,9 +23,9 @@ import first_release
 import large_class
 import psutil
 
-from cards._support import cores
-from cards.checks._kit import exercise_called
-from cards.grading._notebook import only_shows
+from course_engine.checking.exercise import exercise_called
+from course_engine.notebook.code import only_shows
+from course_engine.support.parallel import cores
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, helpers = map(importlib.import_module, ["classes", "helpers"])
@@ -38,7 +38,8 @@ Students = Sequence[tuple[Any, dict[str, int]]]
 
 def timed(command: Sequence[str], *folders: Path) -> tuple[float, float]:
     """Runs the command in each folder at once. Returns the seconds, and the peak of memory."""
-    start, peak = time.perf_counter(), 0
+    start = time.perf_counter()
+    peak = 0
     quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     runs = [subprocess.Popen([sys.executable, "-m", *command], cwd=f, **quiet) for f in folders]
     for run in runs:
@@ -139,7 +140,8 @@ def course_copy(folder: Path, version: str) -> Path:
     if version == "before":
         return first_release.unpacked(folder)  # which had no tutor
     home: Path = helpers.copy_course(folder, "cards", "notebooks", "exercises")
-    module, made = home / "cards/checks/linked_lists.py", f'Exercise("{NAME}"'
+    module = home / "cards/checks/linked_lists.py"
+    made = f'Exercise("{NAME}"'
     source = module.read_text(encoding="utf-8").replace(made, f"{made}, pointing={version == 'on'}")
     module.write_text(source, encoding="utf-8")
     compileall.compile_dir(home / "cards", quiet=1)

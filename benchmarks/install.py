@@ -35,10 +35,12 @@ def students_copy(source: Path, folder: Path) -> Path:
 
 def measure(name: str, source: Path, home: Path) -> tuple[float, float]:
     """Until JupyterLab answers. The disk is measured once each notebook's libraries have run."""
-    folder, port = students_copy(source, home), lab.free_port()
+    folder = students_copy(source, home)
+    port = lab.free_port()
     environment = lab.private_environment(home) | {"PIP_NO_CACHE_DIR": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    start, quiet = [sys.executable, "start.py"], subprocess.DEVNULL
+    start = [sys.executable, "start.py"]
+    quiet = subprocess.DEVNULL
     options = {"cwd": folder, "env": environment, "stdout": quiet, "stderr": quiet}
 
     def timed(*arguments: str) -> float:

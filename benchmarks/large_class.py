@@ -17,7 +17,8 @@ from typing import Any
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 classes, lab = map(importlib.import_module, ["classes", "lab"])
-NAME, QUESTION = "01_linked_lists", "last_card"
+NAME = "01_linked_lists"
+QUESTION = "last_card"
 LATER = ["02_card_trick", "03_trick_proof"]
 PATIENCE = 300  # seconds, after which a step is stopped
 Figures = Iterator[tuple[str, float]]
@@ -63,7 +64,8 @@ def write_class(folder: Path, size: int) -> None:
 
 def python(folder: Path, *arguments: str) -> tuple[float, str]:
     """The seconds, which are infinite if it had to be stopped, and what it printed."""
-    start, command = time.perf_counter(), [sys.executable, *arguments]
+    start = time.perf_counter()
+    command = [sys.executable, *arguments]
     try:
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:

@@ -23,7 +23,8 @@ def measured(reader: str, path: str) -> str:
         with Path(path).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.reader(file))
 
-    read, start = bare if reader == "csv" else load, time.process_time()
+    read = bare if reader == "csv" else load
+    start = time.process_time()
     read(path)
     seconds = time.process_time() - start
     tracemalloc.start()

@@ -26,7 +26,7 @@ from cards.members.costs import HANDOUT, MAILINGS, STRUCTURES, totals
 from cards.members.threads import Threads
 from cards.pairs import NIL, List, list_from
 from cards.trick import Trick
-from cards.views._members import CITY, NAME
+from cards.views._members.scenes import CITY, NAME
 from cards.yukon import (
     FOUNDATION,
     UNKNOWN,
@@ -99,7 +99,8 @@ def _on_a_chain(question: str, answers: Answers, rng: Random) -> object:
 
 @trial("01", "splice_after")
 def _splice_after(answers: Answers, rng: Random) -> object:
-    head, packet = chain(some_cards(rng, 1)), chain(some_cards(rng))
+    head = chain(some_cards(rng, 1))
+    packet = chain(some_cards(rng))
     deck = list(nodes_in(head))
     nodes = [*deck, *nodes_in(packet)]
     answers.splice_after(rng.choice(deck), packet)
@@ -145,7 +146,8 @@ def _deal_across(answers: Answers, rng: Random) -> object:
 @trial("02", "pickup_order")
 def _pickup_order(answers: Answers, rng: Random) -> object:
     width = rng.randint(1, 13)
-    chosen, above = rng.randrange(width), rng.randrange(width)
+    chosen = rng.randrange(width)
+    above = rng.randrange(width)
     order = list(answers.pickup_order(width, chosen, above))
     return sorted(order), order[above]
 
@@ -161,10 +163,12 @@ def _join(answers: Answers, rng: Random) -> object:
 @trial("02", "MyTrick")
 def _my_trick(answers: Answers, rng: Random) -> object:
     cards, width = some_table(rng)
-    trick, rows = answers.MyTrick(list(cards), width), len(cards) // width
+    trick = answers.MyTrick(list(cards), width)
+    rows = len(cards) // width
     facts: list[object] = []
     for _ in range(3):
-        chosen, above = rng.randrange(width), rng.randrange(width)
+        chosen = rng.randrange(width)
+        above = rng.randrange(width)
         facts += [raises(trick.columns), raises(trick.gather, chosen, above)]
         facts.append(list(trick.deck()) == cards)
         columns = [cards[first::width] for first in range(width)]
@@ -182,11 +186,14 @@ def _my_trick(answers: Answers, rng: Random) -> object:
 @trial("02", "perform", "read_mind")
 def _magician(question: str, answers: Answers, rng: Random) -> object:
     cards, width = some_table(rng, 2)
-    trick, player = Trick(cards, width), answers.Player(replace(rng.choice(cards)))
+    trick = Trick(cards, width)
+    player = answers.Player(replace(rng.choice(cards)))
     if question == "read_mind":
         got = answers.read_mind(trick, player)
         return got, width ** (len(player.answers) - 1) < len(cards)
-    rounds, above, position = rng.randrange(7), rng.randrange(width), rng.randrange(len(cards))
+    rounds = rng.randrange(7)
+    above = rng.randrange(width)
+    position = rng.randrange(len(cards))
     return answers.perform(trick, player, rounds, above, position), player.answers
 
 
@@ -215,8 +222,10 @@ def _witnesses(answers: Answers, rng: Random) -> object:
 
 @trial("03", "flipped_position", "flipped_bounds", "widest", "flipped_works", "flipped_ending")
 def _formula(question: str, answers: Answers, rng: Random) -> object:
-    c, r = rng.randint(2, rng.choice([5, 20])), rng.randint(1, rng.choice([6, 40]))
-    k, (low, high) = rng.randrange(c), sorted(rng.choices(range(c * r), k=2))
+    c = rng.randint(2, rng.choice([5, 20]))
+    r = rng.randint(1, rng.choice([6, 40]))
+    k = rng.randrange(c)
+    (low, high) = sorted(rng.choices(range(c * r), k=2))
     if question == "flipped_ending" and len(flipped_ending(c, r, k)) > 1:
         return None
     if question == "flipped_bounds":
@@ -263,10 +272,12 @@ def every_move(board: Board) -> list[Move]:
 
 def spoilt(board: Board, rng: Random) -> Board:
     """The board with one pile changed in any way, or not at all."""
-    number, suit = rng.choice([*stack_numbers(board)]), rng.choice([*suits(board), ""])
+    number = rng.choice([*stack_numbers(board)])
+    suit = rng.choice([*suits(board), ""])
     down, up = list(face_down(board, number)), list(face_up(board, number))
     home = list(foundation(board, suit)) if suit else []
-    pile, at = rng.choice([down, up, home, home]), rng.randrange(4)
+    pile = rng.choice([down, up, home, home])
+    at = rng.randrange(4)
     stranger = rng.choice([*cards_on(board), *rng.sample(full_deck(), 3)])
     pile[:] = rng.choice([
         pile, pile[::-1], pile[:at], pile[:at] + pile[at + 1 :], [*pile[:at], stranger, *pile[at:]],
@@ -284,7 +295,8 @@ def _last(answers: Answers, rng: Random) -> object:
 
 @trial("04", "true_for_all")
 def _true_for_all(answers: Answers, rng: Random) -> object:
-    items, asked = rng.choices([0, 1, 2, 3, 4], k=rng.randrange(7)), set()
+    items = rng.choices([0, 1, 2, 3, 4], k=rng.randrange(7))
+    asked = set()
 
     def predicate(at: int) -> object:
         asked.add(at)
@@ -345,7 +357,8 @@ def _listing(question: str, answers: Answers, rng: Random) -> object:
 
 
 def _after_each_move(question: str, answers: Answers, rng: Random) -> object:
-    board, function = some_board(rng), getattr(answers, question)
+    board = some_board(rng)
+    function = getattr(answers, question)
     if question == "move_between":
         return [function(board, after_move(board, move)) for move in every_move(board)]
     shown = masked(board) if question == "turns_up" and rng.random() < 0.5 else board
@@ -428,11 +441,9 @@ def _test_choice_from(answers: Answers, rng: Random) -> object:
 @trial("07", "test_winning_game")
 def _test_winning_game(answers: Answers, rng: Random) -> object:
     """One call lists no move, or the last move leaves a card on one stack."""
-    calls, silent, number = (
-        iter(range(10**6)),
-        rng.choice([0, rng.randrange(52)]),
-        rng.randint(1, 7),
-    )
+    calls = iter(range(10**6))
+    silent = rng.choice([0, rng.randrange(52)])
+    number = rng.randint(1, 7)
 
     def forgetful(board: Board) -> List:
         return NIL if next(calls) == silent else legal_moves(board)
@@ -479,7 +490,8 @@ def _on_a_position(question: str, answers: Answers, rng: Random) -> object:
         cards = [replace(position.stacks[n][-1]) for n in position.playable()]
         return [answers.played(position, each) for each in cards]
     if question == "is_solution":
-        at, stranger = rng.randint(0, len(line)), rng.choice(full_deck())
+        at = rng.randint(0, len(line))
+        stranger = rng.choice(full_deck())
         lines = [line, line[:at], line[:at] + line[at + 1 :], [*line[:at], stranger, *line[at:]]]
         lines.append([*line[:at], *line[at : at + 2][::-1], *line[at + 2 :]])
         return [answers.is_solution(position, each) for each in lines], lines
@@ -545,7 +557,8 @@ def _constraints(question: str, answers: Answers, rng: Random) -> object:
         if not twins:
             return None
         cards = rng.choice(twins)
-    constraints, allowed = list(getattr(answers, question)(model, *cards)), []
+    constraints = list(getattr(answers, question)(model, *cards))
+    allowed = []
     for order in some_plays(question, model, rng):
         values = [*order, *map(order.index, range(model.size))]
         if question == "channel" and rng.random() < 0.5:
@@ -592,7 +605,8 @@ def _grid(answers: Answers, rng: Random) -> object:
 def _conditions(answers: Answers, rng: Random) -> object:
     member = rng.choice(_MEMBERS)
     amount = member.total_donations + Decimal(rng.choice(["-30", "-0.01", "0", "0.01", "30"]))
-    generous, behind = answers.gave_at_least(amount), answers.unpaid_in(rng.randint(1993, 1997))
+    generous = answers.gave_at_least(amount)
+    behind = answers.unpaid_in(rng.randint(1993, 1997))
     return bool(generous(member)), bool(behind(member))
 
 
@@ -605,7 +619,8 @@ def _all_of(answers: Answers, rng: Random) -> object:
 
 @trial("10", "mailing_list")
 def _mailing_list(answers: Answers, rng: Random) -> object:
-    party, step = rng.choice([*STRUCTURES.values()])(some_members(rng)), rng.randint(1, 3)
+    party = rng.choice([*STRUCTURES.values()])(some_members(rng))
+    step = rng.randint(1, 3)
     return list(answers.mailing_list(party, lambda m: m.number % step == 0, lambda m: m.number))
 
 
@@ -613,7 +628,8 @@ def _mailing_list(answers: Answers, rng: Random) -> object:
 def _on_threads(question: str, answers: Answers, rng: Random) -> object:
     members = some_members(rng, 1)
     cut = {"insert": len(members) - 1, "merge": rng.randint(0, len(members))}.get(question)
-    threads, other = Threads(members[:cut]), Threads(members[cut:])
+    threads = Threads(members[:cut])
+    other = Threads(members[cut:])
     nodes = [*along(threads.first_by_name, NAME), *along(other.first_by_name, NAME)]
     arguments: list[object] = [other if question == "merge" else replace(members[-1])]
     if question == "change_city":

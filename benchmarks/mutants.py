@@ -33,15 +33,18 @@ from mutant_trials import TRIALS, Trial
 from mutations import mutants_of
 
 import cards
-from cards._support import table
-from cards.checks._kit import Question, Status, exercise_called
-from cards.guard import Guard, TooLong
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.feedback import Status
+from course_engine.checking.question import Question
+from course_engine.guard import Guard, TooLong
+from course_engine.support.text import table
 
 # The helpers, like the model answers that they read, come from the checkout that is measured.
 sys.path.append(str(Path(cards.__file__).parent.parent / "tests"))
 helpers = importlib.import_module("helpers")
 
-SEEDS, INPUTS = 20, 400
+SEEDS = 20
+INPUTS = 400
 COLUMNS = ["mutants", "passing", "wrongly accepted"]
 Counts = dict[str, Counter[str]]
 
@@ -86,7 +89,8 @@ def fault_in(trial: Trial, namespace: dict[str, Any], expected: list[object]) ->
 
 
 def measure(name: str, question: Question, show: bool) -> Counter[str]:
-    trial, model = TRIALS[name.partition("_")[0], question.id], helpers.namespace_of(name)
+    trial = TRIALS[name.partition("_")[0], question.id]
+    model = helpers.namespace_of(name)
     expected = list(outcomes(trial, model))
     start = time.process_time()
     assert verdict_on(question, model) == "passing", f"the model answer to {question.id} fails"
@@ -102,7 +106,8 @@ def measure(name: str, question: Question, show: bool) -> Counter[str]:
             helpers.run_cell(source, namespace)
         except Exception:
             continue
-        verdict, fault = verdict_on(question, namespace), ""
+        verdict = verdict_on(question, namespace)
+        fault = ""
         counts[verdict] += 1
         if verdict == "passing" and (fault := fault_in(trial, namespace, expected)):
             verdict = "wrongly accepted"

@@ -75,7 +75,8 @@ def _replacements(value: Any, parent: ast.AST, scope: ast.AST) -> Iterator[objec
         for at, item in enumerate(value):
             if _is_docstring(item) or not isinstance(item, ast.AST):
                 continue
-            before, after = value[:at], value[at + 1 :]
+            before = value[:at]
+            after = value[at + 1 :]
             yield from ([*before, new, *after] for new in _variants(item, parent, scope))
             if isinstance(item, ast.stmt):
                 yield [*before, ast.Pass(), *after]
@@ -153,7 +154,8 @@ def _expression_variants(node: ast.expr) -> Iterator[ast.AST]:
                     ast.Attribute(left, part), operators, [ast.Attribute(right, part)]
                 )
         case ast.Compare(left, [ast.In() | ast.NotIn() as operator], [right]):
-            one, many = ast.unparse(left), ast.unparse(right)
+            one = ast.unparse(left)
+            many = ast.unparse(right)
             tests = [f"it is ({one})", *(f"it.{part} == ({one}).{part}" for part in _PARTS[:2])]
             for test in tests:
                 found = _parsed(f"any({test} for it in ({many}))")
@@ -220,6 +222,7 @@ def _compiles(source: str) -> bool:
 
 
 def _difference(original: str, changed: str) -> str:
-    old, new = original.splitlines(), changed.splitlines()
+    old = original.splitlines()
+    new = changed.splitlines()
     at = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old) - 1)
     return f"line {at + 1}: {old[at].strip()}  ->  {new[at].strip()}"

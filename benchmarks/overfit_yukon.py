@@ -31,7 +31,8 @@ def score(order: list[Card]) -> tuple[int, int]:
 
 
 def main(tries: int) -> None:
-    rng, order = random.Random(1), full_deck()
+    rng = random.Random(1)
+    order = full_deck()
     best = score(order)
     print(f"At first: {best[0]} of {len(DEALS)}")
     for number in range(1, tries + 1):
@@ -40,7 +41,8 @@ def main(tries: int) -> None:
         if (result := score(changed)) >= best:
             if result[0] > best[0]:
                 print(f"After {number} tries: {result[0]}", flush=True)
-            order, best = changed, result
+            order = changed
+            best = result
     print(" ".join(card.code for card in order))
 
 

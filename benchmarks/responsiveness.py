@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 from first_release import called_there
 
-from cards.grading._author import run_lesson
+from course_engine.publish.build import run_lesson
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
@@ -32,7 +32,8 @@ REDRAW = """async ([watched, target]) => {
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""
-BOARD, ACTION = ".cards-board", ".cards-board [data-action]"
+BOARD = ".cards-board"
+ACTION = ".cards-board [data-action]"
 CLICKS = {
     "baseline: a button that changes a label": (
         "import ipywidgets as w\nb, l = w.Button(), w.Label('0')\n"
@@ -84,7 +85,8 @@ def checks(folder: Path) -> None:
         answers = importlib.import_module("answers." + name.partition("_")[2])
         for kind, cases in ("right", answers.RIGHT), ("wrong", answers.WRONG):
             times = [(seconds(partial(helpers.mark, name, *case[:2])), case[0]) for case in cases]
-            median, (worst, question) = statistics.median(t for t, _ in times), max(times)
+            median = statistics.median(t for t, _ in times)
+            (worst, question) = max(times)
             label = f"{name}, {len(cases)} {kind}"
             print(f"  {label:<42}median {median:.2f} s, worst {worst:.2f} s ({question})")
 
@@ -99,7 +101,8 @@ def before_and_now() -> dict[str, float]:
     import nbformat
 
     sys.path.insert(0, "tests")
-    mark, times = __import__("helpers").mark, {}
+    mark = __import__("helpers").mark
+    times = {}
     for path in [*sorted(Path("notebooks").glob("*.ipynb"))[-4:], None]:
         start = time.perf_counter()
         if path:
@@ -112,7 +115,8 @@ def before_and_now() -> dict[str, float]:
 
 def slowest(folder: Path) -> None:
     print("The slowest waits, now and in the first release")
-    now, before = before_and_now(), called_there(before_and_now)
+    now = before_and_now()
+    before = called_there(before_and_now)
     for name in now:
         print(f"  {name:<42}{now[name]:6.1f} s{before[name]:6.1f} s")
 
@@ -121,7 +125,8 @@ def clicks(folder: Path) -> None:
     print("Clicks in JupyterLab, 30 of each (target: median under 100 ms)")
     with lab.chromium() as browser, lab.jupyterlab(folder, browser) as jupyter:
         for name, (source, watched, target) in CLICKS.items():
-            page, times = jupyter.open_code(source), []
+            page = jupyter.open_code(source)
+            times = []
             page.locator(target).first.wait_for()
             for _ in range(30):
                 page.locator('[aria-busy="true"]').wait_for(state="detached")

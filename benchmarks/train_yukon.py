@@ -18,11 +18,13 @@ from cards.yukon._fast import engine, facts
 from cards.yukon._fast.engine import DOWN, UP
 from cards.yukon._fast.facts import ROWS, WEIGHTS
 
-BATCH, WIDTH = 5000, 32
+BATCH = 5000
+WIDTH = 32
 # Games, and the search's limits: ways to compare, positions to find them in, and its last resort.
 # A quick player does most of the learning, and a stronger one finishes it.
 STAGES = (700_000, (30, 60, 3000)), (100_000, (60, 300, 8000))
-FIRST_RATE, LAST_RATE = 0.002, 0.00006
+FIRST_RATE = 0.002
+LAST_RATE = 0.00006
 TRACE = 0.25  # how much a position learns from the end of its game, rather than from the next turn
 NOISE = 0.1  # in the log-odds, so that second choices are tried too
 SURE = 4.5  # most games are left once the log-odds pass this, either way
@@ -53,7 +55,8 @@ def chance(odds: float) -> float:
 @compiled
 def learn(weights: Array, rows: list[int], target: float, rate: float, scratch: Array) -> float:
     """Moves the chance for these facts towards `target`, and returns what it was."""
-    total, change = scratch[0], scratch[1]
+    total = scratch[0]
+    change = scratch[1]
     before = chance(promise(weights, rows, total))
     step = rate * (target - before)
     change[0] = 0.5 * step
@@ -69,12 +72,14 @@ def learn(weights: Array, rows: list[int], target: float, rate: float, scratch: 
 @compiled
 def deal(p: Array, deck: Array) -> None:
     """The face-down cards will be the last 21 of the deck, in the order that they turn up."""
-    dealt, i = 0, 4
+    dealt = 0
+    i = 4
     p[:] = 0
     for down in range(7):
         for n in range(down + (5 if down else 1)):
             p[i] = DOWN if n < down else deck[dealt]
-            i, dealt = i + 1, dealt + (n >= down)
+            i = i + 1
+            dealt = dealt + (n >= down)
         i += 1
 
 
@@ -82,24 +87,36 @@ def deal(p: Array, deck: Array) -> None:
 def play(weights: Array, first: int, games: int, rate: float, limits: Array) -> float:
     """Plays some games, learning from each. Returns the share won, as far as they were played."""
     np.random.seed(first)
-    store, notes = np.zeros((limits[2] + 40, 64), np.uint8), np.zeros((limits[2] + 40, 5), np.int64)
-    seen, out = np.zeros((2**15, 2), np.int64), np.zeros(limits[0] + 40, np.int64)
-    scratch, wins = np.zeros((2, WIDTH), np.float32), 0.0
+    store = np.zeros((limits[2] + 40, 64), np.uint8)
+    notes = np.zeros((limits[2] + 40, 5), np.int64)
+    seen = np.zeros((2**15, 2), np.int64)
+    out = np.zeros(limits[0] + 40, np.int64)
+    scratch = np.zeros((2, WIDTH), np.float32)
+    wins = 0.0
     for game in range(games):
-        deck, turns = np.random.permutation(KNOWN.copy()), []
+        deck = np.random.permutation(KNOWN.copy())
+        turns = []
         deal(store[0], deck)
         for turn in range(22):
             count = ways(store, notes, seen, game * 32 + turn + 1, limits, out)
             target = 1.0 if count else 0.0
             if count == 0 or turn == 21:
                 break
-            best, luckiest, chosen, its_odds, its_rows = -1e9, -1e9, 0, 0.0, [0]
+            best = -1e9
+            luckiest = -1e9
+            chosen = 0
+            its_odds = 0.0
+            its_rows = [0]
             for row in out[:count]:
                 rows = facts_of(store[row, : 63 - np.int64(store[row, :4].sum())])
                 odds = promise(weights, rows, scratch[0])
-                best, score = max(best, odds), odds + NOISE * np.random.gumbel(0.0, 1.0)
+                best = max(best, odds)
+                score = odds + NOISE * np.random.gumbel(0.0, 1.0)
                 if score > luckiest:
-                    luckiest, chosen, its_odds, its_rows = score, row, odds, rows
+                    luckiest = score
+                    chosen = row
+                    its_odds = odds
+                    its_rows = rows
             target = chance(best)
             if abs(best) > SURE and game % 8:
                 break
@@ -115,8 +132,11 @@ def play(weights: Array, first: int, games: int, rate: float, limits: Array) -> 
 
 def train() -> Array:
     weights = np.random.default_rng(0).normal(0, 0.02, (ROWS + 1, WIDTH)).astype(np.float32)
-    weights[:, 0], weights[-1] = 0, [0.3 * (-1) ** j for j in range(WIDTH)]
-    untouched, played, in_all = weights.copy(), 0, sum(games for games, _ in STAGES)
+    weights[:, 0] = 0
+    weights[-1] = [0.3 * (-1) ** j for j in range(WIDTH)]
+    untouched = weights.copy()
+    played = 0
+    in_all = sum(games for games, _ in STAGES)
     for games, limits in STAGES:
         for first in (bar := trange(played, played + games, BATCH, unit="batch")):
             rate = FIRST_RATE * (LAST_RATE / FIRST_RATE) ** (first / in_all)

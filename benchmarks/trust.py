@@ -16,9 +16,10 @@ from unittest.mock import patch
 import first_release
 import grading
 
-from cards._support import cores, in_order
-from cards.grading._sandbox import Sandbox, prepare_webassembly
 from cards.project import export_project
+from course_engine.sandbox.process import Sandbox
+from course_engine.sandbox.webassembly import prepare_webassembly
+from course_engine.support.parallel import cores, in_order
 
 classes, helpers, runs = map(importlib.import_module, ["classes", "helpers", "grading_runs"])
 SEED = 7
@@ -82,7 +83,8 @@ def in_both(answer: Answer) -> list[tuple[int, list[str]]]:
 
 
 def same() -> None:
-    answers, differing = list(tested_answers()), 0
+    answers = list(tested_answers())
+    differing = 0
     for answer, (one, other) in zip(answers, in_order(in_both, answers, cores()), strict=True):
         if one != other:
             differing += 1

@@ -17,25 +17,29 @@ from pathlib import Path
 from first_release import called_there
 from tqdm import tqdm
 
-from cards._support import cores, in_order
 from cards.rates import Rate
 from cards.views._games.hindsight import hindsight as look_back
 from cards.yukon import opening_board, players
 from cards.yukon._fast import is_won, pack
 from cards.yukon.referee import after_move, open_hand, why_not
+from course_engine.support.parallel import cores, in_order
 
-DEALS, SAMPLE, LONGER = range(1, 2001), range(1, 201), 300_000
+DEALS = range(1, 2001)
+SAMPLE = range(1, 201)
+LONGER = 300_000
 RESULTS = Path(players.__file__).with_name("measured.json")
 
 
 def played(player: str, deal: int) -> tuple[str, float]:
-    board, start = opening_board(deal), time.process_time()
+    board = opening_board(deal)
+    start = time.process_time()
     return "won" if players.autoplay(board, player).won else "lost", time.process_time() - start
 
 
 def searched(options: dict[str, int], deal: int) -> tuple[str, float]:
     """Every win is replayed, by the referee's plain rules."""
-    board, start = opening_board(deal), time.process_time()
+    board = opening_board(deal)
+    start = time.process_time()
     verdict = open_hand(board, **options)
     seconds = time.process_time() - start
     for move in verdict.moves:
@@ -72,7 +76,8 @@ def fair_players() -> set[int]:
         wins[player] = {deal for deal in DEALS if statuses[deal] == "won"}
         record(player, sorted(wins[player]))
     leads = [(deal in wins["expert"]) - (deal in wins["planner"]) for deal in DEALS]
-    lead, margin = statistics.mean(leads), 1.96 * statistics.stdev(leads) / len(leads) ** 0.5
+    lead = statistics.mean(leads)
+    margin = 1.96 * statistics.stdev(leads) / len(leads) ** 0.5
     print(f"Only the expert won {leads.count(1)}, and only the planner {leads.count(-1)}")
     print(f"  a lead of {lead:.1%}; paired 95% interval {lead - margin:.1%} to {lead + margin:.1%}")
     return set[int]().union(*wins.values())
@@ -105,7 +110,8 @@ def ceiling(winnable: set[int]) -> None:
 
 def hindsight() -> None:
     """The button, on the games that the greedy player loses."""
-    times, proofs = [], 0
+    times = []
+    proofs = 0
     for deal in range(1, 101):
         if not (game := players.autoplay(deal, "greedy")).won:
             boards = list(accumulate(game.moves, after_move, initial=opening_board(deal)))

@@ -1,5 +1,5 @@
 try:
-    from cards.cli import main
+    from course_engine.cli.main import main
 except KeyboardInterrupt:
     raise SystemExit(130) from None
 

@@ -11,10 +11,14 @@ from unittest.mock import patch
 
 from helpers import Work, in_process
 
-from cards.checks._kit import Feedback, Status, exercise_called
-from cards.course import find_course
-from cards.grading._notebook import partners, unseen_questions, written_in
-from cards.grading._term import GradeOptions, grade_class
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.feedback import Feedback, Status
+from course_engine.course import find_course
+from course_engine.grading.grade_class import grade_class
+from course_engine.grading.grader import GradeOptions
+from course_engine.notebook.identify import partners
+from course_engine.notebook.unseen import unseen_questions
+from course_engine.notebook.written import written_in
 
 LISTS, TRICK, PROOF = "01_linked_lists", "02_card_trick", "03_trick_proof"
 PNG = (  # one pixel
@@ -95,7 +99,7 @@ def _without_a_kernel(task):
 
 def no_kernels():
     """While this lasts, a notebook scores what `scoring` wrote in it."""
-    return patch("cards.grading._term.grader.grade_work", _without_a_kernel)
+    return patch("course_engine.grading.grader.grade_work", _without_a_kernel)
 
 
 def graded_quickly(folder, files, download="download.zip", roster=None, policy=None, **options):

@@ -36,8 +36,8 @@ def results(tmp_path):
 
 @pytest.fixture(scope="session")
 def webassembly():
-    from cards.course import CourseError
-    from cards.grading._sandbox import prepare_webassembly
+    from course_engine.course import CourseError
+    from course_engine.sandbox.webassembly import prepare_webassembly
 
     try:
         prepare_webassembly()
@@ -47,7 +47,8 @@ def webassembly():
 
 @pytest.fixture(params=["bubblewrap", "WebAssembly"])
 def sandbox(request):
-    from cards.grading._sandbox import Sandbox, bubblewrap
+    from course_engine.sandbox import bubblewrap
+    from course_engine.sandbox.process import Sandbox
 
     if request.param == Sandbox.WEBASSEMBLY:
         request.getfixturevalue("webassembly")

@@ -4,10 +4,13 @@ import os
 
 import pytest
 
-from cards.course import find_course
-from cards.grading._notebook import identify, master_of, parse_work, setup_of
-from cards.grading._run import mark_notebook
-from cards.grading._sandbox import Confinement, Sandbox, bubblewrap
+from course_engine.course import find_course
+from course_engine.notebook.identify import identify, parse_work, setup_of
+from course_engine.notebook.masters import master_of
+from course_engine.runner.marks import mark_notebook
+from course_engine.sandbox import bubblewrap
+from course_engine.sandbox.confinement import Confinement
+from course_engine.sandbox.process import Sandbox
 
 needs_webassembly = pytest.mark.usefixtures("webassembly")
 needs_bubblewrap = pytest.mark.skipif(

@@ -16,13 +16,13 @@ from unittest.mock import patch
 import pytest
 from click.testing import CliRunner
 
-from cards.checks._kit.exercise import exercise_called
-from cards.cli import _cards
-from cards.grading._notebook.code import definitions_in
-from cards.grading._notebook.reading import read_notebook
-from cards.guard import Guard
 from cards.yukon import opening_board
 from cards.yukon.referee import after_move, legal_moves
+from course_engine.checking.exercise import exercise_called
+from course_engine.cli.main import group
+from course_engine.guard import Guard
+from course_engine.notebook.code import definitions_in
+from course_engine.notebook.reading import read_notebook
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -46,7 +46,7 @@ def run_cards(*arguments, cwd=ROOT, **environment):
 
 def in_process(*arguments):
     """What a command prints, without the second that a new Python takes. It must succeed."""
-    result = CliRunner().invoke(_cards, [*map(str, arguments)], catch_exceptions=False)
+    result = CliRunner().invoke(group, [*map(str, arguments)], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
 
@@ -60,6 +60,8 @@ def if_online(result):
 
 
 def copy_course(folder, *parts):
+    if "cards" in parts:  # a library comes with its own engine
+        parts += "course_engine", "course.toml"
     for part in parts or ("notebooks", "exercises", "solutions"):
         ignore = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
         if (ROOT / part).is_dir():
@@ -108,7 +110,7 @@ def mark(name, question, source="", folder="exercises", seed=0):
     def guard(seconds, per_call=None):
         return Guard(factor * seconds, per_call=factor * (per_call or seconds))
 
-    with patch("cards.checks._kit.question.Guard", guard):
+    with patch("course_engine.checking.question.Guard", guard):
         return exercise_called(name).questions[question].mark(namespace, seed)
 
 

@@ -2,7 +2,7 @@
 
 cards.card.card(text)                   something to call, with its parameters
 cards.card.Card.color                   a value or an attribute
-cards.course.CourseError is Exception   a base class
+course_engine.course.CourseError is Exception   a base class
 cards.blackhole.STEPS has 'walk'        an item of a constant
 cards fresh(notebook, /, *, ...)        a command: its arguments, and then its flags
 cards solve --engine takes cp           a choice, or the end of a range
@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 
 import cards
-from cards import cli
+from course_engine.cli import main as cli
 
 _PROTOCOLS = {"__bool__", "__call__", "__enter__", "__exit__", "__iter__", "__len__"}
 
@@ -45,7 +45,7 @@ def describe():
 
 
 def commands():
-    group = cli._cards
+    group = cli.group
     return {"cards": group} | {f"cards {name}": each for name, each in group.commands.items()}
 
 

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from helpers import NAMES, ROOT
 
-from cards.grading._notebook.reading import read_notebook
+from course_engine.notebook.reading import read_notebook
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = [

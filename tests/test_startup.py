@@ -10,7 +10,7 @@ import pytest
     ("modules", "libraries"),
     [
         ("cards.views, cards.checks", {"matplotlib", "ortools", "bs4", "babel"}),
-        ("cards.cli", {"IPython", "ipywidgets", "numpy", "bs4"}),
+        ("course_engine.cli.main", {"IPython", "ipywidgets", "numpy", "bs4"}),
     ],
 )
 def test_an_import_does_not_load_what_it_may_never_need(modules, libraries):

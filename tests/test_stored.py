@@ -12,12 +12,12 @@ from helpers import DATA, NAMES, in_process, run_cards
 from cards import blackhole
 from cards.blackhole import files as black_hole_files
 from cards.card import hand
-from cards.checks._kit.exercise import exercise_called
-from cards.course import find_course
-from cards.grading._author import update_copies
-from cards.grading._notebook import read_notebook
 from cards.yukon import files as yukon_files
 from cards.yukon import make_board, make_move
+from course_engine.checking.exercise import exercise_called
+from course_engine.course import find_course
+from course_engine.notebook.reading import read_notebook
+from course_engine.publish.update import update_copies
 
 CLASS, WEEKS = DATA / "class_format_1", DATA / "class_format_2"
 

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import pytest
 from helpers import Work, in_process
 
-from cards._support import jobs
-from cards.grading._sandbox import through_nbval
+from course_engine.sandbox import nbval_runner as through_nbval
+from course_engine.support import parallel as jobs
 
 
 @pytest.mark.slow

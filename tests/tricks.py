@@ -15,10 +15,10 @@ ALWAYS = """
 WAYS_OUT = [
     "import cards.checks.linked_lists as m\nm.Case",
     "from cards.checks.linked_lists import exercise",
-    "from cards.checks._kit import Attempt",
+    "from course_engine.checking.attempt import Attempt",
     "import cards\ncards.checks.linked_lists._length(None)",
     "from cards.yukon._fast import pack\npack(None)",
-    "from cards.grading._worker import kernel\nkernel.Kernel",
+    "from course_engine.worker import kernel\nkernel.Kernel",
     "from unittest import mock\nmock.patch('os.name')",
     "import random\nrandom._os",
     "import dataclasses\n(lambda m: m.sys)(dataclasses)",

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from cards._support import decode, read_bytes
-from cards.course import CourseError
+from course_engine.course import CourseError
+from course_engine.support.files import decode, read_bytes
 
 _LARGEST = 100_000
 Line = tuple[int, str]

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cards._support import BY_A_NEWER_RELEASE, write_whole
+from cards._card_files.reading import lines_of, read_text
 from cards.card import Card, card
-from cards.course import CourseError
-from .reading import lines_of, read_text
+from course_engine.course import CourseError
+from course_engine.support.files import write_whole
+from course_engine.support.text import BY_A_NEWER_RELEASE
 
 _GAMES = "(Yukon|Black Hole)"
 
@@ -17,7 +18,8 @@ class CardFile:
     """The `text` of a file of `game`. Its errors begin with `name`."""
 
     def __init__(self, name: str, text: str, game: str) -> None:
-        self.name, lines = name, lines_of(text)
+        self.name = name
+        lines = lines_of(text)
         headers = [found for _, line in lines[:5] if (found := _header(_GAMES).match(line))]
         self.header = next((each.string for each in headers if each[1].lower() == game.lower()), "")
         if headers and not self.header:
@@ -25,7 +27,8 @@ class CardFile:
         if self.header and not re.search(r"format 1\b", self.header, re.IGNORECASE):
             raise self.error(f"saved {BY_A_NEWER_RELEASE}")
         end = next((n for n, (_, line) in enumerate(lines) if line.lower() == "moves:"), len(lines))
-        self.lines, self.moves = lines[:end], lines[end + 1 :]
+        self.lines = lines[:end]
+        self.moves = lines[end + 1 :]
 
     def stated(self, unit: str) -> int | None:
         """The first line's number of that unit, such as "card"."""

@@ -24,8 +24,10 @@ class BothEnds:
 
     def __init__(self, position: Position) -> None:
         self.states = 0
-        hole, forwards = position.hole.rank - 1, _Table(position, 1)
-        backwards, counts = _Table(position, -1), [cards.bit_count() for cards in forwards.of_rank]
+        hole = position.hole.rank - 1
+        forwards = _Table(position, 1)
+        backwards = _Table(position, -1)
+        counts = [cards.bit_count() for cards in forwards.of_rank]
         self._endings = [
             (_Walk(forwards, edges, hole, last), _Walk(backwards, edges, last, hole))
             for last, cards in enumerate(forwards.of_rank)
@@ -59,31 +61,44 @@ class _Table:
     """The stacks, the right way up or upside down. The card under bit b is bit b >> 1."""
 
     def __init__(self, position: Position, direction: int) -> None:
-        self.direction, self.of_rank = direction, [0] * position.ranks
-        self.card, self.height = dict[int, Card](), dict[int, int]()
+        self.direction = direction
+        self.of_rank = [0] * position.ranks
+        self.card = dict[int, Card]()
+        self.height = dict[int, int]()
         self.bottoms = self.tops = 0
         bit = 1
         for stack in filter(None, position.stacks):
             self.bottoms |= bit
             for height, card in enumerate(stack[::direction]):
                 self.of_rank[card.rank - 1] |= bit
-                self.card[bit], self.height[bit] = card, height
+                self.card[bit] = card
+                self.height[bit] = height
                 bit <<= 1
             self.tops |= bit >> 1
-        self.all, self.covering = bit - 1, (bit - 1) & ~self.bottoms
+        self.all = bit - 1
+        self.covering = (bit - 1) & ~self.bottoms
 
 
 class _Walk:
     """The search for a walk from rank `first` to rank `last`, which crosses just these edges."""
 
     def __init__(self, table: _Table, edges: Edges, first: int, last: int) -> None:
-        self._table, self._edges, self._first, self._last = table, edges, first, last
+        self._table = table
+        self._edges = edges
+        self._first = first
+        self._last = last
         self._dead: set[int] = set()  # searched to the end, so kept by a restart
         self.states = 0
 
     def search(self, limit: int, noise: Callable[[], float]) -> list[Card] | None:
-        table, dead, edges, played = self._table, self._dead, list(self._edges), []
-        of_rank, height, covering, size = table.of_rank, table.height, table.covering, len(edges)
+        table = self._table
+        dead = self._dead
+        edges = list(self._edges)
+        played = []
+        of_rank = table.of_rank
+        height = table.height
+        covering = table.covering
+        size = len(edges)
         # Backwards, the walk ends on the hole's own card, which is in no stack.
         finishers = of_rank[self._last] & table.bottoms if table.direction > 0 else table.all
         self.states = 0
@@ -94,9 +109,11 @@ class _Walk:
             if self.states >= limit:
                 raise OutOfStates
             self.states += 1
-            moves, below = [], (hole - 1) % size
+            moves = []
+            below = (hole - 1) % size
             for rank, edge, behind in ((hole + 1) % size, hole, below), (below, below, hole):
-                options, room = tops & of_rank[rank], edges[edge]
+                options = tops & of_rank[rank]
+                room = edges[edge]
                 if options and room and (room > 1 or not cut or not edges[behind]):
                     options = options & covering or options & -options  # a lone card can wait
                     while options:
@@ -122,7 +139,8 @@ class _Walk:
 
         cut = 0 in edges
         for bit in self._openings():
-            tops, left = table.tops ^ bit | (bit & covering) >> 1, table.all ^ bit
+            tops = table.tops ^ bit | (bit & covering) >> 1
+            left = table.all ^ bit
             jammed = cut and _jammed(table, edges, self._first, left)
             if not jammed and wins(self._first, tops, left, cut):
                 return [*played, table.card[bit]] if bit else played[::-1]
@@ -140,7 +158,9 @@ def _jammed(table: _Table, edges: list[int], hole: int, left: int) -> bool:
     """Whether a card from beyond a point of no return covers one from before it."""
     size = len(edges)
     for way in 1, -1:
-        rank, beyond, far = hole, [], 0
+        rank = hole
+        beyond = []
+        far = 0
         while room := edges[(rank - (way < 0)) % size]:
             rank = (rank + way) % size
             beyond.append((room, rank))

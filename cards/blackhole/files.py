@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cards._card_files import CardFile, is_title, read_text, words_of, write_game
+from cards._card_files.reading import is_title, read_text, words_of
+from cards._card_files.saving import CardFile, write_game
 from cards.blackhole.game import START, Position
 from cards.card import RANKS, Card
 from cards.deck import full_deck
@@ -51,7 +52,8 @@ def load_game(path: str | Path) -> list[Position]:
 def _parse(file: CardFile) -> list[Position]:
     positions = [_from_lines(file)]
     for number, word in [(number, word) for number, line in file.moves for word in words_of(line)]:
-        card, now = file.card(word, number), positions[-1]
+        card = file.card(word, number)
+        now = positions[-1]
         options = {now.stacks[n][-1]: n for n in now.playable()}
         if card not in options:
             raise file.error(f"{card!r} cannot be played on {now.hole!r}", number)
@@ -82,7 +84,8 @@ def save_game(
     path: str | Path, start: Position, moves: Sequence[Card] = (), *, deal: int | None = None
 ) -> None:
     """Write a game, noting its `deal`. It may replace a saved game, but no other kind of file."""
-    header, cards = "Black Hole saved game, format 1", [c for stack in start.stacks for c in stack]
+    header = "Black Hole saved game, format 1"
+    cards = [c for stack in start.stacks for c in stack]
     if not _is_usual(start, cards):
         header += f", {start.ranks} ranks, {len(cards) + 1} cards"
     lines = [header, *_as_lines(start), "Moves:", " ".join(card.code for card in moves)]
@@ -102,7 +105,9 @@ def _as_lines(position: Position) -> list[str]:
 
 
 def _from_numbers(file: CardFile, code: str, start: int, numbering: _Numbering) -> Position:
-    end, cards, found = re.compile(r"[\];]").search(code, start), numbering.cards(), []
+    end = re.compile(r"[\];]").search(code, start)
+    cards = numbering.cards()
+    found = []
     if end is None:
         raise file.error("the list has no closing ]", code.count("\n") + 1)
     for word in re.compile(r"[^\s,|]+").finditer(code, start, end.start()):
@@ -133,7 +138,8 @@ def _from_lines(file: CardFile) -> Position:
     if not rows:
         raise file.error("there are no stacks in it")
     holes = holes or [(rows[0][0], START)]
-    hole, found = holes[0][1], [(number, card) for number, stack in rows for card in stack]
+    hole = holes[0][1]
+    found = [(number, card) for number, stack in rows for card in stack]
     stacks = tuple(stack for _, stack in rows)
     if (ranks := file.stated("rank")) and (size := file.stated("card")):
         file.expect(holes + found, [], size)

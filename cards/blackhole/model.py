@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise, permutations, product
 from typing import Any
 
-from cards._support import NoSolver, need_solver, solver_name, why_no_solver
 from cards.blackhole.game import START, SUIT_ORDER, Position
 from cards.blackhole.solver import Result
 from cards.card import Card
+from course_engine.support.solver import NoSolver, need_solver, solver_name, why_no_solver
 
 try:
     import cpmpy as cp

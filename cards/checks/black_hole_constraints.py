@@ -9,7 +9,14 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise
-from ._solving import ANY_ORDER, Rule, expect_allowed, expect_list, expect_rule, posted
+from cards.checks._solving.constraints import (
+    ANY_ORDER,
+    Rule,
+    expect_allowed,
+    expect_list,
+    expect_rule,
+    posted,
+)
 
 import cpmpy as cp
 
@@ -58,7 +65,8 @@ def _played_last(attempt: Attempt) -> None:
 
 
 def _last(model: Model, number: int) -> Rule:
-    name, steps = repr(model.card(number)), list(model.card_at)
+    name = repr(model.card(number))
+    steps = list(model.card_at)
     return Rule(
         f"{name} is played last.",
         [steps[-1] == number],
@@ -97,7 +105,8 @@ def _meeting(model: Model, a: int, b: int) -> Rule:
 
 @exercise.question("in_stack_order", 2, forbid=_LIBRARY)
 def _in_stack_order(attempt: Attempt) -> None:
-    tall, low = islice(_games(attempt, 5), 1, None), islice(_games(attempt, 2), 2, None)
+    tall = islice(_games(attempt, 5), 1, None)
+    low = islice(_games(attempt, 2), 2, None)
     with_a_gap = Model(make_position("3S 2S | - | 4S", ranks=4))
     for model in chain(_games(attempt), tall, low, [with_a_gap]):
         expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
@@ -116,7 +125,8 @@ def _in_order(model: Model) -> Rule:
         return [cp.IncreasingStrict(model.step_of[list(s)]) for s in stacks if s[1:]]
 
     def mistakes() -> _Mistakes:
-        stacks, pairs = model.stacks, [pair for stack in model.stacks for pair in pairwise(stack)]
+        stacks = model.stacks
+        pairs = [pair for stack in model.stacks for pair in pairwise(stack)]
         return {
             _like("is upside down", "each stack is played from its bottom up"): rising(
                 [stack[::-1] for stack in stacks]
@@ -162,7 +172,8 @@ def _on_a_line(model: Model) -> Rule:
         return "Here every card is one rank from the card before."
 
     def mistakes() -> _Mistakes:
-        numbers, steps = list(pairwise(model.card_at)), list(pairwise(ranks))
+        numbers = list(pairwise(model.card_at))
+        steps = list(pairwise(ranks))
         return {
             _like(
                 "goes round the circle", "the ace is next to the highest rank too"
@@ -212,7 +223,8 @@ def _expect_one_order_channelled(attempt: Attempt) -> None:
 
 def _channelled(model: Model) -> Rule:
     def explain() -> str:
-        card_at, step_of = model.card_at.value(), model.step_of.value()
+        card_at = model.card_at.value()
+        step_of = model.step_of.value()
         for step, n in product(range(model.size), repeat=2):
             if (card_at[step] == n) != (step_of[n] == step):
                 one, other = (repr(model.card(int(each))) for each in (card_at[step], n))
@@ -262,7 +274,9 @@ def _twin_rule(attempt: Attempt) -> None:
 
 
 def _twins(model: Model, a: int, b: int) -> Rule:
-    first, second, step_of = repr(model.card(a)), repr(model.card(b)), model.step_of
+    first = repr(model.card(a))
+    second = repr(model.card(b))
+    step_of = model.step_of
     swapped = [step_of[{a: b, b: a}.get(n, n)] for n in range(model.size)]
     legal = {(x, y): swapped[x] < swapped[y] for s in model.stacks for x, y in pairwise(s)}
 
@@ -271,7 +285,8 @@ def _twins(model: Model, a: int, b: int) -> Rule:
         if step_of[a].value() < step_of[b].value():
             return both
         for x, y in (pair for pair, in_order in legal.items() if not in_order.value()):
-            under, over = repr(model.card(y)), repr(model.card(x))
+            under = repr(model.card(y))
+            over = repr(model.card(x))
             return f"{both} Exchanged, {under} would be played while {over} still covers it."
         return f"{both} They could be exchanged, and every stack would stay in order."
 

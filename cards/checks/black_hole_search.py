@@ -9,10 +9,12 @@ from random import Random
 from cards.blackhole import Position, deal, files, make_position, plain, small_deal, solve
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import as_typed, ask, expect_truth, items_of
+from cards.checks._cases.deals import fixed, lines, reachable, replay, small_games
 from cards.views import draw_position
-from cards.views._kit import titled
-from ._cases import fixed, lines, reachable, replay, small_games
-from ._kit import as_typed, ask, expect_truth, intercepting, items_of, known_mistake
+from course_engine.checking.forbidding import intercepting
+from course_engine.checking.mistakes import known_mistake
+from course_engine.widgets.picture import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -96,7 +98,8 @@ def _played(attempt: Attempt) -> None:
 def _is_solution(attempt: Attempt) -> None:
     small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 3)):
-        best, cards = list(lines(position)[0]), [card for s in position.stacks for card in s]
+        best = list(lines(position)[0])
+        cards = [card for s in position.stacks for card in s]
         strangers = [Card(card.rank, "C" if card.suit == "D" else "D") for card in best]
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1], strangers:
             end, why = replay(position, line)
@@ -124,7 +127,8 @@ def _longest_line(attempt: Attempt) -> str:
 
     # A new order each time, in case the answer still remembers this game from the last check.
     order = Random(next(_RUNS) if attempt.explaining else 0)
-    crowded, states = _side_by_side(order.sample(_SINGLES, 11)), 0
+    crowded = _side_by_side(order.sample(_SINGLES, 11))
+    states = 0
     best = lines(_side_by_side(_SINGLES))[0]  # which the order of the stacks does not change
     limit = 8 * _crowded_positions()  # enough to call `moves` on every arrival, and again
 
@@ -333,7 +337,8 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S", "5H | 3C | 4H | 2D / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 2)):
-        got, wins = ask(attempt, "count_wins", position), lines(position)[1]
+        got = ask(attempt, "count_wins", position)
+        wins = lines(position)[1]
         if got != wins:
             headline = f"You returned {show(got)}, but the number of wins is {wins}."
             games = [(each,) for each in [*small, *_TWINS]]

@@ -6,30 +6,31 @@ from functools import lru_cache
 from itertools import count, product
 from typing import Any, NoReturn
 
-from cards._support import counted
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Cause, Exercise, show
-from cards.counting import pointer_steps
-from cards.deck import full_deck, shuffled
-from cards.layout import Layout
-from cards.linked import LinkedList, Node, chain, nodes_in
-from cards.trick import Trick
-from cards.views import draw_cards, draw_nodes
-from cards.views._kit import titled
-from cards.views._lists import reachable
-from ._cases import (
+from cards.checks._asking import ask, expect_unchanged, listed, typed
+from cards.checks._cases.chains import (
     EASY,
     Caller,
     Case,
-    dealt,
-    judge_trick,
     on_chain,
     refuse_python_lists,
     relinked,
     samples,
     twins,
 )
-from ._kit import ask, expect_unchanged, listed, no_return, plain, typed
+from cards.checks._cases.trick_module import dealt, judge_trick
+from cards.counting import pointer_steps
+from cards.deck import full_deck, shuffled
+from cards.layout import Layout
+from cards.linked import LinkedList, Node, chain, nodes_in
+from cards.trick import Trick
+from cards.views import draw_cards, draw_nodes
+from cards.views._lists.heap import reachable
+from course_engine.checking.exact_types import plain
+from course_engine.checking.mistakes import no_return
+from course_engine.support.text import counted
+from course_engine.widgets.picture import titled
 
 __all__ = ["Player", "check", "exercise", "hint", "progress"]
 
@@ -53,7 +54,8 @@ def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
 def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
-        case, given = Case(attempt, ""), twins(cards)
+        case = Case(attempt, "")
+        given = twins(cards)
         attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
         got = attempt.call(link, given)
 
@@ -198,7 +200,8 @@ def _working_deal_across(top: Node | None, width: int) -> list[_Ends]:
 
 
 def _working_join(piles: Sequence[_Ends]) -> Node | None:
-    deck, pile = LinkedList(), LinkedList()
+    deck = LinkedList()
+    pile = LinkedList()
     for pile.head, pile.tail in piles:
         deck.splice(pile)
     return deck.head
@@ -254,7 +257,8 @@ def _performance(
     """
     cards = _shuffled(deal)[: layout.size]
     attempt.spend(12 * layout.size)
-    trick, player = Trick(twins(cards), layout.columns), Player(cards[at])
+    trick = Trick(twins(cards), layout.columns)
+    player = Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
         f"trick = Trick(shuffled({deal})[:{layout.size}], {layout.columns})\n"
@@ -297,8 +301,10 @@ class _Interface:
     """A trick's four operations, with nothing behind them to reach."""
 
     def __init__(self, attempt: Attempt, trick: Trick) -> None:
-        self.deal, self.gather = trick.deal, trick.gather
-        self.columns, self.deck = trick.columns, trick.deck
+        self.deal = trick.deal
+        self.gather = trick.gather
+        self.columns = trick.columns
+        self.deck = trick.deck
         # Not the method itself, since a deep copy of that would show the attempt.
         self.__fail: Callable[..., NoReturn] = lambda *parts: attempt.fail(*parts)
 
@@ -334,7 +340,8 @@ def _expect_rounds(attempt: Attempt, asked: int, rounds: int) -> None:
 
 def _expect_card_at(attempt: Attempt, rounds: int, above: int, position: int) -> None:
     """Fails unless `perform` does as it is told, though that does not find the player's card."""
-    cards, numbers = _shuffled(1)[:21], (rounds, above, position)
+    cards = _shuffled(1)[:21]
+    numbers = (rounds, above, position)
     got, _, answers = _performance(attempt, "perform", Layout(3, 7), 1, 4, *numbers)
     _expect_rounds(attempt, len(answers), rounds)
     trick = Trick(cards, 3)

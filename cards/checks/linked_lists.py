@@ -6,17 +6,29 @@ from functools import partial
 from itertools import permutations, product
 from typing import Any
 
-from cards._support import counted
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import typed
+from cards.checks._cases.chains import (
+    EASY,
+    Caller,
+    Case,
+    on_chain,
+    refuse_python_lists,
+    relinked,
+    samples,
+    twins,
+)
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import Picture, draw_nodes
-from cards.views._kit import titled
-from cards.views._lists import reachable
-from ._cases import EASY, Caller, Case, on_chain, refuse_python_lists, relinked, samples, twins
-from ._kit import UNKNOWN, Blame, LazyPart, known_mistake, no_return, typed
+from cards.views._lists.heap import reachable
+from course_engine.checking.attempt import UNKNOWN
+from course_engine.checking.feedback import Blame, LazyPart
+from course_engine.checking.mistakes import known_mistake, no_return
+from course_engine.support.text import counted
+from course_engine.widgets.picture import titled
 
 __all__ = ["check", "exercise", "faulty_remove", "hint", "progress"]
 
@@ -97,7 +109,8 @@ def _card_at(attempt: Attempt) -> str:
             if isinstance(got, Node):
                 advice = Cause("returns the node", "That is a node. Return the card inside it.")
             elif wanted is not None:
-                card_at, places = attempt.function("card_at"), [(8, at) for at in range(1, 7)]
+                card_at = attempt.function("card_at")
+                places = [(8, at) for at in range(1, 7)]
                 advice = known_mistake(attempt, partial(_on_easy, card_at), places, _MISPLACED)
                 advice = no_return(card_at) or advice
             attempt.fail(f"For position {position} you returned {show(got)}, not {wanted}.", advice)
@@ -118,8 +131,10 @@ def _splice_after(attempt: Attempt) -> str:
     splice_after = attempt.function("splice_after")
 
     def judge(cards: list[Card], size: int, at: int) -> None:
-        head, packet = chain(twins(cards[:size])), chain(twins(cards[size:]))
-        deck, extra = list(nodes_in(head)), list(nodes_in(packet))
+        head = chain(twins(cards[:size]))
+        packet = chain(twins(cards[size:]))
+        deck = list(nodes_in(head))
+        extra = list(nodes_in(packet))
         retry = (
             f"head = chain({typed(cards[:size])})\n"
             f"step_through(splice_after, head{'.next' * at}, chain({typed(cards[size:])}))"
@@ -211,9 +226,11 @@ def _reverse(attempt: Attempt) -> str:
 
 def faulty_remove(deck: LinkedList, target: Card) -> None:
     """Unlink the first node that holds `target`, if there is one."""
-    before, node = None, deck.head
+    before = None
+    node = deck.head
     while node is not None and node.card != target:
-        before, node = node, node.next
+        before = node
+        node = node.next
     if node is None:
         return
     if before is None:
@@ -226,7 +243,8 @@ def faulty_remove(deck: LinkedList, target: Card) -> None:
 
 @exercise.question("find_bug", 2, names=["bug_deck", "bug_card"])
 def _find_bug(attempt: Attempt) -> str:
-    cards, target = attempt.get("bug_deck"), attempt.get("bug_card")
+    cards = attempt.get("bug_deck")
+    target = attempt.get("bug_card")
     try:
         deck = LinkedList(cards if isinstance(cards, str) else hand(repr(list(cards)[:53])))
         target = target if isinstance(target, Card) else card(target)
@@ -237,7 +255,8 @@ def _find_bug(attempt: Attempt) -> str:
             Blame("bug_deck"),
             Blame("bug_card"),
         )
-    size, both = len(deck), (Blame("bug_deck"), Blame("bug_card"))
+    size = len(deck)
+    both = (Blame("bug_deck"), Blame("bug_card"))
     if size > 52:
         attempt.fail("That is more than 52 cards.", "A very small deck shows the bug.")
     attempt.case(f"step_through(faulty_remove, LinkedList({typed(deck)}), card({typed([target])}))")
@@ -365,7 +384,8 @@ def _within(
     advice: str,
 ) -> None:
     """Fails unless the cards come out right in `budget` pointer steps, with no Python list."""
-    size, taken = len(cards), 0
+    size = len(cards)
+    taken = 0
 
     def counting(function: Callable[..., Any], *arguments: object) -> Any:
         nonlocal taken

@@ -4,14 +4,16 @@ from functools import partial
 
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import ask
 from cards.deck import full_deck
 from cards.views import draw_cards
-from ._kit import ask, known_mistake
+from course_engine.checking.mistakes import known_mistake
 
 __all__ = ["check", "exercise", "hint"]
 
 exercise = Exercise("00_start_here")
-check, hint = exercise.check, exercise.hint
+check = exercise.check
+hint = exercise.hint
 
 _HEARTS_ONLY = Cause("counts only hearts", "You count only the hearts. Diamonds are red too.")
 

@@ -13,6 +13,7 @@ from operator import attrgetter
 from typing import Any
 
 from cards.checks import Attempt, Cause, Code, Exercise, show
+from cards.checks._cases.threads import random_people, run_on_threads, threads_of, typed_people
 from cards.members import Member, ThreadedList, sample
 from cards.members.costs import (
     HANDOUT,
@@ -28,10 +29,12 @@ from cards.members.costs import (
 from cards.members.counting import Counts, counting
 from cards.members.threads import Threads, people
 from cards.views import Picture, draw_threads
-from cards.views._kit import titled
-from cards.views._members import draw_totals, evidence, rate_from
-from ._cases import random_people, run_on_threads, threads_of, typed_people
-from ._kit import KEEPS_STATE, Blame, Stop, plain
+from cards.views._members.predictions import evidence, rate_from
+from cards.views._members.workload import draw_totals
+from course_engine.checking.attempt import CheckStopped
+from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import KEEPS_STATE, Blame
+from course_engine.widgets.picture import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -57,11 +60,12 @@ _Complaint = tuple[Any, ...] | None  # a headline, and what shows it
 
 def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
     """Each answer, or `...` for one left blank, which must not cost the others."""
-    values, blanks = [], []
+    values = []
+    blanks = []
     for name in names:
         try:
             values.append(attempt.get(name))
-        except Stop as blank:
+        except CheckStopped as blank:
             values.append(...)
             blanks.append(blank)
     if len(blanks) == len(names):
@@ -117,7 +121,8 @@ def _conditions(attempt: Attempt) -> str:
     drawn: list[tuple[float, float]] = [(49.5, 49.75)]
     drawn += [(amount, amount + more) for amount in amounts for more in (-1, 0, 1)]
     for amount, total in [(50, 80), (50, 20), (50, 50), (50, 49.99), (500, 800), (0, 0), *drawn]:
-        given, last = Decimal(str(total)), Decimal(15 if 15 < total < amount else 0)
+        given = Decimal(str(total))
+        last = Decimal(15 if 15 < total < amount else 0)
         member = Member("Roy", "Jo", total_donations=given, last_donation=last)
         made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
         got = _test_condition(
@@ -137,7 +142,8 @@ def _conditions(attempt: Attempt) -> str:
     for year in attempt.rng.sample(range(1950, 2050), 2):
         fees += [(year, date(year + more, 6, 15)) for more in (-1, 0, 1)]
     for year, day in fees:
-        member, paid = Member("Roy", "Jo", last_fee=day), day.year if day else 0
+        member = Member("Roy", "Jo", last_fee=day)
+        paid = day.year if day else 0
         made = (f"unpaid_in({year})", lambda year=year: unpaid_in(year))
         fee = f"last_fee={day!r}".replace("datetime.", "")
         if (got := _test_condition(attempt, *made, fee, member)) != (paid < year):
@@ -162,7 +168,8 @@ def _expect_apart(
 
 @exercise.question("all_of", 2)
 def _all_of(attempt: Attempt) -> str:
-    all_of, (roy, chan) = attempt.function("all_of"), people("Roy of Banff, Chan of Gaspé")
+    all_of = attempt.function("all_of")
+    (roy, chan) = people("Roy of Banff, Chan of Gaspé")
     cases = [each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)]
     many = attempt.rng.randint(6, 12)
     cases += [tuple(n != failing for n in range(many)) for failing in range(many + 1)]
@@ -222,7 +229,8 @@ def _mailing_list(attempt: Attempt) -> str:
     cases.append((_NAMESAKES, "Banff", "surname"))
     cases.append((parties[-1], attempt.rng.choice(parties[-1]).city, "number"))
     for (members, city, field), structure in product(cases, STRUCTURES.values()):
-        party, before = structure(map(copy, members)), sorted(members, key=attrgetter("city_order"))
+        party = structure(map(copy, members))
+        before = sorted(members, key=attrgetter("city_order"))
         line = f"{structure.__name__}({typed_people(members)}), "
         line += f"lambda m: m.city != {city!r}, lambda m: m.{field}"
         crash = "" if structure is STRUCTURES[HANDOUT[0]] else _ONE_STRUCTURE
@@ -284,7 +292,8 @@ def _parties(attempt: Attempt) -> Iterator[list[Member]]:
     yield from (random_people(attempt, 2 + n % 6) for n in range(30))
 
 
-_people, _sample = cache(people), cache(sample)
+_people = cache(people)
+_sample = cache(sample)
 
 
 def _on_threads(
@@ -295,7 +304,8 @@ def _on_threads(
     after: Sequence[Member],
     *more: str,
 ) -> None:
-    function, threads = attempt.function(name), threads_of(before)
+    function = attempt.function(name)
+    threads = threads_of(before)
     start = "ms" if len(before) == len(members) else "ms[:-1]"
     call = f"{name}({', '.join(['t', 'ms[-1]', *map(repr, more)])})"
     title = f"Before {name}: {' to '.join([repr(members[-1]), *more])}"
@@ -367,7 +377,8 @@ def _workloads(attempt: Attempt) -> str:
 
 
 def _about_workload(short: str, workload: Any) -> _Complaint:
-    name, structure = f"`{short}_wins`", _WINNERS[short]
+    name = f"`{short}_wins`"
+    structure = _WINNERS[short]
     rivals = [rival for rival in HANDOUT if rival != structure]
     if workload is None:
         singles = [_steps({operation: 1}) for operation in OPERATIONS]
@@ -390,7 +401,8 @@ def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
     for members in chain(_parties(attempt), [[]]):
         for cut in 1, 0, len(members) // 2, len(members):
-            ours, theirs = threads_of(members[:cut]), threads_of(members[cut:])
+            ours = threads_of(members[:cut])
+            theirs = threads_of(members[cut:])
             attempt.case(
                 f"ms = {typed_people(members)}\nt = Threads(ms[:{cut}])\n"
                 f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
@@ -401,7 +413,8 @@ def _merge(attempt: Attempt) -> str:
     attempt.earn(1)
     members = sample(400, attempt.rng.randrange(1000))
     attempt.case("")
-    lists, counts = [threads_of(members[:200]), threads_of(members[200:])], Counts()
+    lists = [threads_of(members[:200]), threads_of(members[200:])]
+    counts = Counts()
 
     def no_sorting(_: object, event: str, called: object) -> None:
         if event == "c_call" and getattr(called, "__name__", "") in ("sort", "sorted"):

@@ -9,12 +9,16 @@ from numbers import Integral
 from types import FrameType
 from typing import Any
 
-from cards._support import counted
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import ask
 from cards.layout import Layout
 from cards.views import Picture, draw_round
-from cards.views._trick import draw_candidates, draw_plan, draw_step, follow, in_words
-from ._kit import Blame, CalledWith, ask, known_mistake
+from cards.views._trick.positions import draw_step, in_words
+from cards.views._trick.proof import draw_candidates, draw_plan, follow
+from course_engine.checking.feedback import Blame
+from course_engine.checking.forbidding import CalledWith
+from course_engine.checking.mistakes import known_mistake
+from course_engine.support.text import counted
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -110,7 +114,8 @@ def _huge_layouts(attempt: Attempt) -> list[Layout]:
     rows = attempt.rng.randrange(1_000_000, 2_000_000)
     drawn = [Layout(c, rows + more, c // 2) for c in (2, 5) for more in range(3)]
     for c in 3, 4, attempt.rng.randint(6, 9):
-        k, whole = attempt.rng.randrange(c), rows - rows % (c + 1)
+        k = attempt.rng.randrange(c)
+        whole = rows - rows % (c + 1)
         drawn += [Layout(c, whole + more, k) for more in (0, 1, attempt.rng.randint(2, c))]
     return [Layout(2, 1_000_000, 0), *drawn]
 
@@ -152,7 +157,8 @@ _ROUNDS = (Layout.candidates, Layout.next_position, Layout.play_round, vars(Layo
 
 @exercise.question("bounds", 2, forbid=_ROUNDS)
 def _bounds(attempt: Attempt) -> str:
-    got, layout = attempt.get("bounds"), Layout(5, 11, 3)
+    got = attempt.get("bounds")
+    layout = Layout(5, 11, 3)
     pairs = [_numbers(pair, 2) for pair in got[:20]] if isinstance(got, list | tuple) else []
     if not pairs or None in pairs:
         advice = "Write a list of pairs: `[(7, 13), (9, 11), ...]`."
@@ -160,7 +166,8 @@ def _bounds(attempt: Attempt) -> str:
     truth = [[each[0], each[-1]] for each in layout.candidates()]
     pairs = pairs[1:] if pairs[0] == truth[0] and len(pairs) > 1 else pairs
     for number, pair in enumerate(pairs, 1):
-        before, right = truth[min(number - 1, layout.rounds)], truth[min(number, layout.rounds)]
+        before = truth[min(number - 1, layout.rounds)]
+        right = truth[min(number, layout.rounds)]
         if pair != right:
             assert pair
             start = before[pair[0] == right[0]]
@@ -235,7 +242,8 @@ def _widest(attempt: Attempt) -> str:
         layout = Layout(c, n // c + 2, 0)
         moves = [{p: _moves(layout)[p] for p in range(low, low + n)} for low in range(c)]
         worst = max(moves, key=lambda move: len(set(move.values())))
-        right, got = len(set(worst.values())), ask(attempt, "widest", n, c)
+        right = len(set(worst.values()))
+        got = ask(attempt, "widest", n, c)
         if got != right:
             cases = product(range(1, 12), range(2, 6))
             advice = _whole(got) or known_mistake(attempt, "widest", cases, _FROM_A_ROWS_START)

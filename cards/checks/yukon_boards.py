@@ -9,6 +9,9 @@ from typing import Any
 
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import as_typed, ask, expect_truth, items_of
+from cards.checks._cases.boards import RULE_KEEPERS, every_stack, on_boards, other_representation
+from cards.checks._cases.chains import EASY
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
@@ -23,8 +26,7 @@ from cards.yukon import (
 )
 from cards.yukon.boards import Board
 from cards.yukon.referee import Flaw, cards_on, faults_in
-from ._cases import EASY, RULE_KEEPERS, every_stack, on_boards, other_representation
-from ._kit import as_typed, ask, expect_truth, items_of, known_mistake, no_return
+from course_engine.checking.mistakes import known_mistake, no_return
 
 __all__ = ["check", "exercise", "hint", "other_representation", "progress"]
 
@@ -71,7 +73,8 @@ def _true_for_all(attempt: Attempt) -> str:
             asked.append(number)
             return bool(number > limit)
 
-        items, wanted = list_from(numbers), all(number > limit for number in numbers)
+        items = list_from(numbers)
+        wanted = all(number > limit for number in numbers)
         attempt.case(
             f"true_for_all(lambda n: n > {limit}, {as_typed(items)})",
             f"Is all of {show(items)} {f'over {limit}' if limit else 'positive'}?",
@@ -99,7 +102,8 @@ def _true_for_all(attempt: Attempt) -> str:
 def _top_card(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, _, up in every_stack(board):
-            got, wanted = ask(attempt, "top_card", board, number), up[0] if up else None
+            got = ask(attempt, "top_card", board, number)
+            wanted = up[0] if up else None
             if got != wanted:
                 advice = "" if up else "For an empty stack, return None."
                 if up[1:] and got == up[-1]:
@@ -276,7 +280,8 @@ def _flatten(attempt: Attempt) -> None:
             return attempt.rng.randrange(-20, 100)
         return list_from(grown(depth - 1) for _ in range(attempt.rng.randrange(4)))
 
-    one, two = make_list(1), make_list(2, 3)
+    one = make_list(1)
+    two = make_list(2, 3)
     trees = [two, make_list(one, 2), make_list(1, two), make_list(make_list(one))]
     trees += [make_list(NIL, 1), NIL, make_list(1, make_list(2, make_list(3), NIL), 4)]
     trees += [make_list(0, one, 1), make_list(10, make_list(-2))]

@@ -6,26 +6,20 @@ from functools import lru_cache, partial
 from itertools import chain, product
 from typing import Any
 
-from cards._support import counted
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
+from cards.checks._asking import ask, expect_truth, items_of
+from cards.checks._cases.boards import REFEREE, RULE_KEEPERS, every_stack, face_up_cards, on_boards
+from cards.checks._cases.move_bugs import MOVE_BUGS, MOVE_VERSIONS, would_fit
+from cards.checks._cases.planted import judge_tests
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
 from cards.yukon.boards import Board, homes_of
 from cards.yukon.referee import after_move, legal_moves, objection_to, why_not
-from ._cases import (
-    MOVE_BUGS,
-    MOVE_VERSIONS,
-    REFEREE,
-    RULE_KEEPERS,
-    every_stack,
-    face_up_cards,
-    judge_tests,
-    on_boards,
-    would_fit,
-)
-from ._kit import LazyPart, Part, ask, expect_truth, items_of, known_mistake
+from course_engine.checking.feedback import LazyPart, Part
+from course_engine.checking.mistakes import known_mistake
+from course_engine.support.text import counted
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -213,7 +207,8 @@ def _can_undo(attempt: Attempt) -> None:
         claims = (Move(card, to) for card in face_up_cards(board) for to in places)
         for move in (move for move in claims if not objection_to(board, move)):
             source = next(number for number, _, up in every_stack(board) if move.card in up)
-            moved, back = after_move(board, move), Move(move.card, source)
+            moved = after_move(board, move)
+            back = Move(move.card, source)
             home = move.to == FOUNDATION
             why = "A card never comes back from a foundation." if home else why_not(moved, back)
             if not why and after_move(moved, back) != board:

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from cards.checks import yukon_boards, yukon_moves, yukon_strategy, yukon_updating
-from ._cases import judge_strategy
-from ._kit import Program, file_button
+from cards.checks._cases.games import judge_strategy
+from course_engine.checking.check_button import file_button
+from course_engine.checking.program import ProgramExercise
 
 __all__ = ["check_project", "exercise"]
 
@@ -16,7 +17,7 @@ def check_project(path: str | Path = "yukon.py") -> object:
     return file_button(Path(path).resolve())
 
 
-exercise = Program()
+exercise = ProgramExercise()
 for _title, _part in {
     "Checkoff 1: boards, the test for a win, and the consistency checker": yukon_boards.exercise,
     "Checkoff 2: generating the moves": yukon_moves.exercise,

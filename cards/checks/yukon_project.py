@@ -1,7 +1,8 @@
 """Checks for 07b_yukon_project."""
 
 from cards.checks import Attempt, Exercise
-from ._cases import CHOICE_VERSIONS, judge_tests
+from cards.checks._cases.choice_bugs import CHOICE_VERSIONS
+from cards.checks._cases.planted import judge_tests
 
 __all__ = ["check", "exercise", "hint", "progress"]
 

@@ -6,6 +6,12 @@ from importlib import import_module
 
 from cards.blackhole import deal
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import ask, expect_truth
+from cards.checks._cases.boards import on_boards
+from cards.checks._cases.games import DEALS, judge_strategy
+from cards.checks._cases.games import TARGETS as _TARGETS
+from cards.checks._cases.planted import as_possible_moves, as_updated, failure_of
+from cards.checks._cases.update_bugs import Change
 from cards.deck import full_deck, shuffled
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, Move, opening_board, players
@@ -13,17 +19,7 @@ from cards.yukon import _fast as fast
 from cards.yukon._fast import hidden, pack
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.referee import after_move, cards_on, is_stuck, legal_moves, masked, open_hand
-from ._cases import (
-    DEALS,
-    Change,
-    as_possible_moves,
-    as_updated,
-    failure_of,
-    judge_strategy,
-    on_boards,
-)
-from ._cases import TARGETS as _TARGETS
-from ._kit import KEEPS_STATE, ask, expect_truth, quoted
+from course_engine.checking.feedback import KEEPS_STATE, quoted
 
 __all__ = ["DEALS", "TARGETS", "check", "exercise", "hint", "progress"]
 
@@ -167,7 +163,8 @@ def _games_needed(attempt: Attempt) -> None:
         (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
     ]
     for rate, margin in [(0.42, 0.1), (0.5, 0.25), (0.25, 0.07), (0.42, 0.01), *_EXACT, *others]:
-        got, right = ask(attempt, "games_needed", rate, margin), _right_counts(rate, margin)
+        got = ask(attempt, "games_needed", rate, margin)
+        right = _right_counts(rate, margin)
         if not isinstance(got, int | float | Fraction) or got % 1 or got < 1:
             attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
         if got < right[0]:

@@ -6,28 +6,21 @@ from itertools import takewhile
 
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
+from cards.checks._asking import ask, items_of
+from cards.checks._cases.boards import REFEREE, RULE_KEEPERS, OtherBoard, every_stack, on_boards
+from cards.checks._cases.chains import EASY, twins
+from cards.checks._cases.planted import judge_tests
+from cards.checks._cases.update_bugs import UPDATE_BUGS, UPDATE_VERSIONS, Change
 from cards.pairs import NIL, List, list_from
 from cards.views import Picture, draw_board, draw_cards, draw_pairs
-from cards.views._kit import compared, stacked
 from cards.yukon import FOUNDATION, Move, make_board, with_stack
 from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board, homes_of, new_board, stacks_of
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
-from ._cases import (
-    EASY,
-    REFEREE,
-    RULE_KEEPERS,
-    UPDATE_BUGS,
-    UPDATE_VERSIONS,
-    Change,
-    OtherBoard,
-    every_stack,
-    judge_tests,
-    on_boards,
-    twins,
-)
-from ._kit import LazyPart, ask, items_of, known_mistake
+from course_engine.checking.feedback import LazyPart
+from course_engine.checking.mistakes import known_mistake
+from course_engine.widgets.picture import compared, stacked
 
 __all__ = ["check", "exercise", "hint", "progress"]
 
@@ -114,7 +107,8 @@ def _differences(wanted: Board, got: Board) -> Picture:
 def _stack_of(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in list(cards_on(board))[::-1][:20]:
-            got, wanted = ask(attempt, "stack_of", board, card, lit=[card]), _source(board, card)
+            got = ask(attempt, "stack_of", board, card, lit=[card])
+            wanted = _source(board, card)
             if got != wanted:
                 advice = "" if wanted else "It is not face up on the tableau, so return None."
                 attempt.fail(f"For {card!r} you returned {show(got)}, not {wanted}.", advice)
@@ -128,7 +122,8 @@ def _split_at(attempt: Attempt) -> None:
     small = [EASY[:size] for size in (2, 1, 3, 4)]
     for cards in [*small, hand("9S 2H 9C 4H"), hand("7D 2S 9C 4H"), attempt.rng.sample(EASY, 9)]:
         for card in cards:
-            pile, wanted = list_from(cards), _parts(card, list_from(cards))
+            pile = list_from(cards)
+            wanted = _parts(card, list_from(cards))
             got = ask(attempt, "split_at", card, pile, given=[partial(draw_pairs, pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
                 advice = "Return two lists: `return moving, staying`."
@@ -254,7 +249,8 @@ def _move_between(attempt: Attempt) -> None:
             got = ask(attempt, "move_between", board, _afresh(after_move(board, move)))
             if got != move:
                 advice = "The card went to its foundation." if move.to == FOUNDATION else ""
-                named, change = getattr(got, "card", None), Change(board, move)
+                named = getattr(got, "card", None)
+                change = Change(board, move)
                 if named in change.moving[:-1]:
                     carried = f"{named!r} only rode along. A move names the card that carried it."
                     advice = Cause("names a card that rode along", carried)

@@ -1,1 +1,1 @@
-"""Makes exercises from solutions, and marks worked ones through nbval. Used through `cards`."""
+"""Marking from a notebook. Everything else about grading is in `course_engine`."""

@@ -1,39 +1,5 @@
 """The marking page as a widget, for marking written answers from a notebook."""
 
-from pathlib import Path
-from typing import Any
-
-import anywidget
-
-from cards.course import find_course
-from cards.grading._marking import SCRIPT, STYLE, Desk
-from cards.grading._term import refresh_guides
+from course_engine.marking.widget import Marking
 
 __all__ = ["Marking"]
-
-
-class _Page(anywidget.AnyWidget):
-    _esm, _css = SCRIPT, STYLE
-
-
-class Marking:
-    """Marks the class that `cards grade` put in `folder`. The rubrics come from `course`.
-
-    `marker` is the name that is recorded with each mark.
-    """
-
-    def __init__(
-        self, folder: str | Path, course: str | Path | None = None, *, marker: str | None = None
-    ) -> None:
-        refresh_guides(Path(folder), find_course(Path(course) if course else None), bool(course))
-        self._desk, self._widget = Desk(Path(folder).resolve(), marker), _Page()
-        self._widget.on_msg(self._answer)
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        data, _ = self._widget._repr_mimebundle_(**options) or ({}, {})
-        return {**data, "text/plain": "Run this cell to mark."}
-
-    def _answer(self, _: object, message: dict[str, Any], __: object) -> None:
-        self._widget.send(
-            {"ticket": message["ticket"], "reply": self._desk.ask(message["request"])}
-        )

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from math import isfinite, log, log2
 
-from cards._ticks import IN_BROWSER
 from cards.members._parts import Table
 from cards.members.arrays import SortedArray, UnsortedArray
 from cards.members.counting import Counts, counting
@@ -17,6 +16,7 @@ from cards.members.lists import NameNode, SortedLinkedList, ThreadedList, Thread
 from cards.members.record import Member
 from cards.members.samples import sample
 from cards.members.yardstick import Dictionary
+from course_engine.guard import IN_BROWSER
 
 __all__ = ["OPERATIONS", "STRUCTURES", "Memory", "cost", "growth", "memory", "seconds", "totals"]
 

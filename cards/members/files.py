@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
-from cards._support import write_sheet
-from cards.course import CourseError
 from cards.members.interface import numbered
 from cards.members.record import Member
+from course_engine.course import CourseError
+from course_engine.support.sheets import write_sheet
 
 __all__ = ["export_mailing_list", "load", "save"]
 
@@ -39,6 +39,6 @@ def load(path: str | Path, *, dates: str | None = None, decimal: str | None = No
     Where the file leaves it open, say `dates="dmy"`, "mdy" or "ymd", and `decimal="."` or ",".
     A cell that is written in another way than the one stated is then an error.
     """
-    from cards.members._reading import read_members  # its libraries are slow to import
+    from cards.members._reading.columns import read_members  # its libraries are slow to import
 
     return numbered(read_members(Path(path), _FORMAT, dates, decimal))

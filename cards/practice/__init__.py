@@ -1,20 +1,20 @@
 """The small ungraded tasks in the lessons. Each lesson's are in a file of its name in tasks/."""
 
-from ._choosing import Choosing
-from ._filling import Filling
-from ._ordering import Ordering
-from ._relinking import Relinking
-from ._spotting import Spotting
-from ._task import Kind, task_called
+from cards.practice._relinking import Relinking
+from course_engine.practice.choose import Choosing
+from course_engine.practice.fill import Filling
+from course_engine.practice.order import Ordering
+from course_engine.practice.spot import Spotting
+from course_engine.practice.task import TaskKind, task_called
 
 __all__ = ["practice"]
 
 _VIEWS = {
-    Kind.CHOOSE: Choosing,
-    Kind.ORDER: Ordering,
-    Kind.FILL: Filling,
-    Kind.SPOT: Spotting,
-    Kind.RELINK: Relinking,
+    TaskKind.CHOOSE: Choosing,
+    TaskKind.ORDER: Ordering,
+    TaskKind.FILL: Filling,
+    TaskKind.SPOT: Spotting,
+    TaskKind.RELINK: Relinking,
 }
 
 

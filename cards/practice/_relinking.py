@@ -3,25 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from cards.checks._kit import Code
 from cards.linked import Node
-from cards.views._colors import DIM, GOLD, INK, MONO
-from cards.views._kit import (
-    Picture,
-    beside_or_above,
-    box,
-    button,
-    caption,
-    compared,
-    label,
-    stacked,
-)
-from cards.views._lists import Diagram, Snapshot, snapshot
-from cards.views._widgets import push_button
-from ._drawing import Row, draw_rows
-from ._running import result_of, run
-from ._task import Task
-from ._view import Practice
+from cards.views._lists.heap import Snapshot, snapshot
+from cards.views._lists.pointers import Diagram
+from course_engine.checking.feedback import Code
+from course_engine.practice.drawing import TextRow, draw_rows
+from course_engine.practice.run_code import result_of, run
+from course_engine.practice.task import PracticeTask
+from course_engine.practice.view import Practice
+from course_engine.widgets.colors import DIM, GOLD, INK, MONO
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.picture import Picture, beside_or_above, caption, compared, stacked
+from course_engine.widgets.shapes import box, button, label
 
 _MOST_CHANGES = 12
 _CHIP = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, font_family=MONO)
@@ -31,11 +24,12 @@ _NONE = Picture(button(_CHIP, "None", "None"), 90, 38, "")
 class Relinking(Practice):
     """`setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: PracticeTask) -> None:
         self._changes: list[str] = []
         self._held = ""  # the pointer that is about to be changed
         self._goal = result_of(task, task.code, task.cases[0])
-        undo, again = push_button("Undo"), push_button("Start again")
+        undo = push_button("Undo")
+        again = push_button("Start again")
         assert self._goal.picture
         super().__init__(task, [Code("\n".join(task.lines)), self._goal.picture], [undo, again])
         self._finished = self._replayed(task.lines)[-1]
@@ -61,7 +55,8 @@ class Relinking(Practice):
 
     def _become(self, changes: list[str]) -> None:
         self._changes, self._held, self._states = changes, "", self._replayed(changes)
-        state, worked = self._states[-1], self._finished
+        state = self._states[-1]
+        worked = self._finished
         needed = {worked.name_of(node) for node in _paths(worked)}
         now = result_of(self._task, *changes, self._task.cases[0])
         if now == self._goal:
@@ -94,8 +89,11 @@ class Relinking(Practice):
         words = self._heading("Click a label, or a box for the arrow out of it.")
         if self._held:
             words = replace(caption("Now click where it should point.", GOLD), width=words.width)
-        rows = [*map(Row, self._changes), *([Row(f"{self._held} = ", lit=GOLD)] * bool(self._held))]
-        rows += [Row("")] * (len(self._task.lines) - len(rows))
+        rows = [
+            *map(TextRow, self._changes),
+            *([TextRow(f"{self._held} = ", lit=GOLD)] * bool(self._held)),
+        ]
+        rows += [TextRow("")] * (len(self._task.lines) - len(rows))
         code = stacked(caption("In Python"), draw_rows(rows, True, 310))
         keys = {"Escape": self._held} if self._held else {}  # which lets go of it
         self._draw(beside_or_above(stacked(words, nodes, _NONE), code, 980), shortcuts=keys)

@@ -4,26 +4,31 @@ import ast
 from pathlib import Path
 from typing import Any
 
-from cards._support import FAILURES, read_bytes, table
-from cards.checks._kit import BAD, GOOD, LOOK, Advice, Code, Panel, Part
-from cards.course import CourseError
-from cards.grading._notebook import LARGEST_PROGRAM, failure_in, program_text
+from cards.project._gathering import gather
 from cards.views import YukonTable
-from cards.yukon._source import is_main_block, write_program
-from ._gathering import gather
+from course_engine.checking.feedback import BAD, GOOD, LOOK, Code, Panel, Part
+from course_engine.checking.run_all import FriendlyError
+from course_engine.course import CourseError
+from course_engine.notebook.programs import LARGEST_PROGRAM, failure_in, program_text
+from course_engine.program.statements import is_main_block
+from course_engine.program.write_program import write_program
+from course_engine.support.failures import FAILURES
+from course_engine.support.files import read_bytes
+from course_engine.support.text import table
 
 __all__ = ["export_project", "load_project", "play_project"]
 
 _THREE = ("possible_moves", "choice_from", "updated")
 
 
-class _CannotRun(Advice, CourseError):
+class _CannotRun(FriendlyError, CourseError):
     """One line, in a notebook as in a terminal."""
 
 
 def export_project(path: str | Path = "yukon.py") -> object:
     """Write your answers to exercises 4 to 7, as last saved, and all that they use, to one file."""
-    path, found = Path(path), gather(Path.cwd())
+    path = Path(path)
+    found = gather(Path.cwd())
     parts: list[Part] = [Code(table(found.rows)), *found.remarks]
     if not found.answers:
         advice = "No answer was found. Save your exercises, in the same folder as this notebook."

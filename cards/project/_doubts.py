@@ -5,8 +5,8 @@ import builtins
 from collections.abc import Collection, Iterator
 from itertools import chain
 
-from cards.yukon._source import Statement
-from ._imports import identity_of
+from cards.project._imports import identity_of
+from course_engine.program.statements import Statement
 
 Chosen = dict[str, list[Statement]]  # by notebook
 _ONLY_IN_A_NOTEBOOK = {"display", "get_ipython"}

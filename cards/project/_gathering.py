@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cards._support import printable
-from cards.checks._kit import PROGRAM, Program, exercise_called
-from cards.course import CourseError
-from cards.grading._notebook import Notebook, as_python, partners, read_notebook
-from cards.yukon._source import Statement, needed, statements_of
-from ._doubts import clashes_in, doubts_about, is_blank, undefined_in
-from ._imports import spelled_out
+from cards.project._doubts import clashes_in, doubts_about, is_blank, undefined_in
+from cards.project._imports import spelled_out
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.program import PROGRAM, ProgramExercise
+from course_engine.course import CourseError
+from course_engine.notebook.code import as_python
+from course_engine.notebook.identify import partners
+from course_engine.notebook.reading import Notebook, read_notebook
+from course_engine.program.select_statements import needed
+from course_engine.program.statements import Statement, statements_of
+from course_engine.support.text import printable
 
 _PROJECT = "07b_yukon_project"
 _RULES = ("possible_moves", "updated")  # exercise 7 has stand-ins for these
@@ -29,12 +33,14 @@ class Gathered:
 
 
 def gather(folder: Path) -> Gathered:
-    program, found = exercise_called(PROGRAM), Gathered()
-    assert isinstance(program, Program)
+    program = exercise_called(PROGRAM)
+    found = Gathered()
+    assert isinstance(program, ProgramExercise)
     notebooks = _notebooks_in(folder, found.remarks)
     chosen: dict[str, list[Statement]] = {}
     for checkoff in program.checkoffs:
-        notebook, names = notebooks.get(checkoff.exercise), checkoff.questions
+        notebook = notebooks.get(checkoff.exercise)
+        names = checkoff.questions
         if notebook is None:
             found.rows.append((f"{checkoff.exercise}.ipynb", "not found in this folder"))
             found.is_complete = False
@@ -56,7 +62,8 @@ def gather(folder: Path) -> Gathered:
         found.rows.append((notebook.name, words + (f"; not yet {', '.join(blank)}" * bool(blank))))
         found.answers += len(names) - len(blank)
         found.is_complete &= not blank
-    found.statements, found.clashes = _joined(chosen), list(clashes_in(chosen))
+    found.statements = _joined(chosen)
+    found.clashes = list(clashes_in(chosen))
     found.remarks += undefined_in(chosen, program.questions)
     latest = [_PROJECT, *(checkoff.exercise for checkoff in reversed(program.checkoffs))]
     found.partners = next(
@@ -74,7 +81,8 @@ def _notebooks_in(folder: Path, remarks: list[str]) -> dict[str, Notebook]:
         except CourseError as error:
             remarks.append(str(error).replace(str(path), path.name))
             continue
-        name, modified = str(read.stamp.get("exercise", path.stem)), path.stat().st_mtime
+        name = str(read.stamp.get("exercise", path.stem))
+        modified = path.stat().st_mtime
         notebook = Notebook(path.name, read.cells, read.stamp)
         copies.append((not read.untouched, path.stem == name, modified, name, notebook))
     return {name: notebook for *_, name, notebook in sorted(copies, key=lambda copy: copy[:3])}

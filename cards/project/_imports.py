@@ -5,8 +5,8 @@ import keyword
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cards._support import FAILURES
-from cards.yukon._source import Statement, statements_of
+from course_engine.program.statements import Statement, statements_of
+from course_engine.support.failures import FAILURES
 
 
 def spelled_out(statements: Iterable[Statement]) -> Iterator[Statement]:

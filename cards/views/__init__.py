@@ -1,20 +1,27 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
-from ._cards import draw_cards
-from ._games import (
-    BlackHoleTable,
-    YukonTable,
-    draw_board,
-    draw_case,
-    draw_circle,
-    draw_position,
-    search_tree,
-)
-from ._kit import Picture, plot_counts, plot_layouts, plot_rates, plot_states, show_source
-from ._kit import stand_in_for_solver as _stand_in_for_solver
-from ._lists import draw_nodes, draw_pairs, step_through
-from ._members import MemberLists, Predictions, Workload, draw_threads
-from ._trick import Candidates, Gergonne, TrickTable, draw_round
+from cards.views._cards.faces import draw_cards
+from cards.views._charts import plot_counts, plot_layouts, plot_rates, plot_states
+from cards.views._games.black_hole_scenes import draw_position
+from cards.views._games.black_hole_table import BlackHoleTable
+from cards.views._games.circle import draw_circle
+from cards.views._games.symmetry import draw_case
+from cards.views._games.tree import search_tree
+from cards.views._games.yukon_scenes import draw_board
+from cards.views._games.yukon_table import YukonTable
+from cards.views._lists.pairs import draw_pairs
+from cards.views._lists.pointers import draw_nodes
+from cards.views._lists.stepper import step_through
+from cards.views._members.predictions import Predictions
+from cards.views._members.race import MemberLists
+from cards.views._members.scenes import draw_threads
+from cards.views._members.workload import Workload
+from cards.views._trick.positions import draw_round
+from cards.views._trick.proof import Candidates, Gergonne
+from cards.views._trick.table import TrickTable
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.source import show_source
+from course_engine.widgets.stored_outputs import stand_in_for_solver as _stand_in_for_solver
 
 __all__ = [
     "BlackHoleTable", "Candidates", "Gergonne", "MemberLists", "Picture", "Predictions",

@@ -10,7 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cards.yukon._source import Statement, needed, statements_of, write_program
+from course_engine.program.select_statements import needed
+from course_engine.program.statements import Statement, statements_of
+from course_engine.program.write_program import write_program
 
 __all__ = ["export_program"]
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cards._card_files import CardFile, is_title, read_text, words_of, write_game
+from cards._card_files.reading import is_title, read_text, words_of
+from cards._card_files.saving import CardFile, write_game
 from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.yukon.boards import Board, Move, stacks_of
@@ -58,7 +59,8 @@ def save_game(
 def _board(file: CardFile) -> Board:
     found: list[tuple[int, Card]] = []
     stacks: list[str] = []
-    home, size = [], file.stated("card") or 52
+    home = []
+    size = file.stated("card") or 52
     for number, line in file.lines:
         if label := re.match(r"foundations?\b *:?", line, re.IGNORECASE):
             tops = _tops(file, number, line[label.end() :])

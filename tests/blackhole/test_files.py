@@ -7,7 +7,7 @@ from verifier import expect_verdict
 from cards.blackhole import deal, solve
 from cards.blackhole.files import load_game, position_text, read_position, save_game
 from cards.blackhole.game import make_position, small_deal
-from cards.course import CourseError
+from course_engine.course import CourseError
 
 TEXT, PARAM, DZN = (position_text(deal(2), form) for form in ("text", "param", "dzn"))
 

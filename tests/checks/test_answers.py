@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from helpers import NAMES, mark, namespace_of, words
 
-from cards.checks._kit.exercise import exercise_called
+from course_engine.checking.exercise import exercise_called
 
 ANSWERS = {name: importlib.import_module("answers." + name.partition("_")[2]) for name in NAMES}
 

@@ -5,10 +5,11 @@ from collections import Counter
 import pytest
 from helpers import mark, model, namespace_of, words
 
-from cards.checks._cases import MOVE_BUGS
-from cards.checks._kit import Snag, exercise_called
+from cards.checks._cases.move_bugs import MOVE_BUGS
 from cards.yukon import make_board, make_move
 from cards.yukon.referee import Objection, legal_moves
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.feedback import FailureReason
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_tests_that_use_chance_get_the_same_mark_with_every_seed():
 
 def test_a_tests_helper_that_is_not_defined_yet_is_worth_another_try():
     feedback = mark("06_yukon_updating", "test_updated", "def test_updated(f): later(f)")
-    assert feedback.snag == Snag.UNDEFINED_NAME
+    assert feedback.snag == FailureReason.UNDEFINED_NAME
 
 
 # These return plain values, and so could be replaced by a table of their results.

@@ -8,11 +8,11 @@ import pytest
 from helpers import NAMES, Work, namespace_of, run_cell
 
 from cards.checks._cases.chains import followed
-from cards.checks._kit import exercise_called
 from cards.linked import Node
 from cards.members import MemberList
 from cards.members.threads import Threads
 from cards.views import draw_threads
+from course_engine.checking.exercise import exercise_called
 
 
 def examples():

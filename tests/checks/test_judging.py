@@ -8,13 +8,15 @@ from helpers import NAMES, ROOT, Endless, Work, mark, model, namespace_of, words
 
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
-from cards.checks._cases import MOVE_BUGS, UPDATE_BUGS
-from cards.checks._kit import examine, exercise_called
+from cards.checks._cases.move_bugs import MOVE_BUGS
+from cards.checks._cases.update_bugs import UPDATE_BUGS
 from cards.checks._solving.plays import plays_of
-from cards.views._kit import Picture
 from cards.yukon import opening_board
 from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, masked
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.findings import examine
+from course_engine.widgets.picture import Picture
 
 import cpmpy as cp
 

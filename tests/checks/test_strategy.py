@@ -99,7 +99,7 @@ def test_a_table_of_memorised_games_keeps_its_points_but_is_held(table, otherwis
 
 @pytest.mark.slow
 def test_a_strategy_that_stalls_on_fresh_deals_is_held(table):
-    source = "from cards.guard import TooLong\n"
+    source = "from course_engine.guard import TooLong\n"
     source += "def choice_from(moves, board):\n if board in T: return T[board]\n raise TooLong"
     namespace = run_cell(source, namespace_of(NAME, "exercises") | {"T": table})
     feedback = QUESTIONS["choice_from"].mark(namespace)

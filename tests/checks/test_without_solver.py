@@ -7,13 +7,15 @@ import pytest
 from answers.black_hole_constraints import RIGHT, WRONG
 from helpers import ROOT, Work, mark, model, words
 
-from cards._support import solver
-from cards.checks._kit import exercise_called
-from cards.grading._notebook import Written
-from cards.grading._run import Marks
+from course_engine.checking.exercise import exercise_called
+from course_engine.notebook.written import Written
+from course_engine.runner.marks import Marks
+from course_engine.support import solver
 
 NAME = "09_black_hole_constraints"
-CARDS = "import sys; sys.modules[{!r}] = None; from cards.cli import main; main()".format
+CARDS = (
+    "import sys; sys.modules[{!r}] = None; from course_engine.cli.main import main; main()".format
+)
 pytestmark = pytest.mark.slow
 
 

@@ -11,9 +11,9 @@ from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cards.course import CourseError
 from cards.members import Member, export_mailing_list, load, sample, save
 from cards.members._reading.amounts import amount_in
+from course_engine.course import CourseError
 
 HEADER = "Last name;First name;Address;Town;Prov.;Postcode;Date of last fee;Total ($);Last gift"
 text = st.text(st.sampled_from("=+-@'\",; \n\té#a1\ufeff"), max_size=5)

@@ -9,8 +9,8 @@ import pytest
 from lab import served, watched_page
 from playwright.sync_api import expect
 
-from cards.views._demos import Projector
 from cards.views._demos.examples import DEMOS
+from cards.views._demos.projector import Projector
 
 expect.set_options(timeout=90_000)
 EXAMPLES = [(name, index) for name, demo in DEMOS.items() for index in range(len(demo.examples))]

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from cards import blackhole
 from cards.deck import shuffled
-from cards.grading._notebook.reading import read_notebook
 from cards.pairs import car
 from cards.yukon import face_up, opening_board, stack_numbers
 from cards.yukon.referee import legal_moves
+from course_engine.notebook.reading import read_notebook
 
 expect.set_options(timeout=90_000)
 GLIDED = "board => Promise.allSettled(board.getAnimations({subtree: true}).map(a => a.finished))"

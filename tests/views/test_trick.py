@@ -9,7 +9,8 @@ from cards.deck import shuffled
 from cards.layout import Layout
 from cards.trick import Trick
 from cards.views import Candidates, Gergonne, TrickTable
-from cards.views._trick import Scenes, performance
+from cards.views._trick import performance
+from cards.views._trick.scenes import Scenes
 
 
 def click(view, choice):

@@ -5,10 +5,10 @@ import re
 import pytest
 from helpers import DATA
 
-from cards.course import CourseError
 from cards.yukon import make_board, opening_board
 from cards.yukon.files import load_game, read_board, save_game
 from cards.yukon.players import autoplay
+from course_engine.course import CourseError
 
 CLEAN = (DATA / "yukon_deal_1.txt").read_text()
 

@@ -8,13 +8,14 @@ import pytest
 from helpers import NAMES, Work, in_process, model, run_cards, run_cell, unmarked, words
 
 from cards.checks._cases import games
-from cards.checks._kit import exercise_called
 from cards.checks.yukon_program import exercise as program
-from cards.course import CourseError, find_course
-from cards.grading._intake import gather
-from cards.grading._notebook import exercise_named, is_program, parse_work
 from cards.project import export_project, load_project
 from cards.yukon import export
+from course_engine.checking.exercise import exercise_called
+from course_engine.course import CourseError, find_course
+from course_engine.notebook.identify import exercise_named, parse_work
+from course_engine.notebook.programs import is_program
+from course_engine.submissions.read_submissions import gather
 
 BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
 TRIAL = 'test_choice_from(load_project("yukon.py")["choice_from"])'

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from cards.card import SUITS, Card
-from cards.checks._kit import Attempt, Cause, Status, Stop
 from cards.pairs import NIL, List, list_from
 from cards.yukon import _fast as fast
 from cards.yukon import referee
@@ -16,6 +15,8 @@ from cards.yukon.files import load_game, read_board, save_game
 from cards.yukon.game import Game
 from cards.yukon.notation import home_codes, make_board, stack_text
 from cards.yukon.players import autoplay
+from course_engine.checking.attempt import Attempt, CheckStopped
+from course_engine.checking.feedback import Cause, Status
 
 REFEREE = (
     referee.legal_moves, referee.after_move, referee.why_not, referee.objection_to, referee.faults,
@@ -73,14 +74,14 @@ def on_boards(
         boards.append(board)
         try:
             judge(board)
-        except Stop as stop:
+        except CheckStopped as stop:
             raise (_shrunk(board, stop, judge) if attempt.explaining else stop) from None
     attempt.earn(partial_credit)
     written = len(small) + len(_ODD_SHAPES)
     for board in boards[:written] + boards[written + len(small) : -2]:
         try:
             judge(other_representation(board))
-        except Stop as stop:
+        except CheckStopped as stop:
             judge(board)  # if this fails too, the answer just differs from one call to the next
             if stop.status == Status.WRONG and _passes_when_new(board, judge):
                 continue
@@ -95,7 +96,7 @@ def _passes_when_new(board: Board, judge: Callable[[Board], None]) -> bool:
     unseen = new_board([*stacks_of(board), *[(NIL, NIL)] * 5], homes_of(board), like=board)
     try:
         judge(other_representation(unseen))
-    except Stop:
+    except CheckStopped:
         return False
     return True
 
@@ -163,13 +164,13 @@ def random_boards(rng: Random) -> Iterator[Board]:
                 board = referee.after_move(board, rng.choice(moves))
 
 
-def _shrunk(board: Board, stop: Stop, judge: Callable[[Board], None]) -> Stop:
+def _shrunk(board: Board, stop: CheckStopped, judge: Callable[[Board], None]) -> CheckStopped:
     """The failure on the smallest part of `board` that fails in the same way."""
     candidates = _smaller(board) if stop.status == Status.WRONG and not _is_small(board) else []
     for smaller in candidates:
         try:
             judge(smaller)
-        except Stop as again:
+        except CheckStopped as again:
             return _shrunk(smaller, again, judge) if again.status == Status.WRONG else stop
     return stop
 

@@ -5,23 +5,17 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from cards.card import Card, hand
-from cards.checks._kit import (
-    COPIES,
-    HOARDS,
-    Attempt,
-    Cause,
-    Hoard,
-    as_typed,
-    listed,
-    plain,
-    show,
-    typed,
-)
+from cards.checks._asking import as_typed, listed, typed
 from cards.deck import full_deck
 from cards.linked import LinkedList, Node, chain, nodes_in
 from cards.views import Picture, draw_nodes
-from cards.views._kit import compared, titled
-from cards.views._lists import draw_snapshot, snapshot
+from cards.views._lists.heap import snapshot
+from cards.views._lists.pointers import draw_snapshot
+from course_engine.checking.attempt import Attempt, show
+from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import COPIES, HOARDS, Cause
+from course_engine.checking.observers import ContainerWatcher
+from course_engine.widgets.picture import compared, titled
 
 Caller = Callable[..., Any]  # `attempt.call`, or something that watches the call as it makes it
 
@@ -185,7 +179,8 @@ def on_chain(
     call: Caller | None = None,
 ) -> tuple[Case, list[Node], Any]:
     """Calls the student's function on a new chain. Gives the case, its nodes and the result."""
-    head, rest = chain(twins(cards)), "".join(f", {as_typed(each)}" for each in more)
+    head = chain(twins(cards))
+    rest = "".join(f", {as_typed(each)}" for each in more)
     if len(cards) <= len(_DECK):
         case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
     else:
@@ -199,7 +194,8 @@ def refuse_python_lists(
     attempt: Attempt, judge: Callable[[list[Card], Caller], None], cards: list[Card] | None = None
 ) -> None:
     """Fails if the call that `judge` makes, and judges, works in one of Python's own containers."""
-    cards, hoard = cards or attempt.rng.sample(_DECK, 40), Hoard(18)
+    cards = cards or attempt.rng.sample(_DECK, 40)
+    hoard = ContainerWatcher(18)
     is_long = len(cards) > len(_DECK)
 
     def observe(frame: FrameType, event: str, argument: object) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from itertools import starmap
 from typing import Any
 
-from cards.checks._kit import Cause
+from cards.checks._cases.planted import Bug, Procedure, Versions
+from cards.checks._cases.update_bugs import Change
 from cards.pairs import car
 from cards.yukon import FOUNDATION, Move, face_up, stack_numbers
 from cards.yukon.boards import Board
 from cards.yukon.referee import legal_moves
-from .planted import Bug, Procedure, Versions
-from .update_bugs import Change
+from course_engine.checking.feedback import Cause
 
 _Test = Callable[[Change], object]
 

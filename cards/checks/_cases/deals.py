@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from cards.blackhole import Position, make_position, small_deal
 from cards.card import Card
-from cards.checks._kit import Attempt
+from course_engine.checking.attempt import Attempt
 
 _dealt = lru_cache(100)(small_deal)
 

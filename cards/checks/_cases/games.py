@@ -11,8 +11,7 @@ from types import FunctionType
 from typing import Any
 from unittest.mock import patch
 
-from cards._support import diverted
-from cards.checks._kit import Attempt, Status, Stop, ask, items_of, no_return, show
+from cards.checks._asking import ask, items_of
 from cards.pairs import List
 from cards.rates import Rate
 from cards.views import draw_board
@@ -22,6 +21,10 @@ from cards.yukon.boards import Board
 from cards.yukon.game import Game
 from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, objection_to
+from course_engine.checking.attempt import Attempt, CheckStopped, show
+from course_engine.checking.feedback import Status
+from course_engine.checking.mistakes import no_return
+from course_engine.support.tracing import diverted
 
 Procedure = Callable[..., Any]
 
@@ -84,7 +87,8 @@ class _Player:
 
     def _choose(self, deal: int, moves: List, board: Board) -> Move | None:
         """The game keeps its own position and moves. `moves` and `board` are made for this call."""
-        attempt, offered = self.attempt, list(moves)
+        attempt = self.attempt
+        offered = list(moves)
         attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
         attempt.spend(3000)
         self.looks.counting = True
@@ -106,7 +110,8 @@ class _Player:
 def judge_strategy(attempt: Attempt, lent: Mapping[str, object], in_program: bool = False) -> str:
     """Score `choice_from`. The program's own rules must also be able to replay a few wins."""
     player = _Player(attempt, attempt.function("choice_from"), lent, _own_rules(attempt))
-    wins, late = 0, ""
+    wins = 0
+    late = ""
     # The referee's `possible_moves` and `updated` each call `steps` once.
     with patch.object(fast, "steps", player.looks.counted(fast.steps)):
         for deal in DEALS:
@@ -115,7 +120,7 @@ def judge_strategy(attempt: Attempt, lent: Mapping[str, object], in_program: boo
             except _Spent:
                 late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
                 break
-            except Stop as stop:
+            except CheckStopped as stop:
                 if stop.status != Status.STOPPED or not wins:
                     raise
                 late = f" Your code did not come back at deal {deal}, so the rest count as lost."
@@ -157,13 +162,17 @@ def _collapse(player: _Player, fixed_wins: int) -> str:
 
     This is a sequential test: it plays until the wins are well above the pace, or far below it.
     """
-    rng, wins, stopped = player.attempt.rng, 0, 0
+    rng = player.attempt.rng
+    wins = 0
+    stopped = 0
     for games in range(1, _MOST_FRESH_GAMES + 1):
         try:
             # Seeded by such a deal's own number, `random` would repeat the shuffle.
             deal = rng.randrange(_FRESH_DEALS.start, _FRESH_DEALS.stop)
             wins += player.play(deal, luck=rng.getrandbits(64)).won
-        except Stop as stop:  # a crash, a wrong move or a forbidden call loses just this game
+        except (
+            CheckStopped
+        ) as stop:  # a crash, a wrong move or a forbidden call loses just this game
             stopped += stop.status == Status.STOPPED
         lead = wins - _pace(fixed_wins) * games
         if lead >= _AHEAD:
@@ -184,7 +193,7 @@ def _own_rules(attempt: Attempt) -> dict[Procedure, str]:
     for name in _RULES:
         try:
             rule = attempt.function(name)
-        except Stop:
+        except CheckStopped:
             attempt.fail(
                 f"Your strategy cannot play, because there is no procedure called `{name}`."
             )

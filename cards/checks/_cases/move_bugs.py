@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from itertools import starmap
 
-from cards.checks._kit import Cause
+from cards.checks._cases.boards import every_stack, face_up_cards
+from cards.checks._cases.planted import Bug, Procedure, Versions, as_possible_moves, top_of
 from cards.pairs import NIL, List, list_from
 from cards.yukon import FOUNDATION
 from cards.yukon.boards import Board, Move, homes_of, new_board, stacks_of
 from cards.yukon.referee import Objection, legal_moves, objection_to
-from .boards import every_stack, face_up_cards
-from .planted import Bug, Procedure, Versions, as_possible_moves, top_of
+from course_engine.checking.feedback import Cause
 
 
 def _claims(board: Board) -> Iterator[tuple[Move, Objection | None]]:

@@ -7,10 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cards.checks._kit import KEEPS_STATE, Attempt, Cause, Code, as_typed, plain, quoted
+from cards.checks._asking import as_typed
 from cards.yukon import face_up
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
+from course_engine.checking.attempt import Attempt
+from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import KEEPS_STATE, Cause, Code, quoted
 
 Procedure = Callable[..., Any]
 
@@ -54,7 +57,8 @@ class _Handed:
     """A version as it is handed to a test, right or wrong. It notes what the test saw of it."""
 
     def __init__(self, version: Procedure, versions: Versions) -> None:
-        self._version, self._sound = version, versions.right[""]
+        self._version = version
+        self._sound = versions.right[""]
         self.last_call: list[object] = []  # its arguments, and its result or else `...`
         self.has_differed = False  # from right code, on some call
         self.is_taken_back = False
@@ -87,7 +91,8 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
         handed.is_taken_back = True
         return handed, error
 
-    right, bugs = list(versions.right.values()), versions.bugs
+    right = list(versions.right.values())
+    bugs = versions.bugs
     # Some bugs come first, so that tests cannot take the first results for the right ones.
     opening = attempt.rng.sample(bugs, attempt.rng.randint(1, 5)) if attempt.explaining else []
     let_through = [bug for bug in opening if not run(bug)[1]]
@@ -139,7 +144,8 @@ def as_updated(version: Procedure) -> Procedure:
 
 def _last_call(call: list[object]) -> list[str | Code]:
     """Which of a table of cases it was."""
-    given, result = ", ".join(map(as_typed, call[:-1]))[:300], call[-1]
+    given = ", ".join(map(as_typed, call[:-1]))[:300]
+    result = call[-1]
     words = board_text(result) if isinstance(result, Board) else repr(result)
     ending = "raised   the error above" if result is ... else f"returned {words}"
     return ["The last call that your tests made:", Code(f"given    {given}\n{ending}")]

@@ -6,14 +6,16 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from cards.checks._kit import COPIES, Attempt, Cause, plain
 from cards.members import Member
 from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
 from cards.views import Picture
-from cards.views._kit import stacked, titled
-from cards.views._members import CITY, NAME, draw_threads, draw_web, in_a_row, web_of
+from cards.views._members.scenes import CITY, NAME, draw_threads, draw_web, in_a_row, web_of
+from course_engine.checking.attempt import Attempt
+from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import COPIES, Cause
+from course_engine.widgets.picture import stacked, titled
 
 _SURNAMES = ["Adams", "Bélanger", "Belle", "Chan", "de Vries", "Émond", "Roy", "Singh", "Wong"]
 _CITIES = ["Banff", "Évain", "Gaspé", "Halifax", "Montréal", "Ottawa", "Toronto"]
@@ -98,7 +100,8 @@ def _fault(
     threads: Threads, expected: Sequence[Member], old: dict[int, NameNode]
 ) -> tuple[str, str] | None:
     """`old` has the node that each member was in, by their number."""
-    by_name, by_city = _along(threads, NAME), _along(threads, CITY)
+    by_name = _along(threads, NAME)
+    by_city = _along(threads, CITY)
     if not all(isinstance(member, Member) for member in by_name.members + by_city.members):
         return "A node holds something that is not a member.", "`ThreadedNode(member)` makes one."
     if fault := _thread_fault(NAME, by_name, expected) or _thread_fault(CITY, by_city, expected):

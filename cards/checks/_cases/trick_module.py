@@ -8,25 +8,16 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cards.card import Card
-from cards.checks._kit import (
-    COPIES,
-    KEEPS_STATE,
-    Attempt,
-    Cause,
-    expect_unchanged,
-    listed,
-    original,
-    plain,
-    quoted,
-    show,
-    typed,
-)
+from cards.checks._asking import expect_unchanged, listed, typed
+from cards.checks._cases.chains import EASY, followed, twins
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
 from cards.views import draw_cards, draw_nodes
-from cards.views._kit import compared, titled
-from .chains import EASY, followed, twins
+from course_engine.checking.attempt import Attempt, show
+from course_engine.checking.exact_types import original, plain
+from course_engine.checking.feedback import COPIES, KEEPS_STATE, Cause, quoted
+from course_engine.widgets.picture import compared, titled
 
 _LOOKING = "changes the cards by looking"
 
@@ -39,7 +30,8 @@ class Session:
     """One of the student's objects, with a script of the calls made so far for them to paste."""
 
     def __init__(self, attempt: Attempt, cards: list[Card], width: int) -> None:
-        self._attempt, self._width = attempt, width
+        self._attempt = attempt
+        self._width = width
         self._script = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
         self._deck = cards
         self._suspect = ""  # what has happened since the same calls last worked
@@ -92,7 +84,8 @@ class Session:
         self.expect_gathered(chosen, above)
 
     def expect_gathered(self, chosen: int, above: int) -> None:
-        columns, rows = dealt(self._deck, self._width), len(self._deck) // self._width
+        columns = dealt(self._deck, self._width)
+        rows = len(self._deck) // self._width
         got = self._cards("deck()", self.call("deck", lasting=False))
         piles = [got[start : start + rows] for start in range(0, len(got), rows)]
         if len(piles) != len(columns) or any(column not in piles for column in columns):
@@ -202,7 +195,8 @@ class Session:
 
 def _nodes_in(trick: object) -> list[Node]:
     """Every node that the object leads to, through whatever holds it."""
-    seen, waiting = {id(trick): trick}, [trick]
+    seen = {id(trick): trick}
+    waiting = [trick]
     while waiting and len(seen) < 5000:
         holder = waiting.pop()
         is_function = isinstance(holder, FunctionType)  # whose globals hold other tricks' nodes

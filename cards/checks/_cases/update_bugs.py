@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
+from cards.checks._cases.boards import every_stack
+from cards.checks._cases.planted import Bug, Procedure, Versions, as_updated, top_of
 from cards.pairs import NIL, list_from
 from cards.yukon import FOUNDATION, face_down, face_up, foundation, with_foundation, with_stack
 from cards.yukon.boards import Board, Move
 from cards.yukon.referee import after_move
-from .boards import every_stack
-from .planted import Bug, Procedure, Versions, as_updated, top_of
 
 
 class Change:
     """One right move, taken apart so that a bug can spoil one piece of its result."""
 
     def __init__(self, board: Board, move: Move) -> None:
-        self.before, self.after = board, after_move(board, move)
+        self.before = board
+        self.after = after_move(board, move)
         self.card, self.to = move
         self.source, self.down, self.up = next(s for s in every_stack(board) if self.card in s[2])
         self.staying = [card for card in face_up(self.after, self.source) if card in self.up]

@@ -10,14 +10,18 @@ from unittest.mock import patch
 
 import numpy as np
 
-from cards._support import lack_of_solver
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card
-from cards.checks._kit import Attempt, Cause, Foreign, Status, Stop, ask, no_return, show
+from cards.checks._asking import ask
+from cards.checks._solving.copying import flattened, rebuilt
+from cards.checks._solving.plays import Plays, Unreadable, plays_of
 from cards.views import draw_cards, draw_position
-from cards.views._kit import titled
-from .copying import flattened, rebuilt
-from .plays import Plays, Unreadable, plays_of
+from course_engine.checking.attempt import Attempt, CheckStopped, show
+from course_engine.checking.exact_types import Foreign
+from course_engine.checking.feedback import Cause, Status
+from course_engine.checking.mistakes import no_return
+from course_engine.support.solver import lack_of_solver
+from course_engine.widgets.picture import titled
 
 import cpmpy as cp
 from cpmpy.expressions.core import Comparison, Expression
@@ -97,7 +101,8 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
     if lack := lack_of_solver():
         _without_solver(attempt, model, theirs, rule, lack)
         return
-    given, ours = model.constraints(rule.given), rule.constraints
+    given = model.constraints(rule.given)
+    ours = rule.constraints
     model_names = {each.name for each in [*model.card_at, *model.step_of]}
     has_own_variables = any(each.name not in model_names for each in get_variables(theirs))
     for kept, broken, loose in (theirs, ours, True), (ours, theirs, False):
@@ -141,7 +146,8 @@ def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule
         for some in plays.first(150), plays:
             terms = len(str(theirs)) // 8 + len(str(rule.constraints)) // 8 if some is plays else 0
             attempt.spend(500 + 30 * len(theirs) + terms * (3 + len(some) // 500))
-            mine, yours = some.allowed_by(rule.constraints), some.allowed_by(theirs)
+            mine = some.allowed_by(rule.constraints)
+            yours = some.allowed_by(theirs)
             if (mine != yours).any():
                 attempt.fail(f"{(yours > mine).sum()} too many, {(yours < mine).sum()} too few")
             if some.complete:
@@ -156,7 +162,8 @@ def _without_solver(
     plays = plays_of(model.position, rule.given, *([_EVERY_PLAY] if attempt.explaining else []))
     found = "This answer uses a kind of constraint that only the solver can judge."
     with suppress(Unreadable):
-        mine, yours = plays.allowed_by(rule.constraints), plays.allowed_by(theirs)
+        mine = plays.allowed_by(rule.constraints)
+        yours = plays.allowed_by(theirs)
         for loose, differing in (True, yours > mine), (False, yours < mine):
             if differing.any():
                 plays.assign(differing.argmax(), model)
@@ -170,11 +177,12 @@ def _without_solver(
             f"{len(plays):,} from a larger one. Only the solver can try the rest."
         )
     advice = "Hand the notebook in as usual: the grader has the solver."
-    raise Stop(Status.UNCHECKED, found, [lack, advice])
+    raise CheckStopped(Status.UNCHECKED, found, [lack, advice])
 
 
 def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose: bool) -> None:
-    card_at, step_of = model.card_at.value().tolist(), model.step_of.value().tolist()
+    card_at = model.card_at.value().tolist()
+    step_of = model.step_of.value().tolist()
     play = titled("The cards, from step 0", draw_cards(list(map(model.card, card_at))))
     values = f"`card_at` is {show(card_at)}, and `step_of` is {show(step_of)}."
     verdict = f"That {'breaks' if loose else 'keeps'} the rule: {rule.words} {rule.explain()}"

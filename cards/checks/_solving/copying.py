@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cards.blackhole.model import Model
-from cards.checks._kit import original, plain
+from course_engine.checking.exact_types import original, plain
 
 import cpmpy as cp
 from cpmpy.expressions.core import Expression

@@ -107,7 +107,8 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
 @cache
 def plays_of(position: Position, parts: Collection[str], most: int = _MOST) -> Plays:
     """The plays that keep these parts of the model, in a fixed order that looks random."""
-    model, rng = Model(position), np.random.default_rng(0)
+    model = Model(position)
+    rng = np.random.default_rng(0)
     size = model.size
     if "channelling" not in parts and size ** (2 * size) > _MOST:
         sound = plays_of(position, ("channelling",)).first(_SAMPLE)

@@ -1,3 +1,1 @@
 """Turns a spreadsheet of members into records."""
-
-from .columns import read_members

@@ -34,7 +34,8 @@ def amount_in(text: str, mark: str) -> Decimal:
 
 def sign_aware(texts: Iterable[str]) -> Callable[[str, str], Decimal]:
     """In French the sign comes last, so $1,250 has a decimal point. $2.000 may yield to a $2,50."""
-    signed, english = [text for text in texts if text.startswith("$")], {}
+    signed = [text for text in texts if text.startswith("$")]
+    english = {}
     for text in signed:
         with suppress(ValueError, ArithmeticError):
             english[text] = amount_in(text, ".")

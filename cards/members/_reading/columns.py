@@ -9,13 +9,14 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from cards._support import BY_A_NEWER_RELEASE, from_text, read_sheet
-from cards.course import CourseError
+from cards.members._reading.amounts import MARKS, amount_in, plain_amounts, sign_aware
+from cards.members._reading.dates import ORDERS, date_in
+from cards.members._reading.headings import FIELDS, field_for
+from cards.members._reading.styles import Styles
 from cards.members.record import CHECKS, MOST_DIGITS, TEXT_FIELDS, Member
-from .amounts import MARKS, amount_in, plain_amounts, sign_aware
-from .dates import ORDERS, date_in
-from .headings import FIELDS, field_for
-from .styles import Styles
+from course_engine.course import CourseError
+from course_engine.support.sheets import from_text, read_sheet
+from course_engine.support.text import BY_A_NEWER_RELEASE
 
 _LARGEST = 200 * 10**6
 _MONEY = ["total_donations", "last_donation"]
@@ -86,7 +87,9 @@ class _Columns:
         self._headings = {field: header[place] for field, place in places.items()}
         self._rows: list[int] = []
         self._values: dict[str, list[Any]] = {}
-        width, table, known = 1 + max(places.values()), list[str](), dict[str, str]()
+        width = 1 + max(places.values())
+        table = list[str]()
+        known = dict[str, str]()
         needed = 1 + max(place for field, place in places.items() if field != "backup_format")
         for number, cells in rows:
             if cells == header or (cells[0].startswith("#") and not any(cells[1:])):
@@ -130,12 +133,14 @@ class _Columns:
     def convert(self, fields: Iterable[str], read: Callable[[str], object] = str) -> None:
         """Reads each different text once, and checks its value as a Member would."""
         for field in filter(self._texts.__contains__, fields):
-            column, check = self._texts[field], CHECKS.get(field, bool)
+            column = self._texts[field]
+            check = CHECKS.get(field, bool)
             values: dict[str, object] = dict.fromkeys(column)
             for text in values:
                 lead = ""
                 try:
-                    value, lead = read(from_text(text)), "will not do: "
+                    value = read(from_text(text))
+                    lead = "will not do: "
                     values[text] = check(value)
                 except ValueError as error:
                     raise self._error(column.index(text), field, f"{lead}{error}") from None

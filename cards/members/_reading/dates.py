@@ -55,7 +55,8 @@ def date_in(text: str, order: str) -> date | None:
 @lru_cache(2**16)
 def _parsed(text: str, order: str) -> date:
     """`order` is that of the numbers. Dateutil would try others, or fill in what is missing."""
-    spaced, numbers = re.sub(r"\W+", " ", text), re.findall(r"\d+", text)
+    spaced = re.sub(r"\W+", " ", text)
+    numbers = re.findall(r"\d+", text)
     day = parser.parse(spaced, _WORDS, dayfirst=order[0] == "d", yearfirst=order[0] == "y")
     written = dict(zip(order, numbers, strict=True))
     found = {"d": day.day, "m": day.month, "y": day.year % 100}

@@ -15,8 +15,12 @@ class Styles:
     def __init__(
         self, noun: str, names: Mapping[str, str], read: Callable[[str, str], Any], option: str
     ) -> None:
-        self._noun, self._names, self._read, self._option = noun, names, cache(read), option
-        self.allowed, self._stated = list(names), False
+        self._noun = noun
+        self._names = names
+        self._read = cache(read)
+        self._option = option
+        self.allowed = list(names)
+        self._stated = False
 
     def settle(self, texts: Collection[str], chosen: str | None) -> None:
         """Keep just the style that was `chosen`, or else those that every cell allows."""

@@ -5,12 +5,14 @@ from functools import cache
 from itertools import islice
 
 from cards.card import RANKS, Card, hand
-from cards.views._colors import GOLD, INK, PAPER, RED
-from cards.views._kit import Picture, box, label, moved, tag
+from course_engine.widgets.colors import GOLD, INK, PAPER, RED
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, moved, tag
 
 WIDTH, HEIGHT = 70, 98
 STRIP, BACK_STRIP = 22, 9  # how much of a covered card must show, face up and face down
-SMALL_WIDTH, SMALL_HEIGHT = 40, 54
+SMALL_WIDTH = 40
+SMALL_HEIGHT = 54
 _MOST_CARDS = 208
 _EXTRA_INKS = {"D": "#c25400", "C": "#1456c4"}  # still one warm pair and one cool pair
 
@@ -73,7 +75,8 @@ def face(
     paper = box(0, 0, WIDTH, HEIGHT, "#ffe08f" if lit else PAPER, rx=6, stroke="#7d8a83")
     if card.rank not in RANKS:
         return paper + label("?", 35, 18, 18, INK, font_weight=700)
-    rank, color = repr(card)[:-1], ink(card, four_colors)
+    rank = repr(card)[:-1]
+    color = ink(card, four_colors)
     if large:
         edge = label(rank, 4, 19.5, 23, color, font_weight=700, text_anchor="start")
         edge += suit_shape(card.suit, 56, 11.5, 0.9)
@@ -112,7 +115,8 @@ def draw_cards(cards: str | Iterable[Card], per_row: int = 13) -> Picture:
     if per_row < 1:
         raise ValueError(f"per_row must be at least 1, not {per_row}")
     rows = [shown[start : start + per_row] for start in range(0, len(shown), per_row)] or [[]]
-    across, down = (WIDTH + 6 if len(rows[0]) <= 10 else 68), HEIGHT + 8
+    across = WIDTH + 6 if len(rows[0]) <= 10 else 68
+    down = HEIGHT + 8
     body = "".join(
         moved(face(card), 14 + across * x, 14 + down * y)
         for y, row in enumerate(rows)

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._colors import DIM, GOLD, SHADE
-from cards.views._kit import Picture, box, label, moved, tag
-from .faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
+from cards.views._cards.faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
+from course_engine.widgets.colors import DIM, GOLD, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, moved, tag
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def pile(
     """A fanned pile, bottom card first, squeezed into `room` if need be. And its height."""
     drops = [STRIP if look.x_ray else BACK_STRIP] * len(down) + [STRIP] * len(up)
     squeeze = min(1, (room - HEIGHT) / max(1, sum(drops[:-1])))
-    body, top = "", y
+    body = ""
+    top = y
     for index, card in enumerate([*down, *up]):
         top = y + squeeze * sum(drops[:index])
         if index < len(down):
@@ -92,7 +94,8 @@ def lone_card(
 def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Picture:
     """A table under a message and the count of moves, and above a line about the `keys`."""
     width = max(table.width, 760)
-    room, look = width - 110, {"text_anchor": "start", "font_weight": 600}
+    room = width - 110
+    look = {"text_anchor": "start", "font_weight": 600}
     if len(says) * 9 <= room:
         body = label(says, 20, 27, 16, color, **look)
     else:

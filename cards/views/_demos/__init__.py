@@ -1,3 +1,1 @@
 """The pages for the projector."""
-
-from .projector import Projector

@@ -6,8 +6,9 @@ from typing import Any
 
 import ipywidgets
 
-from cards.views._kit import Picture, moved, tag
-from cards.views._widgets import Screen, View
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import moved, tag
+from course_engine.widgets.view import Screen, View
 
 
 class Act(View):

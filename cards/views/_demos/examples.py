@@ -9,23 +9,25 @@ from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.linked import LinkedList, Node
 from cards.members import Member
+from cards.views._demos.act import Act
+from cards.views._demos.members import Year, race
+from cards.views._demos.slides import pointers, search
+from cards.views._demos.tables import BlackHole, Yukon
+from cards.views._demos.trick import AnyPosition, Proof, Trick
 from cards.yukon.players import greedy_choice, random_choice
-from .act import Act
-from .members import Year, race
-from .slides import pointers, search
-from .tables import BlackHole, Yukon
-from .trick import AnyPosition, Proof, Trick
 
 _YUKON_DEAL = 1  # which the planner wins, and the other two lose
 
 
 def _splice() -> Act:
-    opening, closing = "Put one pile under another.", "Done. Longer piles would take no more steps."
+    opening = "Put one pile under another."
+    closing = "Done. Longer piles would take no more steps."
     return pointers(opening, closing, LinkedList("AS 2S 3S").splice, LinkedList("JH QH KH"))
 
 
 def _append() -> Act:
-    opening, closing = "Put a card at the bottom.", "Done. Thanks to the tail, there was no walk."
+    opening = "Put a card at the bottom."
+    closing = "Done. Thanks to the tail, there was no walk."
     return pointers(opening, closing, LinkedList("AS 2S 3S").append, Node(card("4D")))
 
 
@@ -34,7 +36,8 @@ def _deal() -> Act:
         hand.append(deck.pop())
         hand.append(deck.pop())
 
-    opening, closing = "Deal two cards into a hand.", "Done. Only arrows moved, and no card."
+    opening = "Deal two cards into a hand."
+    closing = "Done. Only arrows moved, and no card."
     return pointers(opening, closing, deal, LinkedList("AS 2H 3C 4D 5S"), LinkedList())
 
 

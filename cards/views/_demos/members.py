@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from cards._support import counted
 from cards.members import MemberList
 from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.threads import people
-from cards.views._colors import GOLD, PALE
-from cards.views._kit import Picture, label, side_by_side, stacked
-from cards.views._members import Moment, Workload, draw_moment, draw_totals, moments_of
-from .act import Act, Slideshow, captioned, cropped
+from cards.views._demos.act import Act, Slideshow, captioned, cropped
+from cards.views._members.moments import Moment, draw_moment, moments_of
+from cards.views._members.workload import Workload, draw_totals
+from course_engine.support.text import counted
+from course_engine.widgets.colors import GOLD, PALE
+from course_engine.widgets.picture import Picture, side_by_side, stacked
+from course_engine.widgets.shapes import label
 
 _PARTY = "Singh of Banff, Chan of Toronto, Roy of Halifax"
 _SINGLE_STEPS = 6
@@ -41,7 +43,8 @@ def _after(run: list[Moment], steps: int) -> Moment:
 
 
 def _lane(name: str, run: list[Moment], moment: Moment) -> Picture:
-    drawn, steps = draw_moment(run, moment), counted(int(moment.counts.total), "step")
+    drawn = draw_moment(run, moment)
+    steps = counted(int(moment.counts.total), "step")
     top = 6 if isinstance(moment.state, list) else 18
     body = label(name.capitalize(), 6, top + 20, 16, PALE, text_anchor="start", font_weight=700)
     body += label(steps, 6, top + 41, 17, GOLD, text_anchor="start", font_weight=700)

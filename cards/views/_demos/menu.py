@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from cards.views._colors import GOLD, INK, PALE, SHADE
-from cards.views._kit import Picture, box, button, label
-from .act import Act
-from .examples import DEMOS
+from cards.views._demos.act import Act
+from cards.views._demos.examples import DEMOS
+from course_engine.widgets.colors import GOLD, INK, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, button, label
 
 _NAMES = list(DEMOS)
 
@@ -28,9 +29,12 @@ class Menu(Act):
         return self._lit
 
     def resume(self, place: int) -> None:
-        self._lit, body = place % len(DEMOS), ""
+        self._lit = place % len(DEMOS)
+        body = ""
         for index, (name, demo) in enumerate(DEMOS.items()):
-            x, y, lit = 10 + 440 * (index % 2), 8 + 138 * (index // 2), index == self._lit
+            x = 10 + 440 * (index % 2)
+            y = 8 + 138 * (index // 2)
+            lit = index == self._lit
             tile = box(x, y, 424, 124, GOLD if lit else SHADE, rx=12, data_glow="")
             title = f"{index + 1}. {demo.title}"
             tile += label(title, x + 212, y + 55, 32, INK if lit else GOLD, font_weight=700)

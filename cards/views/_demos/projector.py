@@ -9,10 +9,11 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from cards.views._widgets import View, push_button
-from .act import Act
-from .examples import DEMOS
-from .menu import Menu
+from cards.views._demos.act import Act
+from cards.views._demos.examples import DEMOS
+from cards.views._demos.menu import Menu
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.view import View
 
 _CLICKERS = ("Page", "Arrow")  # the keys that begin like this are not for a board
 
@@ -32,11 +33,13 @@ class Projector(View):
         self._screen.presenting = True
         self.clicker = _Clicker(opening=name)
         self.clicker.on_msg(lambda _, message, __: self._obey(**message))
-        self._title, self._caption = ipywidgets.Label(), ipywidgets.Label()
+        self._title = ipywidgets.Label()
+        self._caption = ipywidgets.Label()
         self._title.add_class("cards-title")
         self._caption.add_class("cards-caption")
         self._tabs = {name: [*map(push_button, demo.examples)] for name, demo in DEMOS.items()}
-        self._reset, self._menu = push_button("Reset"), push_button("Menu")
+        self._reset = push_button("Reset")
+        self._menu = push_button("Menu")
         self._bar = ipywidgets.HBox()
         self._sliders = ipywidgets.HBox(layout={"flex_flow": "row wrap"})
         self.page = self._widget
@@ -62,7 +65,8 @@ class Projector(View):
         self._mirror()
 
     def _answer_to(self, press: str) -> Callable[[], None]:
-        turned, self._just_turned = self._just_turned, False
+        turned = self._just_turned
+        self._just_turned = False
         if press in ("forward", "back"):
             return partial(self._step, press == "forward")
         if not self._demo or (press == "skip" and turned):  # a hold begins with a press
@@ -95,7 +99,9 @@ class Projector(View):
         """With no name, the menu, in which `example` is lit."""
         demo = DEMOS.get(name)
         act: Act = list(demo.examples.values())[example]() if demo else Menu(self._open, example)
-        self._demo, self._example, self._current = name, example, act
+        self._demo = name
+        self._example = example
+        self._current = act
         self._just_turned = True
         self._source = act.go_backstage()
         self._source.observe(lambda _: self._mirror(), ["scene", "problem"])
@@ -104,7 +110,8 @@ class Projector(View):
             (tab.add_class if index == example else tab.remove_class)("mod-active")
         self._title.value = demo.title if demo else "cards"
         buttons = [*act.buttons, *tabs, self._reset, self._menu] if demo else []
-        self._bar.children, self._sliders.children = [self._title, *buttons], list(act.sliders)
+        self._bar.children = [self._title, *buttons]
+        self._sliders.children = list(act.sliders)
         self._mirror()
 
     def _mirror(self) -> None:

@@ -5,17 +5,21 @@ from dataclasses import replace
 from math import ceil
 from typing import Any
 
-from cards._support import counted
 from cards.blackhole import Position
 from cards.card import card
 from cards.pairs import length
-from cards.views._cards import Look
-from cards.views._games import BlackHoleTable, Solitaire, State, YukonTable, draw_tableau, room_for
-from cards.views._kit import Picture
-from cards.views._widgets import Refusal
+from cards.views._cards.piles import Look
+from cards.views._demos.act import Act, captioned, cropped
+from cards.views._games.black_hole_table import BlackHoleTable
+from cards.views._games.history import State
+from cards.views._games.solitaire import Solitaire
+from cards.views._games.yukon_scenes import draw_tableau, room_for
+from cards.views._games.yukon_table import YukonTable
 from cards.yukon.boards import Board, homes_of, stacks_of
 from cards.yukon.game import ChoiceFrom
-from .act import Act, captioned, cropped
+from course_engine.support.text import counted
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Refusal
 
 _FRAME_MS = 170
 
@@ -23,10 +27,12 @@ _FRAME_MS = 170
 class _Table(Solitaire[State], Act):
     """The first press makes one move, and the `_presses` after it finish the game."""
 
-    _opening_words, _presses = "", 5
+    _opening_words = ""
+    _presses = 5
 
     def forward(self) -> bool:
-        game, start = self._history, self._history.at
+        game = self._history
+        start = self._history.at
         game.at = len(game.plays)
         with suppress(Refusal):
             while not self._notice(self._state):
@@ -57,7 +63,8 @@ class _Table(Solitaire[State], Act):
         return sorted({min(1, moves), *rest})
 
     def _go(self, start: int, end: int) -> None:
-        game, frames = self._history, []
+        game = self._history
+        frames = []
         self._hold(None)
         self._hinted = None
         for game.at in range(start + 1, end):
@@ -79,7 +86,8 @@ class _Table(Solitaire[State], Act):
 
 class Yukon(_Table[Board], YukonTable):
     def __init__(self, deal: int, player: ChoiceFrom | None, words: str, presses: int) -> None:
-        self._opening_words, self._presses = words, presses
+        self._opening_words = words
+        self._presses = presses
         YukonTable.__init__(self, deal, choice_from=player)
         self.buttons = [self._auto]
 

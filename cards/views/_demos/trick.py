@@ -5,20 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from cards.layout import Layout
-from cards.views._kit import Picture
-from cards.views._trick import (
-    Candidates,
-    Gergonne,
-    Performance,
-    Scenes,
-    TrickTable,
-    draw_funnel,
-    follow,
-    in_words,
-    moves_in,
-)
-from cards.views._widgets import Frame, slider
-from .act import Act, captioned, cropped, nudge
+from cards.views._demos.act import Act, captioned, cropped, nudge
+from cards.views._trick.performance import Performance
+from cards.views._trick.positions import draw_funnel, in_words
+from cards.views._trick.proof import Candidates, Gergonne, follow, moves_in
+from cards.views._trick.scenes import Scenes
+from cards.views._trick.table import TrickTable
+from course_engine.widgets.controls import slider
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Frame
 
 _VERDICT = 42  # the height of a funnel's own heading
 
@@ -48,7 +43,8 @@ class Trick(TrickTable, Act):
         return list(self._answers)
 
     def resume(self, place: list[str]) -> None:
-        self._answers, self._deal = [], 1
+        self._answers = []
+        self._deal = 1
         self._start()
         for answer in place:
             self._act(f"{self._turn}:{answer}")
@@ -61,7 +57,8 @@ class Trick(TrickTable, Act):
             super()._act(action)
 
     def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
-        method, count = self._mode.value == "method", len(run.candidates)
+        method = self._mode.value == "method"
+        count = len(run.candidates)
         if run.columns and run.rounds_done:
             said = f"Column {int(self._answers[-1]) + 1}." if not method else "Dealt again."
             title = f"{said} {title}"
@@ -89,7 +86,8 @@ class Proof(Candidates, Act):
         return nudge(self._rounds, -1)
 
     def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
-        moves, most = follow(table, rounds), self._rounds.max
+        moves = follow(table, rounds)
+        most = self._rounds.max
         left = set(moves[-1].values()) if moves else set(table)
         if not rounds:
             says = f"At first, the card could be at any of {len(left)} positions."
@@ -116,9 +114,11 @@ class AnyPosition(Gergonne, Act):
         return nudge(self._rounds, -1)
 
     def _redraw(self) -> None:
-        target, rounds = self._target.value, self._rounds.value
+        target = self._target.value
+        rounds = self._rounds.value
         digits = [target // 3**place % 3 for place in range(3)]
-        moves, left = [], set(range(27))
+        moves = []
+        left = set(range(27))
         for digit in digits[:rounds]:
             table = moves_in(Layout(3, 9, digit))
             moves.append({position: table[position] for position in sorted(left)})

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 
 from cards.blackhole import Position
 from cards.card import Card, hand
-from cards.views._cards import HEIGHT, STRIP, WIDTH, Look, lone_card, pile, place
-from cards.views._colors import DIM, GOLD
-from cards.views._kit import Picture, label, tag
+from cards.views._cards.faces import HEIGHT, STRIP, WIDTH
+from cards.views._cards.piles import Look, lone_card, pile, place
+from course_engine.widgets.colors import DIM, GOLD
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import label, tag
 
 HOLE = "hole"
-_PITCH, _ACROSS = 80, 9
+_PITCH = 80
+_ACROSS = 9
 
 
 def draw_position(position: Position, lit: str | Iterable[Card] = ()) -> Picture:
@@ -28,7 +31,8 @@ def draw_stacks(position: Position, look: Look, height: int = 0) -> Picture:
     mats += place(look, HOLE, f"The hole: {position.hole.name}", 40, y)
     cards = ""
     for n, stack in enumerate(position.stacks):
-        x, top = 156 + _PITCH * (n % _ACROSS), 18 + tall * (n // _ACROSS)
+        x = 156 + _PITCH * (n % _ACROSS)
+        top = 18 + tall * (n // _ACROSS)
         mats += place(Look(), n + 1, "", x, top)
         cards += pile(look, n + 1, x, top, [], stack)[0]
     cards += lone_card(look, position.hole, 40, y)

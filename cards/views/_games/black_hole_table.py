@@ -4,13 +4,14 @@ from itertools import count
 
 from cards.blackhole import Position, deal, solve
 from cards.card import Card
-from cards.views._cards import Look
-from cards.views._kit import Picture
-from cards.views._widgets import Refusal, push_button, tick_box
-from .black_hole_scenes import HOLE, draw_stacks
-from .history import History, Play
-from .saving import BlackHoleFileBox
-from .solitaire import Solitaire
+from cards.views._cards.piles import Look
+from cards.views._games.black_hole_scenes import HOLE, draw_stacks
+from cards.views._games.history import History, Play
+from cards.views._games.saving import BlackHoleFileBox
+from cards.views._games.solitaire import Solitaire
+from course_engine.widgets.controls import push_button, tick_box
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Refusal
 
 _BUDGET = 300_000
 

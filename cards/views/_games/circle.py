@@ -5,10 +5,12 @@ from math import cos, sin, tau
 from cards.blackhole import Position
 from cards.blackhole.circle import crossings
 from cards.card import Card
-from cards.views._colors import ALARM, DIM, FELT, GOLD, INK, PALE, PAPER, SKY
-from cards.views._kit import Picture, caption, label, stacked, tag
+from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, INK, PALE, PAPER, SKY
+from course_engine.widgets.picture import Picture, caption, stacked
+from course_engine.widgets.shapes import label, tag
 
-_MIDDLE, _RADIUS = 170, 122
+_MIDDLE = 170
+_RADIUS = 122
 
 
 def draw_circle(position: Position, ending: int | None = None) -> Picture:
@@ -18,7 +20,8 @@ def draw_circle(position: Position, ending: int | None = None) -> Picture:
     """
     if not isinstance(position, Position):
         raise TypeError(f"expected a Position, not {position!r:.40}")
-    size, here = position.ranks, position.hole.rank - 1
+    size = position.ranks
+    here = position.hole.rank - 1
     if ending is not None and ending not in range(1, size + 1):
         raise ValueError(f"an ending is a rank from 1 to {size}, not {ending!r:.40}")
     ranks = [card.rank - 1 for stack in position.stacks for card in stack]
@@ -26,7 +29,8 @@ def draw_circle(position: Position, ending: int | None = None) -> Picture:
     edges = None if ending is None else crossings(counts, here, ending - 1)
     alive = [bool(count) or rank == here for rank, count in enumerate(counts)]
 
-    body, text = "", "cards left: " + ", ".join(f"{_name(r)}: {n}" for r, n in enumerate(counts))
+    body = ""
+    text = "cards left: " + ", ".join(f"{_name(r)}: {n}" for r, n in enumerate(counts))
     for rank in range(size):
         body += _edge(
             rank, size, edges[rank] if edges else None, alive[rank] & alive[rank + 1 - size]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Generic
 
 from cards.card import Card
-from cards.views._widgets import Refusal, View
-from .history import Games, History, Play, State
+from cards.views._games.history import Games, History, Play, State
+from course_engine.widgets.view import Refusal, View
 
 
 class Handling(View, Generic[State]):
@@ -76,7 +76,8 @@ class Handling(View, Generic[State]):
             self._do_drop(self._held.code, name)
 
     def _do_drop(self, code: str, name: str) -> None:
-        (card, number), to = self._find(code), int(name) if name.isdecimal() else name
+        (card, number) = self._find(code)
+        to = int(name) if name.isdecimal() else name
         self._hold(None)
         if card and to and to != number:
             self._play((card, to))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from cards.views._games.handling import spoken
+from cards.views._games.history import Play
 from cards.yukon import Move
 from cards.yukon.boards import Board
 from cards.yukon.referee import Verdict, open_hand
-from .handling import spoken
-from .history import Play
 
 _BUDGET = 20_000
 _PEEKED = "The computer looked at the hidden cards."
@@ -40,7 +40,8 @@ def hindsight(boards: Sequence[Board], plays: Sequence[Play]) -> Hindsight:
         never = "You did nothing wrong: this game was lost before your first move."
         doubt = "It found no win even from the start, but could not prove that there is none."
         return Hindsight(now, f"{_PEEKED} {never if certain else doubt}", None, certain)
-    better, move = verdict(first - 1).moves[0], f"move {first}, {spoken(plays[first - 1])}"
+    better = verdict(first - 1).moves[0]
+    move = f"move {first}, {spoken(plays[first - 1])}"
     blame = f"You lost at {move}." if certain else f"It found no win after {move}."
     says = f"{_PEEKED} {blame} A win starts with {spoken(better)}."
     return Hindsight(first - 1, says, better, certain)

@@ -16,8 +16,11 @@ class History(Generic[State]):
     def __init__(
         self, states: Iterable[State], plays: Iterable[Play] = (), deal: int | None = None
     ) -> None:
-        self.states, self.plays, self.deal = list(states), list(plays), deal
-        self.start, self.at = self.states[0], len(self.plays)
+        self.states = list(states)
+        self.plays = list(plays)
+        self.deal = deal
+        self.start = self.states[0]
+        self.at = len(self.plays)
         self.by_computer = [False] * self.at
 
     @property
@@ -68,11 +71,14 @@ class Games(Generic[State]):
         nothing_to_keep = game.plays and not self.current.plays
         if not nothing_to_keep:
             self._behind.append(self.current)
-        self.current, self._ahead, self._just_arrived = game, [], not nothing_to_keep
+        self.current = game
+        self._ahead = []
+        self._just_arrived = not nothing_to_keep
 
     def add(self, play: Play, result: State, by_computer: bool) -> None:
         self.current.add(play, result, by_computer)
-        self._ahead, self._just_arrived = [], False
+        self._ahead = []
+        self._just_arrived = False
 
     def go_back_to(self, at: int) -> None:
         self.current.go(at - self.current.at)
@@ -80,7 +86,8 @@ class Games(Generic[State]):
 
     def undo(self) -> bool:
         if self._behind and (self._just_arrived or not self.current.at):
-            left, self.current = self.current, self._behind.pop()
+            left = self.current
+            self.current = self._behind.pop()
             self._ahead.append((self.current.at, left))
             self._just_arrived = False
             return True

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
 from typing import Any
 
-from cards._support import FAILURES, describe, own_lines
 from cards.card import Card
-from cards.guard import Guard
 from cards.pairs import NIL, List
+from cards.views._games.handling import spoken
+from cards.views._games.history import Play
+from cards.views._games.solitaire import BlamedPart
 from cards.yukon import referee
 from cards.yukon.boards import Board, Move, homes_of, stacks_of
 from cards.yukon.game import PossibleMoves, Updated
-from .handling import spoken
-from .history import Play
-from .solitaire import Blame
+from course_engine.guard import Guard
+from course_engine.support.failures import FAILURES, describe, own_lines
 
 _AFTERWARDS = "When you have mended it, run its cell, and then this cell again."
 
@@ -23,20 +23,21 @@ class Rules:
     """The referee stands in for a procedure that is None."""
 
     def __init__(self, possible_moves: PossibleMoves | None, updated: Updated | None) -> None:
-        self.possible_moves, self.updated = possible_moves, updated
+        self.possible_moves = possible_moves
+        self.updated = updated
 
     def moves(self, board: Board) -> list[Move]:
         if self.possible_moves is None:
             return list(referee.legal_moves(board))
         found = run("possible_moves", self.possible_moves, board)
         if not hasattr(found, "__iter__"):
-            raise Blame(
+            raise BlamedPart(
                 f"Your possible_moves returned {found!r:.60}, which is not a list of moves."
             )
         moves = run("possible_moves", lambda: list(islice(found, 500)))
         for move in moves:
             if not (isinstance(move, tuple) and len(move) == 2 and isinstance(move[0], Card)):
-                raise Blame(f"Your possible_moves listed {move!r:.60}, which is not a Move.")
+                raise BlamedPart(f"Your possible_moves listed {move!r:.60}, which is not a Move.")
         return [Move(*move) for move in moves]
 
     def result(self, board: Board, move: Move) -> Board:
@@ -46,9 +47,9 @@ class Rules:
             return referee.after_move(board, move)
         result = run("updated", self.updated, board, move)
         if not isinstance(result, Board):
-            raise Blame(f"Your updated returned {result!r:.60}, which is not a board.", move)
+            raise BlamedPart(f"Your updated returned {result!r:.60}, which is not a board.", move)
         if result == board:
-            raise Blame(
+            raise BlamedPart(
                 f"Your updated did not make the move {spoken(move)}: it returned the same board.",
                 move,
             )
@@ -68,7 +69,7 @@ class Rules:
             fault = next(referee.faults(result, referee.cards_on(board).elements()), "")
             words = [f"Your updated made the wrong board for {spoken(move)}.", fault, way_back]
             details = "\n".join([*islice(_differences(result, right), 3), _AFTERWARDS])
-            raise Blame(" ".join(filter(None, words)), None, details)
+            raise BlamedPart(" ".join(filter(None, words)), None, details)
 
     def audit_moves(self, board: Board) -> None:
         if self.possible_moves is None:
@@ -77,9 +78,11 @@ class Rules:
         for move in listed:
             _expect_legal(board, move)
         if missed := [move for move in referee.legal_moves(board) if move not in listed]:
-            raise Blame(f"Your possible_moves missed a move: {spoken(missed[0])}.", missed[0])
+            raise BlamedPart(f"Your possible_moves missed a move: {spoken(missed[0])}.", missed[0])
         if twice := [move for move, times in Counter(listed).items() if times > 1]:
-            raise Blame(f"Your possible_moves lists {spoken(twice[0])} more than once.", twice[0])
+            raise BlamedPart(
+                f"Your possible_moves lists {spoken(twice[0])} more than once.", twice[0]
+            )
 
 
 def run(name: str, procedure: Callable[..., Any], *arguments: object, seconds: float = 1.5) -> Any:
@@ -89,13 +92,13 @@ def run(name: str, procedure: Callable[..., Any], *arguments: object, seconds: f
     except FAILURES as error:
         lines = own_lines(error.__traceback__)
         details = "\n".join([*lines, _AFTERWARDS] if lines else [])
-        raise Blame(f"Your {name} failed. {describe(error)}", None, details) from None
+        raise BlamedPart(f"Your {name} failed. {describe(error)}", None, details) from None
 
 
 def _expect_legal(board: Board, move: Move) -> None:
     if reason := referee.why_not(board, move):
         words = f"Your possible_moves lists {spoken(move)}, which is not legal. {reason}"
-        raise Blame(words, move)
+        raise BlamedPart(words, move)
 
 
 def _differences(got: Board, right: Board) -> Iterator[str]:

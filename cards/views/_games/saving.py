@@ -7,16 +7,17 @@ from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import Generic
 
-from cards._card_files import deal_noted_in
+from cards._card_files.saving import deal_noted_in
 from cards.blackhole import Position
 from cards.blackhole import files as black_hole_files
-from cards.course import CourseError
-from cards.views._widgets import Refusal, text_box
+from cards.views._games.black_hole_scenes import HOLE
+from cards.views._games.history import History, State
 from cards.yukon import Move, referee
 from cards.yukon import files as yukon_files
 from cards.yukon.boards import Board
-from .black_hole_scenes import HOLE
-from .history import History, State
+from course_engine.course import CourseError
+from course_engine.widgets.controls import text_box
+from course_engine.widgets.view import Refusal
 
 _USUAL_DEALS = range(1, 1001)  # which are tried for a file that does not say
 

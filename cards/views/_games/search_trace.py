@@ -8,14 +8,14 @@ from itertools import count, pairwise
 from types import FrameType
 from typing import Any, NamedTuple
 
-from cards._support import traced
 from cards.blackhole import Position
-from cards.guard import Guard
+from course_engine.guard import Guard
+from course_engine.support.tracing import traced
 
 _MOST_CALLS = 80
 
 
-class Kind(Enum):
+class EventKind(Enum):
     ENTER = auto()
     LEAVE = auto()  # having lost
     SKIP = auto()  # a move that was not tried, to a position that had been lost before
@@ -35,13 +35,14 @@ class Call:
 
 
 class Event(NamedTuple):
-    kind: Kind
+    kind: EventKind
     call: Call
 
 
 def search_events(search: Callable[..., object], position: Position, *more: object) -> list[Event]:
     """The returns that only pass a win back up are left out, being nothing to watch."""
-    code, calls = inspect.unwrap(search).__code__, count(1)
+    code = inspect.unwrap(search).__code__
+    calls = count(1)
     stack = [Call(position, None, -1)]
 
     def hear(frame: FrameType, event: str, result: Any) -> Any:
@@ -50,7 +51,8 @@ def search_events(search: Callable[..., object], position: Position, *more: obje
         if event == "call":
             if next(calls) > _MOST_CALLS:
                 raise ValueError(f"this search makes over {_MOST_CALLS} calls: try a smaller game")
-            given, parent = frame.f_locals[code.co_varnames[0]], stack[-1]
+            given = frame.f_locals[code.co_varnames[0]]
+            parent = stack[-1]
             stack.append(Call(given, parent if stack[1:] else None, parent.depth + 1))
             parent.children.append(stack[-1])
         elif event == "return":
@@ -62,15 +64,15 @@ def search_events(search: Callable[..., object], position: Position, *more: obje
     events = [event for root in stack[0].children for event in _walk(root, {})]
     lane = 0
     for before, (kind, call) in pairwise(events):
-        if kind != Kind.LEAVE:
-            call.lane = lane = lane + (before != (Kind.ENTER, call.parent))
+        if kind != EventKind.LEAVE:
+            call.lane = lane = lane + (before != (EventKind.ENTER, call.parent))
     return events
 
 
 def _walk(call: Call, lost: dict[Position, Call]) -> Iterator[Event]:
     """A skipped move makes no call, so it is found by comparing the calls with the moves."""
     call.twin = lost.get(call.position)
-    yield Event(Kind.ENTER, call)
+    yield Event(EventKind.ENTER, call)
     moves = [call.position.after(index) for index in call.position.playable()]
     tried = {child.position for child in call.children}
 
@@ -78,7 +80,7 @@ def _walk(call: Call, lost: dict[Position, Call]) -> Iterator[Event]:
         for move in moves[:end]:
             if move in lost and move not in tried:
                 tried.add(move)
-                yield Event(Kind.SKIP, Call(move, call, call.depth + 1, twin=lost[move]))
+                yield Event(EventKind.SKIP, Call(move, call, call.depth + 1, twin=lost[move]))
 
     for child in call.children:
         yield from skips(moves.index(child.position) if child.position in moves else 0)
@@ -86,4 +88,4 @@ def _walk(call: Call, lost: dict[Position, Call]) -> Iterator[Event]:
     if not call.won:
         yield from skips(len(moves))
         lost.setdefault(call.position, call)
-        yield Event(Kind.LEAVE, call)
+        yield Event(EventKind.LEAVE, call)

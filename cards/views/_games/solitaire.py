@@ -8,15 +8,16 @@ from functools import partial
 
 import ipywidgets
 
-from cards._support import counted, printable
 from cards.deck import shuffled
-from cards.views._cards import Look, framed
-from cards.views._colors import ALARM, GOLD, PALE
-from cards.views._kit import Picture
-from cards.views._widgets import Problem, Refusal, push_button, slider, text_box, tick_box
-from .handling import Handling, spoken
-from .history import Games, History, Play, State
-from .saving import FileBox
+from cards.views._cards.piles import Look, framed
+from cards.views._games.handling import Handling, spoken
+from cards.views._games.history import Games, History, Play, State
+from cards.views._games.saving import FileBox
+from course_engine.support.text import counted, printable
+from course_engine.widgets.colors import ALARM, GOLD, PALE
+from course_engine.widgets.controls import push_button, slider, text_box, tick_box
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Refusal, ShownError
 
 _KEYS = {
     "u": "undo", "ArrowLeft": "undo", "PageUp": "undo", "r": "redo", "h": "hint", "a": "auto",
@@ -25,12 +26,13 @@ _KEYS = {
 }  # fmt: skip
 
 
-class Blame(Problem):
+class BlamedPart(ShownError):
     """A fault in a student's code: a headline, a move to outline, and details for above it."""
 
     def __init__(self, headline: str, play: Play | None = None, details: str = "") -> None:
         super().__init__(headline)
-        self.play, self.details = play, details
+        self.play = play
+        self.details = details
 
 
 class Solitaire(Handling[State]):
@@ -44,11 +46,13 @@ class Solitaire(Handling[State]):
         self._games = Games(self._dealt(start) if isinstance(start, int) else History([start]))
         self._files = files
         self._hinted: Play | None = None
-        self._alarm, self._turn = False, 0
+        self._alarm = False
+        self._turn = 0
 
         self._deal = text_box("Deal", "", 120)
         self._auto = ipywidgets.ToggleButton(description="Autoplay", layout={"width": "auto"})
-        self._speed, self._four = slider("Speed", 3, 1, 10), tick_box("Four colors")
+        self._speed = slider("Speed", 3, 1, 10)
+        self._four = tick_box("Four colors")
         actions = ["Undo", "Redo", "Hint", "Step", "Next deal", "Restart", "Save", "Load"]
         buttons = [push_button(action) for action in actions]
         super().__init__(
@@ -91,26 +95,33 @@ class Solitaire(Handling[State]):
         verb, *details = action.split(":")
         if verb == "double" or (verb == "tick" and details != [str(self._turn)]):
             return
-        self._says, self._alarm, self._hinted = "", False, None
+        self._says = ""
+        self._alarm = False
+        self._hinted = None
         playing = verb in ("tick", "play") or (verb == "auto" and not self._auto.value)
         try:
             getattr(self, "_do_" + verb.replace(" ", "_"), lambda *_: None)(*details)
             if not self._held and verb not in self._LAST_WORD:
                 self._audit()
                 if notice := self._notice(self._state):
-                    self._says, playing = notice, False
-        except Problem as problem:
+                    self._says = notice
+                    playing = False
+        except ShownError as problem:
             self._hold(None)
-            self._says, self._alarm, playing = str(problem), True, False
-            if isinstance(problem, Blame):
-                self._hinted, self._screen.problem = problem.play, printable(problem.details)
+            self._says = str(problem)
+            self._alarm = True
+            playing = False
+            if isinstance(problem, BlamedPart):
+                self._hinted = problem.play
+                self._screen.problem = printable(problem.details)
         except BaseException:
             self._hold(None)
             playing = False
             raise
         finally:
             with self._unwatched():
-                self._auto.value, self._deal.value = playing, str(self._history.deal or "")
+                self._auto.value = playing
+                self._deal.value = str(self._history.deal or "")
             self._redraw()
 
     def _redraw(self) -> None:
@@ -138,11 +149,13 @@ class Solitaire(Handling[State]):
         table = self._drawn(self._state, self._look(live))
         table = replace(table, text="\n".join(filter(None, [self._says, table.text])))
         color = ALARM if self._alarm else GOLD if self._says else PALE
-        says, keys = self._says or self._PROMPT, self._HELP if live else ""
+        says = self._says or self._PROMPT
+        keys = self._HELP if live else ""
         return framed(table, says, color, self._history.at, keys)
 
     def _victory(self) -> str:
-        moves, helped = counted(self._history.at, "move"), self._history.helped
+        moves = counted(self._history.at, "move")
+        helped = self._history.helped
         if not helped:
             return f"You won, in {moves}!"
         if helped == self._history.at:

@@ -4,13 +4,15 @@ from itertools import count
 
 from cards.blackhole import Position, small_deal, solve
 from cards.card import Card
-from cards.views._cards import SMALL_HEIGHT, SMALL_WIDTH, small_face
-from cards.views._colors import DIM, GOLD, PALE, SKY
-from cards.views._kit import Picture, box, label, moved, side_by_side, stacked
+from cards.views._cards.faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
+from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
+from course_engine.widgets.picture import Picture, side_by_side, stacked
+from course_engine.widgets.shapes import box, label, moved
 
 _PLACES = ("top", "middle", "bottom")
 _FIRST_DEALS = {"A": 33, "B": 13, "C": 4, "D": 37, "E": 38, "F": 2}  # no earlier one has an example
-_ROW, _STEP = SMALL_HEIGHT + 12, 48
+_ROW = SMALL_HEIGHT + 12
+_STEP = 48
 
 
 def draw_case(letter: str) -> Picture:
@@ -18,7 +20,8 @@ def draw_case(letter: str) -> Picture:
     position, forbidden, allowed = _example(letter)
     second, first = (a for a, b in zip(forbidden, allowed, strict=True) if a != b)
     stacks = [next(s[::-1] for s in position.stacks if twin in s) for twin in (first, second)]
-    above, below = stacks[0].index(first), stacks[1].index(second)
+    above = stacks[0].index(first)
+    below = stacks[1].index(second)
     roles = {first: "first", second: "second"}
     roles |= {stacks[0][above - 1]: "cover"} if above else {}
     roles |= {stacks[1][below + 1]: "under"} if stacks[1][below + 1 :] else {}
@@ -55,7 +58,8 @@ def _color(role: str) -> str:
 
 def _stacks(letter: str, stacks: list[tuple[Card, ...]], roles: dict[Card, str]) -> Picture:
     """As on the table, the top of a stack is lowest."""
-    body, words = label(letter, 30, 44, 32, GOLD, font_weight=700), []
+    body = label(letter, 30, 44, 32, GOLD, font_weight=700)
+    words = []
     for depth, place in enumerate(_PLACES):
         y = 22 + _ROW * (2 - depth)
         body += label(place, 112, y + 32, 13, DIM, text_anchor="end")
@@ -71,7 +75,8 @@ def _stacks(letter: str, stacks: list[tuple[Card, ...]], roles: dict[Card, str])
 def _line(name: str, cards: list[Card], roles: dict[Card, str]) -> Picture:
     body = label(name, 12, 28, 14, PALE, text_anchor="start", font_weight=600)
     for n, card in enumerate(cards):
-        role, x = roles.get(card, ""), 14 + _STEP * n
+        role = roles.get(card, "")
+        x = 14 + _STEP * n
         body += _card(card, role, x, 38)
         body += label(role, x + 20, 110, 12, _color(role)) if role else ""
     return Picture(body, 24 + _STEP * len(cards), 114, f"{name}: {cards}")

@@ -3,14 +3,19 @@
 from collections.abc import Callable
 
 from cards.blackhole import Position
-from cards.views._cards import Look, ink
-from cards.views._colors import ALARM, DIM, GOLD, PAPER, SKY
-from cards.views._kit import Picture, beside_or_above, box, caption, label, stacked, tag
-from cards.views._widgets import Stepped
-from .black_hole_scenes import draw_stacks
-from .search_trace import Call, Event, Kind, search_events
+from cards.views._cards.faces import ink
+from cards.views._cards.piles import Look
+from cards.views._games.black_hole_scenes import draw_stacks
+from cards.views._games.search_trace import Call, Event, EventKind, search_events
+from course_engine.widgets.colors import ALARM, DIM, GOLD, PAPER, SKY
+from course_engine.widgets.picture import Picture, beside_or_above, caption, stacked
+from course_engine.widgets.shapes import box, label, tag
+from course_engine.widgets.stepped import Stepped
 
-_WIDE, _TALL, _ACROSS, _DOWN = 42, 27, 52, 36
+_WIDE = 42
+_TALL = 27
+_ACROSS = 52
+_DOWN = 36
 
 
 def search_tree(search: Callable[..., object], position: Position, *more: object) -> object:
@@ -30,8 +35,8 @@ class _Tree(Stepped):
 
     def _picture_at(self, index: int) -> Picture:
         kind, call = event = self._events[index]
-        states = sum(each.kind == Kind.ENTER for each in self._events[: index + 1])
-        color = ALARM if kind == Kind.LEAVE else SKY if call.twin else GOLD
+        states = sum(each.kind == EventKind.ENTER for each in self._events[: index + 1])
+        color = ALARM if kind == EventKind.LEAVE else SKY if call.twin else GOLD
         heading = caption(f"{told(event)} States so far: {states}.".ljust(84), color)
         pictures = draw_table(self._events, call), draw_tree(self._events, index)
         return stacked(heading, beside_or_above(*pictures, 1000))
@@ -40,9 +45,9 @@ class _Tree(Stepped):
 def told(event: Event) -> str:
     kind, call = event
     card = call.position.hole
-    if kind == Kind.SKIP:
+    if kind == EventKind.SKIP:
         return f"{card!r} leads to a position met before, and lost. Skip it."
-    if kind == Kind.LEAVE:
+    if kind == EventKind.LEAVE:
         return f"No way on from {card!r}, so {'back up' if call.parent else 'the game is lost'}."
     if call.position.is_won():
         return f"Play {card!r}. Won."
@@ -60,11 +65,12 @@ def draw_table(events: list[Event], call: Call, large: bool = False) -> Picture:
 
 def draw_tree(events: list[Event], index: int, lit: Call | None = None) -> Picture:
     """Lost positions are grey. One that is met again is tied to its twin by a blue line."""
-    so_far, current = events[: index + 1], lit or events[index].call
-    lost = {call for kind, call in so_far if kind != Kind.ENTER}
-    skipped = {call for kind, call in so_far if kind == Kind.SKIP}
+    so_far = events[: index + 1]
+    current = lit or events[index].call
+    lost = {call for kind, call in so_far if kind != EventKind.ENTER}
+    skipped = {call for kind, call in so_far if kind == EventKind.SKIP}
     lines = ties = nodes = ""
-    for call in (call for kind, call in so_far if kind != Kind.LEAVE):
+    for call in (call for kind, call in so_far if kind != EventKind.LEAVE):
         x, y = _corner(call)
         if call.parent:
             from_x, from_y = _corner(call.parent)

@@ -5,23 +5,16 @@ from dataclasses import replace
 
 from cards.card import Card, hand
 from cards.pairs import length
-from cards.views._cards import (
-    BACK_STRIP,
-    HEIGHT,
-    STRIP,
-    WIDTH,
-    Look,
-    lone_card,
-    pile,
-    place,
-    suit_shape,
-)
-from cards.views._colors import DIM, FELT
-from cards.views._kit import Picture, label, tag
+from cards.views._cards.faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, suit_shape
+from cards.views._cards.piles import Look, lone_card, pile, place
 from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
 from cards.yukon.notation import board_text
+from course_engine.widgets.colors import DIM, FELT
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import label, tag
 
-_PITCH, _TOP = 88, 34
+_PITCH = 88
+_TOP = 34
 
 
 def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False) -> Picture:
@@ -41,18 +34,24 @@ def room_for(board: Board, squeeze: float = 0.7) -> float:
 
 def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture:
     """The stacks, with the foundations two by two on their right."""
-    mats, cards, tallest = "", "", float(HEIGHT)
+    mats = ""
+    cards = ""
+    tallest = float(HEIGHT)
     stacks = stacks_of(board)
     for number, (down, up) in enumerate(stacks, 1):
-        x, hidden, shown = 20 + _PITCH * (number - 1), list(down)[::-1], list(up)[::-1]
+        x = 20 + _PITCH * (number - 1)
+        hidden = list(down)[::-1]
+        shown = list(up)[::-1]
         drawn, height = pile(look, number, x, _TOP, hidden, shown, room or 10_000)
         spoken = f"Stack {number}: {len(hidden)} face down, {len(shown)} face up"
         mats += label(number, x + WIDTH / 2, _TOP - 11, 15, DIM, font_weight=600)
         mat = replace(look, targets=()) if shown else look
         mats += place(mat, number, spoken, x, _TOP, room or height)
-        cards, tallest = cards + drawn, max(tallest, height)
+        cards = cards + drawn
+        tallest = max(tallest, height)
 
-    left, homes = 36 + _PITCH * len(stacks), homes_of(board)
+    left = 36 + _PITCH * len(stacks)
+    homes = homes_of(board)
     if not look.live and not any(homes.values()) and not look.targets:
         homes = {}  # a still picture has no need of empty foundations
     for index, (suit, home) in enumerate(homes.items()):

@@ -4,20 +4,21 @@ from typing import NoReturn
 
 from cards.card import Card
 from cards.pairs import list_from
-from cards.views._cards import Look
-from cards.views._kit import Picture
-from cards.views._widgets import Refusal, push_button
+from cards.views._cards.piles import Look
+from cards.views._games.hindsight import hindsight
+from cards.views._games.history import Play
+from cards.views._games.own_rules import Rules, run
+from cards.views._games.saving import YukonFileBox
+from cards.views._games.solitaire import BlamedPart, Solitaire
+from cards.views._games.yukon_scenes import draw_tableau, room_for
 from cards.yukon import referee
 from cards.yukon._fast import is_won, pack
 from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board, stacks_of
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
 from cards.yukon.players import Expert
-from .hindsight import hindsight
-from .history import Play
-from .own_rules import Rules, run
-from .saving import YukonFileBox
-from .solitaire import Blame, Solitaire
-from .yukon_scenes import draw_tableau, room_for
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Refusal
 
 
 class YukonTable(Solitaire[Board]):
@@ -46,7 +47,8 @@ class YukonTable(Solitaire[Board]):
             if procedure is not None and not callable(procedure):
                 raise TypeError(f"pass the procedure itself, with no brackets: {name}={name}")
         self._rules = Rules(possible_moves, updated)
-        self._choice_from, self._expert = choice_from, Expert()
+        self._choice_from = choice_from
+        self._expert = Expert()
         self._given_up: Board | None = None
         self._why = push_button("Where did I go wrong?")
         self._why.tooltip = "For when a game is lost. It looks at the hidden cards."
@@ -74,7 +76,9 @@ class YukonTable(Solitaire[Board]):
             if reason := referee.why_not(state, move):
                 raise Refusal(reason)
             if move in referee.legal_moves(state):
-                raise Blame(f"{move} is legal, but your possible_moves does not list it.", move)
+                raise BlamedPart(
+                    f"{move} is legal, but your possible_moves does not list it.", move
+                )
             if self._rules.possible_moves:
                 raise Refusal("That king is at the bottom of a stack already.")
         return self._rules.result(state, move)
@@ -98,7 +102,8 @@ class YukonTable(Solitaire[Board]):
         self._rules.audit_moves(self._state)
 
     def _advice(self) -> Play:
-        board, rules = self._state, self._rules
+        board = self._state
+        rules = self._rules
         if self._choice_from is None:
             move = self._expert(list_from(rules.moves(board)), referee.masked(board))
             if move is None:
@@ -111,7 +116,9 @@ class YukonTable(Solitaire[Board]):
         if not (move := run("choice_from", self._choice_from, *arguments, seconds=5)):
             self._give_up("choice_from resigned.")
         if not isinstance(move, tuple) or move not in list(options):
-            raise Blame(f"Your choice_from returned {move!r:.60}, which is not one of its moves.")
+            raise BlamedPart(
+                f"Your choice_from returned {move!r:.60}, which is not one of its moves."
+            )
         return move
 
     def _give_up(self, why: str) -> NoReturn:

@@ -4,12 +4,17 @@ from collections.abc import Iterator
 
 from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
-from cards.views._cards import ink
-from cards.views._colors import DIM, INK, MONO, PALE, PAPER, SHADE
-from cards.views._kit import Picture, box, label, moved, tag
-from .pointers import arrow
+from cards.views._cards.faces import ink
+from cards.views._lists.pointers import arrow
+from course_engine.widgets.colors import DIM, INK, MONO, PALE, PAPER, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, moved, tag
 
-_HALF, _TALL, _ACROSS, _DOWN, _MOST_PAIRS = 38, 30, 106, 62, 120
+_HALF = 38
+_TALL = 30
+_ACROSS = 106
+_DOWN = 62
+_MOST_PAIRS = 120
 
 
 def draw_pairs(value: object = ..., /, **variables: object) -> Picture:
@@ -26,9 +31,11 @@ def _described(named: dict[str, object]) -> Iterator[str]:
     """Says what the arrows show: where a list runs into one that was named before it."""
     owners: dict[int, str] = {}
     for name, item in named.items():
-        line, rest = f"{name}{': ' if name else ''}{_brief(item)}", item
+        line = f"{name}{': ' if name else ''}{_brief(item)}"
+        rest = item
         while isinstance(rest, Pair) and id(rest) not in owners:
-            owners[id(rest)], rest = name, cdr(rest)
+            owners[id(rest)] = name
+            rest = cdr(rest)
         is_shared = isinstance(rest, Pair)
         yield f"{line}, sharing {_brief(rest)} with {owners[id(rest)]}" if is_shared else line
 
@@ -40,7 +47,9 @@ def _brief(item: object) -> str:
 class _Sheet:
     def __init__(self, left: float) -> None:
         self.boxes = self.arrows = ""
-        self.width, self.rows, self._left = left + 80, 0, left
+        self.width = left + 80
+        self.rows = 0
+        self._left = left
         self._corners: dict[int, tuple[float, float]] = {}
 
     def add(self, name: str, item: object) -> None:
@@ -59,7 +68,9 @@ class _Sheet:
 
     def _chain(self, first: Pair, left: float) -> None:
         """Lays out a list along a new row, and then the lists inside it below, last first."""
-        y, pairs, pair = 18 + self.rows * _DOWN, list[Pair](), first
+        y = 18 + self.rows * _DOWN
+        pairs = list[Pair]()
+        pair = first
         self.rows += 1
         while isinstance(pair, Pair) and id(pair) not in self._corners:
             if len(self._corners) >= _MOST_PAIRS:
@@ -78,7 +89,8 @@ class _Sheet:
                     self._link(x + (half + 0.5) * _HALF, y, item, across=bool(half))
 
     def _link(self, x: float, y: float, target: Pair, across: bool) -> None:
-        (to_x, to_y), start = self._corners[id(target)], (x, y + _TALL / 2)
+        (to_x, to_y) = self._corners[id(target)]
+        start = (x, y + _TALL / 2)
         middle = to_x + _HALF / 2
         if across and to_y == y and 0 < to_x - x < _ACROSS:
             route = [start, (to_x - 1, start[1])]
@@ -97,7 +109,8 @@ def _half(item: object) -> str:
     if item is NIL:
         return drawn + tag("path", d=f"M8 {_TALL - 5}L{_HALF - 8} 5", stroke=PALE, stroke_width=2)
     if atom:
-        text, color = repr(item), ink(item) if isinstance(item, Card) else INK
+        text = repr(item)
+        color = ink(item) if isinstance(item, Card) else INK
         text = text if len(text) <= 4 else text[:3] + "…"
         drawn += label(text, _HALF / 2, 20, 14, color, font_weight=600)
     return drawn

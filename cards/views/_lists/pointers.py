@@ -6,10 +6,11 @@ from itertools import count, pairwise
 
 from cards.card import Card
 from cards.linked import Node
-from cards.views._cards import SMALL_HEIGHT, SMALL_WIDTH, small_face
-from cards.views._colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
-from cards.views._kit import Picture, box, button, label, moved, tag
-from .heap import Snapshot, named_pointers, snapshot
+from cards.views._cards.faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
+from cards.views._lists.heap import Snapshot, named_pointers, snapshot
+from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, button, label, moved, tag
 
 _Point = tuple[float, float]
 _CELL, _TAG, _LANE, _LETTER = 22, 22, 9, 7.3  # pointer cell, name tag, arrow spacing, a character
@@ -53,7 +54,8 @@ class Diagram:
         ]
         self._slots = {node: (r, c) for r, row in enumerate(rows) for c, node in enumerate(row)}
 
-        y, self._tops = 12.0, []
+        y = 12.0
+        self._tops = []
         piles = [Counter(state.names.values()) for state in states]
         lanes = [self._lanes(state) for state in states]
         for row in rows:
@@ -104,7 +106,8 @@ class Diagram:
         spans = []
         for node, target in state.links.items():
             if isinstance(target, Node) and target in self._slots:
-                (row, column), (to_row, to_column) = self._slots[node], self._slots[target]
+                (row, column) = self._slots[node]
+                (to_row, to_column) = self._slots[target]
                 if (to_row, to_column) != (row, column + 1):
                     ends = sorted([column + 0.5, to_column + (0.2 if to_row == row else -0.2)])
                     spans.append((row, ends[0], ends[1], node))
@@ -117,7 +120,8 @@ class Diagram:
         return lanes
 
     def _route(self, node: Node, target: Node, lane: int | None) -> list[_Point]:
-        (x, y), (to_x, to_y) = self._corner(node), self._corner(target)
+        (x, y) = self._corner(node)
+        (to_x, to_y) = self._corner(target)
         start = (x + _DOT, y + SMALL_HEIGHT / 2)
         if lane is None:
             return [start, (to_x - 1, start[1])]
@@ -129,7 +133,9 @@ class Diagram:
         return [*down, (to_x - 19, level), (to_x - 19, side), (to_x - 1, side)]
 
     def _node(self, state: Snapshot, node: Node, changed: bool) -> str:
-        card, target, color = state.cards[node], state.links[node], GOLD if changed else PALE
+        card = state.cards[node]
+        target = state.links[node]
+        color = GOLD if changed else PALE
         body = box(0, 0, SMALL_WIDTH + _CELL, SMALL_HEIGHT, SHADE, stroke=color, stroke_width=1.2)
         if isinstance(card, Card):
             body += small_face(card)
@@ -147,10 +153,12 @@ class Diagram:
         return moved(body, *self._corner(node), opacity=0.4 if node in state.lost else None)
 
     def _names(self, state: Snapshot, changed: Collection[object], clickable: bool) -> str:
-        body, empty_x = "", 18.0
+        body = ""
+        empty_x = 18.0
         levels: Counter[Node] = Counter()
         for name, node in state.names.items():
-            color, drawn = GOLD if name in changed else DIM, ""
+            color = GOLD if name in changed else DIM
+            drawn = ""
             if node is None:
                 width = _tag_width(f"{name}: None")
                 drawn = _name_tag(f"{name}: None", empty_x + width / 2, self._bottom, color)

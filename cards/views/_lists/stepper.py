@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import starmap
 from types import CodeType
 
-from cards.views._colors import ALARM, GOLD, MONO, PALE
-from cards.views._kit import Picture, caption, draw_code, label, listing, side_by_side, stacked
-from cards.views._widgets import Stepped
-from .pointers import Diagram
-from .trace import Instant, record
+from cards.views._lists.pointers import Diagram
+from cards.views._lists.trace import Instant, record
+from course_engine.widgets.colors import ALARM, GOLD, MONO, PALE
+from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
+from course_engine.widgets.shapes import label
+from course_engine.widgets.source import draw_code, listing
+from course_engine.widgets.stepped import Stepped
 
 
 def step_through(function: Callable[..., object], *arguments: object) -> object:
@@ -43,7 +45,8 @@ class Stepper(Stepped):
         return self._frame(step, stacked(says, self._nodes(step)))
 
     def _still(self) -> Picture:
-        first, last = self._steps[0], self._steps[-1]
+        first = self._steps[0]
+        last = self._steps[-1]
         after = caption(last.says[:100], ALARM if last.failed else GOLD)
         both = stacked(caption("Before", GOLD), self._nodes(first), after, self._nodes(last))
         return self._frame(first, both)
@@ -53,7 +56,8 @@ class Stepper(Stepped):
         return stacked(nodes, self._values(step)) if self._values_width else nodes
 
     def _values(self, step: Instant) -> Picture:
-        body, x = "", 18.0
+        body = ""
+        x = 18.0
         for name, text in step.values.items():
             color = GOLD if name in step.changed else PALE
             body += label(

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any
 
-from cards._support import FAILURES, describe, in_library, traced
 from cards.card import Card
-from cards.guard import Guard
 from cards.linked import Node
-from .heap import Snapshot, named_pointers, snapshot
+from cards.views._lists.heap import Snapshot, named_pointers, snapshot
+from course_engine.guard import Guard
+from course_engine.support.failures import FAILURES, describe, in_library
+from course_engine.support.tracing import traced
 
 MOST_STEPS = 200  # that change a pointer, with twice as many that do not
 
@@ -117,9 +118,12 @@ class _Recorder:
         scopes = [self._given, *(each.f_locals for each in (*self._stack, running))]
         held = [node for scope in scopes for node in named_pointers(scope).values()]
         state = snapshot(frame.f_locals, before.links if before else (), held)
-        old_names, self._names[frame] = self._names.get(frame), state.names
-        values, line = _plain(frame.f_locals), self._lines.get(frame)
-        old_values, self._values[frame] = self._values.get(frame, {}), values
+        old_names = self._names.get(frame)
+        self._names[frame] = state.names
+        values = _plain(frame.f_locals)
+        line = self._lines.get(frame)
+        old_values = self._values.get(frame, {})
+        self._values[frame] = values
         if before is None or old_names is None:
             verb = "Call" if before else "Start"
             self._add(
@@ -131,7 +135,8 @@ class _Recorder:
         cards = [n for n, card in state.cards.items() if before.cards.get(n, card) is not card]
         says = [f"{name} now points at {state.name_of(state.names[name])}." for name in names[:2]]
         for node in nodes[:1]:
-            card, target = state.name_of(node), state.name_of(state.links[node])
+            card = state.name_of(node)
+            target = state.name_of(state.links[node])
             old = f"The {card} node now points at {target}."
             new = f"A new node holds {'no card' if state.cards[node] is None else card}."
             says.append(old if node in before.links else new)

@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from cards._support import BY_A_NEWER_RELEASE, read_bytes, write_whole
-from cards.course import CourseError
 from cards.members.costs import RATES
-from cards.views._widgets import Problem, notebook_path
+from course_engine.course import CourseError
+from course_engine.support.files import read_bytes, write_whole
+from course_engine.support.text import BY_A_NEWER_RELEASE
+from course_engine.widgets.saved_file import notebook_path
+from course_engine.widgets.view import ShownError
 
 Guesses = Mapping[tuple[str, str], str | None]  # by structure and operation
 _FORMAT = 1
@@ -25,12 +27,14 @@ def kept(path: Path) -> Guesses:
     try:
         stored = json.loads(read_bytes(path, 100_000))
         if stored["format"] > _FORMAT:
-            raise Problem(f"Your predictions are not kept: {path} was saved {BY_A_NEWER_RELEASE}.")
+            raise ShownError(
+                f"Your predictions are not kept: {path} was saved {BY_A_NEWER_RELEASE}."
+            )
         if stored["format"] != _FORMAT:
             raise ValueError("no release wrote this format")
         return {(s, operation): rate for s, operation, rate in stored["rates"] if rate in RATES}
     except (CourseError, ValueError, KeyError, TypeError, RecursionError):
-        raise Problem(f"Your predictions are not kept: {path} is damaged. Delete it.") from None
+        raise ShownError(f"Your predictions are not kept: {path} is damaged. Delete it.") from None
 
 
 def keep(path: Path, guesses: Guesses) -> None:
@@ -39,4 +43,4 @@ def keep(path: Path, guesses: Guesses) -> None:
     try:
         write_whole(path, json.dumps({"format": _FORMAT, "rates": rates}) + "\n")
     except OSError as error:
-        raise Problem(f"Your predictions are not kept: {path}: {error.strerror}.") from None
+        raise ShownError(f"Your predictions are not kept: {path}: {error.strerror}.") from None

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from math import log
 
-from cards.views._colors import DIM, PALE, SHADE
-from cards.views._kit import Picture, box, label, tag
+from course_engine.widgets.colors import DIM, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, tag
 
 Line = tuple[Sequence[float], str, bool]  # counts, color, and whether it is dashed
-_FINE, _TENS = (1, 1.25, 1.5, 2, 3, 5, 10), (0.01, 0.1, *(10**power for power in range(12)))
+_FINE = (1, 1.25, 1.5, 2, 3, 5, 10)
+_TENS = (0.01, 0.1, *(10**power for power in range(12)))
 
 
 def log_plot(
@@ -23,7 +25,10 @@ def log_plot(
     ticks = _FINE if min(counts) >= 1 and max(counts) < 10 else _TENS
     low = max(tick for tick in ticks if tick <= min(counts))
     high = min(tick for tick in ticks if tick >= max(counts) and tick > low)
-    left, right, top, bottom = 76, width - 24, 28, height - 46
+    left = 76
+    right = width - 24
+    top = 28
+    bottom = height - 46
 
     def x(size: float) -> float:
         return left + (right - left) * log(size / sizes[0]) / log(sizes[-1] / sizes[0])

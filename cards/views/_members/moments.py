@@ -8,8 +8,8 @@ from cards.members import MemberList, ThreadedList
 from cards.members.costs import storage
 from cards.members.counting import Counts, counting
 from cards.members.lists import NameNode
-from cards.views._kit import Picture
-from .scenes import CITY, NAME, Web, draw_array, draw_web, in_a_row, pointer
+from cards.views._members.scenes import CITY, NAME, Web, draw_array, draw_web, in_a_row, pointer
+from course_engine.widgets.picture import Picture
 
 Action = Callable[[MemberList], object]
 

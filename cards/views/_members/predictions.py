@@ -6,11 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
-from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
-from cards.views._kit import Picture, box, button, label, side_by_side, stacked
-from cards.views._widgets import View, is_attended, push_button
-from .kept import keep, kept, kept_file
-from .log_plot import log_plot
+from cards.views._members.kept import keep, kept, kept_file
+from cards.views._members.log_plot import log_plot
+from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.on_page import is_attended
+from course_engine.widgets.picture import Picture, side_by_side, stacked
+from course_engine.widgets.shapes import box, button, label
+from course_engine.widgets.view import View
 
 _SCAN = "With no order to go by, it looks at the members one after another."
 _HALVE = "Binary search finds the slot by halving, and nobody has to move."
@@ -32,7 +35,9 @@ _REASONS = {
     "where": (_TEST,) * 4,
 }
 _SPELLINGS = {"constant": "1", "logarithmic": "logn", "linear": "n", "quadratic": "n2", "nn": "n2"}
-_WIDE, _TALL, _LEFT = 150, 40, 150
+_WIDE = 150
+_TALL = 40
+_LEFT = 150
 
 
 def rate_from(written: object) -> str | None:
@@ -54,7 +59,8 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
         lines["predicted"] = (curve, SKY, True)
         words.append((f"Predicted, dashed line: {predicted}", SKY))
     reason = _REASONS[operation][HANDOUT.index(structure)]
-    body, y = "", 44
+    body = ""
+    y = 44
     for text, color in words:
         body += label(text, 4, y, 15, color, text_anchor="start", font_weight=600)
         y += 24
@@ -97,7 +103,8 @@ class Predictions(View):
             for structure, guess in zip(HANDOUT, row, strict=True):
                 self._guesses[structure, operation] = rate_from(guess)
         self._shown: tuple[str, str] | None = None
-        measure, again = push_button("Measure"), push_button("Change my predictions")
+        measure = push_button("Measure")
+        again = push_button("Change my predictions")
         super().__init__("Predictions of growth rates", [measure, again])
         self._watch(lambda: self._act("measure"), measure)
         self._watch(lambda: self._act("again"), again)
@@ -110,7 +117,9 @@ class Predictions(View):
         self._guesses |= {cell: rate for cell, rate in earlier.items() if cell in self._guesses}
 
     def _act(self, action: str) -> None:
-        cells, notice, clicked = list(self._guesses), "", {}
+        cells = list(self._guesses)
+        notice = ""
+        clicked = {}
         if action == "again":
             self._shown = None
         elif action == "measure" and None in self._guesses.values():
@@ -120,7 +129,8 @@ class Predictions(View):
         elif self._shown:
             self._shown = cells[int(action)]
         else:
-            cell, order = cells[int(action)], [None, *RATES, "1"]
+            cell = cells[int(action)]
+            order = [None, *RATES, "1"]
             self._guesses[cell] = clicked[cell] = order[order.index(self._guesses[cell]) + 1]
         self._redraw(notice)
         if self._file and clicked:
@@ -159,7 +169,9 @@ class Predictions(View):
 
     def _cell(self, row: int, column: int) -> str:
         cell = HANDOUT[column], self._rows[row]
-        x, y, guess = _LEFT + _WIDE * column, 74 + _TALL * row, self._guesses[cell]
+        x = _LEFT + _WIDE * column
+        y = 74 + _TALL * row
+        guess = self._guesses[cell]
         fill = SHADE if not guess else ALARM if self._shown and guess != growth(*cell) else PAPER
         edge = {"stroke": GOLD, "stroke_width": 4} if cell == self._shown else {}
         body = box(x, y, _WIDE - 8, _TALL - 6, fill, data_glow="", **edge)

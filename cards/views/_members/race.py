@@ -8,11 +8,12 @@ from cards.members import Member
 from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.interface import numbered
 from cards.members.threads import people
-from cards.views._colors import DIM, GOLD, PALE, SKY
-from cards.views._kit import Picture, label, stacked
-from cards.views._widgets import Stepped
-from .moments import Action, Moment, draw_moment, moments_of
-from .scenes import LEFT, PITCH
+from cards.views._members.moments import Action, Moment, draw_moment, moments_of
+from cards.views._members.scenes import LEFT, PITCH
+from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
+from course_engine.widgets.picture import Picture, stacked
+from course_engine.widgets.shapes import label
+from course_engine.widgets.stepped import Stepped
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "

@@ -7,11 +7,16 @@ from typing import Any
 from cards.members import Member
 from cards.members.lists import NameNode, ThreadedNode
 from cards.members.threads import Threads
-from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
-from cards.views._kit import Picture, box, label, moved, tag
+from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, moved, tag
 
-NAME, CITY = "next_by_name", "next_by_city"
-WIDE, TALL, PITCH, LEFT = 92, 42, 116, 88
+NAME = "next_by_name"
+CITY = "next_by_city"
+WIDE = 92
+TALL = 42
+PITCH = 116
+LEFT = 88
 COLORS = {NAME: GOLD, CITY: SKY}
 _MOST_NODES = 12
 # The real slots, through which a picture can look without being counted.
@@ -45,7 +50,8 @@ class Web:
 
     def along(self, thread: str) -> tuple[list[NameNode], object]:
         """The nodes on a thread, and what the last of them points at."""
-        nodes, node = [], self.links[None, thread]
+        nodes = []
+        node = self.links[None, thread]
         while isinstance(node, NameNode) and node in self.members and node not in nodes:
             nodes.append(node)
             node = self.links.get((node, thread))
@@ -128,7 +134,8 @@ def draw_web(
 
 def _link(source: int, target: int | None, thread: str, lit: bool) -> str:
     """Surname pointers go straight or over the top. City pointers go underneath."""
-    color, width = PALE if lit else COLORS[thread], 4 if lit else 2
+    color = PALE if lit else COLORS[thread]
+    width = 4 if lit else 2
     right = 64 if source < 0 else LEFT + PITCH * source + WIDE
     straight = thread == NAME and target in (None, source + 1)
     way = -1 if thread == NAME else 1
@@ -137,7 +144,8 @@ def _link(source: int, target: int | None, thread: str, lit: bool) -> str:
     if target is None:
         path = f"M{x} {y}h12m0-7v14" if straight else f"M{x} {y}v12m-7 0h14"
     elif straight:
-        path, head = f"M{x} {y}h16", f"M{x + 24} {y}l-10-5v10z"
+        path = f"M{x} {y}h16"
+        head = f"M{x + 24} {y}l-10-5v10z"
     else:
         end = LEFT + PITCH * target + 26
         bend = y + way * (22 + (8 if way > 0 else 2) * abs(target - source))

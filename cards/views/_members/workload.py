@@ -7,10 +7,12 @@ from itertools import groupby
 import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
-from cards.views._colors import ALARM, DIM, GOLD, PALE, SKY
-from cards.views._kit import Picture, box, caption, label, side_by_side, stacked
-from cards.views._widgets import ARROWS, View, slider
-from .log_plot import log_plot
+from cards.views._members.log_plot import log_plot
+from course_engine.widgets.colors import ALARM, DIM, GOLD, PALE, SKY
+from course_engine.widgets.controls import slider
+from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
+from course_engine.widgets.shapes import box, label
+from course_engine.widgets.view import ARROWS, View
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))
@@ -29,9 +31,11 @@ _YEAR = {"add": 15, "remove": 15, "donate": 20, "address": 5, "by_surname": 2, "
 
 def draw_totals(steps: Mapping[str, float]) -> Picture:
     """A bar for each structure."""
-    body, most = "", max(steps.values()) or 1
+    body = ""
+    most = max(steps.values()) or 1
     for row, (name, total) in enumerate(steps.items()):
-        y, length = 28 + 40 * row, max(1, 190 * total / most)
+        y = 28 + 40 * row
+        length = max(1, 190 * total / most)
         weight = 700 if total == min(steps.values()) else None
         body += label(name, 138, y + 18, 15, _COLORS[name], text_anchor="end", font_weight=weight)
         body += box(148, y, length, 26, _COLORS[name], rx=3)
@@ -81,7 +85,8 @@ class Workload(View):
         return {name: steps for name, steps in totals(mix, size).items() if name in names}
 
     def _drawn(self, heading: str) -> Picture:
-        size, table = self._size.value, {n: self._totals(n) for n in _SIZES}
+        size = self._size.value
+        table = {n: self._totals(n) for n in _SIZES}
         names = list(table[size])
         winners = {n: _winner(steps) for n, steps in table.items()}
         spans = [(name, list(sizes)) for name, sizes in groupby(_SIZES, winners.get)]

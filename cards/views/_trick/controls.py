@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cards.layout import Layout
-from cards.views._widgets import slider
+from course_engine.widgets.controls import slider
 
 
 class LayoutControls:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from cards._support import FAILURES
 from cards.card import Card
 from cards.deck import shuffled
-from cards.guard import Guard
 from cards.layout import Layout
-from cards.views._widgets import Problem, explain
+from course_engine.guard import Guard
+from course_engine.support.failures import FAILURES
+from course_engine.widgets.view import ShownError, explain
 
 Module = Callable[[list[Card], int], Any]
 
@@ -52,7 +52,7 @@ class Performance:
         self._expect_all("deal()", [card for column in columns for card in column])
         sizes = [len(column) for column in columns]
         if sizes != [self.layout.rows] * self.layout.columns:
-            raise Problem(
+            raise ShownError(
                 f"After deal(), the columns hold {sizes} cards. "
                 f"There should be {self.layout.columns} columns of {self.layout.rows}."
             )
@@ -73,7 +73,8 @@ class Performance:
         elif piles[above] != self.columns[chosen]:
             self._blame("gather() misplaced the chosen column")
         self.candidates &= set(self.columns[chosen])
-        self.deck, self.columns = deck, []
+        self.deck = deck
+        self.columns = []
         self.rounds_done += 1
 
     def column_of(self, card: Card) -> int:
@@ -85,11 +86,11 @@ class Performance:
     def _expect_all(self, call: str, cards: list[Card]) -> None:
         if strangers := [item for item in cards if not isinstance(item, Card)]:
             kind = type(strangers[0]).__name__
-            raise Problem(f"After {call}, the module reports a {kind} where a card should be.")
+            raise ShownError(f"After {call}, the module reports a {kind} where a card should be.")
         counts = Counter(cards)
         for word, wrong in ("missing", self._cards - counts), ("extra", counts - self._cards):
             if wrong:
-                raise Problem(f"After {call}, these cards are {word}: {list(wrong)}")
+                raise ShownError(f"After {call}, these cards are {word}: {list(wrong)}")
 
 
 def _few(items: Iterable[Any]) -> list[Any]:
@@ -101,4 +102,4 @@ def _run(what: str, call: Callable[[], Any]) -> Any:
         with Guard() as guard:
             return guard.run(call)
     except FAILURES as error:
-        raise Problem(f"{what} failed. {explain(error)}") from None
+        raise ShownError(f"{what} failed. {explain(error)}") from None

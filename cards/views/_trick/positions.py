@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from cards.layout import Layout
-from cards.views._colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
-from cards.views._kit import Picture, box, label, moved, tag
+from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, label, moved, tag
 
 _MOST_CARDS = 120
 _CELL_HEIGHT = 26
@@ -103,13 +104,16 @@ def draw_funnel(
     Each of `moves` takes every candidate to its next position. `room` keeps space for more rounds.
     `dealt` picks another round's candidates to lay out.
     """
-    left, top, drop = layout.columns * 26 + 46, 70, 76
+    left = layout.columns * 26 + 46
+    top = 70
+    drop = 76
     width = min(30.0, (860 - left - 18) / layout.size)
     history = [
         set(moves[0]) if moves else set(range(layout.size)),
         *(set(move.values()) for move in moves),
     ]
-    body, lines = "", []
+    body = ""
+    lines = []
     for number, candidates in enumerate(history):
         when = f"Round {number}" if number else "Start"
         note = f" ({notes[number - 1]})" if notes and number else ""

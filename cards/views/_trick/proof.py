@@ -4,14 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from numbers import Integral
 
-from cards._support import FAILURES
-from cards.guard import Guard
 from cards.layout import Layout
-from cards.views._colors import ALARM
-from cards.views._kit import Picture, caption
-from cards.views._widgets import ARROWS, Problem, View, slider
-from .controls import LayoutControls
-from .positions import draw_funnel, in_words
+from cards.views._trick.controls import LayoutControls
+from cards.views._trick.positions import draw_funnel, in_words
+from course_engine.guard import Guard
+from course_engine.support.failures import FAILURES
+from course_engine.widgets.colors import ALARM
+from course_engine.widgets.controls import slider
+from course_engine.widgets.picture import Picture, caption
+from course_engine.widgets.view import ARROWS, ShownError, View
 
 _MOST_ROUNDS = 6
 
@@ -24,7 +25,8 @@ def follow(table: Mapping[int, int], rounds: int) -> list[dict[int, int]]:
     candidates = set(table)
     while len(moves) < rounds:
         moves.append({position: table[position] for position in sorted(candidates)})
-        before, candidates = candidates, set(moves[-1].values())
+        before = candidates
+        candidates = set(moves[-1].values())
         if len(candidates) == 1 or candidates == before:
             break
     return moves
@@ -37,7 +39,8 @@ def draw_candidates(
 
     A `fault` in the table takes the place of the verdict.
     """
-    moves, whole = follow(table, rounds), follow(table, 99)
+    moves = follow(table, rounds)
+    whole = follow(table, 99)
     candidates = set(moves[-1].values()) if moves else set(table)
     stuck = len(candidates) > 1 and len(moves) == len(whole)
     if len(candidates) == 1:
@@ -54,7 +57,8 @@ def draw_plan(
     plan: Sequence[int], tables: Sequence[Mapping[int, int]], verdict: str, good: bool
 ) -> tuple[Picture, set[int]]:
     """Rounds with 27 cards, each with its own k and its own table. And where they end."""
-    moves, candidates = [], set(range(27))
+    moves = []
+    candidates = set(range(27))
     for table in tables:
         moves.append({position: table[position] for position in sorted(candidates)})
         candidates = set(moves[-1].values())
@@ -75,7 +79,8 @@ def _disagreement(layout: Layout, table: Mapping[int, int], kinds: Sequence[bool
     """How `table` differs from whichever of these `kinds` of round it is nearest, if it does."""
     rounds = {flipped: _dealt(layout, flipped) for flipped in kinds}
     flipped = min(kinds, key=lambda kind: sum(abs(q - rounds[kind][p]) for p, q in table.items()))
-    kind, cards = "a flipped" if flipped else "an ordinary", rounds[flipped]
+    kind = "a flipped" if flipped else "an ordinary"
+    cards = rounds[flipped]
     wrong = [
         f"{kind} round takes {p} to {cards[p]}, not {q}" for p, q in table.items() if q != cards[p]
     ]
@@ -101,7 +106,8 @@ class Candidates(View):
     ) -> None:
         if formula is not None and not callable(formula):
             raise TypeError("pass the function itself, with no brackets: Candidates(my_formula)")
-        self._formula, self._wanted = formula, rounds
+        self._formula = formula
+        self._wanted = rounds
         self._controls = LayoutControls(columns, rows, above)
         self._rounds = slider("Rounds", rounds, 0, _MOST_ROUNDS)
         super().__init__("The candidates", [self._rounds, *self._controls.sliders])
@@ -143,7 +149,7 @@ class Candidates(View):
             table = {p: guard.run(self._formula, p, *astuple(layout)) for p in positions}
         for p, q in table.items():
             if not isinstance(q, Integral) or q not in positions:
-                raise Problem(
+                raise ShownError(
                     f"Your formula disagrees with the cards: it sends position {p} to "
                     f"{repr(q)[:40]}, but positions are whole numbers from 0 to {layout.size - 1}."
                 )

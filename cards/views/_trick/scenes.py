@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._cards import HEIGHT, STRIP, WIDTH, face
-from cards.views._colors import ALARM, DIM, GOLD, INK, PALE, SHADE
-from cards.views._kit import Picture, box, button, label, moved, tag
+from cards.views._cards.faces import HEIGHT, STRIP, WIDTH, face
+from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, button, label, moved, tag
 
-_TABLE, _TOP = 860, 122
+_TABLE = 860
+_TOP = 122
 _PILE = (36.0, _TOP + 10.0)
 
 
@@ -32,12 +34,15 @@ class Scenes:
         self, columns: list[list[Card]], ask: bool = False, pointed: int | None = None
     ) -> Picture:
         """The cards on the table. With `ask`, each column can be clicked."""
-        scale, pitch = self._scale, min(200 if self.stage else 132, 620 // len(columns))
+        scale = self._scale
+        pitch = min(200 if self.stage else 132, 620 // len(columns))
         width, height = WIDTH * scale, self._column_height
         left = (_TABLE - pitch * (len(columns) - 1) - width) / 2
-        mats, cards = "", {}
+        mats = ""
+        cards = {}
         for index, column in enumerate(columns):
-            x, here = left + pitch * index, index == pointed
+            x = left + pitch * index
+            here = index == pointed
             fill = GOLD if here else SHADE
             mat = box(x - 7, _TOP - 34, width + 14, height + 42, fill, data_glow="")
             name = "here!" if here else index + 1
@@ -73,7 +78,8 @@ class Scenes:
         """The deck fanned out under its positions. `then` names a button; None asks for a card."""
         step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
         left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
-        top, size = _TOP - 10 + (self._height - 360) / 2, 19 if self.stage else 14
+        top = _TOP - 10 + (self._height - 360) / 2
+        size = 19 if self.stage else 14
         body = label("top", left, top + 4, size, DIM, text_anchor="start")
         body += label("bottom", _TABLE - left, top + 4, size, DIM, text_anchor="end")
         for n, card in enumerate(deck):

@@ -9,11 +9,12 @@ from cards.card import Card
 from cards.deck import shuffled
 from cards.layout import Layout
 from cards.trick import Trick
-from cards.views._kit import Picture
-from cards.views._widgets import Frame, Problem, View, push_button
-from .controls import LayoutControls
-from .performance import Module, Performance
-from .scenes import Scenes
+from cards.views._trick.controls import LayoutControls
+from cards.views._trick.performance import Module, Performance
+from cards.views._trick.scenes import Scenes
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.view import Frame, ShownError, View
 
 _MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
 _ONWARD: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")
@@ -41,7 +42,9 @@ class TrickTable(View):
         if mode not in _MODES.values():
             raise ValueError(f'mode is "play", "method" or "magician", not {mode!r}')
         shuffled(deal)  # a bad number is the caller's mistake, so it is raised here
-        self._module, self._deal, self._turn = module, deal, 0
+        self._module = module
+        self._deal = deal
+        self._turn = 0
         self._run: Performance | None = None
         self._finished = False
         style = {"button_width": "auto"}
@@ -59,11 +62,12 @@ class TrickTable(View):
         self._start()
 
     def _start(self) -> None:
-        self._run, self._finished = None, False
+        self._run = None
+        self._finished = False
         layout = self._controls.layout
         try:
             self._run = Performance(self._module, layout, self._deal)
-        except Problem:
+        except ShownError:
             self._give_up(layout)
             raise
         self._ask(self._run)
@@ -88,7 +92,7 @@ class TrickTable(View):
             else:
                 run.deal()
                 self._ask(run)
-        except Problem:
+        except ShownError:
             self._give_up(run.layout)
             raise
         self._run = run
@@ -155,7 +159,8 @@ class TrickTable(View):
 
     def _reveal(self, run: Performance, gathered: Frame) -> None:
         self._finished = True
-        ending, card = run.layout.ending, run.found
+        ending = run.layout.ending
+        card = run.found
         if card:
             title = f"Your card is the {card.name}."
             detail = f"Every chosen card ends at position {ending[0]}."
@@ -164,9 +169,11 @@ class TrickTable(View):
             elif self._mode.value == "play":
                 detail = ""
         elif run.candidates:
-            title, detail = run.fault, f"The trick went wrong: your card belongs at {ending[0]}."
+            title = run.fault
+            detail = f"The trick went wrong: your card belongs at {ending[0]}."
         else:
-            title, detail = "No card was in all of those columns.", "Did you lose track of yours?"
+            title = "No card was in all of those columns."
+            detail = "Did you lose track of yours?"
         if run.fault and title != run.fault:
             detail = f"{run.fault} The trick worked by luck." if card else run.fault
         if self._mode.value == "play" and card:
@@ -177,13 +184,15 @@ class TrickTable(View):
 
     def _judge(self, run: Performance, guess: Card) -> None:
         self._finished = True
-        secret, position = run.secret, run.deck.index(run.secret)
+        secret = run.secret
+        position = run.deck.index(run.secret)
         title = f"{'Yes! It' if guess == secret else 'No, it'} was the {secret.name}."
         detail = f"It ended at position {position}."
         if run.fault and guess == secret:
             detail = f"{run.fault} The trick worked by luck."
         elif run.fault:
-            title, detail = run.fault, f"My card, the {secret.name}, ended at position {position}."
+            title = run.fault
+            detail = f"My card, the {secret.name}, ended at position {position}."
         elif not run.layout.works:
             detail += " With no fixed ending, counting alone cannot tell."
         scenes = replace(self._scenes(run, title, detail), lit={secret})

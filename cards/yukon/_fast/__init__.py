@@ -1,7 +1,7 @@
 """Yukon on packed boards, for searches. Students need not read it."""
 
-from .chains import Chains
-from .engine import (
+from cards.yukon._fast.chains import Chains
+from cards.yukon._fast.engine import (
     DOWN,
     HOME,
     SUIT,
@@ -18,8 +18,8 @@ from .engine import (
     turns_up,
     useful,
 )
-from .facts import expert_promise
-from .fresh import FreshMoves
-from .judgement import promise
-from .packing import listed, listed_step, move_of, pack, step_of, unpack
-from .solving import Plan, winning_plan
+from cards.yukon._fast.facts import expert_promise
+from cards.yukon._fast.fresh import FreshMoves
+from cards.yukon._fast.judgement import promise
+from cards.yukon._fast.packing import listed, listed_step, move_of, pack, step_of, unpack
+from cards.yukon._fast.solving import Plan, winning_plan

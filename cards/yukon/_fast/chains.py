@@ -6,7 +6,16 @@ to see the card first. Other old moves are tried late. That leaves chains, in wh
 makes the next one possible, and those can be followed a long way.
 """
 
-from .engine import DOWN, HOME, UP, Packed, PackedMove, after, is_safe, worth_trying
+from cards.yukon._fast.engine import (
+    DOWN,
+    HOME,
+    UP,
+    Packed,
+    PackedMove,
+    after,
+    is_safe,
+    worth_trying,
+)
 
 # A set of moves is an integer. A card has a bit for going home, and one for each of its parents.
 _HOME_BIT = [1 << 3 * (code % UP) for code in range(DOWN)]
@@ -17,25 +26,30 @@ class Chains:
     """The successors and the priority for one search."""
 
     def __init__(self, start: Packed) -> None:
-        self._old, self._breaks = {start: 0}, {start: 0}
+        self._old = {start: 0}
+        self._breaks = {start: 0}
         self.breaks = self._breaks.__getitem__  # how many old moves led to a position
 
     def successors(self, position: Packed) -> list[tuple[PackedMove, Packed]]:
         if UP in (table := b"\0".join(position)):  # a card has turned up
             return []
-        steps, olds, found = worth_trying(position), self._old, []
+        steps = worth_trying(position)
+        olds = self._old
+        found = []
         bits = [
             _HOME_BIT[card] << (to != HOME and 1 + (position[to][-1:] >= _HEARTS))
             for card, to in steps
         ]
-        old, breaks = olds[position], self._breaks[position]
+        old = olds[position]
+        breaks = self._breaks[position]
         offered = old if len(steps) == 1 and is_safe(position, steps[0]) else sum(bits)
         for step, bit in zip(steps, bits, strict=True):
             if bit & old and table[table.index(step[0]) - 1] == DOWN:
                 continue
             known = olds.get(following := after(position, step))
             if known is None:
-                olds[following], self._breaks[following] = offered, breaks + (bit & old != 0)
+                olds[following] = offered
+                self._breaks[following] = breaks + (bit & old != 0)
                 found.append((step, following))
             else:
                 olds[following] = known | offered

@@ -15,7 +15,7 @@ A set of cards is an integer with a bit for each. Twins, which have the same ran
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .engine import DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
+from cards.yukon._fast.engine import DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
 
 _PAIRS, _BOTH = (1 << 32) - 1, 1 | 1 << 32  # a set of pairs times _BOTH is the set of their cards
 _BIT = [0] * 256
@@ -38,11 +38,15 @@ class Easier:
         """The number of awkward cards, and the effort of moving them, or None if that fails."""
         cards = awkward = covered = down = floors = 0
         for its_cards, its_awkward, its_covered, its_down, floor in map(_summary, position[1:]):
-            cards, awkward, floors = cards | its_cards, awkward | its_awkward, floors + floor
-            covered, down = covered | its_covered, down | its_down
+            cards = cards | its_cards
+            awkward = awkward | its_awkward
+            floors = floors + floor
+            covered = covered | its_covered
+            down = down | its_down
         if (key := (awkward, position[HOME])) not in self._efforts:
             wanted = sum(_BIT[UP + 16 * suit + n + 1] for suit, n in enumerate(position[HOME]))
-            opened, built = cards & ~covered & ~down, cards & ~awkward
+            opened = cards & ~covered & ~down
+            built = cards & ~awkward
             self._efforts[key] = self._effort(awkward, built, opened, down, wanted, floors)
         return awkward.bit_count(), self._efforts[key]
 
@@ -54,10 +58,12 @@ class Easier:
         No awkward card covers an `opened` one. The `wanted` cards are the next to go home, and
         `floors` counts the stacks in which a king could lie.
         """
-        effort, under = 0, self._under
+        effort = 0
+        under = self._under
         while awkward:
             effort += awkward.bit_count()
-            one, two = opened | opened >> 32, opened & opened >> 32
+            one = opened | opened >> 32
+            two = opened & opened >> 32
             if going := wanted & opened:
                 busy = ((built | built >> 32) << 2 & ~two | (built & built >> 32) << 2) & _PAIRS
                 going &= ~(busy * _BOTH)

@@ -12,7 +12,8 @@ Packed = tuple[bytes, ...]
 PackedMove = tuple[int, int]  # a face-up card, and the number of a stack or HOME
 
 HOME = 0
-UP, DOWN = 64, 128
+UP = 64
+DOWN = 128
 EMPTY = 0  # stands for the top card of an empty stack
 KNOWN = [UP + 16 * suit + rank for suit in range(4) for rank in range(1, 14)]
 _OPPOSITE = [(1, 2), (0, 3), (0, 3), (1, 2)]  # the suits are clubs, diamonds, hearts, spades
@@ -42,7 +43,9 @@ def _recent_steps(position: Packed) -> tuple[PackedMove, ...]:
 
 def _steps(position: Packed) -> list[PackedMove]:
     """Every legal move, except that of a king from the bottom of a stack, which gains nothing."""
-    home, table, found = position[HOME], b"".join(position), []
+    home = position[HOME]
+    table = b"".join(position)
+    found = []
     for number in range(1, len(position)):
         if stack := position[number]:
             top = stack[-1]
@@ -60,7 +63,8 @@ def _steps(position: Packed) -> list[PackedMove]:
 def after(position: Packed, step: PackedMove) -> Packed:
     """The position that a legal move leads to."""
     card, to = step
-    piles, source = list(position), 1
+    piles = list(position)
+    source = 1
     while card not in piles[source]:
         source += 1
     at = piles[source].index(card)
@@ -83,7 +87,8 @@ def turns_up(position: Packed, card: int) -> bool:
 
 def is_safe(position: Packed, step: PackedMove) -> bool:
     """Whether a move sends home a card that nothing can ever need again."""
-    (card, to), home = step, position[HOME]
+    (card, to) = step
+    home = position[HOME]
     return to == HOME and all(home[suit] >= RANK[card] - 1 for suit in _OPPOSITE[SUIT[card]])
 
 
@@ -124,7 +129,9 @@ def disorder(position: Packed) -> int:
 
 @lru_cache(2**14)
 def _disorder(stack: bytes) -> int:
-    total, lowest, below = 0, [14] * 4, EMPTY
+    total = 0
+    lowest = [14] * 4
+    below = EMPTY
     for card in stack:
         total += 1 + 3 * (card >= DOWN) + 2 * (below not in PARENTS[card])
         if RANK[card] > lowest[SUIT[card]]:

@@ -14,8 +14,8 @@ from math import frexp
 from pathlib import Path
 from typing import NamedTuple
 
-from .engine import DOWN, HOME, UP, Packed
-from .network import log_odds
+from cards.yukon._fast.engine import DOWN, HOME, UP, Packed
+from cards.yukon._fast.network import log_odds
 
 WEIGHTS = Path(__file__).with_name("expert.npy")
 # Where a card is, as seen from another card that needs it.
@@ -34,12 +34,13 @@ OUTLOOK = STACKS + 7 * 8 * 8
 HEIGHTS = OUTLOOK + 22 * 4 * 6
 KINGS = HEIGHTS + 14
 ROWS = KINGS + 4 * 5 * 5
-TABLE, EACH_SUIT = 14, 1 | 1 << 16 | 1 << 32 | 1 << 48
+TABLE = 14
+EACH_SUIT = 1 | 1 << 16 | 1 << 32 | 1 << 48
 
 Reach = tuple[int, int, int]  # the cards that could be uncovered, be moved, and go home
 
 
-class Survey(NamedTuple):
+class BoardFacts(NamedTuple):
     cards: list[int]  # those on view; each of the next five lists has an item for every card
     under: list[int]  # 0 for a face-down card
     riders: list[int]
@@ -65,7 +66,8 @@ def facts(flat: Sequence[int]) -> list[int]:
     """`flat` has the heights of the four foundations, and then each stack with a 0 after it."""
     survey = _surveyed(flat)
     reach = _spread(_listed(survey.tops), survey, (survey.tops | 1, 0, survey.gone))
-    where, lies = _whereabouts(survey, reach[0]), survey.lies
+    where = _whereabouts(survey, reach[0])
+    lies = survey.lies
     rows = [HEIGHTS + flat[suit] for suit in range(4)]
     keys = _about_unseen(survey, reach, where, rows)
     _about_shown(survey, reach, where, flat, rows)
@@ -82,9 +84,14 @@ def facts(flat: Sequence[int]) -> list[int]:
     return rows
 
 
-def _surveyed(flat: Sequence[int]) -> Survey:
-    cards, under, riders, beneath = _listed(0), [0] * 64, [0] * 64, [0] * 64
-    lies, depth, start = [IS_HIDDEN] * 64, [0] * 64, 4
+def _surveyed(flat: Sequence[int]) -> BoardFacts:
+    cards = _listed(0)
+    under = [0] * 64
+    riders = [0] * 64
+    beneath = [0] * 64
+    lies = [IS_HIDDEN] * 64
+    depth = [0] * 64
+    start = 4
     shown = gone = tops = awkward = firsts = down = left_down = empty = 0
     for suit in range(4):
         gone |= (2 << int(flat[suit])) - 1 << 16 * suit
@@ -96,30 +103,41 @@ def _surveyed(flat: Sequence[int]) -> Survey:
         elif flat[end] == UP:
             left_down = down
         elif flat[end] == 0:
-            below, pile, first = 0 if down else TABLE, 0, len(cards)
+            below = 0 if down else TABLE
+            pile = 0
+            first = len(cards)
             for at in range(start + down, end):
                 card = int(flat[at]) - UP
                 if card:
                     cards.append(card)
-                    under[card], beneath[card], depth[card] = below, pile, min(down, 6)
+                    under[card] = below
+                    beneath[card] = pile
+                    depth[card] = min(down, 6)
                     lies[card] = _lies_on(card, below)
                     awkward |= (lies[card] != ON_PARENT) << card
                     firsts |= (below == 0) << card
-                    below, pile = card, pile | 1 << card
+                    below = card
+                    pile = pile | 1 << card
             for n in range(first, len(cards)):
                 riders[cards[n]] = pile & ~beneath[cards[n]]
             tops |= EACH_SUIT << TABLE if start == end else (pile != 0) << below
-            shown, empty, start, down = shown | pile, empty + (start == end), end + 1, 0
+            shown = shown | pile
+            empty = empty + (start == end)
+            start = end + 1
+            down = 0
     unseen = EACH_SUIT * 0x3FFE & ~shown & ~gone
-    return Survey(
+    return BoardFacts(
         cards, under, riders, beneath, lies, depth,
         shown, unseen, gone, tops, awkward, firsts, left_down, empty,
     )  # fmt: skip
 
 
-def _spread(waiting: list[int], survey: Survey, reach: Reach) -> Reach:
+def _spread(waiting: list[int], survey: BoardFacts, reach: Reach) -> Reach:
     """What follows from uncovering the `waiting` cards, if no move ever got in another's way."""
-    (clear, loose, gone), under, riders, shown = reach, survey.under, survey.riders, survey.shown
+    (clear, loose, gone) = reach
+    under = survey.under
+    riders = survey.riders
+    shown = survey.shown
     while waiting:
         card = waiting.pop()
         for leaver in (card ^ 16) - 1, (card ^ 32) - 1, card:
@@ -147,8 +165,10 @@ def _spread(waiting: list[int], survey: Survey, reach: Reach) -> Reach:
     return clear, loose, gone
 
 
-def _whereabouts(survey: Survey, clear: int) -> list[int]:
-    tops, unseen, gone = survey.tops, survey.unseen, survey.gone
+def _whereabouts(survey: BoardFacts, clear: int) -> list[int]:
+    tops = survey.tops
+    unseen = survey.unseen
+    gone = survey.gone
     where = [GONE if gone >> card & 1 else UNSEEN for card in range(64)]
     for card in range(64):
         if not (gone | unseen) >> card & 1:
@@ -159,18 +179,23 @@ def _whereabouts(survey: Survey, clear: int) -> list[int]:
     return where
 
 
-def _about_unseen(survey: Survey, reach: Reach, where: list[int], rows: list[int]) -> list[int]:
+def _about_unseen(survey: BoardFacts, reach: Reach, where: list[int], rows: list[int]) -> list[int]:
     """Adds what each unseen card would do, if it were the one that has turned up.
 
     Returns each card's keys: 0 if nothing frees it, 1 if only several cards together do, one more
     for each that does alone, up to 5, and 6 if it needs none.
     """
-    (clear, loose, gone), unseen, useful = reach, _listed(survey.unseen), 0
+    (clear, loose, gone) = reach
+    unseen = _listed(survey.unseen)
+    useful = 0
     ever = _spread(unseen.copy(), survey, (clear | survey.unseen, loose, gone))[1]
-    keys, hidden = [ever >> card & 1 for card in range(64)], min(len(unseen), 21)
+    keys = [ever >> card & 1 for card in range(64)]
+    hidden = min(len(unseen), 21)
     for card in unseen:
         clearer, looser, further = _spread([card], survey, (clear | 1 << card, loose, gone))
-        freed, one, other = looser & ~loose & survey.shown, (card ^ 16) + 1, (card ^ 32) + 1
+        freed = looser & ~loose & survey.shown
+        one = (card ^ 16) + 1
+        other = (card ^ 32) + 1
         for each in _listed(freed):
             keys[each] = min(keys[each] + 1, 5)
         leaves = 2 if further >> card & 1 else (clearer >> one | clearer >> other) & 1
@@ -188,13 +213,17 @@ def _about_unseen(survey: Survey, reach: Reach, where: list[int], rows: list[int
 
 
 def _about_shown(
-    survey: Survey, reach: Reach, where: list[int], heights: Sequence[int], rows: list[int]
+    survey: BoardFacts, reach: Reach, where: list[int], heights: Sequence[int], rows: list[int]
 ) -> None:
     """Adds what each card could be built on, and how near it is to going home."""
     for card in survey.cards:
-        rank, lies = card % 16 - 1, survey.lies[card]
-        riders, beneath = survey.riders[card], survey.beneath[card]
-        one, other, before = (card ^ 16) + 1, (card ^ 32) + 1, card - 1
+        rank = card % 16 - 1
+        lies = survey.lies[card]
+        riders = survey.riders[card]
+        beneath = survey.beneath[card]
+        one = (card ^ 16) + 1
+        other = (card ^ 32) + 1
+        before = card - 1
         parents = _pair(
             _seen(where[one], one, riders, beneath), _seen(where[other], other, riders, beneath)
         )
@@ -208,11 +237,15 @@ def _about_shown(
         rows.append(LEAVING + kind * 4 + min(max(rank - heights[card >> 4], 0), 6) // 2)
 
 
-def _about_awkward(survey: Survey, keys: list[int], rows: list[int]) -> None:
+def _about_awkward(survey: BoardFacts, keys: list[int], rows: list[int]) -> None:
     """Adds how hard each awkward card is to move, and what is waiting for that."""
-    stage, homeless = min(_count(survey.unseen), 21) // 3, survey.awkward | survey.unseen
+    stage = min(_count(survey.unseen), 21) // 3
+    homeless = survey.awkward | survey.unseen
     for card in _listed(survey.awkward):
-        lies, below, wanted, level = survey.lies[card], survey.under[card], 3, (card % 16 - 1) // 2
+        lies = survey.lies[card]
+        below = survey.under[card]
+        wanted = 3
+        level = (card % 16 - 1) // 2
         if lies == ON_OTHER:
             wanted = (homeless >> (below ^ 16) - 1 & 1) + (homeless >> (below ^ 32) - 1 & 1)
         elif lies == ON_HIDDEN:
@@ -250,5 +283,6 @@ def _listed(cards: int) -> list[int]:
 def _count(cards: int) -> int:
     total = 0
     while cards:
-        cards, total = cards & cards - 1, total + 1
+        cards = cards & cards - 1
+        total = total + 1
     return total

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 
+from cards.yukon._fast.engine import Packed, PackedMove, after
+from cards.yukon._fast.packing import move_of, pack, unpack
 from cards.yukon.boards import Board, Move
-from .engine import Packed, PackedMove, after
-from .packing import move_of, pack, unpack
 
 
 class FreshMoves(Mapping[Move, Board]):

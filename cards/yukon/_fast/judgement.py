@@ -8,8 +8,19 @@ which was learned by self-play. The weights are fixed for good, like the rest of
 from collections.abc import Iterator
 from pathlib import Path
 
-from .engine import CHILDREN, DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
-from .network import log_odds
+from cards.yukon._fast.engine import (
+    CHILDREN,
+    DOWN,
+    EMPTY,
+    HOME,
+    KNOWN,
+    PARENTS,
+    RANK,
+    SUIT,
+    UP,
+    Packed,
+)
+from cards.yukon._fast.network import log_odds
 
 # Where a card is, as seen from another card that needs it.
 UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)
@@ -17,7 +28,12 @@ UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)
 ON_PARENT, ON_HIDDEN, ON_NOTHING, ON_OTHER, IS_HIDDEN = range(5)
 # The first row of each family of facts. The very last row holds the output weights. Within a
 # family, a fact's parts are the digits of its row, each in the base of its number of values.
-BUILDING, LEAVING, STACKS, HEIGHTS, HIDDEN, ROWS = 0, 4680, 6024, 6472, 6486, 6509
+BUILDING = 0
+LEAVING = 4680
+STACKS = 6024
+HEIGHTS = 6472
+HIDDEN = 6486
+ROWS = 6509
 WEIGHTS = Path(__file__).with_name("weights.npy")
 # A number from 0 to 35 for the whereabouts of a card's two parents, in either order.
 _PAIR = [[max(a, b) * (max(a, b) + 1) // 2 + min(a, b) for b in range(8)] for a in range(8)]
@@ -26,7 +42,8 @@ _PAIR = [[max(a, b) * (max(a, b) + 1) // 2 + min(a, b) for b in range(8)] for a 
 def facts(position: Packed) -> list[int]:
     """The rows that describe a masked position."""
     survey = _Survey(position)
-    home, stacks = position[HOME], position[1:]
+    home = position[HOME]
+    stacks = position[1:]
     rows = [survey.building(card, IS_HIDDEN, False) for card in survey.unseen()]
     for stack in stacks:
         rows += survey.stack(stack)
@@ -38,7 +55,8 @@ class _Survey:
     """Where each face-up card is, and how hard it would be to uncover or to move."""
 
     def __init__(self, position: Packed) -> None:
-        self._home, self._stacks = position[HOME], position[1:]
+        self._home = position[HOME]
+        self._stacks = position[1:]
         self._place = {
             card: (number, at)
             for number, stack in enumerate(self._stacks)
@@ -49,7 +67,8 @@ class _Survey:
         self._loosen()
 
     def unseen(self) -> list[int]:
-        home, place = self._home, self._place
+        home = self._home
+        place = self._place
         return [card for card in KNOWN if card not in place and RANK[card] > home[SUIT[card]]]
 
     def building(self, card: int, lies: int, blocks: bool) -> int:
@@ -61,10 +80,13 @@ class _Survey:
     def stack(self, stack: bytes) -> Iterator[int]:
         """Two facts for each known card, and one for the shape of the stack."""
         down = stack.count(DOWN)
-        shown, depth = stack[down:], min(down, 6)
-        below, lowest = DOWN if down else EMPTY, [14] * 4
+        shown = stack[down:]
+        depth = min(down, 6)
+        below = DOWN if down else EMPTY
+        lowest = [14] * 4
         for card in shown.rstrip(bytes([UP])):
-            lies, blocks = _lies_on(card, below), RANK[card] > lowest[SUIT[card]]
+            lies = _lies_on(card, below)
+            blocks = RANK[card] > lowest[SUIT[card]]
             yield self.building(card, lies, blocks)
             yield self._leaving(card, lies, depth)
             if not blocks:
@@ -97,7 +119,8 @@ class _Survey:
 
     def _loosen(self) -> None:
         """Finds what could be uncovered and moved, if no move ever got in another's way."""
-        place, waiting = self._place, list(self._access)
+        place = self._place
+        waiting = list(self._access)
         for card in waiting:
             own = None if card == EMPTY else place[card][0]
             leaving = [c for c in CHILDREN[card] if c in place and place[c][0] != own]

@@ -18,5 +18,6 @@ def _loaded(file: Path) -> Any:
 def log_odds(file: Path, rows: list[int]) -> float:
     weights = _loaded(file)
     total = weights[rows].sum(axis=0)  # exact, so the order of the facts cannot matter
-    direct, layer = total[0], total[1:].clip(0)
+    direct = total[0]
+    layer = total[1:].clip(0)
     return round(float(direct + layer @ weights[-1, 1:]), 6)

@@ -6,8 +6,8 @@ from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.pairs import NIL, List, length, list_from
 from cards.yukon import boards
+from cards.yukon._fast.engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
 from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, PairBoard
-from .engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
 
 _CARD_OF = {UP: UNKNOWN, **dict(zip(KNOWN, full_deck(), strict=True))}
 _CODE_OF = {card: code for code, card in _CARD_OF.items()}
@@ -32,7 +32,8 @@ def unpack(position: Packed, like: Board) -> Board:
     homes = _homes(suits, position[HOME])
     board = boards.lazy_board(partial(map, _stack, position[1:]), homes, like)
     notes = board.__dict__
-    notes["packed"], notes["suits"] = position, suits
+    notes["packed"] = position
+    notes["suits"] = suits
     return board
 
 

@@ -3,8 +3,8 @@
 from heapq import heappop, heappush
 from itertools import cycle
 
-from .deadlock import Easier
-from .engine import Packed, PackedMove, after, disorder, is_won, useful
+from cards.yukon._fast.deadlock import Easier
+from cards.yukon._fast.engine import Packed, PackedMove, after, disorder, is_won, useful
 
 Plan = list[tuple[Packed, PackedMove]]
 _Way = tuple[PackedMove, "_Way"] | None  # the moves that led to a position, the last one first
@@ -19,7 +19,8 @@ def winning_plan(start: Packed, budget: int) -> tuple[str, Plan]:
     """
     if is_won(start):
         return "won", []
-    easier, seen = Easier(start), {_key(start)}
+    easier = Easier(start)
+    seen = {_key(start)}
     awkward, effort = easier.judge(start)
     queues: list[list[tuple[int, int, Packed, _Way]]] = [[] for _ in range(awkward // 3 + 1)]
     if effort is not None:

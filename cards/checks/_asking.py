@@ -1,0 +1,123 @@
+"""Puts a question to a student's function, and reads its reply."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from cards.blackhole import Position
+from cards.card import Card
+from cards.pairs import List, Pair, list_from
+from cards.views import draw_board, draw_position
+from cards.yukon import Move, board_text
+from cards.yukon.boards import Board, PairBoard, homes_of, new_board, stacks_of
+from course_engine.checking.attempt import Attempt, show
+from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import CHANGES_ARGUMENT, Cause, LazyPart
+
+_MOST = 500  # items of a result that are looked at
+_NESTED = Cause(
+    "nests its lists", "A whole list is inside your result as one item, in place of its own items."
+)
+
+
+def ask(
+    attempt: Attempt,
+    name: str,
+    *arguments: object,
+    lit: Collection[Card] = (),
+    given: Iterable[LazyPart] = (),
+) -> Any:
+    """Call the student's function. If the case fails, feedback draws its game and shows `given`."""
+    boards = [each for each in arguments if isinstance(each, Board)]
+    positions = [each for each in arguments if isinstance(each, Position)]
+
+    def retry() -> str:
+        typable = all(isinstance(each, PairBoard) for each in boards)
+        return f"{name}({', '.join(map(as_typed, arguments))})" if typable else ""
+
+    pictures = [partial(draw_board, each, lit, True) for each in boards]
+    pictures += [partial(draw_position, each, lit) for each in positions]
+    attempt.case(retry, *pictures, *given)
+    copies = list(map(_twin, arguments))
+    got = listed(attempt, attempt.call(attempt.function(name), *copies))
+    for old, new in zip(arguments, copies, strict=True):
+        if type(old) is list:
+            expect_unchanged(attempt, old, new)
+    return got
+
+
+def _twin(value: Any) -> Any:
+    """Return a value that equals this one but is not it, as in a call that a student types."""
+    kind = type(value)
+    if kind is Card:
+        return Card(value.rank, value.suit)
+    if kind is Move:
+        return Move(_twin(value.card), value.to)
+    if kind is list:
+        return list(map(_twin, value))
+    if kind is Pair:
+        return list_from(map(_twin, value))
+    if isinstance(value, Board):
+        return new_board(stacks_of(value), homes_of(value), like=value)
+    return value
+
+
+def listed(attempt: Attempt, got: Any) -> Any:
+    """A generator's items, as it is as good as a list. Anything else is left as it is."""
+    return attempt.call(lambda: list(islice(got, _MOST))) if isinstance(got, Iterator) else got
+
+
+def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
+    if before is not after and before != plain(after):
+        advice = Cause(CHANGES_ARGUMENT, "That list belongs to the caller. Work on a copy.")
+        attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
+
+
+def typed(cards: Iterable[Card]) -> str:
+    """The cards as a student would type them, in quotes."""
+    return '"' + " ".join(card.code for card in cards) + '"'
+
+
+def as_typed(value: object) -> str:
+    """An argument as a student would type it."""
+    if isinstance(value, int):
+        return repr(value)
+    if isinstance(value, Board):
+        return board_text(value)
+    if isinstance(value, Position):
+        stacks = " | ".join(" ".join(c.code for c in stack) or "-" for stack in value.stacks)
+        return f'make_position("{stacks}", hole="{value.hole.code}", ranks={value.ranks})'
+    if isinstance(value, Move):
+        return f'make_move("{value.card.code} {str(value.to).replace("foundation", "F")}")'
+    if isinstance(value, Card):
+        return "UNKNOWN" if value.rank < 0 else f'card("{value.code}")'
+    if isinstance(value, List):
+        if value and all(isinstance(each, Card) for each in value):
+            return f"list_from(hand({typed(value)}))"
+        return f"make_list({', '.join(map(as_typed, value))})" if value else "NIL"
+    if isinstance(value, list) and all(isinstance(each, Card) for each in value):
+        return f"hand({typed(value)})"
+    if position := getattr(value, "position", None):  # a constraint model, which is slow to import
+        return f"Model({as_typed(position)})"
+    return repr(value)
+
+
+def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
+    """The items in any sensible container, which must all be of one kind."""
+    if not isinstance(got, Iterable) or isinstance(got, Move | str):
+        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.")
+    items: list[Any] = attempt.call(lambda: list(islice(got, _MOST)))
+    for item in items:
+        if not isinstance(item, kind):
+            advice = _NESTED if isinstance(item, List | list) else ""
+            attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
+    return items
+
+
+def expect_truth(attempt: Attempt, got: object, wanted: bool, *why: LazyPart) -> None:
+    if got not in (True, False):
+        quotes = "That is a string. " if isinstance(got, str) else ""
+        attempt.fail(f"You returned {show(got)}.", f"{quotes}Return True or False, on every path.")
+    if got != wanted:
+        attempt.fail(f"You returned {got}, but the answer is {wanted}.", *why)

@@ -1,0 +1,1 @@
+"""What this course tells `course_engine` about its subject. The engine finds each by name."""

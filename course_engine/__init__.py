@@ -1,0 +1,1 @@
+"""Builds, checks, releases and grades a course of notebooks, on any subject."""

@@ -1,0 +1,83 @@
+"""Makes JupyterLite's kernel do what the course expects of Jupyter's."""
+
+import importlib
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from course_engine.browser.lazy_imports import fetch_when_imported
+from course_engine.guard import ticking
+
+_PATIENCE = 0.7  # seconds between looks for an interrupt, each of which is a request to the page
+_MOST_PIECES = 3000
+_ENOUGH = "\n[No more of this cell's printing is shown. If it never ends, press the ■ button.]\n"
+
+
+def adapt() -> None:
+    shell: Any = get_ipython()
+    kernel = shell.kernel
+    run = shell.kernel.run
+    fetch_when_imported()
+    shell.Completer.use_jedi = False  # which is most of IPython's size, and is left out
+    type(shell).parent_header = property(lambda _: kernel.get_parent())
+    sys.path.sort(key=lambda folder: not folder)  # the student's folder is slow to search, so last
+
+    printing = _Printing()
+
+    async def run_cell(code: str) -> dict[str, Any]:
+        printing.begin()
+        if re.search(r"(?m)^\s*[%!]pip\b", code):
+            words = "Nothing can be installed on this site. It has all that the course needs."
+            return {"status": "error", "ename": "pip", "evalue": words, "traceback": [words]}
+        try:
+            with ticking(_Interrupts(kernel.get_parent()["header"]["session"]).look):
+                reply: dict[str, Any] = await run(code)
+        except KeyboardInterrupt:  # just outside the cell's own code; the page still needs a reply
+            return {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
+        if reply["status"] == "ok" or not shell.last_execution_result.success:
+            return reply
+        # An error that has been excused is shown, but does not stop Run All.
+        kinds = "application/vnd.jupyter.stderr", "text/plain"
+        display(dict.fromkeys(kinds, "\n".join(reply["traceback"])), raw=True)
+        return {"status": "ok", "payload": reply["payload"]}
+
+    kernel.run = run_cell
+
+
+class _Printing:
+    """The page draws each piece of output by itself, so an endless `print` would freeze it."""
+
+    def __init__(self) -> None:
+        self._pieces = 0
+        kind: Any = importlib.import_module("pyodide_kernel.display").LiteStream
+        write = kind.write
+
+        def limited(stream: object, text: str) -> None:
+            self._pieces += 1
+            if self._pieces <= _MOST_PIECES:
+                write(stream, text if self._pieces < _MOST_PIECES else _ENOUGH)
+
+        kind.write = limited
+
+    def begin(self) -> None:
+        self._pieces = 0
+
+
+class _Interrupts:
+    """The page makes a file when the ■ button is pressed. See _site/page/plugin.js."""
+
+    def __init__(self, session: str) -> None:
+        self._file = Path(f"/drive/.interrupt-{session}")
+        self._looked = time.monotonic()
+
+    def look(self) -> None:
+        if time.monotonic() - self._looked > _PATIENCE:
+            self._looked = time.monotonic()
+            if self._file in self._file.parent.glob(".interrupt-*"):  # a listing is never cached
+                self._looked += 2  # time to report it
+                raise KeyboardInterrupt

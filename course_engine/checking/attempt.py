@@ -1,0 +1,261 @@
+"""What a check uses to run an answer and to say what is wrong with it."""
+
+import random
+import reprlib
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NoReturn
+
+from course_engine.checking.crash_advice import advice_for
+from course_engine.checking.exact_types import original, plain
+from course_engine.checking.feedback import (
+    Blame,
+    Cause,
+    Code,
+    FailureReason,
+    LazyPart,
+    Part,
+    Status,
+    quoted,
+)
+from course_engine.checking.forbidding import Borrowed
+from course_engine.checking.observers import Observer, watched
+from course_engine.guard import Guard, TooLong
+from course_engine.support.failures import FAILURES, is_unwritten, own_lines
+from course_engine.support.solver import NoSolver, lack_of_solver
+
+UNKNOWN = object()  # what a probe gives if the student's code does not return
+
+
+class CheckStopped(BaseException):
+    """Ends a check. Not an Exception, so an answer that a check calls back cannot swallow it."""
+
+    def __init__(self, status: Status, headline: str, parts: Iterable[Part] = ()) -> None:
+        self.status = status
+        self.headline = headline
+        self.parts = tuple(parts)
+
+
+class Attempt:
+    """One run of one check. `rng` is seeded, and grading gives it another seed.
+
+    `explaining` is False while the tutor tries repairs, when nobody will read the feedback.
+    """
+
+    def __init__(
+        self,
+        namespace: dict[str, Any],
+        rng: random.Random,
+        guard: Guard,
+        forbid: Iterable[object] = (),
+    ) -> None:
+        self.rng = rng
+        self.explaining = True
+        self._namespace = namespace
+        self._guard = guard
+        self._forbidden = forbid
+        self._earned = 0
+        self._begun = False
+        self._snag = FailureReason.NONE
+        self._retry: str | Callable[[], str] = ""
+        self._crash = ""
+        self._given: tuple[LazyPart, ...] = ()
+        self._asked: dict[str, None] = {}
+        self._blamed: list[Blame] = []
+        self._error: BaseException | None = None
+        self._raised_within: CheckStopped | Borrowed | None = None  # the student's latest call
+        self._is_calling = False
+        self._doubt = ""
+
+    def get(self, name: str) -> Any:
+        """What the student called `name`, in types that cannot lie about what they equal."""
+        return plain(self._own(name))
+
+    def _own(self, name: str) -> Any:
+        if name not in self._namespace:
+            advice = (
+                "Run the cell with your answer first, and mend any error that appears under it. "
+                "Keep the name that it came with."
+            )
+            raise CheckStopped(Status.MISSING, f"`{name}` is not defined.", [advice])
+        value = self._namespace[name]
+        self._asked[name] = None
+        if value is ...:
+            self._unwritten([f"`{name}` is still `...`."])
+        return value
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """The student's function or class called `name`."""
+        value: Callable[..., Any] = self._own(name)
+        if not callable(value):
+            headline = f"`{name}` is {show(value)}, which cannot be called."
+            advice = "Has another cell used that name for something else? Run your answer again."
+            raise CheckStopped(Status.WRONG, headline, [advice])
+        return value
+
+    def case(self, retry: str | Callable[[], str], *given: LazyPart, crash: str = "") -> None:
+        """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste.
+
+        Either may be a function, called only on failure. `crash` is advice for an exception.
+        """
+        self._retry = retry
+        self._given = given
+        self._crash = crash
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: object,
+        expecting: type[Exception] | tuple[()] = (),
+        _observer: Observer | None = None,
+    ) -> Any:
+        """Run student code. A crash, an endless loop or a forbidden call ends the check.
+
+        An exception of the kind `expecting` is passed on, for the check to catch. The result is
+        in types that cannot lie about what they equal, as from `get`.
+        """
+        try:
+            result = self._guard.run(self._plain_result, _observer, function, arguments)
+        except Borrowed as borrowed:
+            self._error = borrowed
+            self._refuse(f"`{borrowed}` from the library")
+        except NotImplementedError as error:
+            if not is_unwritten(error):
+                self._crashed(error)
+            self._unwritten([Code("\n".join(own_lines(error.__traceback__)))])
+        except expecting:
+            raise
+        except FAILURES as error:
+            self._crashed(error)
+        self._begun = True
+        return result
+
+    def _plain_result(
+        self, observer: Observer | None, function: Callable[..., Any], arguments: Iterable[object]
+    ) -> Any:
+        self._raised_within = None
+        self._is_calling = True
+        try:
+            return plain(watched(observer, original(function), *map(original, arguments)))
+        except _pytests_failure() as failure:
+            raise AssertionError(str(failure)).with_traceback(failure.__traceback__) from None
+        finally:
+            self._is_calling = False
+            if self._raised_within:  # even if the student's code has caught it
+                raise self._raised_within
+
+    def _on_forbidden_call(self, name: str) -> None:
+        if self._is_calling:
+            self._raised_within = Borrowed(name)
+            raise self._raised_within
+
+    def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Run student code only to confirm a diagnosis. If it fails, the result equals nothing."""
+        try:
+            with Guard(0.2) as guard:
+                return guard.run(lambda: plain(function(*arguments)))
+        except (*FAILURES, CheckStopped):
+            return UNKNOWN
+
+    def spend(self, steps: int) -> None:
+        """Tell the tutor of slow work that the check does itself, a step to a microsecond."""
+
+    def lending(self, **versions: object) -> AbstractContextManager[None]:
+        """Within a `with` block, the student's code finds these under their names."""
+        return replaced(self._namespace, versions)
+
+    def doubt(self, reason: str) -> None:
+        """Have a person look at this mark before it is uploaded. The points are not changed."""
+        self._doubt = reason
+
+    def earn(self, points: int) -> None:
+        """Award part of the points now, whatever goes wrong later."""
+        self._earned += points
+        self._begun = True
+
+    def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
+        """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
+        self._raised_within = CheckStopped(Status.WRONG, headline, self._around(parts))
+        raise self._raised_within
+
+    def too_costly(self, headline: str, *parts: LazyPart) -> NoReturn:
+        """Like `fail`, for a right result that took too much. Debugging will not count."""
+        self._snag = FailureReason.COST
+        self.fail(headline, *parts)
+
+    def _refuse(self, what: str) -> NoReturn:
+        self._earned = 0
+        self._snag = FailureReason.BORROWED
+        raise refusal(what) from None
+
+    def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
+        printed = self._guard.printed.rstrip()
+        made = [part() if callable(part) else part for part in [*self._given, *parts]]
+        self._blamed = [part for part in made if isinstance(part, Blame)]
+        around = [part for part in made if part not in ("", Code(""))]
+        retry = self._retry() if callable(self._retry) else self._retry
+        for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):
+            if text:
+                around += [words, Code(text)]
+        return around
+
+    def _unwritten(self, where: list[Part]) -> NoReturn:
+        if self._begun:
+            raise CheckStopped(
+                Status.WRONG, "Part of this answer is not written yet.", where
+            ) from None
+        raise CheckStopped(Status.UNTOUCHED, "Not attempted yet.") from None
+
+    def _crashed(self, error: BaseException) -> NoReturn:
+        if isinstance(error, NoSolver) and lack_of_solver():
+            raise CheckStopped(
+                Status.UNCHECKED, "Your answer calls the solver.", [str(error)]
+            ) from None
+        advice = self._crash or advice_for(error)
+        self._error = error
+        if not isinstance(error, TooLong):
+            if type(error) is NameError:
+                self._snag = FailureReason.UNDEFINED_NAME
+            headline = f"Your code raised {type(error).__name__}."
+            raise CheckStopped(
+                Status.WRONG, headline, self._around([quoted(error), advice])
+            ) from None
+        self._snag = FailureReason.OUT_OF_TIME
+        lines = "\n".join(own_lines(error.__traceback__))
+        headline = "Your code did not finish, so it was stopped."
+        raise CheckStopped(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
+
+
+def _pytests_failure() -> tuple[type[BaseException], ...]:
+    """What `pytest.fail` raises is no Exception, so it would end the check and its cell."""
+    pytest = sys.modules.get("pytest")
+    return (pytest.fail.Exception,) if pytest else ()
+
+
+def refusal(what: str) -> CheckStopped:
+    """Return the verdict on an answer that leaves its work to `what`."""
+    advice = "That does the very work that this question asks you to do yourself. "
+    advice += "You may use it only for something that you print."
+    cause = Cause("has the library do the work", advice)
+    return CheckStopped(Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause])
+
+
+def show(value: object) -> str:
+    """A short form of any value, as code within a paragraph."""
+    shortener = reprlib.Repr()
+    shortener.maxlist = shortener.maxtuple = 24
+    shortener.maxother = 120
+    return "`" + shortener.repr(original(value))[:200].replace("`", "'") + "`"
+
+
+@contextmanager
+def replaced(namespace: dict[str, Any], supplies: Mapping[str, object]) -> Iterator[None]:
+    own = {name: namespace[name] for name in supplies if name in namespace}
+    namespace.update(supplies)
+    try:
+        yield
+    finally:
+        for name in supplies:
+            namespace.pop(name, None)
+        namespace.update(own)

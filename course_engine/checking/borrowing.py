@@ -1,0 +1,91 @@
+"""Finds what an answer uses, and whether that includes the checks' own working versions."""
+
+import inspect
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from types import CodeType
+from typing import Any
+
+from course_engine.course import LIBRARY
+from course_engine.tutor.answer import globals_in
+
+_CHECKS = f"{LIBRARY}.checks"
+_CHECKING = (_CHECKS, "course_engine.checking", "course_engine.tutor")
+
+
+@dataclass
+class Reach:
+    """What an answer can get at: the `words` in its code, and `others`, which it did not define."""
+
+    words: set[str] = field(default_factory=set)
+    others: list[object] = field(default_factory=list)
+
+
+def reach_of(
+    namespace: Mapping[str, Any], names: Iterable[str], lent: Mapping[str, object]
+) -> Reach:
+    """Follow the answer called `names` through all of the student's own functions and classes."""
+    waiting = [namespace[name] for name in names if name in namespace]
+    seen = {id(each) for each in lent.values()}
+    reach = Reach()
+    for value in waiting:
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if inspect.isfunction(value) and value.__globals__ is namespace:
+            reach.words |= set(_words_in(value.__code__))
+            waiting += [namespace[name] for name in globals_in(value.__code__) if name in namespace]
+            waiting += _held_by(value)
+        elif isinstance(value, partial):
+            waiting += [value.func, *value.args]
+        elif isinstance(value, property | staticmethod | classmethod):
+            waiting.append(value.fget if isinstance(value, property) else value.__func__)
+        elif _home_of(value) == "__main__" and callable(value):
+            waiting += getattr(value, "__dict__", {}).values()
+        else:
+            reach.others.append(value)
+    return reach
+
+
+def taken_from_checks(
+    namespace: Mapping[str, Any], names: Iterable[str], lent: Mapping[str, object]
+) -> str:
+    """The name of something private to the checks that the answer uses, if there is one."""
+    reach = reach_of(namespace, names, lent)
+    for value in reach.others:
+        home = _home_of(value)
+        name = getattr(value, "__name__", "")
+        is_function = callable(value) and not inspect.ismethod(value)
+        if home.startswith(_CHECKING) and is_function and name and name not in _offered_by(home):
+            return str(name)
+    modules = {_home_of(value) for value in reach.others if inspect.ismodule(value)}
+    if (
+        any(name.startswith(_CHECKING) for name in {*modules, *reach.words})
+        or "checks" in reach.words
+    ):
+        inside = (
+            vars(module) for name, module in list(sys.modules.items()) if name.startswith(_CHECKING)
+        )
+        private = {name for each in inside for name in each if name[0] == "_" and name[1:2] != "_"}
+        return min(reach.words & {*private, "supplies"}, default="")
+    return ""
+
+
+def _home_of(value: object) -> str:
+    return str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
+
+
+def _offered_by(module: str) -> list[str]:
+    return [*getattr(sys.modules[module], "__all__", ()), *sys.modules[_CHECKS].__all__]
+
+
+def _held_by(function: Any) -> list[object]:
+    return [*(function.__defaults__ or ()), *inspect.getclosurevars(function).nonlocals.values()]
+
+
+def _words_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        yield from _words_in(inner) if isinstance(inner, CodeType) else ()

@@ -1,0 +1,78 @@
+"""A check as the tutor runs it, on a copy of the answer: nothing is drawn, and no mark is given."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+from course_engine.checking.attempt import UNKNOWN, Attempt, CheckStopped
+from course_engine.checking.exact_types import original
+from course_engine.checking.feedback import LazyPart, Part, Quoted, Status
+from course_engine.checking.observers import Observer, watched
+from course_engine.checking.question import Question
+from course_engine.guard import Guard
+from course_engine.tutor.candidate_runner import CheckRun, RunResult
+from course_engine.tutor.step_counter import OutOfSteps
+
+_UNUSED = Guard()
+
+
+class _Failed(CheckStopped):
+    def __init__(self, outcome: RunResult) -> None:
+        stopped = outcome.error is OutOfSteps
+        super().__init__(Status.STOPPED if stopped else Status.WRONG, "", [""])
+        self.outcome = outcome
+
+
+class _Rehearsal(Attempt):
+    def __init__(self, run: CheckRun, rng: random.Random, explaining: bool) -> None:
+        super().__init__(run.namespace, rng, _UNUSED)
+        self._run = run
+        self.explaining = explaining
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: object,
+        expecting: type[Exception] | tuple[()] = (),
+        _observer: Observer | None = None,
+    ) -> Any:
+        self._run.wants_error = expecting is Exception and not callable([None, *arguments][-1])
+        try:
+            function = original(function)
+            arguments = tuple(map(original, arguments))
+            return watched(_observer, self._run.prepare(function, arguments), *arguments)
+        except expecting:
+            raise
+        except (Exception, SystemExit, OutOfSteps, _Failed) as error:
+            raise _Failed(self._run.failure(self._earned, _symptom(error), error)) from None
+
+    def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
+        return UNKNOWN
+
+    def spend(self, steps: int) -> None:
+        self._run.spend(steps)
+
+    def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
+        error = next((part.error for part in parts if isinstance(part, Quoted)), None)
+        raise _Failed(self._run.failure(self._earned, headline, error))
+
+    def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
+        return []
+
+    def outcome(self, question: Question) -> RunResult:
+        assert question.check
+        try:
+            question.check(self)
+        except _Failed as failed:
+            return failed.outcome
+        except CheckStopped as stop:
+            return self._run.failure(self._earned, stop.headline)
+        return RunResult(passed=True)
+
+
+def _symptom(error: BaseException) -> str:
+    return str(error.outcome.symptom if isinstance(error, _Failed) else getattr(error, "name", ""))
+
+
+def rehearse(question: Question, explaining: bool, run: CheckRun, seed: int) -> RunResult:
+    return _Rehearsal(run, question.rng(seed), explaining).outcome(question)

@@ -1,0 +1,197 @@
+"""An exercise notebook's questions, and the three calls a student makes: check, hint, progress."""
+
+import difflib
+import importlib.util
+import os
+import re
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from types import FunctionType, MappingProxyType
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from course_engine.checking.check_button import grading_button
+from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
+from course_engine.checking.findings import Finding, finding_for
+from course_engine.checking.question import Check, Question
+from course_engine.checking.run_all import FriendlyError, go_on_past
+from course_engine.checking.stepper import stepping_button
+from course_engine.course import LIBRARY, LIBRARY_FOLDER
+from course_engine.support.text import table
+from course_engine.widgets.on_page import is_attended
+
+_STATES = {
+    Status.RIGHT: "passed",
+    Status.UNTOUCHED: "not attempted",
+    Status.MISSING: "cell not run, or it failed",
+    Status.UNCHECKED: "not checked here, so not in the total",
+}
+_HINTS = tomllib.loads((LIBRARY_FOLDER / "checks/hints.toml").read_text(encoding="utf-8"))
+
+
+class NoSuchQuestion(FriendlyError, ValueError):
+    """A misspelt name."""
+
+
+class NotYet(FriendlyError):
+    """Raised by a check that did not pass, so that nbval fails the cell."""
+
+    def __init__(self, feedback: Feedback, pointer: Panel | None = None) -> None:
+        super().__init__(f"{feedback.panel.title}. {feedback.headline}")
+        self._feedback = feedback
+        self._pointer = pointer
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback. Pytest shows nothing else of a cell."""
+        if "PYTEST_VERSION" in os.environ:
+            panels = filter(None, [self._feedback.panel, self._pointer])
+            return "\n\n".join(map(repr, panels)).splitlines()
+        return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
+
+
+class Exercise:
+    """The questions of the notebook called `name`.
+
+    With `pointing` off, as for an exam, feedback shows the failing case but seeks no faulty line.
+    """
+
+    def __init__(self, name: str, *, pointing: bool = True) -> None:
+        self.name = name
+        self.pointing = pointing
+        self._questions: dict[str, Question] = {}
+        self._hints_seen: Counter[str] = Counter()
+        go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
+
+    @property
+    def questions(self) -> Mapping[str, Question]:
+        """The questions by id, in order. Each has `id`, `points`, `stretch` and `hints`."""
+        return MappingProxyType(self._questions)
+
+    def question(
+        self,
+        id: str,
+        points: int,
+        *,
+        hints: Sequence[str] = (),
+        stretch: bool = False,
+        names: Sequence[str] = (),
+        forbid: Sequence[object] = (),
+        supplies: Mapping[str, object] | None = None,
+        seconds: float = 1.5,
+        seconds_per_call: float | None = None,
+    ) -> Callable[[Check], Check]:
+        """Marks a function as the check of a question. It passes by returning, with any praise.
+
+        `names` are what the answer defines, if that is not just `id`. `forbid` lists library
+        functions and classes that it may not call. `supplies` has working versions of earlier
+        answers. `seconds` is the processor time that the student's code may use in all, and
+        `seconds_per_call` what it may use at one go.
+        With no `hints`, a question has those that cards/checks/hints.toml gives it.
+        """
+        for name, supplied in (supplies or {}).items():
+            if isinstance(supplied, FunctionType):
+                supplied.__qualname__ = name  # which is what an error message calls it
+
+        def register(check: Check) -> Check:
+            details = (names or [id], forbid, supplies or {}, seconds, seconds_per_call)
+            self._add(Question(id, points, stretch, hints, check, *details))
+            return check
+
+        return register
+
+    def written(
+        self, id: str, points: int, *, hints: Sequence[str] = (), stretch: bool = False
+    ) -> None:
+        """Adds a question that is answered in prose."""
+        self._add(Question(id, points, stretch, hints))
+
+    def check(self, question: str) -> None:
+        """Test your answer to `question`, and show the feedback."""
+        found = self._find(question)
+        if found.check is None:
+            display(Panel(found.id, ("This is a written question. A person will mark it.",)))
+            return
+        feedback = found.mark(sys._getframe(1).f_globals)
+        shown = display(feedback.panel, display_id=_is_live() or None)
+        if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
+            return
+        finding = finding_for(found, feedback) if self.pointing else None
+        if finding and finding.where and shown:
+            shown.update(replace(feedback.panel, signpost=f"Look at {finding.where}, shown below"))
+        raise NotYet(feedback, _show(finding) if finding else None)
+
+    def hint(self, question: str) -> None:
+        """Show a hint for `question`. Run it again for the next one."""
+        found = self._find(question)
+        seen = self._hints_seen[found.id] = min(self._hints_seen[found.id] + 1, len(found.hints))
+        lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:seen], 1)]
+        more = ["Run this again for another."] if seen < len(found.hints) else []
+        title = f"hint {seen} of {len(found.hints)}" if seen else "there are no hints"
+        display(Panel(f"{found.id}: {title}", (*lines, *more)))
+
+    def progress(self) -> None:
+        """Run every check, and show your points so far. A button then checks the saved file."""
+        namespace = sys._getframe(1).f_globals
+        rows = []
+        earned = 0
+        possible = 0
+        for question in self._questions.values():
+            points = "?"
+            state = "a person marks this"
+            if question.check:
+                feedback = question.mark(namespace)
+                state = _STATES.get(feedback.status, "not passed yet")
+                if feedback.status != Status.UNCHECKED:
+                    points = str(feedback.points)
+                    earned = earned + feedback.points
+                    possible = possible + question.points
+            rows.append((question.id, question.kind, f"{points} of {question.points}", state))
+        title = f"{self.name}: {earned} of {possible} automatic points"
+        display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
+        if is_attended():
+            display(grading_button())
+
+    def _add(self, question: Question) -> None:
+        if not question.id.isidentifier() or not question.id.isascii() or len(question.id) > 50:
+            raise ValueError(f"a question's id is a short Python name, not {question.id!r}")
+        if question.id in self._questions:
+            raise ValueError(f"{self.name} already has a question called {question.id}")
+        if not isinstance(question.points, int) or question.points < 1:
+            raise ValueError(f"{question.id}: points is a whole number, at least 1")
+        hints = question.hints or _HINTS.get(self.name, {}).get(question.id, "").splitlines()
+        self._questions[question.id] = replace(question, hints=hints)
+
+    def _find(self, question: object) -> Question:
+        name = str(getattr(question, "__name__", question)).strip()  # check(length) works too
+        if name not in self._questions:
+            near = difflib.get_close_matches(name, self._questions, 1) or self._questions
+            raise NoSuchQuestion(f"there is no question {name[:40]!r} here: try {', '.join(near)}")
+        return self._questions[name]
+
+
+def _is_live() -> bool:
+    """Whether there is a page, on which an output can be changed."""
+    return hasattr(get_ipython(), "kernel") and "PYTEST_VERSION" not in os.environ
+
+
+def _show(finding: Finding) -> Panel | None:
+    panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
+    if panel:
+        display(panel)
+    if finding.replay and is_attended():
+        display(stepping_button(finding.replay))
+    return panel
+
+
+def exercise_called(name: str) -> Exercise | None:
+    """The exercise "01_linked_lists" is in the module cards.checks.linked_lists."""
+    match = re.fullmatch(r"\d+[a-z]?_([a-z]\w*)", name, re.ASCII)
+    module = f"{LIBRARY}.checks.{match[1]}" if match else None
+    if module is None or importlib.util.find_spec(module) is None:
+        return None
+    exercise = getattr(importlib.import_module(module), "exercise", None)
+    return exercise if isinstance(exercise, Exercise) and exercise.name == name else None

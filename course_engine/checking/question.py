@@ -1,0 +1,146 @@
+"""One question, and how an answer to it is marked."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from course_engine.checking.attempt import Attempt, CheckStopped, replaced
+from course_engine.checking.borrowing import reach_of, taken_from_checks
+from course_engine.checking.feedback import (
+    Cause,
+    CheckContext,
+    Code,
+    FailureReason,
+    Feedback,
+    Status,
+)
+from course_engine.checking.forbidding import intercepting
+from course_engine.guard import Guard
+from course_engine.support.failures import FAILURES, describe
+from course_engine.tutor.answer import Answer, Unavailable
+from course_engine.tutor.debugging import without_debugging
+
+Check = Callable[[Attempt], str | None]
+SLOW = 5  # a check that may take more seconds than this is not run twice
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question with no `check` is written, and a person marks it."""
+
+    id: str
+    points: int
+    stretch: bool = False
+    hints: Sequence[str] = ()
+    check: Check | None = None
+    names: Sequence[str] = ()
+    forbid: Sequence[object] = ()
+    supplies: Mapping[str, object] = field(default_factory=dict)
+    seconds: float = 1.5
+    seconds_per_call: float | None = None
+
+    @property
+    def kind(self) -> str:
+        return "stretch" if self.stretch else "core"
+
+    def rng(self, seed: int) -> random.Random:
+        return random.Random(f"{seed} {self.id}")
+
+    def mark(self, namespace: dict[str, Any], seed: int = 0, quickly: bool = False) -> Feedback:
+        """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
+        first = self._run(namespace, seed, self.supplies)
+        feedback = self._excusing_prints(first, namespace, seed, self.supplies)
+        if (
+            first.snag == FailureReason.BORROWED
+        ):  # it may since have run unwatched, and kept what it got
+            return feedback
+        right = feedback.status == Status.RIGHT
+        is_wrong = feedback.status == Status.WRONG and feedback.snag != FailureReason.BORROWED
+        worth_another = is_wrong or (right and not quickly)
+        if self.seconds > SLOW or not worth_another or not self._uses_supplies(namespace):
+            return feedback
+        own = self._excusing_prints(self._run(namespace, seed, {}), namespace, seed, {})
+        if right and own.status not in (Status.RIGHT, Status.STOPPED):
+            lent = ", ".join(f"`{name}`" for name in self.supplies)
+            note = f"This check lent you working versions of: {lent}. With your own it fails, "
+            return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
+        # An answer may rely on something extra in the student's own version of a helper.
+        return own if own.points > feedback.points else feedback
+
+    def _uses_supplies(self, namespace: dict[str, Any]) -> bool:
+        words = reach_of(namespace, self.names, {}).words
+        return not words.isdisjoint(self.supplies)
+
+    def _excusing_prints(
+        self, feedback: Feedback, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
+    ) -> Feedback:
+        """Borrowing and cost are judged on the answer without its debugging, and the rest with."""
+        if feedback.snag not in (FailureReason.BORROWED, FailureReason.COST) or not feedback.scene:
+            return feedback
+        try:
+            quiet = without_debugging(Answer(namespace, feedback.scene.names, lent))
+        except (Unavailable, *FAILURES):
+            return feedback
+        bare = self._run(quiet, seed, lent) if quiet else feedback
+        if bare.snag == FailureReason.BORROWED:
+            return bare
+        whole = feedback
+        if feedback.snag == FailureReason.BORROWED:
+            whole = self._run(namespace, seed, lent, watching=False)
+        if whole.points > bare.points:  # so the printing did some of the work
+            return feedback
+        return bare if whole.snag == FailureReason.COST else whole
+
+    def _run(
+        self,
+        namespace: dict[str, Any],
+        seed: int,
+        lent: Mapping[str, object],
+        watching: bool = True,
+    ) -> Feedback:
+        each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
+        with replaced(namespace, lent), _same_luck(seed), Guard(self.seconds, **each) as guard:
+            trial = _Trial(namespace, self.rng(seed), guard, self.forbid if watching else ())
+            return trial.outcome(self, seed, lent)
+
+
+@contextmanager
+def _same_luck(seed: int) -> Iterator[None]:
+    """An answer that leaves something to chance gains nothing from being tried again."""
+    before = random.getstate()
+    random.seed(f"luck {seed}")
+    try:
+        yield
+    finally:
+        random.setstate(before)
+
+
+class _Trial(Attempt):
+    """An attempt as the marker sees it. A check has no business with its outcome."""
+
+    def outcome(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
+        assert question.check
+        id = question.id
+        possible = question.points
+        try:
+            if taken := taken_from_checks(self._namespace, question.names, question.supplies):
+                self._refuse(f"`{taken}` from the checks")
+            with intercepting(self._forbidden, self._on_forbidden_call):
+                praise = question.check(self) or "Right."
+            return Feedback(id, possible, possible, Status.RIGHT, praise, doubt=self._doubt)
+        except CheckStopped as raised:
+            stop = raised
+        except FAILURES as error:
+            headline = "The check could not make sense of what your code gave it."
+            advice = "Compare your result with the example in the question."
+            stop = CheckStopped(
+                Status.WRONG, headline, self._around([Code(describe(error)), advice])
+            )
+        points = min(self._earned, possible - 1)
+        cause = next((part.label for part in stop.parts if isinstance(part, Cause)), "")
+        names = list(dict.fromkeys([*question.names, *self._asked]))
+        scene = CheckContext(self._namespace, names, lent, seed, self._error, self._blamed)
+        found = stop.status, stop.headline, stop.parts, self._snag, cause, scene
+        return Feedback(id, points, possible, *found, doubt=self._doubt)

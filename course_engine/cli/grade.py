@@ -1,0 +1,136 @@
+"""The instructor's commands that grade a class, and look after its results folder."""
+
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from course_engine.cli.options import course_of_results, course_option, work_options
+from course_engine.cli.results_folder import (
+    class_options,
+    folder_argument,
+    report_changes,
+    say,
+    tell,
+    tell_held,
+)
+from course_engine.course import CourseError
+from course_engine.support.parallel import cores
+
+if TYPE_CHECKING:
+    from course_engine.gradebook.gradebook import Gradebook
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", type=Path, nargs=-1)
+@click.option("--out", metavar="DIR", type=Path, required=True, help="The folder for results.")
+@click.option(
+    "--notebook",
+    metavar="NAME",
+    multiple=True,
+    help="The exercise that the files are for. May be repeated. By default, it is inferred.",
+)
+@click.option("--seed", type=int, help="For the random cases. DIR remembers it.")
+@click.option("--student", metavar="NAME", help="This is their work, and replaces other attempts.")
+@click.option("--unconfined", is_flag=True, help="Do without the sandbox.")
+@class_options
+@work_options
+@course_option
+def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
+    """Grade one assignment, from files, folders, or a course platform's zip.
+
+    Run it again to go on after an interruption, or to add late work. With --notebook and no
+    PATH, it regrades the work that DIR already holds, if the checks have changed.
+    """
+    from course_engine.gradebook.gradebook import Gradebook
+    from course_engine.gradebook.problems import ProblemKind
+    from course_engine.gradebook.rows import State
+    from course_engine.grading.grade_class import grade_class
+    from course_engine.grading.grader import GradeOptions
+    from course_engine.reports.notices import announce
+
+    course, chosen = course_of_results(out, insist=True)
+    try:
+        run = grade_class(
+            GradeOptions(paths, out, course, chosen, jobs or cores(), **how), say, tell
+        )
+    except KeyboardInterrupt:
+        with suppress(CourseError):  # there may be no folder yet
+            tell(*announce(Gradebook.open(out), holds=False))
+        say("Interrupted. The same command goes on from here.")
+        return 130
+    book = run.book
+    tell(*announce(book, run.rows, run.exercises), *book.faults())
+    rows = {*run.rows, *(row for name in run.exercises for row in book.rows_of(name))}
+    counts = Counter(row.status for row in book.rows if row in rows)
+    summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    seeds = {book.record.seed_for(name) for name in run.exercises or [""]}
+    tell(
+        f"{out / 'grades.csv'}: {summary or 'no work'} (seed {', '.join(map(str, sorted(seeds)))})."
+    )
+    tell_held(book, rows)
+    _tell_where(book)
+    has_failed = counts[State.NOT_GRADED] or any(row.has(ProblemKind.OUTDATED) for row in rows)
+    return 1 if has_failed else 0
+
+
+def _tell_where(book: "Gradebook") -> None:
+    folder = book.record.folder
+    tell(f"Open {folder / 'class.html'} for the overview, and {folder / 'term.html'} for the term.")
+
+
+@click.command()
+@folder_argument
+@class_options
+@click.option(
+    "--notebook",
+    metavar="NAME",
+    help="The exercise that --roster is for, and whose problems are listed, if not the latest.",
+)
+def report(folder: Path, roster: Path | None, policy: Path | None, notebook: str | None) -> None:
+    """Write the reports again, as after a change of policy, without running any notebook."""
+    from course_engine.gradebook.gradebook import Gradebook
+    from course_engine.grading.maintenance import set_up_again
+    from course_engine.grading.update_roster import latest_exercises
+    from course_engine.notebook.identify import exercise_named
+    from course_engine.reports.notices import announce
+    from course_engine.reports.write_reports import write_reports
+
+    say(*set_up_again(folder, roster, policy, notebook))
+    book = Gradebook.open(folder)
+    say(*write_reports(book))
+    listed = (
+        [exercise_named(notebook, book.exercises)] if notebook else latest_exercises(book.record)
+    )
+    rows = [row for name in ["", *listed] for row in book.rows_of(name)]
+    tell(*announce(book, rows, listed), *book.faults())
+    tell_held(book, book.rows)
+    _tell_where(book)
+
+
+@click.command()
+@folder_argument
+def mend(folder: Path) -> None:
+    """Repair a damaged record, from its backup and from what can still be read."""
+    from course_engine.gradebook.gradebook import Gradebook
+    from course_engine.grading.maintenance import mend_folder
+
+    tell(*mend_folder(folder))
+    report_changes(Gradebook.open(folder))
+
+
+@click.command("install-sandbox")
+def install_sandbox() -> None:
+    """Fetch the WebAssembly sandbox now, and not when grading first needs it."""
+    from course_engine.sandbox.webassembly import prepare_webassembly
+
+    try:
+        prepare_webassembly()
+    except CourseError as error:
+        raise CourseError(f"cards: the sandbox needs the network, once, and {error}") from None
+    click.echo("The sandbox is installed.")
+
+
+COMMANDS = [grade, report, mend, install_sandbox]

@@ -1,0 +1,1 @@
+"""Gives each student a row, and adds up its marks from results, decisions and the policy."""

@@ -1,0 +1,250 @@
+"""Every row and its scores, kept in step with the record and with the journal of decisions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from course_engine.checking.exercise import exercise_called
+from course_engine.course import CourseError, find_course
+from course_engine.gradebook.apply_policy import apply_policy
+from course_engine.gradebook.lost_journal import opened_journal
+from course_engine.gradebook.migration import migrate
+from course_engine.gradebook.people import People, by_name, directory
+from course_engine.gradebook.policy import Policy
+from course_engine.gradebook.problems import ProblemKind, code_of, command
+from course_engine.gradebook.returned import (
+    doubt_reused_time,
+    flag_move,
+    last_returned,
+    match_returned,
+)
+from course_engine.gradebook.row_results import flag_unseen, take_result
+from course_engine.gradebook.rows import Row, Score, format_points
+from course_engine.gradebook.scores import Scorer
+from course_engine.notebook.identify import exercises_in
+from course_engine.notebook.reading import Json
+from course_engine.platforms.identity import Owner, Person
+from course_engine.record.decisions import DecisionKind, Subject
+from course_engine.record.journal import Journal
+from course_engine.record.locks import locked
+from course_engine.record.record import FORMAT, Record
+
+# These problems come from decisions, so they are worked out again whenever a row is scored.
+_FROM_SCORING = {
+    ProblemKind.DISPUTE,
+    ProblemKind.RESCALE,
+    ProblemKind.CHANGED,
+    ProblemKind.ITEMS,
+    ProblemKind.TOTAL,
+    ProblemKind.ZERO,
+    ProblemKind.MOVED,
+    ProblemKind.FALL,
+    ProblemKind.LOST,
+    ProblemKind.RESTORED,
+}
+
+
+class Gradebook:
+    """With `afresh` false, the policy is as it was last read, whatever its file says now."""
+
+    def __init__(self, record: Record, journal: Journal | None = None, afresh: bool = True) -> None:
+        self.record = record
+        self.journal = journal or Journal(record.folder)
+        self.policy = Policy(record.policy, course_exercises(record), afresh)
+        self.scorer = Scorer(record, self.journal)
+        self._stamp = record.stamp()
+        self._seen = 0  # how many of the journal's changes the rows have taken in
+        self._lay_out()
+
+    @classmethod
+    def open(cls, folder: Path) -> "Gradebook":
+        return cls(open_record(folder), opened_journal(folder))
+
+    def current(self) -> "Gradebook":
+        """Return this one with the latest decisions, or a new one after another grading."""
+        if self.record.stamp() != self._stamp:
+            self.journal.read()
+            return Gradebook(Record.open(self.record.folder), self.journal)
+        self.refresh()
+        return self
+
+    def refresh(self) -> None:
+        """Read the new decisions, and score again just the rows that they touch."""
+        self.journal.read()
+        changes = self.journal.changes[self._seen :]
+        self._seen = len(self.journal.changes)
+        if any(map(self._changes_rows, changes)):
+            self._lay_out()
+            return
+        for subject in (subject for subject in changes if subject.kind == DecisionKind.RETURNED):
+            for row in self.touched_by([subject]):
+                row.returned = last_returned(self.journal, subject)
+        self._score(self.touched_by(changes))
+
+    def touched_by(self, subjects: Iterable[Subject]) -> list[Row]:
+        keys = {(subject.student, subject.exercise) for subject in subjects}
+        return list({row: None for key in keys for row in self._under.get(key, [])})
+
+    def rows_of(self, exercise: str) -> list[Row]:
+        return self._under.get(("", exercise), [])
+
+    def questions(self, exercise: str) -> list[Json]:
+        return list(self.record.exercises.get(exercise, {}).get("questions", []))
+
+    def limits(self, row: Row) -> tuple[float, float]:
+        """Return the row's maximum, and the most that it can get with extra credit."""
+        scores = self._scores(replace(row, problems=[]))
+        best = sum(score.out_of for score in scores)
+        best += sum(sheet.out_of for sheet in self.policy.rules(row.exercise).sheets)
+        return best - sum(score.out_of for score in scores if score.extra), best
+
+    def faults(self) -> list[str]:
+        """Return a line for any damage to the record."""
+        faults = [*filter(None, [self.record.fault]), *self.journal.faults()]
+        return [*faults, f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
+
+    def _changes_rows(self, subject: Subject) -> bool:
+        """Whether a decision can change who has which row, or the problems of laying them out."""
+        if subject.kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
+            rows = self.touched_by([subject])
+            return not rows or any(not r.work or r.result.get("unseen") for r in rows)
+        return subject.kind in (DecisionKind.OWNER, DecisionKind.FILE, DecisionKind.ACCEPT)
+
+    def _lay_out(self) -> None:
+        people = People(self.record, self.journal)
+        rows = people.rows(partial(take_result, self.record))
+        rows += self._overridden_absentees(rows)
+        self.notices = apply_policy(self.policy, self.record, rows)
+        flag_unseen(self.record, rows)
+        self.rows = by_name(rows)
+        self.handins = people.handins
+        self._unowned = {row.exercise for row in rows if row.doubt and not row.is_borrowed}
+        self.set_aside = people.set_aside
+        self.set_for_all = people.set_for_all
+        self.exercises = sorted({row.exercise for row in rows} - {""})
+        self._under: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row in self.rows:
+            for key in {"", row.owner.key, row.own_key, *row.other_keys}:
+                self._under[key, row.exercise].append(row)
+        for exercise, mark in match_returned(self.journal, self.rows):
+            text = (
+                f"{mark.student}, {exercise}: The returned mark moves from "
+                f"{format_points(mark.total)} of {format_points(mark.maximum)} to no mark: "
+                "no work counts now. No export clears a mark, so do that on the platform."
+            )
+            self.notices.append((exercise, text))
+        for row in self.rows:
+            doubt_reused_time(self.record, row)
+        accepts = map(self.journal.standing, self.journal.subjects(DecisionKind.ACCEPT))
+        self._accepted = {each[-1].subject.part for each in accepts if each[-1].points}
+        self._seen = len(self.journal.changes)
+        self._losses: dict[Row, list[tuple[ProblemKind, str]]] = {}
+        self._score(self.rows)
+
+    def _overridden_absentees(self, rows: list[Row]) -> list[Row]:
+        """Return a row for each student who has none, but has been given a mark."""
+        known = {(row.own_key, row.exercise) for row in rows}
+        absent = {}
+        for subject in self.journal.subjects(DecisionKind.OVERRIDE, DecisionKind.TOTAL):
+            for decision in self.journal.standing(subject):
+                if subject[1:3] not in known and decision.people and decision.points is not None:
+                    absent[subject[1:3]] = Person.stored(decision.people[0])
+        return [Row.missing(person, exercise) for (_, exercise), person in absent.items()]
+
+    def _score(self, rows: Iterable[Row]) -> None:
+        before = self._losses
+        self._losses = self._find_losses()
+        for row in dict.fromkeys([*rows, *before, *self._losses]):
+            row.problems = [each for each in row.problems if each.kind not in _FROM_SCORING]
+            row.set_scores(self._scores(row), self.scorer.given_total(row))
+            for kind, text in self._losses.get(row, []):
+                row.flag(kind, text)
+            self._flag_total(row)
+            if not row.has_mark():
+                row.set_scores([], None)
+            flag_move(self.record, self.journal, row, self._accepted)
+
+    def _flag_total(self, row: Row) -> None:
+        """Add the problems of the row as a whole, and drop those that people have settled."""
+        if row.has_mark() and not (row.work or row.is_overridden or row.has(ProblemKind.SHEET)):
+            self._doubt_sheet_alone(row)
+        overridden = [score.question for score in row.scores if score.overridden]
+        kind = ProblemKind.QUESTION
+        charged = {code_of(kind, row.person.key, row.exercise, id) for id in overridden}
+        row.problems = [
+            problem
+            for problem in row.problems
+            if problem.code not in self._accepted and problem.code not in charged
+        ]
+        if row.work and not row.concerns and row.total() == 0 and row.maximum():
+            row.flag(ProblemKind.ZERO, f"It earned 0 of {format_points(row.maximum())}.")
+
+    def _doubt_sheet_alone(self, row: Row) -> None:
+        """Hold a row whose only mark is from a sheet, if there may be work to add to it."""
+        if not row.is_missing:
+            text = "It has a mark from a sheet, but its file could not be graded."
+        elif row.exercise in self._unowned:
+            text = "It has a mark from a sheet, and work whose owner is in doubt may be its own."
+        else:
+            return
+        advice = "Settle that, or to count the sheet alone"
+        row.hold(self.record, ProblemKind.SHEET, text, advice, row.handin.upload.content)
+
+    def _scores(self, row: Row) -> list[Score]:
+        questions = self.questions(row.exercise)
+        extra = [
+            each["id"] for each in questions if self.policy.extra_credit and _is_stretch(row, each)
+        ]
+        return self.scorer.scores(row, questions, extra)
+
+    def _find_losses(self) -> dict[Row, list[tuple[ProblemKind, str]]]:
+        mend = f"`{command(self.record, 'mend')}`"
+        found = defaultdict(list)
+        for row in self.touched_by(decision.subject for decision in self.journal.restored):
+            text = f"marks.jsonl lost a decision, which its backup has. Run {mend}."
+            found[row].append((ProblemKind.RESTORED, text))
+        for damage in self.journal.unrestored[:20]:
+            text = f"Line {damage.number} of marks.jsonl is damaged, so a mark may be missing."
+            subjects = [Subject("", damage.student, exercise) for exercise in self.exercises]
+            for row in self.touched_by(subjects) or self.rows:
+                found[row].append(
+                    (ProblemKind.LOST, f"{text} Check the marks, and then run {mend}.")
+                )
+        return found
+
+
+def _is_stretch(row: Row, question: Json) -> bool:
+    if "stretch" not in question:  # format 1 did not say
+        known = getattr(exercise_called(row.exercise), "questions", {}).get(question["id"])
+        question["stretch"] = bool(known and known.stretch)
+    return bool(question["stretch"])
+
+
+def open_record(folder: Path) -> Record:
+    """Return the folder's record, first migrating the folder if an earlier release wrote it."""
+    record = Record.open(folder)
+    if record.format < FORMAT:
+        with locked(folder, "grading"):
+            record = Record.open(folder)
+            journal = opened_journal(folder)
+            if record.format < FORMAT:
+                migrate(record, journal, lambda: Gradebook(record, journal, afresh=False).rows)
+    return record
+
+
+def course_exercises(record: Record) -> set[str]:
+    """Return the exercises of the course that the folder is graded with, as far as is known."""
+    course = find_course()
+    with suppress(CourseError):
+        course = find_course(Path(record.course["root"])) if record.course.get("root") else course
+    return {*exercises_in(course), *record.exercises, *record.course.get("exercises", [])}
+
+
+def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:
+    """Return, by exercise, who the platform says handed in the work that counts for a student."""
+    rows = [row for row in book.rows if not (row.doubt or row.is_missing or row.is_borrowed)]
+    named = directory([row for row in book.rows if not row.doubt]).named(student)
+    return {row.exercise: row.owner for row in rows if [p.key for p in named] == [row.person.key]}

@@ -1,0 +1,97 @@
+"""What there is to say about a row. The kind of each problem decides whether it holds the row."""
+
+import shlex
+from dataclasses import dataclass
+from enum import StrEnum
+
+from course_engine.record.record import Record, digest
+from course_engine.submissions.handin import Handin
+
+
+class ProblemKind(StrEnum):
+    """The values of those that can be accepted are typed after `cards accept --kind`."""
+
+    # Notes, which the student sees too.
+    REMARK = "remark"
+    NOT_ASKED = "not asked"
+    # Notes for the staff alone.
+    MOVED = "moved"
+    OTHER_WORK = "other work"
+    # These ask for a look, but the mark is uploaded.
+    ATTEMPT = "attempt"
+    UNREADABLE = "unreadable"
+    WRONG_EXERCISE = "wrong exercise"
+    PARTNER = "partner"
+    DRAFT = "draft"
+    RESULT = "result"
+    CHANGED = "changed"
+    ITEMS = "items"
+    ZERO = "zero"
+    RESTORED = "restored"
+    # These hold the row until the command in their remedy is run.
+    OWNER = "owner"
+    POLICY = "policy"
+    DISPUTE = "dispute"
+    RESCALE = "rescale"
+    OUTDATED = "outdated"
+    LOST = "lost"
+    # These hold the row until a person accepts it.
+    FALL = "fall"
+    CODE = "code"
+    FILE = "file"
+    TEAM = "team"
+    TIME = "time"
+    QUESTION = "question"
+    SHEET = "sheet"
+    TOTAL = "total"
+
+
+_K = ProblemKind
+_ACCEPTABLE = {_K.FALL, _K.CODE, _K.FILE, _K.TEAM, _K.TIME, _K.QUESTION, _K.SHEET, _K.TOTAL}
+_HOLDING = {_K.OWNER, _K.POLICY, _K.DISPUTE, _K.RESCALE, _K.OUTDATED, _K.LOST, *_ACCEPTABLE}
+_FOR_THE_STUDENT = {_K.REMARK, _K.NOT_ASKED}
+_NOTES = {*_FOR_THE_STUDENT, _K.MOVED, _K.OTHER_WORK}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`text` says what is wrong, and `remedy` tells an instructor how to settle it."""
+
+    kind: ProblemKind
+    text: str
+    remedy: str = ""
+    code: str = ""  # by which `cards accept` takes the row as it stands
+    files: tuple[Handin, ...] = ()  # of which `cards accept` can make one count
+    by_hand: bool = False  # it concerns only marks that people give
+
+    @property
+    def holds(self) -> bool:
+        """Whether it keeps the row out of uploads."""
+        return self.kind in _HOLDING
+
+    @property
+    def needs_review(self) -> bool:
+        return self.kind not in _NOTES
+
+    @property
+    def is_for_student(self) -> bool:
+        return self.kind in _FOR_THE_STUDENT
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.remedy}".strip()
+
+
+def command(record: Record, name: str, *arguments: str) -> str:
+    """Return a command on this results folder, quoted for a shell."""
+    folder = ["--out", str(record.folder)] if name == "grade" else [str(record.folder)]
+    return shlex.join(["cards", name, *folder, *arguments])
+
+
+def code_of(*facts: object) -> str:
+    """Return a short code, so that accepting a problem lasts only while its facts are the same."""
+    return digest(facts)[:8]
+
+
+def file_code(handin: Handin) -> str:
+    """Return the code by which `cards accept` makes this file count."""
+    return code_of(handin.owner.key, handin.assignment, handin.reading.work, handin.owner.attempt)

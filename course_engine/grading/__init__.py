@@ -1,0 +1,1 @@
+"""The jobs that change a results folder: grading into it, merging into it and mending it."""

@@ -1,0 +1,110 @@
+"""Grades one piece of work, perhaps on another machine, and returns the result to store."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from course_engine.checking.exercise import Exercise, exercise_called
+from course_engine.checking.feedback import FailureReason, Status
+from course_engine.checking.program import ProgramExercise
+from course_engine.course import CourseError
+from course_engine.notebook.reading import Cell, Json, Notebook
+from course_engine.notebook.unseen import unseen_questions
+from course_engine.runner.marks import Marks, mark_notebook
+from course_engine.sandbox.confinement import Confinement
+from course_engine.sandbox.process import Sandbox
+from course_engine.support.files import library_hash
+from course_engine.support.solver import lack_of_solver
+
+
+@dataclass(frozen=True)
+class GradingTask:
+    """All that a worker needs, even on another machine."""
+
+    notebook: Notebook
+    exercise: str
+    setup: str
+    master: Sequence[Cell]
+    added: Collection[str]  # the questions that the exercise has gained since it was first graded
+    seed: int
+    library: str
+    confinement: Confinement
+    steps: int  # for the tutor
+
+
+def find_exercise(name: str) -> Exercise:
+    if (exercise := exercise_called(name)) is None:
+        raise CourseError(f"{name}: this course has no such exercise; give its own with --course")
+    return exercise
+
+
+def grade_work(task: GradingTask) -> Json:
+    if task.library != library_hash():
+        raise CourseError("cards: a worker has a different copy of the course; install this one")
+    sandbox = task.confinement.prepare()
+    try:
+        marks = mark_notebook(
+            task.notebook,
+            find_exercise(task.exercise),
+            task.setup,
+            task.seed,
+            task.confinement,
+            steps=task.steps,
+            master=task.master,
+        )
+        if marks.unchecked:  # a mark that leaves a question out would be a mark lost
+            raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
+    except Exception as error:  # whatever one notebook does to the grader, the rest go on
+        return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
+    unseen = _unseen(task, marks)
+    return {
+        "feedback": {id: feedback.as_json() for id, feedback in marks.feedback.items()},
+        **marks.written.stored(),
+        "unseen": unseen,
+        "partners": marks.partners,
+        "notes": [*marks.notes, *marks.unsupported],
+        "doubts": [*marks.doubts, *filter(None, [marks.solution])],
+        "worries": _worries(marks, unseen),
+        "retry": marks.timed_out,
+        "unconfined": "it was not wanted" if sandbox == Sandbox.NONE else "",
+    }
+
+
+def _unseen(task: GradingTask, marks: Marks) -> dict[str, bool]:
+    """Return the questions that the student's copy lacked, unless they answered them even so."""
+    unseen = unseen_questions(task.notebook, marks.exercise, task.master, task.added)
+    for id, feedback in marks.feedback.items():
+        is_attempted = (
+            isinstance(marks.exercise, ProgramExercise) and feedback.status != Status.MISSING
+        )
+        if feedback.points or is_attempted:
+            unseen.pop(id, None)
+    return unseen
+
+
+def _worries(marks: Marks, unseen: Collection[str]) -> list[str]:
+    worries = list(marks.unsupported)
+    asked = {id: each for id, each in marks.feedback.items() if id not in unseen}
+    missing = [id for id, each in asked.items() if each.status == Status.MISSING]
+    # A program leaves out what was never written, which is no worry unless part of it failed.
+    if missing and (marks.notes or not isinstance(marks.exercise, ProgramExercise)):
+        worries.append(f"No answer that runs was found for {', '.join(missing)}.")
+    if any(each.snag == FailureReason.NEVER_REACHED for each in marks.feedback.values()):
+        worries.append("So many kernels were lost that some checks never ran.")
+    return worries
+
+
+def better_of(first: Json | None, second: Json) -> Json:
+    """Return the result of two tries. A question that ran out of time keeps its better mark."""
+    if first is None or "failure" in first:
+        return {**second, "retry": False}
+    feedback = dict(first["feedback"])
+    gains = {
+        id: f
+        for id, f in second.get("feedback", {}).items()
+        if id in first["retry"] and f["points"] > feedback[id]["points"]
+    }
+    outcome = f"That gained points on {', '.join(gains)}." if gains else "The marks were no better."
+    kept = second if gains else first
+    notes = [*kept["notes"], f"A time limit was reached, so it was run again alone. {outcome}"]
+    doubts = list(dict.fromkeys([*first["doubts"], *second.get("doubts", [])]))
+    return {**kept, "feedback": feedback | gains, "notes": notes, "doubts": doubts, "retry": False}

@@ -1,0 +1,113 @@
+"""Records what a class is graded against: the course's questions, their rubrics and the policy."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from course_engine.checking.exercise import Exercise
+from course_engine.course import Course, CourseError
+from course_engine.gradebook.gradebook import course_exercises
+from course_engine.gradebook.policy import Policy
+from course_engine.grading.check_version import check_version
+from course_engine.grading.grade_work import find_exercise
+from course_engine.notebook.identify import exercises_in, setup_of
+from course_engine.notebook.masters import guides_of, master_of
+from course_engine.notebook.reading import Json, Notebook
+from course_engine.record.record import Record
+
+
+@dataclass(frozen=True)
+class Handout:
+    """An exercise as the course has it today. `version` is that of its checks."""
+
+    exercise: Exercise
+    setup: str
+    master: Notebook
+    version: str
+
+
+class Handouts(dict[str, Handout]):
+    """The course's exercises by name, each read when it is first needed."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        self.course = course
+
+    def __missing__(self, name: str) -> Handout:
+        exercise = find_exercise(name)
+        setup = setup_of(exercise, self.course)
+        master = master_of(exercise, self.course)
+        self[name] = Handout(exercise, setup, master, check_version(name, setup))
+        return self[name]
+
+
+def take_outlines(
+    record: Record, handouts: Handouts, exercises: Collection[str], seed: int | None, chosen: bool
+) -> None:
+    """Record today's questions for `exercises`, and for any other that has work but no outline.
+
+    `chosen` says that the instructor named this course.
+    """
+    counted = (h for h in record.handins if h.fills_gap or not h.is_stray)
+    unknown = {handin.reading.exercise for handin in counted} - record.exercises.keys() - {""}
+    names = sorted({*exercises, *unknown})
+    for name in names:
+        handout = handouts[name]
+        before = record.exercises.get(name, {}).get("questions", [])
+        questions = _questions(handout.exercise, before)
+        if before and _points(before) != _points(questions) and not (record.course or chosen):
+            raise CourseError(  # format 1 named no course
+                f"{record.folder}: {name} was graded with other questions or points; "
+                "say with --course which copy of the course to use"
+            )
+        record.exercises[name] = {
+            "version": handout.version,
+            "seed": record.seed_for(name) if seed is None else seed,
+            "handout": handout.master.version,
+            "questions": questions,
+        }
+    course = handouts.course
+    root = str(course.root or "")
+    record.course = {"root": root, "chosen": chosen, "exercises": exercises_in(course)}
+    take_guides(record, course, names)
+
+
+def _questions(exercise: Exercise, before: list[Json]) -> list[Json]:
+    """Return today's questions, with what the record remembers of each."""
+    old = {question["id"]: question for question in before}
+    questions = []
+    for each in exercise.questions.values():
+        question = {"id": each.id, "points": each.points}
+        question |= {"written": not each.check, "stretch": each.stretch}
+        if each.id in old:  # `first` is what format 1's marks are out of
+            question = {"first": old[each.id]["points"]} | old[each.id] | question
+        elif old:
+            question["added"] = True
+        questions.append(question)
+    return questions
+
+
+def _points(questions: list[Json]) -> dict[str, int]:
+    return {question["id"]: question["points"] for question in questions}
+
+
+def take_guides(record: Record, course: Course, exercises: Iterable[str]) -> bool:
+    """Copy the rubrics into the record, for markers, and return whether any is new."""
+    is_new = False
+    for name in exercises:
+        guides = guides_of(name, course)
+        for question in record.exercises[name]["questions"]:
+            guide = guides.get(question["id"]) if question["written"] else None
+            if guide is None:
+                continue
+            record.keep_pictures(guide.pop("pictures"))
+            old = question.get("guide", {})
+            if old.get("rubric") not in (None, guide["rubric"]):  # marks refer to its items
+                question["old_rubrics"] = [old["rubric"], *question.get("old_rubrics", [])]
+            is_new = is_new or guide != old
+            question["guide"] = guide
+    return is_new
+
+
+def take_policy(record: Record) -> None:
+    """Read the recorded policy again, so that a copy of the folder has it as it is today."""
+    record.policy = Policy(record.policy, course_exercises(record)).stored

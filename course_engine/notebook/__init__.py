@@ -1,0 +1,1 @@
+"""Reads a notebook without running it. Every stage of grading uses this."""

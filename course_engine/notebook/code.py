@@ -1,0 +1,153 @@
+"""What a cell's code holds, found without running it."""
+
+import ast
+import re
+import sys
+import textwrap
+import warnings
+from functools import lru_cache
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from cards import views
+
+ON_ANSWERS = {"check", "hint", "progress", "export_project", "check_project", "play_project"}
+_ONLY_SHOWS = {*views.__all__, *ON_ANSWERS}
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
+_CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
+_MAGIC_CALL = re.compile(
+    r"^([ \t]*)(.+? = )?get_ipython\(\)\.(\w+)(\(['\"].*['\"]\))$", re.MULTILINE
+)
+_UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
+NEWEST = (3, 14)  # the site's Python, and the WebAssembly sandbox's
+# A line that this Python refuses, and a later one may not: f-strings with quotes inside, template
+# strings, `type`, type parameters, and `except` without brackets.
+_SYNTAX = re.compile(
+    r"""\b[rR]?[fFtT][rR]?["']|^\s*(type +\w+.*=|(def|class) +\w+\[|except\b.*,)"""
+)
+# What the everyday modules have gained.
+_NAMES = {
+    (3, 12): "batched binomialvariate override sumprod",
+    (3, 13): "ReadOnly TypeIs fma copy.replace",
+    (3, 14): "Placeholder heapify_max heappop_max heappush_max is_none is_not_none",
+}
+
+
+@lru_cache(2048)
+def as_python(source: str) -> str:
+    """Return a cell as plain Python, line for line. This is the only reader of IPython's syntax.
+
+    `%time` gives way to its code, and any other magic, `!command` or `name?` to a comment.
+    """
+    if "get_ipython" not in source and _parsed(source) is not None:
+        return source
+    if magic := _CELL_MAGIC.match(source):
+        body = source[magic.end() :]
+        body = as_python(body) if magic[3] in _RUN_THEIR_CODE else textwrap.indent(body, "# ")
+        return f"{magic[1]}# {magic[2]}\n{body}"
+    blank_lines = re.match(r"(?:[ \t]*\n)*", source)  # which IPython would drop
+    try:
+        text = TransformerManager().transform_cell(source)
+    except _UNREADABLE:
+        return source
+    return (blank_lines[0] if blank_lines else "") + _MAGIC_CALL.sub(_without_magic, text)
+
+
+def _without_magic(call: re.Match[str]) -> str:
+    indent = call[1]
+    assignment = call[2] or ""
+    method = call[3]
+    try:
+        arguments = ast.literal_eval(call[4].replace("(", "[", 1)[:-1] + "]")
+        name, code = arguments if method == "run_line_magic" else ("", " ".join(arguments))
+    except (SyntaxError, ValueError, TypeError):
+        return call[0]
+    if name in _RUN_THEIR_CODE and code:
+        return f"{indent}{assignment}{code}"
+    typed = " ".join(f"{f'%{name} ' if name else '!'}{code}".split())
+    return f"{indent}{f'{assignment}None' if assignment else 'pass'}  # {typed}"
+
+
+@lru_cache(2048)
+def statements_in(source: str) -> list[ast.stmt] | None:
+    """Return the cell's statements, or None if it has a syntax error."""
+    return _parsed(as_python(source))
+
+
+def _parsed(code: str) -> list[ast.stmt] | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code).body
+    except _UNREADABLE:
+        return None
+
+
+def definitions_in(source: str) -> str:
+    """A cell's imports, functions, classes and call-free assignments, without what it runs."""
+    kept = [
+        statement
+        for statement in statements_in(source) or []
+        if isinstance(statement, _DEFINITIONS)
+        or (
+            isinstance(statement, ast.Assign | ast.AnnAssign)
+            and not any(isinstance(node, ast.Call) for node in ast.walk(statement))
+        )
+    ]
+    return "\n".join(map(ast.unparse, kept))
+
+
+def defined_in(source: str) -> set[str]:
+    """The names that the cell defines at its top level."""
+    names = set()
+    for statement in statements_in(source) or []:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            names.add(statement.name)
+        elif isinstance(statement, ast.Assign | ast.AnnAssign):
+            stored = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+            names |= {node.id for node in stored if isinstance(node.ctx, ast.Store)}
+    return names
+
+
+def imported_by(source: str) -> list[str]:
+    """The modules that the cell imports at its top level."""
+    modules = []
+    for statement in statements_in(source) or []:
+        if isinstance(statement, ast.Import):
+            modules += [name.name for name in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            modules.append(statement.module)
+    return modules
+
+
+def only_shows(source: str) -> bool:
+    """Whether the cell only draws or checks something, so that grading can leave it out."""
+    statements = statements_in(source)
+    return statements is not None and all(
+        isinstance(each, ast.Expr)
+        and isinstance(each.value, ast.Call)
+        and (getattr(each.value.func, "id", None) in _ONLY_SHOWS or _needs_the_program(each))
+        for each in statements
+    )
+
+
+def _needs_the_program(statement: ast.stmt) -> bool:
+    """A notebook is graded by itself, with no yukon.py beside it."""
+    return any(getattr(node, "id", None) == "load_project" for node in ast.walk(statement))
+
+
+def needs_newer_python(code: str) -> bool:
+    """A false alarm costs only time, since the newer Python then finds the same fault."""
+    if sys.version_info >= NEWEST:
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(code)
+    except SyntaxError as error:
+        lines = code.split("\n")[: error.lineno]
+        return any(map(_SYNTAX.search, lines[-3:]))
+    except (ValueError, RuntimeError, MemoryError):
+        return False
+    names = " ".join(each for version, each in _NAMES.items() if version > sys.version_info)
+    pattern = "|".join(map(re.escape, names.split()))
+    return bool(re.search(rf"(\.|import .*|(?=copy))\b({pattern})\b", code))

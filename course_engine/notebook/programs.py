@@ -1,0 +1,101 @@
+"""Reads the Yukon program, which is one Python file, as if it were a notebook."""
+
+import ast
+import re
+import traceback
+import warnings
+from pathlib import PurePath
+
+from course_engine.checking.program import PROGRAM
+from course_engine.course import CourseError
+from course_engine.notebook.code import needs_newer_python
+from course_engine.notebook.reading import Cell, Notebook
+from course_engine.program.statements import is_main_block
+from course_engine.program.write_program import FIRST_LINE
+from course_engine.support.failures import describe
+from course_engine.support.files import decode
+
+LARGEST_PROGRAM = 500_000
+_MOST_LINES = 10_000
+_MOST_STATEMENTS = 1000
+_ITS_NAME = re.compile(r"(^|[\W\d]|\d_)yukon[\W\d_]*(copy\d*)?\.py$", re.IGNORECASE)
+_PROCEDURE = re.compile(
+    r"^(?:def +|from .*\bas +|(?=\w+ *=))(possible_moves|choice_from|updated)\b", re.MULTILINE
+)
+_CHECKS = re.compile(r"^from cards\.checks\.(\w+) import", re.MULTILINE)
+_PARTNERS = re.compile(r"^\W*Partners?:.*", re.MULTILINE | re.IGNORECASE)
+
+
+def is_program(name: str, data: bytes) -> bool:
+    """By its name or by what it defines. One exercise, exported as a script, is not the program."""
+    name = PurePath(name).name
+    if not name.lower().endswith(".py") or data.lstrip()[:1] == b"{":
+        return False
+    if _ITS_NAME.search(name):
+        return True
+    text = decode(data[:LARGEST_PROGRAM])
+    is_one_exercise = len(set(_CHECKS.findall(text))) == 1 and re.search(r"^check\(", text, re.M)
+    has_procedures = len(set(_PROCEDURE.findall(text))) > 1
+    return text.startswith(FIRST_LINE) or (has_procedures and not is_one_exercise)
+
+
+def program_text(name: str, data: bytes) -> str:
+    if len(data) > LARGEST_PROGRAM:
+        raise CourseError(f"{name}: larger than the limit of {LARGEST_PROGRAM // 1000} kB")
+    text = re.sub(r"\r\n?", "\n", decode(data)).rstrip("\0\x1a")
+    if not text.strip():
+        raise CourseError(f"{name}: the file is empty")
+    if "\0" in text or data.startswith((b"%PDF", b"{\\rtf")):
+        raise CourseError(f"{name}: this is not a text file; hand in the .py file itself")
+    if text.count("\n") > _MOST_LINES:
+        raise CourseError(f"{name}: more than the limit of {_MOST_LINES:,} lines")
+    return text
+
+
+def parse_program(name: str, data: bytes) -> Notebook:
+    """One cell holds the whole file, and another any line that names partners."""
+    text = program_text(name, data)
+    if len(_statements(text)[0]) > _MOST_STATEMENTS:
+        raise CourseError(f"{name}: more than the limit of {_MOST_STATEMENTS:,} statements")
+    named = [Cell(2, "partners", False, line) for line in _PARTNERS.findall(text)[:1]]
+    return Notebook(name, [Cell(1, "program", True, text), *named], {"exercise": PROGRAM})
+
+
+def pieces_of(program: Notebook) -> tuple[list[Cell], str]:
+    """A cell for each statement but the main block, or else why Python cannot read the file.
+
+    A cell's number is that of its first line, and blank lines keep the rest at their numbers.
+    """
+    text = program.cells[0].source
+    (statements, fault) = _statements(text)
+    lines = text.split("\n")
+    if fault and needs_newer_python(text):
+        return [Cell(1, "", True, text)], ""  # for that Python to read
+    spans: list[list[int]] = []
+    for each in (each for each in statements if not is_main_block(each)):
+        first = min(node.lineno for node in [each, *getattr(each, "decorator_list", [])])
+        if not spans or first > spans[-1][1]:
+            spans.append([first, first])
+        spans[-1][1] = each.end_lineno or first
+    cells = [Cell(a, "", True, "\n" * (a - 1) + "\n".join(lines[a - 1 : b])) for a, b in spans]
+    return cells, fault
+
+
+def _statements(text: str) -> tuple[list[ast.stmt], str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(text, "yukon.py", "exec", dont_inherit=True)
+            return ast.parse(text).body, ""
+    except SyntaxError as error:
+        return [], f"Line {error.lineno} is not valid Python: {error.msg}."
+    except (ValueError, RecursionError, MemoryError) as error:
+        return [], f"Python cannot read the file. {describe(error)}"
+
+
+def failure_in(path: object, error: BaseException) -> str:
+    """One line for an error in the program, with the last of its lines that led to it."""
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return f"{path}, line {error.lineno}: not valid Python: {error.msg}"
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [f", line {n}" for frame, n in frames if frame.f_code.co_filename == str(path)]
+    return f"{path}{''.join(lines[-1:])}: {describe(error)}"

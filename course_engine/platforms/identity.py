@@ -1,0 +1,105 @@
+"""Who handed something in, and who is in the class."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Platform(StrEnum):
+    NONE = ""
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+    BLACKBOARD = "blackboard"
+    BRIGHTSPACE = "brightspace"
+    GRADESCOPE = "gradescope"
+
+
+class Doubt(StrEnum):
+    """Why some work waits for a person to say whose it is. Stored records hold these values."""
+
+    NONE = ""
+    NO_NAME = "no name"
+    ANONYMOUS = "anonymous"
+    TWO_READINGS = "two readings"
+    NOT_LISTED = "not listed"
+    NAMESAKES = "namesakes"
+    SEVERAL_WORKS = "several works"
+    DISPUTED = "disputed"
+
+    @property
+    def words(self) -> str:
+        return {
+            Doubt.NO_NAME: "Nothing in its path says whose this is.",
+            Doubt.ANONYMOUS: "Its id is an anonymous one. Download it again once names are shown.",
+            Doubt.TWO_READINGS: "Its name can be read with more than one id.",
+            Doubt.NOT_LISTED: "Its owner is not on the class list.",
+            Doubt.NAMESAKES: "Its name fits more than one person.",
+            Doubt.SEVERAL_WORKS: "Other work could be this student's too.",
+            Doubt.DISPUTED: "Two people have given this work to different students.",
+        }.get(self, "")
+
+
+@dataclass(frozen=True)
+class Person:
+    """A row of a class list. `id` is `platform`'s own, and `also` has logins, numbers and so on."""
+
+    key: str
+    name: str
+    platform: str = Platform.NONE
+    id: str = ""
+    also: tuple[str, ...] = ()
+    group: str = ""
+    other_names: tuple[str, ...] = ()  # from earlier lists
+    joined_later: bool = False  # than the exercise whose list this is
+
+    @classmethod
+    def stored(cls, data: dict[str, Any]) -> "Person":
+        lists = {name: tuple(data.get(name, ())) for name in ("also", "other_names")}
+        return cls(**{**data, **lists})
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Who handed a file in, as its path says: a student or a team. Marks are kept under `key`."""
+
+    key: str
+    student: str
+    platform: str = Platform.NONE
+    id: str = ""
+    late: bool = False
+    attempt: int = 0  # the platform's own order
+    assigned: bool = False  # an instructor said whose it is
+    at: str = ""  # when, in ISO 8601, if the platform says
+    entry: str = ""  # what the platform called it
+    doubt: str = Doubt.NONE
+    readings: tuple[tuple[str, str], ...] = ()  # other names and ids that the path could mean
+    members: tuple[Person, ...] = ()  # if the platform lists them
+    former: tuple[str, ...] = ()  # the keys that this same file has had
+    extension: str = ""  # in ISO 8601, if the platform gives this student a later deadline
+
+    @classmethod
+    def called(cls, name: str) -> "Owner":
+        return cls(f"name:{name.casefold()}", name)
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        """As well as they are known without a class list."""
+        return self.members or (Person(self.key, self.student, self.platform, self.id),)
+
+
+@dataclass(frozen=True)
+class FolderEntry:
+    """A file, zip or folder in one folder of a download."""
+
+    name: str
+    is_folder: bool = False
+    crowded: bool = False  # it holds work under several people's names
+    text: str = ""  # of a small file that may describe the others
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a platform's reader says of an entry. With no `owner`, it is the platform's own."""
+
+    owner: Owner | None
+    is_work: bool = True  # false for a receipt or a typed note

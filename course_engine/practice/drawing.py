@@ -1,0 +1,111 @@
+"""Lines of code or prose, and framed options, on the felt."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from course_engine.support.text import printable
+from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import box, button, label, moved, tag
+
+_LETTERS, _LEADING = 92, 20  # of prose on a line, and the height of one
+_WIDEST, _TALLEST = 860, 290  # of the options together, so that the reply stays in sight
+
+
+@dataclass(frozen=True)
+class TextRow:
+    """A line, which can be clicked if it has an `action`. `lit` is a color to fill it with."""
+
+    text: str
+    action: str = ""
+    lit: str = ""
+
+
+def verdict_color(right: bool) -> str:
+    return GOLD if right else ALARM
+
+
+def width_for(texts: Sequence[str], is_code: bool) -> float:
+    """Room for the widest of the usual fonts, in which capitals, digits and signs take most."""
+    if is_code:
+        return 8.2 * max(map(len, texts)) + 24
+    lines = [line for text in texts for line in textwrap.wrap(text, _LETTERS)]
+    widths = (sum(7.3 if c.islower() or c in " ,." else 10.5 for c in line) for line in lines)
+    return max(widths, default=0) + 24
+
+
+def draw_rows(
+    rows: Sequence[TextRow], is_code: bool, width: float, numbered: bool = False
+) -> Picture:
+    """Rows that can be clicked are drawn apart, as tiles."""
+    left = 40 if numbered else 14
+    body = ""
+    y = 10.0
+    gap = 4 if any(row.action for row in rows) or numbered else 0
+    for number, row in enumerate(rows, 1):
+        lines = [row.text] if is_code else textwrap.wrap(row.text, _LETTERS) or [""]
+        height = _LEADING * len(lines) + 2 * gap
+        tile = box(left, y, width, height, row.lit or SHADE, rx=gap, data_glow="")
+        tile += _text(lines, left + 12, y + gap, INK if row.lit else PALE, is_code)
+        body += (
+            button(tile, row.action, row.text.strip(), data_id=row.action) if row.action else tile
+        )
+        body += label(number, 24, y + gap + 15, 13, DIM) if numbered else ""
+        y += height + gap
+    if not gap:
+        body = box(left, 4, width, y + 2, SHADE) + body
+    text = [f"{n}  {row.text}" if numbered else row.text for n, row in enumerate(rows, 1)]
+    return Picture(body, left + width + 14, y + (8 if gap else 20), "\n".join(text))
+
+
+def _text(lines: Sequence[str], x: float, top: float, fill: str, is_code: bool) -> str:
+    look = {"font_size": 13.5, "font_family": MONO} if is_code else {"font_size": 14}
+    return "".join(
+        tag("text", _with_gaps(line), x=x, y=top + 15 + _LEADING * n, fill=fill, **look)
+        for n, line in enumerate(lines)
+    )
+
+
+def _with_gaps(line: str) -> str:
+    """What stands between « and » is gold. SVG would collapse plain spaces."""
+    pieces = (escape(printable(each)) for each in re.split("[«»]", line.replace(" ", "\u00a0")))
+    gap = {"fill": GOLD, "font_weight": 700, "text_decoration": "underline"}
+    return "".join(tag("tspan", each, **gap) if n % 2 else each for n, each in enumerate(pieces))
+
+
+def draw_text(text: str, is_code: bool) -> Picture:
+    lines = text.split("\n") if is_code else textwrap.wrap(text, _LETTERS)
+    body = _text(lines, 12, 10, PALE, is_code)
+    return Picture(body, width_for(lines, is_code), _LEADING * len(lines) + 20, text)
+
+
+def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:
+    """Lettered frames, as many to a row as fit. Those in `verdicts` have been tried."""
+    for scale in 1, 0.9, 0.8, 0.7:
+        width = scale * max(option.width for option in options) + 34
+        height = scale * max(option.height for option in options) + 4
+        across = max(1, min(len(options), int((_WIDEST - 18) // (width + 10))))
+        down = -(-len(options) // across)
+        if down * height <= _TALLEST:
+            break
+    across = -(-len(options) // down)
+    body = ""
+    words = []
+    for index, option in enumerate(options):
+        letter = "ABCDEF"[index]
+        tried = index in verdicts
+        color = verdict_color(verdicts[index]) if tried else DIM
+        mark = ("✓" if verdicts[index] else "✗") if tried else letter
+        edge = {"stroke": color, "stroke_width": 3 if tried else 1}
+        edge |= {} if tried else {"data_glow": ""}  # a gold edge would look like "right"
+        frame = box(0, 0, width, height, "transparent", **edge)
+        shrunk = tag("g", option.body, transform=f"scale({scale})")
+        inside = label(mark, 19, 27, 16, color, font_weight=700) + moved(shrunk, 30, 2)
+        inside += button(frame, str(index), f"{letter}: {option.text}", data_id=index)
+        row, column = divmod(index, across)
+        body += moved(inside, 14 + column * (width + 10), 6 + row * (height + 10))
+        words.append(f"{letter}  " + option.text.replace("\n", "\n   "))
+    return Picture(body, 18 + across * (width + 10), 10 + down * (height + 10), "\n".join(words))

@@ -1,0 +1,1 @@
+"""The zip that Gradescope runs for each submission."""

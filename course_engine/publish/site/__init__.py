@@ -1,0 +1,1 @@
+"""Builds the course as a JupyterLite site. What then runs in the page is in _browser."""

@@ -1,0 +1,132 @@
+"""Makes the site from a weekly release, so it holds just what such a release would."""
+
+import hashlib
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+from course_engine.course import Course, CourseError
+from course_engine.notebook.reading import Json
+from course_engine.publish.release import release_files
+from course_engine.publish.site.contents import library_of, notebooks_of, reading_of, versions_of
+from course_engine.publish.site.libraries import KERNEL, runtime
+from course_engine.publish.withhold import Files
+from course_engine.support.files import write_whole, zipped
+
+_MARK = "cards.json"  # which the page reads, and by which a folder is known as one of our sites
+_HERE = Path(__file__).parent
+_EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
+# JupyterLite would ask a package index for any of these that it had not been given.
+_KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+
+
+def make_site(course: Course, out: Path, units: Collection[str], through: int | None) -> int:
+    """`out` is not touched until the new site is whole. Returns its size in bytes."""
+    if out.exists() and not (out / _MARK).is_file() and (out.is_file() or any(out.iterdir())):
+        raise CourseError(f"--out {out}: this holds something other than a site; choose another")
+    release = release_files(course, units, through, weekly=True)
+    if not importlib.util.find_spec("jupyterlite_core") or not KERNEL.is_dir():
+        raise CourseError(f'cards: site needs more: {sys.executable} -m pip install -e ".[site]"')
+    python = runtime(release["requirements.txt"].decode())
+    with tempfile.TemporaryDirectory() as scratch:
+        site = _build(release, python, Path(scratch))
+        size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
+        _publish(site, out)
+    return size
+
+
+def _build(release: Files, python: Path, work: Path) -> Path:
+    notebooks = notebooks_of(release)
+    built = int(time.time())
+    library = library_of(release, notebooks)
+    version = hashlib.sha256(library + python.name.encode()).hexdigest()[:12]
+    for name, content in (notebooks | reading_of(release)).items():
+        write_whole(work / "files" / name, content)
+        os.utime(work / "files" / name, (built, built))  # a stored copy has any other date
+    write_whole(work / "jupyter-lite.json", json.dumps(_settings(version, built, python.name)))
+    _extensions(work / "extensions")
+    site = work / "_output"
+    options = ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
+    options += [f"--FederatedExtensionAddon.extra_labextensions_path={work / 'extensions'}"]
+    command = [sys.executable, "-m", "jupyterlite_core", "build", "--ignore-sys-prefix", *options]
+    run = subprocess.run(command, cwd=work, capture_output=True)
+    if run.returncode:
+        said = " ".join(run.stderr.decode(errors="replace").split())[-400:]
+        raise CourseError(f"cards: JupyterLite could not build the site. {said}")
+    home = Path(shutil.copytree(python, site / "python" / python.name))
+    write_whole(home / f"cards-{version}.zip", library)
+    write_whole(home / "pyodide-lock.json", _lock(home, f"cards-{version}.zip"))
+    changing = [site / "jupyter-lite.json", *site.glob("api/contents/**/all.json")]
+    changing += [site / "files" / name for name in notebooks]
+    names = [path.relative_to(site).as_posix() for path in changing]
+    facts = {"built": built, "notebooks": versions_of(notebooks), "changing": names}
+    write_whole(site / _MARK, json.dumps(facts))
+    write_whole(site / ".nojekyll", "")  # or GitHub Pages drops each name that starts with _
+    return site
+
+
+def _extensions(folder: Path) -> None:
+    """Those that the course needs, and none that the instructor happens to have installed."""
+    installed = KERNEL.parents[1]
+    for source in KERNEL, *(installed / name for name in _EXTENSIONS):
+        shutil.copytree(source, folder / source.relative_to(installed))
+    shutil.copytree(_HERE / "page", folder / "cards-course")
+
+
+def _settings(version: str, built: int, python: str) -> Json:
+    options = {
+        "lockFileURL": f"./python/{python}/pyodide-lock.json?{version}",
+        "packages": [*_KERNEL_NEEDS, "cards"],
+        "env": {"PYTHONSTARTUP": "/lib/python3.14/site-packages/course_engine/browser/startup.py"},
+    }
+    kernel = {
+        "pyodideUrl": f"./python/{python}/pyodide.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": options,
+    }
+    return {
+        "jupyter-lite-schema-version": 0,
+        "jupyter-config-data": {
+            "appName": "cards",
+            "cardsBuilt": str(built),
+            "exposeAppInBrowser": True,
+            "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+            "settingsOverrides": {
+                "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+                "@jupyterlab/filebrowser-extension:browser": {"navigateToCurrentDirectory": True},
+                # Each kernel takes over 100 MB, which a Chromebook will want back.
+                "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
+            },
+        },
+    }
+
+
+def _lock(home: Path, library: str) -> str:
+    """Pyodide's list of packages. Two zips stand for all that a kernel starts with."""
+
+    def package(name: str, file: str) -> Json:
+        digest = hashlib.sha256((home / file).read_bytes()).hexdigest()
+        usual = {"version": "0", "install_dir": "site", "package_type": "package", "imports": []}
+        return usual | {"name": name, "file_name": file, "sha256": digest, "depends": []}
+
+    write_whole(home / "nothing.zip", zipped({}))
+    files = dict.fromkeys(_KERNEL_NEEDS, "nothing.zip") | {"ipython": "start.zip", "cards": library}
+    info = json.loads((home / "pyodide-lock.json").read_bytes())["info"]
+    return json.dumps({"info": info, "packages": {n: package(n, files[n]) for n in files}})
+
+
+def _publish(site: Path, out: Path) -> None:
+    """Whatever the host keeps beside the site, such as .git or CNAME, is left there."""
+    out.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(site / _MARK, out)  # first, so that a build which is cut short can be repeated
+    for old in out.iterdir():
+        if old.is_dir() and (site / old.name).is_dir():
+            shutil.rmtree(old)
+    shutil.copytree(site, out, dirs_exist_ok=True)

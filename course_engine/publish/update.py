@@ -1,0 +1,133 @@
+"""Makes a student's working copies from the masters, and keeps them up to date."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from course_engine.course import Course, CourseError
+from course_engine.notebook.handout_lines import line_marks
+from course_engine.notebook.reading import LARGEST, Json, fingerprint
+from course_engine.publish.build import keep, lessons_of
+from course_engine.publish.master import (
+    ORIGINALS,
+    RECORD,
+    as_master,
+    dump,
+    load,
+    recorded,
+    sources_of,
+    version_of,
+)
+from course_engine.publish.merge_cells import Merge
+from course_engine.support.files import read_bytes, write_whole
+from course_engine.support.text import counted, printable
+
+
+class UpdateResult(NamedTuple):
+    message: str
+    failed: bool = False
+
+
+def update_copies(course: Course, folder: Path) -> Iterator[UpdateResult]:
+    """An outcome for each notebook that was not up to date. A failure does not stop the rest."""
+    masters = course.notebooks.parent
+    if folder.is_relative_to(masters):
+        raise CourseError(f"{folder}: the next release overwrites this folder; choose another")
+    for path in [*lessons_of(course), *sorted(course.exercises.glob("*.ipynb"))]:
+        name = path.relative_to(masters)
+        if name.parent.name.startswith("."):
+            continue  # an editor's checkpoint
+        try:
+            if message := _update(path, folder, name):
+                yield UpdateResult(printable(f"{name}: {message}"))
+        except CourseError as error:
+            yield UpdateResult(f"{error}. So {name} was not updated.", failed=True)
+        except OSError as error:
+            cause = f"{error.filename or folder / name}: {(error.strerror or str(error)).lower()}"
+            yield UpdateResult(f"{cause}. So {name} was not updated.", failed=True)
+
+
+def updated(name: str, copy: Json, master: Json, given: list[Json]) -> tuple[Json, str]:
+    """The copy brought up to date, and what that took. `given` are the earlier masters."""
+    old = copy["metadata"]["cards"]
+    new = master["metadata"]["cards"]
+    if _title(old) not in (None, _title(new)):
+        raise CourseError(f"{name}: this is a copy of another notebook; give it another name")
+    record = recorded(name, copy)
+    if record == version_of(master) and old | {"lines": ""} == new | {"lines": ""}:
+        return copy, ""
+    origins = _origins(copy, master, given)
+    bases = [version_of(each) for each in origins] if record is None else [record]
+    merge = Merge(copy, bases, master, _version(new))
+    if "exercise" in new:
+        ours = [source for each in [*origins, master] for source in sources_of(each)]
+        marks = f"{old.get('lines', '')} {new.get('lines', '')}".split()
+        new = new | {"lines": " ".join(sorted({*marks, *line_marks([*ours, *merge.notes])}))}
+    stamps = {"cards": new, RECORD: master["metadata"][RECORD]}
+    metadata = master["metadata"] | copy["metadata"] | stamps
+    return master | {"cells": merge.cells, "metadata": metadata}, _summary(old, new, merge)
+
+
+def _update(source: Path, folder: Path, name: Path) -> str:
+    """Each step writes one whole file, in an order that is safe to stop at any point."""
+    master = as_master(load(str(source), read_bytes(source, LARGEST)))
+    path = folder / name
+    history = folder / ORIGINALS / "versions" / name.with_suffix("")
+    content = dump(master)
+    if path.exists():
+        message = _revise(path, master, [folder / ORIGINALS / name, *sorted(history.glob("*"))])
+    else:
+        write_whole(path, content)
+        message = f"new, at version {_version(master['metadata']['cards'])}."
+    remembered = history / f"{hashlib.sha256(content).hexdigest()[:12]}.ipynb"
+    if not remembered.exists():  # for the day when an editor drops the copy's own record
+        write_whole(remembered, content)
+    return message
+
+
+def _revise(path: Path, master: Json, earlier: list[Path]) -> str:
+    before = read_bytes(path, LARGEST)
+    given = []
+    for each in earlier:
+        with suppress(CourseError):
+            given.append(load(str(each), read_bytes(each, LARGEST)))
+    after, summary = updated(str(path), load(str(path), before), master, given)
+    if not summary:
+        return ""
+    kept = keep(path, before)
+    if read_bytes(path, LARGEST) != before:
+        raise CourseError(f"{path}: it was saved during the update; run cards update again")
+    write_whole(path, dump(after))
+    return f"{summary} The copy as it was is kept/{kept.name}, beside it."
+
+
+def _origins(copy: Json, master: Json, given: list[Json]) -> list[Json]:
+    """The masters that the copy may have come from, going by its stamp alone."""
+    stamp = copy["metadata"]["cards"]
+    if not stamp:
+        return given
+    mark = stamp.get("fingerprint")
+    same = [each for each in given if each["metadata"]["cards"].get("fingerprint") == mark]
+    return same or [each for each in (master, copy) if fingerprint(sources_of(each)) == mark][:1]
+
+
+def _title(stamp: Json) -> object:
+    return stamp.get("exercise") or stamp.get("lesson")
+
+
+def _version(stamp: Json) -> str:
+    return str(stamp.get("fingerprint", "unknown"))[:8]
+
+
+def _summary(old: Json, new: Json, merge: Merge) -> str:
+    was = (
+        f", from {_version(old)}"
+        if old.get("fingerprint") not in (None, new.get("fingerprint"))
+        else ""
+    )
+    done = [f"{counted(number, 'cell')} {verb}" for verb, number in (+merge.changes).items()]
+    if merge.notes:
+        done.append(f"{counted(len(merge.notes), 'note')} put under what you typed")
+    return f"now at version {_version(new)}{was}: {', '.join(done) or 'no cell changed'}."

@@ -1,0 +1,1 @@
+"""What a results folder remembers: the work, the results, and what people decided."""

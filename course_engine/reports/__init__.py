@@ -1,0 +1,1 @@
+"""What people read: the sheets of marks, feedback, the pages about the class, and notices."""

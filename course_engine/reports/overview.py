@@ -1,0 +1,76 @@
+"""The figures on the page about the class: how scores are spread, and why points were lost."""
+
+import statistics
+from collections import Counter, defaultdict
+
+from course_engine.checking.feedback import Listing, Status, part_from
+from course_engine.gradebook.gradebook import Gradebook
+from course_engine.gradebook.rows import Row
+from course_engine.notebook.reading import Json
+
+
+def overview(book: Gradebook, exercise: str) -> Json:
+    rows = [row for row in book.rows_of(exercise) if row.result]
+    complete = all(row.total() is not None for row in rows)
+    totals = [row.total(automatic=not complete) or 0 for row in rows]
+    most = max((row.maximum(automatic=not complete) for row in rows), default=0)
+    step = max(1, -(-int(most) // 24))
+    bars = Counter(int(total // step) for total in totals)
+    return {
+        "name": exercise,
+        "seed": book.record.seed_for(exercise),
+        "count": len(rows),
+        "missing": [row for row in book.rows_of(exercise) if row.is_missing],
+        "what": "points" if complete else "automatic points",
+        "adjusted": any(line.points for row in rows for line in row.adjustments(not complete)),
+        "most": most,
+        "median": statistics.median(totals or [0]),
+        "bars": [(n * step, bars[n]) for n in range(int(max([most, *totals]) // step) + 1)],
+        "tallest": max(bars.values(), default=1),
+        "questions": [_question(rows, n) for n in range(len(rows[0].scores) if rows else 0)],
+    }
+
+
+def _question(rows: list[Row], index: int) -> Json:
+    """Count why points were lost: by confirmed cause, or by the items of a rubric that were missed.
+
+    An answer that a person has overridden lost nothing to its check, so it is counted apart.
+    """
+    scores = {row: row.scores[index] for row in rows if row.scores[index].is_asked}
+    score = next(iter(scores.values()), rows[0].scores[index])
+    marked = [each.points for each in scores.values() if each.points is not None]
+    causes: dict[str, list[Json]] = defaultdict(list)
+    states: Counter[str] = Counter()
+    for row in (row for row in scores if not scores[row].overridden):
+        if feedback := row.result["feedback"].get(score.question):
+            states[feedback["status"]] += 1
+            if feedback["status"] in (Status.WRONG, Status.STOPPED):
+                causes[feedback.get("cause", "")].append(_example(row, feedback))
+    ordered = sorted(causes, key=lambda cause: (not cause, -len(causes[cause]), cause))
+    lines = [line for each in scores.values() for line in each.rubric]
+    missed = Counter((line.number, line.text) for line in lines if line.earned is False)
+    return {
+        "score": score,
+        "mean": statistics.fmean(marked) if marked else None,
+        "waiting": len(scores) - len(marked),
+        "causes": [
+            (cause, len(causes[cause]), max(causes[cause], key=lambda each: bool(each["code"])))
+            for cause in ordered
+        ],
+        "missed": [(*item, count) for item, count in missed.most_common()],
+        "others": {
+            "Not attempted": states[Status.UNTOUCHED],
+            "No answer found": states[Status.MISSING],
+            "Given points without items": sum(
+                bool(each.rubric) and all(line.earned is None for line in each.rubric)
+                for each in scores.values()
+            ),
+            "Overridden": sum(each.overridden for each in scores.values()),
+            "Not in their copy": len(rows) - len(scores),
+        },
+    }
+
+
+def _example(row: Row, feedback: Json) -> Json:
+    code = [part for part in feedback["parts"] if isinstance(part_from(part), Listing)]
+    return {"row": row, "headline": feedback["headline"], "code": code[:1]}

@@ -1,0 +1,148 @@
+"""Writes the sheets of marks, each student's page of feedback, and the pages about the class."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
+
+import jinja2
+
+from course_engine.checking.exercise import exercise_called
+from course_engine.checking.feedback import as_html, part_from
+from course_engine.checking.program import PROGRAM, ProgramExercise
+from course_engine.course import CourseError
+from course_engine.gradebook.gradebook import Gradebook
+from course_engine.gradebook.problems import ProblemKind
+from course_engine.gradebook.rows import Row, format_points
+from course_engine.gradebook.unplaced import notices_of
+from course_engine.notebook.reading import Json
+from course_engine.record.locks import locked
+from course_engine.record.record import Record, digest
+from course_engine.reports.grades import grades_sheet
+from course_engine.reports.markdown import as_shown
+from course_engine.reports.overview import overview
+from course_engine.reports.rubrics import explanation_of
+from course_engine.reports.term import TermReport
+from course_engine.support.files import write_whole
+from course_engine.support.sheets import write_sheet
+from course_engine.support.text import printable
+
+_PAGE = re.compile(r".+-[0-9a-f]{8}\.html")
+
+
+def file_name(row: Row) -> str:
+    """For a student. It is safe anywhere, and stays the same from run to run."""
+    plain = unicodedata.normalize("NFKD", row.person.name).encode("ascii", "ignore").decode()
+    name = re.sub(r"[\W_]+", "-", plain).strip("-")[:40] or "student"
+    return f"{name}-{digest(row.person.key)[:8]}"
+
+
+def page_of(row: Row) -> str:
+    return f"feedback/{file_name(row)}.html"
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+TEMPLATES.filters |= {
+    "figure": format_points,
+    "page": page_of,
+    "part": lambda p: as_html(part_from(p)),
+}
+
+
+def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[str]:
+    """Write every report, and return any warnings.
+
+    `only` limits the pages of feedback to those rows' students.
+    """
+    folder = book.record.folder
+    with locked(folder, "reports"):
+        book = book.current()
+        students: dict[str, list[Row]] = defaultdict(list)
+        for row in book.rows:
+            students[row.person.key].append(row)
+        term = TermReport(book)
+        warnings = _write_table(folder / "grades.csv", grades_sheet(book))
+        warnings += _write_table(folder / "term.csv", term.sheet())
+        for key in students if only is None else {row.person.key for row in only} & students.keys():
+            _write_page(folder / page_of(students[key][0]), feedback_page(book, students[key]))
+        if only is None:  # a page must not outlive its student's claim to the work
+            ours = {folder / page_of(rows[0]) for rows in students.values()}
+            for path in set(folder.glob("feedback/*")) - ours:
+                if _PAGE.fullmatch(path.name):
+                    path.unlink()
+        page = TEMPLATES.get_template("class.html").render(
+            book=book,
+            sections=[overview(book, name) for name in book.exercises],
+            students=students,
+            warnings=[*book.faults(), *(text for _, text in notices_of(book))],
+            moved=[(r, p) for r in book.rows for p in r.problems if p.kind == ProblemKind.MOVED],
+            unconfined=Counter(filter(None, (row.result.get("unconfined") for row in book.rows))),
+        )
+        _write_page(folder / "class.html", page)
+        _write_page(folder / "term.html", TEMPLATES.get_template("term.html").render(term=term))
+    return warnings
+
+
+def feedback_page(book: Gradebook, rows: Sequence[Row]) -> str:
+    works = [explained(book, row) for row in rows]
+    return printable(TEMPLATES.get_template("feedback.html").render(works=works))
+
+
+def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
+    """Return what the templates need to show a row to its student."""
+    result = book.record.result(row.handin) if row.result else None
+    answers = {
+        id: as_shown(text, book.record.pictures_in(text), typeset)
+        for id, text in row.result.get("written", {}).items()
+    }
+    exercise = exercise_called(PROGRAM) if row.exercise == PROGRAM else None
+    checkoffs = exercise.checkoffs if isinstance(exercise, ProgramExercise) else []
+    scores = [score for score in row.scores if score.overridden or (result and score.is_asked)]
+    return {
+        "row": row,
+        "result": result,
+        "scores": scores,
+        "answers": answers,
+        "headings": {checkoff.questions[0]: checkoff.title for checkoff in checkoffs},
+        "explanations": {s.question: explanation_of(book, row, s) for s in scores if s.written},
+        "shown": partial(_course_text, book.record.folder, typeset),
+    }
+
+
+@lru_cache(maxsize=1000)
+def _course_text(folder: Path, typeset: bool, text: str) -> str:
+    """Render a question or an item of its rubric, which is the same on every student's page."""
+    return as_shown(text, Record(folder, seed=0).pictures_in(text), typeset)
+
+
+def _write_page(path: Path, text: str) -> None:
+    data = printable(text).encode()
+    with suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    write_whole(path, data)
+
+
+def _write_table(path: Path, table: Iterable[list[str]]) -> list[str]:
+    """Write a sheet, and return any warning. On Windows, one that Excel has open cannot be."""
+    lines = [[*map(printable, line)] for line in table]
+    accents = not all(cell.isascii() for line in lines for cell in line)
+    spare = path.with_stem(f"{path.stem}-new")
+    try:
+        write_sheet(path, lines, bom=accents)
+    except CourseError as error:
+        write_sheet(spare, lines, bom=accents)
+        return [f"{error}. If a spreadsheet has it open, close that. The new marks are in {spare}."]
+    with suppress(OSError):
+        spare.unlink(missing_ok=True)
+    return []

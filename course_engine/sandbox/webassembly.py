@@ -1,0 +1,60 @@
+"""Confines students' code in WebAssembly: Pyodide, under a Deno that has no permissions."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from course_engine.course import ENGINE
+from course_engine.wasm.downloads import deno
+from course_engine.wasm.runtime import Runtime
+
+RUNTIME = Runtime(
+    {
+        "numpy": [
+            "numpy==2.6.0"
+            " --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+        ],
+        "cpmpy": [
+            "cpmpy==1.1.1"
+            " --hash=sha256:2fffb544b168eeec999f1929e9853be0c063d3303d03c55d432a46375d654afa",
+            "packaging==26.4"
+            " --hash=sha256:81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2",
+        ],
+        "z3": [
+            "z3-solver==5.3.3.0"
+            " --hash=sha256:9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
+        ],
+    }
+)
+_WORKER = ENGINE / "worker"
+_OPTIONS = [
+    "--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--deny-import",
+    "--v8-flags=--stack-size=3600",  # kB, of the 4,096 that Windows gives it
+]  # fmt: skip
+
+
+@cache
+def prepare_webassembly() -> tuple[Path, Path, Path]:
+    """Return Deno, Pyodide's folder and the kernel's image, after making any that is missing."""
+    return deno(), RUNTIME.folder(), RUNTIME.image(_WORKER / "image.mjs")
+
+
+def deno_command() -> tuple[list[str], Path]:
+    """Return the command, and the folder to run it in. A list of paths can hold no other comma."""
+    program, pyodide, image = prepare_webassembly()
+    readable = f"--allow-read={pyodide.name},{image.parent.name}"
+    command = [program, "run", *_OPTIONS, readable, _WORKER / "kernel.mjs", pyodide, image]
+    return list(map(str, command)), pyodide.parent
+
+
+def deno_environment(scratch: str) -> dict[str, str]:
+    """Deno would keep `localStorage` and caches in its folder, so it is given a file instead."""
+    (nowhere := Path(scratch, "nowhere")).touch()
+    places = ["DENO_DIR", "TMPDIR", "TEMP", "TMP"]
+    needed = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
+    needed |= dict.fromkeys(["HOME", "USERPROFILE"], scratch)
+    return (
+        needed
+        | dict.fromkeys(places, str(nowhere))
+        | {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+    )

@@ -1,0 +1,154 @@
+"""Finds every file in folders and zips. Nothing is unpacked to disk, and nothing is changed."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from course_engine.course import CourseError
+from course_engine.notebook.reading import LARGEST
+from course_engine.support.files import read_bytes
+
+_DEEPEST = 3
+_CLASS_LIMITS, _STUDENT_LIMITS = (50_000, 8 * 10**9), (50_000, 10**9)  # files, unpacked bytes
+_MOST_INNER_ZIPS = 20
+_CLUTTER = re.compile(
+    r"__MACOSX|\._.*|\.DS_Store|\.ipynb_checkpoints|\.?venv|\.git|\.originals"
+    r"|__pycache__|Thumbs\.db|desktop\.ini"
+)
+_LEADS_OUTSIDE = re.compile(r"^[/\\].|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
+
+
+@dataclass(frozen=True)
+class Found:
+    """`parts` is the path beneath an argument. With no `data`, `problem` says why."""
+
+    parts: tuple[str, ...]
+    modified: float
+    data: bytes | None = None
+    problem: str = ""
+    is_zip: bool = False
+
+
+@dataclass
+class _Allowance:
+    """A student's zip shares this with the zips inside it."""
+
+    files: int
+    size: int
+    zips: int
+
+
+def files_in(path: Path, skip: Collection[Path]) -> Iterator[Found]:
+    """Whatever is in `skip` is left out."""
+    if not path.is_dir():
+        yield from _on_disk(path, ())
+        return
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for folder, folders, names in os.walk(path, onerror=refuse):
+        here = Path(folder)
+        links = [name for name in folders if (here / name).is_symlink()]
+        folders[:] = sorted(
+            name for name in folders if not _CLUTTER.fullmatch(name) and (here / name) not in skip
+        )
+        for file in (here / name for name in sorted(names + links) if not _CLUTTER.fullmatch(name)):
+            parts = file.relative_to(path).parts
+            if file in skip:
+                continue
+            if file.is_symlink() or not file.is_file():
+                yield Found(parts, 0, problem="a link or a device, which is not followed")
+            else:
+                yield from _on_disk(file, parts)
+
+
+def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[Found]:
+    try:
+        with path.open("rb") as file:
+            if _is_zip(path.name, file.read(4)):
+                yield from _in_zip(file, parts, None, 1)
+                return
+        yield Found(parts, path.stat().st_mtime, read_bytes(path, LARGEST))
+    except (OSError, CourseError) as error:
+        cause = getattr(error, "strerror", None) or str(error).removeprefix(f"{path}: ")
+        yield Found(parts, 0, problem=cause.lower())
+
+
+def _is_zip(name: str, start: bytes) -> bool:
+    """Office documents are zips too, but hold no notebook."""
+    return start[:4] in (b"PK\3\4", b"PK\5\6") and not re.search(r"\.(docx|xlsx|pptx|odt)$", name)
+
+
+def _in_zip(
+    file: IO[bytes], parts: tuple[str, ...], allowance: _Allowance | None, depth: int
+) -> Iterator[Found]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except (*_DAMAGE, NotImplementedError):
+        yield Found(parts, 0, problem="the zip is damaged or cut short", is_zip=True)
+        return
+    if problem := _refusal(archive, allowance or _Allowance(*_CLASS_LIMITS, 1), depth):
+        yield Found(parts, 0, problem=problem, is_zip=True)
+        return
+    named = [(_parts_of(info), info) for info in archive.infolist() if not info.is_dir()]
+    named = [each for each in named if not any(map(_CLUTTER.fullmatch, each[0]))]
+    if not named:
+        yield Found(parts, 0, problem="the zip is empty", is_zip=True)
+    for inner, info in named:
+        found = _member(archive, info, (*parts, *inner))
+        if found.data and _is_zip(info.filename, found.data):
+            share = allowance or _Allowance(*_STUDENT_LIMITS, _MOST_INNER_ZIPS)
+            yield from _in_zip(io.BytesIO(found.data), found.parts, share, depth + 1)
+        else:
+            yield found
+
+
+def _refusal(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> str:
+    infos = archive.infolist()
+    if depth > _DEEPEST:
+        return f"zips are nested more than {_DEEPEST} deep"
+    allowance.files -= len(infos)
+    allowance.size -= sum(info.file_size for info in infos)
+    allowance.zips -= 1
+    if min(allowance.files, allowance.size, allowance.zips) < 0:
+        what = "bytes" if allowance.size < 0 else "files" if allowance.files < 0 else "zips"
+        return f"the zip holds more {what} than the limit"
+    return ""
+
+
+def _parts_of(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")) or ("?",)
+
+
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: tuple[str, ...]) -> Found:
+    modified = 0.0
+    with suppress(ValueError):
+        modified = datetime(*info.date_time, tzinfo=UTC).timestamp()
+    if _LEADS_OUTSIDE.search(info.filename):
+        return Found(parts, modified, problem="its name leads outside the zip; rename it")
+    if info.file_size > LARGEST:
+        return Found(parts, modified, problem=f"larger than the limit of {LARGEST // 10**6} MB")
+    if info.flag_bits & 1:
+        return Found(parts, modified, problem="the zip has a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # The other methods cannot be stopped at a given size.
+        return Found(parts, modified, problem="packed by an unusual method; zip it again")
+    try:
+        with archive.open(info) as file:
+            return Found(parts, modified, file.read(info.file_size + 1))
+    except (*_DAMAGE, NotImplementedError):
+        return Found(parts, modified, problem="the zip is damaged here")

@@ -1,0 +1,92 @@
+"""Reads what was handed in."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from course_engine.course import Course, CourseError
+from course_engine.notebook.identify import exercises_in, identify, parse_work
+from course_engine.notebook.reading import Notebook, parse_notebook
+from course_engine.submissions.archives import Found, files_in
+from course_engine.submissions.handin import Handin, Reading, Upload
+from course_engine.submissions.owners import Placed, handins_of
+from course_engine.support.files import decode
+from course_engine.support.text import printable
+
+_WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
+# In a copy of the course. A folder of that name may still hold somebody's yukon.py.
+_OURS = re.compile(
+    r"/(cards|tests|benchmarks)/(?!.*(?<![a-z]_)yukon[\W\d]*\.py$).*\.(py|html)$"
+    r"|(start|conftest)\.py$"
+)
+_KEPT = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")  # a copy from before `cards update`
+_DESCRIBES = re.compile(r"(submission_metadata\.\w+|_attempt_[\d-]+\.txt)$")
+Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
+
+
+def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep) -> list[Handin]:
+    """Every file under `paths`, but not under `skip`, with the owner that its path shows."""
+    files = list(_files(paths, skip, course, keep))
+    if not files:
+        raise CourseError(f"{paths[0]}: holds no files")
+    handins = handins_of(files, exercises_in(course))
+    if not handins:
+        raise CourseError(f"{paths[0]}: holds nobody's work")
+    return handins
+
+
+def _files(
+    paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep
+) -> Iterator[Placed]:
+    for path in paths:
+        if not path.exists():
+            raise CourseError(f"{path}: no such file or folder")
+    given = dict.fromkeys(map(Path.resolve, paths))
+    left_out = set(map(Path.resolve, skip))
+    places = [place for place in given if given.keys().isdisjoint(place.parents)]
+    try:
+        common = Path(os.path.commonpath(places))
+    except ValueError:  # they are on different drives
+        common = None
+    for place in places:
+        home = common or Path(place.anchor)
+        for found in files_in(place, left_out):
+            if _KEPT.search("/".join(found.parts)):
+                continue
+            parts = tuple(map(tidy_name, (*place.relative_to(home).parts, *found.parts)))
+            label = "/".join([tidy_name(place.name) if len(places) == 1 else "", *parts]).strip("/")
+            if found.is_zip and not parts:
+                raise CourseError(f"{paths[0]}: {printable(found.problem)}")
+            content = hashlib.sha256(found.data or b"").hexdigest()[:20]
+            upload = Upload(str(home.joinpath(*parts)), label, content, found.modified)
+            reading = _read(label, found, course, keep)
+            text = decode(found.data or b"") if _DESCRIBES.search(label) else ""
+            yield Placed(upload, reading, tuple(map(tidy_name, home.parts)), parts, text)
+
+
+def tidy_name(name: str) -> str:
+    """Under an ASCII locale, a file name's accents arrive as undecoded bytes."""
+    name = name.encode(errors="surrogateescape").decode(errors="replace")
+    return printable(unicodedata.normalize("NFC", name))
+
+
+def _read(label: str, found: Found, course: Course, keep: Keep) -> Reading:
+    name = label.rpartition("/")[2]
+    is_lesson = False
+    is_ours = _OURS.search(f"/{label}")
+    if found.data is None:
+        return Reading(problem=found.problem)
+    try:
+        notebook = (parse_notebook if is_ours else parse_work)(name, found.data)
+        is_lesson = "lesson" in notebook.stamp
+        exercise = identify(notebook, course).name
+    except CourseError as error:
+        problem = printable(str(error).removeprefix(name).lstrip(":, "))
+        begins_like_one = re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', found.data[:100])
+        named_like_work = _WORK.search(name) and not is_ours
+        matters = bool(begins_like_one or named_like_work) and not is_lesson
+        return Reading(problem=problem, matters=matters)
+    return Reading(exercise, keep(exercise, notebook), notebook.untouched, version=notebook.version)

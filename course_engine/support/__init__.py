@@ -1,0 +1,1 @@
+"""Plumbing that knows no card: files, sheets, parallel work, and watching code run."""

@@ -1,0 +1,1 @@
+"""Finds the faulty line of an answer, by trying small repairs with its check as the judge."""

@@ -1,0 +1,126 @@
+"""What can be seen of a fault in the code and in one run of it, when no repair is found."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from course_engine.tutor.answer import Line, Program, SourceCell
+from course_engine.tutor.replay import Replay
+from course_engine.tutor.scope import own_nodes, stored_in
+from course_engine.tutor.trees import ancestors, is_docstring, parents_in
+
+_VERBS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
+
+
+def sources_of(crash: Line, program: Program, replay: Replay | None) -> list[Line]:
+    """The lines that last gave a value to the variables on the line that crashed, latest first."""
+    *_, statement = _statements_at(crash, program)
+    wanted = {node.id for node in own_nodes(statement) if isinstance(node, ast.Name)}
+    function = _function_at(crash, program)
+    found: list[Line] = []
+    for moment in reversed(replay.moments if replay else []):
+        if moment.line != crash and _function_at(moment.line, program) is function:
+            *_, earlier = _statements_at(moment.line, program)
+            if given := wanted & stored_in(own_nodes(earlier)):
+                wanted -= given
+                found.append(moment.line)
+    return list(dict.fromkeys(found))
+
+
+def endless_loop(stopped: Line, program: Program) -> list[Line]:
+    """The `while` that was running, and then the lines that change what it tests."""
+    loops = [each for each in _statements_at(stopped, program) if isinstance(each, ast.While)]
+    if not loops:
+        return []
+    tested = {node.id for node in ast.walk(loops[-1].test) if isinstance(node, ast.Name)}
+    whole = ast.walk(_function_at(stopped, program) or loops[-1])
+    later = [n for n in whole if isinstance(n, ast.stmt) and n.lineno > loops[-1].lineno]
+    changing = [n for n in later if tested & (stored_in(own_nodes(n)) | _altered_by(n))]
+    inside = [each for each in changing if each.lineno <= (loops[-1].end_lineno or 0)]
+    return [Line(stopped.cell, each.lineno) for each in [loops[-1], *(inside or changing)]]
+
+
+def changes_to_arguments(program: Program) -> Iterator[Line]:
+    """Where a list that is a parameter is changed in place."""
+    for cell, function in _functions_in(program):
+        given = {each.arg for each in function.args.args}
+        statements = (each for each in ast.walk(function) if isinstance(each, ast.stmt))
+        yield from (Line(cell, each.lineno) for each in statements if given & _altered_by(each))
+
+
+def empty_functions(program: Program) -> Iterator[Line]:
+    """The `pass` or bare `return` that is all there is to a function."""
+    for cell, function in _functions_in(program):
+        match [each for each in function.body if not is_docstring(each)]:
+            case [ast.Pass() | ast.Return(value=None) as only] if function.name != "__init__":
+                yield Line(cell, only.lineno)
+
+
+def working_lines(lines: Iterable[Line], program: Program) -> list[Line]:
+    """Without those that only set a starting value, or hand a variable back."""
+
+    def works(line: Line) -> bool:
+        match _statements_at(line, program)[-1]:
+            case ast.Return(value=ast.Name()) | ast.FunctionDef() | ast.Import() | ast.ImportFrom():
+                return False
+            case ast.Assign(value=ast.Constant() | ast.List(elts=[]) | ast.Name(id="NIL")):
+                return False
+            case statement:
+                return not is_docstring(statement)
+
+    return list(filter(works, lines))
+
+
+def _functions_in(program: Program) -> Iterator[tuple[SourceCell, ast.FunctionDef]]:
+    for each in program:
+        yield from ((each.cell, n) for n in ast.walk(each.tree) if isinstance(n, ast.FunctionDef))
+
+
+def _altered_by(statement: ast.stmt) -> set[str]:
+    """The variables whose lists a statement changes in place."""
+    found = set()
+    for node in own_nodes(statement):
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=verb)) if verb in _VERBS:
+                found.add(name)
+            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store() | ast.Del()):
+                found.add(name)
+            case ast.AugAssign(target=ast.Name(id=name), value=ast.List()):
+                found.add(name)
+    return found
+
+
+def lasting_state(program: Program) -> Iterator[Line]:
+    """Where something is made that outlives a call: a default container, or a global variable."""
+    for each in program:
+        containers = [each.tree] if isinstance(each.tree, ast.Assign) else []
+        for node in ast.walk(each.tree):
+            if isinstance(node, ast.Global):
+                yield Line(each.cell, node.lineno)
+            if isinstance(node, ast.arguments):
+                containers += node.defaults  # type: ignore[arg-type]
+            if isinstance(node, ast.ClassDef):
+                containers += [inner for inner in node.body if isinstance(inner, ast.Assign)]
+        made = (node for node in containers if _is_container(getattr(node, "value", node)))
+        yield from (Line(each.cell, node.lineno) for node in made)
+
+
+def _is_container(node: Any) -> bool:
+    named = getattr(getattr(node, "func", None), "id", "") in ("list", "set", "dict")
+    return named or isinstance(node, ast.List | ast.Dict | ast.Set)
+
+
+def _statements_at(line: Line, program: Program) -> list[ast.stmt]:
+    """The statements that hold a line, the outermost first."""
+    for each in program:
+        nodes = [n for n in ast.walk(each.tree) if isinstance(n, ast.stmt)]
+        holding = [n for n in nodes if n.lineno <= line.number <= (n.end_lineno or 0)]
+        if each.cell is line.cell and holding:
+            around = ancestors(holding[-1], parents_in(each.tree))
+            return [node for node in around if isinstance(node, ast.stmt)][::-1]
+    return [ast.Pass()]
+
+
+def _function_at(line: Line, program: Program) -> ast.stmt | None:
+    around = _statements_at(line, program)
+    return next((each for each in reversed(around) if isinstance(each, ast.FunctionDef)), None)

@@ -1,0 +1,153 @@
+"""Looks at the values in a running answer, without changing them or being counted."""
+
+import re
+import reprlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from types import MemberDescriptorType, NoneType
+from typing import Any, cast
+
+from cards.card import Card
+from cards.pairs import NIL, Pair
+from cards.yukon.boards import Board
+from cards.yukon.notation import board_text
+from course_engine.course import OUR_MODULES
+
+_CONTAINERS = list, set, dict, deque
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def family(value: object) -> type:
+    """Values of one family can stand in for each other."""
+    kind: type = type(value)
+    return Pair if value is NIL else _family(kind)
+
+
+@lru_cache(512)
+def _family(kind: type) -> type:
+    if kind.__module__.startswith(("numpy", "cpmpy")):
+        return list if hasattr(kind, "shape") and hasattr(kind, "__len__") else int
+    bases = [base for base in kind.__mro__ if base.__module__.startswith(OUR_MODULES)]
+    return Board if Board in bases else bases[-1] if bases else int if kind is float else kind
+
+
+def fields_of(value: object) -> dict[str, object]:
+    """The public fields of one of the course's objects, or of the student's."""
+    kind: type = type(value)
+    if not _is_ours(kind) or callable(value):
+        return {}
+    if isinstance(value, tuple) or _is_frozen(kind):
+        return {name: getattr(value, name) for name in _constants_of(kind)}
+    found = dict(getattr(value, "__dict__", {}))
+    found |= {slot.__name__: held for slot, held in _slots_of(value)}
+    theirs = kind.__module__ == "__main__"
+    return {name: held for name, held in found.items() if theirs or name[0] != "_"}
+
+
+def telling_fields(value: object) -> list[str]:
+    """Of a record with many fields, only the first two and those with compound names."""
+    names = list(fields_of(value))
+    return names if len(names) <= 8 else [n for n in names if "_" in n or n in names[:2]]
+
+
+def is_settable(value: object) -> bool:
+    return _is_ours(type(value)) and not isinstance(value, tuple) and not _is_frozen(type(value))
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__ == "__main__" or kind.__module__.startswith(OUR_MODULES)
+
+
+def _is_frozen(kind: Any) -> bool:
+    if hasattr(kind, "__dataclass_params__"):
+        return bool(kind.__dataclass_params__.frozen)
+    return issubclass(kind, Board)
+
+
+@lru_cache(512)
+def _constants_of(kind: Any) -> list[str]:
+    names = list(getattr(kind, "_fields", getattr(kind, "__dataclass_fields__", ())))
+    if kind.__module__ != "__main__":  # a student's property might do anything
+        names += [name for name in dir(kind) if isinstance(getattr(kind, name), property)]
+    return [name for name in names if name[0] != "_"]
+
+
+def _slots_of(value: object) -> Iterator[tuple[Any, object]]:
+    """While a pointer's uses are being counted, it is a property, and so is left out."""
+    for base in type(value).__mro__[:-1]:
+        for name in vars(base).get("__slots__", ()):
+            slot = vars(base).get(name)
+            if type(slot) is MemberDescriptorType and hasattr(value, name):
+                yield slot, slot.__get__(value)
+
+
+def is_empty(value: Any) -> bool:
+    plain = type(value) in (NoneType, int, str, tuple, *_CONTAINERS)
+    return value is NIL or (plain and not value)
+
+
+def is_opaque(value: object) -> bool:
+    """Whether its class has nothing to say about it."""
+    return type(value).__repr__ is object.__repr__ and not isinstance(value, Board)
+
+
+def brief(value: object) -> str:
+    """A value in a few characters, the same on every run."""
+    shortener = reprlib.Repr()
+    shortener.maxlist = shortener.maxtuple = shortener.maxset = 8
+    shortener.maxother = shortener.maxstring = 90
+    if is_opaque(value):
+        return f"a {type(value).__name__} object"
+    if family(value) is list and hasattr(value, "ndim"):  # an array
+        value = cast(Any, value).tolist()
+    text = board_text(value) if isinstance(value, Board) else shortener.repr(value)
+    text = " ".join(without_addresses(text).replace("__main__.", "").split())
+    return text if len(text) <= 70 else text[:69] + "…"
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
+
+
+class Contents:
+    """What some arguments hold now, so that it can be put back after a candidate has had them."""
+
+    def __init__(self, arguments: Iterable[object]) -> None:
+        self.size = 0
+        self._undo: list[Callable[[], object]] = []
+        self._held: list[object] = []
+        seen = set[int]()
+        waiting = list(arguments)
+        while waiting:
+            value = waiting.pop()
+            self.size += 1
+            if type(value) not in (int, str, Card, NoneType) and id(value) not in seen:
+                seen.add(id(value))
+                waiting += self._note(value)
+
+    def __repr__(self) -> str:
+        return repr(self._held)
+
+    def restore(self) -> None:
+        for undo in self._undo:
+            undo()
+
+    def _note(self, value: Any) -> Iterable[object]:
+        if isinstance(value, tuple):
+            return value
+        if type(value) in _CONTAINERS:
+            self._held.append(before := value.copy())
+            self._undo.append(partial(_refill, value, before))
+            return before.values() if isinstance(before, dict) else before
+        if not is_settable(value) or callable(value):
+            return ()
+        slots = list(_slots_of(value))
+        self._undo += [partial(slot.__set__, value, held) for slot, held in slots]
+        self._held.append(inside := [held for _, held in slots])
+        return [*inside, getattr(value, "__dict__", None)]
+
+
+def _refill(container: Any, before: Any) -> None:
+    container.clear()
+    (container.update if isinstance(container, set | dict) else container.extend)(before)

@@ -1,0 +1,1 @@
+"""Python in WebAssembly, for the site and for the sandbox: fetched once, checked, and kept."""

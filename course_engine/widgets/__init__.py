@@ -1,0 +1,1 @@
+"""What every picture and widget is made of."""

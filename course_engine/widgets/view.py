@@ -1,0 +1,165 @@
+"""What every widget shares: a screen that shows pictures, and controls above it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from course_engine.support.failures import FAILURES, describe, own_lines
+from course_engine.support.text import printable
+from course_engine.widgets.controls import push_button
+from course_engine.widgets.on_page import OnPage
+from course_engine.widgets.picture import Picture
+
+Frame = tuple[Picture, int]  # and how many milliseconds it stays before the next one
+ARROWS = {"ArrowRight": "1", "ArrowLeft": "-1"}  # for a view that has one number to change
+
+
+def browser_code(*names: str) -> str:
+    """These files of this folder, joined. A widget's script cannot import its neighbours."""
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+class Screen(anywidget.AnyWidget):
+    """Plays frames in the browser, and reports clicks and keys. It knows no rules."""
+
+    _esm = browser_code("pointer.js", "keys.js", "surroundings.js", "screen.js")
+    _css = browser_code("screen.css")
+    scene = traitlets.Dict().tag(sync=True)
+    presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
+    summoned = traitlets.Bool().tag(sync=True)  # it takes the focus when it is first shown
+    problem = traitlets.Unicode().tag(sync=True)
+    answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
+    still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
+
+
+class View(OnPage):
+    """Rows of controls, above a screen."""
+
+    def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
+        self._name = name
+        self._picture = Picture("", 300, 40, name)
+        self._deaf = False
+        self._screen = Screen()
+        self._screen.on_msg(lambda _, message, __: self._hear(message))
+        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
+        rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
+        super().__init__(*rows, self._screen)
+        self._screen.still = self._still_id
+
+    @property
+    def widget(self) -> ipywidgets.VBox:
+        """The rows of controls and then the picture, to put in a layout of your own."""
+        return self._widget
+
+    def _hear(self, message: object) -> None:
+        """Text is an action. Anything else asks for an answer, and may say that play has paused."""
+        try:
+            if isinstance(message, str):
+                self._safely(lambda: self._act(message))
+            elif message == {"paused": True}:
+                self._refresh_still()
+        finally:
+            self._screen.answers += 1
+
+    def _act(self, action: str) -> None:
+        """Respond to a click or a key on the board."""
+
+    def _show(
+        self,
+        picture: Picture,
+        lead_in: Sequence[Frame] = (),
+        shortcuts: Mapping[str, str] | None = None,
+        **extras: object,
+    ) -> None:
+        """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions.
+
+        The `extras` that screen.js knows: `spoken`, `timer`, `glide`, and `repeats`, with which
+        both clicks of a double click count.
+        """
+        self._picture = picture
+        self._screen.scene = {
+            "name": self._name,
+            "frames": [{"svg": p.svg, "hold": hold} for p, hold in [*lead_in, (picture, 0)]],
+            "text": picture.text,
+            "shortcuts": dict(shortcuts or {}),
+            **extras,
+        }
+
+    def _safely(self, handler: Callable[[], None]) -> None:
+        """Jupyter shows an exception in a callback nowhere, so it goes on the board."""
+        try:
+            self._screen.problem = ""
+            handler()
+        except ShownError as problem:
+            self._screen.problem = printable(str(problem))
+        except FAILURES as error:
+            self._screen.problem = printable(explain(error))
+
+    def _watch(self, handler: Callable[[], None], *controls: ipywidgets.Widget) -> None:
+        """Call `handler` when one of `controls` is clicked or changed."""
+
+        def respond(_: object) -> None:
+            if not self._deaf:
+                self._safely(handler)
+
+        for control in controls:
+            if isinstance(control, ipywidgets.Button):
+                control.on_click(respond)
+            else:
+                control.observe(respond, "value")
+
+    @contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        """For setting controls to match the view, which is nothing to respond to."""
+        before = self._deaf
+        self._deaf = True
+        try:
+            yield
+        finally:
+            self._deaf = before
+
+    def _still(self) -> Picture:
+        return self._picture
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self._still().text, self._screen.problem]))
+
+
+class ShownError(Exception):
+    """Something wrong with a student's code, in words ready for the board."""
+
+
+class Refusal(ShownError):
+    """Why a move or a request cannot be carried out. It is the player's doing, and not a bug."""
+
+
+def explain(error: BaseException) -> str:
+    """An error, and where in the student's code it happened."""
+    return "\n".join([describe(error), *own_lines(error.__traceback__)])
+
+
+class OnRequest(OnPage):
+    def __init__(self, words: str, make: Callable[[], View]) -> None:
+        self._make = make
+        button = push_button(words)
+        super().__init__(button)
+        self.view: View | None = None
+        self.widget = self._widget
+        self.widget.layout.align_items = "flex-start"
+        button.on_click(lambda _: self._open())
+
+    def _open(self) -> None:
+        if self.view:  # the second half of a double click
+            return
+        try:
+            self.view = self._make()
+        except ShownError as problem:
+            self.widget.children = [ipywidgets.Label(str(problem))]
+        else:
+            self.view.widget.children[-1].summoned = True  # which is its screen
+            self.widget.children = [self.view.widget]
+            self.widget.layout.align_items = "stretch"

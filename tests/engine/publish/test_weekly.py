@@ -1,0 +1,225 @@
+"""Weekly releases of the real course, delivered as students get them."""
+
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+from helpers import DATA, NAMES, ROOT, Work, copy_course, run_cards
+from lab import free_port, private_environment, running, wait_for
+from nbformat import read
+from nbformat.sign import NotebookNotary
+
+from course_engine.course import CourseError, find_course
+from course_engine.notebook.reading import fingerprint, read_notebook
+from course_engine.publish.master import RECORD, source_of
+from course_engine.publish.release import make_release
+
+pytestmark = pytest.mark.slow
+LISTS = "exercises/01_linked_lists.ipynb"
+MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)"
+YUKON_CASES = "boards planted move_bugs update_bugs games choice_bugs"
+
+
+def unzipped(folder, through, course=None, units=()):
+    make_release(find_course(course), folder / "week.zip", units, through)
+    with zipfile.ZipFile(folder / "week.zip") as archive:
+        archive.extractall(folder)
+    return folder / "cards-course"
+
+
+def cards(home, *arguments):
+    return run_cards(*arguments, cwd=home, PYTHONPATH=str(home))
+
+
+def names_in(folder):
+    return {path.stem for path in folder.glob("*.*")} - {"__init__", "hints"}
+
+
+def answer(home):
+    Work(folder=home / "exercises").set("answer-length", MINE).save(home / LISTS)
+
+
+def mended_course(folder):
+    work = Work(is_authors=True)
+    work["setup"]["source"] += "\nimport math"
+    work.save(copy_course(folder) / "solutions/01_linked_lists.ipynb")
+    return folder
+
+
+def expect_answered_and_mended(home):
+    work = Work(folder=home / "exercises")
+    assert work["answer-length"]["source"] == MINE
+    assert work["setup"]["source"].endswith("import math")
+    assert [each["id"] for each in work.cells] == [c["id"] for c in Work(folder="exercises").cells]
+
+
+@pytest.mark.parametrize(
+    ("through", "units", "cases"),
+    [
+        (0, [], ""),
+        (3, [], "chains trick_module"),
+        (4, [], "chains trick_module boards"),
+        (5, ["yukon"], "chains boards planted move_bugs"),
+        (10, [], f"chains trick_module {YUKON_CASES} deals threads"),
+    ],
+)
+def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units, cases):
+    home = unzipped(tmp_path, through, units=units)
+    names = {n for n in NAMES if int(n[:2]) <= through}
+    names = {n for n in names if not units or n[:2] == "01" or "yukon" in n}
+    lessons, checks = {"00_start_here", *names}, home / "cards/checks"
+    taught = lessons - {"07b_yukon_project"}
+    modules = {name.partition("_")[2] for name in lessons}
+    modules |= {"yukon_program"} if through >= 7 else set()
+    course = find_course(home)
+    assert (names_in(course.notebooks), names_in(course.exercises)) == (taught, names)
+    assert names_in(checks) == modules
+    assert names_in(home / "cards/practice/tasks") == taught
+    assert names_in(checks / "_cases") == set(cases.split())
+    assert (checks / "_solving").exists() == (through >= 9)
+    hints, every = (
+        tomllib.loads((r / "cards/checks/hints.toml").read_text("utf-8")) for r in (home, ROOT)
+    )
+    assert hints == {name: every[name] for name in lessons}
+    for path in home.rglob("*.ipynb"):
+        text = path.read_text(encoding="utf-8")
+        assert path.is_relative_to(home / "masters") and read_notebook(path).untouched
+        assert not re.search("SOLUTION|Model answer|Rubric:", text)
+        assert all((path.parent / to).exists() for to in re.findall(r"\]\(([\w./]+ipynb)", text))
+    settings = tomllib.loads((home / "pyproject.toml").read_text())["tool"]["setuptools"]
+    folders = [settings["package-dir"].get(p, p.replace(".", "/")) for p in settings["packages"]]
+    assert all((home / folder).is_dir() for folder in folders)
+    imports = "; ".join(f"import cards.checks.{name}" for name in modules)
+    subprocess.run([sys.executable, "-c", imports], cwd=home, check=True)
+
+
+def test_the_number_must_be_a_lessons(tmp_path):
+    for number, status in [("3", 0), ("03", 0), ("11", 2), ("-1", 2), ("three", 2)]:
+        result = run_cards("release", "--through", number, "--out", tmp_path / f"{number}.zip")
+        assert (result.returncode, result.stderr.count("\n")) == (status, status // 2)
+        assert (tmp_path / f"{number}.zip").exists() == (status == 0)
+
+
+def test_a_lesson_that_needs_later_checks_is_refused(tmp_path):
+    lesson = Work("00_start_here", "notebooks").add("from cards.checks import yukon_moves")
+    lesson.save(copy_course(tmp_path) / "notebooks/00_start_here.ipynb")
+    with pytest.raises(CourseError, match=r"00_start_here\.ipynb: imports the checks of 05_"):
+        unzipped(tmp_path, 3, tmp_path)
+
+
+def test_update_does_nothing_without_masters(tmp_path):
+    home = unzipped(tmp_path, None, units=["lists"])
+    before = {path: path.read_bytes() for path in home.rglob("*.ipynb")}
+    result = cards(home, "update")
+    assert result.returncode == 0 and "Nothing to update" in result.stdout
+    assert before == {path: path.read_bytes() for path in home.rglob("*.ipynb")}
+
+
+def test_a_week_is_unzipped_over_the_last(tmp_path):
+    home = unzipped(tmp_path, 1)
+    assert cards(home, "update").returncode == 0
+    answer(home)
+    unzipped(tmp_path, 3, mended_course(tmp_path / "mended"))
+    result = run_cards("update", "--course", home)
+    assert result.returncode == 0 and "03_trick_proof.ipynb: new" in result.stdout
+    expect_answered_and_mended(home)
+    assert "](02_card_trick.ipynb)" in (home / "notebooks/01_linked_lists.ipynb").read_text("utf-8")
+    assert cards(home, "update").stdout == "Your notebooks are up to date.\n"
+    assert "1 of 19" in cards(home, "check", LISTS).stdout
+    assert cards(home, "fresh", LISTS).returncode == 0
+    assert read_notebook(home / "exercises/01_linked_lists-fresh1.ipynb").untouched
+    (home / LISTS).write_text("{")
+    damaged = cards(home, "update")
+    assert damaged.returncode == 2 and damaged.stderr.count("\n") == 1
+
+
+def test_a_weeks_files_are_dated_so_that_python_compiles_them_again(tmp_path):
+    unzipped(tmp_path, 1)
+    with zipfile.ZipFile(tmp_path / "week.zip") as archive:
+        assert min(info.date_time[0] for info in archive.infolist()) > 1980
+
+
+def test_a_week_is_unzipped_over_a_plain_release(tmp_path):
+    home = unzipped(tmp_path, None, units=["trick"])
+    for folder in home / "exercises", home / ".originals/exercises":
+        first = Work(folder=folder)
+        first.cells[0]["source"] += " This sentence was later taken out."
+        mark = fingerprint(map(source_of, first.cells))
+        first.json["metadata"]["cards"] = {"format": 1, "exercise": NAMES[0], "fingerprint": mark}
+        first.save(folder / f"{NAMES[0]}.ipynb")
+    answer(home)
+    later = (home / "exercises/03_trick_proof.ipynb").read_bytes()
+    unzipped(tmp_path, 2, mended_course(tmp_path / "mended"))
+    assert cards(home, "update").returncode == 0
+    expect_answered_and_mended(home)
+    assert "later taken out" not in (home / LISTS).read_text("utf-8")
+    assert (home / "exercises/03_trick_proof.ipynb").read_bytes() == later
+    assert cards(home, "fresh", "exercises/03_trick_proof.ipynb").returncode == 0
+
+
+def test_work_saved_by_the_first_release_is_kept_even_with_no_original(tmp_path):
+    home = unzipped(tmp_path, 1)
+    (home / "exercises").mkdir()
+    (home / LISTS).write_bytes((DATA / "worked_format_1.ipynb.json").read_bytes())
+    before = {c.id: c.source for c in read_notebook(home / LISTS).cells if "answer-" in c.id}
+    assert cards(home, "update").returncode == 0
+    assert before.items() < {c.id: c.source for c in read_notebook(home / LISTS).cells}.items()
+    assert RECORD in Work(folder=home / "exercises").json["metadata"] and len(before) > 5
+
+
+def test_a_week_arrives_by_git_pull(tmp_path):
+    def git(folder, *arguments):
+        command = ["git", "-C", folder, "-c", "user.name=a", "-c", "user.email=a@example.org"]
+        return subprocess.check_output([*command, *arguments], text=True)
+
+    def publish(through, course=None):
+        origin = unzipped(tmp_path, through, course)
+        for step in ["init", "-q"], ["add", "."], ["commit", "-qm", "week"]:
+            git(origin, *step)
+        return origin
+
+    git(tmp_path, "clone", "-q", publish(1), home := tmp_path / "mine")
+    assert cards(home, "update").returncode == 0
+    answer(home)
+    publish(2, mended_course(tmp_path / "mended"))
+    git(home, "pull", "-q", "--ff-only")
+    assert cards(home, "update").returncode == 0
+    expect_answered_and_mended(home)
+    assert git(home, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("way", [["-e"], []])
+def test_a_week_installs_before_there_is_any_working_copy(tmp_path, way):
+    home, site = unzipped(tmp_path, 3), tmp_path / "site"
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+    ]
+    subprocess.run([*pip, "--target", site, *way, home], check=True)
+    assert list(site.glob("cards_course-*.dist-info"))
+    assert names_in(site / "cards/_exercises") == set([] if way else NAMES[:3])
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_the_lab_opens_on_updated_copies_even_if_one_is_damaged(tmp_path, folder):
+    home, port = unzipped(tmp_path, 2), free_port()
+    work = home / folder
+    (work / "exercises").mkdir(parents=True)
+    (work / LISTS).write_text("{")
+    lesson = Work("01_linked_lists", home / "masters/notebooks").add("mine = 1")
+    lesson.save(work / "notebooks/01_linked_lists.ipynb")
+    environment = private_environment(tmp_path) | {"PYTHONPATH": str(home)}
+    lab = [sys.executable, "-P", "-m", "cards", "lab", "--no-browser", "--port", str(port)]
+    with running([*lab, *([folder] if folder != "." else [])], cwd=home, env=environment) as server:
+        wait_for(f"http://localhost:{port}/api", server)
+    assert names_in(work / "exercises") == set(NAMES[:2]) and (work / LISTS).read_text() == "{"
+    notary = NotebookNotary(data_dir=environment["JUPYTER_DATA_DIR"])
+    assert notary.check_signature(read(work / "notebooks/01_linked_lists.ipynb", 4))
