@@ -5,17 +5,25 @@ course keeps its settings and notebooks in course_engine/installed.
 """
 
 import importlib
+import re
 import secrets
 import shutil
+import sys
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 _T = TypeVar("_T")
+_Test = Callable[[object], bool]
 
 # Raise this if a change to the engine could change a mark. Later releases read this line.
 GRADER = 2
+
+LESSON_NUMBER = re.compile(r"([0-9]+)([a-z]?)")  # as a notebook's name begins: 07, or 07b
+STUDENT_FOLDERS = ("notebooks", "exercises", "data")  # for notebooks, and the files that they use
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class CourseError(Exception):
@@ -24,22 +32,87 @@ class CourseError(Exception):
 
 @dataclass(frozen=True)
 class Settings:
-    """What course.toml says. `units` has the numbers of each unit's lessons."""
+    """What course.toml says. The title is plain text: escape it wherever it goes into markup."""
 
     title: str
     package: str
-    units: dict[str, list[str]]
+    introduction: list[str] = field(default_factory=list)  # the lessons that go with every unit
+    readable: list[str] = field(default_factory=lambda: ["README.md", "*.py"])
+    units: dict[str, list[str]] = field(default_factory=dict)  # the numbers of their lessons
+    released_with: dict[str, str] = field(default_factory=dict)  # a notebook, and a lesson's number
 
 
 def read_settings(path: Path) -> Settings:
-    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    return Settings(table["title"], table["package"], table.get("units", {}))
+    """Read a course.toml, and refuse any key or value that it should not have."""
+    try:
+        table = tomllib.loads(path.read_bytes().decode("utf-8-sig"))
+    except OSError as error:
+        raise CourseError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+    except UnicodeDecodeError:
+        raise CourseError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{path}: not valid TOML: {error}") from None
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise CourseError(f"{path}: {key!r} is not a setting; choose from {', '.join(_KEYS)}")
+        is_valid, wanted = _KEYS[key]
+        if not is_valid(value):
+            raise CourseError(f"{path}: {key} must be {wanted}")
+    for key in "title", "package":
+        if key not in table:
+            raise CourseError(f"{path}: {key} is missing; it must be {_KEYS[key][1]}")
+    return Settings(**table)
+
+
+def _is_line(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and not _CONTROL.search(value)
+
+
+def _is_package(value: object) -> bool:
+    return isinstance(value, str) and value.isidentifier() and value != ENGINE.name
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, str) and bool(LESSON_NUMBER.fullmatch(value))
+
+
+def _list_of(is_valid: _Test) -> _Test:
+    return lambda value: isinstance(value, list) and all(map(is_valid, value))
+
+
+def _table_of(is_valid: _Test) -> _Test:
+    return lambda value: isinstance(value, dict) and all(map(is_valid, value.values()))
+
+
+_KEYS: dict[str, tuple[_Test, str]] = {
+    "title": (_is_line, "one line of text, in quotes"),
+    "package": (_is_package, "the name of the course's own Python package, in quotes"),
+    "introduction": (_list_of(_is_number), 'a list of lessons\' numbers, such as ["00", "01"]'),
+    "readable": (_list_of(_is_line), 'a list of patterns, such as ["*.py"]'),
+    "units": (_table_of(_list_of(_is_number)), 'a table of lines such as trees = ["02", "03"]'),
+    "released_with": (_table_of(_is_number), 'a table of lines such as 02b = "02"'),
+}
+
+
+def _own_settings() -> Settings:
+    """Read this course's settings, or exit with status 2.
+
+    This runs on import, before any command has begun that could report a CourseError.
+    """
+    try:
+        settings = read_settings(SETTINGS_FILE)
+        if not (ENGINE.parent / settings.package).is_dir():
+            raise CourseError(f"{SETTINGS_FILE}: the package {settings.package} is not beside it")
+    except CourseError as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2) from None
+    return settings
 
 
 ENGINE = Path(__file__).resolve().parent
 _INSTALLED = ENGINE / "installed"
 SETTINGS_FILE = (_INSTALLED if _INSTALLED.is_dir() else ENGINE.parent) / "course.toml"
-SETTINGS = read_settings(SETTINGS_FILE)
+SETTINGS = _own_settings()
 LIBRARY = SETTINGS.package  # the name of the course's own package
 LIBRARY_FOLDER = ENGINE.parent / LIBRARY
 OUR_MODULES = (f"{LIBRARY}.", f"{ENGINE.name}.")  # how the names of both packages' modules begin
@@ -83,28 +156,52 @@ class Course:
     notebooks: Path
     exercises: Path
     root: Path | None
+    settings: Settings = field(default=SETTINGS, compare=False)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
 
     def copy_to(self, folder: Path) -> list[Path]:
-        """Copy the lessons and exercises into `folder`, overwriting nothing. Returns new files."""
-        lessons = [*self.notebooks.glob("*.ipynb"), *self.notebooks.glob("primers/*.ipynb")]
-        places = {path: folder / "notebooks" / path.relative_to(self.notebooks) for path in lessons}
-        places |= {
-            path: folder / "exercises" / path.name for path in self.exercises.glob("*.ipynb")
-        }
-        missing = {source: target for source, target in places.items() if not target.exists()}
-        for source, target in missing.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # An interrupted copy must not leave half a file that later copies would respect.
-            shutil.copyfile(source, target.with_suffix(".part")).replace(target)
-        return sorted(missing.values())
+        """Copy the notebooks and their files to `folder`, overwriting nothing. Returns new ones."""
+        copied = []
+        for name, source in self.student_files().items():
+            target = folder / name
+            if not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                # An interrupted copy must not leave half a file that later copies would respect.
+                shutil.copyfile(source, target.with_name(f".{target.name}.part")).replace(target)
+                copied.append(target)
+        return sorted(copied)
+
+    def student_files(self) -> dict[str, Path]:
+        """Return all that is in the STUDENT_FOLDERS, by its path in a student's folder."""
+        home = self.notebooks.parent
+        paths = [path for folder in STUDENT_FOLDERS for path in files_in(home / folder)]
+        return {path.relative_to(home).as_posix(): path for path in paths}
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """Yield the files at any depth, but no hidden file, cache, or backup in a folder `kept`."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+        if path.name.startswith(".") or path.name in ("__pycache__", "kept"):
+            continue
+        if path.is_file():
+            yield path
+        elif not path.is_symlink():
+            yield from files_in(path)
 
 
 def find_course(folder: Path | None = None) -> Course:
-    """The course in `folder`, or else the one that came with this library."""
+    """Return the course in `folder`, or else this one. With no course.toml, it has our settings."""
     root = SETTINGS_FILE.parent if folder is None else folder.resolve()
-    home = None if root == _INSTALLED else root
-    if (root / "masters/notebooks").is_dir():
-        return Course(root / "masters/notebooks", root / "masters/exercises", home)
-    if not (root / "notebooks").is_dir():
+    home = root / "masters" if (root / "masters/notebooks").is_dir() else root
+    if not (home / "notebooks").is_dir():
         raise CourseError(f"{folder or root}: not a course, because it has no notebooks folder")
-    return Course(root / "notebooks", root / "exercises", home)
+    file = root / "course.toml"
+    return Course(
+        notebooks=home / "notebooks",
+        exercises=home / "exercises",
+        root=None if root == _INSTALLED else root,
+        settings=read_settings(file) if file != SETTINGS_FILE and file.exists() else SETTINGS,
+    )
