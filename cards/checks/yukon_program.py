@@ -6,18 +6,19 @@ from pathlib import Path
 
 from cards.checks import yukon_boards, yukon_moves, yukon_strategy, yukon_updating
 from cards.checks._cases.games import judge_strategy
+from cards.yukon._program import YUKON
 from course_engine.checking.check_button import file_button
 from course_engine.checking.program import ProgramExercise
 
 __all__ = ["check_project", "exercise"]
 
 
-def check_project(path: str | Path = "yukon.py") -> object:
+def check_project(path: str | Path = YUKON.file) -> object:
     """A button that grades the file, as `cards check` does."""
     return file_button(Path(path).resolve())
 
 
-exercise = ProgramExercise()
+exercise = ProgramExercise(YUKON)
 for _title, _part in {
     "Checkoff 1: boards, the test for a win, and the consistency checker": yukon_boards.exercise,
     "Checkoff 2: generating the moves": yukon_moves.exercise,

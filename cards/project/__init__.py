@@ -10,8 +10,8 @@ from course_engine.checking.feedback import BAD, GOOD, LOOK, Code, Panel, Part
 from course_engine.checking.run_all import FriendlyError
 from course_engine.course import CourseError
 from course_engine.notebook.programs import LARGEST_PROGRAM, failure_in, program_text
-from course_engine.program.statements import is_main_block
 from course_engine.program.write_program import write_program
+from course_engine.program_files import is_main_block
 from course_engine.support.failures import FAILURES
 from course_engine.support.files import read_bytes
 from course_engine.support.text import table

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from cards.project._doubts import clashes_in, doubts_about, is_blank, undefined_in
 from cards.project._imports import spelled_out
+from cards.yukon._program import YUKON
 from course_engine.checking.exercise import exercise_called
-from course_engine.checking.program import PROGRAM, ProgramExercise
+from course_engine.checking.program import ProgramExercise
 from course_engine.course import CourseError
 from course_engine.notebook.code import as_python
 from course_engine.notebook.identify import partners
@@ -33,7 +34,7 @@ class Gathered:
 
 
 def gather(folder: Path) -> Gathered:
-    program = exercise_called(PROGRAM)
+    program = exercise_called(YUKON.exercise)
     found = Gathered()
     assert isinstance(program, ProgramExercise)
     notebooks = _notebooks_in(folder, found.remarks)

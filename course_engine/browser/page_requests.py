@@ -12,7 +12,7 @@ from course_engine.course import CourseError, find_course, new_seed
 from course_engine.guard import SLOWER_IN_WEBASSEMBLY, Guard, TooLong
 from course_engine.notebook.identify import identify, parse_work, setup_of
 from course_engine.notebook.masters import master_of
-from course_engine.notebook.programs import is_program, program_text
+from course_engine.notebook.programs import program_in, program_text
 from course_engine.notebook.reading import Json, parse_notebook
 from course_engine.notebook.student_copy import METADATA
 from course_engine.publish.build import lessons_of
@@ -74,8 +74,12 @@ def _update(path: str, data: bytes) -> Json:
 
 def _load(name: str, data: bytes) -> Json:
     """A notebook that is not one of this site's is left as it is, beside the exercises."""
-    if is_program(name, data):
-        return {"path": "exercises/yukon.py", "text": program_text(name, data), "summary": ""}
+    if program := program_in(name, data):
+        return {
+            "path": f"exercises/{program.file}",
+            "text": program_text(name, data),
+            "summary": "",
+        }
     notebook = parse_notebook(name, data)
     title = notebook.stamp.get("lesson") or notebook.stamp.get("exercise")
     with suppress(CourseError):

@@ -1,27 +1,33 @@
-"""Several exercises' questions, put to one file that must hold all that its answers need."""
+"""A kind of exercise that is handed in as one Python file, made from several notebooks' answers."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from course_engine.checking.exercise import Exercise
+from course_engine.checking.exercise import Exercise, exercise_called
 from course_engine.checking.question import Question
+from course_engine.program_files import ProgramFile, programs
 
-PROGRAM = "07c_yukon_program"  # the number puts it in its place among the notebooks
 _SLOWER = 4  # a student's own helpers take longer than those that a notebook's check lends
 
 
 @dataclass(frozen=True)
 class Checkoff:
+    """The questions that a program takes from one exercise."""
+
     title: str
     exercise: str
     questions: Sequence[str]
 
 
 class ProgramExercise(Exercise):
-    """It has no notebook, no written questions, and no question with `supplies`."""
+    """Puts several exercises' questions to one file, which must hold all that its answers need.
 
-    def __init__(self) -> None:
-        super().__init__(PROGRAM)
+    It has no notebook, no written questions, and no question with `supplies`.
+    """
+
+    def __init__(self, program: ProgramFile) -> None:
+        super().__init__(program.exercise)
+        self.program = program
         self.checkoffs: list[Checkoff] = []
 
     def checkoff(
@@ -38,3 +44,9 @@ class ProgramExercise(Exercise):
             limit = each.seconds_per_call or 2 * each.seconds
             self._add(replace(each, supplies={}, seconds=seconds, seconds_per_call=limit))
         self.checkoffs.append(Checkoff(title, exercise.name, list(questions)))
+
+
+def checkoffs_of(name: str) -> list[Checkoff]:
+    """Return the checkoffs of the exercise called `name`. Only a program has any."""
+    exercise = exercise_called(name) if name in programs() else None
+    return exercise.checkoffs if isinstance(exercise, ProgramExercise) else []

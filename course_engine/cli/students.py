@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from course_engine.cli.options import chosen_course, course_option, server_options
-from course_engine.course import Course, new_seed
+from course_engine.course import LIBRARY, Course, new_seed
 
 
 @click.command()
@@ -34,9 +34,9 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
 def _warn_if_hidden(*folders: Path) -> None:
     """Python looks in a notebook's own folder first."""
     for folder in folders:
-        for name, file in ("cards.py", "cards.py"), ("cards", "cards/__init__.py"):
+        for name, file in (f"{LIBRARY}.py", f"{LIBRARY}.py"), (LIBRARY, f"{LIBRARY}/__init__.py"):
             if (folder / file).is_file() and not (folder / "course.toml").is_file():
-                cause = "hides the course's own `cards` from the notebooks beside it"
+                cause = f"hides the course's own `{LIBRARY}` from the notebooks beside it"
                 advice = "Their imports will fail until you rename it, and restart the kernel."
                 click.echo(f"{folder / name} {cause}. {advice}", err=True)
 
@@ -94,7 +94,7 @@ def as_meant(notebook: Path) -> Path:
 @click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
 @course_option
 def check(notebook: Path, seed: int | None) -> int:
-    """Grade one notebook, or yukon.py, as the instructor will.
+    """Grade one notebook or program, as the instructor will.
 
     The exit status is 0 for full automatic marks, and 1 for fewer or for marks that would be held.
     It is 3 if no mark was lost, but a question needs the solver and this machine has none.
@@ -120,7 +120,7 @@ def check(notebook: Path, seed: int | None) -> int:
 
 @click.command("install-solver")
 def install_solver() -> None:
-    """Fetch OR-Tools now, and not when lesson 9 first needs it."""
+    """Fetch OR-Tools now, and not when a lesson first needs it."""
     from course_engine.support.solver import need_solver
 
     need_solver()

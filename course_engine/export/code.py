@@ -5,7 +5,6 @@ import textwrap
 from pathlib import Path
 
 from course_engine.checking.exercise import Exercise, exercise_called
-from course_engine.checking.program import ProgramExercise
 from course_engine.course import Course, CourseError
 from course_engine.export.selection import Export
 from course_engine.gradebook.gradebook import Gradebook
@@ -13,6 +12,7 @@ from course_engine.gradebook.rows import Row
 from course_engine.notebook.code import as_python, only_shows, statements_in
 from course_engine.notebook.masters import master_of
 from course_engine.notebook.reading import Notebook
+from course_engine.program_files import programs
 from course_engine.reports.write_reports import file_name
 from course_engine.support.files import write_whole
 from course_engine.support.text import counted
@@ -38,10 +38,10 @@ def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> E
 
 
 def _starter(exercise: Exercise, course: Course) -> Notebook:
-    """The Yukon program starts as its four exercises do."""
-    if not isinstance(exercise, ProgramExercise):
+    """Return the code that students were given. For a program, that is in several exercises."""
+    if exercise.name not in programs():
         return master_of(exercise, course)
-    parts = filter(None, (exercise_called(checkoff.exercise) for checkoff in exercise.checkoffs))
+    parts = filter(None, map(exercise_called, programs()[exercise.name].sources))
     return Notebook("", [cell for part in parts for cell in master_of(part, course).cells], {})
 
 

@@ -27,7 +27,7 @@ class MarkingSession:
         self.book = Gradebook.open(folder)
         self._share = share or Share()
         self._by = Decider(self.book, by).by
-        self._reporter = Reporter(folder)
+        self._reporter = Reporter(self.book)
         self._queues = Queues(self.book, self._share)
         if not self._queues.by_name:
             raise CourseError(f"{folder}: has no written answers to mark")

@@ -9,10 +9,8 @@ from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from cards import views
+from course_engine.notebook.library_roles import calls_on_answers, library_roles
 
-ON_ANSWERS = {"check", "hint", "progress", "export_project", "check_project", "play_project"}
-_ONLY_SHOWS = {*views.__all__, *ON_ANSWERS}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
 _CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
@@ -123,17 +121,17 @@ def imported_by(source: str) -> list[str]:
 def only_shows(source: str) -> bool:
     """Whether the cell only draws or checks something, so that grading can leave it out."""
     statements = statements_in(source)
-    return statements is not None and all(
-        isinstance(each, ast.Expr)
-        and isinstance(each.value, ast.Call)
-        and (getattr(each.value.func, "id", None) in _ONLY_SHOWS or _needs_the_program(each))
-        for each in statements
-    )
+    return statements is not None and all(map(_is_idle_call, statements))
 
 
-def _needs_the_program(statement: ast.stmt) -> bool:
-    """A notebook is graded by itself, with no yukon.py beside it."""
-    return any(getattr(node, "id", None) == "load_project" for node in ast.walk(statement))
+def _is_idle_call(statement: ast.stmt) -> bool:
+    if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)):
+        return False
+    roles = library_roles()
+    called = getattr(statement.value.func, "id", None)
+    if called in roles.showing_calls or called in calls_on_answers():
+        return True
+    return any(getattr(node, "id", None) in roles.program_loaders for node in ast.walk(statement))
 
 
 def needs_newer_python(code: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a worked notebook says: which exercise it is, its written answers, and who wrote it."""
+"""Works out which exercise some work is, and finds the course's own copies of that exercise."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,17 +6,17 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from course_engine.checking.exercise import Exercise, exercise_called
-from course_engine.checking.program import PROGRAM, ProgramExercise
-from course_engine.course import Course, CourseError
-from course_engine.notebook.programs import is_program, parse_program
+from course_engine.course import LIBRARY, Course, CourseError
+from course_engine.notebook.programs import parse_program, program_in
 from course_engine.notebook.reading import LARGEST, Notebook, parse_notebook, read_notebook
+from course_engine.program_files import programs
 from course_engine.support.files import read_bytes
 from course_engine.support.solver import NoSolver
 
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 _CHECK_IMPORT = re.compile(
-    r"^from cards\.checks\.(\w+) import (?:\([^)]*|.*)\bcheck\b", re.MULTILINE
+    rf"^from {LIBRARY}\.checks\.(\w+) import (?:\([^)]*|.*)\bcheck\b", re.MULTILINE
 )
 
 
@@ -25,8 +25,9 @@ def read_work(path: Path) -> Notebook:
 
 
 def parse_work(name: str, data: bytes) -> Notebook:
-    """A notebook, or the Yukon program."""
-    return parse_program(name, data) if is_program(name, data) else parse_notebook(name, data)
+    """Read a notebook or a program."""
+    program = program_in(name, data)
+    return parse_program(name, data, program) if program else parse_notebook(name, data)
 
 
 def exercises_in(course: Course) -> list[str]:
@@ -43,7 +44,8 @@ def exercises_in(course: Course) -> list[str]:
                 if "exercise" in notebook.stamp or not given:
                     names.add(_exercise_of(notebook))
     names = {name for name in names if name[:1].isdecimal()}
-    return sorted(names | {PROGRAM} if "07_yukon_strategy" in names else names)
+    names |= {name for name, program in programs().items() if program.sources[-1] in names}
+    return sorted(names)
 
 
 def copies_of(exercise: str, course: Course) -> Iterator[Notebook]:
@@ -82,7 +84,8 @@ def _exercises_like(text: str, names: Iterable[str]) -> list[str]:
     if re.fullmatch(r"\d\d?[a-z]?", text):
         exact = [name for name in names if re.match(rf"0*{text.lstrip('0')}_", name)]
         return exact or [name for name in names if re.match(rf"0*{text.lstrip('0')}[a-z]_", name)]
-    wanted = PROGRAM if text == "yukon.py" else text.removesuffix(".ipynb")
+    by_file = {program.file: name for name, program in programs().items()}
+    wanted = by_file.get(text, text.removesuffix(".ipynb"))
     found = [name for name in names if wanted in name]
     return [name for name in found if text and re.match(r"\d+_", name)] or found
 
@@ -93,11 +96,12 @@ def identify(notebook: Notebook, course: Course) -> Exercise:
         name = str(lesson)[:60]
         raise CourseError(f"{notebook.name}: this is the lesson {name!r}, not an exercise")
     names = exercises_in(course)
-    if notebook.stamp.get("exercise") == PROGRAM and notebook.name.lower().endswith(".py"):
-        if PROGRAM in names and (program := exercise_called(PROGRAM)):
+    stamped = str(notebook.stamp.get("exercise"))
+    if stamped in programs() and notebook.name.lower().endswith(".py"):
+        if stamped in names and (program := exercise_called(stamped)):
             return program
         raise CourseError(f"{notebook.name}: this copy of the course does not have the project yet")
-    names = _named_by(notebook, [name for name in names if name != PROGRAM])
+    names = _named_by(notebook, [name for name in names if name not in programs()])
     exercises = list(_that_can_run(names, notebook))
     scores = [_likeness(notebook, exercise) for exercise in exercises]
     best = [e for e, score in zip(exercises, scores, strict=True) if score == max(scores) > 0]
@@ -144,7 +148,7 @@ def _likeness(notebook: Notebook, exercise: Exercise) -> int:
     named = PurePath(notebook.name).stem == exercise.name or len(defined) > 1
     return (
         (notebook.stamp.get("exercise") == exercise.name)
-        + (f"cards.checks.{exercise.name.partition('_')[2]} " in code)
+        + (f"{LIBRARY}.checks.{exercise.name.partition('_')[2]} " in code)
         + len((ids | defined if named else ids) & set(exercise.questions))
     )
 
@@ -159,8 +163,8 @@ def partners(notebook: Notebook) -> str:
 
 def setup_of(exercise: Exercise, course: Course) -> str:
     """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
-    if isinstance(exercise, ProgramExercise):
-        return '__file__ = "yukon.py"'
+    if program := programs().get(exercise.name):
+        return f"__file__ = {program.file!r}"
     copy = next(copies_of(exercise.name, course), None)
     if copy is None:
         raise CourseError(f"{course.exercises}: holds no copy of {exercise.name} that can be read")

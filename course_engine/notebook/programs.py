@@ -1,4 +1,4 @@
-"""Reads the Yukon program, which is one Python file, as if it were a notebook."""
+"""Recognises a program, which is one Python file, and reads it as if it were a notebook."""
 
 import ast
 import re
@@ -6,37 +6,40 @@ import traceback
 import warnings
 from pathlib import PurePath
 
-from course_engine.checking.program import PROGRAM
-from course_engine.course import CourseError
+from course_engine.course import LIBRARY, CourseError
 from course_engine.notebook.code import needs_newer_python
 from course_engine.notebook.reading import Cell, Notebook
-from course_engine.program.statements import is_main_block
-from course_engine.program.write_program import FIRST_LINE
+from course_engine.program_files import ProgramFile, is_main_block, programs
 from course_engine.support.failures import describe
 from course_engine.support.files import decode
 
 LARGEST_PROGRAM = 500_000
 _MOST_LINES = 10_000
 _MOST_STATEMENTS = 1000
-_ITS_NAME = re.compile(r"(^|[\W\d]|\d_)yukon[\W\d_]*(copy\d*)?\.py$", re.IGNORECASE)
-_PROCEDURE = re.compile(
-    r"^(?:def +|from .*\bas +|(?=\w+ *=))(possible_moves|choice_from|updated)\b", re.MULTILINE
-)
-_CHECKS = re.compile(r"^from cards\.checks\.(\w+) import", re.MULTILINE)
+_CHECKS = re.compile(rf"^from {LIBRARY}\.checks\.(\w+) import", re.MULTILINE)
 _PARTNERS = re.compile(r"^\W*Partners?:.*", re.MULTILINE | re.IGNORECASE)
 
 
-def is_program(name: str, data: bytes) -> bool:
-    """By its name or by what it defines. One exercise, exported as a script, is not the program."""
+def program_in(name: str, data: bytes) -> ProgramFile | None:
+    """Return the program that a file is, by its name or else by what it defines.
+
+    One exercise, exported as a script, is not a program.
+    """
     name = PurePath(name).name
     if not name.lower().endswith(".py") or data.lstrip()[:1] == b"{":
-        return False
-    if _ITS_NAME.search(name):
-        return True
+        return None
+    for program in programs().values():
+        its_name = rf"(^|[\W\d]|\d_){re.escape(program.stem)}[\W\d_]*(copy\d*)?\.py$"
+        if re.search(its_name, name, re.IGNORECASE):
+            return program
     text = decode(data[:LARGEST_PROGRAM])
     is_one_exercise = len(set(_CHECKS.findall(text))) == 1 and re.search(r"^check\(", text, re.M)
-    has_procedures = len(set(_PROCEDURE.findall(text))) > 1
-    return text.startswith(FIRST_LINE) or (has_procedures and not is_one_exercise)
+    for program in programs().values():
+        procedure = rf"^(?:def +|from .*\bas +|(?=\w+ *=))({'|'.join(program.procedures)})\b"
+        has_procedures = len(set(re.findall(procedure, text, re.MULTILINE))) > 1
+        if text.startswith(program.first_line) or (has_procedures and not is_one_exercise):
+            return program
+    return None
 
 
 def program_text(name: str, data: bytes) -> str:
@@ -52,13 +55,13 @@ def program_text(name: str, data: bytes) -> str:
     return text
 
 
-def parse_program(name: str, data: bytes) -> Notebook:
+def parse_program(name: str, data: bytes, program: ProgramFile) -> Notebook:
     """One cell holds the whole file, and another any line that names partners."""
     text = program_text(name, data)
     if len(_statements(text)[0]) > _MOST_STATEMENTS:
         raise CourseError(f"{name}: more than the limit of {_MOST_STATEMENTS:,} statements")
     named = [Cell(2, "partners", False, line) for line in _PARTNERS.findall(text)[:1]]
-    return Notebook(name, [Cell(1, "program", True, text), *named], {"exercise": PROGRAM})
+    return Notebook(name, [Cell(1, "program", True, text), *named], {"exercise": program.exercise})
 
 
 def pieces_of(program: Notebook) -> tuple[list[Cell], str]:
@@ -84,7 +87,7 @@ def pieces_of(program: Notebook) -> tuple[list[Cell], str]:
 def _statements(text: str) -> tuple[list[ast.stmt], str]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            compile(text, "yukon.py", "exec", dont_inherit=True)
+            compile(text, "<program>", "exec", dont_inherit=True)
             return ast.parse(text).body, ""
     except SyntaxError as error:
         return [], f"Line {error.lineno} is not valid Python: {error.msg}."

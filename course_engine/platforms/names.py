@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
+from course_engine.program_files import programs
+
 COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 # These are nobody's name, if there is nothing else in the part.
 _WORK = (
@@ -16,7 +18,6 @@ _NOBODY = re.compile(rf"(?!.*\d{{5}})(?:{_WORK}[\W_\d]*+)+", re.IGNORECASE)
 # And these are no part of a name, even beside one.
 _LABEL = r"(?:(?:hw|homework|assignment)\d{0,2}|(?:lab|project|exercise|week|attempt|v)\d{1,2})"
 _LABELS = re.compile(rf"^copy of |^{_LABEL}[ _-]+|[ _-]+{_LABEL}$", re.IGNORECASE)
-_PROGRAM = re.compile(r"(?<![^\W_])yukon(-\d\d?$|(?![^\W_]))(?!.program)", re.IGNORECASE)
 _GROUP = re.compile(
     r"section[ _-]?\w{1,4}|(?=.*\d)(.*[\W_\d])?(fall|autumn|spring|summer|winter|term|semester)"
     r"[\W_\d]*",
@@ -39,11 +40,21 @@ def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) ->
     names = [re.sub(r"(?i)( ?\(\d+\))?\.zip$", "", part[:300]) for part in parts]
     if is_file and names:
         names[-1] = COPY.sub("", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300]))
-        names[-1] = _PROGRAM.sub("", names[-1]) if parts[-1].lower().endswith(".py") else names[-1]
+        if parts[-1].lower().endswith(".py"):
+            names[-1] = _without_programs(names[-1])
     titles = _titles(tuple(exercises))
     names = [titles.sub("", name).strip(" _-./\\") for name in names]
     names = [_LABELS.sub("", name) for name in names if not names_work(name)]
     return tuple(dict.fromkeys(name for name in names if name.lower() not in ("", "copy of")))
+
+
+def _without_programs(name: str) -> str:
+    """Take a program's own name out of a file's. Within an exercise's title, it is left whole."""
+    for program in programs().values():
+        title = program.exercise.partition("_")[2].replace("_", ".")
+        pattern = rf"(?<![^\W_])(?!{title}){re.escape(program.stem)}(-\d\d?$|(?![^\W_]))"
+        name = re.sub(pattern, "", name, flags=re.IGNORECASE)
+    return name
 
 
 @cache

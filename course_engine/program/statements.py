@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
+from course_engine.program_files import is_main_block
+
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _METHODS_THAT_CHANGE = {
     "add", "append", "appendleft", "clear", "difference_update", "discard", "extend", "insert",
@@ -135,12 +137,6 @@ def _root_of(node: ast.AST) -> Iterator[str]:
         node = node.value
     if isinstance(node, ast.Name):
         yield node.id
-
-
-def is_main_block(tree: ast.stmt) -> bool:
-    """Whether this is `if __name__ == "__main__":`."""
-    tests = ("__name__ == '__main__'", "'__main__' == __name__")
-    return isinstance(tree, ast.If) and ast.unparse(tree.test) in tests
 
 
 def statements_of(cell: str) -> list[Statement]:

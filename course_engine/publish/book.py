@@ -11,7 +11,7 @@ from typing import Any
 
 from course_engine.checking.exercise import exercise_called
 from course_engine.course import LIBRARY_FOLDER, Course, CourseError
-from course_engine.notebook.code import ON_ANSWERS
+from course_engine.notebook.library_roles import calls_on_answers
 from course_engine.publish.build import NEEDS_CHECKOUT, student_notebooks
 from course_engine.publish.run_cells import run_cells
 from course_engine.support.files import write_whole
@@ -69,7 +69,7 @@ def _illustrated(exercises: dict[Path, str], folder: Path) -> dict[Path, str]:
         exercise = exercise_called(path.stem)
         assert exercise
         answers = {name for question in exercise.questions.values() for name in question.names}
-        needs = answers | ON_ANSWERS
+        needs = answers | calls_on_answers()
         cells.append((str(path), nbformat.v4.new_code_cell("%reset -f")))
         cells += [
             (f"{path}, cell {number}", cell)

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import jinja2
 
-from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import as_html, part_from
-from course_engine.checking.program import PROGRAM, ProgramExercise
+from course_engine.checking.program import checkoffs_of
 from course_engine.course import CourseError
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
@@ -105,8 +104,7 @@ def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
         id: as_shown(text, book.record.pictures_in(text), typeset)
         for id, text in row.result.get("written", {}).items()
     }
-    exercise = exercise_called(PROGRAM) if row.exercise == PROGRAM else None
-    checkoffs = exercise.checkoffs if isinstance(exercise, ProgramExercise) else []
+    checkoffs = checkoffs_of(row.exercise)
     scores = [score for score in row.scores if score.overridden or (result and score.is_asked)]
     return {
         "row": row,

@@ -22,7 +22,7 @@ _HELD = """\
 These marks would wait for a person, because the grader cannot vouch for this code. If your answers
 do not need it, take it out."""
 _WHERE_TO_MEND = """\
-Lines are numbered as in yukon.py. If you exported it, then try each case, and mend each answer,
+Lines are numbered as in {file}. If you exported it, then try each case, and mend each answer,
 in the exercise that it came from. Save that, and export again."""
 
 
@@ -63,9 +63,11 @@ class Marks:
         notes += [f"{self.solution} Handed in, it would be held."] if self.solution else []
         sections += [repr(Panel("Notes", tuple(notes)))] if notes else []
         sections += [repr(Panel("Held", (_HELD, *self.doubts)))] if self.doubts else []
-        title = "yukon.py" if isinstance(self.exercise, ProgramExercise) else self.exercise.name
-        if isinstance(self.exercise, ProgramExercise) and self.score < self.maximum:
-            sections.append(_WHERE_TO_MEND)
+        title = self.exercise.name
+        if isinstance(self.exercise, ProgramExercise):
+            title = self.exercise.program.file
+            if self.score < self.maximum:
+                sections.append(_WHERE_TO_MEND.format(file=title))
         total = f"{title}: {self.score} of {self.maximum} automatic points"
         if unchecked := self.unchecked:
             total += f", and {counted(len(unchecked), 'question')} not checked"
@@ -123,8 +125,8 @@ def mark_notebook(
     `steps` bounds each search for a faulty line.
     """
     plan = make_plan(notebook, exercise, setup)
-    examiner = PlanRunner(plan, seed, steps)
-    examiner.run(runner)
+    run = PlanRunner(plan, seed, steps)
+    run.run(runner)
     questions = exercise.questions.values()
     written = Written({})
     asked = [question.id for question in questions if not question.check]
@@ -133,12 +135,12 @@ def mark_notebook(
     return Marks(
         exercise,
         seed,
-        feedback={q.id: examiner.feedback_for(q) for q in questions if q.check},
+        feedback={q.id: run.feedback_for(q) for q in questions if q.check},
         written=written,
-        notes=[*plan.notes, *examiner.notes(), *written.notes()],
+        notes=[*plan.notes, *run.notes(), *written.notes()],
         partners=partners(notebook),
-        timed_out=examiner.timed_out(),
-        doubts=[*examiner.doubts(), *pasted_in(plan)],
-        unsupported=examiner.unsupported(),
+        timed_out=run.timed_out(),
+        doubts=[*run.doubts(), *pasted_in(plan)],
+        unsupported=run.unsupported(),
         solution=solution_in(notebook, plan),
     )

@@ -14,8 +14,9 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from course_engine.course import LIBRARY_FOLDER, CourseError, find_course
+from course_engine.course import LIBRARY, LIBRARY_FOLDER, CourseError, find_course
 from course_engine.notebook.code import as_python, statements_in
+from course_engine.notebook.library_roles import is_within, library_roles
 from course_engine.notebook.reading import Notebook, read_notebook
 from course_engine.notebook.student_copy import solution_mark
 from course_engine.runner.plan import Plan, line_of
@@ -24,10 +25,6 @@ _WINDOW = 8  # tokens, which is the unit that is compared
 _TOO_LONG = 35  # tokens, to match by chance. No honest answer in the tests comes near it
 _SHORTEST_FUNCTION = 12  # tokens; several such functions of one file add up
 _SHARE = 0.75  # of a function's windows, which a paste still has after small edits
-# The parts of the package that know nothing of cards, and so hold no answer.
-_MACHINERY = re.compile(
-    r"_[a-z]\w*/|grading/|plugin/|project/|.*/_reading/|.*/(_asking|_charts)\.py"
-)
 _SHOWN = re.compile(r"\bshow_source\(([\w., ]*)|\bstep_through\(([\w.]*)")
 
 Window = tuple[str, ...]
@@ -122,7 +119,10 @@ def _index() -> dict[Window, list[_Original]]:
     index = defaultdict(list)
     for path in sorted(LIBRARY_FOLDER.rglob("*.py")):
         file = path.relative_to(LIBRARY_FOLDER).as_posix()
-        for name, function in () if _MACHINERY.match(file) else _functions_in(path):
+        module = f"{LIBRARY}.{file.removesuffix('.py').replace('/', '.')}"
+        if is_within(module, [f"{LIBRARY}.plugin", *library_roles().without_answers]):
+            continue
+        for name, function in _functions_in(path):
             windows = _windows(tokens := _tokens(function.body))
             is_shown = not shown.isdisjoint([name, *name.split(".")])
             is_printed = sum(each in printed for each in windows) >= _SHARE * len(windows)

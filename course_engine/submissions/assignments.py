@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from course_engine.checking.program import PROGRAM
 from course_engine.course import CourseError
+from course_engine.program_files import programs
 from course_engine.submissions.handin import Assignment, Handin
-
-_PROJECT = {"07b_yukon_project", PROGRAM}
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,13 @@ class Download:
 
 
 def assignment_of(exercises: Iterable[str]) -> Assignment:
-    """Return the exercises in order, with the other half of the project if one half is there."""
+    """Return the exercises in order, and keep each program with the notebook that exports it."""
     names = set(exercises)
-    return tuple(sorted(names | _PROJECT if names & _PROJECT else names))
+    for program in programs().values():
+        pair = {program.notebook, program.exercise}
+        if names & pair:
+            names |= pair
+    return tuple(sorted(names))
 
 
 def downloads_in(

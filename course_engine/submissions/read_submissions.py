@@ -7,9 +7,10 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from course_engine.course import Course, CourseError
+from course_engine.course import LIBRARY, Course, CourseError
 from course_engine.notebook.identify import exercises_in, identify, parse_work
 from course_engine.notebook.reading import Notebook, parse_notebook
+from course_engine.program_files import programs
 from course_engine.submissions.archives import Found, files_in
 from course_engine.submissions.handin import Handin, Reading, Upload
 from course_engine.submissions.owners import Placed, handins_of
@@ -17,9 +18,12 @@ from course_engine.support.files import decode
 from course_engine.support.text import printable
 
 _WORK = re.compile(r"\.ipynb|\.(pdf|docx?|odt|py|html|7z|rar|tar|gz)$", re.IGNORECASE)
-# In a copy of the course. A folder of that name may still hold somebody's yukon.py.
+# In a copy of the course. A folder of one of these names may still hold somebody's program.
+_NOT_A_PROGRAM = "".join(
+    rf"(?!.*(?<![a-z]_){re.escape(program.stem)}[\W\d]*\.py$)" for program in programs().values()
+)
 _OURS = re.compile(
-    r"/(cards|tests|benchmarks)/(?!.*(?<![a-z]_)yukon[\W\d]*\.py$).*\.(py|html)$"
+    rf"/({LIBRARY}|course_engine|tests|benchmarks)/{_NOT_A_PROGRAM}.*\.(py|html)$"
     r"|(start|conftest)\.py$"
 )
 _KEPT = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")  # a copy from before `cards update`

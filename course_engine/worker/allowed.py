@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 
 from course_engine.course import LIBRARY, OUR_MODULES
+from course_engine.notebook.library_roles import is_within, library_roles
 
 ALL = "*"
 # Each module, and those of its names that cannot be used to get at the checks.
@@ -55,17 +56,15 @@ _ONLY_SHOWING = {
     "IPython", "asyncio", "cProfile", "dis", "doctest", "google", "inspect", "ipywidgets",
     "logging", "matplotlib", "pdb", "platform", "profile", "pstats", "timeit", "tkinter",
     "traceback", "tracemalloc", "turtle", "warnings",
-    "cards.practice", "cards.project", "cards.views", "cards.yukon.export",
-    "course_engine.practice", "course_engine.widgets",
+    "course_engine.practice", "course_engine.widgets", *library_roles().showing_modules,
 }  # fmt: skip
 # An answer cannot depend on what these give back.
 _RETURN_NOTHING_USEFUL = ("IPython", *OUR_MODULES, "logging", "tqdm", "warnings")
-IDLE_NAMES = {"check", "check_project", "hint", "progress"}  # of a module of checks
-_MACHINERY = ("cards.grading", "cards.plugin")
+_MACHINERY = (f"{LIBRARY}.grading", f"{LIBRARY}.plugin")
 
 
 def only_shows(module: str) -> bool:
-    return any(module == each or module.startswith(f"{each}.") for each in _ONLY_SHOWING)
+    return is_within(module, _ONLY_SHOWING)
 
 
 def may_be_missed(module: str) -> bool:
@@ -90,11 +89,16 @@ def everyday_names(name: str) -> list[str]:
     listed = _MODULES.get(name, "")
     if name.startswith("cpmpy.expressions"):
         listed = ALL
-    if name.startswith("cards."):
-        is_public = "._" not in name and not name.startswith(_MACHINERY) and name != "cards.checks"
-        listed = " ".join(vars(importlib.import_module(name)).get("__all__", [])) * is_public
+    if _is_for_students(name):
+        listed = " ".join(vars(importlib.import_module(name)).get("__all__", []))
     names = public_names(importlib.import_module(name)) if listed == ALL else listed.split()
     return [each for each in names if each not in _EXCEPT]
+
+
+def _is_for_students(module: str) -> bool:
+    """Whether it is a public module of the library. The package of checks is for authors."""
+    is_private = "._" in module or module.startswith(_MACHINERY) or module == f"{LIBRARY}.checks"
+    return module.startswith(f"{LIBRARY}.") and not is_private
 
 
 def public_names(module: ModuleType) -> list[str]:

@@ -16,7 +16,8 @@ from typing import Any
 from course_engine.checking.forbidding import functions_of, intercepting
 from course_engine.guard import TooLong
 from course_engine.program.select_statements import needed
-from course_engine.program.statements import Statement, is_main_block
+from course_engine.program.statements import Statement
+from course_engine.program_files import is_main_block
 from course_engine.worker.allowed import may_be_missed
 from course_engine.worker.compiling import guarded_code
 from course_engine.worker.file_guard import watch_files

@@ -12,9 +12,9 @@ from contextlib import suppress
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
-from course_engine.course import OUR_MODULES
+from course_engine.course import LIBRARY, OUR_MODULES
+from course_engine.notebook.library_roles import calls_on_answers
 from course_engine.worker.allowed import (
-    IDLE_NAMES,
     everyday_names,
     is_listed,
     is_provided,
@@ -62,7 +62,7 @@ class Importer:
         return view if wanted else self._view(name.partition(".")[0])
 
     def _vouch_for(self, name: str, wanted: Sequence[str]) -> None:
-        if not is_listed(name) and not only_shows(name) and name != "cards":
+        if not is_listed(name) and not only_shows(name) and name not in (LIBRARY, "course_engine"):
             self._vouched_for.add(name.partition(".")[0])
         self._vouched_for.update(f"{name}.{each}" for each in wanted)
 
@@ -102,8 +102,8 @@ class Importer:
     def _member(self, name: str, real: ModuleType, member: str, names: Sequence[str]) -> Any:
         path = f"{name}.{member}"
         if member in names or path in self._vouched_for or member in ("__file__", "__version__"):
-            if name.startswith("cards.checks.") and member in IDLE_NAMES:
-                return StandIn("cards.views")
+            if name.startswith(f"{LIBRARY}.checks.") and member in calls_on_answers():
+                return StandIn(name)
             value = self._substitutes[path] if path in self._substitutes else getattr(real, member)
             return _own_copy(self._guards.held(value))
         if hasattr(real, "__path__") or path == "os.path":

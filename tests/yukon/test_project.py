@@ -14,7 +14,7 @@ from cards.yukon import export
 from course_engine.checking.exercise import exercise_called
 from course_engine.course import CourseError, find_course
 from course_engine.notebook.identify import exercise_named, parse_work
-from course_engine.notebook.programs import is_program
+from course_engine.notebook.programs import program_in
 from course_engine.submissions.read_submissions import gather
 
 BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
@@ -254,11 +254,11 @@ def test_a_program_belongs_to_the_name_around_it(joined, tmp_path):
 def test_a_program_is_known_by_its_name_or_its_procedures(joined):
     script = "\n".join(c["source"] for c in Work(STRATEGY).cells if c["cell_type"] == "code")
     for name in "yukon.py", "Yukon (2).py", "a_1_2_yukon-1.py", "yukon - Copy.py":
-        assert is_program(name, b"x = 1")
-    assert is_program("ann.py", joined.encode())
-    assert not is_program("07_yukon_strategy.py", script.encode())
-    assert not is_program("train_yukon.py", b"x = 1")
-    assert not is_program("yukon.py", Work().text().encode())
+        assert program_in(name, b"x = 1")
+    assert program_in("ann.py", joined.encode())
+    assert not program_in("07_yukon_strategy.py", script.encode())
+    assert not program_in("train_yukon.py", b"x = 1")
+    assert not program_in("yukon.py", Work().text().encode())
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from course_engine.checking.program import PROGRAM
 from course_engine.course import CourseError, find_course
 from course_engine.notebook.identify import identify, read_work
 from course_engine.notebook.reading import Json
+from course_engine.program_files import programs
 from course_engine.support.files import write_whole
 
 _TOO_SLOW = (
@@ -34,9 +34,8 @@ def _main(root: Path) -> None:
         except CourseError as error:
             wanted = f"{settings['exercise']}.ipynb" if settings["exercise"] else "one exercise"
             advice = f"This assignment takes {wanted}, as a Jupyter notebook."
-            advice = (
-                "This assignment takes yukon.py." if settings["exercise"] == PROGRAM else advice
-            )
+            if program := programs().get(settings["exercise"]):
+                advice = f"This assignment takes {program.file}."
             results = {"score": 0, "output": f"Nothing was graded. {advice}\n\n{error}"}
     results |= {"output_format": "text", "test_output_format": "text"}
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from course_engine.course import Course, CourseError
 from course_engine.notebook.reading import Json
+from course_engine.program_files import programs
 from course_engine.publish.release import release_files
 from course_engine.publish.site.contents import library_of, notebooks_of, reading_of, versions_of
 from course_engine.publish.site.libraries import KERNEL, runtime
@@ -96,6 +97,7 @@ def _settings(version: str, built: int, python: str) -> Json:
         "jupyter-config-data": {
             "appName": "cards",
             "cardsBuilt": str(built),
+            "cardsPrograms": json.dumps({each.notebook: each.file for each in programs().values()}),
             "exposeAppInBrowser": True,
             "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
             "settingsOverrides": {

@@ -10,7 +10,7 @@ from helpers import Work, in_process
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_engine.checking.program import PROGRAM
+from cards.yukon._program import YUKON
 from course_engine.course import CourseError
 from course_engine.notebook.handout_lines import line_marks
 
@@ -120,8 +120,8 @@ def test_an_assignment_may_be_two_exercises_and_the_project_always_is(results):
     assert [row["notebook"] for row in read_csv(results.out / "grades.csv")] == [LISTS, TRICK]
     files = results.canvas(al=scoring(4, name=PROJECT), bo=scoring(3, name=PROJECT))
     files |= results.canvas(cy=scoring(2, name=PROJECT)) | {"al_1_999_yukon.py": "points = 9"}
-    assert f"{PROJECT} and {PROGRAM}" in results.grade(files)
-    assert results.column("auto_score", PROGRAM) == {"al": "9"}
+    assert f"{PROJECT} and {YUKON.exercise}" in results.grade(files)
+    assert results.column("auto_score", YUKON.exercise) == {"al": "9"}
 
 
 def test_a_plain_folder_fills_only_the_gaps_in_other_exercises(results):

@@ -4,11 +4,11 @@ import pytest
 from classes import LISTS
 from helpers import copy_course
 
-from course_engine.checking.program import PROGRAM
+from cards.yukon._program import YUKON
 from course_engine.grading import check_version as module
 
 pytestmark = pytest.mark.slow
-EXERCISES = {"01": LISTS, "05": "05_yukon_moves", "07c": PROGRAM, "10": "10_tradeoffs"}
+EXERCISES = {"01": LISTS, "05": "05_yukon_moves", "07c": YUKON.exercise, "10": "10_tradeoffs"}
 ALL = " ".join(EXERCISES)
 
 

@@ -1,7 +1,9 @@
 """The marking page, in a real browser."""
 
+import asyncio
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -431,7 +433,23 @@ def test_a_teams_answer_is_marked_once_and_a_mark_on_an_old_answer_is_flagged(tm
     assert grades(tmp_path, f"{LISTS}.last_card") == {"Al": "2", "Bo": "2", "Cy": "2"}
 
 
-def test_a_large_class_has_its_reports_written_behind_the_marker(tmp_path, monkeypatch):
+def test_a_large_class_has_its_reports_written_when_the_marker_pauses(tmp_path, monkeypatch):
+    monkeypatch.setattr("course_engine.marking.reporter._SMALL", 0)
+    monkeypatch.setattr("course_engine.marking.reporter._PAUSE", 0.01)
+    graded_quickly(tmp_path, FILES)
+    session = MarkingSession(tmp_path / "out")
+
+    async def mark_and_pause():
+        session.ask({**session.ask({"do": "show"}), "do": "mark", "points": "2"})
+        assert grades(tmp_path, "total")["al"] != "12"
+        await asyncio.sleep(0.05)
+
+    with ThreadPoolExecutor() as pool:  # this thread may have the browser's event loop
+        pool.submit(asyncio.run, mark_and_pause()).result()
+    assert grades(tmp_path, "total")["al"] == "12"
+
+
+def test_a_large_class_has_its_reports_written_at_the_end(tmp_path, monkeypatch):
     monkeypatch.setattr("course_engine.marking.reporter._SMALL", 0)
     graded_quickly(tmp_path, FILES)
     desk = MarkingSession(tmp_path / "out")

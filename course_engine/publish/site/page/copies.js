@@ -2,7 +2,6 @@
 // on the browser's own copy hides it, so that copy has to be brought up to date.
 
 const LARGEST = 100e6;
-const PROJECT = "07b_yukon_project";
 const nameOf = (path) => path.split("/").pop();
 const folderOf = (path) => path.split("/").slice(0, -1).join("/");
 const textOf = ({ format, content }) =>
@@ -19,8 +18,8 @@ function offer(path, text) {
 }
 
 export class Copies {
-  constructor(app, base, errand) {
-    Object.assign(this, { app, base, errand, contents: app.serviceManager.contents });
+  constructor(app, base, programs, errand) {
+    Object.assign(this, { app, base, programs, errand, contents: app.serviceManager.contents });
   }
 
   // Returns a line for each notebook that was not up to date.
@@ -96,11 +95,12 @@ export class Copies {
       const advice = "To hand in, open your notebook from the exercises folder, and download that.";
       return { words: `${done}, which is a lesson. ${advice}`, isWork: false };
     }
-    if (exercise !== PROJECT) return { words: `${done}, and no other file.`, isWork: true };
-    const program = await this.read(`${folderOf(path)}/yukon.py`).catch(() => null);
-    if (!program) return { words: `${done}. You have not exported yukon.py yet.`, isWork: false };
-    offer("yukon.py", program.content);
-    return { words: `${done} and yukon.py. Hand in both.`, isWork: true };
+    const file = this.programs[exercise]; // which is handed in with this notebook
+    if (!file) return { words: `${done}, and no other file.`, isWork: true };
+    const program = await this.read(`${folderOf(path)}/${file}`).catch(() => null);
+    if (!program) return { words: `${done}. You have not exported ${file} yet.`, isWork: false };
+    offer(file, program.content);
+    return { words: `${done} and ${file}. Hand in both.`, isWork: true };
   }
 
   // The grader's report on a saved file, as HTML.

@@ -12,7 +12,8 @@ export const plugin = (lab) => ({
   autoStart: true,
   async activate(app) {
     const base = lab.PageConfig.getBaseUrl();
-    const copies = new Copies(app, base, (request) => errand(lab.PageConfig, request));
+    const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
+    const copies = new Copies(app, base, programs, (request) => errand(lab.PageConfig, request));
     const say = (title, lines) => tell(lab, title, lines);
     await Promise.all([refresh(base, lab.PageConfig.getOption("cardsBuilt")), filesForKernels()]);
     const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);

@@ -1,0 +1,19 @@
+"""The parts of this library that grading leaves out."""
+
+from cards import views
+from course_engine.notebook.library_roles import LibraryRoles
+
+ROLES = LibraryRoles(
+    showing_modules=("cards.practice", "cards.project", "cards.views", "cards.yukon.export"),
+    showing_calls=views.__all__,
+    calls_on_answers=("check_project", "export_project", "play_project"),
+    program_loaders=("load_project",),
+    without_answers=(
+        "cards._card_files",
+        "cards.checks._asking",
+        "cards.grading",
+        "cards.members._reading",
+        "cards.project",
+        "cards.views._charts",
+    ),
+)
