@@ -20,6 +20,7 @@ from course_engine.course import Course, CourseError
 from course_engine.notebook.pictures import PICTURE
 from course_engine.notebook.reading import Cell, Json, Notebook
 from course_engine.platforms.identity import Owner, Person
+from course_engine.record.outlines import RecordedCourse
 from course_engine.record.stored import MISSHAPEN, handin_from, salvaged, stored_handin
 from course_engine.submissions.assignments import Download, downloads_in
 from course_engine.submissions.handin import Assignment, Handin
@@ -216,6 +217,14 @@ class Record:
 
     def _write(self, name: str, data: Json) -> None:
         write_whole(self.folder / "record" / f"{name}.json", json.dumps(data))
+
+
+def recorded_course(folder: Path) -> RecordedCourse:
+    """Return the course that the folder names. A new or damaged folder names none."""
+    try:
+        return RecordedCourse(**Record.open(folder).course)
+    except CourseError:
+        return RecordedCourse()
 
 
 def standing_key(owner: str, exercise: str) -> str:
