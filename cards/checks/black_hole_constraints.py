@@ -9,7 +9,7 @@ from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise
-from cards.checks._solving.constraints import (
+from cards.checks._black_hole_constraints.constraints import (
     ANY_ORDER,
     Rule,
     expect_allowed,
@@ -56,7 +56,11 @@ def _like(label: str, behaviour: str) -> Cause:
     return Cause(label, f"In this game, yours allow just the plays in which {behaviour}.")
 
 
-@exercise.question("played_last", 1)
+@exercise.question(
+    "played_last",
+    1,
+    hints=["Either array can say it.", "The steps run from 0 to `model.size - 1`."],
+)
 def _played_last(attempt: Attempt) -> None:
     for model, number, _ in _with_cards(attempt):
         theirs = posted(attempt, "played_last", model, model.card(number))
@@ -77,7 +81,14 @@ def _last(model: Model, number: int) -> Rule:
     )
 
 
-@exercise.question("back_to_back", 2)
+@exercise.question(
+    "back_to_back",
+    2,
+    hints=[
+        "`step_of` says when a card is played. How far apart are the two steps?",
+        "`abs` works on expressions. For 'or', write `(x) | (y)`, with the brackets.",
+    ],
+)
 def _back_to_back(attempt: Attempt) -> None:
     tiny = Model(_TINY)
     for model, a, b in chain(_with_cards(attempt), [(tiny, 0, tiny.stacks[0][0])]):  # the ace too
@@ -103,7 +114,15 @@ def _meeting(model: Model, a: int, b: int) -> Rule:
     )
 
 
-@exercise.question("in_stack_order", 2, forbid=_LIBRARY)
+@exercise.question(
+    "in_stack_order",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Each stack in `model.stacks` lists card numbers, top card first.",
+        "One constraint for each card and the card directly under it is enough.",
+    ],
+)
 def _in_stack_order(attempt: Attempt) -> None:
     tall = islice(_games(attempt, 5), 1, None)
     low = islice(_games(attempt, 2), 2, None)
@@ -148,7 +167,15 @@ def _in_order(model: Model) -> Rule:
     return Rule(words, model.precedence(), explain, mistakes=mistakes)
 
 
-@exercise.question("no_wrapping", 3, forbid=_LIBRARY)
+@exercise.question(
+    "no_wrapping",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "A card number's rank, counting from 0, is `number % model.ranks`.",
+        "List the allowed pairs, and use `cp.Table` on each step and the one before it.",
+    ],
+)
 def _no_wrapping(attempt: Attempt) -> None:
     drawn = small_deal(1, attempt.rng.randint(5, 8), 1)
     for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2), drawn:
@@ -195,7 +222,15 @@ def _on_a_line(model: Model) -> Rule:
     return Rule(words, ours, explain, ANY_ORDER[1:], mistakes)
 
 
-@exercise.question("channel", 3, forbid=(*_LIBRARY, cp.Inverse))
+@exercise.question(
+    "channel",
+    3,
+    forbid=(*_LIBRARY, cp.Inverse),
+    hints=[
+        "Take a step. Look up its card, and then look up that card's step. What should you get?",
+        "Would that be enough to stop one card from being at two steps?",
+    ],
+)
 def _channel(attempt: Attempt) -> None:
     two_suits = make_position("3S 2S | 2H 3H | AH", ranks=3)
     for position in make_position("3S 2S", ranks=3), _TINY, two_suits:
@@ -245,7 +280,14 @@ def _parts_in(constraint: Any) -> int:
     return sum(map(_parts_in, constraint.args)) if constraint.name == "and" else 1
 
 
-exercise.written("redundant", 4)
+exercise.written(
+    "redundant",
+    4,
+    hints=[
+        "Suppose that one card were at two steps. What would channelling say about its `step_of`?",
+        "One kind of extra constraint removes no solutions. The other removes some.",
+    ],
+)
 
 _TWINS = {
     make_position("2S 3H 4H | AH 3S 4S | 2H", ranks=4): ["4H 4S", "3H 3S", "2S 2H"],
@@ -265,7 +307,17 @@ def _twin_games(attempt: Attempt) -> Iterator[tuple[Model, list[Card]]]:
         yield model, list(map(model.card, pair))
 
 
-@exercise.question("twin_rule", 3, stretch=True, forbid=_LIBRARY)
+@exercise.question(
+    "twin_rule",
+    3,
+    stretch=True,
+    forbid=_LIBRARY,
+    hints=[
+        "Suppose that `second` came first. When would exchanging the two still be a legal game?",
+        "`first` would move earlier, so its cover must be gone. `second` would move later.",
+        "`cp.all([])` is a plain True, with no `.implies`. Use `cp.any` of the ways out instead.",
+    ],
+)
 def _twin_rule(attempt: Attempt) -> None:
     for model, twins in _twin_games(attempt):
         theirs = posted(attempt, "twin_rule", model, *twins)

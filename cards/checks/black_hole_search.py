@@ -10,7 +10,7 @@ from cards.blackhole import Position, deal, files, make_position, plain, small_d
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import as_typed, ask, expect_truth, items_of
-from cards.checks._cases.deals import fixed, lines, reachable, replay, small_games
+from cards.checks._cases.black_hole_search import fixed, lines, reachable, replay, small_games
 from cards.views import draw_position
 from course_engine.checking.forbidding import intercepting
 from course_engine.checking.mistakes import known_mistake
@@ -58,7 +58,15 @@ def _crowded_positions() -> int:
     return len(reachable([_side_by_side(_SINGLES)]))
 
 
-@exercise.question("moves", 2, forbid=_LIBRARY)
+@exercise.question(
+    "moves",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "The top card of a stack is `stack[-1]`, if the stack has any cards.",
+        "Across the join of the circle, two neighbours differ by `position.ranks - 1`.",
+    ],
+)
 def _moves(attempt: Attempt) -> None:
     for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
@@ -73,7 +81,15 @@ def _moves(attempt: Attempt) -> None:
             attempt.fail(f"You missed {card!r}.", why)
 
 
-@exercise.question("played", 2, forbid=_LIBRARY)
+@exercise.question(
+    "played",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Build a new tuple of stacks. All but one of them are the same as before.",
+        "`stack[:-1]` is a stack without its top card. `tuple(...)` makes a tuple from a list.",
+    ],
+)
 def _played(attempt: Attempt) -> None:
     for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         for wanted in map(position.after, position.playable()):
@@ -94,7 +110,13 @@ def _played(attempt: Attempt) -> None:
                 attempt.fail("You returned: {}. It should be: {}.".format(*both), advice)
 
 
-@exercise.question("is_solution", 2, forbid=_SOLVERS, supplies=_RULES)
+@exercise.question(
+    "is_solution",
+    2,
+    forbid=_SOLVERS,
+    supplies=_RULES,
+    hints=["Play the cards one at a time, testing each first.", "Legal moves are not yet a win."],
+)
 def _is_solution(attempt: Attempt) -> None:
     small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 3)):
@@ -109,7 +131,18 @@ def _is_solution(attempt: Attempt) -> None:
             expect_truth(attempt, got, wins, f"The line is {show(line)}. {why}")
 
 
-@exercise.question("longest_line", 4, forbid=_SOLVERS, supplies=_RULES, seconds=2.5)
+@exercise.question(
+    "longest_line",
+    4,
+    forbid=_SOLVERS,
+    supplies=_RULES,
+    seconds=2.5,
+    hints=[
+        "The longest line starts with some move, and goes on with the longest line after it.",
+        "Unlike `backtrack`, you cannot stop at the first move that leads somewhere.",
+        "Keep a dictionary from each position to its answer, and pass it to a recursive helper.",
+    ],
+)
 def _longest_line(attempt: Attempt) -> str:
     def judge(position: Position, best: Sequence[Card]) -> None:
         got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
@@ -161,7 +194,14 @@ def _longest_line(attempt: Attempt) -> str:
     return f"Right. On the crowded game it expanded {states} states."
 
 
-@exercise.question("canonical", 3)
+@exercise.question(
+    "canonical",
+    3,
+    hints=[
+        "Turn each stack into a tuple of ranks. What then hides the order of the stacks?",
+        "A set would also hide that two stacks are alike, and that matters.",
+    ],
+)
 def _canonical(attempt: Attempt) -> str:
     def key(position: Position) -> object:
         got = ask(attempt, "canonical", position)
@@ -222,6 +262,11 @@ def _shape(position: Position) -> Counter[bytes]:
     forbid=(*_SOLVERS, Position.after),
     supplies={"moves": _working_moves},
     seconds=2.5,
+    hints=[
+        "Every card is played straight after a neighbour. Could some card have none available?",
+        "A card's neighbour is no use as the one before it, if it lies beneath that card.",
+        "Count. Each card of a rank needs its own neighbour before it, and the hole can be one.",
+    ],
 )
 def _hopeless(attempt: Attempt) -> str:
     def no_search(*_: object) -> None:
@@ -292,7 +337,11 @@ def _judge_rule(attempt: Attempt) -> str:
     return share
 
 
-exercise.written("why_sound", 3)
+exercise.written(
+    "why_sound",
+    3,
+    hints=["Suppose that there is a winning line. Show that your rule then returns False."],
+)
 
 
 def _endings(position: Position) -> int:
@@ -333,6 +382,10 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     forbid=_SOLVERS,
     supplies={**_RULES, "canonical": _alike},
     seconds=2,
+    hints=[
+        "A won position has one winning line: the empty one. Any other has the sum over its moves.",
+        "Positions with the same canonical key have the same count. Is the dominance rule safe?",
+    ],
 )
 def _count_wins(attempt: Attempt) -> None:
     small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S", "5H | 3C | 4H | 2D / 4S")

@@ -9,7 +9,8 @@ from typing import Any, NoReturn
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import ask, expect_unchanged, listed, typed
-from cards.checks._cases.chains import (
+from cards.checks._cases.card_trick import dealt, judge_trick
+from cards.checks._cases.linked_lists import (
     EASY,
     Caller,
     Case,
@@ -19,7 +20,6 @@ from cards.checks._cases.chains import (
     samples,
     twins,
 )
-from cards.checks._cases.trick_module import dealt, judge_trick
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
 from cards.layout import Layout
@@ -50,7 +50,15 @@ def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
         yield attempt.rng.sample(full_deck(), width * rows), width
 
 
-@exercise.question("link", 2, forbid=_LIBRARY)
+@exercise.question(
+    "link",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "A new node is easiest to add at the front. Which card should you add first, then?",
+        "`reversed(cards)` goes through a list backwards without changing it.",
+    ],
+)
 def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
@@ -72,7 +80,16 @@ def _link(attempt: Attempt) -> str:
     return "Right."
 
 
-@exercise.question("deal_across", 3, forbid=_LIBRARY)
+@exercise.question(
+    "deal_across",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "Keep two Python lists with `width` entries: each column's first node, and its last.",
+        "Card number n goes to column `n % width`. A column's first card is a special case.",
+        "Before you move a node, save its `next`. Then set that to None: it ends a column now.",
+    ],
+)
 def _deal_across(attempt: Attempt) -> str:
     def judge(cards: list[Card], width: int, call: Caller = attempt.call) -> None:
         case, nodes, got = on_chain(attempt, "deal_across", cards, width, called="top", call=call)
@@ -134,7 +151,15 @@ def _pickups(attempt: Attempt) -> Iterator[tuple[int, int, int]]:
         yield width, attempt.rng.randrange(width), attempt.rng.randrange(width)
 
 
-@exercise.question("pickup_order", 2, forbid=(*_LIBRARY, Layout.play_round))
+@exercise.question(
+    "pickup_order",
+    2,
+    forbid=(*_LIBRARY, Layout.play_round),
+    hints=[
+        "Start with a list of all the columns except the chosen one.",
+        "Slices can cut that list in two, and `+` can join lists.",
+    ],
+)
 def _pickup_order(attempt: Attempt) -> str:
     for width, chosen, above in _pickups(attempt):
         got = ask(attempt, "pickup_order", width, chosen, above)
@@ -154,7 +179,15 @@ def _pickup_order(attempt: Attempt) -> str:
     return "Right, for every width."
 
 
-@exercise.question("join", 2, forbid=_LIBRARY)
+@exercise.question(
+    "join",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Draw three piles. Which arrows differ between that picture and the joined deck?",
+        "For each pile and the one after it, one pointer changes. You are given both its ends.",
+    ],
+)
 def _join(attempt: Attempt) -> str:
     join = attempt.function("join")
 
@@ -217,14 +250,25 @@ def _working_join(piles: Sequence[_Ends]) -> Node | None:
         "pickup_order": lambda width, chosen, above: Layout(width, 1, above).play_round(chosen),
         "join": _working_join,
     },
+    hints=[
+        "What does `deal_across` need, and what does it return? Your fields must hold those.",
+        "A method must be able to tell the state from the fields. Which methods change the state?",
+        "`gather` puts the piles in pickup order and joins them. No method needs to touch `next`.",
+    ],
 )
 def _my_trick(attempt: Attempt) -> str:
     judge_trick(attempt)
     return "Right: linked lists throughout, two states, and gathering in O(columns)."
 
 
-exercise.written("design", 3)
-exercise.written("costs", 3)
+exercise.written(
+    "design",
+    3,
+    hints=["Describe your fields twice: with the cards in the hand, and with them on the table."],
+)
+exercise.written(
+    "costs", 3, hints=["For each method, find its loops. How many times does each one go round?"]
+)
 
 
 class Player:
@@ -355,7 +399,14 @@ def _expect_card_at(attempt: Attempt, rounds: int, above: int, position: int) ->
         )
 
 
-@exercise.question("perform", 3)
+@exercise.question(
+    "perform",
+    3,
+    hints=[
+        "A round is three steps: deal, ask, gather.",
+        "Ask again in every round, with the columns as they lie now: `ask(trick.columns())`.",
+    ],
+)
 def _perform(attempt: Attempt) -> str:
     layouts = [Layout(3, 7, 1), Layout(4, 4, 1), Layout(4, 4, 2), Layout(2, 8, 0), Layout(5, 9, 2)]
     for layout in layouts:
@@ -371,7 +422,15 @@ def _perform(attempt: Attempt) -> str:
     return "Right, for every card of five different layouts."
 
 
-@exercise.question("read_mind", 3, stretch=True)
+@exercise.question(
+    "read_mind",
+    3,
+    stretch=True,
+    hints=[
+        "Do not count to a position. Remember which cards fit every answer so far.",
+        "Cards can go in a set, and `&` keeps what two sets share. Stop when one card is left.",
+    ],
+)
 def _read_mind(attempt: Attempt) -> str:
     _audition(attempt, "read_mind", Layout(2, 2), 1, 3)
     _audition(attempt, "read_mind", Layout(3, 8), *_NINE_OF_HEARTS)

@@ -9,7 +9,7 @@ from typing import Any
 from cards.card import Card, card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import typed
-from cards.checks._cases.chains import (
+from cards.checks._cases.linked_lists import (
     EASY,
     Caller,
     Case,
@@ -56,7 +56,15 @@ def _on_easy(function: Callable[..., object], size: int, *more: int) -> object:
     return function(chain(EASY[:size]), *more)
 
 
-@exercise.question("length", 1, forbid=_LIBRARY)
+@exercise.question(
+    "length",
+    1,
+    forbid=_LIBRARY,
+    hints=[
+        "Start from the lesson's walk: a name that begins at `head` and follows `next`.",
+        "Count once for each node that you visit, and stop when the name is None.",
+    ],
+)
 def _length(attempt: Attempt) -> str:
     for cards in samples(attempt, [1, 2, 3, 0]):
         case, _, got = on_chain(attempt, "length", cards)
@@ -70,7 +78,15 @@ def _length(attempt: Attempt) -> str:
     return "Right, for the empty chain too."
 
 
-@exercise.question("push", 1, forbid=_LIBRARY)
+@exercise.question(
+    "push",
+    1,
+    forbid=_LIBRARY,
+    hints=[
+        "`Node(card, next)` makes a node and sets its pointer in one go.",
+        "What should the new node point at? And which node is the head now?",
+    ],
+)
 def _push(attempt: Attempt) -> str:
     push = attempt.function("push")
     for new, *cards in samples(attempt, [2, 3, 1]):
@@ -99,7 +115,15 @@ def _push(attempt: Attempt) -> str:
     return "Right, and in constant time."
 
 
-@exercise.question("card_at", 2, forbid=_LIBRARY)
+@exercise.question(
+    "card_at",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "To reach position 2 you follow two arrows.",
+        "The chain can run out on the way, or exactly as you arrive. Both give None.",
+    ],
+)
 def _card_at(attempt: Attempt) -> str:
     def judge(cards: list[Card], position: int) -> None:
         case, _, got = on_chain(attempt, "card_at", cards, position)
@@ -126,7 +150,16 @@ def _card_at(attempt: Attempt) -> str:
     return "Right, past the end too."
 
 
-@exercise.question("splice_after", 2, forbid=_LIBRARY)
+@exercise.question(
+    "splice_after",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Two pointers change: the one out of `node`, and the one out of the packet's last node.",
+        "Once you overwrite `node.next`, nothing leads to the rest of the deck. Use it first.",
+        "An empty packet has no last node. Deal with that case before you look for one.",
+    ],
+)
 def _splice_after(attempt: Attempt) -> str:
     splice_after = attempt.function("splice_after")
 
@@ -167,7 +200,16 @@ def _splice_after(attempt: Attempt) -> str:
     return "Right: nothing was copied, and nothing was lost."
 
 
-@exercise.question("deal_two", 3, forbid=_LIBRARY)
+@exercise.question(
+    "deal_two",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "Draw five nodes. In the result, where does each node's arrow point, compared with now?",
+        "One way: keep a name for the last node of each hand. Another: find that pattern.",
+        "Remember the two heads before you start, and save `node.next` before you change it.",
+    ],
+)
 def _deal_two(attempt: Attempt) -> str:
     def judge(cards: list[Card], call: Caller = attempt.call) -> None:
         case, nodes, got = on_chain(attempt, "deal_two", cards, call=call)
@@ -198,7 +240,16 @@ def _deal_two(attempt: Attempt) -> str:
     return "Right: every node was relinked, and none copied."
 
 
-@exercise.question("reverse", 3, forbid=_LIBRARY)
+@exercise.question(
+    "reverse",
+    3,
+    forbid=_LIBRARY,
+    hints=[
+        "With real cards: take the top card and put it on a new pile, until none is left.",
+        "Keep one name for the pile that is already reversed. It starts as None.",
+        "Turning a node's arrow round loses the rest of the chain, unless a third name holds it.",
+    ],
+)
 def _reverse(attempt: Attempt) -> str:
     def judge(cards: list[Card], call: Caller = attempt.call) -> None:
         case, nodes, got = on_chain(attempt, "reverse", cards, call=call)
@@ -241,7 +292,15 @@ def faulty_remove(deck: LinkedList, target: Card) -> None:
         deck.tail = None
 
 
-@exercise.question("find_bug", 2, names=["bug_deck", "bug_card"])
+@exercise.question(
+    "find_bug",
+    2,
+    names=["bug_deck", "bug_card"],
+    hints=[
+        "The cards always come out right. What else does a LinkedList promise?",
+        "Which pointers does the function set? Is there a case in which that is not enough?",
+    ],
+)
 def _find_bug(attempt: Attempt) -> str:
     cards = attempt.get("bug_deck")
     target = attempt.get("bug_card")
@@ -278,7 +337,15 @@ def _find_bug(attempt: Attempt) -> str:
     return "Right, and no smaller deck shows it."
 
 
-@exercise.question("remove", 2, forbid=(*_LIBRARY, faulty_remove))
+@exercise.question(
+    "remove",
+    2,
+    forbid=(*_LIBRARY, faulty_remove),
+    hints=[
+        "In the case that you found, which node should `deck.tail` point at afterwards?",
+        "The function already has a name for that node.",
+    ],
+)
 def _remove(attempt: Attempt) -> str:
     remove = attempt.function("remove")
     small = [(EASY[:size], EASY[at]) for size in (3, 2, 1, 0) for at in range(size + 1)]
@@ -335,7 +402,14 @@ def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: li
     )
 
 
-exercise.written("last_card", 3)
+exercise.written(
+    "last_card",
+    3,
+    hints=[
+        "After the last node is gone, which pointers must have changed? What must they point at?",
+        "Suppose the list also kept a pointer to its second-last node. Remove two cards in a row.",
+    ],
+)
 
 
 def _working_deal_two(head: Node | None) -> tuple[Node | None, Node | None]:
@@ -344,7 +418,16 @@ def _working_deal_two(head: Node | None) -> tuple[Node | None, Node | None]:
 
 
 @exercise.question(
-    "sort_by_rank", 3, stretch=True, forbid=_LIBRARY, supplies={"deal_two": _working_deal_two}
+    "sort_by_rank",
+    3,
+    stretch=True,
+    forbid=_LIBRARY,
+    supplies={"deal_two": _working_deal_two},
+    hints=[
+        "A chain of no cards, or of one, is sorted already.",
+        "Write `merge(a, b)` for two sorted chains first. The lower of the two heads goes next.",
+        "When one chain runs out, the rest of the other can be attached with a single pointer.",
+    ],
 )
 def _sort_by_rank(attempt: Attempt) -> str:
     def judge(cards: list[Card], call: Caller = attempt.call) -> None:

@@ -22,7 +22,11 @@ def _hearts(cards: list[Card]) -> int:
     return sum(card.suit == "H" for card in cards)
 
 
-@exercise.question("count_red", 1)
+@exercise.question(
+    "count_red",
+    1,
+    hints=["Two suits are red.", 'Every card has a `color`, which is "red" or "black".'],
+)
 def _count_red(attempt: Attempt) -> str:
     small = [hand(text) for text in ("", "2H", "9S", "7D 9S", "2H 7D QC")]
     for cards in [*small, *(attempt.rng.sample(full_deck(), size) for size in range(4, 13))]:

@@ -13,7 +13,7 @@ from operator import attrgetter
 from typing import Any
 
 from cards.checks import Attempt, Cause, Code, Exercise, show
-from cards.checks._cases.threads import random_people, run_on_threads, threads_of, typed_people
+from cards.checks._cases.tradeoffs import random_people, run_on_threads, threads_of, typed_people
 from cards.members import Member, ThreadedList, sample
 from cards.members.costs import (
     HANDOUT,
@@ -80,7 +80,16 @@ def _a_point_each(attempt: Attempt, names: list[str], complaints: list[_Complain
             attempt.fail(*complaint, Blame(name))
 
 
-@exercise.question("grid", 5, names=_ROW_NAMES, forbid=(growth, cost, totals, seconds))
+@exercise.question(
+    "grid",
+    5,
+    names=_ROW_NAMES,
+    forbid=(growth, cost, totals, seconds),
+    hints=[
+        "Split each operation in two: finding the member, and then changing the structure.",
+        "The dearer half decides. Which structures can find someone without passing everyone?",
+    ],
+)
 def _grid(attempt: Attempt) -> str:
     rows = _answers(attempt, _ROW_NAMES)
     _a_point_each(attempt, _ROW_NAMES, list(map(_about_row, _ROWS, rows)))
@@ -114,7 +123,15 @@ def _test_condition(
     return bool(attempt.call(condition, member))
 
 
-@exercise.question("conditions", 2, names=["gave_at_least", "unpaid_in"])
+@exercise.question(
+    "conditions",
+    2,
+    names=["gave_at_least", "unpaid_in"],
+    hints=[
+        "Each has the shape of the lesson's `lives_in`: an inner function, which is returned.",
+        "A date has a `year`. But `last_fee` is None for someone who has never paid.",
+    ],
+)
 def _conditions(attempt: Attempt) -> str:
     gave_at_least = attempt.function("gave_at_least")
     amounts = attempt.rng.sample(range(1, 1000), 3)
@@ -166,7 +183,14 @@ def _expect_apart(
         attempt.fail(f"After `{name}({values[1]})`, an earlier condition goes wrong.", _SHARED)
 
 
-@exercise.question("all_of", 2)
+@exercise.question(
+    "all_of",
+    2,
+    hints=[
+        "Inside `all_of`, `conditions` is a tuple of functions. Return one new function.",
+        "The new function can say False at the first failure, but True only after the last.",
+    ],
+)
 def _all_of(attempt: Attempt) -> str:
     all_of = attempt.function("all_of")
     (roy, chan) = people("Roy of Banff, Chan of Gaspé")
@@ -215,7 +239,14 @@ def _expect_worth_a_call(attempt: Attempt) -> None:
             attempt.fail(f"The conditions said {said}; yours said {not all(said)}.")
 
 
-@exercise.question("mailing_list", 2)
+@exercise.question(
+    "mailing_list",
+    2,
+    hints=[
+        "One of the party's operations gives the right order. Filter what it returns.",
+        "Collect `label(member)` for each member who meets the condition.",
+    ],
+)
 def _mailing_list(attempt: Attempt) -> str:
     mailing_list = attempt.function("mailing_list")
     parties = [
@@ -320,7 +351,16 @@ def _drawn(title: str, members: Sequence[Member]) -> Picture:
     return titled(title, draw_threads(Threads(members)))
 
 
-@exercise.question("insert", 3, forbid=[ThreadedList])
+@exercise.question(
+    "insert",
+    3,
+    forbid=[ThreadedList],
+    hints=[
+        "Make one node. Then do the same job twice, once for each thread.",
+        "Walk with `before`, which starts as None, and `after`, until `after` is None or too late.",
+        "If `before` is still None, there is no node to point at the new one. What does?",
+    ],
+)
 def _insert(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "insert", members, members[:-1], members)
@@ -328,7 +368,15 @@ def _insert(attempt: Attempt) -> str:
     return "Right: one node, on both threads."
 
 
-@exercise.question("remove", 3, forbid=[ThreadedList])
+@exercise.question(
+    "remove",
+    3,
+    forbid=[ThreadedList],
+    hints=[
+        "Two pointers lead to the node, and they need not come from the same place.",
+        "Walk each thread by itself. Namesakes have different numbers, so compare whole members.",
+    ],
+)
 def _remove(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "remove", members, members, members[:-1])
@@ -336,7 +384,15 @@ def _remove(attempt: Attempt) -> str:
     return "Right: nothing is left dangling."
 
 
-@exercise.question("change_city", 3, forbid=[ThreadedList])
+@exercise.question(
+    "change_city",
+    3,
+    forbid=[ThreadedList],
+    hints=[
+        "The node's place on the surname thread does not change.",
+        "Take the node off the city thread, give it the new record, and then link it in again.",
+    ],
+)
 def _change_city(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         for city in "Yellowknife", "Ajax", "Halifax", "Évain", "St. John's", members[-1].city:
@@ -369,7 +425,16 @@ def _fault_in(workload: object) -> str:
     return ""
 
 
-@exercise.question("workloads", 4, names=_WINNER_NAMES)
+@exercise.question(
+    "workloads",
+    4,
+    names=_WINNER_NAMES,
+    hints=[
+        "For each structure, look for an operation, or a pair, at which it beats the others.",
+        "The sorted array loses to the unsorted one at `add`. By how much does it win at `remove`?",
+        "If a rival is at least as cheap at every single operation, no mixture can help.",
+    ],
+)
 def _workloads(attempt: Attempt) -> str:
     workloads = _answers(attempt, _WINNER_NAMES)
     _a_point_each(attempt, _WINNER_NAMES, list(map(_about_workload, _WINNERS, workloads)))
@@ -392,11 +457,24 @@ def _about_workload(short: str, workload: Any) -> _Complaint:
     return None
 
 
-exercise.written("no_win", 2)
-exercise.written("essay", 8)
+exercise.written(
+    "no_win", 2, hints=["A workload's cost is a sum. Compare two structures term by term."]
+)
+exercise.written(
+    "essay", 8, hints=["Take memory first, then the operations in groups, and then decide."]
+)
 
 
-@exercise.question("merge", 3, stretch=True, forbid=[ThreadedList, *_SORTERS])
+@exercise.question(
+    "merge",
+    3,
+    stretch=True,
+    forbid=[ThreadedList, *_SORTERS],
+    hints=[
+        "Each thread is a merge of two sorted chains, and the two merges are independent.",
+        "Keep the last node so far. Take whichever of the two front nodes is earlier.",
+    ],
+)
 def _merge(attempt: Attempt) -> str:
     merge = attempt.function("merge")
     for members in chain(_parties(attempt), [[]]):

@@ -155,7 +155,15 @@ def _without_a_loop(attempt: Attempt, name: str, layout: Layout, right: object) 
 _ROUNDS = (Layout.candidates, Layout.next_position, Layout.play_round, vars(Layout)["ending"].fget)
 
 
-@exercise.question("bounds", 2, forbid=_ROUNDS)
+@exercise.question(
+    "bounds",
+    2,
+    forbid=_ROUNDS,
+    hints=[
+        "Before any round the bounds are 0 and 54. Put each of them through the formula.",
+        "Repeat with the new bounds until they are equal.",
+    ],
+)
 def _bounds(attempt: Attempt) -> str:
     got = attempt.get("bounds")
     layout = Layout(5, 11, 3)
@@ -187,7 +195,15 @@ def _bounds(attempt: Attempt) -> str:
     return "Right. Those few lines are a whole proof for this layout."
 
 
-@exercise.question("flipped_position", 2, forbid=_LIBRARY)
+@exercise.question(
+    "flipped_position",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "The columns above the chosen one hold as many cards as they did without the flip.",
+        "Within its column, the card had `p // c` cards before it. How many came after it?",
+    ],
+)
 def _flipped_position(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         c, r, k = _shape(layout)
@@ -204,7 +220,16 @@ def _flipped_position(attempt: Attempt) -> str:
     return "Right, on every position of over 200 layouts."
 
 
-@exercise.question("flipped_bounds", 2, forbid=_LIBRARY, supplies=_POSITION)
+@exercise.question(
+    "flipped_bounds",
+    2,
+    forbid=_LIBRARY,
+    supplies=_POSITION,
+    hints=[
+        "As in the lesson, only the two ends of the interval matter.",
+        "If p is above q before a flipped round, which has the larger position after it?",
+    ],
+)
 def _flipped_bounds(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         last = layout.size - 1
@@ -235,7 +260,16 @@ _FROM_A_ROWS_START = {
 }
 
 
-@exercise.question("widest", 2, forbid=_LIBRARY)
+@exercise.question(
+    "widest",
+    2,
+    forbid=_LIBRARY,
+    hints=[
+        "Candidates in one row merge. So how many rows can n neighbouring positions touch?",
+        "The worst case starts in the last column. That uses one row for just one candidate.",
+        "`(a + c - 1) // c` is a divided by c, rounded up.",
+    ],
+)
 def _widest(attempt: Attempt) -> str:
     larger = [(attempt.rng.randint(9, 60), attempt.rng.randint(2, 10)) for _ in range(40)]
     for n, c in [*product([2, 3, 4, 5, 6, 7, 8, 1], [3, 2, 4, 5]), *larger]:
@@ -257,7 +291,15 @@ def _widest(attempt: Attempt) -> str:
     return "Right. Notice that it is less than n whenever n is 3 or more."
 
 
-@exercise.question("witnesses", 2, names=["spoiled", "rescued"])
+@exercise.question(
+    "witnesses",
+    2,
+    names=["spoiled", "rescued"],
+    hints=[
+        "The lesson says exactly which layouts fail without the flip. Try those for `rescued`.",
+        "For `spoiled`, set the picture to four columns, and slide through the rows.",
+    ],
+)
 def _witnesses(attempt: Attempt) -> str:
     for name, flip_helps in ("spoiled", False), ("rescued", True):
         got = attempt.get(name)
@@ -278,7 +320,17 @@ def _witnesses(attempt: Attempt) -> str:
     return "Right. So the lesson's condition cannot be the one for a flipped gather."
 
 
-@exercise.question("flipped_works", 3, forbid=_LIBRARY, supplies=_POSITION)
+@exercise.question(
+    "flipped_works",
+    3,
+    forbid=_LIBRARY,
+    supplies=_POSITION,
+    hints=[
+        "Two stuck neighbours are in different rows, so they are m·c − 1 and m·c for some m.",
+        "A flip cannot leave both where they are. They must change places. Write that down.",
+        "Solve your equation for m. The trick fails exactly when m comes out as a whole number.",
+    ],
+)
 def _flipped_works(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         right = len(_ending(layout)) == 1
@@ -327,7 +379,16 @@ _UNMOVED = {
 }
 
 
-@exercise.question("flipped_ending", 2, forbid=_LIBRARY, supplies=_POSITION)
+@exercise.question(
+    "flipped_ending",
+    2,
+    forbid=_LIBRARY,
+    supplies=_POSITION,
+    hints=[
+        "The ending is a position that a round leaves alone. Write that as an equation in p.",
+        "Pretend that `p // c` is exactly p / c, and solve. Small cases will show how to round.",
+    ],
+)
 def _flipped_ending(attempt: Attempt) -> str:
     for layout in _layouts(attempt):
         ending = _ending(layout)
@@ -347,10 +408,28 @@ def _flipped_ending(attempt: Attempt) -> str:
     return "Right."
 
 
-exercise.written("flipped_proof", 6)
+exercise.written(
+    "flipped_proof",
+    6,
+    hints=[
+        "Follow the lesson: an interval, that shrinks to two at most, and then what two can do.",
+        "Each interval lies inside the one before. So two candidates that last are the same two.",
+        "An 'exactly when' has two halves. If m is whole, why are those two positions in the "
+        "deck, and why do they stay candidates?",
+    ],
+)
 
 
-@exercise.question("flipped_gergonne", 3, stretch=True, forbid=_LIBRARY)
+@exercise.question(
+    "flipped_gergonne",
+    3,
+    stretch=True,
+    forbid=_LIBRARY,
+    hints=[
+        "Write a position as three digits in base 3. What does a flipped round do to them?",
+        "Subtracting from 8 changes each of two digits, d, into 2 − d. Make the lesson's table.",
+    ],
+)
 def _flipped_gergonne(attempt: Attempt) -> str:
     for target in range(27):
         got = ask(attempt, "flipped_gergonne", target)

@@ -10,8 +10,13 @@ from typing import Any
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import as_typed, ask, expect_truth, items_of
-from cards.checks._cases.boards import RULE_KEEPERS, every_stack, on_boards, other_representation
-from cards.checks._cases.chains import EASY
+from cards.checks._cases.linked_lists import EASY
+from cards.checks._cases.yukon_boards import (
+    RULE_KEEPERS,
+    every_stack,
+    on_boards,
+    other_representation,
+)
 from cards.deck import full_deck
 from cards.pairs import NIL, List, list_from, make_list
 from cards.views import draw_board, draw_pairs
@@ -44,7 +49,11 @@ _DECK = full_deck()
 _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
 
-@exercise.question("last", 1)
+@exercise.question(
+    "last",
+    1,
+    hints=["Which lists need no recursion?", "A list has one item when its `cdr` is empty."],
+)
 def _last(attempt: Attempt) -> None:
     small: list[Sequence[object]] = [*(EASY[:size] for size in (2, 1, 3)), [1, 2, 3], [3, 1, 3, 2]]
     for cards in [*small, *(attempt.rng.sample(_DECK, size) for size in (5, 9, 14))]:
@@ -57,7 +66,14 @@ def _last(attempt: Attempt) -> None:
             attempt.fail(f"You returned {show(got)}, not {cards[-1]}.", advice)
 
 
-@exercise.question("true_for_all", 2)
+@exercise.question(
+    "true_for_all",
+    2,
+    hints=[
+        "Is there any item in the empty list for which the predicate is false?",
+        "If the first item passes, the answer is whatever it is for the rest.",
+    ],
+)
 def _true_for_all(attempt: Attempt) -> str:
     small = [numbers for size in (1, 2, 0, 3) for numbers in product([1, -1], repeat=size)]
     cases = [(0, numbers) for numbers in [*small, (3, 1, 2), (3, -1, 2)]]
@@ -98,7 +114,12 @@ def _true_for_all(attempt: Attempt) -> str:
     return "Right, and it stops at the first failure."
 
 
-@exercise.question("top_card", 1, forbid=RULE_KEEPERS)
+@exercise.question(
+    "top_card",
+    1,
+    forbid=RULE_KEEPERS,
+    hints=["`face_up(board, number)` lists the top card first.", "An empty list has no `car`."],
+)
 def _top_card(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, _, up in every_stack(board):
@@ -114,7 +135,16 @@ def _top_card(attempt: Attempt) -> None:
     on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH", "<3S> 9C 2H | -"], judge)
 
 
-@exercise.question("is_won", 2, forbid=RULE_KEEPERS, supplies=_FOR_ALL)
+@exercise.question(
+    "is_won",
+    2,
+    forbid=RULE_KEEPERS,
+    supplies=_FOR_ALL,
+    hints=[
+        "What must be true of every number in `stack_numbers(board)`?",
+        "A `lambda` inside `is_won` can use `board`.",
+    ],
+)
 def _is_won(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         won = not any(up for _, _, up in every_stack(board))
@@ -131,7 +161,15 @@ def _is_won(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("all_cards", 3, forbid=RULE_KEEPERS)
+@exercise.question(
+    "all_cards",
+    3,
+    forbid=RULE_KEEPERS,
+    hints=[
+        "Cards live in three kinds of place. Which selector reaches each?",
+        "`map_list` over the stack numbers gives a list of lists. A helper can join them.",
+    ],
+)
 def _all_cards(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         got = Counter(items_of(attempt, ask(attempt, "all_cards", board), Card, "cards"))
@@ -204,7 +242,16 @@ def _on_bad_foundation(
     return attempt.call(attempt.function(name), bad, extra)
 
 
-@exercise.question("foundation_ok", 2, forbid=RULE_KEEPERS, supplies=_FOR_ALL)
+@exercise.question(
+    "foundation_ok",
+    2,
+    forbid=RULE_KEEPERS,
+    supplies=_FOR_ALL,
+    hints=[
+        "In a sound foundation of three cards, what is the top card's rank? And in its `cdr`?",
+        "Write a recursive helper that takes the pile and the suit.",
+    ],
+)
 def _foundation_ok(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for suit in suits(board):
@@ -227,6 +274,10 @@ def _foundation_ok(attempt: Attempt) -> str:
         "all_cards": lambda board: list_from(cards_on(board).elements()),
         "foundation_ok": lambda board, suit: _sound_foundation(board, suit),
     },
+    hints=[
+        "Write one small procedure for each of the three rules, and join them with `and`.",
+        "If every card of the deck is on the board, what else rules out repeats and strangers?",
+    ],
 )
 def _is_consistent(attempt: Attempt) -> str:
     def expect_with(deck: List, board: Board, wanted: bool, why: str) -> None:
@@ -270,10 +321,20 @@ def _is_consistent(attempt: Attempt) -> str:
     return "Right. Keep this one: it will find your bugs in checkoff 3."
 
 
-exercise.written("barrier", 2)
+exercise.written(
+    "barrier", 2, hints=["Which procedures know that a board is a pair? Which of yours do?"]
+)
 
 
-@exercise.question("flatten", 2, stretch=True)
+@exercise.question(
+    "flatten",
+    2,
+    stretch=True,
+    hints=[
+        "There are three cases: the empty list, a pair, and anything else.",
+        "For a pair, trust `flatten` with its `car` and with its `cdr`. How do you join the two?",
+    ],
+)
 def _flatten(attempt: Attempt) -> None:
     def grown(depth: int) -> object:
         if depth == 0 or attempt.rng.random() < 0.2:

@@ -9,9 +9,15 @@ from typing import Any
 from cards.card import Card, hand
 from cards.checks import Attempt, Exercise, show
 from cards.checks._asking import ask, expect_truth, items_of
-from cards.checks._cases.boards import REFEREE, RULE_KEEPERS, every_stack, face_up_cards, on_boards
-from cards.checks._cases.move_bugs import MOVE_BUGS, MOVE_VERSIONS, would_fit
 from cards.checks._cases.planted import judge_tests
+from cards.checks._cases.yukon_boards import (
+    REFEREE,
+    RULE_KEEPERS,
+    every_stack,
+    face_up_cards,
+    on_boards,
+)
+from cards.checks._cases.yukon_moves import MOVE_BUGS, MOVE_VERSIONS, would_fit
 from cards.deck import full_deck
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, UNKNOWN, Move, foundation, make_board, stack_numbers
@@ -54,7 +60,12 @@ def _moves_to(board: Board, to: int | str) -> List:
 _SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _working_next_home}
 
 
-@exercise.question("fits_on", 1, forbid=RULE_KEEPERS)
+@exercise.question(
+    "fits_on",
+    1,
+    forbid=RULE_KEEPERS,
+    hints=["Two things must both be true.", "A card has a `rank` and a `color`."],
+)
 def _fits_on(attempt: Attempt) -> str:
     small = [hand(text) for text in ("9C TH", "TH 9C", "9C TS", "9C TC", "8C TH", "KH AS", "AS 2H")]
     for card, target in chain(small, product(_CARDS, repeat=2)):
@@ -69,7 +80,15 @@ def _ranks_and_colors(card: Card, target: Card) -> str:
     return f"{ranks} Their colors {'match' if card.color == target.color else 'differ'}."
 
 
-@exercise.question("next_home", 2, forbid=RULE_KEEPERS)
+@exercise.question(
+    "next_home",
+    2,
+    forbid=RULE_KEEPERS,
+    hints=[
+        "`foundation(board, one.suit)` is the only pile that matters.",
+        "The empty foundation needs no special case, if you think about the pile's length.",
+    ],
+)
 def _next_home(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in face_up_cards(board):
@@ -153,7 +172,17 @@ def _worthwhile(board: Board, moves: Iterable[Move]) -> set[Move]:
     return {move for move in moves if move in legal or objection_to(board, move)}
 
 
-@exercise.question("moves_onto", 3, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
+@exercise.question(
+    "moves_onto",
+    3,
+    forbid=RULE_KEEPERS,
+    supplies=_SMALL_HELPERS,
+    hints=[
+        "Split it in two: which cards might move here, and which of them does this stack accept?",
+        "The first is the face-up cards of all the other stacks. The second has two cases.",
+        "`keep` picks the cards, and `map_list` turns each into a `Move`.",
+    ],
+)
 def _moves_onto(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for number in stack_numbers(board):
@@ -164,7 +193,13 @@ def _moves_onto(attempt: Attempt) -> str:
     return "Right. That was the hard part."
 
 
-@exercise.question("foundation_moves", 2, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
+@exercise.question(
+    "foundation_moves",
+    2,
+    forbid=RULE_KEEPERS,
+    supplies=_SMALL_HELPERS,
+    hints=["Only one card of each stack is a candidate.", "An empty stack has no top card."],
+)
 def _foundation_moves(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         got = ask(attempt, "foundation_moves", board)
@@ -182,6 +217,10 @@ def _foundation_moves(attempt: Attempt) -> None:
         "moves_onto": lambda board, number: _moves_to(board, number),
         "foundation_moves": lambda board: _moves_to(board, FOUNDATION),
     },
+    hints=[
+        "Every move goes either to a stack or to a foundation.",
+        "`append_all` joins many lists.",
+    ],
 )
 def _possible_moves(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
@@ -192,15 +231,39 @@ def _possible_moves(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_possible_moves", 4, forbid=REFEREE, seconds=15, seconds_per_call=1.5)
+@exercise.question(
+    "test_possible_moves",
+    4,
+    forbid=REFEREE,
+    seconds=15,
+    seconds_per_call=1.5,
+    hints=[
+        "Go through the rules a phrase at a time. For each, test a move that it allows or forbids.",
+        "A test of a forbidden move needs a board on which only that one rule forbids it.",
+    ],
+)
 def _test_possible_moves(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_possible_moves", MOVE_VERSIONS)
 
 
-exercise.written("move_cost", 2)
+exercise.written(
+    "move_cost",
+    2,
+    hints=["How many times does `moves_onto` run, and how many cards does each run look at?"],
+)
 
 
-@exercise.question("can_undo", 2, stretch=True, forbid=RULE_KEEPERS, supplies=_SMALL_HELPERS)
+@exercise.question(
+    "can_undo",
+    2,
+    stretch=True,
+    forbid=RULE_KEEPERS,
+    supplies=_SMALL_HELPERS,
+    hints=[
+        "What must the card be lying on now, for it to be able to come back?",
+        "Think about foundations, face-down cards, and the bottom of a stack.",
+    ],
+)
 def _can_undo(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         places: list[int | str] = [FOUNDATION, *stack_numbers(board)]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from cards.checks import yukon_boards, yukon_moves, yukon_strategy, yukon_updating
-from cards.checks._cases.games import judge_strategy
+from cards.checks._cases.yukon_strategy import judge_strategy
 from cards.yukon._program import YUKON
 from course_engine.checking.check_button import file_button
 from course_engine.checking.program import ProgramExercise

@@ -7,11 +7,11 @@ from importlib import import_module
 from cards.blackhole import deal
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import ask, expect_truth
-from cards.checks._cases.boards import on_boards
-from cards.checks._cases.games import DEALS, judge_strategy
-from cards.checks._cases.games import TARGETS as _TARGETS
 from cards.checks._cases.planted import as_possible_moves, as_updated, failure_of
-from cards.checks._cases.update_bugs import Change
+from cards.checks._cases.yukon_boards import on_boards
+from cards.checks._cases.yukon_strategy import DEALS, judge_strategy
+from cards.checks._cases.yukon_strategy import TARGETS as _TARGETS
+from cards.checks._cases.yukon_updating import Change
 from cards.deck import full_deck, shuffled
 from cards.pairs import List, keep
 from cards.yukon import FOUNDATION, Move, opening_board, players
@@ -50,7 +50,15 @@ def _would_turn_up(board: Board, move: Move) -> bool:
 _HELPERS = {**_RULES, "turns_up": _would_turn_up}
 
 
-@exercise.question("turns_up", 2, supplies=_RULES)
+@exercise.question(
+    "turns_up",
+    2,
+    supplies=_RULES,
+    hints=[
+        "One way: find the card's stack, and see what it lies on.",
+        "Another: try the move with `updated`, and count the face-down cards.",
+    ],
+)
 def _turns_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -72,12 +80,27 @@ def _turns_up(attempt: Attempt) -> None:
     supplies=_HELPERS,
     seconds=900,  # these two only stop code that would never come back
     seconds_per_call=25,
+    hints=[
+        "Give each move a score, and take the `max`. Start with a big bonus for turning a card up.",
+        "When several moves turn a card up, which should go first? Try a rule, and measure it.",
+        "When is a foundation move harmless? The lesson says.",
+        "When nothing turns a card up, look ahead. Which move leaves you the most to do next?",
+    ],
 )
 def _choice_from(attempt: Attempt) -> str:
     return judge_strategy(attempt, _HELPERS)
 
 
-@exercise.question("test_winning_game", 3, seconds=10, seconds_per_call=5)
+@exercise.question(
+    "test_winning_game",
+    3,
+    seconds=10,
+    seconds_per_call=5,
+    hints=[
+        "`autoplay(deal).moves` lists the moves of a game. Find a deal for which it wins.",
+        "For each move in turn: assert that it is possible, and then make it.",
+    ],
+)
 def _test_winning_game(attempt: Attempt) -> str:
     depth: dict[Board, int] = {}
 
@@ -157,7 +180,11 @@ def _right_counts(rate: float, margin: float) -> range:
     return range(least, most + 1)
 
 
-@exercise.question("games_needed", 1)
+@exercise.question(
+    "games_needed",
+    1,
+    hints=["Set the lesson's margin equal to `margin`, and solve for n.", "Round up: `math.ceil`."],
+)
 def _games_needed(attempt: Attempt) -> None:
     others = [
         (attempt.rng.randint(5, 95) / 100, attempt.rng.randint(11, 99) / 997) for _ in range(9)
@@ -176,10 +203,26 @@ def _games_needed(attempt: Attempt) -> None:
             attempt.fail(f"{got} games are enough, but so are fewer.", advice if exact else "")
 
 
-exercise.written("verdict", 4)
+exercise.written(
+    "verdict",
+    4,
+    hints=[
+        "Measure on deals that you did not use while improving your player. Why does that matter?"
+    ],
+)
 
 
-@exercise.question("no_way_forward", 3, stretch=True, forbid=_PLAYERS, supplies=_HELPERS)
+@exercise.question(
+    "no_way_forward",
+    3,
+    stretch=True,
+    forbid=_PLAYERS,
+    supplies=_HELPERS,
+    hints=[
+        "Keep a list of boards still to look at, and a set of those already seen.",
+        "You can stop as soon as any board has a move that makes progress.",
+    ],
+)
 def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         if cards_on(board).total() <= 24 and any(up for _, up in stacks_of(board)):

@@ -7,10 +7,16 @@ from itertools import takewhile
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import ask, items_of
-from cards.checks._cases.boards import REFEREE, RULE_KEEPERS, OtherBoard, every_stack, on_boards
-from cards.checks._cases.chains import EASY, twins
+from cards.checks._cases.linked_lists import EASY, twins
 from cards.checks._cases.planted import judge_tests
-from cards.checks._cases.update_bugs import UPDATE_BUGS, UPDATE_VERSIONS, Change
+from cards.checks._cases.yukon_boards import (
+    REFEREE,
+    RULE_KEEPERS,
+    OtherBoard,
+    every_stack,
+    on_boards,
+)
+from cards.checks._cases.yukon_updating import UPDATE_BUGS, UPDATE_VERSIONS, Change
 from cards.pairs import NIL, List, list_from
 from cards.views import Picture, draw_board, draw_cards, draw_pairs
 from cards.yukon import FOUNDATION, Move, make_board, with_stack
@@ -103,7 +109,12 @@ def _differences(wanted: Board, got: Board) -> Picture:
     return both
 
 
-@exercise.question("stack_of", 1, forbid=RULE_KEEPERS)
+@exercise.question(
+    "stack_of",
+    1,
+    forbid=RULE_KEEPERS,
+    hints=["`card in pile` works on a list of pairs.", "`keep` the stack numbers that hold it."],
+)
 def _stack_of(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in list(cards_on(board))[::-1][:20]:
@@ -117,7 +128,14 @@ def _stack_of(attempt: Attempt) -> None:
     on_boards(attempt, small, judge)
 
 
-@exercise.question("split_at", 2)
+@exercise.question(
+    "split_at",
+    2,
+    hints=[
+        "If the card is first in the pile, what are the two parts?",
+        "Otherwise split the `cdr`, and `cons` the first card onto one of the two results.",
+    ],
+)
 def _split_at(attempt: Attempt) -> None:
     small = [EASY[:size] for size in (2, 1, 3, 4)]
     for cards in [*small, hand("9S 2H 9C 4H"), hand("7D 2S 9C 4H"), attempt.rng.sample(EASY, 9)]:
@@ -154,7 +172,15 @@ def _split_at(attempt: Attempt) -> None:
                 attempt.fail(headline, advice)
 
 
-@exercise.question("turn_up", 2, forbid=RULE_KEEPERS)
+@exercise.question(
+    "turn_up",
+    2,
+    forbid=RULE_KEEPERS,
+    hints=[
+        "There is work to do only when one list is empty and the other is not.",
+        "One card leaves the face-down list, and becomes the whole of the face-up list.",
+    ],
+)
 def _turn_up(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for number, down, up in every_stack(board):
@@ -171,7 +197,13 @@ def _turn_up(attempt: Attempt) -> None:
     on_boards(attempt, small, judge, 1)
 
 
-@exercise.question("lift", 2, forbid=RULE_KEEPERS, supplies=_FINDING)
+@exercise.question(
+    "lift",
+    2,
+    forbid=RULE_KEEPERS,
+    supplies=_FINDING,
+    hints=["Find the stack, and split its face-up cards.", "Its face-down cards stay as they are."],
+)
 def _lift(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in [card for _, _, up in every_stack(board) for card in up][-12:]:
@@ -182,7 +214,15 @@ def _lift(attempt: Attempt) -> None:
     on_boards(attempt, ["9C 2S", "9C 2S 5D | TH", "<3S> 9C", "<3S> 4H 9C 2S | TH"], judge, 1)
 
 
-@exercise.question("put", 2, forbid=RULE_KEEPERS)
+@exercise.question(
+    "put",
+    2,
+    forbid=RULE_KEEPERS,
+    hints=[
+        "There are two cases, with a constructor for each.",
+        "Piles list their top card first. So which list goes in front when you `append`?",
+    ],
+)
 def _put(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -205,7 +245,16 @@ def _small_moves() -> Iterator[tuple[Board, Move]]:
         yield from ((board, move) for move in legal_moves(board))
 
 
-@exercise.question("updated", 3, forbid=RULE_KEEPERS, supplies=_HELPERS)
+@exercise.question(
+    "updated",
+    3,
+    forbid=RULE_KEEPERS,
+    supplies=_HELPERS,
+    hints=[
+        "Three steps, each applied to the board that the step before returned.",
+        "Find out which stack the card is in, and which cards travel, before you lift them.",
+    ],
+)
 def _updated(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
@@ -219,12 +268,27 @@ def _updated(attempt: Attempt) -> str:
     return "Right, on games of any size, however they are stored."
 
 
-@exercise.question("test_updated", 4, forbid=REFEREE, seconds=15, seconds_per_call=1.5)
+@exercise.question(
+    "test_updated",
+    4,
+    forbid=REFEREE,
+    seconds=15,
+    seconds_per_call=1.5,
+    hints=[
+        "Compare the whole board with `==`, so that nothing can change unnoticed.",
+        "Vary what is on the card, what is under it, and what is already where it goes.",
+        "A mistake of order shows only with two or more cards in that place.",
+    ],
+)
 def _test_updated(attempt: Attempt) -> str:
     return judge_tests(attempt, "test_updated", UPDATE_VERSIONS)
 
 
-exercise.written("new_boards", 2)
+exercise.written(
+    "new_boards",
+    2,
+    hints=["Think of undo, and of looking ahead. Then think of the lesson's picture of sharing."],
+)
 
 
 def _afresh(board: Board) -> Board:
@@ -241,6 +305,10 @@ def _afresh(board: Board) -> Board:
     supplies=_HELPERS,
     seconds=5,
     seconds_per_call=1.5,
+    hints=[
+        "Exactly one pile has gained cards that were face up somewhere else.",
+        "Of the cards that have changed stack, which is the one that the move names?",
+    ],
 )
 def _move_between(attempt: Attempt) -> None:
     def judge(board: Board) -> None:

@@ -5,7 +5,6 @@ import importlib.util
 import os
 import re
 import sys
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +19,7 @@ from course_engine.checking.findings import Finding, finding_for
 from course_engine.checking.question import Check, Question
 from course_engine.checking.run_all import FriendlyError, go_on_past
 from course_engine.checking.stepper import stepping_button
-from course_engine.course import LIBRARY, LIBRARY_FOLDER
+from course_engine.course import LIBRARY
 from course_engine.support.text import table
 from course_engine.widgets.on_page import is_attended
 
@@ -30,7 +29,6 @@ _STATES = {
     Status.MISSING: "cell not run, or it failed",
     Status.UNCHECKED: "not checked here, so not in the total",
 }
-_HINTS = tomllib.loads((LIBRARY_FOLDER / "checks/hints.toml").read_text(encoding="utf-8"))
 
 
 class NoSuchQuestion(FriendlyError, ValueError):
@@ -90,7 +88,7 @@ class Exercise:
         functions and classes that it may not call. `supplies` has working versions of earlier
         answers. `seconds` is the processor time that the student's code may use in all, and
         `seconds_per_call` what it may use at one go.
-        With no `hints`, a question has those that cards/checks/hints.toml gives it.
+        `hints` open one at a time.
         """
         for name, supplied in (supplies or {}).items():
             if isinstance(supplied, FunctionType):
@@ -162,8 +160,9 @@ class Exercise:
             raise ValueError(f"{self.name} already has a question called {question.id}")
         if not isinstance(question.points, int) or question.points < 1:
             raise ValueError(f"{question.id}: points is a whole number, at least 1")
-        hints = question.hints or _HINTS.get(self.name, {}).get(question.id, "").splitlines()
-        self._questions[question.id] = replace(question, hints=hints)
+        if isinstance(question.hints, str):
+            raise ValueError(f"{question.id}: hints is a list of strings, even if there is one")
+        self._questions[question.id] = question
 
     def _find(self, question: object) -> Question:
         name = str(getattr(question, "__name__", question)).strip()  # check(length) works too
@@ -188,7 +187,7 @@ def _show(finding: Finding) -> Panel | None:
 
 
 def exercise_called(name: str) -> Exercise | None:
-    """The exercise "01_linked_lists" is in the module cards.checks.linked_lists."""
+    """Return the exercise "01_some_name", from the library's module checks/some_name.py."""
     match = re.fullmatch(r"\d+[a-z]?_([a-z]\w*)", name, re.ASCII)
     module = f"{LIBRARY}.checks.{match[1]}" if match else None
     if module is None or importlib.util.find_spec(module) is None:

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from helpers import mark, model, namespace_of, words
 
-from cards.checks._cases.move_bugs import MOVE_BUGS
+from cards.checks._cases.yukon_moves import MOVE_BUGS
 from cards.yukon import make_board, make_move
 from cards.yukon.referee import Objection, legal_moves
 from course_engine.checking.exercise import exercise_called

@@ -7,7 +7,7 @@ from types import FunctionType
 import pytest
 from helpers import NAMES, Work, namespace_of, run_cell
 
-from cards.checks._cases.chains import followed
+from cards.checks._cases.linked_lists import followed
 from cards.linked import Node
 from cards.members import MemberList
 from cards.members.threads import Threads

@@ -8,9 +8,9 @@ from helpers import NAMES, ROOT, Endless, Work, mark, model, namespace_of, words
 
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
-from cards.checks._cases.move_bugs import MOVE_BUGS
-from cards.checks._cases.update_bugs import UPDATE_BUGS
-from cards.checks._solving.plays import plays_of
+from cards.checks._black_hole_constraints.plays import plays_of
+from cards.checks._cases.yukon_moves import MOVE_BUGS
+from cards.checks._cases.yukon_updating import UPDATE_BUGS
 from cards.yukon import opening_board
 from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, masked
@@ -167,7 +167,7 @@ def test_the_turns_up_that_is_lent_agrees_with_the_model_answer():
 
 @pytest.mark.slow
 def test_a_strategy_is_held_to_a_count_of_looks_and_not_to_the_clock():
-    with patch("cards.checks._cases.games._LOOKS", 20_000):
+    with patch("cards.checks._cases.yukon_strategy._LOOKS", 20_000):
         first, second = (mark(STRATEGY, "choice_from", folder="solutions") for _ in range(2))
     assert "Your 20,000 looks ran out at deal" in first.headline and first == second
 

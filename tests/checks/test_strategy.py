@@ -9,7 +9,7 @@ import pytest
 from helpers import Work, mark, model, namespace_of, run_cell, words
 
 from cards.checks import yukon_strategy
-from cards.checks._cases import games
+from cards.checks._cases import yukon_strategy as games
 from cards.yukon.players import autoplay
 
 NAME = "07_yukon_strategy"

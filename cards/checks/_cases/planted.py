@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from cards.checks._asking import as_typed
-from cards.yukon import face_up
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
 from course_engine.checking.attempt import Attempt
@@ -157,7 +156,3 @@ def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception |
     except Exception as error:
         return error
     return None
-
-
-def top_of(board: Board, to: int | str) -> Any:
-    return next(iter(face_up(board, to)), None) if isinstance(to, int) else None

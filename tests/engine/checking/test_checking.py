@@ -1,10 +1,9 @@
 """What every check shares."""
 
-import tomllib
 from contextlib import suppress
 
 import pytest
-from helpers import NAMES, ROOT, Endless, mark, model, namespace_of, run_cell, words
+from helpers import Endless, mark, model, namespace_of, run_cell, words
 from IPython.utils.capture import capture_output
 
 from cards.checks import Code, Exercise
@@ -93,12 +92,9 @@ def test_check_hint_and_progress_as_a_student_calls_them():
         exercise.written("two", 1)
 
 
-def test_every_hint_in_the_file_belongs_to_a_question():
-    listed = tomllib.loads((ROOT / "cards/checks/hints.toml").read_text(encoding="utf-8"))
-    assert set(listed) == {"00_start_here", *NAMES}
-    for name, hints in listed.items():
-        questions = exercise_called(name).questions.values()
-        assert {q.id: "\n".join(q.hints) for q in questions} == hints
+def test_a_hint_that_is_not_in_a_list_is_refused():
+    with pytest.raises(ValueError, match="why: hints is a list of strings"):
+        Exercise("99_example").written("why", 2, hints="Think of the tail.")
 
 
 @pytest.mark.parametrize(

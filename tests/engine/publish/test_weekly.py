@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-import tomllib
 import zipfile
 
 import pytest
@@ -12,15 +11,15 @@ from lab import free_port, private_environment, running, wait_for
 from nbformat import read
 from nbformat.sign import NotebookNotary
 
-from course_engine.course import CourseError, find_course
+from course_engine.course import SETTINGS, CourseError, find_course
 from course_engine.notebook.reading import fingerprint, read_notebook
 from course_engine.publish.master import RECORD, source_of
 from course_engine.publish.release import make_release
+from course_engine.publish.weekly import left_out, weekly_files
 
 pytestmark = pytest.mark.slow
 LISTS = "exercises/01_linked_lists.ipynb"
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)"
-YUKON_CASES = "boards planted move_bugs update_bugs games choice_bugs"
 
 
 def unzipped(folder, through, course=None, units=()):
@@ -35,7 +34,7 @@ def cards(home, *arguments):
 
 
 def names_in(folder):
-    return {path.stem for path in folder.glob("*.*")} - {"__init__", "hints"}
+    return {path.stem for path in folder.glob("*.*")} - {"__init__"}
 
 
 def answer(home):
@@ -57,43 +56,77 @@ def expect_answered_and_mended(home):
 
 
 @pytest.mark.parametrize(
-    ("through", "units", "cases"),
-    [
-        (0, [], ""),
-        (3, [], "chains trick_module"),
-        (4, [], "chains trick_module boards"),
-        (5, ["yukon"], "chains boards planted move_bugs"),
-        (10, [], f"chains trick_module {YUKON_CASES} deals threads"),
-    ],
+    ("through", "units"), [(0, []), (3, []), (4, []), (5, ["yukon"]), (9, ["black-hole"]), (10, [])]
 )
-def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units, cases):
+def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units):
     home = unzipped(tmp_path, through, units=units)
-    names = {n for n in NAMES if int(n[:2]) <= through}
-    names = {n for n in names if not units or n[:2] == "01" or "yukon" in n}
-    lessons, checks = {"00_start_here", *names}, home / "cards/checks"
+    names = {name for name in NAMES if int(name[:2]) <= through}
+    if units:
+        names = {name for name in names if name[:2] in ["01", *SETTINGS.units[units[0]]]}
+    lessons = {"00_start_here", *names}
     taught = lessons - {"07b_yukon_project"}
     modules = {name.partition("_")[2] for name in lessons}
-    modules |= {"yukon_program"} if through >= 7 else set()
+    if "07b_yukon_project" in lessons:
+        modules.add("yukon_program")
     course = find_course(home)
+    checks = home / "cards/checks"
     assert (names_in(course.notebooks), names_in(course.exercises)) == (taught, names)
-    assert names_in(checks) == modules
+    assert names_in(checks) == {*modules, "_asking"}
     assert names_in(home / "cards/practice/tasks") == taught
-    assert names_in(checks / "_cases") == set(cases.split())
-    assert (checks / "_solving").exists() == (through >= 9)
-    hints, every = (
-        tomllib.loads((r / "cards/checks/hints.toml").read_text("utf-8")) for r in (home, ROOT)
-    )
-    assert hints == {name: every[name] for name in lessons}
+    own_cases = names_in(ROOT / "cards/checks/_cases") & modules
+    assert names_in(checks / "_cases") == {*own_cases, "planted"}
+    assert (checks / "_black_hole_constraints").exists() == (through >= 9)
+    for path in checks.rglob("*.*"):
+        assert path.read_bytes() == (ROOT / path.relative_to(home)).read_bytes()
     for path in home.rglob("*.ipynb"):
         text = path.read_text(encoding="utf-8")
         assert path.is_relative_to(home / "masters") and read_notebook(path).untouched
         assert not re.search("SOLUTION|Model answer|Rubric:", text)
         assert all((path.parent / to).exists() for to in re.findall(r"\]\(([\w./]+ipynb)", text))
-    settings = tomllib.loads((home / "pyproject.toml").read_text())["tool"]["setuptools"]
-    folders = [settings["package-dir"].get(p, p.replace(".", "/")) for p in settings["packages"]]
-    assert all((home / folder).is_dir() for folder in folders)
     imports = "; ".join(f"import cards.checks.{name}" for name in modules)
+    imports += f"; assert cards.checks.__path__ == [{str(checks)!r}]"
     subprocess.run([sys.executable, "-c", imports], cwd=home, check=True)
+
+
+def week_one(*paths, **sources):
+    """Return the library's files in a release of lesson 01 alone, given those that there are."""
+    lesson = "notebooks/01_linked_lists.ipynb"
+    library = {f"cards/checks/{path}": b"" for path in paths}
+    library |= {f"cards/checks/{name}.py": text.encode() for name, text in sources.items()}
+    files = weekly_files({lesson: (ROOT / lesson).read_bytes()}, library, ["02_later"])
+    return {path.removeprefix("cards/checks/") for path in files if path.startswith("cards/")}
+
+
+def test_files_are_left_out_by_their_names():
+    own = ["NAME.py", "NAME.json", "_cases/NAME.py", "_cases/NAME/boards.py", "_NAME/judge.py"]
+    shared = {"__init__.py", "_asking.py", "_cases/__init__.py", "_cases/later_on.py", "words.json"}
+    shipped = {path.replace("NAME", "linked_lists") for path in own}
+    later = {path.replace("NAME", "later") for path in own}
+    with_no_notebook = {"draft.py", "_cases/draft.py", "exam/__init__.py", "exam/cases.py"}
+    assert week_one(*shared, *shipped, *later, *with_no_notebook) == shared | shipped
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import cards.checks.later",
+        "from cards.checks import later",
+        "from . import later",
+        "from ._cases.later import boards",
+        "from cards.checks._cases import later as cases",
+        "def lazily():\n    from cards.checks._later import judge",
+    ],
+)
+def test_a_module_that_imports_one_that_is_left_out_is_refused(line):
+    refusal = r"^cards/checks/linked_lists\.py: imports the checks of 02_later, which is left out"
+    with pytest.raises(CourseError, match=refusal):
+        week_one("later.py", "_cases/later.py", "_later/__init__.py", linked_lists=line)
+
+
+def test_the_program_ships_with_the_notebook_that_exports_it():
+    program = ["cards/checks/yukon_program.py"]
+    assert left_out(program, ["07_yukon_strategy"]) == program
+    assert left_out(program, ["07_yukon_strategy", "07b_yukon_project"]) == []
 
 
 def test_the_number_must_be_a_lessons(tmp_path):
@@ -205,7 +238,9 @@ def test_a_week_installs_before_there_is_any_working_copy(tmp_path, way):
     ]
     subprocess.run([*pip, "--target", site, *way, home], check=True)
     assert list(site.glob("cards_course-*.dist-info"))
-    assert names_in(site / "cards/_exercises") == set([] if way else NAMES[:3])
+    assert names_in(site / "course_engine/installed/masters/exercises") == set(
+        [] if way else NAMES[:3]
+    )
 
 
 @pytest.mark.parametrize("folder", [".", "elsewhere"])

@@ -38,7 +38,7 @@ def source_of(path):
         "blackhole.game:Position.playable",
         "checks.yukon_updating:_placed",
         "checks.trick_proof:_working_position",
-        "checks._cases.deals:lines",
+        "checks._cases.black_hole_search:lines",
         "checks.black_hole_constraints:_twins",
     ],
 )

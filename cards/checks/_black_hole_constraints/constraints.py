@@ -13,8 +13,8 @@ import numpy as np
 from cards.blackhole.model import Constraints, Model
 from cards.card import Card
 from cards.checks._asking import ask
-from cards.checks._solving.copying import flattened, rebuilt
-from cards.checks._solving.plays import Plays, Unreadable, plays_of
+from cards.checks._black_hole_constraints.copying import flattened, rebuilt
+from cards.checks._black_hole_constraints.plays import Plays, Unreadable, plays_of
 from cards.views import draw_cards, draw_position
 from course_engine.checking.attempt import Attempt, CheckStopped, show
 from course_engine.checking.exact_types import Foreign

@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Any
 
 from cards.checks._cases.planted import Bug, Procedure, Versions
-from cards.checks._cases.update_bugs import Change
+from cards.checks._cases.yukon_updating import Change
 from cards.pairs import car
 from cards.yukon import FOUNDATION, Move, face_up, stack_numbers
 from cards.yukon.boards import Board

@@ -9,7 +9,7 @@ from typing import Any
 
 from cards.card import Card
 from cards.checks._asking import expect_unchanged, listed, typed
-from cards.checks._cases.chains import EASY, followed, twins
+from cards.checks._cases.linked_lists import EASY, followed, twins
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from itertools import starmap
+from typing import Any
 
-from cards.checks._cases.boards import every_stack, face_up_cards
-from cards.checks._cases.planted import Bug, Procedure, Versions, as_possible_moves, top_of
+from cards.checks._cases.planted import Bug, Procedure, Versions, as_possible_moves
+from cards.checks._cases.yukon_boards import every_stack, face_up_cards
 from cards.pairs import NIL, List, list_from
-from cards.yukon import FOUNDATION
+from cards.yukon import FOUNDATION, face_up
 from cards.yukon.boards import Board, Move, homes_of, new_board, stacks_of
 from cards.yukon.referee import Objection, legal_moves, objection_to
 from course_engine.checking.feedback import Cause
+
+
+def top_of(board: Board, to: int | str) -> Any:
+    return next(iter(face_up(board, to)), None) if isinstance(to, int) else None
 
 
 def _claims(board: Board) -> Iterator[tuple[Move, Objection | None]]:

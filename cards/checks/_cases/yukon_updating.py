@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from cards.checks._cases.boards import every_stack
-from cards.checks._cases.planted import Bug, Procedure, Versions, as_updated, top_of
+from cards.checks._cases.planted import Bug, Procedure, Versions, as_updated
+from cards.checks._cases.yukon_boards import every_stack
+from cards.checks._cases.yukon_moves import top_of
 from cards.pairs import NIL, list_from
 from cards.yukon import FOUNDATION, face_down, face_up, foundation, with_foundation, with_stack
 from cards.yukon.boards import Board, Move

@@ -1,1 +1,0 @@
-"""Judges constraints. It stands apart from the other cases because the solver is slow to import."""
