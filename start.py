@@ -1,7 +1,8 @@
 """Starts the course, installing what it needs into .venv the first time.
 
 python3 start.py                  open the course in JupyterLab, after `cards update`
-python3 start.py test             run every test, on every core; further arguments go to pytest
+python3 start.py test             run the tests, on every core; further arguments go to pytest
+python3 start.py test --all       add those of installs, browsers, the site, the book and Dask
 python3 start.py test --quick     run just the tests that take a minute in all
 python3 start.py ARGS             run `cards ARGS`, such as: check exercises/NAME.ipynb
 

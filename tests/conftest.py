@@ -10,17 +10,27 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="no notebook, browser or slow test")
+    parser.addoption("--quick", action="store_true", help="leave out notebooks and slow tests")
+    parser.addoption("--all", action="store_true", help="add the tests that are marked `full`")
 
 
+@pytest.hookimpl(tryfirst=True)  # so that `-m full` sees the marks
 def pytest_collection_modifyitems(config, items):
-    def is_slow(item):
-        in_browser = "browser" in getattr(item, "fixturenames", ())
-        return in_browser or item.path.suffix == ".ipynb" or item.get_closest_marker("slow")
+    for item in items:
+        if {"browser", "webassembly"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("full")
 
-    if config.getoption("--quick"):
-        config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
-        items[:] = [item for item in items if not is_slow(item)]
+    def is_slow(item):
+        marks = {mark.name for mark in item.iter_markers()}
+        return item.path.suffix == ".ipynb" or bool(marks & {"slow", "full"})
+
+    def is_wanted(item):
+        if config.getoption("--quick"):
+            return not is_slow(item)
+        return config.getoption("--all") or not item.get_closest_marker("full")
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
     # Files with slow tests go first, so that the cores finish together.
     slow = {item.path for item in items if is_slow(item)}
@@ -45,7 +55,7 @@ def webassembly():
         (pytest.fail if os.environ.get("CARDS_REQUIRE_NETWORK") else pytest.skip)(str(error))
 
 
-@pytest.fixture(params=["bubblewrap", "WebAssembly"])
+@pytest.fixture(params=["bubblewrap", pytest.param("WebAssembly", marks=pytest.mark.full)])
 def sandbox(request):
     from course_engine.sandbox import bubblewrap
     from course_engine.sandbox.process import Sandbox

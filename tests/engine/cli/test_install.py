@@ -10,7 +10,9 @@ import pytest
 from helpers import ROOT, Work, copy_course, run_cards
 from lab import free_port, private_environment, running, served, wait_for
 
-pytestmark = pytest.mark.slow
+from course_engine.course import code_files
+
+pytestmark = pytest.mark.full
 
 
 def tiny_wheel(folder):
@@ -72,7 +74,7 @@ def test_every_command_works_once_installed_with_no_checkout(tmp_path, way):
     subprocess.run([*pip, "install", *offline, "--target", site, package], check=True)
     source.rename(tmp_path / "gone")
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
-    wanted = {p.relative_to(ROOT) for p in (ROOT / "cards").rglob("*.*") if p.suffix != ".pyc"}
+    wanted = code_files().keys() - {"course.toml"}
     assert [path for path in wanted if not (site / path).exists()] == []
 
     def cards(*arguments):

@@ -79,7 +79,7 @@ def test_uv_follows_pips_settings_or_is_not_used(
     assert (found and {name: found.get(name) for name in expected or ["used"]}) == expected
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_students_copy_works_without_the_tools_and_fetches_the_solver_when_needed(tmp_path):
     in_process("release", "--through", "09", "--out", tmp_path / "week.zip")
     with zipfile.ZipFile(tmp_path / "week.zip") as archive:
