@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,7 +41,7 @@ def _use_course(context: click.Context, folder: Path, arguments: list[str]) -> N
     course = find_course(folder)
     context.meta["course"] = course
     assert course.root
-    package = _package_to_run(folder)
+    package = _package_to_run(folder, course.settings.package)
     if package is None:
         return
     is_grading = _command_name(context, arguments) in _GRADING_COMMANDS
@@ -58,12 +57,12 @@ def _use_course(context: click.Context, folder: Path, arguments: list[str]) -> N
     context.exit(subprocess.call(command, env=environment))
 
 
-def _package_to_run(folder: Path) -> str | None:
+def _package_to_run(folder: Path, library_name: str) -> str | None:
     """Return the package in `folder` that has its command, or None if this process will do.
 
     It will do for its own course, and for a folder that holds only notebooks.
     """
-    library = folder / LIBRARY
+    library = folder / library_name
     engine = folder / ENGINE.name
     if folder.samefile(ENGINE.parent) or library.resolve() == LIBRARY_FOLDER.resolve():
         return None
@@ -73,8 +72,8 @@ def _package_to_run(folder: Path) -> str | None:
         return ENGINE.name
     library_main = library / "__main__.py"
     if library_main.is_file() and ENGINE.name.encode() not in library_main.read_bytes():
-        return LIBRARY  # an earlier release, which is all in one package
-    if has_engine or library_main.is_file():
+        return library_name  # an earlier release, which is all in one package
+    if has_engine or library_main.is_file() or library_name != LIBRARY:
         missing = "course.toml" if has_engine else f"{ENGINE.name}/"
         raise CourseError(
             f"{folder}: has code of its own, but no {missing}. Copy that in from the same release."
@@ -123,16 +122,14 @@ def course_of_results(folder: Path, insist: bool = False) -> tuple[Course, bool]
 
     With `insist`, refuse to guess, and go on in that course's own code if it has any.
     """
-    from course_engine.record.record import Record
+    from course_engine.record.record import recorded_course
 
     context = click.get_current_context()
-    recorded = dict[str, Any]()
     if "course" in context.meta:
         return chosen_course(), True
-    with suppress(CourseError):  # a new folder, or one whose fault will be reported
-        recorded = Record.open(folder).course
-    root = Path(recorded.get("root") or ENGINE)
-    is_chosen = bool(recorded.get("chosen"))
+    recorded = recorded_course(folder)
+    root = Path(recorded.root or ENGINE)
+    is_chosen = recorded.chosen
     is_there = (root / "notebooks").is_dir()
     ours = find_course()
     if is_there and (is_chosen or root == ours.root):

@@ -61,3 +61,9 @@ def test_a_copy_with_only_part_of_the_code_is_refused(tmp_path, parts, missing):
     result = run_cards("build", "--check", "--course", tmp_path)
     assert result.returncode == 2 and result.stderr.count("\n") == 1
     assert f"but no {missing}" in result.stderr
+
+
+def test_a_course_on_another_subject_is_refused_without_an_engine(tmp_path):
+    written(tmp_path, OTHER_COURSE)
+    result = run_cards("build", "--check", "--course", tmp_path)
+    assert result.returncode == 2 and "but no course_engine/" in result.stderr
