@@ -10,7 +10,7 @@ from helpers import ROOT
 from cards.practice import practice
 from course_engine.practice.fill import GAP
 from course_engine.practice.run_code import first_failure, result_of
-from course_engine.practice.task import TaskKind, tasks_in
+from course_engine.practice.task import tasks_in
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 TASKS = [
@@ -90,7 +90,7 @@ def test_a_task_begins_unjudged_with_its_answer_folded_away(task):
     assert re.search(r"<details><summary.*A worked answer.*</details>$", bundle["text/html"], re.S)
 
 
-@of_kind(TaskKind.CHOOSE)
+@of_kind("choose")
 def test_a_choice_has_one_right_option_and_says_why_the_others_are_not(task):
     view = practice(task.name)
     assert len({option.text for option in view._options}) == len(view._options) >= 3
@@ -101,7 +101,7 @@ def test_a_choice_has_one_right_option_and_says_why_the_others_are_not(task):
     assert f"The answer is {'ABCD'[view._keys.index(task.right or task.code)]}." in view._worked
 
 
-@of_kind(TaskKind.ORDER)
+@of_kind("order")
 def test_lines_are_right_in_order_and_wrong_backwards_or_with_a_stray(task):
     view, lines = practice(task.name), task.lines[1:]
     assert view._lines[: len(lines)] != lines
@@ -113,7 +113,7 @@ def test_lines_are_right_in_order_and_wrong_backwards_or_with_a_stray(task):
         assert task.wrong.get(wrong[-1], "") in said(view)
 
 
-@of_kind(TaskKind.FILL)
+@of_kind("fill")
 def test_gaps_are_right_when_worked_and_each_known_mistake_is_named(task):
     view, model = practice(task.name), GAP.findall(task.code or task.prose)
     worked = GAP.sub(r"\1", task.code)
@@ -125,7 +125,7 @@ def test_gaps_are_right_when_worked_and_each_known_mistake_is_named(task):
         assert advice in said(view)
 
 
-@of_kind(TaskKind.SPOT)
+@of_kind("spot")
 def test_only_the_faulty_line_is_right_and_mending_it_changes_the_result(task):
     view = practice(task.name)
     for number in {"1", *task.wrong}:
@@ -138,7 +138,7 @@ def test_only_the_faulty_line_is_right_and_mending_it_changes_the_result(task):
         assert not any(result_of(task, mended, case).error for case in task.cases)
 
 
-@of_kind(TaskKind.RELINK)
+@of_kind("relink")
 def test_pointers_are_right_when_worked_and_a_lost_node_is_named(task):
     view = practice(task.name)
     assert relink(view, *task.lines) is True

@@ -10,7 +10,7 @@ from course_engine.checking.feedback import Code
 from course_engine.practice.drawing import TextRow, draw_rows
 from course_engine.practice.run_code import result_of, run
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import Practice
+from course_engine.practice.view import TaskView
 from course_engine.widgets.colors import DIM, GOLD, INK, MONO
 from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture, beside_or_above, caption, compared, stacked
@@ -21,7 +21,7 @@ _CHIP = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, f
 _NONE = Picture(button(_CHIP, "None", "None"), 90, 38, "")
 
 
-class Relinking(Practice):
+class RelinkView(TaskView):
     """`setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal."""
 
     def __init__(self, task: PracticeTask) -> None:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
 from cards.rates import Rate
-from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE, SKY
+from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE, SKY
 from course_engine.widgets.stored_outputs import aside, stored_chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _STYLE: Any = {
-    "figure.facecolor": FELT,
-    "axes.facecolor": FELT,
+    "figure.facecolor": BACKGROUND,
+    "axes.facecolor": BACKGROUND,
     "axes.edgecolor": DIM,
     "axes.labelcolor": PALE,
     "axes.spines.top": False,

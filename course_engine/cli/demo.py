@@ -3,19 +3,26 @@
 import click
 
 from course_engine.cli.options import server_options
+from course_engine.course import LIBRARY_FOLDER, SETTINGS, CourseError
+from course_engine.demos.catalog import course_demos
 
-_DEMOS = ["trick", "proof", "pointers", "yukon", "black-hole", "members"]
+_NAMES = list(course_demos())
 
 
 @click.command()
-@click.argument("name", required=False, type=click.Choice(_DEMOS, case_sensitive=False))
+@click.argument(
+    "name", required=False, type=click.Choice(_NAMES, case_sensitive=False) if _NAMES else str
+)
 @server_options
 def demo(name: str | None, port: int | None, no_browser: bool) -> None:
     """Show the projector pages: the menu, or one demo."""
+    if not _NAMES:
+        place = LIBRARY_FOLDER / "plugin/demos.py"
+        raise CourseError(f"{place}: this course has no demos. To add some, list them in DEMOS.")
     from course_engine.cli.voila import serve
 
-    code = f"from cards.views._demos.projector import Projector\nProjector({name or ''!r}).page"
-    serve("cards", code, port, not no_browser)
+    code = f"from course_engine.demos.projector import Projector\nProjector({name or ''!r}).page"
+    serve(SETTINGS.title, code, port, open_browser=not no_browser)
 
 
 COMMANDS = [demo]

@@ -42,7 +42,7 @@ class _OneForEachPage(AsyncMappingKernelManager):
             await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]
 
 
-def serve(title: str, code: str, port: int | None, browser: bool) -> None:
+def serve(title: str, code: str, port: int | None, open_browser: bool) -> None:
     """Until Ctrl-C. The address holds a token, so other users and web pages are kept out."""
 
     class Server(Voila):  # type: ignore[misc]
@@ -58,7 +58,7 @@ def serve(title: str, code: str, port: int | None, browser: bool) -> None:
         def launch_browser(self) -> None:
             address = f"{self.connection_url}?token={self.identity_provider.token}"
             print(f"Serving at {address}\nPress Ctrl-C to stop.", flush=True)
-            if browser:
+            if open_browser:
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])

@@ -5,11 +5,11 @@ from random import Random
 from course_engine.practice.drawing import TextRow, draw_options, draw_rows, draw_text, width_for
 from course_engine.practice.run_code import result_of
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import Practice
+from course_engine.practice.view import TaskView
 from course_engine.widgets.picture import Picture, caption
 
 
-class Choosing(Practice):
+class ChooseView(TaskView):
     """With `code`, the right option is what it gives, and each key of `wrong` is other code."""
 
     def __init__(self, task: PracticeTask) -> None:

@@ -1,4 +1,4 @@
-"""Lines of code or prose, and framed options, on the felt."""
+"""Lines of code or prose, and framed options, as pictures."""
 
 import re
 import textwrap

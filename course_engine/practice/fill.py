@@ -10,7 +10,7 @@ from course_engine.guard import TooLong
 from course_engine.practice.drawing import TextRow, draw_rows, width_for
 from course_engine.practice.run_code import CodeResult, first_failure, result_of
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import Practice
+from course_engine.practice.view import TaskView
 from course_engine.widgets.controls import push_button, text_box
 
 GAP = re.compile("«(.*?)»")
@@ -25,11 +25,11 @@ def filled(text: str, answers: Sequence[str]) -> str:
     return GAP.sub(lambda _: next(rest), text)
 
 
-class Filling(Practice):
+class FillView(TaskView):
     """Each gap is written «like this», around its worked answer.
 
     Code is judged whole. In prose each gap is a formula, and the cases give its variables values.
-    A key of `wrong` has a gap's letter and what might be typed there, as in "B: node.next".
+    A key of `wrong` has a gap's letter and what might be typed there, as in "B: n + 1".
     """
 
     def __init__(self, task: PracticeTask) -> None:

@@ -6,14 +6,14 @@ from course_engine.checking.feedback import Code, Part
 from course_engine.practice.drawing import TextRow, draw_rows, width_for
 from course_engine.practice.run_code import first_failure
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import Practice
+from course_engine.practice.view import TaskView
 from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import beside_or_above, caption, stacked
 
 _INDENTS = "A line that ends in a colon needs lines that are further in, straight beneath it."
 
 
-class Ordering(Practice):
+class OrderView(TaskView):
     """The first line is given. Code is run, so any order that works is right.
 
     Each key of `wrong` is a line that does not belong.

@@ -2,18 +2,18 @@
 
 import ast
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from cards.linked import LinkedList, Node
-from cards.views._games.yukon_scenes import draw_board
-from cards.views._lists.pointers import draw_nodes
-from cards.yukon.boards import Board
 from course_engine.checking.feedback import Code, Part
+from course_engine.course import from_plugin
 from course_engine.guard import Guard
 from course_engine.practice.task import PracticeTask
 from course_engine.support.failures import FAILURES, describe
 from course_engine.widgets.picture import Picture, compared
+
+DrawValue = Callable[[object], Picture | None]  # None leaves the value to be shown as text
 
 
 @dataclass(frozen=True)
@@ -37,27 +37,27 @@ def run(source: str, namespace: dict[str, Any]) -> object:
 
 
 def result_of(task: PracticeTask, *sources: str) -> CodeResult:
-    """Runs `sources` in turn, in a namespace of their own. A crash is a result too."""
+    """Run the task's setup and then `sources`, and return the last one's value or any error."""
+    # This may import the plugin, which must not count against the task's time.
+    draw_value: DrawValue = from_plugin("practice", "draw_value", lambda value: None)
     namespace: dict[str, Any] = {}
     run(task.setup, namespace)
+
+    def run_sources() -> CodeResult:
+        value = None
+        for source in sources:
+            value = run(source, namespace)
+        picture = value if isinstance(value, Picture) else draw_value(value)
+        if picture:
+            return CodeResult(picture.text, picture)
+        return CodeResult(value if isinstance(value, str) else repr(value)[:300])
+
     try:
         with Guard(task.seconds) as guard:
-            return guard.run(lambda: _seen([run(source, namespace) for source in sources][-1]))
+            return guard.run(run_sources)
     except FAILURES as error:
         words = f"SyntaxError: {error.msg}" if isinstance(error, SyntaxError) else describe(error)
         return CodeResult(words, error=error)
-
-
-def _seen(value: object) -> CodeResult:
-    if isinstance(value, Node):
-        value = draw_nodes(result=value)
-    elif isinstance(value, LinkedList):
-        value = draw_nodes(deck=value)
-    elif isinstance(value, Board):
-        value = draw_board(value, x_ray=True)
-    if isinstance(value, Picture):
-        return CodeResult(value.text, value)
-    return CodeResult(value if isinstance(value, str) else repr(value)[:300])
 
 
 def first_failure(task: PracticeTask, code: str, model: str, if_unreadable: str = "") -> list[Part]:

@@ -4,11 +4,11 @@ from course_engine.checking.feedback import Code, Part
 from course_engine.practice.drawing import TextRow, draw_rows, verdict_color, width_for
 from course_engine.practice.run_code import first_failure
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import Practice
+from course_engine.practice.view import TaskView
 from course_engine.widgets.picture import caption
 
 
-class Spotting(Practice):
+class SpotView(TaskView):
     """`line` is at fault, and `right` mends it. The keys of `wrong` are other lines' numbers."""
 
     def __init__(self, task: PracticeTask) -> None:

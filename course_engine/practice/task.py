@@ -3,21 +3,12 @@
 import difflib
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from course_engine.course import LIBRARY_FOLDER
+from course_engine.course import LIBRARY_FOLDER, CourseError
 
-_FOLDER = LIBRARY_FOLDER / "practice/tasks"
-
-
-class TaskKind(StrEnum):
-    CHOOSE = "choose"  # predict a picture or a value, or pick a statement
-    ORDER = "order"  # put scrambled lines in order
-    FILL = "fill"  # type what belongs in the gaps
-    SPOT = "spot"  # find the faulty line
-    RELINK = "relink"  # change pointers by hand
+TASKS_FOLDER = LIBRARY_FOLDER / "practice/tasks"
 
 
 @dataclass(frozen=True)
@@ -25,7 +16,8 @@ class PracticeTask:
     """docs/authors.md says which fields each kind uses."""
 
     name: str
-    kind: TaskKind
+    file: Path
+    kind: str
     why: str  # explains the answer
     setup: str = ""  # code that runs first, unseen
     picture: str = ""  # code for what is drawn above the task
@@ -43,17 +35,32 @@ class PracticeTask:
         return (self.code or self.prose).strip("\n").split("\n")
 
 
+_KEYS = {each.name for each in fields(PracticeTask)} - {"name", "file"}
+
+
 def tasks_in(path: Path) -> Iterator[PracticeTask]:
-    """A file's own `setup` comes before that of each of its tasks."""
-    tables = tomllib.loads(path.read_text(encoding="utf-8"))
-    shared = tables.pop("setup", "")
+    """Yield the tasks of one file. The file's own `setup` comes before that of each task."""
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise CourseError(f"{path}: {error}") from None
+    shared_setup = tables.pop("setup", "")
     for name, table in tables.items():
-        setup = f"{shared}\n{table.get('setup', '')}"
-        yield PracticeTask(name, **table | {"kind": TaskKind(table["kind"]), "setup": setup})
+        if not isinstance(table, dict):
+            raise CourseError(f"{path}: `{name}` belongs under the [name] of a task")
+        if unknown := sorted(set(table) - _KEYS):
+            raise CourseError(f"{path}, [{name}]: a task has no key called `{unknown[0]}`")
+        if missing := [key for key in ("kind", "why") if key not in table]:
+            raise CourseError(f"{path}, [{name}]: `{missing[0]}` is missing")
+        table["setup"] = f"{shared_setup}\n{table.get('setup', '')}"
+        yield PracticeTask(name=name, file=path, **table)
 
 
-def task_called(name: str) -> PracticeTask:
-    tasks = {task.name: task for path in sorted(_FOLDER.glob("*.toml")) for task in tasks_in(path)}
+def find_task(name: str) -> PracticeTask:
+    """Return the task called `name`, from any of the course's files of tasks."""
+    tasks = {
+        task.name: task for path in sorted(TASKS_FOLDER.glob("*.toml")) for task in tasks_in(path)
+    }
     if name not in tasks:
         near = difflib.get_close_matches(str(name), tasks, 1)
         advice = f": try {near[0]!r}" if near else ""

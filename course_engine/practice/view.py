@@ -23,7 +23,7 @@ from course_engine.widgets.view import View
 _ADVICE = "Run this cell to try the task."
 
 
-class Practice(View):
+class TaskView(View):
     """`right` is the verdict on the latest try, or None if there is none yet."""
 
     def __init__(

@@ -4,22 +4,13 @@ import base64
 from dataclasses import dataclass, field
 from html import escape
 
+from course_engine.course import from_plugin
 from course_engine.support.text import printable
-from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, PALE, SANS
+from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, PALE, SANS
 from course_engine.widgets.shapes import box, label, moved
 
 _WIDEST = 860
-
-# Our own suit shapes, 20 units tall around the origin, so that they need no font.
-_SUIT_SHAPES = {
-    "C": "M-1.5 4.2A4.5 4.5 0 1 1-3.5-2.8A4.5 4.5 0 1 1 3.5-2.8A4.5 4.5 0 1 1 1.5 4.2"
-    "L.9 3.4Q1 8 3.8 10H-3.8Q-1 8-.9 3.4Z",
-    "D": "M0-10Q3.4-4.4 8 0Q3.4 4.4 0 10Q-3.4 4.4-8 0Q-3.4-4.4 0-10Z",
-    "H": "M0 9.5C-3 5-9.3 1.4-9.3-4A4.8 4.8 0 0 1 0-5.4A4.8 4.8 0 0 1 9.3-4C9.3 1.4 3 5 0 9.5Z",
-    "S": "M0-10C3-5.5 9-2.5 9 2.2A4.2 4.2 0 0 1 1 4Q1.2 8 3.8 10H-3.8Q-1.2 8-1 4"
-    "A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
-}
-_DEFINITIONS = "".join(f'<path id="suit-{s}" d="{d}"/>' for s, d in _SUIT_SHAPES.items())
+_DEFINITIONS = from_plugin("pictures", "SVG_DEFINITIONS", "")  # shapes that drawings refer to
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,7 @@ class Picture:
             '<svg xmlns="http://www.w3.org/2000/svg" '
             f'width="{self.width * scale:.0f}" height="{self.height * scale:.0f}" '
             f'viewBox="0 0 {self.width:g} {self.height:g}" font-family="{SANS}">'
-            f"<defs>{_DEFINITIONS}</defs>{box(0, 0, self.width, self.height, FELT, rx=10)}"
+            f"<defs>{_DEFINITIONS}</defs>{box(0, 0, self.width, self.height, BACKGROUND, rx=10)}"
             f"{self._body}</svg>"
         )
 

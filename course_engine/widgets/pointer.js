@@ -13,41 +13,41 @@ function followPointer(stage, { click, drop }) {
   const dataAt = (event) => ({ ...event.target.closest("[data-action]")?.dataset });
 
   function lift() {
-    const card = [...stage.querySelectorAll("[data-drag]")].find((each) => each.dataset.drag === press.data.drag);
-    const group = card ? [...card.parentNode.querySelectorAll("[data-drag]")] : [];
-    press.riders = group.slice(group.indexOf(card)).map((rider) => [rider, rider.style.transform]);
-    stage.focus({ preventScroll: true }); // a card loses the focus when it is brought to the front
-    for (const [rider] of press.riders) {
-      for (const glide of rider.getAnimations()) glide.cancel();
-      rider.ownerSVGElement.append(rider);
+    const dragged = [...stage.querySelectorAll("[data-drag]")].find((each) => each.dataset.drag === press.data.drag);
+    const group = dragged ? [...dragged.parentNode.querySelectorAll("[data-drag]")] : [];
+    press.lifted = group.slice(group.indexOf(dragged)).map((item) => [item, item.style.transform]);
+    stage.focus({ preventScroll: true }); // an element loses the focus when it is brought to the front
+    for (const [item] of press.lifted) {
+      for (const glide of item.getAnimations()) glide.cancel();
+      item.ownerSVGElement.append(item);
     }
   }
 
   stage.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
-    const repeat = last && !last.riders && !far(event, last) && event.timeStamp - last.time < DOUBLE_MS;
+    const repeat = last && !last.lifted && !far(event, last) && event.timeStamp - last.time < DOUBLE_MS;
     press = { x: event.clientX, y: event.clientY, data: dataAt(event), repeat };
   });
   stage.addEventListener("mousedown", (event) => {
     if (press && last && event.detail > 1) press.repeat = true;
   });
   stage.addEventListener("pointermove", (event) => {
-    if (!press?.data.drag || !event.buttons || (!press.riders && !far(event, press))) return;
-    if (!press.riders) stage.setPointerCapture(event.pointerId);
-    if (!press.riders?.[0]?.[0].isConnected) lift();
+    if (!press?.data.drag || !event.buttons || (!press.lifted && !far(event, press))) return;
+    if (!press.lifted) stage.setPointerCapture(event.pointerId);
+    if (!press.lifted?.[0]?.[0].isConnected) lift();
     const scale = stage.querySelector("svg").getScreenCTM().a;
     const [dx, dy] = [(event.clientX - press.x) / scale, (event.clientY - press.y) / scale];
-    for (const [rider, home] of press.riders) rider.style.transform = `translate(${dx}px,${dy}px) ${home}`;
+    for (const [item, home] of press.lifted) item.style.transform = `translate(${dx}px,${dy}px) ${home}`;
   });
 
   function release(event) {
     if (!press) return;
-    const { data, repeat, riders } = press;
+    const { data, repeat, lifted } = press;
     const completed = event.type === "pointerup";
     const strayed = far(event, press) && dataAt(event).action !== data.action;
     const first = repeat ? last.first : data;
     [last, press] = [{ ...press, first, time: event.timeStamp }, undefined];
-    if (riders) {
+    if (lifted) {
       const under = completed ? document.elementsFromPoint(event.clientX, event.clientY) : [];
       drop(data.drag, under.find((each) => stage.contains(each) && each.dataset?.drop)?.dataset.drop);
     } else if (completed && !strayed) click(data, repeat && first);

@@ -49,7 +49,7 @@ function render({ model, el }) {
   let ended = false;
   let timer;
   let waiting;
-  let adrift = false; // whether a dropped card lies where Python did not put it
+  let misplaced = false; // whether a dropped element lies where Python did not put it
 
   function play(index, glide = true) {
     const scene = model.get("scene");
@@ -58,7 +58,7 @@ function render({ model, el }) {
     if (!frames) return;
     const at = Math.min(index, frames.length - 1);
     const last = at === frames.length - 1;
-    adrift = false;
+    misplaced = false;
     draw(stage, frames[at].svg, glide && (scene.glide ?? GLIDE_MS));
     fit();
     stage.setAttribute("aria-label", name);
@@ -73,7 +73,7 @@ function render({ model, el }) {
   function settle(words) {
     waiting = clearTimeout(waiting);
     note.textContent = words;
-    if (adrift) play(Infinity);
+    if (misplaced) play(Infinity);
   }
 
   function ask(message) {
@@ -91,10 +91,10 @@ function render({ model, el }) {
   followPointer(stage, {
     // The second half of a double click does what the data-double under the first half says.
     click: (data, first) => send(first && !model.get("scene").repeats ? first.double : data.action),
-    drop(card, place) {
-      adrift = true;
+    drop(dragged, place) {
+      misplaced = true;
       if (!place) play(Infinity);
-      ask(`${card}:${place ?? ""}`);
+      ask(`${dragged}:${place ?? ""}`);
     },
   });
   const shortcut = (key) => model.get("scene").shortcuts?.[key];
@@ -110,7 +110,7 @@ function render({ model, el }) {
     settle(model.get("presenting") ? "Reload the page to go on from here." : ENDED);
     el.classList.add("cards-ended");
     for (const part of [stage, ...view().querySelectorAll(":scope > .widget-hbox")]) part.inert = true;
-    el.tabIndex = -1; // so that a player who has not noticed does not type into the notebook
+    el.tabIndex = -1; // so that a user who has not noticed does not type into the notebook
     if (hadKeys) el.focus({ preventScroll: true });
   });
 
@@ -120,8 +120,8 @@ function render({ model, el }) {
   model.on("change:answers", () => settle(""));
   play(Infinity, false);
   showProblem();
-  if (model.get("summoned")) {
-    model.set("summoned", false);
+  if (model.get("autofocus")) {
+    model.set("autofocus", false);
     model.save_changes();
     requestAnimationFrame(() => {
       stage.focus({ preventScroll: true });

@@ -30,7 +30,7 @@ class Screen(anywidget.AnyWidget):
     _css = browser_code("screen.css")
     scene = traitlets.Dict().tag(sync=True)
     presenting = traitlets.Bool().tag(sync=True)  # keys then work wherever the focus is
-    summoned = traitlets.Bool().tag(sync=True)  # it takes the focus when it is first shown
+    autofocus = traitlets.Bool().tag(sync=True)  # it takes the focus when it is first shown
     problem = traitlets.Unicode().tag(sync=True)
     answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
     still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
@@ -134,7 +134,7 @@ class ShownError(Exception):
 
 
 class Refusal(ShownError):
-    """Why a move or a request cannot be carried out. It is the player's doing, and not a bug."""
+    """Why a move or a request cannot be carried out. It is the user's doing, and not a bug."""
 
 
 def explain(error: BaseException) -> str:
@@ -160,6 +160,6 @@ class OnRequest(OnPage):
         except ShownError as problem:
             self.widget.children = [ipywidgets.Label(str(problem))]
         else:
-            self.view.widget.children[-1].summoned = True  # which is its screen
+            self.view.widget.children[-1].autofocus = True  # which is its screen
             self.widget.children = [self.view.widget]
             self.widget.layout.align_items = "stretch"

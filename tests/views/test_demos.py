@@ -9,11 +9,13 @@ import pytest
 from lab import served, watched_page
 from playwright.sync_api import expect
 
-from cards.views._demos.examples import DEMOS
-from cards.views._demos.projector import Projector
+from cards.plugin.demos import DEMOS
+from course_engine.demos.projector import Projector
 
 expect.set_options(timeout=90_000)
-EXAMPLES = [(name, index) for name, demo in DEMOS.items() for index in range(len(demo.examples))]
+EXAMPLES = [
+    (name, index) for name, demo in DEMOS.items() for index in range(len(demo.load_examples()))
+]
 IDEAS = {
     "trick": ["Your card is", "position 10", "Your card is"],
     "proof": ["ends at position 10", "11 or 12 for ever", "the card is at 19"],
@@ -55,7 +57,7 @@ def press(projector, *keys):
 
 
 def where(projector):
-    return tuple(projector.clicker.place[:2])
+    return tuple(projector.clicker.bookmark[:2])
 
 
 @pytest.mark.parametrize("name", DEMOS)
@@ -93,8 +95,8 @@ def test_a_new_page_takes_up_the_place_of_the_old(name):
     old, new = Projector(name), Projector()
     for _ in range(3):
         press(old, "forward", "forward")
-        new.clicker._handle_custom_msg({"resume": json.loads(json.dumps(old.clicker.place))}, [])
-        assert press(new)[0] == press(old)[0] and new.clicker.place == old.clicker.place
+        new.clicker._handle_custom_msg({"resume": json.loads(json.dumps(old.clicker.bookmark))}, [])
+        assert press(new)[0] == press(old)[0] and new.clicker.bookmark == old.clicker.bookmark
         press(old, "skip")
 
 

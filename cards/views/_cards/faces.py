@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from cards.card import RANKS, Card, hand
-from course_engine.widgets.colors import GOLD, INK, PAPER, RED
+from course_engine.widgets.colors import GOLD, INK, PAPER
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, label, moved, tag
 
@@ -14,6 +14,7 @@ STRIP, BACK_STRIP = 22, 9  # how much of a covered card must show, face up and f
 SMALL_WIDTH = 40
 SMALL_HEIGHT = 54
 _MOST_CARDS = 208
+_RED = "#c8202f"
 _EXTRA_INKS = {"D": "#c25400", "C": "#1456c4"}  # still one warm pair and one cool pair
 
 # Pips as (x, y) in steps from the centre of the card.
@@ -45,7 +46,7 @@ def suit_shape(suit: str, x: float, y: float, scale: float) -> str:
 def ink(card: Card, four_colors: bool = False) -> str:
     if four_colors and card.suit in _EXTRA_INKS:
         return _EXTRA_INKS[card.suit]
-    return RED if card.color == "red" else INK
+    return _RED if card.color == "red" else INK
 
 
 def _middle(card: Card, color: str) -> str:

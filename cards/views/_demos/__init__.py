@@ -1,1 +1,1 @@
-"""The pages for the projector."""
+"""The examples of each demo. plugin/demos.py lists the demos."""

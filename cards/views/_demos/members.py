@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from cards.members import MemberList
+from cards.members import Member, MemberList
 from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.threads import people
-from cards.views._demos.act import Act, Slideshow, captioned, cropped
 from cards.views._members.moments import Moment, draw_moment, moments_of
 from cards.views._members.workload import Workload, draw_totals
+from course_engine.demos.catalog import Examples
+from course_engine.demos.example import Example, Slideshow, captioned, cropped
 from course_engine.support.text import counted
 from course_engine.widgets.colors import GOLD, PALE
 from course_engine.widgets.picture import Picture, side_by_side, stacked
@@ -18,7 +19,7 @@ _PARTY = "Singh of Banff, Chan of Toronto, Roy of Halifax"
 _SINGLE_STEPS = 6
 
 
-def race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
+def _race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
     """A slide for each of the first few steps, and then one as each structure finishes."""
     runs = {name: moments_of(STRUCTURES[name](people(_PARTY)), action) for name in HANDOUT}
     ends = {name: int(run[-1].counts.total) for name, run in runs.items()}
@@ -51,7 +52,7 @@ def _lane(name: str, run: list[Moment], moment: Moment) -> Picture:
     return side_by_side(Picture(body, 122, 0, f"{name}: {steps}"), drawn)
 
 
-class Year(Workload, Act):
+class WorkloadExample(Workload, Example):
     """Each press doubles the party."""
 
     def __init__(self) -> None:
@@ -71,3 +72,15 @@ class Year(Workload, Act):
 
     def _drawn(self, heading: str) -> Picture:
         return captioned(heading, cropped(draw_totals(self._totals(self._size.value)), 20))
+
+
+def _adding() -> Slideshow:
+    newcomer = Member("Diaz", "", city="Ottawa")
+    return _race("Add Diaz of Ottawa to all four.", lambda party: party.add(newcomer))
+
+
+def _listing() -> Slideshow:
+    return _race("Now list the members by city.", lambda party: party.by_city())
+
+
+EXAMPLES: Examples = {"Adding": _adding, "Listing": _listing, "A whole year": WorkloadExample}

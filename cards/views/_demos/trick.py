@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cards.layout import Layout
-from cards.views._demos.act import Act, captioned, cropped, nudge
 from cards.views._trick.performance import Performance
 from cards.views._trick.positions import draw_funnel, in_words
 from cards.views._trick.proof import Candidates, Gergonne, follow, moves_in
 from cards.views._trick.scenes import Scenes
 from cards.views._trick.table import TrickTable
+from course_engine.demos.catalog import Examples
+from course_engine.demos.example import Example, captioned, cropped, move_slider
 from course_engine.widgets.controls import slider
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.view import Frame
@@ -18,7 +20,7 @@ from course_engine.widgets.view import Frame
 _VERDICT = 42  # the height of a funnel's own heading
 
 
-class Trick(TrickTable, Act):
+class TrickExample(TrickTable, Example):
     """Forward answers for a card that fits the answers so far. Back takes an answer back."""
 
     def __init__(self, **layout: Any) -> None:
@@ -39,14 +41,14 @@ class Trick(TrickTable, Act):
             self.resume(self._answers[:-1])
         return possible
 
-    def place(self) -> list[str]:
+    def bookmark(self) -> list[str]:
         return list(self._answers)
 
-    def resume(self, place: list[str]) -> None:
+    def resume(self, bookmark: list[str]) -> None:
         self._answers = []
         self._deal = 1
         self._start()
-        for answer in place:
+        for answer in bookmark:
             self._act(f"{self._turn}:{answer}")
         self._screen.scene = self._screen.scene | {"frames": self._screen.scene["frames"][-1:]}
 
@@ -74,16 +76,16 @@ class Trick(TrickTable, Act):
         super()._rest(picture, {key: to for key, to in keys.items() if key.isdecimal()}, lead_in)
 
 
-class Proof(Candidates, Act):
+class ProofExample(Candidates, Example):
     def __init__(self, rows: int = 7) -> None:
         super().__init__(rows=rows, rounds=0)
         self.sliders = [*self._controls.sliders, self._rounds]
 
     def forward(self) -> bool:
-        return nudge(self._rounds, 1)
+        return move_slider(self._rounds, 1)
 
     def back(self) -> bool:
-        return nudge(self._rounds, -1)
+        return move_slider(self._rounds, -1)
 
     def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
         moves = follow(table, rounds)
@@ -100,7 +102,7 @@ class Proof(Candidates, Act):
         return captioned(says, cropped(draw_funnel(layout, moves, "", room=most), _VERDICT))
 
 
-class AnyPosition(Gergonne, Act):
+class GergonneExample(Gergonne, Example):
     def __init__(self) -> None:
         self._rounds = slider("Rounds", 0, 0, 3)
         super().__init__()
@@ -108,10 +110,10 @@ class AnyPosition(Gergonne, Act):
         self._watch(self._redraw, self._rounds)
 
     def forward(self) -> bool:
-        return nudge(self._rounds, 1)
+        return move_slider(self._rounds, 1)
 
     def back(self) -> bool:
-        return nudge(self._rounds, -1)
+        return move_slider(self._rounds, -1)
 
     def _redraw(self) -> None:
         target = self._target.value
@@ -128,3 +130,15 @@ class AnyPosition(Gergonne, Act):
             says = f"Gather with {digits[rounds - 1]} above: the card is at {in_words(left)}."
         picture = draw_funnel(Layout(3, 9), moves, "", notes=[f"k = {k}" for k in digits], room=3)
         self._show(captioned(says, cropped(picture, _VERDICT)))
+
+
+TRICK_EXAMPLES: Examples = {
+    "21 cards": TrickExample,
+    "The method": partial(TrickExample, mode="method"),
+    "52 cards": partial(TrickExample, columns=4, rows=13),
+}
+PROOF_EXAMPLES: Examples = {
+    "The candidates": ProofExample,
+    "24 cards": partial(ProofExample, rows=8),
+    "Gergonne": GergonneExample,
+}

@@ -5,7 +5,7 @@ from math import cos, sin, tau
 from cards.blackhole import Position
 from cards.blackhole.circle import crossings
 from cards.card import Card
-from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, INK, PALE, PAPER, SKY
+from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, PAPER, SKY
 from course_engine.widgets.picture import Picture, caption, stacked
 from course_engine.widgets.shapes import label, tag
 
@@ -36,7 +36,7 @@ def draw_circle(position: Position, ending: int | None = None) -> Picture:
             rank, size, edges[rank] if edges else None, alive[rank] & alive[rank + 1 - size]
         )
     for rank, count in enumerate(counts):
-        fill = GOLD if rank == here else PAPER if count else FELT
+        fill = GOLD if rank == here else PAPER if count else BACKGROUND
         body += _rank(rank, size, count, fill, is_ending=rank + 1 == ending)
     if edges:
         text += "\ncrossings: " + ", ".join(
@@ -71,7 +71,7 @@ def _rank(rank: int, size: int, count: int, fill: str, is_ending: bool) -> str:
     x, y = _point(rank / size, _RADIUS)
     ring = {"stroke": SKY, "stroke_width": 5} if is_ending else {"stroke": DIM}
     drawn = tag("circle", cx=x, cy=y, r=17, fill=fill, **ring)
-    drawn += label(_name(rank), x, y + 5.5, 16, DIM if fill == FELT else INK, font_weight=700)
+    drawn += label(_name(rank), x, y + 5.5, 16, DIM if fill == BACKGROUND else INK, font_weight=700)
     for dot in range(count):
         x, y = _point(rank / size + (dot - (count - 1) / 2) / 90, _RADIUS + 30)
         drawn += tag("circle", cx=x, cy=y, r=4, fill=PALE)

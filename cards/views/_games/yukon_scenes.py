@@ -9,7 +9,7 @@ from cards.views._cards.faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, suit_shap
 from cards.views._cards.piles import Look, lone_card, pile, place
 from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
 from cards.yukon.notation import board_text
-from course_engine.widgets.colors import DIM, FELT
+from course_engine.widgets.colors import BACKGROUND, DIM
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import label, tag
 
@@ -59,7 +59,9 @@ def draw_tableau(board: Board, look: Look, room: float | None = None) -> Picture
         recent = list(home)[:2][::-1]
         spoken = f"Foundation: {recent[-1].name if recent else 'empty'}"
         mats += place(look, FOUNDATION, spoken, x, y)
-        mats += tag("g", suit_shape(suit, x + 35, y + 49, 1.6), fill=FELT, pointer_events="none")
+        mats += tag(
+            "g", suit_shape(suit, x + 35, y + 49, 1.6), fill=BACKGROUND, pointer_events="none"
+        )
         cards += "".join(lone_card(look, card, x, y) for card in recent)
         tallest = max(tallest, y - _TOP + HEIGHT)
     across = min(2, len(homes)) * (WIDTH + 12)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from cards.layout import Layout
-from course_engine.widgets.colors import ALARM, DIM, FELT, GOLD, INK, PALE, SHADE
+from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, label, moved, tag
 
@@ -137,7 +137,7 @@ def draw_funnel(
             y - 7,
             15,
             text_anchor="start" if on_left else "end",
-            stroke=FELT,
+            stroke=BACKGROUND,
             stroke_width=4,
             paint_order="stroke",
         )

@@ -8,7 +8,7 @@ const KEYS = {
 const HELD = { forward: "skip", back: "reset" };
 
 function render({ model }) {
-  const memory = `cards demo ${model.get("opening")}`;
+  const memory = `demo ${model.get("opening")}`;
   const kernel = model.widget_manager?.kernel;
   let holding = false;
 
@@ -29,7 +29,7 @@ function render({ model }) {
   }
   const earlier = sessionStorage.getItem(memory);
   if (earlier) model.send({ resume: JSON.parse(earlier) });
-  model.on("change:place", () => sessionStorage.setItem(memory, JSON.stringify(model.get("place"))));
+  model.on("change:bookmark", () => sessionStorage.setItem(memory, JSON.stringify(model.get("bookmark"))));
   window.addEventListener("keydown", onKey, true);
   return () => window.removeEventListener("keydown", onKey, true);
 }

@@ -1,30 +1,38 @@
-"""The solitaire tables on the projector, where one press plays many moves."""
+"""The two solitaire games on the projector: whole games in a few presses, and search trees."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from typing import Any
 
-from cards.blackhole import Position
+from cards.blackhole import Position, make_position
+from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.pairs import length
 from cards.views._cards.piles import Look
-from cards.views._demos.act import Act, captioned, cropped
 from cards.views._games.black_hole_table import BlackHoleTable
 from cards.views._games.history import State
+from cards.views._games.search_trace import Event, EventKind, search_events
 from cards.views._games.solitaire import Solitaire
+from cards.views._games.tree import draw_table, draw_tree, told
 from cards.views._games.yukon_scenes import draw_tableau, room_for
 from cards.views._games.yukon_table import YukonTable
 from cards.yukon.boards import Board, homes_of, stacks_of
 from cards.yukon.game import ChoiceFrom
+from cards.yukon.players import greedy_choice, random_choice
+from course_engine.demos.catalog import Examples
+from course_engine.demos.example import Example, Slideshow, captioned, centred, cropped
 from course_engine.support.text import counted
-from course_engine.widgets.picture import Picture
+from course_engine.widgets.picture import Picture, stacked
 from course_engine.widgets.view import Refusal
 
+_YUKON_DEAL = 1  # which the planner wins, and the other two lose
 _FRAME_MS = 170
 
 
-class _Table(Solitaire[State], Act):
+class _SolitaireExample(Solitaire[State], Example):
     """The first press makes one move, and the `_presses` after it finish the game."""
 
     _opening_words = ""
@@ -47,12 +55,12 @@ class _Table(Solitaire[State], Act):
             self._go(earlier[-1], earlier[-1])
         return bool(earlier)
 
-    def place(self) -> list[Any]:
+    def bookmark(self) -> list[Any]:
         plays = [[each.code, to] for each, to in self._history.plays]
         return [self._history.at, plays, self._history.by_computer]
 
-    def resume(self, place: list[Any]) -> None:
-        at, plays, by_computer = place
+    def resume(self, bookmark: list[Any]) -> None:
+        at, plays, by_computer = bookmark
         for (code, to), helped in zip(plays, by_computer, strict=True):
             self._play((card(code), to), helped)
         self._go(at, at)
@@ -84,11 +92,11 @@ class _Table(Solitaire[State], Act):
         raise NotImplementedError
 
 
-class Yukon(_Table[Board], YukonTable):
-    def __init__(self, deal: int, player: ChoiceFrom | None, words: str, presses: int) -> None:
+class YukonExample(_SolitaireExample[Board], YukonTable):
+    def __init__(self, player: ChoiceFrom | None, words: str, presses: int) -> None:
         self._opening_words = words
         self._presses = presses
-        YukonTable.__init__(self, deal, choice_from=player)
+        YukonTable.__init__(self, _YUKON_DEAL, choice_from=player)
         self.buttons = [self._auto]
 
     def _face_down(self) -> str:
@@ -111,7 +119,7 @@ class Yukon(_Table[Board], YukonTable):
         return cropped(draw_tableau(state, look, max(320, room_for(state, 0.9))), 6)
 
 
-class BlackHole(_Table[Position], BlackHoleTable):
+class BlackHoleExample(_SolitaireExample[Position], BlackHoleTable):
     _opening_words = "Play every card, each one rank above or below the last."
 
     def __init__(self) -> None:
@@ -124,3 +132,60 @@ class BlackHole(_Table[Position], BlackHoleTable):
 
     def _notice(self, state: Position) -> str:
         return self._victory() if state.is_won() else super()._notice(state)
+
+
+def _search_slides(
+    opening: str, function: Callable[..., object], position: Position, *more: object
+) -> Slideshow:
+    """A slide for each move. However far the search backs up, that is one slide."""
+    events = search_events(function, position, *more)
+    slides = []
+    dead_end = None
+    for index, event in enumerate(events):
+        says = told(event) if index else opening
+        if event.kind == EventKind.LEAVE:
+            dead_end = dead_end or event.call
+            if [each.kind for each in events[index + 1 : index + 2]] == [EventKind.LEAVE]:
+                continue
+            moves = counted(dead_end.depth - event.call.depth + 1, "move")
+            says = f"A dead end at {dead_end.position.hole!r}. Back up {moves}, and try another."
+            says = says if event.call.parent else _caption_for_loss(events, position)
+        dead_end = None
+        shown = event.call.parent if event.kind == EventKind.LEAVE else None
+        table = draw_table(events, shown or event.call, large=True)
+        tree = draw_tree(events, index, shown)
+        width = 1.35 * max(table.width, tree.width)
+        slides.append((says, stacked(centred(table, width), centred(tree, width, 1.25))))
+    return Slideshow("The search tree", slides)
+
+
+def _caption_for_loss(events: list[Event], position: Position) -> str:
+    ours, plain = (
+        sum(kind == EventKind.ENTER for kind, _ in each)
+        for each in (events, search_events(backtrack, position))
+    )
+    return f"No win, found in {ours} states. Without memory it takes {plain}."
+
+
+def _backtracking() -> Slideshow:
+    position = make_position("3C 2S | AD KH | 4H")
+    return _search_slides("Play a card one rank above or below the hole's.", backtrack, position)
+
+
+def _remembering() -> Slideshow:
+    position = make_position("2S | 2H | 9D 4C 3H 3S")
+    return _search_slides(
+        "This search remembers every position it has lost.", remembering, position, set()
+    )
+
+
+YUKON_EXAMPLES: Examples = {
+    "Random": partial(YukonExample, random_choice, "One player moves at random.", presses=2),
+    "Greedy": partial(YukonExample, greedy_choice, "One looks a move ahead.", presses=2),
+    "Planner": partial(YukonExample, None, "One plans how to turn up a card.", presses=5),
+}
+BLACK_HOLE_EXAMPLES: Examples = {
+    "Backtracking": _backtracking,
+    "Remembering": _remembering,
+    "A full deal": BlackHoleExample,
+}

@@ -1,0 +1,1 @@
+"""The pages that `cards demo` shows on a projector, driven by a clicker's two keys."""
