@@ -91,7 +91,7 @@ def as_meant(notebook: Path) -> Path:
 
 @click.command()
 @click.argument("notebook", type=Path)
-@click.option("--seed", type=int, help="Repeat the random cases of an earlier run.")
+@click.option("--seed", metavar="N", type=int, help="Repeat the random cases of an earlier run.")
 @course_option
 def check(notebook: Path, seed: int | None) -> int:
     """Grade one notebook or program, as the instructor will.
@@ -127,4 +127,4 @@ def install_solver() -> None:
     click.echo("The solver is installed.")
 
 
-COMMANDS = [lab, update, fresh, check, install_solver]
+COMMANDS = [lab, update, check, fresh, install_solver]

@@ -8,8 +8,9 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from course_engine.course import GRADER, code_files
+from course_engine.course import GRADER, LIBRARY, code_files, from_plugin
 from course_engine.notebook.code import statements_in
+from course_engine.notebook.library_roles import is_within, library_roles
 
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
 _NO_PART_IN_MARKS = ("course_engine.tutor", "course_engine.widgets")
@@ -22,10 +23,13 @@ def check_version(exercise: str, setup: str) -> str:
 
     Names are followed from one definition to the next, so an edit to another exercise, or to an
     unused function, makes no difference. Nor do comments, docstrings, layout, hints and the tutor.
+    Checks that were only rearranged can keep their version, by a line in plugin/versions.py.
     """
     cell = _Module("setup", "", statements_in(setup) or [], folder=None)
-    tools = [name for name in cell.imports.values() if not name[0].startswith("cards.views")]
-    waiting = [(f"cards.checks.{exercise.partition('_')[2]}", "*"), *tools]
+    showing = library_roles().showing_modules
+    waiting = [name for name in cell.imports.values() if not is_within(name[0], showing)]
+    waiting.append((f"{LIBRARY}.checks.{exercise.partition('_')[2]}", "*"))
+    waiting.append((f"{LIBRARY}.plugin.values", "*"))  # which the engine loads by its name
     seen: set[_Name] = set()
     pieces = {f"grader {GRADER}", *map(ast.unparse, statements_in(setup) or [])}
     while waiting:
@@ -39,7 +43,9 @@ def check_version(exercise: str, setup: str) -> str:
             waiting += [(name[0], ""), *names]
         else:
             pieces.add(".".join(name))
-    return hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
+    version = hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
+    earlier: dict[str, str] = from_plugin("versions", "SAME_MARKS_AS", {})
+    return earlier.get(version, version)
 
 
 class _Module:
@@ -65,15 +71,14 @@ class _Module:
         code = []
         names = [self.imports[name]] if name in self.imports else []
         for statement in self._definitions.get(name, []):
-            for node in list(ast.walk(statement)):
+            _drop_what_marks_nothing(statement)
+            for node in ast.walk(statement):
                 if isinstance(node, ast.Name):
                     names.append((self._name, node.id))
                 elif isinstance(node, ast.Import | ast.ImportFrom):
                     names += [target for _, target in self._imported(node)]
                 elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                     code += self._data_named(node.value)
-                elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-                    node.body = [each for each in node.body if not _is_docstring(each)]
             code.append(ast.unparse(statement))
         return code, names
 
@@ -91,6 +96,16 @@ class _Module:
         if self._folder is None or text not in _files_in(self._folder):
             return []
         return [hashlib.sha256((self._folder / text).read_bytes().replace(b"\r", b"")).hexdigest()]
+
+
+def _drop_what_marks_nothing(statement: ast.stmt) -> None:
+    """Take the docstrings and the questions' hints out of a statement."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.FunctionDef() | ast.ClassDef():
+                node.body = [each for each in node.body if not _is_docstring(each)]
+            case ast.Call(func=ast.Attribute(attr="question" | "written")):
+                node.keywords = [each for each in node.keywords if each.arg != "hints"]
 
 
 def _defined_by(statement: ast.stmt) -> list[str]:
@@ -124,7 +139,7 @@ def _files_in(folder: Path) -> set[str]:
 
 @cache
 def _sources() -> dict[str, Path]:
-    """Return the file of each of the library's modules."""
+    """Return the file of each of the modules of both packages."""
     files = {name: path for name, path in code_files().items() if path.suffix == ".py"}
     return {name[:-3].removesuffix("/__init__").replace("/", "."): files[name] for name in files}
 
@@ -135,7 +150,7 @@ def _path(module: str) -> Path | None:
 
 @cache
 def _module(name: str) -> _Module | None:
-    """Return one of the library's modules, or None for somebody else's."""
+    """Return one of our modules, or None for somebody else's."""
     path = _path(name)
     if path is None:
         return None

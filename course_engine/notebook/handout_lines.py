@@ -4,7 +4,8 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from pathlib import Path
+
+from course_engine.course import LIBRARY_FOLDER
 
 NOTEBOOK_LINK = re.compile(r"\[([^][\n]*)\]\(([\w./]+\.ipynb)\)")  # its words, and its target
 COLAB_NOTE = """\
@@ -28,6 +29,7 @@ def line_marks(sources: Iterable[str]) -> set[str]:
 
 
 def first_release(exercise: str) -> set[str]:
-    """The first release's exercises did not carry their marks, so those are kept here."""
-    stored = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+    """Return the marks of an exercise that was handed out without them, if the course has any."""
+    path = LIBRARY_FOLDER / "plugin/first_release.json"
+    stored = json.loads(path.read_bytes()) if path.is_file() else {}
     return set(stored.get(exercise, "").split())

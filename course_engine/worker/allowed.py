@@ -56,7 +56,8 @@ _ONLY_SHOWING = {
     "IPython", "asyncio", "cProfile", "dis", "doctest", "google", "inspect", "ipywidgets",
     "logging", "matplotlib", "pdb", "platform", "profile", "pstats", "timeit", "tkinter",
     "traceback", "tracemalloc", "turtle", "warnings",
-    "course_engine.practice", "course_engine.widgets", *library_roles().showing_modules,
+    "course_engine.demos", "course_engine.practice", "course_engine.widgets",
+    *library_roles().showing_modules,
 }  # fmt: skip
 # An answer cannot depend on what these give back.
 _RETURN_NOTHING_USEFUL = ("IPython", *OUR_MODULES, "logging", "tqdm", "warnings")

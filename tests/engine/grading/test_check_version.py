@@ -5,6 +5,7 @@ from classes import LISTS
 from helpers import copy_course
 
 from cards.yukon._program import YUKON
+from course_engine.course import code_files
 from course_engine.grading import check_version as module
 
 pytestmark = pytest.mark.slow
@@ -25,9 +26,11 @@ def versions():
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    package = copy_course(tmp_path_factory.mktemp("course"), "cards") / "cards"
+    home = copy_course(tmp_path_factory.mktemp("course"), "cards")
+    package = home / "cards"
+    files = {name: home / name for name in code_files()}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "PACKAGE", package)
+        patch.setattr(module, "code_files", lambda: files)
         yield package, versions()
     forget()
 
@@ -43,8 +46,8 @@ def library(tmp_path_factory):
         ("checks/linked_lists.py", "Count once for each node", "Count each node", ""),
         ("linked.py", 'class Node:\n    """', 'class Node:\n    """Reworded. ', ""),
         ("linked.py", "\ndef chain(", "\ndef unused():\n    pass\n\n\ndef chain(", ""),
-        ("checks/_kit/question.py", "possible - 1", "possible - 2", ALL),
-        ("grading/_reports/term.py", "BEHIND = 0.6", "BEHIND = 0.5", ""),
+        ("../course_engine/checking/question.py", "possible - 1", "possible - 2", ALL),
+        ("../course_engine/reports/term.py", "BEHIND = 0.6", "BEHIND = 0.5", ""),
         ("blackhole/solver.py", "def solve(", "@staticmethod\ndef solve(", ""),
         ("yukon/_fast/weights.npy", "NUMPY", "NUMPy", "05 07c"),
     ],
@@ -59,3 +62,9 @@ def test_an_edit_reruns_just_the_exercises_that_use_it(library, file, old, new, 
     finally:
         (package / file).write_bytes(original)
     assert " ".join(name for name in EXERCISES if after[name] != before[name]) == rerun
+
+
+def test_checks_that_were_only_rearranged_can_keep_their_version(library, monkeypatch):
+    _, before = library
+    monkeypatch.setattr("cards.plugin.versions.SAME_MARKS_AS", {before["01"]: "earlier"})
+    assert versions() == before | {"01": "earlier"}
