@@ -10,6 +10,7 @@ from typing import Any
 from course_engine.checking.check_button import verdict_on
 from course_engine.course import CourseError, find_course, new_seed
 from course_engine.guard import SLOWER_IN_WEBASSEMBLY, Guard, TooLong
+from course_engine.notebook.data_files import exercise_data
 from course_engine.notebook.identify import identify, parse_work, setup_of
 from course_engine.notebook.masters import master_of
 from course_engine.notebook.programs import program_in, program_text
@@ -31,7 +32,8 @@ def check(name: str, data: bytes) -> Marks:
     seed = new_seed()
     setup = setup_of(exercise, course)
     master = master_of(exercise, course).cells
-    return mark_notebook(work, exercise, setup, seed, _run, master=master)
+    files = exercise_data(exercise, course)
+    return mark_notebook(work, exercise, setup, seed, _run, master=master, files=files)
 
 
 def _run(jobs: Sequence[Job], *_: object) -> JobResult:

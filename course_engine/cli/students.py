@@ -26,7 +26,7 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     if masters_home(course):
         _update(course, folder)
     elif copied := course.copy_to(folder):
-        click.echo(f"Copied {len(copied)} notebooks to {folder}")
+        click.echo(f"Copied {len(copied)} files to {folder}")
     _warn_if_hidden(folder / "notebooks", folder / "notebooks/primers", folder / "exercises")
     open_lab(course, folder, port, browser=not no_browser)
 
@@ -99,6 +99,7 @@ def check(notebook: Path, seed: int | None) -> int:
     The exit status is 0 for full automatic marks, and 1 for fewer or for marks that would be held.
     It is 3 if no mark was lost, but a question needs the solver and this machine has none.
     """
+    from course_engine.notebook.data_files import exercise_data
     from course_engine.notebook.identify import identify, read_work, setup_of
     from course_engine.notebook.masters import master_of
     from course_engine.runner.marks import mark_notebook
@@ -111,8 +112,9 @@ def check(notebook: Path, seed: int | None) -> int:
     exercise = identify(work, chosen_course())
     setup = setup_of(exercise, chosen_course())
     master = master_of(exercise, chosen_course())
+    files = exercise_data(exercise, chosen_course())
     marks = mark_notebook(
-        work, exercise, setup, seed, Confinement(is_own=True), master=master.cells
+        work, exercise, setup, seed, Confinement(is_own=True), master=master.cells, files=files
     )
     click.echo(marks.report())
     return marks.exit_status

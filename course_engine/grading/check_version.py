@@ -3,7 +3,7 @@
 import ast
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -46,6 +46,12 @@ def check_version(exercise: str, setup: str) -> str:
     version = hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
     earlier: dict[str, str] = from_plugin("versions", "SAME_MARKS_AS", {})
     return earlier.get(version, version)
+
+
+def data_version(files: Mapping[str, bytes]) -> str:
+    """Return a hash of an exercise's data files, or '' if it has none."""
+    hashes = [f"{name} {hashlib.sha256(data).hexdigest()}" for name, data in sorted(files.items())]
+    return hashlib.sha256("\0".join(hashes).encode()).hexdigest()[:8] if files else ""
 
 
 class _Module:

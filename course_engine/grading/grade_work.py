@@ -24,6 +24,7 @@ class GradingTask:
     exercise: str
     setup: str
     master: Sequence[Cell]
+    files: dict[str, bytes]
     added: Collection[str]  # the questions that the exercise has gained since it was first graded
     seed: int
     library: str
@@ -50,6 +51,7 @@ def grade_work(task: GradingTask) -> Json:
             task.confinement,
             steps=task.steps,
             master=task.master,
+            files=task.files,
         )
         if marks.unchecked:  # a mark that leaves a question out would be a mark lost
             raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")

@@ -118,6 +118,7 @@ class Grader:
             exercise=exercise,
             setup=handout.setup,
             master=handout.master.cells,
+            files=handout.files,
             added=[question["id"] for question in questions if question.get("added")],
             seed=self._record.seed_for(exercise),
             library=library_hash(),

@@ -7,8 +7,9 @@ from course_engine.checking.exercise import Exercise
 from course_engine.course import Course, CourseError
 from course_engine.gradebook.gradebook import course_exercises
 from course_engine.gradebook.policy import Policy
-from course_engine.grading.check_version import check_version
+from course_engine.grading.check_version import check_version, data_version
 from course_engine.grading.grade_work import find_exercise
+from course_engine.notebook.data_files import exercise_data
 from course_engine.notebook.identify import exercises_in, setup_of
 from course_engine.notebook.masters import guides_of, master_of
 from course_engine.notebook.reading import Json, Notebook
@@ -17,11 +18,12 @@ from course_engine.record.record import Record
 
 @dataclass(frozen=True)
 class Handout:
-    """An exercise as the course has it today. `version` is that of its checks."""
+    """An exercise as the course has it today. `version` is that of its checks and its data."""
 
     exercise: Exercise
     setup: str
     master: Notebook
+    files: dict[str, bytes]
     version: str
 
 
@@ -36,7 +38,9 @@ class Handouts(dict[str, Handout]):
         exercise = find_exercise(name)
         setup = setup_of(exercise, self.course)
         master = master_of(exercise, self.course)
-        self[name] = Handout(exercise, setup, master, check_version(name, setup))
+        files = exercise_data(exercise, self.course)
+        version = check_version(name, setup) + data_version(files)
+        self[name] = Handout(exercise, setup, master, files, version)
         return self[name]
 
 

@@ -52,6 +52,11 @@ def exercise_files(exercise: Exercise, course: Course) -> dict[str, Path]:
     return {posixpath.relpath(each, "exercises"): sources[each] for each in sorted(sources)}
 
 
+def exercise_data(exercise: Exercise, course: Course) -> dict[str, bytes]:
+    """Return the contents of `exercise_files`, for grading."""
+    return {name: path.read_bytes() for name, path in exercise_files(exercise, course).items()}
+
+
 def choose_files(released: Notebooks, private: Notebooks, course: Course) -> DataFiles:
     """Return the files that go with the `released` notebooks.
 

@@ -1,6 +1,6 @@
 """Marks one notebook, and reports on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from course_engine.checking.exercise import Exercise
@@ -119,12 +119,15 @@ def mark_notebook(
     runner: Runner,
     steps: int = STEPS,
     master: Sequence[Cell] = (),
+    files: Mapping[str, bytes] | None = None,
 ) -> Marks:
-    """`setup` is the instructor's first cell, and `master` is the untouched exercise.
+    """Run a notebook's cells and the exercise's checks, and return the marks.
 
-    `steps` bounds each search for a faulty line.
+    `setup` is the instructor's first cell, `master` is the untouched exercise, and `files` are the
+    data files that go with it. `steps` bounds each search for a faulty line.
     """
     plan = make_plan(notebook, exercise, setup)
+    plan.files = files or {}
     run = PlanRunner(plan, seed, steps)
     run.run(runner)
     questions = exercise.questions.values()

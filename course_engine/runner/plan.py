@@ -1,7 +1,7 @@
 """Decides what to run for a submission: the student's cells, and the instructor's checks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from course_engine.checking.exercise import Exercise
@@ -34,6 +34,7 @@ class Plan:
     unit: str = "Cell"  # what a cell's number counts
     fault: str = ""  # why none of the work can run
     cells: list[Cell] = field(default_factory=list)  # all of the code
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by path, from the notebook's folder
 
     @property
     def unsupported(self) -> list[str]:

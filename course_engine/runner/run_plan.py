@@ -1,5 +1,6 @@
 """Runs a plan, in as many kernels as it takes. It goes on without an action that loses one."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -107,6 +108,7 @@ class PlanRunner:
     def _jobs(self) -> list[Job]:
         setup = as_python(self._plan.setup)
         begin = {"exercise": self._plan.exercise.name, "seed": self._seed, "setup": setup}
+        begin["files"] = {name: b64encode(data).decode() for name, data in self._plan.files.items()}
         jobs = [Job({"do": "begin", **begin}, _SETUP_SECONDS), *map(self._job, self._actions)]
         explain = Job({"do": "explain", "steps": self._steps}, _TUTORS_SECONDS)
         return [*jobs, explain] if self._steps else jobs

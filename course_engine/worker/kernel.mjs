@@ -42,13 +42,13 @@ const [encoder, decoder, buffer] = [new TextEncoder(), new TextDecoder(), new Ui
 
 // The supervisor sends one line, in ASCII, and then waits.
 function readLine() {
-  let line = "";
-  while (!line.endsWith("\n")) {
+  const pieces = [""];
+  while (!pieces.at(-1).endsWith("\n")) {
     const count = Deno.stdin.readSync(buffer);
     if (count === null) return "";
-    line += decoder.decode(buffer.subarray(0, count));
+    pieces.push(decoder.decode(buffer.subarray(0, count)));
   }
-  return line;
+  return pieces.join("");
 }
 
 function writeLine(line) {

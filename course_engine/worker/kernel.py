@@ -2,9 +2,13 @@
 
 import io
 import linecache
+import os
 import random
 import sys
+import tempfile
+from base64 import b64decode
 from dataclasses import replace
+from pathlib import Path
 
 from course_engine.checking.attempt import refusal
 from course_engine.checking.exercise import exercise_called
@@ -48,7 +52,10 @@ class Kernel:
             self._send({"raised": [type(error).__name__[:80], _text_of(error)]})
         self._send({"done": True})
 
-    def begin(self, exercise: str, seed: int, setup: str) -> None:
+    def begin(self, exercise: str, seed: int, setup: str, files: dict[str, str]) -> None:
+        """Load the exercise and run its setup cell. `files` are its data files, in base 64."""
+        if files:
+            _lay_out(files)
         sys.stdout = sys.stderr = _Nowhere()
         sys.setrecursionlimit(_RECURSION_LIMIT)
         never_fetch_solver()
@@ -154,6 +161,16 @@ class Kernel:
             return feedback
         cause = f"This answer relies on `{min(missed)}`, which does nothing in grading."
         return replace(feedback, parts=(f"{cause} That may be why.", *feedback.parts), scene=None)
+
+
+def _lay_out(files: dict[str, str]) -> None:
+    """Write the files around a folder like the student's, and work in that folder."""
+    folder = Path(tempfile.mkdtemp(dir=Path.cwd()), "exercises")
+    folder.mkdir()
+    os.chdir(folder)
+    for name, data in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(b64decode(data))
 
 
 def _text_of(error: BaseException) -> str:

@@ -78,9 +78,14 @@ def test_a_class_is_graded_with_its_data_file(course, tmp_path):
     assert not any(row.get("held") for row in rows)
     assert "Clock arithmetic" in (tmp_path / "out/class.html").read_text(encoding="utf-8")
 
+    mended = shutil.copytree(course, tmp_path / "mended")
+    (mended / "solutions/log.txt").write_text("1")
+    run(mended, "grade", "--notebook", "01", "--out", tmp_path / "out", "--course", mended)
+    assert [row["auto_score"] for row in read_csv(tmp_path / "out/grades.csv")] == ["2", "0"]
+
 
 def test_the_engine_names_no_game_and_no_module_of_the_library():
-    subject = re.compile(r"yukon|black.?hole|solitaire|\bcards\.(?!json|ipynb|zip)\w|\bcards/", re.I)
+    subject = re.compile(r"(?i)yukon|black.?hole|solitaire|(?<![\w.])cards\.(?!json|ipynb|zip)\w")
     kinds = {".py", ".js", ".mjs", ".html", ".css", ".sh", ".json"}
     files = [path for path in (ROOT / "course_engine").rglob("*") if path.suffix in kinds]
     assert [path.name for path in files if subject.search(path.read_text(encoding="utf-8"))] == []

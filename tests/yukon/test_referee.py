@@ -4,12 +4,12 @@ import random
 from itertools import islice
 
 import pytest
+from cards.checks._cases.boards import other_representation, random_boards
 from helpers import DATA, SHARED, namespace_of, needs_shared, rows, wander
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cards.card import card, hand
-from cards.checks._cases.boards import other_representation, random_boards
 from cards.deck import full_deck
 from cards.pairs import NIL, car, cdr, list_from, make_list
 from cards.yukon import (

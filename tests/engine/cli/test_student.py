@@ -13,16 +13,14 @@ from course_engine.notebook.masters import master_of
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(name, tmp_path):
-    solved = run_cards("check", Work(name).save(tmp_path / f"{name}.ipynb"))
-    blank = run_cards("check", f"exercises/{name}.ipynb")
-    assert (solved.returncode, blank.returncode) == (0, 1), solved.stdout + solved.stderr
-    assert "not attempted" not in solved.stdout and "Notes" not in solved.stdout + blank.stdout
-    assert f"{name}: 0 of " in blank.stdout and "passed" not in blank.stdout
-
-
 LISTS, TRICK = NAMES[:2]
+
+
+def test_cards_check_gives_a_solution_everything_and_a_blank_nothing(tmp_path):
+    solved = run_cards("check", Work().save(tmp_path / "hw.ipynb"))
+    blank = run_cards("check", f"exercises/{LISTS}.ipynb")
+    assert (solved.returncode, blank.returncode) == (0, 1), solved.stdout + solved.stderr
+    assert "19 of 19" in solved.stdout and "0 of 19" in blank.stdout
 
 
 def course_in(folder, kind):

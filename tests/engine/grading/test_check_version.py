@@ -39,10 +39,10 @@ def library(tmp_path_factory):
     ("file", "old", "new", "rerun"),
     [
         ("checks/linked_lists.py", "[1, 2, 3, 0]", "[1, 2, 3]", "01"),
-        ("checks/linked_lists.py", '"length", 1', '"length", 2', "01"),
+        ("checks/linked_lists.py", '"length",\n    1', '"length",\n    2', "01"),
         ("checks/linked_lists.py", '"""Checks for', '# A note\n"""The checks for', ""),
         ("checks/_cases/linked_lists.py", "_MOST_NODES = 10_000", "_MOST_NODES = 9_000", "01"),
-        ("checks/yukon_moves.py", '"fits_on", 1', '"fits_on", 2', "05 07c"),
+        ("checks/yukon_moves.py", '"fits_on",\n    1', '"fits_on",\n    2', "05 07c"),
         ("checks/linked_lists.py", "Count once for each node", "Count each node", ""),
         ("linked.py", 'class Node:\n    """', 'class Node:\n    """Reworded. ', ""),
         ("linked.py", "\ndef chain(", "\ndef unused():\n    pass\n\n\ndef chain(", ""),

@@ -35,6 +35,7 @@ def test_without_the_tutor_a_notebook_gets_the_same_marks_and_notes():
     assert "Look at line" in tutored.report() and "Look at line" not in plain.report()
 
 
+@pytest.mark.full
 def test_plain_nbval_fails_every_check_of_a_blank_exercise():
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "--tb=no", "exercises"]
     report = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8").stdout
@@ -79,6 +80,15 @@ def test_hiding_a_failure_earns_nothing(tmp_path):
     assert result.returncode == 1 and "0 of 19 automatic points" in result.stdout
     assert "No cell defines it" in result.stdout and "raised SyntaxError" in result.stdout
     assert sorted(path.name for path in tmp_path.iterdir()) == ["conftest.py", "hw.ipynb"]
+
+
+def test_an_exercises_data_files_are_there_and_fresh_for_each_notebook(sandbox):
+    files = {"é.txt": b"AS 2H", "../data/large.bin": bytes(range(256)) * 40_000}
+    source = "bug_deck = open('é.txt').read()\nopen('é.txt', 'w').close()\n"
+    source += "bug_card = '2H' * (len(open('../data/large.bin', 'rb').read()) == 10_240_000)"
+    for _ in range(2):
+        marks = grade(Work().set("answer-find_bug", source), sandbox, files=files)
+        assert (lost(marks), marks.doubts) == (set(), [])
 
 
 def test_recursion_has_as_much_room_as_in_a_notebook(sandbox):
@@ -285,8 +295,15 @@ def test_an_answer_gets_no_second_try_for_having_failed(question):
     assert lost(grade(work.add("x = 1"))) == {question}
 
 
-@needs_webassembly
 @pytest.mark.parametrize("name", NAMES)
-def test_the_model_answers_get_full_marks_in_webassembly(name):
-    marks = grade(Work(name), Sandbox.WEBASSEMBLY)
+def test_a_blank_exercise_gets_nothing(name):
+    marks = grade(Work(name, "exercises"))
+    assert (marks.score, marks.doubts, marks.notes) == (0, [], []), marks.report()
+
+
+@pytest.mark.full  # the everyday tests run each solution once, with nbval
+@pytest.mark.parametrize("name", NAMES)
+def test_the_model_answers_get_full_marks_in_each_sandbox(name, sandbox):
+    marks = grade(Work(name), sandbox)
     assert (lost(marks), marks.doubts, marks.notes) == (set(), [], []), marks.report()
+    assert "not attempted" not in marks.report()

@@ -23,6 +23,7 @@ pytestmark = pytest.mark.slow
 def messages(sandbox, cells, kind, exercise=LISTS):
     """What one kernel says about each cell."""
     begin = {"do": "begin", "exercise": exercise, "seed": 1, "setup": Work()["setup"]["source"]}
+    begin["files"] = {}
     requests = [begin, *({"do": "cell", "number": n, "source": c} for n, c in enumerate(cells, 1))]
     run = Confinement(sandbox)([Job(each, 30) for each in requests], [], False)
     assert run.loss is None
@@ -131,7 +132,11 @@ def _class():
 
 
 @needs_webassembly
-@pytest.mark.parametrize("path", [os.environ["PATH"], ""], ids=["as it is", "no bubblewrap"])
+@pytest.mark.parametrize(
+    "path",
+    [os.environ["PATH"], ""],
+    ids=["as it is", pytest.param("no bubblewrap", marks=pytest.mark.full)],
+)
 def test_a_classs_upload_holds_exactly_the_deserved_marks(tmp_path, path):
     students = _class()
     files = {f"{s}_{n}_{n}0_a.ipynb": work for n, (s, (work, _)) in enumerate(students.items(), 1)}
