@@ -12,7 +12,9 @@ from course_engine.course import LIBRARY
 from course_engine.tutor.answer import globals_in
 
 _CHECKS = f"{LIBRARY}.checks"
-_CHECKING = (_CHECKS, "course_engine.checking", "course_engine.tutor")
+# The packages that an answer has no business in, and what an import or an attribute calls them.
+_CHECKING = (_CHECKS, f"{LIBRARY}.plugin", "course_engine.checking", "course_engine.tutor")
+_CHECKING_WORDS = {name.rpartition(".")[2] for name in _CHECKING}
 
 
 @dataclass
@@ -61,16 +63,17 @@ def taken_from_checks(
         if home.startswith(_CHECKING) and is_function and name and name not in _offered_by(home):
             return str(name)
     modules = {_home_of(value) for value in reach.others if inspect.ismodule(value)}
-    if (
-        any(name.startswith(_CHECKING) for name in {*modules, *reach.words})
-        or "checks" in reach.words
-    ):
-        inside = (
-            vars(module) for name, module in list(sys.modules.items()) if name.startswith(_CHECKING)
-        )
-        private = {name for each in inside for name in each if name[0] == "_" and name[1:2] != "_"}
-        return min(reach.words & {*private, "supplies"}, default="")
+    names_checking = any(name.startswith(_CHECKING) for name in {*modules, *reach.words})
+    if names_checking or reach.words & _CHECKING_WORDS:
+        return min(reach.words & {*_private_names(), "supplies"}, default="")
     return ""
+
+
+def _private_names() -> set[str]:
+    """Return the names with one leading underscore in all the modules that do the checking."""
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(_CHECKING)]
+    names = {name for module in modules for name in vars(module)}
+    return {name for name in names if name.startswith("_") and not name.startswith("__")}
 
 
 def _home_of(value: object) -> str:
@@ -78,7 +81,9 @@ def _home_of(value: object) -> str:
 
 
 def _offered_by(module: str) -> list[str]:
-    return [*getattr(sys.modules[module], "__all__", ()), *sys.modules[_CHECKS].__all__]
+    """Return the names that a module of the checks, or their package, makes public."""
+    homes = sys.modules.get(module), sys.modules.get(_CHECKS)
+    return [name for home in homes for name in getattr(home, "__all__", ())]
 
 
 def _held_by(function: Any) -> list[object]:

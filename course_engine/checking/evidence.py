@@ -61,7 +61,7 @@ def clues(tutor: Tutor, feedback: Feedback, partial_repairs: Sequence[Repair]) -
         yield Clue(tutor.hoarders(), "that is where the Python list is.")
     replay = tutor.replay()
     if broken := replay.first_break() if replay else None:
-        node = f"the node of {broken.victim}"
+        node = f"the node of {broken.node_name}"
         words = f"cuts {node} out of its chain."
         cause = "loses a node"
         if broken.is_circle:

@@ -6,21 +6,22 @@ After that, no `__eq__`, `__bool__` or `__len__` of the student's can decide a c
 import builtins
 import dataclasses
 import inspect
+import operator
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from types import BuiltinFunctionType, EllipsisType, FunctionType, MethodType, NoneType
 from typing import Any
 
-from cards.card import Card
-from cards.linked import Node
-from cards.pairs import NIL, Pair, car, cdr, list_from
-from cards.yukon.boards import UNKNOWN, Board, homes_of, new_board, stacks_of
+from course_engine.checking.value_rules import ValueType, load_rules
 from course_engine.course import OUR_MODULES
+
+_RULES = load_rules()
+_is_plain = _RULES.is_plain
 
 # Types are looked up by id, since a class can have an `__eq__` of its own too.
 _ATOMS = {
@@ -30,6 +31,7 @@ _ATOMS = {
         FunctionType, BuiltinFunctionType, MethodType,
     )
 }  # fmt: skip
+_TO_PLAIN = {id(each.kind): each.to_plain for each in _RULES.types}
 _BASE_VALUES: list[tuple[type, Callable[[Any], object]]] = [
     (int, int.__int__),
     (float, float.__float__),
@@ -80,40 +82,43 @@ def original(value: Any) -> Any:
     return value._original if issubclass(type(value), Foreign) else value  # noqa: SLF001
 
 
-def plain(value: Any, lists: dict[int, list[Any]] | None = None) -> Any:
+def plain(value: Any) -> Any:
     """Return `value` in exact types: a subclass as its base, and anything unknown as a Foreign.
 
-    A node stays the very node that it was. `lists` has the copies made so far.
+    A mutable object of the library's stays the very object that it was.
     """
-    kind = type(value)
-    if id(kind) in _ATOMS or value is NIL or _is_plain_card(value):
+    if id(type(value)) in _ATOMS:
         return value
-    lists = {} if lists is None else lists
-    if kind is Pair:  # which is too common to be looked up
-        return _plain_pairs(value, lists)
+    return _plain({}, value)
+
+
+def _plain(lists: dict[int, list[Any]], value: Any) -> Any:
+    """`lists` has the copies made so far, by the id of each original."""
+    kind = type(value)
+    if id(kind) in _ATOMS or _is_plain(value):
+        return value
+    if to_plain := _TO_PLAIN.get(id(kind)):  # these are too common to be looked for below
+        return to_plain(value, partial(_plain, lists))
     if issubclass(kind, list):
         if id(value) not in lists:
             lists[id(value)] = []  # first, for a list that holds itself
-            lists[id(value)] += [plain(each, lists) for each in list.__iter__(value)]
+            lists[id(value)] += [_plain(lists, each) for each in list.__iter__(value)]
         return lists[id(value)]
     if issubclass(kind, dict):
-        return {plain(key, lists): plain(each, lists) for key, each in dict.items(value)}
+        return {_plain(lists, key): _plain(lists, each) for key, each in dict.items(value)}
     if ours := next((base for base in inspect.getmro(kind) if _is_ours(base)), None):
         return _plain_of_ours(value, ours, lists)
     for base in _CONTAINERS:
         if issubclass(kind, base):
-            return base(plain(each, lists) for each in base.__iter__(value))
+            return base(_plain(lists, each) for each in base.__iter__(value))
     for base, convert in _BASE_VALUES:
         if issubclass(kind, base):
             return convert(value)
     return _plain_of_others(value)
 
 
-def _is_plain_card(value: Any) -> bool:
-    return type(value) is Card and type(value.rank) is int and type(value.suit) is str
-
-
 def _is_ours(kind: type) -> bool:
+    """Whether it is a class of the library or the engine, and does not just claim to be."""
     module = kind.__module__
     in_library = type(module) is str and module.startswith(OUR_MODULES)
     return in_library and getattr(sys.modules.get(module), kind.__name__, None) is kind
@@ -122,47 +127,28 @@ def _is_ours(kind: type) -> bool:
 def _plain_of_ours(value: Any, kind: Any, lists: dict[int, list[Any]]) -> Any:
     """`kind` is the first of the library's classes that `value` belongs to."""
     is_exact = type(value) is kind
-    if issubclass(kind, Board):
-        return _plain_board(value) if is_exact else Foreign(value)
-    if kind is Pair:
-        return _plain_pairs(value, lists)
+    if value_type := _value_type_of(kind):
+        if is_exact or value_type.accepts_subclasses:
+            return value_type.to_plain(value, partial(_plain, lists))
+        return Foreign(value)
     if issubclass(kind, tuple):
-        return tuple.__new__(kind, [plain(each, lists) for each in tuple.__iter__(value)])
-    if value is not UNKNOWN and (names := _frozen_fields(kind)):
+        return tuple.__new__(kind, [_plain(lists, each) for each in tuple.__iter__(value)])
+    if names := _frozen_fields(kind):
         fields = [getattr(value, name) for name in names]
-        copies = [plain(each, lists) for each in fields]
-        return value if is_exact and _same(fields, copies) else kind(*copies)
-    if kind is Node and not is_exact:
-        return Node(value.card, value.next)
+        copies = [_plain(lists, each) for each in fields]
+        return value if is_exact and all(map(operator.is_, fields, copies)) else kind(*copies)
     return value if is_exact else Foreign(value)
+
+
+@cache
+def _value_type_of(kind: Any) -> ValueType | None:
+    return next((each for each in _RULES.types if issubclass(kind, each.kind)), None)
 
 
 @cache
 def _frozen_fields(kind: Any) -> list[str]:
     is_frozen = dataclasses.is_dataclass(kind) and vars(kind).get("__setattr__")
     return [field.name for field in dataclasses.fields(kind)] if is_frozen else []
-
-
-def _plain_board(board: Board) -> Board:
-    stacks = [(plain(down), plain(up)) for down, up in stacks_of(board)]
-    return new_board(stacks, plain(homes_of(board)), like=board)
-
-
-def _plain_pairs(pairs: Any, lists: dict[int, list[Any]]) -> Any:
-    items = []
-    rest = pairs
-    is_exact = True
-    while issubclass(kind := type(rest), Pair) and not issubclass(kind, Board):
-        is_exact = is_exact and kind is Pair
-        items.append(car(rest))
-        rest = cdr(rest)
-    copies = [plain(each, lists) for each in items]
-    end = plain(rest, lists)
-    return pairs if is_exact and end is rest and _same(items, copies) else list_from(copies, end)
-
-
-def _same(ones: list[object], others: list[object]) -> bool:
-    return all(one is other for one, other in zip(ones, others, strict=True))
 
 
 def _plain_of_others(value: Any) -> Any:

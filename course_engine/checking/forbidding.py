@@ -13,16 +13,22 @@ from dataclasses import dataclass
 from types import FrameType, FunctionType
 from typing import Any
 
-from course_engine.course import OUR_MODULES
+from course_engine.checking.value_rules import load_rules
+from course_engine.course import LIBRARY, OUR_MODULES
 from course_engine.support.failures import in_library
 from course_engine.support.tracing import diverted
 
 Report = Callable[[str], None]  # is given the name of what was called
 
-_GAME_LOOP = "cards.yukon.game"  # which calls only the rules that its caller gives it
-# These hold our functions in variables.
-_HANDING_ON = ("cards.checks._cases", "cards.views", "course_engine.widgets")
-_CALLING_THE_ANSWER = ("course_engine.checking", "course_engine.worker", "course_engine.guard")
+_RULES = load_rules()
+_TRUSTED_CALLERS = (*_RULES.trusted_callers, "course_engine.widgets")
+# These call whatever the student has given as an answer, or as part of one.
+_CALLING_THE_ANSWER = (
+    "course_engine.checking",
+    "course_engine.guard",
+    "course_engine.worker",
+    f"{LIBRARY}.plugin.values",
+)
 
 
 class Borrowed(BaseException):
@@ -101,14 +107,14 @@ def _is_students_call(caller: FrameType | None, names: Collection[str]) -> bool:
 
     Anywhere else, it is calling something that the student has handed to it.
     """
-    if caller and str(caller.f_globals.get("__name__")).startswith(_HANDING_ON):
+    if caller and str(caller.f_globals.get("__name__")).startswith(_TRUSTED_CALLERS):
         return False
     while caller and in_library(caller):
         module = caller.f_globals["__name__"]
         if module.startswith(_CALLING_THE_ANSWER) and module != __name__:
             break
-        if module == _GAME_LOOP:
-            names = [*names, "play"]
+        if module in _RULES.drivers:
+            names = [*names, _RULES.drivers[module]]
         elif not set(names).isdisjoint(caller.f_code.co_names):
             return False
         caller = caller.f_back

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from types import FrameType, ModuleType
 from typing import Any
 
+from course_engine.checking.value_rules import load_rules
 from course_engine.course import OUR_MODULES
 from course_engine.support.tracing import traced
 
 Observer = Callable[[FrameType, str, Any], None]
 _CONTAINERS = (list, tuple, deque, set, dict)
+_RULES = load_rules()
+_COUNTED = (*_RULES.node_classes, *_RULES.item_classes)
 
 
 def watched(observer: Observer | None, function: Callable[..., Any], *arguments: object) -> Any:
@@ -54,17 +57,18 @@ def _with_contents(value: object) -> list[object]:
 
 
 def _shared_nodes(frame: FrameType) -> Iterator[tuple[str, object]]:
-    """Yield the global lists of nodes that the code names. One of cards may be a mere constant."""
+    """Yield the global lists of nodes that the code names. One of items may be a mere constant."""
     for name in frame.f_code.co_names:
-        value = frame.f_globals.get(name)
-        if isinstance(value, list | deque) and value and type(value[-1]).__name__ == "Node":
+        value: Any = frame.f_globals.get(name)
+        is_filled = isinstance(value, list | deque) and len(value) > 0
+        if is_filled and type(value[-1]).__name__ in _RULES.node_classes:
             yield name, value
 
 
 def _weight(value: object, depth: int = 2) -> int:
-    """The nodes and cards in a container, or in the containers that it holds."""
+    """Count the nodes and items in a container, or in the containers that it holds."""
     if isinstance(value, dict):
         return max(_weight(list(value), depth), _weight(list(value.values()), depth))
     if isinstance(value, _CONTAINERS):
         return sum(_weight(item, depth - 1) for item in list(value)[:200]) if depth else 0
-    return type(value).__name__ in ("Node", "Card")
+    return type(value).__name__ in _COUNTED

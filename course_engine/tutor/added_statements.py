@@ -7,11 +7,10 @@ from itertools import product
 from types import NoneType
 from typing import Any
 
-from cards.pairs import Pair
 from course_engine.tutor.edit import Edit, EditKind
 from course_engine.tutor.scope import Site, misfit, stored_in
 from course_engine.tutor.trees import LOOPS, Text, is_docstring
-from course_engine.tutor.values import family, fields_of, is_settable
+from course_engine.tutor.values import LISTS, family, fields_of, is_settable
 
 Priced = Iterator[tuple[float, str]]
 _IN_AND_OUT: dict[type, list[str]] = {
@@ -127,7 +126,7 @@ def results(site: Site) -> Priced:
         if isinstance(each, ast.Tuple) and len(each.elts) == 2:
             wanted |= {tuple: ()}
             parts = ["None", *(term.text for term in site.terms if not term.price)][:4]
-            parts += ["NIL"] if "NIL" in site.unit.tools else []
+            parts += [LISTS.empty_name] if LISTS.empty_name in site.unit.tools else []
             yield from ((0.4 * (a != b), f"{a}, {b}") for a, b in product(parts, repeat=2))
         elif not isinstance(each, ast.Constant | ast.Name):
             yield 1.5, site.unit.text(each)
@@ -165,8 +164,8 @@ def _steps(site: Site) -> Priced:
             if kind is bool:
                 yield 3.5, f"{name} = not {name}"
             yield from ((2 + stuck, f"{name} = {name}.{link}") for link in _links_of(value))
-            if kind is Pair and "cdr" in site.unit.tools:
-                yield 2 + stuck, f"{name} = cdr({name})"
+            if kind is LISTS.pair and LISTS.rest_name in site.unit.tools:
+                yield 2 + stuck, f"{name} = {LISTS.rest_name}({name})"
             if kind in (list, set, dict):
                 yield from _container_steps(site, name, kind)
     yield from _loose_ends(site)

@@ -4,12 +4,11 @@ import ast
 from collections.abc import Iterator
 from types import NoneType
 
-from cards.pairs import Pair
 from course_engine.course import OUR_MODULES
 from course_engine.tutor.edit import Priced
 from course_engine.tutor.scope import ITERABLE, Site, misfit
 from course_engine.tutor.trees import Text
-from course_engine.tutor.values import telling_fields
+from course_engine.tutor.values import LISTS, SUBJECT, telling_fields
 
 # For each family: the forms that a value is often missing, and their prices.
 _SEQUENCE = {"_0[0]": 3, "_0[1]": 3.5, "_0[-1]": 3.5, "_0[::-1]": 3, "_0[:]": 3.5, "_0[1:]": 3.5}
@@ -27,8 +26,19 @@ _FORMS: dict[type, dict[str, float]] = {
     str: {"int(_0)": 5},
     set: {"list(_0)": 3.5, "len(_0)": 3.5, "frozenset(_0)": 4, "tuple(sorted(_0))": 4.5},
     range: {"list(_0)": 4, "_0[::-1]": 4},
-    Pair: {"list(_0)": 4, "set(_0)": 4, "list_from(list(_0)[::-1])": 5, "list(_0)[-1]": 5}
-    | {"list_from(item for part in _0 for item in part)": 3},
+    LISTS.pair: {
+        "list(_0)": 4,
+        "set(_0)": 4,
+        f"{LISTS.convert_name}(list(_0)[::-1])": 5,
+        "list(_0)[-1]": 5,
+        f"{LISTS.convert_name}(item for part in _0 for item in part)": 3,
+    },
+}
+_JOINS = {
+    list: "{} + {}",
+    tuple: "{} + {}",
+    set: "{} & {}",
+    LISTS.pair: LISTS.join_name + "({}, {})",
 }
 
 
@@ -50,7 +60,7 @@ def replacements(site: Site, node: ast.expr) -> Priced:
         if (
             term.text not in (text, holder)
             and odd < 3
-            and not (Pair in samples and term.text in siblings)
+            and not (LISTS.pair in samples and term.text in siblings)
         ):
             yield base + term.price + odd - 0.5 * whole, Text(term.text)
 
@@ -83,7 +93,7 @@ def _handed_on(site: Site, node: ast.expr, kind: type, odd: float) -> Priced:
     """The expression put into a container, or given to a function."""
     yield from ((3.2 + odd, Text(form, (node,))) for form in ("[_0]", "(_0,)"))
     for name, tool in site.unit.tools.items():
-        wrapper = name in ("make_list", "Node") or getattr(tool, "__module__", "") == "__main__"
+        wrapper = name in SUBJECT.wrappers or getattr(tool, "__module__", "") == "__main__"
         yield from [(3.5 + odd, Text(f"{name}(_0)", (node,)))] if wrapper else ()
     for name, samples in site.names.items():
         for owner in samples.values():
@@ -108,10 +118,9 @@ def joined(site: Site, node: ast.expr) -> Priced:
         if kind is int and int in term.samples:
             for sign in "+", "-", "%", "*", "//":
                 yield 4.7 + term.price + (sign in "*//"), Text(f"_0 {sign} ({term.text})", (node,))
-        elif kind in (list, tuple, set, Pair) and kind in term.samples:
-            form = "append({}, {})" if kind is Pair else "{} & {}" if kind is set else "{} + {}"
+        elif kind in _JOINS and kind in term.samples:
             for pair in ("_0", term.text), (term.text, "_0"):
-                yield 4.5 + term.price, Text(form.format(*pair), (node,))
+                yield 4.5 + term.price, Text(_JOINS[kind].format(*pair), (node,))
         elif kind is int and term.samples.keys() & {list, tuple}:
             yield 4.5 + term.price, Text(f"{term.text}[_0]", (node,))
     if kind is int:
@@ -150,7 +159,7 @@ def conditions(site: Site, node: ast.expr) -> Priced:
         if bool in term.samples and term.price:
             for form in "_0 and {}", "_0 and not {}", "_0 or {}":
                 yield 3.5 + extra + term.price, Text(form.format(term.text), (node,))
-        elif Pair in term.samples and term.price:
+        elif LISTS.pair in term.samples and term.price:
             for form in "_0 and bool({})", "_0 and not {}":
                 yield 3.5 + extra + term.price, Text(form.format(term.text), (node,))
 

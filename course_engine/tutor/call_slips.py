@@ -10,12 +10,12 @@ from typing import Any
 from course_engine.tutor.edit import Priced, fewer, swaps
 from course_engine.tutor.scope import Site
 from course_engine.tutor.trees import Text, altered, written
+from course_engine.tutor.values import SUBJECT
 
 CONFUSED = [
     "min max", "any all sum", "floor ceil round int", "append extend add", "remove pop discard",
     "sorted reversed", "sort reverse", "list tuple set frozenset sorted", "keys values items",
-    "car cdr cadr cddr", "cons append", "is_null is_pair", "keep map_list", "len length",
-    "face_up face_down", "make_list list_from", "index count", "pop popleft", "find index",
+    "index count", "pop popleft", "find index", *SUBJECT.confused_names,
 ]  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from course_engine.tutor.answer import Line, Program, SourceCell
 from course_engine.tutor.replay import Replay
 from course_engine.tutor.scope import own_nodes, stored_in
 from course_engine.tutor.trees import ancestors, is_docstring, parents_in
+from course_engine.tutor.values import LISTS
 
 _VERBS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
 
@@ -18,12 +19,12 @@ def sources_of(crash: Line, program: Program, replay: Replay | None) -> list[Lin
     wanted = {node.id for node in own_nodes(statement) if isinstance(node, ast.Name)}
     function = _function_at(crash, program)
     found: list[Line] = []
-    for moment in reversed(replay.moments if replay else []):
-        if moment.line != crash and _function_at(moment.line, program) is function:
-            *_, earlier = _statements_at(moment.line, program)
+    for step in reversed(replay.steps if replay else []):
+        if step.line != crash and _function_at(step.line, program) is function:
+            *_, earlier = _statements_at(step.line, program)
             if given := wanted & stored_in(own_nodes(earlier)):
                 wanted -= given
-                found.append(moment.line)
+                found.append(step.line)
     return list(dict.fromkeys(found))
 
 
@@ -63,7 +64,9 @@ def working_lines(lines: Iterable[Line], program: Program) -> list[Line]:
         match _statements_at(line, program)[-1]:
             case ast.Return(value=ast.Name()) | ast.FunctionDef() | ast.Import() | ast.ImportFrom():
                 return False
-            case ast.Assign(value=ast.Constant() | ast.List(elts=[]) | ast.Name(id="NIL")):
+            case ast.Assign(value=ast.Constant() | ast.List(elts=[])):
+                return False
+            case ast.Assign(value=ast.Name(id=name)) if name == LISTS.empty_name:
                 return False
             case statement:
                 return not is_docstring(statement)

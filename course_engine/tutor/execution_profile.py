@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from cards.card import Card
-from cards.yukon import FOUNDATION
 from course_engine.tutor.answer import Program
 from course_engine.tutor.candidate_runner import CandidateRunner, CheckRun, Judge, RunResult
 from course_engine.tutor.trees import SHARED, located, mapped, written
-from course_engine.tutor.values import family, fields_of, is_empty
+from course_engine.tutor.values import SUBJECT, family, fields_of, is_empty
 
 Samples = dict[type, object]  # one value of each family that was seen
 _AT = "__at__"
 _SAW = "__saw__"
 _LOOKS_FAILING, _LOOKS_PASSING = 8, 14  # at one statement, in the failing case and in the others
 _UNWATCHED = ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue
+_ATOMS = (str, *SUBJECT.atoms)
+_MARKER_NAMES = {value: name for name, value in SUBJECT.markers.items()}
 
 
 @dataclass
@@ -121,7 +121,9 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
     terms = {name: value for name, value in variables.items() if not callable(value)}
     for name, value in list(terms.items()):
         inside = list(fields_of(value).items())[:5]
-        terms |= {f"{name}.{key}": held for key, held in inside if key not in ("code", "name")}
+        for key, held in inside:
+            if key not in SUBJECT.derived_fields:
+                terms[f"{name}.{key}"] = held
         if type(value) in (list, tuple, set, str):
             terms[f"len({name})"] = len(value)
     groups: dict[type, list[str]] = defaultdict(list)
@@ -131,8 +133,8 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
             yield f"{text} is None"
         elif is_empty(value) and not text.startswith("len("):
             yield f"{text} == 0" if type(value) is int else f"not {text}"
-        elif type(value) is str and value == FOUNDATION:
-            yield f"{text} == FOUNDATION"
+        elif type(value) is str and value in _MARKER_NAMES:
+            yield f"{text} == {_MARKER_NAMES[value]}"
         elif type(value) is int and value <= 1:
             yield f"{text} == {value}" if value > 0 else f"{text} < 0"
     for kind, texts in groups.items():
@@ -142,7 +144,7 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
     for holder in holders:
         kinds = {family(each) for each in list(variables[holder])[:1]}
         for name, value in variables.items():
-            if family(value) in kinds and isinstance(value, int | str | Card | tuple):
+            if family(value) in kinds and isinstance(value, (int, tuple, *_ATOMS)):
                 within = any(type(x) is type(value) and _same(x, value) for x in variables[holder])
                 yield f"{name} {'in' if within else 'not in'} {holder}"
 
@@ -150,7 +152,7 @@ def _facts(variables: Mapping[str, Any]) -> Iterator[str]:
 def _relations(kind: type, a: str, b: str, one: Any, other: Any) -> Iterator[str]:
     if type(one) is type(other) is int:
         yield f"{a} {'==' if one == other else '<' if one < other else '>'} {b}"
-    elif kind in (str, Card):
+    elif kind in _ATOMS:
         if one == other or a.rpartition(".")[2] == b.rpartition(".")[2]:
             yield f"{a} {'==' if one == other else '!='} {b}"
     elif one is other and fields_of(one):

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from itertools import combinations as pairs
 from typing import Any
 
-from cards.card import SUITS
-from cards.pairs import Pair
 from course_engine.tutor.call_slips import call_changes
 from course_engine.tutor.edit import Priced, fewer, swaps
 from course_engine.tutor.scope import ITERABLE, Site, misfit
 from course_engine.tutor.trees import Change, Text, altered, written
-from course_engine.tutor.values import family, fields_of, telling_fields
+from course_engine.tutor.values import LISTS, SUBJECT, family, fields_of, telling_fields
 
 _ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _NEAR: dict[type, list[type]] = {
@@ -58,9 +56,10 @@ def _operators(site: Site, node: ast.expr) -> Priced:
                 yield 3, altered(node, left=right, comparators=[left])
                 yield from _both_sides(site, node, left, right)
                 yield 4, Text("_0 in _1", (left, right))
-            if isinstance(right, ast.Constant) and right.value in SUITS:  # one of two is forgotten
+            if isinstance(right, ast.Constant):
                 among = "not in" if isinstance(ops[0], ast.NotEq) else "in"
-                yield from ((3, Text(f"_0 {among} (_1, {s!r})", (left, right))) for s in SUITS)
+                for choice in _choices_like(right.value):  # one of two is forgotten
+                    yield 3, Text(f"_0 {among} (_1, {choice!r})", (left, right))
         case ast.BinOp(left=left, op=op, right=right):
             for rank, new in enumerate(_NEAR.get(type(op), ())):
                 yield 1.5 + rank, altered(node, op=new())
@@ -76,8 +75,8 @@ def _operators(site: Site, node: ast.expr) -> Priced:
                 yield 2, Text("[_0 for _ in range(_1)]", (left.elts[0], right))
             if isinstance(op, ast.Mod):
                 yield 3.5, Text("(_0 - 1) % _1 + 1", (left, right))
-            if Pair in site.unit.samples(left):
-                yield 2, Text("append(_0, _1)", (left, right))
+            if LISTS.pair in site.unit.samples(left):
+                yield 2, Text(f"{LISTS.join_name}(_0, _1)", (left, right))
         case ast.BoolOp(op=op, values=values):
             both = isinstance(op, ast.And)
             yield 1.5, altered(node, op=ast.Or() if both else ast.And())
@@ -91,6 +90,11 @@ def _operators(site: Site, node: ast.expr) -> Priced:
             yield 4 - site.crashed, Text("~_0", (operand,))
         case ast.IfExp(body=body, orelse=other):
             yield from ((3, body), (3, other))
+
+
+def _choices_like(value: object) -> list[str]:
+    """Return all the members of each of the course's enumerations that has this one."""
+    return [choice for choices in SUBJECT.enumerations if value in choices for choice in choices]
 
 
 def _operands(site: Site, node: ast.expr) -> Priced:

@@ -14,17 +14,25 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from course_engine.course import LIBRARY
 from course_engine.tutor.answer import Answer, Unavailable, compiled, globals_in
+from course_engine.tutor.values import SUBJECT
 
+# Modules, with no underscore at either end of their names.
 _HARMLESS = {
-    "main", "abc", "bisect", "builtins", "cards", "collections", "copy", "course_engine", "cpmpy",
+    "main", "abc", "bisect", "builtins", "collections", "copy", "course_engine", "cpmpy",
     "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq", "itertools",
     "math", "numbers", "numpy", "operator", "pprint", "random", "re", "statistics", "string",
-    "textwrap", "typing", "unicodedata",
+    "textwrap", "typing", "unicodedata", LIBRARY.strip("_"),
 }  # fmt: skip
 _OUTWARD = {"open", "exec", "eval", "compile", "__import__", "input", "breakpoint", "get_ipython"}
 _OUTWARD |= {"globals", "exit", "quit", "help"}
-_SHOWING = ("cards.views", "course_engine.widgets", "IPython.core.display", "IPython.display")
+_SHOWING = (
+    "course_engine.widgets",
+    "IPython.core.display",
+    "IPython.display",
+    *SUBJECT.drawing_modules,
+)
 _EVENTS = ("os.", "shutil.", "subprocess.", "socket.", "tempfile.", "sqlite3.", "webbrowser.")
 _LOOKING = ("os.listdir", "os.scandir")  # as an import does
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC

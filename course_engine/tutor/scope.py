@@ -9,19 +9,16 @@ from itertools import product
 from types import NoneType
 from typing import Any, NamedTuple
 
-from cards.pairs import NIL, Pair
 from course_engine.course import OUR_MODULES
 from course_engine.tutor.edit import EditKind, kind_at
 from course_engine.tutor.execution_profile import ExecutionProfile, Samples
 from course_engine.tutor.trees import LOOPS, ancestors, blocks_of, is_docstring, parents_in
-from course_engine.tutor.values import family, fields_of, is_settable
+from course_engine.tutor.values import LISTS, SUBJECT, family, fields_of, is_settable
 
-# These are pure and quick, so the way to learn whether one suits a value is to call it.
-SELECTORS = ("cards.pairs", "cards.yukon.boards")
-ITERABLE = {list, tuple, range, set, Pair}
+ITERABLE = {list, tuple, range, set, LISTS.pair}
 _NONE = {NoneType}
 _LITERALS: list[object] = [None, 0, 1, True, False, [], ()]
-_NO_TERMS = "cons", "make_list", "list_from", "cadr", "cddr"
+_SIMPLE_ENDINGS = (" is None", " == 0", *SUBJECT.markers)  # of a condition
 _CLOSED = ast.stmt, ast.excepthandler, ast.match_case, ast.JoinedStr, ast.arg
 _PHRASES = ast.Attribute, ast.Subscript, ast.Call, ast.BinOp
 
@@ -52,7 +49,7 @@ class Unit:
 
     def result(self, form: str, *values: object) -> Samples:
         """What `form` gives with these for `_0` and `_1`. Nothing, if it does not suit them."""
-        key = form, *((family(value), value is NIL) for value in values)
+        key = form, *((family(value), value is LISTS.empty) for value in values)
         if key not in self._tried:
             names = {f"_{n}": value for n, value in enumerate(values)}
             try:
@@ -64,10 +61,13 @@ class Unit:
 
     @cached_property
     def selectors(self) -> dict[str, int]:
-        """The number of arguments that each takes."""
-        found = {n: f for n, f in self.tools.items() if inspect.isfunction(f)}
-        own = {n: f for n, f in found.items() if f.__module__ in SELECTORS and n != "opening_board"}
-        return {n: f.__code__.co_argcount - len(f.__defaults__ or ()) for n, f in own.items()}
+        """The course's pure and quick functions, each with the number of arguments it needs."""
+        found = {}
+        for name, tool in self.tools.items():
+            is_offered = inspect.isfunction(tool) and tool.__module__ in SUBJECT.tool_modules
+            if is_offered and name not in SUBJECT.slow_tools:
+                found[name] = tool.__code__.co_argcount - len(tool.__defaults__ or ())
+        return found
 
     def _alike(self, function: ast.AST) -> dict[str, list[ast.expr]]:
         """The function's short expressions, by their text."""
@@ -155,7 +155,7 @@ class Site:
         wholes = [(n, v) for n, v in values if type(v).__module__.startswith(OUR_MODULES)]
         keys = [(n, v) for n, v in values if type(v) in (int, str)]
         for function, count in self.unit.selectors.items():
-            if 0 < count <= 2 and function not in _NO_TERMS:
+            if 0 < count <= 2 and function not in SUBJECT.rare_tools:
                 for given in product(wholes, *[keys] * (count - 1)):
                     texts, arguments = zip(*given, strict=True)
                     form = f"{function}({', '.join(f'_{n}' for n in range(count))})"
@@ -174,7 +174,7 @@ class Site:
         """What was true here in the failing case, cheapest if it never was in a passing one."""
         found = []
         for fact in self.visits.facts_failing:
-            simple = fact.startswith("not ") or fact.endswith((" is None", " == 0", "FOUNDATION"))
+            simple = fact.startswith("not ") or fact.endswith(_SIMPLE_ENDINGS)
             usual = fact in self.visits.facts_passing
             found.append(((0 if simple else 1) + 0.3 * fact.count(".") + 2 * usual, fact))
         return sorted(found, key=lambda each: each[0])[:20]

@@ -8,7 +8,7 @@ from course_engine.tutor.added_statements import results
 from course_engine.tutor.edit import Edit, EditKind
 from course_engine.tutor.scope import Site, misfit
 from course_engine.tutor.trees import Change, Text, altered, ancestors, blocks_of
-from course_engine.tutor.values import fields_of
+from course_engine.tutor.values import LISTS, fields_of
 
 _GONE = Text("")
 _ALWAYS = ast.parse("if True: pass").body[0]
@@ -100,7 +100,8 @@ def _uses(site: Site, value: ast.expr) -> Iterator[tuple[float, Change]]:
         item = (value.args[0],)
         yield 3.5, Text(f"{text}.insert(0, _0)", item)
         if site.crashed:
-            yield 2.5, Text(f"{text} = cons(_0, {text})", item)
+            if LISTS.prepend_name:
+                yield 2.5, Text(f"{text} = {LISTS.prepend_name}(_0, {text})", item)
             yield 2.5, Text(f"{text} += (_0,)", item)
 
 

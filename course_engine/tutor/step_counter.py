@@ -5,29 +5,31 @@ A step is meant to take about a microsecond, so that a count of them also bounds
 
 import ast
 import inspect
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, wraps
 from typing import Any
 
-from cards.pairs import Pair, cdr
-from cards.yukon.boards import Board
-from cards.yukon.game import ChoiceFrom, Game
-from cards.yukon.players import autoplay
+from course_engine.course import LIBRARY
 from course_engine.guard import TooLong
+from course_engine.tutor.subject import SlowFunction
 from course_engine.tutor.trees import LOOPS, SHARED, altered, located, mapped
+from course_engine.tutor.values import LISTS, SUBJECT
 
 _TICK = "__tick__"
 _SIZED = "__sized__"
 _GROWN = "__grown__"
 _ENDLESS = {"range", "count", "cycle", "repeat", "product", "permutations", "combinations"}
 _LARGEST = 100_000  # items in a list, or bits in a number
-_A_GAME = 250_000
-_played = lru_cache(32)(autoplay)
-# What one call of a library function costs, by the start of its module's name.
-_PRICES = {"cards.checks.trick_proof": 8, "cards.checks.black_hole_search": 12, "cards.checks": 40}
-_PRICES |= {"cards.yukon.referee": 40, "cards.yukon.players": _A_GAME}
-_PRICES |= {"cards.yukon.game": 5000, "cards.yukon.notation": 60, "cpmpy": 30, "cards": 2}
-_PRICES |= {"course_engine.checking": 40, "course_engine.tutor": 40, "course_engine": 2}
+_LIST_BUILDERS = (LISTS.join_name, LISTS.convert_name)
+# What one call of a function costs, by how its module's name begins. The first match counts.
+_STEPS_PER_CALL = [
+    *SUBJECT.steps_per_call.items(),
+    (f"{LIBRARY}.checks", 40),
+    ("course_engine.checking", 40),
+    ("cpmpy", 30),
+    ("course_engine", 2),
+    (LIBRARY, 2),
+]
 
 
 class OutOfSteps(TooLong):
@@ -39,8 +41,11 @@ class StepCounter:
         self.steps = 0
         self.limit = 0
         self.tools: dict[str, object] = {_TICK: self.tick, _SIZED: self._sized, _GROWN: self._grown}
-        self.tools |= {name: self._autoplay for name, value in outside.items() if value is autoplay}
-        self._games: set[object] = set()
+        self._slow_names: set[str] = set()
+        for slow in SUBJECT.slow_functions:
+            names = [name for name, value in outside.items() if value is slow.function]
+            self.tools |= dict.fromkeys(names, self._charging(slow))
+            self._slow_names.update(names)
         self._outside = outside
         self._done: dict[ast.AST, ast.AST] = {}
         self._kept = 0, 0
@@ -95,7 +100,7 @@ class StepCounter:
             case ast.Call(func=ast.Attribute(attr="extend"), args=[items]):
                 plain = not isinstance(items, ast.Starred)
                 return altered(new, args=[_call(_SIZED, new, items)]) if plain else new
-            case ast.Call(func=ast.Name(id="append" | "list_from")):
+            case ast.Call(func=ast.Name(id=name)) if name in _LIST_BUILDERS:
                 return _call(_SIZED, new, new)
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _ENDLESS:
                 return _call(_SIZED, new, new)
@@ -116,11 +121,11 @@ class StepCounter:
         return self._weights[node]
 
     def _price(self, name: str) -> float:
+        if name in self._slow_names:  # the call itself is charged
+            return 0.5
         value = self._outside.get(name)
         module = str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
-        if module == "cards.pairs" or value is autoplay:
-            return 0.5
-        return next((price for start, price in _PRICES.items() if module.startswith(start)), 0.02)
+        return next((steps for start, steps in _STEPS_PER_CALL if module.startswith(start)), 0.02)
 
     def _sized(self, value: Any) -> Any:
         """Doubling a list or squaring a number in a loop takes few ticks, and all the memory."""
@@ -129,12 +134,12 @@ class StepCounter:
             size = value.bit_length() * 20
         elif kind in (list, tuple, str, range):
             size = len(value[: _LARGEST * 100])
-        elif kind is Pair:
+        elif kind is LISTS.pair:
             rest = value
             length = 0
-            while type(rest) is Pair:
-                rest = cdr(rest)
-                length = length + 1
+            while type(rest) is LISTS.pair:
+                rest = LISTS.rest(rest)
+                length += 1
             self.tick(length)
             return value
         elif kind.__module__ == "itertools":
@@ -145,17 +150,25 @@ class StepCounter:
             self.tick(size // 100 if size < _LARGEST * 100 else self.limit + 1)
         return value
 
-    def _autoplay(self, start: Board | int, player: str | ChoiceFrom = "planner") -> Game:
-        """A whole game is dear, so one that the library plays by itself is paid for once."""
-        if not isinstance(player, str):
-            self.tick(_A_GAME)
-            return autoplay(start, player)
-        if (start, player) not in self._games:
-            self._games.add((start, player))
-            price = _A_GAME if player in ("planner", "expert") else _A_GAME // 8
-            self.limit += price
-            self.tick(price)
-        return _played(start, player)
+    def _charging(self, slow: SlowFunction) -> Callable[..., Any]:
+        """Return a version of the function that counts its steps, once for a repeatable call."""
+        paid_for: set[tuple[object, ...]] = set()
+
+        @wraps(slow.function)
+        def charged(*given: object, **named: object) -> Any:
+            bound = inspect.signature(slow.function).bind(*given, **named)
+            bound.apply_defaults()
+            steps = slow.steps(*bound.args)
+            if not slow.is_repeatable(*bound.args):
+                self.tick(steps)
+                return slow.function(*given, **named)
+            if bound.args not in paid_for:
+                paid_for.add(bound.args)
+                self.limit += steps
+                self.tick(steps)
+            return _remembered(slow.function, *bound.args)
+
+        return charged
 
     def _ticking(self, items: Iterator[Any]) -> Iterator[Any]:
         return (item for item in items if self.tick(1))
@@ -169,6 +182,11 @@ class StepCounter:
             self.tick(sequence * (self.limit + 1))
         result = left * right if kind == "Mult" else left**right if kind == "Pow" else left << right
         return self._sized(result)
+
+
+@lru_cache(32)
+def _remembered(function: Callable[..., Any], *arguments: object) -> Any:
+    return function(*arguments)
 
 
 def _call(name: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:

@@ -4,10 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
-from cards.linked import Node
-from cards.pairs import Pair
-from cards.views._lists.heap import reachable
-from course_engine.tutor.values import is_empty
+from course_engine.tutor.values import LISTS, SUBJECT, is_empty
 
 
 def traits_of(function: Callable[..., object], arguments: Sequence[object]) -> list[str]:
@@ -28,11 +25,19 @@ def _traits(value: object) -> Iterator[str]:
         yield "is negative" if value else "is 0"
     elif is_empty(value):
         yield "is empty"
-    elif isinstance(value, Node) and len(reachable([value], 2)) == 1:
+    elif _is_lone_node(value):
         yield "has just one node"
-    elif type(value) in (list, tuple, Pair):
+    elif type(value) in (list, tuple, LISTS.pair):
         items = list(value)[:60]  # type: ignore[call-overload]
         if len(items) == 1:
             yield "has just one item"
         if len(set(map(repr, items))) < len(items):
             yield "has the same item twice"
+
+
+def _is_lone_node(value: object) -> bool:
+    for node in SUBJECT.nodes:
+        if node.link and isinstance(value, node.kind):
+            following = getattr(value, node.link, None)
+            return following is value or not isinstance(following, node.kind)
+    return False

@@ -11,11 +11,6 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
-from cards.card import Card
-from cards.linked import Node
-from cards.members import Member
-from cards.members.lists import ThreadedNode
-from cards.pairs import NIL
 from course_engine.support.tracing import traced
 from course_engine.tutor.answer import Answer, Line, Unavailable
 from course_engine.tutor.candidate_runner import CandidateRunner, CheckRun, Function, Judge
@@ -24,14 +19,17 @@ from course_engine.tutor.replay import Replay
 from course_engine.tutor.safety import confined, screen
 from course_engine.tutor.search import Repair, RepairSearch
 from course_engine.tutor.traits import traits_of
-from course_engine.tutor.values import brief, is_opaque
+from course_engine.tutor.values import LISTS, SUBJECT, brief, is_opaque
 
 STEPS = 1_300_000  # for one search
 _TO_LOOK = 600_000  # steps, for each run that only observes
 _MOST_VALUES = 4
 _MOST_PHRASES = 4
 _MANY = 12  # items in a container
-_MAKERS = Node.__init__.__code__, ThreadedNode.__init__.__code__
+_NODE_CONSTRUCTORS = [
+    inspect.getattr_static(node.kind, "__init__").__code__ for node in SUBJECT.nodes
+]
+_ITEM_TYPES = tuple(node.item for node in SUBJECT.nodes)
 
 
 class Tutor:
@@ -101,13 +99,13 @@ class Tutor:
         return self._lines_run
 
     def makers_of_nodes(self) -> list[Line]:
-        """The answer's lines that put a card or a member in a new node, in the latest call to."""
+        """The answer's lines that put an item in a new node, in the latest call to."""
         cells = {cell.file: cell for cell in self.answer.cells}
         found: dict[int, dict[Line, None]] = defaultdict(dict)
 
         def on_call(number: int, frame: FrameType, event: str, _: object) -> None:
-            held = [value for value in frame.f_locals.values() if isinstance(value, Card | Member)]
-            if held and frame.f_code in _MAKERS:
+            held = [value for value in frame.f_locals.values() if isinstance(value, _ITEM_TYPES)]
+            if held and frame.f_code in _NODE_CONSTRUCTORS:
                 stack = [(f.f_code.co_filename, n) for f, n in traceback.walk_stack(frame)]
                 own = [Line(cells[file], n) for file, n in stack if file in cells]
                 found[number] |= dict.fromkeys(own[:1])
@@ -122,7 +120,7 @@ class Tutor:
         return list(found[max(found)]) if found else []
 
     def hoarders(self) -> list[Line]:
-        """Where the longest Python list of nodes or cards is first held."""
+        """Where the longest Python list of nodes or items is first held."""
         sizes: dict[Line, int] = {}
         cells = {n: each.cell for each in self.answer.program for n in ast.walk(each.tree)}
 
@@ -189,7 +187,7 @@ class Tutor:
         functions: list[Function] = []
         with self._bench(self._to_look) as bench, suppress(_Recorded):
             bench.run(self.answer.program, judge=self._as_shown, on_entry=intercept)
-        return made[0] if made and made[0].moments else None
+        return made[0] if made and made[0].steps else None
 
     @contextmanager
     def _bench(self, steps: int) -> Iterator[CandidateRunner]:
@@ -213,8 +211,8 @@ class Tutor:
         }
         for name, value in outside.items():
             module = getattr(value, "__module__", None) if callable(value) else None
-            offered = module in ("cards.pairs", "cards.yukon.boards") or name in used
-            constant = value is NIL or (name == "FOUNDATION" and isinstance(value, str))
+            offered = module in SUBJECT.tool_modules or name in used
+            constant = value is LISTS.empty or (name in SUBJECT.markers and isinstance(value, str))
             usable = callable(value) or inspect.ismodule(value)
             if constant or (offered and usable and not any(value is b for b in self._banned)):
                 tools[name] = value

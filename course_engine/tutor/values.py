@@ -8,12 +8,13 @@ from functools import lru_cache, partial
 from types import MemberDescriptorType, NoneType
 from typing import Any, cast
 
-from cards.card import Card
-from cards.pairs import NIL, Pair
-from cards.yukon.boards import Board
-from cards.yukon.notation import board_text
-from course_engine.course import OUR_MODULES
+from course_engine.course import OUR_MODULES, from_plugin
+from course_engine.tutor.subject import Subject
 
+SUBJECT = from_plugin("tutor", "SUBJECT", Subject())
+LISTS = SUBJECT.persistent_list
+_ABSTRACT = tuple(each.kind for each in SUBJECT.abstract_types)
+_UNCHANGING = (int, str, *SUBJECT.atoms, NoneType)
 _CONTAINERS = list, set, dict, deque
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
@@ -21,7 +22,7 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 def family(value: object) -> type:
     """Values of one family can stand in for each other."""
     kind: type = type(value)
-    return Pair if value is NIL else _family(kind)
+    return LISTS.pair if value is LISTS.empty else _family(kind)
 
 
 @lru_cache(512)
@@ -29,7 +30,9 @@ def _family(kind: type) -> type:
     if kind.__module__.startswith(("numpy", "cpmpy")):
         return list if hasattr(kind, "shape") and hasattr(kind, "__len__") else int
     bases = [base for base in kind.__mro__ if base.__module__.startswith(OUR_MODULES)]
-    return Board if Board in bases else bases[-1] if bases else int if kind is float else kind
+    if bases:
+        return next((each for each in _ABSTRACT if each in bases), bases[-1])
+    return int if kind is float else kind
 
 
 def fields_of(value: object) -> dict[str, object]:
@@ -62,7 +65,7 @@ def _is_ours(kind: type) -> bool:
 def _is_frozen(kind: Any) -> bool:
     if hasattr(kind, "__dataclass_params__"):
         return bool(kind.__dataclass_params__.frozen)
-    return issubclass(kind, Board)
+    return issubclass(kind, _ABSTRACT)
 
 
 @lru_cache(512)
@@ -84,12 +87,12 @@ def _slots_of(value: object) -> Iterator[tuple[Any, object]]:
 
 def is_empty(value: Any) -> bool:
     plain = type(value) in (NoneType, int, str, tuple, *_CONTAINERS)
-    return value is NIL or (plain and not value)
+    return value is LISTS.empty or (plain and not value)
 
 
 def is_opaque(value: object) -> bool:
     """Whether its class has nothing to say about it."""
-    return type(value).__repr__ is object.__repr__ and not isinstance(value, Board)
+    return type(value).__repr__ is object.__repr__ and not isinstance(value, _ABSTRACT)
 
 
 def brief(value: object) -> str:
@@ -101,7 +104,8 @@ def brief(value: object) -> str:
         return f"a {type(value).__name__} object"
     if family(value) is list and hasattr(value, "ndim"):  # an array
         value = cast(Any, value).tolist()
-    text = board_text(value) if isinstance(value, Board) else shortener.repr(value)
+    forms = (each.text for each in SUBJECT.abstract_types if isinstance(value, each.kind))
+    text = next(forms, shortener.repr)(value)
     text = " ".join(without_addresses(text).replace("__main__.", "").split())
     return text if len(text) <= 70 else text[:69] + "…"
 
@@ -122,7 +126,7 @@ class Contents:
         while waiting:
             value = waiting.pop()
             self.size += 1
-            if type(value) not in (int, str, Card, NoneType) and id(value) not in seen:
+            if type(value) not in _UNCHANGING and id(value) not in seen:
                 seen.add(id(value))
                 waiting += self._note(value)
 
