@@ -65,7 +65,7 @@ def pasted_in(plan: Plan) -> Iterator[str]:
     for file, found in sorted(by_file.items()):
         if sum(length for length, _, _ in found) >= _TOO_LONG:
             _, name, match = max(found, key=lambda each: each[:2])
-            reason = f"begins code that is the same as `{name}` in cards/{file}"
+            reason = f"begins code that is the same as `{name}` in {LIBRARY}/{file}"
             yield plan.quoting(match.cell, match.line, reason)
 
 

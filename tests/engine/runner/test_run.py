@@ -14,7 +14,7 @@ from helpers import NAMES, ROOT, Work, mark, model, run_cards
 from course_engine.checking.feedback import FailureReason
 from course_engine.notebook.reading import read_notebook
 from course_engine.sandbox import watcher as watching
-from course_engine.sandbox.process import Sandbox, Worker
+from course_engine.sandbox.process import Worker
 
 pytestmark = pytest.mark.slow
 LISTS = "01_linked_lists"

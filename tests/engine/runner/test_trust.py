@@ -135,7 +135,7 @@ def _class():
 @pytest.mark.parametrize(
     "path",
     [os.environ["PATH"], ""],
-    ids=["as it is", pytest.param("no bubblewrap", marks=pytest.mark.full)],
+    ids=["as it is", "no bubblewrap"],
 )
 def test_a_classs_upload_holds_exactly_the_deserved_marks(tmp_path, path):
     students = _class()
