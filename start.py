@@ -50,7 +50,7 @@ NO_MATTER = {
 
 
 def wanted_stamp() -> str:
-    """Changes with the requirements, and when the folder moves, which breaks an environment."""
+    """Return a hash of the requirements and the folder, since moving breaks an environment."""
     requirements = (ROOT / "requirements.txt").read_bytes()
     return hashlib.sha256(os.fsencode(ROOT) + requirements).hexdigest()
 
@@ -61,7 +61,7 @@ def is_installed(light: bool) -> bool:
 
 
 def parts() -> dict[str, list[str]]:
-    """The lines of requirements.txt, under the headings that are in its comments."""
+    """Return the lines of requirements.txt, under the headings that are in its comments."""
     found: dict[str, list[str]] = {"lessons": [], "solver": [], "tools": [], "alone": []}
     lines = found["lessons"]
     data = (ROOT / "requirements.txt").read_bytes()
@@ -82,7 +82,10 @@ def parts() -> dict[str, list[str]]:
 
 
 def install(light: bool) -> None:
-    """The stamp is written last, so an interrupted install starts again from nothing."""
+    """Make .venv afresh.
+
+    The stamp is written last, so an interrupted install starts again from nothing.
+    """
     if (
         VENV.exists()
         and any(VENV.iterdir())
@@ -158,7 +161,7 @@ class Installer:
 
 
 def pip_settings_for_uv() -> dict[str, str] | None:
-    """An environment in which uv follows pip's settings. None if it could not follow them all."""
+    """Return an environment in which uv follows pip's settings, or None if it cannot."""
     listing = subprocess.run([*PIP, "config", "list"], capture_output=True)
     said = listing.stdout.decode(errors="replace")
     settings = {}

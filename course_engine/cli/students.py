@@ -32,7 +32,10 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
 
 
 def _warn_if_hidden(*folders: Path) -> None:
-    """Python looks in a notebook's own folder first."""
+    """Warn of a student's file that has the library's name.
+
+    Python looks in a notebook's own folder first.
+    """
     for folder in folders:
         for name, file in (f"{LIBRARY}.py", f"{LIBRARY}.py"), (LIBRARY, f"{LIBRARY}/__init__.py"):
             if (folder / file).is_file() and not (folder / "course.toml").is_file():
@@ -82,7 +85,10 @@ def fresh(notebook: Path) -> None:
 
 
 def as_meant(notebook: Path) -> Path:
-    """JupyterLab opens a terminal in the folder that it is showing, which may be below the top."""
+    """Find a path that was typed as if from the top of the course.
+
+    JupyterLab opens a terminal in the folder that it is showing, which may be below the top.
+    """
     if notebook.exists() or notebook.parts[:1] not in [("notebooks",), ("exercises",)]:
         return notebook
     above = (up / notebook for up in (Path(".."), Path("../..")))

@@ -82,7 +82,7 @@ def _parsed(code: str) -> list[ast.stmt] | None:
 
 
 def definitions_in(source: str) -> str:
-    """A cell's imports, functions, classes and call-free assignments, without what it runs."""
+    """Return a cell's imports, definitions and call-free assignments, without what it runs."""
     kept = [
         statement
         for statement in statements_in(source) or []
@@ -96,7 +96,7 @@ def definitions_in(source: str) -> str:
 
 
 def defined_in(source: str) -> set[str]:
-    """The names that the cell defines at its top level."""
+    """Return the names that the cell defines at its top level."""
     names = set()
     for statement in statements_in(source) or []:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
@@ -108,7 +108,7 @@ def defined_in(source: str) -> set[str]:
 
 
 def imported_by(source: str) -> list[str]:
-    """The modules that the cell imports at its top level."""
+    """Return the modules that the cell imports at its top level."""
     modules = []
     for statement in statements_in(source) or []:
         if isinstance(statement, ast.Import):
@@ -135,7 +135,10 @@ def _is_idle_call(statement: ast.stmt) -> bool:
 
 
 def needs_newer_python(code: str) -> bool:
-    """A false alarm costs only time, since the newer Python then finds the same fault."""
+    """Whether the code may have been written for a later Python than this one.
+
+    A false alarm costs only time, since the newer Python then finds the same fault.
+    """
     if sys.version_info >= NEWEST:
         return False
     try:

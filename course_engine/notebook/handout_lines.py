@@ -14,17 +14,17 @@ COLAB_NOTE = """\
 
 
 def without_links(text: str) -> str:
-    """As it is in a copy for Colab, where a link to another notebook would lead nowhere."""
+    """Replace each link to a notebook by its words, as in a copy for Colab."""
     return NOTEBOOK_LINK.sub(r"\1", text)
 
 
 def line_mark(line: str) -> str:
-    """A short hash, which ignores the spaces that an editor may change."""
+    """Return a short hash of a line, without the spaces that an editor may change."""
     return hashlib.sha256("".join(line.split()).encode()).hexdigest()[:8]
 
 
 def line_marks(sources: Iterable[str]) -> set[str]:
-    """An exercise carries these in its metadata, as `lines`, with spaces between them."""
+    """Return the hash of every line. An exercise carries these in its metadata, as `lines`."""
     return {line_mark(line) for source in sources for line in source.splitlines()}
 
 

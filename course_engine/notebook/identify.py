@@ -91,7 +91,7 @@ def _exercises_like(text: str, names: Iterable[str]) -> list[str]:
 
 
 def identify(notebook: Notebook, course: Course) -> Exercise:
-    """The exercise that `notebook` is a copy of, judged by its content."""
+    """Return the exercise that `notebook` is a copy of, judged by its content."""
     if lesson := notebook.stamp.get("lesson"):
         name = str(lesson)[:60]
         raise CourseError(f"{notebook.name}: this is the lesson {name!r}, not an exercise")
@@ -132,7 +132,10 @@ def _named_by(notebook: Notebook, names: list[str]) -> list[str]:
 
 
 def _that_can_run(names: list[str], notebook: Notebook) -> Iterator[Exercise]:
-    """A missing solver is an error only for a notebook that uses it."""
+    """Yield the exercises whose checks can be loaded here.
+
+    A missing solver is an error only for a notebook that uses it.
+    """
     for name in names:
         try:
             yield from filter(None, [exercise_called(name)])
@@ -154,7 +157,7 @@ def _likeness(notebook: Notebook, exercise: Exercise) -> int:
 
 
 def partners(notebook: Notebook) -> str:
-    """The names on a line that begins "Partners:", if the student has filled it in."""
+    """Return the names on a line that begins "Partners:", if the student has filled it in."""
     prose = "\n".join(cell.source for cell in notebook.cells if not cell.is_code)
     named = re.search(r"^[^\w\n]*Partners?\b[*_]*:[*_ ]*(.*)", prose, re.MULTILINE | re.IGNORECASE)
     names = named[1].strip(" *_.")[:200] if named else ""
@@ -162,7 +165,10 @@ def partners(notebook: Notebook) -> str:
 
 
 def setup_of(exercise: Exercise, course: Course) -> str:
-    """The instructor's imports. In a checkout, exercises/ may hold the student's own work."""
+    """Return the instructor's setup cell.
+
+    In a checkout, exercises/ may hold the student's own work.
+    """
     if program := programs().get(exercise.name):
         return f"__file__ = {program.file!r}"
     copy = next(copies_of(exercise.name, course), None)

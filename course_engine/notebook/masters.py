@@ -21,7 +21,10 @@ from course_engine.support.files import read_bytes
 
 
 def master_of(exercise: Exercise, course: Course) -> Notebook:
-    """The untouched exercise. It has no cells if the course's only copy has been worked on."""
+    """Return the untouched exercise.
+
+    It has no cells if the course's only copy has been worked on.
+    """
     name = f"{exercise.name}.ipynb"
     if course.root and (path := course.root / "solutions" / name).is_file():
         with suppress(CourseError):  # a solution that is half edited must not stop the grading

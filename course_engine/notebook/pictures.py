@@ -14,7 +14,10 @@ PICTURE = re.compile(r"attachment:(picture-[0-9a-f]{20})")
 
 
 def without_pictures(cell: Cell, pictures: Pictures) -> str:
-    """Jupyter attaches a picture to its cell, and Colab writes it into the text."""
+    """Return the cell's text with a short name for each picture, and add those to `pictures`.
+
+    Jupyter attaches a picture to its cell, and Colab writes it into the text.
+    """
     attached = dict(cell.attachments)
 
     def named(address: str) -> str:

@@ -56,7 +56,10 @@ def program_text(name: str, data: bytes) -> str:
 
 
 def parse_program(name: str, data: bytes, program: ProgramFile) -> Notebook:
-    """One cell holds the whole file, and another any line that names partners."""
+    """Read a program as a notebook.
+
+    One cell holds the whole file, and another any line that names partners.
+    """
     text = program_text(name, data)
     if len(_statements(text)[0]) > _MOST_STATEMENTS:
         raise CourseError(f"{name}: more than the limit of {_MOST_STATEMENTS:,} statements")
@@ -65,7 +68,7 @@ def parse_program(name: str, data: bytes, program: ProgramFile) -> Notebook:
 
 
 def pieces_of(program: Notebook) -> tuple[list[Cell], str]:
-    """A cell for each statement but the main block, or else why Python cannot read the file.
+    """Return a cell for each statement but the main block, or else why Python cannot read it.
 
     A cell's number is that of its first line, and blank lines keep the rest at their numbers.
     """
@@ -96,7 +99,7 @@ def _statements(text: str) -> tuple[list[ast.stmt], str]:
 
 
 def failure_in(path: object, error: BaseException) -> str:
-    """One line for an error in the program, with the last of its lines that led to it."""
+    """Describe an error in the program in one line, with the last of its lines that led to it."""
     if isinstance(error, SyntaxError) and error.filename == str(path):
         return f"{path}, line {error.lineno}: not valid Python: {error.msg}"
     frames = traceback.walk_tb(error.__traceback__)

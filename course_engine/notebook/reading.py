@@ -55,7 +55,7 @@ class Notebook:
 
     @property
     def version(self) -> str:
-        """Of the exercise as it was handed out. Nothing, if an editor has dropped the metadata."""
+        """The version of the exercise as handed out, or '' if an editor dropped the metadata."""
         return re.sub(r"\W", "", str(self.stamp.get("fingerprint", "")))[:8]
 
     @property
@@ -64,7 +64,7 @@ class Notebook:
 
 
 def fingerprint(sources: Iterable[str]) -> str:
-    """Changes when anything is typed into a notebook, but not when it is only run."""
+    """Return a hash that changes when a notebook is typed into, but not when it is only run."""
     typed = "\0".join(source.strip() for source in sources if source.strip())
     return hashlib.sha256(typed.encode()).hexdigest()[:16]
 
@@ -88,7 +88,7 @@ def parse_notebook(name: str, data: bytes) -> Notebook:
 
 
 def parse_json(name: str, data: bytes) -> Json:
-    """The notebook's JSON, which is known to hold a list of cells."""
+    """Return the notebook's JSON, which is known to hold a list of cells."""
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, data, re.DOTALL):
             raise CourseError(f"{name}: this is {kind}; {_SAVE}")

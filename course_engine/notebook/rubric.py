@@ -28,5 +28,5 @@ def rubric_items(rubric: str) -> list[RubricItem]:
 
 
 def rubric_remarks(rubric: str) -> str:
-    """What it says besides its title and its items."""
+    """Return what a rubric says besides its title and its items."""
     return re.sub(r"\A\*\*Rubric: \w+\*\*", "", _ITEM.sub("", rubric)).strip()

@@ -89,7 +89,10 @@ class Written:
 def written_in(
     notebook: Notebook, exercise: str, questions: Sequence[str], master: Sequence[Cell]
 ) -> Written:
-    """`master` is today's untouched exercise. The notebook may be of an earlier version."""
+    """Find the student's answer to each of the written `questions`.
+
+    `master` is today's untouched exercise. The notebook may be of an earlier version.
+    """
     given = [cell.source for cell in master]
     ours = line_marks([PLACEHOLDER, COLAB_NOTE, *given, *map(without_links, given)])
     ours |= set(str(notebook.stamp.get("lines", "")).split()) | first_release(exercise)
@@ -138,13 +141,13 @@ def written_in(
 
 
 def _is_code(cell: Cell, written: Sequence[str]) -> bool:
-    """A stray key press turns a cell of code into Markdown."""
+    """Whether the cell holds code, even if a stray key press has turned it into Markdown."""
     is_for_code = cell.id.startswith("answer-") and _answers(cell) not in written
     return cell.is_code or (is_for_code and bool(defined_in(cell.source[:50_000])))
 
 
 def _originals(master: Sequence[Cell]) -> dict[str, str]:
-    """Each of our cells, by its id and by each of its lines."""
+    """Return the source of each of our cells, by its id and by each of its lines."""
     marks = ((cell, [cell.id, *filter(_is_telling, cell.source.split("\n"))]) for cell in master)
     return {mark: cell.source for cell, each in marks for mark in each}
 
@@ -154,13 +157,13 @@ def _original(cell: Cell, originals: dict[str, str]) -> str:
 
 
 def _answers(cell: Cell) -> str:
-    """The question whose answer cell this is, if it is one."""
+    """Return the question whose answer cell this is, if it is one."""
     title = _TITLE.match(cell.source)
     return cell.id[7:] if cell.id.startswith("answer-") else title[1] if title else ""
 
 
 def _landmarks(master: Sequence[Cell]) -> dict[str, str]:
-    """The question that each of our headings and cell ids belongs to."""
+    """Return the question that each of our headings and cell ids belongs to."""
     sections = _sections(master, line_marks(cell.source for cell in master), {})
     return {
         mark: section
@@ -175,7 +178,7 @@ def _headings(cell: Cell) -> list[str]:
 
 
 def _sections(cells: Sequence[Cell], ours: set[str], landmarks: dict[str, str]) -> list[str]:
-    """For each cell, the question that it stands under."""
+    """Return, for each cell, the question that it stands under."""
     sections: list[list[Cell]] = [[]]
     for cell in cells:
         is_heading = any(line_mark(line) in ours for line in _headings(cell))
@@ -207,12 +210,15 @@ def _added(cell: Cell, ours: set[str], original: str) -> tuple[Place, str]:
 
 
 def _is_telling(line: str) -> bool:
-    """A student may well type the same short line as we did, such as a table's rule."""
+    """Whether the line is long enough to be known as ours.
+
+    A student may well type the same short line as we did, such as a table's rule.
+    """
     return len(re.findall(r"\w+", line)) > 3
 
 
 def _new_words(line: str, gone: list[str]) -> str:
-    """If the line is one of ours that was typed into, just what was typed."""
+    """Return the line, or just what was typed if it is one of ours that was typed into."""
     words = line.split()
     for old in (each.split() for each in gone if len(words) < 2000):
         edits = SequenceMatcher(None, old, words, autojunk=False).get_opcodes()
@@ -222,7 +228,7 @@ def _new_words(line: str, gone: list[str]) -> str:
 
 
 def _as_prose(code: str) -> str:
-    """Comments and strings lose their marks. A cell with more than those is shown as code."""
+    """Return comments and strings without their marks, or anything more as a block of code."""
     bare = _STRING.sub("", code).split("\n")
     if all(not line.strip() or line.lstrip().startswith("#") for line in bare):
         return re.sub(r"(?m)^[ \t]*#+ ?", "", _STRING.sub(r"\2", code)).strip()
@@ -231,7 +237,7 @@ def _as_prose(code: str) -> str:
 
 
 def _remarks(code: str, named: Callable[[str], str]) -> Iterator[str]:
-    """The prose in the code of some other question, and any comment that names a written one."""
+    """Yield the prose in another question's code, and any comment that names a written one."""
     yield from (text.strip() for _, text in _STRING.findall(code) if text.strip())
     for is_comment, run in groupby(code.split("\n"), lambda line: line.lstrip().startswith("#")):
         if not is_comment:
@@ -245,7 +251,7 @@ def _remarks(code: str, named: Callable[[str], str]) -> Iterator[str]:
 
 
 def _named(text: str, questions: Sequence[str], landmarks: dict[str, str]) -> str:
-    """The written question that the first line of `text` names: by id, number or title."""
+    """Return the written question that the first line of `text` names: by id, number or title."""
     first = text.strip().partition("\n")[0][:200]
     forms = defaultdict(list)
     for heading, id in landmarks.items():

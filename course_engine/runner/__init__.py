@@ -1,1 +1,1 @@
-"""The second stage: plans one notebook's run, and gives it marks. A `Runner` does the running."""
+"""Plans one notebook's run, and gives it marks. A `Runner` does the running."""

@@ -57,7 +57,7 @@ class Marks:
         return 1 if self.score < self.maximum or self.doubts else 3 if self.unchecked else 0
 
     def report(self) -> str:
-        """The feedback for each question, then a summary."""
+        """Return the feedback for each question, then a summary."""
         sections = [repr(f.panel) for f in self.feedback.values() if f.status not in self._states]
         notes = [*self.notes, *self.unsupported]
         notes += [f"{self.solution} Handed in, it would be held."] if self.solution else []

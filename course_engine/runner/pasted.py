@@ -96,7 +96,10 @@ def _longest_stretch(places: list[int]) -> list[int]:
 
 
 def _readable_part(source: str) -> list[ast.stmt]:
-    """A line that needs a later Python must not hide the rest of its cell."""
+    """Return the cell's statements, without the lines that this Python cannot parse.
+
+    A line that needs a later Python must not hide the rest of its cell.
+    """
     lines = as_python(source).split("\n")
     for _ in range(5):
         if (statements := statements_in("\n".join(lines))) is not None:

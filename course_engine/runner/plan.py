@@ -59,7 +59,10 @@ def line_of(match: re.Match[str]) -> int:
 
 
 def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
-    """Each check runs where the student would have run it, and once more at the end."""
+    """Return what to run for a submission, in order.
+
+    Each check runs where the student would have run it, and once more at the end.
+    """
     if isinstance(exercise, ProgramExercise):
         return _program_plan(notebook, exercise, setup)
     plan = Plan(exercise, setup)
@@ -90,7 +93,7 @@ def make_plan(notebook: Notebook, exercise: Exercise, setup: str) -> Plan:
 
 
 def _program_plan(program: Notebook, exercise: ProgramExercise, setup: str) -> Plan:
-    """The file runs once, from top to bottom, and is checked as it then stands."""
+    """Plan to run the file once, from top to bottom, and to check it as it then stands."""
     cells, fault = pieces_of(program)
     plan = Plan(exercise, setup, unit="Line", fault=fault, cells=cells)
     plan.notes += [f"{fault} So none of it can run."] if fault else []
@@ -102,7 +105,7 @@ def _program_plan(program: Notebook, exercise: ProgramExercise, setup: str) -> P
 
 
 def _code_cells(notebook: Notebook, checked: list[Question], notes: list[str]) -> Iterator[Cell]:
-    """The code, including answers that a stray key press turned into Markdown."""
+    """Yield the code, including answers that a stray key press turned into Markdown."""
     names = {f"answer-{question.id}": set(question.names) for question in checked}
     in_code = {name for cell in notebook.cells if cell.is_code for name in defined_in(cell.source)}
     missing = {name for each in names.values() for name in each} - in_code

@@ -79,7 +79,10 @@ class PlanRunner:
         ]
 
     def notes(self) -> list[str]:
-        """A cell that only calls an unwritten answer is not worth a note."""
+        """Return a note on each cell that failed.
+
+        A cell that only calls an unwritten answer is not worth a note.
+        """
         raised = {
             n for n, error in self._raised.items() if error[0] != NotImplementedError.__name__
         }

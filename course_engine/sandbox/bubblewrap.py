@@ -24,7 +24,7 @@ def why_no_bubblewrap() -> str:
         return "bubblewrap needs Linux"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
-    command = [*sandbox([]), sys.executable, "-c", "import psutil"]
+    command = [*confining_command([]), sys.executable, "-c", "import psutil"]
     trial = subprocess.run(command, env=environment(None), capture_output=True, text=True)
     cause = " ".join(trial.stderr.split())[-150:]
     return f"bubblewrap is installed, but failed ({cause})" if trial.returncode else ""
@@ -44,8 +44,11 @@ def how_to_get_bubblewrap() -> str:
     )
 
 
-def sandbox(hidden: Iterable[str]) -> list[str]:
-    """What goes before a command to confine it. `hidden` stays so even inside Python's folders."""
+def confining_command(hidden: Iterable[str]) -> list[str]:
+    """Return what goes before a command to confine it.
+
+    `hidden` stays so even in Python's folders.
+    """
     command = [str(shutil.which("bwrap")), "--unshare-all", "--die-with-parent", "--as-pid-1"]
     command += ["--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
     size = ["--size", str(_SCRATCH_BYTES)] if _can_limit_size() else []
@@ -73,7 +76,10 @@ def sandbox(hidden: Iterable[str]) -> list[str]:
 
 
 def environment(scratch: str | None) -> dict[str, str]:
-    """Nothing of the instructor's. `scratch` is None in the sandbox, which has its own."""
+    """Return the kernel's variables, which hold nothing of the instructor's.
+
+    `scratch` is None in the sandbox, which has its own.
+    """
     home, library = (scratch, str(ENGINE.parent)) if scratch else (SCRATCH, CODE)
     needed = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH"]
     return {

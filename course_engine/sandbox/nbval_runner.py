@@ -46,7 +46,10 @@ class _ThinKernel:
         return int(source)
 
     def await_reply(self, index: int, timeout: float) -> None:
-        """Nbval stops reading a cell's output at an error, so that comes last."""
+        """Do one job, and queue its outputs.
+
+        Nbval stops reading a cell's output at an error, so that comes last.
+        """
         messages = list(self._watcher.messages(index, self._jobs[index]))
         outputs = [
             ("display_data", {"data": {_MESSAGE: m}, "metadata": {}})
@@ -66,7 +69,7 @@ class _ThinKernel:
         self._waiting.clear()
 
     def stop(self) -> None:
-        """The worker is not nbval's to end."""
+        """Do nothing. The worker is not nbval's to end."""
 
 
 def _as_error(raised: object) -> dict[str, Any]:
@@ -76,7 +79,7 @@ def _as_error(raised: object) -> dict[str, Any]:
 
 class _Notebook(nbval.IPyNbFile):  # type: ignore[misc]
     def setup(self) -> None:
-        """Its kernel is running already."""
+        """Do nothing. Its kernel is running already."""
 
 
 class _Plugin:
@@ -105,7 +108,7 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self) -> bool | None:
-        """True passes over a cell."""
+        """Return True, which passes over a cell, once the kernel is lost."""
         return None if self._kernel.is_alive() and not self.fault else True
 
     @pytest.hookimpl(wrapper=True)

@@ -17,7 +17,7 @@ from typing import IO
 
 import psutil
 
-from course_engine.sandbox.bubblewrap import environment, sandbox
+from course_engine.sandbox.bubblewrap import confining_command, environment
 from course_engine.sandbox.webassembly import deno_command, deno_environment
 from course_engine.worker.protocol import Message
 
@@ -47,7 +47,7 @@ class Worker:
         folder = scratch and Path(scratch)
         variables = environment(scratch)
         if scratch is None:
-            command = [*sandbox(hidden), *command]
+            command = [*confining_command(hidden), *command]
         elif kind == Sandbox.WEBASSEMBLY:
             command, folder = deno_command()
             variables = deno_environment(scratch)
@@ -96,7 +96,7 @@ class Worker:
     def said(self) -> str:
         return b"".join(self._said).decode(errors="replace").strip()
 
-    def survey(self) -> None:
+    def find_processes(self) -> None:
         """Note the kernel's processes. This is slower than measuring those that are known."""
         with suppress(psutil.Error):
             everything = [self._top, *self._top.children(recursive=True)]

@@ -46,7 +46,7 @@ class Watcher:
                 yield message
             if not self.loss and time.monotonic() >= next_look:
                 next_look = time.monotonic() + _TICK
-                self._worker.survey()
+                self._worker.find_processes()
                 seconds = self._check_memory(index)
                 start = seconds if start is None else start
                 recent = [*recent[-round(PATIENCE / _TICK) :], seconds]
@@ -55,7 +55,7 @@ class Watcher:
     def _check_memory(self, index: int) -> float:
         """Note a loss if the kernel holds too much. Return its processor time."""
         if index == 0:
-            self._worker.survey()
+            self._worker.find_processes()
         seconds, memory, processes = self._worker.usage()
         if index == 0 or self._memory_at_start is None:
             self._memory_at_start = memory

@@ -48,7 +48,10 @@ def deno_command() -> tuple[list[str], Path]:
 
 
 def deno_environment(scratch: str) -> dict[str, str]:
-    """Deno would keep `localStorage` and caches in its folder, so it is given a file instead."""
+    """Return Deno's variables.
+
+    Deno would keep `localStorage` and caches in its folder, so it is given a file instead.
+    """
     (nowhere := Path(scratch, "nowhere")).touch()
     places = ["DENO_DIR", "TMPDIR", "TEMP", "TMP"]
     needed = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}

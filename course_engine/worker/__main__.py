@@ -11,7 +11,10 @@ from course_engine.worker.serving import do_without_a_screen, private_pipes, ser
 
 
 def _leave_with(supervisor: psutil.Process) -> None:
-    """An endless cell must not outlive a supervisor that was killed."""
+    """End this process once the supervisor has gone.
+
+    An endless cell must not outlive a supervisor that was killed.
+    """
     while supervisor.is_running():
         time.sleep(0.5)
     os._exit(1)

@@ -65,7 +65,7 @@ class Cells:
         watch_files(self.doubt)
 
     def run(self, number: int, source: str, stop_at: int | None, is_program: bool) -> None:
-        """From line `stop_at` on, only definitions are run."""
+        """Run a cell. From line `stop_at` on, only definitions are run."""
         file = f"<cell {number}>"
         self._numbers[file] = number
         linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
@@ -157,7 +157,10 @@ class Cells:
         return guarded_code(tree, file, self._guards, doubt_at)
 
     def _run_all(self, number: int, trees: list[ast.stmt]) -> None:
-        """A statement that fails stops no other, since it may fail only here."""
+        """Run the statements, and raise the first error.
+
+        A statement that fails stops no other, since it may fail only here.
+        """
         errors = self._errors[number]
         self._waiting[number] = []
         for tree in trees:

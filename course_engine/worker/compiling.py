@@ -20,9 +20,10 @@ _CHANGES = {"STORE_NAME", "STORE_GLOBAL", "DELETE_NAME", "DELETE_GLOBAL"}
 def guarded_code(
     tree: ast.stmt, file: str, guards: Guards, doubt_at: Callable[[int, str], None]
 ) -> CodeType:
-    """`doubt_at` is told of each line whose doubt can be seen without running it.
+    """Compile a statement with its guards.
 
-    Annotations are not evaluated, as in Python 3.14, which a student may have.
+    `doubt_at` is told of each line whose doubt can be seen without running it. Annotations are not
+    evaluated, as in Python 3.14, which a student may have.
     """
     guarding = _Guarding(guards.forbidden_names, doubt_at)
     module = guarding.visit(ast.Module([copy.deepcopy(tree)], []))
@@ -88,7 +89,10 @@ def _guard(name: str, value: ast.expr, *arguments: str) -> ast.expr:
 
 
 def _changes_of_identity(code: CodeType) -> Iterator[tuple[int, str]]:
-    """With other builtins the code would have no guards, and with another name, pass for ours."""
+    """Yield each line that replaces the builtins or the module's name.
+
+    With other builtins the code would have no guards, and with another name, pass for ours.
+    """
     if {"__builtins__", "__name__"}.intersection(code.co_names):
         for step in dis.get_instructions(code):
             is_renaming = step.argval == "__name__" and step.opname in _CHANGES

@@ -44,7 +44,10 @@ def _listen() -> None:
 
 
 def _is_importing() -> bool:
-    """A library may unpack itself, or ask about the machine, as it is imported."""
+    """Whether an import is under way.
+
+    A library may unpack itself, or ask about the machine, as it is imported.
+    """
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__") != "__main__":
         if frame.f_code.co_filename.startswith("<frozen importlib"):

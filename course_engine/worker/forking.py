@@ -30,7 +30,10 @@ _PR_SET_DUMPABLE = 4
 
 
 def serve_forks(pipes: tuple[int, int]) -> None:
-    """A notebook begins with a line that lists its modules, and ends with the message `ready`."""
+    """Fork a kernel for each notebook.
+
+    A notebook begins with a line that lists its modules, and ends with the message `ready`.
+    """
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prctl(_PR_SET_DUMPABLE, 0)  # so that no kernel can trace this process
     gc.disable()  # this process makes little garbage, and its forks switch the collector on
@@ -54,7 +57,7 @@ def serve_forks(pipes: tuple[int, int]) -> None:
 
 
 def _read_line(pipe: int) -> bytes:
-    """Unbuffered, because the next line is for another process."""
+    """Read one line. Unbuffered, because the next line is for another process."""
     line = b""
     while (byte := os.read(pipe, 1)) not in (b"\n", b""):
         line += byte
@@ -106,7 +109,7 @@ def _prctl(option: int, value: int) -> None:
 
 
 def _surroundings() -> object:
-    """What one student's code could leave changed for the next."""
+    """Return what one student's code could leave changed for the next."""
     limits = [resource.getrlimit(kind) for kind in range(16)]
     places = [(list(place.iterdir()), place.stat().st_mode) for place in map(Path, WRITABLE)]
     return limits, places, os.nice(0)

@@ -25,7 +25,7 @@ _EVERYDAY_DUNDERS = {f"__{name}__" for name in _EVERYDAY.split()}
 _FOR_OWN_OBJECTS = {"__init__", "__init_subclass__", "__new__", "__post_init__", "__setattr__"}
 _NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}
 # Names without an underscore that lead to frames, to raw memory, or to anything at all.
-_DOORS = {
+_WAYS_OUT = {
     "ag_code", "ag_frame", "cr_code", "cr_frame", "gi_code", "gi_frame", "tb_frame",
     "ctypes", "evaluate", "obj", "register",
 }  # fmt: skip
@@ -42,7 +42,7 @@ def needs_guard(name: str) -> bool:
     """Whether reading an attribute of this name could lead out of the student's own code."""
     is_mangled = name.startswith("__") and not name.endswith("__")
     is_everyday = name in _EVERYDAY_DUNDERS or name in _NAMED_TUPLES or is_mangled
-    return (name.startswith("_") and not is_everyday) or name in _DOORS or name in _FORMATS
+    return (name.startswith("_") and not is_everyday) or name in _WAYS_OUT or name in _FORMATS
 
 
 class Guards:
@@ -73,8 +73,10 @@ class Guards:
             is_allowed = is_own_object(owner) or name in ("__new__", "__init_subclass__")
         elif name.endswith("__"):
             is_allowed = name == "__dict__" and is_own_object(owner)
-        elif _home_of(owner).startswith(OUR_MODULES) and name not in _DOORS:
-            value = getattr(owner, name)  # boards share such tables, so the student gets a copy
+        elif _home_of(owner).startswith(OUR_MODULES) and name not in _WAYS_OUT:
+            value = getattr(
+                owner, name
+            )  # the library shares such tables, so the student gets a copy
             is_table = type(value) in (list, dict, set)
             return SimpleNamespace(**{name: value.copy()}) if is_table else owner
         else:
@@ -84,7 +86,10 @@ class Guards:
         return owner
 
     def writable(self, owner: Any, name: str) -> Any:
-        """An assignment to the library, or to anything else that is shared, is lost."""
+        """Return the object to assign to.
+
+        An assignment to the library, or to anything else that is shared, is lost.
+        """
         kind = type(owner)
         if (id(kind), name) in self._writable:
             return owner
@@ -110,7 +115,10 @@ class Guards:
         return wraps(function)(lambda *arguments, **named: value(*arguments, **named))
 
     def matchable(self, kind: Any) -> Any:
-        """A pattern such as `Move(card, to)` reads whichever attributes its class names."""
+        """Return a pattern's class, after any doubt about it.
+
+        A pattern such as `Move(card, to)` reads whichever attributes its class names.
+        """
         # An ordinary class matches only its own instances, and nobody can `register` others.
         is_ordinary = _home_of(type(kind)) in ("builtins", "abc", "enum")
         if not is_ordinary or "__subclasshook__" in vars(kind):
@@ -186,7 +194,10 @@ def _is_field(kind: type, name: str) -> bool:
 
 
 def _formats_plainly(owner: Any) -> bool:
-    """`"{0.name}".format(x)` reads an attribute too."""
+    """Whether this format string reads no guarded attribute.
+
+    `"{0.name}".format(x)` reads an attribute too.
+    """
     if issubclass(type(owner), str):
         return not _LOOKS_INSIDE.search(owner)
     is_class_of_text = issubclass(type(owner), type) and issubclass(owner, str)

@@ -138,7 +138,10 @@ def _module(name: str, names: Sequence[str], member: Callable[[str], object]) ->
 
 
 def _own_copy(value: object) -> object:
-    """A table of ours stays as it is, whatever is done to the student's copy."""
+    """Return a copy of a container, and anything else as it is.
+
+    A table of ours stays as it is, whatever is done to the student's copy.
+    """
     if isinstance(value, MappingProxyType):
         return dict(value)
     return copy.deepcopy(value) if type(value) in (list, dict, set) else value

@@ -35,6 +35,9 @@ def load() -> None:
 def main(
     read_line: Callable[[], str], write_line: Callable[[str], None], clock: Callable[[], float]
 ) -> None:
-    """`clock` gives processor time. Pyodide's own would also count waiting for a busy machine."""
+    """Serve one notebook.
+
+    `clock` gives processor time. Pyodide's own would also count waiting for a busy machine.
+    """
     time.process_time = clock
     serve(read_line, write_line)

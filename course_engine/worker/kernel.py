@@ -128,7 +128,10 @@ class Kernel:
             self._cells.report("doubt", f"replaces the grader's `{name}`", None)
 
     def _refusal(self, question: Question) -> Feedback | None:
-        """A forbidden call counts in any statement that feeds the answer."""
+        """Return the feedback for an answer that a forbidden call has fed, or None.
+
+        A forbidden call counts in any statement that feeds the answer.
+        """
         forbidden = set(map(name_of, question.forbid))
         if not any(forbidden & calls for calls in self._cells.borrowed.values()):
             return None

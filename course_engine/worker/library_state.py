@@ -46,7 +46,10 @@ class LibraryState:
         return changed
 
     def _remember(self, owner: Any, is_ours: bool) -> None:
-        """Other people's code keeps counters and settings in variables, so those may change."""
+        """Save the attributes of a module or a class.
+
+        Other people's code keeps counters and settings in variables, so those may change.
+        """
         if id(owner) in self._attributes:
             return
         members = dict(vars(owner))

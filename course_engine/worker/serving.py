@@ -15,7 +15,10 @@ _FOR_A_SCREEN = [
 
 
 def do_without_a_screen() -> None:
-    """Nothing is shown in a kernel, so the library's widgets need not be installed or loaded."""
+    """Replace the widget libraries by stand-ins.
+
+    Nothing is shown in a kernel, so the library's widgets need not be installed or loaded.
+    """
     sys.modules.update({name: StandIn(name) for name in _FOR_A_SCREEN})  # type: ignore[misc]
 
 
