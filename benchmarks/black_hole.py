@@ -87,7 +87,7 @@ def hints() -> None:
             if moves in (0, 10):
                 table = BlackHoleTable(position)
                 start = time.process_time()
-                table._act("hint")  # noqa: SLF001
+                table._on_action("hint")  # noqa: SLF001
                 times.append(time.process_time() - start)
             if options := position.playable():
                 position = position.after(choices.choice(options))

@@ -10,13 +10,13 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from cards.yukon._fast import engine
-from cards.yukon._fast.engine import DOWN, EMPTY, UP
+from cards.yukon._fast import rules
+from cards.yukon._fast.rules import DOWN, EMPTY, UP
 
 Array = Any
 F = TypeVar("F", bound=Callable[..., Any])
-PARENTS = np.array([parents or [1, 1] for parents in engine.PARENTS])
-CHILDREN = np.array([[*children, 1, 1, 1, 1][:4] for children in engine.CHILDREN])  # 1 is no card
+PARENTS = np.array([parents or [1, 1] for parents in rules.PARENTS])
+CHILDREN = np.array([[*children, 1, 1, 1, 1][:4] for children in rules.CHILDREN])  # 1 is no card
 GONE = 1  # what a card lies on once it has gone home
 HASHES = np.random.default_rng(2).integers(-(2**63), 2**63 - 1, (DOWN, DOWN + 1))
 KEY, ORIGIN = 3, 4  # a position's notes: three sets of old moves, its hash, and how to make it

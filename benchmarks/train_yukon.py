@@ -14,9 +14,9 @@ from compiled_yukon import Array, compiled, ways
 from numba.extending import register_jitable
 from tqdm import trange
 
-from cards.yukon._fast import engine, facts
-from cards.yukon._fast.engine import DOWN, UP
+from cards.yukon._fast import facts, rules
 from cards.yukon._fast.facts import ROWS, WEIGHTS
+from cards.yukon._fast.rules import DOWN, UP
 
 BATCH = 5000
 WIDTH = 32
@@ -28,7 +28,7 @@ LAST_RATE = 0.00006
 TRACE = 0.25  # how much a position learns from the end of its game, rather than from the next turn
 NOISE = 0.1  # in the log-odds, so that second choices are tried too
 SURE = 4.5  # most games are left once the log-odds pass this, either way
-KNOWN = np.array(engine.KNOWN)
+KNOWN = np.array(rules.KNOWN)
 
 for _, helper in inspect.getmembers(facts, inspect.isfunction):
     register_jitable(error_model="numpy")(helper)

@@ -18,7 +18,7 @@ from first_release import called_there
 from tqdm import tqdm
 
 from cards.rates import Rate
-from cards.views._games.hindsight import hindsight as look_back
+from cards.views._games.yukon_table import hindsight as look_back
 from cards.yukon import opening_board, players
 from cards.yukon._fast import is_won, pack
 from cards.yukon.referee import after_move, open_hand, why_not

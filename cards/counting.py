@@ -9,7 +9,7 @@ from cards.linked import Node
 
 __all__ = ["pointer_steps"]
 
-Hear = Callable[[str, Any, Any], None]  # what happened, to what, and where in it
+Listener = Callable[[str, Any, Any], None]  # what happened, to what, and where in it
 
 
 @dataclass
@@ -33,24 +33,25 @@ def pointer_steps() -> AbstractContextManager[_Tally]:
 
 
 @contextmanager
-def watching(kind: type, name: str, hear: Hear | None = None) -> Iterator[_Tally]:
+def watching(kind: type, name: str, notify: Listener | None = None) -> Iterator[_Tally]:
     """Swaps the pointer `name`, in every `kind` of node, for a property that counts its uses.
 
-    `hear` is told of each use. No lesson needs you to follow how the swap works.
+    `notify` is told of each use. No lesson needs you to follow how the swap works.
     """
-    tally, slot = _Tally(), vars(kind)[name]
+    tally = _Tally()
+    slot = vars(kind)[name]
 
     def read(node: object) -> object:
         tally.count += 1
-        if hear:
-            hear("read", node, name)
+        if notify:
+            notify("read", node, name)
         return slot.__get__(node)
 
     def link(node: object, target: object) -> None:
         tally.count += 1
         slot.__set__(node, target)
-        if hear:
-            hear("link", node, name)
+        if notify:
+            notify("link", node, name)
 
     setattr(kind, name, property(read, link))
     try:

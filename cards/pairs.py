@@ -55,7 +55,8 @@ class Pair:
         return f"({' '.join(map(repr, items))}{'' if end is NIL else f' . {end!r}'})"
 
     def _unrolled(self) -> tuple[tuple[Any, ...], Any]:
-        items, rest = [], self
+        items = []
+        rest = self
         while isinstance(rest, Pair):
             items.append(rest._car)
             rest = rest._cdr

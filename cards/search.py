@@ -25,7 +25,9 @@ class Search(Generic[State, Move]):
         successors: Callable[[State], Iterable[tuple[Move, State]]],
         priority: Callable[[State], int] = lambda state: 0,
     ) -> None:
-        self._start, self._successors, self._priority = start, successors, priority
+        self._start = start
+        self._successors = successors
+        self._priority = priority
         self._came_from: dict[State, tuple[State, Move] | None] = {}
 
     def __iter__(self) -> Iterator[State]:

@@ -142,7 +142,7 @@ def test_only_the_faulty_line_is_right_and_mending_it_changes_the_result(task):
 def test_pointers_are_right_when_worked_and_a_lost_node_is_named(task):
     view = practice(task.name)
     assert relink(view, *task.lines) is True
-    view._become([])
+    view._set_changes([])
     first = next(iter(view._states[0].names))
     assert relink(view, f"{first} = None") is False
     assert "Nothing leads to the A♠" in said(view) or "or the A♠" in said(view)

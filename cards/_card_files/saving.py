@@ -1,17 +1,52 @@
-"""A deal or a saved game: perhaps a first line that names it, then the cards, then the moves."""
+"""Reads and writes the text files of both solitaire games.
+
+A file may have a first line that names the game. Then come the cards, as people type them, with
+titles, comments and odd spellings, and then any moves.
+"""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cards._card_files.reading import lines_of, read_text
 from cards.card import Card, card
 from course_engine.course import CourseError
-from course_engine.support.files import write_whole
+from course_engine.support.files import decode, read_bytes, write_whole
 from course_engine.support.text import BY_A_NEWER_RELEASE
 
+_LARGEST = 100_000
+Line = tuple[int, str]
+_LABEL = re.compile(r"^\s*(?:(?:stack|column|pile)? *\d+ *[:.)](?!\w)|:)", re.IGNORECASE)
+_SPLIT_CARD = re.compile(r"\b(10|[2-9ATJQK]) +([♣♦♥♠♧♢♡♤]|[CDHS]\b)", re.IGNORECASE)
 _GAMES = "(Yukon|Black Hole)"
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, _LARGEST)
+    text = unicodedata.normalize("NFKC", decode(data))
+    if "\0" in text.rstrip("\0"):
+        raise CourseError(f"{path}: not a text file")
+    return "".join(c for c in text.rstrip("\0\x1a") if unicodedata.category(c) != "Cf")
+
+
+def lines_of(text: str) -> list[Line]:
+    """The numbered lines that say something, without their comments."""
+    lines = [re.sub(r"(#|//|```).*", "", line).strip(" \t,;\"'") for line in text.splitlines()]
+    return [(number, line) for number, line in enumerate(lines, 1) if line]
+
+
+def words_of(line: str) -> list[str]:
+    """The words of a line, without a label such as "Stack 3:"."""
+    joined = _SPLIT_CARD.sub(r"\1\2", _LABEL.sub("", line))
+    return re.findall(r"<[^<>]*>|[^\s,;|\"'“”\[\]]+", joined)
+
+
+def is_title(line: str) -> bool:
+    """Whether a line is mostly words, and so not a stack with a mistake in it."""
+    words = words_of(line)
+    cards = [word for word in words if re.fullmatch(r"<?(10|\w)[CDHS♣♦♥♠]>?", word.upper())]
+    return 2 * len(cards) < len(words) and any(re.search(r"[^\W\d]{3}", word) for word in words)
 
 
 class CardFile:
@@ -69,7 +104,7 @@ class CardFile:
 def write_game(
     path: Path, game: str, lines: list[str], parse: Callable[[CardFile], Any], deal: int | None
 ) -> None:
-    """It may replace an earlier saved game, but no other file. `parse` must be able to read it."""
+    """Save a game that `parse` can read. It may replace a saved game, but no other file."""
     text = "\n".join([*lines, *([f"# Deal {deal:d}"] if deal else [])]) + "\n"
     parse(CardFile(f"{path}: not saved, because it could not be loaded again", text, game))
     if path.exists() and not _header(game).match(read_text(path)):

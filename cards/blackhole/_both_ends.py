@@ -20,13 +20,13 @@ class OutOfStates(Exception):
 
 
 class BothEnds:
-    """The endings take turns, once from each end, until one is won or all have been ruled out."""
+    """Searches each ending in turn, from each end, until one is won or all are ruled out."""
 
     def __init__(self, position: Position) -> None:
         self.states = 0
         hole = position.hole.rank - 1
-        forwards = _Table(position, 1)
-        backwards = _Table(position, -1)
+        forwards = _BitStacks(position, 1)
+        backwards = _BitStacks(position, -1)
         counts = [cards.bit_count() for cards in forwards.of_rank]
         self._endings = [
             (_Walk(forwards, edges, hole, last), _Walk(backwards, edges, last, hole))
@@ -57,7 +57,7 @@ class BothEnds:
         return None
 
 
-class _Table:
+class _BitStacks:
     """The stacks, the right way up or upside down. The card under bit b is bit b >> 1."""
 
     def __init__(self, position: Position, direction: int) -> None:
@@ -82,7 +82,7 @@ class _Table:
 class _Walk:
     """The search for a walk from rank `first` to rank `last`, which crosses just these edges."""
 
-    def __init__(self, table: _Table, edges: Edges, first: int, last: int) -> None:
+    def __init__(self, table: _BitStacks, edges: Edges, first: int, last: int) -> None:
         self._table = table
         self._edges = edges
         self._first = first
@@ -154,7 +154,7 @@ class _Walk:
         return (bit for bit in self._table.card if bit & starters)
 
 
-def _jammed(table: _Table, edges: list[int], hole: int, left: int) -> bool:
+def _jammed(table: _BitStacks, edges: list[int], hole: int, left: int) -> bool:
     """Whether a card from beyond a point of no return covers one from before it."""
     size = len(edges)
     for way in 1, -1:

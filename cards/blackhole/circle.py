@@ -55,10 +55,13 @@ def one_way_streets(edges: Edges, start: int) -> bytes:
     An edge with no crossings left cuts the circle into a line. On a line, an edge with one
     crossing left is a point of no return: everything before it must be played first.
     """
-    size, zones = len(edges), bytearray(256)
+    size = len(edges)
+    zones = bytearray(256)
     for way in 1, -1:
-        rank, zone = start, 0
+        rank = start
+        zone = 0
         while 0 in edges and (count := edges[(rank - (way < 0)) % size]):
-            rank, zone = (rank + way) % size, zone + (count == 1)
+            rank = (rank + way) % size
+            zone += count == 1
             zones[rank] = zone
     return bytes(zones)

@@ -30,7 +30,8 @@ class Position(NamedTuple):
     def after(self, index: int) -> "Position":
         """The position after the top card of one stack has gone into the hole."""
         stacks = list(self.stacks)
-        played, stacks[index] = stacks[index][-1], stacks[index][:-1]
+        played = stacks[index][-1]
+        stacks[index] = stacks[index][:-1]
         return Position(played, tuple(stacks), self.ranks)
 
     def is_won(self) -> bool:

@@ -35,7 +35,8 @@ class Model:
     """
 
     def __init__(self, position: Position) -> None:
-        self.position, self.ranks = position, position.ranks
+        self.position = position
+        self.ranks = position.ranks
         self.stacks = [[self.number(card) for card in reversed(s)] for s in position.stacks]
         self.size = 1 + sum(map(len, self.stacks))
         numbers = sorted(number for stack in self.stacks for number in stack)
@@ -84,8 +85,10 @@ class Model:
         for (n, one), (m, two) in permutations(enumerate(self.stacks), 2):
             if (one[i] - two[j]) % self.ranks or (i == j and n > m):
                 continue
-            (top1, middle1, _), (_, middle2, bottom2) = self.step_of[one], self.step_of[two]
-            first, second = self.step_of[one[i]], self.step_of[two[j]]
+            top1, middle1, _ = self.step_of[one]
+            _, middle2, bottom2 = self.step_of[two]
+            first = self.step_of[one[i]]
+            second = self.step_of[two[j]]
             when = {
                 "A": [middle1 < second],
                 "B": [first < middle2],

@@ -59,12 +59,13 @@ def solve(
 class _Search:
     def __init__(self, position: Position, steps: Collection[str]) -> None:
         self.states = 0
-        self._start, self._size = position, position.ranks
+        self._start = position
+        self._size = position.ranks
         self._steps = set(steps) - ({"walk"} if self._size % 2 == 0 else set())
         self._dead: set[tuple[int, bytes]] = set()  # searched to the end, so kept by a restart
 
     def run(self, budget: int) -> list[Card] | None:
-        """A bad first move can cost a lot. A fresh start in another order often costs less."""
+        """Search, with restarts in other orders as a bad first move can cost a lot."""
         for attempt in count():
             limit = self.states + int(70 * 1.12**attempt)
             if limit >= budget or "restarts" not in self._steps:
@@ -74,11 +75,20 @@ class _Search:
         return self._attempt(budget, seed=attempt)
 
     def _attempt(self, limit: int, seed: int) -> list[Card] | None:
-        self._limit, self._random, self._noise = limit, random.Random(seed), 2 if seed else 0
-        position, hole = self._start, self._start.hole.rank - 1
+        self._limit = limit
+        self._random = random.Random(seed)
+        self._noise = 2 if seed else 0
+        position = self._start
+        hole = self._start.hole.rank - 1
         stacks = tuple(bytes(card.rank - 1 for card in stack) for stack in position.stacks)
         path = self._visit(hole, stacks, self._walks(hole, stacks))
-        return None if path is None else [(position := position.after(n)).hole for n in path]
+        if path is None:
+            return None
+        cards = []
+        for index in path:
+            position = position.after(index)
+            cards.append(position.hole)
+        return cards
 
     def _visit(self, hole: int, stacks: Stacks, walks: Walks) -> list[int] | None:
         """The indexes of the stacks to play from, in order to win."""
@@ -117,10 +127,11 @@ class _Search:
                 yield promise, n, left
 
     def _still_possible(self, walks: Walks, hole: int, stacks: Stacks) -> Walks:
-        """A game ends on the bottom card of a stack, and cannot get through a jam."""
+        """Keep the walks that end on a stack's bottom card, and meet no jam."""
         if not walks:
             return walks
-        bottoms, one_way = {stack[0] for stack in stacks if stack}, "one way" in self._steps
+        bottoms = {stack[0] for stack in stacks if stack}
+        one_way = "one way" in self._steps
         return {
             last: edges
             for last, edges in walks.items()

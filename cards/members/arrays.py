@@ -2,12 +2,23 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from cards.members._parts import Array, Key
 from cards.members.interface import Edit, MemberList, absent, name_order
-from cards.members.record import Member
+from cards.members.record import Key, Member
 
 __all__ = ["SortedArray", "UnsortedArray"]
+
+T = TypeVar("T")
+
+
+class Array(list[T]):
+    """A row of slots. Inserting or deleting moves every later element along by one.
+
+    It is a list, under a name that `counting` can watch.
+    """
+
+    __slots__ = ()
 
 
 class UnsortedArray(MemberList):

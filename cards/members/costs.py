@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from math import isfinite, log, log2
 
-from cards.members._parts import Table
 from cards.members.arrays import SortedArray, UnsortedArray
 from cards.members.counting import Counts, counting
 from cards.members.interface import MemberList, city_order, name_order
 from cards.members.lists import NameNode, SortedLinkedList, ThreadedList, ThreadedNode
 from cards.members.record import Member
 from cards.members.samples import sample
-from cards.members.yardstick import Dictionary
+from cards.members.yardstick import Dictionary, Table
 from course_engine.guard import IN_BROWSER
 
 __all__ = ["OPERATIONS", "STRUCTURES", "Memory", "cost", "growth", "memory", "seconds", "totals"]
@@ -38,7 +37,8 @@ RATES: dict[str, Callable[[int], float]] = {
     "n log n": lambda n: n * log2(n),
     "n^2": lambda n: n * n,
 }
-_TRIALS, _LARGEST = 16, 20_000
+_TRIALS = 16
+_LARGEST = 20_000
 
 
 def cost(structure: str, operation: str, size: int) -> Counts:
@@ -57,7 +57,7 @@ def _mean_counts(structure: str, operation: str, size: int) -> tuple[float, ...]
 
 
 def seconds(structure: str, operation: str, size: int) -> float:
-    """The same by the clock, with nothing counting: the best of three rounds."""
+    """The time of one operation, with nothing counting: the best of three rounds."""
 
     def timed(action: Callable[[], object]) -> float:
         start = time.perf_counter()
@@ -82,7 +82,8 @@ class Measured(str):
 
 def growth(structure: str, operation: str) -> str:
     """The rate that best matches the counts, from 16 members to 1,024."""
-    small, large = SIZES[0], SIZES[-1]
+    small = SIZES[0]
+    large = SIZES[-1]
     factor = cost(structure, operation, large).total / cost(structure, operation, small).total
     misses = {rate: abs(log(factor * f(small) / f(large))) for rate, f in RATES.items()}
     return Measured(min(misses, key=misses.__getitem__))
@@ -105,7 +106,8 @@ def _actions(structure: str, operation: str, size: int) -> Iterator[Callable[[],
     """Calls to measure. Each finds every member in the place that they had at first."""
     if operation not in OPERATIONS:
         raise ValueError(f"{operation!r:.40} is not one of: {', '.join(OPERATIONS)}")
-    party, members = _filled(structure, size), _party(size)
+    party = _filled(structure, size)
+    members = _party(size)
     if operation in MAILINGS:
         five = {member.number for member in members[:5]}  # a short list, at any size
         chosen = partial(party.where, lambda member: member.number in five)
@@ -153,7 +155,8 @@ def _spread(size: int) -> list[Member]:
         {member.number: rank - (len(members) - 1) / 2 for rank, member in enumerate(order)}
         for order in (members, sorted(members, key=city_order))
     ]
-    by_name, picked = sorted(members, key=name_order), list[Member]()
+    by_name = sorted(members, key=name_order)
+    picked = list[Member]()
     for part in range(_TRIALS):
         middle = (2 * part + 1) * len(members) // (2 * _TRIALS)
         reach = len(members) // (4 * _TRIALS)
@@ -181,7 +184,7 @@ def storage(party: MemberList) -> object:
 
 
 def memory(party: MemberList | str, size: int | None = None) -> Memory:
-    """Of a party, or of a structure's name and a size, as for `cost`.
+    """The memory used by a party, or by a structure's name and a size, as for `cost`.
 
     A slot holds a member, or leads to some. A pointer leads from a node to a node.
 
@@ -193,7 +196,8 @@ def memory(party: MemberList | str, size: int | None = None) -> Memory:
     elif size is not None or not isinstance(party, MemberList):
         raise TypeError('give a party, or a name and a size, as in memory("linked list", 256)')
     slots = pointers = room = 0
-    waiting, seen = list(vars(party).values()), set()
+    waiting = list(vars(party).values())
+    seen = set()
     while waiting:
         part = waiting.pop()
         if isinstance(part, list | Table | NameNode) and id(part) not in seen:

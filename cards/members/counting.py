@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
-from cards.counting import Hear, watching
-from cards.members._parts import Array, Key, Table
+from cards.counting import Listener, watching
+from cards.members.arrays import Array
 from cards.members.lists import NameNode, ThreadedNode
+from cards.members.record import Key
+from cards.members.yardstick import Table
 
 __all__ = ["Counts", "counting"]
 
@@ -17,8 +19,10 @@ Patch = tuple[type, str, object]  # a class, one of its attributes, and a watche
 
 @dataclass(repr=False)
 class Counts:
-    """A comparison is of two keys. A pointer step reads a slot, or reads or sets a node's
-    pointer. A move puts a member into a slot of the array.
+    """The three kinds of step.
+
+    A comparison is of two keys. A pointer step reads a slot, or reads or sets a node's pointer. A
+    move puts a member into a slot of the array.
 
     Of the work inside `sorted`, only comparisons can be seen. A use of a dict is one step.
     """
@@ -37,7 +41,7 @@ class Counts:
 
 
 @contextmanager
-def counting(_listener: Hear | None = None) -> Iterator[Counts]:
+def counting(_listener: Listener | None = None) -> Iterator[Counts]:
     """Counts the work on every member list, until the block ends.
 
     >>> from cards.members import UnsortedArray, sample
@@ -49,7 +53,7 @@ def counting(_listener: Hear | None = None) -> Iterator[Counts]:
     """
     counts = Counts()
 
-    def hear(event: str, thing: object, place: object) -> None:
+    def notify(event: str, thing: object, place: object) -> None:
         counts.comparisons += event == "compare"
         counts.pointer_steps += event in ("read", "link")
         counts.moves += event == "move"
@@ -57,17 +61,17 @@ def counting(_listener: Hear | None = None) -> Iterator[Counts]:
             _listener(event, thing, place)
 
     with ExitStack() as patches:
-        patches.enter_context(watching(NameNode, "next_by_name", hear))
-        patches.enter_context(watching(ThreadedNode, "next_by_city", hear))
-        for owner, name, watched in [*_keys(hear), *_slots(hear), *_table(hear)]:
+        patches.enter_context(watching(NameNode, "next_by_name", notify))
+        patches.enter_context(watching(ThreadedNode, "next_by_city", notify))
+        for owner, name, watched in [*_keys(notify), *_slots(notify), *_table(notify)]:
             patches.enter_context(patch.object(owner, name, watched))
         yield counts
 
 
-def _keys(hear: Hear) -> list[Patch]:
+def _keys(notify: Listener) -> list[Patch]:
     def watched(real: Any) -> object:
         def compare(key: Key, other: object) -> Any:
-            hear("compare", key, other)
+            notify("compare", key, other)
             return real(key, other)
 
         return compare
@@ -76,16 +80,16 @@ def _keys(hear: Hear) -> list[Patch]:
     return [(Key, name, watched(getattr(tuple, name))) for name in names]
 
 
-def _slots(hear: Hear) -> list[Patch]:
-    """A list makes or closes a gap in one call. These make the same moves one at a time."""
+def _slots(notify: Listener) -> list[Patch]:
+    """Return array methods that are counted. They make or close a gap one move at a time."""
 
     def read(array: Array[Any], index: int) -> Any:
-        hear("read", array, index % len(array))
+        notify("read", array, index % len(array))
         return list.__getitem__(array, index)
 
     def write(array: Array[Any], index: int, item: object) -> None:
         list.__setitem__(array, index, item)
-        hear("move", array, index % len(array))
+        notify("move", array, index % len(array))
 
     def insert(array: Array[Any], index: int, item: object) -> None:
         list.append(array, None)
@@ -108,15 +112,15 @@ def _slots(hear: Hear) -> list[Patch]:
     ]
 
 
-def _table(hear: Hear) -> list[Patch]:
+def _table(notify: Listener) -> list[Patch]:
     def values(table: Table[Any]) -> Iterator[Any]:
         for key, value in table.items():
-            hear("read", table, key)
+            notify("read", table, key)
             yield value
 
     def watched(real: Any) -> object:
         def use(table: Table[Any], key: Key, *rest: object) -> Any:
-            hear("read", table, key)
+            notify("read", table, key)
             return real(table, key, *rest)
 
         return use

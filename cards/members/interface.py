@@ -8,13 +8,13 @@ from datetime import date
 from decimal import Decimal
 from operator import attrgetter
 
-from cards.members._parts import Key
-from cards.members.record import Member, dollars, name_key
+from cards.members.record import Key, Member, dollars, name_key
 
 __all__ = ["MemberList"]
 
 Edit = Callable[[Member], Member]
-name_order, city_order = attrgetter("name_order"), attrgetter("city_order")
+name_order = attrgetter("name_order")
+city_order = attrgetter("city_order")
 
 
 class MemberList(ABC):
@@ -119,7 +119,11 @@ def numbered(members: Iterable[Member]) -> list[Member]:
     if shared := [number for number, count in uses.items() if count > 1]:
         raise ValueError(f"two members have the number {shared[0]}")
     highest = max(uses, default=0)
-    return [m if m.number else replace(m, number=(highest := highest + 1)) for m in members]
+    for index, member in enumerate(members):
+        if not member.number:
+            highest += 1
+            members[index] = replace(member, number=highest)
+    return members
 
 
 def absent(member: Member) -> LookupError:

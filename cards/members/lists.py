@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Generic, Self, TypeVar
 
-from cards.members._parts import Key
 from cards.members.interface import Edit, MemberList, absent, name_order
-from cards.members.record import Member
+from cards.members.record import Key, Member
 
 __all__ = ["SortedLinkedList", "ThreadedList", "ThreadedNode"]
 
@@ -123,7 +122,8 @@ class ThreadedList(_NameThread[ThreadedNode]):
             node.next_by_city = following
 
     def _city_gap(self, node: ThreadedNode) -> tuple[ThreadedNode, ThreadedNode | None]:
-        before, key = self._header, node.member.city_order
+        before = self._header
+        key = node.member.city_order
         while (after := before.next_by_city) and after.member.city_order < key:
             before = after
         return before, after
@@ -156,7 +156,8 @@ class ThreadedList(_NameThread[ThreadedNode]):
         return new
 
     def by_city(self) -> list[Member]:
-        members, node = [], self._header.next_by_city
+        members = []
+        node = self._header.next_by_city
         while node:
             members.append(node.member)
             node = node.next_by_city

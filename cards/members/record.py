@@ -9,8 +9,6 @@ from decimal import Decimal
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from cards.members._parts import Key
-
 __all__ = ["Member", "folded"]
 
 MOST_DIGITS = 15
@@ -18,6 +16,12 @@ _AMOUNT = re.compile(rf"[0-9]{{1,{MOST_DIGITS}}}(\.[0-9]{{0,2}}0*)?")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 TEXT_FIELDS = ("surname", "given_names", "street", "city", "province", "postal_code")
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
+
+
+class Key(tuple[str | int, ...]):
+    """What members are compared by: a tuple, under a name that `counting` can watch."""
+
+    __slots__ = ()
 
 
 @lru_cache(10_000)

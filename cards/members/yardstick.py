@@ -1,12 +1,20 @@
 """What a working programmer would write today: a dict, sorted when somebody asks."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from cards.members._parts import Key, Table
 from cards.members.interface import Edit, MemberList, absent, name_order
-from cards.members.record import Member
+from cards.members.record import Key, Member
 
 __all__ = ["Dictionary"]
+
+T = TypeVar("T")
+
+
+class Table(dict[Key, T]):
+    """A hash table: a dict, under a name that `counting` can watch."""
+
+    __slots__ = ()
 
 
 class Dictionary(MemberList):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -30,47 +29,83 @@ def _batch_options(command: Callable[..., int]) -> Callable[..., int]:
     type=click.Choice(["expert", "planner", "greedy", "random"], case_sensitive=False),
     default="expert",
     show_default=True,
+    help="Who plays. The default is the strongest, so name one if a script must always get the "
+    "same games.",
 )
-def autoplay(files: list[Path], deals: str | None, player: str, **how: Any) -> int:
+def autoplay(
+    files: list[Path],
+    deals: str | None,
+    player: str,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> int:
     """Play Yukon, on board files or numbered deals."""
-    from cards.plugin.batch import play_yukon, run_batch, sources
+    from cards.plugin._batch import play_yukon, run_batch, sources_from
 
-    return run_batch(partial(play_yukon, player), sources(files, deals), "won", **how)
+    work = partial(play_yukon, player)
+    sources = sources_from(files, deals)
+    return run_batch(work, sources, success="won", jobs=jobs, scheduler=scheduler, as_json=as_json)
 
 
 @click.command()
 @_batch_options
-@click.option("--engine", type=click.Choice(["search", "cp"]), default="search", show_default=True)
-@click.option("--budget", type=click.IntRange(1), help="States for search, or seconds for cp.")
+@click.option(
+    "--engine",
+    type=click.Choice(["search", "cp"]),
+    default="search",
+    show_default=True,
+    help="The search, or the constraint model.",
+)
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    metavar="N",
+    help="States for search (2,000,000 by default), or seconds for cp (60).",
+)
 @click.option(
     "--write",
     type=click.Choice(["text", "param", "dzn"]),
     help="Print one deal in this format, instead of solving it.",
 )
 def solve(
-    files: list[Path], deals: str | None, engine: str, budget: int | None, write: str, **how: Any
+    files: list[Path],
+    deals: str | None,
+    engine: str,
+    budget: int | None,
+    write: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> int:
     """Solve Black Hole, from files or numbered deals."""
-    from cards.plugin.batch import run_batch, solve_black_hole, sources, write_black_hole
+    from cards.plugin._batch import run_batch, solve_black_hole, sources_from, write_black_hole
 
-    items = sources(files, deals)
+    sources = sources_from(files, deals)
     if write:
-        click.echo(write_black_hole(write, items), nl=False)
+        click.echo(write_black_hole(write, sources), nl=False)
         return 0
-    return run_batch(partial(solve_black_hole, engine, budget), items, "solved", **how)
+    work = partial(solve_black_hole, engine, budget)
+    return run_batch(
+        work, sources, success="solved", jobs=jobs, scheduler=scheduler, as_json=as_json
+    )
 
 
 @click.command()
 @click.argument("program", type=Path)
 @click.argument("deal", type=click.IntRange(1, 10**20), default=1)
 def run(program: Path, deal: int) -> None:
-    """Play a numbered deal of Yukon with your own program, such as yukon.py."""
+    """Play a numbered deal of Yukon with your own program, such as yukon.py.
+
+    DEAL is 1 by default. The file runs unconfined, like any Python program.
+    """
     from cards.project import load_project
     from cards.yukon import opening_board, play
     from course_engine.notebook.programs import failure_in
     from course_engine.support.failures import FAILURES
 
-    names = load_project(program := as_meant(program))
+    program = as_meant(program)
+    names = load_project(program)
     start = opening_board(deal)
     try:
         game = play(start, names["possible_moves"], names["choice_from"], names["updated"])

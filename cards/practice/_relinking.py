@@ -22,7 +22,10 @@ _NONE = Picture(button(_CHIP, "None", "None"), 90, 38, "")
 
 
 class RelinkView(TaskView):
-    """`setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal."""
+    """Nodes whose pointers can be changed by clicking.
+
+    `setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal.
+    """
 
     def __init__(self, task: PracticeTask) -> None:
         self._changes: list[str] = []
@@ -33,12 +36,14 @@ class RelinkView(TaskView):
         assert self._goal.picture
         super().__init__(task, [Code("\n".join(task.lines)), self._goal.picture], [undo, again])
         self._finished = self._replayed(task.lines)[-1]
-        self._watch(lambda: self._become(self._changes if self._held else self._changes[:-1]), undo)
-        self._watch(lambda: self._become([]), again)
-        self._become([])
+        self._watch(
+            lambda: self._set_changes(self._changes if self._held else self._changes[:-1]), undo
+        )
+        self._watch(lambda: self._set_changes([]), again)
+        self._set_changes([])
 
-    def _act(self, action: str) -> None:
-        """An action is "None", the name of a pointer, or a card in square brackets."""
+    def _on_action(self, action: str) -> None:
+        """Hold a pointer, or set the held one. An action is "None", a name, or a [card]."""
         state = self._states[-1]
         nodes = {f"[{state.name_of(node)}]": path for node, path in _paths(state).items()}
         if action.startswith("[") and action not in nodes:
@@ -49,12 +54,15 @@ class RelinkView(TaskView):
             self._held = "" if self._held or action == "None" else pointer
             self._redraw()
         elif len(self._changes) < _MOST_CHANGES:
-            self._become([*self._changes, f"{self._held} = {nodes.get(action, action)}"])
+            self._set_changes([*self._changes, f"{self._held} = {nodes.get(action, action)}"])
         else:
             self._judge(False, f"It takes only {len(self._task.lines)} changes. Start again.")
 
-    def _become(self, changes: list[str]) -> None:
-        self._changes, self._held, self._states = changes, "", self._replayed(changes)
+    def _set_changes(self, changes: list[str]) -> None:
+        """Start again from the setup, make these changes, and judge the result."""
+        self._changes = changes
+        self._held = ""
+        self._states = self._replayed(changes)
         state = self._states[-1]
         worked = self._finished
         needed = {worked.name_of(node) for node in _paths(worked)}
@@ -70,10 +78,11 @@ class RelinkView(TaskView):
             both = compared(self._goal.picture, now.picture, "The goal", "What you have")
             self._remark(both, "Go on, or press Undo. Moving a label changes no arrow.")
         else:
-            self._withdraw()
+            self._clear_verdict()
         self._redraw()
 
     def _replayed(self, changes: list[str]) -> list[Snapshot]:
+        """Return the nodes at the start, and after each change."""
         namespace: dict[str, Any] = {}
         run(self._task.setup, namespace)
         states = [snapshot(_variables(namespace))]
@@ -89,10 +98,9 @@ class RelinkView(TaskView):
         words = self._heading("Click a label, or a box for the arrow out of it.")
         if self._held:
             words = replace(caption("Now click where it should point.", GOLD), width=words.width)
-        rows = [
-            *map(TextRow, self._changes),
-            *([TextRow(f"{self._held} = ", lit=GOLD)] * bool(self._held)),
-        ]
+        rows = [TextRow(change) for change in self._changes]
+        if self._held:
+            rows.append(TextRow(f"{self._held} = ", lit=GOLD))
         rows += [TextRow("")] * (len(self._task.lines) - len(rows))
         code = stacked(caption("In Python"), draw_rows(rows, True, 310))
         keys = {"Escape": self._held} if self._held else {}  # which lets go of it

@@ -1,13 +1,12 @@
 """Pictures and widgets. Each shows itself when it is the last line of a cell."""
 
-from cards.views._cards.faces import draw_cards
 from cards.views._charts import plot_counts, plot_layouts, plot_rates, plot_states
-from cards.views._games.black_hole_scenes import draw_position
+from cards.views._faces import draw_cards
+from cards.views._games.black_hole_pictures import draw_circle, draw_position
 from cards.views._games.black_hole_table import BlackHoleTable
-from cards.views._games.circle import draw_circle
+from cards.views._games.search_tree import search_tree
 from cards.views._games.symmetry import draw_case
-from cards.views._games.tree import search_tree
-from cards.views._games.yukon_scenes import draw_board
+from cards.views._games.yukon_pictures import draw_board
 from cards.views._games.yukon_table import YukonTable
 from cards.views._lists.pairs import draw_pairs
 from cards.views._lists.pointers import draw_nodes
@@ -21,7 +20,7 @@ from cards.views._trick.proof import Candidates, Gergonne
 from cards.views._trick.table import TrickTable
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.source import show_source
-from course_engine.widgets.stored_outputs import stand_in_for_solver as _stand_in_for_solver
+from course_engine.widgets.stored_outputs import replace_solver_errors as _replace_solver_errors
 
 __all__ = [
     "BlackHoleTable", "Candidates", "Gergonne", "MemberLists", "Picture", "Predictions",
@@ -30,4 +29,4 @@ __all__ = [
     "plot_layouts", "plot_rates", "plot_states", "search_tree", "show_source", "step_through",
 ]  # fmt: skip
 
-_stand_in_for_solver()
+_replace_solver_errors()

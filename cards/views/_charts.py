@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cards.layout import Layout
 from cards.rates import Rate
 from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE, SKY
-from course_engine.widgets.stored_outputs import aside, stored_chart
+from course_engine.widgets.stored_outputs import note_html, stored_chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ class _Chart:
 
 @dataclass(frozen=True)
 class _Undrawn:
-    """In place of a chart, where there is no matplotlib."""
+    """Stands in for a chart where there is no matplotlib."""
 
     width: int
     text: str
@@ -58,13 +58,17 @@ class _Undrawn:
         text = escape(self.text)
         if png := stored_chart(self.text):
             picture = f'<img src="data:image/png;base64,{png}" width="{self.width}" alt="{text}">'
-            return aside(f"{why} this is the lesson's stored chart of the same figures.") + picture
+            return (
+                note_html(f"{why} this is the lesson's stored chart of the same figures.") + picture
+            )
         return (
-            aside(f"{why} these are the chart's figures, with no picture.") + f"<pre>{text}</pre>"
+            note_html(f"{why} these are the chart's figures, with no picture.")
+            + f"<pre>{text}</pre>"
         )
 
 
 def _chart(draw: "Callable[[Axes], None]", size: tuple[float, float], text: str) -> object:
+    """Return what `draw` puts on one pair of axes, as an image with `text` for its text form."""
     if not importlib.util.find_spec("matplotlib"):
         return _Undrawn(round(size[0] * 100), text)
     from matplotlib import rc_context

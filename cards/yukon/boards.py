@@ -36,7 +36,9 @@ class Move(NamedTuple):
 class _Unknown(Card):
     """Stands in for a card that the player has not seen. With rank −1, it fits nowhere."""
 
-    code, name, color = "??", "unknown card", "unknown"
+    code = "??"
+    name = "unknown card"
+    color = "unknown"
 
     def __post_init__(self) -> None:
         """Unlike a real card, it has no rank or suit to check."""

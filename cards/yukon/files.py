@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cards._card_files.reading import is_title, read_text, words_of
-from cards._card_files.saving import CardFile, write_game
+from cards._card_files.saving import CardFile, is_title, read_text, words_of, write_game
 from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.yukon.boards import Board, Move, stacks_of
@@ -77,7 +76,8 @@ def _board(file: CardFile) -> Board:
 
 
 def _stack(file: CardFile, number: int, line: str, found: list[tuple[int, Card]]) -> str:
-    down, up = list[Card](), list[Card]()
+    down = list[Card]()
+    up = list[Card]()
     for word in words_of(line):
         if word.startswith("<") and word.endswith(">"):
             if up:

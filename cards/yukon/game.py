@@ -42,7 +42,8 @@ def play(
 
     `choice_from(moves, board)` gets at least one move, and sees UNKNOWN for each face-down card.
     """
-    seen, made = {pack(board)}, list[Move]()
+    seen = {pack(board)}
+    made = list[Move]()
     while len(made) < most_moves:
         options = fresh_moves(board, possible_moves, updated, seen)
         move = choice_from(list_from(options), masked(board)) if options else None

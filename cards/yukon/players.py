@@ -30,7 +30,8 @@ def random_choice(moves: List, board: Board) -> Move:
 
 def greedy_choice(moves: List, board: Board) -> Move:
     """The move that looks best one move ahead: best of all, one that turns up a card."""
-    position, just_turned = fast.masked(pack(board)), bytes([fast.UP])
+    position = fast.masked(pack(board))
+    just_turned = bytes([fast.UP])
 
     def merit(move: Move) -> tuple[int, int]:
         step = step_of(move)
@@ -52,7 +53,9 @@ class Planner:
     """
 
     def __init__(self, choices: int = 100, positions: int = 1000, last_resort: int = 100_000):
-        self._choices, self._positions, self._last_resort = choices, positions, last_resort
+        self._choices = choices
+        self._positions = positions
+        self._last_resort = last_resort
         self._plan: dict[Packed, PackedMove] = {}
 
     def __call__(self, moves: List, board: Board) -> Move | None:
@@ -133,17 +136,17 @@ def _numbered_game(deal: int, player: str) -> Game:
     return autoplay(opening_board(deal), player)
 
 
-class Measured(NamedTuple):
+class MeasuredRates(NamedTuple):
     """Each player's rate on the deals from 1 up, and the first few deals that it won."""
 
     rates: dict[str, Rate]
     first_wins: dict[str, list[int]]
 
 
-def measured_rates() -> Measured:
+def measured_rates() -> MeasuredRates:
     """The results of benchmarks/yukon_players.py."""
     rows = json.loads(Path(__file__).with_name("measured.json").read_text(encoding="utf-8"))
-    return Measured(
+    return MeasuredRates(
         {name: Rate(row["wins"], row["games"]) for name, row in rows.items()},
         {name: row["first_wins"] for name, row in rows.items()},
     )

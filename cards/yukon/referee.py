@@ -37,7 +37,8 @@ class Objection(Enum):
 
 def objection_to(board: Board, move: Move) -> Objection | None:
     """The first rule that a move breaks, or None if it is legal."""
-    (card, to), stacks = move, stacks_of(board)
+    card, to = move
+    stacks = stacks_of(board)
     own = next((number for number, (_, up) in enumerate(stacks, 1) if card in up), None)
     if own is None:
         return Objection.NOT_FACE_UP
@@ -121,7 +122,8 @@ class Fault(NamedTuple):
 
 def faults_in(board: Board, deck: Iterable[Card]) -> Iterator[Fault]:
     """What `faults` says, as records for a program to examine."""
-    found, wanted = cards_on(board), Counter(deck)
+    found = cards_on(board)
+    wanted = Counter(deck)
     for card in wanted - found:
         yield Fault(Flaw.MISSING, card)
     for card in found - wanted:

@@ -2,8 +2,8 @@
 
 import click
 
-from course_engine.cli.options import server_options
-from course_engine.course import LIBRARY_FOLDER, SETTINGS, CourseError
+from course_engine.cli.options import chosen_course, server_options
+from course_engine.course import LIBRARY_FOLDER, CourseError
 from course_engine.demos.catalog import course_demos
 
 _NAMES = list(course_demos())
@@ -21,8 +21,10 @@ def demo(name: str | None, port: int | None, no_browser: bool) -> None:
         raise CourseError(f"{place}: this course has no demos. To add some, list them in DEMOS.")
     from course_engine.cli.voila import serve
 
-    code = f"from course_engine.demos.projector import Projector\nProjector({name or ''!r}).page"
-    serve(SETTINGS.title, code, port, open_browser=not no_browser)
+    title = chosen_course().title
+    code = "from course_engine.demos.projector import Projector\n"
+    code += f"Projector({name or ''!r}, {title!r}).page"
+    serve(title, code, port, open_browser=not no_browser)
 
 
 COMMANDS = [demo]

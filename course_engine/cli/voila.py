@@ -24,7 +24,7 @@ _EXTENSIONS = [
 
 
 class _ThisPython(KernelSpecManager):
-    """With no folders to search, the only kernel is this very Python."""
+    """Offers only this Python as a kernel, by having no folders to search."""
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
@@ -43,7 +43,7 @@ class _OneForEachPage(AsyncMappingKernelManager):
 
 
 def serve(title: str, code: str, port: int | None, open_browser: bool) -> None:
-    """Until Ctrl-C. The address holds a token, so other users and web pages are kept out."""
+    """Serve the widgets of `code` until Ctrl-C. A token in the address keeps others out."""
 
     class Server(Voila):  # type: ignore[misc]
         def setup_template_dirs(self) -> None:

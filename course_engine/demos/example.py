@@ -42,7 +42,7 @@ class Example(View):
 
     def handle_action(self, action: str) -> None:
         """Respond to a click or a key on the projector's screen."""
-        self._hear(action)
+        self._on_message(action)
 
 
 class Slideshow(Example):

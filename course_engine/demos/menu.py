@@ -48,7 +48,7 @@ class Menu(Example):
         picture = Picture(body, 4 + 2 * _COLUMN_PITCH, height, text)
         self._show(picture, shortcuts=keys | {"Enter": selected})
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         self._open_demo(action)
 
     def _tile(self, index: int) -> str:

@@ -32,8 +32,9 @@ class _Clicker(anywidget.AnyWidget):
 class Projector(View):
     """The menu, or the demo called `name`. One screen stays, and copies each example's own."""
 
-    def __init__(self, name: str = _MENU) -> None:
+    def __init__(self, name: str = _MENU, title: str = SETTINGS.title) -> None:
         super().__init__("The demos")
+        self._course_title = title
         self._demos = course_demos()
         self._examples = {key: demo.load_examples() for key, demo in self._demos.items()}
         self._screen.presenting = True
@@ -61,7 +62,7 @@ class Projector(View):
         self._just_opened = False
         self._open(name)
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         self._example.handle_action(action)
 
     def _on_clicker(self, press: str = "", resume: list[Any] | None = None) -> None:
@@ -111,7 +112,7 @@ class Projector(View):
         example: Example
         if name == _MENU:
             example = Menu(self._demos, self._open, selected=index)
-            self._heading = SETTINGS.title
+            self._heading = self._course_title
             buttons = []
         else:
             make_example = list(self._examples[name].values())[index]

@@ -10,7 +10,10 @@ from course_engine.widgets.picture import Picture, caption
 
 
 class ChooseView(TaskView):
-    """With `code`, the right option is what it gives, and each key of `wrong` is other code."""
+    """Lettered options, of which one is right.
+
+    With `code`, the right option is what it gives, and each key of `wrong` is other code.
+    """
 
     def __init__(self, task: PracticeTask) -> None:
         self._keys = [task.right or task.code, *task.wrong]
@@ -21,7 +24,7 @@ class ChooseView(TaskView):
         super().__init__(task, [f"The answer is {'ABCDEF'[answer]}."])
         self._redraw()
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         index = int(action)
         objection = self._task.wrong.get(self._keys[index])
         self._verdicts[index] = objection is None

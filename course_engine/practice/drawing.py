@@ -5,14 +5,18 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from math import ceil
 
 from course_engine.support.text import printable
 from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, button, label, moved, tag
 
-_LETTERS, _LEADING = 92, 20  # of prose on a line, and the height of one
-_WIDEST, _TALLEST = 860, 290  # of the options together, so that the reply stays in sight
+_LETTERS = 92  # of prose on a line
+_LINE_HEIGHT = 20
+# Of the options together, so that the reply stays in sight.
+_WIDEST = 860
+_TALLEST = 290
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ def verdict_color(right: bool) -> str:
 
 
 def width_for(texts: Sequence[str], is_code: bool) -> float:
-    """Room for the widest of the usual fonts, in which capitals, digits and signs take most."""
+    """Estimate the width that `texts` need, in the widest of the usual fonts."""
     if is_code:
         return 8.2 * max(map(len, texts)) + 24
     lines = [line for text in texts for line in textwrap.wrap(text, _LETTERS)]
@@ -40,14 +44,14 @@ def width_for(texts: Sequence[str], is_code: bool) -> float:
 def draw_rows(
     rows: Sequence[TextRow], is_code: bool, width: float, numbered: bool = False
 ) -> Picture:
-    """Rows that can be clicked are drawn apart, as tiles."""
+    """Draw lines of code or prose. Rows that can be clicked are drawn apart, as tiles."""
     left = 40 if numbered else 14
     body = ""
     y = 10.0
     gap = 4 if any(row.action for row in rows) or numbered else 0
     for number, row in enumerate(rows, 1):
         lines = [row.text] if is_code else textwrap.wrap(row.text, _LETTERS) or [""]
-        height = _LEADING * len(lines) + 2 * gap
+        height = _LINE_HEIGHT * len(lines) + 2 * gap
         tile = box(left, y, width, height, row.lit or SHADE, rx=gap, data_glow="")
         tile += _text(lines, left + 12, y + gap, INK if row.lit else PALE, is_code)
         body += (
@@ -64,13 +68,13 @@ def draw_rows(
 def _text(lines: Sequence[str], x: float, top: float, fill: str, is_code: bool) -> str:
     look = {"font_size": 13.5, "font_family": MONO} if is_code else {"font_size": 14}
     return "".join(
-        tag("text", _with_gaps(line), x=x, y=top + 15 + _LEADING * n, fill=fill, **look)
+        tag("text", _with_gaps(line), x=x, y=top + 15 + _LINE_HEIGHT * n, fill=fill, **look)
         for n, line in enumerate(lines)
     )
 
 
 def _with_gaps(line: str) -> str:
-    """What stands between « and » is gold. SVG would collapse plain spaces."""
+    """Escape a line for SVG, keeping its spaces, with what is between « and » in gold."""
     pieces = (escape(printable(each)) for each in re.split("[«»]", line.replace(" ", "\u00a0")))
     gap = {"fill": GOLD, "font_weight": 700, "text_decoration": "underline"}
     return "".join(tag("tspan", each, **gap) if n % 2 else each for n, each in enumerate(pieces))
@@ -79,19 +83,19 @@ def _with_gaps(line: str) -> str:
 def draw_text(text: str, is_code: bool) -> Picture:
     lines = text.split("\n") if is_code else textwrap.wrap(text, _LETTERS)
     body = _text(lines, 12, 10, PALE, is_code)
-    return Picture(body, width_for(lines, is_code), _LEADING * len(lines) + 20, text)
+    return Picture(body, width_for(lines, is_code), _LINE_HEIGHT * len(lines) + 20, text)
 
 
 def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:
-    """Lettered frames, as many to a row as fit. Those in `verdicts` have been tried."""
+    """Draw lettered frames, as many to a row as fit. Those in `verdicts` have been tried."""
     for scale in 1, 0.9, 0.8, 0.7:
         width = scale * max(option.width for option in options) + 34
         height = scale * max(option.height for option in options) + 4
         across = max(1, min(len(options), int((_WIDEST - 18) // (width + 10))))
-        down = -(-len(options) // across)
+        down = ceil(len(options) / across)
         if down * height <= _TALLEST:
             break
-    across = -(-len(options) // down)
+    across = ceil(len(options) / down)
     body = ""
     words = []
     for index, option in enumerate(options):

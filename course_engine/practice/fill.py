@@ -21,12 +21,13 @@ _AS_PYTHON = str.maketrans("−–×·“”‘’\u00a0", "--**\"\"'' ")  # noq
 
 
 def filled(text: str, answers: Sequence[str]) -> str:
+    """Return `text` with `answers` in its gaps."""
     rest = iter(answers)
     return GAP.sub(lambda _: next(rest), text)
 
 
 class FillView(TaskView):
-    """Each gap is written «like this», around its worked answer.
+    """Text with gaps to type into. Each is written «like this», around its worked answer.
 
     Code is judged whole. In prose each gap is a formula, and the cases give its variables values.
     A key of `wrong` has a gap's letter and what might be typed there, as in "B: n + 1".
@@ -61,7 +62,7 @@ class FillView(TaskView):
         elif asked:
             self._judge(False, f"Gap {empty[0]} is still empty.")
         else:
-            self._withdraw()
+            self._clear_verdict()
         self._redraw()
 
     def _faults_in_code(self) -> list[Part]:
@@ -76,7 +77,7 @@ class FillView(TaskView):
         return faults
 
     def _results(self, code: str) -> list[CodeResult]:
-        """For each case, as far as the first that never ends."""
+        """Return the result of each case, as far as the first that never ends."""
         results = []
         for case in self._task.cases:
             results.append(result_of(self._task, code, case))
@@ -88,20 +89,21 @@ class FillView(TaskView):
         task = self._task
         for gap, (letter, typed) in enumerate(zip(self._letters, self._typed, strict=True)):
             for case in task.cases:
-                got, wanted = (result_of(task, case, each) for each in (typed, self._model[gap]))
+                got = result_of(task, case, typed)
+                wanted = result_of(task, case, self._model[gap])
                 if got.error:
                     advice = f"Type just a formula in `{case.partition(' = ')[0]}`, with no other "
                     advice += "letter, and with `*` for every multiplication."
                     return [f"Gap {letter} cannot be worked out.", Code(got.text), advice]
-                if (
-                    result_of(task, case, f"bool(({typed}\n) == ({self._model[gap]}))").text
-                    != "True"
-                ):
+                comparison = f"bool(({typed}\n) == ({self._model[gap]}))"
+                if result_of(task, case, comparison).text != "True":
                     words = f"With `{case}`, gap {letter} should be {wanted.text}, not {got.text}."
                     return [words, self._advice_on_formula(letter, typed)]
         return []
 
     def _advice_on_formula(self, letter: str, typed: str) -> str:
+        """Return the advice for the known mistake that has the same values, or ""."""
+
         def values(formula: str) -> list[object]:
             return [result_of(self._task, case, formula) for case in self._task.cases]
 
@@ -110,7 +112,7 @@ class FillView(TaskView):
         return next((advice for text, advice in likely.items() if values(text) == theirs), "")
 
     def with_mistake(self, key: str) -> list[str]:
-        """The worked answer's gaps, but for the one that a key of `wrong` fills."""
+        """Return the worked answer's gaps, with the one that a key of `wrong` fills."""
         gaps = zip(self._letters, self._model, strict=True)
         return [key[3:] if letter == key[0] else text for letter, text in gaps]
 

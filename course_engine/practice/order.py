@@ -14,9 +14,10 @@ _INDENTS = "A line that ends in a colon needs lines that are further in, straigh
 
 
 class OrderView(TaskView):
-    """The first line is given. Code is run, so any order that works is right.
+    """Scrambled lines to click in order. The first is given.
 
-    Each key of `wrong` is a line that does not belong.
+    Code is run, so any order that works is right. Each key of `wrong` is a line that does not
+    belong.
     """
 
     def __init__(self, task: PracticeTask) -> None:
@@ -35,15 +36,15 @@ class OrderView(TaskView):
 
     def _clear(self) -> None:
         self._placed = []
-        self._withdraw()
+        self._clear_verdict()
         self._redraw()
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         index = int(action)
         room = len(self._task.lines) - 1
         if index in self._placed:  # with what follows it, so that the gap is the next to be filled
             del self._placed[self._placed.index(index) :]
-            self._withdraw()
+            self._clear_verdict()
         elif len(self._placed) < room:
             self._placed.append(index)
             if len(self._placed) == room:
@@ -57,7 +58,7 @@ class OrderView(TaskView):
         strays = [task.wrong[line] for line in answer if line in task.wrong][:1]
         if task.code:
             failure = first_failure(task, "\n".join(answer), task.code, _INDENTS)
-            return failure and [*failure, *strays]
+            return [*failure, *strays] if failure else []
         early = [n for n, line in enumerate(answer) if line != task.lines[n]]
         if strays or not early:
             return [*strays]

@@ -26,7 +26,7 @@ class CodeResult:
 
 
 def run(source: str, namespace: dict[str, Any]) -> object:
-    """Like a cell: the value is that of the last line."""
+    """Run `source` like a cell, and return the value of its last line."""
     with warnings.catch_warnings(action="ignore"):
         statements = ast.parse(source).body
         value = "None"
@@ -61,7 +61,7 @@ def result_of(task: PracticeTask, *sources: str) -> CodeResult:
 
 
 def first_failure(task: PracticeTask, code: str, model: str, if_unreadable: str = "") -> list[Part]:
-    """The first case on which `code` differs from `model`, ready to show. Empty if none."""
+    """Describe the first case on which `code` differs from `model`. Empty if there is none."""
     for case in task.cases:
         got = result_of(task, code, case)
         wanted = result_of(task, model, case)

@@ -1,5 +1,7 @@
 """Find the one faulty line of some code, or of an argument."""
 
+from functools import cached_property
+
 from course_engine.checking.feedback import Code, Part
 from course_engine.practice.drawing import TextRow, draw_rows, verdict_color, width_for
 from course_engine.practice.run_code import first_failure
@@ -9,7 +11,10 @@ from course_engine.widgets.picture import caption
 
 
 class SpotView(TaskView):
-    """`line` is at fault, and `right` mends it. The keys of `wrong` are other lines' numbers."""
+    """Lines to click, of which `line` is at fault.
+
+    `right` mends that line. The keys of `wrong` are other lines' numbers.
+    """
 
     def __init__(self, task: PracticeTask) -> None:
         self._verdicts: dict[int, bool] = {}
@@ -19,19 +24,23 @@ class SpotView(TaskView):
         super().__init__(task, self._answer)
         self._redraw()
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         task = self._task
         number = int(action)
         self._verdicts[number] = number == task.line
         if number == task.line:
             self._judge(True, *self._answer)
         else:
-            mended = [
-                task.right if n == task.line else each for n, each in enumerate(task.lines, 1)
-            ]
-            evidence = first_failure(task, task.code, "\n".join(mended))
-            self._judge(False, task.wrong.get(action, f"Line {number} is sound."), *evidence)
+            self._judge(False, task.wrong.get(action, f"Line {number} is sound."), *self._failure)
         self._redraw()
+
+    @cached_property
+    def _failure(self) -> list[Part]:
+        """The case that shows the fault. It is found once, as faulty code may take seconds."""
+        task = self._task
+        mended = task.lines
+        mended[task.line - 1] = task.right
+        return first_failure(task, task.code, "\n".join(mended))
 
     def _redraw(self) -> None:
         lines = self._task.lines

@@ -1,4 +1,4 @@
-"""What a task is made of, as its file describes it."""
+"""Reads practice tasks from the course's files, LIBRARY/practice/tasks/LESSON.toml."""
 
 import difflib
 import tomllib
@@ -13,7 +13,7 @@ TASKS_FOLDER = LIBRARY_FOLDER / "practice/tasks"
 
 @dataclass(frozen=True)
 class PracticeTask:
-    """docs/authors.md says which fields each kind uses."""
+    """One table of a file of tasks. docs/authors.md says which fields each kind uses."""
 
     name: str
     file: Path

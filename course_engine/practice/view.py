@@ -24,7 +24,11 @@ _ADVICE = "Run this cell to try the task."
 
 
 class TaskView(View):
-    """`right` is the verdict on the latest try, or None if there is none yet."""
+    """The base of each kind of task.
+
+    `right` is the verdict on the latest try, or None if there is none yet. A subclass calls `_draw`
+    with its pictures, and `_judge` with each verdict.
+    """
 
     def __init__(
         self, task: PracticeTask, worked: Sequence[Part], *controls: Sequence[ipywidgets.Widget]
@@ -33,7 +37,7 @@ class TaskView(View):
         self._task = task
         self.right: bool | None = None
         self.reply: Panel | None = None
-        self._as_set: Picture | None = None
+        self._first_picture: Picture | None = None
         self._above = result_of(task, task.picture).picture if task.picture else None
         self._reply = ipywidgets.HTML()
         answer = Panel("A worked answer", (*worked, task.why)).html
@@ -47,15 +51,15 @@ class TaskView(View):
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
         whole = stacked(*pictures)
         whole = beside_or_above(self._above, whole, 980) if self._above else whole
-        self._as_set = self._as_set or whole
+        self._first_picture = self._first_picture or whole
         self._show(whole, shortcuts=shortcuts, glide=0, spoken=repr(self.reply or whole))
 
     def _still(self) -> Picture:
-        """The task as it was set, since no reply is saved with the notebook."""
-        return self._as_set or self._picture
+        """Return the task as it was first drawn, since no reply is saved with the notebook."""
+        return self._first_picture or self._picture
 
     def _heading(self, words: str) -> Picture:
-        """What to do, or the verdict, in case the reply beneath is out of sight."""
+        """Draw `words`, or else the verdict, in case the reply beneath is out of sight."""
         if self.right is None:
             return caption(words)
         verdict = caption(
@@ -64,24 +68,25 @@ class TaskView(View):
         return replace(verdict, width=max(verdict.width, caption(words).width))
 
     def _judge(self, right: bool, *parts: Part) -> None:
+        """Give a verdict, with `parts` as its explanation."""
         said = tuple(filter(None, [*parts, self._task.why if right else ""]))
         self.right = right
         self.reply = Panel("Right.", said, GOOD) if right else Panel("Not yet.", said, LOOK)
         self._reply.value = self.reply.html
 
     def _remark(self, *parts: Part) -> None:
-        """For work that is under way, and may yet turn out right."""
+        """Comment without a verdict, on work that may yet turn out right."""
         self.right = None
         self.reply = Panel("So far:", parts)
         self._reply.value = self.reply.html
 
-    def _withdraw(self) -> None:
+    def _clear_verdict(self) -> None:
         self.right = None
         self.reply = None
         self._reply.value = ""
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """A reader who runs nothing can still open the worked answer."""
+        """Return outputs with the worked answer, for a reader who runs nothing."""
         html = image(annotated(self._picture, _ADVICE)) + self._worked
         bundle = super()._repr_mimebundle_(**options) | {"text/html": html}
         del bundle["image/svg+xml"]

@@ -4,7 +4,7 @@ import ipywidgets
 
 
 def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
-    """A compact slider. A starting value that it cannot show is an error, not a silent change."""
+    """Return a compact slider. A starting value out of its range is an error."""
     if not isinstance(value, int) or not low <= value <= high:
         raise ValueError(f"{name.lower()} must be from {low} to {high}, not {value!r}")
     style = {"description_width": "initial"}
@@ -24,4 +24,5 @@ def text_box(name: str, value: str, width: int) -> ipywidgets.Text:
 
 
 def tick_box(name: str, value: bool = False) -> ipywidgets.Checkbox:
+    """A checkbox as wide as its name."""
     return ipywidgets.Checkbox(value, description=name, indent=False, layout={"width": "auto"})

@@ -1,4 +1,4 @@
-"""What a widget leaves in its notebook, for the day when its kernel has gone."""
+"""Shows a widget in a notebook, with a still picture for when its kernel has gone."""
 
 from html import escape
 from typing import Any
@@ -23,7 +23,7 @@ _STYLE = """<style>
 
 
 def is_attended() -> bool:
-    """Whether a person ran this cell. Tools such as nbval say that nobody is there to type."""
+    """Return whether a person ran this cell. Tools such as nbval allow no input."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     return bool(request.get("content", {}).get("allow_stdin"))
 
@@ -39,17 +39,17 @@ class OnPage:
         self._widget = ipywidgets.VBox(children)
         self._widget.add_class("cards-view")
         self._still_id = f"cards-still-{self._widget.model_id}"
-        self._left: dict[str, str] | None = None
+        self._last_output: dict[str, str] | None = None
 
     def _still(self) -> Picture | None:
-        """What a reader sees where nothing can be clicked."""
+        """Return the picture for where nothing can be clicked, if there is one."""
         return None
 
     def __repr__(self) -> str:
         return ""
 
     def _reference(self) -> dict[str, Any]:
-        """How an output names the widget. In Colab's ipywidgets 7, no method gives this."""
+        """Return the output that names the widget. Colab's ipywidgets 7 has no method for it."""
         return {
             _WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self._widget.model_id}
         }
@@ -62,16 +62,18 @@ class OnPage:
     def _ipython_display_(self) -> None:
         if not is_attended():
             raise NotImplementedError  # which tells IPython to use _repr_mimebundle_
-        self._left = self._stand_in()
+        self._last_output = self._still_output()
         display(self._reference(), raw=True)
-        display(self._left, raw=True, display_id=self._still_id)
+        display(self._last_output, raw=True, display_id=self._still_id)
 
     def _refresh_still(self) -> None:
-        if self._left and (latest := self._stand_in()) != self._left:
-            self._left = latest
+        """Bring the notebook's still picture up to date, if it has one."""
+        if self._last_output and (latest := self._still_output()) != self._last_output:
+            self._last_output = latest
             update_display(latest, raw=True, display_id=self._still_id)
 
-    def _stand_in(self) -> dict[str, str]:
+    def _still_output(self) -> dict[str, str]:
+        """Return the output that holds the still picture."""
         still = self._still()
         body = f"<p><b>{escape(_ADVICE)}</b></p>{image(still)}" if still else ""
         html = f'{_STYLE}<div class="cards-still {self._still_id}">{body}</div>'

@@ -47,7 +47,10 @@ class Picture:
 
 
 def image(picture: Picture) -> str:
-    """HTML. JupyterLab strips inline SVG from a notebook that it does not trust, but keeps this."""
+    """Return the picture as an HTML image.
+
+    JupyterLab strips inline SVG from a notebook that it does not trust, but keeps this.
+    """
     data = base64.b64encode(picture.svg.encode(errors="replace")).decode()
     return f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(printable(picture.text))}">'
 
@@ -83,13 +86,16 @@ def caption(text: str, fill: str = PALE) -> Picture:
 
 
 def annotated(picture: Picture, text: str) -> Picture:
+    """The picture under a small note."""
     note = label(text, 18, 19, 13, DIM, text_anchor="start", font_style="italic")
     return stacked(Picture(note, 36 + 6.8 * len(text), 22, text), picture)
 
 
 def titled(title: str, picture: Picture, wrong: bool = False) -> Picture:
+    """The picture under a title, which is in the color of errors if it is `wrong`."""
     return stacked(caption(title, ALARM if wrong else GOLD), picture)
 
 
 def compared(a: Picture, b: Picture, first: str = "Expected", second: str = "Yours") -> Picture:
+    """The right picture `a` and the wrong picture `b`, each under its title."""
     return beside_or_above(titled(first, a), titled(second, b, wrong=True))

@@ -23,31 +23,32 @@ class _SaveButton(anywidget.AnyWidget):
 
 
 class OnSavedFile(OnPage):
-    """`report(path, just_saved)` yields pieces of HTML, each of which replaces the last.
+    """A button that saves the notebook, above a report on the saved file.
 
-    On a site, the page makes the report instead, on `file` or else on the notebook.
+    `report(path, just_saved)` yields pieces of HTML, each of which replaces the last. On a site,
+    the page makes the report instead, on `file` or else on the notebook.
     """
 
     def __init__(self, words: str, report: Report, file: str = "") -> None:
         self._report = report
         self._button = _SaveButton(words=words, file=file)
-        self._said = ipywidgets.HTML()
-        super().__init__(self._button, self._said)
-        self._button.on_msg(lambda _, message, __: self._respond(**message))
+        self._output = ipywidgets.HTML()
+        super().__init__(self._button, self._output)
+        self._button.on_msg(lambda _, message, __: self._on_message(**message))
 
-    def _respond(self, name: str = "", saved: bool = False, html: str = "") -> None:
+    def _on_message(self, name: str = "", saved: bool = False, html: str = "") -> None:
         if html:
-            self._said.value = html
+            self._output.value = html
             return
         try:
             for piece in self._report(notebook_path(name), saved):
-                self._said.value = piece
+                self._output.value = piece
         finally:
             self._button.send("done")
 
 
 def notebook_path(name: str = "") -> Path | None:
-    """This kernel's notebook. The page knows its `name` better, if it has been renamed."""
+    """Return this kernel's notebook, if known. `name` is the page's, which follows a rename."""
     shell: Any = get_ipython()
     known = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
     if not known and not name:

@@ -25,7 +25,7 @@ class _Source:
 
 
 def show_source(*definitions: Callable[..., Any]) -> object:
-    """The source of functions or classes, highlighted."""
+    """Show the source of functions or classes, highlighted."""
     texts = [textwrap.dedent(inspect.getsource(item)).rstrip() for item in definitions]
     return _Source("\n\n".join(texts))
 
@@ -51,11 +51,12 @@ def listing(code: CodeType) -> dict[int, str]:
 def draw_code(
     rows: Mapping[int, str], current: int | None, failed: bool, letters: int, room: int
 ) -> Picture:
-    """Lines by number, with the `current` one lit, in a box for `room` lines of `letters`."""
+    """Draw numbered lines with the `current` one lit, in a box of `room` lines by `letters`."""
     if not letters:
         return Picture("", 0, 0, "")
     letters = min(100, letters)
-    width, height = 7.6 * letters + 24, 19 * room + 16
+    width = 7.6 * letters + 24
+    height = 19 * room + 16
     body = box(12, 12, width, height, SHADE)
     for row, (number, text) in enumerate(rows.items()):
         y = 34 + 19 * row

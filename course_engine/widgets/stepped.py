@@ -18,7 +18,7 @@ _SHORTCUTS = {
 }
 
 
-class Stepped(View):
+class SteppedView(View):
     """Numbered pictures, with buttons, a slider and keys to go through them."""
 
     def __init__(self, name: str, count: int, *controls: ipywidgets.Widget) -> None:
@@ -26,15 +26,15 @@ class Stepped(View):
         back = push_button("Back")
         forward = push_button("Next")
         super().__init__(name, [*controls, back, forward, self._at])
-        self._watch(lambda: self._act("back"), back)
-        self._watch(lambda: self._act("next"), forward)
+        self._watch(lambda: self._on_action("back"), back)
+        self._watch(lambda: self._on_action("next"), forward)
         self._watch(self._redraw, self._at)
         self._redraw()
 
     def _picture_at(self, index: int) -> Picture:
         raise NotImplementedError
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         at = self._at.value
         places = {"next": at + 1, "back": at - 1, "first": 0, "last": self._at.max}
         self._at.value = places.get(action, at)  # the slider keeps it within bounds
@@ -43,7 +43,7 @@ class Stepped(View):
         self._show(self._picture_at(self._at.value), shortcuts=_SHORTCUTS)
 
 
-class Slides(Stepped):
+class Slides(SteppedView):
     """Pictures that a function draws, from their numbers."""
 
     def __init__(self, name: str, count: int, draw: Callable[[int], Picture]) -> None:

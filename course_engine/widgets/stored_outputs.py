@@ -1,4 +1,4 @@
-"""What the lessons showed when they were built, for a machine that cannot work it out again."""
+"""Shows a lesson's stored outputs on a machine that lacks the solver or matplotlib."""
 
 import json
 from collections.abc import Iterator
@@ -12,24 +12,27 @@ from course_engine.course import find_course
 from course_engine.support.solver import NoSolver
 
 _MARK = {"cards": "stand-in"}  # a checkout's lesson may be saved with one, and read again here
-_said: set[str] = set()
+_causes_shown: set[str] = set()
 
 
 def stored_chart(text: str) -> str | None:
-    """The PNG, in base 64, of a lesson's chart that says just the same."""
-    shown = (output.get("data", {}) for cell in _cells() for output in cell["outputs"])
-    charts = (data for data in shown if "image/png" in data and "".join(data["text/plain"]) == text)
-    return next(("".join(data["image/png"]).strip() for data in charts), None)
+    """Return the PNG, in base 64, of a lesson's chart whose text is `text`, if there is one."""
+    for cell in _cells():
+        for output in cell["outputs"]:
+            data = output.get("data", {})
+            if "image/png" in data and "".join(data["text/plain"]) == text:
+                return "".join(data["image/png"]).strip()
+    return None
 
 
-def aside(words: str) -> str:
-    """One line of HTML, above something that stands in for a live result."""
+def note_html(words: str) -> str:
+    """Return a line of HTML, to go above something that stands in for a live result."""
     style = "margin: 4px 0; font-style: italic; color: var(--jp-content-font-color2, #616161)"
     return f'<p style="{style}">{escape(words.replace("`", ""))}</p>'
 
 
-def stand_in_for_solver() -> None:
-    """From now on, a lesson's cell that fails for want of the solver shows its stored result."""
+def replace_solver_errors() -> None:
+    """Make a lesson's cell that fails for want of the solver show its stored result."""
     shell: Any = get_ipython()
     if hasattr(shell, "kernel"):
         shell.events.register("post_run_cell", _after_cell)
@@ -39,29 +42,30 @@ def _after_cell(result: Any) -> None:
     error = result and result.error_in_exec
     if not isinstance(error, NoSolver) or error.name == "cpmpy":  # then no later cell can run
         return
-    result.error_in_exec, source = None, result.info.raw_cell.strip()  # so that Run All goes on
+    result.error_in_exec = None  # so that Run All goes on
+    source = result.info.raw_cell.strip()
     cell = next((cell for cell in _cells() if "".join(cell["source"]).strip() == source), None)
     if cell is None:
         return
     shell: Any = get_ipython()
     shell._last_traceback = None  # noqa: SLF001  (JupyterLite would show it after all this)
     clear_output()
-    words = f"This is the lesson's stored result. {_said_once(str(error))}".strip()
-    display({"text/html": aside(words), "text/plain": words}, raw=True, metadata=_MARK)
+    words = f"This is the lesson's stored result. {_cause_or_reminder(str(error))}".strip()
+    display({"text/html": note_html(words), "text/plain": words}, raw=True, metadata=_MARK)
     for output in (each for each in cell["outputs"] if each.get("metadata") != _MARK):
         data = output.get("data") or {"text/plain": output.get("text", "")}
         display({kind: "".join(lines) for kind, lines in data.items()}, raw=True)
 
 
-def _said_once(cause: str) -> str:
-    """Later cells need only say that the solver is missing."""
-    words = "The solver, OR-Tools, is not available here." if cause in _said else cause
-    _said.add(cause)
+def _cause_or_reminder(cause: str) -> str:
+    """Return the whole cause the first time, and a short reminder after that."""
+    words = "The solver, OR-Tools, is not available here." if cause in _causes_shown else cause
+    _causes_shown.add(cause)
     return words
 
 
 def _cells() -> Iterator[Any]:
-    """The code cells of the lessons as they were handed out, if there is such a copy."""
+    """Yield the lessons' cells that have outputs and no error, as they were handed out."""
     course = find_course()
     folders = [course.root / ".originals/notebooks"] if course.root else []
     folder = next(filter(lambda each: each.is_dir(), [*folders, course.notebooks]))

@@ -19,7 +19,7 @@ ARROWS = {"ArrowRight": "1", "ArrowLeft": "-1"}  # for a view that has one numbe
 
 
 def browser_code(*names: str) -> str:
-    """These files of this folder, joined. A widget's script cannot import its neighbours."""
+    """Return these files of this folder, joined. A widget's script cannot import another."""
     return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
 
 
@@ -37,14 +37,18 @@ class Screen(anywidget.AnyWidget):
 
 
 class View(OnPage):
-    """Rows of controls, above a screen."""
+    """Rows of controls, above a screen.
+
+    A subclass calls `_show` with a picture, `_watch` for its controls, and overrides `_on_action`
+    for clicks and keys on the picture.
+    """
 
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
         self._name = name
         self._picture = Picture("", 300, 40, name)
-        self._deaf = False
+        self._muted = False
         self._screen = Screen()
-        self._screen.on_msg(lambda _, message, __: self._hear(message))
+        self._screen.on_msg(lambda _, message, __: self._on_message(message))
         wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
         rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
         super().__init__(*rows, self._screen)
@@ -55,17 +59,20 @@ class View(OnPage):
         """The rows of controls and then the picture, to put in a layout of your own."""
         return self._widget
 
-    def _hear(self, message: object) -> None:
-        """Text is an action. Anything else asks for an answer, and may say that play has paused."""
+    def _on_message(self, message: object) -> None:
+        """Handle a message from the screen, and acknowledge it.
+
+        Text is an action. Anything else only asks for an answer, and may say that play has paused.
+        """
         try:
             if isinstance(message, str):
-                self._safely(lambda: self._act(message))
+                self._safely(lambda: self._on_action(message))
             elif message == {"paused": True}:
                 self._refresh_still()
         finally:
             self._screen.answers += 1
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         """Respond to a click or a key on the board."""
 
     def _show(
@@ -90,7 +97,7 @@ class View(OnPage):
         }
 
     def _safely(self, handler: Callable[[], None]) -> None:
-        """Jupyter shows an exception in a callback nowhere, so it goes on the board."""
+        """Call `handler`, and show any error on the board. Jupyter would show it nowhere."""
         try:
             self._screen.problem = ""
             handler()
@@ -103,7 +110,7 @@ class View(OnPage):
         """Call `handler` when one of `controls` is clicked or changed."""
 
         def respond(_: object) -> None:
-            if not self._deaf:
+            if not self._muted:
                 self._safely(handler)
 
         for control in controls:
@@ -113,14 +120,14 @@ class View(OnPage):
                 control.observe(respond, "value")
 
     @contextmanager
-    def _unwatched(self) -> Iterator[None]:
-        """For setting controls to match the view, which is nothing to respond to."""
-        before = self._deaf
-        self._deaf = True
+    def _muting(self) -> Iterator[None]:
+        """Ignore changes to the controls within this block, which sets them to match the view."""
+        before = self._muted
+        self._muted = True
         try:
             yield
         finally:
-            self._deaf = before
+            self._muted = before
 
     def _still(self) -> Picture:
         return self._picture
@@ -134,15 +141,17 @@ class ShownError(Exception):
 
 
 class Refusal(ShownError):
-    """Why a move or a request cannot be carried out. It is the user's doing, and not a bug."""
+    """A move or request that cannot be carried out. It is the user's doing, and not a bug."""
 
 
 def explain(error: BaseException) -> str:
-    """An error, and where in the student's code it happened."""
+    """Describe an error, and where in the student's code it happened."""
     return "\n".join([describe(error), *own_lines(error.__traceback__)])
 
 
 class OnRequest(OnPage):
+    """A button that is replaced by the view that `make` returns, when it is clicked."""
+
     def __init__(self, words: str, make: Callable[[], View]) -> None:
         self._make = make
         button = push_button(words)

@@ -6,7 +6,7 @@ from verifier import expect_verdict
 
 from cards.blackhole import deal, make_position, small_deal
 from cards.blackhole.model import CASES, RULES, Model, solve_by_constraints
-from cards.checks._cases.deals import lines
+from cards.checks._cases.black_hole_search import lines
 
 pytestmark = pytest.mark.slow
 
@@ -24,10 +24,11 @@ def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last():
         model = Model(position)
         if (count := lines(position)[1]) > 300:
             continue
-        assert len(model.solutions(model.constraints())) == count
-        assert bool(model.solutions(model.constraints(RULES + CASES))) == bool(count)
+        rules = model.constraints()
+        assert len(model.solutions(rules)) == count
+        assert bool(model.solutions(rules + model.constraints(CASES))) == bool(count)
         for letter in set(CASES) - removing:
-            if len(model.solutions(model.constraints((*RULES, letter)))) < count:
+            if len(model.solutions(rules + model.constraints([letter]))) < count:
                 removing.add(letter)
     assert removing == set(CASES)
 

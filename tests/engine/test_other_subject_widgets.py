@@ -40,6 +40,7 @@ def course(tmp_path):
     (tmp_path / "course.toml").write_text(f'title = "{TITLE}"\npackage = "sums"\n')
     (tmp_path / "sums/practice/tasks").mkdir(parents=True)
     (tmp_path / "sums/__init__.py").touch()
+    (tmp_path / "notebooks").mkdir()
     (tmp_path / "sums/practice/tasks/01.toml").write_text(TASKS, encoding="utf-8")
     return tmp_path
 
@@ -97,7 +98,6 @@ def test_the_command_offers_just_the_courses_demos_and_loads_no_widget_to_say_so
     assert "IPython" not in done.stderr and "widgets" not in done.stderr
 
 
-@pytest.mark.slow
 def test_the_projector_shows_the_title_as_text_and_has_room_for_every_demo(course, browser):
     add_demos(course)
     with served(course, "demo", PYTHONPATH=str(course)) as address:

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cards.members import Member, export_mailing_list, load, sample, save
-from cards.members._reading.amounts import amount_in
+from cards.members._reading.values import amount_in
 from course_engine.course import CourseError
 
 HEADER = "Last name;First name;Address;Town;Prov.;Postcode;Date of last fee;Total ($);Last gift"

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from cards.members import Member, UnsortedArray, sample
-from cards.members._parts import Array, Key
+from cards.members.arrays import Array
 from cards.members.costs import HANDOUT, OPERATIONS, STRUCTURES, cost, growth, memory
 from cards.members.counting import Counts, counting
+from cards.members.record import Key
 from cards.members.threads import people
 
 # Each spelling, with the place in the alphabet where a reader would look for it.

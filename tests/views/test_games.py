@@ -77,7 +77,7 @@ def test_hindsight_blames_no_move_that_it_cannot_prove_wrong(monkeypatch):
     assert "You did nothing wrong" in act(table, "drop:7S:2", "why") and table._history.at == 1
     table = YukonTable(2, choice_from=lambda moves, board: None)
     assert "can still be won" in act(table, "hint", "why")
-    monkeypatch.setattr("cards.views._games.hindsight._BUDGET", 10)
+    monkeypatch.setattr("cards.views._games.yukon_table._HINDSIGHT_BUDGET", 10)
     assert "could not prove" in act(table, "why")
 
 

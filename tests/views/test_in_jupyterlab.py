@@ -38,6 +38,7 @@ def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(la
 
 def test_typing_plays_the_whole_deck_and_leaves_the_notebook_alone(lab):
     page = lab.open_code("from cards.views import TrickTable\nTrickTable(columns=4, rows=13)")
+    page.emulate_media(reduced_motion="reduce")
     board, chosen = lab.board(), shuffled(1)[50]
     board.focus()
     for number in 1, 2, 3:
@@ -91,7 +92,8 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
         for cell in read_notebook(ROOT / "solutions" / f"{name}.ipynb").cells
         if cell.is_code and cell.id.startswith(("setup", "answer-"))
     ]
-    table = "YukonTable(1, possible_moves=possible_moves, updated=updated)"
+    table = "table = YukonTable(1, possible_moves=possible_moves, updated=updated)\n"
+    table += "table._speed.max = 500\ntable"  # so that autoplay hardly pauses
     page = lab.open_code("\n".join(answers), table)
     board, start = lab.board(), opening_board(1)
     card, to = next(move for move in legal_moves(start) if move.to != "foundation")
@@ -121,7 +123,7 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
     board.press(str(to))
     made_then_undone()
 
-    page.locator(".widget-slider .widget-readout").fill("10")
+    page.locator(".widget-slider .widget-readout").fill("500")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Autoplay").click()
     expect(board).to_contain_text("The computer won", timeout=400_000)
@@ -130,6 +132,7 @@ def test_yukon_by_drag_click_keys_and_undo_and_won_with_the_solutions_code(lab):
 
 def test_black_hole_is_played_to_the_end(lab):
     page = lab.open_code("from cards.views import BlackHoleTable\nBlackHoleTable(3)")
+    page.emulate_media(reduced_motion="reduce")  # or each click would wait for the last glide
     board, (first, *rest) = lab.board(), blackhole.solve(blackhole.deal(3)).moves
     page.get_by_role("button", name="Can I still win?").click()
     at_rest(board, "Yes, you can still win")

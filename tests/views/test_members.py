@@ -32,11 +32,11 @@ def test_the_widgets_counters_are_the_librarys():
 
 def test_nothing_is_measured_until_every_cell_is_predicted():
     view = Predictions(["add"])
-    view._act("measure")
+    view._on_action("measure")
     assert "Commit yourself" in repr(view) and "Measured" not in repr(view)
     for cell in "0" + "111" + "2" + "333":
-        view._act(cell)
-    view._act("measure")
+        view._on_action(cell)
+    view._on_action("measure")
     assert "3 of 4 right" in repr(view) and "n, not 1" in repr(view) and "must walk" in repr(view)
 
 
@@ -59,7 +59,7 @@ def test_a_loop_in_a_thread_is_drawn_and_not_followed():
 @pytest.fixture
 def kept(tmp_path, monkeypatch):
     monkeypatch.setattr(predictions, "is_attended", lambda: True)
-    monkeypatch.setattr(predictions, "kept_file", lambda: tmp_path / "predictions.json")
+    monkeypatch.setattr(predictions, "_predictions_file", lambda: tmp_path / "predictions.json")
     return tmp_path / "predictions.json"
 
 

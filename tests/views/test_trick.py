@@ -10,7 +10,7 @@ from cards.layout import Layout
 from cards.trick import Trick
 from cards.views import Candidates, Gergonne, TrickTable
 from cards.views._trick import performance
-from cards.views._trick.scenes import Scenes
+from cards.views._trick.scenes import TrickScene
 
 
 def click(view, choice):
@@ -40,7 +40,9 @@ def test_the_table_finds_every_card_while_it_shows_the_method(columns, rows):
 @pytest.mark.slow
 @pytest.mark.parametrize("columns", range(2, 8))
 def test_every_card_is_named_in_every_layout_that_the_sliders_reach(columns, monkeypatch):
-    monkeypatch.setattr(Scenes, "_card", lambda *_, **__: "")  # the artwork takes most of the time
+    monkeypatch.setattr(
+        TrickScene, "_card", lambda *_, **__: ""
+    )  # the artwork takes most of the time
     monkeypatch.setattr(performance, "_run", lambda _, call: call())
     table = TrickTable(columns=columns, rows=1, deal=2)
     _, rows, above = table._controls.sliders
@@ -50,7 +52,7 @@ def test_every_card_is_named_in_every_layout_that_the_sliders_reach(columns, mon
         for chosen in shuffled(2)[: columns * rows.value]:
             table._start()
             while not table._finished:
-                table._act(f"{table._turn}:{table._run.column_of(chosen)}")
+                table._on_action(f"{table._turn}:{table._run.column_of(chosen)}")
             assert repr(table).startswith(f"Your card is the {chosen.name}."), table._run.layout
 
 

@@ -8,7 +8,7 @@ import pytest
 from cards.card import SUITS, Card
 from cards.yukon import make_board, opening_board
 from cards.yukon._fast import after, is_won, pack, steps
-from cards.yukon._fast.deadlock import Easier
+from cards.yukon._fast.deadlock import EasierGame
 from cards.yukon.referee import after_move, masked, open_hand, why_not
 
 
@@ -57,7 +57,7 @@ def cross_check(seeds):
         winnable, verdict = every_position(pack(board)), open_hand(board)
         assert verdict.status == ("won" if winnable[pack(board)] else "lost"), board
         assert replay(board, verdict.moves) == (verdict.status == "won")
-        easier = Easier(pack(board))
+        easier = EasierGame(pack(board))
         ruled_out = [position for position in winnable if easier.judge(position)[1] is None]
         assert not any(map(winnable.get, ruled_out)), board
         tally += {verdict.status: 1, "positions": len(winnable), "ruled out": len(ruled_out)}

@@ -20,7 +20,7 @@ from cards.yukon import (
     stack_numbers,
     with_stack,
 )
-from cards.yukon._fast import Chains, engine, move_of
+from cards.yukon._fast import Chains, move_of, rules
 from cards.yukon._fast.facts import ROWS, facts
 from cards.yukon._fast.packing import pack
 from cards.yukon.players import PLAYERS, autoplay, measured_rates, player_called
@@ -96,14 +96,14 @@ def test_the_planner_plays_as_in_the_first_release():
 
 
 def test_the_expert_sees_a_card_before_it_makes_a_move_that_can_wait():
-    start = engine.masked(pack(make_board("<AS> 9C | TH 4D | 5S | 2H 7D | 8C")))
+    start = rules.masked(pack(make_board("<AS> 9C | TH 4D | 5S | 2H 7D | 8C")))
     chains = Chains(start)
     search = Search(start, chains.successors, chains.breaks)
-    ways = [search.path_to(position) for position in search if engine.has_unknown(position)]
+    ways = [search.path_to(position) for position in search if rules.has_unknown(position)]
     assert [[repr(move_of(step)) for _, step in way] for way in ways] == [["4♦→3", "9♣→2"]]
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_trainer_sees_the_same_ways_and_facts_as_the_expert(monkeypatch):
     pytest.importorskip("numba", reason="only training needs numba")
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
@@ -115,14 +115,14 @@ def test_the_trainer_sees_the_same_ways_and_facts_as_the_expert(monkeypatch):
     store, notes = numpy.zeros((5000, 64), "uint8"), numpy.zeros((5000, 5), "int64")
     seen, out, compared = numpy.zeros((2**20, 2), "int64"), numpy.zeros(5000, "int64"), 0
     boards = [each for deal in range(1, 20) for each in islice(wander(deal), 0, 40, 5)]
-    for stamp, start in enumerate((engine.masked(pack(board)) for board in boards), 1):
+    for stamp, start in enumerate((rules.masked(pack(board)) for board in boards), 1):
         chains = Chains(start)
         found = list(islice(Search(start, chains.successors, chains.breaks), 300))
-        if len(found) == 300 or not engine.hidden(start) or any(b"" in each for each in found):
+        if len(found) == 300 or not rules.hidden(start) or any(b"" in each for each in found):
             continue  # they count their limits, and tell empty stacks apart, in different ways
         store[0] = list(flat(start).ljust(64, b"\0"))
         count = ways(store, notes, seen, stamp, numpy.array([4000] * 3), out)
-        wanted = sorted(map(flat, filter(engine.has_unknown, found)))
+        wanted = sorted(map(flat, filter(rules.has_unknown, found)))
         assert sorted(bytes(store[row]) for row in out[:count]) == [
             w.ljust(64, b"\0") for w in wanted
         ]

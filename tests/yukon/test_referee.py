@@ -4,12 +4,12 @@ import random
 from itertools import islice
 
 import pytest
-from cards.checks._cases.boards import other_representation, random_boards
 from helpers import DATA, SHARED, namespace_of, needs_shared, rows, wander
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cards.card import card, hand
+from cards.checks._cases.yukon_boards import other_representation, random_boards
 from cards.deck import full_deck
 from cards.pairs import NIL, car, cdr, list_from, make_list
 from cards.yukon import (
@@ -21,7 +21,7 @@ from cards.yukon import (
     opening_board,
     stack_numbers,
 )
-from cards.yukon._fast import engine
+from cards.yukon._fast import rules
 from cards.yukon._fast.packing import pack
 from cards.yukon.boards import with_foundation
 from cards.yukon.players import autoplay
@@ -103,8 +103,8 @@ def test_the_searches_agree_with_brute_force_on_small_games():
                 new = {after_move(each, move) for move in legal_moves(each)} - reached
                 reached |= new
                 waiting += new
-            won = any(engine.is_won(pack(each)) for each in reached)
-            progress = {(pack(each)[0], engine.hidden(pack(each))) for each in reached}
+            won = any(rules.is_won(pack(each)) for each in reached)
+            progress = {(pack(each)[0], rules.hidden(pack(each))) for each in reached}
             assert open_hand(board).status == ("won" if won else "lost")
             assert is_stuck(board) == (len(progress) == 1 and not won)
             verdicts.add(won)

@@ -9,21 +9,47 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from cards.members._reading.amounts import MARKS, amount_in, plain_amounts, sign_aware
-from cards.members._reading.dates import ORDERS, date_in
-from cards.members._reading.headings import FIELDS, field_for
-from cards.members._reading.styles import Styles
-from cards.members.record import CHECKS, MOST_DIGITS, TEXT_FIELDS, Member
+from cards.members._reading.values import (
+    MARKS,
+    ORDERS,
+    ColumnStyle,
+    amount_in,
+    date_in,
+    plain_amounts,
+    sign_aware,
+)
+from cards.members.record import CHECKS, MOST_DIGITS, TEXT_FIELDS, Member, folded
 from course_engine.course import CourseError
 from course_engine.support.sheets import from_text, read_sheet
 from course_engine.support.text import BY_A_NEWER_RELEASE
 
+HEADINGS = {
+    "number": "no num id member# memberno membernumber memberid membershipnumber numero",
+    "surname": "lastname familyname last nom nomdefamille",
+    "given_names": "givenname firstname firstnames forename forenames first given prenom prenoms",
+    "street": "address streetaddress addr adresse rue",
+    "city": "town cityortown citytown cityortownname ville",
+    "province": "prov provinceorterritory provinceterritory",
+    "postal_code": "postcode postal zip zipcode codepostal",
+    "last_fee": "lastfeedate dateoflastfee feedate feepaid lastfeepaid lastpaid dernierecotisation "
+    "dateoflastreceivedmembershipfee",
+    "total_donations": "total donations totaldonated totaldonation totaldesdons",
+    "last_donation": "amountoflastdonation lastdonationamount lastgift dernierdon",
+    "backup_format": "",
+}
+_FIELD_OF = {folded(h): field for field, more in HEADINGS.items() for h in [field, *more.split()]}
+FIELDS = list(HEADINGS)[:-1]
 _LARGEST = 200 * 10**6
 _MONEY = ["total_donations", "last_donation"]
 
 
+def field_for(heading: str) -> str | None:
+    """Return the field that a column's heading names, if any."""
+    return _FIELD_OF.get(folded(heading.partition("(")[0]).removesuffix("cad"))
+
+
 def read_members(path: Path, newest: int, dates: str | None, decimal: str | None) -> list[Member]:
-    """`newest` is the latest format of backup that this release knows."""
+    """Read a spreadsheet. `newest` is the latest format of backup that this release knows."""
     if dates not in (None, *ORDERS) or decimal not in (None, *MARKS):
         raise ValueError('dates is "dmy", "mdy" or "ymd", and decimal is "." or ","')
     collecting = gc.isenabled()
@@ -38,11 +64,13 @@ def read_members(path: Path, newest: int, dates: str | None, decimal: str | None
 
 
 def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | None) -> None:
-    days = Styles("a date", ORDERS, date_in, "dates")
+    days = ColumnStyle("a date", ORDERS, date_in, "dates")
     days.settle(sheet.texts(["last_fee"]), dates)
     plain = plain_amounts(amounts := sheet.texts(_MONEY))
     telling = [*amounts - plain, *{text[-3]: text for text in plain}.values()]  # one for each mark
-    money = Styles("an amount", MARKS, amount_in if decimal else sign_aware(telling), "decimal")
+    money = ColumnStyle(
+        "an amount", MARKS, amount_in if decimal else sign_aware(telling), "decimal"
+    )
     money.settle(telling, decimal)
 
     def version(text: str) -> None:
@@ -63,8 +91,8 @@ def _convert(sheet: "_Columns", newest: int, dates: str | None, decimal: str | N
     sheet.convert(TEXT_FIELDS)
 
 
-def _whole(money: Styles, text: str) -> int:
-    """2,000 is two thousand. 2.000 is two or two thousand, as the money is written."""
+def _whole(money: ColumnStyle, text: str) -> int:
+    """Read a whole number. 2,000 is two thousand, and 2.000 follows how the money is written."""
     if (text := text.lstrip("#")).isdecimal():
         return int(text)
     whole = {mark: int(n) for mark, n in money.meanings(text).items() if n == int(n)}

@@ -11,13 +11,13 @@ from cards.blackhole import Position, make_position
 from cards.blackhole.plain import backtrack, remembering
 from cards.card import card
 from cards.pairs import length
-from cards.views._cards.piles import Look
 from cards.views._games.black_hole_table import BlackHoleTable
 from cards.views._games.history import State
-from cards.views._games.search_trace import Event, EventKind, search_events
+from cards.views._games.piles import TableStyle
+from cards.views._games.search_trace import EventKind, SearchEvent, search_events
+from cards.views._games.search_tree import describe_event, draw_table, draw_tree
 from cards.views._games.solitaire import Solitaire
-from cards.views._games.tree import draw_table, draw_tree, told
-from cards.views._games.yukon_scenes import draw_tableau, room_for
+from cards.views._games.yukon_pictures import draw_tableau, room_for
 from cards.views._games.yukon_table import YukonTable
 from cards.yukon.boards import Board, homes_of, stacks_of
 from cards.yukon.game import ChoiceFrom
@@ -33,7 +33,7 @@ _FRAME_MS = 170
 
 
 class _SolitaireExample(Solitaire[State], Example):
-    """The first press makes one move, and the `_presses` after it finish the game."""
+    """A game that the computer plays: one move, and then the rest in `_presses` presses."""
 
     _opening_words = ""
     _presses = 5
@@ -43,8 +43,8 @@ class _SolitaireExample(Solitaire[State], Example):
         start = self._history.at
         game.at = len(game.plays)
         with suppress(Refusal):
-            while not self._notice(self._state):
-                self._play(self._advice(), by_computer=True)
+            while not self._game_over_message(self._state):
+                self._play(self._suggested_move(), by_computer=True)
         later = [stop for stop in self._stops() if stop > start]
         self._go(start, later[0] if later else start)
         return bool(later)
@@ -66,6 +66,7 @@ class _SolitaireExample(Solitaire[State], Example):
         self._go(at, at)
 
     def _stops(self) -> list[int]:
+        """Return the numbers of moves at which a press ends."""
         moves = len(self._history.plays)
         rest = [ceil(moves * n / self._presses) for n in range(self._presses + 1)]
         return sorted({min(1, moves), *rest})
@@ -75,20 +76,21 @@ class _SolitaireExample(Solitaire[State], Example):
         frames = []
         self._hold(None)
         self._hinted = None
-        for game.at in range(start + 1, end):
+        for at in range(start + 1, end):
+            game.at = at
             frames.append({"svg": self._scene(live=True).svg, "hold": _FRAME_MS})
         game.at = end
-        self._act("look")
+        self._on_action("look")
         scene = self._screen.scene
         self._screen.scene = scene | {"frames": frames + scene["frames"], "glide": _FRAME_MS}
 
     def _scene(self, live: bool) -> Picture:
         at = self._history.at
-        standing = self._standing() if at else self._opening_words
-        table = self._drawn(self._state, replace(self._look(live), large=True))
-        return captioned(self._says or standing, table)
+        standing = self._progress() if at else self._opening_words
+        table = self._draw(self._state, replace(self._style(live), large=True))
+        return captioned(self._message or standing, table)
 
-    def _standing(self) -> str:
+    def _progress(self) -> str:
         raise NotImplementedError
 
 
@@ -102,21 +104,21 @@ class YukonExample(_SolitaireExample[Board], YukonTable):
     def _face_down(self) -> str:
         return counted(sum(length(down) for down, _ in stacks_of(self._state)), "card")
 
-    def _standing(self) -> str:
+    def _progress(self) -> str:
         home = sum(map(length, homes_of(self._state).values()))
         return f"Move {self._history.at}: {self._face_down()} face down, and {home} home."
 
-    def _notice(self, state: Board) -> str:
-        """Also for a player that has moves left, but none that is new."""
+    def _game_over_message(self, state: Board) -> str:
+        """Also end the game for a player that has moves left, but none that is new."""
         if self._history.at and not any(up for _, up in stacks_of(state)):
-            return super()._notice(state)
+            return super()._game_over_message(state)
         with suppress(Refusal):
-            if self._advice():
+            if self._suggested_move():
                 return ""
         return f"Lost after {self._history.at} moves, with {self._face_down()} still face down."
 
-    def _drawn(self, state: Board, look: Look) -> Picture:
-        return cropped(draw_tableau(state, look, max(320, room_for(state, 0.9))), 6)
+    def _draw(self, state: Board, style: TableStyle) -> Picture:
+        return cropped(draw_tableau(state, style, max(320, room_for(state, 0.9))), 6)
 
 
 class BlackHoleExample(_SolitaireExample[Position], BlackHoleTable):
@@ -126,12 +128,12 @@ class BlackHoleExample(_SolitaireExample[Position], BlackHoleTable):
         BlackHoleTable.__init__(self)
         self.buttons = [self._auto]
 
-    def _standing(self) -> str:
+    def _progress(self) -> str:
         left = counted(sum(map(len, self._state.stacks)), "card")
         return f"Move {self._history.at}: {self._state.hole!r} is in the hole, with {left} to go."
 
-    def _notice(self, state: Position) -> str:
-        return self._victory() if state.is_won() else super()._notice(state)
+    def _game_over_message(self, state: Position) -> str:
+        return self._win_message() if state.is_won() else super()._game_over_message(state)
 
 
 def _search_slides(
@@ -142,7 +144,7 @@ def _search_slides(
     slides = []
     dead_end = None
     for index, event in enumerate(events):
-        says = told(event) if index else opening
+        says = describe_event(event) if index else opening
         if event.kind == EventKind.LEAVE:
             dead_end = dead_end or event.call
             if [each.kind for each in events[index + 1 : index + 2]] == [EventKind.LEAVE]:
@@ -159,7 +161,7 @@ def _search_slides(
     return Slideshow("The search tree", slides)
 
 
-def _caption_for_loss(events: list[Event], position: Position) -> str:
+def _caption_for_loss(events: list[SearchEvent], position: Position) -> str:
     ours, plain = (
         sum(kind == EventKind.ENTER for kind, _ in each)
         for each in (events, search_events(backtrack, position))

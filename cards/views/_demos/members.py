@@ -6,7 +6,7 @@ from dataclasses import replace
 from cards.members import Member, MemberList
 from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.threads import people
-from cards.views._members.moments import Moment, draw_moment, moments_of
+from cards.views._members.counted_steps import CountedStep, draw_counted_step, record_steps
 from cards.views._members.workload import Workload, draw_totals
 from course_engine.demos.catalog import Examples
 from course_engine.demos.example import Example, Slideshow, captioned, cropped
@@ -21,9 +21,11 @@ _SINGLE_STEPS = 6
 
 def _race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
     """A slide for each of the first few steps, and then one as each structure finishes."""
-    runs = {name: moments_of(STRUCTURES[name](people(_PARTY)), action) for name in HANDOUT}
+    runs = {name: record_steps(STRUCTURES[name](people(_PARTY)), action) for name in HANDOUT}
     ends = {name: int(run[-1].counts.total) for name, run in runs.items()}
-    best, *_, worst = order = sorted(runs, key=ends.__getitem__)
+    order = sorted(runs, key=ends.__getitem__)
+    best = order[0]
+    worst = order[-1]
     slides = []
     for steps in sorted({*range(min(_SINGLE_STEPS, ends[worst])), *ends.values()}):
         now = {name: _after(run, steps) for name, run in runs.items()}
@@ -39,25 +41,26 @@ def _race(opening: str, action: Callable[[MemberList], object]) -> Slideshow:
     return Slideshow(opening, [(says, replace(picture, width=width)) for says, picture in slides])
 
 
-def _after(run: list[Moment], steps: int) -> Moment:
-    return [moment for moment in run if moment.counts.total <= steps][-1]
+def _after(run: list[CountedStep], steps: int) -> CountedStep:
+    return [step for step in run if step.counts.total <= steps][-1]
 
 
-def _lane(name: str, run: list[Moment], moment: Moment) -> Picture:
-    drawn = draw_moment(run, moment)
-    steps = counted(int(moment.counts.total), "step")
-    top = 6 if isinstance(moment.state, list) else 18
+def _lane(name: str, run: list[CountedStep], step: CountedStep) -> Picture:
+    drawn = draw_counted_step(run, step)
+    steps = counted(int(step.counts.total), "step")
+    top = 6 if isinstance(step.state, list) else 18
     body = label(name.capitalize(), 6, top + 20, 16, PALE, text_anchor="start", font_weight=700)
     body += label(steps, 6, top + 41, 17, GOLD, text_anchor="start", font_weight=700)
     return side_by_side(Picture(body, 122, 0, f"{name}: {steps}"), drawn)
 
 
 class WorkloadExample(Workload, Example):
-    """Each press doubles the party."""
+    """A year's work in each structure. Each press doubles the party."""
 
     def __init__(self) -> None:
         super().__init__(size=16)
-        self.buttons, self.sliders = [self._dict], [*self._mix.values(), self._size]
+        self.buttons = [self._dict]
+        self.sliders = [*self._mix.values(), self._size]
 
     def forward(self) -> bool:
         return self._grow(1)
@@ -67,10 +70,10 @@ class WorkloadExample(Workload, Example):
 
     def _grow(self, by: int) -> bool:
         before = self._size.index
-        self._act(str(by))
+        self._on_action(str(by))
         return bool(self._size.index != before)
 
-    def _drawn(self, heading: str) -> Picture:
+    def _draw(self, heading: str) -> Picture:
         return captioned(heading, cropped(draw_totals(self._totals(self._size.value)), 20))
 
 

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from cards.layout import Layout
-from cards.views._trick.performance import Performance
+from cards.views._trick.performance import TrickRun
 from cards.views._trick.positions import draw_funnel, in_words
 from cards.views._trick.proof import Candidates, Gergonne, follow, moves_in
-from cards.views._trick.scenes import Scenes
+from cards.views._trick.scenes import TrickScene
 from cards.views._trick.table import TrickTable
 from course_engine.demos.catalog import Examples
 from course_engine.demos.example import Example, captioned, cropped, move_slider
@@ -21,7 +21,7 @@ _VERDICT = 42  # the height of a funnel's own heading
 
 
 class TrickExample(TrickTable, Example):
-    """Forward answers for a card that fits the answers so far. Back takes an answer back."""
+    """The trick. Forward answers for a card that still fits, and Back takes an answer back."""
 
     def __init__(self, **layout: Any) -> None:
         self._answers: list[str] = []
@@ -33,7 +33,7 @@ class TrickExample(TrickTable, Example):
             return False
         fitting = [card for column in run.columns for card in column if card in run.candidates]
         chosen = run.secret if run.secret in fitting or not fitting else fitting[0]
-        self._act(f"{self._turn}:{run.column_of(chosen) if run.columns else 'next'}")
+        self._on_action(f"{self._turn}:{run.column_of(chosen) if run.columns else 'next'}")
         return True
 
     def back(self) -> bool:
@@ -49,16 +49,16 @@ class TrickExample(TrickTable, Example):
         self._deal = 1
         self._start()
         for answer in bookmark:
-            self._act(f"{self._turn}:{answer}")
+            self._on_action(f"{self._turn}:{answer}")
         self._screen.scene = self._screen.scene | {"frames": self._screen.scene["frames"][-1:]}
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         turn, _, choice = action.partition(":")
         if turn == str(self._turn):
             self._answers.append(choice)
-            super()._act(action)
+            super()._on_action(action)
 
-    def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
+    def _scene_for(self, run: TrickRun, title: str, detail: str = "") -> TrickScene:
         method = self._mode.value == "method"
         count = len(run.candidates)
         if run.columns and run.rounds_done:
@@ -68,15 +68,19 @@ class TrickExample(TrickTable, Example):
             title = f"One card fits, and it is at position {run.deck.index(run.found)}: the middle."
         elif method and not run.columns and count:
             title = f"{title} The {count} in gold still fit."
-        return replace(super()._scenes(run, title, detail), stage=True)
+        return replace(super()._scene_for(run, title, detail), projected=True)
 
-    def _rest(
+    def _begin_turn(
         self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
     ) -> None:
-        super()._rest(picture, {key: to for key, to in keys.items() if key.isdecimal()}, lead_in)
+        super()._begin_turn(
+            picture, {key: to for key, to in keys.items() if key.isdecimal()}, lead_in
+        )
 
 
 class ProofExample(Candidates, Example):
+    """The candidates, a round to each press."""
+
     def __init__(self, rows: int = 7) -> None:
         super().__init__(rows=rows, rounds=0)
         self.sliders = [*self._controls.sliders, self._rounds]
@@ -87,7 +91,7 @@ class ProofExample(Candidates, Example):
     def back(self) -> bool:
         return move_slider(self._rounds, -1)
 
-    def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
+    def _draw(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
         moves = follow(table, rounds)
         most = self._rounds.max
         left = set(moves[-1].values()) if moves else set(table)
@@ -103,6 +107,8 @@ class ProofExample(Candidates, Example):
 
 
 class GergonneExample(Gergonne, Example):
+    """Gergonne's way to any position, a round to each press."""
+
     def __init__(self) -> None:
         self._rounds = slider("Rounds", 0, 0, 3)
         super().__init__()

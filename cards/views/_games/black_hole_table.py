@@ -4,10 +4,10 @@ from itertools import count
 
 from cards.blackhole import Position, deal, solve
 from cards.card import Card
-from cards.views._cards.piles import Look
-from cards.views._games.black_hole_scenes import HOLE, draw_stacks
+from cards.views._games.black_hole_pictures import HOLE, draw_stacks
+from cards.views._games.file_box import BlackHoleFileBox
 from cards.views._games.history import History, Play
-from cards.views._games.saving import BlackHoleFileBox
+from cards.views._games.piles import TableStyle
 from cards.views._games.solitaire import Solitaire
 from course_engine.widgets.controls import push_button, tick_box
 from course_engine.widgets.picture import Picture
@@ -30,7 +30,7 @@ class BlackHoleTable(Solitaire[Position]):
         ask = push_button("Can I still win?")
         files = BlackHoleFileBox("black_hole_game.txt")
         super().__init__("Black Hole", start, files, ask, self._solvable)
-        self._watch(lambda: self._act("ask"), ask)
+        self._watch(lambda: self._on_action("ask"), ask)
 
     @property
     def position(self) -> Position:
@@ -64,6 +64,7 @@ class BlackHoleTable(Solitaire[Position]):
         self._do_drop(code, HOLE)
 
     def _status(self) -> str:
+        """Return the solver's status for this position, and remember any win that it finds."""
         position = self._state
         if position in self._plan:
             return "solved"
@@ -74,25 +75,25 @@ class BlackHoleTable(Solitaire[Position]):
         return result.status
 
     def _do_ask(self) -> None:
-        self._says = {
+        self._message = {
             "solved": "Yes, you can still win.",
             "unsolvable": "No. From here there is no way to win.",
             "unknown": "The search ran out of time, so it is not known.",
         }[self._status()]
 
-    def _advice(self) -> Play:
+    def _suggested_move(self) -> Play:
         self._do_ask()
         if self._state not in self._plan:
-            raise Refusal(self._says)
+            raise Refusal(self._message)
         return self._plan[self._state], HOLE
 
-    def _notice(self, state: Position) -> str:
+    def _game_over_message(self, state: Position) -> str:
         if state.is_won():
-            return f"{self._victory()} Every card is in the hole."
+            return f"{self._win_message()} Every card is in the hole."
         return "" if state.playable() else "Stuck: no card can be played. Undo, or deal again."
 
-    def _drawn(self, state: Position, look: Look) -> Picture:
-        return draw_stacks(state, look, max(map(len, self._history.start.stacks), default=0))
+    def _draw(self, state: Position, style: TableStyle) -> Picture:
+        return draw_stacks(state, style, max(map(len, self._history.start.stacks), default=0))
 
     def _keys(self) -> dict[str, str]:
         return {"w": "ask"}

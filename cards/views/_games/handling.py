@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Generic
 
 from cards.card import Card
-from cards.views._games.history import Games, History, Play, State
+from cards.views._games.history import GameStack, History, Play, State
 from course_engine.widgets.view import Refusal, View
 
 
-class Handling(View, Generic[State]):
-    """An action such as "drop:9C:2" is carried out by the method `_do_drop("9C", "2")`."""
+class CardHandling(View, Generic[State]):
+    """Holds and plays cards. The action "drop:9C:2" calls the method `_do_drop("9C", "2")`."""
 
-    _games: Games[State]
+    _games: GameStack[State]
     _held: Card | None = None
     _targets: Sequence[object] = ()  # of the held card
-    _says = ""
+    _message = ""
 
     def _stacks(self, state: State) -> list[list[Card]]:
         """The cards that can be picked up in each stack, bottom first."""
@@ -25,7 +25,7 @@ class Handling(View, Generic[State]):
         raise NotImplementedError
 
     def _after(self, state: State, play: Play) -> State:
-        """Raises Refusal for a move that is not allowed."""
+        """Return the state after a move. Raise Refusal for one that is not allowed."""
         raise NotImplementedError
 
     @property
@@ -40,16 +40,17 @@ class Handling(View, Generic[State]):
         self._held = card
         options = self._options(self._state) if card else []
         self._targets = [to for each, to in options if each == card]
-        self._says = f"Holding the {card.name}." if card else ""
+        self._message = f"Holding the {card.name}." if card else ""
 
     def _find(self, code: str) -> tuple[Card | None, int]:
+        """Return the card with this code and the number of its stack, or (None, 0)."""
         stacks = enumerate(self._stacks(self._state), 1)
         return next(((c, n) for n, stack in stacks for c in stack if c.code == code), (None, 0))
 
     def _play(self, play: Play, by_computer: bool = False) -> None:
         self._hold(None)
         self._games.add(play, self._after(self._state, play), by_computer)
-        self._says = f"{spoken(play)}."
+        self._message = f"{describe_move(play)}."
 
     def _do_pick(self, code: str) -> None:
         card, number = self._find(code)
@@ -66,6 +67,7 @@ class Handling(View, Generic[State]):
         return card is not None and (number in self._targets or card == stack[-1])
 
     def _do_send(self) -> None:
+        """Play the held card to its likeliest place."""
         if self._held and not self._targets:
             raise Refusal(f"{self._held!r} has nowhere to go.")
         if self._held:
@@ -76,7 +78,7 @@ class Handling(View, Generic[State]):
             self._do_drop(self._held.code, name)
 
     def _do_drop(self, code: str, name: str) -> None:
-        (card, number) = self._find(code)
+        card, number = self._find(code)
         to = int(name) if name.isdecimal() else name
         self._hold(None)
         if card and to and to != number:
@@ -92,11 +94,12 @@ class Handling(View, Generic[State]):
             self._hold(next((card for card in reversed(stack) if card in movable), stack[-1]))
 
     def _do_grip(self, change: str) -> None:
+        """Hold the card `change` places further up the same stack."""
         if self._held:
             stack = self._stacks(self._state)[self._find(self._held.code)[1] - 1]
             self._hold(stack[max(0, min(len(stack) - 1, stack.index(self._held) + int(change)))])
 
 
-def spoken(play: Play) -> str:
+def describe_move(play: Play) -> str:
     card, to = play
     return f"{card!r} to stack {to}" if isinstance(to, int) else f"{card!r} to the {to}"

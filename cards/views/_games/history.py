@@ -11,7 +11,7 @@ Play = tuple[Card, Any]  # a card, and the name of the place that it goes to
 
 
 class History(Generic[State]):
-    """`plays[n]` leads from `states[n]` to the next. `at` counts the plays that stand."""
+    """One game. `plays[n]` leads from `states[n]` to the next, and `at` of them stand."""
 
     def __init__(
         self, states: Iterable[State], plays: Iterable[Play] = (), deal: int | None = None
@@ -33,6 +33,7 @@ class History(Generic[State]):
         return sum(self.by_computer[: self.at])
 
     def so_far(self) -> tuple[list[State], list[Play]]:
+        """Return the states and the plays, without those that have been undone."""
         return self.states[: self.at + 1], self.plays[: self.at]
 
     def add(self, play: Play, result: State, by_computer: bool = False) -> None:
@@ -54,7 +55,7 @@ class History(Generic[State]):
         return again
 
 
-class Games(Generic[State]):
+class GameStack(Generic[State]):
     """The game on the table, with those that it replaced behind it.
 
     Undo goes back to the game before when this one has no move left to undo, or has only just

@@ -4,7 +4,7 @@ from itertools import count
 
 from cards.blackhole import Position, small_deal, solve
 from cards.card import Card
-from cards.views._cards.faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
+from cards.views._faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
 from course_engine.widgets.picture import Picture, side_by_side, stacked
 from course_engine.widgets.shapes import box, label, moved
@@ -30,6 +30,7 @@ def draw_case(letter: str) -> Picture:
 
 
 def _example(letter: str) -> tuple[Position, list[Card], list[Card]]:
+    """Find a small deal, a win that the case forbids, and one like it that it allows."""
     from cards.blackhole.model import Model
 
     from cpmpy import all as every
@@ -47,7 +48,7 @@ def _example(letter: str) -> tuple[Position, list[Card], list[Card]]:
 
 
 def _card(card: Card, role: str, x: float, y: float) -> str:
-    """A card with no part in the exchange is faded."""
+    """Draw a small card, which is faded if it has no part in the exchange."""
     edge = box(-3, -3, SMALL_WIDTH + 6, SMALL_HEIGHT + 6, _color(role), rx=7) if role else ""
     return moved(edge + small_face(card), x, y, opacity=None if role else 0.45)
 
@@ -57,7 +58,7 @@ def _color(role: str) -> str:
 
 
 def _stacks(letter: str, stacks: list[tuple[Card, ...]], roles: dict[Card, str]) -> Picture:
-    """As on the table, the top of a stack is lowest."""
+    """Draw the two stacks. As on the table, the top of a stack is lowest."""
     body = label(letter, 30, 44, 32, GOLD, font_weight=700)
     words = []
     for depth, place in enumerate(_PLACES):

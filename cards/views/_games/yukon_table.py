@@ -1,24 +1,70 @@
 """Yukon on the solitaire table, by the library's rules or by a student's."""
 
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import NoReturn
 
 from cards.card import Card
 from cards.pairs import list_from
-from cards.views._cards.piles import Look
-from cards.views._games.hindsight import hindsight
+from cards.views._games.file_box import YukonFileBox
+from cards.views._games.handling import describe_move
 from cards.views._games.history import Play
-from cards.views._games.own_rules import Rules, run
-from cards.views._games.saving import YukonFileBox
-from cards.views._games.solitaire import BlamedPart, Solitaire
-from cards.views._games.yukon_scenes import draw_tableau, room_for
+from cards.views._games.piles import TableStyle
+from cards.views._games.solitaire import Solitaire, StudentCodeError
+from cards.views._games.student_rules import StudentRules, call_guarded
+from cards.views._games.yukon_pictures import draw_tableau, room_for
 from cards.yukon import referee
 from cards.yukon._fast import is_won, pack
 from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board, stacks_of
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
 from cards.yukon.players import Expert
+from cards.yukon.referee import Verdict, open_hand
 from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.view import Refusal
+
+_HINDSIGHT_BUDGET = 20_000
+_PEEKED = "The computer looked at the hidden cards."
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """How many moves to leave standing, what to say, the move to outline, and if all is proved."""
+
+    at: int
+    says: str
+    better: Move | None
+    certain: bool
+
+
+def hindsight(boards: Sequence[Board], plays: Sequence[Play]) -> Hindsight:
+    """Find the move that lost a game, by searching with every card in view.
+
+    A lost game stays lost, so each search halves the stretch in which that happened.
+    """
+
+    @cache
+    def verdict(at: int) -> Verdict:
+        return open_hand(boards[at], _HINDSIGHT_BUDGET)
+
+    now = len(plays)
+    if verdict(now).status == "won":
+        says = f"{_PEEKED} This game can still be won."
+        return Hindsight(at=now, says=says, better=verdict(now).moves[0], certain=True)
+    first = bisect(range(now), False, key=lambda at: verdict(at).status != "won")
+    certain = verdict(first).status == "lost"
+    if not first:
+        never = "You did nothing wrong: this game was lost before your first move."
+        doubt = "It found no win even from the start, but could not prove that there is none."
+        says = f"{_PEEKED} {never if certain else doubt}"
+        return Hindsight(at=now, says=says, better=None, certain=certain)
+    better = verdict(first - 1).moves[0]
+    move = f"move {first}, {describe_move(plays[first - 1])}"
+    blame = f"You lost at {move}." if certain else f"It found no win after {move}."
+    says = f"{_PEEKED} {blame} A win starts with {describe_move(better)}."
+    return Hindsight(at=first - 1, says=says, better=better, certain=certain)
 
 
 class YukonTable(Solitaire[Board]):
@@ -32,7 +78,7 @@ class YukonTable(Solitaire[Board]):
         "Keys: numbers pick up or put down, ↑ ↓ change card, F foundation, "
         "U undo, R redo, H hint, S step, A auto, W why I lost"
     )
-    _LAST_WORD = frozenset({"save", "why"})
+    _KEEPS_ITS_MESSAGE = frozenset({"save", "why"})
 
     def __init__(
         self,
@@ -46,7 +92,7 @@ class YukonTable(Solitaire[Board]):
         for name, procedure in given.items():
             if procedure is not None and not callable(procedure):
                 raise TypeError(f"pass the procedure itself, with no brackets: {name}={name}")
-        self._rules = Rules(possible_moves, updated)
+        self._rules = StudentRules(possible_moves, updated)
         self._choice_from = choice_from
         self._expert = Expert()
         self._given_up: Board | None = None
@@ -54,7 +100,7 @@ class YukonTable(Solitaire[Board]):
         self._why.tooltip = "For when a game is lost. It looks at the hidden cards."
         start = start if isinstance(start, int) else as_board(start)
         super().__init__("Yukon", start, YukonFileBox("yukon_game.txt"), self._why)
-        self._watch(lambda: self._act("why"), self._why)
+        self._watch(lambda: self._on_action("why"), self._why)
 
     @property
     def board(self) -> Board:
@@ -76,32 +122,32 @@ class YukonTable(Solitaire[Board]):
             if reason := referee.why_not(state, move):
                 raise Refusal(reason)
             if move in referee.legal_moves(state):
-                raise BlamedPart(
+                raise StudentCodeError(
                     f"{move} is legal, but your possible_moves does not list it.", move
                 )
             if self._rules.possible_moves:
                 raise Refusal("That king is at the bottom of a stack already.")
         return self._rules.result(state, move)
 
-    def _act(self, action: str) -> None:
-        """A double click sends a card on, even if its first half tried to put another there."""
+    def _on_action(self, action: str) -> None:
+        """Let a double click send a card on, even if its first half tried another move."""
         verb, _, code = action.partition(":")
         if verb == "double" and (card := self._find(code)[0]):
             if card == self._held:
                 action = "send"
             elif not referee.objection_to(self._state, Move(card, FOUNDATION)):
                 action = f"drop:{code}:{FOUNDATION}"
-        super()._act(action)
+        super()._on_action(action)
 
-    def _audit(self) -> None:
-        """Once a board is wrong, nothing that happens on it says anything about other code."""
+    def _check_student_code(self) -> None:
+        """Check each move from the first, since one wrong board spoils all that follow."""
         states, plays = self._history.so_far()
         for number, play in enumerate(plays, 1):
             way_back = f"Undo to before move {number}." if plays[number:] else "Undo takes it back."
-            self._rules.audit_step(states[number - 1], play, states[number], way_back)
-        self._rules.audit_moves(self._state)
+            self._rules.check_step(states[number - 1], play, states[number], way_back)
+        self._rules.check_moves(self._state)
 
-    def _advice(self) -> Play:
+    def _suggested_move(self) -> Play:
         board = self._state
         rules = self._rules
         if self._choice_from is None:
@@ -113,10 +159,10 @@ class YukonTable(Solitaire[Board]):
         if not (options := fresh_moves(board, rules.moves, rules.right_result, seen)):
             self._give_up("Every move repeats a position.")
         arguments = list_from(options), referee.masked(board)
-        if not (move := run("choice_from", self._choice_from, *arguments, seconds=5)):
+        if not (move := call_guarded("choice_from", self._choice_from, *arguments, seconds=5)):
             self._give_up("choice_from resigned.")
         if not isinstance(move, tuple) or move not in list(options):
-            raise BlamedPart(
+            raise StudentCodeError(
                 f"Your choice_from returned {move!r:.60}, which is not one of its moves."
             )
         return move
@@ -127,28 +173,30 @@ class YukonTable(Solitaire[Board]):
 
     def _do_why(self) -> None:
         self._hold(None)
-        self._audit()
+        self._check_student_code()
         if self._state is not self._given_up:
             raise Refusal("That looks at the hidden cards, so it waits until the game is lost.")
-        at, self._says, self._hinted, _ = hindsight(*self._history.so_far())
-        self._games.go_back_to(at)
+        found = hindsight(*self._history.so_far())
+        self._message = found.says
+        self._hinted = found.better
+        self._games.go_back_to(found.at)
 
     def _redraw(self) -> None:
         self._why.disabled = self._state is not self._given_up
         super()._redraw()
 
-    def _notice(self, state: Board) -> str:
+    def _game_over_message(self, state: Board) -> str:
         if is_won(pack(state)):
-            return self._victory()
+            return self._win_message()
         if referee.is_stuck(state):
             self._given_up = state
             return "Stuck: no moves can turn up a card or send one home. Undo, or deal again."
         return ""
 
-    def _drawn(self, state: Board, look: Look) -> Picture:
+    def _draw(self, state: Board, style: TableStyle) -> Picture:
         small = referee.cards_on(self._history.start).total() <= 12
         room = max(280 if small else 405, room_for(state))
-        return draw_tableau(state, look, room if look.live else None)
+        return draw_tableau(state, style, room if style.live else None)
 
     def _keys(self) -> dict[str, str]:
         return {"f": f"to:{FOUNDATION}", "w": "why", **{str(n): f"key:{n}" for n in range(1, 10)}}

@@ -13,7 +13,7 @@ MOST_NODES = 60
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`links` and `cards` hold whatever the nodes held, even if that is nonsense."""
+    """Names and nodes at one instant. `links` and `cards` may hold nonsense, if the nodes did."""
 
     names: dict[str, Node | None]
     links: dict[Node, object]
@@ -57,6 +57,7 @@ def pointers_in(name: str, value: object, depth: int = 3) -> Iterator[tuple[str,
 
 
 def _is_record(value: object) -> bool:
+    """Whether to look for pointers among the attributes of `value`."""
     ours = type(value).__module__ in ("__main__", "cards.trick") or isinstance(value, LinkedList)
     return ours and hasattr(value, "__dict__")
 

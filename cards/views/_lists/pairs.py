@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
-from cards.views._cards.faces import ink
+from cards.views._faces import ink
 from cards.views._lists.pointers import arrow
 from course_engine.widgets.colors import DIM, INK, MONO, PALE, PAPER, SHADE
 from course_engine.widgets.picture import Picture
@@ -20,7 +20,7 @@ _MOST_PAIRS = 120
 def draw_pairs(value: object = ..., /, **variables: object) -> Picture:
     """Boxes and arrows for up to 120 pairs. Name several lists to see what they share."""
     named = variables if value is ... else {"": value, **variables}
-    sheet = _Sheet(18 + max((7.5 * len(name) + 44 for name in named if name), default=0))
+    sheet = _PairDiagram(18 + max((7.5 * len(name) + 44 for name in named if name), default=0))
     for name, item in named.items():
         sheet.add(name, item)
     text = "\n".join(_described(named))
@@ -44,7 +44,9 @@ def _brief(item: object) -> str:
     return (Pair.__repr__(item) if isinstance(item, Pair) else repr(item))[:600]
 
 
-class _Sheet:
+class _PairDiagram:
+    """Lays pairs out in rows, and collects their boxes and arrows."""
+
     def __init__(self, left: float) -> None:
         self.boxes = self.arrows = ""
         self.width = left + 80
@@ -89,7 +91,7 @@ class _Sheet:
                     self._link(x + (half + 0.5) * _HALF, y, item, across=bool(half))
 
     def _link(self, x: float, y: float, target: Pair, across: bool) -> None:
-        (to_x, to_y) = self._corners[id(target)]
+        to_x, to_y = self._corners[id(target)]
         start = (x, y + _TALL / 2)
         middle = to_x + _HALF / 2
         if across and to_y == y and 0 < to_x - x < _ACROSS:
@@ -97,13 +99,14 @@ class _Sheet:
         elif middle == x:
             route = [start, (x, to_y - 1 if to_y > y else to_y + _TALL + 1)]
         else:
-            lane, end = (y - 12, to_y + _TALL + 1) if to_y < y else (y + _TALL + 12, to_y - 1)
-            end = to_y + _TALL + 1 if to_y == y else end
+            lane = y - 12 if to_y < y else y + _TALL + 12
+            end = to_y + _TALL + 1 if to_y <= y else to_y - 1
             route = [start, (x, lane), (middle, lane), (middle, end)]
         self.arrows += arrow(route, PALE)
 
 
 def _half(item: object) -> str:
+    """Draw the car or the cdr of a pair."""
     atom = item is not NIL and not isinstance(item, Pair)
     drawn = box(0, 0, _HALF, _TALL, PAPER if atom else SHADE, rx=3, stroke=DIM)
     if item is NIL:

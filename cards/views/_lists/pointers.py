@@ -6,14 +6,17 @@ from itertools import count, pairwise
 
 from cards.card import Card
 from cards.linked import Node
-from cards.views._cards.faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
+from cards.views._faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from cards.views._lists.heap import Snapshot, named_pointers, snapshot
 from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, button, label, moved, tag
 
 _Point = tuple[float, float]
-_CELL, _TAG, _LANE, _LETTER = 22, 22, 9, 7.3  # pointer cell, name tag, arrow spacing, a character
+_CELL = 22  # the width of a node's pointer
+_TAG = 22  # the height of a name
+_LANE = 9  # between parallel arrows
+_LETTER = 7.3
 _DOT = SMALL_WIDTH + _CELL / 2
 
 
@@ -74,7 +77,7 @@ class Diagram:
     def draw(
         self, state: Snapshot, changed: Collection[object] = (), clickable: bool = False
     ) -> Picture:
-        """Names in `changed`, and the arrows out of nodes in `changed`, are gold.
+        """Draw one snapshot. Names in `changed`, and arrows out of nodes in it, are gold.
 
         If `clickable`, the action of a name is itself, and that of a node is its [card].
         """
@@ -93,6 +96,7 @@ class Diagram:
         return Picture(body, self._width, self._height, _as_text(state))
 
     def _target(self, state: Snapshot, node: Node) -> str:
+        """Draw the invisible button over a node."""
         size = SMALL_WIDTH + _CELL, SMALL_HEIGHT
         cover = box(*self._corner(node), *size, "transparent", data_glow="")
         return button(cover, f"[{state.name_of(node)}]", f"the node of {state.name_of(node)}")
@@ -106,8 +110,8 @@ class Diagram:
         spans = []
         for node, target in state.links.items():
             if isinstance(target, Node) and target in self._slots:
-                (row, column) = self._slots[node]
-                (to_row, to_column) = self._slots[target]
+                row, column = self._slots[node]
+                to_row, to_column = self._slots[target]
                 if (to_row, to_column) != (row, column + 1):
                     ends = sorted([column + 0.5, to_column + (0.2 if to_row == row else -0.2)])
                     spans.append((row, ends[0], ends[1], node))
@@ -120,8 +124,9 @@ class Diagram:
         return lanes
 
     def _route(self, node: Node, target: Node, lane: int | None) -> list[_Point]:
-        (x, y) = self._corner(node)
-        (to_x, to_y) = self._corner(target)
+        """Return the corners of the arrow from `node` to `target`."""
+        x, y = self._corner(node)
+        to_x, to_y = self._corner(target)
         start = (x + _DOT, y + SMALL_HEIGHT / 2)
         if lane is None:
             return [start, (to_x - 1, start[1])]

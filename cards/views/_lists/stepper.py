@@ -6,12 +6,12 @@ from itertools import starmap
 from types import CodeType
 
 from cards.views._lists.pointers import Diagram
-from cards.views._lists.trace import Instant, record
+from cards.views._lists.trace import PointerStep, record
 from course_engine.widgets.colors import ALARM, GOLD, MONO, PALE
 from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
 from course_engine.widgets.shapes import label
 from course_engine.widgets.source import draw_code, listing
-from course_engine.widgets.stepped import Stepped
+from course_engine.widgets.stepped import SteppedView
 
 
 def step_through(function: Callable[..., object], *arguments: object) -> object:
@@ -28,8 +28,10 @@ def _width(name: str, text: str) -> float:
     return 9.1 * len(f"{name} = {text}") + 24
 
 
-class Stepper(Stepped):
-    def __init__(self, steps: list[Instant]) -> None:
+class Stepper(SteppedView):
+    """Recorded pointer changes, one at a time, beside the code that made them."""
+
+    def __init__(self, steps: list[PointerStep]) -> None:
         self._steps = steps
         self._diagram = Diagram([step.state for step in steps])
         self._values_width = max(sum(starmap(_width, step.values.items())) for step in steps)
@@ -51,11 +53,11 @@ class Stepper(Stepped):
         both = stacked(caption("Before", GOLD), self._nodes(first), after, self._nodes(last))
         return self._frame(first, both)
 
-    def _nodes(self, step: Instant) -> Picture:
+    def _nodes(self, step: PointerStep) -> Picture:
         nodes = self._diagram.draw(step.state, step.changed)
         return stacked(nodes, self._values(step)) if self._values_width else nodes
 
-    def _values(self, step: Instant) -> Picture:
+    def _values(self, step: PointerStep) -> Picture:
         body = ""
         x = 18.0
         for name, text in step.values.items():
@@ -67,7 +69,7 @@ class Stepper(Stepped):
         words = ", ".join(f"{name} = {text}" for name, text in step.values.items())
         return Picture(body, 18 + self._values_width, 32, words)
 
-    def _frame(self, step: Instant, nodes: Picture) -> Picture:
+    def _frame(self, step: PointerStep, nodes: Picture) -> Picture:
         """The code and the nodes, at a size that stays the same from step to step."""
         code = self._code(step)
         diagram = self._nodes(step).width
@@ -76,7 +78,7 @@ class Stepper(Stepped):
         fits = code.width + nodes.width <= 960
         return replace(side_by_side(code, nodes) if fits else stacked(nodes, code), text=nodes.text)
 
-    def _code(self, step: Instant) -> Picture:
+    def _code(self, step: PointerStep) -> Picture:
         everything = self._listings.values()
         letters = max((len(text) for lines in everything for text in lines.values()), default=0)
         rows = self._listings[step.code]

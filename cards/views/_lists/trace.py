@@ -18,7 +18,7 @@ MOST_STEPS = 200  # that change a pointer, with twice as many that do not
 
 
 @dataclass(frozen=True)
-class Instant:
+class PointerStep:
     """The nodes just after one change. `changed` holds names, and nodes whose `next` changed."""
 
     state: Snapshot
@@ -30,11 +30,11 @@ class Instant:
     values: dict[str, str] = field(default_factory=dict)  # of variables that are not pointers
 
 
-class _Enough(BaseException):
+class _TooManySteps(BaseException):
     """The run has more steps than anyone would click through."""
 
 
-def record(function: Callable[..., object], *arguments: object) -> list[Instant]:
+def record(function: Callable[..., object], *arguments: object) -> list[PointerStep]:
     """The steps of `function(*arguments)`. If it fails or never ends, the last step says so."""
     given = dict(inspect.signature(function).bind(*arguments).arguments)
     if inspect.ismethod(function):
@@ -43,7 +43,7 @@ def record(function: Callable[..., object], *arguments: object) -> list[Instant]
     try:
         with Guard() as guard:
             result = guard.run(recorder.run, *arguments)
-    except _Enough:
+    except _TooManySteps:
         recorder.fail(f"Stopped after {len(recorder.steps)} steps. Is this loop endless?")
     except FAILURES as error:
         recorder.fail(describe(error))
@@ -53,14 +53,15 @@ def record(function: Callable[..., object], *arguments: object) -> list[Instant]
 
 
 class _Recorder:
-    """Shows the variables of the function, and of any of the student's own that it calls.
+    """Traces a function, and any of the student's own that it calls, into `steps`.
 
     Changes made deeper in the library are steps too, but belong to the line that called it.
     """
 
     def __init__(self, function: Callable[..., object], given: dict[str, object]) -> None:
-        self.steps: list[Instant] = []
-        self._function, self._given = function, given  # which the caller goes on holding
+        self.steps: list[PointerStep] = []
+        self._function = function
+        self._given = given  # which the caller goes on holding
         self._values: dict[FrameType, dict[str, str]] = {}
         self._pointer_steps = 0
         self._stack: list[FrameType] = []
@@ -71,35 +72,37 @@ class _Recorder:
 
     def run(self, *arguments: object) -> object:
         sys._getframe().f_trace_opcodes = True  # Python 3.12 needs this before settrace
-        return traced(self._event, self._function, *arguments)
+        return traced(self._on_trace_event, self._function, *arguments)
 
     def fail(self, message: str) -> None:
-        last = self.steps[-1] if self.steps else Instant(snapshot(self._given), "")
+        """Add a last step that says why the call did not return."""
+        last = self.steps[-1] if self.steps else PointerStep(snapshot(self._given), "")
         place = self._failed_at or self._latest
-        self.steps.append(Instant(last.state, message, *place, failed=True, values=last.values))
+        self.steps.append(PointerStep(last.state, message, *place, failed=True, values=last.values))
 
     def finish(self, result: object) -> None:
+        """Add a last step that shows the result."""
         known = self.steps[-1].state.links if self.steps else ()
         returned = named_pointers({"result": result}) if result is not None else {}
         state = snapshot({**self._given, **returned}, known)
-        plain = result is None or _plain({"result": result})
+        plain = result is None or _plain_values({"result": result})
         says = f"Done. It returned {result!r}." if plain else "Done."
         code = self.steps[0].code if self.steps else None
         values = next(iter(self._values.values()), {})
-        self.steps.append(Instant(state, says, code, changed=tuple(returned), values=values))
+        self.steps.append(PointerStep(state, says, code, changed=tuple(returned), values=values))
 
-    def _event(self, frame: FrameType, event: str, _: Any) -> Any:
+    def _on_trace_event(self, frame: FrameType, event: str, _: Any) -> Any:
         if event == "call":
             if frame.f_code is Node.__init__.__code__:
                 return None
-            frame.f_trace = self._event  # Python 3.13 needs this before f_trace_opcodes
+            frame.f_trace = self._on_trace_event  # Python 3.13 needs this before f_trace_opcodes
             frame.f_trace_opcodes = True
             mine = frame.f_globals is self._stack[0].f_globals if self._stack else True
             hidden = self._stack and (in_library(frame) or frame.f_code.co_name.startswith("<"))
             if mine and not hidden:
                 self._stack.append(frame)
         if self._stack:
-            self._look(frame)
+            self._record_changes(frame)
         if self._stack and frame is self._stack[-1]:
             self._lines[frame] = frame.f_lineno or self._lines.get(frame, 0)
             self._latest = (frame.f_code, self._lines[frame])
@@ -109,9 +112,9 @@ class _Recorder:
                 self._failed_at = None
             elif event == "return":
                 self._stack.pop()
-        return self._event
+        return self._on_trace_event
 
-    def _look(self, running: FrameType) -> None:
+    def _record_changes(self, running: FrameType) -> None:
         """Add a step if a pointer or a plain value has changed since the last look."""
         frame = self._stack[-1]
         before = self.steps[-1].state if self.steps else None
@@ -120,14 +123,14 @@ class _Recorder:
         state = snapshot(frame.f_locals, before.links if before else (), held)
         old_names = self._names.get(frame)
         self._names[frame] = state.names
-        values = _plain(frame.f_locals)
+        values = _plain_values(frame.f_locals)
         line = self._lines.get(frame)
         old_values = self._values.get(frame, {})
         self._values[frame] = values
         if before is None or old_names is None:
             verb = "Call" if before else "Start"
             self._add(
-                Instant(state, f"{verb} {frame.f_code.co_name}.", frame.f_code, values=values)
+                PointerStep(state, f"{verb} {frame.f_code.co_name}.", frame.f_code, values=values)
             )
             return
         names = [n for n, node in state.names.items() if old_names.get(n, ...) is not node]
@@ -144,17 +147,17 @@ class _Recorder:
         counts = [name for name, text in values.items() if old_values.get(name) != text]
         if said := says[-2:] or [f"{name} is now {values[name]}." for name in counts[:2]]:
             changed = (*names, *nodes, *counts)
-            step = Instant(state, " ".join(said), frame.f_code, line, changed, values=values)
+            step = PointerStep(state, " ".join(said), frame.f_code, line, changed, values=values)
             self._add(step, bool(says))
 
-    def _add(self, step: Instant, moves_pointer: bool = True) -> None:
+    def _add(self, step: PointerStep, moves_pointer: bool = True) -> None:
         self._pointer_steps += moves_pointer
         if self._pointer_steps > MOST_STEPS or len(self.steps) >= 3 * MOST_STEPS:
-            raise _Enough
+            raise _TooManySteps
         self.steps.append(step)
 
 
-def _plain(variables: dict[str, object]) -> dict[str, str]:
+def _plain_values(variables: dict[str, object]) -> dict[str, str]:
     """The variables that hold a number, some text, a card or a list of those, as they print."""
 
     def is_plain(value: object) -> bool:

@@ -1,15 +1,24 @@
 """Counts against size, both on logarithmic scales, drawn fast enough to follow a slider."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import log
 
 from course_engine.widgets.colors import DIM, PALE, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, label, tag
 
-Line = tuple[Sequence[float], str, bool]  # counts, color, and whether it is dashed
 _FINE = (1, 1.25, 1.5, 2, 3, 5, 10)
 _TENS = (0.01, 0.1, *(10**power for power in range(12)))
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a plot, with a count for each size."""
+
+    counts: Sequence[float]
+    color: str
+    dashed: bool = False
 
 
 def log_plot(
@@ -20,8 +29,8 @@ def log_plot(
     marked: int | None = None,
     up: str = "steps",
 ) -> Picture:
-    """The counts must be positive. `marked` is a size to draw a rule at."""
-    counts = [count for values, _, _ in lines.values() for count in values]
+    """Plot positive counts against `sizes`, with a rule at the size `marked`."""
+    counts = [count for line in lines.values() for count in line.counts]
     ticks = _FINE if min(counts) >= 1 and max(counts) < 10 else _TENS
     low = max(tick for tick in ticks if tick <= min(counts))
     high = min(tick for tick in ticks if tick >= max(counts) and tick > low)
@@ -47,12 +56,15 @@ def log_plot(
     body += label(up, left - 30, top - 12, 13, DIM, text_anchor="start")
     if marked:
         body += tag("path", d=f"M{x(marked):.1f} {top}V{bottom}", stroke=PALE, stroke_dasharray=3)
-    for values, color, dashed in lines.values():
-        points = " ".join(f"{x(s):.1f},{y(v):.1f}" for s, v in zip(sizes, values, strict=True))
-        style = {"stroke": color, "stroke_width": 3, "stroke_dasharray": "7 6" if dashed else None}
+    for line in lines.values():
+        pairs = zip(sizes, line.counts, strict=True)
+        dashes = "7 6" if line.dashed else None
+        points = " ".join(f"{x(s):.1f},{y(v):.1f}" for s, v in pairs)
+        style = {"stroke": line.color, "stroke_width": 3, "stroke_dasharray": dashes}
         body += tag("polyline", points=points, fill="none", **style)
     text = "\n".join(
-        f"{name}: {v[0]:,.0f} steps for {sizes[0]} members, {v[-1]:,.0f} for {sizes[-1]:,}"
-        for name, (v, _, _) in lines.items()
+        f"{name}: {line.counts[0]:,.0f} steps for {sizes[0]} members, "
+        f"{line.counts[-1]:,.0f} for {sizes[-1]:,}"
+        for name, line in lines.items()
     )
     return Picture(body, width, height, text)

@@ -1,19 +1,24 @@
 """A grid of predicted growth rates, set against the measured counts."""
 
+import json
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
-from cards.views._members.kept import keep, kept, kept_file
-from cards.views._members.log_plot import log_plot
+from cards.views._members.log_plot import Line, log_plot
+from course_engine.course import CourseError
+from course_engine.support.files import read_bytes, write_whole
+from course_engine.support.text import BY_A_NEWER_RELEASE
 from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
 from course_engine.widgets.controls import push_button
 from course_engine.widgets.on_page import is_attended
 from course_engine.widgets.picture import Picture, side_by_side, stacked
+from course_engine.widgets.saved_file import notebook_path
 from course_engine.widgets.shapes import box, button, label
-from course_engine.widgets.view import View
+from course_engine.widgets.view import ShownError, View
 
 _SCAN = "With no order to go by, it looks at the members one after another."
 _HALVE = "Binary search finds the slot by halving, and nobody has to move."
@@ -38,6 +43,8 @@ _SPELLINGS = {"constant": "1", "logarithmic": "logn", "linear": "n", "quadratic"
 _WIDE = 150
 _TALL = 40
 _LEFT = 150
+Guesses = Mapping[tuple[str, str], str | None]  # by structure and operation
+_FORMAT = 1  # of the file that keeps them
 
 
 def rate_from(written: object) -> str | None:
@@ -52,11 +59,11 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     """The measured counts beside the predicted curve, and the reason for them."""
     counts = [cost(structure, operation, n).total for n in SIZES]
     rate = growth(structure, operation)
-    lines = {"measured": (counts, GOLD, False)}
+    lines = {"measured": Line(counts, GOLD)}
     words = [(f"{operation}, in the {structure}", PALE), (f"Measured, solid line: {rate}", GOLD)]
     if predicted and predicted != rate:
         curve = [counts[0] * RATES[predicted](n) / RATES[predicted](SIZES[0]) for n in SIZES]
-        lines["predicted"] = (curve, SKY, True)
+        lines["predicted"] = Line(curve, SKY, dashed=True)
         words.append((f"Predicted, dashed line: {predicted}", SKY))
     reason = _REASONS[operation][HANDOUT.index(structure)]
     body = ""
@@ -70,10 +77,10 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     return side_by_side(log_plot(SIZES, lines, height=230), Picture(body, 360, 230, text))
 
 
-def _usual_shapes() -> Picture:
+def _sample_rates() -> Picture:
     """How each rate looks on the scales that the measurements are plotted on."""
     colors = dict(zip(["1", "log n", "n", "n log n"], [PALE, SKY, GOLD, ALARM], strict=True))
-    lines = {rate: ([RATES[rate](n) for n in SIZES], ink, False) for rate, ink in colors.items()}
+    lines = {rate: Line([RATES[rate](n) for n in SIZES], ink) for rate, ink in colors.items()}
     body = label("How the rates look once you press Measure", 4, 44, 15, text_anchor="start")
     for row, (rate, color) in enumerate(reversed(colors.items())):
         body += label(
@@ -106,17 +113,19 @@ class Predictions(View):
         measure = push_button("Measure")
         again = push_button("Change my predictions")
         super().__init__("Predictions of growth rates", [measure, again])
-        self._watch(lambda: self._act("measure"), measure)
-        self._watch(lambda: self._act("again"), again)
-        self._file = kept_file() if is_attended() and not isinstance(grid, Mapping) else None
+        self._watch(lambda: self._on_action("measure"), measure)
+        self._watch(lambda: self._on_action("again"), again)
+        self._file = (
+            _predictions_file() if is_attended() and not isinstance(grid, Mapping) else None
+        )
         self._safely(self._recall)
         self._redraw()
 
     def _recall(self) -> None:
-        earlier = kept(self._file) if self._file else {}
+        earlier = _load_predictions(self._file) if self._file else {}
         self._guesses |= {cell: rate for cell, rate in earlier.items() if cell in self._guesses}
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         cells = list(self._guesses)
         notice = ""
         clicked = {}
@@ -134,7 +143,7 @@ class Predictions(View):
             self._guesses[cell] = clicked[cell] = order[order.index(self._guesses[cell]) + 1]
         self._redraw(notice)
         if self._file and clicked:
-            keep(self._file, clicked)
+            _save_predictions(self._file, clicked)
 
     def _redraw(self, notice: str = "") -> None:
         right = sum(guess == growth(*c) for c, guess in self._guesses.items()) if self._shown else 0
@@ -155,10 +164,10 @@ class Predictions(View):
         self._show(picture, repeats=True)
 
     def _still(self) -> Picture:
-        """A reader who cannot press Measure still needs a plot."""
+        """Add a plot to the grid, for a reader who cannot press Measure."""
         if self._shown:
             return self._picture
-        return replace(stacked(self._picture, _usual_shapes()), text=self._picture.text)
+        return replace(stacked(self._picture, _sample_rates()), text=self._picture.text)
 
     def _words(self, structure: str, operation: str) -> str:
         guess = self._guesses[structure, operation] or "?"
@@ -179,3 +188,35 @@ class Predictions(View):
         body += label(words, x + 71, y + 22, 15, INK if guess else DIM)
         index = str(4 * row + column)
         return button(body, index, f"{cell[1]}, {cell[0]}: {words}", data_id=index)
+
+
+def _predictions_file() -> Path:
+    """Return the file, beside the notebook, in which predictions outlive the kernel."""
+    notebook = notebook_path()
+    return (notebook.parent if notebook else Path.cwd()) / "predictions.json"
+
+
+def _load_predictions(path: Path) -> Guesses:
+    """Read the predictions. A file that cannot be used raises ShownError, and so is kept."""
+    if not path.exists():
+        return {}
+    try:
+        stored = json.loads(read_bytes(path, 100_000))
+        if stored["format"] > _FORMAT:
+            raise ShownError(
+                f"Your predictions are not kept: {path} was saved {BY_A_NEWER_RELEASE}."
+            )
+        if stored["format"] != _FORMAT:
+            raise ValueError("no release wrote this format")
+        return {(s, operation): rate for s, operation, rate in stored["rates"] if rate in RATES}
+    except (CourseError, ValueError, KeyError, TypeError, RecursionError):
+        raise ShownError(f"Your predictions are not kept: {path} is damaged. Delete it.") from None
+
+
+def _save_predictions(path: Path, guesses: Guesses) -> None:
+    """Add predictions to those in the file, which another grid may have written."""
+    rates = [[*cell, rate] for cell, rate in {**_load_predictions(path), **guesses}.items()]
+    try:
+        write_whole(path, json.dumps({"format": _FORMAT, "rates": rates}) + "\n")
+    except OSError as error:
+        raise ShownError(f"Your predictions are not kept: {path}: {error.strerror}.") from None

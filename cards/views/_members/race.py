@@ -8,12 +8,12 @@ from cards.members import Member
 from cards.members.costs import HANDOUT, STRUCTURES
 from cards.members.interface import numbered
 from cards.members.threads import people
-from cards.views._members.moments import Action, Moment, draw_moment, moments_of
+from cards.views._members.counted_steps import Action, CountedStep, draw_counted_step, record_steps
 from cards.views._members.scenes import LEFT, PITCH
 from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
 from course_engine.widgets.picture import Picture, stacked
 from course_engine.widgets.shapes import label
-from course_engine.widgets.stepped import Stepped
+from course_engine.widgets.stepped import SteppedView
 
 _PARTY = (
     "Singh of Banff, Bélanger of Toronto, Wong of Gaspé, "
@@ -22,8 +22,11 @@ _PARTY = (
 _NEWCOMER = Member("Diaz", "", city="Ottawa")
 
 
-class MemberLists(Stepped):
-    """`operation` is add, remove, find, address, by_surname or by_city. It shows 1 to 7 members."""
+class MemberLists(SteppedView):
+    """One operation in all four structures, step by step, for 1 to 7 members.
+
+    `operation` is add, remove, find, address, by_surname or by_city.
+    """
 
     def __init__(self, operation: str = "add", members: Iterable[Member] | None = None) -> None:
         self._members = numbered(people(_PARTY) if members is None else members)
@@ -51,7 +54,9 @@ class MemberLists(Stepped):
 
     def _record(self) -> int:
         action = self._actions[self._choice.value][1]
-        self._runs = {name: moments_of(STRUCTURES[name](self._members), action) for name in HANDOUT}
+        self._runs = {
+            name: record_steps(STRUCTURES[name](self._members), action) for name in HANDOUT
+        }
         return max(map(len, self._runs.values()))
 
     def _choose(self) -> None:
@@ -72,10 +77,10 @@ class MemberLists(Stepped):
         return stacked(Picture(body, width, 36, title), *rows)
 
 
-def _lane(name: str, run: list[Moment], index: int, width: float) -> Picture:
-    moment = run[min(index, len(run) - 1)]
-    drawn = draw_moment(run, moment)
+def _lane(name: str, run: list[CountedStep], index: int, width: float) -> Picture:
+    step = run[min(index, len(run) - 1)]
+    drawn = draw_counted_step(run, step)
     body = label(name.capitalize(), 18, 24, 15, PALE, text_anchor="start", font_weight=700)
-    body += label(moment.says[:44], 160, 24, 14, GOLD, text_anchor="start")
-    body += label(moment.counts, width - 18, 24, 14, DIM, text_anchor="end")
-    return stacked(Picture(body, width, 28, f"{name}: {moment.says} ({moment.counts})"), drawn)
+    body += label(step.says[:44], 160, 24, 14, GOLD, text_anchor="start")
+    body += label(step.counts, width - 18, 24, 14, DIM, text_anchor="end")
+    return stacked(Picture(body, width, 28, f"{name}: {step.says} ({step.counts})"), drawn)

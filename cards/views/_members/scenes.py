@@ -24,6 +24,7 @@ _SLOTS = {NAME: vars(NameNode)[NAME], CITY: vars(ThreadedNode)[CITY]}
 
 
 def pointer(node: NameNode, thread: str) -> Any:
+    """Read a node's pointer without the read being counted."""
     return _SLOTS[thread].__get__(node)
 
 
@@ -80,6 +81,8 @@ def draw_threads(threads: Threads) -> Picture:
 
 
 def in_a_row(members: dict[NameNode, object]) -> list[NameNode]:
+    """Return the nodes in order of surname, which is how they are drawn."""
+
     def order(node: NameNode) -> tuple[object, ...]:
         member = members[node]
         return tuple(member.name_order) if isinstance(member, Member) else ()
@@ -101,7 +104,7 @@ def _short(text: str, most: int) -> str:
 
 
 def draw_array(members: Sequence[object], lit: Collection[int] = ()) -> Picture:
-    """`lit` holds indexes."""
+    """Draw members in an array. `lit` holds indexes."""
     body = box(LEFT - 4, 4, (WIDE + 4) * len(members) + 4, TALL + 8, SHADE, stroke=DIM)
     for index, member in enumerate(members):
         body += moved(member_box(member, index in lit), LEFT + (WIDE + 4) * index, 8)
@@ -112,7 +115,7 @@ def draw_array(members: Sequence[object], lit: Collection[int] = ()) -> Picture:
 def draw_web(
     web: Web, row: Sequence[NameNode], lit: Collection[object] = (), diagnose: bool = False
 ) -> Picture:
-    """Nodes stand where `row` has them. `lit` holds nodes, and the keys of links."""
+    """Draw nodes in the order of `row`. `lit` holds nodes, and the keys of links."""
     threads = [thread for thread in COLORS if (None, thread) in web.links]
     on = {thread: web.along(thread)[0] for thread in threads}
     places: dict[object, int] = {None: -1, **{node: n for n, node in enumerate(row)}}
@@ -133,7 +136,7 @@ def draw_web(
 
 
 def _link(source: int, target: int | None, thread: str, lit: bool) -> str:
-    """Surname pointers go straight or over the top. City pointers go underneath."""
+    """Draw a pointer. Those for surnames go straight or above, and those for cities below."""
     color = PALE if lit else COLORS[thread]
     width = 4 if lit else 2
     right = 64 if source < 0 else LEFT + PITCH * source + WIDE

@@ -7,7 +7,7 @@ from itertools import groupby
 import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
-from cards.views._members.log_plot import log_plot
+from cards.views._members.log_plot import Line, log_plot
 from course_engine.widgets.colors import ALARM, DIM, GOLD, PALE, SKY
 from course_engine.widgets.controls import slider
 from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
@@ -45,7 +45,10 @@ def draw_totals(steps: Mapping[str, float]) -> Picture:
 
 
 class Workload(View):
-    """`mix` says how often each operation is done, from 0 to 100. `size` is 4, 8, ... 1024."""
+    """Which structure takes the fewest steps, with sliders for the size and the mix.
+
+    `mix` says how often each operation is done, from 0 to 100. `size` is 4, 8, ... 1024.
+    """
 
     def __init__(self, mix: Mapping[str, int] | None = None, size: int = 256) -> None:
         mix = _YEAR if mix is None else mix
@@ -66,7 +69,7 @@ class Workload(View):
         self._watch(self._redraw, self._size, self._dict, *sliders)
         self._redraw()
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         self._size.index = max(0, min(len(_SIZES) - 1, self._size.index + int(action)))
 
     def _redraw(self) -> None:
@@ -77,14 +80,14 @@ class Workload(View):
         heading = (
             f"With {size:,} members, the {_winner(self._totals(size))} takes the fewest steps."
         )
-        self._show(self._drawn(heading), shortcuts=ARROWS)
+        self._show(self._draw(heading), shortcuts=ARROWS)
 
     def _totals(self, size: int) -> dict[str, float]:
         mix = {name: control.value for name, control in self._mix.items() if control.value}
         names = STRUCTURES if self._dict.value else HANDOUT
         return {name: steps for name, steps in totals(mix, size).items() if name in names}
 
-    def _drawn(self, heading: str) -> Picture:
+    def _draw(self, heading: str) -> Picture:
         size = self._size.value
         table = {n: self._totals(n) for n in _SIZES}
         names = list(table[size])
@@ -93,7 +96,7 @@ class Workload(View):
         changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
         changes = f"The winner changes: {changes}." if spans[1:] else "It does at every size."
         ratios = {k: [steps[k] / min(steps.values()) for steps in table.values()] for k in names}
-        lines = {k: (ratios[k], _COLORS[k], k == "dict") for k in names}
+        lines = {k: Line(ratios[k], _COLORS[k], dashed=k == "dict") for k in names}
         plot = log_plot(_SIZES, lines, 430, 250, size, "steps, as a multiple of the winner's")
         plot = replace(plot, text="")  # the line above says where the winner changes
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)

@@ -16,8 +16,8 @@ from course_engine.widgets.view import ShownError, explain
 Module = Callable[[list[Card], int], Any]
 
 
-class Performance:
-    """`columns` and `deck` are always what the module last reported, never a copy of the rules.
+class TrickRun:
+    """The state of one trick. `columns` and `deck` are always what the module last reported.
 
     A module that keeps all the cards but misplaces some can go on. `fault` says what it did.
     """
@@ -36,7 +36,7 @@ class Performance:
 
     @property
     def over(self) -> bool:
-        """With no fixed ending, two neighbours may be left, which one more deal will part."""
+        """Whether the last round is done. With no fixed ending, two cards left take one more."""
         in_doubt = not self.layout.works and len(self.candidates) > 1
         return self.rounds_done >= self.layout.rounds + in_doubt
 
@@ -47,8 +47,12 @@ class Performance:
         return next((card for card in there if {card} == self.candidates), None)
 
     def deal(self) -> None:
+        """Have the module deal, and check its columns."""
         _run("deal()", lambda: self._module.deal())
-        columns = _run("columns()", lambda: [_few(pile) for pile in _few(self._module.columns())])
+        columns = _run(
+            "columns()",
+            lambda: [_bounded_list(pile) for pile in _bounded_list(self._module.columns())],
+        )
         self._expect_all("deal()", [card for column in columns for card in column])
         sizes = [len(column) for column in columns]
         if sizes != [self.layout.rows] * self.layout.columns:
@@ -59,19 +63,20 @@ class Performance:
         self.columns = columns
         dealt = [card for row in zip(*columns, strict=True) for card in row]
         if wrong := [pair for pair in zip(dealt, self.deck, strict=True) if pair[0] != pair[1]]:
-            self._blame("deal() put {!r} where {!r} belongs".format(*wrong[0]))
+            self._note_fault("deal() put {!r} where {!r} belongs".format(*wrong[0]))
 
     def gather(self, chosen: int, above: int) -> None:
+        """Have the module gather, and check its deck."""
         call = f"gather({chosen}, {above})"
         _run(call, lambda: self._module.gather(chosen, above))
-        deck = _run("deck()", lambda: _few(self._module.deck()))
+        deck = _run("deck()", lambda: _bounded_list(self._module.deck()))
         self._expect_all(call, deck)
         rows = self.layout.rows
         piles = [deck[start : start + rows] for start in range(0, len(deck), rows)]
         if any(pile not in self.columns for pile in piles):
-            self._blame("gather() did not keep each column in order")
+            self._note_fault("gather() did not keep each column in order")
         elif piles[above] != self.columns[chosen]:
-            self._blame("gather() misplaced the chosen column")
+            self._note_fault("gather() misplaced the chosen column")
         self.candidates &= set(self.columns[chosen])
         self.deck = deck
         self.columns = []
@@ -80,10 +85,11 @@ class Performance:
     def column_of(self, card: Card) -> int:
         return next(index for index, column in enumerate(self.columns) if card in column)
 
-    def _blame(self, words: str) -> None:
+    def _note_fault(self, words: str) -> None:
         self.fault = self.fault or f"The module is at fault: {words}."
 
     def _expect_all(self, call: str, cards: list[Card]) -> None:
+        """Raise ShownError unless `cards` are exactly the deck's."""
         if strangers := [item for item in cards if not isinstance(item, Card)]:
             kind = type(strangers[0]).__name__
             raise ShownError(f"After {call}, the module reports a {kind} where a card should be.")
@@ -93,11 +99,13 @@ class Performance:
                 raise ShownError(f"After {call}, these cards are {word}: {list(wrong)}")
 
 
-def _few(items: Iterable[Any]) -> list[Any]:
+def _bounded_list(items: Iterable[Any]) -> list[Any]:
+    """List at most 200 items, since a student's iterator may be endless."""
     return list(islice(items, 200))
 
 
 def _run(what: str, call: Callable[[], Any]) -> Any:
+    """Call a student's code under a time limit. A failure becomes a ShownError."""
     try:
         with Guard() as guard:
             return guard.run(call)

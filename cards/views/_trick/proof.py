@@ -5,7 +5,7 @@ from dataclasses import astuple
 from numbers import Integral
 
 from cards.layout import Layout
-from cards.views._trick.controls import LayoutControls
+from cards.views._trick.layout_sliders import LayoutSliders
 from cards.views._trick.positions import draw_funnel, in_words
 from course_engine.guard import Guard
 from course_engine.support.failures import FAILURES
@@ -66,11 +66,12 @@ def draw_plan(
 
 
 def moves_in(layout: Layout) -> dict[int, int]:
+    """Return where one round takes each position."""
     return {position: layout.next_position(position) for position in range(layout.size)}
 
 
 def _dealt(layout: Layout, flipped: bool) -> dict[int, int]:
-    """Where real cards go, with no formula."""
+    """Return where one round takes each position, by dealing real cards."""
     decks = [layout.play_round(chosen, flipped) for chosen in range(layout.columns)]
     return {p: decks[p % layout.columns].index(p) for p in range(layout.size)}
 
@@ -108,14 +109,14 @@ class Candidates(View):
             raise TypeError("pass the function itself, with no brackets: Candidates(my_formula)")
         self._formula = formula
         self._wanted = rounds
-        self._controls = LayoutControls(columns, rows, above)
+        self._controls = LayoutSliders(columns, rows, above)
         self._rounds = slider("Rounds", rounds, 0, _MOST_ROUNDS)
         super().__init__("The candidates", [self._rounds, *self._controls.sliders])
         self._controls.on_change(lambda: self._safely(self._redraw))
         self._watch(self._choose_rounds, self._rounds)
         self._safely(self._redraw)
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         self._rounds.value += int(action)
 
     def _choose_rounds(self) -> None:
@@ -131,12 +132,12 @@ class Candidates(View):
         except FAILURES:
             self._show(caption("Your formula gives no picture for this layout.", ALARM))
             raise
-        with self._unwatched():
+        with self._muting():
             self._rounds.max = min(_MOST_ROUNDS, len(follow(table, 99)))
             self._rounds.value = self._wanted
-        self._show(self._drawn(layout, table, self._rounds.value), shortcuts=ARROWS)
+        self._show(self._draw(layout, table, self._rounds.value), shortcuts=ARROWS)
 
-    def _drawn(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
+    def _draw(self, layout: Layout, table: Mapping[int, int], rounds: int) -> Picture:
         kinds = [True] if "flipped" in getattr(self._formula, "__name__", "") else [False, True]
         fault = _disagreement(layout, table, kinds) if self._formula else ""
         return draw_candidates(layout, table, rounds, fault)
@@ -165,7 +166,7 @@ class Gergonne(View):
         self._watch(self._redraw, self._target)
         self._redraw()
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         self._target.value += int(action)
 
     def _redraw(self) -> None:

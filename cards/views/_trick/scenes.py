@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._cards.faces import HEIGHT, STRIP, WIDTH, face
+from cards.views._faces import HEIGHT, STRIP, WIDTH, face
 from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, button, label, moved, tag
@@ -16,10 +16,10 @@ _PILE = (36.0, _TOP + 10.0)
 
 
 @dataclass(frozen=True)
-class Scenes:
+class TrickScene:
     """Draws one moment. `lit` cards are marked in gold, and `turn` is part of every action.
 
-    A title or detail that begins with `fault` is red. On a `stage`, the words are shown elsewhere.
+    A title or detail that begins with `fault` is red. If `projected`, the words go elsewhere.
     """
 
     layout: Layout
@@ -28,15 +28,16 @@ class Scenes:
     lit: Collection[Card] = ()
     turn: int = 0
     fault: str = ""
-    stage: bool = False
+    projected: bool = False
 
     def columns(
         self, columns: list[list[Card]], ask: bool = False, pointed: int | None = None
     ) -> Picture:
         """The cards on the table. With `ask`, each column can be clicked."""
         scale = self._scale
-        pitch = min(200 if self.stage else 132, 620 // len(columns))
-        width, height = WIDTH * scale, self._column_height
+        pitch = min(200 if self.projected else 132, 620 // len(columns))
+        width = WIDTH * scale
+        height = self._column_height
         left = (_TABLE - pitch * (len(columns) - 1) - width) / 2
         mats = ""
         cards = {}
@@ -70,7 +71,7 @@ class Scenes:
         )
         if shown is None:
             return self._picture(body, "")
-        scale = (self._height - 130) / HEIGHT if self.stage else 2
+        scale = (self._height - 130) / HEIGHT if self.projected else 2
         body += self._card(shown, (_TABLE - WIDTH * scale) / 2, _TOP - 22, scale=scale)
         return self._picture(body + self._next("Play again"), "")
 
@@ -79,7 +80,7 @@ class Scenes:
         step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
         left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
         top = _TOP - 10 + (self._height - 360) / 2
-        size = 19 if self.stage else 14
+        size = 19 if self.projected else 14
         body = label("top", left, top + 4, size, DIM, text_anchor="start")
         body += label("bottom", _TABLE - left, top + 4, size, DIM, text_anchor="end")
         for n, card in enumerate(deck):
@@ -117,7 +118,7 @@ class Scenes:
         edge = box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="")
         return tag(
             "g",
-            face(card, card in self.lit, large=self.stage) + edge,
+            face(card, card in self.lit, large=self.projected) + edge,
             data_id=card.code,
             data_delay=delay,
             style=f"transform:translate({x:.1f}px,{y:.1f}px) scale({scale})",
@@ -133,7 +134,7 @@ class Scenes:
         )
 
     def _next(self, name: str) -> str:
-        if self.stage:
+        if self.projected:
             return ""
         return self._button(name, "next", _TABLE / 2 - 70, self._height - 48, 140)
 
@@ -147,7 +148,7 @@ class Scenes:
 
     def _picture(self, body: str, text: str) -> Picture:
         words = "\n".join(filter(None, [self.title, self.detail, text]))
-        if self.stage:
+        if self.projected:
             return Picture(moved(body, 0, -80), _TABLE, self._height - 90, words)
         size = min(21, 1350 / len(self.title))
         heading = label(self.title, _TABLE / 2, 38, size, self._ink(self.title), font_weight=700)

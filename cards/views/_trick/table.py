@@ -9,15 +9,15 @@ from cards.card import Card
 from cards.deck import shuffled
 from cards.layout import Layout
 from cards.trick import Trick
-from cards.views._trick.controls import LayoutControls
-from cards.views._trick.performance import Module, Performance
-from cards.views._trick.scenes import Scenes
+from cards.views._trick.layout_sliders import LayoutSliders
+from cards.views._trick.performance import Module, TrickRun
+from cards.views._trick.scenes import TrickScene
 from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.view import Frame, ShownError, View
 
 _MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
-_ONWARD: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")
+_NEXT_KEYS: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")
 
 
 class TrickTable(View):
@@ -45,11 +45,11 @@ class TrickTable(View):
         self._module = module
         self._deal = deal
         self._turn = 0
-        self._run: Performance | None = None
+        self._run: TrickRun | None = None
         self._finished = False
         style = {"button_width": "auto"}
         self._mode = ipywidgets.ToggleButtons(options=_MODES, value=mode, style=style)
-        self._controls = LayoutControls(columns, rows, above, most_cards=52)
+        self._controls = LayoutSliders(columns, rows, above, most_cards=52)
         shuffle = push_button("New cards")
         super().__init__("The card trick", [self._mode, shuffle], self._controls.sliders)
         self._controls.on_change(lambda: self._safely(self._start))
@@ -66,13 +66,13 @@ class TrickTable(View):
         self._finished = False
         layout = self._controls.layout
         try:
-            self._run = Performance(self._module, layout, self._deal)
+            self._run = TrickRun(self._module, layout, self._deal)
         except ShownError:
             self._give_up(layout)
             raise
         self._ask(self._run)
 
-    def _act(self, action: str) -> None:
+    def _on_action(self, action: str) -> None:
         turn, _, choice = action.partition(":")
         run = self._run
         if run is None:
@@ -100,22 +100,24 @@ class TrickTable(View):
     def _give_up(self, layout: Layout) -> None:
         fault = "The module is at fault, so the trick cannot go on."
         detail = "When you have mended it, run its cell, and then this cell again."
-        self._rest(Scenes(layout, fault, detail, fault=fault).notice(), _ONWARD)
+        self._begin_turn(TrickScene(layout, fault, detail, fault=fault).notice(), _NEXT_KEYS)
 
-    def _scenes(self, run: Performance, title: str, detail: str = "") -> Scenes:
+    def _scene_for(self, run: TrickRun, title: str, detail: str = "") -> TrickScene:
         lit = set(run.candidates) if self._mode.value == "method" and run.rounds_done else set()
         if run.fault and not self._finished:
-            title, detail = run.fault, title
-        return Scenes(run.layout, title, detail, lit, self._turn + 1, run.fault)
+            detail = title
+            title = run.fault
+        return TrickScene(run.layout, title, detail, lit, self._turn + 1, run.fault)
 
-    def _rest(
+    def _begin_turn(
         self, picture: Picture, keys: dict[str, object], lead_in: Sequence[Frame] = ()
     ) -> None:
         """Begin the next turn, in which `keys` make choices."""
         self._turn += 1
         self._show(picture, lead_in, {key: f"{self._turn}:{to}" for key, to in keys.items()})
 
-    def _ask(self, run: Performance, lead_in: Sequence[Frame] = ()) -> None:
+    def _ask(self, run: TrickRun, lead_in: Sequence[Frame] = ()) -> None:
+        """Show the columns, and wait for a choice."""
         layout = run.layout
         progress = f"Round {run.rounds_done + 1} of {layout.rounds}."
         if run.rounds_done == layout.rounds:
@@ -126,7 +128,7 @@ class TrickTable(View):
             detail = f"{progress} Where in the deck will you put that column?"
             if not layout.works and run.rounds_done < layout.rounds:
                 detail += " (This layout has no fixed ending.)"
-            picture = self._scenes(run, title, detail).columns(run.columns, pointed=pointed)
+            picture = self._scene_for(run, title, detail).columns(run.columns, pointed=pointed)
         else:
             first = "Think of a card. Which column is it in?"
             title = "Which column is your card in now?" if run.rounds_done else first
@@ -134,30 +136,34 @@ class TrickTable(View):
             detail = f"{progress} Click the column{typing}."
             if not layout.works and run.rounds_done < layout.rounds:
                 detail = f"{progress} This layout has no fixed ending: {_either(layout.ending)}."
-            picture = self._scenes(run, title, detail).columns(run.columns, ask=True)
-        self._rest(picture, {str(n + 1): n for n in range(layout.columns)}, lead_in)
+            picture = self._scene_for(run, title, detail).columns(run.columns, ask=True)
+        self._begin_turn(picture, {str(n + 1): n for n in range(layout.columns)}, lead_in)
 
-    def _gather(self, run: Performance, choice: int) -> None:
+    def _gather(self, run: TrickRun, choice: int) -> None:
         mode = self._mode.value
         if mode == "magician":
             run.gather(run.column_of(run.secret), above=choice)
         else:
             run.gather(choice, run.layout.above)
-        gathered = (self._scenes(run, "Gathering…").pile(run.deck), 450 + 130 * run.layout.columns)
+        gathered = (
+            self._scene_for(run, "Gathering…").pile(run.deck),
+            450 + 130 * run.layout.columns,
+        )
         if run.over and mode == "magician":
-            scenes = self._scenes(run, "Now find my card.", "Click it.")
-            self._rest(scenes.spread(run.deck, then=None), {})
+            scenes = self._scene_for(run, "Now find my card.", "Click it.")
+            self._begin_turn(scenes.spread(run.deck, then=None), {})
         elif run.over:
             self._reveal(run, gathered)
         elif mode == "method":
             title = f"Column {choice + 1} goes under {run.layout.above * run.layout.rows} cards."
-            scenes = self._scenes(run, title, _possible(run))
-            self._rest(scenes.spread(run.deck, "Deal again"), _ONWARD)
+            scenes = self._scene_for(run, title, _possible(run))
+            self._begin_turn(scenes.spread(run.deck, "Deal again"), _NEXT_KEYS)
         else:
             run.deal()
             self._ask(run, [gathered])
 
-    def _reveal(self, run: Performance, gathered: Frame) -> None:
+    def _reveal(self, run: TrickRun, gathered: Frame) -> None:
+        """End the trick by naming the player's card, or by saying why it cannot."""
         self._finished = True
         ending = run.layout.ending
         card = run.found
@@ -177,12 +183,17 @@ class TrickTable(View):
         if run.fault and title != run.fault:
             detail = f"{run.fault} The trick worked by luck." if card else run.fault
         if self._mode.value == "play" and card:
-            self._rest(self._scenes(run, title, detail).pile(run.deck, card), _ONWARD, [gathered])
+            self._begin_turn(
+                self._scene_for(run, title, detail).pile(run.deck, card), _NEXT_KEYS, [gathered]
+            )
         else:
-            scenes = replace(self._scenes(run, title, detail), lit=set(run.candidates))
-            self._rest(scenes.spread(run.deck, "Play again", [card] if card else []), _ONWARD)
+            scenes = replace(self._scene_for(run, title, detail), lit=set(run.candidates))
+            self._begin_turn(
+                scenes.spread(run.deck, "Play again", [card] if card else []), _NEXT_KEYS
+            )
 
-    def _judge(self, run: Performance, guess: Card) -> None:
+    def _judge(self, run: TrickRun, guess: Card) -> None:
+        """End the trick by saying whether the magician's guess was right."""
         self._finished = True
         secret = run.secret
         position = run.deck.index(run.secret)
@@ -195,15 +206,15 @@ class TrickTable(View):
             detail = f"My card, the {secret.name}, ended at position {position}."
         elif not run.layout.works:
             detail += " With no fixed ending, counting alone cannot tell."
-        scenes = replace(self._scenes(run, title, detail), lit={secret})
-        self._rest(scenes.spread(run.deck, "Play again", [guess]), _ONWARD)
+        scenes = replace(self._scene_for(run, title, detail), lit={secret})
+        self._begin_turn(scenes.spread(run.deck, "Play again", [guess]), _NEXT_KEYS)
 
 
 def _either(ending: range) -> str:
     return f"the card can finish at position {ending[0]} or {ending[-1]}"
 
 
-def _possible(run: Performance) -> str:
+def _possible(run: TrickRun) -> str:
     count = len(run.candidates)
     if count == 0:
         return "No card fits all of your answers."

@@ -1,7 +1,18 @@
 """Yukon on packed boards, for searches. Students need not read it."""
 
 from cards.yukon._fast.chains import Chains
-from cards.yukon._fast.engine import (
+from cards.yukon._fast.facts import expert_promise
+from cards.yukon._fast.judgement import promise
+from cards.yukon._fast.packing import (
+    FreshMoves,
+    listed,
+    listed_step,
+    move_of,
+    pack,
+    step_of,
+    unpack,
+)
+from cards.yukon._fast.rules import (
     DOWN,
     HOME,
     SUIT,
@@ -18,8 +29,4 @@ from cards.yukon._fast.engine import (
     turns_up,
     useful,
 )
-from cards.yukon._fast.facts import expert_promise
-from cards.yukon._fast.fresh import FreshMoves
-from cards.yukon._fast.judgement import promise
-from cards.yukon._fast.packing import listed, listed_step, move_of, pack, step_of, unpack
 from cards.yukon._fast.solving import Plan, winning_plan

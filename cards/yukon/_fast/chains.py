@@ -6,16 +6,7 @@ to see the card first. Other old moves are tried late. That leaves chains, in wh
 makes the next one possible, and those can be followed a long way.
 """
 
-from cards.yukon._fast.engine import (
-    DOWN,
-    HOME,
-    UP,
-    Packed,
-    PackedMove,
-    after,
-    is_safe,
-    worth_trying,
-)
+from cards.yukon._fast.rules import DOWN, HOME, UP, Packed, PackedMove, after, is_safe, worth_trying
 
 # A set of moves is an integer. A card has a bit for going home, and one for each of its parents.
 _HOME_BIT = [1 << 3 * (code % UP) for code in range(DOWN)]

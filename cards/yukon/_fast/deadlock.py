@@ -15,9 +15,10 @@ A set of cards is an integer with a bit for each. Twins, which have the same ran
 from collections.abc import Iterator
 from functools import lru_cache
 
-from cards.yukon._fast.engine import DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
+from cards.yukon._fast.rules import DOWN, EMPTY, HOME, KNOWN, PARENTS, RANK, SUIT, UP, Packed
 
-_PAIRS, _BOTH = (1 << 32) - 1, 1 | 1 << 32  # a set of pairs times _BOTH is the set of their cards
+_PAIRS = (1 << 32) - 1
+_BOTH = 1 | 1 << 32  # a set of pairs times _BOTH is the set of their cards
 _BIT = [0] * 256
 for _card in KNOWN:
     _pair = 2 * RANK[_card] + (RANK[_card] + (SUIT[_card] in (1, 2))) % 2
@@ -26,7 +27,7 @@ _NEXT = {_BIT[card]: _BIT[card + 1] for card in KNOWN}
 _KINGS = sum(_BIT[card] for card in KNOWN if RANK[card] == 13)
 
 
-class Easier:
+class EasierGame:
     """The easier game, for any position that can be reached from `start`."""
 
     def __init__(self, start: Packed) -> None:
@@ -38,11 +39,11 @@ class Easier:
         """The number of awkward cards, and the effort of moving them, or None if that fails."""
         cards = awkward = covered = down = floors = 0
         for its_cards, its_awkward, its_covered, its_down, floor in map(_summary, position[1:]):
-            cards = cards | its_cards
-            awkward = awkward | its_awkward
-            floors = floors + floor
-            covered = covered | its_covered
-            down = down | its_down
+            cards |= its_cards
+            awkward |= its_awkward
+            floors += floor
+            covered |= its_covered
+            down |= its_down
         if (key := (awkward, position[HOME])) not in self._efforts:
             wanted = sum(_BIT[UP + 16 * suit + n + 1] for suit, n in enumerate(position[HOME]))
             opened = cards & ~covered & ~down

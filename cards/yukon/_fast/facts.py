@@ -14,8 +14,8 @@ from math import frexp
 from pathlib import Path
 from typing import NamedTuple
 
-from cards.yukon._fast.engine import DOWN, HOME, UP, Packed
-from cards.yukon._fast.network import log_odds
+from cards.yukon._fast.judgement import log_odds
+from cards.yukon._fast.rules import DOWN, HOME, UP, Packed
 
 WEIGHTS = Path(__file__).with_name("expert.npy")
 # Where a card is, as seen from another card that needs it.
@@ -64,14 +64,14 @@ def expert_promise(position: Packed) -> float:
 
 def facts(flat: Sequence[int]) -> list[int]:
     """`flat` has the heights of the four foundations, and then each stack with a 0 after it."""
-    survey = _surveyed(flat)
-    reach = _spread(_listed(survey.tops), survey, (survey.tops | 1, 0, survey.gone))
-    where = _whereabouts(survey, reach[0])
-    lies = survey.lies
+    locations = _surveyed(flat)
+    reach = _spread(_listed(locations.tops), locations, (locations.tops | 1, 0, locations.gone))
+    where = _whereabouts(locations, reach[0])
+    lies = locations.lies
     rows = [HEIGHTS + flat[suit] for suit in range(4)]
-    keys = _about_unseen(survey, reach, where, rows)
-    _about_shown(survey, reach, where, flat, rows)
-    _about_awkward(survey, keys, rows)
+    keys = _about_unseen(locations, reach, where, rows)
+    _about_shown(locations, reach, where, flat, rows)
+    _about_awkward(locations, keys, rows)
     for rank in range(13):
         for card in rank + 1, rank + 17:
             if lies[card] != IS_HOME or lies[card ^ 48] != IS_HOME:
@@ -79,8 +79,8 @@ def facts(flat: Sequence[int]) -> list[int]:
                 parents = _pair(where[(card ^ 16) + 1], where[(card ^ 32) + 1])
                 rows.append(RIVALS + twins * 21 + parents)
     kings = EACH_SUIT << 13
-    waiting = min(survey.empty, 3) * 5 + _count(kings & survey.awkward)
-    rows.append(KINGS + waiting * 5 + _count(kings & survey.unseen))
+    waiting = min(locations.empty, 3) * 5 + _count(kings & locations.awkward)
+    rows.append(KINGS + waiting * 5 + _count(kings & locations.unseen))
     return rows
 
 
@@ -132,12 +132,12 @@ def _surveyed(flat: Sequence[int]) -> BoardFacts:
     )  # fmt: skip
 
 
-def _spread(waiting: list[int], survey: BoardFacts, reach: Reach) -> Reach:
+def _spread(waiting: list[int], locations: BoardFacts, reach: Reach) -> Reach:
     """What follows from uncovering the `waiting` cards, if no move ever got in another's way."""
     (clear, loose, gone) = reach
-    under = survey.under
-    riders = survey.riders
-    shown = survey.shown
+    under = locations.under
+    riders = locations.riders
+    shown = locations.shown
     while waiting:
         card = waiting.pop()
         for leaver in (card ^ 16) - 1, (card ^ 32) - 1, card:
@@ -165,47 +165,49 @@ def _spread(waiting: list[int], survey: BoardFacts, reach: Reach) -> Reach:
     return clear, loose, gone
 
 
-def _whereabouts(survey: BoardFacts, clear: int) -> list[int]:
-    tops = survey.tops
-    unseen = survey.unseen
-    gone = survey.gone
+def _whereabouts(locations: BoardFacts, clear: int) -> list[int]:
+    tops = locations.tops
+    unseen = locations.unseen
+    gone = locations.gone
     where = [GONE if gone >> card & 1 else UNSEEN for card in range(64)]
     for card in range(64):
         if not (gone | unseen) >> card & 1:
             where[card] = FREE if tops >> card & 1 else CLEARABLE if clear >> card & 1 else BLOCKED
-    for card in survey.cards:
-        if survey.lies[card] == ON_PARENT and survey.under[card] != TABLE:
-            where[survey.under[card]] = TAKEN
+    for card in locations.cards:
+        if locations.lies[card] == ON_PARENT and locations.under[card] != TABLE:
+            where[locations.under[card]] = TAKEN
     return where
 
 
-def _about_unseen(survey: BoardFacts, reach: Reach, where: list[int], rows: list[int]) -> list[int]:
+def _about_unseen(
+    locations: BoardFacts, reach: Reach, where: list[int], rows: list[int]
+) -> list[int]:
     """Adds what each unseen card would do, if it were the one that has turned up.
 
     Returns each card's keys: 0 if nothing frees it, 1 if only several cards together do, one more
     for each that does alone, up to 5, and 6 if it needs none.
     """
     (clear, loose, gone) = reach
-    unseen = _listed(survey.unseen)
+    unseen = _listed(locations.unseen)
     useful = 0
-    ever = _spread(unseen.copy(), survey, (clear | survey.unseen, loose, gone))[1]
+    ever = _spread(unseen.copy(), locations, (clear | locations.unseen, loose, gone))[1]
     keys = [ever >> card & 1 for card in range(64)]
     hidden = min(len(unseen), 21)
     for card in unseen:
-        clearer, looser, further = _spread([card], survey, (clear | 1 << card, loose, gone))
-        freed = looser & ~loose & survey.shown
+        clearer, looser, further = _spread([card], locations, (clear | 1 << card, loose, gone))
+        freed = looser & ~loose & locations.shown
         one = (card ^ 16) + 1
         other = (card ^ 32) + 1
         for each in _listed(freed):
             keys[each] = min(keys[each] + 1, 5)
         leaves = 2 if further >> card & 1 else (clearer >> one | clearer >> other) & 1
-        opens = min(_count(freed & survey.firsts), 2)
-        useful += opens > 0 or (leaves > 0 and survey.left_down > 0)
-        kind = ((hidden // 3 * 3 + leaves) * 3 + opens) * 3 + min(survey.left_down, 2)
-        rows.append(TURNING + kind * 5 + min(_count(freed & survey.awkward), 4))
+        opens = min(_count(freed & locations.firsts), 2)
+        useful += opens > 0 or (leaves > 0 and locations.left_down > 0)
+        kind = ((hidden // 3 * 3 + leaves) * 3 + opens) * 3 + min(locations.left_down, 2)
+        rows.append(TURNING + kind * 5 + min(_count(freed & locations.awkward), 4))
         rows.append(BUILDING + (card % 16 - 1) * 12 * 36 + _pair(where[one], where[other]))
-    rows.append(STACKS + (min(survey.left_down, 6) * 8 + 7) * 8 + hidden // 3)
-    outlook = hidden * 4 + min(_count(loose & survey.firsts), 3)
+    rows.append(STACKS + (min(locations.left_down, 6) * 8 + 7) * 8 + hidden // 3)
+    outlook = hidden * 4 + min(_count(loose & locations.firsts), 3)
     rows.append(OUTLOOK + outlook * 6 + 5 * useful // max(len(unseen), 1))
     for card in _listed(loose):
         keys[card] = 6
@@ -213,14 +215,14 @@ def _about_unseen(survey: BoardFacts, reach: Reach, where: list[int], rows: list
 
 
 def _about_shown(
-    survey: BoardFacts, reach: Reach, where: list[int], heights: Sequence[int], rows: list[int]
+    locations: BoardFacts, reach: Reach, where: list[int], heights: Sequence[int], rows: list[int]
 ) -> None:
     """Adds what each card could be built on, and how near it is to going home."""
-    for card in survey.cards:
+    for card in locations.cards:
         rank = card % 16 - 1
-        lies = survey.lies[card]
-        riders = survey.riders[card]
-        beneath = survey.beneath[card]
+        lies = locations.lies[card]
+        riders = locations.riders[card]
+        beneath = locations.beneath[card]
         one = (card ^ 16) + 1
         other = (card ^ 32) + 1
         before = card - 1
@@ -230,29 +232,31 @@ def _about_shown(
         blocks = beneath >> (card & 48) & (2 << rank) - 1 != 0  # a lower card of its suit
         rows.append(BUILDING + ((rank * 6 + lies) * 2 + blocks) * 36 + parents)
         kind = (lies - ON_PARENT) * 8 + _seen(where[before], before, riders, beneath)
-        access = 0 if survey.tops >> card & 1 else 1 if reach[0] >> card & 1 else 2
-        kind = ((kind * 4 + (survey.depth[card] + 1) // 2) * 3 + access) * 2 + (
+        access = 0 if locations.tops >> card & 1 else 1 if reach[0] >> card & 1 else 2
+        kind = ((kind * 4 + (locations.depth[card] + 1) // 2) * 3 + access) * 2 + (
             reach[1] >> card & 1
         )
         rows.append(LEAVING + kind * 4 + min(max(rank - heights[card >> 4], 0), 6) // 2)
 
 
-def _about_awkward(survey: BoardFacts, keys: list[int], rows: list[int]) -> None:
+def _about_awkward(locations: BoardFacts, keys: list[int], rows: list[int]) -> None:
     """Adds how hard each awkward card is to move, and what is waiting for that."""
-    stage = min(_count(survey.unseen), 21) // 3
-    homeless = survey.awkward | survey.unseen
-    for card in _listed(survey.awkward):
-        lies = survey.lies[card]
-        below = survey.under[card]
+    stage = min(_count(locations.unseen), 21) // 3
+    homeless = locations.awkward | locations.unseen
+    for card in _listed(locations.awkward):
+        lies = locations.lies[card]
+        below = locations.under[card]
         wanted = 3
         level = (card % 16 - 1) // 2
         if lies == ON_OTHER:
             wanted = (homeless >> (below ^ 16) - 1 & 1) + (homeless >> (below ^ 32) - 1 & 1)
         elif lies == ON_HIDDEN:
-            level = survey.depth[card]
+            level = locations.depth[card]
             rows.append(STACKS + (level * 8 + keys[card]) * 8 + stage)
         kind = (((lies - ON_HIDDEN) * 7 + keys[card]) * 7 + level) * 4 + wanted
-        rows.append(WAITING + kind * 4 + min(_count(survey.riders[card] & survey.awkward) // 2, 3))
+        rows.append(
+            WAITING + kind * 4 + min(_count(locations.riders[card] & locations.awkward) // 2, 3)
+        )
 
 
 def _lies_on(card: int, below: int) -> int:

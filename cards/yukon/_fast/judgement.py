@@ -6,9 +6,11 @@ which was learned by self-play. The weights are fixed for good, like the rest of
 """
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from cards.yukon._fast.engine import (
+from cards.yukon._fast.rules import (
     CHILDREN,
     DOWN,
     EMPTY,
@@ -20,7 +22,6 @@ from cards.yukon._fast.engine import (
     UP,
     Packed,
 )
-from cards.yukon._fast.network import log_odds
 
 # Where a card is, as seen from another card that needs it.
 UNSEEN, GONE, FREE, CLEARABLE, BLOCKED, BENEATH, RIDING, TAKEN = range(8)
@@ -41,17 +42,17 @@ _PAIR = [[max(a, b) * (max(a, b) + 1) // 2 + min(a, b) for b in range(8)] for a 
 
 def facts(position: Packed) -> list[int]:
     """The rows that describe a masked position."""
-    survey = _Survey(position)
+    locations = _CardLocations(position)
     home = position[HOME]
     stacks = position[1:]
-    rows = [survey.building(card, IS_HIDDEN, False) for card in survey.unseen()]
+    rows = [locations.building(card, IS_HIDDEN, False) for card in locations.unseen()]
     for stack in stacks:
-        rows += survey.stack(stack)
+        rows += locations.stack(stack)
     rows += [HEIGHTS + height for height in home]
     return [*rows, HIDDEN + min(21, sum(stack.count(DOWN) for stack in stacks))]
 
 
-class _Survey:
+class _CardLocations:
     """Where each face-up card is, and how hard it would be to uncover or to move."""
 
     def __init__(self, position: Packed) -> None:
@@ -146,3 +147,23 @@ def _lies_on(card: int, below: int) -> int:
 def promise(position: Packed) -> float:
     """The log-odds of winning from a masked position in which a card has just turned up."""
     return log_odds(WEIGHTS, facts(position))
+
+
+@cache
+def _loaded(file: Path) -> Any:
+    import numpy
+
+    return numpy.load(file).astype(float)
+
+
+def log_odds(file: Path, rows: list[int]) -> float:
+    """Turn a position's facts into its log-odds of being won, with the weights in `file`.
+
+    Each fact has a row of weights. Their sum feeds one small layer, whose own weights are the last
+    row.
+    """
+    weights = _loaded(file)
+    total = weights[rows].sum(axis=0)  # exact, so the order of the facts cannot matter
+    direct = total[0]
+    layer = total[1:].clip(0)
+    return round(float(direct + layer @ weights[-1, 1:]), 6)

@@ -1,12 +1,13 @@
-"""Translates between boards and the engine's packed positions."""
+"""Translates between boards and packed positions."""
 
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 
 from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.pairs import NIL, List, length, list_from
 from cards.yukon import boards
-from cards.yukon._fast.engine import DOWN, HOME, KNOWN, UP, Packed, PackedMove
+from cards.yukon._fast.rules import DOWN, HOME, KNOWN, UP, Packed, PackedMove, after
 from cards.yukon.boards import FOUNDATION, UNKNOWN, Board, Move, PairBoard
 
 _CARD_OF = {UP: UNKNOWN, **dict(zip(KNOWN, full_deck(), strict=True))}
@@ -16,7 +17,7 @@ _TURNED = DOWN - UP  # what turning a card face down adds to its code
 
 
 def pack(board: Board) -> Packed:
-    """A game asks for each board several times, so the result is noted on it."""
+    """Return a board's packed position. It is noted on the board, as a game asks several times."""
     notes = board.__dict__ if type(board) is PairBoard else boards.notes_on(board)
     if "packed" not in notes:
         homes = boards.homes_of(board)
@@ -83,3 +84,29 @@ def _homes(suits: tuple[str, ...], heights: bytes) -> boards.Homes:
 @lru_cache
 def _home(suit: str, height: int) -> List:
     return list_from(Card(rank, suit) for rank in range(height, 0, -1))
+
+
+class FreshMoves(Mapping[Move, Board]):
+    """What `game.fresh_moves` finds. A board is made only for the move that is chosen."""
+
+    def __init__(self, board: Board, steps: Iterable[PackedMove], seen: Container[Packed]) -> None:
+        position = pack(board)
+        stacks = sorted(position)
+        self._board = board
+        self._results = {
+            move_of(step): result
+            for step in steps
+            if (result := after(position, step)) not in seen and sorted(result) != stacks
+        }
+
+    def __getitem__(self, move: Move) -> Board:
+        return unpack(self._results[move], self._board)
+
+    def __contains__(self, move: object) -> bool:
+        return move in self._results
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)

@@ -3,8 +3,8 @@
 from heapq import heappop, heappush
 from itertools import cycle
 
-from cards.yukon._fast.deadlock import Easier
-from cards.yukon._fast.engine import Packed, PackedMove, after, disorder, is_won, useful
+from cards.yukon._fast.deadlock import EasierGame
+from cards.yukon._fast.rules import Packed, PackedMove, after, disorder, is_won, useful
 
 Plan = list[tuple[Packed, PackedMove]]
 _Way = tuple[PackedMove, "_Way"] | None  # the moves that led to a position, the last one first
@@ -19,7 +19,7 @@ def winning_plan(start: Packed, budget: int) -> tuple[str, Plan]:
     """
     if is_won(start):
         return "won", []
-    easier = Easier(start)
+    easier = EasierGame(start)
     seen = {_key(start)}
     awkward, effort = easier.judge(start)
     queues: list[list[tuple[int, int, Packed, _Way]]] = [[] for _ in range(awkward // 3 + 1)]
@@ -46,7 +46,7 @@ def winning_plan(start: Packed, budget: int) -> tuple[str, Plan]:
 
 
 def _key(position: Packed) -> bytes:
-    """The order of the stacks does not matter, and they tell which cards have gone home."""
+    """Identify a position by its stacks in any order, which also tell what has gone home."""
     return b"\0".join(sorted(position[1:]))
 
 

@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._cards.faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
+from cards.views._faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
 from course_engine.widgets.colors import DIM, GOLD, SHADE
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, label, moved, tag
 
 
 @dataclass(frozen=True)
-class Look:
+class TableStyle:
     """How to draw a table. `targets` are the names of places to outline."""
 
     lit: Collection[Card] = ()
@@ -23,11 +23,13 @@ class Look:
     large: bool = False
 
 
-def place(look: Look, name: object, spoken: str, x: float, y: float, depth: float = HEIGHT) -> str:
-    """The empty mat under a pile. Cards can be dropped on it, to a `depth` below its top."""
-    outline = {"stroke": GOLD, "stroke_width": 3} if name in look.targets else {}
+def place(
+    style: TableStyle, name: object, spoken: str, x: float, y: float, depth: float = HEIGHT
+) -> str:
+    """Draw the mat under a pile. Cards can be dropped on it, to a `depth` below its top."""
+    outline = {"stroke": GOLD, "stroke_width": 3} if name in style.targets else {}
     mat = box(x - 3, y - 3, WIDTH + 6, HEIGHT + 6, SHADE, rx=8, data_glow="", **outline)
-    if not look.live:
+    if not style.live:
         return mat
     area = box(x - 9, y - 6, WIDTH + 18, depth + 12, "transparent", data_drop=name)
     return tag(
@@ -36,7 +38,7 @@ def place(look: Look, name: object, spoken: str, x: float, y: float, depth: floa
 
 
 def pile(
-    look: Look,
+    style: TableStyle,
     name: object,
     x: float,
     y: float,
@@ -44,25 +46,25 @@ def pile(
     up: Sequence[Card],
     room: float = 10_000,
 ) -> tuple[str, float]:
-    """A fanned pile, bottom card first, squeezed into `room` if need be. And its height."""
-    drops = [STRIP if look.x_ray else BACK_STRIP] * len(down) + [STRIP] * len(up)
+    """Draw a fanned pile, squeezed into `room` if need be. Return the SVG and its height."""
+    drops = [STRIP if style.x_ray else BACK_STRIP] * len(down) + [STRIP] * len(up)
     squeeze = min(1, (room - HEIGHT) / max(1, sum(drops[:-1])))
     body = ""
     top = y
     for index, card in enumerate([*down, *up]):
         top = y + squeeze * sum(drops[:index])
         if index < len(down):
-            drawn = back(repr(card) if look.x_ray and card.rank in RANKS else "")
+            drawn = back(repr(card) if style.x_ray and card.rank in RANKS else "")
             body += tag("g", drawn, transform=f"translate({x:g} {top:.1f})", pointer_events="none")
         else:
             last = index == len(drops) - 1
-            aimed_at = last and name in look.targets
-            body += lone_card(look, card, x, top, f"stack {name}", not last, aimed_at)
+            aimed_at = last and name in style.targets
+            body += lone_card(style, card, x, top, f"stack {name}", not last, aimed_at)
     return tag("g", body), top - y + HEIGHT
 
 
 def lone_card(
-    look: Look,
+    style: TableStyle,
     card: Card,
     x: float,
     y: float,
@@ -71,11 +73,11 @@ def lone_card(
     target: bool = False,
 ) -> str:
     """A face-up card. With `where`, which is for screen readers, it can be picked up."""
-    drawn = face(card, card in look.lit, covered, look.four_colors, look.large)
+    drawn = face(card, card in style.lit, covered, style.four_colors, style.large)
     outline = {"stroke": GOLD, "stroke_width": 4} if target else {}
-    if target or (look.live and where):
+    if target or (style.live and where):
         drawn += box(0, 0, WIDTH, HEIGHT, "none", rx=6, data_glow="", **outline)
-    if not look.live:
+    if not style.live:
         return tag("g", drawn, transform=f"translate({x:g} {y:.1f})")
     handle = {
         "data_action": f"pick:{card.code}",
@@ -84,25 +86,25 @@ def lone_card(
         "role": "button",
         "tabindex": -1 if covered else 0,
         "aria_label": f"{card.name}, {where}",
-        "aria_pressed": str(card in look.lit).lower(),
+        "aria_pressed": str(card in style.lit).lower(),
     }
     extra = handle if where else {"pointer_events": "none"}
-    style = f"transform:translate({x:g}px,{y:.1f}px)"
-    return tag("g", drawn, data_id=card.code, style=style, **extra)
+    css = f"transform:translate({x:g}px,{y:.1f}px)"
+    return tag("g", drawn, data_id=card.code, style=css, **extra)
 
 
 def framed(table: Picture, says: str, color: str, move: int, keys: str) -> Picture:
     """A table under a message and the count of moves, and above a line about the `keys`."""
     width = max(table.width, 760)
     room = width - 110
-    look = {"text_anchor": "start", "font_weight": 600}
+    style = {"text_anchor": "start", "font_weight": 600}
     if len(says) * 9 <= room:
-        body = label(says, 20, 27, 16, color, **look)
+        body = label(says, 20, 27, 16, color, **style)
     else:
         lines = textwrap.wrap(says, int(room / 8.1), max_lines=2, placeholder="…")
         top = 19 if lines[1:] else 27
         body = "".join(
-            label(f"{line} ", 20, top + 17 * n, 14, color, **look) for n, line in enumerate(lines)
+            label(f"{line} ", 20, top + 17 * n, 14, color, **style) for n, line in enumerate(lines)
         )
     body += label(f"move {move}", width - 20, 27, 13, DIM, text_anchor="end")
     body += moved(table.body, 0, 34)

@@ -15,50 +15,56 @@ Action = Callable[[MemberList], object]
 
 
 @dataclass(frozen=True)
-class Moment:
+class CountedStep:
+    """A structure just after one counted step, what to light up, and the counts so far."""
+
     state: list[object] | Web
     lit: list[Any]
     says: str
     counts: Counts
 
 
-def draw_moment(run: list[Moment], moment: Moment) -> Picture:
-    if not isinstance(moment.state, Web):
-        return draw_array(moment.state, moment.lit)
+def draw_counted_step(run: list[CountedStep], step: CountedStep) -> Picture:
+    """Draw one step, with each node where it stands throughout the `run`."""
+    if not isinstance(step.state, Web):
+        return draw_array(step.state, step.lit)
     webs = [each.state for each in run if isinstance(each.state, Web)]
     row = in_a_row({node: member for web in webs for node, member in web.members.items()})
-    return draw_web(moment.state, row, moment.lit)
+    return draw_web(step.state, row, step.lit)
 
 
-def moments_of(party: MemberList, action: Action) -> list[Moment]:
+def record_steps(party: MemberList, action: Action) -> list[CountedStep]:
+    """Do `action` to `party`, and return the start, each counted step, and the end."""
     threads = [NAME, CITY] if isinstance(party, ThreadedList) else [NAME]
     stored: Any = storage(party)
     header = stored if isinstance(stored, NameNode) else None
     known: dict[NameNode, None] = {}
 
-    def look() -> list[object] | Web:
+    def current_state() -> list[object] | Web:
         if header is None:
             return list(list.__iter__(stored))
         web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
         known.update(dict.fromkeys(web.members))
         return web
 
-    def hear(event: str, thing: Any, place: Any) -> None:
+    def on_step(event: str, thing: Any, place: Any) -> None:
         if isinstance(thing, NameNode) and thing is not header:
             if thing not in known and pointer(thing, place) is None:
                 return  # a new node's first None is counted, but is nothing to look at
             known[thing] = None
-        state = look()
-        lit, says = _told(event, None if thing is header else thing, place, state)
-        moments.append(Moment(state, lit, says, replace(counts)))
+        state = current_state()
+        lit, says = _describe(event, None if thing is header else thing, place, state)
+        steps.append(CountedStep(state, lit, says, replace(counts)))
 
-    moments = [Moment(look(), [], "", Counts())]
-    with counting(hear) as counts:
+    steps = [CountedStep(current_state(), [], "", Counts())]
+    with counting(on_step) as counts:
         action(party)
-    return [*moments, Moment(look(), [], f"Done. Steps: {counts.total:g}.", counts)]
+    return [*steps, CountedStep(current_state(), [], f"Done. Steps: {counts.total:g}.", counts)]
 
 
-def _told(event: str, thing: Any, place: Any, state: list[object] | Web) -> tuple[list[Any], str]:
+def _describe(
+    event: str, thing: Any, place: Any, state: list[object] | Web
+) -> tuple[list[Any], str]:
     """What to light up for an event, and what to say."""
     if event == "compare":
         members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)

@@ -7,8 +7,8 @@ from cards.layout import Layout
 from course_engine.widgets.controls import slider
 
 
-class LayoutControls:
-    """Changing the number of columns puts the chosen one back in the middle."""
+class LayoutSliders:
+    """Sliders for columns, rows and columns above. Changing the first resets the last."""
 
     def __init__(self, columns: int, rows: int, above: int | None, most_cards: int = 91) -> None:
         self._most_cards = most_cards

@@ -1,4 +1,4 @@
-"""What the commands that work through many deals share."""
+"""Plays or solves many deals, for the commands in commands.py."""
 
 import json
 import re
@@ -24,48 +24,59 @@ Source = int | Path
 
 @dataclass(frozen=True)
 class DealResult:
-    """`kind` is what is counted, `words` is for people, and `record` is for --json."""
+    """How one deal went. `kind` is counted, `words` is printed, and `record` is for --json."""
 
     kind: str
     words: str
     record: dict[str, Any]
 
 
-def sources(files: Sequence[Path], deals: str | None) -> tuple[Iterable[Source], int]:
-    """The files or the deal numbers, and how many there are."""
+@dataclass(frozen=True)
+class Sources:
+    """Files or deal numbers. `count` is kept apart, as a range can be too long for len()."""
+
+    items: Iterable[Source]
+    count: int
+
+
+def sources_from(files: Sequence[Path], deals: str | None) -> Sources:
+    """Return the files, or the deals that --deals names. Just one of them must be given."""
     if bool(files) == (deals is not None):
         raise CourseError("cards: give either some files, or --deals A-B")
     if deals is None:
-        return files, len(files)
+        return Sources(files, len(files))
     match = re.fullmatch(r"(\d{1,30})(?:(?:-|–|\.\.)(\d{1,30}))?", re.sub(r"[\s,_]", "", deals))
     if not match:
         raise CourseError(f"--deals {deals[:40]}: write a number or a range, such as 1-100")
     first = int(match[1])
     last = int(match[2] or match[1])
     try:
-        shuffled(first), shuffled(last)
+        shuffled(first)
+        shuffled(last)
     except ValueError as error:
         raise CourseError(f"--deals {deals}: {error}") from None
     if first > last:
         raise CourseError(f"--deals {deals}: the range runs backwards")
-    return range(first, last + 1), last - first + 1
+    return Sources(range(first, last + 1), last - first + 1)
 
 
 def run_batch(
     work: Callable[[Source], DealResult],
-    items: tuple[Iterable[Source], int],
+    sources: Sources,
+    *,
     success: str,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> int:
-    """Prints a line for each source, then the share of successes. Returns the exit status."""
-    todo, total = items
+    """Print a line for each source, then the share of successes, and return the exit status."""
     counts = Counter[str]()
     status = 0
-    results = in_order(partial(_attempt, work), todo, min(jobs or cores(), total), scheduler)
+    workers = min(jobs or cores(), sources.count)
+    results = in_order(partial(_attempt, work), sources.items, workers, scheduler)
     try:
-        for source, outcome in tqdm(results, total=total, leave=False, disable=None, delay=1):
+        progress = tqdm(results, total=sources.count, leave=False, disable=None, delay=1)
+        for source, outcome in progress:
             if isinstance(outcome, str):
                 tqdm.write(outcome, sys.stderr)
                 status = 2
@@ -87,6 +98,7 @@ def run_batch(
 def _attempt(
     work: Callable[[Source], DealResult], source: Source
 ) -> tuple[Source, DealResult | str]:
+    """Return the source with its result, or with the message if it cannot be read."""
     try:
         return source, work(source)
     except CourseError as error:
@@ -121,10 +133,11 @@ def solve_black_hole(engine: str, budget: int | None, source: Source) -> DealRes
     return DealResult(result.status, words, record)
 
 
-def write_black_hole(form: str, items: tuple[Iterable[Source], int]) -> str:
-    if items[1] != 1:
+def write_black_hole(form: str, sources: Sources) -> str:
+    """Return the one position of `sources` as text, in the format `form`."""
+    if sources.count != 1:
         raise CourseError("cards: --write takes one file or one deal")
-    (source,) = items[0]
+    (source,) = sources.items
     try:
         return position_text(_position(source), form)
     except ValueError as error:

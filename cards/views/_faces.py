@@ -9,8 +9,10 @@ from course_engine.widgets.colors import GOLD, INK, PAPER
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import box, label, moved, tag
 
-WIDTH, HEIGHT = 70, 98
-STRIP, BACK_STRIP = 22, 9  # how much of a covered card must show, face up and face down
+WIDTH = 70
+HEIGHT = 98
+STRIP = 22  # how much of a covered card must show
+BACK_STRIP = 9  # the same, face down
 SMALL_WIDTH = 40
 SMALL_HEIGHT = 54
 _MOST_CARDS = 208
@@ -40,10 +42,12 @@ _HEADWEAR = {
 
 
 def suit_shape(suit: str, x: float, y: float, scale: float) -> str:
+    """Draw a suit's symbol, whose outline is in plugin/pictures.py."""
     return f'<use href="#suit-{suit}" transform="translate({x:g} {y:g})scale({scale:g})"/>'
 
 
 def ink(card: Card, four_colors: bool = False) -> str:
+    """Return the color of a card's print."""
     if four_colors and card.suit in _EXTRA_INKS:
         return _EXTRA_INKS[card.suit]
     return _RED if card.color == "red" else INK

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from cards.blackhole import Position
-from cards.views._cards.faces import ink
-from cards.views._cards.piles import Look
-from cards.views._games.black_hole_scenes import draw_stacks
-from cards.views._games.search_trace import Call, Event, EventKind, search_events
+from cards.views._faces import ink
+from cards.views._games.black_hole_pictures import draw_stacks
+from cards.views._games.piles import TableStyle
+from cards.views._games.search_trace import EventKind, SearchCall, SearchEvent, search_events
 from course_engine.widgets.colors import ALARM, DIM, GOLD, PAPER, SKY
 from course_engine.widgets.picture import Picture, beside_or_above, caption, stacked
 from course_engine.widgets.shapes import box, label, tag
-from course_engine.widgets.stepped import Stepped
+from course_engine.widgets.stepped import SteppedView
 
 _WIDE = 42
 _TALL = 27
@@ -22,11 +22,11 @@ def search_tree(search: Callable[..., object], position: Position, *more: object
     """Run `search(position, *more)`, and replay its calls to itself. At most 80 of them."""
     if not callable(search) or not isinstance(position, Position):
         raise TypeError("pass the search and a position apart: search_tree(backtrack, position)")
-    return _Tree(search_events(search, position, *more))
+    return _SearchTreeView(search_events(search, position, *more))
 
 
-class _Tree(Stepped):
-    def __init__(self, events: list[Event]) -> None:
+class _SearchTreeView(SteppedView):
+    def __init__(self, events: list[SearchEvent]) -> None:
         self._events = events
         super().__init__("The search tree. The arrow keys step.", len(events))
 
@@ -37,12 +37,13 @@ class _Tree(Stepped):
         kind, call = event = self._events[index]
         states = sum(each.kind == EventKind.ENTER for each in self._events[: index + 1])
         color = ALARM if kind == EventKind.LEAVE else SKY if call.twin else GOLD
-        heading = caption(f"{told(event)} States so far: {states}.".ljust(84), color)
+        heading = caption(f"{describe_event(event)} States so far: {states}.".ljust(84), color)
         pictures = draw_table(self._events, call), draw_tree(self._events, index)
         return stacked(heading, beside_or_above(*pictures, 1000))
 
 
-def told(event: Event) -> str:
+def describe_event(event: SearchEvent) -> str:
+    """Return the caption for one event."""
     kind, call = event
     card = call.position.hole
     if kind == EventKind.SKIP:
@@ -56,15 +57,16 @@ def told(event: Event) -> str:
     return f"Play {card!r}." if call.parent else "Start."
 
 
-def draw_table(events: list[Event], call: Call, large: bool = False) -> Picture:
+def draw_table(events: list[SearchEvent], call: SearchCall, large: bool = False) -> Picture:
+    """Draw the position of `call`, with its playable cards lit."""
     position = call.position
     lit = [position.stacks[n][-1] for n in position.playable()]
     height = max(map(len, events[0].call.position.stacks), default=0)
-    return draw_stacks(position, Look(lit, large=large), height)
+    return draw_stacks(position, TableStyle(lit, large=large), height)
 
 
-def draw_tree(events: list[Event], index: int, lit: Call | None = None) -> Picture:
-    """Lost positions are grey. One that is met again is tied to its twin by a blue line."""
+def draw_tree(events: list[SearchEvent], index: int, lit: SearchCall | None = None) -> Picture:
+    """Draw the tree up to an event. Lost positions are grey, and repeats have a blue tie."""
     so_far = events[: index + 1]
     current = lit or events[index].call
     lost = {call for kind, call in so_far if kind != EventKind.ENTER}
@@ -77,7 +79,8 @@ def draw_tree(events: list[Event], index: int, lit: Call | None = None) -> Pictu
             path = f"M{from_x + _WIDE / 2} {from_y + _TALL / 2}V{y + _TALL / 2}H{x}"
             lines += tag("path", d=path, fill="none", stroke=DIM, stroke_width=1.5)
         if call.twin and (call is current or call in skipped):
-            right, twin_y = x + _WIDE, _corner(call.twin)[1]  # a twin is at the same depth
+            right = x + _WIDE
+            twin_y = _corner(call.twin)[1]  # a twin is at the same depth
             path = f"M{right} {y + 13}c26-13 26 {twin_y - y + 24} 0 {twin_y - y + 7}"
             ties += tag("path", d=path, fill="none", stroke=SKY, stroke_width=3)
         edge = GOLD if call is current else SKY if call is current.twin else None
@@ -89,5 +92,5 @@ def draw_tree(events: list[Event], index: int, lit: Call | None = None) -> Pictu
     return Picture(lines + ties + nodes, right + _WIDE + 24, bottom + _TALL + 14, "")
 
 
-def _corner(call: Call) -> tuple[int, int]:
+def _corner(call: SearchCall) -> tuple[int, int]:
     return 16 + _ACROSS * call.depth, 14 + _DOWN * call.lane

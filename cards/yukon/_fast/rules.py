@@ -87,7 +87,7 @@ def turns_up(position: Packed, card: int) -> bool:
 
 def is_safe(position: Packed, step: PackedMove) -> bool:
     """Whether a move sends home a card that nothing can ever need again."""
-    (card, to) = step
+    card, to = step
     home = position[HOME]
     return to == HOME and all(home[suit] >= RANK[card] - 1 for suit in _OPPOSITE[SUIT[card]])
 

@@ -10,7 +10,7 @@ from typing import Generic
 from cards._card_files.saving import deal_noted_in
 from cards.blackhole import Position
 from cards.blackhole import files as black_hole_files
-from cards.views._games.black_hole_scenes import HOLE
+from cards.views._games.black_hole_pictures import HOLE
 from cards.views._games.history import History, State
 from cards.yukon import Move, referee
 from cards.yukon import files as yukon_files
@@ -23,13 +23,13 @@ _USUAL_DEALS = range(1, 1001)  # which are tried for a file that does not say
 
 
 class FileBox(Generic[State]):
-    """`save` and `load` return what to tell the player, or raise Refusal."""
+    """A box for a file's name. `save` and `load` return a message, or raise Refusal."""
 
     def __init__(self, name: str) -> None:
         self.control = text_box("File", name, 210)
 
     def save(self, history: History[State]) -> str:
-        """A file is replaced only by a game that has all of its moves. Any other gets a new one."""
+        """Save a game. It takes a new name unless it has every move of the file's own game."""
         with self._path() as wanted:
             stem = re.sub(r"_\d+$", "", wanted.stem)
             others = (wanted.with_name(f"{stem}_{n}{wanted.suffix}") for n in count(2))
@@ -48,6 +48,7 @@ class FileBox(Generic[State]):
         return history, f"Loaded {path}."
 
     def _is_free(self, path: Path, history: History[State]) -> bool:
+        """Whether saving `history` at `path` would lose nothing."""
         with suppress(CourseError):
             states = self._read(path).states
             return states == history.so_far()[0][: len(states)]
@@ -55,6 +56,7 @@ class FileBox(Generic[State]):
 
     @contextmanager
     def _path(self) -> Iterator[Path]:
+        """Give the path in the box, and turn errors about the file into a Refusal."""
         if not (name := self.control.value.strip().strip('"')):
             raise Refusal("Type a name for the file first.")
         try:

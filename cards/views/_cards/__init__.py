@@ -1,1 +1,0 @@
-"""Cards, alone and in piles."""
