@@ -1,1 +1,1 @@
-"""What each course platform calls its files and its students. No reader knows of another."""
+"""Reads each course platform's downloads and class lists. To add a platform, see table.py."""

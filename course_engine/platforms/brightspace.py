@@ -1,16 +1,19 @@
 """Brightspace: "ID-NUMBER - NAME - TIME" for each attempt, as a folder or before a file's name."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
-
-from dateutil.parser import parse
+from datetime import datetime
 
 from course_engine.platforms.class_sheet import Cells, ClassSheet, UploadSheet
-from course_engine.platforms.identity import Claim, FolderEntry, Owner, Platform
+from course_engine.platforms.identity import Owner, Platform
+from course_engine.platforms.reader import (
+    LONGEST_NAME,
+    Attribution,
+    Folder,
+    PlatformReader,
+    SheetFormat,
+)
 
-IDS = ["orgdefinedid", "username"]
-NEEDS = "which has an OrgDefinedId or a Username column"
+_ID_HEADINGS = ["orgdefinedid", "username"]
 _ENTRY = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>\w{3,9}\.? \d\d?, \d{4}|\d\d? \w{3,9},? \d{4}) "
     r"(?P<hour>\d\d?)[_:]?(?P<minute>\d\d)(?P<half>\s?[AP]M)?(?: - .+)?"
@@ -18,34 +21,68 @@ _ENTRY = re.compile(
 _COLUMN = re.compile(
     r"(?P<title>.+) Points Grade(?: *<.*?(?:Max ?Points:(?P<most>[\d.,]+).*)?>)?", re.IGNORECASE
 )
-_END = "End-of-Line Indicator"
 
 
-def claims(entries: Sequence[FolderEntry]) -> dict[str, Claim]:
+def _find_owners(folder: Folder) -> dict[str, Attribution]:
     found = {}
-    for match in filter(None, (_ENTRY.fullmatch(entry.name[:400]) for entry in entries)):
-        attempt = 0
-        at = ""
-        with suppress(ValueError):  # a month in another language leaves the order unknown
-            time = parse(f"{match['day']} {match['hour']}:{match['minute']}{match['half'] or ''}")
-            attempt = int(f"{time:%Y%m%d%H%M%S}")
-            at = time.isoformat()
-        who = f"brightspace:{match['id']}", match["name"], Platform.BRIGHTSPACE, match["id"]
-        found[match.string] = Claim(Owner(*who, attempt=attempt, at=at))
-    return found | {"index.html": Claim(None)} if found else {}
+    for entry in folder.entries:
+        if match := _ENTRY.fullmatch(entry.name[:LONGEST_NAME]):
+            time = _time_in(match)
+            owner = Owner(
+                key=f"brightspace:{match['id']}",
+                student=match["name"],
+                platform=Platform.BRIGHTSPACE,
+                id=match["id"],
+                attempt=int(f"{time:%Y%m%d%H%M%S}") if time else 0,
+                at=time.isoformat() if time else "",
+            )
+            found[entry.name] = Attribution(owner)
+    if found:
+        found["index.html"] = Attribution(owner=None)
+    return found
 
 
-def recognises_sheet(sheet: ClassSheet) -> bool:
-    return bool(sheet.places(IDS) and sheet.places(["orgdefinedid", "endoflineindicator"]))
+def _time_in(match: re.Match[str]) -> datetime | None:
+    """Return when the work was handed in, or None if the month is in another language."""
+    from dateutil.parser import parse
+
+    try:
+        return parse(f"{match['day']} {match['hour']}:{match['minute']}{match['half'] or ''}")
+    except ValueError:
+        return None
 
 
-def upload(sheet: ClassSheet, wanted: str | None) -> UploadSheet:
-    matches = {n: m for n, text in enumerate(sheet.header) if (m := _COLUMN.fullmatch(text))}
+def _recognises(sheet: ClassSheet) -> bool:
+    return sheet.has(*_ID_HEADINGS) and sheet.has("orgdefinedid", "endoflineindicator")
+
+
+def _plan_upload(sheet: ClassSheet, wanted: str | None) -> UploadSheet:
+    """Send back the ids, one column of points, and the mark that ends each line."""
+    matches = sheet.headings_matching(_COLUMN)
     column = sheet.column({n: match["title"] for n, match in matches.items()}, wanted)
-    kept = sheet.places(IDS)
+    kept = sheet.columns_headed(*_ID_HEADINGS)
 
     def line(cells: Cells, mark: str) -> list[str]:
         return [*(cells[n].strip() for n in kept), mark, "#"]
 
-    header = [*(sheet.header[n] for n in kept), sheet.header[column], _END]
-    return UploadSheet(sheet, column, matches[column]["most"] or "", header, line)
+    return UploadSheet(
+        sheet=sheet,
+        column=column,
+        out_of=matches[column]["most"] or "",
+        header=[*(sheet.header[n] for n in kept), sheet.header[column], "End-of-Line Indicator"],
+        line=line,
+    )
+
+
+READER = PlatformReader(
+    name=Platform.BRIGHTSPACE,
+    find_owners=_find_owners,
+    gives_times=True,
+    sheet=SheetFormat(
+        description="Brightspace's export of grades.",
+        recognises=_recognises,
+        plan_upload=_plan_upload,
+        id_headings=_ID_HEADINGS,
+        required_columns="an OrgDefinedId or a Username column",
+    ),
+)

@@ -1,10 +1,11 @@
 """A sheet with a row for each student, and the part of it that goes back to a platform."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from course_engine.course import CourseError
 from course_engine.platforms.identity import Person
@@ -16,7 +17,7 @@ Cells = list[str]
 
 @dataclass(frozen=True)
 class Standing:
-    """What Moodle says of a student's work."""
+    """The status of a student's submission, as Moodle's worksheet gives it."""
 
     is_draft: bool = False
     is_locked: bool = False
@@ -32,24 +33,41 @@ class Standing:
     run: int = 0  # the last run that had brought work by this student, when this was recorded
 
 
+class StudentRow(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: Cells
+    person: Person
+
+
 @dataclass
 class ClassSheet:
-    """`rows` keep their text exactly. `people` are those of them that stand for students."""
+    """A class list or a gradebook. `rows` keep their exact text, and `people` are its students."""
 
     path: Path
     header: Cells
     rows: list[tuple[int, Cells]]  # each with its number
     platform: str = ""
     people: dict[Person, Cells] = field(default_factory=dict)
-    entries: list[tuple[int, Cells, Person]] = field(default_factory=list)  # with any repeats
+    entries: list[StudentRow] = field(default_factory=list)  # `people`, with any repeats
     standings: dict[Person, Standing] = field(default_factory=dict)
 
     @cached_property
     def headings(self) -> list[str]:
+        """The header in small letters, with no spaces or punctuation: "lastname"."""
         return [folded(heading) for heading in self.header]
 
-    def places(self, headings: Iterable[str]) -> list[int]:
+    def columns_headed(self, *headings: str) -> list[int]:
+        """Return the column of each of these `headings` that the sheet has, in the order given."""
         return [self.headings.index(each) for each in headings if each in self.headings]
+
+    def has(self, *headings: str) -> bool:
+        """Whether the sheet has any of these `headings`."""
+        return bool(self.columns_headed(*headings))
+
+    def headings_matching(self, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+        """Return the match for each column whose whole heading, as written, fits `pattern`."""
+        matches = enumerate(map(pattern.fullmatch, self.header))
+        return {column: match for column, match in matches if match}
 
     def column(self, titles: dict[int, str], wanted: str | None, setting: str = "--column") -> int:
         """Return which of the columns in `titles` is `wanted`. An error names the `setting`."""
@@ -65,12 +83,12 @@ class ClassSheet:
 
 @dataclass(frozen=True)
 class UploadSheet:
-    """Marks go in `column`, scaled to `out_of` if that is known. `line` makes a row to upload."""
+    """How to write the sheet that takes marks back to a platform."""
 
     sheet: ClassSheet
-    column: int
-    out_of: str
+    column: int  # of `sheet`, which the marks are for
+    out_of: str  # the maximum to scale them to, or '' if the sheet gives none
     header: Sequence[str]
-    line: Callable[[Cells, str], Sequence[str]]  # from the sheet's row, and the mark
+    line: Callable[[Cells, str], Sequence[str]]  # makes a row from the sheet's, and the mark
     is_capped: bool = False  # the platform skips a mark above the maximum
     no_mark: tuple[str, ...] = ()  # how a cell that still waits for its mark may begin

@@ -6,6 +6,8 @@ from typing import Any
 
 
 class Platform(StrEnum):
+    """Names for code that treats one platform specially. A new one needs none: see table.py."""
+
     NONE = ""
     CANVAS = "canvas"
     MOODLE = "moodle"
@@ -28,6 +30,7 @@ class Doubt(StrEnum):
 
     @property
     def words(self) -> str:
+        """The sentence that tells an instructor of this doubt."""
         return {
             Doubt.NO_NAME: "Nothing in its path says whose this is.",
             Doubt.ANONYMOUS: "Its id is an anonymous one. Download it again once names are shown.",
@@ -79,27 +82,10 @@ class Owner:
 
     @classmethod
     def called(cls, name: str) -> "Owner":
+        """Return the owner of work that came from no platform, and has only a name."""
         return cls(f"name:{name.casefold()}", name)
 
     @property
     def people(self) -> tuple[Person, ...]:
-        """As well as they are known without a class list."""
+        """The students who handed it in, as far as they are known without a class list."""
         return self.members or (Person(self.key, self.student, self.platform, self.id),)
-
-
-@dataclass(frozen=True)
-class FolderEntry:
-    """A file, zip or folder in one folder of a download."""
-
-    name: str
-    is_folder: bool = False
-    crowded: bool = False  # it holds work under several people's names
-    text: str = ""  # of a small file that may describe the others
-
-
-@dataclass(frozen=True)
-class Claim:
-    """What a platform's reader says of an entry. With no `owner`, it is the platform's own."""
-
-    owner: Owner | None
-    is_work: bool = True  # false for a receipt or a typed note

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from course_engine.course import CourseError
-from course_engine.platforms.class_sheet import Cells, ClassSheet, Standing, UploadSheet
+from course_engine.platforms.class_sheet import Cells, ClassSheet, Standing, StudentRow, UploadSheet
 from course_engine.platforms.dates import parse_time
-from course_engine.platforms.identity import Claim, FolderEntry, Owner, Person, Platform
+from course_engine.platforms.identity import Owner, Person, Platform
 from course_engine.platforms.moodle_columns import (
     Columns,
     columns_of,
@@ -16,6 +16,7 @@ from course_engine.platforms.moodle_columns import (
     maximum_column,
     participants,
 )
+from course_engine.platforms.reader import Attribution, Folder, PlatformReader, SheetFormat
 from course_engine.platforms.teams import team_name
 from course_engine.support.sheets import Verbatim, from_text
 from course_engine.support.text import folded
@@ -25,30 +26,30 @@ _NO = "no nein non não nee nie ne nej nei ei nem nu hayir нет όχι לא �
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 
 
-def claims(entries: Sequence[FolderEntry]) -> dict[str, Claim]:
-    """The number is a participant's or a team's. Only the worksheet can say which."""
+def _find_owners(folder: Folder) -> dict[str, Attribution]:
+    """Read each name and number. Only the worksheet can say if that is a student's or a team's."""
     found = {}
-    for match in filter(None, (_ENTRY.fullmatch(entry.name) for entry in entries)):
-        name = match["name"]
-        id = match["id"] or ""
-        owner = Owner(f"moodle:{id or name}", name, Platform.MOODLE, id)
-        found[match.string] = Claim(owner, is_work=match["kind"] == "file")
+    for entry in folder.entries:
+        if match := _ENTRY.fullmatch(entry.name):
+            name = match["name"]
+            id = match["id"] or ""
+            owner = Owner(key=f"moodle:{id or name}", student=name, platform=Platform.MOODLE, id=id)
+            found[entry.name] = Attribution(owner, is_work=match["kind"] == "file")
     return found
 
 
-def recognises_sheet(sheet: ClassSheet) -> bool:
-    """In any language, rows begin "Participant 123". A plain sheet has fewer columns."""
-    is_wide = sheet.places(["identifier"]) or (
-        len(sheet.header) > 5 and maximum_column(sheet) is not None
-    )
-    return bool(is_wide and participants(sheet))
+def _recognises(sheet: ClassSheet) -> bool:
+    """Whether rows begin "Participant 123", in any language. A plain sheet has fewer columns."""
+    if not participants(sheet):
+        return False
+    return sheet.has("identifier") or (len(sheet.header) > 5 and maximum_column(sheet) is not None)
 
 
 def _text(cells: Cells, columns: list[int]) -> str:
     return "".join(cells[n].strip() for n in columns)
 
 
-def people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
+def _read_students(sheet: ClassSheet) -> Iterator[StudentRow]:
     rows = participants(sheet)
     if not rows:
         message = f'{sheet.path}: not a Moodle worksheet, whose rows begin "Participant 123"'
@@ -63,16 +64,17 @@ def people(sheet: ClassSheet) -> Iterator[tuple[int, Cells, Person]]:
         also = tuple(filter(None, (cells[n].strip() for n in [identifier, *columns.ids])))
         group = team_name(_text(cells, columns.group))
         key = f"roster:{id if len(also) < 2 else also[1]}"  # the number is new in each assignment
-        yield number, cells, Person(key, name, Platform.MOODLE, id, also, group)
+        person = Person(key, name, platform=Platform.MOODLE, id=id, also=also, group=group)
+        yield StudentRow(number, cells, person)
 
 
-def standings(sheet: ClassSheet) -> dict[Person, Standing]:
+def _read_standings(sheet: ClassSheet) -> dict[Person, Standing]:
     """Read what the worksheet says of each student's work."""
     columns = columns_of(sheet)
     is_translated = not is_english(sheet)
     states = Counter(_phrases(cells, columns)[0] for cells in sheet.people.values())
-    usual = max(states.values())
-    refusals = set(map(folded, _NO.split()))
+    commonest = max(states.values())
+    words_for_no = set(map(folded, _NO.split()))
     found = {}
     for person, cells in sheet.people.items():
         state, *others = _phrases(cells, columns)
@@ -85,7 +87,7 @@ def standings(sheet: ClassSheet) -> dict[Person, Standing]:
         found[person] = Standing(
             is_draft=state.startswith(("Draft", "Reopened")),
             is_absent=state.startswith("No submission"),
-            is_locked=any(folded(cells[n]) in refusals for n in columns.lock),
+            is_locked=any(folded(cells[n]) in words_for_no for n in columns.lock),
             seconds_late=_seconds_in(late),
             is_rounded="day" in late,
             says_late=bool(spans if is_translated else late),
@@ -93,7 +95,7 @@ def standings(sheet: ClassSheet) -> dict[Person, Standing]:
             submitted=parse_time(_text(cells, columns.submitted)),
             has_extension=bool(extensions),
             deadline=parse_time("".join(extensions) or _text(cells, columns.own_due)),
-            unusual=state if is_translated and states[state] < usual else "",
+            unusual=state if is_translated and states[state] < commonest else "",
         )
     return found
 
@@ -109,19 +111,34 @@ def _seconds_in(phrase: str) -> int:
     return sum(int(count) * _SECONDS[unit] for count, unit in spans)
 
 
-def upload(sheet: ClassSheet, wanted: str | None) -> UploadSheet:
-    """The import reads the grade and the comment, so the comment goes back exactly as it came."""
-    if (top := maximum_column(sheet)) is None:
+def _plan_upload(sheet: ClassSheet, wanted: str | None) -> UploadSheet:
+    """Send back whole rows. The import also reads the comment, so that goes exactly as it came."""
+    if (maximum := maximum_column(sheet)) is None:
         message = f"{sheet.path}: has no maximum grade; the assignment must be marked in points"
         raise CourseError(message)
-    usual = sheet.places(["grade"]) or [top - 1]
-    options = [n for n in range(len(sheet.header)) if n != top] if wanted else usual
+    usual = sheet.columns_headed("grade") or [maximum - 1]
+    options = [n for n in range(len(sheet.header)) if n != maximum] if wanted else usual
     column = sheet.column({n: sheet.header[n] for n in options}, wanted)
-    comments = sheet.places(["feedbackcomments"]) or [len(sheet.header) - 1]
+    comments = sheet.columns_headed("feedbackcomments") or [len(sheet.header) - 1]
 
     def line(cells: Cells, mark: str) -> list[str]:
         kept = [Verbatim(c) if n in comments else from_text(c.strip()) for n, c in enumerate(cells)]
         return [*kept[:column], mark, *kept[column + 1 : len(sheet.header)]]
 
-    out_of = next(iter(sheet.people.values()))[top].strip()
-    return UploadSheet(sheet, column, out_of, sheet.header, line, is_capped=True)
+    out_of = next(iter(sheet.people.values()))[maximum].strip()
+    return UploadSheet(
+        sheet=sheet, column=column, out_of=out_of, header=sheet.header, line=line, is_capped=True
+    )
+
+
+READER = PlatformReader(
+    name=Platform.MOODLE,
+    find_owners=_find_owners,
+    sheet=SheetFormat(
+        description="Moodle's grading worksheet.",
+        recognises=_recognises,
+        plan_upload=_plan_upload,
+        read_students=_read_students,
+        read_standings=_read_standings,
+    ),
+)

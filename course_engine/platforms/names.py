@@ -6,6 +6,7 @@ from functools import cache
 
 from course_engine.program_files import programs
 
+# The ending that a browser, Jupyter or `cards update` gives to a second copy of a file.
 COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 # These are nobody's name, if there is nothing else in the part.
 _WORK = (
@@ -25,18 +26,18 @@ _GROUP = re.compile(
 )
 
 
-def names_work(text: str) -> bool:
+def is_name_of_work(text: str) -> bool:
     """Whether `text` names a piece of work or a place for it, as "HW 1" and "late" do."""
     return bool(_NOBODY.fullmatch(text))
 
 
-def is_group(name: str) -> bool:
+def is_section_or_term(name: str) -> bool:
     """Whether a folder is named for a section or a term."""
     return bool(_GROUP.fullmatch(name))
 
 
 def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) -> tuple[str, ...]:
-    """The parts of a path that could be somebody's name."""
+    """Return the parts of a path that could be somebody's name."""
     names = [re.sub(r"(?i)( ?\(\d+\))?\.zip$", "", part[:300]) for part in parts]
     if is_file and names:
         names[-1] = COPY.sub("", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300]))
@@ -44,7 +45,7 @@ def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) ->
             names[-1] = _without_programs(names[-1])
     titles = _titles(tuple(exercises))
     names = [titles.sub("", name).strip(" _-./\\") for name in names]
-    names = [_LABELS.sub("", name) for name in names if not names_work(name)]
+    names = [_LABELS.sub("", name) for name in names if not is_name_of_work(name)]
     return tuple(dict.fromkeys(name for name in names if name.lower() not in ("", "copy of")))
 
 
@@ -59,6 +60,7 @@ def _without_programs(name: str) -> str:
 
 @cache
 def _titles(exercises: tuple[str, ...]) -> re.Pattern[str]:
+    """Return a pattern for the exercises' names, with or without their numbers."""
     halves = (name.partition("_") for name in exercises)
     spelt = (rf"(?:{number}.)?{words.replace('_', '.?')}" for number, _, words in halves)
     return re.compile("|".join(spelt) or "$^", re.IGNORECASE)

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from course_engine.platforms.identity import Doubt, Owner, Person, Platform
+from course_engine.platforms.table import reader_of
 from course_engine.support.text import folded
 
-# A username or a student number means the same on any list. These platforms' numbers do not.
-_OWN_NUMBERS = Platform.CANVAS, Platform.MOODLE, Platform.BRIGHTSPACE
-_LASTING_IDS = Platform.CANVAS, Platform.BLACKBOARD  # the same in a download and in every export
-_AFTERTHOUGHT = re.compile(r"([ _-]+(final|draft|copy|submission|solution|mended|fixed))+$", re.I)
-_Index = dict[str, dict[Person, None]]
+_VERSION_WORDS = re.compile(r"([ _-]+(final|draft|copy|submission|solution|mended|fixed))+$", re.I)
+_Index = dict[str, dict[Person, None]]  # each value is a set that keeps its order
 
 
 @dataclass(frozen=True)
 class Match:
+    """The people on a list who own some work, or else why that is in doubt."""
+
     people: tuple[Person, ...] = ()
     doubt: Doubt = Doubt.NONE
     is_team: bool = False
@@ -24,11 +24,17 @@ class Match:
 
 
 class Roster:
+    """A class list, indexed by id, by name and by team."""
+
     def __init__(self, people: Iterable[Person]) -> None:
         self.people = list(people)
         self.platform = self.people[0].platform if self.people else Platform.NONE
         self.groups: dict[str, list[Person]] = defaultdict(list)
-        self._ids, self._exact, self._alike, self._teams = (_index() for _ in range(4))
+        self._has_lasting_ids = reader_of(self.platform).has_lasting_ids
+        self._ids: _Index = defaultdict(dict)
+        self._exact: _Index = defaultdict(dict)  # by name
+        self._alike: _Index = defaultdict(dict)  # by each looser form of the name
+        self._teams: _Index = defaultdict(dict)  # by the team's name in a Canvas download
         for person in self.people:
             for id in [person.id, *person.also, *(e.partition("@")[0] for e in person.also)]:
                 self._ids[_plain(id)][person] = None
@@ -41,7 +47,7 @@ class Roster:
             index.pop("", None)
 
     def named(self, text: str) -> list[Person]:
-        """Those whom `text` could mean, as a person would type it: a name, a login or a number."""
+        """Return those whom `text` could mean. It is a name, a login or a number, as typed."""
         if both := re.fullmatch(r"(.*?) *[(<](.+)[)>]", text.strip()):
             return self._with_id(both[2]) or self._called(both[1])
         return self._with_id(text) or self._called(text)
@@ -53,23 +59,25 @@ class Roster:
         return self.groups.get(_plain(name), [])
 
     def find(self, person: Person) -> list[Person]:
-        """The same person, from another list."""
-        if person.platform == self.platform and self.platform in _LASTING_IDS:
+        """Return those on this list who could be `person`, who is from another list."""
+        if person.platform == self.platform and self._has_lasting_ids:
             return [each for each in self._with_id(person.id) if each.id == person.id]
         for id in sorted({person.id, *person.also}, key=lambda id: ("@" not in id, id)):
-            same = [p for p in self._with_id(id) if not id.isdecimal() or _agree(person.name, p)]
+            same = [
+                p for p in self._with_id(id) if not id.isdecimal() or _shares_a_name(person.name, p)
+            ]
             if len(same) == 1:
                 return same
         return self.named(person.name)
 
     def match(self, owners: Sequence[Owner], strict: bool = False) -> dict[Owner, Match]:
-        """For the owners of one exercise. `strict` says that this list is for that very one.
+        """Match the owners of one exercise's work. `strict` says that this list is for that one.
 
         A name is used only if the list has none of a platform's ids. Moodle's change each week.
         """
         by_id = {owner: self._by_id(owner) for owner in owners}
         known = {owner.platform for owner, m in by_id.items() if m.people and not m.is_team}
-        if self.platform in _LASTING_IDS or (strict and self.platform == Platform.MOODLE):
+        if self._has_lasting_ids or (strict and self.platform == Platform.MOODLE):
             known.add(self.platform)
         known.discard(Platform.NONE)
         matches = {
@@ -93,35 +101,42 @@ class Roster:
         if owner.doubt == Doubt.ANONYMOUS or (owner.platform and owner.doubt == Doubt.NO_NAME):
             return Match(doubt=Doubt(owner.doubt))
         if owner.members:
-            found = [self.find(member) for member in owner.members]
-            people = [
-                each[0] if len(each) == 1 else m
-                for each, m in zip(found, owner.members, strict=True)
-            ]
-            listed = [each for each in found if len(each) == 1]
-            return Match(tuple(people), is_team=len(people) > 1) if listed else _one(found[0])
+            return self._by_members(owner.members)
         if not owner.platform:
             return Match(doubt=Doubt.NOT_LISTED)
         readings = [(owner.student, owner.id), *owner.readings]
-        is_ours = owner.platform == self.platform != Platform.BRIGHTSPACE
+        # Brightspace's downloads and its gradebook number the students differently.
+        has_same_ids = owner.platform == self.platform and self.platform != Platform.BRIGHTSPACE
         numbered = [
-            (n, p)
-            for n, id in readings
-            for p in self._with_id(id)
-            if not is_ours or _plain(p.id) == _plain(id)
+            (name, person)
+            for name, id in readings
+            for person in self._with_id(id)
+            if not has_same_ids or _plain(person.id) == _plain(id)
         ]
         if exact := [person for name, person in numbered if _is_called(person, name, owner.id)]:
-            return _one(exact)
+            return _only_match(exact)
         if team := self._team(owner, readings, numbered):
             return Match(tuple(team), is_team=True)
-        is_sure = owner.platform not in _OWN_NUMBERS or (is_ours and self.platform in _LASTING_IDS)
-        likely = [person for name, person in numbered if is_sure or _agree(name, person)]
-        return _one(likely, Doubt.TWO_READINGS)
+        means_the_same_anywhere = not reader_of(owner.platform).has_own_numbers
+        is_sure = means_the_same_anywhere or (has_same_ids and self._has_lasting_ids)
+        likely = [person for name, person in numbered if is_sure or _shares_a_name(name, person)]
+        return _only_match(likely, Doubt.TWO_READINGS)
+
+    def _by_members(self, members: Sequence[Person]) -> Match:
+        """Match a team that the platform lists. It is enough that one member is on this list."""
+        found = [self.find(member) for member in members]
+        if not any(len(candidates) == 1 for candidates in found):
+            return _only_match(found[0])
+        people = [
+            candidates[0] if len(candidates) == 1 else member
+            for candidates, member in zip(found, members, strict=True)
+        ]
+        return Match(tuple(people), is_team=len(people) > 1)
 
     def _team(
         self, owner: Owner, readings: list[tuple[str, str]], numbered: list[tuple[str, Person]]
     ) -> list[Person]:
-        """The whole name must be the group's, so Lab is not Lab-B."""
+        """Return the members of the team that `owner` names in full, so Lab is not Lab-B."""
         if owner.platform != Platform.CANVAS:
             return self.team(owner.student)
         members = [p for name, p in numbered if p.group and _as_canvas_writes(p.group) == name]
@@ -131,15 +146,17 @@ class Roster:
     def _by_name(self, owner: Owner) -> Match:
         names = dict.fromkeys([owner.student, *(name for name, _ in owner.readings)])
         if owner.platform:
-            return _one([person for name in names for person in self._called(name)], by_name=True)
+            return _only_match(
+                [person for name in names for person in self._called(name)], by_name=True
+            )
         parts = [part for name in names for part in name.split("/")]
         numbers = [number for part in parts for number in re.findall(r"\d{5,}", part)]
         people = [person for number in numbers for person in self._with_id(number)]
         people = people or [person for part in parts for person in self.named(part)]
-        people = people or [p for part in parts for p in self.named(_AFTERTHOUGHT.sub("", part))]
+        people = people or [p for part in parts for p in self.named(_VERSION_WORDS.sub("", part))]
         if not people and (team := self.team(owner.student.rpartition("/")[2])):
             return Match(tuple(team), is_team=True)
-        return _one(people) if people or not owner.doubt else Match(doubt=Doubt(owner.doubt))
+        return _only_match(people) if people or not owner.doubt else Match(doubt=Doubt(owner.doubt))
 
     def _with_id(self, id: str) -> list[Person]:
         return list(self._ids.get(_plain(id), {}))
@@ -149,18 +166,16 @@ class Roster:
         return list(self._exact.get(_in_order(name)) or dict.fromkeys(alike))
 
 
-def _one(people: list[Person], several: Doubt = Doubt.NAMESAKES, by_name: bool = False) -> Match:
+def _only_match(
+    people: list[Person], several: Doubt = Doubt.NAMESAKES, by_name: bool = False
+) -> Match:
     if len(set(people)) == 1:
         return Match((people[0],), by_name=by_name)
     return Match(doubt=several if people else Doubt.NOT_LISTED)
 
 
-def _index() -> _Index:
-    return defaultdict(dict)
-
-
 def _plain(text: str) -> str:
-    """Moodle turns underscores into spaces, and a spreadsheet drops a number's first zeros."""
+    """Normalise an id or a name. Moodle drops underscores, and a spreadsheet leading zeros."""
     text = " ".join(text.replace("_", " ").casefold().split())
     return (text.lstrip("0") or "0") if text.isdecimal() else text
 
@@ -175,7 +190,7 @@ def _in_order(name: str) -> str:
 
 
 def _forms(name: str) -> set[str]:
-    """Run together, and beginning at any of its words, since the surname may come first."""
+    """Return the name run together, from each of its words on, as the surname may come first."""
     words = [folded(word) for word in _in_order(name).split()]
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
@@ -185,7 +200,10 @@ def _all_forms(person: Person) -> set[str]:
 
 
 def _is_called(person: Person, name: str, id: str) -> bool:
-    """Older Moodle puts the team's name first, and blind marking says "Participant"."""
+    """Whether a download's `name` is this person's.
+
+    Older Moodle puts the team's name first, and blind marking says "Participant".
+    """
     in_a_team = person.platform == Platform.MOODLE and _plain(name).endswith(
         f"-{_plain(person.name)}"
     )
@@ -193,8 +211,11 @@ def _is_called(person: Person, name: str, id: str) -> bool:
     return folded(name) in _all_forms(person) or in_a_team or is_blind
 
 
-def _agree(name: str, person: Person) -> bool:
-    """A surname may change, but a number that is the same by chance shares no name at all."""
+def _shares_a_name(name: str, person: Person) -> bool:
+    """Whether `name` shares a word with the person's.
+
+    A surname may change, but a number that is the same by chance shares no name at all.
+    """
     words = [folded(word) for word in re.split(r"[\s,-]+", person.name)]
     theirs = [folded(word) for word in re.split(r"[\s,-]+", name)]
     ends = folded(name)

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from course_engine.platforms.downloads import claims_in
-from course_engine.platforms.identity import Claim, Doubt, FolderEntry, Owner
-from course_engine.platforms.names import is_group, names_in
+from course_engine.platforms.identity import Doubt, Owner
+from course_engine.platforms.names import is_section_or_term, names_in
+from course_engine.platforms.reader import Attribution, Folder, FolderEntry
+from course_engine.platforms.table import PLATFORMS
 from course_engine.submissions.handin import Handin, Reading, Upload
 
 _FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
@@ -29,15 +30,17 @@ _Paths = list[tuple[Placed, tuple[str, ...]]]
 
 def handins_of(files: list[Placed], exercises: Collection[str]) -> list[Handin]:
     names = _names(files, exercises)
-    claims = dict(_by_platform([(each, each.parts) for each in files], names, exercises))
-    if not claims:  # the argument may itself be one student's file or folder
+    attributions = dict(_by_platform([(each, each.parts) for each in files], names, exercises))
+    if not attributions:  # the argument may itself be one student's file or folder
         paths = [(each, (*each.above[-2:], *each.parts)) for each in files]
-        claims = dict(_by_platform(paths, names, exercises))
-    claims.update(_by_name([each for each in files if each not in claims], names, exercises))
+        attributions = dict(_by_platform(paths, names, exercises))
+    attributions.update(
+        _by_name([each for each in files if each not in attributions], names, exercises)
+    )
     return [
         Handin(each.upload, replace(each.reading, matters=matters), claim.owner)
         for each in files
-        for claim in [claims[each]]
+        for claim in [attributions[each]]
         for matters in [each.reading.matters and claim.is_work]
         if claim.owner
     ]
@@ -67,7 +70,7 @@ def _inside(files: _Paths) -> dict[str, _Paths]:
 
 def _by_platform(
     files: _Paths, names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
-) -> Iterator[tuple[Placed, Claim]]:
+) -> Iterator[tuple[Placed, Attribution]]:
     """The outermost name counts, so nobody can hand in as somebody else."""
     children = _inside([(each, path) for each, path in files if path])
     entries = []
@@ -79,20 +82,34 @@ def _by_platform(
         crowded = len(holders) > len({exercise for exercise, _ in holders})
         is_folder = not is_file and not name.lower().endswith((".zip", ".ipynb"))
         entries.append(FolderEntry(name, is_folder, crowded, inner[0][0].text if is_file else ""))
-    claims = claims_in(entries, exercises) if entries else {}
+    attributions = _ask_platforms(Folder(entries, exercises)) if entries else {}
     for name, inner in children.items():
-        if name in claims:
-            yield from ((each, claims[name]) for each, _ in inner)
+        if name in attributions:
+            yield from ((each, attributions[name]) for each, _ in inner)
         else:
             yield from _by_platform(inner, names, exercises)
 
 
+def _ask_platforms(folder: Folder) -> dict[str, Attribution]:
+    """Return whose each entry is, for those that some platform recognises.
+
+    A student can give a file any name, so the platform that recognises most of the folder wins.
+    """
+    answers = [reader.find_owners(folder) for reader in PLATFORMS.values()]
+    found = {}
+    for answer in sorted(answers, key=len):
+        for name, attribution in answer.items():
+            owner = replace(attribution.owner, entry=name) if attribution.owner else None
+            found[name] = replace(attribution, owner=owner)
+    return found
+
+
 def _by_name(
     files: list[Placed], names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
-) -> Iterator[tuple[Placed, Claim]]:
+) -> Iterator[tuple[Placed, Attribution]]:
     paths = _unwrapped(dict(_by_folder([(each, names[each]) for each in files if names[each]], ())))
     nameless = {each: None for each in files if not paths.get(each)}
-    yield from ((each, Claim(Owner.called("/".join(p)))) for each, p in paths.items() if p)
+    yield from ((each, Attribution(Owner.called("/".join(p)))) for each, p in paths.items() if p)
     # "hw.ipynb" belongs to the folder above it, but beside other people's it could be anyone's.
     copies = Counter(each.reading.exercise for each in nameless if not each.reading.untouched)
     is_alone = not any(each.reading.matters for each in names if each not in nameless)
@@ -100,9 +117,9 @@ def _by_name(
     for each in nameless:
         if is_alone:
             (name,) = names_in(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
-            yield each, Claim(Owner.called(name))
+            yield each, Attribution(Owner.called(name))
         else:
-            yield each, Claim(_unknown(each) if each.reading.matters else None)
+            yield each, Attribution(_unknown(each) if each.reading.matters else None)
 
 
 def _unwrapped(paths: dict[Placed, tuple[str, ...]]) -> dict[Placed, tuple[str, ...]]:
@@ -130,7 +147,7 @@ def _by_folder(files: _Paths, path: tuple[str, ...]) -> Iterator[tuple[Placed, t
             holders[each.reading.exercise].add(names[0])
             folders |= {names[0]} & set(each.parts[:-1])
     several = len(folders) > 1 or any(len(names) > 1 for names in holders.values())
-    is_several = not path or several or is_group(path[-1])
+    is_several = not path or several or is_section_or_term(path[-1])
     for name, theirs in children.items():
         if is_several and name:
             yield from _by_folder(theirs, (*path, name))

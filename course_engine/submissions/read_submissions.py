@@ -10,6 +10,7 @@ from pathlib import Path
 from course_engine.course import LIBRARY, Course, CourseError
 from course_engine.notebook.identify import exercises_in, identify, parse_work
 from course_engine.notebook.reading import Notebook, parse_notebook
+from course_engine.platforms.table import PLATFORMS
 from course_engine.program_files import programs
 from course_engine.submissions.archives import Found, files_in
 from course_engine.submissions.handin import Handin, Reading, Upload
@@ -27,7 +28,6 @@ _OURS = re.compile(
     r"|(start|conftest)\.py$"
 )
 _KEPT = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")  # a copy from before `cards update`
-_DESCRIBES = re.compile(r"(submission_metadata\.\w+|_attempt_[\d-]+\.txt)$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
 
@@ -67,8 +67,14 @@ def _files(
             content = hashlib.sha256(found.data or b"").hexdigest()[:20]
             upload = Upload(str(home.joinpath(*parts)), label, content, found.modified)
             reading = _read(label, found, course, keep)
-            text = decode(found.data or b"") if _DESCRIBES.search(label) else ""
+            text = decode(found.data or b"") if _is_metadata(label) else ""
             yield Placed(upload, reading, tuple(map(tidy_name, home.parts)), parts, text)
+
+
+def _is_metadata(label: str) -> bool:
+    """Whether some platform needs this file's text, to say whose the others are."""
+    patterns = [reader.metadata_files for reader in PLATFORMS.values() if reader.metadata_files]
+    return any(re.search(pattern, label) for pattern in patterns)
 
 
 def tidy_name(name: str) -> str:

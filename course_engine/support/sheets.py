@@ -20,7 +20,7 @@ _GARBLED = re.compile(
     r"[‚ƒ‡ˆ‰˜¦¨¬¯¸]|[^\W\d][“•™†‹][^\W\d]|[À-ÿ]{4}|[À-ÿ][±¹³¼¾¤]|[±¹³¼¾¤][À-ÿ]"  # noqa: RUF001
     r"|[\x80-\x9f][^,;\t\r\n]?[^\x00-\x7f]|[^\x00-\x7f][^,;\t\r\n]?[\x80-\x9f]"
 )
-ENOUGH = 100  # a likeness which says that this heading is enough by itself
+ENOUGH = 100  # a score which says that one heading is enough to make its row the header
 NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
@@ -55,11 +55,11 @@ def write_sheet(
 
 
 def read_sheet(
-    path: Path, limit: int, likeness: Callable[[list[str]], int], exact: bool = False
+    path: Path, limit: int, header_score: Callable[[list[str]], int], exact: bool = False
 ) -> Iterator[NumberedRow]:
     """The header, then each later row that is not empty.
 
-    Titles may come first, so the header is the early row with the most `likeness`.
+    Titles may come first, so the header is the early row with the most `header_score`.
     `exact` keeps the spaces around a cell's text.
     """
     data = read_bytes(path, limit)
@@ -71,22 +71,22 @@ def read_sheet(
         line = text.count("\n", 0, garbled.start()) + 1
         cause = "its encoding is not Unicode or Western European, so the names would be garbled"
         raise CourseError(f'{path}, line {line}: {cause}; save it as "CSV UTF-8"')
-    rows = _rows(path, text, _separator(path, text[:50_000], likeness), exact)
+    rows = _rows(path, text, _separator(path, text[:50_000], header_score), exact)
     early = list(islice(rows, 30))
-    header = max(range(len(early)), key=lambda index: likeness(early[index][1]))
+    header = max(range(len(early)), key=lambda index: header_score(early[index][1]))
     return chain(early[header:], rows)
 
 
-def _separator(path: Path, start: str, likeness: Callable[[list[str]], int]) -> str:
+def _separator(path: Path, start: str, header_score: Callable[[list[str]], int]) -> str:
     """The sniffer sees only the headings that we know, since titles and notes would mislead it."""
     start = _QUOTED_OR_BRACKETED.sub(lambda part: re.sub(r"[^\w()]", " ", part[0]), start)
     lines = [_CELL.findall(line) for line in start.splitlines() if re.search(r"\w", line)]
     if not lines:
         raise CourseError(f"{path}: the file is empty")
-    header = max(lines[:30], key=lambda cells: likeness([cell for cell, _ in cells]))
-    if len(header) == 1 and likeness([header[0][0]]) >= ENOUGH:
+    header = max(lines[:30], key=lambda cells: header_score([cell for cell, _ in cells]))
+    if len(header) == 1 and header_score([header[0][0]]) >= ENOUGH:
         return "\t"  # a single column, whose cells may hold commas
-    sample = "".join(f"x{end}" for cell, end in header if likeness([cell]))
+    sample = "".join(f"x{end}" for cell, end in header if header_score([cell]))
     sniffer = csv.Sniffer()
     sniffer.preferred = sorted(_SEPARATORS, key=sample.count, reverse=True)
     try:

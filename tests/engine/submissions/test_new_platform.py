@@ -1,0 +1,44 @@
+"""A platform is added as docs/platforms.md says: one module, and one line in the table."""
+
+import re
+
+import pytest
+from classes import written
+from helpers import ROOT, Work
+
+from course_engine.course import CourseError, find_course
+from course_engine.platforms.read_class_list import read_class, read_upload
+from course_engine.platforms.roster import Roster
+from course_engine.platforms.table import PLATFORMS
+from course_engine.submissions.read_submissions import gather
+
+GRADEBOOK = "Name,Quad ID,Lists / 50\nAda Married,1042,\nBo Chan,7,\n"
+
+
+@pytest.fixture(autouse=True)
+def quad(monkeypatch):
+    page = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+    module = {}
+    exec(re.search(r"## Add a platform.*?```python\n(.*?)```", page, re.DOTALL)[1], module)
+    monkeypatch.setitem(PLATFORMS, "quad", module["READER"])
+
+
+def test_its_downloads_are_read_and_matched_to_its_gradebook_by_id(tmp_path):
+    files = {"in/quad-1042-Ada Quill-hw.ipynb": Work(), "in/quad-8-Bo Chan-hw.ipynb": Work()}
+    written(tmp_path, files | {"book.csv": GRADEBOOK})
+    handins = gather([tmp_path / "in"], [], find_course(), lambda exercise, _: exercise)
+    ada, namesake = [handin.owner for handin in handins]
+    assert (ada.key, ada.student, ada.platform) == ("quad:1042", "Ada Quill", "quad")
+    matches = Roster(read_class(tmp_path / "book.csv").people).match([ada, namesake])
+    assert [person.name for person in matches[ada].people] == ["Ada Married"]
+    assert matches[namesake].people == ()
+
+
+def test_marks_go_back_in_its_own_form(tmp_path):
+    written(tmp_path, {"book.csv": GRADEBOOK, "other.csv": "Name,Lists / 50\nBo Chan,\n"})
+    upload = read_upload(tmp_path / "book.csv", "quad", None)
+    assert (upload.header, upload.out_of) == (["Quad ID", "Lists / 50"], "50")
+    lines = [upload.line(cells, "9") for cells in upload.sheet.people.values()]
+    assert lines == [["1042", "9"], ["7", "9"]]
+    with pytest.raises(CourseError, match="not a Quad gradebook, which has a Quad ID column"):
+        read_upload(tmp_path / "other.csv", "quad", None)
