@@ -7,6 +7,7 @@ import random
 import re
 import shlex
 import zipfile
+from dataclasses import replace
 from unittest.mock import patch
 
 from helpers import Work, in_process
@@ -14,11 +15,15 @@ from helpers import Work, in_process
 from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import Feedback, Status
 from course_engine.course import find_course
+from course_engine.gradebook.decide import Decider
+from course_engine.gradebook.gradebook import Gradebook
 from course_engine.grading.grade_class import grade_class
+from course_engine.grading.grade_work import result_of
 from course_engine.grading.grader import GradeOptions
 from course_engine.notebook.identify import partners
 from course_engine.notebook.unseen import unseen_questions
 from course_engine.notebook.written import written_in
+from course_engine.reports.write_reports import write_reports
 
 LISTS, TRICK, PROOF = "01_linked_lists", "02_card_trick", "03_trick_proof"
 PNG = (  # one pixel
@@ -88,13 +93,11 @@ def _without_a_kernel(task):
     for question in (question for question in questions if question.check):
         points = 0 if question.id in unseen else min(left, question.points)
         left, status = left - points, Status.RIGHT if points == question.points else Status.WRONG
-        feedback[question.id] = Feedback(
-            question.id, points, question.points, status, "So."
-        ).as_json()
+        feedback[question.id] = Feedback(question.id, points, question.points, status, "So.")
     prose = [question.id for question in questions if not question.check]
     found = written_in(task.notebook, task.exercise, prose, task.master)
-    rest = {"notes": [*found.notes()], "worries": [], "retry": False, "unseen": unseen}
-    return {"feedback": feedback, **found.stored(), "partners": partners(task.notebook), **rest}
+    result = result_of(feedback, found)
+    return replace(result, notes=[*found.notes()], unseen=unseen, partners=partners(task.notebook))
 
 
 def no_kernels():
@@ -113,6 +116,17 @@ def graded_quickly(folder, files, download="download.zip", roster=None, policy=N
     )
     with no_kernels():
         return grade_class(how, print, print).book
+
+
+def give(out, by, student, points, comment=None):
+    """Marks the student's first written answer, and writes the reports."""
+    book = Gradebook.open(out)
+    decider = Decider(book, by)
+    row = next(row for row in book.rows if row.student == student)
+    question = next(each for each in book.questions(row.exercise) if each.written)
+    remark = [decider.comment(row, question, comment)] if comment else []
+    decider.decide([decider.mark(row, question, points), *remark])
+    write_reports(book)
 
 
 def grades(folder, column="auto_score"):

@@ -29,8 +29,11 @@ def term(tmp_path):
 
 
 def words_in(page):
-    text = BeautifulSoup(page.read_bytes(), "html.parser").body.get_text(" ")
-    return re.findall(r"\w+", text)
+    """The words on a page, apart from the course's title."""
+    body = BeautifulSoup(page.read_bytes(), "html.parser").body
+    for header in body("header"):
+        header.decompose()
+    return re.findall(r"\w+", body.get_text(" "))
 
 
 def reports(folder):

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 @click.option("--gradescope", is_flag=True, help="Write results.json.")
 @click.option("--feedback", is_flag=True, help="Write a zip of feedback for Canvas or Moodle.")
 @click.option("--code", is_flag=True, help="Write a folder of .py files for JPlag or MOSS.")
-@click.option("--out", metavar="FILE", type=Path, required=True)
+@click.option(
+    "--out", metavar="FILE", type=Path, required=True, help="The file or folder to write."
+)
 @click.option("--notebook", metavar="NAME", help="Which exercise, if DIR holds several.")
 @click.option("--column", metavar="TITLE", help="Which column of the sheet takes the marks.")
 @click.option("--automatic", is_flag=True, help="Leave out whatever people mark.")
@@ -51,7 +53,7 @@ def export(
     from course_engine.export.uploads import write_upload
     from course_engine.gradebook.decide import Decider
     from course_engine.gradebook.returned import has_moved
-    from course_engine.grading.maintenance import take_times
+    from course_engine.grading.maintenance import record_worksheet_times
     from course_engine.platforms.identity import Platform
     from course_engine.platforms.read_class_list import read_upload
     from course_engine.reports.notices import announce
@@ -66,7 +68,7 @@ def export(
     exercises = {row.exercise for row in work_on(book, notebook)} - {""}
     upload = read_upload(to[name], Platform(name), column) if isinstance(to[name], Path) else None
     for exercise in exercises:
-        book = take_times(book, upload.sheet, exercise) if upload else book
+        book = record_worksheet_times(book, upload.sheet, exercise) if upload else book
     work = work_on(book, notebook)
     moved = [row for row in book.rows if has_moved(row)]
     news = announce(book, exercises=exercises, holds=False)

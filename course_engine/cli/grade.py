@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     multiple=True,
     help="The exercise that the files are for. May be repeated. By default, it is inferred.",
 )
-@click.option("--seed", type=int, help="For the random cases. DIR remembers it.")
+@click.option("--seed", metavar="N", type=int, help="For the random cases. DIR remembers it.")
 @click.option("--student", metavar="NAME", help="This is their work, and replaces other attempts.")
 @click.option("--unconfined", is_flag=True, help="Do without the sandbox.")
 @class_options
@@ -62,7 +62,7 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
         say("Interrupted. The same command goes on from here.")
         return 130
     book = run.book
-    tell(*announce(book, run.rows, run.exercises), *book.faults())
+    tell(*announce(book, run.rows, run.exercises))
     rows = {*run.rows, *(row for name in run.exercises for row in book.rows_of(name))}
     counts = Counter(row.status for row in book.rows if row in rows)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
@@ -91,34 +91,40 @@ def _tell_where(book: "Gradebook") -> None:
 )
 def report(folder: Path, roster: Path | None, policy: Path | None, notebook: str | None) -> None:
     """Write the reports again, as after a change of policy, without running any notebook."""
-    from course_engine.gradebook.gradebook import Gradebook
-    from course_engine.grading.maintenance import set_up_again
+    from course_engine.grading.maintenance import update_roster_and_policy
     from course_engine.grading.update_roster import latest_exercises
     from course_engine.notebook.identify import exercise_named
     from course_engine.reports.notices import announce
     from course_engine.reports.write_reports import write_reports
 
-    say(*set_up_again(folder, roster, policy, notebook))
-    book = Gradebook.open(folder)
-    say(*write_reports(book))
+    book, notices = update_roster_and_policy(folder, roster, policy, notebook)
+    say(*notices, *write_reports(book))
     listed = (
         [exercise_named(notebook, book.exercises)] if notebook else latest_exercises(book.record)
     )
     rows = [row for name in ["", *listed] for row in book.rows_of(name)]
-    tell(*announce(book, rows, listed), *book.faults())
+    tell(*announce(book, rows, listed))
     tell_held(book, book.rows)
     _tell_where(book)
 
 
 @click.command()
 @folder_argument
+@course_option
 def mend(folder: Path) -> None:
-    """Repair a damaged record, from its backup and from what can still be read."""
-    from course_engine.gradebook.gradebook import Gradebook
-    from course_engine.grading.maintenance import mend_folder
+    """Restore a damaged class.json or marks.jsonl from its backup, and keep the damaged file.
 
-    tell(*mend_folder(folder))
-    report_changes(Gradebook.open(folder))
+    Every other command stops while one of those is damaged. Anything that could not be restored
+    is listed. --course matters only if class.json has no good backup, and has to be rebuilt.
+    """
+    from course_engine.gradebook.gradebook import Gradebook
+    from course_engine.grading.mend import mend_folder
+
+    course, chosen = course_of_results(folder)
+    done = mend_folder(folder, course, chosen)
+    tell(*done.lines, "Mended." if done.lines else "Nothing was damaged.")
+    if not done.is_rebuilt:  # or the reports would drop the work that is still to be given again
+        report_changes(Gradebook.open(folder))
 
 
 @click.command("install-sandbox")

@@ -69,10 +69,10 @@ def mark(
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
         raise CourseError(f"--share {share[:20]}: write 2/3 for the second of three parts")
     refresh_guides(folder, *course_of_results(folder))
-    desk = MarkingSession(folder, by, Share(int(parts[1]), int(parts[2]), question))
-    say(*announce(desk.book))
-    serve(desk, port, not no_browser)
-    tell(*announce(desk.book.current()))
+    session = MarkingSession(folder, by, Share(int(parts[1]), int(parts[2]), question))
+    say(*announce(session.book))
+    serve(session, port, not no_browser)
+    tell(*announce(session.book.current()))
 
 
 @click.command()
@@ -91,7 +91,7 @@ def merge(folder: Path, others: list[Path]) -> None:
     from course_engine.reports.write_reports import write_reports
 
     book = Gradebook.open(folder)
-    tell(*merge_folders(book, others), *book.faults(), *announce(book, holds=False))
+    tell(*merge_folders(book, others), *announce(book, holds=False))
     for row in book.rows:
         tell(*(f"{row.student}: {p}" for p in row.problems if p.kind == ProblemKind.ITEMS))
     differing = list(disagreements_in(book))

@@ -40,9 +40,7 @@ def tell(*lines: str) -> None:
 def opened(folder: Path) -> "Gradebook":
     from course_engine.gradebook.gradebook import Gradebook
 
-    book = Gradebook.open(folder)
-    say(*book.faults())
-    return book
+    return Gradebook.open(folder)
 
 
 def report_changes(book: "Gradebook", only: "list[Row] | None" = None) -> None:

@@ -116,8 +116,8 @@ def _opening_as(suffix: str, book: Gradebook, row: Row) -> bytes:
     if suffix in (".zip", ".html", ".htm"):
         page = feedback_page(book, [row]).encode()
         return zipped({"feedback.html": page}) if suffix == ".zip" else page
-    result = (book.record.result(row.handin) if row.result else None) or {}
-    parts = [f"Feedback for {row.student}", notes_on(row)]
+    result = book.record.graded(row.handin) if row.result else None
+    parts = [f"{book.title}\nFeedback for {row.student}", notes_on(row)]
     if row.total() is not None:
         parts.insert(1, f"{format_points(row.total())} of {format_points(row.maximum())} points.")
     for score in row.scores:
@@ -131,9 +131,10 @@ def _opening_as(suffix: str, book: Gradebook, row: Row) -> bytes:
 def _as_notebook(book: Gradebook, row: Row) -> bytes:
     work = explained(book, row, typeset=False)
     show = vars(TEMPLATES.get_template("work.html").module)
-    blocks = [f"<h1>Feedback for {escape(row.student)}</h1>", show["summary"](work)]
-    blocks += [show["question"](work, score) for score in work["scores"]]
-    blocks += [show["ending"](work)] if work["result"] else []
+    heading = f"<p><b>{escape(book.title)}</b></p><h1>Feedback for {escape(row.student)}</h1>"
+    blocks = [heading, show["summary"](work)]
+    blocks += [show["question"](work, score) for score in work.scores]
+    blocks += [show["ending"](work)] if work.result else []
     # Markdown leaves a block of HTML alone as long as it has no blank line.
     sources = [f"<div>{printable(str(block))}</div>".replace("\n", "&#10;") for block in blocks]
     cells = [

@@ -53,7 +53,7 @@ def _held(doubts: list[str]) -> Json:
 
 
 def _results(book: Gradebook, row: Row, automatic: bool) -> Json:
-    result = (book.record.result(row.handin) if row.result else None) or {}
+    result = book.record.graded(row.handin) if row.result else None
     tests = [
         {
             "name": score.question,

@@ -4,7 +4,7 @@ from course_engine.checking.feedback import Panel, part_from
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.rows import Row, Score, format_points
-from course_engine.notebook.reading import Json
+from course_engine.record.results import Result
 from course_engine.reports.rubrics import explanation_of
 
 _WHY_UNGRADED = (ProblemKind.UNREADABLE, ProblemKind.WRONG_EXERCISE, ProblemKind.RESULT)
@@ -26,12 +26,12 @@ def notes_on(row: Row, automatic: bool = False) -> str:
     return "\n".join([*lines, *row.notes])
 
 
-def said_about(book: Gradebook, row: Row, score: Score, result: Json) -> str:
+def said_about(book: Gradebook, row: Row, score: Score, result: Result | None) -> str:
     """Return what the check said, or the question and its rubric, and then a person's comment."""
     if not score.is_asked:
         return ""
-    feedback = result.get("feedback", {}).get(score.question, {"headline": "", "parts": []})
-    panel = Panel(feedback["headline"], tuple(map(part_from, feedback["parts"])))
+    check = result.feedback.get(score.question) if result else None
+    panel = Panel(check.headline, tuple(map(part_from, check.parts))) if check else Panel("")
     explanation = explanation_of(book, row, score)
     items = [f"{item.verdict} ({item.worth}): {item.text}" for item in explanation.items]
     parts = [repr(panel).strip(), explanation.asked, "\n".join(items), score.comment]

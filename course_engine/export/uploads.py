@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_engine.export.selection import Export
 from course_engine.gradebook.gradebook import Gradebook
-from course_engine.gradebook.lateness import standing_of
+from course_engine.gradebook.late_penalty import standing_of
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.rows import Row, format_points
 from course_engine.gradebook.teams import typed

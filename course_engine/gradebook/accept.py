@@ -1,6 +1,5 @@
 """Settles the problems that wait for a person to accept them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -103,7 +102,7 @@ def _accepted(book: Gradebook, choice: Choice) -> tuple[Decision, str]:
     decision = Decision(
         Subject(DecisionKind.FILE, handin.owner.key, exercise),
         of=str(book.record.last_run),
-        details={"code": choice.code, "handin": json.loads(json.dumps(stored_handin(handin)))},
+        details={"code": choice.code, "handin": stored_handin(handin)},
     )
     late = ", as late work" if handin.is_late_work else ""
     return decision, f"{handin.upload.file} now counts for {who} on {exercise}{late}."

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 
-from course_engine.gradebook.lateness import standing_of, terms_for
+from course_engine.gradebook.late_penalty import standing_of, terms_for
 from course_engine.gradebook.people import directory
 from course_engine.gradebook.policy import Policy, SheetOfMarks
 from course_engine.gradebook.problems import Problem, ProblemKind, code_of, command

@@ -2,7 +2,6 @@
 
 import difflib
 import getpass
-import json
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +19,8 @@ from course_engine.notebook.reading import Json
 from course_engine.platforms.identity import Person
 from course_engine.platforms.roster import Roster
 from course_engine.record.decisions import Decision, DecisionKind, Subject
+from course_engine.record.outlines import QuestionOutline
+from course_engine.record.stored import to_stored
 from course_engine.submissions.read_submissions import tidy_name
 
 
@@ -75,12 +76,12 @@ class Decider:
         return [decision.subject for decision in restored]
 
     def mark(
-        self, row: Row, question: Json, points: float | None, items: Sequence[str] = ()
+        self, row: Row, question: QuestionOutline, points: float | None, items: Sequence[str] = ()
     ) -> Decision:
         """Return a mark to decide. `points` is out of what the notebook says, or None for none."""
         return replace(_judgement(DecisionKind.MARK, row, question, points), items=list(items))
 
-    def comment(self, row: Row, question: Json, text: str) -> Decision:
+    def comment(self, row: Row, question: QuestionOutline, text: str) -> Decision:
         return replace(
             _judgement(DecisionKind.COMMENT, row, question, None), comment=text, out_of=None
         )
@@ -100,11 +101,13 @@ class Decider:
         keys = {row.person.key for row in rows}
         return [row for row in self.book.rows_of(exercise) if row.person.key in keys] or rows
 
-    def _override(self, row: Row, question: Json, points: float | None, is_team: bool) -> Decision:
+    def _override(
+        self, row: Row, question: QuestionOutline, points: float | None, is_team: bool
+    ) -> Decision:
         decision = _judgement(DecisionKind.OVERRIDE, row, question, points)
-        if question["written"] and row.work:
+        if question.written and row.work:
             decision = replace(
-                decision, details={"answer": judged(row, question["id"], DecisionKind.MARK)}
+                decision, details={"answer": judged(row, question.id, DecisionKind.MARK)}
             )
         own = decision.subject._replace(student=row.own_key)
         if not row.work:
@@ -166,15 +169,15 @@ class Decider:
         exercise, found = self._question(question)
         if not isfinite(points) or not 0 <= points <= 10_000:
             raise CourseError(f"{question}: a weight is from 0 to 10,000, not {points:g}")
-        self.decide([Decision(Subject(DecisionKind.WEIGHT, "", exercise, found["id"]), points)])
+        self.decide([Decision(Subject(DecisionKind.WEIGHT, "", exercise, found.id), points)])
 
     def rescale(self, question: str, keep: bool) -> list[float]:
         """Rescale the marks that were given out of another maximum, and return those maximums."""
         exercise, found = self._question(question)
-        id = found["id"]
-        most = found["points"]
+        id = found.id
+        most = found.points
         journal = self.book.journal
-        first = float(found.get("first") or most)
+        first = float(found.first_points)
         maximums = {
             decision.out_of or first
             for subject in journal.subjects(DecisionKind.MARK, DecisionKind.OVERRIDE)
@@ -224,19 +227,19 @@ class Decider:
             raise CourseError(f"{name}: not one student of this class; try {_near(name, names)}")
         return Person(f"name:{name.casefold()}", name)
 
-    def _question_or_exercise(self, name: str) -> tuple[str, Json | None]:
+    def _question_or_exercise(self, name: str) -> tuple[str, QuestionOutline | None]:
         """No question's id begins with a digit, and every exercise's name does."""
         if name[:1].isdecimal() and "." not in name.removesuffix(".ipynb"):
             return exercise_named(name, self.book.exercises, option=""), None
         return self._question(name)
 
-    def _question(self, name: str) -> tuple[str, Json]:
+    def _question(self, name: str) -> tuple[str, QuestionOutline]:
         known = {
-            f"{exercise}.{question['id']}": (exercise, question)
+            f"{exercise}.{question.id}": (exercise, question)
             for exercise in self.book.exercises
             for question in self.book.questions(exercise)
         }
-        found = [full for full, (_, question) in known.items() if name in (full, question["id"])]
+        found = [full for full, (_, question) in known.items() if name in (full, question.id)]
         if len(found) != 1:
             raise CourseError(f"{name}: not one question here; try {_near(name, found or known)}")
         return known[found[0]]
@@ -248,12 +251,14 @@ def _origin(decision: Decision) -> str:
 
 
 def _stored(person: Person) -> Json:
-    return dict(json.loads(json.dumps(vars(replace(person, other_names=())))))
+    return to_stored(replace(person, other_names=()))
 
 
-def _judgement(kind: DecisionKind, row: Row, question: Json, points: float | None) -> Decision:
-    id = question["id"]
-    most = question["points"]
+def _judgement(
+    kind: DecisionKind, row: Row, question: QuestionOutline, points: float | None
+) -> Decision:
+    id = question.id
+    most = question.points
     if points is not None and not 0 <= points <= most:
         raise CourseError(f"{id} is marked from 0 to {most}, so {points:g} will not do")
     subject = Subject(kind, row.owner.key, row.exercise, id)

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from course_engine.gradebook.problems import Problem, ProblemKind, command, file_code
 from course_engine.gradebook.rows import Row
-from course_engine.notebook.reading import Json
 from course_engine.platforms.class_sheet import Standing
 from course_engine.platforms.identity import Owner, Person, Platform
 from course_engine.record.decisions import DecisionKind
 from course_engine.record.journal import Journal
 from course_engine.record.record import Record, standing_key
+from course_engine.record.results import Result
 from course_engine.record.stored import handin_from
 from course_engine.submissions.handin import Handin
 
@@ -36,24 +36,26 @@ def describe_rivals(record: Record, row: Row) -> None:
         f"{len(rivals)} files were handed in together. This mark is for {row.handin.upload.file}."
     )
     row.flag(ProblemKind.REMARK, remark)
-    outcomes = [_outcome(record.result(handin) or {}) for handin in rivals]
-    if outcomes[0] and all(outcome == outcomes[0] for outcome in outcomes):
+    results = [record.graded(handin) for handin in rivals]
+    first = results[0]
+    if first and all(result and _earns_the_same(result, first) for result in results):
         return
-    choices = [
-        f"`{command(record, 'accept', file_code(handin))}` for {handin.upload.file}"
-        + (f" ({sum(outcome['points'].values())} automatic points)" if outcome else "")
-        for handin, outcome in zip(rivals, outcomes, strict=True)
-    ]
+    choices = []
+    for handin, result in zip(rivals, results, strict=True):
+        points = f" ({sum(_points(result).values())} automatic points)" if result else ""
+        accept = command(record, "accept", file_code(handin))
+        choices.append(f"`{accept}` for {handin.upload.file}{points}")
     text = "Nothing says which file was meant."
     remedy = f"Choose with {', or '.join(choices[:5])}."
     row.problems.append(Problem(ProblemKind.FILE, text, remedy, file_code(row.handin), rivals))
 
 
-def _outcome(result: Json) -> Json:
-    if "feedback" not in result:
-        return {}
-    points = {id: feedback["points"] for id, feedback in result["feedback"].items()}
-    return {"points": points, "written": result["written"]}
+def _points(result: Result) -> dict[str, int]:
+    return {id: check.points for id, check in result.feedback.items()}
+
+
+def _earns_the_same(one: Result, other: Result) -> bool:
+    return _points(one) == _points(other) and one.written == other.written
 
 
 def counterpart(row: Row, others: dict[str, Row]) -> Row | None:
@@ -120,7 +122,7 @@ def as_late_work(record: Record, stray: Handin, rows: list[Row], there: list[Row
     else:
         names = " and ".join(person.name for person in people)
         owner = Owner(late_work_key(people), names, members=people)
-    standing = Standing(**record.standings.get(standing_key(stray.owner.key, rows[0].exercise), {}))
+    standing = record.standings.get(standing_key(stray.owner.key, rows[0].exercise), Standing())
     at = stray.owner.at or standing.submitted
     return replace(
         stray,

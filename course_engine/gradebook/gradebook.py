@@ -4,32 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from course_engine.checking.exercise import exercise_called
-from course_engine.course import CourseError, find_course
+from course_engine.course import Course, CourseError, find_course
 from course_engine.gradebook.apply_policy import apply_policy
-from course_engine.gradebook.lost_journal import opened_journal
-from course_engine.gradebook.migration import migrate
+from course_engine.gradebook.carry_over import carry_over
+from course_engine.gradebook.lost_journal import open_journal
 from course_engine.gradebook.people import People, by_name, directory
 from course_engine.gradebook.policy import Policy
-from course_engine.gradebook.problems import ProblemKind, code_of, command
+from course_engine.gradebook.problems import ProblemKind, code_of
 from course_engine.gradebook.returned import (
     doubt_reused_time,
     flag_move,
     last_returned,
     match_returned,
 )
-from course_engine.gradebook.row_results import flag_unseen, take_result
+from course_engine.gradebook.row_results import attach_result, flag_unseen
 from course_engine.gradebook.rows import Row, Score, format_points
 from course_engine.gradebook.scores import Scorer
 from course_engine.notebook.identify import exercises_in
-from course_engine.notebook.reading import Json
-from course_engine.platforms.identity import Owner, Person
+from course_engine.platforms.identity import Owner
 from course_engine.record.decisions import DecisionKind, Subject
+from course_engine.record.folder import locked
 from course_engine.record.journal import Journal
-from course_engine.record.locks import locked
+from course_engine.record.outlines import QuestionOutline
 from course_engine.record.record import FORMAT, Record
 
 # These problems come from decisions, so they are worked out again whenever a row is scored.
@@ -42,30 +41,29 @@ _FROM_SCORING = {
     ProblemKind.ZERO,
     ProblemKind.MOVED,
     ProblemKind.FALL,
-    ProblemKind.LOST,
-    ProblemKind.RESTORED,
 }
 
 
 class Gradebook:
-    """With `afresh` false, the policy is as it was last read, whatever its file says now."""
+    """A class's rows. With `afresh` false, the policy's file is not read again."""
 
     def __init__(self, record: Record, journal: Journal | None = None, afresh: bool = True) -> None:
         self.record = record
         self.journal = journal or Journal(record.folder)
         self.policy = Policy(record.policy, course_exercises(record), afresh)
         self.scorer = Scorer(record, self.journal)
-        self._stamp = record.stamp()
+        self._modified = record.modified()
         self._seen = 0  # how many of the journal's changes the rows have taken in
         self._lay_out()
 
     @classmethod
     def open(cls, folder: Path) -> "Gradebook":
-        return cls(open_record(folder), opened_journal(folder))
+        record = open_record(folder)
+        return cls(record, open_journal(record))
 
     def current(self) -> "Gradebook":
         """Return this one with the latest decisions, or a new one after another grading."""
-        if self.record.stamp() != self._stamp:
+        if self.record.modified() != self._modified:
             self.journal.read()
             return Gradebook(Record.open(self.record.folder), self.journal)
         self.refresh()
@@ -91,8 +89,14 @@ class Gradebook:
     def rows_of(self, exercise: str) -> list[Row]:
         return self._under.get(("", exercise), [])
 
-    def questions(self, exercise: str) -> list[Json]:
-        return list(self.record.exercises.get(exercise, {}).get("questions", []))
+    def questions(self, exercise: str) -> list[QuestionOutline]:
+        outline = self.record.exercises.get(exercise)
+        return outline.questions if outline else []
+
+    @cached_property
+    def title(self) -> str:
+        """The title of the course that the class is graded with, as plain text."""
+        return course_of(self.record).title
 
     def limits(self, row: Row) -> tuple[float, float]:
         """Return the row's maximum, and the most that it can get with extra credit."""
@@ -101,21 +105,16 @@ class Gradebook:
         best += sum(sheet.out_of for sheet in self.policy.rules(row.exercise).sheets)
         return best - sum(score.out_of for score in scores if score.extra), best
 
-    def faults(self) -> list[str]:
-        """Return a line for any damage to the record."""
-        faults = [*filter(None, [self.record.fault]), *self.journal.faults()]
-        return [*faults, f"To mend that, run `{command(self.record, 'mend')}`."] if faults else []
-
     def _changes_rows(self, subject: Subject) -> bool:
         """Whether a decision can change who has which row, or the problems of laying them out."""
         if subject.kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
             rows = self.touched_by([subject])
-            return not rows or any(not r.work or r.result.get("unseen") for r in rows)
+            return not rows or any(not r.work or r.unseen for r in rows)
         return subject.kind in (DecisionKind.OWNER, DecisionKind.FILE, DecisionKind.ACCEPT)
 
     def _lay_out(self) -> None:
         people = People(self.record, self.journal)
-        rows = people.rows(partial(take_result, self.record))
+        rows = people.rows(partial(attach_result, self.record))
         rows += self._overridden_absentees(rows)
         self.notices = apply_policy(self.policy, self.record, rows)
         flag_unseen(self.record, rows)
@@ -141,7 +140,6 @@ class Gradebook:
         accepts = map(self.journal.standing, self.journal.subjects(DecisionKind.ACCEPT))
         self._accepted = {each[-1].subject.part for each in accepts if each[-1].points}
         self._seen = len(self.journal.changes)
-        self._losses: dict[Row, list[tuple[ProblemKind, str]]] = {}
         self._score(self.rows)
 
     def _overridden_absentees(self, rows: list[Row]) -> list[Row]:
@@ -151,17 +149,13 @@ class Gradebook:
         for subject in self.journal.subjects(DecisionKind.OVERRIDE, DecisionKind.TOTAL):
             for decision in self.journal.standing(subject):
                 if subject[1:3] not in known and decision.people and decision.points is not None:
-                    absent[subject[1:3]] = Person.stored(decision.people[0])
+                    absent[subject[1:3]] = decision.persons()[0]
         return [Row.missing(person, exercise) for (_, exercise), person in absent.items()]
 
     def _score(self, rows: Iterable[Row]) -> None:
-        before = self._losses
-        self._losses = self._find_losses()
-        for row in dict.fromkeys([*rows, *before, *self._losses]):
+        for row in rows:
             row.problems = [each for each in row.problems if each.kind not in _FROM_SCORING]
             row.set_scores(self._scores(row), self.scorer.given_total(row))
-            for kind, text in self._losses.get(row, []):
-                row.flag(kind, text)
             self._flag_total(row)
             if not row.has_mark():
                 row.set_scores([], None)
@@ -195,32 +189,8 @@ class Gradebook:
 
     def _scores(self, row: Row) -> list[Score]:
         questions = self.questions(row.exercise)
-        extra = [
-            each["id"] for each in questions if self.policy.extra_credit and _is_stretch(row, each)
-        ]
+        extra = [each.id for each in questions if each.stretch and self.policy.extra_credit]
         return self.scorer.scores(row, questions, extra)
-
-    def _find_losses(self) -> dict[Row, list[tuple[ProblemKind, str]]]:
-        mend = f"`{command(self.record, 'mend')}`"
-        found = defaultdict(list)
-        for row in self.touched_by(decision.subject for decision in self.journal.restored):
-            text = f"marks.jsonl lost a decision, which its backup has. Run {mend}."
-            found[row].append((ProblemKind.RESTORED, text))
-        for damage in self.journal.unrestored[:20]:
-            text = f"Line {damage.number} of marks.jsonl is damaged, so a mark may be missing."
-            subjects = [Subject("", damage.student, exercise) for exercise in self.exercises]
-            for row in self.touched_by(subjects) or self.rows:
-                found[row].append(
-                    (ProblemKind.LOST, f"{text} Check the marks, and then run {mend}.")
-                )
-        return found
-
-
-def _is_stretch(row: Row, question: Json) -> bool:
-    if "stretch" not in question:  # format 1 did not say
-        known = getattr(exercise_called(row.exercise), "questions", {}).get(question["id"])
-        question["stretch"] = bool(known and known.stretch)
-    return bool(question["stretch"])
 
 
 def open_record(folder: Path) -> Record:
@@ -229,18 +199,24 @@ def open_record(folder: Path) -> Record:
     if record.format < FORMAT:
         with locked(folder, "grading"):
             record = Record.open(folder)
-            journal = opened_journal(folder)
+            journal = open_journal(record)
             if record.format < FORMAT:
-                migrate(record, journal, lambda: Gradebook(record, journal, afresh=False).rows)
+                carry_over(record, journal, lambda: Gradebook(record, journal, afresh=False).rows)
     return record
+
+
+def course_of(record: Record) -> Course:
+    """Return the course that the folder is graded with, or ours if this machine lacks it."""
+    if record.course and record.course.root:
+        with suppress(CourseError):
+            return find_course(Path(record.course.root))
+    return find_course()
 
 
 def course_exercises(record: Record) -> set[str]:
     """Return the exercises of the course that the folder is graded with, as far as is known."""
-    course = find_course()
-    with suppress(CourseError):
-        course = find_course(Path(record.course["root"])) if record.course.get("root") else course
-    return {*exercises_in(course), *record.exercises, *record.course.get("exercises", [])}
+    recorded = record.course.exercises if record.course else []
+    return {*exercises_in(course_of(record)), *record.exercises, *recorded}
 
 
 def owners_for(book: Gradebook, student: str) -> dict[str, Owner]:

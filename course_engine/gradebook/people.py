@@ -11,7 +11,7 @@ from course_engine.gradebook.rows import Row
 from course_engine.gradebook.teams import Teams
 from course_engine.platforms.identity import Doubt, Owner, Person
 from course_engine.platforms.roster import Match, Roster
-from course_engine.record.decisions import DecisionKind, Subject
+from course_engine.record.decisions import Decision, DecisionKind, Subject
 from course_engine.record.journal import Journal
 from course_engine.record.record import Record
 from course_engine.submissions.handin import Handin
@@ -43,13 +43,13 @@ class People:
         self._rosters: dict[int, Roster] = {}
         self._rows: dict[str, dict[str, Row]] = defaultdict(dict)  # by exercise, then by person
 
-    def rows(self, take_result: Callable[[Row], None]) -> list[Row]:
-        """Return every row. Results name partners, so `take_result` is called before sharing."""
+    def rows(self, attach_result: Callable[[Row], None]) -> list[Row]:
+        """Return every row. Results name partners, so `attach_result` is called before sharing."""
         strays = {name: [h for h in files if h.is_stray] for name, files in self.files.items()}
         for exercise, files in self.files.items():
             own = [handin for handin in files if not handin.is_stray]
-            self._add(exercise, list(self._own_rows(exercise, own)), take_result)
-        filled = self._fill_gaps([h for files in strays.values() for h in files], take_result)
+            self._add(exercise, list(self._own_rows(exercise, own)), attach_result)
+        filled = self._fill_gaps([h for files in strays.values() for h in files], attach_result)
         for exercise, files in strays.items():
             self._show_strays(exercise, [h for h in files if h.upload not in filled])
         busiest = max(map(len, self._rows.values()), default=0)
@@ -67,14 +67,14 @@ class People:
             self._rosters[id(people)] = Roster(people)
         return self._rosters[id(people)]
 
-    def _add(self, exercise: str, rows: list[Row], take_result: Callable[[Row], None]) -> None:
+    def _add(self, exercise: str, rows: list[Row], attach_result: Callable[[Row], None]) -> None:
         for row in rows:
-            take_result(row)
+            attach_result(row)
             self._rows[exercise][row.person.key] = row
         if exercise and self._roster(exercise).people:
             Teams(self._record, self._roster(exercise), self._rows[exercise]).share(rows)
 
-    def _fill_gaps(self, strays: list[Handin], take_result: Callable[[Row], None]) -> set[object]:
+    def _fill_gaps(self, strays: list[Handin], attach_result: Callable[[Row], None]) -> set[object]:
         """Count a plain folder's other exercises where there is no mark. Return their uploads."""
         runs = defaultdict(list)
         for handin in strays:
@@ -88,7 +88,7 @@ class People:
                 text = f"{row.handin.upload.file} came with work on other exercises. "
                 text += "It counts, since the student had handed in nothing for this one."
                 row.flag(ProblemKind.OTHER_WORK, text)
-            self._add(exercise, rows, take_result)
+            self._add(exercise, rows, attach_result)
             keys = {key for row in rows for key in (row.owner.key, *row.other_keys)}
             filled |= {handin.upload for handin in handins if handin.owner.key in keys}
         return filled
@@ -118,7 +118,7 @@ class People:
             found = [matches.get(h.owner) or self._unlisted(h.owner) for h in theirs[::-1]]
             match = next((each for each in found if each.people), found[0])
             if decided := self._journal.standing(Subject(DecisionKind.OWNER, key, exercise)):
-                match = self._decided(decided[0].people, roster)
+                match = self._decided(decided[0], roster)
                 given[key] = int(decided[0].of)
                 if any(other.people != decided[0].people for other in decided):
                     match = Match(doubt=Doubt.DISPUTED)
@@ -149,7 +149,7 @@ class People:
         """A platform's id that was given to one student in other weeks is theirs in this one."""
         subjects = (Subject(DecisionKind.OWNER, key, name) for name in self._record.exercises)
         decisions = (each for subject in subjects for each in self._journal.standing(subject))
-        given = {self._decided(decision.people, roster) for decision in decisions}
+        given = {self._decided(decision, roster) for decision in decisions}
         return next((m for m in given if len(given) == len(m.people) == 1), None)
 
     def _unlisted(self, owner: Owner) -> Match:
@@ -159,9 +159,9 @@ class People:
         people = tuple(self._named[person.key] for person in owner.people)
         return Match(people, is_team=len(people) > 1)
 
-    def _decided(self, stored: list[dict[str, object]], roster: Roster) -> Match:
+    def _decided(self, decision: Decision, roster: Roster) -> Match:
         people = []
-        for person in map(Person.stored, stored):
+        for person in decision.persons():
             listed = roster.find(person)
             people.append(listed[0] if len(listed) == 1 else self._named.get(person.key, person))
         return Match(tuple(people), is_team=len(people) > 1)

@@ -13,10 +13,10 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from course_engine.course import CourseError
-from course_engine.notebook.reading import Json
 from course_engine.platforms.class_sheet import NUMBER
 from course_engine.platforms.identity import Person
 from course_engine.platforms.read_class_list import read_people
+from course_engine.record.outlines import RecordedPolicy
 from course_engine.support.files import decode, read_bytes
 from course_engine.support.sheets import from_text
 
@@ -46,21 +46,25 @@ class ExercisePolicy:
 
 
 class Policy:
-    """`stored` has the file's `path`, and what was last read, for a laptop that lacks the file.
+    """The settings in the policy file. `recorded` is what to keep, for a laptop that lacks it.
 
     The file is read again if it is there, unless `afresh` is false. Its tables must then name
-    some of the course's `exercises`.
+    some of the course's `exercises`. late_penalty.py applies the settings under [late].
     """
 
-    def __init__(self, stored: Json, exercises: Collection[str], afresh: bool = True) -> None:
-        self.path = Path(stored.get("path", ""))
-        self.stored = stored
+    def __init__(
+        self, recorded: RecordedPolicy | None, exercises: Collection[str], afresh: bool = True
+    ) -> None:
+        self.path = Path(recorded.path if recorded else "")
         self.exercises = sorted(exercises)
-        self._is_here = afresh and bool(stored) and (self.path.exists() or "text" not in stored)
-        if self._is_here:
+        self._is_here = False
+        if afresh and recorded and (self.path.exists() or recorded.text is None):
+            self._is_here = True
             text = decode(read_bytes(self.path, _LARGEST))
-            self.stored = {"path": str(self.path), "text": text, "marks": {}, "zone": _local_zone()}
-        self.text: str = self.stored.get("text", "")
+            recorded = RecordedPolicy(str(self.path), text, zone=_local_zone())
+        self.recorded = recorded
+        self.text = (recorded.text or "") if recorded else ""
+        self._marks = recorded.marks if recorded else {}
         try:
             data = tomllib.loads(self.text.replace("\r\n", "\n"))
         except tomllib.TOMLDecodeError as error:
@@ -68,7 +72,7 @@ class Policy:
         tables = {key: data.pop(key) for key in list(data) if key[:1].isdecimal()}
         self._table("", data, ["timezone", "stretch", "late", "show_rubric"])
         self.names_zone = "timezone" in data
-        self.zone_name = data.get("timezone", self.stored.get("zone"))
+        self.zone_name = data.get("timezone", recorded.zone if recorded else None)
         self._zone = self._zone_called(self.zone_name)
         self.extra_credit = data.get("stretch") == "extra"
         if data.get("stretch", "counted") not in ("extra", "counted"):
@@ -139,9 +143,8 @@ class Policy:
             path = self.path.parent / sheet["file"]
             title = str(sheet.get("column", name))
             setting = f"{key}.column in {self.path.name}"
-            self.stored["marks"][key] = _marks_in(path, title, out_of, setting)
-        marks = [(Person.stored(who), points) for who, points in self.stored["marks"].get(key, [])]
-        return SheetOfMarks(name, out_of, missing, marks)
+            self._marks[key] = _marks_in(path, title, out_of, setting)
+        return SheetOfMarks(name, out_of, missing, self._marks.get(key, []))
 
     def _table(self, key: str, value: object, keys: Collection[str] = ()) -> dict[str, Any]:
         if not isinstance(value, dict):
@@ -181,7 +184,7 @@ class Policy:
 
 
 def read_policy(path: Path, exercises: Collection[str]) -> Policy:
-    return Policy({"path": str(path.resolve())}, exercises)
+    return Policy(RecordedPolicy(str(path.resolve())), exercises)
 
 
 def _local_zone() -> str | None:
@@ -197,7 +200,7 @@ def _number_of(exercise: str) -> str:
     return exercise.partition("_")[0].lstrip("0")
 
 
-def _marks_in(path: Path, title: str, out_of: float, setting: str) -> list[tuple[Json, float]]:
+def _marks_in(path: Path, title: str, out_of: float, setting: str) -> list[tuple[Person, float]]:
     """Return each mark in the column, with its student. A student may have several."""
     sheet = read_people(path)
     column = sheet.column(dict(enumerate(sheet.header)), title, setting)
@@ -209,5 +212,5 @@ def _marks_in(path: Path, title: str, out_of: float, setting: str) -> list[tuple
         if not NUMBER.fullmatch(text) or not 0 <= float(text.replace(",", ".")) <= out_of:
             cause = f"{text[:20]!r} is not a mark from 0 to {out_of:g}"
             raise CourseError(f"{path}, row {number}: {cause}")
-        marks.append((vars(person), float(text.replace(",", "."))))
+        marks.append((person, float(text.replace(",", "."))))
     return marks

@@ -27,14 +27,12 @@ class ProblemKind(StrEnum):
     CHANGED = "changed"
     ITEMS = "items"
     ZERO = "zero"
-    RESTORED = "restored"
     # These hold the row until the command in their remedy is run.
     OWNER = "owner"
     POLICY = "policy"
     DISPUTE = "dispute"
     RESCALE = "rescale"
     OUTDATED = "outdated"
-    LOST = "lost"
     # These hold the row until a person accepts it.
     FALL = "fall"
     CODE = "code"
@@ -46,11 +44,23 @@ class ProblemKind(StrEnum):
     TOTAL = "total"
 
 
-_K = ProblemKind
-_ACCEPTABLE = {_K.FALL, _K.CODE, _K.FILE, _K.TEAM, _K.TIME, _K.QUESTION, _K.SHEET, _K.TOTAL}
-_HOLDING = {_K.OWNER, _K.POLICY, _K.DISPUTE, _K.RESCALE, _K.OUTDATED, _K.LOST, *_ACCEPTABLE}
-_FOR_THE_STUDENT = {_K.REMARK, _K.NOT_ASKED}
-_NOTES = {*_FOR_THE_STUDENT, _K.MOVED, _K.OTHER_WORK}
+_HOLDING = {
+    ProblemKind.OWNER,
+    ProblemKind.POLICY,
+    ProblemKind.DISPUTE,
+    ProblemKind.RESCALE,
+    ProblemKind.OUTDATED,
+    ProblemKind.FALL,
+    ProblemKind.CODE,
+    ProblemKind.FILE,
+    ProblemKind.TEAM,
+    ProblemKind.TIME,
+    ProblemKind.QUESTION,
+    ProblemKind.SHEET,
+    ProblemKind.TOTAL,
+}
+_FOR_THE_STUDENT = {ProblemKind.REMARK, ProblemKind.NOT_ASKED}
+_NOTES = {*_FOR_THE_STUDENT, ProblemKind.MOVED, ProblemKind.OTHER_WORK}
 
 
 @dataclass(frozen=True)

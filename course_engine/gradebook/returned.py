@@ -10,6 +10,7 @@ from course_engine.gradebook.rows import ReturnedMark, Row, Score, format_points
 from course_engine.record.decisions import Decision, DecisionKind, Subject
 from course_engine.record.journal import Journal
 from course_engine.record.record import Record
+from course_engine.record.stored import from_stored, to_stored
 
 _ROUNDING = 0.005  # marks are sent to two decimals
 _MOST_REASONS = 6
@@ -47,12 +48,12 @@ def snapshot(journal: Journal, row: Row, automatic: bool) -> ReturnedMark | None
 
 def as_decision(row: Row, mark: ReturnedMark, sent_in: str) -> Decision:
     subject = Subject(DecisionKind.RETURNED, row.own_key, row.exercise)
-    return Decision(subject, comment=sent_in, details=dict(vars(mark)))
+    return Decision(subject, comment=sent_in, details=to_stored(mark))
 
 
 def last_returned(journal: Journal, subject: Subject) -> ReturnedMark | None:
     standing = journal.standing(subject)
-    return ReturnedMark(**standing[-1].details) if standing else None
+    return from_stored(standing[-1].details, ReturnedMark) if standing else None
 
 
 def returned_works(journal: Journal) -> set[str]:
@@ -291,7 +292,7 @@ def _parts(row: Row, automatic: bool) -> dict[str, list[float]]:
 
 
 def _checks(row: Row) -> str:
-    return f"{row.result['version']} {row.result['seed']}" if row.result else ""
+    return f"{row.result.version} {row.result.seed}" if row.result else ""
 
 
 def _names(decisions: Iterable[Decision]) -> str:

@@ -5,10 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from course_engine.gradebook.problems import Problem, ProblemKind, code_of, command
-from course_engine.notebook.reading import Json
 from course_engine.platforms.identity import Doubt, Owner, Person
 from course_engine.record.decisions import Decision
 from course_engine.record.record import Record, digest
+from course_engine.record.results import Result
 from course_engine.submissions.handin import Handin, Reading, Upload
 
 
@@ -106,7 +106,7 @@ class Row:
     is_borrowed: bool = False  # from a partner, so the platform knows nothing of it
     problems: list[Problem] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
-    result: Json = field(default_factory=dict)  # without the pictures
+    result: Result | None = None  # without the pictures
     terms: Terms = field(default_factory=Terms)
     given_total: GivenTotal | None = None
     returned: "ReturnedMark | None" = None
@@ -122,6 +122,16 @@ class Row:
     def work(self) -> str:
         """The hash of the work on this exercise, or '' if there is none."""
         return self.handin.reading.work if self.handin.reading.exercise == self.exercise else ""
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The written answers, by question."""
+        return self.result.written if self.result else {}
+
+    @property
+    def unseen(self) -> dict[str, bool]:
+        """The questions that the student's copy lacked, each with whether that is sure."""
+        return self.result.unseen if self.result else {}
 
     @property
     def owner(self) -> Owner:
@@ -169,7 +179,7 @@ class Row:
     def notes(self) -> list[str]:
         """What the student is told, besides the marks."""
         remarks = [problem.text for problem in self.problems if problem.is_for_student]
-        return [*remarks, *self.result.get("notes", [])]
+        return [*remarks, *(self.result.notes if self.result else [])]
 
     @property
     def concerns(self) -> list[Problem]:

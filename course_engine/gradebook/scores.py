@@ -6,10 +6,10 @@ from functools import cache
 
 from course_engine.gradebook.problems import Problem, ProblemKind, command
 from course_engine.gradebook.rows import GivenTotal, Row, RubricLine, Score, format_points
-from course_engine.notebook.reading import Json
 from course_engine.notebook.rubric import rubric_items
 from course_engine.record.decisions import Decision, DecisionKind, Subject
 from course_engine.record.journal import Journal
+from course_engine.record.outlines import QuestionOutline
 from course_engine.record.record import Record, digest
 
 
@@ -37,7 +37,7 @@ def judged(row: Row, question: str, kind: DecisionKind) -> str:
     """Return a hash of what a decision is about, by which a later change is noticed."""
     if kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
         return row.work.partition("-")[0]
-    return digest(row.result.get("written", {}).get(question))
+    return digest(row.answers.get(question))
 
 
 def differences(
@@ -62,15 +62,17 @@ class Scorer:
         self._overridden: set[tuple[str, str]] = set()  # keys, each with an exercise
         self._changes = 0  # how many of the journal's those have taken in
 
-    def scores(self, row: Row, questions: Sequence[Json], extra: Collection[str]) -> list[Score]:
+    def scores(
+        self, row: Row, questions: Sequence[QuestionOutline], extra: Collection[str]
+    ) -> list[Score]:
         """Return each question's score, and add to the row whatever is wrong with them."""
         self._catch_up()
         keys = row.own_key, row.owner.key, *row.other_keys
         is_plain = row.result and self._overridden.isdisjoint((key, row.exercise) for key in keys)
         scores = []
         for question in questions:
-            id = question["id"]
-            if not is_plain or question["written"] or not _was_asked(row, question):
+            id = question.id
+            if not is_plain or question.written or not _was_asked(row, question):
                 scores.append(self._score(row, question, id in extra))
                 continue
             # Most scores are a check's points and nothing else, so a class shares a few of them.
@@ -91,11 +93,9 @@ class Scorer:
                 self._plain.clear()
         self._changes = len(self._journal.changes)
 
-    def _score(self, row: Row, question: Json, extra: bool) -> Score:
-        id = question["id"]
-        weight = self._setting(
-            Subject(DecisionKind.WEIGHT, "", row.exercise, id), question["points"]
-        )
+    def _score(self, row: Row, question: QuestionOutline, extra: bool) -> Score:
+        id = question.id
+        weight = self._setting(Subject(DecisionKind.WEIGHT, "", row.exercise, id), question.points)
         override = self.verdict(DecisionKind.OVERRIDE, row, question)
         overridden = any(each.points is not None for each in override.decisions)
         if overridden:
@@ -103,16 +103,16 @@ class Scorer:
         elif not row.work:
             verdict = DecidedMark(points=0)
         elif not _was_asked(row, question):
-            return Score(id, question["written"], points=None, out_of=0, is_asked=False)
-        elif question["written"]:
+            return Score(id, question.written, points=None, out_of=0, is_asked=False)
+        elif question.written:
             verdict = self.verdict(DecisionKind.MARK, row, question)
         else:
             verdict = DecidedMark(points=_earned(row, question))
-        scale = weight.value / question["points"]
+        scale = weight.value / question.points
         decisions = [*override.decisions, *verdict.decisions, *verdict.rests_on, *weight.decisions]
         score = Score(
             question=id,
-            written=question["written"],
+            written=question.written,
             points=None if verdict.points is None else min(verdict.points * scale, weight.value),
             out_of=weight.value,
             overridden=overridden,
@@ -123,7 +123,7 @@ class Scorer:
         row.problems += _problems(score, verdict, weight)
         if overridden:
             return replace(score, comment=_joined(verdict.decisions))
-        if question["written"] and row.work:
+        if question.written and row.work:
             rubric = self._rubric(row.exercise, question, verdict, scale)
             return replace(score, comment=self.comment(row, id), rubric=rubric)
         return score
@@ -167,8 +167,8 @@ class Scorer:
     def comment(self, row: Row, id: str) -> str:
         return _joined(self.decisions(DecisionKind.COMMENT, row, id))
 
-    def verdict(self, kind: DecisionKind, row: Row, question: Json) -> DecidedMark:
-        id = question["id"]
+    def verdict(self, kind: DecisionKind, row: Row, question: QuestionOutline) -> DecidedMark:
+        id = question.id
         decisions = self.decisions(kind, row, id)
         if not decisions:
             return _UNDECIDED
@@ -189,23 +189,22 @@ class Scorer:
             text = f"Markers gave {id} the same points for different items: {said}."
             verdict = replace(verdict, problem=Problem(ProblemKind.ITEMS, text, "Mark it again."))
         now = judged(row, id, kind)
-        answer = judged(
-            row, id, DecisionKind.MARK
-        )  # an override of a written answer records this too
+        # An override of a written answer records this too.
+        answer = judged(row, id, DecisionKind.MARK)
         is_same = any(d.of == now or d.details.get("answer") == answer for d in decisions)
         is_changed = bool(row.result) and not is_same
         return replace(
             verdict, decisions=decisions, stale=is_changed and verdict.points is not None
         )
 
-    def worth(self, decision: Decision, question: Json) -> DecidedMark:
+    def worth(self, decision: Decision, question: QuestionOutline) -> DecidedMark:
         """Return what one decision's points come to today."""
         if decision.points is None:
             return _UNDECIDED
-        id = question["id"]
-        most = question["points"]
+        id = question.id
+        most = question.points
         exercise = decision.subject.exercise
-        was = decision.out_of or question.get("first", most)
+        was = decision.out_of or question.first_points
         if was != most:
             factor = self._setting(
                 Subject(DecisionKind.RESCALE, "", exercise, id, f"{was:g} to {most}"), 0
@@ -230,27 +229,29 @@ class Scorer:
             rests_on=[each for item in ticked for each in item.decisions],
         )
 
-    def items(self, exercise: str, question: Json, rubric: str | None = None) -> dict[str, Setting]:
+    def items(
+        self, exercise: str, question: QuestionOutline, rubric: str | None = None
+    ) -> dict[str, Setting]:
         """Return what each item is worth, of today's rubric unless another is given."""
         return {
-            id: self._setting(Subject(DecisionKind.ITEM, "", exercise, question["id"], id), points)
-            for id, (_, points) in _items(rubric or _rubrics(question)[0]).items()
+            id: self._setting(Subject(DecisionKind.ITEM, "", exercise, question.id, id), points)
+            for id, (_, points) in _items(rubric or question.rubric).items()
         }
 
     def _rubric(
-        self, exercise: str, question: Json, verdict: DecidedMark, scale: float
+        self, exercise: str, question: QuestionOutline, verdict: DecidedMark, scale: float
     ) -> tuple[RubricLine, ...]:
         """Return the rubric by which the answer was marked, with what it earned and missed."""
         if verdict.points is None:
             return ()
         ticks = [each.items for each in verdict.decisions if each.items]
         used = _rubric_with([id for items in ticks for id in items], question)
-        rubric = used or _rubrics(question)[0]
+        rubric = used or question.rubric
         worth = self.items(exercise, question, rubric)
 
         def is_earned(id: str) -> bool | None:
             if used is None:  # only no points and full points say which items were earned
-                return {0: False, question["points"]: True}.get(verdict.points)
+                return bool(verdict.points) if verdict.points in (0, question.points) else None
             opinions = {id in items for items in ticks}
             return opinions.pop() if len(opinions) == 1 else None
 
@@ -275,11 +276,9 @@ class Scorer:
 _UNDECIDED = DecidedMark()
 
 
-def ticks_of(decision: Decision, question: Json) -> str:
+def ticks_of(decision: Decision, question: QuestionOutline) -> str:
     """Return such as " (items 1, 3)", or '' for a mark that was given without ticking."""
-    numbers = [
-        str(n) for n, id in enumerate(_items(_rubrics(question)[0]), 1) if id in decision.items
-    ]
+    numbers = [str(n) for n, id in enumerate(_items(question.rubric), 1) if id in decision.items]
     return f" (item{'s' * (len(numbers) > 1)} {', '.join(numbers)})" if numbers else ""
 
 
@@ -296,31 +295,26 @@ def _problems(score: Score, verdict: DecidedMark, weight: Setting) -> list[Probl
     return found
 
 
-def _was_asked(row: Row, question: Json) -> bool:
+def _was_asked(row: Row, question: QuestionOutline) -> bool:
     """Whether the student's copy had the question, and the course did when it was graded."""
     if not row.result:
         return True
-    id = question["id"]
-    answered = row.result["written" if question["written"] else "feedback"]
-    return id in answered and id not in row.result.get("unseen", {})
+    answered = row.result.written if question.written else row.result.feedback
+    return question.id in answered and question.id not in row.unseen
 
 
-def _earned(row: Row, question: Json) -> float | None:
+def _earned(row: Row, question: QuestionOutline) -> float | None:
     """Return the check's points, out of what the question is worth in the record."""
     if not row.result:
         return None
-    feedback = row.result["feedback"][question["id"]]
-    return float(feedback["points"] * question["points"] / feedback["possible"])
+    check = row.result.feedback[question.id]
+    return check.points * question.points / check.possible
 
 
-def _rubrics(question: Json) -> list[str]:
-    """Return today's rubric, and then those that it has replaced."""
-    return [question.get("guide", {}).get("rubric", ""), *question.get("old_rubrics", [])]
-
-
-def _rubric_with(items: Sequence[str], question: Json) -> str | None:
+def _rubric_with(items: Sequence[str], question: QuestionOutline) -> str | None:
     """Return the latest rubric that has all of these items, or None if there are none."""
-    fitting = (each for each in _rubrics(question) if set(items) <= _items(each).keys())
+    rubrics = [question.rubric, *question.old_rubrics]
+    fitting = (each for each in rubrics if set(items) <= _items(each).keys())
     return next(fitting, None) if items else None
 
 

@@ -7,8 +7,8 @@ from course_engine.gradebook.apply_policy import Notice
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.rows import format_points
 from course_engine.gradebook.scores import differences, ticks_of
-from course_engine.notebook.reading import Json
 from course_engine.record.decisions import Decision, DecisionKind, Subject
+from course_engine.record.outlines import QuestionOutline
 
 _OF_POINTS = (DecisionKind.MARK, DecisionKind.OVERRIDE, DecisionKind.TOTAL)
 _DISPUTABLE = (
@@ -58,26 +58,31 @@ def disagreements_in(book: Gradebook) -> Iterator[str]:
         if len(decisions) < 2:
             continue
         questions = book.questions(subject.exercise)
-        question = next((each for each in questions if each["id"] == subject.question), {})
+        question = next((each for each in questions if each.id == subject.question), None)
         said = partial(_said, book, question)
-        if words := differences(decisions, said, partial(ticks_of, question=question)):
+        if words := differences(decisions, said, partial(_ticks, question)):
             names = [row.student for row in book.touched_by([subject]) if subject.student]
             who = " and ".join(names) or subject.student or "Everyone"
             where = ".".join(filter(None, [subject.exercise, subject.question]))
             yield f"{who}, {_what(book, subject, question)} on {where}: {words}."
 
 
-def _what(book: Gradebook, subject: Subject, question: Json) -> str:
-    """An item of a rubric goes by its number, as on the marking page."""
+def _what(book: Gradebook, subject: Subject, question: QuestionOutline | None) -> str:
+    """Return what is disputed. An item of a rubric goes by its number, as on the marking page."""
     items = list(book.scorer.items(subject.exercise, question)) if question else []
     if subject.part in items:
         return f"{subject.kind} {items.index(subject.part) + 1}"
     return subject.kind
 
 
-def _said(book: Gradebook, question: Json, decision: Decision) -> str:
+def _said(book: Gradebook, question: QuestionOutline | None, decision: Decision) -> str:
     if decision.subject.kind == DecisionKind.OWNER:
-        return " and ".join(each["name"] for each in decision.people) or "nobody"
-    is_mark = question and decision.subject.kind in _OF_POINTS
-    points = book.scorer.worth(decision, question).points if is_mark else decision.points
+        return " and ".join(person.name for person in decision.persons()) or "nobody"
+    points = decision.points
+    if question and decision.subject.kind in _OF_POINTS:
+        points = book.scorer.worth(decision, question).points
     return format_points(points) or "none"
+
+
+def _ticks(question: QuestionOutline | None, decision: Decision) -> str:
+    return ticks_of(decision, question) if question else ""

@@ -1,25 +1,24 @@
 """Takes a download into a results folder, and grades its assignment."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from course_engine.course import CourseError, new_seed
 from course_engine.gradebook.gradebook import Gradebook, open_record, owners_for
-from course_engine.gradebook.lost_journal import opened_journal
+from course_engine.gradebook.lost_journal import open_journal
 from course_engine.gradebook.people import to_grade
 from course_engine.gradebook.policy import read_policy
 from course_engine.gradebook.returned import returned_works
 from course_engine.gradebook.rows import Row
 from course_engine.grading.grader import GradeOptions, Grader, Say
-from course_engine.grading.handouts import Handouts, take_outlines, take_policy
-from course_engine.grading.update_roster import take_list
+from course_engine.grading.handouts import Handouts, record_outlines, reread_policy
+from course_engine.grading.update_roster import update_roster
 from course_engine.notebook.identify import exercise_named, exercises_in
 from course_engine.platforms.read_class_list import read_class
+from course_engine.record.folder import locked
 from course_engine.record.journal import Journal
-from course_engine.record.locks import locked
-from course_engine.record.record import Damaged, Record
+from course_engine.record.record import Record
 from course_engine.reports.write_reports import write_reports
 from course_engine.submissions.assignments import Download, assignment_of
 from course_engine.submissions.handin import Assignment, Upload
@@ -44,23 +43,22 @@ def grade_class(options: GradeOptions, say: Say, tell: Say) -> GradingRun:
     policy = read_policy(options.policy, names) if options.policy else None
     options.prepare_sandbox(say)
     if _has_record(out):
-        with suppress(Damaged):
-            open_record(out)  # which migrates it, under a lock of its own
+        open_record(out)  # which migrates it, under a lock of its own
     with locked(out, "grading", lambda: say(f"Waiting for another run that is using {out}.")):
-        record = _open(out, say)
-        journal = opened_journal(out)
+        record = Record.open(out) if _has_record(out) else Record(out, new_seed())
+        journal = open_journal(record)
         record.seed = record.seed if options.seed is None else options.seed
         if policy:
-            record.policy = policy.stored
+            record.policy = policy.recorded
         earlier = {name for handin in record.handins for name in handin.assignment}
         downloads = _take_in(options, record, journal, named)
         exercises = {*named, *(name for each in downloads for name in each.assignment)}
         for download in downloads if not named else []:
             tell(_about(download))
         handouts = Handouts(options.course)
-        take_outlines(record, handouts, exercises, options.seed, options.chose_course)
-        take_policy(record)
-        for line in take_list(record, sheet, graded=exercises, new=exercises - earlier):
+        record_outlines(record, handouts, exercises, options.seed, options.chose_course)
+        reread_policy(record)
+        for line in update_roster(record, sheet, graded=exercises, new=exercises - earlier):
             say(line)
         record.save()
         journal.add([])  # which brings its backup up to date
@@ -90,7 +88,7 @@ def outline_for(options: GradeOptions, exercises: Collection[str]) -> None:
     with locked(options.out, "grading"):
         record = Record.open(options.out)
         if new := set(exercises) - record.exercises.keys():
-            take_outlines(record, Handouts(options.course), new, None, options.chose_course)
+            record_outlines(record, Handouts(options.course), new, None, options.chose_course)
             record.save()
 
 
@@ -111,19 +109,6 @@ def _check_paths(options: GradeOptions) -> None:
 
 def _has_record(out: Path) -> bool:
     return any(out.glob("record/**/class.json")) or any(out.glob("record/results/*"))
-
-
-def _open(out: Path, say: Say) -> Record:
-    seed = new_seed()
-    if not _has_record(out):
-        return Record(out, seed)
-    try:
-        record = Record.open(out)
-    except Damaged:
-        record = Record.rebuilt(out, seed)
-    if record.fault:
-        say(record.fault)
-    return record
 
 
 def _take_in(

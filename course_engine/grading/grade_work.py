@@ -1,14 +1,17 @@
 """Grades one piece of work, perhaps on another machine, and returns the result to store."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from course_engine.checking.exercise import Exercise, exercise_called
-from course_engine.checking.feedback import FailureReason, Status
+from course_engine.checking.feedback import FailureReason, Feedback, Status
 from course_engine.checking.program import ProgramExercise
 from course_engine.course import CourseError
-from course_engine.notebook.reading import Cell, Json, Notebook
+from course_engine.notebook.reading import Cell, Notebook
 from course_engine.notebook.unseen import unseen_questions
+from course_engine.notebook.written import Written
+from course_engine.record.results import Failure, Result
+from course_engine.record.stored import from_stored
 from course_engine.runner.marks import Marks, mark_notebook
 from course_engine.sandbox.confinement import Confinement
 from course_engine.sandbox.process import Sandbox
@@ -38,7 +41,7 @@ def find_exercise(name: str) -> Exercise:
     return exercise
 
 
-def grade_work(task: GradingTask) -> Json:
+def grade_work(task: GradingTask) -> Result | Failure:
     if task.library != library_hash():
         raise CourseError("cards: a worker has a different copy of the course; install this one")
     sandbox = task.confinement.prepare()
@@ -56,19 +59,24 @@ def grade_work(task: GradingTask) -> Json:
         if marks.unchecked:  # a mark that leaves a question out would be a mark lost
             raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
-        return {"failure": f"Could not be graded: {error or type(error).__name__}", "retry": True}
+        return Failure(failure=f"Could not be graded: {error or type(error).__name__}")
     unseen = _unseen(task, marks)
-    return {
-        "feedback": {id: feedback.as_json() for id, feedback in marks.feedback.items()},
-        **marks.written.stored(),
-        "unseen": unseen,
-        "partners": marks.partners,
-        "notes": [*marks.notes, *marks.unsupported],
-        "doubts": [*marks.doubts, *filter(None, [marks.solution])],
-        "worries": _worries(marks, unseen),
-        "retry": marks.timed_out,
-        "unconfined": "it was not wanted" if sandbox == Sandbox.NONE else "",
-    }
+    return replace(
+        result_of(marks.feedback, marks.written),
+        unseen=unseen,
+        partners=marks.partners,
+        notes=[*marks.notes, *marks.unsupported],
+        doubts=[*marks.doubts, *filter(None, [marks.solution])],
+        worries=_worries(marks, unseen),
+        retry=marks.timed_out,
+        unconfined="it was not wanted" if sandbox == Sandbox.NONE else "",
+    )
+
+
+def result_of(feedback: Mapping[str, Feedback], written: Written) -> Result:
+    """Return a result with just the checks' feedback and the written answers."""
+    checks = {id: each.as_json() for id, each in feedback.items()}
+    return from_stored({"feedback": checks, **written.stored()}, Result)
 
 
 def _unseen(task: GradingTask, marks: Marks) -> dict[str, bool]:
@@ -95,18 +103,24 @@ def _worries(marks: Marks, unseen: Collection[str]) -> list[str]:
     return worries
 
 
-def better_of(first: Json | None, second: Json) -> Json:
+def better_of(first: Result | None, second: Result | Failure) -> Result | Failure:
     """Return the result of two tries. A question that ran out of time keeps its better mark."""
-    if first is None or "failure" in first:
-        return {**second, "retry": False}
-    feedback = dict(first["feedback"])
+    if first is None:
+        return replace(second, retry=False)
+    if isinstance(second, Failure):
+        second = first
+    timed_out = first.retry if isinstance(first.retry, list) else []
     gains = {
-        id: f
-        for id, f in second.get("feedback", {}).items()
-        if id in first["retry"] and f["points"] > feedback[id]["points"]
+        id: check
+        for id, check in second.feedback.items()
+        if id in timed_out and check.points > first.feedback[id].points
     }
     outcome = f"That gained points on {', '.join(gains)}." if gains else "The marks were no better."
     kept = second if gains else first
-    notes = [*kept["notes"], f"A time limit was reached, so it was run again alone. {outcome}"]
-    doubts = list(dict.fromkeys([*first["doubts"], *second.get("doubts", [])]))
-    return {**kept, "feedback": feedback | gains, "notes": notes, "doubts": doubts, "retry": False}
+    return replace(
+        kept,
+        feedback=first.feedback | gains,
+        notes=[*kept.notes, f"A time limit was reached, so it was run again alone. {outcome}"],
+        doubts=list(dict.fromkeys([*first.doubts, *second.doubts])),
+        retry=False,
+    )

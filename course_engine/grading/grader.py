@@ -1,7 +1,7 @@
 """Runs the work that needs it, and keeps each result as it comes."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -9,8 +9,8 @@ from tqdm import tqdm
 from course_engine.course import Course
 from course_engine.grading.grade_work import GradingTask, better_of, grade_work
 from course_engine.grading.handouts import Handouts
-from course_engine.notebook.reading import Json
 from course_engine.record.record import Record
+from course_engine.record.results import Failure, Result
 from course_engine.sandbox.bubblewrap import how_to_get_bubblewrap
 from course_engine.sandbox.confinement import Confinement
 from course_engine.sandbox.process import Sandbox
@@ -79,62 +79,61 @@ class Grader:
         for handin in {handin.reading.work: handin for handin in wanted}.values():
             result = self._record.result(handin)
             exercise = handin.reading.exercise
-            if not result or "failure" in result or not self._record.is_current(exercise, result):
+            if not isinstance(result, Result) or not self._record.is_current(exercise, result):
                 stale.append(handin)
             elif exercise not in exercises:
                 continue
             elif not self._is_current(handin, result):
                 stale.append(handin)
-            elif result["retry"]:
+            elif result.retry:
                 self._to_retry.append(handin)
-        with WorkerPool(min(self._options.jobs, len(stale)) or 1, self._options.scheduler) as crew:
-            self._run(crew, stale, alone=False)
-            self._run(crew, self._to_retry, alone=True)
+        with WorkerPool(min(self._options.jobs, len(stale)) or 1, self._options.scheduler) as pool:
+            self._run(pool, stale, alone=False)
+            self._run(pool, self._to_retry, alone=True)
 
-    def _is_current(self, handin: Handin, result: Json) -> bool:
+    def _is_current(self, handin: Handin, result: Result) -> bool:
         exercise = handin.reading.exercise
-        checks = result.get("checks", result["version"])
         is_latest = self._record.is_current(exercise, result)
-        return is_latest and checks == self._handouts[exercise].version
+        return is_latest and result.checks == self._handouts[exercise].version
 
-    def _run(self, crew: WorkerPool, handins: list[Handin], alone: bool) -> None:
+    def _run(self, pool: WorkerPool, handins: list[Handin], alone: bool) -> None:
         tasks = (self._task(handin, alone) for handin in handins)
-        results = crew.in_order(grade_work, tasks, 0 if alone else 8)
+        results = pool.in_order(grade_work, tasks, 0 if alone else 8)
         title = "Trying again, alone" if alone else "Grading"
         bar = tqdm(results, title, len(handins), leave=False, disable=None)
         for result, handin in zip(bar, handins, strict=True):
             self.ran.add(handin.reading.work)
             self._keep(handin, result, alone)
-            if result["retry"] and not alone:
+            if result.retry and not alone:
                 self._to_retry.append(handin)
 
     def _task(self, handin: Handin, alone: bool) -> GradingTask:
         exercise = handin.reading.exercise
         handout = self._handouts[exercise]
-        questions = self._record.exercises[exercise]["questions"]
-        is_explained = alone and "feedback" in (self._first_try(handin) or {})
+        questions = self._record.exercises[exercise].questions
+        is_explained = alone and self._first_try(handin) is not None
         return GradingTask(
             notebook=self._record.work(handin),
             exercise=exercise,
             setup=handout.setup,
             master=handout.master.cells,
             files=handout.files,
-            added=[question["id"] for question in questions if question.get("added")],
+            added=[question.id for question in questions if question.added],
             seed=self._record.seed_for(exercise),
             library=library_hash(),
             confinement=self._confinement,
             steps=0 if is_explained else _TUTORS_STEPS,
         )
 
-    def _first_try(self, handin: Handin) -> Json | None:
-        result = self._record.result(handin)
+    def _first_try(self, handin: Handin) -> Result | None:
+        result = self._record.graded(handin)
         return result if result and self._is_current(handin, result) else None
 
-    def _keep(self, handin: Handin, result: Json, alone: bool) -> None:
+    def _keep(self, handin: Handin, result: Result | Failure, alone: bool) -> None:
         if alone:
             result = better_of(self._first_try(handin), result)
-        if "failure" not in result or "feedback" not in (self._record.result(handin) or {}):
+        if isinstance(result, Result) or self._record.graded(handin) is None:
             version = self._handouts[handin.reading.exercise].version
-            self._record.keep_result(handin, result | {"checks": version})
+            self._record.keep_result(handin, replace(result, checks=version))
         elif alone:
-            self._say(f"{handin.upload.file}: {result['failure']}. Its earlier result is kept.")
+            self._say(f"{handin.upload.file}: {result.failure}. Its earlier result is kept.")

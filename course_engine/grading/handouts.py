@@ -12,8 +12,10 @@ from course_engine.grading.grade_work import find_exercise
 from course_engine.notebook.data_files import exercise_data
 from course_engine.notebook.identify import exercises_in, setup_of
 from course_engine.notebook.masters import guides_of, master_of
-from course_engine.notebook.reading import Json, Notebook
+from course_engine.notebook.reading import Notebook
+from course_engine.record.outlines import ExerciseOutline, Guide, QuestionOutline, RecordedCourse
 from course_engine.record.record import Record
+from course_engine.record.stored import from_stored
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Handouts(dict[str, Handout]):
         return self[name]
 
 
-def take_outlines(
+def record_outlines(
     record: Record, handouts: Handouts, exercises: Collection[str], seed: int | None, chosen: bool
 ) -> None:
     """Record today's questions for `exercises`, and for any other that has work but no outline.
@@ -56,62 +58,65 @@ def take_outlines(
     names = sorted({*exercises, *unknown})
     for name in names:
         handout = handouts[name]
-        before = record.exercises.get(name, {}).get("questions", [])
+        before = record.exercises[name].questions if name in record.exercises else []
         questions = _questions(handout.exercise, before)
         if before and _points(before) != _points(questions) and not (record.course or chosen):
-            raise CourseError(  # format 1 named no course
+            raise CourseError(
                 f"{record.folder}: {name} was graded with other questions or points; "
                 "say with --course which copy of the course to use"
             )
-        record.exercises[name] = {
-            "version": handout.version,
-            "seed": record.seed_for(name) if seed is None else seed,
-            "handout": handout.master.version,
-            "questions": questions,
-        }
+        record.exercises[name] = ExerciseOutline(
+            version=handout.version,
+            seed=record.seed_for(name) if seed is None else seed,
+            handout=handout.master.version,
+            questions=questions,
+        )
     course = handouts.course
     root = str(course.root or "")
-    record.course = {"root": root, "chosen": chosen, "exercises": exercises_in(course)}
-    take_guides(record, course, names)
+    record.course = RecordedCourse(root, chosen, exercises_in(course))
+    record_guides(record, course, names)
 
 
-def _questions(exercise: Exercise, before: list[Json]) -> list[Json]:
+def _questions(exercise: Exercise, before: list[QuestionOutline]) -> list[QuestionOutline]:
     """Return today's questions, with what the record remembers of each."""
-    old = {question["id"]: question for question in before}
+    old = {question.id: question for question in before}
     questions = []
     for each in exercise.questions.values():
-        question = {"id": each.id, "points": each.points}
-        question |= {"written": not each.check, "stretch": each.stretch}
-        if each.id in old:  # `first` is what format 1's marks are out of
-            question = {"first": old[each.id]["points"]} | old[each.id] | question
-        elif old:
-            question["added"] = True
+        question = QuestionOutline(
+            id=each.id, points=each.points, written=not each.check, stretch=each.stretch
+        )
+        if known := old.get(each.id):
+            question.first = known.first_points
+            question.added = known.added
+            question.guide = known.guide
+            question.old_rubrics = known.old_rubrics
+        else:
+            question.added = bool(old)
         questions.append(question)
     return questions
 
 
-def _points(questions: list[Json]) -> dict[str, int]:
-    return {question["id"]: question["points"] for question in questions}
+def _points(questions: list[QuestionOutline]) -> dict[str, int]:
+    return {question.id: question.points for question in questions}
 
 
-def take_guides(record: Record, course: Course, exercises: Iterable[str]) -> bool:
+def record_guides(record: Record, course: Course, exercises: Iterable[str]) -> bool:
     """Copy the rubrics into the record, for markers, and return whether any is new."""
     is_new = False
     for name in exercises:
         guides = guides_of(name, course)
-        for question in record.exercises[name]["questions"]:
-            guide = guides.get(question["id"]) if question["written"] else None
-            if guide is None:
+        for question in record.exercises[name].questions:
+            if not question.written or question.id not in guides:
                 continue
-            record.keep_pictures(guide.pop("pictures"))
-            old = question.get("guide", {})
-            if old.get("rubric") not in (None, guide["rubric"]):  # marks refer to its items
-                question["old_rubrics"] = [old["rubric"], *question.get("old_rubrics", [])]
-            is_new = is_new or guide != old
-            question["guide"] = guide
+            record.keep_pictures(guides[question.id]["pictures"])
+            guide = from_stored(guides[question.id], Guide)
+            if question.guide and question.rubric != guide.rubric:  # marks refer to its items
+                question.old_rubrics = [question.rubric, *question.old_rubrics]
+            is_new = is_new or guide != question.guide
+            question.guide = guide
     return is_new
 
 
-def take_policy(record: Record) -> None:
+def reread_policy(record: Record) -> None:
     """Read the recorded policy again, so that a copy of the folder has it as it is today."""
-    record.policy = Policy(record.policy, course_exercises(record)).stored
+    record.policy = Policy(record.policy, course_exercises(record)).recorded

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from course_engine.gradebook.attempts import by_exercise
 from course_engine.gradebook.problems import command
 from course_engine.notebook.identify import exercise_named
-from course_engine.notebook.reading import Json
 from course_engine.platforms.class_sheet import ClassSheet, Standing
 from course_engine.platforms.identity import Person, Platform
 from course_engine.platforms.roster import Roster
@@ -18,7 +17,7 @@ from course_engine.support.text import counted
 _Files = dict[str, list[Handin]]  # by exercise
 
 
-def take_list(
+def update_roster(
     record: Record,
     sheet: ClassSheet | None,
     notebook: str | None = None,
@@ -148,7 +147,7 @@ def _regrouped(before: list[Person], people: list[Person]) -> int:
 
 def standings_in(
     record: Record, sheet: ClassSheet, exercise: str, handins: list[Handin]
-) -> dict[str, Json]:
+) -> dict[str, Standing]:
     """Return what a Moodle worksheet says of each file's owner, as the record keeps it."""
     owners = [handin.owner for handin in handins if handin.owner.platform == Platform.MOODLE]
     latest = {h.owner.key: h.arrival for h in sorted(handins, key=lambda each: each.arrival)}
@@ -160,8 +159,8 @@ def standings_in(
             continue
         key = standing_key(owner.key, exercise)
         least = min(standings, key=lambda s: (s.is_absent, s.says_late, s.seconds_late))
-        before = Standing(**record.standings.get(key, {}))
+        before = record.standings.get(key, Standing())
         # The same time again is no news of work that has come since.
         is_repeat = bool(least.submitted) and least.submitted == before.submitted
-        found[key] = asdict(replace(least, run=before.run if is_repeat else latest[owner.key]))
+        found[key] = replace(least, run=before.run if is_repeat else latest[owner.key])
     return found

@@ -9,21 +9,23 @@ from course_engine.notebook.code import defined_in, only_shows
 from course_engine.notebook.reading import Cell, Json
 from course_engine.notebook.rubric import rubric_items, rubric_remarks
 from course_engine.notebook.written import Place
+from course_engine.record.outlines import Guide, QuestionOutline
 from course_engine.reports.markdown import as_shown
 from course_engine.support.text import printable
 
 
-def answer_of(book: Gradebook, unit: Sequence[Row], question: Json, hide: bool) -> Json:
-    """`html` and `spare` are safe to show as HTML. The rest is text."""
+def answer_of(book: Gradebook, unit: Sequence[Row], question: QuestionOutline, hide: bool) -> Json:
+    """Return an answer for the page. `html` and `spare` are safe as HTML, and the rest is text."""
     row = unit[0]
-    id = question["id"]
-    text = row.result["written"][id]
-    spare = row.result.get("spare", "")
-    places = [(cell, Place(place)) for cell, place in row.result.get("places", {}).get(id, [])]
+    assert row.result
+    text = row.result.written[question.id]
+    spare = row.result.spare
+    places = row.result.places.get(question.id, [])
     odd = "; ".join(
         f"cell {cell} ({place.words})" for cell, place in places[:6] if place != Place.USUAL
     )
-    cells = book.record.work(row.handin).cells if book.record.has_work(row.handin) else []
+    notebook = book.record.work_if_any(row.handin)
+    cells = notebook.cells if notebook else []
     code = [c for c in cells if c.is_code and c.id != "setup" and not only_shows(c.source)]
     related = _related(code, cells, question)
     names = _names(unit) if hide else None
@@ -42,19 +44,20 @@ def answer_of(book: Gradebook, unit: Sequence[Row], question: Json, hide: bool) 
     }
 
 
-def guide_of(book: Gradebook, question: Json) -> Json:
-    guide = {"asked": "", "rubric": "", "model": "", **question.get("guide", {})}
+def guide_of(book: Gradebook, question: QuestionOutline) -> Json:
+    """Return the question, its rubric and its model answer for the page, as HTML."""
+    guide = question.guide or Guide()
     lost = "There is no rubric here. Give the folder that has `solutions/` with `--course`."
     return {
-        "asked": _shown(book, guide["asked"]),
-        "model": _shown(book, guide["model"]),
-        "remarks": _shown(book, rubric_remarks(guide["rubric"]) if guide["rubric"] else lost),
-        "items": {item.id: _shown(book, item.text) for item in rubric_items(guide["rubric"])},
+        "asked": _shown(book, guide.asked),
+        "model": _shown(book, guide.model),
+        "remarks": _shown(book, rubric_remarks(guide.rubric) if guide.rubric else lost),
+        "items": {item.id: _shown(book, item.text) for item in rubric_items(guide.rubric)},
     }
 
 
 def _names(unit: Sequence[Row]) -> re.Pattern[str] | None:
-    """Whole names, ids and addresses. A short one, such as Jack, may be a word of the answer."""
+    """Return a pattern for whole names, ids and addresses. A short one may be an ordinary word."""
     forms = {form for row in unit for form in (row.person.name, row.person.id, *row.person.also)}
     words = [re.findall(r"[^\s,]+", form) for form in sorted(forms, key=len, reverse=True)]
     turns = [each[n:] + each[:n] for each in words for n in (0, 1, -1) if len(" ".join(each)) > 4]
@@ -66,13 +69,13 @@ def _shown(book: Gradebook, text: str) -> str:
     return as_shown(text, book.record.pictures_in(text))
 
 
-def _related(code: list[Cell], cells: list[Cell], question: Json) -> list[Cell]:
+def _related(code: list[Cell], cells: list[Cell], question: QuestionOutline) -> list[Cell]:
     """Return the code that the question names, or else any class and the answer just before it."""
-    guide = question.get("guide", {})
-    quoted = re.findall(r"`([^`]+)`", f"{guide.get('asked', '')} {guide.get('rubric', '')}")
+    guide = question.guide or Guide()
+    quoted = re.findall(r"`([^`]+)`", f"{guide.asked} {guide.rubric}")
     names = set(re.findall(r"\w+", " ".join(quoted)))
     methods = re.compile(r"^ +def (\w+)", re.MULTILINE)
     named = [c for c in code if names & {*defined_in(c.source), *methods.findall(c.source)}]
-    here = next((cell.number for cell in cells if cell.id == f"answer-{question['id']}"), 0)
+    here = next((cell.number for cell in cells if cell.id == f"answer-{question.id}"), 0)
     earlier = [c for c in code if c.id.startswith("answer-") and c.number < here]
     return named or [c for c in earlier if c is earlier[-1] or re.search(r"(?m)^class ", c.source)]

@@ -8,7 +8,7 @@ from functools import cached_property
 from course_engine.course import CourseError
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.rows import Row, Score
-from course_engine.notebook.reading import Json
+from course_engine.record.outlines import QuestionOutline
 
 Unit = list[Row]  # the members of a team, whose one answer is marked once
 
@@ -27,19 +27,19 @@ class Queue:
     """One written question, and the answers to it that are in this marker's share."""
 
     exercise: str
-    question: Json
+    question: QuestionOutline
     units: list[Unit]
 
     @property
     def name(self) -> str:
-        return f"{self.exercise}.{self.question['id']}"
+        return f"{self.exercise}.{self.question.id}"
 
     @cached_property
     def shuffled(self) -> list[Unit]:
         return sorted(self.units, key=lambda unit: unit[0].handle)
 
     def score(self, row: Row) -> Score:
-        return next(score for score in row.scores if score.question == self.question["id"])
+        return next(score for score in row.scores if score.question == self.question.id)
 
     def is_waiting(self, unit: Unit) -> bool:
         scores = (score for score in map(self.score, unit) if score.out_of)
@@ -66,7 +66,7 @@ class Queues:
                 u[0]: min((arrived[r.owner.key, exercise], r.owner.key) for r in u) for u in units
             }
             mine = set(sorted(turns, key=turns.__getitem__)[share.number - 1 :: share.of])
-            for question in (each for each in book.questions(exercise) if each["written"]):
+            for question in (each for each in book.questions(exercise) if each.written):
                 queue = Queue(exercise, question, [])
                 queue.units = [u for u in units if u[0] in mine and _was_asked(queue, u[0])]
                 if queue.units:
@@ -75,7 +75,7 @@ class Queues:
             self.by_name = {queue.name: queue for queue in self._named(share.questions)}
 
     def _named(self, wanted: Sequence[str]) -> list[Queue]:
-        names = {n: {n, q.exercise, q.question["id"]} for n, q in self.by_name.items()}
+        names = {n: {n, q.exercise, q.question.id} for n, q in self.by_name.items()}
         for text in wanted:
             if not any(text in each for each in names.values()):
                 raise CourseError(f"--question {text}: choose from {', '.join(names) or 'none'}")
@@ -106,4 +106,4 @@ def _units(rows: list[Row]) -> list[Unit]:
 
 
 def _was_asked(queue: Queue, row: Row) -> bool:
-    return queue.question["id"] in row.result["written"] and queue.score(row).is_asked
+    return queue.question.id in row.answers and queue.score(row).is_asked

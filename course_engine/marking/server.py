@@ -23,7 +23,7 @@ SCRIPT = _VIEW + _MENU + _ACTIONS
 _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'"
 
 
-def serve(desk: MarkingSession, port: int | None, browser: bool) -> None:
+def serve(session: MarkingSession, port: int | None, browser: bool) -> None:
     """Until Ctrl-C. The address holds a token, so other users and web pages are kept out."""
     token = secrets.token_hex(24)
 
@@ -44,7 +44,7 @@ def serve(desk: MarkingSession, port: int | None, browser: bool) -> None:
             )
 
         def post(self) -> None:
-            self.write(desk.ask(json.loads(self.request.body)))
+            self.write(session.ask(json.loads(self.request.body)))
 
     async def run() -> None:
         try:
@@ -60,4 +60,4 @@ def serve(desk: MarkingSession, port: int | None, browser: bool) -> None:
 
     with suppress(KeyboardInterrupt):
         asyncio.run(run())
-    desk.close()
+    session.close()

@@ -61,7 +61,7 @@ class MarkingSession:
             move = request.get("move", 0)
             if move == "unmarked" and unit and (later := self._queues.next_waiting(queue)):
                 if later is not queue:
-                    done["said"] = f"{queue.question['id']} is finished. This is the next question."
+                    done["said"] = f"{queue.question.id} is finished. This is the next question."
                     unit = None
                 queue = later
             unit = _moved(queue, queue.shuffled if hide else queue.units, unit, move)
@@ -92,7 +92,7 @@ class MarkingSession:
             case "mark":
                 worth = self.book.scorer.items(queue.exercise, question)
                 items = [item for item in worth if item in request.get("items", [])]
-                total = min(question["points"], sum(worth[item].value for item in items))
+                total = min(question.points, sum(worth[item].value for item in items))
                 points = total if items else _points(request.get("points"))
                 marks = [decider.mark(row, question, points, items) for row in _works(unit)]
                 decisions = [replace(each, of=str(request["of"])) for each in marks]
@@ -102,10 +102,10 @@ class MarkingSession:
                 decisions = [decider.comment(r, question, printable(text)) for r in _works(unit)]
             case "item":
                 points = _points(request["points"])
-                if points is None or not 0 <= points <= question["points"]:
-                    raise CourseError(f"An item is worth from 0 to {question['points']}.")
+                if points is None or not 0 <= points <= question.points:
+                    raise CourseError(f"An item is worth from 0 to {question.points}.")
                 subject = Subject(
-                    DecisionKind.ITEM, "", queue.exercise, question["id"], request["item"]
+                    DecisionKind.ITEM, "", queue.exercise, question.id, request["item"]
                 )
                 decisions = [Decision(subject, points)]
             case "zero":
@@ -129,8 +129,8 @@ class MarkingSession:
 
     def _is_blank(self, queue: Queue, unit: Unit) -> bool:
         """Whether nothing was added to the notebook, and nobody has given it a mark."""
-        id = queue.question["id"]
-        if unit[0].result["written"][id] or not queue.is_waiting(unit):
+        id = queue.question.id
+        if unit[0].answers[id] or not queue.is_waiting(unit):
             return False
         marks = (
             each for row in unit for each in self.book.scorer.decisions(DecisionKind.MARK, row, id)
@@ -139,7 +139,7 @@ class MarkingSession:
 
     def _state(self, queue: Queue, unit: Unit, hide: bool) -> Json:
         scorer = self.book.scorer
-        id = queue.question["id"]
+        id = queue.question.id
         row = unit[0]
         units = queue.shuffled if hide else queue.units
         verdict = scorer.verdict(DecisionKind.MARK, row, queue.question)
@@ -155,12 +155,13 @@ class MarkingSession:
         return {
             "unit": row.handle,
             "of": judged(row, id, DecisionKind.MARK),
+            "course": printable(self.book.title),
             "marker": self._by,
             "place": next((n for n, each in enumerate(units, 1) if each is unit), 0),
             "count": len(units),
             "waiting": left[queue.name],
             "questions": [{"name": name, "waiting": count} for name, count in left.items()],
-            "most": queue.question["points"],
+            "most": queue.question.points,
             "points": format_points(verdict.points),
             "by": ", ".join(dict.fromkeys(each.by for each in marked if each.by)),
             "ticked": marked[-1].items if marked else [],
@@ -197,7 +198,6 @@ class MarkingSession:
             # The reasons may name the student's file.
             *("The returned mark has moved." if hide else problem.text for problem in moves),
             *self._reporter.warnings,
-            *self.book.journal.faults(),
         ]
 
 

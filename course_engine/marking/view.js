@@ -4,6 +4,7 @@ const LAYOUT = `
 <div class="stopped" role="alert" hidden></div>
 <fieldset>
 <header>
+  <b class="course"></b>
   <select class="question" aria-label="Question"></select>
   <button data-move="-1">Previous</button>
   <button data-move="1">Next</button>
@@ -74,6 +75,7 @@ function make(tag, properties, ...children) {
 // `faulty` is a box whose text could not be saved, which is left as it was typed.
 function showReply($, reply, before, faulty) {
   const changed = (name) => JSON.stringify(before?.[name]) !== JSON.stringify(reply[name]);
+  $(".course").textContent = reply.course;
   if (reply.guide) showGuide($, reply);
   if (reply.answer) showAnswer($, reply);
   if (changed("questions") || changed("question")) showQuestions($, reply);

@@ -26,7 +26,7 @@ class Marking:
         self, folder: str | Path, course: str | Path | None = None, *, marker: str | None = None
     ) -> None:
         refresh_guides(Path(folder), find_course(Path(course) if course else None), bool(course))
-        self._desk = MarkingSession(Path(folder).resolve(), marker)
+        self._session = MarkingSession(Path(folder).resolve(), marker)
         self._widget = _Page()
         self._widget.on_msg(self._answer)
 
@@ -36,5 +36,5 @@ class Marking:
 
     def _answer(self, _: object, message: dict[str, Any], __: object) -> None:
         self._widget.send(
-            {"ticket": message["ticket"], "reply": self._desk.ask(message["request"])}
+            {"ticket": message["ticket"], "reply": self._session.ask(message["request"])}
         )

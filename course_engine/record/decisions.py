@@ -6,8 +6,11 @@ import secrets
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from enum import StrEnum
-from math import isfinite
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from course_engine.notebook.reading import Json
+from course_engine.platforms.identity import Person
+from course_engine.record.stored import Misshapen, from_stored
 
 
 class DecisionKind(StrEnum):
@@ -36,14 +39,16 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Decision:
+    """`people` and `details` stay exactly as they were stored, because `id` is a hash of them."""
+
     subject: Subject
     points: float | None = None
     comment: str = ""
     of: str = ""  # a hash of what was judged
     out_of: float | None = None
     items: list[str] = field(default_factory=list)  # of the rubric, if the points are their sum
-    people: list[dict[str, Any]] = field(default_factory=list)
-    details: dict[str, Any] = field(default_factory=dict)  # what only its own kind needs
+    people: list[Json] = field(default_factory=list)
+    details: Json = field(default_factory=dict)  # what only its own kind needs
     by: str = ""
     at: str = ""
     replaces: list[str] = field(default_factory=list)
@@ -51,55 +56,40 @@ class Decision:
     id: str = ""  # a hash of the rest, which also shows any damage
 
     def signed(self, by: str) -> "Decision":
+        """Return a copy that says who made it and when, and has its id."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        return replace(self, by=by, at=now, salt=secrets.token_hex(4)).sealed()
+        return replace(self, by=by, at=now, salt=secrets.token_hex(4)).with_id()
 
-    def sealed(self) -> "Decision":
-        return replace(self, id=_hash(self._stored()))
+    def with_id(self) -> "Decision":
+        return replace(self, id=_hash(self.as_stored()))
+
+    def persons(self) -> list[Person]:
+        """Return the students whom it names: the owners of some work, or one who has no row."""
+        return [from_stored(each, Person) for each in self.people]
 
     @property
     def line(self) -> str:
-        return json.dumps({**self._stored(), "id": self.id}) + "\n"
+        return json.dumps({**self.as_stored(), "id": self.id}) + "\n"
 
-    def _stored(self) -> dict[str, Any]:
+    def as_stored(self) -> Json:
+        """Return the fields that are not empty, apart from the id."""
         values = {**self.subject._asdict(), **vars(self), "subject": None, "id": None}
         return {name: value for name, value in values.items() if value not in (None, "", [], {})}
 
 
-def _hash(stored: dict[str, Any]) -> str:
-    if "by" not in stored:  # a line of format 1 is the same line, whatever came before it
+_FIELDS = {each.name for each in fields(Decision)} - {"subject"}
+
+
+def decision_from(stored: Json) -> Decision:
+    """Return the decision on a line of the journal. Raise Misshapen if its id does not fit."""
+    subject = Subject(*(stored.get(name) or "" for name in Subject._fields))
+    decision = Decision(subject, **{name: stored[name] for name in _FIELDS & stored.keys()})
+    if _hash(decision.as_stored()) != decision.id:
+        raise Misshapen("its hash is wrong")
+    return decision
+
+
+def _hash(stored: Json) -> str:
+    if "by" not in stored:  # an unsigned decision is the same one, whatever came before it
         stored = {**stored, "replaces": None}
     return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()[:16]
-
-
-_NAMES = {each.name for each in fields(Decision)} - {"subject"}
-
-
-def decisions_in(line: str) -> list[Decision]:
-    """Raises ValueError if it is damaged. A line of format 1 has no id, and may hold two."""
-    try:
-        data = json.loads(line)
-        subject = Subject(
-            DecisionKind(data["kind"]), *(data.get(n) or "" for n in Subject._fields[1:])
-        )
-        decision = Decision(subject, **{name: data[name] for name in _NAMES & data.keys()})
-        if data.keys() & {"id", "salt"}:
-            if decision.sealed().id != decision.id:
-                raise ValueError("its hash is wrong")
-            return [decision]
-        texts = [*subject, decision.comment, decision.of, decision.at]
-        has_student = bool(subject.student) == (subject.kind != DecisionKind.WEIGHT)
-        is_whole = has_student and subject.exercise and subject.question
-        if not (is_whole and all(isinstance(text, str) for text in texts)):
-            raise ValueError("a field is missing")
-        if data["points"] is not None and not (isfinite(data["points"]) and data["points"] >= 0):
-            raise ValueError("its points are impossible")
-    except (KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(error) from None
-    if subject.kind != DecisionKind.MARK:
-        return [decision]
-    about = subject._replace(kind=DecisionKind.COMMENT)
-    return [
-        replace(decision, comment=""),
-        Decision(about, comment=decision.comment, of=decision.of, at=decision.at),
-    ]

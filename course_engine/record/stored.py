@@ -1,60 +1,89 @@
-"""How class.json holds a file that was handed in, and what can be saved from a damaged one."""
+"""Converts between the record's JSON and its dataclasses, with cattrs."""
 
 import json
-import re
-from contextlib import suppress
-from dataclasses import fields
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.gen import make_dict_unstructure_fn, override
 
 from course_engine.notebook.reading import Json
-from course_engine.platforms.identity import Doubt, Owner, Person
-from course_engine.submissions.handin import Handin, Reading, Upload
-from course_engine.support.files import decode
+from course_engine.record.outlines import QuestionOutline
+from course_engine.record.results import Result, Retry
+from course_engine.submissions.handin import Handin
 
-MISSHAPEN = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
-_FIELDS = {step: [each.name for each in fields(step)] for step in (Upload, Reading, Owner)}
-_OWN_FIELDS = ("arrival", "assignment", "fills_gap", "is_late_work")
+_T = TypeVar("_T")
+_HANDIN_PARTS = ("upload", "reading", "owner")
 
 
-def stored_handin(handin: Handin) -> Json:
-    """The fields of every step, side by side."""
-    members = [*map(vars, handin.owner.members)]
-    steps = vars(handin.upload) | vars(handin.reading) | vars(handin.owner)
-    own = {name: value for name, value in vars(handin).items() if name in _OWN_FIELDS}
-    return {**steps, "members": members, **own}
+class Misshapen(Exception):
+    """Stored data is not what its format says. A bug of ours never raises this."""
+
+
+def parse_object(text: str | bytes) -> Json:
+    """Return the JSON object in `text`, or raise Misshapen."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise Misshapen("it is not JSON") from None
+    if not isinstance(data, dict):
+        raise Misshapen("it is not a JSON object")
+    return data
+
+
+def from_stored(data: Json, cls: type[_T]) -> _T:
+    """Return the dataclass that `data` stands for, or raise Misshapen."""
+    try:
+        return _CONVERTER.structure(data, cls)
+    except BaseValidationError as error:
+        raise Misshapen(transform_error(error)[0]) from None
+
+
+def to_stored(value: object) -> Json:
+    """Return a dataclass as the record stores it."""
+    data: Json = _CONVERTER.unstructure(value)
+    return data
 
 
 def handin_from(stored: Json) -> Handin:
-    stored = {
-        **stored,
-        "readings": tuple(map(tuple, stored.get("readings", []))),
-        "members": tuple(map(Person.stored, stored.get("members", []))),
-        "former": tuple(stored.get("former", [])),
-        "assignment": tuple(stored.get("assignment", [])),
-    }
-    if "entry" not in stored and stored["platform"]:  # format 1 recorded neither of these
-        sign = re.compile(rf"_{re.escape(stored['id'])}_|_assignsubmission_")
-        stored["entry"] = next(filter(sign.search, stored["file"].split("/")), "")
-        is_anonymous = stored["student"] == f"anon_{stored['id']}"
-        stored["doubt"] = Doubt.ANONYMOUS if is_anonymous else Doubt.NONE
-    upload, reading, owner = (
-        step(**{name: stored[name] for name in _FIELDS[step] if name in stored})
-        for step in list[Any](_FIELDS)
+    """Return a stored hand-in, which has the fields of its three parts side by side."""
+    return from_stored(stored | dict.fromkeys(_HANDIN_PARTS, stored), Handin)
+
+
+def stored_handin(handin: Handin) -> Json:
+    own = to_stored(handin)
+    parts = [own.pop(name) for name in _HANDIN_PARTS]
+    return {name: value for part in [*parts, own] for name, value in part.items()}
+
+
+def _only(*classes: type) -> Callable[[object, Any], object]:
+    """Return a hook that checks a value's class. cattrs would turn None into "None", 2 into 2.0."""
+
+    def check(value: object, _: Any) -> object:
+        if not isinstance(value, classes):
+            raise ValueError(value)
+        return value
+
+    return check
+
+
+def _make_converter() -> Converter:
+    converter = Converter(unstruct_collection_overrides={tuple: list})
+    converter.register_structure_hook(str, _only(str))
+    converter.register_structure_hook(StrEnum, lambda value, cls: cls(value))
+    for number in bool, int, float:
+        converter.register_structure_hook(number, _only(int, float))
+    converter.register_structure_hook(Retry, _only(list, bool))
+    converter.register_unstructure_hook_factory(
+        lambda cls: cls is QuestionOutline,
+        lambda cls: make_dict_unstructure_fn(cls, converter, _cattrs_omit_if_default=True),
     )
-    return Handin(upload, reading, owner, **{n: stored[n] for n in _OWN_FIELDS if n in stored})
+    converter.register_unstructure_hook_factory(
+        lambda cls: cls is Result,
+        lambda cls: make_dict_unstructure_fn(cls, converter, pictures=override(omit=True)),
+    )
+    return converter
 
 
-def salvaged(record: Path) -> tuple[int | None, list[Handin]]:
-    """The seed of the newest result, and each file whose entry in class.json is still whole."""
-    seed = None
-    handins = []
-    path = record / "class.json"
-    for result in sorted(record.glob("results/*.json"), key=lambda each: each.stat().st_mtime):
-        with suppress(*MISSHAPEN):
-            seed = int(json.loads(result.read_bytes())["seed"])
-    text = decode(path.read_bytes()) if path.is_file() else ""
-    for start in re.finditer(r'\{\s*"source"', text):
-        with suppress(*MISSHAPEN):
-            handins.append(handin_from(json.JSONDecoder().raw_decode(text, start.start())[0]))
-    return seed, handins
+_CONVERTER = _make_converter()

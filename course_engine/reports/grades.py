@@ -28,10 +28,10 @@ def grades_sheet(book: Gradebook) -> Iterator[list[str]]:
             *map(format_points, _sums(row)),
             row.status,
             "late" if row.terms.is_late else "",
-            row.result.get("partners", ""),
+            row.result.partners if row.result else "",
             row.id,
             row.handin.upload.file,
-            str(row.result.get("seed", book.record.seed_for(row.exercise))),
+            str(row.result.seed if row.result else book.record.seed_for(row.exercise)),
             " ".join(_notes(row)),
             *(cells.get(name, "") for name in more),
         ]
@@ -57,8 +57,8 @@ def _adjustments(row: Row) -> dict[str, str]:
         cells["held"] = ", ".join(dict.fromkeys(problem.kind for problem in holds))
     if row.returned and has_moved(row):
         cells["returned"] = format_points(row.returned.total)
-    if reason := row.result.get("unconfined"):
-        cells["unconfined"] = reason
+    if row.result and row.result.unconfined:
+        cells["unconfined"] = row.result.unconfined
     return cells
 
 
@@ -72,4 +72,4 @@ def _notes(row: Row) -> list[str]:
     if row.given_total:
         notes.append(f"The total was overridden: {row.given_total.reason}")
     notes += [str(problem) for problem in row.problems if not problem.needs_review]
-    return list(dict.fromkeys([*notes, *row.result.get("notes", [])]))
+    return list(dict.fromkeys([*notes, *(row.result.notes if row.result else [])]))

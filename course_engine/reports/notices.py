@@ -14,8 +14,9 @@ from course_engine.gradebook.problems import Problem, ProblemKind
 from course_engine.gradebook.returned import has_moved, mark_now
 from course_engine.gradebook.rows import Row
 from course_engine.gradebook.unplaced import notices_of
-from course_engine.record.locks import locked
+from course_engine.record.folder import locked
 from course_engine.record.record import digest
+from course_engine.record.stored import Misshapen, parse_object
 from course_engine.support.files import write_whole
 
 _MOVES = (ProblemKind.MOVED, ProblemKind.FALL)
@@ -83,6 +84,6 @@ def _about(row: Row, news: set[str], is_own: bool) -> str:
 
 def _read(path: Path) -> dict[str, str]:
     """Return what has been printed. If the file is lost, some lines are just printed again."""
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        return dict(json.loads(path.read_bytes()))
+    with suppress(FileNotFoundError, Misshapen):
+        return {key: str(value) for key, value in parse_object(path.read_bytes()).items()}
     return {}

@@ -25,11 +25,11 @@ class Explanation:
 
 
 def explanation_of(book: Gradebook, row: Row, score: Score) -> Explanation:
-    question = next(each for each in book.questions(row.exercise) if each["id"] == score.question)
+    question = next(each for each in book.questions(row.exercise) if each.id == score.question)
     show_text = book.policy.rules(row.exercise).show_rubric
     lines = [line for line in score.rubric if show_text or line.earned is not None]
     items = [_item(line, show_text) for line in lines if score.out_of]
-    asked = question.get("guide", {}).get("asked", "")
+    asked = question.guide.asked if question.guide else ""
     # Its heading would outrank the one above it, which has the mark.
     return Explanation(re.sub(r"\A#+ +(.*)", r"**\1**", asked), items)
 

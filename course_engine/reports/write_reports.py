@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -15,15 +16,15 @@ from course_engine.checking.program import checkoffs_of
 from course_engine.course import CourseError
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
-from course_engine.gradebook.rows import Row, format_points
+from course_engine.gradebook.rows import Row, Score, format_points
 from course_engine.gradebook.unplaced import notices_of
-from course_engine.notebook.reading import Json
-from course_engine.record.locks import locked
+from course_engine.record.folder import locked
 from course_engine.record.record import Record, digest
+from course_engine.record.results import Result
 from course_engine.reports.grades import grades_sheet
 from course_engine.reports.markdown import as_shown
 from course_engine.reports.overview import overview
-from course_engine.reports.rubrics import explanation_of
+from course_engine.reports.rubrics import Explanation, explanation_of
 from course_engine.reports.term import TermReport
 from course_engine.support.files import write_whole
 from course_engine.support.sheets import write_sheet
@@ -33,7 +34,7 @@ _PAGE = re.compile(r".+-[0-9a-f]{8}\.html")
 
 
 def file_name(row: Row) -> str:
-    """For a student. It is safe anywhere, and stays the same from run to run."""
+    """Return a file name for the student, which is safe anywhere and the same in every run."""
     plain = unicodedata.normalize("NFKD", row.person.name).encode("ascii", "ignore").decode()
     name = re.sub(r"[\W_]+", "-", plain).strip("-")[:40] or "student"
     return f"{name}-{digest(row.person.key)[:8]}"
@@ -52,7 +53,7 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters |= {
-    "figure": format_points,
+    "points": format_points,
     "page": page_of,
     "part": lambda p: as_html(part_from(p)),
 }
@@ -80,41 +81,56 @@ def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[
                 if _PAGE.fullmatch(path.name):
                     path.unlink()
         page = TEMPLATES.get_template("class.html").render(
+            course=book.title,
             book=book,
             sections=[overview(book, name) for name in book.exercises],
             students=students,
-            warnings=[*book.faults(), *(text for _, text in notices_of(book))],
+            warnings=[text for _, text in notices_of(book)],
             moved=[(r, p) for r in book.rows for p in r.problems if p.kind == ProblemKind.MOVED],
-            unconfined=Counter(filter(None, (row.result.get("unconfined") for row in book.rows))),
+            unconfined=Counter(filter(None, (r.result.unconfined for r in book.rows if r.result))),
         )
         _write_page(folder / "class.html", page)
-        _write_page(folder / "term.html", TEMPLATES.get_template("term.html").render(term=term))
+        page = TEMPLATES.get_template("term.html").render(course=book.title, term=term)
+        _write_page(folder / "term.html", page)
     return warnings
 
 
 def feedback_page(book: Gradebook, rows: Sequence[Row]) -> str:
     works = [explained(book, row) for row in rows]
-    return printable(TEMPLATES.get_template("feedback.html").render(works=works))
+    return printable(TEMPLATES.get_template("feedback.html").render(course=book.title, works=works))
 
 
-def explained(book: Gradebook, row: Row, typeset: bool = True) -> Json:
-    """Return what the templates need to show a row to its student."""
-    result = book.record.result(row.handin) if row.result else None
+@dataclass(frozen=True)
+class ShownWork:
+    """What the templates need to show a row to its student."""
+
+    row: Row
+    result: Result | None  # with its pictures, which the row's lacks
+    scores: list[Score]
+    answers: dict[str, str]  # as HTML, by question
+    headings: dict[str, str]  # by the question that each stands above
+    explanations: dict[str, Explanation]
+    shown: Callable[[str], str]  # turns the course's Markdown into HTML
+
+
+def explained(book: Gradebook, row: Row, typeset: bool = True) -> ShownWork:
+    """Return the row as its student sees it. Without `typeset`, formulas stay as TeX."""
+    result = book.record.graded(row.handin) if row.result else None
     answers = {
         id: as_shown(text, book.record.pictures_in(text), typeset)
-        for id, text in row.result.get("written", {}).items()
+        for id, text in row.answers.items()
     }
     checkoffs = checkoffs_of(row.exercise)
     scores = [score for score in row.scores if score.overridden or (result and score.is_asked)]
-    return {
-        "row": row,
-        "result": result,
-        "scores": scores,
-        "answers": answers,
-        "headings": {checkoff.questions[0]: checkoff.title for checkoff in checkoffs},
-        "explanations": {s.question: explanation_of(book, row, s) for s in scores if s.written},
-        "shown": partial(_course_text, book.record.folder, typeset),
-    }
+    return ShownWork(
+        row=row,
+        result=result,
+        scores=scores,
+        answers=answers,
+        headings={checkoff.questions[0]: checkoff.title for checkoff in checkoffs},
+        explanations={s.question: explanation_of(book, row, s) for s in scores if s.written},
+        shown=partial(_course_text, book.record.folder, typeset),
+    )
 
 
 @lru_cache(maxsize=1000)

@@ -12,6 +12,7 @@ import pytest
 from classes import graded_quickly, read_csv, scoring, written, zipped
 from helpers import DATA, Work, in_process
 
+from course_engine.checking.feedback import Status
 from course_engine.course import CourseError
 from course_engine.gradebook.decide import Decider
 from course_engine.gradebook.gradebook import Gradebook
@@ -19,6 +20,7 @@ from course_engine.gradebook.unplaced import notices_of
 from course_engine.grading.grade_work import better_of
 from course_engine.platforms.identity import Owner
 from course_engine.record.record import Record
+from course_engine.record.results import CheckResult, Failure, Result
 
 
 @pytest.fixture
@@ -36,13 +38,13 @@ def test_a_mark_whose_work_has_changed_hands_is_reported(out):
 
 def test_a_second_try_keeps_the_better_mark_only_where_time_ran_out():
     def result(doubt="", **points):
-        feedback = {id: {"points": n} for id, n in points.items()}
-        return {"feedback": feedback, "notes": [], "doubts": [doubt], "retry": ["a", "b"]}
+        feedback = {id: CheckResult(id, n, 2, Status.WRONG, "", []) for id, n in points.items()}
+        return Result(feedback=feedback, written={}, places={}, doubts=[doubt], retry=["a", "b"])
 
     both = better_of(result("first", a=0, b=2, c=0), result("second", a=1, b=0, c=1))
-    assert both["feedback"] == result(a=1, b=2, c=0)["feedback"]
-    assert "gained points on a." in both["notes"][0] and both["doubts"] == ["first", "second"]
-    assert better_of(result(a=1), {"failure": "no kernel"})["feedback"] == result(a=1)["feedback"]
+    assert both.feedback == result(a=1, b=2, c=0).feedback
+    assert "gained points on a." in both.notes[0] and both.doubts == ["first", "second"]
+    assert better_of(result(a=1), Failure(failure="no kernel")).feedback == result(a=1).feedback
 
 
 def test_overrides_and_weights(out):

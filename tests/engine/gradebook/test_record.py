@@ -1,4 +1,4 @@
-"""No decision is lost: to another marker, to damage, or to a change in the course."""
+"""No decision is lost: to another marker, to a failed write, or to a change in the course."""
 
 import errno
 import json
@@ -8,33 +8,22 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
-from classes import LISTS, graded_quickly, grades, read_csv, scoring, written
+from classes import LISTS, give, graded_quickly, grades, read_csv, scoring, written
 from helpers import DATA, in_process
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_engine.course import CourseError
-from course_engine.gradebook.decide import Decider
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.record.decisions import Decision, DecisionKind, Subject
+from course_engine.record.folder import locked
 from course_engine.record.journal import Journal
-from course_engine.record.locks import locked
 from course_engine.record.record import Record
-from course_engine.reports.write_reports import write_reports
 from course_engine.support.files import write_whole
 
 FILES = {
     f"{name}.ipynb": scoring(10 + n, f"{name} says") for n, name in enumerate(["al", "bo", "cy"])
 }
-
-
-def give(out, by, student, points, comment=None):
-    book = Gradebook.open(out)
-    decider, row = Decider(book, by), next(row for row in book.rows if row.student == student)
-    question = next(q for q in book.questions(row.exercise) if q["written"])
-    remark = [decider.comment(row, question, comment)] if comment else []
-    decider.decide([decider.mark(row, question, points), *remark])
-    write_reports(book)
 
 
 @pytest.fixture
@@ -57,94 +46,6 @@ def totals(out):
 
 def held(out):
     return [row.student for row in Gradebook.open(out).rows if row.held_by()]
-
-
-WHOLE = [(11, "ok"), (13.5, "ok"), (15, "ok")]
-HARM = {
-    "cut": lambda lines: [lines[0], lines[1][:40], lines[2]],
-    "overwritten": lambda lines: [lines[0], "\0" * 50, lines[2]],
-    "a digit changed": lambda lines: [lines[0], lines[1].replace("2.5", "0.5"), lines[2]],
-    "not an object": lambda lines: [lines[0], "[1]", lines[2]],
-}
-
-
-@pytest.mark.parametrize("harm", HARM)
-def test_a_damaged_line_is_named_and_its_mark_comes_from_the_backup(out, harm):
-    path = out / "record/marks.jsonl"
-    path.write_text("\n".join(HARM[harm](path.read_text().splitlines())) + "\n")
-    assert "marks.jsonl, line 2: damaged" in in_process("report", out)
-    assert totals(out) == [WHOLE[0], (13.5, "review"), WHOLE[2]] and held(out) == []
-    assert "marks-damaged-1.jsonl" in in_process("mend", out) and totals(out) == WHOLE
-    assert in_process("mend", out) == "Nothing was damaged.\n"
-
-
-@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("")])
-def test_a_lost_journal_comes_from_its_backup_and_the_loss_of_both_stops_everything(out, lose):
-    lose(out / "record/marks.jsonl")
-    assert "has lost 3 decisions" in in_process("report", out)
-    give(out, "Al", "al", 2)
-    in_process("mend", out)
-    assert totals(out) == [(12, "ok"), *WHOLE[1:]]
-    before = (out / "grades.csv").read_bytes()
-    for name in "marks.jsonl", "backup/marks.jsonl":
-        lose(out / "record" / name)
-    with pytest.raises(CourseError, match=r"marks\.jsonl: is empty or gone"):
-        graded_quickly(out.parent, FILES)
-    assert (out / "grades.csv").read_bytes() == before
-
-
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig", "utf-8"])
-def test_a_journal_that_an_editor_has_saved_is_read_and_added_to(out, encoding):
-    shutil.rmtree(out / "record/backup")
-    path = out / "record/marks.jsonl"
-    path.write_bytes(path.read_text().strip().replace("\n", "\r\n").encode(encoding))
-    assert totals(out) == WHOLE
-    give(out, "Al", "al", 2)
-    assert totals(out) == [(12, "ok"), *WHOLE[1:]] and Gradebook.open(out).faults() == []
-
-
-def test_a_line_cut_short_by_a_crash_spoils_no_other(out):
-    with (out / "record/marks.jsonl").open("a") as journal:
-        journal.write('{"kind": "ma')
-    assert totals(out) == WHOLE and "line 4: cut short" in in_process("report", out)
-    give(out, "Al", "al", 2)
-    assert totals(out)[0] == (12, "ok") and Gradebook.open(out).faults() == []
-
-
-def test_damage_with_no_backup_holds_back_whoever_it_may_concern(first):
-    path = first / "record/marks.jsonl"
-    lines = path.read_text().splitlines()
-    path.write_text("\n".join([*lines[:3], lines[3][:70], *lines[4:]]))
-    assert "line 4: damaged" in in_process("report", first) and held(first) == ["leeann"]
-    in_process("weight", first, "length", "2")  # which makes a backup, of what is left
-    assert held(first) == ["leeann"]
-    path.write_text(path.read_text().replace(lines[3][:70], "?"))
-    assert len(held(first)) == 5
-    path.unlink()
-    shutil.rmtree(first / "record/backup")
-    with pytest.raises(CourseError, match="is empty or gone"):
-        Gradebook.open(first)
-
-
-@pytest.mark.parametrize("text", ["", '{"format": 2, "se', "[]", '{"format": 2}', None])
-def test_a_damaged_class_list_is_restored_with_its_seed_and_its_late_work(out, text):
-    graded_quickly(out.parent, {"di.ipynb": scoring(4)}, "late.zip")
-    before, path = read_csv(out / "grades.csv"), out / "record/class.json"
-    path.unlink() if text is None else path.write_text(text)
-    assert "backup is being used" in in_process("report", out)
-    graded_quickly(out.parent, FILES)
-    assert read_csv(out / "grades.csv") == before and not Record.open(out).fault
-
-
-def test_a_class_list_with_no_backup_is_rebuilt(out):
-    graded_quickly(out.parent, {"di.ipynb": scoring(4)}, "late.zip")
-    before, path = read_csv(out / "grades.csv"), out / "record/class.json"
-    (out / "record/backup/class.json").unlink()
-    path.write_text(path.read_text()[50:-2])
-    with pytest.raises(CourseError, match="to rebuild it"):
-        in_process("report", out)
-    graded_quickly(out.parent, FILES)
-    assert read_csv(out / "grades.csv") == before
 
 
 def test_a_record_from_a_later_release_is_refused(out):
@@ -221,7 +122,7 @@ def test_markers_who_share_a_folder_lose_nothing(out):
     for job in threading.Thread.start, threading.Thread.join:
         for thread in threads:
             job(thread)
-    assert len(Journal(out).all) == 103 and Journal(out).faults() == []
+    assert len(Journal(out).all) == 103
 
 
 def test_a_second_run_waits_for_the_first(out):
@@ -280,3 +181,4 @@ def test_a_full_disk_names_the_file_and_leaves_it_as_it_was(out, monkeypatch):
             write()
         assert error.value.filename == str(file)
     assert path.read_text() == "old" and not list(out.glob(".*"))
+    assert totals(out)[0] == (11, "ok")

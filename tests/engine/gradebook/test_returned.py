@@ -41,7 +41,8 @@ def marks(results, *options):
 def regrade(results, version="stricter", failing="length"):
     def stricter(task, real=classes._without_a_kernel):
         result = real(task)
-        result["feedback"].get(failing, {})["points"] = 0
+        if failing in result.feedback:
+            result.feedback[failing].points = 0
         return result
 
     with (

@@ -241,9 +241,9 @@ def test_a_dispute_shows_each_markers_items_and_undo_brings_it_back(tabs, tmp_pa
     page = tabs()
     laptop = shutil.copytree(tmp_path / "out", tmp_path / "ben")
     press(page, *ticks(1, 2))
-    desk = MarkingSession(laptop, "Ben")
-    shown = desk.ask({"do": "show"})
-    desk.ask({**shown, "do": "mark", "items": [shown["items"][2]["id"]]})
+    session = MarkingSession(laptop, "Ben")
+    shown = session.ask({"do": "show"})
+    session.ask({**shown, "do": "mark", "items": [shown["items"][2]["id"]]})
     assert "Ben says 1 (item 3)" in in_process("merge", tmp_path / "out", laptop)
     for _ in range(2):
         expect(page.locator(".notices")).to_contain_text("Ann says 2 (items 1, 2)")
@@ -272,10 +272,10 @@ def test_undo_takes_back_the_last_thing_that_was_done_whatever_it_was(tabs, tmp_
 def test_undo_leaves_alone_what_somebody_else_has_decided_since(tabs, tmp_path):
     page = tabs()
     press(page, *ticks(1))
-    desk = MarkingSession(tmp_path / "out", "Ben")
-    shown = desk.ask({"do": "show", "question": f"{LISTS}.last_card", "move": 1})
-    shown = desk.ask({**shown, "do": "show", "move": -1})
-    desk.ask({**shown, "do": "mark", "points": 3, "seen": shown["seenMarks"]})
+    session = MarkingSession(tmp_path / "out", "Ben")
+    shown = session.ask({"do": "show", "question": f"{LISTS}.last_card", "move": 1})
+    shown = session.ask({**shown, "do": "show", "move": -1})
+    session.ask({**shown, "do": "mark", "points": 3, "seen": shown["seenMarks"]})
     click(page, "Undo the mark")
     expect(page.locator(".error")).to_contain_text("changed that since")
     assert marks(tmp_path) == {"al": (3, "")}
@@ -308,9 +308,9 @@ def test_a_disputed_item_is_named_and_can_be_settled_at_the_rubrics_own_points(t
     page = tabs()
     press(page, "Control+3")
     for folder, points in (shutil.copytree(tmp_path / "out", tmp_path / "ben"), 2), ("out", 0.5):
-        desk = MarkingSession(tmp_path / folder)
-        shown = desk.ask({"do": "show"})
-        desk.ask({**shown, "do": "item", "item": shown["items"][2]["id"], "points": points})
+        session = MarkingSession(tmp_path / folder)
+        shown = session.ask({"do": "show"})
+        session.ask({**shown, "do": "item", "item": shown["items"][2]["id"], "points": points})
     assert "item 3 on" in in_process("merge", tmp_path / "out", tmp_path / "ben")
     expect(page.locator(".notices")).to_contain_text("item 3")
     page.get_by_label("The points of item 3").fill("1")
@@ -322,10 +322,10 @@ def test_hidden_names_are_hidden_in_the_answer_too(tmp_path):
     answer = "The Jack is last. JACK ROY (Roy, Jack; 20260046; jroy@example.edu)"
     files = {"Jack Roy.ipynb": scoring(1, answer).add("me = 'jack_roy'")}
     graded_quickly(tmp_path, files, roster="Name,ID,Email\nJack Roy,20260046,jroy@example.edu")
-    desk = MarkingSession(tmp_path / "out")
-    hidden = str(desk.ask({"do": "show", "hide": True})["answer"])
+    session = MarkingSession(tmp_path / "out")
+    hidden = str(session.ask({"do": "show", "hide": True})["answer"])
     assert "The Jack is last." in hidden and not re.search("(?i)roy|2026", hidden)
-    assert answer in desk.ask({"do": "show"})["answer"]["html"]
+    assert answer in session.ask({"do": "show"})["answer"]["html"]
 
 
 def test_the_page_says_at_once_that_it_is_not_saving(browser, tmp_path):
@@ -390,12 +390,12 @@ def test_the_widget_marks_a_folder_of_the_first_release_and_notices_a_restart(la
     expect(page.locator(".stopped")).to_contain_text("Not saving", timeout=20_000)
 
 
-def everyone(desk):
-    """The handle of each answer on the desk."""
-    reply, seen = desk.ask({"do": "show"}), {}
+def everyone(session):
+    """The handle of each answer on the session."""
+    reply, seen = session.ask({"do": "show"}), {}
     while reply["unit"] not in seen:
         seen[reply["unit"]] = reply["answer"]["who"]
-        reply = desk.ask(
+        reply = session.ask(
             {"do": "show", "question": reply["question"], "unit": reply["unit"], "move": 1}
         )
     return set(seen.values())
@@ -403,16 +403,18 @@ def everyone(desk):
 
 def test_shares_cover_the_class_and_late_work_moves_nobody(tmp_path):
     graded_quickly(tmp_path, FILES)
-    desks = [MarkingSession(tmp_path / "out", share=Share(number, 2)) for number in (1, 2)]
-    assert [*map(everyone, desks)] == [{"al", "cy"}, {"bo", "di"}]
+    sessions = [MarkingSession(tmp_path / "out", share=Share(number, 2)) for number in (1, 2)]
+    assert [*map(everyone, sessions)] == [{"al", "cy"}, {"bo", "di"}]
     graded_quickly(tmp_path, {"aa.ipynb": scoring(1), "di.ipynb": scoring(2)}, "late.zip")
-    assert [*map(everyone, desks)] == [{"al", "cy", "aa"}, {"bo", "di"}]
+    assert [*map(everyone, sessions)] == [{"al", "cy", "aa"}, {"bo", "di"}]
 
 
 def test_a_marker_can_take_one_question(tmp_path):
     graded_quickly(tmp_path, {"al.ipynb": scoring(1, name="02_card_trick")})
-    desk = MarkingSession(tmp_path / "out", share=Share(questions=["costs"]))
-    assert desk.ask({"do": "show"})["questions"] == [{"name": "02_card_trick.costs", "waiting": 1}]
+    session = MarkingSession(tmp_path / "out", share=Share(questions=["costs"]))
+    assert session.ask({"do": "show"})["questions"] == [
+        {"name": "02_card_trick.costs", "waiting": 1}
+    ]
     for options, cause in (
         (["--question", "cost"], "choose from"),
         (["--share", "3/2"], "write 2/3"),
@@ -424,11 +426,11 @@ def test_a_marker_can_take_one_question(tmp_path):
 def test_a_teams_answer_is_marked_once_and_a_mark_on_an_old_answer_is_flagged(tmp_path):
     files = {"Al.ipynb": scoring(1), "Bo.ipynb": scoring(1)}
     graded_quickly(tmp_path, files, roster="name,group\nAl,1\nBo,1\nCy,1")
-    desk = MarkingSession(tmp_path / "out")
-    shown = desk.ask({"do": "show"})
+    session = MarkingSession(tmp_path / "out")
+    shown = session.ask({"do": "show"})
     assert (shown["count"], shown["answer"]["who"]) == (1, "Al and Bo and Cy")
     graded_quickly(tmp_path, dict.fromkeys(files, scoring(1, "Something else.")))
-    reply = desk.ask({**shown, "do": "mark", "points": "2"})
+    reply = session.ask({**shown, "do": "mark", "points": "2"})
     assert "Something else." in reply["answer"]["html"] and "has changed" in reply["notices"][0]
     assert grades(tmp_path, f"{LISTS}.last_card") == {"Al": "2", "Bo": "2", "Cy": "2"}
 
@@ -452,12 +454,12 @@ def test_a_large_class_has_its_reports_written_when_the_marker_pauses(tmp_path, 
 def test_a_large_class_has_its_reports_written_at_the_end(tmp_path, monkeypatch):
     monkeypatch.setattr("course_engine.marking.reporter._SMALL", 0)
     graded_quickly(tmp_path, FILES)
-    desk = MarkingSession(tmp_path / "out")
-    desk.ask({**desk.ask({"do": "show"}), "do": "mark", "points": "2"})
-    desk.close()
+    session = MarkingSession(tmp_path / "out")
+    session.ask({**session.ask({"do": "show"}), "do": "mark", "points": "2"})
+    session.close()
     assert grades(tmp_path, "total")["al"] == "12"
     (tmp_path / "out/class.html").unlink()
     (tmp_path / "out/class.html").mkdir()
-    desk.ask({**desk.ask({"do": "show"}), "do": "mark", "points": "1"})
-    desk.close()
-    assert "not every report" in desk.ask({"do": "show"})["notices"][0]
+    session.ask({**session.ask({"do": "show"}), "do": "mark", "points": "1"})
+    session.close()
+    assert "not every report" in session.ask({"do": "show"})["notices"][0]

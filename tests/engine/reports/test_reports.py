@@ -22,13 +22,13 @@ ROSTER = "Name,ID\nal,1\nbo,2\ncy,3\ndi,4"
 
 def mark(results, *marks):
     """Each mark is for the next student: a list of the items to tick, or else the points."""
-    desk = MarkingSession(results.out, "Ann")
-    shown = desk.ask({"do": "show", "question": f"{TRICK}.design"})
+    session = MarkingSession(results.out, "Ann")
+    shown = session.ask({"do": "show", "question": f"{TRICK}.design"})
     for given in marks:
         ticks = [shown["items"][n]["id"] for n in given] if isinstance(given, list) else []
-        desk.ask({**shown, "do": "mark", "items": ticks, "points": "" if ticks else given})
-        desk.ask({**shown, "do": "comment", "text": "Say <why>."})
-        shown = desk.ask({**shown, "do": "show", "move": 1})
+        session.ask({**shown, "do": "mark", "items": ticks, "points": "" if ticks else given})
+        session.ask({**shown, "do": "comment", "text": "Say <why>."})
+        shown = session.ask({**shown, "do": "show", "move": 1})
 
 
 def text_of(html):
@@ -162,11 +162,11 @@ def test_work_that_is_not_due_yet_is_not_missing_from_the_term(results):
 def test_somebody_who_handed_in_nothing_can_be_given_a_mark(results, roster):
     results.grade(results.canvas(bo=scoring(1, name=TRICK), cy=scoring(1, name=TRICK)), **roster)
     results.grade(results.canvas(al=scoring(19), di="%PDF"))
-    results.cards("override", "bo", "reverse", "3", "--reason", "Shown at the desk")
+    results.cards("override", "bo", "reverse", "3", "--reason", "Shown at the session")
     results.cards("override", "cy", "01", "11", "--reason", "An oral exam")
     results.cards("override", "di", "01", "22", "--reason", "Read from the PDF")
     assert results.upload() == {"bo": "2.59", "cy": "9.5", "di": "19"}
-    assert "Shown at the desk" in results.page("bo") and "An oral exam" in results.page("cy")
+    assert "Shown at the session" in results.page("bo") and "An oral exam" in results.page("cy")
     assert read_csv(results.out / "term.csv")[2][LISTS] == "11"
     assert "to no mark" in results.cards("override", "bo", "reverse", "none")
     assert "bo" not in results.upload()

@@ -1,21 +1,19 @@
-"""Brings a results folder of format 1 or 2 up to date. Its marks count as returned."""
+"""Carries over the marks in a migrated folder's grades.csv, which count as returned."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from course_engine.course import CourseError
 from course_engine.gradebook.describe_files import counterpart
+from course_engine.gradebook.lost_journal import numbers_in
 from course_engine.gradebook.returned import as_decision, sheet_part, snapshot
 from course_engine.gradebook.rows import ReturnedMark, Row
-from course_engine.platforms.class_sheet import NUMBER
-from course_engine.platforms.identity import Person
-from course_engine.platforms.teams import team_name
+from course_engine.record import migration
 from course_engine.record.decisions import Decision
 from course_engine.record.journal import Journal
 from course_engine.record.record import FORMAT, Record
-from course_engine.submissions.assignments import by_download, done_by_half
 from course_engine.submissions.handin import Handin
 from course_engine.support.sheets import ENOUGH, from_text, read_sheet
 
@@ -24,73 +22,32 @@ _LARGEST = 500 * 10**6
 _Line = dict[str, str]  # of grades.csv, by column
 
 
-def migrate(record: Record, journal: Journal, rows: Callable[[], list[Row]]) -> None:
-    """Rewrite the folder in today's format. `rows` lays the record out as it then stands.
+def carry_over(record: Record, journal: Journal, rows: Callable[[], list[Row]]) -> None:
+    """Save the record in today's format, with its marks. `rows` lays it out as it then stands.
 
     The journal is written first, so that an interrupted migration is finished by the next.
     """
-    record.handins = _with_assignments(record.handins)
-    for outline in record.exercises.values():
-        outline["seed"] = record.seed
-    last_run = record.last_run
-    for standing in record.standings.values():
-        standing["run"] = last_run
+    record.handins = migration.with_assignments(record.handins)
+    record.standings = migration.with_runs(record.standings, record.last_run)
     laid_out = rows()
     if only_copies := _only_copies(laid_out):
         record.handins = [_counted(h) if h in only_copies else h for h in record.handins]
         laid_out = rows()
     journal.add(_returned(record, journal, laid_out))
-    record.roster = _without_placeholders(record.roster)
-    record.rosters = {name: _without_placeholders(each) for name, each in record.rosters.items()}
+    record.roster = migration.without_placeholders(record.roster)
+    for name, people in record.rosters.items():
+        record.rosters[name] = migration.without_placeholders(people)
     record.format = FORMAT
-    fault = record.fault
     record.save()
-    record.fault = fault and f"{fault} It has been written afresh."
 
 
-def is_migrated(decision: Decision) -> bool:
-    """Whether a migration wrote it. Each copy of a folder has its own, so they are not merged."""
+def is_carried_over(decision: Decision) -> bool:
+    """Return whether `carry_over` wrote it. Each copy of a folder has its own, never merged."""
     return decision.salt == _SALT
 
 
 def _counted(handin: Handin) -> Handin:
     return replace(handin, assignment=(handin.reading.exercise,))
-
-
-def _with_assignments(handins: list[Handin]) -> list[Handin]:
-    """Label each file so that it counts as it did: for its own exercise, unless it came along.
-
-    It came along if its student also handed in the download's exercise, and its own earlier one
-    has had downloads of its own.
-    """
-    runs = defaultdict(list)
-    for handin in handins:
-        runs[handin.arrival].append(handin)
-    downloads = [each for files in runs.values() for each in by_download(files).items()]
-    sizes: Counter[str] = Counter()
-    for place, files in downloads:
-        if place:
-            sizes[max(done_by_half(files), default="")] += len(_students(files))
-    labels = {}
-    for place, files in downloads:
-        common = done_by_half(files)
-        wanted = max(common, default="")
-        size = len(_students(files))
-        did_it = _students([handin for handin in files if handin.reading.exercise == wanted])
-        names = {handin.reading.exercise for handin in files if place}
-        old = {name for name in names if name < wanted and 2 * sizes[name] >= size}
-        usual = tuple(name for name in common if name not in old)
-        for handin in files:
-            exercise = handin.reading.exercise
-            came_along = (
-                exercise in old and handin.owner.key in did_it and not handin.owner.assigned
-            )
-            labels[handin] = usual if came_along or exercise in ("", *usual) else (exercise,)
-    return [replace(handin, assignment=labels[handin]) for handin in handins]
-
-
-def _students(handins: list[Handin]) -> set[str]:
-    return {h.owner.key for h in handins if h.reading.exercise and not h.reading.untouched}
 
 
 def _only_copies(rows: list[Row]) -> set[Handin]:
@@ -108,10 +65,6 @@ def _only_copies(rows: list[Row]) -> set[Handin]:
     }
 
 
-def _without_placeholders(people: list[Person]) -> list[Person]:
-    return [replace(person, group=team_name(person.group)) for person in people]
-
-
 def _returned(record: Record, journal: Journal, rows: list[Row]) -> Iterator[Decision]:
     lines = _last_grades(record)
     for row in rows:
@@ -121,13 +74,12 @@ def _returned(record: Record, journal: Journal, rows: list[Row]) -> Iterator[Dec
         mark = _as_written(row, mark, lines.get((row.student, row.exercise), {}))
         if mark is not None:
             decision = replace(as_decision(row, mark, "an earlier release"), salt=_SALT)
-            yield decision.sealed()
+            yield decision.with_id()
 
 
 def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMark | None:
     """Return the mark as grades.csv has it. Today's rules may work it out differently."""
-    cells = {name: cell for name, cell in line.items() if NUMBER.fullmatch(cell)}
-    numbers = {name: float(cell.replace(",", ".")) for name, cell in cells.items()}
+    numbers = numbers_in(line)
     is_same_file = from_text(line.get("file", "")) == row.handin.upload.file
     automatic = not {"total", "max"} <= numbers.keys()
     if automatic and (is_same_file or not {"auto_score", "auto_max"} <= numbers.keys()):

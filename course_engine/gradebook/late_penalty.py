@@ -25,8 +25,9 @@ class _Lateness:
 
 def standing_of(record: Record, row: Row) -> Standing | None:
     """Return what Moodle's worksheet said of the row's work, if one was given."""
-    stored = record.standings.get(standing_key(row.owner.key, row.exercise))
-    return Standing(**stored) if stored and not row.handin.is_late_work else None
+    if row.handin.is_late_work:
+        return None
+    return record.standings.get(standing_key(row.owner.key, row.exercise))
 
 
 def is_timed(record: Record, row: Row) -> bool:
