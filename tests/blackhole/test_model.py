@@ -18,9 +18,10 @@ def test_the_model_agrees_with_the_search_on_real_deals():
     assert solve_by_constraints(deal(2), seconds=1e-6).status == "unknown"
 
 
-def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last():
+@pytest.mark.parametrize("ranks", [5, pytest.param(8, marks=pytest.mark.full)])
+def test_the_model_has_just_the_wins_and_the_cases_never_lose_the_last(ranks):
     removing = set()
-    for position in [small_deal(n, ranks, 2) for n in range(90) for ranks in (5, 8)]:
+    for position in [small_deal(n, ranks, 2) for n in range(90)]:
         model = Model(position)
         if (count := lines(position)[1]) > 300:
             continue
