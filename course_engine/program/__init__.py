@@ -1,1 +1,1 @@
-"""Makes one program out of notebooks' cells, keeping each statement as it was written."""
+"""Makes one program out of notebooks' cells, keeping each statement as written. See export.py."""

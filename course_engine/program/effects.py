@@ -7,7 +7,10 @@ from course_engine.program.statements import Statement
 
 
 class Effects:
-    """A call of one of the `tried` functions is an experiment, whatever memo it may fill."""
+    """Finds the names that each statement alters indirectly.
+
+    A call of one of the `tried` functions is an experiment, whatever memo it may fill.
+    """
 
     def __init__(self, statements: Sequence[Statement], tried: Collection[Statement]) -> None:
         self._tried = set(tried)
@@ -17,9 +20,10 @@ class Effects:
         self._imported = {name for each in statements if each.is_import for name in each.binds}
 
     def of(self, statement: Statement) -> set[str]:
+        """Return the names that running `statement` alters by way of other code."""
         altered = set(self._by_decorators(statement))
         for base in (getattr(each, "id", "") for each in getattr(statement.tree, "bases", ())):
-            if base in self._definitions and _hears_of_subclasses(self._definitions[base]):
+            if base in self._definitions and _has_init_subclass(self._definitions[base]):
                 altered.add(base)
         for call in statement.calls:
             definition = self._definitions.get(name_called(call))
@@ -30,7 +34,7 @@ class Effects:
         return altered
 
     def _by_decorators(self, statement: Statement) -> Iterator[str]:
-        """`@rule` may put a function in a table, and `@table.register` does."""
+        """Yield the names that its decorators alter, as `@rule` or `@table.register` may."""
         for decorator in getattr(statement.tree, "decorator_list", ()):
             call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
             match call.func:
@@ -40,7 +44,7 @@ class Effects:
                     yield name
 
     def _by_call(self, function: Statement, call: ast.Call) -> set[str]:
-        """Its own globals, arguments whose parameters it alters, and its helpers' globals."""
+        """Return the arguments and the globals that a call alters, also by way of helpers."""
         parameters = function.tree.args.args if isinstance(function.tree, ast.FunctionDef) else []
         given = zip(parameters, call.args, strict=False)
         passed = {parameter.arg: getattr(value, "id", "") for parameter, value in given}
@@ -58,7 +62,7 @@ def name_called(call: ast.Call) -> str:
     return getattr(call.func, "id", getattr(call.func, "attr", ""))
 
 
-def _hears_of_subclasses(definition: Statement) -> bool:
+def _has_init_subclass(definition: Statement) -> bool:
     members = getattr(definition.tree, "body", ())
     return any(getattr(each, "name", "") == "__init_subclass__" for each in members)
 

@@ -11,7 +11,10 @@ from course_engine.program.statements import Statement
 def needed(
     statements: Sequence[Statement], names: Iterable[str], elsewhere: Collection[str] = ()
 ) -> list[Statement]:
-    """What defines `names` and all that they use, but for what is `elsewhere`. It runs in order."""
+    """Return the statements that define `names` and all that they use, in an order that runs.
+
+    A name that is defined `elsewhere` is not followed.
+    """
     chooser = _Chooser(statements, elsewhere)
     for name in names:
         chooser.take(name)
@@ -28,10 +31,10 @@ class _Chooser:
         self._names: set[str] = set()
 
     def take(self, name: str) -> None:
-        self._take(self._making(name, len(self._all)))
+        self._take(self._defining(name, len(self._all)))
 
     def take_preparations(self) -> None:
-        """Statements such as `fill(TABLE)`, which are run only for what they do to a value."""
+        """Take statements such as `fill(TABLE)`, which are run for what they do to a value."""
         effects = Effects(self._all, tried=list(self._uses))
         altered = {each: effects.of(each) for each in self._all}
         self._take(each for each in self._all if _raises_the_recursion_limit(each))
@@ -44,14 +47,14 @@ class _Chooser:
             self._take(found)
 
     def in_order(self) -> list[Statement]:
-        """As written, unless a cell was run again and so comes after one that needs it."""
+        """Return those taken as written, but move up any that an earlier one needs."""
         begun = set[Statement]()
         ordered = []
 
         def place(statement: Statement) -> None:
             if statement not in begun:
                 begun.add(statement)
-                for each in sorted(self._first(statement), key=self._places.__getitem__):
+                for each in sorted(self._prerequisites(statement), key=self._places.__getitem__):
                     place(each)
                 ordered.append(statement)
 
@@ -67,15 +70,15 @@ class _Chooser:
                 waiting += [each for group in self._uses[statement].values() for each in group]
 
     def _source(self, reader: Statement, name: str) -> list[Statement]:
-        """A name means its latest value, except in `n = n + 1` and the like."""
+        """Return what gives `reader` the name: its latest value, except in `n = n + 1`."""
         if name in self._elsewhere:
             return []
         own = reader.binds | (set() if reader.is_definition else reader.changes)
         is_earlier = name in own and name in reader.reads_now
-        return self._making(name, self._places[reader] if is_earlier else len(self._all))
+        return self._defining(name, self._places[reader] if is_earlier else len(self._all))
 
-    def _making(self, name: str, end: int) -> list[Statement]:
-        """The last statement before `end` that binds the name, and those that then change it."""
+    def _defining(self, name: str, end: int) -> list[Statement]:
+        """Return the last statement before `end` that binds the name, and any that change it."""
         self._names.add(name)
         earlier = self._all[:end]
         binders = [each for each in earlier if name in each.binds]
@@ -92,8 +95,8 @@ class _Chooser:
     def _is_since_bound(self, statement: Statement, name: str) -> bool:
         return not any(name in each.binds for each in self._all[self._places[statement] :])
 
-    def _first(self, statement: Statement) -> set[Statement]:
-        """What must run before it. If it calls anything, that is all that the call could use."""
+    def _prerequisites(self, statement: Statement) -> set[Statement]:
+        """Return what must run before it. If it calls anything, that is all the call could use."""
         uses = self._uses[statement]
         found = {each for name in statement.reads_now for each in uses[name]}
         waiting = list(found) if statement.calls else []

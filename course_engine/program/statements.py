@@ -21,7 +21,10 @@ _FUNCTIONS_THAT_CHANGE = {"heapify", "heappush", "insort", "setattr", "shuffle"}
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`text` includes the comments around it. An import of several names is several of these."""
+    """One top-level statement. `text` includes the comments around it.
+
+    An import of several names is several of these.
+    """
 
     text: str
     tree: ast.stmt

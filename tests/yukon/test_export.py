@@ -105,6 +105,7 @@ def test_source_is_kept_as_it_was_written_and_experiments_are_left_out(exported)
         (["def f(): return len(T)", "T = {1: f}", "choice_from = T[1]"], 1),
         (["from cards.pairs import *", "def choice_from(): return car(make_list(8))"], 8),
         (["from math import *", "globals()['M'] = 3", "def choice_from(): return floor(M)"], 3),
+        (["def gcd(a, b): return 1", "from math import *", "choice_from = lambda: gcd(4, 6)"], 2),
         (["import os.path, math", "def choice_from(): return os.path.basename('a/b')"], "b"),
         (["class A:\n    def __call__(self): return ONE is self", "choice_from = ONE = A()"], True),
         (["def choice_from(): return 1", "if 0:\n    pass\ndef f(): return 2\nchoice_from = f"], 2),

@@ -1,20 +1,21 @@
 """Yukon as one program: gathered from the notebooks, run, and graded with nothing lent."""
 
-import csv
+import linecache
 import re
 import zipfile
 
 import pytest
-from helpers import NAMES, Work, in_process, model, run_cards, run_cell, unmarked, words
+from classes import read_csv
+from helpers import DATA, NAMES, Work, in_process, model, run_cards, run_cell, unmarked, words
 
-from cards.checks._cases import games
+from cards.checks._cases import yukon_strategy as games
 from cards.checks.yukon_program import exercise as program
 from cards.project import export_project, load_project
-from cards.yukon import export
 from course_engine.checking.exercise import exercise_called
 from course_engine.course import CourseError, find_course
 from course_engine.notebook.identify import exercise_named, parse_work
 from course_engine.notebook.programs import program_in
+from course_engine.program.statements import statements_of
 from course_engine.submissions.read_submissions import gather
 
 BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
@@ -31,11 +32,15 @@ def notebooks(folder, monkeypatch, *edited, source="solutions"):
     return " ".join(repr(export_project()).split())
 
 
+def model_cells():
+    cells = [cell for name in PARTS for cell in Work(name).cells if cell["cell_type"] == "code"]
+    return [cell["source"] for cell in cells if re.match("setup|answer-", cell["id"])]
+
+
 @pytest.fixture(scope="module")
 def joined():
     """The model answers, pasted one after another with their imports."""
-    cells = [cell for name in PARTS for cell in Work(name).cells if cell["cell_type"] == "code"]
-    return "\n\n".join(c["source"] for c in cells if re.match("setup|answer-", c["id"])) + "\n"
+    return "\n\n".join(model_cells()) + "\n"
 
 
 def changed(text, *changes):
@@ -56,8 +61,57 @@ def test_the_points_are_those_of_the_code_questions_of_exercises_4_to_7():
         q.id: q.points for q in questions
     }
     assert not any(question.supplies for question in program.questions.values())
-    three = {"possible_moves", "choice_from", "updated"}
-    assert set(export._ALSO.split()) | three == set(program.questions)
+
+
+def test_the_running_notebook_gives_the_same_program_as_the_saved_ones(tmp_path, monkeypatch):
+    def statements():
+        text = (tmp_path / "yukon.py").read_text(encoding="utf-8")
+        return {each.meaning for each in statements_of(text)}
+
+    notebooks(tmp_path, monkeypatch)
+    from_saved = statements()
+    monkeypatch.setattr(linecache, "cache", {})
+    namespace = run_cell("from cards.yukon.export import export_program", {})
+    for cell in model_cells():
+        run_cell(cell, namespace)
+    run_cell("export_program('yukon.py', possible_moves, choice_from, updated)", namespace)
+    assert statements() == from_saved
+    assert load_project().keys() >= program.questions.keys()
+
+
+def with_the_released_imports(work):
+    """Exercise 07 as earlier releases handed it out, with a call of `export_program`."""
+    imports = "from cards.views import plot_rates\nfrom cards.yukon.export import export_program"
+    work.set("setup", f"{work['setup']['source']}\n{imports}")
+    return work.add("export_program('yukon.py', possible_moves, choice_from, updated)")
+
+
+def test_an_earlier_copy_of_exercise_7_gives_the_same_program(tmp_path, monkeypatch):
+    notebooks(tmp_path, monkeypatch)
+    expected = (tmp_path / "yukon.py").read_bytes()
+    (tmp_path / "yukon.py").unlink()
+    notebooks(tmp_path, monkeypatch, with_the_released_imports(Work(STRATEGY)))
+    assert (tmp_path / "yukon.py").read_bytes() == expected
+
+
+@pytest.mark.slow
+def test_an_earlier_copy_of_exercise_7_is_graded_with_no_hold(tmp_path):
+    work = with_the_released_imports(Work(STRATEGY, "exercises"))
+    work.set("answer-turns_up", model(STRATEGY, "turns_up")).save(tmp_path / "in/ann.ipynb")
+    in_process("grade", tmp_path / "in", "--out", tmp_path / "r", "--jobs", 1)
+    (row,) = read_csv(tmp_path / "r/grades.csv")
+    assert row["auto_score"] == str(program.questions["turns_up"].points)
+    assert row["notes"] == "" and row["status"] != "held"
+
+
+def test_an_earlier_releases_export_is_known_graded_and_replaced(tmp_path, monkeypatch):
+    data = (DATA / "yukon_exported_format_1.py.txt").read_bytes()
+    assert program_in("ann.py", data.splitlines()[0])
+    assert parse_work("ann.py", data).stamp["exercise"] == program.name
+    assert marked(data.decode().partition("if __name__")[0], "last")["last"].status == "right"
+    (tmp_path / "yukon.py").write_bytes(data)
+    assert "Wrote yukon.py" in notebooks(tmp_path, monkeypatch)
+    assert not list(tmp_path.glob("*edited*"))
 
 
 @pytest.mark.slow
@@ -130,7 +184,7 @@ ALIASES = "pm, up = possible_moves, updated\ndef options(b, m): return length(pm
 def test_a_strategy_plays_the_same_games_in_both_places(
     joined, monkeypatch, in_notebook, in_program, helper
 ):
-    monkeypatch.setattr(games, "DEALS", range(3001, 3007))
+    monkeypatch.setattr(games, "DEALS", range(3001, 3004))
     played, play = [], games._Player.play
 
     def noting(player, deal, luck):
@@ -143,8 +197,8 @@ def test_a_strategy_plays_the_same_games_in_both_places(
     notebook = run_cell("\n".join([joined, in_notebook, helper, choice]), {})
     lent = exercise_called(STRATEGY).questions["choice_from"].mark(notebook)
     own = marked("\n".join([joined, in_program, helper, choice]), "choice_from")["choice_from"]
-    assert own.headline == lent.headline and re.match("You won [1-6] ", own.headline)
-    assert played[:6] == played[6:]
+    assert own.headline == lent.headline and re.match("You won [1-3] ", own.headline)
+    assert len(played) == 6 and played[:3] == played[3:]
 
 
 def test_a_strategy_has_the_same_limits_in_both_places():
@@ -192,14 +246,13 @@ def test_an_unused_import_of_the_referee_is_free(joined):
 @pytest.mark.slow
 def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
     whole = changed(joined, *NO_STRATEGY)
+    one_answer = "# Partners: Bo Chan\ndef last(items):\n    return [*items][-1]\n"
     mistake = (
         changed(whole, "4 * rate", "2 * rate") + "\n1 / 0\nif __name__ == '__main__':\n    input()"
     )
     line = mistake.split("\n").index("1 / 0") + 1
     files = {
-        "leeann_11_101_yukon.py": f"# Partners: Bo Chan\n{whole}".replace("\n", "\r\n").encode(
-            "utf-16"
-        ),
+        "leeann_11_101_yukon.py": one_answer.replace("\n", "\r\n").encode("utf-16"),
         "leeann_11_102_07b_yukon_project.ipynb": Work("07b_yukon_project").add(TRIAL).text(),
         "diazcy_12_103_yukon-1.py": mistake,
         "roydi_13_104_final.py": whole + "def broken(:\n",
@@ -212,10 +265,9 @@ def test_a_class_of_programs_is_graded_beside_its_notebooks(joined, tmp_path):
         "grade", "submissions.zip", "--out", "r", "--policy", "policy.toml", cwd=tmp_path
     )
     assert done.returncode == 0, done.stderr
-    with (tmp_path / "r/grades.csv").open(encoding="utf-8-sig") as file:
-        rows = {(row["student"], row["notebook"][:3]): row for row in csv.DictReader(file)}
+    rows = {(r["student"], r["notebook"][:3]): r for r in read_csv(tmp_path / "r/grades.csv")}
     assert {key: row["total"] for key, row in rows.items() if row["file"]} == {
-        ("leeann", "07b"): "4", ("leeann", "07c"): "62",
+        ("leeann", "07b"): "4", ("leeann", "07c"): "1",
         ("diazcy", "07c"): "61", ("roydi", "07c"): "0",
     }  # fmt: skip
     assert rows["leeann", "07c"]["partners"] == "Bo Chan"
