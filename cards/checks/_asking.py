@@ -1,4 +1,8 @@
-"""Puts a question to a student's function, and reads its reply."""
+"""Calls a student's function on a case, and reads its result. Every exercise may use this.
+
+It is not in _cases, whose calls are never counted as the student's: `listed` runs the student's
+lazy iterators, which could call a forbidden function.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
@@ -15,7 +19,7 @@ from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import plain
 from course_engine.checking.feedback import CHANGES_ARGUMENT, Cause, LazyPart
 
-_MOST = 500  # items of a result that are looked at
+_MOST_ITEMS = 500  # items of a result that are looked at
 _NESTED = Cause(
     "nests its lists", "A whole list is inside your result as one item, in place of its own items."
 )
@@ -25,10 +29,13 @@ def ask(
     attempt: Attempt,
     name: str,
     *arguments: object,
-    lit: Collection[Card] = (),
+    highlight: Collection[Card] = (),
     given: Iterable[LazyPart] = (),
 ) -> Any:
-    """Call the student's function. If the case fails, feedback draws its game and shows `given`."""
+    """Call the student's function on copies of `arguments`, and return its result.
+
+    If the case fails, feedback draws its game with `highlight` marked, and shows `given`.
+    """
     boards = [each for each in arguments if isinstance(each, Board)]
     positions = [each for each in arguments if isinstance(each, Position)]
 
@@ -36,10 +43,10 @@ def ask(
         typable = all(isinstance(each, PairBoard) for each in boards)
         return f"{name}({', '.join(map(as_typed, arguments))})" if typable else ""
 
-    pictures = [partial(draw_board, each, lit, True) for each in boards]
-    pictures += [partial(draw_position, each, lit) for each in positions]
+    pictures = [partial(draw_board, each, highlight, True) for each in boards]
+    pictures += [partial(draw_position, each, highlight) for each in positions]
     attempt.case(retry, *pictures, *given)
-    copies = list(map(_twin, arguments))
+    copies = list(map(_fresh_copy, arguments))
     got = listed(attempt, attempt.call(attempt.function(name), *copies))
     for old, new in zip(arguments, copies, strict=True):
         if type(old) is list:
@@ -47,40 +54,43 @@ def ask(
     return got
 
 
-def _twin(value: Any) -> Any:
+def _fresh_copy(value: Any) -> Any:
     """Return a value that equals this one but is not it, as in a call that a student types."""
     kind = type(value)
     if kind is Card:
         return Card(value.rank, value.suit)
     if kind is Move:
-        return Move(_twin(value.card), value.to)
+        return Move(_fresh_copy(value.card), value.to)
     if kind is list:
-        return list(map(_twin, value))
+        return list(map(_fresh_copy, value))
     if kind is Pair:
-        return list_from(map(_twin, value))
+        return list_from(map(_fresh_copy, value))
     if isinstance(value, Board):
         return new_board(stacks_of(value), homes_of(value), like=value)
     return value
 
 
 def listed(attempt: Attempt, got: Any) -> Any:
-    """A generator's items, as it is as good as a list. Anything else is left as it is."""
-    return attempt.call(lambda: list(islice(got, _MOST))) if isinstance(got, Iterator) else got
+    """Return an iterator's items as a list, and anything else as it is."""
+    return (
+        attempt.call(lambda: list(islice(got, _MOST_ITEMS))) if isinstance(got, Iterator) else got
+    )
 
 
 def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
+    """Fail if the student's code changed the list that it was given."""
     if before is not after and before != plain(after):
         advice = Cause(CHANGES_ARGUMENT, "That list belongs to the caller. Work on a copy.")
         attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
 
 
 def typed(cards: Iterable[Card]) -> str:
-    """The cards as a student would type them, in quotes."""
+    """Return the cards as a student would type them, in quotes."""
     return '"' + " ".join(card.code for card in cards) + '"'
 
 
 def as_typed(value: object) -> str:
-    """An argument as a student would type it."""
+    """Return an argument as a student would type it."""
     if isinstance(value, int):
         return repr(value)
     if isinstance(value, Board):
@@ -104,10 +114,10 @@ def as_typed(value: object) -> str:
 
 
 def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
-    """The items in any sensible container, which must all be of one kind."""
+    """Return the items of any sensible container. Fail unless they are all of one `kind`."""
     if not isinstance(got, Iterable) or isinstance(got, Move | str):
         attempt.fail(f"You returned {show(got)}, which is not a list of {what}.")
-    items: list[Any] = attempt.call(lambda: list(islice(got, _MOST)))
+    items: list[Any] = attempt.call(lambda: list(islice(got, _MOST_ITEMS)))
     for item in items:
         if not isinstance(item, kind):
             advice = _NESTED if isinstance(item, List | list) else ""
@@ -116,6 +126,7 @@ def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
 
 
 def expect_truth(attempt: Attempt, got: object, wanted: bool, *why: LazyPart) -> None:
+    """Fail unless the result is True or False, as `wanted`."""
     if got not in (True, False):
         quotes = "That is a string. " if isinstance(got, str) else ""
         attempt.fail(f"You returned {show(got)}.", f"{quotes}Return True or False, on every path.")

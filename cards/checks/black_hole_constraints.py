@@ -15,7 +15,7 @@ from cards.checks._black_hole_constraints.constraints import (
     expect_allowed,
     expect_list,
     expect_rule,
-    posted,
+    their_constraints,
 )
 
 import cpmpy as cp
@@ -52,7 +52,8 @@ def _when(model: Model, number: int) -> str:
     return f"{model.card(number)!r} is played at step {model.step_of[number].value()}"
 
 
-def _like(label: str, behaviour: str) -> Cause:
+def _wrong_rule(label: str, behaviour: str) -> Cause:
+    """Return the advice for a known wrong rule, which allows the plays that show `behaviour`."""
     return Cause(label, f"In this game, yours allow just the plays in which {behaviour}.")
 
 
@@ -63,12 +64,12 @@ def _like(label: str, behaviour: str) -> Cause:
 )
 def _played_last(attempt: Attempt) -> None:
     for model, number, _ in _with_cards(attempt):
-        theirs = posted(attempt, "played_last", model, model.card(number))
-        expect_rule(attempt, model, theirs, _last(model, number))
+        theirs = their_constraints(attempt, "played_last", model, model.card(number))
+        expect_rule(attempt, model, theirs, _played_last_rule(model, number))
     expect_list(attempt, "played_last", 1, model, model.card(number))
 
 
-def _last(model: Model, number: int) -> Rule:
+def _played_last_rule(model: Model, number: int) -> Rule:
     name = repr(model.card(number))
     steps = list(model.card_at)
     return Rule(
@@ -76,7 +77,7 @@ def _last(model: Model, number: int) -> Rule:
         [steps[-1] == number],
         lambda: f"Here {_when(model, number)}, and the last step is {model.size - 1}.",
         mistakes=lambda: {
-            _like("is a step early", f"{name} is last but one"): [steps[-2] == number]
+            _wrong_rule("is a step early", f"{name} is last but one"): [steps[-2] == number]
         },
     )
 
@@ -92,19 +93,21 @@ def _last(model: Model, number: int) -> Rule:
 def _back_to_back(attempt: Attempt) -> None:
     tiny = Model(_TINY)
     for model, a, b in chain(_with_cards(attempt), [(tiny, 0, tiny.stacks[0][0])]):  # the ace too
-        theirs = posted(attempt, "back_to_back", model, model.card(a), model.card(b))
-        expect_rule(attempt, model, theirs, _meeting(model, a, b))
+        theirs = their_constraints(attempt, "back_to_back", model, model.card(a), model.card(b))
+        expect_rule(attempt, model, theirs, _back_to_back_rule(model, a, b))
     expect_list(attempt, "back_to_back", 2, model, model.card(a), model.card(b))
 
 
-def _meeting(model: Model, a: int, b: int) -> Rule:
+def _back_to_back_rule(model: Model, a: int, b: int) -> Rule:
     def follows(p: int, q: int) -> Any:
         return cp.any([(x == p) & (y == q) for x, y in pairwise(model.card_at)])
 
     def mistakes() -> _Mistakes:
         orders = {(model.card(p), model.card(q)): [follows(p, q)] for p, q in [(a, b), (b, a)]}
         label = "allows only one order"
-        return {_like(label, f"{q!r} comes just after {p!r}"): c for (p, q), c in orders.items()}
+        return {
+            _wrong_rule(label, f"{q!r} comes just after {p!r}"): c for (p, q), c in orders.items()
+        }
 
     return Rule(
         f"{model.card(a)!r} and {model.card(b)!r} are played in a row, in either order.",
@@ -128,11 +131,16 @@ def _in_stack_order(attempt: Attempt) -> None:
     low = islice(_games(attempt, 2), 2, None)
     with_a_gap = Model(make_position("3S 2S | - | 4S", ranks=4))
     for model in chain(_games(attempt), tall, low, [with_a_gap]):
-        expect_rule(attempt, model, posted(attempt, "in_stack_order", model), _in_order(model))
+        expect_rule(
+            attempt,
+            model,
+            their_constraints(attempt, "in_stack_order", model),
+            _stack_order_rule(model),
+        )
     expect_list(attempt, "in_stack_order", 2, model)
 
 
-def _in_order(model: Model) -> Rule:
+def _stack_order_rule(model: Model) -> Rule:
     def explain() -> str:
         for above, below in (pair for stack in model.stacks for pair in combinations(stack, 2)):
             if model.step_of[below].value() < model.step_of[above].value():
@@ -147,20 +155,20 @@ def _in_order(model: Model) -> Rule:
         stacks = model.stacks
         pairs = [pair for stack in model.stacks for pair in pairwise(stack)]
         return {
-            _like("is upside down", "each stack is played from its bottom up"): rising(
+            _wrong_rule("is upside down", "each stack is played from its bottom up"): rising(
                 [stack[::-1] for stack in stacks]
             ),
-            _like("allows no gaps", "each stack is played without a break"): [
+            _wrong_rule("allows no gaps", "each stack is played without a break"): [
                 model.step_of[a] + 1 == model.step_of[b] for a, b in pairs
             ],
-            _like("leaves out a stack", "the first stack is in order"): rising(stacks[:1]),
-            _like("leaves out a stack", "the last stack is in order"): rising(stacks[-1:]),
-            _like("leaves out a card", "each stack is in order but for its bottom card"): rising(
-                [stack[:-1] for stack in stacks]
-            ),
-            _like("assumes a height", "the top three cards of each stack are in order"): rising(
-                [stack[:3] for stack in stacks]
-            ),
+            _wrong_rule("leaves out a stack", "the first stack is in order"): rising(stacks[:1]),
+            _wrong_rule("leaves out a stack", "the last stack is in order"): rising(stacks[-1:]),
+            _wrong_rule(
+                "leaves out a card", "each stack is in order but for its bottom card"
+            ): rising([stack[:-1] for stack in stacks]),
+            _wrong_rule(
+                "assumes a height", "the top three cards of each stack are in order"
+            ): rising([stack[:3] for stack in stacks]),
         }
 
     words = "a card is played before every card under it, though not always just before."
@@ -180,14 +188,25 @@ def _no_wrapping(attempt: Attempt) -> None:
     drawn = small_deal(1, attempt.rng.randint(5, 8), 1)
     for position in _TINY, small_deal(1, 3, 2), small_deal(1, 4, 2), drawn:
         model = Model(position)
-        expect_rule(attempt, model, posted(attempt, "no_wrapping", model), _on_a_line(model))
+        expect_rule(
+            attempt,
+            model,
+            their_constraints(attempt, "no_wrapping", model),
+            _no_wrapping_rule(model),
+        )
     wide = Model(small_deal(1, 4, 4))
     zigzag = [suit * 4 + rank for pair in ((0, 1), (2, 3)) for suit in range(4) for rank in pair]
-    expect_allowed(attempt, wide, posted(attempt, "no_wrapping", wide), _on_a_line(wide), zigzag)
+    expect_allowed(
+        attempt,
+        wide,
+        their_constraints(attempt, "no_wrapping", wide),
+        _no_wrapping_rule(wide),
+        zigzag,
+    )
     expect_list(attempt, "no_wrapping", 3, model)
 
 
-def _on_a_line(model: Model) -> Rule:
+def _no_wrapping_rule(model: Model) -> Rule:
     ranks = [number % model.ranks for number in model.card_at]
     ours = [(a + 1 == b) | (b + 1 == a) for a, b in pairwise(ranks)]
 
@@ -202,19 +221,19 @@ def _on_a_line(model: Model) -> Rule:
         numbers = list(pairwise(model.card_at))
         steps = list(pairwise(ranks))
         return {
-            _like(
+            _wrong_rule(
                 "goes round the circle", "the ace is next to the highest rank too"
             ): model.table(),
-            _like("only goes up", "the ranks go up"): [a + 1 == b for a, b in steps],
-            _like("only goes down", "the ranks go down"): [b + 1 == a for a, b in steps],
-            _like("allows equal ranks", "a card may also follow one of its own rank"): [
+            _wrong_rule("only goes up", "the ranks go up"): [a + 1 == b for a, b in steps],
+            _wrong_rule("only goes down", "the ranks go down"): [b + 1 == a for a, b in steps],
+            _wrong_rule("allows equal ranks", "a card may also follow one of its own rank"): [
                 abs(a - b) <= 1 for a, b in steps
             ],
-            _like(
+            _wrong_rule(
                 "takes numbers for ranks", "the cards' numbers, not their ranks, are one apart"
             ): [abs(a - b) == 1 for a, b in numbers],
-            _like("leaves out a step", "every step but the first keeps the rule"): ours[1:],
-            _like("leaves out a step", "every step but the last keeps the rule"): ours[:-1],
+            _wrong_rule("leaves out a step", "every step but the first keeps the rule"): ours[1:],
+            _wrong_rule("leaves out a step", "every step but the last keeps the rule"): ours[:-1],
         }
 
     words = "each card is one rank above or below the one before, with no going round the circle."
@@ -235,8 +254,8 @@ def _channel(attempt: Attempt) -> None:
     two_suits = make_position("3S 2S | 2H 3H | AH", ranks=3)
     for position in make_position("3S 2S", ranks=3), _TINY, two_suits:
         model = Model(position)
-        theirs = posted(attempt, "channel", model)
-        expect_rule(attempt, model, theirs, _channelled(model))
+        theirs = their_constraints(attempt, "channel", model)
+        expect_rule(attempt, model, theirs, _channel_rule(model))
         if (count := sum(map(_parts_in, theirs))) > model.size:
             rule = f"The question allows {model.size}. Two that are joined by `&` count as two."
             advice = Cause("has too many constraints", rule)
@@ -251,12 +270,12 @@ def _expect_one_order_channelled(attempt: Attempt) -> None:
     model = Model(small_deal(1, attempt.rng.randint(7, 13), 1))
     order = attempt.rng.sample(range(model.size), model.size)
     drawn = [variable == number for variable, number in zip(model.card_at, order, strict=True)]
-    rule = _channelled(model)
-    theirs = posted(attempt, "channel", model)
+    rule = _channel_rule(model)
+    theirs = their_constraints(attempt, "channel", model)
     expect_rule(attempt, model, theirs + drawn, replace(rule, constraints=rule.constraints + drawn))
 
 
-def _channelled(model: Model) -> Rule:
+def _channel_rule(model: Model) -> Rule:
     def explain() -> str:
         card_at = model.card_at.value()
         step_of = model.step_of.value()
@@ -274,7 +293,7 @@ def _channelled(model: Model) -> Rule:
 
 
 def _parts_in(constraint: Any) -> int:
-    """Constraints joined by `&` or `cp.all` are still that many, and so are those of "none of"."""
+    """Count the constraints in one. Those joined by `&`, `cp.all` or "none of" count singly."""
     if constraint.name == "not" and constraint.args[0].name == "or":
         return len(constraint.args[0].args)
     return sum(map(_parts_in, constraint.args)) if constraint.name == "and" else 1
@@ -320,7 +339,7 @@ def _twin_games(attempt: Attempt) -> Iterator[tuple[Model, list[Card]]]:
 )
 def _twin_rule(attempt: Attempt) -> None:
     for model, twins in _twin_games(attempt):
-        theirs = posted(attempt, "twin_rule", model, *twins)
+        theirs = their_constraints(attempt, "twin_rule", model, *twins)
         expect_rule(attempt, model, theirs, _twins(model, *map(model.number, twins)))
     expect_list(attempt, "twin_rule", 3, model, *twins)
 
@@ -343,7 +362,7 @@ def _twins(model: Model, a: int, b: int) -> Rule:
         return f"{both} They could be exchanged, and every stack would stay in order."
 
     def mistakes() -> _Mistakes:
-        always = _like("allows no exception", f"{first} comes before {second}")
+        always = _wrong_rule("allows no exception", f"{first} comes before {second}")
         return {always: [step_of[a] < step_of[b]]}
 
     return Rule(

@@ -10,7 +10,13 @@ from cards.blackhole import Position, deal, files, make_position, plain, small_d
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import as_typed, ask, expect_truth, items_of
-from cards.checks._cases.black_hole_search import fixed, lines, reachable, replay, small_games
+from cards.checks._cases.black_hole_search import (
+    lines,
+    positions_from,
+    reachable,
+    replay,
+    small_games,
+)
 from cards.views import draw_position
 from course_engine.checking.forbidding import intercepting
 from course_engine.checking.mistakes import known_mistake
@@ -25,13 +31,13 @@ _ENOUGH = 0.15  # the share of lost positions that a pruning rule must spot
 # A saved game is replayed, so its file would tell whether a line is legal.
 _SOLVERS = (solve, plain.backtrack, plain.remembering, files.load_game, files.save_game)
 _LIBRARY = (*_SOLVERS, Position.playable, Position.after)
-_SMALL = fixed(
+_SMALL = positions_from(
     "5H | 9C / 4S", "3H | 9C / 4S", "5H 9C / 4S", "4H | 6C / 4S", "5H | 3C | 5D / 4S",
     "- | 5H / 4S", "KH / AS", "AH / KS", "5H / AS / 5", "AH | 2H / 5S / 5", "- / 4S",
     "9C 5H | 3D | - / 4S", "9C 5H | 3D / 4S", "2C 9C 5H | 5D | 7H / 4S",
 )  # fmt: skip
 # These differ only in their number of ranks, so an answer must not carry one over to the next.
-_ALIKE = fixed("5H / AS / 5", "5H / AS / 13", "AH | 2H / 5S / 13", "AH | 2H / 5S / 5")
+_ALIKE = positions_from("5H / AS / 5", "5H / AS / 13", "AH | 2H / 5S / 13", "AH | 2H / 5S / 5")
 
 
 def _working_moves(position: Position) -> list[Card]:
@@ -39,7 +45,7 @@ def _working_moves(position: Position) -> list[Card]:
 
 
 def _working_played(position: Position, one: Card) -> Position:
-    """Like the student's, it does not ask whether the move is legal."""
+    """Return the position after a card is played. Like the student's, it allows any move."""
     tops = [stack[-1:] for stack in position.stacks]
     return position.after(tops.index((one,))) if (one,) in tops else position._replace(hole=one)
 
@@ -71,7 +77,7 @@ def _moves(attempt: Attempt) -> None:
     for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
         for card in got:
-            why = replay(position, [card])[1]
+            why = replay(position, [card]).objection
             if why or got.count(card) > 1:
                 attempt.fail(f"{card!r} should not be in your list.", why or "It is there twice.")
         for card in set(_working_moves(position)) - set(got):
@@ -118,9 +124,11 @@ def _played(attempt: Attempt) -> None:
     hints=["Play the cards one at a time, testing each first.", "Legal moves are not yet a win."],
 )
 def _is_solution(attempt: Attempt) -> None:
-    small = fixed("6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S")
+    small = positions_from(
+        "6C 5H / 4S", "9H / 4S", "5H 6C / 4S", "5H | 9C / 4S", "5H | 4C / 4S", "- / 4S"
+    )
     for position in chain(small, _ALIKE, small_games(attempt, 3)):
-        best = list(lines(position)[0])
+        best = list(lines(position).longest)
         cards = [card for s in position.stacks for card in s]
         strangers = [Card(card.rank, "C" if card.suit == "D" else "D") for card in best]
         for line in best, best[:-1], cards, cards[::-1], best[::-1], best + best[-2:-1], strangers:
@@ -146,23 +154,27 @@ def _is_solution(attempt: Attempt) -> None:
 def _longest_line(attempt: Attempt) -> str:
     def judge(position: Position, best: Sequence[Card]) -> None:
         got = items_of(attempt, ask(attempt, "longest_line", position), Card, "cards")
-        if why := replay(position, got)[1]:
+        if why := replay(position, got).objection:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
         if len(got) < len(best):
             attempt.fail(f"Your line is {show(got)}, but {show(list(best))} is longer.")
 
-    small = fixed("5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S")
-    small += fixed("5H | 4H | 3H | 6C / 4S", "3H | 4H | 5H | 2C / 4S")  # the hole is part of it
-    small += fixed("3H | 6C 5H | 9D / 4S")
+    small = positions_from(
+        "5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S"
+    )
+    small += positions_from(
+        "5H | 4H | 3H | 6C / 4S", "3H | 4H | 5H | 2C / 4S"
+    )  # the hole is part of it
+    small += positions_from("3H | 6C 5H | 9D / 4S")
     for position in chain(small, _ALIKE, small_games(attempt, 2)):
-        judge(position, lines(position)[0])
+        judge(position, lines(position).longest)
     attempt.earn(2)
 
     # A new order each time, in case the answer still remembers this game from the last check.
     order = Random(next(_RUNS) if attempt.explaining else 0)
     crowded = _side_by_side(order.sample(_SINGLES, 11))
     states = 0
-    best = lines(_side_by_side(_SINGLES))[0]  # which the order of the stacks does not change
+    best = lines(_side_by_side(_SINGLES)).longest  # which the order of the stacks does not change
     limit = 8 * _crowded_positions()  # enough to call `moves` on every arrival, and again
 
     def expand(*_: object) -> None:
@@ -232,7 +244,7 @@ def _canonical(attempt: Attempt) -> str:
         ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
         ("2C 8C 7C 6C 5H / 4S", "9C 8C 7C 6C 5H / 4S", "Every card counts, however deep."),
     ]:
-        compare(fixed(a)[0], fixed(b)[0], False, why)
+        compare(positions_from(a)[0], positions_from(b)[0], False, why)
     attempt.earn(1)
     any_order = "The order of the stacks makes no difference."
     for a, b, why in [
@@ -240,7 +252,7 @@ def _canonical(attempt: Attempt) -> str:
         ("6C 5H | 3H / 4S", "3H | 6C 5H / 4S", any_order),
         ("6C 5H | 7C 5D / 4S", "7C 5D | 6C 5H / 4S", any_order),
     ]:
-        compare(fixed(a)[0], fixed(b)[0], True, why)
+        compare(positions_from(a)[0], positions_from(b)[0], True, why)
     attempt.earn(1)
     first: dict[Hashable, Position] = {}
     for position in reachable(small_deal(attempt.rng.randrange(999), 4, 3) for _ in range(4)):
@@ -253,6 +265,7 @@ def _canonical(attempt: Attempt) -> str:
 
 
 def _shape(position: Position) -> Counter[bytes]:
+    """Count the stacks by their ranks, whatever their suits and their order."""
     return Counter(bytes(card.rank for card in stack) for stack in position.stacks)
 
 
@@ -285,11 +298,11 @@ def _sample() -> list[Position]:
 
 @lru_cache(4)
 def _winnable(*games: Position) -> list[Position]:
-    return [each for each in reachable([*_SMALL, *_sample(), *games]) if lines(each)[1]]
+    return [each for each in reachable([*_SMALL, *_sample(), *games]) if lines(each).wins]
 
 
 def _why_not_lost(position: Position) -> str:
-    line = show(list(lines(position)[0]))
+    line = show(list(lines(position).longest))
     words = f"Your rule gives up on this, but {line} wins it."
     return "This is already won." if position.is_won() else words
 
@@ -299,7 +312,8 @@ def _spots_in_fresh_games(attempt: Attempt, share: float) -> bool:
 
     Games are drawn until it does, and there are so many that a real rule is never unlucky.
     """
-    seen = spotted = 0
+    seen = 0
+    spotted = 0
     for ranks in (5, 7, 8) * 100:
         game = small_deal(attempt.rng.randrange(100, 10**6), ranks, 2)
         lost = _lost(reachable([game]))
@@ -312,10 +326,12 @@ def _spots_in_fresh_games(attempt: Attempt, share: float) -> bool:
 
 
 def _lost(positions: list[Position]) -> list[Position]:
-    return [each for each in positions if each.playable() and not lines(each)[1]]
+    """Return those positions that still have a move, but no win."""
+    return [each for each in positions if each.playable() and not lines(each).wins]
 
 
 def _judge_rule(attempt: Attempt) -> str:
+    """Score `hopeless`: it must give up on no win, and earns points for spotting losses."""
     for position in _winnable(*small_games(attempt, 4)):
         got = ask(attempt, "hopeless", position)
         expect_truth(attempt, got, False, partial(_why_not_lost, position))
@@ -345,6 +361,7 @@ exercise.written(
 
 
 def _endings(position: Position) -> int:
+    """Count the lines of play, won or stuck."""
     return sum(_endings(position.after(n)) for n in position.playable()) or 1
 
 
@@ -357,8 +374,8 @@ def _alike(position: Position) -> object:
     return position.hole.rank, frozenset(_shape(position).items())
 
 
-_TWINS = fixed("5H | 5C | 4H | 4C | 5D / 4S", "5H | 3C | 9D / 4S", "4H 5H | 4C 5C / 4S")
-_TWINS += fixed("5H | 3C | 4H / 4S", "5H | 6C | 5D | 4H / 4S")
+_TWINS = positions_from("5H | 5C | 4H | 4C | 5D / 4S", "5H | 3C | 9D / 4S", "4H 5H | 4C 5C / 4S")
+_TWINS += positions_from("5H | 3C | 4H / 4S", "5H | 6C | 5D | 4H / 4S")
 _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     Cause("counts no win", "Yours is 0 even for a game that is won. A win counts as 1."): (
         lambda position: 0
@@ -367,7 +384,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
         "counts dead ends", "You count lines that get stuck too. A dead end counts as 0."
     ): _endings,
     Cause("counts only one win", "On every game tried, yours is never over 1."): (
-        lambda position: min(1, lines(position)[1])
+        lambda position: min(1, lines(position).wins)
     ),
     Cause(
         "counts twins once", "Lines that differ only in their suits are still different lines."
@@ -388,16 +405,19 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     ],
 )
 def _count_wins(attempt: Attempt) -> None:
-    small = fixed("5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S", "5H | 3C | 4H | 2D / 4S")
+    small = positions_from(
+        "5H / 4S", "9C / 4S", "5H | 5C | 4H / 4S", "- / 4S", "5H | 3C | 4H | 2D / 4S"
+    )
     for position in chain(small, _ALIKE, small_games(attempt, 2)):
         got = ask(attempt, "count_wins", position)
-        wins = lines(position)[1]
+        wins = lines(position).wins
         if got != wins:
             headline = f"You returned {show(got)}, but the number of wins is {wins}."
             games = [(each,) for each in [*small, *_TWINS]]
             attempt.fail(headline, known_mistake(attempt, "count_wins", games, _MISCOUNTS))
     attempt.earn(1)
-    loose = later = small_deal(1, ranks=5, suits=4, height=1)
+    loose = small_deal(1, ranks=5, suits=4, height=1)
+    later = loose
     for _ in range(4):
         later = later.after(attempt.rng.choice(later.playable()))
     for position in loose, later:
@@ -416,7 +436,7 @@ def _count_wins(attempt: Attempt) -> None:
 
 @cache
 def _loose_wins(rank: int, left: tuple[int, ...]) -> int:
-    """The wins when no card covers another, from just the number left of each rank."""
+    """Count the wins when no card covers another, from just the number left of each rank."""
     steps = [(rank + way) % len(left) for way in (1, -1)]
     fewer = {to: tuple(n - (r == to) for r, n in enumerate(left)) for to in steps if left[to]}
     return sum(left[to] * _loose_wins(to, rest) for to, rest in fewer.items()) + (not any(left))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, product
 from typing import Any, NoReturn
@@ -14,11 +15,11 @@ from cards.checks._cases.linked_lists import (
     EASY,
     Caller,
     Case,
+    copies_of,
     on_chain,
     refuse_python_lists,
     relinked,
     samples,
-    twins,
 )
 from cards.counting import pointer_steps
 from cards.deck import full_deck, shuffled
@@ -44,6 +45,7 @@ _NINE_OF_HEARTS = 1, shuffled(1).index(card("9H"))  # the deal and the position 
 
 
 def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
+    """Yield decks, each with the number of columns to deal it into."""
     for width, rows in (3, 1), (2, 2), (3, 2), (2, 3), (4, 2):
         yield EASY[: width * rows], width
     for width, rows in (3, 7), (4, 4), (attempt.rng.randint(5, 7), attempt.rng.randint(3, 7)):
@@ -63,7 +65,7 @@ def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
     for cards in samples(attempt, [2, 3, 1, 0]):
         case = Case(attempt, "")
-        given = twins(cards)
+        given = copies_of(cards)
         attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
         got = attempt.call(link, given)
 
@@ -144,6 +146,7 @@ def _deal_across(attempt: Attempt) -> str:
 
 
 def _pickups(attempt: Attempt) -> Iterator[tuple[int, int, int]]:
+    """Yield each case of `pickup_order`: the width, the chosen column, and how many go above it."""
     for width in 3, 2, 4, 5, attempt.rng.randint(6, 12):
         for above, chosen in product(sorted(range(width), key=lambda k: k != 1), range(width)):
             yield width, chosen, above
@@ -192,7 +195,7 @@ def _join(attempt: Attempt) -> str:
     join = attempt.function("join")
 
     def judge(columns: list[list[Card]]) -> int:
-        lists = [list(nodes_in(chain(twins(column)))) for column in columns]
+        lists = [list(nodes_in(chain(copies_of(column)))) for column in columns]
         piles = [(nodes[0], nodes[-1]) for nodes in lists]
         retry = f"step_through(join, [{', '.join(f'pile({typed(c)})' for c in columns)}])"
         case = Case(attempt, retry, piles=piles)
@@ -235,7 +238,9 @@ def _working_deal_across(top: Node | None, width: int) -> list[_Ends]:
 def _working_join(piles: Sequence[_Ends]) -> Node | None:
     deck = LinkedList()
     pile = LinkedList()
-    for pile.head, pile.tail in piles:
+    for first, last in piles:
+        pile.head = first
+        pile.tail = last
         deck.splice(pile)
     return deck.head
 
@@ -292,16 +297,22 @@ def _as_lists(columns: Sequence[Sequence[Card]]) -> list[list[Card]]:
     return list(map(list, columns))
 
 
-def _performance(
-    attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int
-) -> tuple[object, Trick, list[int]]:
-    """Run the function for a player who chose the card at `at`.
+@dataclass(frozen=True)
+class _TrickRun:
+    """What the student's function returned, the trick as it was left, and the player's answers."""
 
-    Return its result, the trick as it was left, and the player's answers.
-    """
+    result: object
+    trick: Trick
+    answers: list[int]
+
+
+def _run_trick(
+    attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int
+) -> _TrickRun:
+    """Run the student's function for a player who chose the card at `at`."""
     cards = _shuffled(deal)[: layout.size]
     attempt.spend(12 * layout.size)
-    trick = Trick(twins(cards), layout.columns)
+    trick = Trick(copies_of(cards), layout.columns)
     player = Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
@@ -319,20 +330,23 @@ def _performance(
         attempt.fail("The player was shown columns that are not on the table.", advice)
 
     got = attempt.call(attempt.function(name), _Interface(attempt, trick), point, *extra)
-    return got, trick, player.answers
+    return _TrickRun(got, trick, player.answers)
 
 
-def _audition(attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int) -> int:
-    """Fails unless the function finds the card that starts at `at`. Returns how often it asked."""
-    got, trick, answers = _performance(attempt, name, layout, deal, at, *extra)
+def _expect_card_found(
+    attempt: Attempt, name: str, layout: Layout, deal: int, at: int, *extra: int
+) -> int:
+    """Fail unless the function finds the card that starts at `at`. Return how often it asked."""
+    run = _run_trick(attempt, name, layout, deal, at, *extra)
+    got = run.result
     chosen = _shuffled(deal)[at]
     if got != chosen:
         attempt.fail(
             f"The player chose {chosen!r}, but you returned {show(got)}.",
-            f"You asked {counted(len(answers), 'question')}, and heard {show(answers)}.",
-            *(_where_it_is(trick, chosen, got) if attempt.explaining else ()),
+            f"You asked {counted(len(run.answers), 'question')}, and heard {show(run.answers)}.",
+            *(_where_it_is(run.trick, chosen, got) if attempt.explaining else ()),
         )
-    return len(answers)
+    return len(run.answers)
 
 
 def _choices(attempt: Attempt, layout: Layout) -> list[tuple[int, int]]:
@@ -365,6 +379,7 @@ class _Interface:
 
 
 def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
+    """Return feedback on where the chosen card ended, and where the returned one did."""
     if not isinstance(got, Card):
         return ["Return the card itself."]
     try:
@@ -383,18 +398,19 @@ def _expect_rounds(attempt: Attempt, asked: int, rounds: int) -> None:
 
 
 def _expect_card_at(attempt: Attempt, rounds: int, above: int, position: int) -> None:
-    """Fails unless `perform` does as it is told, though that does not find the player's card."""
+    """Fail unless `perform` does as it is told, though that does not find the player's card."""
     cards = _shuffled(1)[:21]
     numbers = (rounds, above, position)
-    got, _, answers = _performance(attempt, "perform", Layout(3, 7), 1, 4, *numbers)
-    _expect_rounds(attempt, len(answers), rounds)
+    run = _run_trick(attempt, "perform", Layout(3, 7), 1, 4, *numbers)
+    _expect_rounds(attempt, len(run.answers), rounds)
     trick = Trick(cards, 3)
     for _ in range(rounds):
         trick.deal()
         trick.gather(Player(cards[4])(trick.columns()), above)
-    if got != (wanted := trick.deck()[position]):
+    wanted = trick.deck()[position]
+    if run.result != wanted:
         attempt.fail(
-            f"You returned {show(got)}, but {wanted!r} ends at position {position}.",
+            f"You returned {show(run.result)}, but {wanted!r} ends at position {position}.",
             "Use just the numbers that you are given, even if they do not find the player's card.",
         )
 
@@ -413,7 +429,7 @@ def _perform(attempt: Attempt) -> str:
         numbers = (layout.rounds, layout.above, layout.ending[0])
         example = [_NINE_OF_HEARTS] if layout == layouts[0] else []
         for deal, at in example + _choices(attempt, layout):
-            asked = _audition(attempt, "perform", layout, deal, at, *numbers)
+            asked = _expect_card_found(attempt, "perform", layout, deal, at, *numbers)
             _expect_rounds(attempt, asked, layout.rounds)
         if layout == layouts[0]:
             attempt.earn(2)
@@ -432,13 +448,14 @@ def _perform(attempt: Attempt) -> str:
     ],
 )
 def _read_mind(attempt: Attempt) -> str:
-    _audition(attempt, "read_mind", Layout(2, 2), 1, 3)
-    _audition(attempt, "read_mind", Layout(3, 8), *_NINE_OF_HEARTS)
+    _expect_card_found(attempt, "read_mind", Layout(2, 2), 1, 3)
+    _expect_card_found(attempt, "read_mind", Layout(3, 8), *_NINE_OF_HEARTS)
     shapes = [(2, 2), (3, 3), (3, 8), (3, 1), (4, 3), (2, 13), (5, 6), (4, 9), (2, 26)]
     layouts = [Layout(columns, rows) for columns, rows in shapes]
     asked = {
         layout: max(
-            _audition(attempt, "read_mind", layout, *choice) for choice in _choices(attempt, layout)
+            _expect_card_found(attempt, "read_mind", layout, *choice)
+            for choice in _choices(attempt, layout)
         )
         for layout in layouts
     }

@@ -13,11 +13,11 @@ from cards.checks._cases.linked_lists import (
     EASY,
     Caller,
     Case,
+    copies_of,
     on_chain,
     refuse_python_lists,
     relinked,
     samples,
-    twins,
 )
 from cards.counting import pointer_steps
 from cards.deck import full_deck
@@ -53,6 +53,7 @@ _MISPLACED: dict[Cause, Callable[[int, int], Card]] = {
 
 
 def _on_easy(function: Callable[..., object], size: int, *more: int) -> object:
+    """Call `function` on a chain of `size` easy cards."""
     return function(chain(EASY[:size]), *more)
 
 
@@ -90,12 +91,12 @@ def _length(attempt: Attempt) -> str:
 def _push(attempt: Attempt) -> str:
     push = attempt.function("push")
     for new, *cards in samples(attempt, [2, 3, 1]):
-        head = chain(twins(cards))
+        head = chain(copies_of(cards))
         nodes = list(nodes_in(head))
         retry = f"step_through(push, chain({typed(cards)}), card({typed([new])}))"
         case = Case(attempt, retry, head=head)
         with pointer_steps() as steps:
-            got = attempt.call(push, head, *twins([new]))
+            got = attempt.call(push, head, *copies_of([new]))
 
         def diagnose(found: list[Node], nodes: list[Node] = nodes) -> str:
             if not found:
@@ -164,8 +165,8 @@ def _splice_after(attempt: Attempt) -> str:
     splice_after = attempt.function("splice_after")
 
     def judge(cards: list[Card], size: int, at: int) -> None:
-        head = chain(twins(cards[:size]))
-        packet = chain(twins(cards[size:]))
+        head = chain(copies_of(cards[:size]))
+        packet = chain(copies_of(cards[size:]))
         deck = list(nodes_in(head))
         extra = list(nodes_in(packet))
         retry = (
@@ -271,8 +272,12 @@ def _reverse(attempt: Attempt) -> str:
     attempt.earn(2)
     refuse_python_lists(attempt, judge)
     many = attempt.rng.choices(full_deck(), k=200)
-    _within(attempt, judge, many, 8 * len(many), "One walk down the chain is enough.")
+    _expect_within_budget(attempt, judge, many, 8 * len(many), "One walk down the chain is enough.")
     return "Right: in linear time, with no new nodes."
+
+
+def _last_of(nodes: list[Node]) -> Node | None:
+    return nodes[-1] if nodes else None
 
 
 def faulty_remove(deck: LinkedList, target: Card) -> None:
@@ -315,25 +320,25 @@ def _find_bug(attempt: Attempt) -> str:
             Blame("bug_card"),
         )
     size = len(deck)
-    both = (Blame("bug_deck"), Blame("bug_card"))
+    blamed = (Blame("bug_deck"), Blame("bug_card"))
     if size > 52:
         attempt.fail("That is more than 52 cards.", "A very small deck shows the bug.")
     attempt.case(f"step_through(faulty_remove, LinkedList({typed(deck)}), card({typed([target])}))")
     if target not in deck:
         attempt.fail(
-            f"{target!r} is not in that deck, so nothing is removed and nothing breaks.", *both
+            f"{target!r} is not in that deck, so nothing is removed and nothing breaks.", *blamed
         )
     faulty_remove(deck, target)
-    if deck.tail is [None, *nodes_in(deck.head)][-1]:
+    if deck.tail is _last_of(list(nodes_in(deck.head))):
         attempt.fail(
             f"`faulty_remove` gets that one right. After removing {target!r}, the list is sound.",
             draw_nodes(deck=deck),
             "Which of the list's promises could a removal break?",
-            *both,
+            *blamed,
         )
     attempt.earn(1)
     if size > 2:
-        attempt.fail("That shows the bug. Now find a smaller deck that shows it too.", both[0])
+        attempt.fail("That shows the bug. Now find a smaller deck that shows it too.", blamed[0])
     return "Right, and no smaller deck shows it."
 
 
@@ -353,7 +358,7 @@ def _remove(attempt: Attempt) -> str:
     alike.append((hand("2H 2H"), card("2H")))
     large = [(cards, attempt.rng.choice(cards)) for cards in samples(attempt, [])]
     for cards, target in sorted(small, key=lambda pair: len(pair[0])) + alike + large:
-        deck = LinkedList(twins(cards))
+        deck = LinkedList(copies_of(cards))
         nodes = list(nodes_in(deck.head))
         if target in cards:
             del nodes[cards.index(target)]
@@ -362,10 +367,10 @@ def _remove(attempt: Attempt) -> str:
         attempt.call(remove, deck, Card(target.rank, target.suit))
         diagnose = partial(_removal_advice, attempt, cards, target)
         case.expect({"deck.head": deck.head}, {"deck.head": nodes}, diagnose)
-        if deck.tail is not [None, *nodes][-1]:
+        if deck.tail is not _last_of(nodes):
             attempt.fail(
                 f"After removing {target!r} the cards are right, but `deck.tail` is wrong.",
-                partial(_yours, deck),
+                partial(_draw_yours, deck),
                 Cause(
                     "leaves the tail wrong",
                     "The tail must be the last node that is still in the list, or None if none is.",
@@ -374,11 +379,13 @@ def _remove(attempt: Attempt) -> str:
     return "Right: the head and the tail both keep their promises."
 
 
-def _yours(deck: LinkedList) -> Picture:
+def _draw_yours(deck: LinkedList) -> Picture:
     return titled("Yours", draw_nodes(deck=deck), wrong=True)
 
 
 def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: list[Node]) -> str:
+    """Return advice for a `remove` that left the nodes `found`."""
+
     def left_after(removed: Card) -> list[Card]:
         attempt.function("remove")(deck := LinkedList(cards), removed)
         return cards_in(deck.head)
@@ -453,20 +460,22 @@ def _sort_by_rank(attempt: Attempt) -> str:
     attempt.earn(1)
     budget = round(12 * 400 * math.log2(400))
     advice = "Deal into two hands, sort each, and merge them."
-    _within(attempt, judge, attempt.rng.choices(full_deck(), k=400), budget, advice)
+    _expect_within_budget(attempt, judge, attempt.rng.choices(full_deck(), k=400), budget, advice)
     if attempt.explaining:  # the tutor has no time for it
-        _within(attempt, judge, hand("7S 7H") * 200, budget, f"These are all sevens. {advice}")
+        _expect_within_budget(
+            attempt, judge, hand("7S 7H") * 200, budget, f"These are all sevens. {advice}"
+        )
     return "Right, and within O(n log n) steps. The method in the question is merge sort."
 
 
-def _within(
+def _expect_within_budget(
     attempt: Attempt,
     judge: Callable[[list[Card], Caller], None],
     cards: list[Card],
     budget: int,
     advice: str,
 ) -> None:
-    """Fails unless the cards come out right in `budget` pointer steps, with no Python list."""
+    """Fail unless the cards come out right in `budget` pointer steps, with no Python list."""
     size = len(cards)
     taken = 0
 

@@ -1,9 +1,9 @@
-"""The checks for exercises/10_tradeoffs.ipynb."""
+"""Checks for 10_tradeoffs."""
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
@@ -33,7 +33,7 @@ from cards.views._members.predictions import evidence, rate_from
 from cards.views._members.workload import draw_totals
 from course_engine.checking.attempt import CheckStopped
 from course_engine.checking.exact_types import plain
-from course_engine.checking.feedback import KEEPS_STATE, Blame
+from course_engine.checking.feedback import KEEPS_STATE, Blame, Part
 from course_engine.widgets.picture import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
@@ -55,11 +55,18 @@ _SHARED = Cause(
     KEEPS_STATE,
     "Making a second function changed the first. Each must keep its own values.",
 )
-_Complaint = tuple[Any, ...] | None  # a headline, and what shows it
+
+
+@dataclass(frozen=True)
+class _Fault:
+    """What is wrong with one of a question's several answers, and what shows it."""
+
+    headline: str
+    parts: Sequence[Part] = ()
 
 
 def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
-    """Each answer, or `...` for one left blank, which must not cost the others."""
+    """Return each answer, or `...` for one left blank, which must not cost the others."""
     values = []
     blanks = []
     for name in names:
@@ -73,11 +80,12 @@ def _answers(attempt: Attempt, names: list[str]) -> list[Any]:
     return values
 
 
-def _a_point_each(attempt: Attempt, names: list[str], complaints: list[_Complaint]) -> None:
-    attempt.earn(complaints.count(None))
-    for name, complaint in zip(names, complaints, strict=True):
-        if complaint:
-            attempt.fail(*complaint, Blame(name))
+def _a_point_each(attempt: Attempt, names: list[str], faults: list[_Fault | None]) -> None:
+    """Award a point for each answer with no fault, and fail at the first that has one."""
+    attempt.earn(faults.count(None))
+    for name, fault in zip(names, faults, strict=True):
+        if fault:
+            attempt.fail(fault.headline, *fault.parts, Blame(name))
 
 
 @exercise.question(
@@ -92,29 +100,30 @@ def _a_point_each(attempt: Attempt, names: list[str], complaints: list[_Complain
 )
 def _grid(attempt: Attempt) -> str:
     rows = _answers(attempt, _ROW_NAMES)
-    _a_point_each(attempt, _ROW_NAMES, list(map(_about_row, _ROWS, rows)))
+    _a_point_each(attempt, _ROW_NAMES, list(map(_row_fault, _ROWS, rows)))
     return "Right, all twenty."
 
 
-def _about_row(operation: str, row: object) -> _Complaint:
+def _row_fault(operation: str, row: object) -> _Fault | None:
     if not isinstance(row, list | tuple) or len(row) != 4:
-        return (f"`{operation}_rates` should be a list of four rates.",)
+        return _Fault(f"`{operation}_rates` should be a list of four rates.")
     if any(type(written) is Measured for written in row):
         advice = "The question asks you to predict by thinking, and only then to measure."
         headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
-        return headline, Cause("has the library do the work", advice)
+        return _Fault(headline, [Cause("has the library do the work", advice)])
     if odd := [written for written in row if rate_from(written) is None]:
-        return (f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".',)
+        return _Fault(f'{show(odd[0])} is not one of "1", "log n", "n", "n log n", "n^2".')
     for structure, rate in zip(HANDOUT, map(rate_from, row), strict=True):
         if rate != growth(structure, operation):
             headline = "Each right row earns a point. This prediction does not match the counts."
-            return headline, evidence(structure, operation, rate)
+            return _Fault(headline, [evidence(structure, operation, rate)])
     return None
 
 
 def _test_condition(
-    attempt: Attempt, made_by: str, make: Callable[[], Any], fields: str, member: Member
+    attempt: Attempt, made_by: str, make: Callable[..., Any], fields: str, member: Member
 ) -> bool:
+    """Make a condition with the student's function, and return what it says of `member`."""
     attempt.case(f'{made_by}(Member("Roy", "Jo", {fields}))')
     condition = attempt.call(make)
     if not callable(condition):
@@ -141,16 +150,15 @@ def _conditions(attempt: Attempt) -> str:
         given = Decimal(str(total))
         last = Decimal(15 if 15 < total < amount else 0)
         member = Member("Roy", "Jo", total_donations=given, last_donation=last)
-        made = (f"gave_at_least({amount})", lambda amount=amount: gave_at_least(amount))
-        got = _test_condition(
-            attempt, *made, f"total_donations={total}, last_donation={last}", member
-        )
+        line = f"gave_at_least({amount})"
+        fields = f"total_donations={total}, last_donation={last}"
+        got = _test_condition(attempt, line, lambda n=amount: gave_at_least(n), fields, member)
         if got != (total >= amount):
             exact = total == amount
             advice = "Exactly the amount is enough." if exact else ""
-            attempt.fail(f"For ${total} in all, `{made[0]}` said {got}.", advice)
+            attempt.fail(f"For ${total} in all, `{line}` said {got}.", advice)
     donor = Member("Roy", "Jo", total_donations=Decimal(50))
-    _expect_apart(attempt, "gave_at_least", (20, 80), donor, "total_donations=50")
+    _expect_independent(attempt, "gave_at_least", (20, 80), donor, "total_donations=50")
     attempt.earn(1)
     unpaid_in = attempt.function("unpaid_in")
     fees = [(1996, date(1995, 1, 1)), (1996, date(1996, 1, 1)), (1996, None)]
@@ -161,21 +169,22 @@ def _conditions(attempt: Attempt) -> str:
     for year, day in fees:
         member = Member("Roy", "Jo", last_fee=day)
         paid = day.year if day else 0
-        made = (f"unpaid_in({year})", lambda year=year: unpaid_in(year))
+        line = f"unpaid_in({year})"
         fee = f"last_fee={day!r}".replace("datetime.", "")
-        if (got := _test_condition(attempt, *made, fee, member)) != (paid < year):
+        got = _test_condition(attempt, line, lambda n=year: unpaid_in(n), fee, member)
+        if got != (paid < year):
             who = f"last paid in {paid}" if paid else "has never paid"
             advice = "It is True for a last fee in an earlier year, or for none at all."
-            attempt.fail(f"For someone who {who}, `{made[0]}` said {got}.", advice)
+            attempt.fail(f"For someone who {who}, `{line}` said {got}.", advice)
     payer = Member("Roy", "Jo", last_fee=date(1995, 1, 1))
-    _expect_apart(attempt, "unpaid_in", (1999, 1990), payer, "last_fee=date(1995, 1, 1)")
+    _expect_independent(attempt, "unpaid_in", (1999, 1990), payer, "last_fee=date(1995, 1, 1)")
     return "Right."
 
 
-def _expect_apart(
+def _expect_independent(
     attempt: Attempt, name: str, values: tuple[int, int], member: Member, fields: str
 ) -> None:
-    """Of two conditions, the first holds for `member` and the second does not."""
+    """Fail if making a second condition spoils the first, which holds for `member`."""
     lines = f"first = {name}({values[0]})\nsecond = {name}({values[1]})\n"
     attempt.case(f'{lines}first(Member("Roy", "Jo", {fields}))')
     first, _ = (attempt.call(attempt.function(name), value) for value in values)
@@ -193,7 +202,7 @@ def _expect_apart(
 )
 def _all_of(attempt: Attempt) -> str:
     all_of = attempt.function("all_of")
-    (roy, chan) = people("Roy of Banff, Chan of Gaspé")
+    roy, chan = people("Roy of Banff, Chan of Gaspé")
     cases = [each for n in (1, 2, 3, 0, 5) for each in product([True, False], repeat=n)]
     many = attempt.rng.randint(6, 12)
     cases += [tuple(n != failing for n in range(many)) for failing in range(many + 1)]
@@ -218,11 +227,11 @@ def _all_of(attempt: Attempt) -> str:
     first, _ = (attempt.call(all_of, lambda member, yes=yes: yes) for yes in (True, False))
     if not attempt.call(first, roy):
         attempt.fail("After another call of `all_of`, an earlier result goes wrong.", _SHARED)
-    _expect_worth_a_call(attempt)
+    _expect_example_works(attempt)
     return "Right."
 
 
-def _expect_worth_a_call(attempt: Attempt) -> None:
+def _expect_example_works(attempt: Attempt) -> None:
     """Try the question's example, with conditions of our own in place of the student's."""
 
     def is_generous(member: Member) -> bool:
@@ -316,7 +325,7 @@ _SMALL = [
 
 
 def _parties(attempt: Attempt) -> Iterator[list[Member]]:
-    """The last member of each is the one to add, remove or move."""
+    """Yield lists of members. The last of each is the one to add, remove or move."""
     yield from map(_people, _SMALL)
     yield from (_NAMESAKES[:size] for size in (2, 4, 5))
     yield _NAMESAKES[::-1]
@@ -335,6 +344,7 @@ def _on_threads(
     after: Sequence[Member],
     *more: str,
 ) -> None:
+    """Call the student's function on a list of `before`. Fail unless it then holds `after`."""
     function = attempt.function(name)
     threads = threads_of(before)
     start = "ms" if len(before) == len(members) else "ms[:-1]"
@@ -342,12 +352,12 @@ def _on_threads(
     title = f"Before {name}: {' to '.join([repr(members[-1]), *more])}"
     attempt.case(
         f"ms = {typed_people(members)}\nt = Threads({start})\n{call}\ndraw_threads(t)",
-        partial(_drawn, title, before),
+        partial(_draw_members, title, before),
     )
     run_on_threads(attempt, function, [threads, copy(members[-1]), *more], after)
 
 
-def _drawn(title: str, members: Sequence[Member]) -> Picture:
+def _draw_members(title: str, members: Sequence[Member]) -> Picture:
     return titled(title, draw_threads(Threads(members)))
 
 
@@ -364,7 +374,8 @@ def _drawn(title: str, members: Sequence[Member]) -> Picture:
 def _insert(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "insert", members, members[:-1], members)
-        attempt.earn(number in (0, 4))
+        if number in (0, 4):
+            attempt.earn(1)
     return "Right: one node, on both threads."
 
 
@@ -380,7 +391,8 @@ def _insert(attempt: Attempt) -> str:
 def _remove(attempt: Attempt) -> str:
     for number, members in enumerate(_parties(attempt)):
         _on_threads(attempt, "remove", members, members, members[:-1])
-        attempt.earn(number in (0, 4))
+        if number in (0, 4):
+            attempt.earn(1)
     return "Right: nothing is left dangling."
 
 
@@ -398,7 +410,8 @@ def _change_city(attempt: Attempt) -> str:
         for city in "Yellowknife", "Ajax", "Halifax", "Évain", "St. John's", members[-1].city:
             after = [*members[:-1], replace(members[-1], city=city)]
             _on_threads(attempt, "change_city", members, members, after, city)
-            attempt.earn(number == 0 and city in ("Yellowknife", "Halifax"))
+            if number == 0 and city in ("Yellowknife", "Halifax"):
+                attempt.earn(1)
     return "Right: the same node, in its new place."
 
 
@@ -411,7 +424,8 @@ def _is_count(value: Any) -> bool:
     return bool(0 <= number <= 10**9 and number % 1 == 0)
 
 
-def _fault_in(workload: object) -> str:
+def _why_invalid(workload: object) -> str:
+    """Say why a workload breaks the question's rules, or return ''."""
     if not isinstance(workload, Mapping):
         return "should be a dict, or None."
     if unknown := [name for name in workload if name not in OPERATIONS]:
@@ -437,23 +451,24 @@ def _fault_in(workload: object) -> str:
 )
 def _workloads(attempt: Attempt) -> str:
     workloads = _answers(attempt, _WINNER_NAMES)
-    _a_point_each(attempt, _WINNER_NAMES, list(map(_about_workload, _WINNERS, workloads)))
+    _a_point_each(attempt, _WINNER_NAMES, list(map(_workload_fault, _WINNERS, workloads)))
     return "Right."
 
 
-def _about_workload(short: str, workload: Any) -> _Complaint:
+def _workload_fault(short: str, workload: Any) -> _Fault | None:
     name = f"`{short}_wins`"
     structure = _WINNERS[short]
     rivals = [rival for rival in HANDOUT if rival != structure]
     if workload is None:
         singles = [_steps({operation: 1}) for operation in OPERATIONS]
         beaten = any(all(each[r] <= each[structure] for each in singles) for r in rivals)
-        return None if beaten else (f"{name} is None, but the {structure} can win.",)
-    if fault := _fault_in(workload):
-        return (f"{name} {fault}",)
+        return None if beaten else _Fault(f"{name} is None, but the {structure} can win.")
+    if fault := _why_invalid(workload):
+        return _Fault(f"{name} {fault}")
     steps = _steps({operation: int(times) for operation, times in workload.items()})
     if any(steps[rival] <= steps[structure] for rival in rivals):
-        return f"On {name}, the {structure} does not take the fewest steps.", draw_totals(steps)
+        headline = f"On {name}, the {structure} does not take the fewest steps."
+        return _Fault(headline, [draw_totals(steps)])
     return None
 
 
@@ -484,8 +499,8 @@ def _merge(attempt: Attempt) -> str:
             attempt.case(
                 f"ms = {typed_people(members)}\nt = Threads(ms[:{cut}])\n"
                 f"merge(t, Threads(ms[{cut}:]))\ndraw_threads(t)",
-                partial(_drawn, "threads", members[:cut]),
-                partial(_drawn, "other", members[cut:]),
+                partial(_draw_members, "threads", members[:cut]),
+                partial(_draw_members, "other", members[cut:]),
             )
             run_on_threads(attempt, merge, [ours, theirs], members)
     attempt.earn(1)

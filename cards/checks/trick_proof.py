@@ -28,7 +28,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 @cache
 def _moves(layout: Layout, flipped: bool = True) -> dict[int, int]:
-    """Where one real round takes the chosen card, from each position."""
+    """Return where one real round takes the chosen card, from each position."""
     decks = [layout.play_round(chosen, flipped) for chosen in range(layout.columns)]
     return {
         old: new
@@ -39,6 +39,7 @@ def _moves(layout: Layout, flipped: bool = True) -> dict[int, int]:
 
 
 def _working_position(p: int, c: int, r: int, k: int) -> int:
+    """Return the flipped position, by a roundabout way that does not show the formula."""
     plain = Layout(c, r, k)
     landing = range(plain.next_position(0), plain.next_position(plain.size - 1) + 1)
     return landing[::-1][landing.index(plain.next_position(p))]
@@ -66,6 +67,7 @@ _MISPLACED: dict[Cause, Callable[..., int]] = {
 
 @cache
 def _ending(layout: Layout, flipped: bool = True) -> list[int]:
+    """Return the positions at which the chosen card can end."""
     return sorted(set(follow(_moves(layout, flipped), 99)[-1].values()))
 
 
@@ -74,7 +76,7 @@ _LAYOUTS.sort(key=lambda each: (each.rows < 2, each.size))
 
 
 def _layouts(attempt: Attempt) -> Iterator[Layout]:
-    """Every small layout, those that make the clearest pictures first. Then larger random ones."""
+    """Yield every small layout, the clearest to draw first, and then larger random ones."""
     yield from _LAYOUTS
     for _ in range(25):
         c = attempt.rng.randint(2, 10)
@@ -85,17 +87,18 @@ def _shape(layout: Layout) -> tuple[int, int, int]:
     return layout.columns, layout.rows, layout.above
 
 
-def _named(layout: Layout) -> str:
+def _describe(layout: Layout) -> str:
     return "c = {}, r = {}, k = {}".format(*_shape(layout))
 
 
-def _whole(got: object) -> str:
-    """Advice for something that should have been a whole number."""
+def _float_advice(got: object) -> str:
+    """Return advice for a float that should have been a whole number, or ''."""
     advice = "That is a float, such as `/` gives. Positions and counts are whole numbers."
     return Cause("gives a fraction", advice) if isinstance(got, float) else ""
 
 
 def _numbers(got: object, count: int) -> list[int] | None:
+    """Return `got` as a list of `count` whole numbers, or None if it is not one."""
     if not isinstance(got, Sequence) or len(got) != count:
         return None
     return [int(n) for n in got] if all(isinstance(n, Integral) for n in got) else None
@@ -110,7 +113,7 @@ def _huge_ending(layout: Layout) -> range:
 
 
 def _huge_layouts(attempt: Attempt) -> list[Layout]:
-    """Return some that work with the flip, and some that fail."""
+    """Return huge layouts: some that work with the flip, and some that fail."""
     rows = attempt.rng.randrange(1_000_000, 2_000_000)
     drawn = [Layout(c, rows + more, c // 2) for c in (2, 5) for more in range(3)]
     for c in 3, 4, attempt.rng.randint(6, 9):
@@ -120,8 +123,8 @@ def _huge_layouts(attempt: Attempt) -> list[Layout]:
     return [Layout(2, 1_000_000, 0), *drawn]
 
 
-def _without_a_loop(attempt: Attempt, name: str, layout: Layout, right: object) -> None:
-    """Fails an answer that searches a huge layout, or plays its rounds out, or gets it wrong."""
+def _expect_formula(attempt: Attempt, name: str, layout: Layout, right: object) -> None:
+    """Fail an answer that searches a huge layout, or plays its rounds out, or gets it wrong."""
     visits = Counter[object]()
 
     def observe(frame: FrameType, event: str, argument: Any) -> None:
@@ -147,7 +150,7 @@ def _without_a_loop(attempt: Attempt, name: str, layout: Layout, right: object) 
     if got != right:
         attempt.case(f"{name}{_shape(layout)}")
         attempt.fail(
-            f"With {_named(layout)}, you returned {show(got)}, but the answer is {right}.",
+            f"With {_describe(layout)}, you returned {show(got)}, but the answer is {right}.",
             "Your answer is right on the small layouts. It must hold for every size.",
         )
 
@@ -178,7 +181,7 @@ def _bounds(attempt: Attempt) -> str:
         right = truth[min(number, layout.rounds)]
         if pair != right:
             assert pair
-            start = before[pair[0] == right[0]]
+            start = before[1] if pair[0] == right[0] else before[0]
             from_one = pair == [right[0] + 1, right[1] + 1]
             attempt.fail(
                 f"After round {number}, the candidates are not {pair[0]} to {pair[1]}.",
@@ -213,9 +216,10 @@ def _flipped_position(attempt: Attempt) -> str:
                 continue
             places = [(q, *shape) for shape in _SHAPES for q in range(shape[0] * shape[1])]
             attempt.fail(
-                f"With {_named(layout)}, position {p} goes to {right}, not {show(got)}.",
+                f"With {_describe(layout)}, position {p} goes to {right}, not {show(got)}.",
                 partial(draw_round, layout, p, flipped=True),
-                _whole(got) or known_mistake(attempt, "flipped_position", places, _MISPLACED),
+                _float_advice(got)
+                or known_mistake(attempt, "flipped_position", places, _MISPLACED),
             )
     return "Right, on every position of over 200 layouts."
 
@@ -246,7 +250,7 @@ def _flipped_bounds(attempt: Attempt) -> str:
                     swapped = "The ends are swapped. A flip sends the lowest candidate highest."
                     advice = Cause("swaps the ends", swapped)
                 attempt.fail(
-                    f"With {_named(layout)}, you say that {low} to {high} become {show(got)}.",
+                    f"With {_describe(layout)}, you say that {low} to {high} become {show(got)}.",
                     partial(draw_step, layout, move),
                     advice,
                 )
@@ -280,7 +284,9 @@ def _widest(attempt: Attempt) -> str:
         got = ask(attempt, "widest", n, c)
         if got != right:
             cases = product(range(1, 12), range(2, 6))
-            advice = _whole(got) or known_mistake(attempt, "widest", cases, _FROM_A_ROWS_START)
+            advice = _float_advice(got) or known_mistake(
+                attempt, "widest", cases, _FROM_A_ROWS_START
+            )
             headline = (
                 f"With {c} columns, {counted(n, 'candidate')} can become at most {right}. "
                 f"You said {show(got)}."
@@ -315,7 +321,7 @@ def _witnesses(attempt: Attempt) -> str:
             if works != (flipped == flip_helps):
                 how = f"{'works' if works else 'fails'} {'with' if flipped else 'without'} the flip"
                 picture = draw_candidates(layout, _moves(layout, flipped))
-                attempt.fail(f"{_named(layout)} is not {name}: it {how}.", picture, Blame(name))
+                attempt.fail(f"{_describe(layout)} is not {name}: it {how}.", picture, Blame(name))
         attempt.earn(1)
     return "Right. So the lesson's condition cannot be the one for a flipped gather."
 
@@ -340,13 +346,13 @@ def _flipped_works(attempt: Attempt) -> str:
         if got != right:
             verdict = "works" if got else "fails"
             attempt.fail(
-                f"You say that {_named(layout)} {verdict} with the flip. Here is what happens.",
+                f"You say that {_describe(layout)} {verdict} with the flip. Here is what happens.",
                 partial(draw_candidates, layout, _moves(layout)),
                 known_mistake(attempt, "flipped_works", _SMALL, _MISJUDGED),
             )
     attempt.earn(1)
     for layout in _huge_layouts(attempt):
-        _without_a_loop(attempt, "flipped_works", layout, len(_huge_ending(layout)) == 1)
+        _expect_formula(attempt, "flipped_works", layout, len(_huge_ending(layout)) == 1)
     return "Right on every layout tried. The written question asks why it is always right."
 
 
@@ -397,14 +403,15 @@ def _flipped_ending(attempt: Attempt) -> str:
         got = ask(attempt, "flipped_ending", *_shape(layout))
         if got != ending[0]:
             attempt.fail(
-                f"With {_named(layout)}, the card ends at {ending[0]}, not {show(got)}.",
+                f"With {_describe(layout)}, the card ends at {ending[0]}, not {show(got)}.",
                 partial(draw_candidates, layout, _moves(layout)),
-                _whole(got) or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
+                _float_advice(got)
+                or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
             )
     attempt.earn(1)
     for layout in _huge_layouts(attempt):
         if len(places := _huge_ending(layout)) == 1:
-            _without_a_loop(attempt, "flipped_ending", layout, places[0])
+            _expect_formula(attempt, "flipped_ending", layout, places[0])
     return "Right."
 
 

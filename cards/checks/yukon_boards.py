@@ -12,7 +12,7 @@ from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import as_typed, ask, expect_truth, items_of
 from cards.checks._cases.linked_lists import EASY
 from cards.checks._cases.yukon_boards import (
-    RULE_KEEPERS,
+    RULE_FUNCTIONS,
     every_stack,
     on_boards,
     other_representation,
@@ -102,8 +102,10 @@ def _true_for_all(attempt: Attempt) -> str:
         lists = ((bool, list_from([1] * size)) for size in range(4))
         never = known_mistake(attempt, "true_for_all", lists, {_NEVER: lambda *_: False})
         expect_truth(attempt, got, wanted, why, never)
-        since_failure = list(dropwhile(limit.__lt__, asked))
-        wasted = wasted or len(set(since_failure)) > 1 or (numbers[:1] == (-1,) and 1 in asked)
+        since_failure = set(dropwhile(limit.__lt__, asked))
+        failed_at_once = numbers[:1] == (-1,)
+        if len(since_failure) > 1 or (failed_at_once and 1 in asked):
+            wasted = True
     attempt.earn(1)
     if wasted:
         attempt.case("")
@@ -117,7 +119,7 @@ def _true_for_all(attempt: Attempt) -> str:
 @exercise.question(
     "top_card",
     1,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=["`face_up(board, number)` lists the top card first.", "An empty list has no `car`."],
 )
 def _top_card(attempt: Attempt) -> None:
@@ -138,7 +140,7 @@ def _top_card(attempt: Attempt) -> None:
 @exercise.question(
     "is_won",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_FOR_ALL,
     hints=[
         "What must be true of every number in `stack_numbers(board)`?",
@@ -164,7 +166,7 @@ def _is_won(attempt: Attempt) -> str:
 @exercise.question(
     "all_cards",
     3,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=[
         "Cards live in three kinds of place. Which selector reaches each?",
         "`map_list` over the stack numbers gives a list of lists. A helper can join them.",
@@ -193,6 +195,7 @@ def _all_cards(attempt: Attempt) -> str:
 
 
 def _expect_pairs(attempt: Attempt, name: str, argument: object) -> None:
+    """Fail unless the student's function returns a list of pairs."""
     got = ask(attempt, name, argument)
     if not isinstance(got, List):
         advice = "`car` and `cdr` do not work on it. `list_from` makes a list of pairs."
@@ -207,6 +210,7 @@ def _sound_foundation(board: Board, suit: str) -> bool:
 
 
 def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
+    """Yield faulty foundations for this board: a suit, its cards, and what is wrong."""
     for suit in suits(board):
         if pile := list(foundation(board, suit)):
             other = "H" if suit != "H" else "S"
@@ -227,7 +231,10 @@ def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
 def _on_bad_foundation(
     attempt: Attempt, name: str, board: Board, suit: str, pile: List, extra: object
 ) -> Any:
-    """The notation cannot write a faulty foundation, so the line to paste builds one."""
+    """Call the student's function with `pile` as a foundation, and return its result.
+
+    The notation cannot write a faulty foundation, so the line to paste builds one.
+    """
     bad = with_foundation(board, suit, pile)
 
     def retry() -> str:
@@ -245,7 +252,7 @@ def _on_bad_foundation(
 @exercise.question(
     "foundation_ok",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_FOR_ALL,
     hints=[
         "In a sound foundation of three cards, what is the top card's rank? And in its `cdr`?",
@@ -268,7 +275,7 @@ def _foundation_ok(attempt: Attempt) -> str:
 @exercise.question(
     "is_consistent",
     4,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies={
         **_FOR_ALL,
         "all_cards": lambda board: list_from(cards_on(board).elements()),

@@ -12,7 +12,7 @@ from cards.checks._asking import ask, expect_truth, items_of
 from cards.checks._cases.planted import judge_tests
 from cards.checks._cases.yukon_boards import (
     REFEREE,
-    RULE_KEEPERS,
+    RULE_FUNCTIONS,
     every_stack,
     face_up_cards,
     on_boards,
@@ -63,7 +63,7 @@ _SMALL_HELPERS = {"fits_on": lru_cache(None)(_working_fits_on), "next_home": _wo
 @exercise.question(
     "fits_on",
     1,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=["Two things must both be true.", "A card has a `rank` and a `color`."],
 )
 def _fits_on(attempt: Attempt) -> str:
@@ -83,7 +83,7 @@ def _ranks_and_colors(card: Card, target: Card) -> str:
 @exercise.question(
     "next_home",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=[
         "`foundation(board, one.suit)` is the only pile that matters.",
         "The empty foundation needs no special case, if you think about the pile's length.",
@@ -94,18 +94,18 @@ def _next_home(attempt: Attempt) -> None:
         for card in face_up_cards(board):
             height = len(list(foundation(board, card.suit)))
             why = f"The foundation for {card!r} has {counted(height, 'card')} on it."
-            got = ask(attempt, "next_home", card, board, lit=[card])
+            got = ask(attempt, "next_home", card, board, highlight=[card])
             expect_truth(attempt, got, _working_next_home(card, board), why)
         piles = [list(pile) for pile in homes_of(board).values() if pile]
         for card in (pile[end] for pile in piles for end in (0, -1)):
-            got = ask(attempt, "next_home", card, board, lit=[card])
+            got = ask(attempt, "next_home", card, board, highlight=[card])
             expect_truth(attempt, got, False, f"{card!r} is on its foundation already.")
 
     on_boards(attempt, _GOING_HOME, judge, 1)
 
 
 def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: int | str) -> None:
-    """Fails unless `got` has each legal move to `places` once, bar pointless moves of kings."""
+    """Fail unless `got` has each legal move to `places` once, bar pointless moves of kings."""
     items = items_of(attempt, got, Move, "moves, each made by `Move(card, to)`")
     for item in items:
         if not isinstance(item.card, Card) or not (type(item.to) is int or item.to == FOUNDATION):
@@ -142,7 +142,7 @@ def _why_legal(board: Board, move: Move) -> str:
 
 
 def _mistake(attempt: Attempt, name: str) -> LazyPart:
-    """Which planted bug, if any, the answer has in common on all the small boards."""
+    """Return advice that names the planted bug, if any, that the answer matches on small boards."""
 
     def theirs(board: Board, *number: int) -> set[Move]:
         return _worthwhile(board, attempt.function(name)(board, *number))
@@ -167,7 +167,7 @@ def _mistake(attempt: Attempt, name: str) -> LazyPart:
 
 
 def _worthwhile(board: Board, moves: Iterable[Move]) -> set[Move]:
-    """Without a king's move from the bottom of a stack, which an answer may list or not."""
+    """Return `moves` without a king's from the bottom of a stack, which are optional."""
     legal = set(legal_moves(board))
     return {move for move in moves if move in legal or objection_to(board, move)}
 
@@ -175,7 +175,7 @@ def _worthwhile(board: Board, moves: Iterable[Move]) -> set[Move]:
 @exercise.question(
     "moves_onto",
     3,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_SMALL_HELPERS,
     hints=[
         "Split it in two: which cards might move here, and which of them does this stack accept?",
@@ -196,7 +196,7 @@ def _moves_onto(attempt: Attempt) -> str:
 @exercise.question(
     "foundation_moves",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_SMALL_HELPERS,
     hints=["Only one card of each stack is a candidate.", "An empty stack has no top card."],
 )
@@ -211,7 +211,7 @@ def _foundation_moves(attempt: Attempt) -> None:
 @exercise.question(
     "possible_moves",
     3,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies={
         **_SMALL_HELPERS,
         "moves_onto": lambda board, number: _moves_to(board, number),
@@ -257,7 +257,7 @@ exercise.written(
     "can_undo",
     2,
     stretch=True,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_SMALL_HELPERS,
     hints=[
         "What must the card be lying on now, for it to be able to come back?",
@@ -267,8 +267,8 @@ exercise.written(
 def _can_undo(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         places: list[int | str] = [FOUNDATION, *stack_numbers(board)]
-        claims = (Move(card, to) for card in face_up_cards(board) for to in places)
-        for move in (move for move in claims if not objection_to(board, move)):
+        candidates = (Move(card, to) for card in face_up_cards(board) for to in places)
+        for move in (move for move in candidates if not objection_to(board, move)):
             source = next(number for number, _, up in every_stack(board) if move.card in up)
             moved = after_move(board, move)
             back = Move(move.card, source)
@@ -276,7 +276,7 @@ def _can_undo(attempt: Attempt) -> None:
             why = "A card never comes back from a foundation." if home else why_not(moved, back)
             if not why and after_move(moved, back) != board:
                 why = "The card could go back, but a card has been turned up, and stays up."
-            got = ask(attempt, "can_undo", board, move, lit=[move.card])
+            got = ask(attempt, "can_undo", board, move, highlight=[move.card])
             expect_truth(attempt, got, not why, f"After {move}: {why or f'{back} restores it.'}")
 
     small = ["TD 9C | TH", "2S 9C | TH", "<TD> 9C | TH", "9C | TH", "2H AS", "KS | -", "KS / QS"]

@@ -66,7 +66,7 @@ def _turns_up(attempt: Attempt) -> None:
             why = "lies directly on a face-down card" if change.turned else "has no card under it"
             why = "lies on a face-up card" if change.staying else why
             for shown in board, masked(board):
-                got = ask(attempt, "turns_up", shown, move, lit=[move.card])
+                got = ask(attempt, "turns_up", shown, move, highlight=[move.card])
                 expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.")
 
     small = ["<3S> 9C | TH", "<3S> 9C 2S | TH", "<3S> 2S 9C | TH", "9C | <3S> TH", "<4D 3S> AH"]

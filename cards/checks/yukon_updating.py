@@ -7,11 +7,11 @@ from itertools import takewhile
 from cards.card import Card, hand
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import ask, items_of
-from cards.checks._cases.linked_lists import EASY, twins
+from cards.checks._cases.linked_lists import EASY, copies_of
 from cards.checks._cases.planted import judge_tests
 from cards.checks._cases.yukon_boards import (
     REFEREE,
-    RULE_KEEPERS,
+    RULE_FUNCTIONS,
     OtherBoard,
     every_stack,
     on_boards,
@@ -40,6 +40,8 @@ _MOVING = [
 ]  # fmt: skip
 
 
+# These five are lent in place of the student's helpers. They work on packed positions or with
+# iterators, so that they do not show how to write the answers.
 def _source(board: Board, one: Card) -> int | None:
     return {each: number for number, _, up in every_stack(board) for each in up}.get(one)
 
@@ -80,6 +82,7 @@ _HELPERS = {**_FINDING, "turn_up": _turned, "lift": _lifted, "put": _placed}
 def _expect_board(
     attempt: Attempt, given: Board, got: object, wanted: Board, advice: LazyPart
 ) -> None:
+    """Fail unless `got` is the `wanted` board, stored in the same way as the `given` one."""
     if not isinstance(got, Board):
         attempt.fail(f"You returned {show(got)}, not a board.")
     if got != wanted:
@@ -99,7 +102,10 @@ def _expect_board(
 
 
 def _differences(wanted: Board, got: Board) -> Picture:
-    """A board shows only the top of a foundation, so one that is wrong is also spread out."""
+    """Draw the two boards side by side.
+
+    A board shows only the top of a foundation, so one that is wrong is also spread out.
+    """
     both = compared(draw_board(wanted, x_ray=True), draw_board(got, x_ray=True))
     for suit in dict.fromkeys([*homes_of(wanted), *homes_of(got)]):
         piles = [list(homes_of(board).get(suit, NIL))[::-1] for board in (wanted, got)]
@@ -112,13 +118,13 @@ def _differences(wanted: Board, got: Board) -> Picture:
 @exercise.question(
     "stack_of",
     1,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=["`card in pile` works on a list of pairs.", "`keep` the stack numbers that hold it."],
 )
 def _stack_of(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in list(cards_on(board))[::-1][:20]:
-            got = ask(attempt, "stack_of", board, card, lit=[card])
+            got = ask(attempt, "stack_of", board, card, highlight=[card])
             wanted = _source(board, card)
             if got != wanted:
                 advice = "" if wanted else "It is not face up on the tableau, so return None."
@@ -175,7 +181,7 @@ def _split_at(attempt: Attempt) -> None:
 @exercise.question(
     "turn_up",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=[
         "There is work to do only when one list is empty and the other is not.",
         "One card leaves the face-down list, and becomes the whole of the face-up list.",
@@ -200,14 +206,14 @@ def _turn_up(attempt: Attempt) -> None:
 @exercise.question(
     "lift",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_FINDING,
     hints=["Find the stack, and split its face-up cards.", "Its face-down cards stay as they are."],
 )
 def _lift(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in [card for _, _, up in every_stack(board) for card in up][-12:]:
-            got = ask(attempt, "lift", board, card, lit=[card])
+            got = ask(attempt, "lift", board, card, highlight=[card])
             advice = f"{card!r} and the cards on it go. All else stays, and nothing turns up yet."
             _expect_board(attempt, board, got, _lifted(board, card), advice)
 
@@ -217,7 +223,7 @@ def _lift(attempt: Attempt) -> None:
 @exercise.question(
     "put",
     2,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     hints=[
         "There are two cases, with a constructor for each.",
         "Piles list their top card first. So which list goes in front when you `append`?",
@@ -248,7 +254,7 @@ def _small_moves() -> Iterator[tuple[Board, Move]]:
 @exercise.question(
     "updated",
     3,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_HELPERS,
     hints=[
         "Three steps, each applied to the board that the step before returned.",
@@ -259,7 +265,7 @@ def _updated(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
             change = Change(board, move)
-            got = ask(attempt, "updated", board, move, lit=change.moving)
+            got = ask(attempt, "updated", board, move, highlight=change.moving)
             bugs = {bug.cause: bug for bug in UPDATE_BUGS if attempt.explaining}
             advice = known_mistake(attempt, "updated", _small_moves(), bugs)
             _expect_board(attempt, board, got, change.after, advice)
@@ -291,9 +297,12 @@ exercise.written(
 )
 
 
-def _afresh(board: Board) -> Board:
-    stacks = [(list_from(twins(down)), list_from(twins(up))) for down, up in stacks_of(board)]
-    homes = {suit: list_from(twins(pile)) for suit, pile in homes_of(board).items()}
+def _deep_copy(board: Board) -> Board:
+    """Return an equal board that shares no pile and no card with this one."""
+    stacks = [
+        (list_from(copies_of(down)), list_from(copies_of(up))) for down, up in stacks_of(board)
+    ]
+    homes = {suit: list_from(copies_of(pile)) for suit, pile in homes_of(board).items()}
     return new_board(stacks, homes, like=board)
 
 
@@ -301,7 +310,7 @@ def _afresh(board: Board) -> Board:
     "move_between",
     3,
     stretch=True,
-    forbid=RULE_KEEPERS,
+    forbid=RULE_FUNCTIONS,
     supplies=_HELPERS,
     seconds=5,
     seconds_per_call=1.5,
@@ -313,8 +322,7 @@ def _afresh(board: Board) -> Board:
 def _move_between(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for move in legal_moves(board):
-            # Made afresh, it shares no pile and no card with the board before.
-            got = ask(attempt, "move_between", board, _afresh(after_move(board, move)))
+            got = ask(attempt, "move_between", board, _deep_copy(after_move(board, move)))
             if got != move:
                 advice = "The card went to its foundation." if move.to == FOUNDATION else ""
                 named = getattr(got, "card", None)

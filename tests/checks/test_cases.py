@@ -26,7 +26,7 @@ def test_a_bug_ignores_one_rule_whatever_its_words(bug, stacks, extra, monkeypat
     for number, objection in enumerate(Objection):
         monkeypatch.setattr(objection, "_value_", f"Reworded, {number}.")
     board = make_board(stacks)
-    version = next(each for each in MOVE_BUGS if each.words == bug)
+    version = next(each for each in MOVE_BUGS if each.description == bug)
     assert set(version(board)) - set(legal_moves(board)) == set(map(make_move, extra.split(",")))
 
 
@@ -52,7 +52,7 @@ def test_a_test_that_only_counts_its_runs_earns_nothing(name, question, rule, ca
 def test_a_bug_is_not_caught_by_a_test_that_never_met_it():
     """Even one that knows the order of the versions, as one with great luck would."""
     source = "def test_updated(f):\n cell, = f.__closure__\n"
-    source += " assert not hasattr(cell.cell_contents._version, 'hidden')"
+    source += " assert not hasattr(cell.cell_contents._version, 'rot13')"
     assert "caught 0 of 10" in words(mark("06_yukon_updating", "test_updated", source))
 
 

@@ -7,7 +7,7 @@ from types import FunctionType
 import pytest
 from helpers import NAMES, Work, namespace_of, run_cell
 
-from cards.checks._cases.linked_lists import followed
+from cards.checks._cases.linked_lists import follow_chain
 from cards.linked import Node
 from cards.members import MemberList
 from cards.members.threads import Threads
@@ -28,7 +28,7 @@ def examples():
 def described(argument):
     """A value that is equal for arguments that are alike. Any two functions count as alike."""
     if isinstance(argument, Node):
-        return [node.card for node in followed(argument)[0]]
+        return [node.card for node in follow_chain(argument)[0]]
     if type(argument) in (list, tuple):
         return list(map(described, argument))
     if isinstance(argument, Threads):

@@ -142,7 +142,9 @@ def test_a_planted_bugs_description_is_nowhere_to_be_read():
     files = [*ROOT.glob("cards/checks/**/*.py"), *ROOT.glob("exercises/*.ipynb")]
     text = "\n".join(path.read_text(encoding="utf-8") for path in files)
     for bug in MOVE_BUGS + UPDATE_BUGS:
-        assert codecs.encode(bug.words, "rot13") in text and bug.words not in text + repr(bug)
+        assert codecs.encode(
+            bug.description, "rot13"
+        ) in text and bug.description not in text + repr(bug)
 
 
 def test_a_foundation_that_has_lost_its_lower_cards_looks_different():

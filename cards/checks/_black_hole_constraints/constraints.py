@@ -49,7 +49,11 @@ _SOLVING = 1500  # steps for each call of the solver, for each card squared
 
 @dataclass(frozen=True)
 class Rule:
-    """`explain` says how the play that the variables now hold keeps the rule, or breaks it."""
+    """What a question's constraints must say, in `words` and as our own `constraints`.
+
+    `explain` says how the play that the variables now hold keeps the rule, or breaks it. `given`
+    names the parts of the model that are assumed. `mistakes` gives the known wrong rules.
+    """
 
     words: str
     constraints: Constraints
@@ -58,8 +62,8 @@ class Rule:
     mistakes: Callable[[], Mapping[Cause, Constraints]] = field(default=dict)
 
 
-def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
-    """The student's constraints for this game."""
+def their_constraints(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constraints:
+    """Call the student's function, and return its constraints on `model`'s own variables."""
 
     def truth(constraint: Expression) -> bool:
         if sys._getframe(1).f_globals.get("__name__") == "__main__":
@@ -85,7 +89,7 @@ def posted(attempt: Attempt, name: str, model: Model, *cards: Card) -> Constrain
 
 
 def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: Card) -> None:
-    """For the last of the question's `points`, once the constraints are known to be right."""
+    """Award all but the last of `points`, and fail unless the constraints come in a list."""
     attempt.earn(points - 1)
     got = ask(attempt, name, Model(model.position), *cards)
     if not isinstance(got, Iterable):
@@ -95,7 +99,7 @@ def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: 
 
 
 def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
-    """Fails, with a play that shows it, unless `theirs` allow just the plays that keep the rule."""
+    """Fail, with a play that shows it, unless `theirs` allow just the plays that keep the rule."""
     if not attempt.explaining and _settled_by_trying(attempt, model, theirs, rule):
         return
     if lack := lack_of_solver():
@@ -118,7 +122,10 @@ def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule)
 
 
 def _expect_some_values(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
-    """A play is allowed if any values of the answer's own variables fit, so try plays singly."""
+    """Fail if `theirs` forbid a sampled play that keeps the rule.
+
+    A play is allowed if any values of the answer's own variables fit, so plays are tried singly.
+    """
     plays = plays_of(model.position, rule.given)
     rows = np.flatnonzero(plays.allowed_by(rule.constraints)).tolist()
     for row in attempt.rng.sample(rows, min(len(rows), _PLAYS_TRIED if attempt.explaining else 3)):
@@ -131,7 +138,7 @@ def _expect_some_values(attempt: Attempt, model: Model, theirs: Constraints, rul
 def expect_allowed(
     attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, card_at: list[int]
 ) -> None:
-    """Fails if `theirs` forbid this one play, of a game that is too large to try in full."""
+    """Fail if `theirs` forbid this one play, of a game that is too large to try in full."""
     play = Plays(np.array([card_at]), np.argsort([card_at]), complete=False)
     play.assign(0, model)
     with suppress(Unreadable):
@@ -140,7 +147,10 @@ def expect_allowed(
 
 
 def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> bool:
-    """For the tutor, which cannot wait for a solver on every try. A few plays refute most."""
+    """Judge by trying plays, and return whether that settled it. A few plays refute most.
+
+    This is for the tutor, which cannot wait for a solver on every try.
+    """
     plays = plays_of(model.position, rule.given)
     with suppress(Unreadable):
         for some in plays.first(150), plays:
@@ -158,7 +168,7 @@ def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule
 def _without_solver(
     attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, lack: str
 ) -> None:
-    """Tries every play instead. If there are too many, an answer may be refuted but not passed."""
+    """Judge by trying every play. If there are too many, an answer may fail but cannot pass."""
     plays = plays_of(model.position, rule.given, *([_EVERY_PLAY] if attempt.explaining else []))
     found = "This answer uses a kind of constraint that only the solver can judge."
     with suppress(Unreadable):
@@ -181,6 +191,7 @@ def _without_solver(
 
 
 def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose: bool) -> None:
+    """Fail with the play that the variables hold, which `theirs` wrongly allow or forbid."""
     card_at = model.card_at.value().tolist()
     step_of = model.step_of.value().tolist()
     play = titled("The cards, from step 0", draw_cards(list(map(model.card, card_at))))
@@ -194,18 +205,19 @@ def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose
         play,
         values,
         verdict,
-        "" if culprit is None else _about(model, culprit),
+        "" if culprit is None else _explain_constraint(model, culprit),
         partial(_mistake, model, theirs, rule),
     )
 
 
-def _about(model: Model, constraint: Any) -> str:
-    """Which constraint forbids the play, and the cards that it speaks of."""
+def _explain_constraint(model: Model, constraint: Any) -> str:
+    """Say which constraint forbids the play, and where the cards that it speaks of are."""
     facts = []
     for variable in get_variables(constraint)[:4]:
         array, _, index = variable.name.rstrip("]").partition("[")
         if array in ("card_at", "step_of"):
-            step, number = (int(index), variable.value())[:: 1 if array == "card_at" else -1]
+            step = int(index) if array == "card_at" else variable.value()
+            number = variable.value() if array == "card_at" else int(index)
             meaning = f"{model.card(number)!r} is played at step {step}"
             facts.append(f"`{variable.name}` is {variable.value()}, so {meaning}.")
     text = " ".join(str(constraint).split())
@@ -214,7 +226,7 @@ def _about(model: Model, constraint: Any) -> str:
 
 
 def _mistake(model: Model, theirs: Constraints, rule: Rule) -> str:
-    """The known wrong rule that allows the very same plays as theirs, if there is one."""
+    """Return the known wrong rule that allows the very same plays as theirs, or ''."""
     plays = plays_of(model.position, rule.given)
     with suppress(Unreadable):
         yours = plays.allowed_by(theirs)

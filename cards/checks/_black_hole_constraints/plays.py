@@ -15,7 +15,7 @@ from cards.blackhole.model import Model
 
 from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 
-_MOST = 70_000  # plays; a game with more is sampled
+_MOST_PLAYS = 70_000  # plays; a game with more is sampled
 _SAMPLE = 3000
 
 
@@ -40,20 +40,22 @@ class Plays:
         )
 
     def assign(self, row: int, model: Model) -> None:
-        """Gives the model's variables the values of one play, as a solver would."""
+        """Give the model's variables the values of one play, as a solver would."""
         for variables, values in (model.card_at, self.card_at), (model.step_of, self.step_of):
             for variable, value in zip(variables, values[row], strict=True):
                 variable._value = int(value)  # noqa: SLF001
 
     def exchanged(self) -> "Plays":
+        """Return these plays with the two arrays swapped."""
         return Plays(self.step_of, self.card_at, self.complete)
 
     def allowed_by(self, constraints: Iterable[Any]) -> Any:
-        """True or False for each play."""
+        """Return an array that says, for each play, whether it keeps all the constraints."""
         each = (np.asarray(self._value(constraint), bool) for constraint in constraints)
         return reduce(operator.and_, each, np.ones(len(self), bool))
 
     def _value(self, term: Any) -> Any:
+        """Evaluate a CPMpy expression on every play at once."""
         if isinstance(term, int | np.integer | np.bool_):
             return np.full(len(self), int(term))
         if isinstance(term, list | tuple | np.ndarray):
@@ -64,8 +66,8 @@ class Plays:
                 return getattr(self, array)[:, int(index)]
         elif (name := getattr(term, "name", "")) == "table":
             return _in_table(self._value(term.args[0]), term.args[1])
-        elif name in _MEANINGS:
-            return np.asarray(_MEANINGS[name](*map(self._value, term.args))).astype(int)
+        elif name in _OPERATORS:
+            return np.asarray(_OPERATORS[name](*map(self._value, term.args))).astype(int)
         raise Unreadable
 
 
@@ -89,7 +91,7 @@ def _remainder(a: Any, b: Any) -> Any:
     return np.fmod(a, b)  # the solver rounds towards zero
 
 
-_MEANINGS: dict[str, Callable[..., Any]] = {
+_OPERATORS: dict[str, Callable[..., Any]] = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt,
     ">=": operator.ge, "-": operator.neg, "sub": operator.sub, "mul": operator.mul, "abs": np.abs,
     "not": np.logical_not, "boolval": lambda a: a, "element": _element, "mod": _remainder,
@@ -105,12 +107,12 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
 
 
 @cache
-def plays_of(position: Position, parts: Collection[str], most: int = _MOST) -> Plays:
-    """The plays that keep these parts of the model, in a fixed order that looks random."""
+def plays_of(position: Position, parts: Collection[str], most: int = _MOST_PLAYS) -> Plays:
+    """Return the plays that keep these parts of the model, in a fixed order that looks random."""
     model = Model(position)
     rng = np.random.default_rng(0)
     size = model.size
-    if "channelling" not in parts and size ** (2 * size) > _MOST:
+    if "channelling" not in parts and size ** (2 * size) > _MOST_PLAYS:
         sound = plays_of(position, ("channelling",)).first(_SAMPLE)
         both = np.hstack([sound.card_at, sound.step_of])
         spoilt = np.arange(0, len(both), 2)  # each in one place

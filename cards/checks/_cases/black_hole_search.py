@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from cards.blackhole import Position, make_position, small_deal
 from cards.card import Card
@@ -10,24 +11,25 @@ from course_engine.checking.attempt import Attempt
 _dealt = lru_cache(100)(small_deal)
 
 
-def fixed(*texts: str) -> list[Position]:
-    """Positions written "stacks / hole / ranks"."""
-    return list(map(_written, texts))
+def positions_from(*texts: str) -> list[Position]:
+    """Return the positions that are written as "stacks / hole / ranks"."""
+    return list(map(_parsed, texts))
 
 
 @cache
-def _written(text: str) -> Position:
+def _parsed(text: str) -> Position:
     stacks, hole, ranks, *_ = [*text.split("/"), "13"]
     return make_position(stacks, hole, int(ranks))
 
 
 def small_games(attempt: Attempt, count: int) -> Iterator[Position]:
+    """Yield `count` random games of each of four small sizes."""
     for ranks, suits in (4, 2), (5, 2), (4, 3), (7, 2):
         yield from (_dealt(attempt.rng.randrange(10**6), ranks, suits) for _ in range(count))
 
 
 def reachable(starts: Iterable[Position]) -> list[Position]:
-    """Every position in these games, those with the fewest cards first."""
+    """Return every position in these games, those with the fewest cards first."""
     found = dict.fromkeys(starts)
     waiting = list(found)
     for position in waiting:
@@ -41,21 +43,35 @@ def size(position: Position) -> int:
     return sum(map(len, position.stacks))
 
 
+class Lines(NamedTuple):
+    """The longest line of play from a position, and the number of lines that win."""
+
+    longest: tuple[Card, ...]
+    wins: int
+
+
+class Replay(NamedTuple):
+    """Where a line of play gets to, and why it had to stop if it did."""
+
+    end: Position
+    objection: str
+
+
 @lru_cache(20_000)
-def lines(position: Position) -> tuple[tuple[Card, ...], int]:
-    """The longest line of play, and the number of winning lines."""
+def lines(position: Position) -> Lines:
+    """Try every line of play from `position`."""
     options = [(p.hole, *lines(p)) for p in map(position.after, position.playable())]
     longest = max(((card, *rest) for card, rest, _ in options), key=len, default=())
-    return longest, sum(wins for _, _, wins in options) + position.is_won()
+    return Lines(longest, sum(wins for _, _, wins in options) + position.is_won())
 
 
-def replay(position: Position, cards: Iterable[Card]) -> tuple[Position, str]:
-    """Where a line of play gets to, and why it had to stop if it did."""
+def replay(position: Position, cards: Iterable[Card]) -> Replay:
+    """Play `cards` in turn, and stop at the first that is not legal."""
     for card in cards:
         tops = {stack[-1]: n for n, stack in enumerate(position.stacks) if stack}
         if card not in tops:
-            return position, f"When its turn comes, {card!r} is not on top of a stack."
+            return Replay(position, f"When its turn comes, {card!r} is not on top of a stack.")
         if tops[card] not in position.playable():
-            return position, f"{card!r} is not one rank from {position.hole!r}."
+            return Replay(position, f"{card!r} is not one rank from {position.hole!r}.")
         position = position.after(tops[card])
-    return position, ""
+    return Replay(position, "")

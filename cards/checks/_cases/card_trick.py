@@ -9,7 +9,7 @@ from typing import Any
 
 from cards.card import Card
 from cards.checks._asking import expect_unchanged, listed, typed
-from cards.checks._cases.linked_lists import EASY, followed, twins
+from cards.checks._cases.linked_lists import EASY, copies_of, follow_chain
 from cards.counting import pointer_steps
 from cards.deck import full_deck
 from cards.linked import Node
@@ -23,30 +23,31 @@ _LOOKING = "changes the cards by looking"
 
 
 def dealt(cards: list[Card], width: int) -> list[list[Card]]:
+    """Return the columns that dealing `cards` across makes."""
     return [cards[first::width] for first in range(width)]
 
 
-class Session:
+class _TrickScript:
     """One of the student's objects, with a script of the calls made so far for them to paste."""
 
     def __init__(self, attempt: Attempt, cards: list[Card], width: int) -> None:
         self._attempt = attempt
         self._width = width
-        self._script = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
+        self._lines = [f"trick = MyTrick(hand({typed(cards)}), {width})"]
         self._deck = cards
-        self._suspect = ""  # what has happened since the same calls last worked
-        attempt.case(self._script[0])
-        self._trick = original(
-            attempt.call(attempt.function("MyTrick"), given := twins(cards), width)
-        )
+        self._likely_cause = ""  # what has happened since the same calls last worked
+        attempt.case(self._lines[0])
+        given = copies_of(cards)
+        self._trick = original(attempt.call(attempt.function("MyTrick"), given, width))
         expect_unchanged(attempt, cards, given)
         self.expect_deck(cards, "A new trick's deck should be the cards that it was given.")
 
     def call(self, name: str, *arguments: int, lasting: bool = True) -> Any:
+        """Call a method, and return its result. A `lasting` call stays in the script."""
         line = f"trick.{name}({', '.join(map(str, arguments))})"
-        self._attempt.case("\n".join([*self._script, line]))
+        self._attempt.case("\n".join([*self._lines, line]))
         if lasting:
-            self._script.append(line)
+            self._lines.append(line)
         try:
             got = self._attempt.call(self._method(name), *arguments, expecting=ValueError)
             return listed(self._attempt, got)
@@ -54,7 +55,7 @@ class Session:
             self._attempt.fail(
                 f"`{line}` raised ValueError, but it is allowed at this point.",
                 quoted(error),
-                self._suspect,
+                self._likely_cause,
             )
 
     def expect_deck(self, cards: list[Card], advice: str) -> None:
@@ -63,7 +64,7 @@ class Session:
             self._attempt.fail(
                 "`deck()` does not give the right cards.",
                 lambda: compared(draw_cards(cards), draw_cards(got)),
-                self._suspect or advice,
+                self._likely_cause or advice,
             )
 
     def deal(self) -> None:
@@ -104,25 +105,25 @@ class Session:
             advice,
         )
 
-    def outlive(self, cards: list[Card]) -> None:
-        """Fails if another trick, made with `cards`, disturbs this one."""
-        self._meanwhile(cards)
+    def expect_independent(self, cards: list[Card]) -> None:
+        """Fail if another trick, made with `cards`, disturbs this one."""
+        self._deal_another_trick(cards)
         self.expect_deck(self._deck, "")
         self.deal()
-        self._meanwhile(cards)
+        self._deal_another_trick(cards)
         self.gather(0, 0)
 
-    def _meanwhile(self, cards: list[Card]) -> None:
-        Session(self._attempt, cards, len(cards) // 2).deal()
-        self._script.append(f"MyTrick(hand({typed(cards)}), {len(cards) // 2}).deal()")
-        self._suspect = Cause(
+    def _deal_another_trick(self, cards: list[Card]) -> None:
+        _TrickScript(self._attempt, cards, len(cards) // 2).deal()
+        self._lines.append(f"MyTrick(hand({typed(cards)}), {len(cards) // 2}).deal()")
+        self._likely_cause = Cause(
             KEEPS_STATE,
             "Making a second trick changed this one. Keep every field on `self`.",
         )
 
     def nodes(self, on_table: bool) -> dict[int, Node]:
-        """The nodes that hold the cards, by id. Fails unless they form the right linked lists."""
-        found = [followed(node)[0] for node in _nodes_in(self._trick)]
+        """Return the nodes that hold the cards, by id. Fail unless they form the right lists."""
+        found = [follow_chain(node)[0] for node in _nodes_in(self._trick)]
         held = [[plain(node.card) for node in nodes] for nodes in found]
         lists = dealt(self._deck, self._width) if on_table else [self._deck]
         if any(cards not in held for cards in lists):
@@ -139,16 +140,17 @@ class Session:
         return {id(node): node for cards in lists for node in found[held.index(cards)]}
 
     def expect_refusal(self, name: str, *arguments: int) -> None:
+        """Fail unless the call raises ValueError, as it must in the trick's present state."""
         method = self._method(name)
         where = "on the table" if name in ("deal", "deck") else "in hand"
         call = f"{name}({', '.join(map(str, arguments))})"
-        self._attempt.case("\n".join([*self._script, f"trick.{call}"]))
+        self._attempt.case("\n".join([*self._lines, f"trick.{call}"]))
         advice = f"With the cards {where}, `{call}` should raise ValueError and change nothing."
         try:
             got = self._attempt.call(method, *arguments, expecting=Exception)
         except ValueError:
-            self._script += ["try:", f"    trick.{call}", "except ValueError:", "    pass"]
-            self._suspect = (
+            self._lines += ["try:", f"    trick.{call}", "except ValueError:", "    pass"]
+            self._likely_cause = (
                 "This comes after a call that was refused. A refusal must change nothing."
             )
             return
@@ -163,20 +165,19 @@ class Session:
         method: Callable[..., Any] | None = getattr(self._trick, name, None)
         if not callable(method):
             hidden = callable(getattr(type(self._trick), name, None))
-            self._attempt.fail(
-                f"`trick.{name}` is {show(method) if hidden else 'missing'}, not a method.",
-                Cause(
-                    "hides a method", f"A field `self.{name}` hides the method. Rename the field."
-                )
-                if hidden
-                else f"Is `def {name}` indented inside the class?",
-            )
+            advice = f"Is `def {name}` indented inside the class?"
+            if hidden:
+                hiding = f"A field `self.{name}` hides the method. Rename the field."
+                advice = Cause("hides a method", hiding)
+            found = show(method) if hidden else "missing"
+            self._attempt.fail(f"`trick.{name}` is {found}, not a method.", advice)
         return method
 
     def _cards(self, what: str, got: object) -> list[Card]:
         got = listed(self._attempt, got)
         if not isinstance(got, list | tuple) or not all(isinstance(c, Card) for c in got):
-            advice = "`cards_in(node)` turns a chain into such a list." * isinstance(got, Node)
+            is_chain = isinstance(got, Node)
+            advice = "`cards_in(node)` turns a chain into such a list." if is_chain else ""
             headline = f"Expected a Python list of cards from {what}: got {show(got)}."
             self._attempt.fail(headline, advice)
         return list(got[:104])
@@ -189,12 +190,12 @@ class Session:
             "After `deal()`, the columns are wrong.",
             f"Expected {show(wanted)}",
             f"but got {show(columns)}",
-            advice or self._suspect,
+            advice or self._likely_cause,
         )
 
 
 def _nodes_in(trick: object) -> list[Node]:
-    """Every node that the object leads to, through whatever holds it."""
+    """Return every node that the object leads to, through whatever holds it."""
     seen = {id(trick): trick}
     waiting = [trick]
     while waiting and len(seen) < 5000:
@@ -208,41 +209,41 @@ def _nodes_in(trick: object) -> list[Node]:
 
 
 def judge_trick(attempt: Attempt) -> None:
-    """Dealing, gathering, linked lists, the two states, and the cost of gathering."""
+    """Check dealing, gathering, linked lists, the two states, and the cost of gathering."""
     shapes = [(2, 2), (3, 2), (2, 3), (3, 1), (4, 3)]
     layouts = [(EASY[: width * rows], width) for width, rows in shapes]
     layouts += [(attempt.rng.sample(full_deck(), w * r), w) for w, r in [(3, 7), (4, 4), (4, 13)]]
     for cards, width in layouts:
-        Session(attempt, cards, width).deal()
+        _TrickScript(attempt, cards, width).deal()
     attempt.earn(1)
 
     for cards, width in layouts:
-        session = Session(attempt, cards, width)
+        script = _TrickScript(attempt, cards, width)
         for turn in range(width * width):
-            session.deal()
-            session.gather(*divmod(turn, width))
-    first = Session(attempt, EASY[:4], 2)
-    first.outlive(EASY[4:10])
+            script.deal()
+            script.gather(*divmod(turn, width))
+    first = _TrickScript(attempt, EASY[:4], 2)
+    first.expect_independent(EASY[4:10])
     attempt.earn(1)
 
-    session = Session(attempt, EASY[:6], 3)
-    nodes = session.nodes(on_table=False)
-    for name, step in ("deal", session.deal), ("gather", lambda: session.gather(0, 1)):
+    script = _TrickScript(attempt, EASY[:6], 3)
+    nodes = script.nodes(on_table=False)
+    for name, step in ("deal", script.deal), ("gather", lambda: script.gather(0, 1)):
         step()
-        if session.nodes(on_table=name == "deal").keys() != nodes.keys():
+        if script.nodes(on_table=name == "deal").keys() != nodes.keys():
             advice = "Make the nodes once, in `__init__`. After that, only their pointers change."
             cause = Cause(COPIES, advice)
             attempt.fail(f"`{name}` made new nodes: the cards were copied.", cause)
     attempt.earn(2)
 
-    session = Session(attempt, EASY[:6], 3)  # a new trick must refuse too
+    script = _TrickScript(attempt, EASY[:6], 3)  # a new trick must refuse too
     for _ in range(2):
-        session.expect_refusal("gather", 0, 1)
-        session.expect_refusal("columns")
-        session.deal()
-        session.expect_refusal("deal")
-        session.expect_refusal("deck")
-        session.gather(2, 1)
+        script.expect_refusal("gather", 0, 1)
+        script.expect_refusal("columns")
+        script.deal()
+        script.expect_refusal("deal")
+        script.expect_refusal("deck")
+        script.gather(2, 1)
     attempt.earn(1)
 
     few, many = (_gathering_cost(attempt, rows) for rows in (2, 13))
@@ -254,10 +255,10 @@ def judge_trick(attempt: Attempt) -> None:
 
 
 def _gathering_cost(attempt: Attempt, rows: int) -> int:
-    session = Session(attempt, full_deck()[: 4 * rows], 4)
-    session.call("deal")
+    script = _TrickScript(attempt, full_deck()[: 4 * rows], 4)
+    script.call("deal")
     with pointer_steps() as steps:
-        session.call("gather", 0, 1)
-    session.expect_gathered(0, 1)
+        script.call("gather", 0, 1)
+    script.expect_gathered(0, 1)
     attempt.case("")
     return steps.count

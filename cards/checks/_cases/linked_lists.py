@@ -33,18 +33,18 @@ _SWAPPED = Cause("swaps the arguments of Node", "The order is `Node(card, next)`
 
 
 def samples(attempt: Attempt, small: Iterable[int]) -> Iterator[list[Card]]:
-    """Easy hands of the `small` sizes, then random ones of growing size."""
+    """Yield easy hands of the `small` sizes, then random ones of growing size."""
     yield from (EASY[:size] for size in small)
     for size in sorted(attempt.rng.sample(range(5, 53), 8)):
         yield attempt.rng.sample(_DECK, size)
 
 
-def twins(cards: Iterable[Card]) -> list[Card]:
+def copies_of(cards: Iterable[Card]) -> list[Card]:
     """Return equal cards for the student to have, so that the check's own are out of reach."""
     return [Card(each.rank, each.suit) for each in cards]
 
 
-def followed(head: object) -> tuple[list[Node], object]:
+def follow_chain(head: object) -> tuple[list[Node], object]:
     """Return the nodes from `head` on, and what the last points at: None, in a sound chain.
 
     Nodes are told apart by identity, since a subclass may have an `__eq__` of its own.
@@ -57,7 +57,7 @@ def followed(head: object) -> tuple[list[Node], object]:
 
 
 def relinked(nodes: Iterable[Node]) -> LinkedList:
-    """The same nodes, in this order."""
+    """Link the same nodes in this order, and return them as a list."""
     pile = LinkedList()
     for node in list(nodes):
         pile.append(node)
@@ -73,12 +73,12 @@ class Case:
         self._attempt = attempt
         state = snapshot(given)
         attempt.case(retry, lambda: titled("Given", draw_snapshot(state)))
-        nodes = [node for head in state.names.values() for node in followed(head)[0]]
+        nodes = [node for head in state.names.values() for node in follow_chain(head)[0]]
         self._links = {node: node.next for node in nodes}
-        self._cards = dict(zip(nodes, twins(node.card for node in nodes), strict=True))
+        self._cards = dict(zip(nodes, copies_of(node.card for node in nodes), strict=True))
 
     def unchanged(self) -> None:
-        """Fails if the call changed any node."""
+        """Fail if the call changed any node."""
         self._same_cards()
         if any(node.next is not target for node, target in self._links.items()):
             now = snapshot({"head": next(iter(self._links))}, self._links)
@@ -98,7 +98,7 @@ class Case:
         wanted: Mapping[str, Sequence[Node | Card]],
         diagnose: Callable[..., str] = lambda *chains: "",
     ) -> None:
-        """Fails unless each name leads through just the `wanted` nodes. A card means a new node.
+        """Fail unless each name leads through just the `wanted` nodes. A card means a new node.
 
         `diagnose` is given the nodes that each name really leads through, and says what it sees.
         """
@@ -130,12 +130,13 @@ class Case:
         return self._cards[item] if isinstance(item, Node) else item
 
     def _walk(self, name: str, head: Any, fail: Callable[[str, str], NoReturn]) -> list[Node]:
+        """Return the nodes from `head` on. Fail unless they are a sound chain of cards."""
         if not isinstance(head, Node | None):
             self._attempt.fail(
                 f"`{name}` should be a node, or None for no cards, but it is {show(head)}.",
                 "A chain is handed over as its first node: not a card, a pair or a Python list.",
             )
-        nodes, end = followed(head)
+        nodes, end = follow_chain(head)
         if any(not isinstance(node.card, Card) for node in nodes):
             odd = next(node for node in nodes if not isinstance(node.card, Card))
             advice = _SPARE if odd.card is None else ""
@@ -178,8 +179,8 @@ def on_chain(
     called: str = "head",
     call: Caller | None = None,
 ) -> tuple[Case, list[Node], Any]:
-    """Calls the student's function on a new chain. Gives the case, its nodes and the result."""
-    head = chain(twins(cards))
+    """Call the student's function on a new chain. Return the case, its nodes and the result."""
+    head = chain(copies_of(cards))
     rest = "".join(f", {as_typed(each)}" for each in more)
     if len(cards) <= len(_DECK):
         case = Case(attempt, f"step_through({name}, chain({typed(cards)}){rest})", **{called: head})
@@ -193,14 +194,14 @@ def on_chain(
 def refuse_python_lists(
     attempt: Attempt, judge: Callable[[list[Card], Caller], None], cards: list[Card] | None = None
 ) -> None:
-    """Fails if the call that `judge` makes, and judges, works in one of Python's own containers."""
+    """Fail if the call that `judge` makes, and judges, works in one of Python's own containers."""
     cards = cards or attempt.rng.sample(_DECK, 40)
-    hoard = ContainerWatcher(18)
+    watcher = ContainerWatcher(18)
     is_long = len(cards) > len(_DECK)
 
     def observe(frame: FrameType, event: str, argument: object) -> None:
         if event != "line" or not is_long:  # on a long chain, every line would take too long
-            hoard(frame, event, argument)
+            watcher(frame, event, argument)
 
     def watching(function: Callable[..., Any], *arguments: object) -> Any:
         got = attempt.call(function, *arguments, _observer=observe)
@@ -209,9 +210,9 @@ def refuse_python_lists(
     judge(cards, watching)
     attempt.case("")
     attempt.spend(3000)
-    if hoard.found:
+    if watcher.found:
         attempt.too_costly(
-            f"The result is right, but {hoard.found} that grows with the chain.",
+            f"The result is right, but {watcher.found} that grows with the chain.",
             Cause(
                 HOARDS,
                 "Work on the nodes where they are, with a few names that point at them.",

@@ -1,4 +1,7 @@
-"""Grades a student's tests: they must accept right code, and catch each planted bug."""
+"""Grades a student's tests: they must accept right code, and catch each planted bug.
+
+This file is shared, so the bugs themselves are in each exercise's own cases.
+"""
 
 import codecs
 import random
@@ -17,7 +20,7 @@ from course_engine.checking.feedback import KEEPS_STATE, Cause, Code, quoted
 Procedure = Callable[..., Any]
 
 _TRIES = 2  # a bug is caught only if the tests fail on it this many times
-_FICKLE = Cause(
+_INCONSISTENT = Cause(
     KEEPS_STATE,
     "Tests must judge the version that they are handed, whichever versions came before it.",
 )
@@ -27,43 +30,47 @@ _FICKLE = Cause(
 class Bug:
     """A wrong version. Its description is kept in ROT13, so that nobody reads it by accident."""
 
-    hidden: str
+    rot13: str
     version: Procedure
 
     def __call__(self, *arguments: Any) -> Any:
         return self.version(*arguments)
 
     @property
-    def words(self) -> str:
-        return codecs.decode(self.hidden, "rot13")
+    def description(self) -> str:
+        return codecs.decode(self.rot13, "rot13")
 
     @property
     def cause(self) -> Cause:
-        advice = f"On every board tried, your code behaves like one that {self.words}."
-        return Cause(self.words, advice)
+        advice = f"On every board tried, your code behaves like one that {self.description}."
+        return Cause(self.description, advice)
 
 
 @dataclass(frozen=True)
 class Versions:
-    """`right` is keyed by the advice for failing each. `signature` names their parameters."""
+    """The versions that a student's tests are run on.
+
+    `right` is keyed by the advice for failing each. `signature` gives a version the question's
+    own parameter names.
+    """
 
     right: Mapping[str, Procedure]
     bugs: Sequence[Bug]
     signature: Callable[[Procedure], Procedure]
 
 
-class _Handed:
-    """A version as it is handed to a test, right or wrong. It notes what the test saw of it."""
+class _RecordedVersion:
+    """A right or wrong version, as it is passed to a test. It records the test's calls."""
 
     def __init__(self, version: Procedure, versions: Versions) -> None:
         self._version = version
-        self._sound = versions.right[""]
+        self._right = versions.right[""]
         self.last_call: list[object] = []  # its arguments, and its result or else `...`
         self.has_differed = False  # from right code, on some call
-        self.is_taken_back = False
+        self.has_expired = False
 
     def __call__(self, *arguments: object) -> object:
-        if self.is_taken_back:  # or a test could keep a right version, to compare the others with
+        if self.has_expired:  # or a test could keep a right version, to compare the others with
             raise RuntimeError("this version was handed to an earlier run of your tests")
         arguments = plain(arguments)  # or an object of the test's own could watch the version work
         self.last_call = [*arguments, ...]
@@ -75,20 +82,23 @@ class _Handed:
 
     def _differs(self, arguments: Sequence[object]) -> bool:
         try:
-            return bool(self._sound(*arguments) != self.last_call[-1])
+            return bool(self._right(*arguments) != self.last_call[-1])
         except Exception:
             return self.last_call[-1] is not ...
 
 
 def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
-    """Tests must accept each right version, and then tell them from the bugs in a drawn order."""
+    """Score the student's test function `name`, and return the praise.
 
-    def run(version: Procedure) -> tuple[_Handed, Exception | None]:
-        handed = _Handed(version, versions)
+    It must accept each right version, and then tell them from the bugs in a random order.
+    """
+
+    def run(version: Procedure) -> tuple[_RecordedVersion, Exception | None]:
+        recorded = _RecordedVersion(version, versions)
         random.seed(name)  # so that tests which use chance are the same tests every time
-        error = failure_of(attempt, name, versions.signature(handed))
-        handed.is_taken_back = True
-        return handed, error
+        error = failure_of(attempt, name, versions.signature(recorded))
+        recorded.has_expired = True
+        return recorded, error
 
     right = list(versions.right.values())
     bugs = versions.bugs
@@ -96,37 +106,39 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
     opening = attempt.rng.sample(bugs, attempt.rng.randint(1, 5)) if attempt.explaining else []
     let_through = [bug for bug in opening if not run(bug)[1]]
     for advice, version in versions.right.items():
-        handed, error = run(version)
+        recorded, error = run(version)
         if type(error) is NameError:  # as a crash, which the grader tries again after later cells
             attempt.call(attempt.function(name), versions.signature(version))
         if error:
             headline = "Your tests fail on code that is right."
-            last = _last_call(handed.last_call) if handed.last_call and attempt.explaining else []
+            last = (
+                _last_call(recorded.last_call) if recorded.last_call and attempt.explaining else []
+            )
             attempt.fail(headline, quoted(error), *last, advice)
     mixed = [*bugs] * _TRIES + [right[n % len(right)] for n in range(len(bugs))]
     catches = Counter[Procedure]()
     for version in attempt.rng.sample(mixed, len(mixed)):
-        handed, error = run(version)
+        recorded, error = run(version)
         if error and version in right:
-            attempt.fail("Your tests fail on right code that they accepted before.", _FICKLE)
-        catches[version] += error is not None and handed.has_differed
+            attempt.fail("Your tests fail on right code that they accepted before.", _INCONSISTENT)
+        catches[version] += error is not None and recorded.has_differed
     escaped = [bug for bug in bugs if catches[bug] < _TRIES]
     if any(bug not in escaped for bug in let_through):
-        attempt.fail("Your tests fail on wrong code that they accepted before.", _FICKLE)
+        attempt.fail("Your tests fail on wrong code that they accepted before.", _INCONSISTENT)
     if escaped:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
         headline = f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs."
         if len(escaped) == len(bugs):
             advice = "A test must fail on wrong code. Yours passed with every wrong version."
             attempt.fail(headline, Cause("catches no bug", advice))
-        advice = f"One that got through: a version that {escaped[0].words}."
-        cause = Cause(f"misses a version that {escaped[0].words}", advice)
+        advice = f"One that got through: a version that {escaped[0].description}."
+        cause = Cause(f"misses a version that {escaped[0].description}", advice)
         attempt.fail(headline, cause, "What is the smallest board that shows it?")
     return f"Right: your tests accept right code, and catch all {len(bugs)} planted bugs."
 
 
 def as_possible_moves(version: Procedure) -> Procedure:
-    """With the question's own parameters, so that a test may pass them by name."""
+    """Wrap `version` in the question's own parameters, so that a test may pass them by name."""
 
     def possible_moves(board: Board) -> Any:
         return version(board)
@@ -142,15 +154,16 @@ def as_updated(version: Procedure) -> Procedure:
 
 
 def _last_call(call: list[object]) -> list[str | Code]:
-    """Which of a table of cases it was."""
+    """Return feedback that shows the last call, which tells the student which case failed."""
     given = ", ".join(map(as_typed, call[:-1]))[:300]
     result = call[-1]
-    words = board_text(result) if isinstance(result, Board) else repr(result)
-    ending = "raised   the error above" if result is ... else f"returned {words}"
+    shown = board_text(result) if isinstance(result, Board) else repr(result)
+    ending = "raised   the error above" if result is ... else f"returned {shown}"
     return ["The last call that your tests made:", Code(f"given    {given}\n{ending}")]
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:
+    """Run the student's test on `versions`, and return what it raised, if anything."""
     try:
         attempt.call(attempt.function(name), *versions, expecting=Exception)
     except Exception as error:

@@ -33,7 +33,7 @@ class _Thread(NamedTuple):
 
 
 def random_people(attempt: Attempt, count: int) -> list[Member]:
-    """Some share a surname, and some a city."""
+    """Return random members, of whom some share a surname, and some a city."""
     pick = attempt.rng.choice
     return _people(", ".join(f"{pick(_SURNAMES)} of {pick(_CITIES)}" for _ in range(count)))
 
@@ -63,7 +63,7 @@ def run_on_threads(
     expected: Sequence[Member],
     call: Callable[..., Any] | None = None,
 ) -> None:
-    """Afterwards the first argument must hold `expected`, in the nodes that they were in before.
+    """Call `function`. Fail unless its first argument then holds `expected`, in their old nodes.
 
     `call` makes the call in place of `attempt.call`.
     """
@@ -73,7 +73,8 @@ def run_on_threads(
     (call or attempt.call)(function, *arguments)
     attempt.spend(30 * len(expected))
     if fault := _fault(lists[0], expected, old):
-        attempt.fail(fault[0], partial(_compared, lists[0], nodes, expected), fault[1])
+        headline, advice = fault
+        attempt.fail(headline, partial(_compared, lists[0], nodes, expected), advice)
 
 
 def _along(threads: Threads, thread: str) -> _Thread:
@@ -99,7 +100,7 @@ def _compared(threads: Threads, old: list[NameNode], expected: Sequence[Member])
 def _fault(
     threads: Threads, expected: Sequence[Member], old: dict[int, NameNode]
 ) -> tuple[str, str] | None:
-    """`old` has the node that each member was in, by their number."""
+    """Return a headline and advice if a thread is wrong. `old` has the nodes by member number."""
     by_name = _along(threads, NAME)
     by_city = _along(threads, CITY)
     if not all(isinstance(member, Member) for member in by_name.members + by_city.members):
@@ -120,11 +121,12 @@ def _thread_fault(
     thread: str, found: _Thread, expected: Sequence[Member]
 ) -> tuple[str, str] | None:
     word, order = _THREADS[thread]
-    _, got, end = found
+    got = found.members
+    end = found.end
     wanted = sorted(expected, key=order)
     if end is None and got == wanted:
         return None
-    first = f"`threads.first_by_{thread[8:]}`"
+    first = f"`threads.first_by_{thread.removeprefix('next_by_')}`"
     if end is not None and not isinstance(end, NameNode):
         return f"The {word} thread points at something that is not a node.", "Link nodes only."
     if end is not None:
@@ -140,8 +142,9 @@ def _thread_fault(
         return f"{_named(extra[0], got)} is still on the {word} thread.", advice
     present = {member.number for member in got}
     if missing := [member for member in wanted if member.number not in present]:
-        front = f"That node belongs at the front, where {first} points." * (missing[0] == wanted[0])
-        return f"{_named(missing[0], wanted)} is not on the {word} thread.", front
+        front = f"That node belongs at the front, where {first} points."
+        headline = f"{_named(missing[0], wanted)} is not on the {word} thread."
+        return headline, front if missing[0] == wanted[0] else ""
     if stale := [member for member in wanted if member not in got]:
         return f"No node holds {stale[0]!r}.", "Put the changed record in the node's `member`."
     if len(got) > len(wanted):
@@ -153,6 +156,6 @@ def _thread_fault(
 
 
 def _named(member: Member, among: Sequence[Member]) -> str:
-    """Two members who are drawn alike are told apart by their numbers."""
+    """Name a member, with their number if another is drawn alike."""
     alike = sum(repr(each) == repr(member) for each in among) > 1
     return f"{member!r}, number {member.number}," if alike else repr(member)

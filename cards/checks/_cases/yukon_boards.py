@@ -25,7 +25,7 @@ REFEREE = (
 )  # fmt: skip
 # A test may replay a game of the library's. For any other answer, that is a way to ask the rules.
 _FILES = (load_game, read_board, save_game)
-RULE_KEEPERS = (*REFEREE, *_FILES, autoplay, vars(Game)["won"].fget, fast.is_won)
+RULE_FUNCTIONS = (*REFEREE, *_FILES, autoplay, vars(Game)["won"].fget, fast.is_won)
 _BARRIER = Cause(
     "breaks the abstraction barrier",
     "This worked on the usual boards, but here the same board is stored another way. "
@@ -53,7 +53,7 @@ class OtherBoard(Board):
 
 
 def other_representation(board: Board) -> Board:
-    """The same board, stored without pairs."""
+    """Return the same board, stored without pairs."""
     return new_board(stacks_of(board), homes_of(board), like=OtherBoard((), ()))
 
 
@@ -65,7 +65,7 @@ def _as_pairs(cards: tuple[Card, ...]) -> List:
 def on_boards(
     attempt: Attempt, small: Sequence[str], judge: Callable[[Board], None], partial_credit: int = 0
 ) -> None:
-    """Judges the `small` boards, written "stacks / home", then disguised, and then random ones.
+    """Judge the `small` boards, written "stacks / home", then disguised, and then random ones.
 
     An answer that passes on those earns `partial_credit`, and must then pass on OtherBoards.
     """
@@ -77,8 +77,8 @@ def on_boards(
         except CheckStopped as stop:
             raise (_shrunk(board, stop, judge) if attempt.explaining else stop) from None
     attempt.earn(partial_credit)
-    written = len(small) + len(_ODD_SHAPES)
-    for board in boards[:written] + boards[written + len(small) : -2]:
+    fixed = len(small) + len(_ODD_SHAPES)
+    for board in boards[:fixed] + boards[fixed + len(small) : -2]:
         try:
             judge(other_representation(board))
         except CheckStopped as stop:
@@ -92,7 +92,10 @@ def on_boards(
 
 
 def _passes_when_new(board: Board, judge: Callable[[Board], None]) -> bool:
-    """A cache gives back what it made of an equal board, so try one that it has never seen."""
+    """Whether the answer passes on a board like this one that it has never seen.
+
+    An answer with a cache gives back what it made of an equal board, stored the usual way.
+    """
     unseen = new_board([*stacks_of(board), *[(NIL, NIL)] * 5], homes_of(board), like=board)
     try:
         judge(other_representation(unseen))
@@ -102,10 +105,13 @@ def _passes_when_new(board: Board, judge: Callable[[Board], None]) -> bool:
 
 
 def _boards(attempt: Attempt, small: Sequence[str]) -> Iterator[Board]:
-    """The tutor runs a check many times, so each board is made once, and only if it is reached."""
+    """Yield the fixed boards, and then the random ones.
+
+    The tutor runs a check many times, so each board is made once, and only if it is reached.
+    """
     state = attempt.rng.getstate()
-    yield from map(_written, [*small, *_ODD_SHAPES])
-    boards, state = _drawn(state, tuple(small))
+    yield from map(_parsed, [*small, *_ODD_SHAPES])
+    boards, state = _seeded_boards(state, tuple(small))
     attempt.rng.setstate(state)
     for board in boards:
         attempt.spend(600)
@@ -113,12 +119,15 @@ def _boards(attempt: Attempt, small: Sequence[str]) -> Iterator[Board]:
 
 
 @cache
-def _written(text: str) -> Board:
+def _parsed(text: str) -> Board:
     return make_board(*text.split("/"))
 
 
 @lru_cache(8)
-def _drawn(state: tuple[Any, ...], small: tuple[str, ...]) -> tuple[list[Board], tuple[Any, ...]]:
+def _seeded_boards(
+    state: tuple[Any, ...], small: tuple[str, ...]
+) -> tuple[list[Board], tuple[Any, ...]]:
+    """Return the boards that a generator in `state` draws, and its state afterwards."""
     rng = Random()
     rng.setstate(state)
     played = list(random_boards(rng))
@@ -149,7 +158,7 @@ _ODD_SHAPES = [
 
 
 def random_boards(rng: Random) -> Iterator[Board]:
-    """Positions from random play, in games that grow to the full size."""
+    """Yield positions from random play, in games that grow to the full size."""
     shapes = [(3, 2, 4), (2, 2, 5), (4, 3, 4), (3, 4, 3), (5, 2, 13), (9, 3, 7), (7, 4, 13)]
     for stacks, suits, ranks in shapes:
         deck = [Card(rank + 1, suit) for suit in SUITS[:suits] for rank in range(ranks)]
@@ -165,7 +174,7 @@ def random_boards(rng: Random) -> Iterator[Board]:
 
 
 def _shrunk(board: Board, stop: CheckStopped, judge: Callable[[Board], None]) -> CheckStopped:
-    """The failure on the smallest part of `board` that fails in the same way."""
+    """Return the failure on the smallest part of `board` that fails in the same way."""
     candidates = _smaller(board) if stop.status == Status.WRONG and not _is_small(board) else []
     for smaller in candidates:
         try:
@@ -181,6 +190,7 @@ def _is_small(board: Board) -> bool:
 
 
 def _smaller(board: Board) -> Iterator[Board]:
+    """Yield each board that has one stack, one foundation or one card fewer."""
     stacks = [stack_text(down, up).split() for down, up in stacks_of(board)]
     home = home_codes(board)
     options = [(stacks[:n] + stacks[n + 1 :], home) for n in range(len(stacks)) if stacks[1:]]
@@ -198,5 +208,5 @@ def face_up_cards(board: Board) -> list[Card]:
 
 
 def every_stack(board: Board) -> Iterator[tuple[int, list[Card], list[Card]]]:
-    """Each stack's number, face-down cards and face-up cards, top first."""
+    """Yield each stack's number, face-down cards and face-up cards, top first."""
     return ((n, list(down), list(up)) for n, (down, up) in enumerate(stacks_of(board), 1))

@@ -14,25 +14,31 @@ from course_engine.checking.feedback import Cause
 
 
 def top_of(board: Board, to: int | str) -> Any:
+    """Return the top card of the stack `to`, or None for an empty one or a foundation."""
     return next(iter(face_up(board, to)), None) if isinstance(to, int) else None
 
 
-def _claims(board: Board) -> Iterator[tuple[Move, Objection | None]]:
-    """Every move that might be claimed for a face-up card, and the rule that it breaks."""
+def _candidate_moves(board: Board) -> Iterator[tuple[Move, Objection | None]]:
+    """Yield every move of a face-up card, legal or not, with the rule that it breaks."""
     places: list[int | str] = [*(number for number, _, _ in every_stack(board)), FOUNDATION]
     for move in (Move(card, to) for card in face_up_cards(board) for to in places):
         yield move, objection_to(board, move)
 
 
 def _ignoring(rule: Objection, when: Callable[[Board, Move], bool] = lambda *_: True) -> Procedure:
+    """Return a `possible_moves` that also lists the moves which break just `rule`."""
+
     def possible_moves(board: Board) -> List:
-        extra = [move for move, broken in _claims(board) if broken == rule and when(board, move)]
+        extra = [
+            move for move, broken in _candidate_moves(board) if broken == rule and when(board, move)
+        ]
         return list_from(extra, legal_moves(board))
 
     return possible_moves
 
 
 def _missing(dropped: Callable[[Board, Move], object]) -> Procedure:
+    """Return a `possible_moves` that leaves out the `dropped` moves."""
     return lambda board: list_from(m for m in legal_moves(board) if not dropped(board, m))
 
 
@@ -56,7 +62,7 @@ _RIGHT_MOVES: dict[str, Procedure] = {
     Cause(
         "forbids a king's optional move",
         "Right code may list a king's move from the bottom of a stack. Put a card under your king.",
-    ): (lambda board: list_from(move for move, broken in _claims(board) if not broken)),
+    ): (lambda board: list_from(move for move, broken in _candidate_moves(board) if not broken)),
     Cause(
         "demands a king's optional move",
         "With several empty stacks, right code may list a king's move to just one of them.",

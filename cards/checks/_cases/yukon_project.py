@@ -27,8 +27,11 @@ def _any_home(change: Change) -> bool:
     return change.to == FOUNDATION
 
 
-def _wanting(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
-    """The first move that passes the first test, or else the next. With `end=-1`, the last."""
+def _preferring(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
+    """Return a strategy that takes the first move to pass the first test, or else the next test.
+
+    With `end=-1`, it takes the last such move.
+    """
 
     def choice_from(moves: Iterable[Move], board: Board) -> Move | None:
         offered = list(moves)
@@ -40,18 +43,18 @@ def _wanting(*tests: _Test, end: int = 0, resigns: bool = False) -> Procedure:
     return choice_from
 
 
-_SOUND = _wanting(_turns, _ace_home)
+_RIGHT_CHOICE = _preferring(_turns, _ace_home)
 
 
 def _with_a_move_of_its_own(moves: Iterable[Move], board: Board) -> Move:
     """Return a move that equals an offered one but is not it, as the library's planner does."""
-    return Move(*_SOUND(moves, board))
+    return Move(*_RIGHT_CHOICE(moves, board))
 
 
 def _reading_every_top_card(moves: Iterable[Move], board: Board) -> Any:
     for number in stack_numbers(board):
         car(face_up(board, number))
-    return _SOUND(moves, board)
+    return _RIGHT_CHOICE(moves, board)
 
 
 def _as_choice_from(version: Procedure) -> Procedure:
@@ -66,24 +69,24 @@ _RIGHT: dict[str, Procedure] = {
     Cause(
         "demands one of two good moves",
         "If several moves make progress, a right strategy may choose any of them.",
-    ): _wanting(_any_home, _turns, end=-1),
+    ): _preferring(_any_home, _turns, end=-1),
     Cause(
         "forbids resigning",
         "If no move turns a card up or sends an ace home, a right strategy may return None.",
-    ): _wanting(_ace_home, _turns, resigns=True),
+    ): _preferring(_ace_home, _turns, resigns=True),
 }
 _WRONG: dict[str, Procedure] = {
-    "nyjnlf gnxrf gur svefg zbir": _wanting(),
-    "nyjnlf gnxrf gur ynfg zbir": _wanting(end=-1),
-    "ergheaf gur pneq, naq abg gur zbir": lambda moves, board: _SOUND(moves, board).card,
-    "cvpxf sebz nyy gur yrtny zbirf, naq abg whfg gubfr bssrerq": lambda moves, board: _SOUND(
-        [*legal_moves(board), *moves], board
+    "nyjnlf gnxrf gur svefg zbir": _preferring(),
+    "nyjnlf gnxrf gur ynfg zbir": _preferring(end=-1),
+    "ergheaf gur pneq, naq abg gur zbir": lambda moves, board: _RIGHT_CHOICE(moves, board).card,
+    "cvpxf sebz nyy gur yrtny zbirf, naq abg whfg gubfr bssrerq": lambda moves, board: (
+        _RIGHT_CHOICE([*legal_moves(board), *moves], board)
     ),
-    "arire pnerf nobhg fraqvat na npr ubzr": _wanting(_turns),
-    "frrf n pneq ghea hc bayl jura gur pneq gung zbirf vf n gbc pneq": _wanting(
+    "arire pnerf nobhg fraqvat na npr ubzr": _preferring(_turns),
+    "frrf n pneq ghea hc bayl jura gur pneq gung zbirf vf n gbc pneq": _preferring(
         lambda change: change.turned and len(change.moving) == 1, _ace_home
     ),
-    "rkcrpgf nal zbir sebz n fgnpx jvgu snpr-qbja pneqf gb ghea bar hc": _wanting(
+    "rkcrpgf nal zbir sebz n fgnpx jvgu snpr-qbja pneqf gb ghea bar hc": _preferring(
         lambda change: change.down, _ace_home
     ),
     "penfurf jura n fgnpx vf rzcgl": _reading_every_top_card,

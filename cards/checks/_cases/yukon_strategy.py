@@ -42,12 +42,14 @@ _AHEAD = 5  # wins above the pace, which end the trial well
 _BEHIND = 22  # wins below it, which end it badly
 
 
-class _Spent(BaseException):
+class _OutOfLooks(BaseException):
     """The strategy has looked ahead as often as it may."""
 
 
 @dataclass
-class _Looks:
+class _LookCounter:
+    """Counts the strategy's looks: the positions that it lists moves for or moves from."""
+
     counting: bool = False
     used: int = 0
 
@@ -56,7 +58,7 @@ class _Looks:
             if self.counting:
                 self.used += 1
                 if self.used > _LOOKS:
-                    raise _Spent
+                    raise _OutOfLooks
             return function(*arguments)
 
         return look
@@ -70,10 +72,10 @@ class _Player:
     choice_from: Procedure
     lent: Mapping[str, Any]
     own_rules: Mapping[Procedure, str]  # each function that is lent over, and its name in `lent`
-    looks: _Looks = field(default_factory=_Looks)
+    looks: _LookCounter = field(default_factory=_LookCounter)
 
     def play(self, deal: int, luck: int) -> Game:
-        """`luck` seeds a player who uses chance, so that it gets the same mark every time."""
+        """Play one deal. `luck` seeds `random`, so that a player who uses it gets one mark."""
         with ExitStack() as lending:
             lending.callback(random.setstate, random.getstate())
             lending.enter_context(self.attempt.lending(**self.lent))
@@ -81,12 +83,15 @@ class _Player:
                 if isinstance(function, FunctionType):
                     lending.enter_context(diverted(function, self.lent[name]))
                 else:
-                    lending.enter_context(_emptied(function))
+                    lending.enter_context(_cache_cleared(function))
             random.seed(luck)
             return autoplay(deal, partial(self._choose, deal))
 
     def _choose(self, deal: int, moves: List, board: Board) -> Move | None:
-        """The game keeps its own position and moves. `moves` and `board` are made for this call."""
+        """Return the strategy's move, or None if it resigns. Fail if the move was not offered.
+
+        The game keeps its own position and moves: `moves` and `board` are made for this call.
+        """
         attempt = self.attempt
         offered = list(moves)
         attempt.case(f"autoplay({deal}, choice_from)", partial(draw_board, board))
@@ -111,31 +116,36 @@ def judge_strategy(attempt: Attempt, lent: Mapping[str, object], in_program: boo
     """Score `choice_from`. The program's own rules must also be able to replay a few wins."""
     player = _Player(attempt, attempt.function("choice_from"), lent, _own_rules(attempt))
     wins = 0
-    late = ""
+    cut_short = ""
     # The referee's `possible_moves` and `updated` each call `steps` once.
     with patch.object(fast, "steps", player.looks.counted(fast.steps)):
         for deal in DEALS:
             try:
                 game = player.play(deal, luck=deal)
-            except _Spent:
-                late = f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
+            except _OutOfLooks:
+                cut_short = (
+                    f" Your {_LOOKS:,} looks ran out at deal {deal}, so the rest count as lost."
+                )
                 break
             except CheckStopped as stop:
                 if stop.status != Status.STOPPED or not wins:
                     raise
-                late = f" Your code did not come back at deal {deal}, so the rest count as lost."
+                cut_short = (
+                    f" Your code did not come back at deal {deal}, so the rest count as lost."
+                )
                 break
             wins += game.won
             if in_program and game.won and wins <= _REPLAYS:
                 _replay(attempt, deal, game)
     points = max((points for points, needed in TARGETS if wins >= needed), default=0)
-    if points and attempt.explaining and (collapse := _collapse(player, wins)):
-        attempt.doubt(f"The strategy won {wins} of the {len(DEALS)} fixed deals, but {collapse}.")
+    if points and attempt.explaining and (failure := _failure_on_fresh_deals(player, wins)):
+        attempt.doubt(f"The strategy won {wins} of the {len(DEALS)} fixed deals, but {failure}.")
     attempt.earn(points)
-    return _verdict(attempt, wins, late)
+    return _verdict(attempt, wins, cut_short)
 
 
-def _verdict(attempt: Attempt, wins: int, late: str) -> str:
+def _verdict(attempt: Attempt, wins: int, cut_short: str) -> str:
+    """Return the praise for full marks, or fail with the next target to reach."""
     rate = Rate(wins, len(DEALS))
     attempt.case("")
     for points, needed in TARGETS:
@@ -148,8 +158,8 @@ def _verdict(attempt: Attempt, wins: int, late: str) -> str:
         if not wins:
             resigns = "Not one win. Remember that None resigns the game."
             advice = no_return(attempt.function("choice_from")) or resigns
-        attempt.fail(f"You won {rate}.{late} For {points} points, win {needed}.", advice)
-    return f"You won {rate}.{late} That earns full marks."
+        attempt.fail(f"You won {rate}.{cut_short} For {points} points, win {needed}.", advice)
+    return f"You won {rate}.{cut_short} That earns full marks."
 
 
 def _pace(fixed_wins: int) -> float:
@@ -157,8 +167,8 @@ def _pace(fixed_wins: int) -> float:
     return min(0.0065 * (fixed_wins - 10), 0.25)
 
 
-def _collapse(player: _Player, fixed_wins: int) -> str:
-    """Say how the strategy collapsed on fresh deals, or return "" if it did not.
+def _failure_on_fresh_deals(player: _Player, fixed_wins: int) -> str:
+    """Say how the strategy failed on fresh deals, or return "" if it did not.
 
     This is a sequential test: it plays until the wins are well above the pace, or far below it.
     """
@@ -170,9 +180,8 @@ def _collapse(player: _Player, fixed_wins: int) -> str:
             # Seeded by such a deal's own number, `random` would repeat the shuffle.
             deal = rng.randrange(_FRESH_DEALS.start, _FRESH_DEALS.stop)
             wins += player.play(deal, luck=rng.getrandbits(64)).won
-        except (
-            CheckStopped
-        ) as stop:  # a crash, a wrong move or a forbidden call loses just this game
+        except CheckStopped as stop:
+            # A crash, a wrong move or a forbidden call loses just this game.
             stopped += stop.status == Status.STOPPED
         lead = wins - _pace(fixed_wins) * games
         if lead >= _AHEAD:
@@ -209,8 +218,8 @@ def _is_students(value: object) -> bool:
 
 
 @contextmanager
-def _emptied(cache: Procedure) -> Iterator[None]:
-    """A cache around a rule must keep no result from one set of rules to the next."""
+def _cache_cleared(cache: Procedure) -> Iterator[None]:
+    """Clear a cache around a rule, before and after, so that no result outlives its rules."""
     forget = getattr(cache, "cache_clear", lambda: None)
     forget()
     try:

@@ -25,16 +25,19 @@ class Change:
         self.turned = bool(self.down) and not self.staying
 
     def leaving(self, down: Any, up: Any) -> Board:
+        """Return the right result, but with these cards left in the stack that was moved from."""
         return with_stack(self.after, self.source, down, up)
 
-    def landing(self, cards: Any, board: Board | None = None) -> Board:
+    def landing(self, cards: Any) -> Board:
+        """Return the right result, but with these cards put on the stack that was moved to."""
         if not isinstance(self.to, int):
             return self.after
-        down, up = face_down(self.before, self.to), face_up(self.before, self.to)
-        return with_stack(board or self.after, self.to, down, list_from(cards, up))
+        down = face_down(self.before, self.to)
+        up = face_up(self.before, self.to)
+        return with_stack(self.after, self.to, down, list_from(cards, up))
 
 
-_SPOILERS: dict[str, Callable[[Change], Board]] = {
+_WRONG_RESULTS: dict[str, Callable[[Change], Board]] = {
     "yrnirf n pbcl bs gur zbirq pneqf oruvaq": lambda c: c.leaving(c.down, c.up),
     "arire gheaf hc n snpr-qbja pneq": lambda c: c.leaving(c.down, c.staying),
     "ybfrf gur pneqf gung ynl ba gur zbirq pneq": lambda c: c.landing([c.card]),
@@ -62,9 +65,9 @@ _SPOILERS: dict[str, Callable[[Change], Board]] = {
 }
 
 
-def _spoiled(spoil: Callable[[Change], Board]) -> Procedure:
+def _as_version(spoil: Callable[[Change], Board]) -> Procedure:
     return lambda board, move: spoil(Change(board, move))
 
 
-UPDATE_BUGS = [Bug(hidden, _spoiled(spoil)) for hidden, spoil in _SPOILERS.items()]
+UPDATE_BUGS = [Bug(rot13, _as_version(spoil)) for rot13, spoil in _WRONG_RESULTS.items()]
 UPDATE_VERSIONS = Versions({"": after_move}, UPDATE_BUGS, as_updated)
