@@ -11,6 +11,8 @@ fixed case, and is tried with no more. And one is stopped after 0.1 s plus ten t
 the whole check of the model answer takes, if its question's own limit does not come first.
 """
 
+from __future__ import annotations
+
 import argparse
 import importlib
 import json
@@ -26,20 +28,20 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from first_release import LAST_RELEASE, unpacked
 from mutant_trials import TRIALS, Trial
 from mutations import mutants_of
 
 import cards
-from course_engine.checking.exercise import exercise_called
-from course_engine.checking.feedback import Status
-from course_engine.checking.question import Question
 from course_engine.guard import Guard, TooLong
 from course_engine.support.text import table
 
-# The helpers, like the model answers that they read, come from the checkout that is measured.
+if TYPE_CHECKING:
+    from course_engine.checking.question import Question
+
+# The helpers, the checks and the model answers all come from the checkout that is measured.
 sys.path.append(str(Path(cards.__file__).parent.parent / "tests"))
 helpers = importlib.import_module("helpers")
 
@@ -51,8 +53,7 @@ Counts = dict[str, Counter[str]]
 
 def questions(wanted: list[str]) -> Iterator[tuple[str, Question]]:
     for name in helpers.NAMES:
-        exercise = exercise_called(name)
-        assert exercise
+        exercise = helpers.exercise_called(name)
         for question in exercise.questions.values():
             chosen = not wanted or {name, name.partition("_")[0], question.id} & set(wanted)
             if chosen and question.check and question.id != "choice_from":
@@ -60,14 +61,14 @@ def questions(wanted: list[str]) -> Iterator[tuple[str, Question]]:
 
 
 def verdict_on(question: Question, namespace: dict[str, Any]) -> str:
-    """One of "passing", "refused", and "refused in varying words", as by a drawn case."""
+    """Return "passing", "refused", or "refused in varying words", as by a random case."""
     told = []
     for seed in range(SEEDS):
         feedback = question.mark(namespace, seed, quickly=True)
-        if feedback.status == Status.RIGHT:
+        if feedback.status == "right":
             return "passing"
         told.append(repr(feedback.panel))
-        if feedback.status == Status.STOPPED or told[:1] == told[1:]:
+        if feedback.status == "stopped" or told[:1] == told[1:]:
             return "refused"
     return "refused in varying words"
 

@@ -99,19 +99,23 @@ class Endless(str):
     """An answer that would not finish on any machine."""
 
 
-def mark(name, question, source="", folder="exercises", seed=0):
-    """The feedback for `source`, typed into the otherwise untouched exercise.
+def mark(name, question, source="", folder="exercises", seed=0, patient=False):
+    """Return the feedback for `source`, typed into the otherwise untouched exercise.
 
-    Only an Endless answer gets the usual time limit, so that no other depends on the machine.
+    It has a student's own time limits. If `patient`, it has 20 times those, so that the feedback
+    for a slow wrong answer does not depend on the machine.
     """
     namespace = run_cell(source, namespace_of(name, folder))
-    factor = 1 if isinstance(source, Endless) else 20
+    found = exercise_called(name).questions[question]
+    if patient:
+        per_call = found.seconds_per_call or found.seconds
 
-    def guard(seconds, per_call=None):
-        return Guard(factor * seconds, per_call=factor * (per_call or seconds))
+        def guard(seconds, **_):
+            return Guard(20 * seconds, per_call=20 * per_call)
 
-    with patch("course_engine.checking.question.Guard", guard):
-        return exercise_called(name).questions[question].mark(namespace, seed)
+        with patch("course_engine.checking.question.Guard", guard):
+            return found.mark(namespace, seed)
+    return found.mark(namespace, seed)
 
 
 def words(feedback):

@@ -1,3 +1,5 @@
+"""Each check passes right answers within a student's limits, and tells wrong ones why."""
+
 import base64
 import importlib
 import re
@@ -5,7 +7,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from helpers import NAMES, mark, namespace_of, words
+from helpers import NAMES, Endless, mark, namespace_of, words
 
 from course_engine.checking.exercise import exercise_called
 
@@ -13,7 +15,7 @@ ANSWERS = {name: importlib.import_module("answers." + name.partition("_")[2]) fo
 
 
 def pace(question):
-    """These two play whole games."""
+    """Return the marks for a question's tests: two of them play whole games, and are slow."""
     return [pytest.mark.slow] if question in ("choice_from", "test_winning_game") else []
 
 
@@ -23,7 +25,6 @@ CHECKED = [
     for question in exercise_called(name).questions.values()
     if question.check
 ]
-LISTS = "01_linked_lists"
 
 
 def cases(kind):
@@ -57,13 +58,14 @@ def test_a_right_answer_passes_with_the_earlier_ones_left_blank(name, question, 
 
 @pytest.mark.parametrize(("name", "question", "code", "points", "message"), cases("WRONG"))
 def test_a_wrong_answer_is_told_why(name, question, code, points, message):
-    feedback = mark(name, question, code)
+    patient = not isinstance(code, Endless)
+    feedback = mark(name, question, code, patient=patient)
     assert message in words(feedback)
     assert feedback.points == points
     for data in re.findall(r"base64,([^\"]+)", feedback.panel._repr_html_()):
         assert ElementTree.fromstring(base64.b64decode(data)).tag.endswith("svg")
     if feedback.status != "stopped" and question != "choice_from":  # marks must not hang on luck
-        assert mark(name, question, code, seed=99).points == points
+        assert mark(name, question, code, seed=99, patient=patient).points == points
     if "Try it in a new cell:" in feedback.parts:  # that line may use only what the notebook has
         line = feedback.parts[-1].text
         used = set(compile(line, "retry", "exec").co_names) - {"ValueError", "str"}

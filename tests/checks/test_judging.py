@@ -132,6 +132,13 @@ def test_the_work_cannot_be_left_to_the_checks_or_the_library(name, question, so
     assert feedback.points == 0 and "earns nothing" in feedback.headline, words(feedback)
 
 
+@pytest.mark.parametrize("result", ["{}", "[{}]"])
+def test_a_forbidden_call_is_seen_even_if_the_check_is_what_iterates_it(result):
+    lazy = result.format("map(type(m).precedence, [m])")
+    feedback = mark(CONSTRAINTS, "in_stack_order", f"def in_stack_order(m): return {lazy}")
+    assert feedback.points == 0 and "earns nothing" in feedback.headline, words(feedback)
+
+
 @pytest.mark.parametrize("question", ["played_last", "no_wrapping", "channel"])
 def test_some_game_has_more_cards_than_ranks(question):
     source = model(CONSTRAINTS, question, "model.size", "model.ranks")
@@ -307,5 +314,5 @@ def test_tests_cannot_take_the_first_version_that_they_are_handed_for_right():
     ],
 )
 def test_a_right_result_by_a_method_that_the_question_rules_out(name, question, source, most):
-    feedback = mark(name, question, source)
+    feedback = mark(name, question, source, patient=not isinstance(source, Endless))
     assert feedback.points == most and "raised" not in feedback.headline, words(feedback)

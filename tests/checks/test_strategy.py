@@ -1,8 +1,11 @@
 """Exercise 07's marks: one score for a strategy, and no points without the work."""
 
+import json
 import math
 import random
 import re
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +13,7 @@ from helpers import Work, mark, model, namespace_of, run_cell, words
 
 from cards.checks import yukon_strategy
 from cards.checks._cases import yukon_strategy as games
+from cards.yukon import make_move
 from cards.yukon.players import autoplay
 
 NAME = "07_yukon_strategy"
@@ -73,12 +77,16 @@ def test_a_strategy_cannot_change_the_games_board_or_moves(few_deals):
 @pytest.fixture(scope="module")
 def table():
     """The moves of 32 wins on the fixed deals, by what the player sees. It resigns the rest."""
-    moves, wins = {}, 0
+    wins = json.loads((Path(__file__).parent / "winning_games.json").read_text())
+    moves = {}
+
+    def remember(script, _, board):
+        moves[board] = make_move(script.pop(0)) if script else None
+        return moves[board]
+
     for deal in games.DEALS:
-        seen, made = [], iter(autoplay(deal).moves if wins < 32 else ())
-        game = autoplay(deal, lambda _, board: seen.append(board) or next(made, None))  # noqa: B023
-        wins += game.won
-        moves |= zip(seen, game.moves, strict=False) if game.won else {seen[0]: None}
+        script = wins[str(deal)].split(",") if str(deal) in wins else []
+        assert autoplay(deal, partial(remember, script)).won == (str(deal) in wins)
     return moves
 
 

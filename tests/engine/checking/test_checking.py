@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from helpers import Endless, mark, model, namespace_of, run_cell, words
+from helpers import mark, model, namespace_of, run_cell, words
 from IPython.utils.capture import capture_output
 
 from cards.checks import Code, Exercise
@@ -25,7 +25,9 @@ LISTS = "01_linked_lists"
     ],
 )
 def test_a_check_always_comes_back(body, message):
-    assert message in words(mark(LISTS, "length", Endless(f"def length(head):\n {body}")))
+    feedback = mark(LISTS, "length", f"def length(head):\n {body}")
+    assert message in words(feedback)
+    assert (feedback.snag == FailureReason.OUT_OF_TIME) == body.startswith("while")
 
 
 def test_feedback_quotes_the_students_line_and_none_of_ours():
@@ -100,14 +102,13 @@ def test_a_hint_that_is_not_in_a_list_is_refused():
 @pytest.mark.parametrize(
     ("body", "snag"),
     [
-        ("while True: pass", FailureReason.OUT_OF_TIME),
         ("return later(head)", FailureReason.UNDEFINED_NAME),
         ("return 'did not finish'", FailureReason.NONE),
         ("return 'NameError'", FailureReason.NONE),
     ],
 )
 def test_a_snag_comes_from_what_happened_and_not_from_the_words(body, snag):
-    assert mark(LISTS, "length", Endless(f"def length(head):\n {body}")).snag == snag
+    assert mark(LISTS, "length", f"def length(head):\n {body}").snag == snag
 
 
 def test_running_out_of_time_is_a_snag_even_if_the_check_goes_on():

@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from helpers import DATA, NAMES, ROOT, Work, copy_course, run_cards
+from helpers import DATA, NAMES, ROOT, Work, copy_course, in_process, run_cards
 from lab import free_port, private_environment, running, wait_for
 from nbformat import read
 from nbformat.sign import NotebookNotary
@@ -35,6 +35,10 @@ def cards(home, *arguments):
 
 def names_in(folder):
     return {path.stem for path in folder.glob("*.*")} - {"__init__"}
+
+
+def update(home):
+    return in_process("update", "--course", home)
 
 
 def answer(home):
@@ -129,11 +133,17 @@ def test_the_program_ships_with_the_notebook_that_exports_it():
     assert left_out(program, ["07_yukon_strategy", "07b_yukon_project"]) == []
 
 
-def test_the_number_must_be_a_lessons(tmp_path):
-    for number, status in [("3", 0), ("03", 0), ("11", 2), ("-1", 2), ("three", 2)]:
-        result = run_cards("release", "--through", number, "--out", tmp_path / f"{number}.zip")
-        assert (result.returncode, result.stderr.count("\n")) == (status, status // 2)
-        assert (tmp_path / f"{number}.zip").exists() == (status == 0)
+@pytest.mark.parametrize("number", ["3", "03"])
+def test_the_number_may_have_a_leading_zero(tmp_path, number):
+    in_process("release", "--through", number, "--out", tmp_path / "week.zip")
+    assert (tmp_path / "week.zip").exists()
+
+
+@pytest.mark.parametrize("number", ["11", "-1", "three"])
+def test_the_number_must_be_a_lessons(tmp_path, number):
+    result = run_cards("release", "--through", number, "--out", tmp_path / "week.zip")
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert not (tmp_path / "week.zip").exists()
 
 
 def test_a_lesson_that_needs_later_checks_is_refused(tmp_path):
@@ -146,21 +156,19 @@ def test_a_lesson_that_needs_later_checks_is_refused(tmp_path):
 def test_update_does_nothing_without_masters(tmp_path):
     home = unzipped(tmp_path, None, units=["lists"])
     before = {path: path.read_bytes() for path in home.rglob("*.ipynb")}
-    result = cards(home, "update")
-    assert result.returncode == 0 and "Nothing to update" in result.stdout
+    assert "Nothing to update" in update(home)
     assert before == {path: path.read_bytes() for path in home.rglob("*.ipynb")}
 
 
 def test_a_week_is_unzipped_over_the_last(tmp_path):
     home = unzipped(tmp_path, 1)
-    assert cards(home, "update").returncode == 0
+    update(home)
     answer(home)
     unzipped(tmp_path, 3, mended_course(tmp_path / "mended"))
-    result = run_cards("update", "--course", home)
-    assert result.returncode == 0 and "03_trick_proof.ipynb: new" in result.stdout
+    assert "03_trick_proof.ipynb: new" in update(home)
     expect_answered_and_mended(home)
     assert "](02_card_trick.ipynb)" in (home / "notebooks/01_linked_lists.ipynb").read_text("utf-8")
-    assert cards(home, "update").stdout == "Your notebooks are up to date.\n"
+    assert update(home) == "Your notebooks are up to date.\n"
     assert "1 of 19" in cards(home, "check", LISTS).stdout
     assert cards(home, "fresh", LISTS).returncode == 0
     assert read_notebook(home / "exercises/01_linked_lists-fresh1.ipynb").untouched
@@ -186,7 +194,7 @@ def test_a_week_is_unzipped_over_a_plain_release(tmp_path):
     answer(home)
     later = (home / "exercises/03_trick_proof.ipynb").read_bytes()
     unzipped(tmp_path, 2, mended_course(tmp_path / "mended"))
-    assert cards(home, "update").returncode == 0
+    update(home)
     expect_answered_and_mended(home)
     assert "later taken out" not in (home / LISTS).read_text("utf-8")
     assert (home / "exercises/03_trick_proof.ipynb").read_bytes() == later
@@ -198,7 +206,7 @@ def test_work_saved_by_the_first_release_is_kept_even_with_no_original(tmp_path)
     (home / "exercises").mkdir()
     (home / LISTS).write_bytes((DATA / "worked_format_1.ipynb.json").read_bytes())
     before = {c.id: c.source for c in read_notebook(home / LISTS).cells if "answer-" in c.id}
-    assert cards(home, "update").returncode == 0
+    update(home)
     assert before.items() < {c.id: c.source for c in read_notebook(home / LISTS).cells}.items()
     assert RECORD in Work(folder=home / "exercises").json["metadata"] and len(before) > 5
 
@@ -215,7 +223,7 @@ def test_a_week_arrives_by_git_pull(tmp_path):
         return origin
 
     git(tmp_path, "clone", "-q", publish(1), home := tmp_path / "mine")
-    assert cards(home, "update").returncode == 0
+    update(home)
     answer(home)
     publish(2, mended_course(tmp_path / "mended"))
     git(home, "pull", "-q", "--ff-only")
@@ -224,6 +232,7 @@ def test_a_week_arrives_by_git_pull(tmp_path):
     assert git(home, "status", "--porcelain") == ""
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("way", [["-e"], []])
 def test_a_week_installs_before_there_is_any_working_copy(tmp_path, way):
     home, site = unzipped(tmp_path, 3), tmp_path / "site"
