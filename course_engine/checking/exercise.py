@@ -32,21 +32,21 @@ _STATES = {
 
 
 class NoSuchQuestion(FriendlyError, ValueError):
-    """A misspelt name."""
+    """Raised for a question's id that the exercise does not have."""
 
 
 class NotYet(FriendlyError):
     """Raised by a check that did not pass, so that nbval fails the cell."""
 
-    def __init__(self, feedback: Feedback, pointer: Panel | None = None) -> None:
+    def __init__(self, feedback: Feedback, finding: Panel | None = None) -> None:
         super().__init__(f"{feedback.panel.title}. {feedback.headline}")
         self._feedback = feedback
-        self._pointer = pointer
+        self._finding = finding
 
     def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of a traceback. Pytest shows nothing else of a cell."""
+        """Return what IPython shows in place of a traceback. Pytest shows no other output."""
         if "PYTEST_VERSION" in os.environ:
-            panels = filter(None, [self._feedback.panel, self._pointer])
+            panels = filter(None, [self._feedback.panel, self._finding])
             return "\n\n".join(map(repr, panels)).splitlines()
         return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
 
@@ -82,21 +82,20 @@ class Exercise:
         seconds: float = 1.5,
         seconds_per_call: float | None = None,
     ) -> Callable[[Check], Check]:
-        """Marks a function as the check of a question. It passes by returning, with any praise.
+        """Register a function as a question's check. It passes by returning, with any praise.
 
         `names` are what the answer defines, if that is not just `id`. `forbid` lists library
         functions and classes that it may not call. `supplies` has working versions of earlier
         answers. `seconds` is the processor time that the student's code may use in all, and
-        `seconds_per_call` what it may use at one go.
-        `hints` open one at a time.
+        `seconds_per_call` what it may use at one go. `hints` open one at a time.
         """
         for name, supplied in (supplies or {}).items():
             if isinstance(supplied, FunctionType):
                 supplied.__qualname__ = name  # which is what an error message calls it
 
         def register(check: Check) -> Check:
-            details = (names or [id], forbid, supplies or {}, seconds, seconds_per_call)
-            self._add(Question(id, points, stretch, hints, check, *details))
+            question = Question(id=id, points=points, stretch=stretch, hints=hints, check=check, names=names or [id], forbid=forbid, supplies=supplies or {}, seconds=seconds, seconds_per_call=seconds_per_call)
+            self._add(question)
             return check
 
         return register
@@ -104,8 +103,8 @@ class Exercise:
     def written(
         self, id: str, points: int, *, hints: Sequence[str] = (), stretch: bool = False
     ) -> None:
-        """Adds a question that is answered in prose."""
-        self._add(Question(id, points, stretch, hints))
+        """Add a question that is answered in prose."""
+        self._add(Question(id=id, points=points, stretch=stretch, hints=hints))
 
     def check(self, question: str) -> None:
         """Test your answer to `question`, and show the feedback."""
@@ -125,7 +124,8 @@ class Exercise:
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
         found = self._find(question)
-        seen = self._hints_seen[found.id] = min(self._hints_seen[found.id] + 1, len(found.hints))
+        seen = min(self._hints_seen[found.id] + 1, len(found.hints))
+        self._hints_seen[found.id] = seen
         lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:seen], 1)]
         more = ["Run this again for another."] if seen < len(found.hints) else []
         title = f"hint {seen} of {len(found.hints)}" if seen else "there are no hints"
@@ -145,8 +145,8 @@ class Exercise:
                 state = _STATES.get(feedback.status, "not passed yet")
                 if feedback.status != Status.UNCHECKED:
                     points = str(feedback.points)
-                    earned = earned + feedback.points
-                    possible = possible + question.points
+                    earned += feedback.points
+                    possible += question.points
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
@@ -178,6 +178,7 @@ def _is_live() -> bool:
 
 
 def _show(finding: Finding) -> Panel | None:
+    """Display what the tutor found, with a button to step through it. Return its panel."""
     panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
     if panel:
         display(panel)
