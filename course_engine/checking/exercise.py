@@ -94,7 +94,18 @@ class Exercise:
                 supplied.__qualname__ = name  # which is what an error message calls it
 
         def register(check: Check) -> Check:
-            question = Question(id=id, points=points, stretch=stretch, hints=hints, check=check, names=names or [id], forbid=forbid, supplies=supplies or {}, seconds=seconds, seconds_per_call=seconds_per_call)
+            question = Question(
+                id=id,
+                points=points,
+                stretch=stretch,
+                hints=hints,
+                check=check,
+                names=names or [id],
+                forbid=forbid,
+                supplies=supplies or {},
+                seconds=seconds,
+                seconds_per_call=seconds_per_call,
+            )
             self._add(question)
             return check
 

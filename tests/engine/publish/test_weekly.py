@@ -38,7 +38,10 @@ def names_in(folder):
 
 
 def update(home):
-    return in_process("update", "--course", home)
+    """Return what the release's own `cards update` prints. It must succeed."""
+    result = cards(home, "update")
+    assert result.returncode == 0, result.stderr
+    return result.stdout
 
 
 def answer(home):
@@ -165,7 +168,8 @@ def test_a_week_is_unzipped_over_the_last(tmp_path):
     update(home)
     answer(home)
     unzipped(tmp_path, 3, mended_course(tmp_path / "mended"))
-    assert "03_trick_proof.ipynb: new" in update(home)
+    result = run_cards("update", "--course", home)
+    assert result.returncode == 0 and "03_trick_proof.ipynb: new" in result.stdout
     expect_answered_and_mended(home)
     assert "](02_card_trick.ipynb)" in (home / "notebooks/01_linked_lists.ipynb").read_text("utf-8")
     assert update(home) == "Your notebooks are up to date.\n"
@@ -227,7 +231,7 @@ def test_a_week_arrives_by_git_pull(tmp_path):
     answer(home)
     publish(2, mended_course(tmp_path / "mended"))
     git(home, "pull", "-q", "--ff-only")
-    assert cards(home, "update").returncode == 0
+    update(home)
     expect_answered_and_mended(home)
     assert git(home, "status", "--porcelain") == ""
 
