@@ -93,7 +93,14 @@ def table():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "otherwise",
-    ["None", "random.choice(list(moves))", "car(moves)", "1 / 0", "autoplay(board).moves[0]"],
+    [
+        "None",
+        "1 / 0",
+        "autoplay(board).moves[0]",
+        # These two play every fresh deal to its end.
+        pytest.param("random.choice(list(moves))", marks=pytest.mark.full),
+        pytest.param("car(moves)", marks=pytest.mark.full),
+    ],
 )
 def test_a_table_of_memorised_games_keeps_its_points_but_is_held(table, otherwise):
     source = f"def choice_from(moves, board): return T[board] if board in T else {otherwise}"
@@ -146,7 +153,7 @@ def chance_of_a_hold(rates, pace):
     return held
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_odds_of_a_hold_are_those_in_the_manual():
     rates, scores = np.array([*range(2, 41), 11.2]) / 100, range(101)
     paces = [games._pace(wins) if wins >= 18 else None for wins in scores]
