@@ -5,12 +5,13 @@ course keeps its settings and notebooks in course_engine/installed.
 """
 
 import importlib
+import os
 import re
 import secrets
 import shutil
 import sys
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -135,9 +136,10 @@ def new_seed() -> int:
     return 1 + secrets.randbelow(999_999)
 
 
-def code_files() -> dict[str, Path]:
+def code_files(course: "Course | None" = None) -> dict[str, Path]:
     """Return the files of both packages and course.toml, by their paths in a course's folder."""
-    files = {"course.toml": SETTINGS_FILE}
+    theirs = course.root / "course.toml" if course and course.root else SETTINGS_FILE
+    files = {"course.toml": theirs if theirs.is_file() else SETTINGS_FILE}
     for path in [*LIBRARY_FOLDER.rglob("*"), *ENGINE.rglob("*")]:
         inner = path.relative_to(ENGINE.parent)
         is_stray = any(part.startswith(".") or part == "__pycache__" for part in inner.parts)
@@ -162,23 +164,47 @@ class Course:
     def title(self) -> str:
         return self.settings.title
 
+    @property
+    def first_lesson(self) -> str:
+        """The path, in a student's folder, of the lesson with the lowest number. '' if none."""
+        return first_lesson_in(f"notebooks/{path.name}" for path in self.notebooks.glob("*.ipynb"))
+
     def copy_to(self, folder: Path) -> list[Path]:
         """Copy the notebooks and their files to `folder`, overwriting nothing. Returns new ones."""
-        copied = []
-        for name, source in self.student_files().items():
-            target = folder / name
-            if not target.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                # An interrupted copy must not leave half a file that later copies would respect.
-                shutil.copyfile(source, target.with_name(f".{target.name}.part")).replace(target)
-                copied.append(target)
-        return sorted(copied)
+        files = self.student_files()
+        return _copy_missing({folder / name: source for name, source in files.items()})
+
+    def copy_files_for(self, notebook: str, names: Iterable[str]) -> None:
+        """Put data files where `notebook` expects them, if it is run in the current folder.
+
+        Each is a path in a student's folder. The first cell of a copy for Colab calls this.
+        """
+        home = self.notebooks.parent
+        folder = Path(notebook).parent
+        _copy_missing({Path(os.path.relpath(name, folder)): home / name for name in names})
 
     def student_files(self) -> dict[str, Path]:
         """Return all that is in the STUDENT_FOLDERS, by its path in a student's folder."""
         home = self.notebooks.parent
         paths = [path for folder in STUDENT_FOLDERS for path in files_in(home / folder)]
         return {path.relative_to(home).as_posix(): path for path in paths}
+
+
+def _copy_missing(sources: dict[Path, Path]) -> list[Path]:
+    """Copy each source to its key, unless something is there. Returns the new files."""
+    missing = sorted(target for target in sources if not target.exists())
+    for target in missing:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # An interrupted copy must not leave half a file that later copies would respect.
+        shutil.copyfile(sources[target], target.with_name(f".{target.name}.part")).replace(target)
+    return missing
+
+
+def first_lesson_in(names: Iterable[str]) -> str:
+    """Return the lesson with the lowest number among paths in a student's folder, or ''."""
+    pattern = re.compile(rf"notebooks/{LESSON_NUMBER.pattern}[^/]*\.ipynb")
+    lessons = filter(None, map(pattern.fullmatch, names))
+    return min(((int(each[1]), each[2], each[0]) for each in lessons), default=(0, "", ""))[2]
 
 
 def files_in(folder: Path) -> Iterator[Path]:

@@ -1,11 +1,14 @@
 """Sphinx's settings for `cards book`. Formulas become MathML, which browsers draw themselves."""
 
+import html
+import os
 from typing import Any
 
 from docutils.nodes import SkipNode
 from latex2mathml.converter import convert
 
-project = html_title = "cards"
+project = os.environ.get("CARDS_TITLE", "")  # from course.toml, by way of `cards book`
+html_title = html.escape(project)  # the theme takes this one for markup
 author = "the cards authors"
 extensions = ["myst_nb"]
 nb_execution_mode = "off"

@@ -1,1 +1,1 @@
-"""The Python that runs in the page of a site. _site builds that site."""
+"""The Python that runs in the page of a site. publish/site builds that site."""

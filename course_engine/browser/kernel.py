@@ -13,12 +13,13 @@ from IPython.display import display
 from course_engine.browser.lazy_imports import fetch_when_imported
 from course_engine.guard import ticking
 
-_PATIENCE = 0.7  # seconds between looks for an interrupt, each of which is a request to the page
-_MOST_PIECES = 3000
-_ENOUGH = "\n[No more of this cell's printing is shown. If it never ends, press the ■ button.]\n"
+_POLL_SECONDS = 0.7  # between looks for an interrupt, each of which is a request to the page
+_MOST_WRITES = 3000
+_CUT_OFF = "\n[No more of this cell's printing is shown. If it never ends, press the ■ button.]\n"
 
 
 def adapt() -> None:
+    """Give the running kernel lazy libraries, interrupts, and a limit on printing."""
     shell: Any = get_ipython()
     kernel = shell.kernel
     run = shell.kernel.run
@@ -35,7 +36,7 @@ def adapt() -> None:
             words = "Nothing can be installed on this site. It has all that the course needs."
             return {"status": "error", "ename": "pip", "evalue": words, "traceback": [words]}
         try:
-            with ticking(_Interrupts(kernel.get_parent()["header"]["session"]).look):
+            with ticking(_Interrupts(kernel.get_parent()["header"]["session"]).poll):
                 reply: dict[str, Any] = await run(code)
         except KeyboardInterrupt:  # just outside the cell's own code; the page still needs a reply
             return {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
@@ -50,34 +51,34 @@ def adapt() -> None:
 
 
 class _Printing:
-    """The page draws each piece of output by itself, so an endless `print` would freeze it."""
+    """Limits a cell's printing. The page draws each write, so an endless loop would freeze it."""
 
     def __init__(self) -> None:
-        self._pieces = 0
+        self._writes = 0
         kind: Any = importlib.import_module("pyodide_kernel.display").LiteStream
         write = kind.write
 
         def limited(stream: object, text: str) -> None:
-            self._pieces += 1
-            if self._pieces <= _MOST_PIECES:
-                write(stream, text if self._pieces < _MOST_PIECES else _ENOUGH)
+            self._writes += 1
+            if self._writes <= _MOST_WRITES:
+                write(stream, text if self._writes < _MOST_WRITES else _CUT_OFF)
 
         kind.write = limited
 
     def begin(self) -> None:
-        self._pieces = 0
+        self._writes = 0
 
 
 class _Interrupts:
-    """The page makes a file when the ■ button is pressed. See _site/page/plugin.js."""
+    """Polls for the file that publish/site/page/plugin.js makes when the ■ button is pressed."""
 
     def __init__(self, session: str) -> None:
         self._file = Path(f"/drive/.interrupt-{session}")
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
 
-    def look(self) -> None:
-        if time.monotonic() - self._looked > _PATIENCE:
-            self._looked = time.monotonic()
+    def poll(self) -> None:
+        if time.monotonic() - self._polled > _POLL_SECONDS:
+            self._polled = time.monotonic()
             if self._file in self._file.parent.glob(".interrupt-*"):  # a listing is never cached
-                self._looked += 2  # time to report it
+                self._polled += 2  # time to report it
                 raise KeyboardInterrupt

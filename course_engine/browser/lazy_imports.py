@@ -1,33 +1,18 @@
 """Fetches a library from the site when it is first imported, so that a kernel starts sooner."""
 
 import importlib
-import io
-import site
 import sys
-import zipfile
-from importlib.machinery import ModuleSpec, PathFinder
 
-# What each module needs, among the zips that _site/runtime.py makes.
-_GROUPS = {"numpy": "numpy", "cpmpy": "cpmpy", "packaging": "cpmpy"}
-_GROUPS |= {"bs4": "reading", "ftfy": "reading", "babel": "locales", "dateutil": "locales"}
-
-
-class _Fetcher:
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if name not in _GROUPS:
-            return None
-        with zipfile.ZipFile(io.BytesIO(_download(f"{_GROUPS[name]}.zip"))) as archive:
-            archive.extractall(site.getsitepackages()[0])
-        importlib.invalidate_caches()
-        return PathFinder.find_spec(name)
+from course_engine.wasm.libraries import SITE_GROUPS, UnpackOnImport
 
 
 def fetch_when_imported() -> None:
-    sys.meta_path.append(_Fetcher())
+    sys.meta_path.append(UnpackOnImport(SITE_GROUPS, _download))
 
 
 def _download(name: str) -> bytes:
-    js, pyodide = map(importlib.import_module, ["js", "pyodide_js"])
+    js = importlib.import_module("js")
+    pyodide = importlib.import_module("pyodide_js")
     request = js.XMLHttpRequest.new()
     request.open("GET", pyodide.lockfileBaseUrl + name, False)
     request.responseType = "arraybuffer"

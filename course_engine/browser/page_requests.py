@@ -51,7 +51,7 @@ def _run(jobs: Sequence[Job], *_: object) -> JobResult:
 
 
 def answer(request: dict[str, Any]) -> str:
-    """A reply for each file. One that is at fault does not stop the rest."""
+    """Return JSON with a reply for each file. One that is at fault does not stop the rest."""
     replies = []
     for file in request["files"]:
         try:
@@ -62,10 +62,10 @@ def answer(request: dict[str, Any]) -> str:
 
 
 def _masters() -> dict[str, Path]:
-    """By the path of the working copy."""
+    """Return each master's file, by the path of its working copy."""
     course = find_course()
     paths = [*lessons_of(course), *course.exercises.glob("*.ipynb")]
-    return {p.relative_to(course.notebooks.parent).as_posix().lstrip("_"): p for p in paths}
+    return {p.relative_to(course.notebooks.parent).as_posix(): p for p in paths}
 
 
 def _update(path: str, data: bytes) -> Json:
@@ -75,7 +75,7 @@ def _update(path: str, data: bytes) -> Json:
 
 
 def _load(name: str, data: bytes) -> Json:
-    """A notebook that is not one of this site's is left as it is, beside the exercises."""
+    """Say where a loaded file belongs. A notebook that is not ours goes beside the exercises."""
     if program := program_in(name, data):
         return {
             "path": f"exercises/{program.file}",

@@ -7,13 +7,12 @@ import click
 from course_engine.cli.options import chosen_course, course_option
 from course_engine.course import CourseError
 
-_UNITS = ["lists", "trick", "yukon", "black-hole", "tradeoffs"]
 _unit_option = click.option(
     "--unit",
     "units",
+    metavar="NAME",
     multiple=True,
-    type=click.Choice(_UNITS, case_sensitive=False),
-    help="Only this unit, with lessons 00 and 01. May be repeated.",
+    help="Only this unit of course.toml, after its introduction. May be repeated.",
 )
 
 
@@ -23,6 +22,7 @@ _unit_option = click.option(
 @click.option("--policy", metavar="FILE", type=Path, help="Due dates, penalties and extra credit.")
 @click.option(
     "--minutes",
+    metavar="N",
     type=click.IntRange(2, 40),
     default=10,
     help="The timeout that you set on Gradescope, if it is not 10.",
@@ -40,7 +40,14 @@ def autograder(out: Path, notebook: str | None, policy: Path | None, minutes: in
 
 
 @click.command()
-@click.option("--out", metavar="DIR", type=Path, default="book", show_default=True)
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=Path,
+    default="book",
+    show_default=True,
+    help="The folder to write.",
+)
 @course_option
 def book(out: Path) -> int:
     """Build the lessons and the manual into a site that can be read offline."""
@@ -78,13 +85,12 @@ def build(check: bool, only: str) -> int:
 
 
 @click.command()
-@click.option("--out", metavar="FILE.zip", type=Path, required=True)
+@click.option("--out", metavar="FILE.zip", type=Path, required=True, help="The zip to write.")
 @_unit_option
 @click.option(
     "--through",
     metavar="NN",
-    type=int,
-    help="Only the lessons up to this one, as masters that can be unzipped over last week's.",
+    help="Only the lessons up to this one, such as 03 or 01b, to be unzipped over last week's.",
 )
 @click.option(
     "--colab",
@@ -92,25 +98,35 @@ def build(check: bool, only: str) -> int:
     help="Add copies for Google Colab, which install this zip from where you will publish it.",
 )
 @course_option
-def release(out: Path, units: tuple[str, ...], through: int | None, colab: str | None) -> None:
-    """Make the students' copy, which holds no solution."""
+def release(out: Path, units: tuple[str, ...], through: str | None, colab: str | None) -> None:
+    """Make the students' copy, which holds no solution, and list what was left out."""
     from course_engine.publish.release import make_release
 
-    exercises = make_release(chosen_course(), out, units, through, colab)
+    made = make_release(chosen_course(), out, units, through, colab)
+    exercises = sum(name.startswith("exercises/") for name in made.materials.notebooks)
     click.echo(f"Wrote {out}. Exercises: {exercises}.")
+    click.echo(made.listing())
 
 
 @click.command()
-@click.option("--out", metavar="DIR", type=Path, default="site", show_default=True)
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=Path,
+    default="site",
+    show_default=True,
+    help="The folder to write.",
+)
 @_unit_option
-@click.option("--through", metavar="NN", type=int, help="Only the lessons up to this one.")
+@click.option("--through", metavar="NN", help="Only the lessons up to this one, such as 03 or 01b.")
 @course_option
-def site(out: Path, units: tuple[str, ...], through: int | None) -> None:
+def site(out: Path, units: tuple[str, ...], through: str | None) -> None:
     """Make the students' copy as a site that runs in a browser, with nothing installed."""
     from course_engine.publish.site.build import make_site
 
-    size = make_site(chosen_course(), out, units, through)
+    made, size = make_site(chosen_course(), out, units, through)
     click.echo(f"Wrote {out}, {size / 10**6:.0f} MB. Put it on any static host, over HTTPS.")
+    click.echo(made.listing())
 
 
-COMMANDS = [book, build, release, site, autograder]
+COMMANDS = [build, release, site, autograder, book]

@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from course_engine.cli.terminal import shell_command
 from course_engine.course import Course
 
-FIRST_LESSON = "notebooks/00_start_here.ipynb"
 _HIDDEN = ["masters", "__pycache__", "*.pyc", "*~"]
 
 
@@ -24,7 +24,7 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     _trust_lessons(folder / "notebooks" if is_weekly else course.notebooks)
     options = [
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{quote(course.first_lesson)}",
         # The course works offline.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -46,13 +46,13 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
 
 
 def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
-    """Even with no source of news, JupyterLab would cover the first lesson with an offer of it."""
+    """Turn off JupyterLab's offer of news, which would cover the first lesson."""
     news = "@jupyterlab/apputils-extension:announcements"
     return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
 
 
 def _trust_lessons(folder: Path) -> None:
-    """JupyterLab hides the pictures stored in a notebook until it has been trusted."""
+    """Sign the lessons, because JupyterLab hides the stored pictures of an untrusted notebook."""
     import nbformat
     from nbformat.sign import NotebookNotary
 

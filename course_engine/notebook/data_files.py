@@ -76,7 +76,9 @@ def choose_files(released: Notebooks, private: Notebooks, course: Course) -> Dat
 def unused_files(chosen: DataFiles, course: Course) -> list[str]:
     """Return the instructor's files that nothing released refers to, apart from notebooks."""
     known = {*chosen.sources, *chosen.left_out}
-    return [name for name in _available(course) if name not in known and name[-6:] != ".ipynb"]
+    return [
+        name for name in _available(course) if name not in known and not name.endswith(".ipynb")
+    ]
 
 
 def _folders(course: Course) -> dict[str, Path]:
@@ -90,9 +92,13 @@ def _folders(course: Course) -> dict[str, Path]:
 
 
 def _available(course: Course) -> dict[str, Path]:
+    """Return every file that could be released. One in solutions/ hides its copy in exercises/."""
+    folders = [*_folders(course).items()]
+    if (course.notebooks.parent / "solutions").is_dir():
+        folders.insert(0, ("exercises", course.exercises))
     return {
         f"{name}/{path.relative_to(folder).as_posix()}": path
-        for name, folder in _folders(course).items()
+        for name, folder in folders
         for path in files_in(folder)
     }
 
@@ -103,6 +109,12 @@ class _Chooser:
         self._course = course
         self._folders = _folders(course)
         self._available = _available(course)
+        # What is only in a checkout's exercises/ may be stale, and so has to be named in full.
+        self._originals = [
+            name
+            for name, path in self._available.items()
+            if any(map(path.is_relative_to, self._folders.values()))
+        ]
         self._public_text = _text_of(released)
         self._private_text = _text_of(private)
         self._private_depths: dict[str, int] = {}  # of the innermost folder that reaches each file
@@ -128,6 +140,8 @@ class _Chooser:
             if not files:
                 self._note_absence(name, reference)
             for file in files:
+                if file.endswith(".ipynb"):
+                    continue  # which is released by its number, if at all
                 if reason := self._reason_to_leave_out(file, target):
                     self.chosen.left_out[file] = reason
                     if reference.use == Use.PICTURE:
@@ -151,8 +165,8 @@ class _Chooser:
         if fixed.rstrip("/") in ("notebooks", "exercises") or reference.use == Use.PICTURE:
             return []
         if "*" in target:
-            return [name for name in self._available if fnmatchcase(name, target)]
-        inside = [name for name in self._available if name.startswith(f"{target}/")]
+            return [name for name in self._originals if fnmatchcase(name, target)]
+        inside = [name for name in self._originals if name.startswith(f"{target}/")]
         return inside if reference.may_be_folder else []
 
     def _written_by(self, notebook: str, references: Iterable[Reference]) -> set[str]:
@@ -167,7 +181,7 @@ class _Chooser:
     def _reason_to_leave_out(self, file: str, target: str) -> str:
         real = self._available[file].resolve()
         own = self._folders[file.partition("/")[0]]
-        homes = [own.parent.resolve() / name for name in (own.name, "notebooks", "data")]
+        homes = [own.parent.resolve() / name for name in (own.name, *STUDENT_FOLDERS)]
         if not any(real.is_relative_to(home) for home in homes):
             return f"it is a symbolic link to a file that {_ELSEWHERE}"
         if real.suffix.lower() in _CODE or file.lower().endswith(_CODE):
@@ -188,10 +202,9 @@ class _Chooser:
         top = target.partition("/")[0]
         is_ours = top in STUDENT_FOLDERS
         if reference.use == Use.PICTURE:
-            hint = "; keep it beside the solution" if top == "exercises" else ""
-            self._add_fault(notebook, reference, f"is missing{hint}" if is_ours else _ELSEWHERE)
+            self._add_fault(notebook, reference, "is missing" if is_ours else _ELSEWHERE)
             return
-        if top == self._course.settings.package or target.endswith(".ipynb"):
+        if top == self._course.settings.package or (is_ours and target.endswith(".ipynb")):
             return  # the package is released by other rules, and so are notebooks
         is_relative_path = re.fullmatch(r"\.\./[^\n*]*\w\.\w+", reference.path)
         is_file_name = reference.use == Use.LINK and PurePosixPath(target).suffix

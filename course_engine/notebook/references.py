@@ -27,6 +27,7 @@ _LINKS = [
     ),
     _DEFINITION,
 ]
+_WHOLE_LINK = re.compile(rf"""(?<!!)\[(?P<words>[^][\n]*)\]\(\s*{_ADDRESS}(?: +"[^"\n]*")?\)""")
 _NOT_LOCAL = re.compile(r"[a-z][a-z0-9+.-]+:(?<!^file:)|//|#", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'])([^"'\n]+)\1""")
 _JOINS = {"Path", "PurePath", "join", "joinpath"}
@@ -69,6 +70,16 @@ def with_pictures_at(text: str, address_of: Callable[[str], str | None]) -> str:
             quote = '"' if match.re is _HTML_PICTURE else ""
             start, end = match.span("address")
             text = f"{text[:start]}{quote}{address}{quote}{text[end:]}"
+    return text
+
+
+def without_links_to(text: str, is_dead: Callable[[str], bool]) -> str:
+    """Return Markdown in which a link to a local path is just its words, if `is_dead(path)`."""
+    for match in reversed([*_WHOLE_LINK.finditer(_without_code(text))]):
+        path = _local_path(match["address"])
+        if path and is_dead(path):
+            words = text[match.start("words") : match.end("words")]
+            text = text[: match.start()] + words + text[match.end() :]
     return text
 
 

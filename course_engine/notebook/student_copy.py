@@ -5,9 +5,10 @@ import re
 
 from course_engine.checking.exercise import Exercise
 from course_engine.checking.question import Question
-from course_engine.course import CourseError
+from course_engine.course import LIBRARY, CourseError
 from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.identify import CHECK_CALL, PLACEHOLDER
+from course_engine.notebook.numbering import number_questions
 from course_engine.notebook.reading import FORMAT, Cell, Json, fingerprint
 from course_engine.notebook.rubric import rubric_items
 from course_engine.support.text import counted
@@ -15,7 +16,7 @@ from course_engine.support.text import counted
 _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(?:(?!.*SOLUTION).*\n)*? *# END SOLUTION *$", re.M)
 _LINE = re.compile(r"^( *[\w, ]+?) = .*[^\s(\[{,\\] +# SOLUTION *$", re.MULTILINE)
 _HEADING = re.compile(r"\A# .*|^##+ .*", re.MULTILINE)
-_WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
+WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
 # A marker that is nearly right would otherwise give the answer away in silence.
 _NEAR_CODE = re.compile(r"#.*\b(?:BEGIN|END|START)[ _-]*SOL.*|#+ *SOLUTIONS?\b.*", re.IGNORECASE)
 _NEAR_PROSE = re.compile(r"^[\W_]*(?:model answer|rubric|(?:begin|end) solution)\b.*", re.I | re.M)
@@ -28,7 +29,7 @@ METADATA = {
 def solution_mark(cell: Cell) -> re.Match[str] | None:
     """Find a marker in the cell that only a solution notebook has."""
     if not cell.is_code:
-        return _WRITTEN.match(cell.source)
+        return WRITTEN.match(cell.source)
     return (
         (_BLOCK.search(cell.source) or _LINE.search(cell.source))
         if "SOLUTION" in cell.source
@@ -37,20 +38,20 @@ def solution_mark(cell: Cell) -> re.Match[str] | None:
 
 
 def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
-    """The solution without outputs, and with the cell ids that the grader looks for."""
+    """Return the solution with no outputs, its questions numbered, and the grader's cell ids."""
     cells = [_bare(cell, number) for number, cell in enumerate(solution["cells"], 1)]
     waiting: list[Json] = []
     for number, cell in enumerate(cells, 1):
         source = cell["source"]
         place = f"{name}, cell {number}"
         if cell["cell_type"] != "code":
-            if match := _WRITTEN.match(source):
+            if match := WRITTEN.match(source):
                 kind = "rubric" if match[1] == "Rubric" else "answer"
                 question = _question(place, exercise, match[2], written=True)
                 cell["id"] = f"{kind}-{question.id}"
                 if kind == "rubric":
                     _expect_sum(place, source, question)
-        elif _stripped(place, source) != source:
+        elif without_solutions(place, source) != source:
             waiting.append(cell)
         elif match := CHECK_CALL.match(source):
             id = _question(place, exercise, match[1], written=False).id
@@ -58,9 +59,10 @@ def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
             for index, answer in enumerate(waiting):
                 answer["id"] = f"answer-{id}" + (f"-{index + 1}" if index else "")
             waiting = []
-        elif re.search(r"^from cards\.checks\.\w+ import", source, re.MULTILINE):
+        elif re.search(rf"^from {LIBRARY}\.checks\.\w+ import", source, re.MULTILINE):
             cell["id"] = "setup"
     _expect_complete(name, [cell["id"] for cell in cells], exercise)
+    number_questions(name, cells)
     stamp = {"format": FORMAT, "exercise": exercise.name}
     return {
         "cells": cells,
@@ -71,7 +73,7 @@ def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
 
 
 def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
-    """The exercise made from a tidy `solution`."""
+    """Return the exercise made from a tidy `solution`."""
     notebook = copy.deepcopy(solution)
     cells: list[Json] = []
     labels: dict[int, list[str]] = {}
@@ -82,7 +84,7 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
         if kind == "rubric":
             continue
         if cell["cell_type"] == "code":
-            cell["source"] = _stripped(place, cell["source"])
+            cell["source"] = without_solutions(place, cell["source"])
         elif kind == "answer":
             cell["source"] = f"**Your answer: {id}**\n\n{PLACEHOLDER}"
             cell.pop("attachments", None)
@@ -103,10 +105,15 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
             end = headings[-1].end()
             cells[index]["source"] = f"{source[:end]}\n\n*{' '.join(lines)}*{source[end:]}"
     notebook["cells"] = cells
-    sources = [cell["source"] for cell in cells]
-    marks = " ".join(sorted(line_marks(sources)))
-    notebook["metadata"]["cards"] |= {"fingerprint": fingerprint(sources), "lines": marks}
+    stamp_as_untouched(notebook)
     return notebook
+
+
+def stamp_as_untouched(exercise: Json) -> None:
+    """Record an exercise's present text in its metadata, so none of it is taken for a student's."""
+    sources = ["".join(cell["source"]) for cell in exercise["cells"]]
+    marks = " ".join(sorted(line_marks(sources)))
+    exercise["metadata"]["cards"] |= {"fingerprint": fingerprint(sources), "lines": marks}
 
 
 def _bare(cell: Json, number: int) -> Json:
@@ -122,7 +129,8 @@ def _bare(cell: Json, number: int) -> Json:
     return {**bare, "attachments": cell["attachments"]} if cell.get("attachments") else bare
 
 
-def _stripped(place: str, source: str) -> str:
+def without_solutions(place: str, source: str) -> str:
+    """Return a code cell with a blank for each solution. `place` is for an error's message."""
     source = _BLOCK.sub(r"\1raise NotImplementedError  # replace this line with your code", source)
     source = _LINE.sub(r"\1 = ...  # replace the dots with your answer", source)
     if near := _NEAR_CODE.search(source):
@@ -152,7 +160,10 @@ def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
             needed[f"rubric-{id}"] = f"a cell that begins **Rubric: {id}**"
     for id, what in needed.items():
         if ids.count(id) != 1:
-            raise CourseError(f"{name}: needs {what}, once, but has {ids.count(id)}")
+            is_dropped = not any(each.partition("-")[2] == id.partition("-")[2] for each in ids)
+            advice = "; to drop the question, take it out of the check module too"
+            advice = advice if is_dropped and id != "setup" else ""
+            raise CourseError(f"{name}: needs {what}, once, but has {ids.count(id)}{advice}")
 
 
 def _expect_sum(place: str, rubric: str, question: Question) -> None:

@@ -5,21 +5,20 @@ from itertools import count
 from pathlib import Path
 
 from course_engine.course import Course, CourseError
-from course_engine.publish.build import generated
+from course_engine.publish.build import solution_and_exercise, solutions_of
 from course_engine.publish.master import ORIGINALS, masters_home
 from course_engine.support.files import write_whole
 
 
 def fresh_copy(course: Course, notebook: Path) -> Path:
-    """The old file is not touched, because JupyterLab may have it open."""
+    """Write a clean copy, and return its path. The old file stays: JupyterLab may have it open."""
     name = re.sub(r"-(fresh|Copy)\d+$", "", notebook.stem)
     is_checkout = course.root and (course.root / "solutions").is_dir()
     if is_checkout and notebook.resolve().is_relative_to(course.notebooks):
         raise CourseError(f"{notebook}: in a checkout, the lesson's only other copy is in git")
-    kind = notebook.resolve().parent.name
-    original = _original(course, kind if kind in ("notebooks", "primers") else "exercises", name)
+    original = _original(course, _place_of(notebook.resolve().parent) / f"{name}.ipynb")
     if original is None:
-        advice = "give a path like exercises/01_linked_lists.ipynb"
+        advice = "give the path of one in exercises/ or notebooks/"
         raise CourseError(f"{notebook}: the course has no such notebook; {advice}")
     names = (f"{name}-fresh{number}" if number else name for number in count())
     paths = (notebook.with_name(f"{each}.ipynb") for each in names)
@@ -28,18 +27,24 @@ def fresh_copy(course: Course, notebook: Path) -> Path:
     return path
 
 
-def _original(course: Course, kind: str, name: str) -> bytes | None:
-    sets = [(course.notebooks, course.exercises)]
+def _place_of(folder: Path) -> Path:
+    """Return the folder's path from notebooks/, if it is that or just inside it, or exercises/."""
+    if folder.name == "notebooks":
+        return Path("notebooks")
+    if folder.parent.name == "notebooks" and folder.name != "exercises":
+        return Path("notebooks", folder.name)
+    return Path("exercises")
+
+
+def _original(course: Course, name: Path) -> bytes | None:
+    """Return the notebook as it was given. `name` is its path in a student's folder."""
+    homes = [course.notebooks.parent]
     if course.root and not masters_home(course):
         if (course.root / ORIGINALS).is_dir():
-            sets = []  # the notebooks of a plain release are the student's own
-        elif kind == "exercises":
-            text = generated(course).get(course.exercises / f"{name}.ipynb")
-            return text.encode() if text else None
+            homes = []  # the notebooks of a plain release are the student's own
+        elif name.parts[0] == "exercises":
+            solutions = [path for path in solutions_of(course) if path.name == name.name]
+            return solution_and_exercise(solutions[0])[1].encode() if solutions else None
     if course.root:
-        sets.append((course.root / ORIGINALS / "notebooks", course.root / ORIGINALS / "exercises"))
-    for lessons, exercises in sets:
-        folders = {"notebooks": lessons, "primers": lessons / "primers", "exercises": exercises}
-        if (path := folders[kind] / f"{name}.ipynb").is_file():
-            return path.read_bytes()
-    return None
+        homes.append(course.root / ORIGINALS)
+    return next(((home / name).read_bytes() for home in homes if (home / name).is_file()), None)

@@ -16,6 +16,7 @@ from course_engine.course import Course, CourseError
 from course_engine.notebook.reading import Json, parse_json, parse_notebook
 from course_engine.support.text import BY_A_NEWER_RELEASE
 
+Files = dict[str, bytes]  # contents, by a path with forward slashes
 ORIGINALS = ".originals"  # the folder that holds notebooks as they were given
 RECORD = "cards_master"  # its key in the notebook's metadata
 _FORMAT = 1
@@ -33,12 +34,12 @@ Version = list[CellRecord]
 
 
 def masters_home(course: Course) -> Path | None:
-    """The folder that holds `masters/`, if this course is a weekly release."""
+    """Return the folder that holds `masters/`, if this course is a weekly release."""
     return course.root if course.notebooks.parent != course.root else None
 
 
 def load(name: str, data: bytes) -> Json:
-    """A notebook's JSON, with readable cells, and a mapping wherever metadata belongs."""
+    """Return a notebook's JSON, with readable cells, and a mapping wherever metadata belongs."""
     stamp = parse_notebook(name, data).stamp
     notebook = parse_json(name, data)
     for part in notebook, *notebook["cells"]:
@@ -49,7 +50,7 @@ def load(name: str, data: bytes) -> Json:
 
 
 def dump(notebook: Json) -> bytes:
-    """Laid out as Jupyter does. Unlike nbformat, this neither judges nor alters a cell."""
+    """Return the file as Jupyter lays it out. Unlike nbformat, this judges and alters no cell."""
     text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
     return text.encode(errors="backslashreplace")
 
@@ -62,7 +63,8 @@ def sources_of(notebook: Json) -> list[str]:
     return [source_of(cell) for cell in notebook["cells"]]
 
 
-def text_mark(cell: Json) -> str:
+def text_hash(cell: Json) -> str:
+    """Return a hash of what can be typed or pasted into the cell."""
     return _hash([source_of(cell).strip(), cell.get("attachments") or {}])
 
 
@@ -70,7 +72,7 @@ def entry_of(cell: Json) -> CellRecord:
     # One new cell renumbers all that follow it, which is no change to them.
     shown = re.sub(r'"execution_count": \w+', "", json.dumps(cell.get("outputs"), sort_keys=True))
     rest = _hash([cell["cell_type"], cell["metadata"].get("tags"), shown])
-    return CellRecord(cell["id"], text_mark(cell), rest)
+    return CellRecord(cell["id"], text_hash(cell), rest)
 
 
 def version_of(notebook: Json) -> Version:
@@ -78,7 +80,7 @@ def version_of(notebook: Json) -> Version:
 
 
 def as_master(notebook: Json) -> Json:
-    """The notebook with an id for every cell, and with the record of them."""
+    """Return the notebook with an id for every cell, and with the record of them."""
     record = {"format": _FORMAT, "cells": [" ".join(entry) for entry in version_of(notebook)]}
     return notebook | {
         "cells": with_ids(notebook["cells"]),
@@ -89,7 +91,7 @@ def as_master(notebook: Json) -> Json:
 
 
 def recorded(name: str, copy: Json) -> Version | None:
-    """The master that `copy` last agreed with, unless an editor has dropped the record."""
+    """Return the master that `copy` last agreed with, unless an editor has dropped the record."""
     match copy["metadata"].get(RECORD):
         case {"format": int(number)} if number > _FORMAT:
             raise CourseError(f"{name}: updated {BY_A_NEWER_RELEASE}")
@@ -99,11 +101,11 @@ def recorded(name: str, copy: Json) -> Version | None:
 
 
 def with_ids(cells: Iterable[Json], reserved: Collection[str] = ()) -> list[Json]:
-    """The cells, with a new id wherever one is missing, unusable, repeated or reserved."""
+    """Return the cells, with a new id wherever one is missing, unusable, repeated or reserved."""
     taken = set(reserved)
     named = []
     for cell in cells:
-        spare = (f"{text_mark(cell)}-{number}" for number in count(1))
+        spare = (f"{text_hash(cell)}-{number}" for number in count(1))
         id = str(cell.get("id") or cell["metadata"].get("id") or "")
         while id in taken or not re.fullmatch(r"[\w-]{1,64}", id, re.ASCII):
             id = next(spare)

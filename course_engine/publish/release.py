@@ -1,95 +1,127 @@
-"""Makes the students' zip. Its exercises come fresh from the solutions, never from exercises/."""
+"""Makes the students' zip, and says what it holds and what was left out."""
 
-import re
+import textwrap
 import time
-from collections.abc import Collection
-from pathlib import Path, PurePosixPath
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
 
-from course_engine.course import ENGINE, Course, CourseError, code_files
-from course_engine.notebook.handout_lines import NOTEBOOK_LINK
-from course_engine.publish.build import NEEDS_CHECKOUT, student_notebooks
+from course_engine.course import ENGINE, LIBRARY, Course, CourseError, code_files
+from course_engine.publish.build import checkout_of
 from course_engine.publish.colab import colab_copies
-from course_engine.publish.master import ORIGINALS
-from course_engine.publish.weekly import weekly_files
-from course_engine.publish.withhold import Files
+from course_engine.publish.master import ORIGINALS, Files
+from course_engine.publish.materials import Materials, student_materials
+from course_engine.publish.weekly import weekly_files, without_unused_checks
 from course_engine.support.files import UNDATED, write_whole, zipped
+from course_engine.support.text import counted, printable
 
-UNITS = {
-    "lists": ["01"],
-    "trick": ["02", "03"],
-    "yukon": ["04", "05", "06", "07"],
-    "black-hole": ["08", "09"],
-    "tradeoffs": ["10"],
+# Each goes at the top of a release, if the course has its source.
+_TOP = {
+    "start.py": "start.py",
+    "requirements.txt": "requirements.txt",
+    "pyproject.toml": "pyproject.toml",
+    "LICENSE": "LICENSE",
+    "README.md": "docs/students.md",
 }
-_TOP = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE"]
-_LIBRARY = {".py", ".js", ".css", ".html", ".json", ".npy", ".typed", ".md", ".toml", ".mjs"}
+_CODE_KINDS = {".py", ".js", ".mjs", ".css", ".html", ".md", ".typed"}
+_CODE_DATA_KINDS = {".json", ".toml", ".npy", ".csv", ".tsv", ".txt", ".svg", ".png"}
+
+
+@dataclass(frozen=True)
+class Release:
+    files: Files  # by their paths in the student's folder
+    materials: Materials
+    code_left_out: dict[str, str]  # the library's files, with the reason
+
+    def listing(self) -> str:
+        """Return lines that say what the release holds, and what was left out and why."""
+        lines = ["It holds:"]
+        lines += [f"  {name}" for name in sorted([*self.materials.notebooks, *self.materials.data])]
+        for folder in LIBRARY, ENGINE.name, "colab":
+            if size := sum(name.startswith(f"{folder}/") for name in self.files):
+                lines.append(f"  {folder}/ ({counted(size, 'file')})")
+        lines += _wrapped(name for name in self.files if "/" not in name)
+        by_reason = defaultdict(list)
+        for name, reason in (self.materials.left_out | self.code_left_out).items():
+            by_reason[reason].append(name)
+        for reason, names in by_reason.items():
+            lines += [f"Left out, because {reason}:", *_wrapped(names)]
+        if not by_reason:
+            lines.append("Nothing was left out but the solutions.")
+        return printable("\n".join(lines))
 
 
 def make_release(
     course: Course,
     out: Path,
     units: Collection[str],
-    through: int | None = None,
+    through: int | str | None = None,
     colab: str | None = None,
-) -> int:
-    """Lessons 00 and 01 go with every unit. Returns the number of exercises.
+) -> Release:
+    """Write the zip. With `through` it is a weekly release, which ends there and holds masters.
 
-    With `through`, the release is a weekly one, which ends at that lesson and holds masters.
     `colab` is the address where the zip will be published, for copies that install it from there.
     """
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
-    files = release_files(course, units, through, weekly=through is not None)
-    files |= colab_copies(files, colab) if colab is not None else {}
+    release = gather_release(course, units, through, weekly=through is not None)
+    if colab is not None:
+        if "pyproject.toml" not in release.files:
+            raise CourseError(f"{course.root}: --colab needs a pyproject.toml, for pip to install")
+        release.files.update(colab_copies(release.materials, colab))
     # Python would go on using last week's compiled copy of a file with the same date and size.
     date = UNDATED if through is None else time.localtime()[:6]
-    write_whole(out, zipped({f"cards-course/{name}": files[name] for name in files}, date))
-    return sum(name.startswith(("exercises/", "masters/exercises/")) for name in files)
+    files = {f"{LIBRARY}-course/{name}": content for name, content in release.files.items()}
+    write_whole(out, zipped(files, date))
+    return release
 
 
-def release_files(
-    course: Course, units: Collection[str], through: int | None, weekly: bool
-) -> Files:
-    """What students get, by its path in their folder."""
-    root = course.root
-    if root is None or not (root / "solutions").is_dir():
-        raise CourseError(f"cards: making the students' copy {NEEDS_CHECKOUT}")
-    numbers = {"00", "01", *(number for unit in units for number in UNITS[unit])}
-    lessons = {_number(path.name) for path in course.notebooks.glob("[0-9]*.ipynb")}
-    if through is not None and through not in lessons:
-        known = ", ".join(f"{number:02}" for number in sorted(lessons))
-        raise CourseError(f"--through {through}: there is no such lesson; choose from {known}")
-
-    def wanted(name: str) -> bool:
-        if through is not None and _number(name) > through:
-            return False
-        return not units or not name[:2].isdecimal() or name[:2] in numbers
-
-    def unlinked(link: re.Match[str]) -> str:
-        return link[0] if wanted(PurePosixPath(link[2]).name) else link[1]
-
-    everything = student_notebooks(course)
-    notebooks = {
-        path.relative_to(root).as_posix(): NOTEBOOK_LINK.sub(unlinked, text).encode()
-        for path, text in everything.items()
-        if wanted(path.name)
-    }
-    files = {}
-    for name, source in [*zip(_TOP, _TOP, strict=True), ("README.md", "docs/students.md")]:
-        homes = [home / source for home in (root, ENGINE.parent) if (home / source).is_file()]
-        if not homes:
-            raise CourseError(f"{root}: release needs a full checkout, and {source} is missing")
-        files[name] = homes[0].read_bytes()
-    for name, path in code_files().items():
-        if path.suffix in _LIBRARY:
-            files[name] = path.read_bytes()
+def gather_release(
+    course: Course, units: Collection[str], through: int | str | None, weekly: bool
+) -> Release:
+    """Return what students get. Nothing is written."""
+    root = checkout_of(course, "making the students' copy")
+    materials = student_materials(course, units, through)
+    others = _top_files(root)
+    left_out = {}
+    for name, path in code_files(course).items():
+        if path.suffix in _CODE_KINDS | _CODE_DATA_KINDS:
+            others[name] = path.read_bytes()
+        elif name.startswith(f"{LIBRARY}/"):
+            left_out[name] = "the package's files of this kind are never released"
     if weekly:
-        withheld = [path.stem for path in everything if not wanted(path.name)]
-        return weekly_files(notebooks, files, withheld)
-    return files | notebooks | {f"{ORIGINALS}/{name}": text for name, text in notebooks.items()}
+        files = weekly_files(materials.notebooks, others, materials.withheld)
+        files |= {f"masters/{name}": content for name, content in materials.data.items()}
+    else:
+        files = without_unused_checks(materials.notebooks, others, materials.withheld)
+        for name, content in (materials.notebooks | materials.data).items():
+            files[name] = content
+            files[f"{ORIGINALS}/{name}"] = content
+    unused = [name for name in others if name not in files]
+    left_out |= dict.fromkeys(unused, "it serves only notebooks that are left out")
+    return Release(files, materials, left_out)
 
 
-def _number(name: str) -> int:
-    """A primer has no number, and counts as 0."""
-    digits = re.match(r"[0-9]+", name)
-    return int(digits[0]) if digits else 0
+def _top_files(root: Path) -> Files:
+    files = {}
+    for name, source in _TOP.items():
+        for home in ENGINE.parent, root:  # the instructor's own comes last, and so is kept
+            if (home / source).is_file():
+                files[name] = (home / source).read_bytes()
+    for needed in "requirements.txt", "pyproject.toml":
+        if "start.py" in files and needed not in files:
+            raise CourseError(f"{root}: {needed} is missing, and start.py cannot do without it")
+    return files
+
+
+def _wrapped(names: Iterable[str]) -> list[str]:
+    text = ", ".join(sorted(names))
+    return textwrap.wrap(
+        text,
+        100,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from course_engine.course import Course, CourseError
 from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.reading import LARGEST, Json, fingerprint
-from course_engine.publish.build import keep, lessons_of
+from course_engine.publish.build import keep
 from course_engine.publish.master import (
     ORIGINALS,
     RECORD,
@@ -25,22 +25,22 @@ from course_engine.support.files import read_bytes, write_whole
 from course_engine.support.text import counted, printable
 
 
-class UpdateResult(NamedTuple):
+@dataclass(frozen=True)
+class UpdateResult:
     message: str
     failed: bool = False
 
 
 def update_copies(course: Course, folder: Path) -> Iterator[UpdateResult]:
-    """An outcome for each notebook that was not up to date. A failure does not stop the rest."""
+    """Yield a result for each file that was not up to date. A failure does not stop the rest."""
     masters = course.notebooks.parent
     if folder.is_relative_to(masters):
         raise CourseError(f"{folder}: the next release overwrites this folder; choose another")
-    for path in [*lessons_of(course), *sorted(course.exercises.glob("*.ipynb"))]:
-        name = path.relative_to(masters)
-        if name.parent.name.startswith("."):
-            continue  # an editor's checkpoint
+    for key, path in course.student_files().items():
+        name = Path(key)
+        update = _update_notebook if name.suffix == ".ipynb" else _update_data_file
         try:
-            if message := _update(path, folder, name):
+            if message := update(path, folder, name):
                 yield UpdateResult(printable(f"{name}: {message}"))
         except CourseError as error:
             yield UpdateResult(f"{error}. So {name} was not updated.", failed=True)
@@ -50,7 +50,7 @@ def update_copies(course: Course, folder: Path) -> Iterator[UpdateResult]:
 
 
 def updated(name: str, copy: Json, master: Json, given: list[Json]) -> tuple[Json, str]:
-    """The copy brought up to date, and what that took. `given` are the earlier masters."""
+    """Return the copy brought up to date, and a summary. `given` are the earlier masters."""
     old = copy["metadata"]["cards"]
     new = master["metadata"]["cards"]
     if _title(old) not in (None, _title(new)):
@@ -70,8 +70,37 @@ def updated(name: str, copy: Json, master: Json, given: list[Json]) -> tuple[Jso
     return master | {"cells": merge.cells, "metadata": metadata}, _summary(old, new, merge)
 
 
-def _update(source: Path, folder: Path, name: Path) -> str:
-    """Each step writes one whole file, in an order that is safe to stop at any point."""
+def _update_data_file(source: Path, folder: Path, name: Path) -> str:
+    """Copy a picture or a data file, if the instructor has changed it or the student has none."""
+    content = read_bytes(source, LARGEST)
+    path = folder / name
+    record = folder / ORIGINALS / "versions" / f"{name}.sha256"
+    original = folder / ORIGINALS / name  # from a plain release
+    given = ""
+    if record.is_file():
+        given = record.read_text(encoding="ascii", errors="replace")
+    elif original.is_file():
+        given = _digest(original.read_bytes())
+    message = ""
+    if not path.exists():
+        message = "new."
+    elif given != _digest(content) and (before := read_bytes(path, LARGEST)) != content:
+        message = "replaced."
+        if _digest(before) != given:
+            message += f" Your changed copy is kept/{keep(path, before).name}, beside it."
+    if message:
+        write_whole(path, content)
+    if given != _digest(content):
+        write_whole(record, _digest(content))
+    return message
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _update_notebook(source: Path, folder: Path, name: Path) -> str:
+    """Make or revise a working copy. It is safe to stop between any two writes."""
     master = as_master(load(str(source), read_bytes(source, LARGEST)))
     path = folder / name
     history = folder / ORIGINALS / "versions" / name.with_suffix("")
@@ -81,7 +110,7 @@ def _update(source: Path, folder: Path, name: Path) -> str:
     else:
         write_whole(path, content)
         message = f"new, at version {_version(master['metadata']['cards'])}."
-    remembered = history / f"{hashlib.sha256(content).hexdigest()[:12]}.ipynb"
+    remembered = history / f"{_digest(content)[:12]}.ipynb"
     if not remembered.exists():  # for the day when an editor drops the copy's own record
         write_whole(remembered, content)
     return message
@@ -104,7 +133,7 @@ def _revise(path: Path, master: Json, earlier: list[Path]) -> str:
 
 
 def _origins(copy: Json, master: Json, given: list[Json]) -> list[Json]:
-    """The masters that the copy may have come from, going by its stamp alone."""
+    """Return the masters that the copy may have come from, going by its stamp alone."""
     stamp = copy["metadata"]["cards"]
     if not stamp:
         return given

@@ -14,8 +14,7 @@ from course_engine.notebook.code import statements_in
 from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.reading import FORMAT, Json, fingerprint
 from course_engine.program_files import programs
-from course_engine.publish.master import as_master, dump, load, source_of, sources_of
-from course_engine.publish.withhold import Files
+from course_engine.publish.master import Files, as_master, dump, load, source_of, sources_of
 
 _CHECKS = f"{LIBRARY}/checks/"
 _PRACTICE = f"{LIBRARY}/practice/tasks/"

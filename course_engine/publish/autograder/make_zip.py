@@ -8,7 +8,8 @@ from pathlib import Path
 from course_engine.course import ENGINE, Course, CourseError, code_files, new_seed
 from course_engine.gradebook.policy import read_policy
 from course_engine.notebook.identify import exercise_named, exercises_in
-from course_engine.publish.build import NEEDS_CHECKOUT, student_notebooks
+from course_engine.publish.build import checkout_of
+from course_engine.publish.materials import student_materials
 from course_engine.support.files import decode, read_bytes, write_whole, zipped
 
 _SCRIPTS = ["setup.sh", "run_autograder"]
@@ -20,9 +21,11 @@ _LARGEST = 10**6
 def make_autograder(
     course: Course, out: Path, notebook: str | None, policy: Path | None, minutes: int
 ) -> tuple[str | None, int]:
-    """`minutes` is Gradescope's time limit. Returns the exercise's full name, and the seed."""
-    if course.root is None or not (course.root / "solutions").is_dir():
-        raise CourseError(f"cards: autograder {NEEDS_CHECKOUT}")
+    """Write the zip, and return the exercise's full name and the seed.
+
+    `minutes` is Gradescope's time limit.
+    """
+    root = checkout_of(course, "autograder")
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out {out}: the name must end in .zip")
     exercise = None if notebook is None else exercise_named(notebook, exercises_in(course))
@@ -30,11 +33,10 @@ def make_autograder(
     settings = {"exercise": exercise, "seed": seed, "seconds": 60 * minutes - _SPARE_SECONDS}
     files: dict[str, str | bytes] = {
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS},
-        **_requirements(course.root),
+        **_requirements(root),
         **({"policy.toml": _policy_text(policy, course)} if policy else {}),
         "settings.json": json.dumps(settings, indent=1),
-        **_library(),
-        **_notebooks(course),
+        **_course_files(course),
     }
     write_whole(out, zipped(files, executable=_SCRIPTS))
     return exercise, seed
@@ -58,7 +60,7 @@ def _toml(path: Path) -> dict[str, object]:
 
 
 def _requirements(root: Path) -> dict[str, str]:
-    """What grading needs, and the version of everything that this may bring with it."""
+    """Return what grading needs, and the version of everything that this may bring with it."""
     home = root if (root / "pyproject.toml").is_file() else ENGINE.parent
     path = home / "pyproject.toml"
     match _toml(path):
@@ -71,14 +73,12 @@ def _requirements(root: Path) -> dict[str, str]:
     return {"requirements.txt": "\n".join(needed), "constraints.txt": "\n".join(pins)}
 
 
-def _library() -> dict[str, bytes]:
-    return {f"course/{name}": path.read_bytes() for name, path in code_files().items()}
+def _course_files(course: Course) -> dict[str, bytes]:
+    """Return the code, the exercises with their data, and the lessons.
 
-
-def _notebooks(course: Course) -> dict[str, str]:
-    """All the exercises, so that the wrong one is recognised, and the code that lessons print."""
-    assert course.root
-    return {
-        f"course/{path.relative_to(course.root).as_posix()}": text
-        for path, text in student_notebooks(course).items()
-    }
+    Every exercise goes, so that the wrong one is recognised. The lessons are for the paste check.
+    """
+    materials = student_materials(course)
+    files = {name: path.read_bytes() for name, path in code_files(course).items()}
+    files |= materials.notebooks | materials.exercise_data
+    return {f"course/{name}": content for name, content in files.items()}

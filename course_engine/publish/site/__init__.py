@@ -1,1 +1,1 @@
-"""Builds the course as a JupyterLite site. What then runs in the page is in _browser."""
+"""Builds the course as a JupyterLite site. What then runs in the page is in browser/."""

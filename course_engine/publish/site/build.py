@@ -1,9 +1,11 @@
 """Makes the site from a weekly release, so it holds just what such a release would."""
 
 import hashlib
+import importlib.metadata
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,16 +13,23 @@ import tempfile
 import time
 from collections.abc import Collection
 from pathlib import Path
+from urllib.parse import quote
 
-from course_engine.course import Course, CourseError
+from course_engine.course import Course, CourseError, first_lesson_in
 from course_engine.notebook.reading import Json
 from course_engine.program_files import programs
-from course_engine.publish.release import release_files
-from course_engine.publish.site.contents import library_of, notebooks_of, reading_of, versions_of
-from course_engine.publish.site.libraries import KERNEL, runtime
-from course_engine.publish.withhold import Files
+from course_engine.publish.release import Release, gather_release
+from course_engine.publish.site.contents import (
+    library_zip,
+    readable_files,
+    site_notebooks,
+    versions_of,
+)
 from course_engine.support.files import write_whole, zipped
+from course_engine.wasm.libraries import SITE_GROUPS, START
+from course_engine.wasm.runtime import Runtime
 
+_KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
 _MARK = "cards.json"  # which the page reads, and by which a folder is known as one of our sites
 _HERE = Path(__file__).parent
 _EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
@@ -28,32 +37,61 @@ _EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
 _KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 
 
-def make_site(course: Course, out: Path, units: Collection[str], through: int | None) -> int:
-    """`out` is not touched until the new site is whole. Returns its size in bytes."""
+def make_site(
+    course: Course, out: Path, units: Collection[str], through: int | str | None
+) -> tuple[Release, int]:
+    """Write the site, and return what it holds and its size in bytes.
+
+    `out` is not touched until the new site is whole.
+    """
     if out.exists() and not (out / _MARK).is_file() and (out.is_file() or any(out.iterdir())):
         raise CourseError(f"--out {out}: this holds something other than a site; choose another")
-    release = release_files(course, units, through, weekly=True)
-    if not importlib.util.find_spec("jupyterlite_core") or not KERNEL.is_dir():
+    release = gather_release(course, units, through, weekly=True)
+    if not importlib.util.find_spec("jupyterlite_core") or not _KERNEL.is_dir():
         raise CourseError(f'cards: site needs more: {sys.executable} -m pip install -e ".[site]"')
-    python = runtime(release["requirements.txt"].decode())
+    python = _runtime(release.files.get("requirements.txt", b"").decode())
     with tempfile.TemporaryDirectory() as scratch:
-        site = _build(release, python, Path(scratch))
+        site = _build(course, release, python, Path(scratch))
         size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
         _publish(site, out)
-    return size
+    return release, size
 
 
-def _build(release: Files, python: Path, work: Path) -> Path:
-    notebooks = notebooks_of(release)
+def _runtime(requirements: str) -> Path:
+    """Return a folder with Pyodide's files, its lock file, and a zip for each of the groups."""
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", requirements))
+
+    def pinned(name: str) -> str:
+        if "==" in name:
+            return name
+        return f"{name}=={pins.get(name) or importlib.metadata.version(name)}"
+
+    groups = {name: [*map(pinned, group.requirements)] for name, group in SITE_GROUPS.items()}
+    kernels = [*_KERNEL.glob("static/pypi/[ip]*.whl")]  # ipykernel, piplite and pyodide_kernel
+    try:
+        return Runtime(groups, {START: kernels}).folder()
+    except CourseError as error:
+        raise CourseError(f"cards: the first site needs the network, and {error}") from None
+
+
+def _build(course: Course, release: Release, python: Path, work: Path) -> Path:
+    """Build the site in the folder `work`, and return where it is."""
+    notebooks = site_notebooks(release)
+    files = notebooks | release.materials.data
     built = int(time.time())
-    library = library_of(release, notebooks)
+    library = library_zip(release, notebooks)
     version = hashlib.sha256(library + python.name.encode()).hexdigest()[:12]
-    for name, content in (notebooks | reading_of(release)).items():
+    for name, content in (files | readable_files(release, course.settings)).items():
         write_whole(work / "files" / name, content)
         os.utime(work / "files" / name, (built, built))  # a stored copy has any other date
-    write_whole(work / "jupyter-lite.json", json.dumps(_settings(version, built, python.name)))
-    _extensions(work / "extensions")
+    settings = _settings(version, built, python.name)
+    settings["jupyter-config-data"]["appName"] = course.title
+    settings["jupyter-config-data"]["cardsFirstLesson"] = first_lesson_in(notebooks)
+    write_whole(work / "jupyter-lite.json", json.dumps(settings))
+    _copy_extensions(work / "extensions")
     site = work / "_output"
+    # JupyterLite would leave out a data file in a folder called build, lib, dist or the like.
+    write_whole(work / "jupyter_lite_config.json", '{"LiteBuildConfig": {"ignore_contents": []}}')
     options = ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
     options += [f"--FederatedExtensionAddon.extra_labextensions_path={work / 'extensions'}"]
     command = [sys.executable, "-m", "jupyterlite_core", "build", "--ignore-sys-prefix", *options]
@@ -65,18 +103,18 @@ def _build(release: Files, python: Path, work: Path) -> Path:
     write_whole(home / f"cards-{version}.zip", library)
     write_whole(home / "pyodide-lock.json", _lock(home, f"cards-{version}.zip"))
     changing = [site / "jupyter-lite.json", *site.glob("api/contents/**/all.json")]
-    changing += [site / "files" / name for name in notebooks]
-    names = [path.relative_to(site).as_posix() for path in changing]
+    changing += [site / "files" / name for name in files]
+    names = [quote(path.relative_to(site).as_posix()) for path in changing]
     facts = {"built": built, "notebooks": versions_of(notebooks), "changing": names}
     write_whole(site / _MARK, json.dumps(facts))
     write_whole(site / ".nojekyll", "")  # or GitHub Pages drops each name that starts with _
     return site
 
 
-def _extensions(folder: Path) -> None:
-    """Those that the course needs, and none that the instructor happens to have installed."""
-    installed = KERNEL.parents[1]
-    for source in KERNEL, *(installed / name for name in _EXTENSIONS):
+def _copy_extensions(folder: Path) -> None:
+    """Copy those that the course needs, and none that the instructor happens to have installed."""
+    installed = _KERNEL.parents[1]
+    for source in _KERNEL, *(installed / name for name in _EXTENSIONS):
         shutil.copytree(source, folder / source.relative_to(installed))
     shutil.copytree(_HERE / "page", folder / "cards-course")
 
@@ -95,7 +133,6 @@ def _settings(version: str, built: int, python: str) -> Json:
     return {
         "jupyter-lite-schema-version": 0,
         "jupyter-config-data": {
-            "appName": "cards",
             "cardsBuilt": str(built),
             "cardsPrograms": json.dumps({each.notebook: each.file for each in programs().values()}),
             "exposeAppInBrowser": True,
@@ -111,7 +148,7 @@ def _settings(version: str, built: int, python: str) -> Json:
 
 
 def _lock(home: Path, library: str) -> str:
-    """Pyodide's list of packages. Two zips stand for all that a kernel starts with."""
+    """Return Pyodide's list of packages. Two zips stand for all that a kernel starts with."""
 
     def package(name: str, file: str) -> Json:
         digest = hashlib.sha256((home / file).read_bytes()).hexdigest()
@@ -119,13 +156,16 @@ def _lock(home: Path, library: str) -> str:
         return usual | {"name": name, "file_name": file, "sha256": digest, "depends": []}
 
     write_whole(home / "nothing.zip", zipped({}))
-    files = dict.fromkeys(_KERNEL_NEEDS, "nothing.zip") | {"ipython": "start.zip", "cards": library}
+    files = dict.fromkeys(_KERNEL_NEEDS, "nothing.zip") | {
+        "ipython": f"{START}.zip",
+        "cards": library,
+    }
     info = json.loads((home / "pyodide-lock.json").read_bytes())["info"]
     return json.dumps({"info": info, "packages": {n: package(n, files[n]) for n in files}})
 
 
 def _publish(site: Path, out: Path) -> None:
-    """Whatever the host keeps beside the site, such as .git or CNAME, is left there."""
+    """Copy the site to `out`. What the host keeps beside it, such as .git or CNAME, stays."""
     out.mkdir(parents=True, exist_ok=True)
     shutil.copy2(site / _MARK, out)  # first, so that a build which is cut short can be repeated
     for old in out.iterdir():

@@ -1,13 +1,13 @@
 """The course's own part of the site: the notebooks, and the library."""
 
-import re
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 
-from course_engine.course import LIBRARY
-from course_engine.publish.master import RECORD, as_master, dump, load
-from course_engine.publish.withhold import Files
+from course_engine.course import ENGINE, LIBRARY, Settings, first_lesson_in
+from course_engine.publish.master import RECORD, Files, as_master, dump, load
+from course_engine.publish.release import Release
 from course_engine.support.files import zipped
 
-_FIRST_PAGE = "notebooks/00_start_here.ipynb"
 _NOTICE = """\
 > **Your work is kept in this browser, and nowhere else.** It saves itself every few seconds. \
 Clearing the browser's data erases it, and so does closing a private window. So each time that you \
@@ -16,19 +16,18 @@ and **Load** brings it back on any computer.
 >
 > Python runs here in the page, and takes a few seconds to start. There is no terminal, and you \
 will not need one."""
-_READABLE = re.compile(r"cards/(README\.md|((yukon|blackhole|members)/)?[a-z]\w*\.py)")
 
 
-def notebooks_of(release: Files) -> Files:
-    """The masters, under the names of their working copies."""
+def site_notebooks(release: Release) -> Files:
+    """Return the masters, under the names of their working copies."""
     notebooks = {}
-    for path in (path for path in release if path.startswith("masters/")):
-        name = path.removeprefix("masters/")
-        notebook = load(path, release[path])
+    first_lesson = first_lesson_in(release.materials.notebooks)
+    for name in release.materials.notebooks:
+        notebook = load(name, release.files[f"masters/{name}"])
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 cell["metadata"]["trusted"] = True  # or its stored picture would be hidden
-        if name == _FIRST_PAGE:
+        if name == first_lesson:
             notice = {"cell_type": "markdown", "id": "in-browser", "metadata": {}}
             notebook["cells"].insert(0, notice | {"source": _NOTICE})
         notebooks[name] = dump(as_master(notebook))
@@ -36,21 +35,34 @@ def notebooks_of(release: Files) -> Files:
 
 
 def versions_of(notebooks: Files) -> dict[str, object]:
-    """By these, the page can tell that a stored copy is up to date without starting Python."""
+    """Return what lets the page tell that a stored copy is up to date without starting Python."""
     stamps = {name: load(name, content)["metadata"] for name, content in notebooks.items()}
     return {
         name: [each["cards"]["fingerprint"], each[RECORD]["cells"]] for name, each in stamps.items()
     }
 
 
-def library_of(release: Files, notebooks: Files) -> bytes:
-    """A zip of both packages and the notebooks, as pip would install them."""
-    packages = f"{LIBRARY}/", "course_engine/"
-    code = {name: content for name, content in release.items() if name.startswith(packages)}
-    course = notebooks | {"course.toml": release["course.toml"]}
-    return zipped(code | {f"course_engine/installed/{name}": course[name] for name in course})
+def library_zip(release: Release, notebooks: Files) -> bytes:
+    """Return a zip of both packages, the notebooks and the exercises' data, as if installed."""
+    packages = f"{LIBRARY}/", f"{ENGINE.name}/"
+    files = {name: content for name, content in release.files.items() if name.startswith(packages)}
+    course = notebooks | release.materials.exercise_data
+    course["course.toml"] = release.files["course.toml"]
+    return zipped(files | {f"{ENGINE.name}/installed/{name}": course[name] for name in course})
 
 
-def reading_of(release: Files) -> Files:
-    """The modules that students are invited to read. With no __init__.py, they hide no package."""
-    return {name: content for name, content in release.items() if _READABLE.fullmatch(name)}
+def readable_files(release: Release, settings: Settings) -> Files:
+    """Return the library's files that course.toml invites students to read.
+
+    No name begins with _, and so there is no __init__.py with which they could hide the package.
+    """
+    patterns = [PurePosixPath(LIBRARY, pattern).parts for pattern in settings.readable]
+    files = {}
+    for name, content in release.files.items():
+        parts = PurePosixPath(name).parts
+        fits = any(
+            len(each) == len(parts) and all(map(fnmatchcase, parts, each)) for each in patterns
+        )
+        if fits and not any(part.startswith("_") for part in parts):
+            files[name] = content
+    return files

@@ -18,8 +18,8 @@ function offer(path, text) {
 }
 
 export class Copies {
-  constructor(app, base, programs, errand) {
-    Object.assign(this, { app, base, programs, errand, contents: app.serviceManager.contents });
+  constructor(app, base, programs, runPython) {
+    Object.assign(this, { app, base, programs, runPython, contents: app.serviceManager.contents });
   }
 
   // Returns a line for each notebook that was not up to date.
@@ -34,7 +34,7 @@ export class Copies {
       if (copy && !same) files.push({ name: path, data: bytesOf(copy), copy });
     }
     if (!files.length) return [];
-    const replies = await this.errand({
+    const replies = await this.runPython({
       job: "update",
       files: files.map(({ name, data }) => ({ name, data })),
     });
@@ -57,7 +57,7 @@ export class Copies {
       name: file.name,
       data: new Uint8Array(await file.arrayBuffer()),
     });
-    const replies = await this.errand({ job: "load", files: await Promise.all(chosen.map(read)) });
+    const replies = await this.runPython({ job: "load", files: await Promise.all(chosen.map(read)) });
     const lines = [];
     for (const [index, { error, path, text, summary }] of replies.entries()) {
       if (error) {
@@ -107,7 +107,7 @@ export class Copies {
   async check(path) {
     const file = await this.read(path).catch(() => null);
     if (!file) throw Error(`There is no ${nameOf(path)} yet. Run the cell that exports it.`);
-    const [reply] = await this.errand({
+    const [reply] = await this.runPython({
       job: "check",
       files: [{ name: nameOf(path), data: bytesOf(file) }],
     });

@@ -1,9 +1,8 @@
 // What the course adds to JupyterLite. No notebook opens until `activate` has finished.
 
 import { Copies } from "./copies.js";
-import { errand } from "./errand.js";
+import { runPython } from "./run_python.js";
 
-const FIRST_PAGE = "notebooks/00_start_here.ipynb";
 const TWO_TABS =
   "Work in only one of them. If both have a notebook open, one can save over the other.";
 
@@ -13,7 +12,7 @@ export const plugin = (lab) => ({
   async activate(app) {
     const base = lab.PageConfig.getBaseUrl();
     const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
-    const copies = new Copies(app, base, programs, (request) => errand(lab.PageConfig, request));
+    const copies = new Copies(app, base, programs, (request) => runPython(lab.PageConfig, request));
     const say = (title, lines) => tell(lab, title, lines);
     await Promise.all([refresh(base, lab.PageConfig.getOption("cardsBuilt")), filesForKernels()]);
     const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);
@@ -28,7 +27,8 @@ export const plugin = (lab) => ({
     app.restored.then(async () => {
       const asked = new URLSearchParams(location.search).has("path");
       const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
-      if (!asked && !isOpen) await app.commands.execute("docmanager:open", { path: FIRST_PAGE });
+      const path = lab.PageConfig.getOption("cardsFirstLesson");
+      if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
       if (innerWidth < 900) app.shell.collapseLeft();
       if (news.length) await say("Your instructor has changed the course", news);
       if (isOpenElsewhere) say("The course is open in another tab", [TWO_TABS]);
@@ -85,7 +85,7 @@ function saveInTurn(context) {
   context.save = () => (latest = latest.then(save, save));
 }
 
-// A busy kernel hears no message, but it does look for this file. See _browser/kernel.py.
+// A busy kernel hears no message, but it does look for this file. See course_engine/browser/kernel.py.
 async function interrupt(app) {
   const { contents } = app.serviceManager;
   const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
@@ -108,6 +108,8 @@ function addBar(app, lab, copies, say) {
   const button = (textContent, title, onclick) =>
     add("button", { textContent, title, onclick, className: "jp-mod-styled jp-mod-accept" });
   add("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) });
+  const course = lab.PageConfig.getOption("appName");
+  add("strong", { textContent: course, title: course });
   add("span", { textContent: "Your work is kept in this browser only." });
   const picker = add("input", { type: "file", accept: ".ipynb,.py", multiple: true, hidden: true });
   button("Download", "Save the open notebook to this computer, to hand in or to keep", () =>

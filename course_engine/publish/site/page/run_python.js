@@ -1,8 +1,8 @@
-// Has _browser/errands.py do one job, in a Python of its own that cannot reach the student's files.
+// Has browser/page_requests.py do one job, in a Python of its own that cannot reach the student's files.
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
-export function errand(config, request) {
+export function runPython(config, request) {
   const { pyodideUrl, loadPyodideOptions } = JSON.parse(config.getOption("litePluginSettings"))[
     KERNEL
   ];

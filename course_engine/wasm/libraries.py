@@ -1,0 +1,81 @@
+"""The one table of the libraries that Python has in WebAssembly, on the site and in the sandbox."""
+
+import importlib
+import io
+import site
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, PathFinder
+
+
+@dataclass(frozen=True)
+class LibraryGroup:
+    """Libraries that travel as one zip. One with no version gets that of requirements.txt."""
+
+    requirements: Sequence[str]
+    modules: Sequence[str] = ()  # importing any of these unpacks the zip
+    on_site: bool = True
+    in_sandbox: bool = False  # for which every requirement has a hash
+
+
+START = "start"  # the group that each of the site's kernels starts with
+GROUPS = {
+    START: LibraryGroup(
+        [
+            "anywidget", "asttokens", "comm", "executing", "ipython", "ipython-pygments-lexers",
+            "ipywidgets", "micropip==0.11.1", "prompt-toolkit", "psygnal", "pure-eval", "pygments",
+            "stack-data", "traitlets", "typing-extensions", "wcwidth",
+        ]
+    ),
+    "numpy": LibraryGroup(
+        [
+            "numpy==2.6.0"  # the first with a wheel for the browser
+            " --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+        ],
+        modules=["numpy"],
+        in_sandbox=True,
+    ),
+    "reading": LibraryGroup(["beautifulsoup4", "ftfy", "soupsieve"], modules=["bs4", "ftfy"]),
+    "locales": LibraryGroup(["babel", "python-dateutil", "six"], modules=["babel", "dateutil"]),
+    "cpmpy": LibraryGroup(
+        [
+            "cpmpy==1.1.1"
+            " --hash=sha256:2fffb544b168eeec999f1929e9853be0c063d3303d03c55d432a46375d654afa",
+            "packaging==26.4"
+            " --hash=sha256:81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2",
+        ],
+        modules=["cpmpy", "packaging"],
+        in_sandbox=True,
+    ),
+    "z3": LibraryGroup(
+        [
+            "z3-solver==5.3.3.0"
+            " --hash=sha256:9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
+        ],
+        modules=["z3"],
+        on_site=False,
+        in_sandbox=True,
+    ),
+}  # fmt: skip
+SITE_GROUPS = {name: group for name, group in GROUPS.items() if group.on_site}
+SANDBOX_GROUPS = {name: group for name, group in GROUPS.items() if group.in_sandbox}
+
+
+class UnpackOnImport:
+    """A finder for `sys.meta_path`, which unpacks a group when one of its modules is imported.
+
+    The groups are large, and most notebooks need none. `read_zip` is given a zip's file name.
+    """
+
+    def __init__(self, groups: dict[str, LibraryGroup], read_zip: Callable[[str], bytes]) -> None:
+        self._zips = {module: f"{name}.zip" for name in groups for module in groups[name].modules}
+        self._read_zip = read_zip
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in self._zips:
+            return None
+        with zipfile.ZipFile(io.BytesIO(self._read_zip(self._zips[name]))) as archive:
+            archive.extractall(site.getsitepackages()[0])
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name)
