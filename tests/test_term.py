@@ -20,7 +20,7 @@ from classes import LISTS, PROOF, TRICK, read_csv, written, zipped
 from helpers import Work, copy_course, run_cards, unmarked
 from lab import served
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.full]
 STUDENTS = {"ada": "Quill, Ada", "bo": "Fenwick, Bo", "cy": "Oduya, Cy", "di": "Roy, Di"}
 IDS = {student: str(number) for number, student in enumerate(STUDENTS, 101)}
 GRADEBOOK = "\n".join(

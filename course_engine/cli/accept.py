@@ -7,11 +7,11 @@ import click
 from course_engine.cli.options import course_of_results, course_option
 from course_engine.cli.results_folder import (
     as_option,
+    echo,
     folder_argument,
-    opened,
+    open_gradebook,
     report_changes,
-    say,
-    tell,
+    warn,
 )
 from course_engine.course import CourseError
 from course_engine.support.parallel import cores
@@ -62,10 +62,10 @@ def accept(
 
     if everything == bool(names) or (undo and (everything or keep)):
         raise CourseError("cards: give a CODE, or else --all. --undo takes only codes")
-    decider = Decider(opened(folder), by)
+    decider = Decider(open_gradebook(folder), by)
     if undo:
         take_back(decider, names)
-        tell("Taken back.")
+        echo("Taken back.")
         report_changes(decider.book)
         return
     exercise = exercise_named(notebook, decider.book.exercises) if notebook else None
@@ -77,12 +77,12 @@ def accept(
     if files:
         course, chosen = course_of_results(folder, insist=True)
         options = GradeOptions([], folder, course, chosen, cores(), unconfined)
-        options.prepare_sandbox(say)
+        options.prepare_sandbox(warn)
         outline_for(options, {handin.reading.exercise for handin in files})
         decider.book = decider.book.current()
-    tell(*accept_problems(decider, choices, keep) or ["There is nothing of that kind to accept."])
+    echo(*accept_problems(decider, choices, keep) or ["There is nothing of that kind to accept."])
     if files:
-        grade_accepted(options, {handin.upload for handin in files}, say)
+        grade_accepted(options, {handin.upload for handin in files}, warn)
     report_changes(decider.book.current())
 
 

@@ -1,24 +1,47 @@
 """The command that sends marks, feedback or code on."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from course_engine.cli.options import course_of_results
-from course_engine.cli.results_folder import folder_argument, opened, say, tell
+from course_engine.cli.results_folder import echo, folder_argument, open_gradebook, warn
 from course_engine.course import CourseError
 
 if TYPE_CHECKING:
     from course_engine.gradebook.gradebook import Gradebook
 
 
-@click.command()
+@cache
+def _sheet_options() -> list[click.Option]:
+    """Return an option, such as --canvas SHEET, for each platform that takes a sheet."""
+    from course_engine.platforms.table import PLATFORMS
+
+    return [
+        click.Option([f"--{name}"], metavar="SHEET", type=Path, help=platform.sheet.description)
+        for name, platform in PLATFORMS.items()
+        if platform.sheet
+    ]
+
+
+class _WithSheetOptions(click.Command):
+    """Adds the platforms' options on first use. Importing those would slow every command."""
+
+    @property
+    def params(self) -> list[click.Parameter]:
+        if _sheet_options()[0] not in self._params:
+            self._params[:0] = _sheet_options()
+        return self._params  # always the same list, since click adds to it
+
+    @params.setter
+    def params(self, params: list[click.Parameter]) -> None:
+        self._params = params
+
+
+@click.command(cls=_WithSheetOptions)
 @folder_argument
-@click.option("--canvas", metavar="SHEET", type=Path, help="The gradebook that Canvas exported.")
-@click.option("--moodle", metavar="SHEET", type=Path, help="Moodle's grading worksheet.")
-@click.option("--blackboard", metavar="SHEET", type=Path, help="Blackboard's Grade Center.")
-@click.option("--brightspace", metavar="SHEET", type=Path, help="Brightspace's export of grades.")
 @click.option("--gradescope", is_flag=True, help="Write results.json.")
 @click.option("--feedback", is_flag=True, help="Write a zip of feedback for Canvas or Moodle.")
 @click.option("--code", is_flag=True, help="Write a folder of .py files for JPlag or MOSS.")
@@ -54,25 +77,25 @@ def export(
     from course_engine.gradebook.decide import Decider
     from course_engine.gradebook.returned import has_moved
     from course_engine.grading.maintenance import record_worksheet_times
-    from course_engine.platforms.identity import Platform
     from course_engine.platforms.read_class_list import read_upload
     from course_engine.reports.notices import announce
     from course_engine.reports.write_reports import write_reports
 
     if len(chosen := [name for name, value in to.items() if value]) != 1:
-        sheets = "--canvas, --moodle, --blackboard or --brightspace with its SHEET"
+        *others, last = (option.opts[0] for option in _sheet_options())
+        sheets = f"{', '.join(others)} or {last} with its SHEET"
         raise CourseError(f"cards: give one of {sheets}, or --gradescope, --feedback or --code")
     (name,) = chosen
-    book = first = opened(folder)
+    book = first = open_gradebook(folder)
     _check_out(book, out, [path for path in to.values() if isinstance(path, Path)])
     exercises = {row.exercise for row in work_on(book, notebook)} - {""}
-    upload = read_upload(to[name], Platform(name), column) if isinstance(to[name], Path) else None
+    upload = read_upload(to[name], name, column) if isinstance(to[name], Path) else None
     for exercise in exercises:
         book = record_worksheet_times(book, upload.sheet, exercise) if upload else book
     work = work_on(book, notebook)
     moved = [row for row in book.rows if has_moved(row)]
     news = announce(book, exercises=exercises, holds=False)
-    tell(*news)
+    echo(*news)
     if upload:
         done = write_upload(book, upload, work, automatic, individually, out)
     elif name == "gradescope":
@@ -82,9 +105,9 @@ def export(
     else:
         done = write_code(book, work, course_of_results(folder)[0], out)
     Decider(book).record_returned(done.sent, automatic, f"{name}: {out.name}")
-    tell(*done.said)
+    echo(*done.lines)
     if book is not first or (moved and news) or not set(moved).isdisjoint(done.sent):
-        say(*write_reports(book, moved if book is first else None))
+        warn(*write_reports(book, moved if book is first else None))
 
 
 def _check_out(book: "Gradebook", out: Path, sheets: list[Path]) -> None:

@@ -10,11 +10,11 @@ import click
 from course_engine.cli.options import course_of_results, course_option, work_options
 from course_engine.cli.results_folder import (
     class_options,
+    echo,
+    echo_held,
     folder_argument,
     report_changes,
-    say,
-    tell,
-    tell_held,
+    warn,
 )
 from course_engine.course import CourseError
 from course_engine.support.parallel import cores
@@ -46,7 +46,7 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
     """
     from course_engine.gradebook.gradebook import Gradebook
     from course_engine.gradebook.problems import ProblemKind
-    from course_engine.gradebook.rows import State
+    from course_engine.gradebook.rows import RowStatus
     from course_engine.grading.grade_class import grade_class
     from course_engine.grading.grader import GradeOptions
     from course_engine.reports.notices import announce
@@ -54,31 +54,31 @@ def grade(paths: list[Path], out: Path, jobs: int | None, **how: Any) -> int:
     course, chosen = course_of_results(out, insist=True)
     try:
         run = grade_class(
-            GradeOptions(paths, out, course, chosen, jobs or cores(), **how), say, tell
+            GradeOptions(paths, out, course, chosen, jobs or cores(), **how), warn, echo
         )
     except KeyboardInterrupt:
         with suppress(CourseError):  # there may be no folder yet
-            tell(*announce(Gradebook.open(out), holds=False))
-        say("Interrupted. The same command goes on from here.")
+            echo(*announce(Gradebook.open(out), holds=False))
+        warn("Interrupted. The same command goes on from here.")
         return 130
     book = run.book
-    tell(*announce(book, run.rows, run.exercises))
+    echo(*announce(book, run.rows, run.exercises))
     rows = {*run.rows, *(row for name in run.exercises for row in book.rows_of(name))}
     counts = Counter(row.status for row in book.rows if row in rows)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     seeds = {book.record.seed_for(name) for name in run.exercises or [""]}
-    tell(
+    echo(
         f"{out / 'grades.csv'}: {summary or 'no work'} (seed {', '.join(map(str, sorted(seeds)))})."
     )
-    tell_held(book, rows)
-    _tell_where(book)
-    has_failed = counts[State.NOT_GRADED] or any(row.has(ProblemKind.OUTDATED) for row in rows)
+    echo_held(book, rows)
+    _echo_where(book)
+    has_failed = counts[RowStatus.NOT_GRADED] or any(row.has(ProblemKind.OUTDATED) for row in rows)
     return 1 if has_failed else 0
 
 
-def _tell_where(book: "Gradebook") -> None:
+def _echo_where(book: "Gradebook") -> None:
     folder = book.record.folder
-    tell(f"Open {folder / 'class.html'} for the overview, and {folder / 'term.html'} for the term.")
+    echo(f"Open {folder / 'class.html'} for the overview, and {folder / 'term.html'} for the term.")
 
 
 @click.command()
@@ -98,14 +98,14 @@ def report(folder: Path, roster: Path | None, policy: Path | None, notebook: str
     from course_engine.reports.write_reports import write_reports
 
     book, notices = update_roster_and_policy(folder, roster, policy, notebook)
-    say(*notices, *write_reports(book))
+    warn(*notices, *write_reports(book))
     listed = (
         [exercise_named(notebook, book.exercises)] if notebook else latest_exercises(book.record)
     )
     rows = [row for name in ["", *listed] for row in book.rows_of(name)]
-    tell(*announce(book, rows, listed))
-    tell_held(book, book.rows)
-    _tell_where(book)
+    echo(*announce(book, rows, listed))
+    echo_held(book, book.rows)
+    _echo_where(book)
 
 
 @click.command()
@@ -122,7 +122,7 @@ def mend(folder: Path) -> None:
 
     course, chosen = course_of_results(folder)
     done = mend_folder(folder, course, chosen)
-    tell(*done.lines, "Mended." if done.lines else "Nothing was damaged.")
+    echo(*done.lines, "Mended." if done.lines else "Nothing was damaged.")
     if not done.is_rebuilt:  # or the reports would drop the work that is still to be given again
         report_changes(Gradebook.open(folder))
 

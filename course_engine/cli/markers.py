@@ -9,11 +9,11 @@ import click
 from course_engine.cli.options import course_of_results, course_option, server_options
 from course_engine.cli.results_folder import (
     as_option,
+    echo,
     folder_argument,
-    opened,
+    open_gradebook,
     report_changes,
-    say,
-    tell,
+    warn,
 )
 from course_engine.course import CourseError
 from course_engine.support.text import counted
@@ -28,11 +28,11 @@ _NUMBERS = {"ignore_unknown_options": True}  # so that -1 is refused as a mark, 
 def _decider(folder: Path, by: str | None) -> "Decider":
     from course_engine.gradebook.decide import Decider
 
-    return Decider(opened(folder), by)
+    return Decider(open_gradebook(folder), by)
 
 
 def _done(decider: "Decider", words: str, only: "list[Row] | None" = None) -> None:
-    tell(words)
+    echo(words)
     report_changes(decider.book, only)
 
 
@@ -70,9 +70,9 @@ def mark(
         raise CourseError(f"--share {share[:20]}: write 2/3 for the second of three parts")
     refresh_guides(folder, *course_of_results(folder))
     session = MarkingSession(folder, by, Share(int(parts[1]), int(parts[2]), question))
-    say(*announce(session.book))
+    warn(*announce(session.book))
     serve(session, port, not no_browser)
-    tell(*announce(session.book.current()))
+    echo(*announce(session.book.current()))
 
 
 @click.command()
@@ -91,13 +91,13 @@ def merge(folder: Path, others: list[Path]) -> None:
     from course_engine.reports.write_reports import write_reports
 
     book = Gradebook.open(folder)
-    tell(*merge_folders(book, others), *announce(book, holds=False))
+    echo(*merge_folders(book, others), *announce(book, holds=False))
     for row in book.rows:
-        tell(*(f"{row.student}: {p}" for p in row.problems if p.kind == ProblemKind.ITEMS))
+        echo(*(f"{row.student}: {p}" for p in row.problems if p.kind == ProblemKind.ITEMS))
     differing = list(disagreements_in(book))
     advice = " Each stays out of uploads until it is decided again." if differing else ""
-    tell(*differing, f"{counted(len(differing), 'disagreement')}.{advice}")
-    say(*write_reports(book))
+    echo(*differing, f"{counted(len(differing), 'disagreement')}.{advice}")
+    warn(*write_reports(book))
 
 
 @click.command(context_settings=_NUMBERS)
@@ -166,13 +166,13 @@ def assign(folder: Path, work: str, students: list[str], nobody: bool, by: str |
 
     WORK is the code in a row's notes, or the row's student.
     """
-    from course_engine.gradebook.teams import typed
+    from course_engine.gradebook.teams import name_with_id
 
     if nobody == bool(students):
         raise CourseError("cards: give a STUDENT, or else --nobody")
     decider = _decider(folder, by)
     row, people = decider.assign(work, students)
-    names = " and ".join(map(typed, people)) or "nobody"
+    names = " and ".join(map(name_with_id, people)) or "nobody"
     _done(decider, f"{row.handin.upload.file} now counts for {names}.")
 
 

@@ -27,17 +27,18 @@ def class_options(command: _Command) -> _Command:
     return command
 
 
-def say(*warnings: str) -> None:
+def warn(*warnings: str) -> None:
+    """Print each line to standard error."""
     for words in warnings:
         click.echo(printable(words), err=True)
 
 
-def tell(*lines: str) -> None:
+def echo(*lines: str) -> None:
     for line in lines:
         click.echo(printable(line))
 
 
-def opened(folder: Path) -> "Gradebook":
+def open_gradebook(folder: Path) -> "Gradebook":
     from course_engine.gradebook.gradebook import Gradebook
 
     return Gradebook.open(folder)
@@ -49,20 +50,20 @@ def report_changes(book: "Gradebook", only: "list[Row] | None" = None) -> None:
     from course_engine.reports.notices import announce
     from course_engine.reports.write_reports import write_reports
 
-    tell(*announce(book))
+    echo(*announce(book))
     moved = [row for row in book.rows if has_moved(row)]  # perhaps by an edit to the policy
-    say(*write_reports(book, None if only is None else [*only, *moved]))
+    warn(*write_reports(book, None if only is None else [*only, *moved]))
 
 
-def tell_held(book: "Gradebook", rows: Collection["Row"]) -> None:
+def echo_held(book: "Gradebook", rows: Collection["Row"]) -> None:
     """Say how many of these rows stay out of uploads, and how to accept many at once."""
     from course_engine.gradebook.problems import ProblemKind, command
 
     held = [row for row in rows if row.exercise and row.held_by()]
     fallen = [row for row in held if row.has(ProblemKind.FALL)]
     if held:
-        tell(f"Held out of uploads: {counted(len(held), 'row')}.")
+        echo(f"Held out of uploads: {counted(len(held), 'row')}.")
     if len(fallen) > 1:
         only = ["--notebook", fallen[0].exercise] if len({r.exercise for r in fallen}) == 1 else []
         accept = command(book.record, "accept", "--all", *only)
-        tell(f"To accept the {len(fallen)} returned marks that have fallen: `{accept}`.")
+        echo(f"To accept the {len(fallen)} returned marks that have fallen: `{accept}`.")

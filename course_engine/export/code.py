@@ -21,7 +21,7 @@ _OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+[a-z]?_\w+\.py")
 
 
 def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> Export:
-    """Work that a team shares is written once, so that it is not taken for copying."""
+    """Write a file for each student. A team's is written once, so it is not taken for copying."""
     rows = {(row.team, row.work): row for row in work[::-1] if row.work}
     exercise = exercise_called(next(iter(rows.values())).exercise) if rows else None
     if exercise is None:

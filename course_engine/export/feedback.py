@@ -11,12 +11,12 @@ from pathlib import Path, PurePosixPath
 
 from course_engine.course import CourseError
 from course_engine.export.selection import Export
-from course_engine.export.text import notes_on, said_about
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.rows import Row, format_points
 from course_engine.notebook.student_copy import METADATA
 from course_engine.platforms.identity import Doubt, Platform
+from course_engine.reports.explanations import notes_on, said_about
 from course_engine.reports.write_reports import TEMPLATES, explained, feedback_page
 from course_engine.support.files import write_whole, zipped
 from course_engine.support.text import counted, printable
@@ -36,14 +36,14 @@ def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> Export:
     teams: dict[str, list[Row]] = defaultdict(list)
     for row in (row for row in work if not row.is_missing):
         teams[row.owner.key].append(row)
-    said = []
+    lines = []
     sent = []
     files = {}
     for key, rows in teams.items():
         row = _for_all(rows)
         entry = row.owner.entry or entries.get((key, row.exercise), "")
         if why := _why_not(row, entry, rows):
-            said.append(f"Left out: {row.student}. {why}")
+            lines.append(f"Left out: {row.student}. {why}")
         elif row.owner.platform == Platform.CANVAS:
             suffix = PurePosixPath(entry).suffix.lower()
             files[_as_canvas_takes(entry)] = _opening_as(suffix, book, row)
@@ -52,15 +52,15 @@ def write_feedback_zip(book: Gradebook, work: list[Row], out: Path) -> Export:
             files[f"{folder}/feedback.html"] = feedback_page(book, [row]).encode()
         sent += [] if why else [each for each in rows if not each.is_borrowed]
         borrowers = [each.student for each in rows if each.is_borrowed]
-        said += [f"Left out: {name}, who handed in no file. See feedback/." for name in borrowers]
+        lines += [f"Left out: {name}, who handed in no file. See feedback/." for name in borrowers]
     if not files:
         cause = "has no work that Canvas or Moodle can take feedback on."
         cause += f" Each student's page is in {book.record.folder / 'feedback'}."
-        raise CourseError(" ".join([f"{book.record.folder}: {cause}", *said[:1]]))
+        raise CourseError(" ".join([f"{book.record.folder}: {cause}", *lines[:1]]))
     write_whole(out, zipped(files, time.localtime()[:6]))
     if waiting := sum(row.total() is None for row in work if row.result):
-        said.append(f"There is no total yet for {counted(waiting, 'student')}. See grades.csv.")
-    return Export([*said, f"Wrote {out}, with {counted(len(files), 'file')}."], sent)
+        lines.append(f"There is no total yet for {counted(waiting, 'student')}. See grades.csv.")
+    return Export([*lines, f"Wrote {out}, with {counted(len(files), 'file')}."], sent)
 
 
 def _as_canvas_takes(entry: str) -> str:
@@ -78,8 +78,8 @@ def _for_all(rows: list[Row]) -> Row:
     if len(rows) == 1:
         return first
     row = replace(first, student=" and ".join(row.student for row in rows))
-    if len({each.terms for each in rows}) > 1 or len({each.total() for each in rows}) > 1:
-        row.terms = replace(row.terms, sheets=())
+    if len({each.policy for each in rows}) > 1 or len({each.total() for each in rows}) > 1:
+        row.policy = replace(row.policy, sheets=())
         row.problems = list(row.problems)
         text = "Marks for one member alone are not here, so your total may differ."
         row.flag(ProblemKind.REMARK, text)

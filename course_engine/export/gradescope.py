@@ -5,11 +5,11 @@ from pathlib import Path
 
 from course_engine.course import CourseError
 from course_engine.export.selection import Export
-from course_engine.export.text import notes_on, said_about
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
-from course_engine.gradebook.rows import Row, State
+from course_engine.gradebook.rows import Row, RowStatus
 from course_engine.notebook.reading import Json
+from course_engine.reports.explanations import notes_on, said_about
 from course_engine.reports.write_reports import file_name
 from course_engine.support.files import write_whole
 
@@ -20,7 +20,7 @@ def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Pat
     work = [row for row in work if not row.is_missing or row.has_mark(automatic)]
     if single and len({row.handin for row in work}) > 1:
         raise CourseError(f"{out}: results.json is for one student; for a class, give a folder")
-    said = []
+    lines = []
     sent = []
     is_written = False
     for row in work[:1] if single else work:
@@ -28,25 +28,25 @@ def write_gradescope(book: Gradebook, work: list[Row], automatic: bool, out: Pat
         path = out if single else out / file_name(row) / "results.json"
         # An autograder must give a score, so only a mark that was returned before can stop it.
         if row.has(ProblemKind.FALL) or (holds and not single):
-            said.append(f"Left out: {row.student}. {' '.join(map(str, holds))}")
+            lines.append(f"Left out: {row.student}. {' '.join(map(str, holds))}")
             continue
         doubts = [problem.text for problem in holds if problem.kind == ProblemKind.CODE]
         results = _held(doubts) if doubts else _results(book, row, automatic)
         write_whole(path, json.dumps(results, indent=1))
         is_written = True
         if doubts:
-            said.append(
+            lines.append(
                 f"{row.student} gets 0, since the code is held. {' '.join(map(str, holds))}"
             )
             continue
         sent.append(row)
-        if row.status != State.OK:
-            said.append(f"{row.student}: {row.status}.")
-    return Export([*said, f"Wrote {out}." if is_written else "Nothing was written."], sent)
+        if row.status != RowStatus.OK:
+            lines.append(f"{row.student}: {row.status}.")
+    return Export([*lines, f"Wrote {out}." if is_written else "Nothing was written."], sent)
 
 
 def _held(doubts: list[str]) -> Json:
-    """Nobody is there to look at the code, so the student is asked to mend it."""
+    """Return a result of 0 that asks the student to change the code. Nobody is there to read it."""
     advice = "Take that out, or write it in another way, and submit again."
     words = ["This scores 0, because the grader cannot vouch for its code.", *doubts, advice]
     return {"score": 0, "output": "\n\n".join(words), "output_format": "text", "tests": []}

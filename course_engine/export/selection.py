@@ -12,7 +12,7 @@ from course_engine.notebook.identify import exercise_named
 class Export:
     """The lines to print, and the rows whose marks are now on their way to students."""
 
-    said: list[str]
+    lines: list[str]
     sent: list[Row] = field(default_factory=list)
 
 

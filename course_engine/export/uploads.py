@@ -11,7 +11,7 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.late_penalty import standing_of
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.rows import Row, format_points
-from course_engine.gradebook.teams import typed
+from course_engine.gradebook.teams import name_with_id
 from course_engine.platforms.class_sheet import NUMBER, Standing, UploadSheet
 from course_engine.platforms.identity import Doubt, Person, Platform
 from course_engine.platforms.roster import Match, Roster
@@ -45,9 +45,9 @@ def write_upload(
     individually: bool,
     out: Path,
 ) -> Export:
-    """`individually` says that Canvas has been set to mark a group's members one by one."""
+    """Write the sheet. `individually` says that Canvas marks a group's members one by one."""
     work = [row for row in work if not row.is_missing or row.has_mark(automatic)]
-    cells, said = _match_rows(work, Roster(upload.sheet.people))
+    cells, notices = _match_rows(work, Roster(upload.sheet.people))
     for person, cell in cells.items():
         _fill(book, upload, person, cell, automatic)
     if upload.sheet.platform == Platform.CANVAS and not individually:
@@ -56,38 +56,40 @@ def write_upload(
     lines = [upload.header]
     sent = []
     for person, cell in cells.items():
-        name = typed(person) if namesakes[person.name] > 1 else person.name
+        name = name_with_id(person) if namesakes[person.name] > 1 else person.name
         if cell.why_not:
-            said.append(f"Left as it was: {name} ({cell.why_not}).")
+            notices.append(f"Left as it was: {name} ({cell.why_not}).")
             continue
         old = _old_mark(upload, person)
         if NUMBER.fullmatch(old) and _number(old) != float(cell.mark):
-            said.append(f"Replaced: {name} had {old}, and now has {cell.mark}.")
+            notices.append(f"Replaced: {name} had {old}, and now has {cell.mark}.")
         if cell.remarks:
-            said.append(
+            notices.append(
                 f"Filled in, but worth a look: {name}. {' '.join(dict.fromkeys(cell.remarks))}"
             )
         mark = cell.mark.replace(".", ",") if "," in upload.out_of else cell.mark
         lines.append(upload.line(upload.sheet.people[person], mark))
         sent += cell.rows
     write_sheet(out, lines, numbers=True)
-    if upload.sheet.platform == Platform.CANVAS and any(row.terms.penalty for row in sent):
-        said.append(_LATE_POLICY)
+    if upload.sheet.platform == Platform.CANVAS and any(row.policy.penalty for row in sent):
+        notices.append(_LATE_POLICY)
     is_strange = any(row.work for row in work) and not any(c.rows for c in cells.values())
     if is_strange and upload.sheet.platform == Platform.MOODLE:
-        said.append("Moodle's numbers are new in each assignment. Is this another one's worksheet?")
+        notices.append(
+            "Moodle's numbers are new in each assignment. Is this another one's worksheet?"
+        )
     if not sent and any(row.result and row.total(automatic) is None for row in work):
-        said.append("Mark the written answers with `cards mark`, or give --automatic.")
+        notices.append("Mark the written answers with `cards mark`, or give --automatic.")
     scale = f", out of {top:g}" if (top := _number(upload.out_of)) else ", not scaled"
-    said.append(f"Wrote {out}, with {len(sent)} of {len(cells)} marks{scale}.")
-    return Export(said, sent)
+    notices.append(f"Wrote {out}, with {len(sent)} of {len(cells)} marks{scale}.")
+    return Export(notices, sent)
 
 
 def _match_rows(work: list[Row], roster: Roster) -> tuple[dict[Person, _Cell], list[str]]:
     """Return each person of the sheet with their rows, and a line for each row that has nobody."""
     by_path = roster.match([row.owner for row in work if not row.is_missing], strict=True)
     cells = {person: _Cell() for person in roster.people}
-    said = []
+    notices = []
     for row in work:
         match = _match(row, by_path.get(row.owner), roster)
         for person in (person for person in match.people if person in cells):
@@ -95,12 +97,14 @@ def _match_rows(work: list[Row], roster: Roster) -> tuple[dict[Person, _Cell], l
         if not match.people:
             doubts = [str(problem) for problem in row.problems if problem.kind == ProblemKind.OWNER]
             why = " ".join(doubts) or (match.doubt or Doubt.NOT_LISTED).words
-            said.append(f"Unmatched: {row.student} ({row.handin.upload.file or 'no file'}). {why}")
-    return cells, said
+            notices.append(
+                f"Unmatched: {row.student} ({row.handin.upload.file or 'no file'}). {why}"
+            )
+    return cells, notices
 
 
 def _match(row: Row, by_path: Match | None, roster: Roster) -> Match:
-    """The sheet may show which of two ids is real. It settles no other doubt."""
+    """Return the row's person in the sheet. That settles no doubt, except which id is real."""
     if by_path and row.doubt:
         return by_path if row.doubt == Doubt.TWO_READINGS else Match(doubt=row.doubt)
     if by_path and row.person.key == row.owner.key and not row.is_shared:
@@ -149,9 +153,9 @@ def _fill(
 
 
 def _has_another_time(book: Gradebook, row: Row, standing: Standing) -> bool:
-    """Whether the penalty rests on an older worksheet than this one."""
+    """Return whether the penalty rests on an older worksheet than this one."""
     recorded = standing_of(book.record, row)
-    if not (recorded and row.terms.deadline and book.policy.percent_a_day) or row.is_shared:
+    if not (recorded and row.policy.deadline and book.policy.percent_a_day) or row.is_shared:
         return False
     if standing.is_translated:
         return bool(recorded.submitted) and recorded.submitted != standing.submitted
@@ -171,7 +175,10 @@ def _remarks(row: Row, standing: Standing, is_scaled: bool) -> Iterator[str]:
 
 
 def _leave_out_uneven_groups(cells: list[_Cell]) -> None:
-    """Canvas names a download for a group only if one mark goes to all of its members."""
+    """Leave out each group whose members' marks differ, if Canvas would give them all one.
+
+    Canvas names a download for a group only if it is set to do that.
+    """
     placed = [(cell, row) for cell in cells for row in cell.rows]
     as_one = {
         _group(row)

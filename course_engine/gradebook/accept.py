@@ -11,7 +11,7 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.people import directory
 from course_engine.gradebook.problems import Problem, ProblemKind, file_code
 from course_engine.gradebook.rows import Row, format_points
-from course_engine.gradebook.scores import judged
+from course_engine.gradebook.scores import judged_hash
 from course_engine.record.decisions import Decision, DecisionKind, Subject
 from course_engine.record.stored import stored_handin
 from course_engine.submissions.handin import Handin
@@ -117,7 +117,7 @@ def _kept(choice: Choice) -> tuple[Decision, str]:
         Subject(DecisionKind.TOTAL, row.own_key, row.exercise),
         points=was.total,
         comment="It is kept as it was returned.",
-        of=judged(row, "", DecisionKind.TOTAL),
+        of=judged_hash(row, "", DecisionKind.TOTAL),
         out_of=was.maximum,
         details={"code": choice.code, "automatic": was.automatic},
     )
@@ -128,12 +128,12 @@ def _kept(choice: Choice) -> tuple[Decision, str]:
 def take_back(decider: Decider, codes: Sequence[str]) -> None:
     """Undo the acceptances that were made with these codes."""
     journal = decider.book.journal
-    standing = {
+    accepted = {
         decision.details.get("code", subject.part): decision
         for subject in journal.subjects(DecisionKind.ACCEPT, DecisionKind.FILE, DecisionKind.TOTAL)
-        for decision in journal.standing(subject)
+        for decision in journal.in_force(subject)
         if decision.points or decision.details
     }
-    if unknown := [code for code in codes if not code or code not in standing]:
+    if unknown := [code for code in codes if not code or code not in accepted]:
         raise CourseError(f"{unknown[0]}: not the code of something that has been accepted")
-    decider.decide(Decision(standing[code].subject, of=standing[code].of) for code in codes)
+    decider.decide(Decision(accepted[code].subject, of=accepted[code].of) for code in codes)

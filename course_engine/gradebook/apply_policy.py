@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 
-from course_engine.gradebook.late_penalty import standing_of, terms_for
+from course_engine.gradebook.late_penalty import lateness_for, standing_of
 from course_engine.gradebook.people import directory
 from course_engine.gradebook.policy import Policy, SheetOfMarks
 from course_engine.gradebook.problems import Problem, ProblemKind, code_of, command
@@ -19,7 +19,7 @@ Notice = tuple[str, str]  # an exercise, and something to say about it that is o
 
 
 def apply_policy(policy: Policy, record: Record, rows: list[Row]) -> list[Notice]:
-    """Set each row's terms, and return a notice for whatever in the policy reaches nobody.
+    """Set each row's `policy`, and return a notice for whatever in the policy reaches nobody.
 
     A student who has a mark on a sheet, but no row, is added to `rows`.
     """
@@ -38,8 +38,8 @@ def apply_policy(policy: Policy, record: Record, rows: list[Row]) -> list[Notice
         for row in names.rows.values():
             key = row.owner.key
             marks = [(sheet, given.get(row.person.key, set())) for sheet, given in sheets]
-            row.terms = replace(
-                terms_for(policy, record, row, extensions.get(key), times.get(key)),
+            row.policy = replace(
+                lateness_for(policy, record, row, extensions.get(key), times.get(key)),
                 sheets=tuple(_line(sheet, points) for sheet, points in marks),
                 has_sheet_mark=any(any(points) for _, points in marks),
             )
@@ -127,6 +127,9 @@ def _sorted_words(name: str) -> str:
 
 
 def _line(sheet: SheetOfMarks, marks: set[float]) -> Adjustment:
-    points = min(marks) if len(marks) == 1 else None if marks else sheet.missing
+    """Return a student's line for the sheet. With more than one mark, their points are unknown."""
+    points = sheet.missing
+    if marks:
+        points = min(marks) if len(marks) == 1 else None
     words = f"{sheet.name}, out of {format_points(sheet.out_of)}"
     return Adjustment(sheet.name, format_points(points), words, points, sheet.out_of)

@@ -53,7 +53,7 @@ def _that_matter(files: list[Handin]) -> list[Handin]:
     return [*good, *(h for h in bad if h.reading.matters or h.submission not in matter)]
 
 
-def chosen(
+def row_for_latest(
     record: Record, files: list[Handin], person: Person, exercise: str, given: Mapping[str, int]
 ) -> Row:
     """Return the row for the latest of one student's files.
@@ -87,7 +87,9 @@ def chosen(
     row.same_keys = tuple(sorted(same - {last.owner.key}))
     others = [each for each in _distinct(good) if each.reading.work != last.reading.work]
     if len(rivals) > 1:
-        row.problems.append(Problem(ProblemKind.FILE, "", files=tuple(rivals)))  # see `files.py`
+        row.problems.append(
+            Problem(ProblemKind.FILE, "", files=tuple(rivals))
+        )  # see describe_rivals
     elif others:
         row.problems.append(_about_attempts(last, others, is_chosen))
     row.problems += _about_files(last, files)
@@ -99,7 +101,7 @@ def _distinct(handins: Iterable[Handin]) -> list[Handin]:
 
 
 def _is_rival(other: Handin, last: Handin) -> bool:
-    """Whether nothing says which of the two is the later."""
+    """Return whether nothing says which of the two is the later."""
     if other.owner.platform != last.owner.platform:
         return other.arrival == last.arrival
     return other.submission == last.submission
@@ -136,7 +138,7 @@ def _about_files(last: Handin, files: list[Handin]) -> Iterator[Problem]:
 
 
 def _is_settled(other: Handin, graded: Handin) -> bool:
-    """Whether `other` has been replaced, or is a PDF that came with the notebook."""
+    """Return whether `other` has been replaced, or is a PDF that came with the notebook."""
     if graded.owner.assigned and other.arrival < graded.arrival:
         return True
     if graded.is_late_work and other.arrival <= graded.arrival:

@@ -86,7 +86,7 @@ def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMar
         return mark
     lost = numbers.get("late_penalty", 0)
     now = next((each.cell for each in row.adjustments() if each.column == "late_penalty"), "0")
-    penalty = row.terms.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4)
+    penalty = row.policy.penalty if lost == float(now) else round(lost / (row.out_of() or 1), 4)
     if automatic:
         maximum = numbers["auto_max"]
         total = max(0, numbers["auto_score"] + numbers.get("extra_credit", 0) - penalty * maximum)
@@ -102,7 +102,7 @@ def _as_written(row: Row, mark: ReturnedMark | None, line: _Line) -> ReturnedMar
         work=row.work if is_same_file else "another file",
         checks=mark.checks if mark else "",
         penalty=penalty,
-        handed_in=row.terms.handed_in if is_same_file else "",
+        handed_in=row.policy.handed_in if is_same_file else "",
         added_up=total,
         parts=_parts_written(row, numbers, automatic),
         seen=mark.seen if mark else [],
@@ -114,7 +114,9 @@ def _parts_written(row: Row, numbers: dict[str, float], automatic: bool) -> dict
     for score in (score for score in row.scores if not (automatic and score.written)):
         if (points := numbers.get(f"{row.exercise}.{score.question}")) is not None:
             parts[score.question] = [points, score.out_of]
-    for sheet in (sheet for sheet in row.terms.sheets if sheet.column in numbers and not automatic):
+    for sheet in (
+        sheet for sheet in row.policy.sheets if sheet.column in numbers and not automatic
+    ):
         parts[sheet_part(sheet.column)] = [numbers[sheet.column], sheet.out_of]
     return parts
 

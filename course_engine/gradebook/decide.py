@@ -12,8 +12,8 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.people import directory
 from course_engine.gradebook.returned import as_decision, has_moved, snapshot
 from course_engine.gradebook.rows import Row
-from course_engine.gradebook.scores import judged
-from course_engine.gradebook.teams import typed
+from course_engine.gradebook.scores import judged_hash
+from course_engine.gradebook.teams import name_with_id
 from course_engine.notebook.identify import exercise_named
 from course_engine.notebook.reading import Json
 from course_engine.platforms.identity import Person
@@ -42,7 +42,7 @@ class Decider:
         signed = []
         for decision in decisions:
             if seen is None:
-                replaces = [each.id for each in journal.standing(decision.subject)]
+                replaces = [each.id for each in journal.in_force(decision.subject)]
             else:
                 replaces = [
                     id
@@ -62,8 +62,8 @@ class Decider:
         journal = self.book.journal
         restored = []
         for undone in (journal.all[id] for id in ids if id in journal.all):
-            standing = journal.standing(undone.subject)
-            replaces = [each.id for each in standing if _origin(each) == _origin(undone)]
+            in_force = journal.in_force(undone.subject)
+            replaces = [each.id for each in in_force if _origin(each) == _origin(undone)]
             if not replaces:
                 raise CourseError("Somebody has changed that since, so it was not undone.")
             earlier = [journal.all[id] for id in undone.replaces or before if id in journal.all]
@@ -107,12 +107,12 @@ class Decider:
         decision = _judgement(DecisionKind.OVERRIDE, row, question, points)
         if question.written and row.work:
             decision = replace(
-                decision, details={"answer": judged(row, question.id, DecisionKind.MARK)}
+                decision, details={"answer": judged_hash(row, question.id, DecisionKind.MARK)}
             )
         own = decision.subject._replace(student=row.own_key)
         if not row.work:
             return replace(decision, subject=own, people=[_stored(row.person)])
-        is_own = not is_team and (row.is_shared or self.book.journal.standing(own))
+        is_own = not is_team and (row.is_shared or self.book.journal.in_force(own))
         return replace(decision, subject=own) if is_own else decision
 
     def _total(self, row: Row, points: float | None) -> Decision:
@@ -124,7 +124,7 @@ class Decider:
         return Decision(
             Subject(DecisionKind.TOTAL, row.own_key, row.exercise),
             points,
-            of=judged(row, "", DecisionKind.TOTAL),
+            of=judged_hash(row, "", DecisionKind.TOTAL),
             out_of=most,
             people=[] if row.work else [_stored(row.person)],
         )
@@ -148,7 +148,9 @@ class Decider:
             row = Row.missing(people[0], exercise)
             row.student = people[0].name
             return [row], False
-        near = _near(student, [row.student for row in named] or [*map(typed, everyone.people)])
+        near = _near(
+            student, [row.student for row in named] or [*map(name_with_id, everyone.people)]
+        )
         advice = "" if self.book.record.roster else ", or give the class list with --roster"
         raise CourseError(f"{student}: not one student of this class; try {near}{advice}")
 
@@ -181,8 +183,8 @@ class Decider:
         maximums = {
             decision.out_of or first
             for subject in journal.subjects(DecisionKind.MARK, DecisionKind.OVERRIDE)
-            if subject[2:4] == (exercise, id)
-            for decision in journal.standing(subject)
+            if subject.exercise == exercise and subject.question == id
+            for decision in journal.in_force(subject)
         } - {most}
         if not maximums:
             raise CourseError(f"{question}: every mark is already out of {most}")
@@ -215,7 +217,7 @@ class Decider:
         return row, people
 
     def _person(self, name: str, work: Row) -> Person:
-        """Without a class list, a name that has no row yet is a new student."""
+        """Return the student with this name. With no class list, an unknown name is a new one."""
         listed = self.book.record.roster_for(work.exercise)
         rows = [row for row in self.book.rows if not row.doubt]
         keys = {row.person.key: row.person for row in rows}
@@ -223,12 +225,12 @@ class Decider:
         if len(found) == 1:
             return found[0]
         if found or listed or name in ("", "STUDENT", "PARTNER"):
-            names = [*map(typed, found or listed or keys.values())]
+            names = [*map(name_with_id, found or listed or keys.values())]
             raise CourseError(f"{name}: not one student of this class; try {_near(name, names)}")
         return Person(f"name:{name.casefold()}", name)
 
     def _question_or_exercise(self, name: str) -> tuple[str, QuestionOutline | None]:
-        """No question's id begins with a digit, and every exercise's name does."""
+        """Return the exercise that is named, and any question. Only exercises begin with digits."""
         if name[:1].isdecimal() and "." not in name.removesuffix(".ipynb"):
             return exercise_named(name, self.book.exercises, option=""), None
         return self._question(name)
@@ -262,7 +264,7 @@ def _judgement(
     if points is not None and not 0 <= points <= most:
         raise CourseError(f"{id} is marked from 0 to {most}, so {points:g} will not do")
     subject = Subject(kind, row.owner.key, row.exercise, id)
-    return Decision(subject, points, of=judged(row, id, kind), out_of=most)
+    return Decision(subject, points, of=judged_hash(row, id, kind), out_of=most)
 
 
 def _near(name: str, names: Collection[str]) -> str:

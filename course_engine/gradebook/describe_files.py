@@ -21,7 +21,7 @@ from course_engine.submissions.handin import Handin
 
 def accepted_files(journal: Journal) -> list[Handin]:
     """Return the files that people have made count, each as if it had been handed in again."""
-    latest = (journal.standing(subject)[-1] for subject in journal.subjects(DecisionKind.FILE))
+    latest = (journal.in_force(subject)[-1] for subject in journal.subjects(DecisionKind.FILE))
     return [handin_from(each.details["handin"]) for each in latest if "handin" in each.details]
 
 

@@ -83,11 +83,12 @@ class Gradebook:
         self._score(self.touched_by(changes))
 
     def touched_by(self, subjects: Iterable[Subject]) -> list[Row]:
+        """Return the rows that decisions about these subjects concern."""
         keys = {(subject.student, subject.exercise) for subject in subjects}
-        return list({row: None for key in keys for row in self._under.get(key, [])})
+        return list({row: None for key in keys for row in self._rows_by_key.get(key, [])})
 
     def rows_of(self, exercise: str) -> list[Row]:
-        return self._under.get(("", exercise), [])
+        return self._rows_by_key.get(("", exercise), [])
 
     def questions(self, exercise: str) -> list[QuestionOutline]:
         outline = self.record.exercises.get(exercise)
@@ -106,13 +107,14 @@ class Gradebook:
         return best - sum(score.out_of for score in scores if score.extra), best
 
     def _changes_rows(self, subject: Subject) -> bool:
-        """Whether a decision can change who has which row, or the problems of laying them out."""
+        """Return whether a decision can change who has which row, so that all are built again."""
         if subject.kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
             rows = self.touched_by([subject])
             return not rows or any(not r.work or r.unseen for r in rows)
         return subject.kind in (DecisionKind.OWNER, DecisionKind.FILE, DecisionKind.ACCEPT)
 
     def _lay_out(self) -> None:
+        """Build every row afresh: whose work counts, then the policy, then the scores."""
         people = People(self.record, self.journal)
         rows = people.rows(partial(attach_result, self.record))
         rows += self._overridden_absentees(rows)
@@ -124,10 +126,10 @@ class Gradebook:
         self.set_aside = people.set_aside
         self.set_for_all = people.set_for_all
         self.exercises = sorted({row.exercise for row in rows} - {""})
-        self._under: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        self._rows_by_key: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in self.rows:
             for key in {"", row.owner.key, row.own_key, *row.other_keys}:
-                self._under[key, row.exercise].append(row)
+                self._rows_by_key[key, row.exercise].append(row)
         for exercise, mark in match_returned(self.journal, self.rows):
             text = (
                 f"{mark.student}, {exercise}: The returned mark moves from "
@@ -137,7 +139,7 @@ class Gradebook:
             self.notices.append((exercise, text))
         for row in self.rows:
             doubt_reused_time(self.record, row)
-        accepts = map(self.journal.standing, self.journal.subjects(DecisionKind.ACCEPT))
+        accepts = map(self.journal.in_force, self.journal.subjects(DecisionKind.ACCEPT))
         self._accepted = {each[-1].subject.part for each in accepts if each[-1].points}
         self._seen = len(self.journal.changes)
         self._score(self.rows)
@@ -147,9 +149,10 @@ class Gradebook:
         known = {(row.own_key, row.exercise) for row in rows}
         absent = {}
         for subject in self.journal.subjects(DecisionKind.OVERRIDE, DecisionKind.TOTAL):
-            for decision in self.journal.standing(subject):
-                if subject[1:3] not in known and decision.people and decision.points is not None:
-                    absent[subject[1:3]] = decision.persons()[0]
+            key = subject.student, subject.exercise
+            for decision in self.journal.in_force(subject):
+                if key not in known and decision.people and decision.points is not None:
+                    absent[key] = decision.persons()[0]
         return [Row.missing(person, exercise) for (_, exercise), person in absent.items()]
 
     def _score(self, rows: Iterable[Row]) -> None:

@@ -1,4 +1,9 @@
-"""Works out how late a row is. A time that cannot be read never counts as on time."""
+"""Works out how late a row is, and its late penalty.
+
+The rule is in `days_late` and `penalty_percent`. Its numbers come from [late] in the instructor's
+policy file, which policy.py reads, and `Row.adjustments` takes the penalty off the total. The rest
+of this module finds when work was handed in. A time that cannot be read never counts as on time.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -6,14 +11,27 @@ from math import ceil
 
 from course_engine.gradebook.policy import Policy
 from course_engine.gradebook.problems import ProblemKind, command
-from course_engine.gradebook.rows import Row, Terms
+from course_engine.gradebook.rows import Row, RowPolicy
 from course_engine.platforms.class_sheet import Standing
 from course_engine.platforms.identity import Platform
+from course_engine.platforms.table import reader_of
 from course_engine.record.record import Record, standing_key
 from course_engine.support.text import counted
 
-_GIVE_TIMES = (Platform.BLACKBOARD, Platform.BRIGHTSPACE, Platform.GRADESCOPE)
 _ROUNDING = timedelta(hours=1, minutes=1)  # how much Moodle's words can leave out
+
+
+def days_late(policy: Policy, at: datetime, deadline: datetime) -> int:
+    """Return the days or parts of one by which `at` is late. A deadline lasts its whole minute."""
+    late = at.replace(second=0, microsecond=0) - deadline
+    if late <= timedelta(minutes=policy.grace_minutes):
+        return 0
+    return ceil(late / timedelta(days=1))
+
+
+def penalty_percent(policy: Policy, days: int) -> float:
+    """Return the late penalty, as a percentage of the notebook's maximum."""
+    return min(policy.most_percent, days * policy.percent_a_day)
 
 
 @dataclass(frozen=True)
@@ -31,17 +49,17 @@ def standing_of(record: Record, row: Row) -> Standing | None:
 
 
 def is_timed(record: Record, row: Row) -> bool:
-    """Whether a worksheet has spoken of the row's very work, and not of an earlier attempt."""
+    """Return whether a worksheet has timed this very work, and not an earlier attempt."""
     standing = standing_of(record, row)
     if standing is None or standing.is_absent:
         return False
     return row.owner.assigned or row.handin.arrival <= standing.run
 
 
-def terms_for(
+def lateness_for(
     policy: Policy, record: Record, row: Row, extension: datetime | None, at: datetime | None
-) -> Terms:
-    """Return the row's lateness, and hold the row if that is in doubt.
+) -> RowPolicy:
+    """Return the row's deadline and late penalty, and hold the row if its time is in doubt.
 
     `extension` and `at` are what the policy gives this student.
     """
@@ -49,7 +67,7 @@ def terms_for(
     due = policy.rules(row.exercise).due
     if due is None:
         says_late = bool(standing and (standing.says_late or standing.seconds_late))
-        return Terms(is_late=row.owner.late or says_late)
+        return RowPolicy(is_late=row.owner.late or says_late)
     if row.owner.extension:
         theirs = policy.local(datetime.fromisoformat(row.owner.extension))
         extension = max(theirs, extension or due)
@@ -60,7 +78,7 @@ def terms_for(
     if row.is_missing:
         late = _Lateness()
     elif at is not None:
-        late = _Lateness(_days(policy, at, deadline))
+        late = _Lateness(days_late(policy, at, deadline))
     elif standing and not row.owner.late:
         late = _by_moodle(policy, standing, due, extension)
         if not is_timed(record, row):
@@ -68,11 +86,14 @@ def terms_for(
     else:
         late = _without_a_time(record, row, has_extension=bool(extension))
     if late.doubt and policy.percent_a_day and row.work:
-        advice = f"Put the time under handed_in in the policy, or to count it as {_said(late.days)}"
+        advice = "Put the time under handed_in in the policy, or to count it as "
+        advice += _in_words(late.days)
         row.hold(record, ProblemKind.TIME, late.doubt, advice, [row.work, late.days])
-    percent = min(policy.most_percent, late.days * policy.percent_a_day) if row.work else 0
-    words = _said(late.days) if late.is_measured else "Late, by a time that is not known, so 1 day"
-    return Terms(
+    percent = penalty_percent(policy, late.days) if row.work else 0
+    words = _in_words(late.days)
+    if not late.is_measured:
+        words = "Late, by a time that is not known, so 1 day"
+    return RowPolicy(
         is_late=late.days > 0,
         penalty=percent / 100,
         lateness=f"{words}: {percent:g}% of the notebook's maximum" if percent else "",
@@ -82,14 +103,8 @@ def terms_for(
     )
 
 
-def _said(days: int) -> str:
+def _in_words(days: int) -> str:
     return f"{counted(days, 'day')} late" if days else "on time"
-
-
-def _days(policy: Policy, at: datetime, deadline: datetime) -> int:
-    """Return the days or parts of one by which `at` is late. A deadline lasts its whole minute."""
-    late = at.replace(second=0, microsecond=0) - deadline
-    return ceil(late / timedelta(days=1)) if late > timedelta(minutes=policy.grace_minutes) else 0
 
 
 def _without_a_time(record: Record, row: Row, has_extension: bool) -> _Lateness:
@@ -98,7 +113,7 @@ def _without_a_time(record: Record, row: Row, has_extension: bool) -> _Lateness:
     if row.owner.platform == Platform.MOODLE:
         give = command(record, "report", "--roster", "WORKSHEET", "--notebook", row.exercise)
         return _Lateness(doubt=f"Moodle's zip has no times. They come with `{give}`, or an export.")
-    if row.owner.platform in _GIVE_TIMES and row.owner.entry:
+    if reader_of(row.owner.platform).gives_times and row.owner.entry:
         return _Lateness(doubt="The time in its name could not be read.")
     return _Lateness()
 
@@ -115,12 +130,12 @@ def _by_moodle(
         own = own or extension
     deadline = max(extension or due, own or due) if own else extension or due
     span = timedelta(seconds=standing.seconds_late, minutes=standing.is_rounded)
-    by_status = _days(policy, (own or due) + span, deadline) if span else 0
+    by_status = days_late(policy, (own or due) + span, deadline) if span else 0
     if not standing.submitted or (standing.has_extension and own is None):
         doubt = "The worksheet's time could not be read." if standing.is_translated else ""
         return _Lateness(by_status, doubt=doubt)
     at = datetime.fromisoformat(standing.submitted)
-    by_clock = _days(policy, at, deadline)
+    by_clock = days_late(policy, at, deadline)
     if standing.is_translated:
         agree = at >= min(own or due, deadline) if standing.says_late else not by_clock
     else:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from course_engine.gradebook.attempts import by_exercise, by_owner, chosen
+from course_engine.gradebook.attempts import by_exercise, by_owner, row_for_latest
 from course_engine.gradebook.describe_files import accepted_files, counterpart, describe_stray
 from course_engine.gradebook.problems import ProblemKind, command
 from course_engine.gradebook.rows import Row
@@ -25,13 +25,15 @@ def to_grade(record: Record, journal: Journal) -> Iterator[Handin]:
     rows = people.rows(lambda _: None)
     for exercise, handins in people.files.items():
         for key, files in by_owner(each for each in handins if not each.is_stray).items():
-            rows.append(chosen(record, files, Person(key, ""), exercise, {}))
+            rows.append(row_for_latest(record, files, Person(key, ""), exercise, {}))
     for row in (row for row in rows if row.work):
         yield row.handin
         yield from (h for p in row.problems if p.kind == ProblemKind.FILE for h in p.files)
 
 
 class People:
+    """Works out whose each hand-in is, from the platform, the roster and people's decisions."""
+
     def __init__(self, record: Record, journal: Journal) -> None:
         self._record = record
         self._journal = journal
@@ -117,7 +119,7 @@ class People:
         for key, theirs in by_owner(handins).items():
             found = [matches.get(h.owner) or self._unlisted(h.owner) for h in theirs[::-1]]
             match = next((each for each in found if each.people), found[0])
-            if decided := self._journal.standing(Subject(DecisionKind.OWNER, key, exercise)):
+            if decided := self._journal.in_force(Subject(DecisionKind.OWNER, key, exercise)):
                 match = self._decided(decided[0], roster)
                 given[key] = int(decided[0].of)
                 if any(other.people != decided[0].people for other in decided):
@@ -130,13 +132,13 @@ class People:
                 teams.add(key)
             if match.people:
                 continue
-            alone = chosen(self._record, theirs, theirs[-1].owner.people[0], exercise, {})
+            alone = row_for_latest(self._record, theirs, theirs[-1].owner.people[0], exercise, {})
             if match.doubt:
                 yield self._in_doubt(alone, match.doubt)
             elif all(row.handle != alone.handle for row in self.set_aside):
                 self.set_aside.append(alone)
         for person, theirs in files.items():
-            row = chosen(self._record, theirs, person, exercise, given)
+            row = row_for_latest(self._record, theirs, person, exercise, given)
             row.is_given = row.owner.key in given
             row.team = f"group:{person.group}" if person.group else row.owner.key
             if row.owner.key in teams:
@@ -146,14 +148,14 @@ class People:
             yield row
 
     def _settled_before(self, key: str, roster: Roster) -> Match | None:
-        """A platform's id that was given to one student in other weeks is theirs in this one."""
+        """Return the one student to whom this platform's id was assigned in other weeks, if any."""
         subjects = (Subject(DecisionKind.OWNER, key, name) for name in self._record.exercises)
-        decisions = (each for subject in subjects for each in self._journal.standing(subject))
+        decisions = (each for subject in subjects for each in self._journal.in_force(subject))
         given = {self._decided(decision, roster) for decision in decisions}
         return next((m for m in given if len(given) == len(m.people) == 1), None)
 
     def _unlisted(self, owner: Owner) -> Match:
-        """With no class list, an anonymous id is as good as any other."""
+        """Return the match when there is no class list. An anonymous id is then as good as any."""
         if owner.doubt not in (Doubt.NONE, Doubt.ANONYMOUS):
             return Match(doubt=Doubt(owner.doubt))
         people = tuple(self._named[person.key] for person in owner.people)

@@ -26,7 +26,7 @@ _NO_MARK = re.compile(r"[-–—−]*")  # a blank, or Moodle's dash
 
 @dataclass(frozen=True)
 class SheetOfMarks:
-    """`missing` is the mark of someone who has none in it. With None, their total waits."""
+    """Marks that staff give in a sheet. Anybody without one gets `missing`, or waits if None."""
 
     name: str
     out_of: float
@@ -36,7 +36,7 @@ class SheetOfMarks:
 
 @dataclass(frozen=True)
 class ExercisePolicy:
-    """For one exercise. Times are in the policy's time zone, and names are as they were typed."""
+    """One exercise's table. Times are in the policy's time zone, and names are as typed."""
 
     due: datetime | None = None
     extensions: dict[str, datetime] = field(default_factory=dict)
@@ -106,7 +106,7 @@ class Policy:
                 raise self._error(f"[{key}]", f"is the same exercise as [{seen[name]}]")
 
     def local(self, moment: datetime) -> datetime:
-        """As a clock on the campus shows it. Blackboard's and Brightspace's times already are."""
+        """Return the time on a campus clock. One with no zone is taken to be that already."""
         return moment.astimezone(self._zone).replace(tzinfo=None) if moment.tzinfo else moment
 
     def _rules_in(self, key: str, table: object) -> ExercisePolicy:
@@ -165,7 +165,7 @@ class Policy:
         return value
 
     def _time(self, key: str, value: object) -> datetime:
-        """A day by itself lasts until its last minute."""
+        """Parse a time. A day by itself lasts until its last minute."""
         try:
             if len(text := str(value).strip()) <= len("2026-09-30"):
                 return datetime.combine(date.fromisoformat(text), time(23, 59))

@@ -9,7 +9,7 @@ from course_engine.submissions.handin import Handin
 
 
 class ProblemKind(StrEnum):
-    """The values of those that can be accepted are typed after `cards accept --kind`."""
+    """What sort of problem a row has. `cards accept --kind` takes those that can be accepted."""
 
     # Notes, which the student sees too.
     REMARK = "remark"
@@ -65,7 +65,7 @@ _NOTES = {*_FOR_THE_STUDENT, ProblemKind.MOVED, ProblemKind.OTHER_WORK}
 
 @dataclass(frozen=True)
 class Problem:
-    """`text` says what is wrong, and `remedy` tells an instructor how to settle it."""
+    """Something to say about a row. `remedy` tells an instructor how to settle it."""
 
     kind: ProblemKind
     text: str

@@ -38,8 +38,8 @@ def snapshot(journal: Journal, row: Row, automatic: bool) -> ReturnedMark | None
         owner=row.owner.key,
         work=row.work,
         checks=_checks(row),
-        penalty=row.terms.penalty,
-        handed_in=row.terms.handed_in,
+        penalty=row.policy.penalty,
+        handed_in=row.policy.handed_in,
         added_up=row.added_up(automatic),
         parts=_parts(row, automatic),
         seen=sorted({decision.id for decision in decisions}),
@@ -52,8 +52,8 @@ def as_decision(row: Row, mark: ReturnedMark, sent_in: str) -> Decision:
 
 
 def last_returned(journal: Journal, subject: Subject) -> ReturnedMark | None:
-    standing = journal.standing(subject)
-    return from_stored(standing[-1].details, ReturnedMark) if standing else None
+    sent = journal.in_force(subject)
+    return from_stored(sent[-1].details, ReturnedMark) if sent else None
 
 
 def returned_works(journal: Journal) -> set[str]:
@@ -95,7 +95,7 @@ def match_returned(journal: Journal, rows: Sequence[Row]) -> list[tuple[str, Ret
 
 
 def _has_changed_hands(journal: Journal, row: Row, was: ReturnedMark) -> bool:
-    given = journal.standing(Subject(DecisionKind.OWNER, was.owner, row.exercise))
+    given = journal.in_force(Subject(DecisionKind.OWNER, was.owner, row.exercise))
     is_renamed = was.student not in (row.person.name, row.student)
     return is_renamed and any(decision.id not in was.seen for decision in given)
 
@@ -103,7 +103,7 @@ def _has_changed_hands(journal: Journal, row: Row, was: ReturnedMark) -> bool:
 def doubt_reused_time(record: Record, row: Row) -> None:
     """Hold new work whose time in the policy is the one by which other work was returned."""
     was = row.returned
-    time = row.terms.handed_in
+    time = row.policy.handed_in
     is_new = was and row.work != was.work and (row.handin.is_late_work or not row.owner.assigned)
     if was and is_new and row.work and time and time == was.handed_in:
         text = f"The policy's handed_in, {time}, was for an earlier attempt."
@@ -119,7 +119,9 @@ def flag_move(record: Record, journal: Journal, row: Row, accepted: Collection[s
     if was is None or not has_moved(row):
         return
     change = _explain(journal, row, was)
-    reasons = change.reasons[:_MOST_REASONS] + ["and more"] * (len(change.reasons) > _MOST_REASONS)
+    reasons = change.reasons[:_MOST_REASONS]
+    if len(change.reasons) > _MOST_REASONS:
+        reasons.append("and more")
     what = "automatic mark" if was.automatic else "mark"
     before = _out_of(was.total, was.maximum)
     text = f"The returned {what} moves from {before} to {mark_now(row)}: {'; '.join(reasons)}."
@@ -138,7 +140,7 @@ def flag_move(record: Record, journal: Journal, row: Row, accepted: Collection[s
 
 @dataclass
 class _Change:
-    """`total` and `maximum` are what the mark would be if only people's decisions had moved it."""
+    """Why a mark has moved. `total` and `maximum` are as if only decisions had moved it."""
 
     total: float
     maximum: float
@@ -162,12 +164,12 @@ def _lost_to_policy(row: Row, was: ReturnedMark) -> float:
     if row.given_total:
         return 0
     lost = 0.0
-    for sheet in () if was.automatic else row.terms.sheets:
+    for sheet in () if was.automatic else row.policy.sheets:
         before, _ = was.parts.get(sheet_part(sheet.column), [0, 0])
         lost += max(0, before - (sheet.points or 0))
     if row.owner.key == was.owner and not row.handin.is_late_work:  # else its lateness came with it
         out_of = row.out_of(False if was.automatic else None)
-        lost += max(0, row.terms.penalty - was.penalty) * out_of
+        lost += max(0, row.policy.penalty - was.penalty) * out_of
     return lost
 
 
@@ -177,6 +179,7 @@ def sheet_part(column: str) -> str:
 
 
 def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
+    """Return why the row's mark differs from the returned one, and how much people decided."""
     change = _Change(was.total, was.maximum)
     seen = set(was.seen)
     if totals := [each for each in _totals(journal, row) if each.id not in seen]:
@@ -210,8 +213,8 @@ def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
         if score and new and score.points is not None:
             _apply_decisions(change, was, score, new, is_same_run)
         change.reasons.append(_about_part(name, was.parts.get(name), parts.get(name), score, new))
-    if row.terms.penalty != was.penalty:
-        percents = f"{100 * was.penalty:g}% to {100 * row.terms.penalty:g}%"
+    if row.policy.penalty != was.penalty:
+        percents = f"{100 * was.penalty:g}% to {100 * row.policy.penalty:g}%"
         change.reasons.append(f"the late penalty went from {percents}")
     if not change.reasons:
         is_stretch = row.maximum(was.automatic) != was.maximum
@@ -260,11 +263,13 @@ def _about_part(
 
 
 def _is_taken_back(journal: Journal, row: Row, seen: set[str]) -> bool:
-    """Whether somebody has changed an override of this student's, who handed in no work."""
+    """Return whether somebody has changed an override of this student's, who handed in no work."""
     subjects = [
-        s for s in journal.subjects(DecisionKind.OVERRIDE) if s[1:3] == (row.own_key, row.exercise)
+        subject
+        for subject in journal.subjects(DecisionKind.OVERRIDE)
+        if subject.student == row.own_key and subject.exercise == row.exercise
     ]
-    decisions = [each for subject in subjects for each in journal.standing(subject)]
+    decisions = [each for subject in subjects for each in journal.in_force(subject)]
     return any(each.id not in seen for each in [*decisions, *_totals(journal, row)])
 
 
@@ -276,18 +281,18 @@ def _choices(journal: Journal, row: Row, keys: list[str]) -> list[Decision]:
         for key in keys
     }
     subjects.add(Subject(DecisionKind.FILE, late_work_key([row.person]), row.exercise))
-    return [each for subject in sorted(subjects) for each in journal.standing(subject)]
+    return [each for subject in sorted(subjects) for each in journal.in_force(subject)]
 
 
 def _totals(journal: Journal, row: Row) -> list[Decision]:
-    return journal.standing(Subject(DecisionKind.TOTAL, row.own_key, row.exercise))
+    return journal.in_force(Subject(DecisionKind.TOTAL, row.own_key, row.exercise))
 
 
 def _parts(row: Row, automatic: bool) -> dict[str, list[float]]:
     scores = (score for score in row.scores if score.out_of and not (automatic and score.written))
     parts = {score.question: (score.points, score.out_of) for score in scores}
     if not automatic:
-        parts |= {sheet_part(s.column): (s.points, s.out_of) for s in row.terms.sheets}
+        parts |= {sheet_part(s.column): (s.points, s.out_of) for s in row.policy.sheets}
     return {name: [points, most] for name, (points, most) in parts.items() if points is not None}
 
 

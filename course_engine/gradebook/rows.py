@@ -17,7 +17,7 @@ def format_points(points: float | None) -> str:
     return "" if points is None else f"{round(points, 2) + 0.0:g}"
 
 
-class State(StrEnum):
+class RowStatus(StrEnum):
     OK = "ok"
     TO_MARK = "to mark"
     REVIEW = "review"
@@ -66,12 +66,12 @@ class Adjustment:
 
 
 @dataclass(frozen=True)
-class Terms:
-    """What the course's policy says of one row. `penalty` is a share of the maximum."""
+class RowPolicy:
+    """What the course's policy says of one row. late_penalty.py works out its lateness."""
 
     is_late: bool = False
-    penalty: float = 0
-    lateness: str = ""
+    penalty: float = 0  # for being late, as a share of the notebook's maximum
+    lateness: str = ""  # the penalty, in words for the student
     extension: str = ""
     deadline: datetime | None = None
     handed_in: str = ""  # as the policy gives it
@@ -107,7 +107,7 @@ class Row:
     problems: list[Problem] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     result: Result | None = None  # without the pictures
-    terms: Terms = field(default_factory=Terms)
+    policy: RowPolicy = field(default_factory=RowPolicy)
     given_total: GivenTotal | None = None
     returned: "ReturnedMark | None" = None
     _totals: dict[bool, float | None] = field(default_factory=dict, init=False)
@@ -195,9 +195,9 @@ class Row:
         return bool(self.given_total) or any(score.overridden for score in self.scores)
 
     def has_mark(self, automatic: bool = False) -> bool:
-        """Whether there is anything to add up. People can give marks without any work."""
+        """Return whether there is anything to add up. People can give marks without any work."""
         return bool(
-            self.work or self.is_overridden or (self.terms.has_sheet_mark and not automatic)
+            self.work or self.is_overridden or (self.policy.has_sheet_mark and not automatic)
         )
 
     def points(self, written: bool | None = None, extra: bool = False) -> float | None:
@@ -212,21 +212,23 @@ class Row:
     def adjustments(self, automatic: bool = False) -> list[Adjustment]:
         """Return what the policy adds or takes. `automatic` leaves out whatever people mark."""
         written = False if automatic else None
-        terms = self.terms
         lines = []
         if any(score.extra and score.out_of for score in self.scores):
             extra = self.points(written, extra=True)
             words = "Extra credit for stretch questions"
             lines.append(Adjustment("extra_credit", format_points(extra), words, extra))
-        if terms.extension:
-            words = f"Extension to {terms.extension}"
-            lines.append(Adjustment("extension", terms.extension, words))
-        if terms.lateness:
+        if self.policy.extension:
+            words = f"Extension to {self.policy.extension}"
+            lines.append(Adjustment("extension", self.policy.extension, words))
+        if self.policy.lateness:
             earned = _sum([self.points(written), *(line.points for line in lines)])
-            lost = terms.penalty * self.out_of(written)
-            lost = lost if earned is None else min(lost, earned)
-            lines.append(Adjustment("late_penalty", format_points(lost), terms.lateness, -lost))
-        return [*lines, *(() if automatic else terms.sheets)]
+            lost = self.policy.penalty * self.out_of(written)
+            if earned is not None:  # a late penalty never takes a notebook below 0
+                lost = min(lost, earned)
+            lines.append(
+                Adjustment("late_penalty", format_points(lost), self.policy.lateness, -lost)
+            )
+        return [*lines, *(() if automatic else self.policy.sheets)]
 
     def added_up(self, automatic: bool = False) -> float | None:
         """Return the total that the questions and the policy give."""
@@ -263,20 +265,20 @@ class Row:
         return _sum([given.share * self.maximum(automatic)])
 
     def maximum(self, automatic: bool = False) -> float:
-        sheets = 0 if automatic else sum(sheet.out_of for sheet in self.terms.sheets)
+        sheets = 0 if automatic else sum(sheet.out_of for sheet in self.policy.sheets)
         return self.out_of(False if automatic else None) + sheets
 
     @property
-    def status(self) -> State:
+    def status(self) -> RowStatus:
         if self.is_missing and not self.has_mark():
-            return State.MISSING
+            return RowStatus.MISSING
         if not self.has_mark():
-            return State.WRONG_EXERCISE if self.handin.is_stray else State.UNREADABLE
+            return RowStatus.WRONG_EXERCISE if self.handin.is_stray else RowStatus.UNREADABLE
         if self.work and not self.result:
-            return State.NOT_GRADED
+            return RowStatus.NOT_GRADED
         if self.concerns:
-            return State.REVIEW
-        return State.TO_MARK if self.total() is None else State.OK
+            return RowStatus.REVIEW
+        return RowStatus.TO_MARK if self.total() is None else RowStatus.OK
 
 
 @dataclass(frozen=True)

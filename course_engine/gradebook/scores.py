@@ -15,7 +15,7 @@ from course_engine.record.record import Record, digest
 
 @dataclass(frozen=True)
 class DecidedMark:
-    """Out of what the notebook says. `points` is None if nobody has decided, or people differ."""
+    """A mark before weighting. `points` is None if nobody has decided, or people differ."""
 
     decisions: Sequence[Decision] = ()
     points: float | None = None
@@ -25,7 +25,7 @@ class DecidedMark:
 
 
 @dataclass(frozen=True)
-class Setting:
+class ClassSetting:
     """A number that holds for the whole class: a weight, an item's points or a rescaling."""
 
     value: float
@@ -33,7 +33,7 @@ class Setting:
     decisions: Sequence[Decision] = ()
 
 
-def judged(row: Row, question: str, kind: DecisionKind) -> str:
+def judged_hash(row: Row, question: str, kind: DecisionKind) -> str:
     """Return a hash of what a decision is about, by which a later change is noticed."""
     if kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
         return row.work.partition("-")[0]
@@ -54,10 +54,12 @@ def differences(
 
 
 class Scorer:
+    """Scores rows. A score is an override, or else a marker's mark or the check's points."""
+
     def __init__(self, record: Record, journal: Journal) -> None:
         self._record = record
         self._journal = journal
-        self._settings: dict[tuple[Subject, float], Setting] = {}
+        self._settings: dict[tuple[Subject, float], ClassSetting] = {}
         self._plain: dict[tuple[object, ...], Score] = {}
         self._overridden: set[tuple[str, str]] = set()  # keys, each with an exercise
         self._changes = 0  # how many of the journal's those have taken in
@@ -96,47 +98,47 @@ class Scorer:
     def _score(self, row: Row, question: QuestionOutline, extra: bool) -> Score:
         id = question.id
         weight = self._setting(Subject(DecisionKind.WEIGHT, "", row.exercise, id), question.points)
-        override = self.verdict(DecisionKind.OVERRIDE, row, question)
+        override = self.decided_mark(DecisionKind.OVERRIDE, row, question)
         overridden = any(each.points is not None for each in override.decisions)
         if overridden:
-            verdict = override
+            mark = override
         elif not row.work:
-            verdict = DecidedMark(points=0)
+            mark = DecidedMark(points=0)
         elif not _was_asked(row, question):
             return Score(id, question.written, points=None, out_of=0, is_asked=False)
         elif question.written:
-            verdict = self.verdict(DecisionKind.MARK, row, question)
+            mark = self.decided_mark(DecisionKind.MARK, row, question)
         else:
-            verdict = DecidedMark(points=_earned(row, question))
+            mark = DecidedMark(points=_earned(row, question))
         scale = weight.value / question.points
-        decisions = [*override.decisions, *verdict.decisions, *verdict.rests_on, *weight.decisions]
+        decisions = [*override.decisions, *mark.decisions, *mark.rests_on, *weight.decisions]
         score = Score(
             question=id,
             written=question.written,
-            points=None if verdict.points is None else min(verdict.points * scale, weight.value),
+            points=None if mark.points is None else min(mark.points * scale, weight.value),
             out_of=weight.value,
             overridden=overridden,
-            stale=verdict.stale,
+            stale=mark.stale,
             extra=extra,
             decisions=tuple(decisions),
         )
-        row.problems += _problems(score, verdict, weight)
+        row.problems += _problems(score, mark, weight)
         if overridden:
-            return replace(score, comment=_joined(verdict.decisions))
+            return replace(score, comment=_joined(mark.decisions))
         if question.written and row.work:
-            rubric = self._rubric(row.exercise, question, verdict, scale)
+            rubric = self._rubric(row.exercise, question, mark, scale)
             return replace(score, comment=self.comment(row, id), rubric=rubric)
         return score
 
     def given_total(self, row: Row) -> GivenTotal | None:
         """Return the total that a person has set, and add to the row whatever is wrong with it."""
-        decisions = self._journal.standing(Subject(DecisionKind.TOTAL, row.own_key, row.exercise))
+        decisions = self._journal.in_force(Subject(DecisionKind.TOTAL, row.own_key, row.exercise))
         if said := differences(decisions, lambda each: format_points(each.points) or "none"):
             row.flag(ProblemKind.DISPUTE, f"The total is disputed: {said}.", "Override it again.")
             return None
         if not decisions or (given := decisions[-1]).points is None or (given.of and not row.work):
             return None
-        if given.of != judged(row, "", DecisionKind.TOTAL):
+        if given.of != judged_hash(row, "", DecisionKind.TOTAL):
             self._doubt_total(row, given)
         share = given.points / given.out_of if given.out_of else 0
         return GivenTotal(share, _joined(decisions), given.details.get("automatic", False))
@@ -148,10 +150,10 @@ class Scorer:
         row.hold(self._record, ProblemKind.TOTAL, text, advice, [given.id, row.work])
 
     def decisions(self, kind: DecisionKind, row: Row, id: str) -> list[Decision]:
-        """Return what stands. One under another key counts only if it judged this very answer."""
+        """Return the decisions in force. Another key's count only if they judged this answer."""
 
         def under(key: str) -> list[Decision]:
-            return self._journal.standing(Subject(kind, key, row.exercise, id))
+            return self._journal.in_force(Subject(kind, key, row.exercise, id))
 
         personal = under(row.own_key) if kind == DecisionKind.OVERRIDE else []
         if not row.work:  # what was decided about some work does not outlive it
@@ -160,14 +162,15 @@ class Scorer:
             return personal
         if (own := under(row.owner.key)) or not row.other_keys:
             return own or personal
-        now = judged(row, id, kind)
+        now = judged_hash(row, id, kind)
         followed = [each for key in row.other_keys for each in under(key) if each.of == now]
         return followed or next(filter(None, map(under, row.same_keys)), personal)
 
     def comment(self, row: Row, id: str) -> str:
         return _joined(self.decisions(DecisionKind.COMMENT, row, id))
 
-    def verdict(self, kind: DecisionKind, row: Row, question: QuestionOutline) -> DecidedMark:
+    def decided_mark(self, kind: DecisionKind, row: Row, question: QuestionOutline) -> DecidedMark:
+        """Return what the marks, or the overrides, of one answer come to."""
         id = question.id
         decisions = self.decisions(kind, row, id)
         if not decisions:
@@ -183,19 +186,17 @@ class Scorer:
             return DecidedMark(
                 decisions, problem=Problem(ProblemKind.DISPUTE, text, "Mark it again.")
             )
-        verdict = max(worth.values(), key=lambda each: bool(each.problem))
-        if not verdict.problem and len({frozenset(d.items) for d in decisions if d.items}) > 1:
+        mark = max(worth.values(), key=lambda each: bool(each.problem))
+        if not mark.problem and len({frozenset(d.items) for d in decisions if d.items}) > 1:
             said = ", ".join(f"{each.by}{ticks_of(each, question)}" for each in decisions)
             text = f"Markers gave {id} the same points for different items: {said}."
-            verdict = replace(verdict, problem=Problem(ProblemKind.ITEMS, text, "Mark it again."))
-        now = judged(row, id, kind)
+            mark = replace(mark, problem=Problem(ProblemKind.ITEMS, text, "Mark it again."))
+        now = judged_hash(row, id, kind)
         # An override of a written answer records this too.
-        answer = judged(row, id, DecisionKind.MARK)
+        answer = judged_hash(row, id, DecisionKind.MARK)
         is_same = any(d.of == now or d.details.get("answer") == answer for d in decisions)
         is_changed = bool(row.result) and not is_same
-        return replace(
-            verdict, decisions=decisions, stale=is_changed and verdict.points is not None
-        )
+        return replace(mark, decisions=decisions, stale=is_changed and mark.points is not None)
 
     def worth(self, decision: Decision, question: QuestionOutline) -> DecidedMark:
         """Return what one decision's points come to today."""
@@ -231,7 +232,7 @@ class Scorer:
 
     def items(
         self, exercise: str, question: QuestionOutline, rubric: str | None = None
-    ) -> dict[str, Setting]:
+    ) -> dict[str, ClassSetting]:
         """Return what each item is worth, of today's rubric unless another is given."""
         return {
             id: self._setting(Subject(DecisionKind.ITEM, "", exercise, question.id, id), points)
@@ -239,19 +240,19 @@ class Scorer:
         }
 
     def _rubric(
-        self, exercise: str, question: QuestionOutline, verdict: DecidedMark, scale: float
+        self, exercise: str, question: QuestionOutline, mark: DecidedMark, scale: float
     ) -> tuple[RubricLine, ...]:
         """Return the rubric by which the answer was marked, with what it earned and missed."""
-        if verdict.points is None:
+        if mark.points is None:
             return ()
-        ticks = [each.items for each in verdict.decisions if each.items]
+        ticks = [each.items for each in mark.decisions if each.items]
         used = _rubric_with([id for items in ticks for id in items], question)
         rubric = used or question.rubric
         worth = self.items(exercise, question, rubric)
 
         def is_earned(id: str) -> bool | None:
             if used is None:  # only no points and full points say which items were earned
-                return bool(verdict.points) if verdict.points in (0, question.points) else None
+                return bool(mark.points) if mark.points in (0, question.points) else None
             opinions = {id in items for items in ticks}
             return opinions.pop() if len(opinions) == 1 else None
 
@@ -260,17 +261,17 @@ class Scorer:
             for number, (id, (text, _)) in enumerate(_items(rubric).items(), 1)
         )
 
-    def _setting(self, subject: Subject, default: float) -> Setting:
+    def _setting(self, subject: Subject, default: float) -> ClassSetting:
         self._catch_up()
         if (subject, default) not in self._settings:
             self._settings[subject, default] = self._agreed(subject, default)
         return self._settings[subject, default]
 
-    def _agreed(self, subject: Subject, default: float) -> Setting:
-        decisions = self._journal.standing(subject)
+    def _agreed(self, subject: Subject, default: float) -> ClassSetting:
+        decisions = self._journal.in_force(subject)
         dispute = differences(decisions, lambda each: format_points(each.points))
         points = decisions[0].points if decisions and not dispute else None
-        return Setting(default if points is None else points, dispute, decisions)
+        return ClassSetting(default if points is None else points, dispute, decisions)
 
 
 _UNDECIDED = DecidedMark()
@@ -282,13 +283,13 @@ def ticks_of(decision: Decision, question: QuestionOutline) -> str:
     return f" (item{'s' * (len(numbers) > 1)} {', '.join(numbers)})" if numbers else ""
 
 
-def _problems(score: Score, verdict: DecidedMark, weight: Setting) -> list[Problem]:
+def _problems(score: Score, mark: DecidedMark, weight: ClassSetting) -> list[Problem]:
     found = []
     if weight.dispute:
         text = f"The weight of {score.question} is disputed: {weight.dispute}."
         found.append(Problem(ProblemKind.DISPUTE, text, by_hand=score.written))
-    if verdict.problem and score.out_of:
-        found.append(replace(verdict.problem, by_hand=score.written))
+    if mark.problem and score.out_of:
+        found.append(replace(mark.problem, by_hand=score.written))
     if score.stale and score.out_of:
         text = f"{score.question} has changed since it was marked."
         found.append(Problem(ProblemKind.CHANGED, text))
@@ -296,7 +297,7 @@ def _problems(score: Score, verdict: DecidedMark, weight: Setting) -> list[Probl
 
 
 def _was_asked(row: Row, question: QuestionOutline) -> bool:
-    """Whether the student's copy had the question, and the course did when it was graded."""
+    """Return whether the student's copy had the question, and the course did when it was graded."""
     if not row.result:
         return True
     answered = row.result.written if question.written else row.result.feedback

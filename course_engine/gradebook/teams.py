@@ -16,7 +16,7 @@ from course_engine.record.record import Record
 _SHARED = {ProblemKind.RESULT, ProblemKind.FILE, ProblemKind.OUTDATED}
 
 
-def typed(person: Person) -> str:
+def name_with_id(person: Person) -> str:
     """Return the person's name as it can be typed in a command."""
     return f"{person.name} ({person.id})" if person.id else person.name
 
@@ -79,7 +79,9 @@ class Teams:
         row.hold(self._record, ProblemKind.TEAM, text, advice, [group, lender.key])
 
     def _both(self, row: Row, other: Person) -> str:
-        return command(self._record, "assign", row.handle, typed(row.person), typed(other))
+        return command(
+            self._record, "assign", row.handle, name_with_id(row.person), name_with_id(other)
+        )
 
     def _partners(self, row: Row) -> Iterator[Person]:
         """Yield those whom the notebook names. A comma may part two people, or two names of one."""
@@ -90,7 +92,9 @@ class Teams:
                 if len(found) == 1:
                     yield found[0]
                     continue
-                settle = command(self._record, "assign", row.handle, typed(row.person), "PARTNER")
+                settle = command(
+                    self._record, "assign", row.handle, name_with_id(row.person), "PARTNER"
+                )
                 text = f"Its partner, {name}, is not one student on the class list."
                 row.flag(ProblemKind.PARTNER, text, f"To share the mark: `{settle}`.")
 

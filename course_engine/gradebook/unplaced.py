@@ -41,7 +41,7 @@ def _unused_marks(book: Gradebook) -> Iterator[Notice]:
         if kind == DecisionKind.TOTAL and any(row.given_total for row in rows):
             continue
         used = {each.id for score in scores for each in score.decisions}
-        for each in book.journal.standing(subject):
+        for each in book.journal.in_force(subject):
             if each.points is not None and each.id not in used:
                 text = (
                     f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
@@ -54,7 +54,7 @@ def _unused_marks(book: Gradebook) -> Iterator[Notice]:
 def disagreements_in(book: Gradebook) -> Iterator[str]:
     """Yield a line for each thing that people have decided differently, unseen by each other."""
     for subject in book.journal.subjects(*_DISPUTABLE):
-        decisions = book.journal.standing(subject)
+        decisions = book.journal.in_force(subject)
         if len(decisions) < 2:
             continue
         questions = book.questions(subject.exercise)

@@ -11,7 +11,7 @@ from course_engine.gradebook.people import to_grade
 from course_engine.gradebook.policy import read_policy
 from course_engine.gradebook.returned import returned_works
 from course_engine.gradebook.rows import Row
-from course_engine.grading.grader import GradeOptions, Grader, Say
+from course_engine.grading.grader import GradeOptions, Grader, Printer
 from course_engine.grading.handouts import Handouts, record_outlines, reread_policy
 from course_engine.grading.update_roster import update_roster
 from course_engine.notebook.identify import exercise_named, exercises_in
@@ -33,18 +33,18 @@ class GradingRun:
     rows: list[Row]
 
 
-def grade_class(options: GradeOptions, say: Say, tell: Say) -> GradingRun:
-    """Take in the files, and grade their assignment. `say` gets warnings, and `tell` the rest."""
+def grade_class(options: GradeOptions, warn: Printer, echo: Printer) -> GradingRun:
+    """Add the files to the record, grade their assignment, and write the reports."""
     _check_paths(options)
     out = options.out
     names = exercises_in(options.course)
     named = assignment_of(exercise_named(text, names) for text in options.notebook)
     sheet = read_class(options.roster) if options.roster else None
     policy = read_policy(options.policy, names) if options.policy else None
-    options.prepare_sandbox(say)
+    options.prepare_sandbox(warn)
     if _has_record(out):
         open_record(out)  # which migrates it, under a lock of its own
-    with locked(out, "grading", lambda: say(f"Waiting for another run that is using {out}.")):
+    with locked(out, "grading", lambda: warn(f"Waiting for another run that is using {out}.")):
         record = Record.open(out) if _has_record(out) else Record(out, new_seed())
         journal = open_journal(record)
         record.seed = record.seed if options.seed is None else options.seed
@@ -54,33 +54,33 @@ def grade_class(options: GradeOptions, say: Say, tell: Say) -> GradingRun:
         downloads = _take_in(options, record, journal, named)
         exercises = {*named, *(name for each in downloads for name in each.assignment)}
         for download in downloads if not named else []:
-            tell(_about(download))
+            echo(_about(download))
         handouts = Handouts(options.course)
         record_outlines(record, handouts, exercises, options.seed, options.chose_course)
         reread_policy(record)
         for line in update_roster(record, sheet, graded=exercises, new=exercises - earlier):
-            say(line)
+            warn(line)
         record.save()
         journal.add([])  # which brings its backup up to date
         given = {handin.upload for download in downloads for handin in download.handins}
         gaps = {h.upload for each in downloads for h in each.handins if h.fills_gap}
-        grader = Grader(options, record, handouts, say)
+        grader = Grader(options, record, handouts, warn)
         try:
             grader.grade(list(to_grade(record, journal)), exercises, gaps)
         finally:
             journal.read()
             book = Gradebook(record, journal)
             for warning in write_reports(book):
-                say(warning)
+                warn(warning)
     return GradingRun(book, sorted(exercises), _rows_of_run(book, exercises, given, grader.ran))
 
 
-def grade_accepted(options: GradeOptions, files: Collection[Upload], say: Say) -> None:
+def grade_accepted(options: GradeOptions, files: Collection[Upload], warn: Printer) -> None:
     """Run the files that a person has just made count, and nothing else."""
     with locked(options.out, "grading"):
         record = Record.open(options.out)
         handins = [h for h in to_grade(record, Journal(options.out)) if h.upload in files]
-        Grader(options, record, Handouts(options.course), say).grade(handins, (), files)
+        Grader(options, record, Handouts(options.course), warn).grade(handins, (), files)
 
 
 def outline_for(options: GradeOptions, exercises: Collection[str]) -> None:

@@ -22,7 +22,7 @@ _TUTORS_STEPS = 30_000  # for each wrong answer: enough for simple slips, at a c
 _UNCONFINED = "Students' code runs unconfined, with your files and network: you asked for that."
 tqdm.monitor_interval = 0  # or the bar would start a thread, and the workers could not be forked
 
-Say = Callable[[str], None]
+Printer = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,26 @@ class GradeOptions:
         hidden = tuple(str(path.resolve()) for path in [*self.paths, self.out, *solutions])
         return Confinement(Sandbox.NONE if self.unconfined else None, hidden)
 
-    def prepare_sandbox(self, say: Say) -> None:
+    def prepare_sandbox(self, warn: Printer) -> None:
         """Fetch the sandbox if need be, or stop before anything is changed."""
         if self.unconfined:
-            say(_UNCONFINED)
+            warn(_UNCONFINED)
             return
         is_slower = not self.scheduler and self.confinement.prepare() == Sandbox.WEBASSEMBLY
         if is_slower and (advice := how_to_get_bubblewrap()):
-            say(f"Students' code runs in WebAssembly. Bubblewrap is faster. {advice}")
+            warn(f"Students' code runs in WebAssembly. Bubblewrap is faster. {advice}")
 
 
 class Grader:
     """Runs work through the checks. An earlier result stays until a new one has come."""
 
-    def __init__(self, options: GradeOptions, record: Record, handouts: Handouts, say: Say) -> None:
+    def __init__(
+        self, options: GradeOptions, record: Record, handouts: Handouts, warn: Printer
+    ) -> None:
         self._options = options
         self._record = record
         self._handouts = handouts
-        self._say = say
+        self._warn = warn
         self._confinement = options.confinement
         self._to_retry: list[Handin] = []
         self.ran: set[str] = set()
@@ -136,4 +138,4 @@ class Grader:
             version = self._handouts[handin.reading.exercise].version
             self._record.keep_result(handin, replace(result, checks=version))
         elif alone:
-            self._say(f"{handin.upload.file}: {result.failure}. Its earlier result is kept.")
+            self._warn(f"{handin.upload.file}: {result.failure}. Its earlier result is kept.")

@@ -32,10 +32,10 @@ def update_roster_and_policy(
         if rules:
             record.policy = rules.recorded
         reread_policy(record)
-        said = update_roster(record, sheet, notebook)
+        lines = update_roster(record, sheet, notebook)
         if sheet or record.policy:
             record.save()
-    return Gradebook(record, journal), said
+    return Gradebook(record, journal), lines
 
 
 def record_worksheet_times(book: Gradebook, sheet: ClassSheet, exercise: str) -> Gradebook:
@@ -69,9 +69,9 @@ def refresh_guides(folder: Path, course: Course, chosen: bool) -> None:
 def merge_folders(book: Gradebook, others: Sequence[Path]) -> list[str]:
     """Add other markers' decisions. The order makes no difference, and nor does a repeat."""
     found = [(path, decisions_elsewhere(path)) for path in others]
-    said = []
+    lines = []
     for path, decisions in found:
         count = book.journal.add(each for each in decisions if not is_carried_over(each))
-        said.append(f"{path}: {counted(count, 'new decision')}.")
+        lines.append(f"{path}: {counted(count, 'new decision')}.")
     book.refresh()
-    return said
+    return lines

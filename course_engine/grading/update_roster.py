@@ -1,4 +1,4 @@
-"""Takes a new class list. Names and groups change in a term, but earlier weeks' marks must not."""
+"""Records a new class list. Names and groups change, but earlier weeks' marks must not."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -24,7 +24,7 @@ def update_roster(
     graded: Collection[str] | None = None,
     new: Collection[str] = (),
 ) -> list[str]:
-    """Take the list for `notebook`, or else the latest exercise. Return what it means for groups.
+    """Record the list for `notebook`, or else the latest exercise. Return notices about groups.
 
     While some exercises are being `graded`, no other takes its groups. `new` are those of them
     that have had no download before.
@@ -38,28 +38,30 @@ def update_roster(
         meant = {exercise_named(notebook, files)}
     else:
         ours = {name: each for name, each in files.items() if graded is None or name in graded}
-        meant = _meant(sheet, ours, latest & ours.keys())
+        meant = _exercises_meant(sheet, ours, latest & ours.keys())
     is_newest = bool(meant & latest) or not meant
     people = _recognised(sheet, record.roster if is_newest else record.roster_for(max(meant)))
-    said = []
+    notices = []
     lists = {}
     for name in files:
         before = record.roster_for(name)
         if name in meant or not (before or graded):
             lists[name] = people
         else:
-            lists[name] = list(_kept(before, people)) if is_newest or not before else before
+            lists[name] = (
+                list(_with_new_names(before, people)) if is_newest or not before else before
+            )
         moved = _regrouped(before or lists[name], people)
         if moved and name in meant:
-            said.append(f"{name}: this list changes the group of {counted(moved, 'student')}.")
+            notices.append(f"{name}: this list changes the group of {counted(moved, 'student')}.")
         elif moved and is_newest and (not before or _regrouped(record.roster, people)):
             change = command(record, "report", "--roster", str(sheet.path), "--notebook", name)
-            said.append(f"{name} keeps its groups. To use this list's, run `{change}`.")
+            notices.append(f"{name} keeps its groups. To use this list's, run `{change}`.")
     record.roster = people if is_newest or not record.roster else record.roster
     record.rosters = {name: each for name, each in lists.items() if each != record.roster}
     for name in meant:
         record.standings |= standings_in(record, sheet, name, files[name])
-    return said
+    return notices
 
 
 def latest_exercises(record: Record) -> set[str]:
@@ -75,7 +77,7 @@ def _files(record: Record) -> _Files:
 
 
 def _latest(files: _Files) -> set[str]:
-    """An exercise dates from the run that brought most of it, so late work does not make it new."""
+    """Return the newest exercises. Each dates from the run that brought most of its work."""
     runs = {}
     for name, handins in files.items():
         counts = Counter(run for run, _ in {(h.arrival, h.owner.key) for h in handins})
@@ -83,8 +85,8 @@ def _latest(files: _Files) -> set[str]:
     return {name for name, run in runs.items() if run == max(runs.values())}
 
 
-def _meant(sheet: ClassSheet, files: _Files, latest: set[str]) -> set[str]:
-    """Moodle's numbers are new in each assignment, so they show which one a worksheet is for."""
+def _exercises_meant(sheet: ClassSheet, files: _Files, latest: set[str]) -> set[str]:
+    """Return the exercises that a list is for. Moodle's numbers show it, being new in each."""
     if sheet.platform != Platform.MOODLE:
         return latest
     roster = Roster(sheet.people)
@@ -97,7 +99,7 @@ def _meant(sheet: ClassSheet, files: _Files, latest: set[str]) -> set[str]:
 
 
 def _recognised(sheet: ClassSheet, before: list[Person]) -> list[Person]:
-    """Whoever was on the earlier list keeps their key, and still answers to their old name."""
+    """Return the list's people. Those on the earlier list keep their keys and their old names."""
     roster = Roster(sheet.people)
     found = defaultdict[Person, list[Person]](list)
     for old in before:
@@ -108,7 +110,7 @@ def _recognised(sheet: ClassSheet, before: list[Person]) -> list[Person]:
 
     def recognised(new: Person) -> Person:
         if old := known.get(new):
-            return _called(replace(new, key=old.key), old)
+            return _with_names_of(replace(new, key=old.key), old)
         return replace(new, key=f"{new.key} {new.name}") if new.key in taken else new
 
     return [*map(recognised, sheet.people)]
@@ -120,19 +122,19 @@ def _are_namesakes(old: Person, new: Person) -> bool:
     return is_comparable and ids[0].isdisjoint(ids[1])
 
 
-def _called(person: Person, other: Person) -> Person:
+def _with_names_of(person: Person, other: Person) -> Person:
     names = dict.fromkeys([*person.other_names, *other.other_names, other.name])
     return replace(person, other_names=tuple(name for name in names if name != person.name))
 
 
-def _kept(before: list[Person], people: list[Person]) -> Iterator[Person]:
-    """An earlier exercise's list, with today's names. Whoever has joined since is in no group."""
+def _with_new_names(before: list[Person], people: list[Person]) -> Iterator[Person]:
+    """Yield an earlier exercise's list with today's names. Newcomers are in no group."""
     newcomers = {person.key: person for person in people}
     gone = set()
     for old in before:
         if new := newcomers.pop(old.key, None):
             also = tuple(dict.fromkeys([*old.also, *new.also]))
-            yield _called(replace(old, name=new.name, id=old.id or new.id, also=also), old)
+            yield _with_names_of(replace(old, name=new.name, id=old.id or new.id, also=also), old)
         else:
             gone.add(old.name)
             yield old

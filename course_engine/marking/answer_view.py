@@ -14,9 +14,9 @@ from course_engine.reports.markdown import as_shown
 from course_engine.support.text import printable
 
 
-def answer_of(book: Gradebook, unit: Sequence[Row], question: QuestionOutline, hide: bool) -> Json:
+def answer_of(book: Gradebook, team: Sequence[Row], question: QuestionOutline, hide: bool) -> Json:
     """Return an answer for the page. `html` and `spare` are safe as HTML, and the rest is text."""
-    row = unit[0]
+    row = team[0]
     assert row.result
     text = row.result.written[question.id]
     spare = row.result.spare
@@ -28,13 +28,13 @@ def answer_of(book: Gradebook, unit: Sequence[Row], question: QuestionOutline, h
     cells = notebook.cells if notebook else []
     code = [c for c in cells if c.is_code and c.id != "setup" and not only_shows(c.source)]
     related = _related(code, cells, question)
-    names = _names(unit) if hide else None
+    names = _names(team) if hide else None
 
     def masked(words: str) -> str:
         return names.sub("(hidden)", words) if names else words
 
     return {
-        "who": "" if hide else printable(" and ".join(each.student for each in unit)),
+        "who": "" if hide else printable(" and ".join(each.student for each in team)),
         "file": "" if hide else row.handin.upload.file,
         "html": _shown(book, masked(text)),
         "found": f"Found in {odd}." if odd else "",
@@ -56,9 +56,9 @@ def guide_of(book: Gradebook, question: QuestionOutline) -> Json:
     }
 
 
-def _names(unit: Sequence[Row]) -> re.Pattern[str] | None:
+def _names(team: Sequence[Row]) -> re.Pattern[str] | None:
     """Return a pattern for whole names, ids and addresses. A short one may be an ordinary word."""
-    forms = {form for row in unit for form in (row.person.name, row.person.id, *row.person.also)}
+    forms = {form for row in team for form in (row.person.name, row.person.id, *row.person.also)}
     words = [re.findall(r"[^\s,]+", form) for form in sorted(forms, key=len, reverse=True)]
     turns = [each[n:] + each[:n] for each in words for n in (0, 1, -1) if len(" ".join(each)) > 4]
     either = "|".join(r"[\s,_]+".join(map(re.escape, turn)) for turn in turns)

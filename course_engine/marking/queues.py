@@ -10,7 +10,7 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.rows import Row, Score
 from course_engine.record.outlines import QuestionOutline
 
-Unit = list[Row]  # the members of a team, whose one answer is marked once
+Team = list[Row]  # the members of a team, whose one answer is marked once
 
 
 @dataclass(frozen=True)
@@ -28,48 +28,51 @@ class Queue:
 
     exercise: str
     question: QuestionOutline
-    units: list[Unit]
+    teams: list[Team]
 
     @property
     def name(self) -> str:
         return f"{self.exercise}.{self.question.id}"
 
     @cached_property
-    def shuffled(self) -> list[Unit]:
-        return sorted(self.units, key=lambda unit: unit[0].handle)
+    def shuffled(self) -> list[Team]:
+        return sorted(self.teams, key=lambda team: team[0].handle)
 
     def score(self, row: Row) -> Score:
         return next(score for score in row.scores if score.question == self.question.id)
 
-    def is_waiting(self, unit: Unit) -> bool:
-        scores = (score for score in map(self.score, unit) if score.out_of)
+    def is_waiting(self, team: Team) -> bool:
+        scores = (score for score in map(self.score, team) if score.out_of)
         return any(s.points is None or (s.stale and not s.overridden) for s in scores)
 
 
 class Queues:
-    """Shares go by order of arrival, so late work moves nobody from one marker to another."""
+    """A marker's queues. Shares go by order of arrival, so late work moves nobody between them."""
 
     def __init__(self, book: Gradebook, share: Share) -> None:
         self.rows = book.rows
         self._journal = book.journal
         self._changes = len(book.journal.changes)
         self._left: dict[str, int] = {}
-        self.by_handle: dict[str, Unit] = {}
+        self.by_handle: dict[str, Team] = {}
         self.by_name: dict[str, Queue] = {}
         arrived: dict[tuple[str, str], int] = {}
         for handin in sorted(book.handins, key=lambda each: (each.is_stray, each.arrival)):
             arrived.setdefault((handin.owner.key, handin.reading.exercise), handin.arrival)
         for exercise in book.exercises:
-            units = _units(book.rows_of(exercise))
-            self.by_handle |= {row.handle: unit for unit in units for row in unit}
+            teams = _teams(book.rows_of(exercise))
+            self.by_handle |= {row.handle: team for team in teams for row in team}
             turns = {
-                u[0]: min((arrived[r.owner.key, exercise], r.owner.key) for r in u) for u in units
+                team[0]: min((arrived[r.owner.key, exercise], r.owner.key) for r in team)
+                for team in teams
             }
             mine = set(sorted(turns, key=turns.__getitem__)[share.number - 1 :: share.of])
             for question in (each for each in book.questions(exercise) if each.written):
                 queue = Queue(exercise, question, [])
-                queue.units = [u for u in units if u[0] in mine and _was_asked(queue, u[0])]
-                if queue.units:
+                queue.teams = [
+                    team for team in teams if team[0] in mine and _was_asked(queue, team[0])
+                ]
+                if queue.teams:
                     self.by_name[queue.name] = queue
         if share.questions:
             self.by_name = {queue.name: queue for queue in self._named(share.questions)}
@@ -87,7 +90,7 @@ class Queues:
         self._changes = len(self._journal.changes)
         for name, queue in self.by_name.items():
             if name not in self._left or queue.exercise in changed:
-                self._left[name] = sum(map(queue.is_waiting, queue.units))
+                self._left[name] = sum(map(queue.is_waiting, queue.teams))
         return self._left
 
     def next_waiting(self, after: Queue | None) -> Queue | None:
@@ -98,7 +101,7 @@ class Queues:
         return next((self.by_name[n] for n in names[start:] + names[:start] if left[n]), None)
 
 
-def _units(rows: list[Row]) -> list[Unit]:
+def _teams(rows: list[Row]) -> list[Team]:
     teams = defaultdict(list)
     for row in (row for row in rows if row.result):
         teams[row.team, row.work].append(row)

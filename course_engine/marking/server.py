@@ -24,7 +24,7 @@ _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'uns
 
 
 def serve(session: MarkingSession, port: int | None, browser: bool) -> None:
-    """Until Ctrl-C. The address holds a token, so other users and web pages are kept out."""
+    """Serve until Ctrl-C. A token in the address keeps out other users and web pages."""
     token = secrets.token_hex(24)
 
     class Page(RequestHandler):

@@ -11,9 +11,9 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.returned import has_moved
 from course_engine.gradebook.rows import Row, format_points
-from course_engine.gradebook.scores import judged
+from course_engine.gradebook.scores import judged_hash
 from course_engine.marking.answer_view import answer_of, guide_of
-from course_engine.marking.queues import Queue, Queues, Share, Unit
+from course_engine.marking.queues import Queue, Queues, Share, Team
 from course_engine.marking.reporter import Reporter
 from course_engine.notebook.reading import Json
 from course_engine.record.decisions import Decision, DecisionKind, Subject
@@ -23,6 +23,8 @@ _LONGEST_COMMENT = 20_000
 
 
 class MarkingSession:
+    """One marker's side of the page. Requests and replies are JSON, for page.js."""
+
     def __init__(self, folder: Path, by: str | None = None, share: Share | None = None) -> None:
         self.book = Gradebook.open(folder)
         self._share = share or Share()
@@ -51,39 +53,39 @@ class MarkingSession:
             self._queues = Queues(self.book, self._share)
 
     def _reply(self, request: Json) -> Json:
-        queue, unit = self._place(request)
-        done = self._decide(request, queue, unit or [])
+        queue, team = self._place(request)
+        done = self._decide(request, queue, team or [])
         if self.book.rows is not self._queues.rows:  # by what somebody else decided meanwhile
             self._catch_up()
-            queue, unit = self._place(request)
+            queue, team = self._place(request)
         hide = bool(request.get("hide"))
         if request["do"] == "show":
             move = request.get("move", 0)
-            if move == "unmarked" and unit and (later := self._queues.next_waiting(queue)):
+            if move == "unmarked" and team and (later := self._queues.next_waiting(queue)):
                 if later is not queue:
                     done["said"] = f"{queue.question.id} is finished. This is the next question."
-                    unit = None
+                    team = None
                 queue = later
-            unit = _moved(queue, queue.shuffled if hide else queue.units, unit, move)
-        assert unit
-        reply = {"question": queue.name, **self._state(queue, unit, hide), **done}
+            team = _moved(queue, queue.shuffled if hide else queue.teams, team, move)
+        assert team
+        reply = {"question": queue.name, **self._state(queue, team, hide), **done}
         if request["do"] == "show" or request.get("of") != reply["of"]:
-            reply["answer"] = answer_of(self.book, unit, queue.question, hide)
+            reply["answer"] = answer_of(self.book, team, queue.question, hide)
         if request["do"] == "show":
             reply["guide"] = guide_of(self.book, queue.question)
         return reply
 
-    def _place(self, request: Json) -> tuple[Queue, Unit | None]:
+    def _place(self, request: Json) -> tuple[Queue, Team | None]:
         queues = self._queues
         first = queues.next_waiting(None) or next(iter(queues.by_name.values()), None)
         queue = queues.by_name.get(request["question"]) if request.get("question") else first
-        unit = queues.by_handle.get(request.get("unit", ""))
-        if queue is None or (request.get("unit") and unit is None):
+        team = queues.by_handle.get(request.get("unit", ""))
+        if queue is None or (request.get("unit") and team is None):
             raise CourseError("The class has been graded again, and this answer has gone. Reload.")
-        return queue, unit
+        return queue, team
 
-    def _decide(self, request: Json, queue: Queue, unit: Unit) -> Json:
-        """A decision replaces only what its page had seen, so a stale page can erase nothing."""
+    def _decide(self, request: Json, queue: Queue, team: Team) -> Json:
+        """Save the request's decision. It replaces only what its page had seen."""
         decider = Decider(self.book, self._by)
         question = queue.question
         seen = request.get("seen", [])
@@ -94,12 +96,12 @@ class MarkingSession:
                 items = [item for item in worth if item in request.get("items", [])]
                 total = min(question.points, sum(worth[item].value for item in items))
                 points = total if items else _points(request.get("points"))
-                marks = [decider.mark(row, question, points, items) for row in _works(unit)]
+                marks = [decider.mark(row, question, points, items) for row in _works(team)]
                 decisions = [replace(each, of=str(request["of"])) for each in marks]
             case "comment":
                 if len(text := str(request["text"])) > _LONGEST_COMMENT:
                     raise CourseError(f"A comment may have {_LONGEST_COMMENT:,} characters.")
-                decisions = [decider.comment(r, question, printable(text)) for r in _works(unit)]
+                decisions = [decider.comment(r, question, printable(text)) for r in _works(team)]
             case "item":
                 points = _points(request["points"])
                 if points is None or not 0 <= points <= question.points:
@@ -109,8 +111,10 @@ class MarkingSession:
                 )
                 decisions = [Decision(subject, points)]
             case "zero":
-                blanks = [each for each in queue.units if self._is_blank(queue, each)]
-                decisions = [decider.mark(row, question, 0) for u in blanks for row in _works(u)]
+                blanks = [each for each in queue.teams if self._is_blank(queue, each)]
+                decisions = [
+                    decider.mark(row, question, 0) for team in blanks for row in _works(team)
+                ]
                 seen = None
                 done["said"] = f"Gave 0 to {counted(len(blanks), 'blank answer')}."
             case "undo":
@@ -127,42 +131,42 @@ class MarkingSession:
         self._reporter.report(self.book, [decision.subject for decision in decisions])
         return done
 
-    def _is_blank(self, queue: Queue, unit: Unit) -> bool:
-        """Whether nothing was added to the notebook, and nobody has given it a mark."""
+    def _is_blank(self, queue: Queue, team: Team) -> bool:
+        """Return whether nothing was added to the notebook, and nobody has given it a mark."""
         id = queue.question.id
-        if unit[0].answers[id] or not queue.is_waiting(unit):
+        if team[0].answers[id] or not queue.is_waiting(team):
             return False
         marks = (
-            each for row in unit for each in self.book.scorer.decisions(DecisionKind.MARK, row, id)
+            each for row in team for each in self.book.scorer.decisions(DecisionKind.MARK, row, id)
         )
         return all(each.points is None for each in marks)
 
-    def _state(self, queue: Queue, unit: Unit, hide: bool) -> Json:
+    def _state(self, queue: Queue, team: Team, hide: bool) -> Json:
         scorer = self.book.scorer
         id = queue.question.id
-        row = unit[0]
-        units = queue.shuffled if hide else queue.units
-        verdict = scorer.verdict(DecisionKind.MARK, row, queue.question)
-        marked = [] if verdict.points is None else verdict.decisions
-        rivals = verdict.decisions if len(verdict.decisions) > 1 else []
-        scores = (queue.score(each[0]) for each in units)
+        row = team[0]
+        teams = queue.shuffled if hide else queue.teams
+        mark = scorer.decided_mark(DecisionKind.MARK, row, queue.question)
+        marked = [] if mark.points is None else mark.decisions
+        rivals = mark.decisions if len(mark.decisions) > 1 else []
+        scores = (queue.score(each[0]) for each in teams)
         comments = Counter(score.comment for score in scores if not score.overridden)
         left = self._queues.left()
 
         def seen(kind: DecisionKind) -> list[str]:
-            return [each.id for row in _works(unit) for each in scorer.decisions(kind, row, id)]
+            return [each.id for row in _works(team) for each in scorer.decisions(kind, row, id)]
 
         return {
             "unit": row.handle,
-            "of": judged(row, id, DecisionKind.MARK),
+            "of": judged_hash(row, id, DecisionKind.MARK),
             "course": printable(self.book.title),
             "marker": self._by,
-            "place": next((n for n, each in enumerate(units, 1) if each is unit), 0),
-            "count": len(units),
+            "place": next((n for n, each in enumerate(teams, 1) if each is team), 0),
+            "count": len(teams),
             "waiting": left[queue.name],
             "questions": [{"name": name, "waiting": count} for name, count in left.items()],
             "most": queue.question.points,
-            "points": format_points(verdict.points),
+            "points": format_points(mark.points),
             "by": ", ".join(dict.fromkeys(each.by for each in marked if each.by)),
             "ticked": marked[-1].items if marked else [],
             "seenMarks": seen(DecisionKind.MARK),
@@ -182,13 +186,13 @@ class MarkingSession:
         }
 
     def _notices(self, queue: Queue, row: Row, hide: bool) -> list[str]:
-        verdict = self.book.scorer.verdict(DecisionKind.MARK, row, queue.question)
+        mark = self.book.scorer.decided_mark(DecisionKind.MARK, row, queue.question)
         items = self.book.scorer.items(queue.exercise, queue.question).values()
         score = queue.score(row)
         moves = [p for p in row.problems if p.kind in (ProblemKind.MOVED, ProblemKind.FALL)]
         return [
-            str(verdict.problem or ""),
-            "This answer has changed since it was marked." if verdict.stale else "",
+            str(mark.problem or ""),
+            "This answer has changed since it was marked." if mark.stale else "",
             f"An override counts instead of this mark: {score.comment}" if score.overridden else "",
             *(
                 f"People differ on the points of item {number}: {item.dispute}. Type them again."
@@ -201,18 +205,18 @@ class MarkingSession:
         ]
 
 
-def _works(unit: Unit) -> list[Row]:
+def _works(team: Team) -> list[Row]:
     """Return a row for each key. Members who each handed in the same file have a key each."""
-    return list({row.owner.key: row for row in unit}.values())
+    return list({row.owner.key: row for row in team}.values())
 
 
-def _moved(queue: Queue, units: list[Unit], unit: Unit | None, move: object) -> Unit:
+def _moved(queue: Queue, teams: list[Team], team: Team | None, move: object) -> Team:
     """Return the answer to go to. `move` is a number of steps, or "unmarked"."""
-    at = next((n for n, each in enumerate(units) if each is unit), -1)
+    at = next((n for n, each in enumerate(teams) if each is team), -1)
     if isinstance(move, int) and at >= 0:
-        return units[(at + move) % len(units)]
-    onwards = (units[(at + step) % len(units)] for step in range(1, len(units) + 1))
-    return next(filter(queue.is_waiting, onwards), units[max(at, 0)])
+        return teams[(at + move) % len(teams)]
+    onwards = (teams[(at + step) % len(teams)] for step in range(1, len(teams) + 1))
+    return next(filter(queue.is_waiting, onwards), teams[max(at, 0)])
 
 
 def _points(text: object) -> float | None:

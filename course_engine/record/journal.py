@@ -50,12 +50,12 @@ class Journal:
     def subjects(self, *kinds: DecisionKind) -> list[Subject]:
         return sorted(subject for subject in self._by_subject if subject.kind in kinds)
 
-    def standing(self, subject: Subject) -> list[Decision]:
+    def in_force(self, subject: Subject) -> list[Decision]:
         """Return the decisions about it that nobody has replaced, oldest first."""
         if subject not in self._by_subject:
             return []
-        standing = (each for each in self._by_subject[subject] if each.id not in self._replaced)
-        return sorted(standing, key=lambda each: (each.at, each.id))
+        found = (each for each in self._by_subject[subject] if each.id not in self._replaced)
+        return sorted(found, key=lambda each: (each.at, each.id))
 
     def read(self) -> None:
         """Take in what others have decided since the last look."""

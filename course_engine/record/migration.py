@@ -165,16 +165,16 @@ def with_ids(decisions: list[Decision]) -> list[Decision]:
     """Give an id to each decision of format 1, in which a line replaces all that came before it."""
     if all(decision.id for decision in decisions):
         return decisions
-    standing: dict[Subject, list[str]] = defaultdict(list)
+    in_force: dict[Subject, list[str]] = defaultdict(list)
     repeats: Counter[str] = Counter()
     found = []
     for decision in decisions:
-        before = standing[decision.subject]
+        before = in_force[decision.subject]
         if not decision.id:
             repeats[decision.line] += 1
             salt = str(repeats[decision.line])
             decision = replace(decision, replaces=before, salt=salt).with_id()
         left = [id for id in before if id not in decision.replaces]
-        standing[decision.subject] = [*left, decision.id]
+        in_force[decision.subject] = [*left, decision.id]
         found.append(decision)
     return found

@@ -27,11 +27,11 @@ class Guide:
 class QuestionOutline:
     """A question as it was last graded. A field that has its default is not stored."""
 
-    first: int | None = None  # its points when first graded, once it has been graded again
     id: str
     points: int
     written: bool
     stretch: bool
+    first: int | None = None  # its points when first graded, once it has been graded again
     added: bool = False  # since the exercise was first graded
     guide: Guide | None = None
     old_rubrics: list[str] = field(default_factory=list)  # the latest first

@@ -27,7 +27,7 @@ def grades_sheet(book: Gradebook) -> Iterator[list[str]]:
             row.exercise,
             *map(format_points, _sums(row)),
             row.status,
-            "late" if row.terms.is_late else "",
+            "late" if row.policy.is_late else "",
             row.result.partners if row.result else "",
             row.id,
             row.handin.upload.file,

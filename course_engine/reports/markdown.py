@@ -36,7 +36,7 @@ class _Renderer(mistune.HTMLRenderer):
         self._pictures = pictures
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """A picture on the web is not fetched, and one beside the notebook was not handed in."""
+        """Show only pasted pictures. None is fetched, and no file beside the notebook is here."""
         if address := self._pictures.get(url):
             return f'<img src="{html.escape(address)}" alt="A picture that was pasted in">'
         return f"[A picture that is not in the notebook: {html.escape(url[:200])}]"
@@ -49,7 +49,7 @@ class _Renderer(mistune.HTMLRenderer):
 
 
 def as_shown(text: str, pictures: Mapping[str, str], typeset: bool = True) -> str:
-    """`pictures` has the address of each by its name. Without `typeset`, formulas stay as TeX."""
+    """Return Markdown as HTML. `pictures` has addresses by name. Without `typeset`, TeX stays."""
     addresses = dict[str, str]()
     formulas = list[str]()
     word = f"f{secrets.token_hex(6)}"
@@ -80,7 +80,7 @@ def as_shown(text: str, pictures: Mapping[str, str], typeset: bool = True) -> st
 
 @lru_cache(maxsize=10_000)  # a class writes the same formulas again and again
 def _mathml(tex: str, is_block: bool) -> str:
-    """Nothing, if it cannot be read."""
+    """Return a formula as MathML, or '' if it cannot be read."""
     tex = re.sub(r"\{(aligned|align|eqnarray\*?|gathered|gather\*?)\}", "{align*}", tex)
     tex = re.sub(r"\\(begin|end)\{equation\*?\}", "", tex)
     try:

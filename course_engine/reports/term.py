@@ -46,7 +46,7 @@ class Student:
 
     @property
     def id(self) -> str:
-        """Moodle's number is new in each assignment, so an address or a login is better."""
+        """An id that lasts the term. Moodle's number does not, so an address or login is used."""
         person = self.row.person
         lasting = person.also[1:] if person.platform == Platform.MOODLE else ()
         return next(iter(lasting), self.row.id)
@@ -123,15 +123,14 @@ class TermReport:
         handed_in = bool(row and not row.is_missing)
         was = row.returned if row else None
         is_held = bool(row and row.held_by())
-        if (
-            row and was and not was.automatic and (is_held or (row.work and row.total() is None))
-        ):  # the student still has the returned mark
+        is_unsettled = bool(row and (is_held or (row.work and row.total() is None)))
+        if was and not was.automatic and is_unsettled:  # the student still has the returned mark
             sent = was.total / (was.maximum or 1)
             return ExerciseSummary(
                 Progress.MARKED, was.total, was.maximum, sent, is_held, handed_in
             )
         if row is None or (row.is_missing and not row.has_mark()):
-            deadline = row.terms.deadline if row else self._book.policy.rules(exercise).due
+            deadline = row.policy.deadline if row else self._book.policy.rules(exercise).due
             if (row is None and not is_set) or (deadline and deadline > self._now):
                 return ExerciseSummary(Progress.NOT_SET)
             return ExerciseSummary(Progress.MISSING, maximum=self.maximums[exercise], share=0)

@@ -21,10 +21,10 @@ from course_engine.gradebook.unplaced import notices_of
 from course_engine.record.folder import locked
 from course_engine.record.record import Record, digest
 from course_engine.record.results import Result
+from course_engine.reports.explanations import Explanation, explanation_of
 from course_engine.reports.grades import grades_sheet
 from course_engine.reports.markdown import as_shown
 from course_engine.reports.overview import overview
-from course_engine.reports.rubrics import Explanation, explanation_of
 from course_engine.reports.term import TermReport
 from course_engine.support.files import write_whole
 from course_engine.support.sheets import write_sheet

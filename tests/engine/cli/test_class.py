@@ -41,6 +41,7 @@ def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(tmp_path, how, pat
     assert done[0].stat().st_mtime_ns == when
 
 
+@pytest.mark.full
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
     distributed = pytest.importorskip("distributed")
     written(tmp_path, {f"in/{n}.ipynb": generated_work("04_yukon_boards", n)[0] for n in range(6)})

@@ -69,7 +69,7 @@ def test_each_download_gives_each_person_their_latest_file(tmp_path, name):
     assert flagged == (guesses | {"classroom-drive-folder": ["Ada Quill"]}).get(name, [])
     late = {"canvas-individuals": "102", "canvas-groups": "104", "canvas-anonymous": "Ab3Xz"}
     late |= {"gradescope-run-two-copies": "6001", "gradescope-run-pdf-only": "6002"}
-    assert "".join(row.id for row in rows if row.terms.is_late) == late.get(name, "")
+    assert "".join(row.id for row in rows if row.policy.is_late) == late.get(name, "")
 
 
 def test_a_moodle_team_is_matched_by_its_whole_name_and_never_by_its_number(tmp_path):

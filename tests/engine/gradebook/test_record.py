@@ -97,7 +97,7 @@ def test_markers_who_have_all_merged_agree_and_nothing_unseen_is_replaced(tmp_pa
     known, overruled = [set() for _ in homes], set()
     for number, (one, other, marks) in enumerate(steps):
         if marks:
-            seen = [each.id for each in journals[one].standing(subject)]
+            seen = [each.id for each in journals[one].in_force(subject)]
             journals[one].add([Decision(subject, number, replaces=seen).signed("x")])
             overruled |= known[one]
             known[one] = known[one] | {number}
@@ -106,7 +106,7 @@ def test_markers_who_have_all_merged_agree_and_nothing_unseen_is_replaced(tmp_pa
             known[one] = known[one] | known[other]
     for journal in journals:
         journal.add(each for other in journals for each in list(other.all.values()))
-    standing = [{each.points for each in Journal(home).standing(subject)} for home in homes]
+    standing = [{each.points for each in Journal(home).in_force(subject)} for home in homes]
     assert standing == [set().union(*known) - overruled] * 3
 
 

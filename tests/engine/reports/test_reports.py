@@ -1,13 +1,14 @@
 """What a student is told about a written mark, and the pages about the class and the term."""
 
 import json
+import re
 import shutil
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
-from classes import LISTS, PROOF, TRICK, Results, read_csv, scoring, written, zipped
-from helpers import Work, copy_course
+from classes import LISTS, PROOF, TRICK, Results, no_kernels, read_csv, scoring, written, zipped
+from helpers import Work, copy_course, in_process
 
 from course_engine.course import CourseError, find_course
 from course_engine.grading.maintenance import refresh_guides
@@ -188,3 +189,23 @@ def test_a_checkoff_counts_without_a_notebook(results):
     assert results.upload(sheet=gradebook) == {"bo": "4", "di": "5"}
     assert results.upload(exercise=TRICK) == {"bo": "15.2", "di": "19"}
     assert read_csv(results.out / "term.csv")[1]["total"] == "8"
+
+
+def test_reports_and_marking_show_the_title_of_the_course_that_was_graded_with(tmp_path):
+    title = 'Lists <b>& "more"'
+    root = copy_course(tmp_path / "course")
+    (root / "course.toml").write_text(f"title = '{title}'\npackage = 'cards'")
+    files = written(tmp_path, {"in/al.ipynb": scoring(3)}) / "in"
+    out = tmp_path / "out"
+    with no_kernels():
+        in_process("grade", files, "--out", out, "--course", root, "--unconfined", "--jobs", 1)
+    in_process("report", out)
+    pages = [BeautifulSoup(path.read_bytes(), "html.parser") for path in out.rglob("*.html")]
+    assert [page.header.text for page in pages] == [title] * 3
+    assert all(page.title.text.endswith(title) for page in pages)
+    assert MarkingSession(out).ask({"do": "show"})["course"] == title
+
+
+def test_export_has_an_option_for_each_platform_that_takes_a_sheet():
+    options = re.findall(r"--(\w+) SHEET", in_process("export", "--help"))
+    assert sorted(options) == ["blackboard", "brightspace", "canvas", "moodle"]
