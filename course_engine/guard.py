@@ -28,13 +28,13 @@ _listeners: list[Callable[[], None]] = []
 _T = TypeVar("_T")
 SLOWER_IN_WEBASSEMBLY = 3  # how many times longer the same code may take
 _SLOWER = SLOWER_IN_WEBASSEMBLY if IN_BROWSER else 1
-_TICK = 0.1
+_TICK = 0.1  # seconds
 
 
 @contextmanager
 def ticking(listener: Callable[[], None]) -> Iterator[None]:
     """Within the block, `listener` is called ten times a second. It may raise an exception."""
-    _start()
+    _start_ticking()
     _listeners.append(listener)
     try:
         yield
@@ -43,7 +43,7 @@ def ticking(listener: Callable[[], None]) -> Iterator[None]:
 
 
 @cache
-def _start() -> None:
+def _start_ticking() -> None:
     def tick(*_: object) -> None:
         for listener in _listeners:
             listener()
@@ -69,15 +69,15 @@ class Guard:
     """
 
     def __init__(self, seconds: float = 1.5, *, per_call: float | None = None) -> None:
-        self._left = _SLOWER * seconds
-        self._each = _SLOWER * (per_call or seconds)
-        self._patience = 4 * self._each  # for a call that sleeps and never works
+        self._seconds_left = _SLOWER * seconds
+        self._per_call = _SLOWER * (per_call or seconds)
+        self._longest_wait = 4 * self._per_call  # for a call that sleeps and never works
         self._started: float | None = None
         self._waited = 0.0
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._output = _Excerpt()
-        self._in_force = ExitStack()
+        self._patches = ExitStack()
 
     @property
     def printed(self) -> str:
@@ -85,16 +85,16 @@ class Guard:
         return self._output.getvalue()
 
     def __enter__(self) -> Self:
-        self._in_force.enter_context(patch("builtins.input", _refuse_input))
+        self._patches.enter_context(patch("builtins.input", _refuse_input))
         if IN_BROWSER:
-            self._in_force.enter_context(ticking(self._look))
+            self._patches.enter_context(ticking(self._raise_if_overdue))
         else:
             threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
-        self._in_force.close()
+        self._patches.close()
 
     def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
         """Call `function`, and raise TooLong inside it if the allowance runs out."""
@@ -108,7 +108,7 @@ class Guard:
             finally:
                 with self._lock:
                     self._started = None
-                self._left -= time.process_time() - start
+                self._seconds_left -= time.process_time() - start
 
     def _watch(self, thread: int) -> None:
         # Windows has neither fork nor SIGALRM, and a trace function never hears from
@@ -120,19 +120,19 @@ class Guard:
                         ctypes.c_ulong(thread), ctypes.py_object(TooLong)
                     )
 
-    def _look(self) -> None:
+    def _raise_if_overdue(self) -> None:
         """In a browser, this is called from within the running code."""
         if self._is_overdue():
             raise TooLong
 
     def _is_overdue(self) -> bool:
-        """Called once for each tick. On a busy machine the ticks slow down as the code does."""
+        """Count a tick, and return whether time is up. A busy machine slows the ticks too."""
         if self._started is None:
             return False
         worked = time.process_time() - self._started
         self._waited += _TICK
-        is_stalled = self._waited > self._patience and is_asleep(worked, self._waited)
-        return worked > min(self._left, self._each) or is_stalled
+        is_stalled = self._waited > self._longest_wait and is_asleep(worked, self._waited)
+        return worked > min(self._seconds_left, self._per_call) or is_stalled
 
 
 def is_asleep(worked: float, waited: float) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from course_engine.checking.crash_advice import advice_for
 from course_engine.checking.exact_types import original, plain
 from course_engine.checking.feedback import (
     Blame,
@@ -22,7 +21,7 @@ from course_engine.checking.feedback import (
 from course_engine.checking.forbidding import Borrowed
 from course_engine.checking.observers import Observer, watched
 from course_engine.guard import Guard, TooLong
-from course_engine.support.failures import FAILURES, is_unwritten, own_lines
+from course_engine.support.failures import FAILURES, advice_for, is_unwritten, own_lines
 from course_engine.support.solver import NoSolver, lack_of_solver
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
@@ -56,23 +55,25 @@ class Attempt:
         self._guard = guard
         self._forbidden = forbid
         self._earned = 0
-        self._begun = False
-        self._snag = FailureReason.NONE
-        self._retry: str | Callable[[], str] = ""
-        self._crash = ""
+        self._is_begun = False
+        self._reason = FailureReason.NONE
+        self._retry_line: str | Callable[[], str] = ""
+        self._crash_advice = ""
         self._given: tuple[LazyPart, ...] = ()
-        self._asked: dict[str, None] = {}
+        self._names_asked_for: dict[str, None] = {}
         self._blamed: list[Blame] = []
         self._error: BaseException | None = None
-        self._raised_within: CheckStopped | Borrowed | None = None  # the student's latest call
+        # What we raised inside the student's latest call, which their code may have caught.
+        self._raised_in_call: CheckStopped | Borrowed | None = None
+        self._is_watching = True
         self._is_calling = False
         self._doubt = ""
 
     def get(self, name: str) -> Any:
-        """What the student called `name`, in types that cannot lie about what they equal."""
-        return plain(self._own(name))
+        """Return what the student called `name`, in types that cannot lie about what they equal."""
+        return plain(self._look_up(name))
 
-    def _own(self, name: str) -> Any:
+    def _look_up(self, name: str) -> Any:
         if name not in self._namespace:
             advice = (
                 "Run the cell with your answer first, and mend any error that appears under it. "
@@ -80,14 +81,14 @@ class Attempt:
             )
             raise CheckStopped(Status.MISSING, f"`{name}` is not defined.", [advice])
         value = self._namespace[name]
-        self._asked[name] = None
+        self._names_asked_for[name] = None
         if value is ...:
             self._unwritten([f"`{name}` is still `...`."])
         return value
 
     def function(self, name: str) -> Callable[..., Any]:
-        """The student's function or class called `name`."""
-        value: Callable[..., Any] = self._own(name)
+        """Return the student's function or class called `name`."""
+        value: Callable[..., Any] = self._look_up(name)
         if not callable(value):
             headline = f"`{name}` is {show(value)}, which cannot be called."
             advice = "Has another cell used that name for something else? Run your answer again."
@@ -99,9 +100,9 @@ class Attempt:
 
         Either may be a function, called only on failure. `crash` is advice for an exception.
         """
-        self._retry = retry
+        self._retry_line = retry
         self._given = given
-        self._crash = crash
+        self._crash_advice = crash
 
     def call(
         self,
@@ -128,13 +129,13 @@ class Attempt:
             raise
         except FAILURES as error:
             self._crashed(error)
-        self._begun = True
+        self._is_begun = True
         return result
 
     def _plain_result(
         self, observer: Observer | None, function: Callable[..., Any], arguments: Iterable[object]
     ) -> Any:
-        self._raised_within = None
+        self._raised_in_call = None
         self._is_calling = True
         try:
             return plain(watched(observer, original(function), *map(original, arguments)))
@@ -142,13 +143,13 @@ class Attempt:
             raise AssertionError(str(failure)).with_traceback(failure.__traceback__) from None
         finally:
             self._is_calling = False
-            if self._raised_within:  # even if the student's code has caught it
-                raise self._raised_within
+            if self._raised_in_call:  # even if the student's code has caught it
+                raise self._raised_in_call
 
     def _on_forbidden_call(self, name: str) -> None:
-        if self._is_calling:
-            self._raised_within = Borrowed(name)
-            raise self._raised_within
+        if self._is_calling and self._is_watching:
+            self._raised_in_call = Borrowed(name)
+            raise self._raised_in_call
 
     def probe(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Run student code only to confirm a diagnosis. If it fails, the result equals nothing."""
@@ -165,6 +166,10 @@ class Attempt:
         """Within a `with` block, the student's code finds these under their names."""
         return replaced(self._namespace, versions)
 
+    def stop_watching(self) -> None:
+        """Allow forbidden calls for the rest of this check."""
+        self._is_watching = False
+
     def doubt(self, reason: str) -> None:
         """Have a person look at this mark before it is uploaded. The points are not changed."""
         self._doubt = reason
@@ -172,63 +177,67 @@ class Attempt:
     def earn(self, points: int) -> None:
         """Award part of the points now, whatever goes wrong later."""
         self._earned += points
-        self._begun = True
+        self._is_begun = True
 
     def fail(self, headline: str, *parts: LazyPart) -> NoReturn:
         """End the check. `headline` says what is wrong; `parts` show it, and suggest why."""
-        self._raised_within = CheckStopped(Status.WRONG, headline, self._around(parts))
-        raise self._raised_within
+        self._raised_in_call = CheckStopped(Status.WRONG, headline, self._around(parts))
+        raise self._raised_in_call
 
     def too_costly(self, headline: str, *parts: LazyPart) -> NoReturn:
         """Like `fail`, for a right result that took too much. Debugging will not count."""
-        self._snag = FailureReason.COST
+        self._reason = FailureReason.COST
         self.fail(headline, *parts)
 
     def _refuse(self, what: str) -> NoReturn:
+        """End the check with no points, because the answer leaves its work to `what`."""
         self._earned = 0
-        self._snag = FailureReason.BORROWED
+        self._reason = FailureReason.BORROWED
         raise refusal(what) from None
 
     def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
+        """Return `parts` between the case and what follows it: any output, and a line to try."""
         printed = self._guard.printed.rstrip()
         made = [part() if callable(part) else part for part in [*self._given, *parts]]
         self._blamed = [part for part in made if isinstance(part, Blame)]
         around = [part for part in made if part not in ("", Code(""))]
-        retry = self._retry() if callable(self._retry) else self._retry
+        retry = self._retry_line() if callable(self._retry_line) else self._retry_line
         for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):
             if text:
                 around += [words, Code(text)]
         return around
 
     def _unwritten(self, where: list[Part]) -> NoReturn:
-        if self._begun:
+        """End the check, because it has reached a blank that the student was to fill."""
+        if self._is_begun:
             raise CheckStopped(
                 Status.WRONG, "Part of this answer is not written yet.", where
             ) from None
         raise CheckStopped(Status.UNTOUCHED, "Not attempted yet.") from None
 
     def _crashed(self, error: BaseException) -> NoReturn:
+        """End the check, because the student's code raised `error` or ran out of time."""
         if isinstance(error, NoSolver) and lack_of_solver():
             raise CheckStopped(
                 Status.UNCHECKED, "Your answer calls the solver.", [str(error)]
             ) from None
-        advice = self._crash or advice_for(error)
+        advice = self._crash_advice or advice_for(error)
         self._error = error
         if not isinstance(error, TooLong):
             if type(error) is NameError:
-                self._snag = FailureReason.UNDEFINED_NAME
+                self._reason = FailureReason.UNDEFINED_NAME
             headline = f"Your code raised {type(error).__name__}."
             raise CheckStopped(
                 Status.WRONG, headline, self._around([quoted(error), advice])
             ) from None
-        self._snag = FailureReason.OUT_OF_TIME
+        self._reason = FailureReason.OUT_OF_TIME
         lines = "\n".join(own_lines(error.__traceback__))
         headline = "Your code did not finish, so it was stopped."
         raise CheckStopped(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
 
 
 def _pytests_failure() -> tuple[type[BaseException], ...]:
-    """What `pytest.fail` raises is no Exception, so it would end the check and its cell."""
+    """Return what `pytest.fail` raises. It is no Exception, so it would end the check's cell."""
     pytest = sys.modules.get("pytest")
     return (pytest.fail.Exception,) if pytest else ()
 
@@ -242,7 +251,7 @@ def refusal(what: str) -> CheckStopped:
 
 
 def show(value: object) -> str:
-    """A short form of any value, as code within a paragraph."""
+    """Return a short form of any value, as code within a paragraph."""
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = 24
     shortener.maxother = 120
@@ -251,6 +260,7 @@ def show(value: object) -> str:
 
 @contextmanager
 def replaced(namespace: dict[str, Any], supplies: Mapping[str, object]) -> Iterator[None]:
+    """Within the block, `namespace` has `supplies` in place of its own values."""
     own = {name: namespace[name] for name in supplies if name in namespace}
     namespace.update(supplies)
     try:

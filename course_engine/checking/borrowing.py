@@ -12,9 +12,8 @@ from course_engine.course import LIBRARY
 from course_engine.tutor.answer import globals_in
 
 _CHECKS = f"{LIBRARY}.checks"
-# The packages that an answer has no business in, and what an import or an attribute calls them.
+# The packages that an answer has no business in.
 _CHECKING = (_CHECKS, f"{LIBRARY}.plugin", "course_engine.checking", "course_engine.tutor")
-_CHECKING_WORDS = {name.rpartition(".")[2] for name in _CHECKING}
 
 
 @dataclass
@@ -54,7 +53,7 @@ def reach_of(
 def taken_from_checks(
     namespace: Mapping[str, Any], names: Iterable[str], lent: Mapping[str, object]
 ) -> str:
-    """The name of something private to the checks that the answer uses, if there is one."""
+    """Return the name of something private to the checks that the answer uses, if there is one."""
     reach = reach_of(namespace, names, lent)
     for value in reach.others:
         home = _home_of(value)
@@ -63,10 +62,18 @@ def taken_from_checks(
         if home.startswith(_CHECKING) and is_function and name and name not in _offered_by(home):
             return str(name)
     modules = {_home_of(value) for value in reach.others if inspect.ismodule(value)}
-    names_checking = any(name.startswith(_CHECKING) for name in {*modules, *reach.words})
-    if names_checking or reach.words & _CHECKING_WORDS:
+    if _names_checking_package(reach.words, modules):
         return min(reach.words & {*_private_names(), "supplies"}, default="")
     return ""
+
+
+def _names_checking_package(words: set[str], modules: set[str]) -> bool:
+    """Whether code with these `words`, which uses these `modules`, can get into the checking."""
+    names = words | modules
+    if "checks" in words or any(name.startswith(_CHECKING) for name in names):
+        return True
+    packages = (package.partition(".") for package in _CHECKING)  # as in `from outer import inner`
+    return any(outer in names and inner in words for outer, _, inner in packages)
 
 
 def _private_names() -> set[str]:
@@ -77,6 +84,7 @@ def _private_names() -> set[str]:
 
 
 def _home_of(value: object) -> str:
+    """Return the name of a module, or of the module that defines a value."""
     return str(getattr(value, "__name__" if inspect.ismodule(value) else "__module__", ""))
 
 
@@ -87,10 +95,12 @@ def _offered_by(module: str) -> list[str]:
 
 
 def _held_by(function: Any) -> list[object]:
+    """Return a function's defaults, and the values in its closure."""
     return [*(function.__defaults__ or ()), *inspect.getclosurevars(function).nonlocals.values()]
 
 
 def _words_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for inner in code.co_consts:
-        yield from _words_in(inner) if isinstance(inner, CodeType) else ()
+        if isinstance(inner, CodeType):
+            yield from _words_in(inner)

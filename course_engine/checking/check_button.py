@@ -22,6 +22,8 @@ _IN_COLAB = (
 
 
 def grading_button() -> OnSavedFile:
+    """Return a button that saves its own notebook, and checks the file."""
+
     def report(path: Path | None, just_saved: bool) -> Iterator[str]:
         if "google.colab" in sys.modules:
             return iter([Panel("Colab does not let Python read this notebook", _IN_COLAB).html])
@@ -31,7 +33,7 @@ def grading_button() -> OnSavedFile:
 
 
 def file_button(path: Path) -> OnSavedFile:
-    """For a file other than the notebook that the button is in."""
+    """Return a button that checks a file other than its own notebook."""
 
     def report(*_: object) -> Iterator[str]:
         missing = Panel(f"There is no {path.name} yet", ("Run the cell that exports it.",), BAD)
@@ -42,6 +44,7 @@ def file_button(path: Path) -> OnSavedFile:
 
 
 def _grade(path: Path | None, just_saved: bool) -> Iterator[Panel]:
+    """Run `cards check`, and yield each panel to show in turn."""
     if path is None or not path.is_file():
         advice = "If you have moved it, save it, restart the kernel and run this cell again."
         yield Panel("This notebook's file was not found", (advice,), BAD)
@@ -59,13 +62,14 @@ def _grade(path: Path | None, just_saved: bool) -> Iterator[Panel]:
     except KeyboardInterrupt:
         yield Panel("The check was interrupted")
         return
-    status, said = (run.returncode, run.stdout) if run.stdout else (None, run.stderr)
+    status = run.returncode if run.stdout else None
+    said = run.stdout or run.stderr
     caveat = [] if just_saved else ["If you have changed anything since, save and check again."]
     yield verdict_on(path.name, status, said, path.stat().st_mtime, *caveat)
 
 
 def verdict_on(name: str, status: int | None, said: str, saved: float, *caveats: str) -> Panel:
-    """What `cards check` said of a file, and its exit status if it got as far as marking."""
+    """Return a panel with what `cards check` said. `status` is None if it marked nothing."""
     verdict, color = _VERDICTS.get(status, ("was not checked", BAD))
     when = time.strftime("%H:%M", time.localtime(saved))
     return Panel(f"{name}, as saved at {when}, {verdict}", (*caveats, Code(said.strip())), color)

@@ -13,19 +13,23 @@ from course_engine.guard import Guard
 from course_engine.tutor.candidate_runner import CheckRun, RunResult
 from course_engine.tutor.step_counter import OutOfSteps
 
-_UNUSED = Guard()
+_UNUSED_GUARD = Guard()
 
 
 class _Failed(CheckStopped):
-    def __init__(self, outcome: RunResult) -> None:
-        stopped = outcome.error is OutOfSteps
+    """Ends a dry run. A check that catches CheckStopped sees it as a real failure."""
+
+    def __init__(self, result: RunResult) -> None:
+        stopped = result.error is OutOfSteps
         super().__init__(Status.STOPPED if stopped else Status.WRONG, "", [""])
-        self.outcome = outcome
+        self.result = result
 
 
-class _Rehearsal(Attempt):
+class _DryRun(Attempt):
+    """An attempt that counts steps in place of time, and makes no feedback."""
+
     def __init__(self, run: CheckRun, rng: random.Random, explaining: bool) -> None:
-        super().__init__(run.namespace, rng, _UNUSED)
+        super().__init__(run.namespace, rng, _UNUSED_GUARD)
         self._run = run
         self.explaining = explaining
 
@@ -36,11 +40,13 @@ class _Rehearsal(Attempt):
         expecting: type[Exception] | tuple[()] = (),
         _observer: Observer | None = None,
     ) -> Any:
-        self._run.wants_error = expecting is Exception and not callable([None, *arguments][-1])
+        # A test that is handed a function raises to show a bug in that, and not in its input.
+        is_given_function = bool(arguments) and callable(arguments[-1])
+        self._run.expects_error = expecting is Exception and not is_given_function
         try:
             function = original(function)
             arguments = tuple(map(original, arguments))
-            return watched(_observer, self._run.prepare(function, arguments), *arguments)
+            return watched(_observer, self._run.prepare_call(function, arguments), *arguments)
         except expecting:
             raise
         except (Exception, SystemExit, OutOfSteps, _Failed) as error:
@@ -59,20 +65,21 @@ class _Rehearsal(Attempt):
     def _around(self, parts: Iterable[LazyPart]) -> list[Part]:
         return []
 
-    def outcome(self, question: Question) -> RunResult:
+    def result(self, question: Question) -> RunResult:
         assert question.check
         try:
             question.check(self)
         except _Failed as failed:
-            return failed.outcome
+            return failed.result
         except CheckStopped as stop:
             return self._run.failure(self._earned, stop.headline)
         return RunResult(passed=True)
 
 
 def _symptom(error: BaseException) -> str:
-    return str(error.outcome.symptom if isinstance(error, _Failed) else getattr(error, "name", ""))
+    return str(error.result.symptom if isinstance(error, _Failed) else getattr(error, "name", ""))
 
 
-def rehearse(question: Question, explaining: bool, run: CheckRun, seed: int) -> RunResult:
-    return _Rehearsal(run, question.rng(seed), explaining).outcome(question)
+def dry_run(question: Question, run: CheckRun, seed: int, *, explaining: bool) -> RunResult:
+    """Run the check on the copy in `run`. With `explaining`, it does all that a real one does."""
+    return _DryRun(run, question.rng(seed), explaining).result(question)

@@ -134,10 +134,10 @@ class CheckContext:
     """How an answer was marked, so that the tutor can do the same with a copy of it."""
 
     namespace: dict[str, Any]
-    names: Sequence[str]
-    lent: Mapping[str, object]
+    names: Sequence[str]  # that the check looked up
+    lent: Mapping[str, object]  # the working versions that it put in place of the student's
     seed: int
-    error: BaseException | None
+    error: BaseException | None  # what the student's code raised
     blamed: Sequence[Blame]
 
 
@@ -166,12 +166,22 @@ class Feedback:
         return Panel(title, (self.headline, *self.parts, *doubt), color)
 
     def as_json(self) -> dict[str, Any]:
-        kept = {name: value for name, value in vars(self).items() if name != "scene"}
-        return {**kept, "parts": list(map(part_as_json, self.parts))}
+        """Return the form in which a worker sends it, which has no context."""
+        return {
+            "question": self.question,
+            "points": self.points,
+            "possible": self.possible,
+            "status": self.status,
+            "headline": self.headline,
+            "parts": [part_as_json(part) for part in self.parts],
+            "snag": self.snag,
+            "cause": self.cause,
+            "doubt": self.doubt,
+        }
 
 
 def part_as_json(part: Part) -> object:
-    """The stored form: a string for a paragraph, a list for code, an object for a picture."""
+    """Return the stored form: a string for prose, a list for code, an object for a picture."""
     if isinstance(part, Picture):
         return {"_body": part.body, "width": part.width, "height": part.height, "text": part.text}
     if isinstance(part, Listing):
@@ -180,15 +190,17 @@ def part_as_json(part: Part) -> object:
 
 
 def part_from(data: Any) -> Part:
+    """Return the part that `part_as_json` stored."""
     if isinstance(data, dict):
         size = float(data["width"]), float(data["height"])
         return Picture(str(data["_body"]), *size, str(data["text"]))
-    if isinstance(data, list) and data[1:]:
+    if isinstance(data, list) and len(data) > 1:
         return Listing(str(data[0]), tuple(map(int, data[1])), tuple(map(int, data[2])))
     return Code(str(data[0])) if isinstance(data, list) else str(data)
 
 
 def quoted(error: BaseException) -> Code:
+    """Return a part that shows an error, and the student's lines that led to it."""
     return Quoted("\n".join([*own_lines(error.__traceback__), describe(error)]), error)
 
 

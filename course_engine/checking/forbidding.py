@@ -62,7 +62,7 @@ def intercepting(definitions: Iterable[object], report: Report) -> Iterator[None
             reasons[function][name_of(definition)] = getattr(definition, "flag", "")
     with ExitStack() as detours:
         for function, flags in reasons.items():
-            detours.enter_context(diverted(function, _gate_for(function, flags, report)))
+            detours.enter_context(diverted(function, _watched_version(function, flags, report)))
         yield
 
 
@@ -78,33 +78,41 @@ def functions_of(definition: Any) -> list[FunctionType]:
     return [each for each in functions if isinstance(each, FunctionType)]
 
 
-def _gate_for(function: FunctionType, flags: dict[str, str], report: Report) -> Callable[..., Any]:
-    """`flags` has each name under which the function is forbidden, and its flag if it has one."""
+def _watched_version(
+    function: FunctionType, flags: dict[str, str], report: Report
+) -> Callable[..., Any]:
+    """Return a copy of the function that reports the student's calls.
+
+    `flags` has each name under which the function is forbidden, and its flag if it has one.
+    """
     code = function.__code__
     defaults = function.__defaults__
     real = FunctionType(code, function.__globals__, None, defaults, function.__closure__)
     real.__kwdefaults__ = function.__kwdefaults__
     names = [*function.__qualname__.split("."), *flags]
 
-    def gate(*arguments: object, **named: object) -> Any:
+    def watched(*arguments: object, **named: object) -> Any:
         if _is_students_call(sys._getframe(2), names):
             for name, flag in flags.items():
-                if not flag or _has(real, flag, arguments, named):
+                if not flag or _may_be_set(real, flag, arguments, named):
                     report(name)
         return real(*arguments, **named)
 
-    return gate
+    return watched
 
 
-def _has(real: Any, flag: str, arguments: tuple[object, ...], named: dict[str, object]) -> bool:
+def _may_be_set(
+    real: Any, flag: str, arguments: tuple[object, ...], named: dict[str, object]
+) -> bool:
     """Whether the flag may be true. It is not asked, since it could answer in two ways."""
     given = inspect.signature(real).bind(*arguments, **named).arguments.get(flag)
     return not (given is None or (type(given) in (bool, int) and not given))
 
 
 def _is_students_call(caller: FrameType | None, names: Collection[str]) -> bool:
-    """The library may use its own functions, but only where its code has one of their `names`.
+    """Whether the student is behind a call of the function that has these `names`.
 
+    The library may use its own functions, but only where its code has one of their names.
     Anywhere else, it is calling something that the student has handed to it.
     """
     if caller and str(caller.f_globals.get("__name__")).startswith(_TRUSTED_CALLERS):

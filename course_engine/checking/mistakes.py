@@ -22,7 +22,7 @@ def known_mistake(
     cases: Iterable[Sequence[Any]],
     versions: Mapping[Cause, Version],
 ) -> Callable[[], str]:
-    """The advice for the wrong version that gives what `theirs` gives on all the `cases`.
+    """Return a part with the advice for the wrong version that `theirs` matches on all `cases`.
 
     `theirs` is the name of the student's function, or a function that calls it. The cases must
     be enough to tell each version from right code.
@@ -49,16 +49,17 @@ def _same(a: object, b: object) -> bool:
 
 
 def no_return(function: Version) -> str:
-    """Advice, if it is the student's function and every way out of it gives None."""
+    """Return advice if it is the student's function, and every way out of it gives None."""
     if not inspect.isfunction(function) or function.__module__ != "__main__":
         return ""
-    before = None
-    for step in dis.get_instructions(function):
-        given = step if step.opname == "RETURN_CONST" else before
-        is_none = given is not None and "CONST" in given.opname and given.argval is None
-        if step.opname.startswith("RETURN") and (
-            (step.is_jump_target and given is before) or not is_none
-        ):
-            return ""
-        before = step
+    previous = None
+    for instruction in dis.get_instructions(function):
+        if instruction.opname == "RETURN_CONST":
+            if instruction.argval is not None:
+                return ""
+        elif instruction.opname.startswith("RETURN"):
+            loads_none = previous and "CONST" in previous.opname and previous.argval is None
+            if instruction.is_jump_target or not loads_none:  # a jump may bring another value
+                return ""
+        previous = instruction
     return _NO_RETURN

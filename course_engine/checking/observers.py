@@ -32,7 +32,10 @@ def watched(observer: Observer | None, function: Callable[..., Any], *arguments:
 
 @dataclass
 class ContainerWatcher:
-    """An observer that notices `size` or more things kept in one of Python's own containers."""
+    """An observer that notices `size` or more things kept in one of Python's own containers.
+
+    It counts the classes that the course's ValueRules name. `found` says where it first saw them.
+    """
 
     size: int
     found: str = ""
@@ -40,9 +43,9 @@ class ContainerWatcher:
     def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "c_call" and argument is sorted:
             self.found = self.found or "`sorted` makes a Python list"
-        for name, value in [*frame.f_locals.items(), *_shared_nodes(frame)]:
+        for name, value in [*frame.f_locals.items(), *_global_node_lists(frame)]:
             for each in _with_contents(value):
-                if isinstance(each, _CONTAINERS) and _weight(each) >= self.size:
+                if isinstance(each, _CONTAINERS) and _count_in(each) >= self.size:
                     where = f"in `{frame.f_code.co_name}`, `{name}`"
                     what = f"{'is' if each is value else 'holds'} a Python {type(each).__name__}"
                     self.found = self.found or f"{where} {what}"
@@ -56,7 +59,7 @@ def _with_contents(value: object) -> list[object]:
     return [value, *gc.get_referents(value)]
 
 
-def _shared_nodes(frame: FrameType) -> Iterator[tuple[str, object]]:
+def _global_node_lists(frame: FrameType) -> Iterator[tuple[str, object]]:
     """Yield the global lists of nodes that the code names. One of items may be a mere constant."""
     for name in frame.f_code.co_names:
         value: Any = frame.f_globals.get(name)
@@ -65,10 +68,10 @@ def _shared_nodes(frame: FrameType) -> Iterator[tuple[str, object]]:
             yield name, value
 
 
-def _weight(value: object, depth: int = 2) -> int:
+def _count_in(value: object, depth: int = 2) -> int:
     """Count the nodes and items in a container, or in the containers that it holds."""
     if isinstance(value, dict):
-        return max(_weight(list(value), depth), _weight(list(value.values()), depth))
+        return max(_count_in(list(value), depth), _count_in(list(value.values()), depth))
     if isinstance(value, _CONTAINERS):
-        return sum(_weight(item, depth - 1) for item in list(value)[:200]) if depth else 0
+        return sum(_count_in(item, depth - 1) for item in list(value)[:200]) if depth else 0
     return type(value).__name__ in _COUNTED

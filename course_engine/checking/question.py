@@ -8,6 +8,7 @@ from typing import Any
 
 from course_engine.checking.attempt import Attempt, CheckStopped, replaced
 from course_engine.checking.borrowing import reach_of, taken_from_checks
+from course_engine.checking.debugging import without_debugging
 from course_engine.checking.feedback import (
     Cause,
     CheckContext,
@@ -20,15 +21,14 @@ from course_engine.checking.forbidding import intercepting
 from course_engine.guard import Guard
 from course_engine.support.failures import FAILURES, describe
 from course_engine.tutor.answer import Answer, Unavailable
-from course_engine.tutor.debugging import without_debugging
 
 Check = Callable[[Attempt], str | None]
-SLOW = 5  # a check that may take more seconds than this is not run twice
+_MOST_SECONDS_TO_RUN_TWICE = 5
 
 
 @dataclass(frozen=True)
 class Question:
-    """A question with no `check` is written, and a person marks it."""
+    """The fields are those of `Exercise.question`. With no `check`, a person marks the answer."""
 
     id: str
     points: int
@@ -46,23 +46,24 @@ class Question:
         return "stretch" if self.stretch else "core"
 
     def rng(self, seed: int) -> random.Random:
+        """Return the source of this question's random cases."""
         return random.Random(f"{seed} {self.id}")
 
     def mark(self, namespace: dict[str, Any], seed: int = 0, quickly: bool = False) -> Feedback:
         """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
         first = self._run(namespace, seed, self.supplies)
         feedback = self._excusing_prints(first, namespace, seed, self.supplies)
-        if (
-            first.snag == FailureReason.BORROWED
-        ):  # it may since have run unwatched, and kept what it got
-            return feedback
-        right = feedback.status == Status.RIGHT
+        if first.snag == FailureReason.BORROWED:
+            return feedback  # it may since have run unwatched, and kept what it got
+        is_right = feedback.status == Status.RIGHT
         is_wrong = feedback.status == Status.WRONG and feedback.snag != FailureReason.BORROWED
-        worth_another = is_wrong or (right and not quickly)
-        if self.seconds > SLOW or not worth_another or not self._uses_supplies(namespace):
+        is_worth_rerun = is_wrong or (is_right and not quickly)
+        is_slow = self.seconds > _MOST_SECONDS_TO_RUN_TWICE
+        if is_slow or not is_worth_rerun or not self._uses_supplies(namespace):
             return feedback
+        # Run it again with the student's own helpers, in place of the working versions.
         own = self._excusing_prints(self._run(namespace, seed, {}), namespace, seed, {})
-        if right and own.status not in (Status.RIGHT, Status.STOPPED):
+        if is_right and own.status not in (Status.RIGHT, Status.STOPPED):
             lent = ", ".join(f"`{name}`" for name in self.supplies)
             note = f"This check lent you working versions of: {lent}. With your own it fails, "
             return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
@@ -76,7 +77,7 @@ class Question:
     def _excusing_prints(
         self, feedback: Feedback, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
     ) -> Feedback:
-        """Borrowing and cost are judged on the answer without its debugging, and the rest with."""
+        """Judge forbidden calls and cost on the answer without its debugging, and the rest with."""
         if feedback.snag not in (FailureReason.BORROWED, FailureReason.COST) or not feedback.scene:
             return feedback
         try:
@@ -100,15 +101,16 @@ class Question:
         lent: Mapping[str, object],
         watching: bool = True,
     ) -> Feedback:
-        each = {"per_call": self.seconds_per_call} if self.seconds_per_call else {}
-        with replaced(namespace, lent), _same_luck(seed), Guard(self.seconds, **each) as guard:
-            trial = _Trial(namespace, self.rng(seed), guard, self.forbid if watching else ())
-            return trial.outcome(self, seed, lent)
+        """Run the check once. Without `watching`, it allows forbidden calls."""
+        guard = Guard(self.seconds, per_call=self.seconds_per_call)
+        with replaced(namespace, lent), _seeded_random(seed), guard:
+            forbid = self.forbid if watching else ()
+            return _MarkedAttempt(namespace, self.rng(seed), guard, forbid).mark(self, seed, lent)
 
 
 @contextmanager
-def _same_luck(seed: int) -> Iterator[None]:
-    """An answer that leaves something to chance gains nothing from being tried again."""
+def _seeded_random(seed: int) -> Iterator[None]:
+    """Seed `random`, so that an answer which relies on chance gains nothing from another try."""
     before = random.getstate()
     random.seed(f"luck {seed}")
     try:
@@ -117,19 +119,24 @@ def _same_luck(seed: int) -> Iterator[None]:
         random.setstate(before)
 
 
-class _Trial(Attempt):
+class _MarkedAttempt(Attempt):
     """An attempt as the marker sees it. A check has no business with its outcome."""
 
-    def outcome(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
+    def mark(self, question: Question, seed: int, lent: Mapping[str, object]) -> Feedback:
         assert question.check
-        id = question.id
-        possible = question.points
         try:
             if taken := taken_from_checks(self._namespace, question.names, question.supplies):
                 self._refuse(f"`{taken}` from the checks")
             with intercepting(self._forbidden, self._on_forbidden_call):
                 praise = question.check(self) or "Right."
-            return Feedback(id, possible, possible, Status.RIGHT, praise, doubt=self._doubt)
+            return Feedback(
+                question=question.id,
+                points=question.points,
+                possible=question.points,
+                status=Status.RIGHT,
+                headline=praise,
+                doubt=self._doubt,
+            )
         except CheckStopped as raised:
             stop = raised
         except FAILURES as error:
@@ -138,9 +145,24 @@ class _Trial(Attempt):
             stop = CheckStopped(
                 Status.WRONG, headline, self._around([Code(describe(error)), advice])
             )
-        points = min(self._earned, possible - 1)
-        cause = next((part.label for part in stop.parts if isinstance(part, Cause)), "")
-        names = list(dict.fromkeys([*question.names, *self._asked]))
-        scene = CheckContext(self._namespace, names, lent, seed, self._error, self._blamed)
-        found = stop.status, stop.headline, stop.parts, self._snag, cause, scene
-        return Feedback(id, points, possible, *found, doubt=self._doubt)
+        context = CheckContext(
+            namespace=self._namespace,
+            names=list(dict.fromkeys([*question.names, *self._names_asked_for])),
+            lent=lent,
+            seed=seed,
+            error=self._error,
+            blamed=self._blamed,
+        )
+        possible = question.points
+        return Feedback(
+            question=question.id,
+            points=min(self._earned, possible - 1),
+            possible=possible,
+            status=stop.status,
+            headline=stop.headline,
+            parts=stop.parts,
+            snag=self._reason,
+            cause=next((part.label for part in stop.parts if isinstance(part, Cause)), ""),
+            scene=context,
+            doubt=self._doubt,
+        )

@@ -44,7 +44,7 @@ def go_on_past(answers: Callable[[], Iterable[str]]) -> None:
 
 
 def _in_brief(error: BaseException, answers: Iterable[str]) -> list[str]:
-    """What to show for an everyday mishap, in place of its traceback. Nothing for any other."""
+    """Return the lines to show for an everyday error in place of its traceback, or else none."""
     where = own_lines(error.__traceback__)[-1:]
     if is_unwritten(error):
         return [*where, describe(error)]

@@ -1,8 +1,10 @@
 """Reports a failure in a student's code in terms of that code alone."""
 
+import difflib
 import linecache
 import traceback
 from collections.abc import Mapping
+from dataclasses import FrozenInstanceError
 from types import FrameType, TracebackType
 from typing import Any
 
@@ -19,7 +21,7 @@ def in_library(frame: FrameType) -> bool:
 
 
 def own_lines(trace: TracebackType | None) -> list[str]:
-    """The last few distinct lines of the student's own code in a traceback."""
+    """Return the last few distinct lines of the student's own code in a traceback."""
     frames = [
         (frame, number)
         for frame, number in traceback.walk_tb(trace)
@@ -35,12 +37,14 @@ def own_lines(trace: TracebackType | None) -> list[str]:
 
 
 def blank_lines_above(file: str, namespace: Mapping[str, Any]) -> int:
-    """IPython drops blank lines from the top of a cell, so it numbers the rest differently."""
+    """Return how many blank lines IPython dropped from the top of a cell, and did not number."""
     shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
+    if not shell:
+        return 0
     code = "".join(linecache.getlines(file)).rstrip()
-    for typed in reversed(shell.history_manager.input_hist_raw if shell else []):
+    for typed in reversed(shell.history_manager.input_hist_raw):
         alike = typed.strip().count("\n") == code.count("\n")
-        if shell and alike and shell.transform_cell(typed).rstrip() == code:
+        if alike and shell.transform_cell(typed).rstrip() == code:
             return int(typed.rstrip().count("\n")) - code.count("\n")
     return 0
 
@@ -53,9 +57,42 @@ def is_unwritten(error: BaseException) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    """One line that says what went wrong."""
+    """Return one line that says what went wrong."""
     if isinstance(error, TooLong):
         return "It did not finish, and was stopped."
     if is_unwritten(error):
         return "It reached `raise NotImplementedError`, so part of it is not written yet."
     return f"{type(error).__name__}: {str(error)[:200]}".removesuffix(": ")
+
+
+def advice_for(error: BaseException) -> str:
+    """Return what can be said of `error` for certain, whatever the question, or nothing."""
+    match error:
+        case TooLong():
+            return "Is there a loop or a recursion that gets no nearer to its end?"
+        case RecursionError():
+            return (
+                "The calls went too deep. Is there a case that returns without another call, "
+                "and does each call come closer to it?"
+            )
+        case FrozenInstanceError():
+            return "That kind of value never changes. Make a new one."
+        case UnboundLocalError():
+            return "The function assigns to that name somewhere, but had not yet done so here."
+        case NameError(name=str(name)):
+            return f"Nothing called `{name}` is defined there. Is it misspelt, or its cell not run?"
+        case AttributeError(name=str(name), obj=None):
+            return f"What comes before `.{name}` is `None` there."
+        case AttributeError(name=str(name), obj=owner):
+            return _missing_attribute(owner, name)
+    return ""
+
+
+def _missing_attribute(owner: object, name: str) -> str:
+    kind = type(owner).__name__.strip("_")
+    has = [each for each in dir(owner) if each[0] != "_"]
+    words = f"What comes before `.{name}` is of type `{kind}` there"
+    if 0 < len(has) <= 8:
+        return f"{words}. After that dot can come: {', '.join(f'`{each}`' for each in has)}."
+    near = difflib.get_close_matches(name, has, 1)
+    return f"{words}. Did you mean `.{near[0]}`?" if near else f"{words}."

@@ -27,7 +27,10 @@ def traced(
 
 @contextmanager
 def diverted(function: FunctionType, target: Callable[..., Any]) -> Iterator[None]:
-    """Within the block, a call of `function` is a call of `target`, whoever holds it."""
+    """Within the block, a call of `function` is a call of `target`, whoever holds it.
+
+    Its code is swapped for a detour, which finds `target` as the default of a keyword.
+    """
     code = function.__code__
     defaults = function.__kwdefaults__
     detour = _yielding_detour if inspect.isgeneratorfunction(function) else _detour

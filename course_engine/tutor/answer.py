@@ -14,9 +14,11 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from course_engine.support.failures import blank_lines_above
+from course_engine.tutor.trees import names_in, stored_in
 
 Namespace = dict[str, Any]
 _LONGEST_CELL = 500  # lines; a longer one is left alone
+_DEFINITIONS = ast.FunctionDef | ast.ClassDef
 
 
 class Unavailable(Exception):
@@ -25,7 +27,7 @@ class Unavailable(Exception):
 
 @dataclass(frozen=True, eq=False)
 class SourceCell:
-    """`skipped` blank lines come before `lines` in the notebook, but Python never saw them."""
+    """A cell's code. In the notebook, `skipped` blank lines come first, which Python never saw."""
 
     file: str
     lines: tuple[str, ...]
@@ -33,6 +35,7 @@ class SourceCell:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
+        """Those at the top level."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse("".join(self.lines)).body
@@ -64,16 +67,20 @@ Program = tuple[Definition, ...]
 
 
 class Answer:
-    """The definitions of `names`, and of all the student's own things that those use."""
+    """The definitions of `names`, and of all the student's own things that those use.
+
+    `notebook` has all of the notebook's names, with the working versions that the check has `lent`.
+    `cells` are those that define `names`. It raises Unavailable if the code cannot be found.
+    """
 
     def __init__(
         self, namespace: Namespace, names: Iterable[str], lent: Mapping[str, object]
     ) -> None:
-        self.outside: Namespace = {**namespace, **lent}
+        self.notebook: Namespace = {**namespace, **lent}
         self.shared: Namespace = {}  # modules, and the library's functions and classes
         self.lent = lent
-        self._own = namespace
-        self._data = dict[str, object]()
+        self._namespace = namespace
+        self._data: Namespace = {}  # the other values, which each copy gets its own copy of
         self._cells: dict[str, SourceCell] = {}
         self._found: dict[ast.stmt, Definition] = {}
         self._seen: set[str] = set()
@@ -85,24 +92,23 @@ class Answer:
             raise Unavailable
 
     def fresh(self, codes: Iterable[CodeType], extras: Mapping[str, object]) -> Namespace:
-        """A namespace in which `codes` have run. It shares no variable with the student's."""
-        namespace = {**self.outside, **extras}
+        """Return a namespace in which `codes` have run. It shares no data with the student's."""
+        namespace = {**self.notebook, **extras}
         try:
-            namespace |= copy.deepcopy(self._data) if self._data else {}
+            if self._data:
+                namespace |= copy.deepcopy(self._data)
         except Exception:
             raise Unavailable from None
         for code in codes:
             exec(code, namespace)
         return namespace
 
-    def is_students(self, value: object) -> bool:
-        return self._code_in(value) is not None
-
     def _gather(self, name: str) -> None:
-        if name in self._seen or name not in self.outside:
+        """Add the definition of `name`, after those of all that it uses."""
+        if name in self._seen or name not in self.notebook:
             return
         self._seen.add(name)
-        value = self.outside[name]
+        value = self.notebook[name]
         code = None if name in self.lent else self._code_in(value)
         if not code and (callable(value) or isinstance(value, ModuleType)):
             self.shared[name] = value
@@ -116,11 +122,15 @@ class Answer:
             self._data[name] = value
 
     def _code_in(self, value: object) -> CodeType | None:
-        """The code of a function that the student wrote, or of one method of their class."""
+        """Return the code of a function of the student's, or of one method of their class."""
         members = vars(value).values() if inspect.isclass(value) else [value]
-        inner = (inspect.unwrap(each) for each in members if callable(each))
-        own = (f for f in inner if inspect.isfunction(f) and f.__globals__ is self._own)
-        return next((f.__code__ for f in own if f.__code__.co_filename != "<string>"), None)
+        for member in filter(callable, members):
+            function = inspect.unwrap(member)
+            is_students = inspect.isfunction(function) and function.__globals__ is self._namespace
+            if is_students and function.__code__.co_filename != "<string>":  # a dataclass's own
+                code: CodeType = function.__code__
+                return code
+        return None
 
     def _definition(self, name: str, code: CodeType | None) -> Definition | None:
         if code:
@@ -130,7 +140,7 @@ class Answer:
         # A value is made anew only if one plain assignment is all that its cell does to it.
         for cell in self._cells.values():
             plain = [s for s in cell.statements if not isinstance(s, _DEFINITIONS)]
-            users = [s for s in plain if name in _names_in(s)]
+            users = [s for s in plain if name in names_in(s)]
             if len(users) == 1 and name in _bound_by(users[0]):
                 return Definition(name, cell, users[0])
         return None
@@ -138,27 +148,28 @@ class Answer:
     def _cell(self, file: str) -> SourceCell:
         if file not in self._cells:
             lines = linecache.getlines(file)
-            if sum(map(bool, map(str.strip, lines))) > _LONGEST_CELL:
+            if len([line for line in lines if line.strip()]) > _LONGEST_CELL:
                 raise Unavailable
-            self._cells[file] = SourceCell(file, tuple(lines), blank_lines_above(file, self._own))
+            self._cells[file] = SourceCell(
+                file, tuple(lines), blank_lines_above(file, self._namespace)
+            )
         return self._cells[file]
 
 
-_DEFINITIONS = ast.FunctionDef | ast.ClassDef
-
-
 def assigned_at(namespace: Namespace, name: str, item: int | None) -> Line | None:
-    """Where a value that is not code was typed. `item` picks one out of a list."""
-    typed = [file for file, entry in linecache.cache.items() if entry[1:2] == (None,)]
+    """Return where a value that is not code was typed. `item` picks one out of a list."""
+    # A notebook's cells are the files in the cache that have no time of modification.
+    cell_files = [file for file, entry in linecache.cache.items() if entry[1:2] == (None,)]
     found = []
-    for file in reversed(typed):  # a notebook's cells, the latest first
+    for file in reversed(cell_files):
         lines = linecache.getlines(file)
         if len(lines) <= _LONGEST_CELL and any(name in line for line in lines):
             cell = SourceCell(file, tuple(lines), blank_lines_above(file, namespace))
             with suppress(Unavailable):
                 plain = [each for each in cell.statements if isinstance(each, ast.Assign)]
                 values = {name: each.value for each in plain for name in _bound_by(each)}
-                found += [(cell, values)] if name in values else []
+                if name in values:
+                    found.append((cell, values))
     for cell, values in found:
         node = values[name]
         with suppress(ValueError, TypeError):  # it is more than a literal
@@ -166,37 +177,34 @@ def assigned_at(namespace: Namespace, name: str, item: int | None) -> Line | Non
                 continue
         if item is not None and isinstance(node, ast.List | ast.Tuple) and node.elts[item:]:
             node = node.elts[item]
-        return Line(cell, values.get(getattr(node, "id", ""), node).lineno)
+        if isinstance(node, ast.Name) and node.id in values:
+            node = values[node.id]
+        return Line(cell, node.lineno)
     return None
 
 
 def compiled(definition: Definition, tree: ast.stmt | None = None) -> CodeType:
-    """`tree` stands in for the definition's own."""
+    """Compile a definition, or a `tree` that stands in for it."""
     module = ast.Module([tree or definition.tree], [])
     return compile(module, definition.cell.file, "exec", dont_inherit=True)
 
 
 def globals_in(code: CodeType) -> Iterator[str]:
-    """The names that the code, or any code inside it, looks up in the notebook."""
+    """Yield the names that the code, or any code inside it, looks up in the notebook."""
     for instruction in dis.get_instructions(code):
         if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             yield instruction.argval
     for inner in code.co_consts:
-        yield from globals_in(inner) if isinstance(inner, CodeType) else ()
+        if isinstance(inner, CodeType):
+            yield from globals_in(inner)
 
 
 def _bound_by(statement: ast.stmt) -> set[str]:
+    """Return the names that a definition or a plain assignment gives a value."""
     if isinstance(statement, _DEFINITIONS):
         return {statement.name}
     if isinstance(statement, ast.Assign):
-        return {name for target in statement.targets for name in _stored_in(target)}
-    return set(_stored_in(statement.target)) if isinstance(statement, ast.AnnAssign) else set()
-
-
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _stored_in(tree: ast.AST) -> Iterator[str]:
-    names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
-    return (node.id for node in names if isinstance(node.ctx, ast.Store))
+        return stored_in(node for target in statement.targets for node in ast.walk(target))
+    if isinstance(statement, ast.AnnAssign):
+        return stored_in(ast.walk(statement.target))
+    return set()

@@ -1,4 +1,4 @@
-"""Runs a question's check on one version of the answer, within a count of steps."""
+"""Runs a question's check on a candidate, which is one version of the answer, counting steps."""
 
 import ast
 import random
@@ -19,15 +19,21 @@ from course_engine.tutor.answer import (
     Unavailable,
     compiled,
 )
-from course_engine.tutor.safety import silencers
+from course_engine.tutor.safety import silent_stand_ins
 from course_engine.tutor.step_counter import OutOfSteps, StepCounter
-from course_engine.tutor.values import Contents, without_addresses
+from course_engine.tutor.values import SavedContents, without_addresses
 
 Function = Callable[..., Any]
-_PER_RUN, _PER_CALL, _PER_ITEM, _PER_LINE = 150, 25, 2, 14  # steps
-_PATIENCE = 8  # processor seconds in all, for what no step can count
-_MOST_IN_A_CALL = 450_000
-_FIRST_RUN = 40_000  # steps for each call, until it is known what the answer needs
+
+# The steps that are counted for the runner's own work.
+_STEPS_PER_RUN = 150
+_STEPS_PER_CALL = 25
+_STEPS_PER_ITEM = 2  # in a call's arguments
+_STEPS_PER_LINE = 14  # that is compiled
+
+_MOST_SECONDS = 8  # of processor time in all, for what no step can count
+_MOST_STEPS_IN_A_CALL = 450_000
+_STEPS_IN_FIRST_RUN = 40_000  # for each call, until it is known what the answer needs
 
 
 class CheckCall(NamedTuple):
@@ -40,228 +46,266 @@ class CheckCall(NamedTuple):
 
 @dataclass(frozen=True)
 class RunResult:
-    """How far a version got. `case` counts from 0, and is the one that failed."""
+    """How far a candidate got through the check."""
 
     passed: bool
     earned: int = 0
     calls: int = 0
-    case: int = 0
-    entry: int = 0  # the number of the latest call that went into the student's code
+    case: int = 0  # the one that failed, counted from 0
+    last_answer_call: int = 0  # the number of the latest call that went into the student's code
     error: type[BaseException] | None = None
     crashed_at: tuple[Line, ...] = ()  # the innermost first
     symptom: object = None  # only ever compared with another, to tell two failures apart
     steps: int = 0
-    needs: tuple[int, ...] = ()  # the answer's own steps in each call that returned
-    script: tuple[CheckCall, ...] = ()  # the failing case, if it can be run again without the check
-    wants_error: bool = False  # the last call should perhaps have raised
+    steps_by_call: tuple[int, ...] = ()  # the answer's own, in each call that returned
+    failing_calls: tuple[CheckCall, ...] = ()  # the failing case, if it can run without the check
+    expects_error: bool = False  # the last call should perhaps have raised
 
     @property
     def progress(self) -> tuple[int, int]:
+        """Greater for a candidate that got further."""
         return self.earned, self.calls
 
     @property
     def behaviour(self) -> object:
+        """Equal for candidates that failed in the same way."""
         return self.progress, self.error, self.crashed_at[:1], self.symptom
 
 
-class CheckRun:
-    """What a check needs in order to run once. It tells `prepare` of each call that it makes."""
+# Is told of each call into the student's code, and returns the function to call in its place.
+CallHook = Callable[["CheckRun", Function, Sequence[object]], Function]
+RunCheck = Callable[["CheckRun", int], RunResult]  # runs the check, with a seed
 
-    def __init__(self, bench: "CandidateRunner", program: Program, like: RunResult | None) -> None:
+
+class CheckRun:
+    """The state of one run of a check, which tells `prepare_call` of each call that it makes.
+
+    `budget` is the count that `counter` may reach. `similar` is the result of a candidate much
+    like this one, which tells how many steps are plenty for each call.
+    """
+
+    def __init__(
+        self,
+        counter: StepCounter,
+        budget: int,
+        program: Program,
+        similar: RunResult | None,
+        on_call: CallHook | None,
+    ) -> None:
         self.namespace: Namespace = {}
         self.case = -1
         self.calls = 0
-        self._entry = 0
-        self.on_entry: OnEntry | None = None
-        self._meter = bench.meter
+        self.expects_error = False
+        self._counter = counter
+        self._budget = budget
         self._program = program
-        self._like = like
-        self._ceiling = bench.budget
-        self._start = self._since = bench.meter.steps
-        self._needs: list[int] = []
-        self._contents: list[Contents] = []
-        self._script: list[CheckCall] = []
-        self._owner: int | None = None
-        self.wants_error = False
-        self._meter.limit = self._start + _FIRST_RUN
+        self._similar = similar
+        self._on_call = on_call
+        self._last_answer_call = 0
+        self._run_started_at = counter.steps
+        self._call_started_at = counter.steps
+        self._steps_by_call: list[int] = []
+        self._saved_arguments: list[SavedContents] = []
+        self._case_calls: list[CheckCall] = []
+        self._object_id: int | None = None  # of the object whose methods this case calls
+        counter.limit = counter.steps + _STEPS_IN_FIRST_RUN
 
-    def prepare(self, function: Function, arguments: Sequence[object]) -> Function:
-        """Returns the function to call."""
-        self._needs += [self._meter.steps - self._since] if self.calls else []
-        self._contents.append(contents := Contents(arguments))
-        self._meter.steps += _PER_CALL + _PER_ITEM * contents.size
-        self._since = self._meter.steps
-        self._meter.limit = min(self._ceiling, self._since + self._allowance(contents.size))
+    def prepare_call(self, function: Function, arguments: Sequence[object]) -> Function:
+        """Save the arguments, set the call's limit of steps, and return the function to call."""
+        counter = self._counter
+        if self.calls:
+            self._steps_by_call.append(counter.steps - self._call_started_at)
+        saved = SavedContents(arguments)
+        self._saved_arguments.append(saved)
+        counter.steps += _STEPS_PER_CALL + _STEPS_PER_ITEM * saved.size
+        self._call_started_at = counter.steps
+        counter.limit = min(self._budget, counter.steps + self._allowance(saved.size))
         self.calls += 1
-        self._meter.tick(0)
-        owner = getattr(function, "__self__", None)
-        names = (each.name for each in self._program if self.namespace.get(each.name) is function)
-        if name := next(names, None):
-            self.case = self.case + 1
-            self._script = []
-            self._owner = None
-            self._script.append(CheckCall(name, False, arguments))
-        elif owner is not None and type(owner).__module__ == "__main__":
-            # The case goes on, with the object that it made.
-            same = self._owner in (None, id(owner)) and self._script
-            self._script = (
-                [*self._script, CheckCall(function.__name__, True, arguments)] if same else []
-            )
-            self._owner = id(owner)
-        elif getattr(function, "__globals__", None) is self.namespace:
-            self._script = []
-        else:
+        counter.tick(0)
+        if not self._note_answer_call(function, arguments):
             return function
-        self._entry = self.calls
-        return self.on_entry(self, function, arguments) if self.on_entry else function
+        self._last_answer_call = self.calls
+        return self._on_call(self, function, arguments) if self._on_call else function
 
     def spend(self, steps: int) -> None:
         """Count work that the check does itself."""
-        self._since += steps
-        self._meter.limit = min(self._ceiling, self._meter.limit + steps)
-        self._meter.tick(steps)
+        self._call_started_at += steps
+        self._counter.limit = min(self._budget, self._counter.limit + steps)
+        self._counter.tick(steps)
 
     def failure(self, earned: int, symptom: str, error: BaseException | None = None) -> RunResult:
-        """The outcome, should the check end here."""
+        """Return the result of a check that fails here."""
         cells = {each.cell.file: each.cell for each in self._program}
         frames = list(traceback.walk_tb(error.__traceback__ if error else None))
-        self._meter.steps += 4 * len(frames)
-        lines = [Line(cells[f.f_code.co_filename], n) for f, n in frames if self._owns(f)]
-        given = [each for call in self._script for each in call.arguments]
+        self._counter.steps += 4 * len(frames)
+        lines = [
+            Line(cells[frame.f_code.co_filename], number)
+            for frame, number in frames
+            if frame.f_globals is self.namespace
+        ]
+        steps_by_call = list(self._steps_by_call)
+        if not error:
+            steps_by_call.append(self._counter.steps - self._call_started_at)
+        calls_back = any(callable(each) for call in self._case_calls for each in call.arguments)
         return RunResult(
             passed=False,
             earned=earned,
             calls=self.calls,
             case=max(self.case, 0),
-            entry=self._entry,
+            last_answer_call=self._last_answer_call,
             error=type(error) if error else None,
             crashed_at=tuple(dict.fromkeys(reversed(lines))),
             symptom=without_addresses(symptom),
-            needs=(*self._needs, *([] if error else [self._meter.steps - self._since])),
-            script=() if any(map(callable, given)) else tuple(self._script),
-            wants_error=self.wants_error,
+            steps_by_call=tuple(steps_by_call),
+            failing_calls=() if calls_back else tuple(self._case_calls),
+            expects_error=self.expects_error,
         )
 
-    def restore(self) -> None:
-        """The check may use the same arguments again, and not only for other candidates."""
-        for contents in reversed(self._contents):
-            contents.restore()
+    def restore_arguments(self) -> None:
+        """Undo the candidate's changes, since the check may use the same arguments again."""
+        for saved in reversed(self._saved_arguments):
+            saved.restore()
 
-    def finish(self, outcome: RunResult) -> RunResult:
-        passed = outcome.passed and self._meter.steps <= self._meter.limit
-        return replace(outcome, passed=passed, steps=self._meter.steps - self._start)
+    def finish(self, result: RunResult) -> RunResult:
+        """Add the count of steps. A candidate that went over its limit has not passed."""
+        passed = result.passed and self._counter.steps <= self._counter.limit
+        return replace(result, passed=passed, steps=self._counter.steps - self._run_started_at)
 
-    def _owns(self, frame: Any) -> bool:
-        return frame.f_globals is self.namespace
+    def _note_answer_call(self, function: Function, arguments: Sequence[object]) -> bool:
+        """Keep track of the case, and return whether the function is the student's.
+
+        A call of one of the answer's names begins a case, and calls of methods continue it.
+        """
+        for definition in self._program:
+            if self.namespace.get(definition.name) is function:
+                self.case += 1
+                self._case_calls = [CheckCall(definition.name, False, arguments)]
+                self._object_id = None
+                return True
+        owner = getattr(function, "__self__", None)
+        if owner is not None and type(owner).__module__ == "__main__":
+            if self._case_calls and self._object_id in (None, id(owner)):
+                self._case_calls.append(CheckCall(function.__name__, True, arguments))
+            else:
+                self._case_calls = []
+            self._object_id = id(owner)
+            return True
+        if getattr(function, "__globals__", None) is self.namespace:
+            self._case_calls = []
+            return True
+        return False
 
     def _allowance(self, size: int) -> int:
-        """Small while a version does no better than the one that it came from."""
-        if self._like is None or self.calls >= self._like.calls:
-            least = _FIRST_RUN + 4000 * self.calls if self._like is None else 3000
-            return min(_MOST_IN_A_CALL, least + 10 * sum(self._needs) + 300 * size)
-        needs = self._like.needs[self.calls : self.calls + 1] or [3 * max(self._needs, default=100)]
-        return 200 + 4 * needs[0] + 20 * size
-
-
-OnEntry = Callable[[CheckRun, Function, Sequence[object]], Function]  # gives what to call instead
-Judge = Callable[[CheckRun, int], RunResult]  # runs the check, with a seed
+        """Return the steps for the next call: few, until it does better than the similar one."""
+        similar = self._similar
+        if similar is None or self.calls >= similar.calls:
+            least = _STEPS_IN_FIRST_RUN + 4000 * self.calls if similar is None else 3000
+            return min(_MOST_STEPS_IN_A_CALL, least + 10 * sum(self._steps_by_call) + 300 * size)
+        if self.calls < len(similar.steps_by_call):
+            expected = similar.steps_by_call[self.calls]
+        else:
+            expected = 3 * max(self._steps_by_call, default=100)
+        return 200 + 4 * expected + 20 * size
 
 
 class CandidateRunner:
-    """All the runs for one answer. They share one `budget` of steps."""
+    """Makes all the runs for one answer. They share one `budget` of steps."""
 
-    def __init__(self, answer: Answer, judge: Judge, seed: int, budget: int) -> None:
+    def __init__(self, answer: Answer, check: RunCheck, seed: int, budget: int) -> None:
         self.answer = answer
         self.budget = budget
         self.seed = seed
-        self.meter = StepCounter(answer.outside)
-        self.backstop = Guard(_PATIENCE)
+        self.counter = StepCounter(answer.notebook)
+        self.guard = Guard(_MOST_SECONDS)
         self.current: CheckRun
-        self._judge = judge
-        self._extras = {**silencers(answer), **self.meter.tools}
-        self._codes: dict[ast.stmt, CodeType] = {}
-        self._latest: tuple[ast.stmt, CodeType] | None = None
-        self.keep(answer.program)
+        self._check = check
+        self._extras = {**silent_stand_ins(answer), **self.counter.tools}
+        self._compiled: dict[ast.stmt, CodeType] = {}
+        self._last_compiled: tuple[ast.stmt, CodeType] | None = None
+        self.precompile(answer.program)
 
     @property
-    def left(self) -> int:
-        return self.budget - self.meter.steps
+    def steps_left(self) -> int:
+        return self.budget - self.counter.steps
 
     def spend(self, steps: int) -> None:
-        self.meter.steps += steps
+        """Count work that the tutor does itself."""
+        self.counter.steps += steps
 
     def run(
         self,
         program: Program,
-        like: RunResult | None = None,
+        similar: RunResult | None = None,
         *,
         seed: int | None = None,
-        judge: Judge | None = None,
+        check: RunCheck | None = None,
         tools: Mapping[str, object] = {},
-        on_entry: OnEntry | None = None,
+        on_call: CallHook | None = None,
     ) -> RunResult:
-        """`like` is the outcome of a similar version, which tells how many steps are plenty."""
-        codes = list(map(self._code, program))
-        run = self.current = CheckRun(self, program, like)
-        run.on_entry = on_entry
+        """Run the check on a fresh copy of `program`, which also has the globals in `tools`."""
+        codes = [self._code_for(definition) for definition in program]
+        run = CheckRun(self.counter, self.budget, program, similar, on_call)
+        self.current = run
 
-        def go() -> RunResult:
+        def load_and_check() -> RunResult:
             random.seed(self.seed)
             run.namespace = self.answer.fresh(codes, {**self._extras, **tools})
-            return (judge or self._judge)(run, self.seed if seed is None else seed)
+            return (check or self._check)(run, self.seed if seed is None else seed)
 
         try:
-            outcome = self.backstop.run(go)
+            result = self.guard.run(load_and_check)
         except OutOfSteps as error:
-            outcome = run.failure(0, "", error)
+            result = run.failure(0, "", error)
         except (TooLong, Unavailable):
             raise Unavailable from None
         except FAILURES as error:
-            outcome = run.failure(0, "", error)
+            result = run.failure(0, "", error)
         finally:
-            run.restore()
-        outcome = run.finish(outcome)
-        self.spend(_PER_RUN)
-        return outcome
+            run.restore_arguments()
+        result = run.finish(result)
+        self.spend(_STEPS_PER_RUN)
+        return result
 
-    def replay(self, program: Program, like: RunResult) -> RunResult:
-        """Just the case that `like` failed, with no check. Its `symptom` is all that it did."""
+    def run_failing_case(self, program: Program, failed: RunResult) -> RunResult:
+        """Make just the calls of the case that `failed`. The `symptom` is all that they did."""
+        calls = failed.failing_calls
 
-        def judge(run: CheckRun, seed: int) -> RunResult:
+        def make_calls(run: CheckRun, seed: int) -> RunResult:
             results: list[Any] = []
-            for name, is_method, arguments in like.script:
+            for name, is_method, arguments in calls:
                 function = getattr(results[0], name) if is_method else run.namespace[name]
                 try:
-                    results.append(run.prepare(function, arguments)(*arguments))
+                    results.append(run.prepare_call(function, arguments)(*arguments))
                 except Exception as error:
-                    if not is_method or len(results) == len(like.script) - 1:
+                    if not is_method or len(results) == len(calls) - 1:
                         raise
                     results.append(type(error))  # the check may have expected it
-            held = Contents([results, *(call.arguments for call in like.script)])
-            self.spend(2 * held.size)
+            held = SavedContents([results, *(call.arguments for call in calls)])
+            self.spend(_STEPS_PER_ITEM * held.size)
             return run.failure(0, repr(held))
 
-        most = max(like.needs[-len(like.script) - 1 :], default=100)
-        count = len(like.script)
-        return self.run(program, replace(like, calls=count, needs=(most,) * count), judge=judge)
+        most = max(failed.steps_by_call[-len(calls) - 1 :], default=100)
+        similar = replace(failed, calls=len(calls), steps_by_call=(most,) * len(calls))
+        return self.run(program, similar, check=make_calls)
 
-    def afresh(self, name: str) -> Any:
-        """One of the answer's functions, as it is before anything has called it."""
-        return self.answer.fresh(map(self._code, self.answer.program), self._extras)[name]
+    def fresh_function(self, name: str) -> Any:
+        """Return one of the answer's functions, as it is before anything has called it."""
+        return self.answer.fresh(map(self._code_for, self.answer.program), self._extras)[name]
 
-    def keep(self, program: Program) -> None:
-        """This version will be edited many times, so whatever it shares is prepared just once."""
-        self.meter.forget()
+    def precompile(self, program: Program) -> None:
+        """Compile a candidate that will be edited many times, so that its edits share the work."""
+        self.counter.forget()
         for definition in program:
-            self._codes[definition.tree] = compiled(definition, self.meter.metered(definition.tree))
-        self.meter.remember()
+            tree = definition.tree
+            self._compiled[tree] = compiled(definition, self.counter.instrument(tree))
+        self.counter.remember()
 
-    def _code(self, definition: Definition) -> CodeType:
+    def _code_for(self, definition: Definition) -> CodeType:
         tree = definition.tree
-        if tree in self._codes:
-            return self._codes[tree]
-        if self._latest is None or self._latest[0] is not tree:
-            self.spend(_PER_LINE * ((tree.end_lineno or 0) - tree.lineno + 10))
-            self.meter.forget()
-            self._latest = tree, compiled(definition, self.meter.metered(tree))
-        return self._latest[1]
+        if tree in self._compiled:
+            return self._compiled[tree]
+        if self._last_compiled is None or self._last_compiled[0] is not tree:
+            self.spend(_STEPS_PER_LINE * ((tree.end_lineno or 0) - tree.lineno + 10))
+            self.counter.forget()
+            self._last_compiled = tree, compiled(definition, self.counter.instrument(tree))
+        return self._last_compiled[1]

@@ -2,26 +2,31 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from course_engine.tutor.answer import Line, Program, SourceCell
 from course_engine.tutor.replay import Replay
-from course_engine.tutor.scope import own_nodes, stored_in
-from course_engine.tutor.trees import ancestors, is_docstring, parents_in
+from course_engine.tutor.trees import (
+    ancestors,
+    is_docstring,
+    names_in,
+    own_nodes,
+    parents_in,
+    stored_in,
+)
 from course_engine.tutor.values import LISTS
 
-_VERBS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
+_IN_PLACE = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
 
 
 def sources_of(crash: Line, program: Program, replay: Replay | None) -> list[Line]:
-    """The lines that last gave a value to the variables on the line that crashed, latest first."""
-    *_, statement = _statements_at(crash, program)
+    """Return the lines that last set the variables on the line that crashed, latest first."""
+    statement = _statements_at(crash, program)[-1]
     wanted = {node.id for node in own_nodes(statement) if isinstance(node, ast.Name)}
     function = _function_at(crash, program)
     found: list[Line] = []
     for step in reversed(replay.steps if replay else []):
         if step.line != crash and _function_at(step.line, program) is function:
-            *_, earlier = _statements_at(step.line, program)
+            earlier = _statements_at(step.line, program)[-1]
             if given := wanted & stored_in(own_nodes(earlier)):
                 wanted -= given
                 found.append(step.line)
@@ -29,20 +34,21 @@ def sources_of(crash: Line, program: Program, replay: Replay | None) -> list[Lin
 
 
 def endless_loop(stopped: Line, program: Program) -> list[Line]:
-    """The `while` that was running, and then the lines that change what it tests."""
+    """Return the `while` that was running, and then the lines that change what it tests."""
     loops = [each for each in _statements_at(stopped, program) if isinstance(each, ast.While)]
     if not loops:
         return []
-    tested = {node.id for node in ast.walk(loops[-1].test) if isinstance(node, ast.Name)}
-    whole = ast.walk(_function_at(stopped, program) or loops[-1])
-    later = [n for n in whole if isinstance(n, ast.stmt) and n.lineno > loops[-1].lineno]
+    loop = loops[-1]
+    tested = names_in(loop.test)
+    whole = ast.walk(_function_at(stopped, program) or loop)
+    later = [n for n in whole if isinstance(n, ast.stmt) and n.lineno > loop.lineno]
     changing = [n for n in later if tested & (stored_in(own_nodes(n)) | _altered_by(n))]
-    inside = [each for each in changing if each.lineno <= (loops[-1].end_lineno or 0)]
-    return [Line(stopped.cell, each.lineno) for each in [loops[-1], *(inside or changing)]]
+    inside = [each for each in changing if each.lineno <= (loop.end_lineno or 0)]
+    return [Line(stopped.cell, each.lineno) for each in [loop, *(inside or changing)]]
 
 
 def changes_to_arguments(program: Program) -> Iterator[Line]:
-    """Where a list that is a parameter is changed in place."""
+    """Yield where a list that is a parameter is changed in place."""
     for cell, function in _functions_in(program):
         given = {each.arg for each in function.args.args}
         statements = (each for each in ast.walk(function) if isinstance(each, ast.stmt))
@@ -50,7 +56,7 @@ def changes_to_arguments(program: Program) -> Iterator[Line]:
 
 
 def empty_functions(program: Program) -> Iterator[Line]:
-    """The `pass` or bare `return` that is all there is to a function."""
+    """Yield the `pass` or bare `return` that is all there is to a function."""
     for cell, function in _functions_in(program):
         match [each for each in function.body if not is_docstring(each)]:
             case [ast.Pass() | ast.Return(value=None) as only] if function.name != "__init__":
@@ -58,7 +64,7 @@ def empty_functions(program: Program) -> Iterator[Line]:
 
 
 def working_lines(lines: Iterable[Line], program: Program) -> list[Line]:
-    """Without those that only set a starting value, or hand a variable back."""
+    """Return the lines, but not those that only set a starting value or return a variable."""
 
     def works(line: Line) -> bool:
         match _statements_at(line, program)[-1]:
@@ -80,11 +86,13 @@ def _functions_in(program: Program) -> Iterator[tuple[SourceCell, ast.FunctionDe
 
 
 def _altered_by(statement: ast.stmt) -> set[str]:
-    """The variables whose lists a statement changes in place."""
+    """Return the variables whose lists a statement changes in place."""
     found = set()
     for node in own_nodes(statement):
         match node:
-            case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=verb)) if verb in _VERBS:
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=method)) if (
+                method in _IN_PLACE
+            ):
                 found.add(name)
             case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store() | ast.Del()):
                 found.add(name)
@@ -94,27 +102,37 @@ def _altered_by(statement: ast.stmt) -> set[str]:
 
 
 def lasting_state(program: Program) -> Iterator[Line]:
-    """Where something is made that outlives a call: a default container, or a global variable."""
+    """Yield where something is made that outlives a call: a shared container, or a global."""
     for each in program:
-        containers = [each.tree] if isinstance(each.tree, ast.Assign) else []
+        containers: list[ast.expr | ast.stmt] = (
+            [each.tree] if isinstance(each.tree, ast.Assign) else []
+        )
         for node in ast.walk(each.tree):
             if isinstance(node, ast.Global):
                 yield Line(each.cell, node.lineno)
             if isinstance(node, ast.arguments):
-                containers += node.defaults  # type: ignore[arg-type]
+                containers += node.defaults
             if isinstance(node, ast.ClassDef):
                 containers += [inner for inner in node.body if isinstance(inner, ast.Assign)]
-        made = (node for node in containers if _is_container(getattr(node, "value", node)))
-        yield from (Line(each.cell, node.lineno) for node in made)
+        for made in containers:
+            if _is_container(getattr(made, "value", made)):
+                yield Line(each.cell, made.lineno)
 
 
-def _is_container(node: Any) -> bool:
-    named = getattr(getattr(node, "func", None), "id", "") in ("list", "set", "dict")
-    return named or isinstance(node, ast.List | ast.Dict | ast.Set)
+def _is_container(node: object) -> bool:
+    match node:
+        case (
+            ast.List()
+            | ast.Dict()
+            | ast.Set()
+            | ast.Call(func=ast.Name(id="list" | "set" | "dict"))
+        ):
+            return True
+    return False
 
 
 def _statements_at(line: Line, program: Program) -> list[ast.stmt]:
-    """The statements that hold a line, the outermost first."""
+    """Return the statements that hold a line, the outermost first."""
     for each in program:
         nodes = [n for n in ast.walk(each.tree) if isinstance(n, ast.stmt)]
         holding = [n for n in nodes if n.lineno <= line.number <= (n.end_lineno or 0)]

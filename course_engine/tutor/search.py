@@ -9,29 +9,25 @@ from typing import Any, NamedTuple
 
 from course_engine.tutor.answer import Line, Program
 from course_engine.tutor.candidate_runner import CandidateRunner, RunResult
-from course_engine.tutor.catalogue import Family, families_in
-from course_engine.tutor.edit import Edit, EditKind
+from course_engine.tutor.edits.catalogue import EditGroup, edit_groups
+from course_engine.tutor.edits.edit import Edit, EditKind
+from course_engine.tutor.edits.scope import Scope
 from course_engine.tutor.execution_profile import ExecutionProfile
-from course_engine.tutor.scope import Unit
 from course_engine.tutor.step_counter import OutOfSteps
-from course_engine.tutor.trees import changed
+from course_engine.tutor.trees import apply_changes
 
-MOST_EDITS = MOST_LINES = 3
-_PER_EDIT, _PER_FAMILY = 6, 60  # steps, for thinking of them
-_DEAREST = 9  # an edit that costs more is not worth keeping
-_LIKELY = 4.5
-_ALIKE = 3  # versions that fail in the same way, and are each followed up
-_RIVALS = 2.5  # how much dearer than the first repair another may be, and still be named
-_WORTH_SCREENING = 1200  # steps; a check that fails sooner is as quick as its failing case
+MOST_EDITS = 3  # in one repair
+MOST_LINES = 3  # that a student is asked to look at
+
+_STEPS_TO_LIST_GROUP = 60
+_STEPS_TO_LIST_EDIT = 6
+_STEPS_WORTH_SCREENING = 1200  # a check that fails sooner is as quick as its failing case
+
+_HIGHEST_PRICE = 9  # an edit that costs more is not worth keeping
+_LIKELY_PRICE = 4.5  # the most that a partial repair may cost, and still be named
+_RIVAL_MARGIN = 2.5  # how much more than the first repair another may cost, and still be named
+_MOST_ALIKE = 3  # candidates that fail in the same way, and are each followed up
 _NOT_PYTHON = SyntaxError, ValueError, TypeError  # such as a `break` moved out of its loop
-
-
-class _Step(NamedTuple):
-    """An edit, and the definition that it is made in."""
-
-    edit: Edit
-    unit: Unit
-    at: int
 
 
 @dataclass(frozen=True)
@@ -42,194 +38,238 @@ class Repair:
     places: tuple[tuple[Line, ...], ...]
 
 
+class _PlacedEdit(NamedTuple):
+    """An edit of the definition at `position` in the program."""
+
+    edit: Edit
+    scope: Scope
+    position: int
+
+
+class _UnlistedGroup(NamedTuple):
+    """A group of edits that has not been listed yet."""
+
+    group: EditGroup
+    scope: Scope
+    position: int
+
+
+class _ScreenedEdit(NamedTuple):
+    """An edit that was put off, after a run of the failing case alone."""
+
+    placed: _PlacedEdit
+    program: Program
+
+
+_Task = _UnlistedGroup | _PlacedEdit | _ScreenedEdit | None  # None: profile the candidate
+
+
 @dataclass(eq=False)
-class _Lead:
-    """A version that fails, perhaps less badly than the student's."""
+class _Candidate:
+    """A version that fails, perhaps less badly than the student's. Its edits all pay `price`."""
 
     program: Program
-    outcome: RunResult
+    result: RunResult
     price: float = 0
-    steps: tuple[_Step, ...] = ()
-    alone: RunResult | None = None  # of its failing case, run by itself
+    edits: tuple[_PlacedEdit, ...] = ()
+    case_result: RunResult | None = None  # of its failing case, run by itself
 
 
-class _Unlisted(NamedTuple):
-    family: Family
-    unit: Unit
-    at: int
+class _FollowUpPrice(NamedTuple):
+    """What further edits pay for an earlier one: a `share` of its price, and an `extra`."""
 
-
-class _Screened(NamedTuple):
-    step: _Step
-    program: Program
-
-
-_Work = _Unlisted | _Step | _Screened | None  # None stands for surveying the lead
+    share: float
+    extra: float
 
 
 class RepairSearch:
-    """Best first. An edit that gets further through the check makes its sequels cheap."""
+    """A best-first search. An edit that gets further through the check makes the next one cheap.
+
+    `result` is how the student's own version failed. `tools` are what an edit may use.
+    """
 
     def __init__(
-        self, bench: CandidateRunner, outcome: RunResult, tools: Mapping[str, Any]
+        self, runner: CandidateRunner, result: RunResult, tools: Mapping[str, Any]
     ) -> None:
         self.repairs: list[Repair] = []
-        self._bench = bench
+        self._runner = runner
         self._tools = tools
-        self._start = _Lead(bench.answer.program, outcome)
-        self._leads: list[_Lead] = []
-        self._order = count()
-        self._waiting: list[tuple[float, int, _Lead, _Work]] = [(0, -1, self._start, None)]
-        self._behaviours = Counter({outcome.behaviour: _ALIKE})
-        self._named: set[Line] = set()
-        self._ceiling = float("inf")
+        self._original = _Candidate(runner.answer.program, result)
+        self._improved: list[_Candidate] = []
+        self._tie_breaker = count()
+        self._queue: list[tuple[float, int, _Candidate, _Task]] = []
+        self._behaviours = Counter({result.behaviour: _MOST_ALIKE})
+        self._named_lines: set[Line] = set()
+        self._price_limit = float("inf")
+        self._push(0, self._original, None)
 
     def run(self) -> None:
-        while self._waiting and self._bench.left > 0 and len(self._named) < MOST_LINES:
-            price, _, lead, work = heapq.heappop(self._waiting)
-            if price > self._ceiling:
+        """Fill `repairs`, the likeliest first, until the steps run out or enough is found."""
+        while self._queue and self._runner.steps_left > 0 and len(self._named_lines) < MOST_LINES:
+            price, _, candidate, task = heapq.heappop(self._queue)
+            if price > self._price_limit:
                 return
-            if self.repairs and lead.steps:  # only another single edit could now be news
+            if self.repairs and candidate.edits:  # only another single edit is worth naming
                 continue
-            match work:
+            match task:
                 case None:
-                    self._survey(lead)
-                case _Unlisted():
-                    self._list(lead, work)
-                case _Screened(step, program) if self._is_news(step):
-                    self._try(price, lead, step, program)
-                case _Step() if self._is_news(work):
-                    self._screen(price, lead, work)
+                    self._queue_groups(candidate)
+                case _UnlistedGroup():
+                    self._queue_edits(candidate, task)
+                case _ScreenedEdit(placed, program) if self._is_on_new_lines(placed):
+                    self._try(price, candidate, placed, program)
+                case _PlacedEdit() if self._is_on_new_lines(task):
+                    self._screen(price, candidate, task)
 
     def partial_repairs(self) -> list[Repair]:
-        """Likely edits that get past the failing case, those that get furthest first."""
-        likely = [lead for lead in self._leads if lead.price <= _LIKELY and not lead.outcome.error]
-        likely.sort(key=lambda lead: lead.price)
-        likely.sort(key=lambda lead: lead.outcome.progress, reverse=True)
-        return [self._repair(lead.steps) for lead in likely]
+        """Return likely edits that get past the failing case, those that get furthest first."""
+        likely = [c for c in self._improved if c.price <= _LIKELY_PRICE and not c.result.error]
+        likely.sort(key=lambda candidate: candidate.price)
+        likely.sort(key=lambda candidate: candidate.result.progress, reverse=True)
+        return [self._repair_of(candidate.edits) for candidate in likely]
 
-    def _push(self, price: float, lead: _Lead, work: _Work) -> None:
-        heapq.heappush(self._waiting, (price, next(self._order), lead, work))
+    def _push(self, price: float, candidate: _Candidate, task: _Task) -> None:
+        heapq.heappush(self._queue, (price, next(self._tie_breaker), candidate, task))
 
-    def _is_news(self, step: _Step) -> bool:
-        return not self._named or not self._named >= set(self._lines(step))
+    def _is_on_new_lines(self, placed: _PlacedEdit) -> bool:
+        return not self._named_lines or not self._named_lines.issuperset(self._lines_of(placed))
 
-    def _survey(self, lead: _Lead) -> None:
-        bench = self._bench
-        outcome = lead.outcome
-        bench.keep(lead.program)
-        survey = ExecutionProfile(bench, lead.program, outcome)
-        if outcome.script and outcome.steps > _WORTH_SCREENING:
-            lead.alone = bench.replay(lead.program, outcome)
-        for at, definition in enumerate(lead.program):
-            unit = Unit(definition.tree, survey, self._tools)
-            elsewhere = 2.5 * (definition.cell not in bench.answer.cells)
-            touched = {line for step in lead.steps if step.at == at for line in step.edit.lines}
-            for family in families_in(unit, elsewhere, touched):
-                least = lead.price + family.doubt + family.floor
-                self._push(least, lead, _Unlisted(family, unit, at))
+    def _queue_groups(self, candidate: _Candidate) -> None:
+        """Profile a run of the candidate, and queue the groups of edits for what ran."""
+        runner = self._runner
+        result = candidate.result
+        runner.precompile(candidate.program)
+        profile = ExecutionProfile(runner, candidate.program, result)
+        if result.failing_calls and result.steps > _STEPS_WORTH_SCREENING:
+            candidate.case_result = runner.run_failing_case(candidate.program, result)
+        for position, definition in enumerate(candidate.program):
+            scope = Scope(definition.tree, profile, self._tools)
+            penalty = 0 if definition.cell in runner.answer.cells else 2.5
+            earlier = [each.edit for each in candidate.edits if each.position == position]
+            edited_lines = {line for edit in earlier for line in edit.lines}
+            for group in edit_groups(scope, penalty, edited_lines):
+                least = candidate.price + group.penalty + group.least_price
+                self._push(least, candidate, _UnlistedGroup(group, scope, position))
 
-    def _list(self, lead: _Lead, unlisted: _Unlisted) -> None:
-        family, unit, at = unlisted
-        edits = list(family.edits())
-        self._bench.spend(_PER_FAMILY + _PER_EDIT * len(edits))
+    def _queue_edits(self, candidate: _Candidate, unlisted: _UnlistedGroup) -> None:
+        group, scope, position = unlisted
+        edits = list(group.edits())
+        self._runner.spend(_STEPS_TO_LIST_GROUP + _STEPS_TO_LIST_EDIT * len(edits))
         for edit in edits:
-            if edit.price <= _DEAREST:
-                self._push(lead.price + family.doubt + edit.price, lead, _Step(edit, unit, at))
+            if edit.price <= _HIGHEST_PRICE:
+                price = candidate.price + group.penalty + edit.price
+                self._push(price, candidate, _PlacedEdit(edit, scope, position))
 
-    def _screen(self, price: float, lead: _Lead, step: _Step) -> None:
-        """An edit that does not change the failing case, or makes it crash, can wait."""
+    def _screen(self, price: float, candidate: _Candidate, placed: _PlacedEdit) -> None:
+        """Try an edit, but put it off if it does not change the failing case, or crashes it."""
+        before = candidate.case_result
+        delay = 0
         try:
-            program = _edited(lead.program, step)
-            alone = lead.alone and self._bench.replay(program, lead.outcome)
+            program = _edited(candidate.program, placed)
+            if before:
+                after = self._runner.run_failing_case(program, candidate.result)
+                if after.behaviour == before.behaviour:
+                    delay = 4
+                elif after.error and not candidate.result.expects_error:
+                    delay = 2 if before.error else 4
         except _NOT_PYTHON:
             return
-        delay = 0.0
-        if alone and lead.alone and alone.behaviour == lead.alone.behaviour:
-            delay = 4
-        elif alone and lead.alone and alone.error and not lead.outcome.wants_error:
-            delay = 2 if lead.alone.error else 4
         if delay:
-            self._push(price + delay, lead, _Screened(step, program))
+            self._push(price + delay, candidate, _ScreenedEdit(placed, program))
         else:
-            self._try(price, lead, step, program)
+            self._try(price, candidate, placed, program)
 
-    def _try(self, price: float, lead: _Lead, step: _Step, program: Program) -> None:
+    def _try(self, price: float, parent: _Candidate, placed: _PlacedEdit, program: Program) -> None:
+        """Run the whole check on `program`, which is `parent` with one more edit."""
         try:
-            outcome = self._bench.run(program, lead.outcome)
+            result = self._runner.run(program, parent.result)
         except _NOT_PYTHON:
             return
-        far = outcome.calls > lead.outcome.calls + 3
-        if far and outcome.error is OutOfSteps and outcome.progress not in self._behaviours:
-            self._behaviours[outcome.progress] = 1  # a large case, perhaps, and no endless loop
-            outcome = self._bench.run(program)
-        steps = (*lead.steps, step)
-        special = (
-            step.edit.kind is EditKind.MISSING_CASE
-        )  # which gets past any one case, right or not
-        if outcome.passed:
-            self._confirm(program, outcome, steps, price)
-        elif (promise := _promise(lead.outcome, outcome)) is not None:
-            carried = lead.price + promise[0] * step.edit.price + promise[1] + special
-            better = _Lead(program, outcome, carried, steps)
-            self._leads += [better] if outcome.progress > lead.outcome.progress else []
-            alike = self._behaviours[outcome.behaviour]
-            if alike < (_ALIKE if step.edit.price <= 2.5 else 1) and len(steps) < MOST_EDITS:
-                self._behaviours[outcome.behaviour] += 1
-                better.price += 0.4 * alike + 0.7 * len(lead.steps)
-                self._push(max(better.price + 2, price), better, None)
+        got_far = result.calls > parent.result.calls + 3
+        if got_far and result.error is OutOfSteps and result.progress not in self._behaviours:
+            self._behaviours[result.progress] = 1  # a large case, perhaps, and no endless loop
+            result = self._runner.run(program)
+        edits = (*parent.edits, placed)
+        if result.passed:
+            self._confirm(program, result, edits, price)
+            return
+        follow_up = _follow_up_price(parent.result, result)
+        if follow_up is None:
+            return
+        carried = parent.price + follow_up.share * placed.edit.price + follow_up.extra
+        if placed.edit.kind is EditKind.MISSING_CASE:  # which gets past any one case, right or not
+            carried += 1
+        candidate = _Candidate(program, result, carried, edits)
+        if result.progress > parent.result.progress:
+            self._improved.append(candidate)
+        alike = self._behaviours[result.behaviour]
+        most_alike = _MOST_ALIKE if placed.edit.price <= 2.5 else 1
+        if alike < most_alike and len(edits) < MOST_EDITS:
+            self._behaviours[result.behaviour] += 1
+            candidate.price += 0.4 * alike + 0.7 * len(parent.edits)
+            self._push(max(candidate.price + 2, price), candidate, None)
 
     def _confirm(
-        self, program: Program, outcome: RunResult, steps: tuple[_Step, ...], price: float
+        self, program: Program, result: RunResult, edits: tuple[_PlacedEdit, ...], price: float
     ) -> None:
-        bench = self._bench
-        bench.budget += max(0, 2 * outcome.steps - bench.left) if not self.repairs else 0
-        if not bench.run(program, seed=bench.seed + 1).passed:
+        """Keep a repair if it also passes with a second seed."""
+        runner = self._runner
+        if not self.repairs:  # there are always steps enough to confirm the first
+            runner.budget += max(0, 2 * result.steps - runner.steps_left)
+        if not runner.run(program, seed=runner.seed + 1).passed:
             return
-        if steps[1:] and self._is_enough(steps[-1]):
-            steps = steps[-1:]
-        self.repairs.append(repair := self._repair(steps))
-        self._named.update(*repair.places)
-        if len(self.repairs) == 1:
-            self._ceiling = price + _RIVALS if len(steps) == 1 else 0
-            bench.budget -= max(0, bench.left - bench.budget // 3)
+        if len(edits) > 1 and self._is_enough(edits[-1]):
+            edits = edits[-1:]
+        repair = self._repair_of(edits)
+        self.repairs.append(repair)
+        self._named_lines.update(*repair.places)
+        if len(self.repairs) == 1:  # look a little longer, for another that is about as likely
+            self._price_limit = price + _RIVAL_MARGIN if len(edits) == 1 else 0
+            runner.budget -= max(0, runner.steps_left - runner.budget // 3)
 
-    def _is_enough(self, step: _Step) -> bool:
+    def _is_enough(self, placed: _PlacedEdit) -> bool:
         """Whether the last of several edits would have done by itself."""
-        original = self._start.program
-        bench = self._bench
-        unit = Unit(original[step.at].tree, step.unit.survey, self._tools)
-        if not step.edit.changes.keys() <= unit.parents.keys():
+        original = self._original
+        runner = self._runner
+        scope = Scope(original.program[placed.position].tree, placed.scope.profile, self._tools)
+        if not placed.edit.changes.keys() <= scope.parents.keys():
             return False
         try:
-            program = _edited(original, step._replace(unit=unit))
-            seeds = bench.seed, bench.seed + 1
-            return all(bench.run(program, self._start.outcome, seed=n).passed for n in seeds)
+            program = _edited(original.program, placed._replace(scope=scope))
+            seeds = runner.seed, runner.seed + 1
+            return all(runner.run(program, original.result, seed=seed).passed for seed in seeds)
         except _NOT_PYTHON:
             return False
 
-    def _repair(self, steps: tuple[_Step, ...]) -> Repair:
-        return Repair(tuple(step.edit.kind for step in steps), tuple(map(self._lines, steps)))
+    def _repair_of(self, edits: tuple[_PlacedEdit, ...]) -> Repair:
+        return Repair(
+            kinds=tuple(placed.edit.kind for placed in edits),
+            places=tuple(self._lines_of(placed) for placed in edits),
+        )
 
-    def _lines(self, step: _Step) -> tuple[Line, ...]:
-        return tuple(Line(self._start.program[step.at].cell, n) for n in step.edit.lines)
+    def _lines_of(self, placed: _PlacedEdit) -> tuple[Line, ...]:
+        cell = self._original.program[placed.position].cell
+        return tuple(Line(cell, number) for number in placed.edit.lines)
 
 
-def _edited(program: Program, step: _Step) -> Program:
-    tree = changed(step.unit.tree, step.edit.changes, step.unit.parents)
-    return *program[: step.at], program[step.at]._replace(tree=tree), *program[step.at + 1 :]
+def _edited(program: Program, placed: _PlacedEdit) -> Program:
+    tree = apply_changes(placed.scope.tree, placed.edit.changes, placed.scope.parents)
+    definitions = list(program)
+    definitions[placed.position] = program[placed.position]._replace(tree=tree)
+    return tuple(definitions)
 
 
-def _promise(before: RunResult, after: RunResult) -> tuple[float, float] | None:
-    """How much of an edit's price its sequels must carry, and what they pay besides."""
+def _follow_up_price(before: RunResult, after: RunResult) -> _FollowUpPrice | None:
+    """Return a low price for an edit that helped, and None for one that made things worse."""
     if after.progress > before.progress:
-        far = after.earned > before.earned or after.calls > before.calls + 2
-        return (0.4, 0.3) if far else (0.6, 0.7)
+        got_far = after.earned > before.earned or after.calls > before.calls + 2
+        return _FollowUpPrice(0.4, 0.3) if got_far else _FollowUpPrice(0.6, 0.7)
     if after.progress < before.progress or after.error is OutOfSteps:
         return None
     if not before.error:
-        return None if after.error else (1, 1.5)
+        return None if after.error else _FollowUpPrice(1, 1.5)
     if not after.error:
-        return 0.7, 0.7
+        return _FollowUpPrice(0.7, 0.7)
     lines = [each.crashed_at[0].number for each in (before, after) if each.crashed_at]
-    return (0.8, 0.7) if lines[1:] and lines[1] > lines[0] else (1, 2)
+    crashes_later = len(lines) == 2 and lines[1] > lines[0]
+    return _FollowUpPrice(0.8, 0.7) if crashes_later else _FollowUpPrice(1, 2)

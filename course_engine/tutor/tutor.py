@@ -1,4 +1,4 @@
-"""Examines one wrong answer. It finds out; the words are the kit's business."""
+"""Examines one wrong answer. `checking/findings.py` puts what it finds into words."""
 
 import ast
 import gc
@@ -7,215 +7,240 @@ import traceback
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from types import FrameType
 from typing import Any
 
 from course_engine.support.tracing import traced
 from course_engine.tutor.answer import Answer, Line, Unavailable
-from course_engine.tutor.candidate_runner import CandidateRunner, CheckRun, Function, Judge
-from course_engine.tutor.execution_profile import watch
+from course_engine.tutor.candidate_runner import CandidateRunner, CheckRun, Function, RunCheck
+from course_engine.tutor.execution_profile import OnStatement, OnValue, watch
 from course_engine.tutor.replay import Replay
-from course_engine.tutor.safety import confined, screen
+from course_engine.tutor.safety import confined, ensure_harmless
 from course_engine.tutor.search import Repair, RepairSearch
-from course_engine.tutor.traits import traits_of
-from course_engine.tutor.values import LISTS, SUBJECT, brief, is_opaque
+from course_engine.tutor.values import LISTS, SUBJECT, brief, is_opaque, traits_of
 
 STEPS = 1_300_000  # for one search
-_TO_LOOK = 600_000  # steps, for each run that only observes
-_MOST_VALUES = 4
-_MOST_PHRASES = 4
-_MANY = 12  # items in a container
-_NODE_CONSTRUCTORS = [
-    inspect.getattr_static(node.kind, "__init__").__code__ for node in SUBJECT.nodes
-]
-_ITEM_TYPES = tuple(node.item for node in SUBJECT.nodes)
+_STEPS_TO_OBSERVE = 600_000  # for each run that only observes
+_MOST_VALUES_KEPT = 501  # of one phrase
+_MOST_VALUES_SHOWN = 4  # of one phrase
+_MOST_PHRASES = 4  # on one line
+_MANY_ITEMS = 12  # in a container
+
+# For each line, and each phrase on it, the values that it had.
+SeenValues = dict[Line, dict[str, list[str]]]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The statements that the failing case ran, in order, and those that any earlier one did."""
+
+    failing: list[Line]
+    passing: set[Line]
 
 
 class Tutor:
-    """`judge` runs the check as fast as it can. `as_shown` ends on the case that feedback shows.
+    """Runs copies of an answer, to repair it or to watch it. Any method may raise Unavailable.
 
-    Any method may raise Unavailable.
+    `quick_check` runs the check as fast as it can. `shown_check` ends on the case that feedback
+    shows, and `shown` is its result. No repair uses what is `forbidden`.
     """
 
     def __init__(
         self,
         answer: Answer,
-        judge: Judge,
-        as_shown: Judge,
+        *,
+        quick_check: RunCheck,
+        shown_check: RunCheck,
         seed: int,
-        banned: Collection[object],
+        forbidden: Collection[object],
         steps: int,
     ) -> None:
-        screen(answer)
+        ensure_harmless(answer)
         self.answer = answer
-        self._steps = steps
-        self._to_look = min(_TO_LOOK, 2 * steps)
-        self._judge = judge
-        self._as_shown = as_shown
+        self._steps_to_search = steps
+        self._steps_to_observe = min(_STEPS_TO_OBSERVE, 2 * steps)
+        self._quick_check = quick_check
+        self._shown_check = shown_check
         self._seed = seed
-        self._banned = banned
-        self._lines_run: tuple[list[Line], set[Line]] | None = None
-        with self._bench(self._to_look) as bench:
-            self.shown = bench.run(answer.program, judge=as_shown)
+        self._forbidden = forbidden
+        with self._runner(self._steps_to_observe) as runner:
+            self.shown = runner.run(answer.program, check=shown_check)
 
     def search(self) -> tuple[list[Repair], list[Repair]]:
-        """The repairs, and the changes that only get further. Each has the likeliest first."""
-        with self._bench(self._steps) as bench:
-            outcome = bench.run(self.answer.program)
-            search = RepairSearch(bench, outcome, self._tools())
+        """Return the repairs, and the changes that only get further, the likeliest first."""
+        with self._runner(self._steps_to_search) as runner:
+            result = runner.run(self.answer.program)
+            search = RepairSearch(runner, result, self._tools())
             with suppress(Unavailable):
-                if not outcome.passed:
+                if not result.passed:
                     search.run()
         return search.repairs, search.partial_repairs()
 
     def passes_afresh(self) -> bool:
         """Whether the failing call does better when no earlier call has left anything behind."""
-        script = self.shown.script
-
-        def renew(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
-            return bench.afresh(script[0].name) if run.calls == self.shown.entry else function
-
-        if len(script) != 1 or not self.shown.case:
+        calls = self.shown.failing_calls
+        if len(calls) != 1 or not self.shown.case:
             return False
-        with self._bench(self._to_look) as bench:
-            outcome = bench.run(self.answer.program, judge=self._as_shown, on_entry=renew)
-        return outcome.passed or outcome.progress > self.shown.progress
 
-    def lines_run(self) -> tuple[list[Line], set[Line]]:
-        """The statements that the failing case ran, and those that any earlier one did."""
-        cells = {n: each.cell for each in self.answer.program for n in ast.walk(each.tree)}
-        failing = dict[ast.stmt, None]()
-        passing = dict[ast.stmt, None]()
+        def on_call(run: CheckRun, function: Function, arguments: Sequence[object]) -> Any:
+            is_failing_call = run.calls == self.shown.last_answer_call
+            return runner.fresh_function(calls[0].name) if is_failing_call else function
 
-        def at(run: CheckRun, node: ast.stmt, _: object) -> None:
-            (failing if run.case >= self.shown.case else passing)[node] = None
+        with self._runner(self._steps_to_observe) as runner:
+            result = runner.run(self.answer.program, check=self._shown_check, on_call=on_call)
+        return result.passed or result.progress > self.shown.progress
 
-        if self._lines_run is None:
-            with self._bench(self._to_look) as bench:
-                watch(bench, self.answer.program, None, at, lambda *_: None, self._as_shown)
-            ran = [dict.fromkeys(Line(cells[n], n.lineno) for n in by) for by in (failing, passing)]
-            self._lines_run = list(ran[0]), set(ran[1])
-        return self._lines_run
+    def coverage(self) -> Coverage:
+        """Return the lines that ran."""
+        return self._coverage
 
-    def makers_of_nodes(self) -> list[Line]:
-        """The answer's lines that put an item in a new node, in the latest call to."""
+    def lines_making_nodes(self) -> list[Line]:
+        """Return the lines that put an item in a new node, in the last call that made any."""
         cells = {cell.file: cell for cell in self.answer.cells}
-        found: dict[int, dict[Line, None]] = defaultdict(dict)
+        constructors = [inspect.getattr_static(n.kind, "__init__").__code__ for n in SUBJECT.nodes]
+        item_types = tuple(node.item for node in SUBJECT.nodes)
+        by_call: dict[int, list[Line]] = defaultdict(list)
 
-        def on_call(number: int, frame: FrameType, event: str, _: object) -> None:
-            held = [value for value in frame.f_locals.values() if isinstance(value, _ITEM_TYPES)]
-            if held and frame.f_code in _NODE_CONSTRUCTORS:
+        def tracer(call: int, frame: FrameType, event: str, _: object) -> None:
+            has_item = any(isinstance(value, item_types) for value in frame.f_locals.values())
+            if has_item and frame.f_code in constructors:
                 stack = [(f.f_code.co_filename, n) for f, n in traceback.walk_stack(frame)]
-                own = [Line(cells[file], n) for file, n in stack if file in cells]
-                found[number] |= dict.fromkeys(own[:1])
+                own = [Line(cells[file], number) for file, number in stack if file in cells]
+                by_call[call] += own[:1]
 
-        def watching(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
+        def on_call(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
             if run.case != self.shown.case:
                 return function
-            return partial(traced, partial(on_call, run.calls), function)
+            return partial(traced, partial(tracer, run.calls), function)
 
-        with self._bench(self._to_look) as bench:
-            bench.run(self.answer.program, judge=self._as_shown, on_entry=watching)
-        return list(found[max(found)]) if found else []
+        with self._runner(self._steps_to_observe) as runner:
+            runner.run(self.answer.program, check=self._shown_check, on_call=on_call)
+        return list(dict.fromkeys(by_call[max(by_call)])) if by_call else []
 
-    def hoarders(self) -> list[Line]:
-        """Where the longest Python list of nodes or items is first held."""
+    def lines_with_large_containers(self) -> list[Line]:
+        """Return the first two lines on which the failing case has a large Python container."""
         sizes: dict[Line, int] = {}
-        cells = {n: each.cell for each in self.answer.program for n in ast.walk(each.tree)}
 
-        def saw(run: CheckRun, node: Any, value: object) -> None:
+        def on_value(run: CheckRun, node: ast.expr, value: object) -> None:
             if run.case == self.shown.case and isinstance(value, list | tuple | set | dict | deque):
-                line = Line(cells[node], node.lineno)
+                line = self._lines[node]
                 sizes[line] = max(sizes.get(line, 0), len(value))
 
-        with self._bench(self._to_look) as bench:
-            watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
-        return [line for line, size in sizes.items() if size >= _MANY][:2]
+        self._watch(on_value=on_value)
+        return [line for line, size in sizes.items() if size >= _MANY_ITEMS][:2]
 
-    def values_at(self, lines: Collection[Line]) -> dict[Line, dict[str, list[str]]]:
-        """What the phrases on each line came to, one visit after another, in the failing case."""
-        phrases = {
-            node: Line(each.cell, node.lineno)
-            for each in self.answer.program
-            for node in _phrases_in(each.tree)
-            if Line(each.cell, node.lineno) in lines
-        }
+    def values_at(self, lines: Collection[Line]) -> SeenValues:
+        """Return what the phrases on each line came to in the failing case, visit by visit."""
+        phrases = {node for node, line in self._lines.items() if line in lines and _is_short(node)}
         seen: dict[ast.expr, list[str]] = defaultdict(list)
 
-        def saw(run: CheckRun, node: ast.expr, value: object) -> None:
-            wanted = node in phrases and run.case == self.shown.case
-            if wanted and not seen[node][500:] and _is_worth_showing(value):
+        def on_value(run: CheckRun, node: ast.expr, value: object) -> None:
+            is_wanted = node in phrases and run.case == self.shown.case
+            if is_wanted and len(seen[node]) < _MOST_VALUES_KEPT and _is_worth_showing(value):
                 seen[node].append(brief(value))
 
-        with self._bench(self._to_look) as bench:
-            watch(bench, self.answer.program, None, lambda *_: None, saw, self._as_shown)
-        found: dict[Line, dict[str, list[str]]] = defaultdict(dict)
+        self._watch(on_value=on_value)
+        found: SeenValues = defaultdict(dict)
         for node, values in seen.items():
-            line = found[phrases[node]]
+            on_line = found[self._lines[node]]
             text = ast.unparse(node)
-            if values and len(line) < _MOST_PHRASES and text != values[0] and not text.isupper():
-                line.setdefault(text, _abridged(values))
+            is_news = values and text != values[0] and not text.isupper()
+            if is_news and len(on_line) < _MOST_PHRASES:
+                on_line.setdefault(text, _abridged(values))
         return found
 
-    def novelty(self) -> str:
-        """What is true of the failing input, and of none of those that passed before it."""
+    def new_trait(self) -> str:
+        """Return something that is true of the failing input, and of none that passed before."""
         traits: dict[int, list[str]] = {}
 
-        def note(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
+        def on_call(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
             traits.setdefault(run.case, traits_of(function, arguments))
             return function
 
-        with self._bench(self._to_look) as bench:
-            case = bench.run(self.answer.program, on_entry=note).case
+        with self._runner(self._steps_to_observe) as runner:
+            case = runner.run(self.answer.program, on_call=on_call).case
         earlier = {trait for number in range(case) for trait in traits.get(number, ())}
         new = [trait for trait in traits.get(case, ()) if trait not in earlier]
         return new[0] if new and case >= 2 and case == self.shown.case else ""
 
     def replay(self) -> Replay | None:
-        """The failing call, line by line."""
-        made: list[Replay] = []
+        """Record the failing call, line by line."""
+        replays: list[Replay] = []
 
-        def record(*arguments: object) -> None:
-            made.append(Replay(self.answer.program, functions[-1], arguments))
+        def record(function: Function, *arguments: object) -> None:
+            replays.append(Replay(self.answer.program, function, arguments))
             raise _Recorded
 
-        def intercept(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
-            functions.append(function)
-            return record if run.calls == self.shown.entry else function
+        def on_call(run: CheckRun, function: Function, arguments: Sequence[object]) -> Function:
+            is_failing_call = run.calls == self.shown.last_answer_call
+            return partial(record, function) if is_failing_call else function
 
-        functions: list[Function] = []
-        with self._bench(self._to_look) as bench, suppress(_Recorded):
-            bench.run(self.answer.program, judge=self._as_shown, on_entry=intercept)
-        return made[0] if made and made[0].steps else None
+        with self._runner(self._steps_to_observe) as runner, suppress(_Recorded):
+            runner.run(self.answer.program, check=self._shown_check, on_call=on_call)
+        return replays[0] if replays and replays[0].steps else None
+
+    @cached_property
+    def _lines(self) -> dict[ast.AST, Line]:
+        """The line of each of the answer's statements and expressions."""
+        return {
+            node: Line(definition.cell, node.lineno)
+            for definition in self.answer.program
+            for node in ast.walk(definition.tree)
+            if isinstance(node, ast.stmt | ast.expr)
+        }
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        failing: dict[Line, None] = {}
+        passing: set[Line] = set()
+
+        def on_statement(run: CheckRun, node: ast.stmt, frame: FrameType) -> None:
+            if run.case >= self.shown.case:
+                failing[self._lines[node]] = None
+            else:
+                passing.add(self._lines[node])
+
+        self._watch(on_statement=on_statement)
+        return Coverage(list(failing), passing)
+
+    def _watch(
+        self, on_statement: OnStatement | None = None, on_value: OnValue | None = None
+    ) -> None:
+        with self._runner(self._steps_to_observe) as runner:
+            watch(
+                runner,
+                self.answer.program,
+                check=self._shown_check,
+                on_statement=on_statement,
+                on_value=on_value,
+            )
 
     @contextmanager
-    def _bench(self, steps: int) -> Iterator[CandidateRunner]:
-        bench = CandidateRunner(self.answer, self._judge, self._seed, steps)
+    def _runner(self, steps: int) -> Iterator[CandidateRunner]:
+        runner = CandidateRunner(self.answer, self._quick_check, self._seed, steps)
         thresholds = gc.get_threshold()
         gc.set_threshold(20_000, 10, 10**6)  # full collections would take a third of the time
         try:
-            with confined(), bench.backstop:
-                yield bench
+            with confined(), runner.guard:
+                yield runner
         finally:
             gc.set_threshold(*thresholds)
 
     def _tools(self) -> dict[str, Any]:
-        """What a repair may use, besides variables: the answer's functions, and the course's."""
-        outside = self.answer.outside
+        """Return what a repair may use, besides variables: the answer's names, and the course's."""
+        answer = self.answer
+        used = {*answer.lent, *answer.shared, *(each.name for each in answer.program)}
         tools = {}
-        used = {
-            *self.answer.lent,
-            *self.answer.shared,
-            *(each.name for each in self.answer.program),
-        }
-        for name, value in outside.items():
-            module = getattr(value, "__module__", None) if callable(value) else None
-            offered = module in SUBJECT.tool_modules or name in used
-            constant = value is LISTS.empty or (name in SUBJECT.markers and isinstance(value, str))
-            usable = callable(value) or inspect.ismodule(value)
-            if constant or (offered and usable and not any(value is b for b in self._banned)):
+        for name, value in answer.notebook.items():
+            if value is LISTS.empty or (name in SUBJECT.markers and isinstance(value, str)):
                 tools[name] = value
+            elif callable(value) or inspect.ismodule(value):
+                module = getattr(value, "__module__", None) if callable(value) else None
+                is_offered = module in SUBJECT.tool_modules or name in used
+                if is_offered and not any(value is each for each in self._forbidden):
+                    tools[name] = value
         return dict(sorted(tools.items()))
 
 
@@ -223,13 +248,12 @@ class _Recorded(BaseException):
     """There is no need to run the rest of the check."""
 
 
-def _phrases_in(tree: ast.AST) -> Iterator[ast.expr]:
-    """The parts that are short enough to label a value."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
-            width = (node.end_col_offset or 0) - node.col_offset
-            if width <= 32 and node.end_lineno == node.lineno:
-                yield node
+def _is_short(node: ast.AST) -> bool:
+    """Whether an expression is short enough to label a value."""
+    if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
+        return False
+    width = (node.end_col_offset or 0) - node.col_offset
+    return width <= 32 and node.end_lineno == node.lineno
 
 
 def _is_worth_showing(value: object) -> bool:
@@ -239,4 +263,6 @@ def _is_worth_showing(value: object) -> bool:
 def _abridged(values: list[str]) -> list[str]:
     if len(set(values)) == 1:
         return values[:1]
-    return values if len(values) <= _MOST_VALUES else [*values[: _MOST_VALUES - 1], "…", values[-1]]
+    if len(values) <= _MOST_VALUES_SHOWN:
+        return values
+    return [*values[: _MOST_VALUES_SHOWN - 1], "…", values[-1]]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from course_engine.tutor.trees import Change
 
-Priced = Iterator[tuple[float, Change]]
+PricedChanges = Iterator[tuple[float, Change]]
 
 
 class EditKind(Enum):
@@ -33,7 +33,10 @@ class EditKind(Enum):
 
 
 class Edit(NamedTuple):
-    """Edits are tried in order of `price`. One that costs 1 more is about a third as likely."""
+    """Replacements for some nodes, and the `lines` to name if that repairs the answer.
+
+    Edits are tried in order of `price`. One that costs 1 more is about a third as likely.
+    """
 
     price: float
     kind: EditKind
@@ -42,7 +45,7 @@ class Edit(NamedTuple):
 
 
 def kind_at(statement: ast.AST, part: ast.AST) -> EditKind:
-    """The kind of an edit inside `part`, which is a child of `statement`."""
+    """Return the kind of an edit inside `part`, which is a child of `statement`."""
     match statement:
         case ast.While():
             return EditKind.LOOP_TEST
@@ -61,10 +64,16 @@ def kind_at(statement: ast.AST, part: ast.AST) -> EditKind:
     return EditKind.CALL
 
 
-def swaps(items: list[Any]) -> Iterator[list[Any]]:
-    for a, b in combinations(range(len(items) if len(items) <= 5 else 0), 2):
-        yield [items[{a: b, b: a}.get(n, n)] for n in range(len(items))]
+def with_two_swapped(items: list[Any]) -> Iterator[list[Any]]:
+    """Yield a copy of a short list for each two items that can change places."""
+    if len(items) <= 5:
+        for a, b in combinations(range(len(items)), 2):
+            swapped = items.copy()
+            swapped[a] = items[b]
+            swapped[b] = items[a]
+            yield swapped
 
 
-def fewer(items: list[Any]) -> Iterator[list[Any]]:
+def without_each(items: list[Any]) -> Iterator[list[Any]]:
+    """Yield a copy of the list for each item that can be left out."""
     return ([*items[:n], *items[n + 1 :]] for n in range(len(items)))

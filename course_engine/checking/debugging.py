@@ -1,17 +1,20 @@
-"""Takes out of an answer whatever is there only to be printed, logged or asserted."""
+"""Takes out of an answer whatever is there only to be printed, logged or asserted.
+
+Forbidden calls and costs are judged on what is left, so this can decide a mark.
+"""
 
 import ast
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from course_engine.tutor.answer import Answer, Namespace, compiled
-from course_engine.tutor.trees import blocks_of, mapped
+from course_engine.tutor.trees import blocks_of, map_children, names_in
 
 _PRINTERS = {"print", "display", "pprint", "ic", "debug", "info", "warning", "write"}
 
 
 def without_debugging(answer: Answer) -> Namespace | None:
-    """A fresh copy of the answer with no printing, or None if it has none."""
+    """Return a fresh copy of the answer with no printing, or None if it has none."""
     printers = set(_PRINTERS)
     if not any(each.name.startswith("test_") for each in answer.program):  # which has to assert
         printers.add("assert")
@@ -22,10 +25,15 @@ def without_debugging(answer: Answer) -> Namespace | None:
     if not any(_prints(each.tree, printers) for each in answer.program):
         return None
     # The grader compiles a student's code in its own way, and this copy can earn marks too.
-    builtins = answer.outside.get("__builtins__")
-    graders = builtins.get("<compile>") if isinstance(builtins, dict) else None
-    trees = [(each, _stripped(each.tree, printers)) for each in answer.program]
-    codes = [graders(tree, d.cell.file) if graders else compiled(d, tree) for d, tree in trees]
+    builtins = answer.notebook.get("__builtins__")
+    graders_compile = builtins.get("<compile>") if isinstance(builtins, dict) else None
+    codes = []
+    for definition in answer.program:
+        tree = _stripped(definition.tree, printers)
+        if graders_compile:
+            codes.append(graders_compile(tree, definition.cell.file))
+        else:
+            codes.append(compiled(definition, tree))
     return answer.fresh(codes, {})
 
 
@@ -36,7 +44,7 @@ def _stripped(node: Any, printers: Collection[str], needed: set[ast.stmt] | None
         needed = _needed_in(node, printers)
     if isinstance(node, ast.expr):
         return node
-    return mapped(node, lambda child: _stripped(child, printers, needed))
+    return map_children(node, lambda child: _stripped(child, printers, needed))
 
 
 def _prints(tree: ast.AST, printers: Collection[str]) -> bool:
@@ -53,13 +61,13 @@ def _is_printing(node: ast.AST, printers: Collection[str]) -> bool:
 
 
 def _needed_in(function: ast.FunctionDef, printers: Collection[str]) -> set[ast.stmt]:
-    """The statements that have an effect, and those that set a variable which these read."""
+    """Return the statements that have an effect, and those that set a variable which these read."""
     statements = list(_statements(function))
     shared = {n for s in statements if isinstance(s, ast.Global | ast.Nonlocal) for n in s.names}
     own = {name for s in statements if _is_new_container(s) for name in _sets(s, set())} - shared
-    needed = set[ast.stmt]()
+    needed: set[ast.stmt] = set()
     read = set(shared)
-    for _ in statements:
+    for _ in statements:  # until a round adds nothing
         before = len(needed)
         for statement in statements:
             if isinstance(statement, ast.If | ast.For | ast.While):
@@ -79,7 +87,8 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
     for block in [*blocks_of(node), *(each.body for each in _clauses(node))]:
         for statement in block:
             yield statement
-            yield from () if isinstance(statement, ast.FunctionDef) else _statements(statement)
+            if not isinstance(statement, ast.FunctionDef):
+                yield from _statements(statement)
 
 
 def _clauses(node: ast.AST) -> list[Any]:
@@ -91,7 +100,7 @@ def _is_new_container(statement: ast.stmt) -> bool:
 
 
 def _sets(statement: ast.stmt, containers: set[str]) -> set[str]:
-    """The variables that a statement changes, if it changes nothing else."""
+    """Return the variables that a statement changes, if it changes nothing else."""
     match statement:
         case ast.Assign(targets=[ast.Name(id=name)]) | ast.AugAssign(target=ast.Name(id=name)):
             return {name}
@@ -103,6 +112,10 @@ def _sets(statement: ast.stmt, containers: set[str]) -> set[str]:
 
 
 def _reads(statement: ast.stmt) -> set[str]:
-    heading = getattr(statement, "iter", None) or getattr(statement, "test", statement)
-    heading = statement if isinstance(statement, ast.Assert) else heading
-    return {node.id for node in ast.walk(heading) if isinstance(node, ast.Name)}
+    """Return the variables in a statement. Of a loop or an `if`, only its first line counts."""
+    match statement:
+        case ast.For(iter=heading) | ast.AsyncFor(iter=heading):
+            return names_in(heading)
+        case ast.If(test=heading) | ast.While(test=heading):
+            return names_in(heading)
+    return names_in(statement)
