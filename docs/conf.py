@@ -7,8 +7,7 @@ from typing import Any
 from docutils.nodes import SkipNode
 from latex2mathml.converter import convert
 
-project = os.environ.get("CARDS_TITLE", "")  # from course.toml, by way of `cards book`
-html_title = html.escape(project)  # the theme takes this one for markup
+project = html_title = os.environ.get("CARDS_TITLE", "")  # from course.toml, by `cards book`
 author = "the cards authors"
 extensions = ["myst_nb"]
 nb_execution_mode = "off"
@@ -18,7 +17,11 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 html_math_renderer = "mathml"
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_theme_options = {
+    "use_download_button": False,
+    "navbar_persistent": [],
+    "logo": {"text": html.escape(project)},  # the theme takes this one for markup
+}
 html_context = {"default_mode": "light"}
 html_show_search_summary = False  # a page opened from a file may not fetch another
 html_show_copyright = html_copy_source = False

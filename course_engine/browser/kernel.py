@@ -10,8 +10,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from course_engine.browser.lazy_imports import fetch_when_imported
 from course_engine.guard import ticking
+from course_engine.wasm.libraries import SITE_GROUPS, UnpackOnImport
 
 _POLL_SECONDS = 0.7  # between looks for an interrupt, each of which is a request to the page
 _MOST_WRITES = 3000
@@ -48,6 +48,26 @@ def adapt() -> None:
         return {"status": "ok", "payload": reply["payload"]}
 
     kernel.run = run_cell
+
+
+def fetch_when_imported() -> None:
+    """Fetch each library from the site when it is first imported, so a kernel starts sooner."""
+    sys.meta_path.append(UnpackOnImport(SITE_GROUPS, _download))
+
+
+def _download(name: str) -> bytes:
+    js = importlib.import_module("js")
+    pyodide = importlib.import_module("pyodide_js")
+    request = js.XMLHttpRequest.new()
+    request.open("GET", pyodide.lockfileBaseUrl + name, False)
+    request.responseType = "arraybuffer"
+    try:
+        request.send()
+    except importlib.import_module("pyodide.ffi").JsException:
+        raise ImportError(f"{name} could not be fetched. Check your network.") from None
+    if request.status != 200:
+        raise ImportError(f"{name} is not on the course's site now. Reload the page.")
+    return bytes(request.response.to_bytes())
 
 
 class _Printing:

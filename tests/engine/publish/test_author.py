@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import zipfile
 import pytest
 from authors_guide import NEW_NOTEBOOK, add_notebook, add_question
 from helpers import ROOT, Work, copy_course, run_cards
+from own_course import TITLE, own_course
 
 from course_engine.course import CourseError, find_course
 from course_engine.publish.build import build_exercises, run_lesson, stale
@@ -106,6 +108,7 @@ LISTS = "01_linked_lists"
 
 
 @pytest.mark.slow
+@pytest.mark.full
 def test_a_release_holds_its_units_and_no_answer(tmp_path):
     run_cards("release", "--unit", "tradeoffs", "--out", tmp_path / "a.zip")
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
@@ -147,3 +150,52 @@ def test_the_first_lesson_stores_the_feedback_that_a_student_gets(tmp_path, monk
     fresh = path.read_text(encoding="utf-8")
     told = re.compile(r".*(?:count_red: |Look at line|┆).*")
     assert told.findall(fresh) == told.findall(stored) and "line 7, shown below" in fresh
+
+
+@pytest.mark.slow
+@pytest.mark.full
+@pytest.mark.parametrize("weekly", [[], ["--through", "01"]])
+def test_a_releases_wheel_carries_its_title_pictures_and_data(tmp_path, weekly):
+    course = own_course(tmp_path / "mine")
+    run_cards("release", "--course", course, *weekly, "--out", tmp_path / "a.zip")
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+    ]
+    subprocess.run([*pip, "--target", tmp_path / "site", tmp_path / "a.zip"], check=True)
+    code = (
+        "from pathlib import Path; from course_engine.course import find_course\n"
+        "course = find_course(); course.copy_to(Path('work')); print(course.root, course.title)"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "PYTHONUTF8": "1"}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
+    assert said.decode().strip() == f"None {TITLE}"
+    names = {path.name for path in (tmp_path / "work").rglob("*.*")}
+    assert names == {FILE, "stack.png", "hand.txt"}
+
+
+@pytest.mark.slow
+def test_an_instructor_drops_a_question_as_the_docs_say(tmp_path):
+    copy_course(tmp_path, "cards", "notebooks", "exercises", "solutions")
+    work = Work(is_authors=True)
+    end = work.cells.index(work["check-push"])
+    start = next(n for n, cell in enumerate(work.cells) if cell["source"].startswith("## 2. "))
+    del work.cells[start : end + 1]
+    work.save(tmp_path / "solutions" / FILE)
+    build = ["build", "--only", "recursion", "--course", tmp_path]
+    assert "take it out of the check module too" in run_cards(*build).stderr
+
+    module = tmp_path / "cards/checks/linked_lists.py"
+    question = r'@exercise\.question\(\s*"push".*?(?=^@exercise)'
+    text = re.sub(question, "", module.read_text("utf-8"), count=1, flags=re.DOTALL | re.MULTILINE)
+    module.write_text(text, "utf-8")
+    assert run_cards(*build).returncode == 0
+    for folder in "solutions", "exercises":
+        numbers = re.findall(r'"## (\d+)\. ', (tmp_path / folder / FILE).read_text("utf-8"))
+        assert numbers == list("123456789")
+    assert run_cards("check", tmp_path / "solutions" / FILE, "--course", tmp_path).returncode == 0

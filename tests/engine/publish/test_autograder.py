@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers import ROOT, Work, copy_course, run_cards
+from own_course import own_course
 
 from course_engine.checking.exercise import exercise_called
 from course_engine.sandbox.webassembly import prepare_webassembly
@@ -180,7 +181,7 @@ def test_an_empty_submission_scores_nothing(root, name):
     assert score == 0 and "holds no files" in output
 
 
-@pytest.mark.parametrize("damaged", ["venv/bin/python", "course/cards/cli/__init__.py"])
+@pytest.mark.parametrize("damaged", ["venv/bin/python", "course/course_engine/cli/__init__.py"])
 def test_a_broken_install_is_not_blamed_on_the_student(root, damaged):
     Work().save(root / "submission" / NOTEBOOK)
     script(root / "source" / damaged, "exit 1")
@@ -229,3 +230,12 @@ def test_the_yukon_program_is_graded_and_a_notebook_beside_it_is_not(root):
     Work().save(root / "submission" / NOTEBOOK)
     (root / "submission/yukon.py").write_text("def last(items):\n    return list(items)[-1]\n")
     assert graded(root)[0] == 1
+
+
+def test_an_exercises_data_is_there_in_grading(tmp_path, webassembly):
+    course = own_course(tmp_path / "mine")
+    root = build(tmp_path, "--course", course, "--notebook", "01")
+    work = Work()
+    work["answer-length"]["source"] += "\nif open('../data/hand.txt').read() != 'AS KD': length = 0"
+    work.save(root / "submission" / NOTEBOOK)
+    assert graded(root)[0] == sum(POINTS.values())

@@ -4,17 +4,19 @@ import ast
 import base64
 import json
 import re
+import shutil
 
 import pytest
 from bs4 import BeautifulSoup
 from helpers import NAMES, ROOT, run_cards
 from lab import watched_page
+from own_course import TITLE, own_course
 from playwright.sync_api import expect
 
 from cards import views
 from course_engine.checking.exercise import exercise_called
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.full]
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +84,20 @@ def test_the_book_gives_nothing_away_and_reads_offline(browser, book):
     page.goto((book / "search.html").as_uri() + "?q=Gergonne")
     expect(page.locator("#search-results")).to_contain_text("trick works", timeout=90_000)
     assert faults == []
+
+
+def test_a_book_has_its_courses_title_as_text_and_its_pictures(tmp_path):
+    pytest.importorskip("sphinx_book_theme")
+    course = own_course(tmp_path / "mine")
+    shutil.copytree(ROOT / "docs/_static", course / "docs/_static")
+    shutil.copy(ROOT / "docs/conf.py", course / "docs")
+    result = run_cards("book", "--course", course, "--out", tmp_path / "book")
+    assert result.returncode == 0, result.stderr
+    page = tmp_path / "book/notebooks/01_linked_lists.html"
+    soup = BeautifulSoup(page.read_text("utf-8"), "html.parser")
+    assert soup.select_one(".logo__title").text == TITLE and soup.title.text.endswith(TITLE)
+    assert [(page.parent / img["src"]).is_file() for img in soup.select("article img")] == [
+        True
+    ] * 2
+    front = BeautifulSoup((tmp_path / "book/index.html").read_text("utf-8"), "html.parser")
+    assert "<b>Decks</b> &" in front.select_one("article h1").text and not front.select("b")

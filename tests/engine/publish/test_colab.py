@@ -109,6 +109,7 @@ manager.shutdown_kernel(now=True)
 
 
 @pytest.mark.slow
+@pytest.mark.full
 def test_tables_checks_and_pointing_work_for_a_person_in_colabs_kernel(like_colab):
     cells = [
         "import IPython, ipykernel, ipywidgets\n"
@@ -134,6 +135,7 @@ def test_tables_checks_and_pointing_work_for_a_person_in_colabs_kernel(like_cola
 
 
 @pytest.mark.slow
+@pytest.mark.full
 def test_lessons_and_solutions_run_in_colabs_kernel(like_colab):
     """The others are run so by the workflow, in .github/workflows/tests.yml."""
     notebooks = ["notebooks/00_start_here", "notebooks/03_trick_proof", "solutions/02_card_trick"]
@@ -145,6 +147,7 @@ def test_lessons_and_solutions_run_in_colabs_kernel(like_colab):
 
 
 @pytest.mark.slow
+@pytest.mark.full
 def test_a_notebook_is_marked_with_colabs_libraries(like_colab):
     result = run_cards("check", "solutions/01_linked_lists.ipynb", PYTHONPATH=like_colab)
     assert "19 of 19" in result.stdout, result.stderr

@@ -147,7 +147,7 @@ def test_an_exercise_among_the_lessons_is_refused_only_if_it_has_answers(home):
 
 
 FOREIGN = [
-    "# BEGIN HIDDEN TESTS\nassert f()\n# END HIDDEN TESTS", "    ### BEGIN HIDDEN TESTS", "# HIDDEN",
+    "# BEGIN HIDDEN TESTS\nf()\n# END HIDDEN TESTS", "    ### BEGIN HIDDEN TESTS", "# HIDDEN",
     "#begin hidden test", "## Hidden Test ##", "### HASHED AUTOTEST f()", "## Ignore ##",
     '""" # BEGIN TEST CONFIG\n"""', "# BEGIN PROMPT", "x = 1  # SOLUTION NO PROMPT",
     "### BEGIN SOLUTION\nx = 1\n### END SOLUTION", "rng = 3  # SEED", "# Model answer: 42",

@@ -9,11 +9,12 @@ import zipfile
 import pytest
 from helpers import NAMES, Work, copy_course, if_online, in_process, model, run_cards
 from lite import CELL, Computer, static_host, text_of
+from own_course import TITLE, own_course
 from playwright.sync_api import expect
 
 from cards.deck import shuffled
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.full]
 LISTS, CONSTRAINTS = "01_linked_lists", "09_black_hole_constraints"
 EXERCISE = f"exercises/{LISTS}.ipynb"
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)  # ♠ naïve"
@@ -185,3 +186,21 @@ def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp
     assert "A correction." not in str(computer.stored(f"exercises/kept/{LISTS}-1.ipynb"))
     assert computer.stored("notebooks/02_card_trick.ipynb")["cells"]
     assert (www / "cs 101/other/CNAME").read_text() == "kept"
+
+
+def test_a_site_has_its_courses_title_pictures_and_data(computer, www, tmp_path):
+    page = computer.page
+    said = in_process("site", "--course", own_course(tmp_path), "--out", www / "own")
+    assert "notebooks/img/stack.png" in said.partition("Left out")[0]
+    computer.visit("own/")
+    expect(page.locator("#cards-bar strong")).to_have_text(TITLE)
+    widths = "[...document.querySelectorAll('.jp-MarkdownOutput img')].map(i => i.naturalWidth > 0)"
+    page.wait_for_function(f"String({widths}) == 'true,true'")
+    computer.open(EXERCISE)
+    computer.run("setup")
+    reading = "\nif open('../data/hand.txt').read() != 'AS KD': length = 0"
+    computer.run("answer-length", MINE + reading)
+    assert "1 of 19 automatic points" in computer.run(len(computer.notebook()["cells"]) - 1)
+    page.get_by_role("button", name="Save, and check the file").click()
+    report = page.locator(".cards-feedback").get_by_text("(seed ")
+    expect(report).to_contain_text("1 of 19 automatic points", timeout=120_000)

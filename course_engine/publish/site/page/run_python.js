@@ -20,7 +20,7 @@ if (!globalThis.document) {
     try {
       const { loadPyodide } = await import(pyodideUrl);
       const pyodide = await loadPyodide({ lockFileURL, packages: ["ipython", "cards"] });
-      pyodide.pyimport("course_engine.browser.lazy_imports").fetch_when_imported();
+      pyodide.pyimport("course_engine.browser.kernel").fetch_when_imported();
       const reply = pyodide.pyimport("course_engine.browser.page_requests").answer(pyodide.toPy(request));
       postMessage({ reply: JSON.parse(reply) });
     } catch (error) {
