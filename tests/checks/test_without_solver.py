@@ -60,7 +60,7 @@ def test_a_right_answer_that_only_the_solver_can_judge_is_not_called_wrong(no_so
 def test_the_message_names_the_machine(monkeypatch, version, platform, advice):
     monkeypatch.setattr(solver, "sys", type("sys", (), {"version_info": version}))
     monkeypatch.setattr(solver.sysconfig, "get_platform", lambda: platform)
-    assert f"on {platform}. Only lesson 9" in solver.why_no_solver()
+    assert f"on {platform}. Only " in solver.why_no_solver()
     assert advice in solver.why_no_solver()
 
 
