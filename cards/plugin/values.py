@@ -1,5 +1,6 @@
 """How the checks treat cards, nodes, pairs and boards. A change here can change a mark."""
 
+import operator
 from typing import Any
 
 from cards.card import Card
@@ -29,9 +30,9 @@ def _plain_pairs(pairs: Any, plain: Plain) -> Any:
         is_exact = is_exact and kind is Pair
         items.append(car(rest))
         rest = cdr(rest)
-    copies = [plain(each) for each in items]
+    copies = list(map(plain, items))
     end = plain(rest)
-    is_unchanged = all(item is copy for item, copy in zip(items, copies, strict=True))
+    is_unchanged = all(map(operator.is_, items, copies))
     return pairs if is_exact and end is rest and is_unchanged else list_from(copies, end)
 
 
