@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 
 class Platform(StrEnum):
@@ -54,11 +53,6 @@ class Person:
     group: str = ""
     other_names: tuple[str, ...] = ()  # from earlier lists
     joined_later: bool = False  # than the exercise whose list this is
-
-    @classmethod
-    def stored(cls, data: dict[str, Any]) -> "Person":
-        lists = {name: tuple(data.get(name, ())) for name in ("also", "other_names")}
-        return cls(**{**data, **lists})
 
 
 @dataclass(frozen=True)

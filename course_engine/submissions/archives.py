@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
@@ -17,8 +17,8 @@ from course_engine.notebook.reading import LARGEST
 from course_engine.support.files import read_bytes
 
 _DEEPEST = 3
-_CLASS_LIMITS, _STUDENT_LIMITS = (50_000, 8 * 10**9), (50_000, 10**9)  # files, unpacked bytes
-_MOST_INNER_ZIPS = 20
+_IS_ENCRYPTED = 0x1  # flags of a zip's member
+_NAME_IS_UTF_8 = 0x800
 _CLUTTER = re.compile(
     r"__MACOSX|\._.*|\.DS_Store|\.ipynb_checkpoints|\.?venv|\.git|\.originals"
     r"|__pycache__|Thumbs\.db|desktop\.ini"
@@ -28,8 +28,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
 @dataclass(frozen=True)
-class Found:
-    """`parts` is the path beneath an argument. With no `data`, `problem` says why."""
+class FoundFile:
+    """A file on disk or in a zip. `parts` is its path. With no `data`, `problem` says why."""
 
     parts: tuple[str, ...]
     modified: float
@@ -40,15 +40,19 @@ class Found:
 
 @dataclass
 class _Allowance:
-    """A student's zip shares this with the zips inside it."""
+    """How much more may be unpacked. A student's zip shares this with the zips inside it."""
 
     files: int
-    size: int
+    size: int  # in bytes
     zips: int
 
 
-def files_in(path: Path, skip: Collection[Path]) -> Iterator[Found]:
-    """Whatever is in `skip` is left out."""
+_CLASS_LIMITS = _Allowance(files=50_000, size=8 * 10**9, zips=1)
+_STUDENT_LIMITS = _Allowance(files=50_000, size=10**9, zips=20)
+
+
+def files_in(path: Path, skip: Collection[Path]) -> Iterator[FoundFile]:
+    """Yield each file at or under `path`, also inside zips, but nothing that is in `skip`."""
     if not path.is_dir():
         yield from _on_disk(path, ())
         return
@@ -67,88 +71,90 @@ def files_in(path: Path, skip: Collection[Path]) -> Iterator[Found]:
             if file in skip:
                 continue
             if file.is_symlink() or not file.is_file():
-                yield Found(parts, 0, problem="a link or a device, which is not followed")
+                yield FoundFile(parts, 0, problem="a link or a device, which is not followed")
             else:
                 yield from _on_disk(file, parts)
 
 
-def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[Found]:
+def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[FoundFile]:
     try:
         with path.open("rb") as file:
             if _is_zip(path.name, file.read(4)):
-                yield from _in_zip(file, parts, None, 1)
+                yield from _in_zip(file, parts, allowance=None, depth=1)
                 return
-        yield Found(parts, path.stat().st_mtime, read_bytes(path, LARGEST))
+        yield FoundFile(parts, path.stat().st_mtime, read_bytes(path, LARGEST))
     except (OSError, CourseError) as error:
         cause = getattr(error, "strerror", None) or str(error).removeprefix(f"{path}: ")
-        yield Found(parts, 0, problem=cause.lower())
+        yield FoundFile(parts, 0, problem=cause.lower())
 
 
 def _is_zip(name: str, start: bytes) -> bool:
-    """Office documents are zips too, but hold no notebook."""
+    """Whether to look inside. Office documents are zips too, but hold no notebook."""
     return start[:4] in (b"PK\3\4", b"PK\5\6") and not re.search(r"\.(docx|xlsx|pptx|odt)$", name)
 
 
 def _in_zip(
     file: IO[bytes], parts: tuple[str, ...], allowance: _Allowance | None, depth: int
-) -> Iterator[Found]:
+) -> Iterator[FoundFile]:
     try:
         archive = zipfile.ZipFile(file)
     except (*_DAMAGE, NotImplementedError):
-        yield Found(parts, 0, problem="the zip is damaged or cut short", is_zip=True)
+        yield FoundFile(parts, 0, problem="the zip is damaged or cut short", is_zip=True)
         return
-    if problem := _refusal(archive, allowance or _Allowance(*_CLASS_LIMITS, 1), depth):
-        yield Found(parts, 0, problem=problem, is_zip=True)
+    if problem := _exceeded_limit(archive, allowance or replace(_CLASS_LIMITS), depth):
+        yield FoundFile(parts, 0, problem=problem, is_zip=True)
         return
     named = [(_parts_of(info), info) for info in archive.infolist() if not info.is_dir()]
     named = [each for each in named if not any(map(_CLUTTER.fullmatch, each[0]))]
     if not named:
-        yield Found(parts, 0, problem="the zip is empty", is_zip=True)
+        yield FoundFile(parts, 0, problem="the zip is empty", is_zip=True)
     for inner, info in named:
         found = _member(archive, info, (*parts, *inner))
         if found.data and _is_zip(info.filename, found.data):
-            share = allowance or _Allowance(*_STUDENT_LIMITS, _MOST_INNER_ZIPS)
+            share = allowance or replace(_STUDENT_LIMITS)
             yield from _in_zip(io.BytesIO(found.data), found.parts, share, depth + 1)
         else:
             yield found
 
 
-def _refusal(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> str:
+def _exceeded_limit(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> str:
+    """Take the zip's contents from `allowance`. Return which limit that breaks, or ''."""
     infos = archive.infolist()
     if depth > _DEEPEST:
         return f"zips are nested more than {_DEEPEST} deep"
     allowance.files -= len(infos)
     allowance.size -= sum(info.file_size for info in infos)
     allowance.zips -= 1
-    if min(allowance.files, allowance.size, allowance.zips) < 0:
-        what = "bytes" if allowance.size < 0 else "files" if allowance.files < 0 else "zips"
-        return f"the zip holds more {what} than the limit"
+    remaining = {"bytes": allowance.size, "files": allowance.files, "zips": allowance.zips}
+    for what, amount in remaining.items():
+        if amount < 0:
+            return f"the zip holds more {what} than the limit"
     return ""
 
 
 def _parts_of(info: zipfile.ZipInfo) -> tuple[str, ...]:
     name = info.filename
-    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+    if not info.flag_bits & _NAME_IS_UTF_8:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")) or ("?",)
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: tuple[str, ...]) -> Found:
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: tuple[str, ...]) -> FoundFile:
     modified = 0.0
     with suppress(ValueError):
         modified = datetime(*info.date_time, tzinfo=UTC).timestamp()
     if _LEADS_OUTSIDE.search(info.filename):
-        return Found(parts, modified, problem="its name leads outside the zip; rename it")
+        return FoundFile(parts, modified, problem="its name leads outside the zip; rename it")
     if info.file_size > LARGEST:
-        return Found(parts, modified, problem=f"larger than the limit of {LARGEST // 10**6} MB")
-    if info.flag_bits & 1:
-        return Found(parts, modified, problem="the zip has a password")
+        return FoundFile(parts, modified, problem=f"larger than the limit of {LARGEST // 10**6} MB")
+    if info.flag_bits & _IS_ENCRYPTED:
+        return FoundFile(parts, modified, problem="the zip has a password")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # The other methods cannot be stopped at a given size.
-        return Found(parts, modified, problem="packed by an unusual method; zip it again")
+        return FoundFile(parts, modified, problem="packed by an unusual method; zip it again")
     try:
         with archive.open(info) as file:
-            return Found(parts, modified, file.read(info.file_size + 1))
+            return FoundFile(parts, modified, file.read(info.file_size + 1))
     except (*_DAMAGE, NotImplementedError):
-        return Found(parts, modified, problem="the zip is damaged here")
+        return FoundFile(parts, modified, problem="the zip is damaged here")

@@ -1,5 +1,6 @@
 """Says which assignment each download is for. An assignment is one exercise, or a few."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -41,15 +42,17 @@ def downloads_in(
 
     `returned` has the hashes of the work whose marks have been sent.
     """
-    groups = sorted(by_download(fresh).items(), key=lambda each: _order(each[1]))
+    groups = by_download(fresh)
     recorded = {key: handin for handin in known for key in _identities(handin)}
     earlier = list(known)
     downloads = []
-    for place, handins in groups:
+    for place in sorted(groups, key=lambda place: _week_of(groups[place])):
+        handins = groups[place]
         before = {h: recorded[key] for h in handins for key in _identities(h) if key in recorded}
         if not place:
-            download = _plain(handins, before, named or _inferred(handins, earlier), bool(named))
-        elif 2 * len(before) <= len(handins):
+            assignment = named or _inferred(handins, earlier)
+            download = _without_platform(handins, before, assignment, is_named=bool(named))
+        elif 2 * len(before) <= len(handins):  # it is mostly new
             download = _labelled(handins, named or _inferred(handins, earlier))
         else:
             download = _as_before(handins, before, earlier)
@@ -80,12 +83,13 @@ def done_by_half(handins: Iterable[Handin]) -> list[str]:
     return sorted(name for name, count in counts.items() if 2 * count >= len(students))
 
 
-def _order(handins: list[Handin]) -> str:
-    """Earlier weeks are labelled first, and what has no exercise in it last."""
+def _week_of(handins: list[Handin]) -> str:
+    """Return a key that sorts earlier weeks first, and a download with no exercise last."""
     return max(done_by_half(handins), default="~")
 
 
 def _identities(handin: Handin) -> Iterator[tuple[object, ...]]:
+    """Yield the keys by which a later run knows this file: its path, and its platform's name."""
     yield handin.upload.source, handin.upload.content
     if handin.owner.entry:
         yield handin.owner.entry, handin.upload.content, handin.owner.attempt
@@ -99,7 +103,7 @@ def _as_before(
     handins: list[Handin], before: dict[Handin, Handin], earlier: list[Handin]
 ) -> Download:
     """Label a download that has been given before. Any new file in it goes with the rest."""
-    ((usual, _),) = Counter(old.assignment for old in before.values()).most_common(1)
+    usual = statistics.mode(old.assignment for old in before.values())
     usual = usual or _inferred(handins, earlier)
     labels = {handin: old.assignment for handin, old in before.items()}
     return Download(usual, [replace(h, assignment=labels.get(h) or usual) for h in handins])
@@ -121,7 +125,7 @@ def _relabelled(download: Download, named: Assignment, returned: set[str]) -> Do
     )
 
 
-def _plain(
+def _without_platform(
     handins: list[Handin], before: dict[Handin, Handin], assignment: Assignment, is_named: bool
 ) -> Download:
     """Label files that no platform named. A folder may hold the whole term, and grow each week."""
@@ -163,7 +167,7 @@ def _inferred(handins: list[Handin], earlier: Collection[Handin]) -> Assignment:
 
 
 def _new_week(students: Sequence[set[str]], graded: set[str], commonest: str) -> str:
-    """In a small class, old work can outnumber the new. Return the new exercise, or ''."""
+    """Return a new exercise that old work outnumbers, as it can in a small class, or ''."""
     alone = Counter(min(names) for names in students if len(names) == 1)
     new = [name for name in alone if name > commonest and name not in graded]
     likely = [name for name in new if 4 * alone[name] > len(students)]

@@ -1,4 +1,7 @@
-"""What each step of the intake finds out about a file. No step changes an earlier one's result."""
+"""A file that was handed in: where it was found, what is in it, and whose it is.
+
+A results folder stores these fields by name, so they are part of its format.
+"""
 
 from dataclasses import dataclass
 
@@ -19,7 +22,7 @@ class Upload:
 
 @dataclass(frozen=True)
 class Reading:
-    """What is in it: `exercise`, whose cells have the hash `work`. Or else it has a `problem`."""
+    """What a file holds: work on `exercise`, whose cells have the hash `work`, or a `problem`."""
 
     exercise: str = ""
     work: str = ""
@@ -31,6 +34,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Handin:
+    """One file that was handed in."""
+
     upload: Upload
     reading: Reading
     owner: Owner

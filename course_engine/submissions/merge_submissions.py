@@ -1,7 +1,7 @@
 """Adds newly found files to those that earlier runs have recorded."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -27,47 +27,66 @@ def merged(
     relabelled = {h.upload for each in downloads if each.is_relabelled for h in each.handins}
     if student is None:
         settled = {(key, h.upload.content) for h in known for key in h.owner.former}
-        fresh = [h for h in fresh if not (h.owner.doubt and _identity(h) in settled)]
-        fresh = _as_before(fresh, known)
+        fresh = [h for h in fresh if not (h.owner.doubt and _owner_and_content(h) in settled)]
+        fresh = _with_earlier_owners(fresh, known)
     else:
-        fresh = _assigned(fresh, known, student, counted)
+        fresh = _assigned_to(fresh, known, student, counted)
     same = {
         new: old
         for new, old in _same_files(fresh, known).items()
         # Handing last week's file in again, under the same name, does not take it back.
         if new.upload in relabelled or old.is_stray or not new.is_stray
     }
-    fresh = [_remembering(handin, same.get(handin)) for handin in fresh]
-    run = 1 + max((handin.arrival for handin in known), default=0)
-    seen = {_attempt(handin): handin.arrival for handin in known if student is None}
-    seen |= {_attempt(new): old.arrival for new, old in same.items() if student is None}
-    latest = {handin.upload.source: handin.upload.content for handin in known}
+    fresh = [_with_former_keys(handin, same.get(handin)) for handin in fresh]
+    kept = _with_current_owners(_not_superseded(known, fresh, same), same)
+    return [*kept, *_with_arrivals(fresh, known, same, is_assigned=student is not None)]
 
-    def arrived(handin: Handin) -> Handin:
+
+def _with_arrivals(
+    fresh: list[Handin], known: list[Handin], same: dict[Handin, Handin], is_assigned: bool
+) -> Iterator[Handin]:
+    """Number each file by the run that first saw it. One that is assigned or changed is new."""
+    this_run = 1 + max((handin.arrival for handin in known), default=0)
+    first_seen = {_attempt_key(handin): handin.arrival for handin in known}
+    first_seen |= {_attempt_key(new): old.arrival for new, old in same.items()}
+    contents = {handin.upload.source: handin.upload.content for handin in known}
+    for handin in fresh:
         content = handin.upload.content
-        changed = latest.get(handin.upload.source, content) != content
-        return replace(handin, arrival=run if changed else seen.get(_attempt(handin), run))
+        has_changed = contents.get(handin.upload.source, content) != content
+        if is_assigned or has_changed:
+            yield replace(handin, arrival=this_run)
+        else:
+            yield replace(handin, arrival=first_seen.get(_attempt_key(handin), this_run))
 
-    # What could not be read is gone if its path now holds something else, as a mended zip does.
+
+def _not_superseded(
+    known: list[Handin], fresh: list[Handin], same: dict[Handin, Handin]
+) -> list[Handin]:
+    """Return the known files that have not been given again.
+
+    What could not be read is gone if its path holds something else, as a mended zip does.
+    """
     paths = {handin.upload.source for handin in fresh}
-    places = paths | {str(folder) for path in paths for folder in PurePath(path).parents}
-    again = set(same.values())
-    kept = [
-        h for h in known if h not in again and not (h.reading.problem and h.upload.source in places)
+    paths |= {str(folder) for path in paths for folder in PurePath(path).parents}
+    given_again = set(same.values())
+    return [
+        handin
+        for handin in known
+        if handin not in given_again
+        and not (handin.reading.problem and handin.upload.source in paths)
     ]
-    return [*_following(kept, same), *map(arrived, fresh)]
 
 
-def _identity(handin: Handin) -> tuple[str, str]:
+def _owner_and_content(handin: Handin) -> tuple[str, str]:
     return handin.owner.key, handin.upload.content
 
 
-def _attempt(handin: Handin) -> tuple[object, ...]:
-    return *_identity(handin), handin.owner.attempt, handin.is_stray
+def _attempt_key(handin: Handin) -> tuple[object, ...]:
+    return *_owner_and_content(handin), handin.owner.attempt, handin.is_stray
 
 
-def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
-    """A file keeps the owner that an instructor gave it, or that more of its path once showed."""
+def _with_earlier_owners(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
+    """Give each file back the owner that an instructor named, or that a longer path once showed."""
     before = {handin.upload.source: handin for handin in known}
 
     def owner(handin: Handin) -> Owner:
@@ -82,32 +101,36 @@ def _as_before(fresh: list[Handin], known: list[Handin]) -> list[Handin]:
 
 
 def _same_files(fresh: list[Handin], known: list[Handin]) -> dict[Handin, Handin]:
-    """The record of each file that was seen before, even if elsewhere or with no name."""
+    """Return the record of each file that was seen before, even if elsewhere or with no name."""
     by_path = {(h.upload.source, h.upload.content): h for h in known}
     by_label = {(h.upload.file, h.upload.content): h for h in known if not h.owner.assigned}
     anonymous = [handin for handin in known if handin.owner.doubt == Doubt.ANONYMOUS]
     by_attachment = {(h.owner.attempt, h.upload.content): h for h in anonymous}
     nameless = {h.upload.content: h for h in known if h.owner.doubt == Doubt.NO_NAME}
-    found = {
-        handin: by_path.get((handin.upload.source, content))
-        or (by_label.get((handin.upload.file, content)) if "/" in handin.upload.file else None)
-        or by_attachment.get((handin.owner.attempt, content))
-        or (nameless.get(content) if handin.owner.assigned else None)
-        for handin in fresh
-        for content in [handin.upload.content]
-    }
-    return {new: old for new, old in found.items() if old}
+    found = {}
+    for handin in fresh:
+        content = handin.upload.content
+        old = by_path.get((handin.upload.source, content))
+        if not old and "/" in handin.upload.file:
+            old = by_label.get((handin.upload.file, content))
+        if not old:
+            old = by_attachment.get((handin.owner.attempt, content))
+        if not old and handin.owner.assigned:
+            old = nameless.get(content)
+        if old:
+            found[handin] = old
+    return found
 
 
-def _remembering(handin: Handin, old: Handin | None) -> Handin:
-    """Marks that were given under another key can then follow the work."""
+def _with_former_keys(handin: Handin, old: Handin | None) -> Handin:
+    """Note the keys that this file has had, so that marks given under them follow the work."""
     keys = {*handin.owner.former, *((old.owner.key, *old.owner.former) if old else ())}
     former = tuple(sorted(keys - {handin.owner.key}))
     return replace(handin, owner=replace(handin.owner, former=former))
 
 
-def _following(kept: list[Handin], same: dict[Handin, Handin]) -> list[Handin]:
-    """If a student is now known by another key, a copy that was mended for them goes too."""
+def _with_current_owners(kept: list[Handin], same: dict[Handin, Handin]) -> list[Handin]:
+    """Move each copy that an instructor assigned to its student's new key, if that has changed."""
     now: dict[str, dict[str, Owner]] = defaultdict(dict)
     for new, old in same.items():
         if not new.owner.assigned:
@@ -118,14 +141,15 @@ def _following(kept: list[Handin], same: dict[Handin, Handin]) -> list[Handin]:
         if not handin.owner.assigned or len(owners) != 1 or handin.owner.key in owners:
             return handin
         (owner,) = owners.values()
-        return _remembering(replace(handin, owner=replace(owner, assigned=True)), handin)
+        return _with_former_keys(replace(handin, owner=replace(owner, assigned=True)), handin)
 
     return [*map(followed, kept)]
 
 
-def _assigned(
+def _assigned_to(
     fresh: list[Handin], known: list[Handin], student: str, counted: Mapping[str, Owner]
 ) -> list[Handin]:
+    """Return the fresh files as the work of `student`, whom an instructor has named."""
     name = tidy_name(student).strip()
     if not any(handin.reading.exercise for handin in fresh):
         raise CourseError(f"{fresh[0].upload.file}: {fresh[0].reading.problem}")
@@ -136,11 +160,11 @@ def _assigned(
         raise CourseError(f"--student {name}: not one student; write it as grades.csv does")
 
     def owner(handin: Handin) -> Owner:
-        """A mended copy is as late as what it replaces, and a chosen attempt as late as it was."""
+        """Return its owner. A mended copy is as late as what it replaces; an attempt, as it was."""
         exercise = handin.reading.exercise
         if now := counted.get(exercise) or counted.get(""):
             identity = now.key, handin.upload.content
-            same = [h.owner for h in known if _identity(h) == identity and not h.is_stray]
+            same = [h.owner for h in known if _owner_and_content(h) == identity and not h.is_stray]
             was = min(same or [now], key=lambda each: each.attempt)
             return replace(now, late=was.late, at=was.at, assigned=True)
         replaced = [other for other in theirs if other.reading.exercise in ("", exercise)]

@@ -11,83 +11,101 @@ from course_engine.platforms.reader import Attribution, Folder, FolderEntry
 from course_engine.platforms.table import PLATFORMS
 from course_engine.submissions.handin import Handin, Reading, Upload
 
-_FIRST_LESSON = ("notebooks", "00_start_here.ipynb")  # the sign of a whole copy of the course
+Parts = tuple[str, ...]  # a path, or the names that are in one
 
 
 @dataclass(frozen=True)
-class Placed:
-    """`above` is the path that the arguments share, and `parts` is the rest."""
+class UnownedFile:
+    """A file that has been read, and whose owner is still to be found."""
 
     upload: Upload
     reading: Reading
-    above: tuple[str, ...]
-    parts: tuple[str, ...]
+    above: Parts  # the path that all of the command's arguments share
+    parts: Parts  # the rest of its path
     text: str = ""  # of a file that may say whose the others are
 
 
-_Paths = list[tuple[Placed, tuple[str, ...]]]
+_Paths = dict[UnownedFile, Parts]
 
 
-def handins_of(files: list[Placed], exercises: Collection[str]) -> list[Handin]:
-    names = _names(files, exercises)
-    attributions = dict(_by_platform([(each, each.parts) for each in files], names, exercises))
-    if not attributions:  # the argument may itself be one student's file or folder
-        paths = [(each, (*each.above[-2:], *each.parts)) for each in files]
-        attributions = dict(_by_platform(paths, names, exercises))
-    attributions.update(
-        _by_name([each for each in files if each not in attributions], names, exercises)
-    )
-    return [
-        Handin(each.upload, replace(each.reading, matters=matters), claim.owner)
-        for each in files
-        for claim in [attributions[each]]
-        for matters in [each.reading.matters and claim.is_work]
-        if claim.owner
-    ]
+def with_owners(
+    files: list[UnownedFile], exercises: Collection[str], first_lesson: str
+) -> list[Handin]:
+    """Return each file with its owner, and leave out those that are a platform's own.
+
+    A folder that has `first_lesson` in it is taken for a whole copy of the course.
+    """
+    names = _names_in_paths(files, exercises, first_lesson)
+    found = dict(_by_platform({file: file.parts for file in files}, names, exercises))
+    if not found:  # the argument may itself be one student's file or folder
+        paths = {file: (*file.above[-2:], *file.parts) for file in files}
+        found = dict(_by_platform(paths, names, exercises))
+    found.update(_by_name([file for file in files if file not in found], names, exercises))
+    handins = []
+    for file in files:
+        if owner := found[file].owner:
+            matters = file.reading.matters and found[file].is_work
+            handins.append(Handin(file.upload, replace(file.reading, matters=matters), owner))
+    return handins
 
 
-def _names(files: list[Placed], exercises: Collection[str]) -> dict[Placed, tuple[str, ...]]:
-    """The names in each path. Those inside a copy of the course are ours, and not a student's."""
-    courses = {each.parts[:-2] for each in files if each.parts[-2:] == _FIRST_LESSON}
+def _names_in_paths(
+    files: list[UnownedFile], exercises: Collection[str], first_lesson: str
+) -> _Paths:
+    """Return the possible names in each path. None is taken from inside a copy of the course."""
+    courses = {file.parts[:-2] for file in files if "/".join(file.parts[-2:]) == first_lesson}
     courses |= {course[:-1] for course in courses if course[-1:] == ("masters",)}
     names = {}
-    for each in files:
-        starts = (each.parts[:length] for length in range(len(each.parts)))
-        course = next((start for start in starts if start in courses), None)
-        if course == () and each.reading.exercise and each.parts[0] not in ("exercises", "masters"):
+    for file in files:
+        folders = (file.parts[:length] for length in range(len(file.parts)))
+        course = next((folder for folder in folders if folder in courses), None)
+        if course == () and file.reading.exercise and file.parts[0] not in ("exercises", "masters"):
             course = None  # the instructor's own folder, with students' work in it
-        names[each] = names_in(each.parts if course is None else course, exercises, course is None)
+        if course is None:
+            names[file] = names_in(file.parts, exercises, is_file=True)
+        else:
+            names[file] = names_in(course, exercises, is_file=False)
     return names
 
 
-def _inside(files: _Paths) -> dict[str, _Paths]:
-    """By the first part of each path, with the rest. A path that has ended is under ""."""
-    children = defaultdict(list)
-    for each, path in files:
-        children[path[0] if path else ""].append((each, path[1:]))
-    return children
+def _by_first_part(paths: _Paths) -> dict[str, _Paths]:
+    """Group paths by their first part, and take that off. A path that has ended is under ''."""
+    groups: dict[str, _Paths] = defaultdict(dict)
+    for file, path in paths.items():
+        groups[path[0] if path else ""][file] = path[1:]
+    return groups
 
 
 def _by_platform(
-    files: _Paths, names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
-) -> Iterator[tuple[Placed, Attribution]]:
-    """The outermost name counts, so nobody can hand in as somebody else."""
-    children = _inside([(each, path) for each, path in files if path])
-    entries = []
-    for name, inner in children.items():
-        is_file = not inner[0][1]
-        holders = {
-            (each.reading.exercise, names[each]) for each, _ in inner if each.reading.exercise
-        }
-        crowded = len(holders) > len({exercise for exercise, _ in holders})
-        is_folder = not is_file and not name.lower().endswith((".zip", ".ipynb"))
-        entries.append(FolderEntry(name, is_folder, crowded, inner[0][0].text if is_file else ""))
-    attributions = _ask_platforms(Folder(entries, exercises)) if entries else {}
-    for name, inner in children.items():
-        if name in attributions:
-            yield from ((each, attributions[name]) for each, _ in inner)
+    paths: _Paths, names: _Paths, exercises: Collection[str]
+) -> Iterator[tuple[UnownedFile, Attribution]]:
+    """Yield the files that a platform has named.
+
+    The outermost name counts, so nobody can hand in as somebody else.
+    """
+    children = _by_first_part({file: path for file, path in paths.items() if path})
+    if not children:
+        return
+    entries = [_entry(name, inside, names) for name, inside in children.items()]
+    found = _ask_platforms(Folder(entries, exercises))
+    for name, inside in children.items():
+        if name in found:
+            yield from ((file, found[name]) for file in inside)
         else:
-            yield from _by_platform(inner, names, exercises)
+            yield from _by_platform(inside, names, exercises)
+
+
+def _entry(name: str, inside: _Paths, names: _Paths) -> FolderEntry:
+    """Describe one entry of a folder to the platforms' readers."""
+    first = next(iter(inside))
+    is_file = not inside[first]
+    works = {(file.reading.exercise, names[file]) for file in inside if file.reading.exercise}
+    return FolderEntry(
+        name=name,
+        is_folder=not is_file and not name.lower().endswith((".zip", ".ipynb")),
+        holds_several_people=len(works) > len({exercise for exercise, _ in works}),
+        text=first.text if is_file else "",
+    )
 
 
 def _ask_platforms(folder: Folder) -> dict[str, Attribution]:
@@ -105,51 +123,64 @@ def _ask_platforms(folder: Folder) -> dict[str, Attribution]:
 
 
 def _by_name(
-    files: list[Placed], names: dict[Placed, tuple[str, ...]], exercises: Collection[str]
-) -> Iterator[tuple[Placed, Attribution]]:
-    paths = _unwrapped(dict(_by_folder([(each, names[each]) for each in files if names[each]], ())))
-    nameless = {each: None for each in files if not paths.get(each)}
-    yield from ((each, Attribution(Owner.called("/".join(p)))) for each, p in paths.items() if p)
+    files: list[UnownedFile], names: _Paths, exercises: Collection[str]
+) -> Iterator[tuple[UnownedFile, Attribution]]:
+    """Yield the owner of each file that no platform has named."""
+    named = {file: names[file] for file in files if names[file]}
+    students = _without_class_folder(dict(_by_folder(named, folder=())))
+    for file, student in students.items():
+        if student:
+            yield file, Attribution(Owner.called("/".join(student)))
+
     # "hw.ipynb" belongs to the folder above it, but beside other people's it could be anyone's.
-    copies = Counter(each.reading.exercise for each in nameless if not each.reading.untouched)
-    is_alone = not any(each.reading.matters for each in names if each not in nameless)
-    is_alone = is_alone and all(count == 1 for exercise, count in copies.items() if exercise)
-    for each in nameless:
-        if is_alone:
-            (name,) = names_in(each.above, exercises, not each.parts)[-1:] or each.above[-1:]
-            yield each, Attribution(Owner.called(name))
+    nameless = dict.fromkeys(file for file in files if not students.get(file))
+    copies = Counter(file.reading.exercise for file in nameless if not file.reading.untouched)
+    has_neighbours = any(file.reading.matters for file in names if file not in nameless)
+    has_rivals = any(count > 1 for exercise, count in copies.items() if exercise)
+    for file in nameless:
+        if has_neighbours or has_rivals:
+            yield file, Attribution(_unknown_owner(file) if file.reading.matters else None)
         else:
-            yield each, Attribution(_unknown(each) if each.reading.matters else None)
+            above = names_in(file.above, exercises, is_file=not file.parts) or file.above
+            yield file, Attribution(Owner.called(above[-1]))
 
 
-def _unwrapped(paths: dict[Placed, tuple[str, ...]]) -> dict[Placed, tuple[str, ...]]:
-    """The folder of the whole class is no part of anybody's name."""
-    holders = {path for each, path in paths.items() if each.reading.exercise and path}
-    if len(tops := {path[:1] for path in holders}) != 1 or tops & holders:
-        return paths
-    return _unwrapped({each: p[1:] if p[:1] in tops else p for each, p in paths.items()})
-
-
-def _unknown(file: Placed) -> Owner:
-    name = "/".join(file.parts).removesuffix(".ipynb")
-    mark = hashlib.sha256(f"{name} {file.upload.content}".encode()).hexdigest()[:12]
-    return Owner(f"file:{mark}", name, doubt=Doubt.NO_NAME)
-
-
-def _by_folder(files: _Paths, path: tuple[str, ...]) -> Iterator[tuple[Placed, tuple[str, ...]]]:
-    """A folder is one student, unless it holds several people's. In doubt, it is several."""
-    children = _inside(files)
-    holders = defaultdict(set)
-    folders = set()
-    for each, names in files:
-        is_own = bool(path and names) and names[0].casefold().startswith(path[-1].casefold())
-        if each.reading.exercise and names and not is_own:
-            holders[each.reading.exercise].add(names[0])
-            folders |= {names[0]} & set(each.parts[:-1])
-    several = len(folders) > 1 or any(len(names) > 1 for names in holders.values())
-    is_several = not path or several or is_section_or_term(path[-1])
-    for name, theirs in children.items():
-        if is_several and name:
-            yield from _by_folder(theirs, (*path, name))
+def _by_folder(names: _Paths, folder: Parts) -> Iterator[tuple[UnownedFile, Parts]]:
+    """Yield each file's student, as a path of names. `names` are those beneath `folder`."""
+    is_shared = not folder or is_section_or_term(folder[-1]) or _holds_several(names, folder[-1])
+    for name, inside in _by_first_part(names).items():
+        if is_shared and name:
+            yield from _by_folder(inside, (*folder, name))
         else:  # what has no name of its own, among several people's, is nobody's
-            yield from ((each, () if is_several else path) for each, _ in theirs)
+            yield from ((file, () if is_shared else folder) for file in inside)
+
+
+def _holds_several(names: _Paths, folder_name: str) -> bool:
+    """Whether a folder may hold the work of more than one person."""
+    names_by_exercise = defaultdict(set)
+    subfolders = set()
+    for file, inner in names.items():
+        if not file.reading.exercise or not inner:
+            continue
+        if inner[0].casefold().startswith(folder_name.casefold()):  # as in jo/jo_final.ipynb
+            continue
+        names_by_exercise[file.reading.exercise].add(inner[0])
+        if inner[0] in file.parts[:-1]:
+            subfolders.add(inner[0])
+    return len(subfolders) > 1 or any(len(each) > 1 for each in names_by_exercise.values())
+
+
+def _without_class_folder(students: _Paths) -> _Paths:
+    """Take off any folder that holds all of the work, since it is no part of anybody's name."""
+    with_work = {path for file, path in students.items() if file.reading.exercise and path}
+    tops = {path[:1] for path in with_work}
+    if len(tops) != 1 or tops & with_work:
+        return students
+    shorter = {file: path[1:] if path[:1] in tops else path for file, path in students.items()}
+    return _without_class_folder(shorter)
+
+
+def _unknown_owner(file: UnownedFile) -> Owner:
+    name = "/".join(file.parts).removesuffix(".ipynb")
+    digest = hashlib.sha256(f"{name} {file.upload.content}".encode()).hexdigest()[:12]
+    return Owner(f"file:{digest}", name, doubt=Doubt.NO_NAME)

@@ -26,7 +26,7 @@ def library_hash() -> str:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """The file's content. One larger than `limit` is refused without being read."""
+    """Return the file's content. One larger than `limit` is refused without being read."""
     if path.is_dir():
         raise CourseError(f"{path}: this is a folder, not a file")
     try:
@@ -43,7 +43,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    """Return text from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
     import ftfy.bad_codecs  # noqa: F401  (for "sloppy", which allows the five unused bytes)
     from bs4 import UnicodeDammit
 
@@ -55,9 +55,9 @@ def decode(data: bytes) -> str:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a failure leaves the old one as it was."""
     part = path.with_name(f".{path.name}.{os.getpid()}.part")
-    with errors_with_path(path), ExitStack() as tidying:
+    with errors_with_path(path), ExitStack() as cleanup:
         path.parent.mkdir(parents=True, exist_ok=True)
-        tidying.callback(part.unlink, missing_ok=True)
+        cleanup.callback(part.unlink, missing_ok=True)
         with part.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
@@ -90,7 +90,7 @@ def keep_copy(names: Iterable[Path], content: bytes) -> Path:
 
 @contextmanager
 def errors_with_path(path: Path) -> Iterator[None]:
-    """The system's error for a full disk names no file, so this one does."""
+    """Put `path` in any OSError, since the system's error for a full disk names no file."""
     try:
         yield
     except OSError as error:

@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 
 def cores() -> int:
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -45,38 +46,41 @@ class WorkerPool:
     def in_order(
         self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 64
     ) -> Iterator[Result]:
-        """Each core takes only `ahead` items ahead of the results, so there may be any number.
+        """Yield `work(item)` for each item, in order.
 
-        If that is 0, the items are done one at a time.
+        Each core takes only `ahead` items ahead of the results, so there may be any number of
+        items. If that is 0, they are done one at a time.
         """
         if self._jobs == 1 and not self._scheduler:
             yield from map(work, items)
             return
         waiting: deque[Any] = deque()
         for item in items:
-            submit, width = self._start()
+            submit, workers = self._start()
             waiting.append(submit(work, item))
-            while waiting and (waiting[0].done() or len(waiting) > ahead * width):
+            while waiting and (waiting[0].done() or len(waiting) > ahead * workers):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
 
     def _start(self) -> tuple[Submit, int]:
         if not self._started:
-            workers = _cluster(self._scheduler) if self._scheduler else _processes(self._jobs)
-            self._started = self._running.enter_context(workers)
+            pool = _cluster(self._scheduler) if self._scheduler else _processes(self._jobs)
+            self._started = self._running.enter_context(pool)
         return self._started
 
 
 def in_order(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int, scheduler: str | None = None
 ) -> Iterator[Result]:
-    with WorkerPool(jobs, scheduler) as crew:
-        yield from crew.in_order(work, items)
+    """Yield `work(item)` for each item, in order, from a pool that ends with the last."""
+    with WorkerPool(jobs, scheduler) as pool:
+        yield from pool.in_order(work, items)
 
 
 @contextmanager
 def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
+    """Start local workers. Yield the function that submits to them, and how many there are."""
     others = set(multiprocessing.active_children())
     jobs = min(jobs, 61) if os.name == "nt" else jobs  # the most that Windows can wait for
     # A fork has nothing to import, but is safe only on Linux, and only with no other thread.
@@ -84,7 +88,7 @@ def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _follow_parent)
 
     def submit(*call: Any) -> Any:
-        """A worker that this starts inherits the block on Ctrl-C, until it can ignore it."""
+        """Submit with Ctrl-C blocked, so that a new worker is safe until it can ignore that."""
         if sys.platform == "win32":
             return pool.submit(*call)
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -105,7 +109,7 @@ def _processes(jobs: int) -> Iterator[tuple[Submit, int]]:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
-    """Dask gives the work of a lost worker to another."""
+    """Connect to Dask, and yield as `_processes` does. Dask hands on a lost worker's work."""
     try:
         distributed = importlib.import_module("distributed")
     except ImportError:
@@ -124,7 +128,7 @@ def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when its parent does."""
+    """Make this worker leave Ctrl-C to its parent, and end when its parent does."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -25,11 +25,12 @@ NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, an
 
 
 def as_text(cell: object) -> str:
-    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    """Return a cell's text, after an apostrophe if a spreadsheet would run it as a formula."""
     return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else str(cell)
 
 
 def from_text(cell: str) -> str:
+    """Undo `as_text`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -40,7 +41,10 @@ class Verbatim(str):
 def write_sheet(
     path: Path, rows: Iterable[Iterable[object]], bom: bool = True, numbers: bool = False
 ) -> None:
-    """Without the byte-order mark, Excel garbles accents. `numbers` lets "-2.5" be one."""
+    """Write a CSV file in which no cell can run as a formula.
+
+    Without the byte-order mark, Excel garbles accents. `numbers` lets "-2.5" stay a number.
+    """
 
     def safe(cell: object) -> str:
         is_number = numbers and re.fullmatch(r"-[\d.,]*", str(cell))
@@ -57,9 +61,9 @@ def write_sheet(
 def read_sheet(
     path: Path, limit: int, header_score: Callable[[list[str]], int], exact: bool = False
 ) -> Iterator[NumberedRow]:
-    """The header, then each later row that is not empty.
+    """Return the header, and then each later row that is not empty.
 
-    Titles may come first, so the header is the early row with the most `header_score`.
+    Titles may come first, so the header is the early row with the best `header_score`.
     `exact` keeps the spaces around a cell's text.
     """
     data = read_bytes(path, limit)
@@ -78,7 +82,7 @@ def read_sheet(
 
 
 def _separator(path: Path, start: str, header_score: Callable[[list[str]], int]) -> str:
-    """The sniffer sees only the headings that we know, since titles and notes would mislead it."""
+    """Return the separator between the known headings. Titles and notes would mislead a guess."""
     start = _QUOTED_OR_BRACKETED.sub(lambda part: re.sub(r"[^\w()]", " ", part[0]), start)
     lines = [_CELL.findall(line) for line in start.splitlines() if re.search(r"\w", line)]
     if not lines:

@@ -1,4 +1,4 @@
-"""Whether OR-Tools is here. A light start leaves it out, to be fetched when it is first needed."""
+"""Finds OR-Tools, or fetches it when it is first needed, since a first install leaves it out."""
 
 import importlib
 import importlib.util
@@ -25,28 +25,28 @@ _may_fetch = True
 
 
 class NoSolver(CourseError, ImportError):
-    """Its message names the cause, and is all that a notebook shows."""
+    """The solver cannot be had. The message names the cause, and is all that a notebook shows."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
 
 
 def need_solver() -> None:
-    """Fetches the solver if that is still to do. Raises NoSolver if it cannot be had."""
+    """Fetch the solver if that is still to do. Raises NoSolver if it cannot be had."""
     with _fetching:
-        if not _is_here():
+        if not _is_installed():
             _fetch(_missing() if _may_fetch else [])
             importlib.invalidate_caches()
-            if not _is_here():
+            if not _is_installed():
                 raise NoSolver(why_no_solver())
-    link = sys.modules.get("cpmpy.solvers.ortools")
-    if link and not hasattr(link, "ort"):  # CPMpy looks for OR-Tools only as it is imported
-        importlib.reload(link)
+    adapter = sys.modules.get("cpmpy.solvers.ortools")
+    if adapter and not hasattr(adapter, "ort"):  # CPMpy looks for OR-Tools only as it loads
+        importlib.reload(adapter)
 
 
 def lack_of_solver() -> str:
-    """Why there is no solver, or nothing if there is one. It tries the network only once."""
-    return "" if _is_here() else _first_try()
+    """Return why there is no solver, or '' if there is one. It tries the network only once."""
+    return "" if _is_installed() else _first_try()
 
 
 def solver_name() -> str:
@@ -54,12 +54,12 @@ def solver_name() -> str:
     return "z3" if IN_BROWSER else "ortools"
 
 
-def _is_here() -> bool:
+def _is_installed() -> bool:
     return not _missing() and importlib.util.find_spec(solver_name()) is not None
 
 
 def _missing() -> list[str]:
-    """OR-Tools itself comes first, since it is the one that may have no build."""
+    """Return the pins that are not installed. OR-Tools comes first, as it may have no build."""
     pins = _PINS.read_text(encoding="utf-8").split() if _PINS.exists() else []
     missing = [pin for pin in pins if not any(distributions(name=pin.partition("=")[0]))]
     return sorted(missing, key=lambda pin: not pin.startswith("ortools"))
@@ -75,12 +75,13 @@ def _first_try() -> str:
 
 
 def never_fetch_solver() -> None:
-    """For the grader's kernel, whose time is limited."""
+    """Stop this process from fetching the solver. The grader's kernel has limited time."""
     global _may_fetch
     _may_fetch = False
 
 
 def why_no_solver() -> str:
+    """Return what to tell somebody on this machine who has no solver."""
     if IN_BROWSER:
         return (
             "The solver, OR-Tools, does not run in a browser. To run it, download this notebook, "

@@ -1,4 +1,4 @@
-"""Small helps for writing messages and comparing names."""
+"""Helpers for writing messages and comparing names."""
 
 import re
 import unicodedata
@@ -20,17 +20,17 @@ def folded(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """`text` without the characters that would break XML or command a terminal."""
+    """Return `text` without the characters that would break XML or command a terminal."""
     return _CONTROL_CHARACTERS.sub("?", text)
 
 
 def counted(number: int, thing: str) -> str:
-    """Such as "1 card" or "2,000 cards"."""
+    """Return a number with its noun, such as "1 file" or "2,000 files"."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def table(rows: Iterable[Iterable[object]]) -> str:
-    """Rows of text, in columns that line up."""
+    """Return rows of text, in columns that line up."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

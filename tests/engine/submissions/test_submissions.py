@@ -201,7 +201,7 @@ def test_a_file_of_another_kind_is_called_what_it_is(tmp_path, name, content, ki
 
 
 def test_zips_past_a_limit_are_refused_and_cost_nobody_else(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "_STUDENT_LIMITS", (5, 10**6))
+    monkeypatch.setattr(archives, "_STUDENT_LIMITS", archives._Allowance(5, 10**6, zips=20))
     nested = zipped({"a.zip": zipped({"b.zip": zipped({"c.ipynb": A})})})
     causes = {
         "nested more than": nested,
