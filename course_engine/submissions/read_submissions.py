@@ -36,7 +36,7 @@ def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Ke
     files = list(_files(paths, skip, course, keep))
     if not files:
         raise CourseError(f"{paths[0]}: holds no files")
-    handins = with_owners(files, exercises_in(course), "notebooks/00_start_here.ipynb")
+    handins = with_owners(files, exercises_in(course), course.first_lesson)
     if not handins:
         raise CourseError(f"{paths[0]}: holds nobody's work")
     return handins

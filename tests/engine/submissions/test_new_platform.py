@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from classes import written
-from helpers import ROOT, Work
+from classes import read_csv, scoring, written
+from helpers import ROOT, Work, copy_course, run_cards
 
 from course_engine.course import CourseError, find_course
 from course_engine.platforms.read_class_list import read_class, read_upload
@@ -12,14 +12,15 @@ from course_engine.platforms.roster import Roster
 from course_engine.platforms.table import PLATFORMS
 from course_engine.submissions.read_submissions import gather
 
+PAGE = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+MODULE = re.search(r"## Add a platform.*?```python\n(.*?)```", PAGE, re.DOTALL)[1]
 GRADEBOOK = "Name,Quad ID,Lists / 50\nAda Married,1042,\nBo Chan,7,\n"
 
 
 @pytest.fixture(autouse=True)
 def quad(monkeypatch):
-    page = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
     module = {}
-    exec(re.search(r"## Add a platform.*?```python\n(.*?)```", page, re.DOTALL)[1], module)
+    exec(MODULE, module)
     monkeypatch.setitem(PLATFORMS, "quad", module["READER"])
 
 
@@ -42,3 +43,18 @@ def test_marks_go_back_in_its_own_form(tmp_path):
     assert lines == [["1042", "9"], ["7", "9"]]
     with pytest.raises(CourseError, match="not a Quad gradebook, which has a Quad ID column"):
         read_upload(tmp_path / "other.csv", "quad", None)
+
+
+@pytest.mark.slow
+def test_with_only_those_two_edits_marks_are_exported_to_it(results, tmp_path):
+    results.grade({"quad-1042-Ada Quill-hw.ipynb": scoring(19)}, roster=GRADEBOOK)
+    course = copy_course(tmp_path / "course", "cards", "notebooks", "exercises")
+    folder = course / "course_engine/platforms"
+    table = (folder / "table.py").read_text(encoding="utf-8")
+    table = table.replace("import blackboard,", "import quad, blackboard,")
+    table = table.replace("gradescope.READER,", "gradescope.READER, quad.READER,")
+    written(folder, {"quad.py": MODULE, "table.py": table})
+    arguments = "export", results.out, "--quad", "roster.csv", "--automatic", "--out", "up.csv"
+    done = run_cards(*arguments, cwd=tmp_path, PYTHONPATH=str(course))
+    assert done.returncode == 0, done.stderr
+    assert read_csv(tmp_path / "up.csv") == [{"Quad ID": "1042", "Lists / 50": "50"}]
