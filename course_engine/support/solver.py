@@ -97,10 +97,13 @@ def why_no_solver() -> str:
 def _no_build() -> str:
     machine = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
     other = "Python 3.14 for x64" if sysconfig.get_platform() == "win-arm64" else "Python 3.14"
-    advice = f"Only lesson 9 needs it. Install {other}, delete `.venv`, and start with that."
+    advice = f"Install {other}, delete `.venv`, and start with that."
     if sys.version_info < (3, 15) and sysconfig.get_platform() != "win-arm64":
-        advice = "Only lesson 9 needs it. Use another computer for that, or Google Colab."
-    return f"The solver, OR-Tools, has no build for {machine}. {advice}"
+        advice = "Use another computer for those, or Google Colab."
+    return (
+        f"The solver, OR-Tools, has no build for {machine}. "
+        f"Only the notebooks that solve constraints need it. {advice}"
+    )
 
 
 def _fetch(pins: list[str]) -> None:
