@@ -247,7 +247,9 @@ def test_a_term_of_three_weeks(tmp_path):
     assert term.upload("03", "Proof") == percent(25, ada=15 + 3 + 3 + 4)
     term.cards(*shlex.split(re.search(r"`cards (assign .*) STUDENT`", said)[1]), "Cy Oduya")
     assert term.upload("03", "Proof") == percent(25, ada=25, bo=1, cy=15 + 6 + 2.5)
-    term.edit("cards/checks/trick_proof.py", '"flipped_proof", 6', '"flipped_proof", 12')
+    term.edit(
+        "cards/checks/trick_proof.py", '"flipped_proof",\n    6,', '"flipped_proof",\n    12,'
+    )
     assert "cards rescale" in term.grade("week3.zip", files) and term.upload("03", "Proof") == {}
     term.cards("rescale", "results", "flipped_proof")
     week_3 = percent(31, ada=15 + 6 + 3 + 4, bo=1, cy=15 + 12 + 2.5)
@@ -269,7 +271,9 @@ def test_a_term_of_three_weeks(tmp_path):
 
     # The check is put right, and a question is added. Only Di, who is late, has ever seen it.
     term.edit("cards/checks/linked_lists.py", "if got == len(cards):", "if got != len(cards):")
-    term.edit("cards/checks/trick_proof.py", '"flipped_proof", 12', '"flipped_proof", 6')
+    term.edit(
+        "cards/checks/trick_proof.py", '"flipped_proof",\n    12,', '"flipped_proof",\n    6,'
+    )
     add_question(term.course)
     term.release("02", to=["di"])
     term.work("di", LISTS, skipping=["bottom_card"])
