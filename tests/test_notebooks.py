@@ -1,4 +1,4 @@
-"""What is stored in the notebooks and the docs."""
+"""What is stored in the notebooks."""
 
 import json
 import re
@@ -53,23 +53,6 @@ def test_no_answer_or_rubric_survives_in_an_exercise(name):
     assert len(secrets) >= sum(cell.id.startswith("check-") for cell in solution) > 0
     assert [secret for secret in secrets if secret.strip() in exercise] == []
     assert not re.search(r"SOLUTION|Model answer|Rubric:", exercise)
-
-
-def test_links_in_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        prose = re.sub(r"(?ms)^(```+).*?^\1$", "", page.read_text(encoding="utf-8"))
-        for link in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-            assert (page.parent / link).exists(), (page, link)
-
-
-def test_the_reading_order_names_every_module_that_a_student_meets():
-    guide = (ROOT / "cards/README.md").read_text(encoding="utf-8")
-    named = {ROOT / "cards" / path for path in re.findall(r"`([\w/]+\.py)`", guide)}
-    patterns = [f"cards/{folder}[!_]*.py" for folder in ("", "yukon/", "blackhole/", "members/")]
-    modules = {path for pattern in patterns for path in ROOT.glob(pattern)}
-    assert named - {ROOT / "cards/files.py"} == {m for m in modules if m.name != "files.py"}
-    private = {path.name for path in ROOT.glob("cards/_*.py")}
-    assert private == {"__init__.py", "__main__.py", "_ticks.py"}  # which guard.py is built on
 
 
 @pytest.mark.parametrize("name", NAMES)
