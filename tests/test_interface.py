@@ -36,7 +36,7 @@ MEMBER_LIST = (
 
 # An expression, and the attributes that are shown on its value.
 ATTRIBUTES = {
-    "Attempt": "function get case call fail too_costly probe earn lending spend",
+    "Attempt": "function get case call fail too_costly probe earn lending spend stop_watching",
     "Attempt({}, None, None)": "rng explaining",
     "BackwardsTrick(hand('AS 2S 3S'), 3)": "deal",
     "Dictionary()": f"{MEMBER_LIST} _add _find",
