@@ -14,8 +14,10 @@ PAGES = [ROOT / "README.md", ROOT / "cards/README.md", *sorted(ROOT.glob("docs/*
 FOLDERS = ("cards", "course_engine", "notebooks", "exercises", "solutions", "docs", "tests")
 FOLDERS += ("benchmarks", ".ci", ".github")
 
-# What the manual has its reader make, or what a command writes.
-NOT_IN_THE_REPOSITORY = re.compile(r"cutting|midterm|/kept/|/yukon\.py|/installed|/img/|[A-Z]{2}")
+# The manual's made-up examples, what commands write, and placeholders such as NAME.
+NOT_IN_THE_REPOSITORY = re.compile(
+    r"cutting|midterm|/02_extras/|/exams/|/kept/|/yukon\.py|/installed|[A-Z]{2}"
+)
 
 
 def each_of(pages):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 
+import click
 import pytest
 from classes import written
 from command_reference import PAGE, reference
@@ -22,6 +23,12 @@ OTHER_COURSE = {
 def test_the_reference_is_current():
     advice = "run: .venv/bin/python tests/command_reference.py"
     assert PAGE.read_text(encoding="utf-8") == reference(), advice
+
+
+@pytest.mark.parametrize("name", group.commands)
+def test_every_option_says_what_it_does(name):
+    options = [each for each in group.commands[name].params if isinstance(each, click.Option)]
+    assert [option.name for option in options if not option.help] == []
 
 
 def test_the_help_lists_every_command_once_with_the_students_first():
