@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cards._card_files.saving import CardFile, is_title, read_text, words_of, write_game
+from cards._game_files import CardFile, is_title, read_text, words_of, write_game
 from cards.blackhole.game import START, Position
 from cards.card import RANKS, Card
 from cards.deck import full_deck

@@ -20,7 +20,7 @@ from cards.members.costs import (
     MAILINGS,
     OPERATIONS,
     STRUCTURES,
-    Measured,
+    MeasuredGrowth,
     cost,
     growth,
     seconds,
@@ -107,7 +107,7 @@ def _grid(attempt: Attempt) -> str:
 def _row_fault(operation: str, row: object) -> _Fault | None:
     if not isinstance(row, list | tuple) or len(row) != 4:
         return _Fault(f"`{operation}_rates` should be a list of four rates.")
-    if any(type(written) is Measured for written in row):
+    if any(type(written) is MeasuredGrowth for written in row):
         advice = "The question asks you to predict by thinking, and only then to measure."
         headline = f"`{operation}_rates` uses `growth` from the library, so it earns nothing."
         return _Fault(headline, [Cause("has the library do the work", advice)])

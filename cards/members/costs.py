@@ -76,7 +76,7 @@ def seconds(structure: str, operation: str, size: int) -> float:
     return sum(map(min, *rounds)) / len(rounds[0])
 
 
-class Measured(str):
+class MeasuredGrowth(str):
     """A rate that was measured, which a check can tell from one that was predicted."""
 
 
@@ -86,7 +86,7 @@ def growth(structure: str, operation: str) -> str:
     large = SIZES[-1]
     factor = cost(structure, operation, large).total / cost(structure, operation, small).total
     misses = {rate: abs(log(factor * f(small) / f(large))) for rate, f in RATES.items()}
-    return Measured(min(misses, key=misses.__getitem__))
+    return MeasuredGrowth(min(misses, key=misses.__getitem__))
 
 
 def totals(workload: Mapping[str, float], size: int) -> dict[str, float]:

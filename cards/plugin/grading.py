@@ -9,7 +9,7 @@ ROLES = LibraryRoles(
     calls_on_answers=("check_project", "export_project", "play_project"),
     program_loaders=("load_project",),
     without_answers=(
-        "cards._card_files",
+        "cards._game_files",
         "cards.checks._asking",
         "cards.grading",
         "cards.members._reading",

@@ -12,7 +12,14 @@ from cards.members.lists import NameNode
 from cards.members.threads import Threads
 from cards.views._lists.heap import Snapshot, named_pointers, snapshot
 from cards.views._lists.pointers import Diagram
-from cards.views._members.scenes import CITY, NAME, Web, draw_web, in_a_row, web_of
+from cards.views._members.scenes import (
+    CITY,
+    NAME,
+    ThreadSnapshot,
+    draw_thread_snapshot,
+    in_name_order,
+    snapshot_of,
+)
 from course_engine.tutor.subject import StateDiagram
 from course_engine.widgets.picture import Picture
 
@@ -74,21 +81,23 @@ class _ThreadDiagram:
         self._given = given
 
     def record(
-        self, variables: Mapping[str, Any], outer: Sequence[object], before: Web | None
-    ) -> Web:
-        return web_of(self._threads, [*(before.members if before else ()), *variables.values()])
+        self, variables: Mapping[str, Any], outer: Sequence[object], before: ThreadSnapshot | None
+    ) -> ThreadSnapshot:
+        return snapshot_of(
+            self._threads, [*(before.members if before else ()), *variables.values()]
+        )
 
-    def draw(self, states: Sequence[Web], index: int) -> Picture:
+    def draw(self, states: Sequence[ThreadSnapshot], index: int) -> Picture:
         old = states[max(0, index - 1)]
         new = states[index]
         members = {node: member for web in states for node, member in web.members.items()}
         changed = [key for key, to in new.links.items() if old.links.get(key, to) is not to]
-        return draw_web(new, in_a_row(members), changed)
+        return draw_thread_snapshot(new, in_name_order(members), changed)
 
-    def names_drawn(self, state: Web) -> Collection[str]:
+    def names_drawn(self, state: ThreadSnapshot) -> Collection[str]:
         return ()
 
-    def in_circles(self, state: Web) -> Mapping[object, str]:
+    def in_circles(self, state: ThreadSnapshot) -> Mapping[object, str]:
         found: dict[object, str] = {}
         for thread in NAME, CITY:
             _, end = state.along(thread)
@@ -96,7 +105,7 @@ class _ThreadDiagram:
                 found[thread, end] = repr(end.member)
         return found
 
-    def lost(self, first: Web, state: Web) -> Mapping[object, str]:
+    def lost(self, first: ThreadSnapshot, state: ThreadSnapshot) -> Mapping[object, str]:
         found: dict[object, str] = {}
         for thread in NAME, CITY:
             began_with, _ = first.along(thread)

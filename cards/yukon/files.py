@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cards._card_files.saving import CardFile, is_title, read_text, words_of, write_game
+from cards._game_files import CardFile, is_title, read_text, words_of, write_game
 from cards.card import SUITS, Card
 from cards.deck import full_deck
 from cards.yukon.boards import Board, Move, stacks_of

@@ -151,9 +151,9 @@ class Feedback:
     status: Status
     headline: str
     parts: tuple[Part, ...] = ()
-    snag: FailureReason = FailureReason.NONE
+    reason: FailureReason = FailureReason.NONE
     cause: str = ""  # the label of a confirmed mistake
-    scene: CheckContext | None = field(default=None, compare=False, repr=False)
+    context: CheckContext | None = field(default=None, compare=False, repr=False)
     doubt: str = ""  # why a person should look at the mark before it is uploaded
 
     @property
@@ -174,7 +174,7 @@ class Feedback:
             "status": self.status,
             "headline": self.headline,
             "parts": [part_as_json(part) for part in self.parts],
-            "snag": self.snag,
+            "snag": self.reason,
             "cause": self.cause,
             "doubt": self.doubt,
         }

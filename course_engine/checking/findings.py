@@ -71,14 +71,14 @@ def finding_for(question: Question, feedback: Feedback, steps: int = STEPS) -> F
 
 def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Finding | None:
     """Look for the fault behind `feedback`, which `question.mark` has just given."""
-    context = feedback.scene
+    context = feedback.context
     if context is None or feedback.status not in (Status.WRONG, Status.STOPPED):
         return None
     try:
         if context.blamed:
             return _wrong_value(context)
         answer = Answer(context.namespace, context.names, context.lent)
-        if feedback.snag == FailureReason.BORROWED:
+        if feedback.reason == FailureReason.BORROWED:
             return _forbidden_call(answer, context.error)
         tutor = Tutor(
             answer,
@@ -88,7 +88,7 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
             forbidden=question.forbid,
             steps=steps,
         )
-        too_large = feedback.snag == FailureReason.COST and tutor.shown.error is OutOfSteps
+        too_large = feedback.reason == FailureReason.COST and tutor.shown.error is OutOfSteps
         if tutor.shown.passed or (too_large and steps < STEPS):  # for a short search, at least
             return None
         finding = _from_first_clue(tutor, plain_faults(tutor, feedback.cause))

@@ -53,10 +53,10 @@ class Question:
         """Check the answer in `namespace`. `quickly` leaves out work that only adds advice."""
         first = self._run(namespace, seed, self.supplies)
         feedback = self._excusing_prints(first, namespace, seed, self.supplies)
-        if first.snag == FailureReason.BORROWED:
+        if first.reason == FailureReason.BORROWED:
             return feedback  # it may since have run unwatched, and kept what it got
         is_right = feedback.status == Status.RIGHT
-        is_wrong = feedback.status == Status.WRONG and feedback.snag != FailureReason.BORROWED
+        is_wrong = feedback.status == Status.WRONG and feedback.reason != FailureReason.BORROWED
         is_worth_rerun = is_wrong or (is_right and not quickly)
         is_slow = self.seconds > _MOST_SECONDS_TO_RUN_TWICE
         if is_slow or not is_worth_rerun or not self._uses_supplies(namespace):
@@ -78,21 +78,24 @@ class Question:
         self, feedback: Feedback, namespace: dict[str, Any], seed: int, lent: Mapping[str, object]
     ) -> Feedback:
         """Judge forbidden calls and cost on the answer without its debugging, and the rest with."""
-        if feedback.snag not in (FailureReason.BORROWED, FailureReason.COST) or not feedback.scene:
+        if (
+            feedback.reason not in (FailureReason.BORROWED, FailureReason.COST)
+            or not feedback.context
+        ):
             return feedback
         try:
-            quiet = without_debugging(Answer(namespace, feedback.scene.names, lent))
+            quiet = without_debugging(Answer(namespace, feedback.context.names, lent))
         except (Unavailable, *FAILURES):
             return feedback
         bare = self._run(quiet, seed, lent) if quiet else feedback
-        if bare.snag == FailureReason.BORROWED:
+        if bare.reason == FailureReason.BORROWED:
             return bare
         whole = feedback
-        if feedback.snag == FailureReason.BORROWED:
+        if feedback.reason == FailureReason.BORROWED:
             whole = self._run(namespace, seed, lent, watching=False)
         if whole.points > bare.points:  # so the printing did some of the work
             return feedback
-        return bare if whole.snag == FailureReason.COST else whole
+        return bare if whole.reason == FailureReason.COST else whole
 
     def _run(
         self,
@@ -161,8 +164,8 @@ class _MarkedAttempt(Attempt):
             status=stop.status,
             headline=stop.headline,
             parts=stop.parts,
-            snag=self._reason,
+            reason=self._reason,
             cause=next((part.label for part in stop.parts if isinstance(part, Cause)), ""),
-            scene=context,
+            context=context,
             doubt=self._doubt,
         )

@@ -22,7 +22,7 @@ def lab(folder: Path | None, port: int | None, no_browser: bool) -> None:
     from course_engine.publish.master import masters_home
 
     course = chosen_course()
-    folder = (folder or course.root or Path("cards-course")).resolve()
+    folder = (folder or course.root or Path(f"{LIBRARY}-course")).resolve()
     if masters_home(course):
         _update(course, folder)
     elif copied := course.copy_to(folder):

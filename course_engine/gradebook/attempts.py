@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from course_engine.gradebook.problems import Problem, ProblemKind
 from course_engine.gradebook.rows import Row
 from course_engine.platforms.identity import Person
-from course_engine.platforms.names import COPY
+from course_engine.platforms.names import COPY_SUFFIX
 from course_engine.record.record import Record
 from course_engine.submissions.handin import Handin
 
@@ -65,7 +65,7 @@ def row_for_latest(
 
     def order(handin: Handin) -> tuple[float, ...]:
         run = 0 if one_order else max(handin.arrival, given.get(handin.owner.key, -1) + 0.5)
-        copy = COPY.search(handin.upload.file)
+        copy = COPY_SUFFIX.search(handin.upload.file)
         ties = handin.owner.assigned, int(copy[1]) if copy else 0, handin.upload.modified
         return run, handin.owner.attempt, handin.arrival, *ties
 

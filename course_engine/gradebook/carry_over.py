@@ -15,7 +15,7 @@ from course_engine.record.decisions import Decision
 from course_engine.record.journal import Journal
 from course_engine.record.record import FORMAT, Record
 from course_engine.submissions.handin import Handin
-from course_engine.support.sheets import ENOUGH, from_text, read_sheet
+from course_engine.support.sheets import CERTAIN_HEADER, from_text, read_sheet
 
 _SALT = "migrated"
 _LARGEST = 500 * 10**6
@@ -126,7 +126,9 @@ def _last_grades(record: Record) -> dict[tuple[str, str], _Line]:
     for name in "grades-new.csv", "grades.csv":
         with suppress(CourseError, KeyError):
             path = record.folder / name
-            (_, header), *rest = read_sheet(path, _LARGEST, lambda row: ENOUGH * ("student" in row))
+            (_, header), *rest = read_sheet(
+                path, _LARGEST, lambda row: CERTAIN_HEADER * ("student" in row)
+            )
             lines = [dict(zip(header, cells, strict=False)) for _, cells in rest]
             return {(from_text(line["student"]), line["notebook"]): line for line in lines}
     return {}

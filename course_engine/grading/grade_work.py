@@ -98,7 +98,7 @@ def _worries(marks: Marks, unseen: Collection[str]) -> list[str]:
     # A program leaves out what was never written, which is no worry unless part of it failed.
     if missing and (marks.notes or not isinstance(marks.exercise, ProgramExercise)):
         worries.append(f"No answer that runs was found for {', '.join(missing)}.")
-    if any(each.snag == FailureReason.NEVER_REACHED for each in marks.feedback.values()):
+    if any(each.reason == FailureReason.NEVER_REACHED for each in marks.feedback.values()):
         worries.append("So many kernels were lost that some checks never ran.")
     return worries
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from course_engine.course import CourseError
 from course_engine.platforms.class_sheet import NUMBER, Cells, ClassSheet, UploadSheet
 from course_engine.platforms.identity import Doubt, Owner, Platform
-from course_engine.platforms.names import COPY, is_name_of_work
+from course_engine.platforms.names import COPY_SUFFIX, is_name_of_work
 from course_engine.platforms.reader import (
     LONGEST_NAME,
     Attribution,
@@ -48,7 +48,7 @@ def _with_unique_numbers(owners: dict[FolderEntry, Owner]) -> dict[FolderEntry, 
     """Drop the files that share both numbers with another, as no two of Canvas's do."""
     names = defaultdict(set)
     for entry, owner in owners.items():
-        names[owner.id, owner.attempt].add(COPY.sub("", entry.name))
+        names[owner.id, owner.attempt].add(COPY_SUFFIX.sub("", entry.name))
     return {
         entry: owner
         for entry, owner in owners.items()

@@ -7,7 +7,7 @@ from functools import cache
 from course_engine.program_files import programs
 
 # The ending that a browser, Jupyter or `cards update` gives to a second copy of a file.
-COPY = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
+COPY_SUFFIX = re.compile(r"(?: ?\(|-Copy|-fresh)(\d{1,4})\)?(?=(\.\w+)?$)")
 # These are nobody's name, if there is nothing else in the part.
 _WORK = (
     r"(?:(?:hw|homework|assignment|lab|project|exercise|notebook|primer|submission|download"
@@ -40,7 +40,9 @@ def names_in(parts: Sequence[str], exercises: Collection[str], is_file: bool) ->
     """Return the parts of a path that could be somebody's name."""
     names = [re.sub(r"(?i)( ?\(\d+\))?\.zip$", "", part[:300]) for part in parts]
     if is_file and names:
-        names[-1] = COPY.sub("", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300]))
+        names[-1] = COPY_SUFFIX.sub(
+            "", re.sub(r"\.ipynb\b.*|\.[A-Za-z]{1,4}$", "", parts[-1][:300])
+        )
         if parts[-1].lower().endswith(".py"):
             names[-1] = _without_programs(names[-1])
     titles = _titles(tuple(exercises))

@@ -9,7 +9,7 @@ from course_engine.platforms.class_sheet import NUMBER, Cells, ClassSheet, Stude
 from course_engine.platforms.identity import Person, Platform
 from course_engine.platforms.table import PLATFORMS, reader_of
 from course_engine.platforms.teams import team_name
-from course_engine.support.sheets import ENOUGH, from_text, read_sheet
+from course_engine.support.sheets import CERTAIN_HEADER, from_text, read_sheet
 from course_engine.support.text import folded
 
 _LARGEST = 50 * 10**6
@@ -78,7 +78,7 @@ def _header_score(cells: Cells) -> int:
     """Score a row as the header. Moodle translates its headings, so any words count a little."""
     known = len(_KNOWN & set(map(folded, cells)))
     words = sum(bool(cell.strip()) and not NUMBER.search(cell) for cell in cells)
-    return ENOUGH * known + min(5, words)
+    return CERTAIN_HEADER * known + min(5, words)
 
 
 def _platform_id_column(sheet: ClassSheet) -> list[int]:

@@ -25,8 +25,8 @@ from course_engine.record.stored import (
 )
 from course_engine.submissions.assignments import Download, downloads_in
 from course_engine.submissions.handin import Assignment, Handin
-from course_engine.submissions.merge_submissions import merged
-from course_engine.submissions.read_submissions import gather
+from course_engine.submissions.merge_submissions import merge_submissions
+from course_engine.submissions.read_submissions import read_submissions
 from course_engine.support.files import write_whole
 from course_engine.support.text import BY_A_NEWER_RELEASE
 
@@ -148,11 +148,11 @@ class Record:
     ) -> list[Download]:
         """Take in the files under `paths`, and return them by download.
 
-        For `assignment` and `returned`, see `downloads_in`. For the rest, see `merged`.
+        For `assignment` and `returned`, see `downloads_in`. For the rest, see `merge_submissions`.
         """
-        fresh = gather(paths, [self.folder, *skip], course, self._keep_work)
+        fresh = read_submissions(paths, [self.folder, *skip], course, self._keep_work)
         downloads = downloads_in(fresh, self.handins, assignment, returned)
-        self.handins = merged(self.handins, downloads, student, counted or {})
+        self.handins = merge_submissions(self.handins, downloads, student, counted or {})
         return downloads
 
     @property

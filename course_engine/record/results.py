@@ -19,7 +19,7 @@ class CheckResult:
     status: str  # a value of Status
     headline: str
     parts: list[Any]
-    snag: str = FailureReason.NONE  # why the same answer might do better in another run
+    snag: str = FailureReason.NONE  # the feedback's `reason`, under its stored name
     cause: str = ""  # the label of a confirmed mistake
     doubt: str = ""  # why a person should look at the mark
 

@@ -75,7 +75,7 @@ class PlanRunner:
         return [
             each.question
             for each in self._failed()
-            if slow_cell or each.snag == FailureReason.OUT_OF_TIME
+            if slow_cell or each.reason == FailureReason.OUT_OF_TIME
         ]
 
     def notes(self) -> list[str]:
@@ -188,8 +188,8 @@ class PlanRunner:
         culprit = self._actions[loss.index - 1]
         if question := culprit.question:
             advice = "Look for a loop that never ends, or a list that never stops growing."
-            snag = FailureReason.OUT_OF_TIME if loss.is_for_time else FailureReason.NONE
-            self._keep(_nothing(question, f"Your code {loss}, so it was stopped.", snag, advice))
+            reason = FailureReason.OUT_OF_TIME if loss.is_for_time else FailureReason.NONE
+            self._keep(_nothing(question, f"Your code {loss}, so it was stopped.", reason, advice))
             self._checked.add((question.id, culprit.again))
             self._deferred.discard(question.id)
         elif cell := culprit.cell:
@@ -204,8 +204,8 @@ class PlanRunner:
             self._actions = [action for action in self._actions if action.cell != cell]
 
 
-def _nothing(question: Question, headline: str, snag: FailureReason, *parts: Part) -> Feedback:
-    return Feedback(question.id, 0, question.points, Status.STOPPED, headline, parts, snag)
+def _nothing(question: Question, headline: str, reason: FailureReason, *parts: Part) -> Feedback:
+    return Feedback(question.id, 0, question.points, Status.STOPPED, headline, parts, reason)
 
 
 def _pointed(feedback: Feedback, found: Any) -> Feedback:
@@ -234,7 +234,7 @@ def _believed(question: Question, found: Any) -> Feedback | None:
             status=Status(found["status"]),
             headline=str(found["headline"]),
             parts=tuple(map(part_from, found["parts"])),
-            snag=FailureReason(found["snag"]),
+            reason=FailureReason(found["snag"]),
             cause=str(found["cause"])[:200],
             doubt=str(found["doubt"])[:400],
         )

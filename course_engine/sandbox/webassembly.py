@@ -6,26 +6,10 @@ from pathlib import Path
 
 from course_engine.course import ENGINE
 from course_engine.wasm.downloads import deno
+from course_engine.wasm.libraries import SANDBOX_GROUPS
 from course_engine.wasm.runtime import Runtime
 
-RUNTIME = Runtime(
-    {
-        "numpy": [
-            "numpy==2.6.0"
-            " --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
-        ],
-        "cpmpy": [
-            "cpmpy==1.1.1"
-            " --hash=sha256:2fffb544b168eeec999f1929e9853be0c063d3303d03c55d432a46375d654afa",
-            "packaging==26.4"
-            " --hash=sha256:81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2",
-        ],
-        "z3": [
-            "z3-solver==5.3.3.0"
-            " --hash=sha256:9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
-        ],
-    }
-)
+RUNTIME = Runtime({name: list(group.requirements) for name, group in SANDBOX_GROUPS.items()})
 _WORKER = ENGINE / "worker"
 _OPTIONS = [
     "--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--deny-import",

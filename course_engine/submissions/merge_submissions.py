@@ -12,7 +12,7 @@ from course_engine.submissions.handin import Handin
 from course_engine.submissions.read_submissions import tidy_name
 
 
-def merged(
+def merge_submissions(
     known: list[Handin],
     downloads: list[Download],
     student: str | None,

@@ -31,7 +31,9 @@ _UPDATE_BACKUP = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
 
-def gather(paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep) -> list[Handin]:
+def read_submissions(
+    paths: Sequence[Path], skip: Sequence[Path], course: Course, keep: Keep
+) -> list[Handin]:
     """Return every file under `paths`, but not under `skip`, with the owner that its path shows."""
     files = list(_files(paths, skip, course, keep))
     if not files:

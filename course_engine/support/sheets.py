@@ -20,7 +20,7 @@ _GARBLED = re.compile(
     r"[‚ƒ‡ˆ‰˜¦¨¬¯¸]|[^\W\d][“•™†‹][^\W\d]|[À-ÿ]{4}|[À-ÿ][±¹³¼¾¤]|[±¹³¼¾¤][À-ÿ]"  # noqa: RUF001
     r"|[\x80-\x9f][^,;\t\r\n]?[^\x00-\x7f]|[^\x00-\x7f][^,;\t\r\n]?[\x80-\x9f]"
 )
-ENOUGH = 100  # a score which says that one heading is enough to make its row the header
+CERTAIN_HEADER = 100  # a score which says that one heading is enough to make its row the header
 NumberedRow = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
@@ -88,7 +88,7 @@ def _separator(path: Path, start: str, header_score: Callable[[list[str]], int])
     if not lines:
         raise CourseError(f"{path}: the file is empty")
     header = max(lines[:30], key=lambda cells: header_score([cell for cell, _ in cells]))
-    if len(header) == 1 and header_score([header[0][0]]) >= ENOUGH:
+    if len(header) == 1 and header_score([header[0][0]]) >= CERTAIN_HEADER:
         return "\t"  # a single column, whose cells may hold commas
     sample = "".join(f"x{end}" for cell, end in header if header_score([cell]))
     sniffer = csv.Sniffer()

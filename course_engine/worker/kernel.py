@@ -163,7 +163,7 @@ class Kernel:
         if not missed:
             return feedback
         cause = f"This answer relies on `{min(missed)}`, which does nothing in grading."
-        return replace(feedback, parts=(f"{cause} That may be why.", *feedback.parts), scene=None)
+        return replace(feedback, parts=(f"{cause} That may be why.", *feedback.parts), context=None)
 
 
 def _lay_out(files: dict[str, str]) -> None:

@@ -69,7 +69,7 @@ def test_tests_that_use_chance_get_the_same_mark_with_every_seed():
 
 def test_a_tests_helper_that_is_not_defined_yet_is_worth_another_try():
     feedback = mark("06_yukon_updating", "test_updated", "def test_updated(f): later(f)")
-    assert feedback.snag == FailureReason.UNDEFINED_NAME
+    assert feedback.reason == FailureReason.UNDEFINED_NAME
 
 
 # These return plain values, and so could be replaced by a table of their results.

@@ -58,7 +58,7 @@ def test_changing_the_targets_changes_no_mark(monkeypatch):
 )
 def test_a_strategy_may_not_look_up_a_deal_or_have_the_library_choose(line, name):
     feedback = strategy(FIRST.format(line))
-    assert (feedback.points, feedback.snag) == (0, "borrowed")
+    assert (feedback.points, feedback.reason) == (0, "borrowed")
     assert f"`{name}`" in feedback.headline
 
 

@@ -16,7 +16,7 @@ from course_engine.course import CourseError, find_course
 from course_engine.notebook.identify import exercise_named, parse_work
 from course_engine.notebook.programs import program_in
 from course_engine.program.statements import statements_of
-from course_engine.submissions.read_submissions import gather
+from course_engine.submissions.read_submissions import read_submissions
 
 BOARDS, MOVES, UPDATING, STRATEGY = PARTS = NAMES[3:7]
 TRIAL = 'test_choice_from(load_project("yukon.py")["choice_from"])'
@@ -234,7 +234,7 @@ def test_looks_at_the_students_own_rules_are_counted(joined, monkeypatch):
 )
 def test_rules_that_are_the_referees_earn_nothing(joined, id, code):
     feedback = marked(f"{joined}\n{code}", id)[id]
-    assert (feedback.points, feedback.snag) == (0, "borrowed"), words(feedback)
+    assert (feedback.points, feedback.reason) == (0, "borrowed"), words(feedback)
 
 
 def test_an_unused_import_of_the_referee_is_free(joined):
@@ -298,7 +298,7 @@ def test_a_program_belongs_to_the_name_around_it(joined, tmp_path):
     for place in places:
         (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / place).write_text(joined, encoding="utf-8")
-    handins = gather([tmp_path], [], find_course(), lambda exercise, _: exercise)
+    handins = read_submissions([tmp_path], [], find_course(), lambda exercise, _: exercise)
     assert {handin.reading.exercise for handin in handins} == {program.name}
     assert {handin.owner.student for handin in handins} == {"ann", "bo", "cy", "Di Roy"}
 

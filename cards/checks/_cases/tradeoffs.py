@@ -11,7 +11,14 @@ from cards.members.interface import city_order, name_order
 from cards.members.lists import NameNode
 from cards.members.threads import Threads, people
 from cards.views import Picture
-from cards.views._members.scenes import CITY, NAME, draw_threads, draw_web, in_a_row, web_of
+from cards.views._members.scenes import (
+    CITY,
+    NAME,
+    draw_thread_snapshot,
+    draw_threads,
+    in_name_order,
+    snapshot_of,
+)
 from course_engine.checking.attempt import Attempt
 from course_engine.checking.exact_types import plain
 from course_engine.checking.feedback import COPIES, Cause
@@ -90,8 +97,8 @@ def _along(threads: Threads, thread: str) -> _Thread:
 def _compared(threads: Threads, old: list[NameNode], expected: Sequence[Member]) -> Picture | str:
     if len(expected) > 12:
         return f"This list has {len(expected)} members, which is too many to draw."
-    web = web_of(threads, old)
-    yours = draw_web(web, in_a_row(web.members), diagnose=True)
+    web = snapshot_of(threads, old)
+    yours = draw_thread_snapshot(web, in_name_order(web.members), diagnose=True)
     return stacked(
         titled("Yours", yours, True), titled("Expected", draw_threads(Threads(expected)))
     )

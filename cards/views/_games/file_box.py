@@ -7,7 +7,7 @@ from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import Generic
 
-from cards._card_files.saving import deal_noted_in
+from cards._game_files import deal_noted_in
 from cards.blackhole import Position
 from cards.blackhole import files as black_hole_files
 from cards.views._games.black_hole_pictures import HOLE

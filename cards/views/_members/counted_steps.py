@@ -8,7 +8,15 @@ from cards.members import MemberList, ThreadedList
 from cards.members.costs import storage
 from cards.members.counting import Counts, counting
 from cards.members.lists import NameNode
-from cards.views._members.scenes import CITY, NAME, Web, draw_array, draw_web, in_a_row, pointer
+from cards.views._members.scenes import (
+    CITY,
+    NAME,
+    ThreadSnapshot,
+    draw_array,
+    draw_thread_snapshot,
+    in_name_order,
+    pointer,
+)
 from course_engine.widgets.picture import Picture
 
 Action = Callable[[MemberList], object]
@@ -18,7 +26,7 @@ Action = Callable[[MemberList], object]
 class CountedStep:
     """A structure just after one counted step, what to light up, and the counts so far."""
 
-    state: list[object] | Web
+    state: list[object] | ThreadSnapshot
     lit: list[Any]
     says: str
     counts: Counts
@@ -26,11 +34,11 @@ class CountedStep:
 
 def draw_counted_step(run: list[CountedStep], step: CountedStep) -> Picture:
     """Draw one step, with each node where it stands throughout the `run`."""
-    if not isinstance(step.state, Web):
+    if not isinstance(step.state, ThreadSnapshot):
         return draw_array(step.state, step.lit)
-    webs = [each.state for each in run if isinstance(each.state, Web)]
-    row = in_a_row({node: member for web in webs for node, member in web.members.items()})
-    return draw_web(step.state, row, step.lit)
+    webs = [each.state for each in run if isinstance(each.state, ThreadSnapshot)]
+    row = in_name_order({node: member for web in webs for node, member in web.members.items()})
+    return draw_thread_snapshot(step.state, row, step.lit)
 
 
 def record_steps(party: MemberList, action: Action) -> list[CountedStep]:
@@ -40,10 +48,10 @@ def record_steps(party: MemberList, action: Action) -> list[CountedStep]:
     header = stored if isinstance(stored, NameNode) else None
     known: dict[NameNode, None] = {}
 
-    def current_state() -> list[object] | Web:
+    def current_state() -> list[object] | ThreadSnapshot:
         if header is None:
             return list(list.__iter__(stored))
-        web = Web.of({thread: pointer(header, thread) for thread in threads}, known)
+        web = ThreadSnapshot.of({thread: pointer(header, thread) for thread in threads}, known)
         known.update(dict.fromkeys(web.members))
         return web
 
@@ -63,11 +71,13 @@ def record_steps(party: MemberList, action: Action) -> list[CountedStep]:
 
 
 def _describe(
-    event: str, thing: Any, place: Any, state: list[object] | Web
+    event: str, thing: Any, place: Any, state: list[object] | ThreadSnapshot
 ) -> tuple[list[Any], str]:
     """What to light up for an event, and what to say."""
     if event == "compare":
-        members: Any = state.members.items() if isinstance(state, Web) else enumerate(state)
+        members: Any = (
+            state.members.items() if isinstance(state, ThreadSnapshot) else enumerate(state)
+        )
         keys = {id(thing), id(place)}
         lit = [at for at, m in members if keys & set(map(id, (m.name, m.name_order, m.city_order)))]
         return lit, f"Compare {thing[0].title()} with {place[0].title()}."

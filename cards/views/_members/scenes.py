@@ -29,14 +29,14 @@ def pointer(node: NameNode, thread: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Web:
+class ThreadSnapshot:
     """Nodes at one instant. In `links`, None stands for the start of the list."""
 
     members: dict[NameNode, object]
     links: dict[tuple[NameNode | None, str], object]
 
     @classmethod
-    def of(cls, starts: dict[str, object], known: Iterable[NameNode] = ()) -> "Web":
+    def of(cls, starts: dict[str, object], known: Iterable[NameNode] = ()) -> "ThreadSnapshot":
         links: dict[tuple[NameNode | None, str], object] = {(None, t): starts[t] for t in starts}
         members: dict[NameNode, object] = {}
         waiting = [*known, *starts.values()]
@@ -68,19 +68,21 @@ class Web:
         return "\n".join(lines)
 
 
-def web_of(threads: Threads, known: Iterable[NameNode] = ()) -> Web:
-    return Web.of({NAME: threads.first_by_name, CITY: threads.first_by_city}, known)
+def snapshot_of(threads: Threads, known: Iterable[NameNode] = ()) -> ThreadSnapshot:
+    return ThreadSnapshot.of({NAME: threads.first_by_name, CITY: threads.first_by_city}, known)
 
 
 def draw_threads(threads: Threads) -> Picture:
     """Up to twelve nodes of a threaded list. A node that is on only one thread is marked."""
     if not isinstance(threads, Threads):
         raise TypeError(f"expected a Threads, not {threads!r:.40}")
-    web = web_of(threads)
-    return draw_web(web, in_a_row(web.members), diagnose=len(web.members) < _MOST_NODES)
+    web = snapshot_of(threads)
+    return draw_thread_snapshot(
+        web, in_name_order(web.members), diagnose=len(web.members) < _MOST_NODES
+    )
 
 
-def in_a_row(members: dict[NameNode, object]) -> list[NameNode]:
+def in_name_order(members: dict[NameNode, object]) -> list[NameNode]:
     """Return the nodes in order of surname, which is how they are drawn."""
 
     def order(node: NameNode) -> tuple[object, ...]:
@@ -112,8 +114,11 @@ def draw_array(members: Sequence[object], lit: Collection[int] = ()) -> Picture:
     return Picture(body, LEFT + (WIDE + 4) * len(members) + 18, TALL + 18, text)
 
 
-def draw_web(
-    web: Web, row: Sequence[NameNode], lit: Collection[object] = (), diagnose: bool = False
+def draw_thread_snapshot(
+    web: ThreadSnapshot,
+    row: Sequence[NameNode],
+    lit: Collection[object] = (),
+    diagnose: bool = False,
 ) -> Picture:
     """Draw nodes in the order of `row`. `lit` holds nodes, and the keys of links."""
     threads = [thread for thread in COLORS if (None, thread) in web.links]

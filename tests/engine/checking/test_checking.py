@@ -27,7 +27,7 @@ LISTS = "01_linked_lists"
 def test_a_check_always_comes_back(body, message):
     feedback = mark(LISTS, "length", f"def length(head):\n {body}")
     assert message in words(feedback)
-    assert (feedback.snag == FailureReason.OUT_OF_TIME) == body.startswith("while")
+    assert (feedback.reason == FailureReason.OUT_OF_TIME) == body.startswith("while")
 
 
 def test_feedback_quotes_the_students_line_and_none_of_ours():
@@ -100,18 +100,18 @@ def test_a_hint_that_is_not_in_a_list_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("body", "snag"),
+    ("body", "reason"),
     [
         ("return later(head)", FailureReason.UNDEFINED_NAME),
         ("return 'did not finish'", FailureReason.NONE),
         ("return 'NameError'", FailureReason.NONE),
     ],
 )
-def test_a_snag_comes_from_what_happened_and_not_from_the_words(body, snag):
-    assert mark(LISTS, "length", f"def length(head):\n {body}").snag == snag
+def test_a_reason_comes_from_what_happened_and_not_from_the_words(body, reason):
+    assert mark(LISTS, "length", f"def length(head):\n {body}").reason == reason
 
 
-def test_running_out_of_time_is_a_snag_even_if_the_check_goes_on():
+def test_running_out_of_time_is_a_reason_even_if_the_check_goes_on():
     exercise = Exercise("99_example")
 
     @exercise.question("spin", 2, seconds=0.1)
@@ -121,7 +121,7 @@ def test_running_out_of_time_is_a_snag_even_if_the_check_goes_on():
         attempt.fail("Too few.")
 
     feedback = exercise.questions["spin"].mark(run_cell("def spin():\n while True: pass", {}))
-    assert (feedback.status, feedback.snag) == (Status.WRONG, FailureReason.OUT_OF_TIME)
+    assert (feedback.status, feedback.reason) == (Status.WRONG, FailureReason.OUT_OF_TIME)
 
 
 @pytest.mark.parametrize("name", ["objection_to", "faults_in"])

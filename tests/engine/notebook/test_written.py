@@ -138,7 +138,7 @@ def test_a_photo_is_a_picture_and_each_student_keeps_their_own(tmp_path, how):
     book = graded_quickly(
         tmp_path, {"al.ipynb": photographed(how), "bo.ipynb": photographed(how, large)}
     )
-    assert all(0 < len(row.result["written"]["last_card"]) < 99 for row in book.rows)
+    assert all(0 < len(row.answers["last_card"]) < 99 for row in book.rows)
     for name, data in ("al", PNG), ("bo", large):
         page = next(tmp_path.glob(f"out/feedback/{name}*")).read_text("utf-8")
         assert re.findall(r'<img src="data:image/png;base64,([^"]+)"', page) == [data]
@@ -152,7 +152,7 @@ def test_an_answer_that_the_first_release_took_for_blank_is_found_without_a_regr
             json.dumps({k: v for k, v in result.items() if k not in ("places", "spare")})
         )
     rows = graded_quickly(tmp_path, {"bo.ipynb": blank()}).rows
-    assert [row.result["written"]["last_card"] for row in rows] == [WORDS, ""]
+    assert [row.answers["last_card"] for row in rows] == [WORDS, ""]
 
 
 def test_work_on_an_earlier_version_is_graded_and_says_which(tmp_path):

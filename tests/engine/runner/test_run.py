@@ -140,7 +140,7 @@ def test_only_a_time_limit_earns_a_second_try(body, timed_out):
 def test_checks_beyond_the_last_kernel_are_known_not_to_have_run(monkeypatch):
     monkeypatch.setattr("course_engine.runner.run_plan._MOST_KERNELS", 1)
     marks = grade(Work().add("import os; os._exit(1)", before="answer-push"))
-    assert [marks.feedback[id].snag for id in ("length", "push")] == [
+    assert [marks.feedback[id].reason for id in ("length", "push")] == [
         FailureReason.NONE,
         FailureReason.NEVER_REACHED,
     ]

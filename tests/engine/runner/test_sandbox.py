@@ -171,7 +171,7 @@ def test_a_mark_survives_a_changed_answer(tmp_path):
     grade("One list.")
     book = Gradebook.open(tmp_path / "out")
     decider, questions = Decider(book), book.questions(book.exercises[0])
-    decider.decide(decider.mark(book.rows[0], q, 1) for q in questions if q["written"])
+    decider.decide(decider.mark(book.rows[0], q, 1) for q in questions if q.written)
     assert "design has changed since it was marked" in grade("Two lists.").stdout
     (row,) = read_csv(tmp_path / "out/grades.csv")
     assert (row["total"], row["status"], row["seed"]) == ("23", "review", str(book.record.seed))

@@ -10,7 +10,7 @@ from course_engine.course import CourseError, find_course
 from course_engine.platforms.read_class_list import read_class, read_upload
 from course_engine.platforms.roster import Roster
 from course_engine.platforms.table import PLATFORMS
-from course_engine.submissions.read_submissions import gather
+from course_engine.submissions.read_submissions import read_submissions
 
 PAGE = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
 MODULE = re.search(r"## Add a platform.*?```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -27,7 +27,7 @@ def quad(monkeypatch):
 def test_its_downloads_are_read_and_matched_to_its_gradebook_by_id(tmp_path):
     files = {"in/quad-1042-Ada Quill-hw.ipynb": Work(), "in/quad-8-Bo Chan-hw.ipynb": Work()}
     written(tmp_path, files | {"book.csv": GRADEBOOK})
-    handins = gather([tmp_path / "in"], [], find_course(), lambda exercise, _: exercise)
+    handins = read_submissions([tmp_path / "in"], [], find_course(), lambda exercise, _: exercise)
     ada, namesake = [handin.owner for handin in handins]
     assert (ada.key, ada.student, ada.platform) == ("quad:1042", "Ada Quill", "quad")
     matches = Roster(read_class(tmp_path / "book.csv").people).match([ada, namesake])

@@ -1,1 +1,0 @@
-"""What the files of both solitaire games share."""
