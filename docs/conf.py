@@ -38,5 +38,10 @@ def setup(app: Any) -> dict[str, bool]:
         writer.body.append(convert(node.astext(), display="block"))
         raise SkipNode
 
+    def escape_heading(_app: Any, _page: str, _template: str, context: Any, _tree: Any) -> None:
+        """The theme would take a page's heading for markup, in the copy that is for printing."""
+        context["pagetitle"] = html.escape(context.get("pagetitle", ""))
+
+    app.connect("html-page-context", escape_heading, priority=900)
     app.add_html_math_renderer("mathml", (inline, None), (block, None))
     return {"parallel_read_safe": True}

@@ -16,7 +16,9 @@ def fresh_copy(course: Course, notebook: Path) -> Path:
     is_checkout = course.root and (course.root / "solutions").is_dir()
     if is_checkout and notebook.resolve().is_relative_to(course.notebooks):
         raise CourseError(f"{notebook}: in a checkout, the lesson's only other copy is in git")
-    original = _original(course, _place_of(notebook.resolve().parent) / f"{name}.ipynb")
+    places = _places_for(notebook.resolve().parent)
+    originals = (_original(course, place / f"{name}.ipynb") for place in places)
+    original = next(filter(None, originals), None)
     if original is None:
         advice = "give the path of one in exercises/ or notebooks/"
         raise CourseError(f"{notebook}: the course has no such notebook; {advice}")
@@ -27,13 +29,11 @@ def fresh_copy(course: Course, notebook: Path) -> Path:
     return path
 
 
-def _place_of(folder: Path) -> Path:
-    """Return the folder's path from notebooks/, if it is that or just inside it, or exercises/."""
+def _places_for(folder: Path) -> list[Path]:
+    """Return the course's folders that `folder` may be a copy of, the likeliest first."""
     if folder.name == "notebooks":
-        return Path("notebooks")
-    if folder.parent.name == "notebooks" and folder.name != "exercises":
-        return Path("notebooks", folder.name)
-    return Path("exercises")
+        return [Path("notebooks")]
+    return [Path("notebooks", folder.name), Path("exercises")]
 
 
 def _original(course: Course, name: Path) -> bytes | None:
