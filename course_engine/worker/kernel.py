@@ -52,7 +52,9 @@ class Kernel:
             self._send({"raised": [type(error).__name__[:80], _text_of(error)]})
         self._send({"done": True})
 
-    def begin(self, exercise: str, seed: int, setup: str, files: dict[str, str]) -> None:
+    def begin(
+        self, exercise: str, seed: int, setup: str, files: dict[str, str] | None = None
+    ) -> None:
         """Load the exercise and run its setup cell. `files` are its data files, in base 64."""
         if files:
             _lay_out(files)

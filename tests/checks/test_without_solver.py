@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def no_solver(monkeypatch, tmp_path):
     monkeypatch.setattr(solver, "_PINS", tmp_path / "nothing to fetch")
-    monkeypatch.setattr(solver, "_is_here", lambda: False)
+    monkeypatch.setattr(solver, "_is_installed", lambda: False)
     solver._first_try.cache_clear()
     yield
     solver._first_try.cache_clear()

@@ -23,7 +23,6 @@ pytestmark = pytest.mark.slow
 def messages(sandbox, cells, kind, exercise=LISTS):
     """What one kernel says about each cell."""
     begin = {"do": "begin", "exercise": exercise, "seed": 1, "setup": Work()["setup"]["source"]}
-    begin["files"] = {}
     requests = [begin, *({"do": "cell", "number": n, "source": c} for n, c in enumerate(cells, 1))]
     run = Confinement(sandbox)([Job(each, 30) for each in requests], [], False)
     assert run.loss is None
