@@ -26,8 +26,8 @@ class ProgramFile:
 
 @cache
 def programs() -> dict[str, ProgramFile]:
-    """Return the `PROGRAMS` in the library's plugin/programs.py, by exercise."""
-    declared: list[ProgramFile] = from_plugin("programs", "PROGRAMS", [])
+    """Return the `PROGRAMS` in the library's plugin/exercises.py, by exercise."""
+    declared: list[ProgramFile] = from_plugin("exercises", "PROGRAMS", [])
     return {program.exercise: program for program in declared}
 
 

@@ -20,8 +20,8 @@ from course_engine.gradebook.gradebook import Gradebook
 from course_engine.grading.grade_class import grade_class
 from course_engine.grading.grade_work import result_of
 from course_engine.grading.grader import GradeOptions
+from course_engine.notebook.handout_lines import unseen_questions
 from course_engine.notebook.identify import partners
-from course_engine.notebook.unseen import unseen_questions
 from course_engine.notebook.written import written_in
 from course_engine.reports.write_reports import write_reports
 

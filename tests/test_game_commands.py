@@ -59,7 +59,8 @@ def test_autoplay_prints_games_that_replay_and_goes_on_past_a_bad_file():
 
 
 @pytest.mark.parametrize(
-    "arguments", ["", "--deals 0-3", "--deals 5-1", "--deals x", "a --deals 1", "a --player me"]
+    "arguments",
+    ["", "--deals 0-3", "--deals 5-1", "--deals x", "--deals 1,5", "a --deals 1", "a --player me"],
 )
 def test_autoplay_refuses_bad_arguments_in_one_line(arguments):
     result = run_cards("autoplay", *arguments.split())

@@ -45,7 +45,8 @@ def sources_from(files: Sequence[Path], deals: str | None) -> Sources:
         raise CourseError("cards: give either some files, or --deals A-B")
     if deals is None:
         return Sources(files, len(files))
-    match = re.fullmatch(r"(\d{1,30})(?:(?:-|–|\.\.)(\d{1,30}))?", re.sub(r"[\s,_]", "", deals))
+    joined = re.sub(r"(?<=\d)[\s,_](?=\d{3}(?!\d))", "", deals)  # 1,000 is a number, but not 1,5
+    match = re.fullmatch(r"\s*(\d{1,30})\s*(?:(?:-|–|\.\.)\s*(\d{1,30})\s*)?", joined)
     if not match:
         raise CourseError(f"--deals {deals[:40]}: write a number or a range, such as 1-100")
     first = int(match[1])

@@ -1,4 +1,4 @@
-"""The parts of this library that grading leaves out."""
+"""The parts of this library that grading need not run, and those that can hold no answer."""
 
 from cards import views
 from course_engine.notebook.library_roles import LibraryRoles

@@ -11,10 +11,10 @@ from cards.yukon.notation import board_text
 from cards.yukon.players import autoplay
 from course_engine.tutor.subject import (
     AbstractType,
+    CourseSubject,
     LinkedNode,
     PersistentList,
     SlowFunction,
-    Subject,
 )
 
 _STEPS_IN_A_GAME = 250_000
@@ -29,7 +29,7 @@ def _steps_in_game(start: object, player: object) -> int:
     return _STEPS_IN_A_GAME // 8 if is_quick else _STEPS_IN_A_GAME
 
 
-SUBJECT = Subject(
+SUBJECT = CourseSubject(
     atoms=(Card,),
     abstract_types=(AbstractType(Board, text=board_text),),
     nodes=(LinkedNode(Node, item=Card, link="next"), LinkedNode(ThreadedNode, item=Member)),

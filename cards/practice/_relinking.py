@@ -11,10 +11,9 @@ from course_engine.practice.drawing import TextRow, draw_rows
 from course_engine.practice.run_code import result_of, run
 from course_engine.practice.task import PracticeTask
 from course_engine.practice.view import TaskView
-from course_engine.widgets.colors import DIM, GOLD, INK, MONO
-from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture, beside_or_above, caption, compared, stacked
-from course_engine.widgets.shapes import box, button, label
+from course_engine.widgets.shapes import DIM, GOLD, INK, MONO, box, button, label
+from course_engine.widgets.view import push_button
 
 _MOST_CHANGES = 12
 _CHIP = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, font_family=MONO)

@@ -6,7 +6,7 @@ from typing import Any
 from cards.views import YukonTable
 from cards.yukon._program import YUKON
 from cards.yukon.export import EXPORTER
-from course_engine.program.load_program import CannotRun, load_program
+from course_engine.program.export import CannotRun, load_program
 
 __all__ = ["export_project", "load_project", "play_project"]
 

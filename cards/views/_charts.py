@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cards.layout import Layout
 from cards.rates import Rate
-from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE, SKY
+from course_engine.widgets.shapes import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE, SKY
 from course_engine.widgets.stored_outputs import note_html, stored_chart
 
 if TYPE_CHECKING:

@@ -5,9 +5,8 @@ from functools import cache
 from itertools import islice
 
 from cards.card import RANKS, Card, hand
-from course_engine.widgets.colors import GOLD, INK, PAPER
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, moved, tag
+from course_engine.widgets.shapes import GOLD, INK, PAPER, box, label, moved, tag
 
 WIDTH = 70
 HEIGHT = 98

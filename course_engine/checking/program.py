@@ -7,7 +7,7 @@ from course_engine.checking.exercise import Exercise, exercise_called
 from course_engine.checking.question import Question
 from course_engine.program_files import ProgramFile, programs
 
-_SLOWER = 4  # a student's own helpers take longer than those that a notebook's check lends
+_SLOWER = 4  # a student's own helpers are slower than the working ones in `supplies`
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class Checkoff:
 class ProgramExercise(Exercise):
     """Puts several exercises' questions to one file, which must hold all that its answers need.
 
-    It has no notebook, no written questions, and no question with `supplies`.
+    It has no notebook, no written questions, and no question with `supplies`: the checks use the
+    student's own version of every earlier answer.
     """
 
     def __init__(self, program: ProgramFile) -> None:

@@ -113,6 +113,6 @@ def _tolerate_any_console() -> None:
 
 def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    letters = _PLAIN_LETTERS | from_plugin("console", "PLAIN_LETTERS", dict[str, str]())
+    letters = _PLAIN_LETTERS | from_plugin("symbols", "PLAIN_LETTERS", dict[str, str]())
     symbols = error.object[error.start : error.end]
     return "".join(letters.get(symbol, "?") for symbol in symbols), error.end

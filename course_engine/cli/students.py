@@ -79,7 +79,7 @@ def _update(course: Course, folder: Path) -> int:
 @course_option
 def fresh(notebook: Path) -> None:
     """Put a clean copy of a notebook beside yours, which is left as it is."""
-    from course_engine.publish.fresh import fresh_copy
+    from course_engine.publish.update import fresh_copy
 
     click.echo(f"Wrote {fresh_copy(chosen_course(), as_meant(notebook))}")
 

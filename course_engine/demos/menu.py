@@ -5,9 +5,8 @@ from math import ceil
 
 from course_engine.demos.catalog import Demo
 from course_engine.demos.example import Example
-from course_engine.widgets.colors import GOLD, INK, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, button, label
+from course_engine.widgets.shapes import GOLD, INK, PALE, SHADE, box, button, label
 
 _TILE_WIDTH = 424
 _TILE_HEIGHT = 124

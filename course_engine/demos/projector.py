@@ -13,8 +13,7 @@ from course_engine.course import SETTINGS
 from course_engine.demos.catalog import course_demos
 from course_engine.demos.example import Example
 from course_engine.demos.menu import Menu
-from course_engine.widgets.controls import push_button
-from course_engine.widgets.view import View
+from course_engine.widgets.view import View, push_button
 
 _CLICKER_KEYS = ("Page", "Arrow")  # keys whose names begin like this never reach an example
 _MENU = ""  # in place of a demo's name

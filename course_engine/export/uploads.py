@@ -15,6 +15,7 @@ from course_engine.gradebook.teams import name_with_id
 from course_engine.platforms.class_sheet import NUMBER, Standing, UploadSheet
 from course_engine.platforms.identity import Doubt, Person, Platform
 from course_engine.platforms.roster import Match, Roster
+from course_engine.platforms.table import reader_of
 from course_engine.support.sheets import write_sheet
 
 _ONE_MARK_FOR_ALL = (
@@ -111,7 +112,8 @@ def _match(row: Row, by_path: Match | None, roster: Roster) -> Match:
         return by_path
     if by_path and row.owner.platform == roster.platform and not (row.is_shared or row.is_given):
         # If its id is not in the sheet, a namesake there is somebody else.
-        is_absent = by_path.doubt == Doubt.NOT_LISTED and roster.platform != Platform.BRIGHTSPACE
+        has_same_ids = reader_of(roster.platform).sheet_has_download_ids
+        is_absent = by_path.doubt == Doubt.NOT_LISTED and has_same_ids
         if len(by_path.people) == 1 or is_absent:
             return by_path
     found = roster.find(row.person)

@@ -14,7 +14,7 @@ from course_engine.platforms.identity import Owner, Person, Platform
 from course_engine.record.decisions import DecisionKind
 from course_engine.record.journal import Journal
 from course_engine.record.record import Record, standing_key
-from course_engine.record.results import Result
+from course_engine.record.results import GradingResult
 from course_engine.record.stored import handin_from
 from course_engine.submissions.handin import Handin
 
@@ -50,11 +50,11 @@ def describe_rivals(record: Record, row: Row) -> None:
     row.problems.append(Problem(ProblemKind.FILE, text, remedy, file_code(row.handin), rivals))
 
 
-def _points(result: Result) -> dict[str, int]:
+def _points(result: GradingResult) -> dict[str, int]:
     return {id: check.points for id, check in result.feedback.items()}
 
 
-def _earns_the_same(one: Result, other: Result) -> bool:
+def _earns_the_same(one: GradingResult, other: GradingResult) -> bool:
     return _points(one) == _points(other) and one.written == other.written
 
 

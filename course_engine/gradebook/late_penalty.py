@@ -3,6 +3,9 @@
 The rule is in `days_late` and `penalty_percent`. Its numbers come from [late] in the instructor's
 policy file, which policy.py reads, and `Row.adjustments` takes the penalty off the total. The rest
 of this module finds when work was handed in. A time that cannot be read never counts as on time.
+
+To count in some other unit than days, also change `_in_words`, and what `_without_a_time` charges
+for work that Canvas calls late.
 """
 
 from dataclasses import dataclass, replace
@@ -129,7 +132,9 @@ def _by_moodle(
     if standing.has_extension:
         own = own or extension
     deadline = max(extension or due, own or due) if own else extension or due
-    span = timedelta(seconds=standing.seconds_late, minutes=standing.is_rounded)
+    span = timedelta(seconds=standing.seconds_late)
+    if standing.is_rounded:  # so "1 day late" is at least a minute more
+        span += timedelta(minutes=1)
     by_status = days_late(policy, (own or due) + span, deadline) if span else 0
     if not standing.submitted or (standing.has_extension and own is None):
         doubt = "The worksheet's time could not be read." if standing.is_translated else ""

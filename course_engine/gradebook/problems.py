@@ -15,33 +15,33 @@ class ProblemKind(StrEnum):
     REMARK = "remark"
     NOT_ASKED = "not asked"
     # Notes for the staff alone.
-    MOVED = "moved"
+    MOVED = "moved"  # a mark that was returned has changed
     OTHER_WORK = "other work"
     # These ask for a look, but the mark is uploaded.
-    ATTEMPT = "attempt"
+    ATTEMPT = "attempt"  # there is something odd about the attempt that counts
     UNREADABLE = "unreadable"
     WRONG_EXERCISE = "wrong exercise"
     PARTNER = "partner"
     DRAFT = "draft"
-    RESULT = "result"
-    CHANGED = "changed"
-    ITEMS = "items"
-    ZERO = "zero"
-    # These hold the row until the command in their remedy is run.
-    OWNER = "owner"
-    POLICY = "policy"
-    DISPUTE = "dispute"
-    RESCALE = "rescale"
-    OUTDATED = "outdated"
+    RESULT = "result"  # grading failed, or part of the work could not run
+    CHANGED = "changed"  # an answer has changed since a person marked it
+    ITEMS = "items"  # a mark rests on rubric items that have since changed
+    ZERO = "zero"  # the total is 0
+    # These hold the row, so that it stays out of uploads, until their remedy is run.
+    OWNER = "owner"  # whose work it is
+    POLICY = "policy"  # a name in the policy or in a sheet is ambiguous
+    DISPUTE = "dispute"  # markers disagree
+    RESCALE = "rescale"  # a question's points changed after it was marked
+    OUTDATED = "outdated"  # a regrade has not finished
     # These hold the row until a person accepts it.
-    FALL = "fall"
-    CODE = "code"
-    FILE = "file"
-    TEAM = "team"
-    TIME = "time"
-    QUESTION = "question"
-    SHEET = "sheet"
-    TOTAL = "total"
+    FALL = "fall"  # a mark that was returned has fallen
+    CODE = "code"  # the code could have touched the checks, or was pasted
+    FILE = "file"  # one submission has two worked files
+    TEAM = "team"  # the mark comes from a doubtful group
+    TIME = "time"  # when it was handed in
+    QUESTION = "question"  # a question is missing from the notebook
+    SHEET = "sheet"  # a mark from a sheet may be this student's, or may lack its notebook
+    TOTAL = "total"  # work has come since a person set the total
 
 
 _HOLDING = {

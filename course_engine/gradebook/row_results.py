@@ -8,7 +8,7 @@ from course_engine.gradebook.problems import ProblemKind, command
 from course_engine.gradebook.rows import Row
 from course_engine.notebook.identify import partners
 from course_engine.record.record import Record
-from course_engine.record.results import Result
+from course_engine.record.results import GradingResult
 
 _ENOUGH_WITNESSES = 0.1  # of a class, whose copies lack a question, for that to be believed
 
@@ -23,7 +23,7 @@ def attach_result(record: Record, row: Row) -> None:
         text = f"This was worked on an earlier version of the exercise, {theirs}."
         row.flag(ProblemKind.REMARK, f"{text} The present one is {ours}.")
     result = record.result(row.handin)
-    if not isinstance(result, Result):
+    if not isinstance(result, GradingResult):
         text = result.failure if result else "Not graded yet."
         row.flag(ProblemKind.RESULT, text, _grade_again(record, row))
         if notebook := record.work_if_any(row.handin):

@@ -8,7 +8,7 @@ from course_engine.gradebook.problems import Problem, ProblemKind, code_of, comm
 from course_engine.platforms.identity import Doubt, Owner, Person
 from course_engine.record.decisions import Decision
 from course_engine.record.record import Record, digest
-from course_engine.record.results import Result
+from course_engine.record.results import GradingResult
 from course_engine.submissions.handin import Handin, Reading, Upload
 
 
@@ -106,7 +106,7 @@ class Row:
     is_borrowed: bool = False  # from a partner, so the platform knows nothing of it
     problems: list[Problem] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
-    result: Result | None = None  # without the pictures
+    result: GradingResult | None = None  # without the pictures
     policy: RowPolicy = field(default_factory=RowPolicy)
     given_total: GivenTotal | None = None
     returned: "ReturnedMark | None" = None

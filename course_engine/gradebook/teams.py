@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from course_engine.gradebook.problems import ProblemKind, command
 from course_engine.gradebook.rows import Row
-from course_engine.platforms.identity import Doubt, Person, Platform
+from course_engine.platforms.identity import Doubt, Person, Platform, doubtful_teams
 from course_engine.platforms.roster import Roster
-from course_engine.platforms.teams import doubtful_teams
 from course_engine.record.record import Record
 
 # These are about the work itself, so they go with it to whoever shares it.

@@ -23,7 +23,7 @@ def check_version(exercise: str, setup: str) -> str:
 
     Names are followed from one definition to the next, so an edit to another exercise, or to an
     unused function, makes no difference. Nor do comments, docstrings, layout, hints and the tutor.
-    Checks that were only rearranged can keep their version, by a line in plugin/versions.py.
+    Checks that were only rearranged can keep their version, by a line in plugin/exercises.py.
     """
     cell = _Module("setup", "", statements_in(setup) or [], folder=None)
     showing = library_roles().showing_modules
@@ -44,7 +44,7 @@ def check_version(exercise: str, setup: str) -> str:
         else:
             pieces.add(".".join(name))
     version = hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
-    earlier: dict[str, str] = from_plugin("versions", "SAME_MARKS_AS", {})
+    earlier: dict[str, str] = from_plugin("exercises", "SAME_MARKS_AS", {})
     return earlier.get(version, version)
 
 

@@ -7,10 +7,10 @@ from course_engine.checking.exercise import Exercise, exercise_called
 from course_engine.checking.feedback import FailureReason, Feedback, Status
 from course_engine.checking.program import ProgramExercise
 from course_engine.course import CourseError
+from course_engine.notebook.handout_lines import unseen_questions
 from course_engine.notebook.reading import Cell, Notebook
-from course_engine.notebook.unseen import unseen_questions
 from course_engine.notebook.written import Written
-from course_engine.record.results import Failure, Result
+from course_engine.record.results import GradingFailure, GradingResult
 from course_engine.record.stored import from_stored
 from course_engine.runner.marks import Marks, mark_notebook
 from course_engine.sandbox.confinement import Confinement
@@ -41,7 +41,7 @@ def find_exercise(name: str) -> Exercise:
     return exercise
 
 
-def grade_work(task: GradingTask) -> Result | Failure:
+def grade_work(task: GradingTask) -> GradingResult | GradingFailure:
     if task.library != library_hash():
         raise CourseError("cards: a worker has a different copy of the course; install this one")
     sandbox = task.confinement.prepare()
@@ -59,7 +59,7 @@ def grade_work(task: GradingTask) -> Result | Failure:
         if marks.unchecked:  # a mark that leaves a question out would be a mark lost
             raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
-        return Failure(failure=f"Could not be graded: {error or type(error).__name__}")
+        return GradingFailure(failure=f"Could not be graded: {error or type(error).__name__}")
     unseen = _unseen(task, marks)
     return replace(
         result_of(marks.feedback, marks.written),
@@ -73,10 +73,10 @@ def grade_work(task: GradingTask) -> Result | Failure:
     )
 
 
-def result_of(feedback: Mapping[str, Feedback], written: Written) -> Result:
+def result_of(feedback: Mapping[str, Feedback], written: Written) -> GradingResult:
     """Return a result with just the checks' feedback and the written answers."""
     checks = {id: each.as_json() for id, each in feedback.items()}
-    return from_stored({"feedback": checks, **written.stored()}, Result)
+    return from_stored({"feedback": checks, **written.stored()}, GradingResult)
 
 
 def _unseen(task: GradingTask, marks: Marks) -> dict[str, bool]:
@@ -103,11 +103,13 @@ def _worries(marks: Marks, unseen: Collection[str]) -> list[str]:
     return worries
 
 
-def better_of(first: Result | None, second: Result | Failure) -> Result | Failure:
+def better_of(
+    first: GradingResult | None, second: GradingResult | GradingFailure
+) -> GradingResult | GradingFailure:
     """Return the result of two tries. A question that ran out of time keeps its better mark."""
     if first is None:
         return replace(second, retry=False)
-    if isinstance(second, Failure):
+    if isinstance(second, GradingFailure):
         second = first
     timed_out = first.retry if isinstance(first.retry, list) else []
     gains = {

@@ -10,7 +10,7 @@ from course_engine.course import Course
 from course_engine.grading.grade_work import GradingTask, better_of, grade_work
 from course_engine.grading.handouts import Handouts
 from course_engine.record.record import Record
-from course_engine.record.results import Failure, Result
+from course_engine.record.results import GradingFailure, GradingResult
 from course_engine.sandbox.bubblewrap import how_to_get_bubblewrap
 from course_engine.sandbox.confinement import Confinement
 from course_engine.sandbox.process import Sandbox
@@ -81,7 +81,9 @@ class Grader:
         for handin in {handin.reading.work: handin for handin in wanted}.values():
             result = self._record.result(handin)
             exercise = handin.reading.exercise
-            if not isinstance(result, Result) or not self._record.is_current(exercise, result):
+            if not isinstance(result, GradingResult) or not self._record.is_current(
+                exercise, result
+            ):
                 stale.append(handin)
             elif exercise not in exercises:
                 continue
@@ -93,7 +95,7 @@ class Grader:
             self._run(pool, stale, alone=False)
             self._run(pool, self._to_retry, alone=True)
 
-    def _is_current(self, handin: Handin, result: Result) -> bool:
+    def _is_current(self, handin: Handin, result: GradingResult) -> bool:
         exercise = handin.reading.exercise
         is_latest = self._record.is_current(exercise, result)
         return is_latest and result.checks == self._handouts[exercise].version
@@ -127,14 +129,14 @@ class Grader:
             steps=0 if is_explained else _TUTORS_STEPS,
         )
 
-    def _first_try(self, handin: Handin) -> Result | None:
+    def _first_try(self, handin: Handin) -> GradingResult | None:
         result = self._record.graded(handin)
         return result if result and self._is_current(handin, result) else None
 
-    def _keep(self, handin: Handin, result: Result | Failure, alone: bool) -> None:
+    def _keep(self, handin: Handin, result: GradingResult | GradingFailure, alone: bool) -> None:
         if alone:
             result = better_of(self._first_try(handin), result)
-        if isinstance(result, Result) or self._record.graded(handin) is None:
+        if isinstance(result, GradingResult) or self._record.graded(handin) is None:
             version = self._handouts[handin.reading.exercise].version
             self._record.keep_result(handin, replace(result, checks=version))
         elif alone:

@@ -62,7 +62,7 @@ def choose_files(released: Notebooks, private: Notebooks, course: Course) -> Dat
 
     `private` has what students do not see: the whole solutions, and the notebooks held back.
     """
-    chooser = _Chooser(released, private, course)
+    chooser = _FileChooser(released, private, course)
     for name, cells in released.items():
         chooser.add_notebook(name, cells)
     chosen = chooser.chosen
@@ -103,7 +103,7 @@ def _available(course: Course) -> dict[str, Path]:
     }
 
 
-class _Chooser:
+class _FileChooser:
     def __init__(self, released: Notebooks, private: Notebooks, course: Course) -> None:
         self.chosen = DataFiles()
         self._course = course

@@ -44,7 +44,9 @@ def exercises_in(course: Course) -> list[str]:
                 if "exercise" in notebook.stamp or not given:
                     names.add(_exercise_of(notebook))
     names = {name for name in names if name[:1].isdecimal()}
-    names |= {name for name, program in programs().items() if program.sources[-1] in names}
+    for name, program in programs().items():
+        if names & {program.notebook, *program.sources[-1:]}:
+            names.add(name)
     return sorted(names)
 
 

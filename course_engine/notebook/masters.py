@@ -7,14 +7,16 @@ from dataclasses import replace
 from course_engine.checking.exercise import Exercise
 from course_engine.course import Course, CourseError
 from course_engine.notebook.identify import copies_of
-from course_engine.notebook.pictures import PICTURE, Pictures, without_pictures
 from course_engine.notebook.reading import (
     LARGEST,
+    PICTURE,
     Json,
     Notebook,
+    Pictures,
     parse_json,
     parse_notebook,
     read_notebook,
+    without_pictures,
 )
 from course_engine.notebook.student_copy import student_copy, tidy
 from course_engine.support.files import read_bytes

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from course_engine.course import CourseError
 from course_engine.support.files import decode, read_bytes
@@ -34,6 +35,11 @@ _OTHER_KINDS = {  # by how the file begins
     rb"\xd0\xcf\x11\xe0|\{\\rtf": "an Office document",
     rb"PK\x03\x04.{26}(\[Content_Types]|_rels/|word/|mimetype)": "an Office document",
 }
+Pictures = dict[str, str]  # from a name to a data: address
+_DATA = re.compile(r"data:image/[\w.+-]+;base64,[A-Za-z0-9+/=]++")
+_ATTACHED = re.compile(r"""attachment:([^)"'>\n]+?)(?=\s*[)"'>\n]|$)""")
+_TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']?(attachment:picture-\w+)[^<>]*>""")
+PICTURE = re.compile(r"attachment:(picture-[0-9a-f]{20})")
 
 
 @dataclass(frozen=True)
@@ -152,3 +158,23 @@ def _attachments(cell: Json) -> tuple[tuple[str, str], ...]:
 def _entry(mapping: dict[str, Any], key: str) -> dict[str, Any]:
     value = mapping.get(key)
     return value if isinstance(value, dict) else {}
+
+
+def without_pictures(cell: Cell, pictures: Pictures) -> str:
+    """Return the cell's text with a short name for each picture, and add those to `pictures`.
+
+    Jupyter attaches a picture to its cell, and Colab writes it into the text.
+    """
+    attached = dict(cell.attachments)
+
+    def named(address: str) -> str:
+        name = f"picture-{hashlib.sha256(address.encode()).hexdigest()[:20]}"
+        pictures[name] = address
+        return f"attachment:{name}"
+
+    def renamed(link: re.Match[str]) -> str:
+        address = attached.get(link[1]) or attached.get(unquote(link[1]), "")
+        return named(address) if _DATA.fullmatch(address) else link[0]
+
+    text = _ATTACHED.sub(renamed, cell.source) if attached else cell.source
+    return _TAG.sub(r"![picture](\1)", _DATA.sub(lambda data: named(data[0]), text))

@@ -18,8 +18,7 @@ from course_engine.notebook.handout_lines import (
     without_links,
 )
 from course_engine.notebook.identify import PLACEHOLDER
-from course_engine.notebook.pictures import PICTURE, Pictures, without_pictures
-from course_engine.notebook.reading import Cell, Json, Notebook
+from course_engine.notebook.reading import PICTURE, Cell, Json, Notebook, Pictures, without_pictures
 
 _TITLE = re.compile(r"\A\W*(?:Your|Model) answer: (\w+)\b\**")
 _HEADING = re.compile(r"#+ +(?:(\d+)\. +)?(.+)")

@@ -78,6 +78,7 @@ READER = PlatformReader(
     name=Platform.BRIGHTSPACE,
     find_owners=_find_owners,
     gives_times=True,
+    sheet_has_download_ids=False,
     sheet=SheetFormat(
         description="Brightspace's export of grades.",
         recognises=_recognises,

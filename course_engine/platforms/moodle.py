@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from course_engine.course import CourseError
 from course_engine.platforms.class_sheet import Cells, ClassSheet, Standing, StudentRow, UploadSheet
 from course_engine.platforms.dates import parse_time
-from course_engine.platforms.identity import Owner, Person, Platform
+from course_engine.platforms.identity import Owner, Person, Platform, team_name
 from course_engine.platforms.moodle_columns import (
     Columns,
     columns_of,
@@ -17,7 +17,6 @@ from course_engine.platforms.moodle_columns import (
     participants,
 )
 from course_engine.platforms.reader import Attribution, Folder, PlatformReader, SheetFormat
-from course_engine.platforms.teams import team_name
 from course_engine.support.sheets import Verbatim, from_text
 from course_engine.support.text import folded
 

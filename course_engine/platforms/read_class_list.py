@@ -6,9 +6,8 @@ from pathlib import Path
 
 from course_engine.course import CourseError
 from course_engine.platforms.class_sheet import NUMBER, Cells, ClassSheet, StudentRow, UploadSheet
-from course_engine.platforms.identity import Person, Platform
+from course_engine.platforms.identity import Person, Platform, team_name
 from course_engine.platforms.table import PLATFORMS, reader_of
-from course_engine.platforms.teams import team_name
 from course_engine.support.sheets import CERTAIN_HEADER, from_text, read_sheet
 from course_engine.support.text import folded
 

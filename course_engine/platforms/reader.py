@@ -64,6 +64,7 @@ class PlatformReader:
     gives_times: bool = False  # its downloads say when work came, so a missing time is a fault
     # Its ids mean nothing on another platform's list, unlike a username or a student number.
     has_own_numbers: bool = True
+    sheet_has_download_ids: bool = True  # its downloads and its sheet number the students alike
     has_lasting_ids: bool = False  # a student's id is the same in every download and every sheet
 
     @property

@@ -105,8 +105,9 @@ class Roster:
         if not owner.platform:
             return Match(doubt=Doubt.NOT_LISTED)
         readings = [(owner.student, owner.id), *owner.readings]
-        # Brightspace's downloads and its gradebook number the students differently.
-        has_same_ids = owner.platform == self.platform and self.platform != Platform.BRIGHTSPACE
+        has_same_ids = (
+            owner.platform == self.platform and reader_of(self.platform).sheet_has_download_ids
+        )
         numbered = [
             (name, person)
             for name, id in readings

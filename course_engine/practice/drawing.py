@@ -8,9 +8,21 @@ from html import escape
 from math import ceil
 
 from course_engine.support.text import printable
-from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, button, label, moved, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    DIM,
+    GOLD,
+    INK,
+    MONO,
+    PALE,
+    SHADE,
+    box,
+    button,
+    label,
+    moved,
+    tag,
+)
 
 _LETTERS = 92  # of prose on a line
 _LINE_HEIGHT = 20

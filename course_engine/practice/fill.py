@@ -11,7 +11,7 @@ from course_engine.practice.drawing import TextRow, draw_rows, width_for
 from course_engine.practice.run_code import CodeResult, first_failure, result_of
 from course_engine.practice.task import PracticeTask
 from course_engine.practice.view import TaskView
-from course_engine.widgets.controls import push_button, text_box
+from course_engine.widgets.view import push_button, text_box
 
 GAP = re.compile("«(.*?)»")
 _LONGEST = 200

@@ -7,8 +7,8 @@ from course_engine.practice.drawing import TextRow, draw_rows, width_for
 from course_engine.practice.run_code import first_failure
 from course_engine.practice.task import PracticeTask
 from course_engine.practice.view import TaskView
-from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import beside_or_above, caption, stacked
+from course_engine.widgets.view import push_button
 
 _INDENTS = "A line that ends in a colon needs lines that are further in, straight beneath it."
 

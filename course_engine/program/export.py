@@ -3,6 +3,7 @@
 The two differ only in where the code is read. Both then go through `assemble` and `write_program`.
 """
 
+import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +11,16 @@ from typing import Any
 
 from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import BAD, GOOD, LOOK, Code, Panel, Part
+from course_engine.checking.run_all import FriendlyError
+from course_engine.course import CourseError
+from course_engine.notebook.programs import LARGEST_PROGRAM, failure_in, program_text
 from course_engine.program.assemble import Draft, assemble
 from course_engine.program.running_notebook import read_running_notebook
 from course_engine.program.saved_notebooks import read_saved_notebooks
 from course_engine.program.write_program import write_program
-from course_engine.program_files import ProgramFile
+from course_engine.program_files import ProgramFile, is_main_block
+from course_engine.support.failures import FAILURES
+from course_engine.support.files import read_bytes
 from course_engine.support.text import table
 
 
@@ -95,3 +101,21 @@ class Exporter:
 
 def _flattened(answers: Mapping[str, Sequence[str]]) -> list[str]:
     return [name for names in answers.values() for name in names]
+
+
+class CannotRun(FriendlyError, CourseError):
+    """The program cannot be used. This shows as one line, in a notebook as in a terminal."""
+
+
+def load_program(path: str | Path) -> dict[str, Any]:
+    """Run the file afresh, unconfined and without its main block, and return its globals."""
+    names: dict[str, Any] = {"__name__": "__main__", "__file__": str(path)}
+    try:
+        tree = ast.parse(program_text(str(path), read_bytes(Path(path), LARGEST_PROGRAM)), path)
+        tree.body = [each for each in tree.body if not is_main_block(each)]
+        exec(compile(tree, path, "exec", dont_inherit=True), names)
+    except CourseError as error:
+        raise CannotRun(error) from None
+    except FAILURES as error:
+        raise CannotRun(failure_in(path, error)) from None
+    return names

@@ -8,8 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from course_engine.course import CourseError
 from course_engine.notebook.handout_lines import COLAB_NOTE, line_marks, without_links
-from course_engine.notebook.pictures import without_pictures
-from course_engine.notebook.reading import Json, parse_notebook
+from course_engine.notebook.reading import Json, parse_notebook, without_pictures
 from course_engine.notebook.references import with_pictures_at
 from course_engine.notebook.student_copy import stamp_as_untouched
 from course_engine.publish.master import Files, dump, load, source_of, sources_of

@@ -1,21 +1,24 @@
-"""Makes a student's working copies from the masters, and keeps them up to date."""
+"""Makes a student's working copies from the masters, updates them, and gives clean ones."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from course_engine.course import Course, CourseError
 from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.reading import LARGEST, Json, fingerprint
-from course_engine.publish.build import keep
+from course_engine.publish.build import keep, solution_and_exercise, solutions_of
 from course_engine.publish.master import (
     ORIGINALS,
     RECORD,
     as_master,
     dump,
     load,
+    masters_home,
     recorded,
     sources_of,
     version_of,
@@ -160,3 +163,43 @@ def _summary(old: Json, new: Json, merge: Merge) -> str:
     if merge.notes:
         done.append(f"{counted(len(merge.notes), 'note')} put under what you typed")
     return f"now at version {_version(new)}{was}: {', '.join(done) or 'no cell changed'}."
+
+
+def fresh_copy(course: Course, notebook: Path) -> Path:
+    """Write a clean copy, and return its path. The old file stays: JupyterLab may have it open."""
+    name = re.sub(r"-(fresh|Copy)\d+$", "", notebook.stem)
+    is_checkout = course.root and (course.root / "solutions").is_dir()
+    if is_checkout and notebook.resolve().is_relative_to(course.notebooks):
+        raise CourseError(f"{notebook}: in a checkout, the lesson's only other copy is in git")
+    places = _places_for(notebook.resolve().parent)
+    originals = (_original(course, place / f"{name}.ipynb") for place in places)
+    original = next(filter(None, originals), None)
+    if original is None:
+        advice = "give the path of one in exercises/ or notebooks/"
+        raise CourseError(f"{notebook}: the course has no such notebook; {advice}")
+    names = (f"{name}-fresh{number}" if number else name for number in count())
+    paths = (notebook.with_name(f"{each}.ipynb") for each in names)
+    path = next(path for path in paths if not path.exists())
+    write_whole(path, original)
+    return path
+
+
+def _places_for(folder: Path) -> list[Path]:
+    """Return the course's folders that `folder` may be a copy of, the likeliest first."""
+    if folder.name == "notebooks":
+        return [Path("notebooks")]
+    return [Path("notebooks", folder.name), Path("exercises")]
+
+
+def _original(course: Course, name: Path) -> bytes | None:
+    """Return the notebook as it was given. `name` is its path in a student's folder."""
+    homes = [course.notebooks.parent]
+    if course.root and not masters_home(course):
+        if (course.root / ORIGINALS).is_dir():
+            homes = []  # the notebooks of a plain release are the student's own
+        elif name.parts[0] == "exercises":
+            solutions = [path for path in solutions_of(course) if path.name == name.name]
+            return solution_and_exercise(solutions[0])[1].encode() if solutions else None
+    if course.root:
+        homes.append(course.root / ORIGINALS)
+    return next(((home / name).read_bytes() for home in homes if (home / name).is_file()), None)

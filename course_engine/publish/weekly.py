@@ -1,6 +1,6 @@
 """Lays out a weekly release, without the checks and the practice of later notebooks.
 
-No path in it is one that a student edits. Files are left out whole, and chosen by name alone.
+No path in it is one that a student edits. Files are left out whole, and never rewritten.
 """
 
 import ast
@@ -53,6 +53,8 @@ def without_unused_checks(notebooks: Files, others: Files, withheld: Collection[
     """
     omitted = left_out(others, [PurePosixPath(path).stem for path in notebooks])
     files = {path: content for path, content in others.items() if path not in omitted}
+    for path in _unused_shared_cases(notebooks, files):
+        del files[path]
     _refuse_imports_of(omitted, notebooks, files, withheld)
     return files
 
@@ -69,6 +71,26 @@ def left_out(paths: Collection[str], shipped: Collection[str]) -> list[str]:
     checks = [path for path in paths if _owner_of(path) in later]
     tasks = [path for path in paths if path.startswith(_PRACTICE)]
     return sorted(checks + [path for path in tasks if PurePosixPath(path).stem not in shipped])
+
+
+def _unused_shared_cases(notebooks: Files, files: Files) -> set[str]:
+    """Return the modules in _cases/ that are no exercise's own, and that nothing else imports."""
+    exercises = {match[1] for path in files if (match := _CHECK_MODULE.fullmatch(path))}
+    unused = {
+        path
+        for path in files
+        if path.startswith(f"{_CHECKS}_cases/")
+        and path.endswith(".py")
+        and _owner_of(path) not in {*exercises, "__init__"}
+    }
+    users = list(_code_in(notebooks, {path: files[path] for path in files.keys() - unused}))
+    while users:
+        importer, source = users.pop()
+        owners = {_owner_of(name.replace(".", "/")) for name in _imported_by(source, importer)}
+        used = {path: files[path] for path in unused if _owner_of(path) in owners}
+        unused -= used.keys()
+        users += _code_in({}, used)
+    return unused
 
 
 def _module_of(exercise: str) -> str:

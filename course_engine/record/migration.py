@@ -15,8 +15,7 @@ from course_engine.checking.exercise import exercise_called
 from course_engine.notebook.reading import Json, Notebook
 from course_engine.notebook.written import written_in
 from course_engine.platforms.class_sheet import Standing
-from course_engine.platforms.identity import Doubt, Person
-from course_engine.platforms.teams import team_name
+from course_engine.platforms.identity import Doubt, Person, team_name
 from course_engine.record.decisions import Decision, DecisionKind, Subject
 from course_engine.record.stored import Misshapen, from_stored, handin_from
 from course_engine.submissions.assignments import by_download, done_by_half

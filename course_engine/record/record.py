@@ -8,14 +8,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from course_engine.course import Course, CourseError
-from course_engine.notebook.pictures import PICTURE
-from course_engine.notebook.reading import Cell, Json, Notebook
+from course_engine.notebook.reading import PICTURE, Cell, Json, Notebook
 from course_engine.platforms.class_sheet import Standing
 from course_engine.platforms.identity import Owner, Person
 from course_engine.record import migration
 from course_engine.record.folder import as_text, backup_of, class_path, damage_error
 from course_engine.record.outlines import ExerciseOutline, RecordedCourse, RecordedPolicy
-from course_engine.record.results import Failure, Result
+from course_engine.record.results import GradingFailure, GradingResult
 from course_engine.record.stored import (
     Misshapen,
     from_stored,
@@ -209,33 +208,33 @@ class Record:
     def has_result(self, handin: Handin) -> bool:
         return self.result_path(handin).is_file()
 
-    def result(self, handin: Handin) -> Result | Failure | None:
+    def result(self, handin: Handin) -> GradingResult | GradingFailure | None:
         """Return what grading last gave. A damaged result is none, so its work is graded again."""
         try:
             data = _read(self.result_path(handin))
             exercise = handin.reading.exercise
             data = migration.upgrade_result(data, exercise, lambda: self.work_if_any(handin))
             if "failure" in data:
-                return from_stored(data, Failure)
-            result = from_stored(data, Result)
+                return from_stored(data, GradingFailure)
+            result = from_stored(data, GradingResult)
         except Misshapen:
             return None
         self.keep_pictures(result.pictures)
         return result
 
-    def graded(self, handin: Handin) -> Result | None:
+    def graded(self, handin: Handin) -> GradingResult | None:
         """Return the work's result, unless the grader failed on it."""
         result = self.result(handin)
-        return result if isinstance(result, Result) else None
+        return result if isinstance(result, GradingResult) else None
 
-    def is_current(self, exercise: str, result: Result | Failure) -> bool:
+    def is_current(self, exercise: str, result: GradingResult | GradingFailure) -> bool:
         """Return whether the result is from the exercise's latest grading."""
         outline = self.exercises[exercise]
         return result.seed == outline.seed and result.version == outline.version
 
-    def keep_result(self, handin: Handin, result: Result | Failure) -> None:
+    def keep_result(self, handin: Handin, result: GradingResult | GradingFailure) -> None:
         outline = self.exercises[handin.reading.exercise]
-        if isinstance(result, Result):
+        if isinstance(result, GradingResult):
             self.keep_pictures(result.pictures)
         stamped = replace(result, seed=outline.seed, version=outline.version)
         write_whole(self.result_path(handin), json.dumps(to_stored(stamped)))

@@ -25,7 +25,7 @@ class CheckResult:
 
 
 @dataclass(kw_only=True)
-class Result:
+class GradingResult:
     """The result of work that could be graded. The first three fields are by question."""
 
     feedback: dict[str, CheckResult]
@@ -46,7 +46,7 @@ class Result:
 
 
 @dataclass(kw_only=True)
-class Failure:
+class GradingFailure:
     """Says why the grader failed on some work. The other fields are as in Result."""
 
     failure: str

@@ -10,7 +10,7 @@ from cattrs.gen import make_dict_unstructure_fn, override
 
 from course_engine.notebook.reading import Json
 from course_engine.record.outlines import QuestionOutline
-from course_engine.record.results import Result, Retry
+from course_engine.record.results import GradingResult, Retry
 from course_engine.submissions.handin import Handin
 
 _T = TypeVar("_T")
@@ -80,7 +80,7 @@ def _make_converter() -> Converter:
         lambda cls: make_dict_unstructure_fn(cls, converter, _cattrs_omit_if_default=True),
     )
     converter.register_unstructure_hook_factory(
-        lambda cls: cls is Result,
+        lambda cls: cls is GradingResult,
         lambda cls: make_dict_unstructure_fn(cls, converter, pictures=override(omit=True)),
     )
     return converter

@@ -7,7 +7,7 @@ from course_engine.checking.feedback import Panel, part_from
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
 from course_engine.gradebook.rows import Row, RubricLine, Score, format_points
-from course_engine.record.results import Result
+from course_engine.record.results import GradingResult
 
 _WHY_UNGRADED = (ProblemKind.UNREADABLE, ProblemKind.WRONG_EXERCISE, ProblemKind.RESULT)
 _VERDICTS = {True: "Earned", False: "Missed", None: "Looked for"}
@@ -60,7 +60,7 @@ def notes_on(row: Row, automatic: bool = False) -> str:
     return "\n".join([*lines, *row.notes])
 
 
-def said_about(book: Gradebook, row: Row, score: Score, result: Result | None) -> str:
+def said_about(book: Gradebook, row: Row, score: Score, result: GradingResult | None) -> str:
     """Return what the check said, or the question and its rubric, and then a person's comment."""
     if not score.is_asked:
         return ""

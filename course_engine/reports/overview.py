@@ -14,7 +14,7 @@ _MOST_BARS = 24
 
 
 @dataclass(frozen=True)
-class Example:
+class FailedCheck:
     """One student's failed check, with the listing of their code if it has one."""
 
     row: Row
@@ -27,7 +27,7 @@ class QuestionOverview:
     score: Score  # any one student's, for the question's name and maximum
     mean: float | None
     waiting: int  # how many answers are still to be marked
-    causes: list[tuple[str, int, Example]]  # each confirmed cause, with its count
+    causes: list[tuple[str, int, FailedCheck]]  # each confirmed cause, with its count
     missed: list[tuple[int, str, int]]  # the number, text and count of each missed rubric item
     others: dict[str, int]
 
@@ -77,7 +77,7 @@ def _question(rows: list[Row], index: int) -> QuestionOverview:
     scores = {row: row.scores[index] for row in rows if row.scores[index].is_asked}
     score = next(iter(scores.values()), rows[0].scores[index])
     marked = [each.points for each in scores.values() if each.points is not None]
-    causes: dict[str, list[Example]] = defaultdict(list)
+    causes: dict[str, list[FailedCheck]] = defaultdict(list)
     states: Counter[str] = Counter()
     for row in (row for row in scores if not scores[row].overridden):
         if row.result and (check := row.result.feedback.get(score.question)):
@@ -109,6 +109,6 @@ def _question(rows: list[Row], index: int) -> QuestionOverview:
     )
 
 
-def _example(row: Row, check: CheckResult) -> Example:
+def _example(row: Row, check: CheckResult) -> FailedCheck:
     code = [part for part in check.parts if isinstance(part_from(part), Listing)]
-    return Example(row, check.headline, code[:1])
+    return FailedCheck(row, check.headline, code[:1])

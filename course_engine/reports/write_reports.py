@@ -20,7 +20,7 @@ from course_engine.gradebook.rows import Row, Score, format_points
 from course_engine.gradebook.unplaced import notices_of
 from course_engine.record.folder import locked
 from course_engine.record.record import Record, digest
-from course_engine.record.results import Result
+from course_engine.record.results import GradingResult
 from course_engine.reports.explanations import Explanation, explanation_of
 from course_engine.reports.grades import grades_sheet
 from course_engine.reports.markdown import as_shown
@@ -105,7 +105,7 @@ class ShownWork:
     """What the templates need to show a row to its student."""
 
     row: Row
-    result: Result | None  # with its pictures, which the row's lacks
+    result: GradingResult | None  # with its pictures, which the row's lacks
     scores: list[Score]
     answers: dict[str, str]  # as HTML, by question
     headings: dict[str, str]  # by the question that each stands above

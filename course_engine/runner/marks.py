@@ -8,8 +8,7 @@ from course_engine.checking.feedback import Feedback, Panel, Status
 from course_engine.checking.program import ProgramExercise
 from course_engine.checking.question import Question
 from course_engine.notebook.identify import partners
-from course_engine.notebook.pictures import PICTURE
-from course_engine.notebook.reading import Cell, Notebook
+from course_engine.notebook.reading import PICTURE, Cell, Notebook
 from course_engine.notebook.written import Written, written_in
 from course_engine.runner.jobs import Runner
 from course_engine.runner.pasted import pasted_in, solution_in

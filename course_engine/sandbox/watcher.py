@@ -29,14 +29,14 @@ class Watcher:
     def messages(self, index: int, job: Job) -> Iterator[Message]:
         """Send the job, and yield what the kernel says until it is done or lost."""
         self._worker.send(json.dumps(job.request))
-        start: float | None = None  # the processor time at the first look
+        start: float | None = None  # the processor time at the first sample
         recent: list[float] = []  # and at each of the latest
-        next_look = time.monotonic() + _TICK
+        next_sample = time.monotonic() + _TICK
         while not self.loss:
-            message, size = self._worker.receive(max(0, next_look - time.monotonic()))
+            message, size = self._worker.receive(max(0, next_sample - time.monotonic()))
             self._output += size
             if message and "done" in message:
-                self._check_memory(index)  # or else the next look would blame a later job
+                self._sample(index)  # or else the next sample would blame a later job
                 return
             if message and ("ended" in message or "ready" in message):
                 self.loss = KernelLoss(index, Breach.DEATH)
@@ -44,16 +44,16 @@ class Watcher:
                 self.loss = KernelLoss(index, Breach.OUTPUT, MOST_OUTPUT // 10**6)
             elif message:
                 yield message
-            if not self.loss and time.monotonic() >= next_look:
-                next_look = time.monotonic() + _TICK
+            if not self.loss and time.monotonic() >= next_sample:
+                next_sample = time.monotonic() + _TICK
                 self._worker.find_processes()
-                seconds = self._check_memory(index)
+                seconds = self._sample(index)
                 start = seconds if start is None else start
                 recent = [*recent[-round(PATIENCE / _TICK) :], seconds]
-                self.loss = self.loss or self._lateness(index, job, seconds - start, recent)
+                self.loss = self.loss or self._timeout(index, job, seconds - start, recent)
 
-    def _check_memory(self, index: int) -> float:
-        """Note a loss if the kernel holds too much. Return its processor time."""
+    def _sample(self, index: int) -> float:
+        """Return the kernel's processor time, and note a loss if it holds too much."""
         if index == 0:
             self._worker.find_processes()
         seconds, memory, processes = self._worker.usage()
@@ -65,10 +65,13 @@ class Watcher:
             self.loss = KernelLoss(index, Breach.MEMORY, MOST_MEMORY // 10**6)
         return seconds
 
-    def _lateness(
+    def _timeout(
         self, index: int, job: Job, worked: float, recent: list[float]
     ) -> KernelLoss | None:
-        """Looks are counted, and not seconds, so a machine that is suspended loses no kernel."""
+        """Return the loss if the job has worked or slept for too long.
+
+        Sleep is counted in samples, and not by the clock, so suspending the machine loses nothing.
+        """
         if worked > self._slower * job.seconds:
             return KernelLoss(index, Breach.TIME, self._slower * job.seconds)
         has_waited = index > 0 and len(recent) > PATIENCE / _TICK

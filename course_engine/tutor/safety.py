@@ -84,7 +84,7 @@ def confined() -> Iterator[None]:
     _install_audit_hook()
     state = random.getstate()
     thread = threading.get_ident()
-    out = _Nowhere()
+    out = Nowhere()
     _confined_threads.add(thread)
     try:
         with redirect_stdout(out), redirect_stderr(out), warnings.catch_warnings(action="ignore"):
@@ -132,6 +132,6 @@ class _Nothing:
         return self
 
 
-class _Nowhere(io.TextIOBase):
+class Nowhere(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)

@@ -90,7 +90,7 @@ def _no_diagram(given: Sequence[object]) -> None:
 
 
 @dataclass(frozen=True)
-class Subject:
+class CourseSubject:
     """The defaults suit a course whose answers use only Python's own types."""
 
     # The library's values.

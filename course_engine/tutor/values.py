@@ -11,9 +11,9 @@ from types import MemberDescriptorType, NoneType
 from typing import Any, cast
 
 from course_engine.course import OUR_MODULES, from_plugin
-from course_engine.tutor.subject import Subject
+from course_engine.tutor.subject import CourseSubject
 
-SUBJECT = from_plugin("tutor", "SUBJECT", Subject())
+SUBJECT = from_plugin("tutor", "SUBJECT", CourseSubject())
 LISTS = SUBJECT.persistent_list
 _ABSTRACT = tuple(each.kind for each in SUBJECT.abstract_types)
 _UNCHANGING = (int, str, *SUBJECT.atoms, NoneType)

@@ -6,11 +6,10 @@ from html import escape
 
 from course_engine.course import from_plugin
 from course_engine.support.text import printable
-from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, PALE, SANS
-from course_engine.widgets.shapes import box, label, moved
+from course_engine.widgets.shapes import ALARM, BACKGROUND, DIM, GOLD, PALE, SANS, box, label, moved
 
 _WIDEST = 860
-_DEFINITIONS = from_plugin("pictures", "SVG_DEFINITIONS", "")  # shapes that drawings refer to
+_DEFINITIONS = from_plugin("symbols", "SVG_DEFINITIONS", "")  # shapes that drawings refer to
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,20 @@
-"""The few pieces of SVG that all drawings are made of."""
+"""The colors, fonts and few pieces of SVG that all drawings are made of."""
 
 from html import escape
 
 from course_engine.support.text import printable
-from course_engine.widgets.colors import PALE
+
+BACKGROUND = "#14563c"
+SHADE = "#0d3f2b"
+PALE = "#f6f3e7"
+DIM = "#a9cbb9"
+GOLD = "#ffd166"
+PAPER = "#fffefa"
+INK = "#1d2330"
+ALARM = "#ff9d8f"
+SKY = "#8fd3ff"
+SANS = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
+MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
-from course_engine.widgets.colors import ALARM, GOLD, INK, MONO, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label
+from course_engine.widgets.shapes import ALARM, GOLD, INK, MONO, PALE, SHADE, box, label
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import ipywidgets
 
-from course_engine.widgets.controls import push_button, slider
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import View
+from course_engine.widgets.view import View, push_button, slider
 
 _SHORTCUTS = {
     "ArrowRight": "next",

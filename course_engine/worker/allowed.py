@@ -1,4 +1,8 @@
-"""What plain code may use. Anything else is graded as usual, and its row is held for a person."""
+"""The modules and names that a student's code may use without a person having to read it.
+
+The manual calls such code plain. Anything else is graded as usual, but its mark is held: it stays
+out of uploads until a person accepts it.
+"""
 
 import importlib
 import sys
@@ -8,13 +12,14 @@ from course_engine.course import LIBRARY, OUR_MODULES
 from course_engine.notebook.library_roles import is_within, library_roles
 
 ALL = "*"
-# Each module, and those of its names that cannot be used to get at the checks.
+# To allow a module, add it here if none of its public names can be used to get at the checks.
 _WHOLE = """
     __future__ array bisect calendar cmath collections collections.abc copy cpmpy csv datetime
     fractions graphlib hashlib heapq itertools json math numbers numpy numpy.linalg numpy.random
     operator pprint queue random re reprlib secrets statistics string textwrap time typing
     unicodedata uuid
 """
+# Or else add it here, with just the names that are safe.
 _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "abc": "ABC abstractmethod",
     "contextlib": "contextmanager nullcontext redirect_stderr redirect_stdout suppress",
@@ -41,6 +46,7 @@ _MODULES = dict.fromkeys(_WHOLE.split(), ALL) | {
     "unittest": "TestCase TestLoader TestResult TestSuite TextTestRunner defaultTestLoader main "
     "skip",
 }
+# These are never allowed. They evaluate text, map memory, or hold the checks themselves.
 _EXCEPT = {
     "Formatter",
     "ForwardRef",

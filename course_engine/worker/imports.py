@@ -22,8 +22,7 @@ from course_engine.worker.allowed import (
     public_names,
 )
 from course_engine.worker.guards import Guards
-from course_engine.worker.imitations import IMITATIONS
-from course_engine.worker.stand_ins import StandIn
+from course_engine.worker.stand_ins import IMITATIONS, StandIn
 from course_engine.worker.substitutes import substitutes
 
 

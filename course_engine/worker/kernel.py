@@ -1,6 +1,5 @@
 """Answers the supervisor's requests for one notebook: its cells, its checks, and the tutor."""
 
-import io
 import linecache
 import os
 import random
@@ -20,16 +19,12 @@ from course_engine.checking.question import Question
 from course_engine.guard import TooLong
 from course_engine.program.statements import Statement
 from course_engine.support.solver import never_fetch_solver
+from course_engine.tutor.safety import Nowhere
 from course_engine.worker.cells import Cells
 from course_engine.worker.library_state import LibraryState
 from course_engine.worker.protocol import Message, Send
 
 _RECURSION_LIMIT = 3000  # as in a notebook, where IPython's completer raises it
-
-
-class _Nowhere(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
 
 
 class Kernel:
@@ -58,7 +53,7 @@ class Kernel:
         """Load the exercise and run its setup cell. `files` are its data files, in base 64."""
         if files:
             _lay_out(files)
-        sys.stdout = sys.stderr = _Nowhere()
+        sys.stdout = sys.stderr = Nowhere()
         sys.setrecursionlimit(_RECURSION_LIMIT)
         never_fetch_solver()
         random.seed(f"cells {seed}")  # so that a regrade sees the same run

@@ -21,7 +21,7 @@ class LibraryState:
     def __init__(self) -> None:
         self._modules: set[str] = set()
         self._attributes: dict[int, tuple[Any, dict[str, object], set[str]]] = {}
-        self._functions: dict[FunctionType, tuple[object, ...]] = {}
+        self._functions: dict[FunctionType, tuple[Any, Any, Any]] = {}
 
     def remember_new_modules(self) -> None:
         for name in sys.modules.keys() - self._modules:
@@ -39,10 +39,13 @@ class LibraryState:
                     setattr(owner, name, saved[name])
                 else:
                     delattr(owner, name)
-        for function, (code, defaults) in self._functions.items():
-            if function.__code__ is not code or function.__defaults__ is not defaults:
+        for function, (code, defaults, keywords) in self._functions.items():
+            is_same = function.__code__ is code and function.__defaults__ is defaults
+            if not (is_same and function.__kwdefaults__ is keywords):
                 changed.append(function.__qualname__)
-                function.__code__, function.__defaults__ = code, defaults  # type: ignore[assignment]
+                function.__kwdefaults__ = keywords
+                function.__code__ = code
+                function.__defaults__ = defaults
         return changed
 
     def _remember(self, owner: Any, is_ours: bool) -> None:
@@ -62,7 +65,7 @@ class LibraryState:
             if isinstance(value, type) and not value.__flags__ & _IMMUTABLE_TYPE:
                 self._remember(value, str(value.__module__).startswith(OUR_MODULES))
             elif is_ours and isinstance(value, FunctionType):
-                self._functions[value] = value.__code__, value.__defaults__
+                self._functions[value] = value.__code__, value.__defaults__, value.__kwdefaults__
 
 
 def _is_data(value: object) -> bool:

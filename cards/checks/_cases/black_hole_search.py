@@ -50,7 +50,7 @@ class Lines(NamedTuple):
     wins: int
 
 
-class Replay(NamedTuple):
+class PlayedLine(NamedTuple):
     """Where a line of play gets to, and why it had to stop if it did."""
 
     end: Position
@@ -65,13 +65,13 @@ def lines(position: Position) -> Lines:
     return Lines(longest, sum(wins for _, _, wins in options) + position.is_won())
 
 
-def replay(position: Position, cards: Iterable[Card]) -> Replay:
+def replay(position: Position, cards: Iterable[Card]) -> PlayedLine:
     """Play `cards` in turn, and stop at the first that is not legal."""
     for card in cards:
         tops = {stack[-1]: n for n, stack in enumerate(position.stacks) if stack}
         if card not in tops:
-            return Replay(position, f"When its turn comes, {card!r} is not on top of a stack.")
+            return PlayedLine(position, f"When its turn comes, {card!r} is not on top of a stack.")
         if tops[card] not in position.playable():
-            return Replay(position, f"{card!r} is not one rank from {position.hole!r}.")
+            return PlayedLine(position, f"{card!r} is not one rank from {position.hole!r}.")
         position = position.after(tops[card])
-    return Replay(position, "")
+    return PlayedLine(position, "")

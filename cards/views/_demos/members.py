@@ -11,9 +11,8 @@ from cards.views._members.workload import Workload, draw_totals
 from course_engine.demos.catalog import Examples
 from course_engine.demos.example import Example, Slideshow, captioned, cropped
 from course_engine.support.text import counted
-from course_engine.widgets.colors import GOLD, PALE
 from course_engine.widgets.picture import Picture, side_by_side, stacked
-from course_engine.widgets.shapes import label
+from course_engine.widgets.shapes import GOLD, PALE, label
 
 _PARTY = "Singh of Banff, Chan of Toronto, Roy of Halifax"
 _SINGLE_STEPS = 6

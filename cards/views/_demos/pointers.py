@@ -8,9 +8,8 @@ from cards.views._lists.pointers import Diagram
 from cards.views._lists.trace import record
 from course_engine.demos.catalog import Examples
 from course_engine.demos.example import Slideshow, centred
-from course_engine.widgets.colors import MONO, PALE
 from course_engine.widgets.picture import Picture, stacked
-from course_engine.widgets.shapes import label
+from course_engine.widgets.shapes import MONO, PALE, label
 from course_engine.widgets.source import listing
 
 

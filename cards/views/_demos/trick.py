@@ -13,9 +13,8 @@ from cards.views._trick.scenes import TrickScene
 from cards.views._trick.table import TrickTable
 from course_engine.demos.catalog import Examples
 from course_engine.demos.example import Example, captioned, cropped, move_slider
-from course_engine.widgets.controls import slider
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import Frame
+from course_engine.widgets.view import Frame, slider
 
 _VERDICT = 42  # the height of a funnel's own heading
 

@@ -8,9 +8,19 @@ from cards.blackhole.circle import crossings
 from cards.card import Card, hand
 from cards.views._faces import HEIGHT, STRIP, WIDTH
 from cards.views._games.piles import TableStyle, lone_card, pile, place
-from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, PAPER, SKY
 from course_engine.widgets.picture import Picture, caption, stacked
-from course_engine.widgets.shapes import label, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    BACKGROUND,
+    DIM,
+    GOLD,
+    INK,
+    PALE,
+    PAPER,
+    SKY,
+    label,
+    tag,
+)
 
 HOLE = "hole"
 _PITCH = 80

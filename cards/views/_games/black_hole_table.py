@@ -9,9 +9,8 @@ from cards.views._games.file_box import BlackHoleFileBox
 from cards.views._games.history import History, Play
 from cards.views._games.piles import TableStyle
 from cards.views._games.solitaire import Solitaire
-from course_engine.widgets.controls import push_button, tick_box
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import Refusal
+from course_engine.widgets.view import Refusal, push_button, tick_box
 
 _BUDGET = 300_000
 

@@ -16,8 +16,7 @@ from cards.yukon import Move, referee
 from cards.yukon import files as yukon_files
 from cards.yukon.boards import Board
 from course_engine.course import CourseError
-from course_engine.widgets.controls import text_box
-from course_engine.widgets.view import Refusal
+from course_engine.widgets.view import Refusal, text_box
 
 _USUAL_DEALS = range(1, 1001)  # which are tried for a file that does not say
 

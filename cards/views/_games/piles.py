@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from cards.card import RANKS, Card
 from cards.views._faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
-from course_engine.widgets.colors import DIM, GOLD, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, moved, tag
+from course_engine.widgets.shapes import DIM, GOLD, SHADE, box, label, moved, tag
 
 
 @dataclass(frozen=True)

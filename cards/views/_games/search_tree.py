@@ -7,9 +7,8 @@ from cards.views._faces import ink
 from cards.views._games.black_hole_pictures import draw_stacks
 from cards.views._games.piles import TableStyle
 from cards.views._games.search_trace import EventKind, SearchCall, SearchEvent, search_events
-from course_engine.widgets.colors import ALARM, DIM, GOLD, PAPER, SKY
 from course_engine.widgets.picture import Picture, beside_or_above, caption, stacked
-from course_engine.widgets.shapes import box, label, tag
+from course_engine.widgets.shapes import ALARM, DIM, GOLD, PAPER, SKY, box, label, tag
 from course_engine.widgets.stepped import SteppedView
 
 _WIDE = 42

@@ -14,10 +14,9 @@ from cards.views._games.handling import CardHandling, describe_move
 from cards.views._games.history import GameStack, History, Play, State
 from cards.views._games.piles import TableStyle, framed
 from course_engine.support.text import counted, printable
-from course_engine.widgets.colors import ALARM, GOLD, PALE
-from course_engine.widgets.controls import push_button, slider, text_box, tick_box
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import Refusal, ShownError
+from course_engine.widgets.shapes import ALARM, GOLD, PALE
+from course_engine.widgets.view import Refusal, ShownError, push_button, slider, text_box, tick_box
 
 _KEYS = {
     "u": "undo", "ArrowLeft": "undo", "PageUp": "undo", "r": "redo", "h": "hint", "a": "auto",

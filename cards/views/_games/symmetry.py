@@ -5,9 +5,8 @@ from itertools import count
 from cards.blackhole import Position, small_deal, solve
 from cards.card import Card
 from cards.views._faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
-from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
 from course_engine.widgets.picture import Picture, side_by_side, stacked
-from course_engine.widgets.shapes import box, label, moved
+from course_engine.widgets.shapes import DIM, GOLD, PALE, SKY, box, label, moved
 
 _PLACES = ("top", "middle", "bottom")
 _FIRST_DEALS = {"A": 33, "B": 13, "C": 4, "D": 37, "E": 38, "F": 2}  # no earlier one has an example

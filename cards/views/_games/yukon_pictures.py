@@ -9,9 +9,8 @@ from cards.views._faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, suit_shape
 from cards.views._games.piles import TableStyle, lone_card, pile, place
 from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
 from cards.yukon.notation import board_text
-from course_engine.widgets.colors import BACKGROUND, DIM
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import label, tag
+from course_engine.widgets.shapes import BACKGROUND, DIM, label, tag
 
 _PITCH = 88
 _TOP = 34

@@ -21,9 +21,8 @@ from cards.yukon.boards import FOUNDATION, Board, Move, as_board, opening_board,
 from cards.yukon.game import ChoiceFrom, PossibleMoves, Updated, fresh_moves
 from cards.yukon.players import Expert
 from cards.yukon.referee import Verdict, open_hand
-from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import Refusal
+from course_engine.widgets.view import Refusal, push_button
 
 _HINDSIGHT_BUDGET = 20_000
 _PEEKED = "The computer looked at the hidden cards."

@@ -6,9 +6,8 @@ from cards.card import Card
 from cards.pairs import NIL, Pair, car, cdr
 from cards.views._faces import ink
 from cards.views._lists.pointers import arrow
-from course_engine.widgets.colors import DIM, INK, MONO, PALE, PAPER, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, moved, tag
+from course_engine.widgets.shapes import DIM, INK, MONO, PALE, PAPER, SHADE, box, label, moved, tag
 
 _HALF = 38
 _TALL = 30

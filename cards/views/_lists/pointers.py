@@ -8,9 +8,21 @@ from cards.card import Card
 from cards.linked import Node
 from cards.views._faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from cards.views._lists.heap import Snapshot, named_pointers, snapshot
-from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, MONO, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, button, label, moved, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    DIM,
+    GOLD,
+    INK,
+    MONO,
+    PALE,
+    SHADE,
+    box,
+    button,
+    label,
+    moved,
+    tag,
+)
 
 _Point = tuple[float, float]
 _CELL = 22  # the width of a node's pointer

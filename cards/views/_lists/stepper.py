@@ -7,9 +7,8 @@ from types import CodeType
 
 from cards.views._lists.pointers import Diagram
 from cards.views._lists.trace import PointerStep, record
-from course_engine.widgets.colors import ALARM, GOLD, MONO, PALE
 from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
-from course_engine.widgets.shapes import label
+from course_engine.widgets.shapes import ALARM, GOLD, MONO, PALE, label
 from course_engine.widgets.source import draw_code, listing
 from course_engine.widgets.stepped import SteppedView
 

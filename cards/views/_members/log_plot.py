@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 
-from course_engine.widgets.colors import DIM, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, tag
+from course_engine.widgets.shapes import DIM, PALE, SHADE, box, label, tag
 
 _FINE = (1, 1.25, 1.5, 2, 3, 5, 10)
 _TENS = (0.01, 0.1, *(10**power for power in range(12)))
 
 
 @dataclass(frozen=True)
-class Line:
+class PlotLine:
     """One line of a plot, with a count for each size."""
 
     counts: Sequence[float]
@@ -23,7 +22,7 @@ class Line:
 
 def log_plot(
     sizes: Sequence[int],
-    lines: Mapping[str, Line],
+    lines: Mapping[str, PlotLine],
     width: float = 400,
     height: float = 270,
     marked: int | None = None,

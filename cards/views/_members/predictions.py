@@ -8,17 +8,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from cards.members.costs import HANDOUT, OPERATIONS, RATES, SIZES, cost, growth
-from cards.views._members.log_plot import Line, log_plot
+from cards.views._members.log_plot import PlotLine, log_plot
 from course_engine.course import CourseError
 from course_engine.support.files import read_bytes, write_whole
 from course_engine.support.text import BY_A_NEWER_RELEASE
-from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
-from course_engine.widgets.controls import push_button
 from course_engine.widgets.on_page import is_attended
 from course_engine.widgets.picture import Picture, side_by_side, stacked
 from course_engine.widgets.saved_file import notebook_path
-from course_engine.widgets.shapes import box, button, label
-from course_engine.widgets.view import ShownError, View
+from course_engine.widgets.shapes import (
+    ALARM,
+    DIM,
+    GOLD,
+    INK,
+    PALE,
+    PAPER,
+    SHADE,
+    SKY,
+    box,
+    button,
+    label,
+)
+from course_engine.widgets.view import ShownError, View, push_button
 
 _SCAN = "With no order to go by, it looks at the members one after another."
 _HALVE = "Binary search finds the slot by halving, and nobody has to move."
@@ -59,11 +69,11 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     """The measured counts beside the predicted curve, and the reason for them."""
     counts = [cost(structure, operation, n).total for n in SIZES]
     rate = growth(structure, operation)
-    lines = {"measured": Line(counts, GOLD)}
+    lines = {"measured": PlotLine(counts, GOLD)}
     words = [(f"{operation}, in the {structure}", PALE), (f"Measured, solid line: {rate}", GOLD)]
     if predicted and predicted != rate:
         curve = [counts[0] * RATES[predicted](n) / RATES[predicted](SIZES[0]) for n in SIZES]
-        lines["predicted"] = Line(curve, SKY, dashed=True)
+        lines["predicted"] = PlotLine(curve, SKY, dashed=True)
         words.append((f"Predicted, dashed line: {predicted}", SKY))
     reason = _REASONS[operation][HANDOUT.index(structure)]
     body = ""
@@ -80,7 +90,7 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
 def _sample_rates() -> Picture:
     """How each rate looks on the scales that the measurements are plotted on."""
     colors = dict(zip(["1", "log n", "n", "n log n"], [PALE, SKY, GOLD, ALARM], strict=True))
-    lines = {rate: Line([RATES[rate](n) for n in SIZES], ink) for rate, ink in colors.items()}
+    lines = {rate: PlotLine([RATES[rate](n) for n in SIZES], ink) for rate, ink in colors.items()}
     body = label("How the rates look once you press Measure", 4, 44, 15, text_anchor="start")
     for row, (rate, color) in enumerate(reversed(colors.items())):
         body += label(

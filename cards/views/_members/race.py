@@ -10,9 +10,8 @@ from cards.members.interface import numbered
 from cards.members.threads import people
 from cards.views._members.counted_steps import Action, CountedStep, draw_counted_step, record_steps
 from cards.views._members.scenes import LEFT, PITCH
-from course_engine.widgets.colors import DIM, GOLD, PALE, SKY
 from course_engine.widgets.picture import Picture, stacked
-from course_engine.widgets.shapes import label
+from course_engine.widgets.shapes import DIM, GOLD, PALE, SKY, label
 from course_engine.widgets.stepped import SteppedView
 
 _PARTY = (

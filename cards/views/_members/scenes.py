@@ -7,9 +7,21 @@ from typing import Any
 from cards.members import Member
 from cards.members.lists import NameNode, ThreadedNode
 from cards.members.threads import Threads
-from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, PAPER, SHADE, SKY
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, moved, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    DIM,
+    GOLD,
+    INK,
+    PALE,
+    PAPER,
+    SHADE,
+    SKY,
+    box,
+    label,
+    moved,
+    tag,
+)
 
 NAME = "next_by_name"
 CITY = "next_by_city"

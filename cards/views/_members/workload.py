@@ -7,12 +7,10 @@ from itertools import groupby
 import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
-from cards.views._members.log_plot import Line, log_plot
-from course_engine.widgets.colors import ALARM, DIM, GOLD, PALE, SKY
-from course_engine.widgets.controls import slider
+from cards.views._members.log_plot import PlotLine, log_plot
 from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
-from course_engine.widgets.shapes import box, label
-from course_engine.widgets.view import ARROWS, View
+from course_engine.widgets.shapes import ALARM, DIM, GOLD, PALE, SKY, box, label
+from course_engine.widgets.view import ARROWS, View, slider
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))
@@ -96,7 +94,7 @@ class Workload(View):
         changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
         changes = f"The winner changes: {changes}." if spans[1:] else "It does at every size."
         ratios = {k: [steps[k] / min(steps.values()) for steps in table.values()] for k in names}
-        lines = {k: Line(ratios[k], _COLORS[k], dashed=k == "dict") for k in names}
+        lines = {k: PlotLine(ratios[k], _COLORS[k], dashed=k == "dict") for k in names}
         plot = log_plot(_SIZES, lines, 430, 250, size, "steps, as a multiple of the winner's")
         plot = replace(plot, text="")  # the line above says where the winner changes
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)

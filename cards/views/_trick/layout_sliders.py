@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cards.layout import Layout
-from course_engine.widgets.controls import slider
+from course_engine.widgets.view import slider
 
 
 class LayoutSliders:

@@ -3,9 +3,20 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from cards.layout import Layout
-from course_engine.widgets.colors import ALARM, BACKGROUND, DIM, GOLD, INK, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, label, moved, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    BACKGROUND,
+    DIM,
+    GOLD,
+    INK,
+    PALE,
+    SHADE,
+    box,
+    label,
+    moved,
+    tag,
+)
 
 _MOST_CARDS = 120
 _CELL_HEIGHT = 26

@@ -9,10 +9,9 @@ from cards.views._trick.layout_sliders import LayoutSliders
 from cards.views._trick.positions import draw_funnel, in_words
 from course_engine.guard import Guard
 from course_engine.support.failures import FAILURES
-from course_engine.widgets.colors import ALARM
-from course_engine.widgets.controls import slider
 from course_engine.widgets.picture import Picture, caption
-from course_engine.widgets.view import ARROWS, ShownError, View
+from course_engine.widgets.shapes import ALARM
+from course_engine.widgets.view import ARROWS, ShownError, View, slider
 
 _MOST_ROUNDS = 6
 

@@ -6,9 +6,20 @@ from dataclasses import dataclass
 from cards.card import Card
 from cards.layout import Layout
 from cards.views._faces import HEIGHT, STRIP, WIDTH, face
-from course_engine.widgets.colors import ALARM, DIM, GOLD, INK, PALE, SHADE
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.shapes import box, button, label, moved, tag
+from course_engine.widgets.shapes import (
+    ALARM,
+    DIM,
+    GOLD,
+    INK,
+    PALE,
+    SHADE,
+    box,
+    button,
+    label,
+    moved,
+    tag,
+)
 
 _TABLE = 860
 _TOP = 122

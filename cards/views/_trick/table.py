@@ -12,9 +12,8 @@ from cards.trick import Trick
 from cards.views._trick.layout_sliders import LayoutSliders
 from cards.views._trick.performance import Module, TrickRun
 from cards.views._trick.scenes import TrickScene
-from course_engine.widgets.controls import push_button
 from course_engine.widgets.picture import Picture
-from course_engine.widgets.view import Frame, ShownError, View
+from course_engine.widgets.view import Frame, ShownError, View, push_button
 
 _MODES = {"Play": "play", "See the method": "method", "Be the magician": "magician"}
 _NEXT_KEYS: dict[str, object] = dict.fromkeys(["Enter", " ", "ArrowRight", "PageDown"], "next")

@@ -11,7 +11,8 @@ from course_engine.tutor.edits.scope import EditSite, Scope
 from course_engine.tutor.trees import ancestors
 
 _ListEdits = Callable[[EditSite], Iterator[Edit]]
-# Each with about the least that one of its edits can cost.
+# The groups of edits that the tutor tries: to stop one, delete its line. The search tries cheap
+# edits first, and the number is about the lowest price in the group.
 _OF_EXPRESSIONS: dict[_ListEdits, float] = {
     expressions.small_changes: 1,
     expressions.substitutions: 1.8,
@@ -27,6 +28,10 @@ _OF_STATEMENTS: dict[_ListEdits, float] = {
     statement_additions.assignments: 3.3,
     statement_additions.conditional_steps: 3.5,
 }
+# What comes off the price of an edit, for each reason to suspect its statement.
+_EDITED_DISCOUNT = 0.3  # the line has been edited already
+_FAILING_DISCOUNT = 0.7  # at most, if no passing case ran it
+_CRASH_DISCOUNT = 0.8  # the exception came from it
 
 
 class EditGroup(NamedTuple):
@@ -52,7 +57,7 @@ def edit_groups(scope: Scope, penalty: float, edited_lines: Collection[int]) -> 
         site = EditSite(scope, node)
         total = penalty + _penalty_at(site)
         if node.lineno in edited_lines:
-            total -= 0.3
+            total -= _EDITED_DISCOUNT
         sorts: dict[_ListEdits, float] = {}
         if not _is_only_a_message(node):
             sorts |= _OF_EXPRESSIONS
@@ -68,8 +73,8 @@ def _penalty_at(site: EditSite) -> float:
     if visits.passing and not visits.failing:
         return 3
     cases_passed = site.scope.profile.result.case
-    penalty = len(visits.passing_cases) / cases_passed - 0.7 if cases_passed else 0
-    return penalty - 0.8 if site.crashed else penalty
+    penalty = len(visits.passing_cases) / cases_passed - _FAILING_DISCOUNT if cases_passed else 0
+    return penalty - _CRASH_DISCOUNT if site.crashed else penalty
 
 
 def _is_only_a_message(node: ast.stmt) -> bool:

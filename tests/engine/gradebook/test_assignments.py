@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from cards.yukon._program import YUKON
 from course_engine.course import CourseError
 from course_engine.notebook.handout_lines import line_marks
-from course_engine.record.results import Failure
+from course_engine.record.results import GradingFailure
 
 POLICY = '[late]\npercent_a_day = 10\n[01]\ndue = "2026-09-16"\n[02]\ndue = "2026-09-23"\n'
 PROJECT = "07b_yukon_project"
@@ -147,7 +147,7 @@ def test_an_interrupted_regrade_keeps_the_earlier_marks_and_goes_on(results):
         with patch("classes._without_a_kernel", interrupt):
             assert "Interrupted" in results.grade(None, "--notebook", "01")
         assert results.column() == {"al": "19", "bo": "8"} and results.upload("--automatic") == {}
-        with patch("classes._without_a_kernel", lambda _: Failure(failure="No kernel")):
+        with patch("classes._without_a_kernel", lambda _: GradingFailure(failure="No kernel")):
             assert "earlier result is kept" in results.grade(None, "--notebook", "01")
         results.grade(None, "--notebook", "01")
     assert results.upload("--automatic") == {"al": "19", "bo": "8"}

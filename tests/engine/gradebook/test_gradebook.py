@@ -20,7 +20,7 @@ from course_engine.gradebook.unplaced import notices_of
 from course_engine.grading.grade_work import better_of
 from course_engine.platforms.identity import Owner
 from course_engine.record.record import Record
-from course_engine.record.results import CheckResult, Failure, Result
+from course_engine.record.results import CheckResult, GradingFailure, GradingResult
 
 
 @pytest.fixture
@@ -39,12 +39,16 @@ def test_a_mark_whose_work_has_changed_hands_is_reported(out):
 def test_a_second_try_keeps_the_better_mark_only_where_time_ran_out():
     def result(doubt="", **points):
         feedback = {id: CheckResult(id, n, 2, Status.WRONG, "", []) for id, n in points.items()}
-        return Result(feedback=feedback, written={}, places={}, doubts=[doubt], retry=["a", "b"])
+        return GradingResult(
+            feedback=feedback, written={}, places={}, doubts=[doubt], retry=["a", "b"]
+        )
 
     both = better_of(result("first", a=0, b=2, c=0), result("second", a=1, b=0, c=1))
     assert both.feedback == result(a=1, b=2, c=0).feedback
     assert "gained points on a." in both.notes[0] and both.doubts == ["first", "second"]
-    assert better_of(result(a=1), Failure(failure="no kernel")).feedback == result(a=1).feedback
+    assert (
+        better_of(result(a=1), GradingFailure(failure="no kernel")).feedback == result(a=1).feedback
+    )
 
 
 def test_overrides_and_weights(out):

@@ -66,5 +66,5 @@ def test_an_edit_reruns_just_the_exercises_that_use_it(library, file, old, new, 
 
 def test_checks_that_were_only_rearranged_can_keep_their_version(library, monkeypatch):
     _, before = library
-    monkeypatch.setattr("cards.plugin.versions.SAME_MARKS_AS", {before["01"]: "earlier"})
+    monkeypatch.setattr("cards.plugin.exercises.SAME_MARKS_AS", {before["01"]: "earlier"})
     assert versions() == before | {"01": "earlier"}

@@ -6,8 +6,7 @@ import sys
 
 from helpers import Work, namespace_of
 
-from course_engine.program.export import Exporter
-from course_engine.program.load_program import load_program
+from course_engine.program.export import Exporter, load_program
 from course_engine.program_files import ProgramFile
 
 LISTS = "01_linked_lists"

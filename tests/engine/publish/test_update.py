@@ -15,9 +15,8 @@ from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.identify import partners
 from course_engine.notebook.reading import parse_notebook
 from course_engine.publish import update
-from course_engine.publish.fresh import fresh_copy
 from course_engine.publish.master import RECORD, dump, load, source_of, sources_of
-from course_engine.publish.update import update_copies
+from course_engine.publish.update import fresh_copy, update_copies
 from course_engine.publish.weekly import _master
 
 NAME = "exercises/01_small.ipynb"

@@ -81,7 +81,9 @@ def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units
     assert names_in(checks) == {*modules, "_asking"}
     assert names_in(home / "cards/practice/tasks") == taught
     own_cases = names_in(ROOT / "cards/checks/_cases") & modules
-    assert names_in(checks / "_cases") == {*own_cases, "planted"}
+    assert names_in(checks / "_cases") == own_cases | (
+        {"planted"} if "yukon_moves" in modules else set()
+    )
     assert (checks / "_black_hole_constraints").exists() == (through >= 9)
     for path in checks.rglob("*.*"):
         assert path.read_bytes() == (ROOT / path.relative_to(home)).read_bytes()
@@ -106,11 +108,22 @@ def week_one(*paths, **sources):
 
 def test_files_are_left_out_by_their_names():
     own = ["NAME.py", "NAME.json", "_cases/NAME.py", "_cases/NAME/boards.py", "_NAME/judge.py"]
-    shared = {"__init__.py", "_asking.py", "_cases/__init__.py", "_cases/later_on.py", "words.json"}
+    shared = {"__init__.py", "_asking.py", "_cases/__init__.py", "words.json"}
     shipped = {path.replace("NAME", "linked_lists") for path in own}
     later = {path.replace("NAME", "later") for path in own}
     with_no_notebook = {"draft.py", "_cases/draft.py", "exam/__init__.py", "exam/cases.py"}
     assert week_one(*shared, *shipped, *later, *with_no_notebook) == shared | shipped
+
+
+def test_a_shared_file_of_cases_waits_until_a_released_check_imports_it():
+    sources = {
+        "linked_lists": "from ._cases.early import hands",
+        "_cases/early": "from . import deeper",
+        "later": "from ._cases import secret",
+        "_cases/secret": "from . import later_on",
+    }
+    needed = {"linked_lists.py", "_cases/early.py", "_cases/deeper.py"}
+    assert week_one("_cases/deeper.py", "_cases/later_on.py", **sources) == needed
 
 
 @pytest.mark.parametrize(

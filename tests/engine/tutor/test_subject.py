@@ -28,9 +28,9 @@ def copy(wagon, plain):
 RULES = ValueRules(types=(ValueType(Wagon, copy),))
 """
 TUTOR = """
-from course_engine.tutor.subject import Subject
+from course_engine.tutor.subject import CourseSubject
 
-SUBJECT = Subject(tool_modules=("trains.wagons",))
+SUBJECT = CourseSubject(tool_modules=("trains.wagons",))
 """
 SCRIPT = """
 import linecache

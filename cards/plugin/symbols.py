@@ -1,4 +1,4 @@
-"""The shapes that every picture of this course carries, for `<use href="#suit-H">` to draw."""
+"""The suits: as shapes for `<use href="#suit-H">` to draw, and as letters for a plain console."""
 
 # Our own suit shapes, 20 units tall around the origin, so that they need no font.
 _SUIT_SHAPES = {
@@ -10,3 +10,4 @@ _SUIT_SHAPES = {
     "A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
 }
 SVG_DEFINITIONS = "".join(f'<path id="suit-{s}" d="{d}"/>' for s, d in _SUIT_SHAPES.items())
+PLAIN_LETTERS = {"♣": "C", "♦": "D", "♥": "H", "♠": "S"}
