@@ -26,7 +26,7 @@ def open_journal(record: Record) -> Journal:
     if not journal.all and shows_decisions(record):
         grades = record.folder / "grades.csv"
         problem = f"{journal.path}: is empty or gone, but {grades} holds marks that people gave"
-        raise damage_error(record.folder, f"{problem}. Put it back from a copy, or else")
+        raise damage_error(record.folder, f"{problem} (if you have a copy, put it back)")
     return journal
 
 

@@ -46,7 +46,8 @@ def _unused_marks(book: Gradebook) -> Iterator[Notice]:
                 text = (
                     f"{key.rpartition(':')[2]} has no such work on {exercise} now, so "
                     f"{each.points:g} on {id or 'it'} counts for nobody. "
-                    "Give it again to the right student."
+                    "If their download has been lost from this folder, grade it again. "
+                    "Otherwise give it again to the right student."
                 )
                 yield exercise, text
 

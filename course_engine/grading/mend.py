@@ -99,7 +99,7 @@ def _mend_journal(record: Record, done: Mending) -> None:
 def _read_or_rebuild(folder: Path, done: Mending) -> Record:
     path = class_path(folder)
     with suppress(Misshapen):
-        return Record.read(folder, path)
+        return Record.read_latest(folder)
     try:
         record = Record.read(folder, backup_of(path))
         done.lines.append(f"{path}: restored from its backup.")

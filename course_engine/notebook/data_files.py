@@ -6,7 +6,7 @@ a student's folder, where exercises/hands.csv is what the instructor keeps as so
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -119,6 +119,7 @@ class _FileChooser:
         self._private_text = _text_of(private)
         self._private_depths: dict[str, int] = {}  # of the innermost folder that reaches each file
         self._outputs: set[str] = set()
+        self._read_by_solution: dict[str, list[str]] = {}
         if all(path.suffix in _CODE for path in self._available.values()):
             return
         for name, cells in private.items():
@@ -129,10 +130,12 @@ class _FileChooser:
                     self._private_depths[file] = max(depth, self._private_depths.get(file, 0))
             if name.startswith("exercises/"):
                 self._outputs |= self._written_by(name, references)
+                read = (_target(name, each) for each in references if each.use == Use.READ)
+                self._read_by_solution[name] = [file for file in read if file in self._available]
 
     def add_notebook(self, name: str, cells: Sequence[Cell]) -> None:
         used = self.chosen.used_by[name] = set()
-        for reference in references_in(cells):
+        for reference in [*references_in(cells), *self._asked_about(name, cells)]:
             if reference.use == Use.WRITE:
                 continue
             target = _target(name, reference)
@@ -152,6 +155,16 @@ class _FileChooser:
                     self._add_fault(name, reference, f"brings {file}, which is over {limit}")
                 self.chosen.sources[file] = self._available[file]
                 used.add(file)
+
+    def _asked_about(self, notebook: str, cells: Sequence[Cell]) -> Iterator[Reference]:
+        """Yield each file that the solution's hidden code reads, and the exercise's text names."""
+        for file in self._read_by_solution.get(notebook, []):
+            naming = [cell for cell in cells if _mentions(cell.source, PurePosixPath(file).name)]
+            if naming:
+                yield Reference(posixpath.relpath(file, "exercises"), naming[0].number, Use.READ)
+            else:
+                reason = "only a solution's hidden code reads it; name it in the question"
+                self.chosen.left_out[file] = reason
 
     def _files_for(self, notebook: str, reference: Reference) -> list[str]:
         """Return the file, or the files in the folder or of the pattern, that it refers to."""

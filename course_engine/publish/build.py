@@ -60,8 +60,10 @@ def solution_and_exercise(path: Path) -> tuple[str, str]:
     if exercise is None:
         number, _, module = path.stem.partition("_")
         if not LESSON_NUMBER.fullmatch(number) or not module.isidentifier():
-            raise CourseError(f"{path}: a solution needs a name like 03_name or 03b_name")
-        raise CourseError(f'{path}: needs Exercise("{path.stem}") in {LIBRARY}/checks/{module}.py')
+            need = "a solution needs a name like 03_name or 03b_name"
+        else:
+            need = f'needs Exercise("{path.stem}") in {LIBRARY}/checks/{module}.py'
+        raise CourseError(f"{path}: {need}; if it is a spare copy, move it out of solutions/")
     notebook, content = _read(path)
     solution = tidy(str(path), content, exercise)
     refuse_leaks_in_solution(notebook, content)
@@ -134,7 +136,7 @@ def build_exercises(course: Course) -> Iterator[str]:
             continue
         if copy.exists():
             kept = keep(course.exercises / copy.name, copy.read_bytes())
-            yield f"{copy} differed from the solution's, so it is kept as {kept}"
+            yield f"{copy} is replaced by the one in solutions/, and kept as {kept}"
         write_whole(copy, source.read_bytes())
         yield f"wrote {copy}"
     for copy in plan.unneeded:

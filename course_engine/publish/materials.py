@@ -35,6 +35,7 @@ class Materials:
     data: Files  # pictures, and other files that the notebooks use
     used_by: dict[str, set[str]]  # each notebook's data
     left_out: dict[str, str]  # with the reason
+    sources: dict[str, str]  # where the instructor has each of those that is in solutions/
 
     @property
     def withheld(self) -> list[str]:
@@ -77,26 +78,30 @@ def student_materials(
     for path in sorted(course.exercises.glob("*.ipynb")):
         if f"exercises/{path.name}" not in solutions:
             left_out[f"exercises/{path.name}"] = "it has no solution"
+    beside = {name: re.sub("^exercises/", "solutions/", name) for name in left_out}
     return Materials(
         notebooks={name: _as_released(name, notebooks, left_out) for name in notebooks},
         data=_read_data(chosen),
         used_by=chosen.used_by,
         left_out=left_out,
+        sources={name: path for name, path in beside.items() if (home / path).exists()},
     )
 
 
 def _read_data(chosen: DataFiles) -> Files:
-    return {name: _read_unless_solution(path) for name, path in sorted(chosen.sources.items())}
+    data = {name: read_bytes(path, LARGEST) for name, path in sorted(chosen.sources.items())}
+    for name, content in data.items():
+        refuse_solution_text(chosen.sources[name], content)
+    return data
 
 
-def _read_unless_solution(path: Path) -> bytes:
-    content = read_bytes(path, LARGEST)
+def refuse_solution_text(path: Path, content: bytes) -> None:
+    """Raise CourseError if a file that is about to be released has a solution's marker."""
     if marker := _SOLUTION_TEXT.search(content):
         raise CourseError(
-            f"{path}: a released notebook refers to this file, but it holds "
-            f"{marker[0].decode().strip()!r}, as a copy of a solution would"
+            f"{path}: this file would be released, but it holds "
+            f"{marker[0].decode().strip()!r}, as a copy of a solution would; move it away"
         )
-    return content
 
 
 def _as_released(name: str, notebooks: Files, left_out: Collection[str]) -> bytes:

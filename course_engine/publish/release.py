@@ -1,5 +1,6 @@
 """Makes the students' zip, and says what it holds and what was left out."""
 
+import re
 import textwrap
 import time
 from collections import defaultdict
@@ -10,9 +11,10 @@ from pathlib import Path
 from course_engine.course import ENGINE, LIBRARY, Course, CourseError, code_files
 from course_engine.publish.build import checkout_of
 from course_engine.publish.colab import colab_copies
+from course_engine.publish.library_files import without_unused_files
 from course_engine.publish.master import ORIGINALS, Files
-from course_engine.publish.materials import Materials, student_materials
-from course_engine.publish.weekly import weekly_files, without_unused_checks
+from course_engine.publish.materials import Materials, refuse_solution_text, student_materials
+from course_engine.publish.weekly import weekly_files
 from course_engine.support.files import UNDATED, write_whole, zipped
 from course_engine.support.text import counted, printable
 
@@ -42,9 +44,11 @@ class Release:
             if size := sum(name.startswith(f"{folder}/") for name in self.files):
                 lines.append(f"  {folder}/ ({counted(size, 'file')})")
         lines += _wrapped(name for name in self.files if "/" not in name)
+        is_data = re.compile(rf"{LIBRARY}/(?!practice/tasks/).*\.(?!py$|typed$)\w+").fullmatch
+        lines += _wrapped(filter(is_data, self.files))
         by_reason = defaultdict(list)
         for name, reason in (self.materials.left_out | self.code_left_out).items():
-            by_reason[reason].append(name)
+            by_reason[reason].append(self.materials.sources.get(name, name))
         for reason, names in by_reason.items():
             lines += [f"Left out, because {reason}:", *_wrapped(names)]
         if not by_reason:
@@ -94,12 +98,15 @@ def gather_release(
         files = weekly_files(materials.notebooks, others, materials.withheld)
         files |= {f"masters/{name}": content for name, content in materials.data.items()}
     else:
-        files = without_unused_checks(materials.notebooks, others, materials.withheld)
+        files = without_unused_files(materials.notebooks, others, materials.withheld)
         for name, content in (materials.notebooks | materials.data).items():
             files[name] = content
             files[f"{ORIGINALS}/{name}"] = content
     unused = [name for name in others if name not in files]
-    left_out |= dict.fromkeys(unused, "it serves only notebooks that are left out")
+    left_out |= dict.fromkeys(unused, "no released notebook or check uses it")
+    for name in others.keys() - unused:
+        if name.startswith(f"{LIBRARY}/"):
+            refuse_solution_text(ENGINE.parent / name, others[name])
     return Release(files, materials, left_out)
 
 

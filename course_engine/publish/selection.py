@@ -26,6 +26,8 @@ def notebooks_left_out(
         number = _released_with(path, settings)
         if re.search(r"-(Copy|fresh)\d+$", path.stem):
             reasons[name] = "it is named as a spare copy"
+        elif original := _lesson_with_its_number(path, names, settings):
+            reasons[name] = f"{original} has its number; give it a letter, or a released_with"
         elif number is None:
             if path.parts[1] != _PRIMERS:
                 what = "it" if len(path.parts) == 2 else "its folder"
@@ -35,6 +37,23 @@ def notebooks_left_out(
         elif units and number not in chosen:
             reasons[name] = "it is not in the units that were chosen"
     return reasons
+
+
+def _lesson_with_its_number(path: PurePosixPath, names: Collection[str], settings: Settings) -> str:
+    """Return the lesson beside which this one seems to be a spare copy or a draft, or ''.
+
+    Of lessons with one number, the real one has an exercise, or its name begins the others'.
+    """
+    number = _number_of(path.stem)
+    is_meant = f"exercises/{path.name}" in names or path.stem in settings.released_with
+    if path.parent.name != "notebooks" or number is None or is_meant:
+        return ""
+    for other in map(PurePosixPath, names):
+        is_rival = other != path and other.parent == path.parent
+        is_real = f"exercises/{other.name}" in names or path.stem.startswith(other.stem)
+        if is_rival and is_real and _number_of(other.stem) == number:
+            return other.stem
+    return ""
 
 
 def _released_with(path: PurePosixPath, settings: Settings) -> Number | None:

@@ -80,9 +80,20 @@ class Record:
         if not (path.is_file() or backup_of(path).is_file() or path.with_name("work").is_dir()):
             raise CourseError(f"{folder}: not a folder that `cards grade --out` has made")
         try:
-            return cls.read(folder, path)
+            return cls.read_latest(folder)
         except Misshapen as error:
             raise damage_error(folder, f"{path}: damaged ({error})") from None
+
+    @classmethod
+    def read_latest(cls, folder: Path) -> "Record":
+        """Return the record in class.json. Raise Misshapen if it is, or if its backup is ahead."""
+        path = class_path(folder)
+        backup = backup_of(path)
+        saved = backup.read_bytes() if backup.is_file() else b""  # first, as it is written last
+        record = cls.read(folder, path)
+        if saved and saved != path.read_bytes() and _last_run_in(saved) > record.last_run:
+            raise Misshapen("it is an older copy, which lacks work that has been graded since")
+        return record
 
     @classmethod
     def read(cls, folder: Path, path: Path) -> "Record":
@@ -254,6 +265,17 @@ class Record:
 
     def _path(self, kind: str, name: str) -> Path:
         return self.folder.joinpath("record", kind, f"{name}.json")
+
+
+def _last_run_in(class_file: bytes) -> int:
+    """Return the number of the last run that a copy of class.json knows of. 0 if it is damaged."""
+    try:
+        data = parse_object(as_text(class_file))
+        migration.upgrade_class(data)
+        handins = map(migration.read_handin, from_stored(data, _ClassFile).handins)
+        return max((handin.arrival for handin in handins), default=0)
+    except Misshapen:
+        return 0
 
 
 def _read(path: Path) -> Json:

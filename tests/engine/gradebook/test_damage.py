@@ -107,6 +107,16 @@ def test_a_journal_that_a_markers_copy_has_replaced_keeps_the_decisions_of_both(
     assert totals(out) == [(12, "ok"), (11, "ok"), WHOLE[2]]
 
 
+def test_an_older_copy_of_class_json_loses_no_work(out):
+    older = (out / "record/class.json").read_bytes()
+    graded_quickly(out.parent, {"di.ipynb": scoring(5, "di says")})
+    before = totals(out)
+    (out / "record/class.json").write_bytes(older)
+    assert "an older copy" in stops(out)
+    assert "restored from its backup" in in_process("mend", out)
+    assert totals(out) == before and len(before) == 4
+
+
 def test_a_line_cut_short_by_a_crash_spoils_no_other(out):
     with (out / "record/marks.jsonl").open("a") as journal:
         journal.write('{"kind": "ma')

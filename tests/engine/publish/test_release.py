@@ -10,7 +10,7 @@ import pytest
 from helpers import ROOT, Work, in_process
 
 from course_engine.checking.exercise import exercise_called
-from course_engine.course import CourseError, find_course
+from course_engine.course import CourseError, code_files, find_course
 from course_engine.notebook import data_files
 from course_engine.notebook.data_files import exercise_files
 from course_engine.notebook.numbering import number_questions
@@ -98,6 +98,33 @@ def test_a_notebook_goes_by_its_number(home, through, units, held):
     assert {re.split("[/.]", name)[-2] for name in names if name not in out} == set(held.split())
 
 
+def test_a_second_lesson_with_one_number_is_left_out_unless_it_is_named(home):
+    home.write("course.toml", content=f'{SETTINGS}01_extra = "01"')
+    real = ["00_start", "01_lists", "01_extra", "02_part_one", "02_part_two"]
+    spare = ["00_start copy", "01_lists_old", "01_midterm_draft"]
+    names = [*(f"notebooks/{name}.ipynb" for name in real + spare), "exercises/01_lists.ipynb"]
+    out = notebooks_left_out(names, find_course(home.root).settings, [], None)
+    assert list(out) == [f"notebooks/{name}.ipynb" for name in spare]
+
+
+@pytest.mark.parametrize("prose", ["Count the rows of `hands.csv`.", "Count the rows."])
+def test_a_file_that_hidden_code_reads_ships_if_the_question_names_it(home, tmp_path, prose):
+    home.solution(prose, hidden="open('hands.csv')")
+    home.write("solutions/hands.csv")
+    release = make_release(find_course(home.root), tmp_path / "a.zip", [], "01")
+    is_named = "hands.csv" in prose
+    assert ("masters/exercises/hands.csv" in release.files) == is_named
+    assert ("name it in the question:\n  solutions/hands.csv" in release.listing()) != is_named
+
+
+def test_a_solution_that_was_left_in_the_package_is_refused(home, tmp_path, monkeypatch):
+    home.write("backup.py", content=HIDDEN("return 1"))
+    files = code_files() | {"cards/backup.py": home.root / "backup.py"}
+    monkeypatch.setattr("course_engine.publish.release.code_files", lambda _: files)
+    with pytest.raises(CourseError, match=r"backup\.py: this file would be released, but it"):
+        home.release(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("units", "through", "cause"),
     [([], "01c", "no such lesson; choose from 01$"), (["knots"], None, "choose from lists, trick")],
@@ -139,10 +166,10 @@ def test_a_solution_among_the_lessons_is_refused(home, name):
 
 
 def test_an_exercise_among_the_lessons_is_refused_only_if_it_has_answers(home):
-    shutil.copy(ROOT / EXERCISE, home.root / "notebooks/01_quiz.ipynb")
-    assert "notebooks/01_quiz.ipynb" in home.materials().notebooks
-    Work().save(home.root / "notebooks/01_quiz.ipynb")
-    with pytest.raises(CourseError, match=r"01_quiz\.ipynb, cell \d+: .* an answer filled in"):
+    shutil.copy(ROOT / EXERCISE, home.root / "notebooks/00_quiz.ipynb")
+    assert "notebooks/00_quiz.ipynb" in home.materials().notebooks
+    Work().save(home.root / "notebooks/00_quiz.ipynb")
+    with pytest.raises(CourseError, match=r"00_quiz\.ipynb, cell \d+: .* an answer filled in"):
         home.materials()
 
 

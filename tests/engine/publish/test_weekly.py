@@ -13,9 +13,10 @@ from nbformat.sign import NotebookNotary
 
 from course_engine.course import SETTINGS, CourseError, find_course
 from course_engine.notebook.reading import fingerprint, read_notebook
+from course_engine.publish.library_files import left_out
 from course_engine.publish.master import RECORD, source_of
 from course_engine.publish.release import make_release
-from course_engine.publish.weekly import left_out, weekly_files
+from course_engine.publish.weekly import weekly_files
 
 pytestmark = pytest.mark.slow
 LISTS = "exercises/01_linked_lists.ipynb"
@@ -108,11 +109,26 @@ def week_one(*paths, **sources):
 
 def test_files_are_left_out_by_their_names():
     own = ["NAME.py", "NAME.json", "_cases/NAME.py", "_cases/NAME/boards.py", "_NAME/judge.py"]
-    shared = {"__init__.py", "_asking.py", "_cases/__init__.py", "words.json"}
+    shared = {"__init__.py", "_asking.py", "_cases/__init__.py"}
     shipped = {path.replace("NAME", "linked_lists") for path in own}
     later = {path.replace("NAME", "later") for path in own}
     with_no_notebook = {"draft.py", "_cases/draft.py", "exam/__init__.py", "exam/cases.py"}
     assert week_one(*shared, *shipped, *later, *with_no_notebook) == shared | shipped
+
+
+@pytest.mark.parametrize(
+    ("code", "used"),
+    [
+        ("", []),
+        ("open(here / 'words.json')", ["words.json"]),
+        ("here.glob('*.json')", ["words.json"]),
+        ("open(here / f'deals/{n}.txt')", ["deals/1.txt"]),
+    ],
+)
+def test_the_packages_data_ships_only_if_released_code_names_it(code, used):
+    data = "words.json", "deals/1.txt", "answer_key.md", "later_expected.csv"
+    shipped = week_one(*data, linked_lists=code, later="open('later_expected.csv')")
+    assert shipped == {"linked_lists.py", *used}
 
 
 def test_a_shared_file_of_cases_waits_until_a_released_check_imports_it():
