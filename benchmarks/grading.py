@@ -144,7 +144,7 @@ def course_copy(folder: Path, version: str) -> Path:
     made = f'Exercise("{NAME}"'
     source = module.read_text(encoding="utf-8").replace(made, f"{made}, pointing={version == 'on'}")
     module.write_text(source, encoding="utf-8")
-    compileall.compile_dir(home / "cards", quiet=1)
+    compileall.compile_dir(home, quiet=1)
     return home
 
 
@@ -171,7 +171,7 @@ def after(folder: Path) -> None:
     for size in 300, 3000:
         parts = "cards", "notebooks", "exercises", "solutions"
         ours = helpers.copy_course(folder / f"ours{size}", *parts)
-        compileall.compile_dir(ours / "cards", quiet=1)
+        compileall.compile_dir(ours, quiet=1)
         last = first_release.unpacked(folder / f"last{size}", first_release.LAST_RELEASE)
         for heading, home in (f"{size}", ours), (f"{size}, last", last):
             columns[heading] = dict(large_class.one_week(home, size))

@@ -11,6 +11,7 @@ import pytest
     [
         ("cards.views, cards.checks", {"matplotlib", "ortools", "bs4", "babel"}),
         ("course_engine.cli.main", {"IPython", "ipywidgets", "numpy", "bs4"}),
+        ("cards, course_engine.grading.maintenance", {"ipywidgets", "course_engine.tutor.tutor"}),
     ],
 )
 def test_an_import_does_not_load_what_it_may_never_need(modules, libraries):

@@ -1,4 +1,7 @@
-"""An exercise notebook's questions, and the three calls a student makes: check, hint, progress."""
+"""An exercise notebook's questions, and the three calls a student makes: check, hint, progress.
+
+The tutor and the widgets are imported on first use, since most commands need only the questions.
+"""
 
 import difflib
 import importlib.util
@@ -9,19 +12,19 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from types import FunctionType, MappingProxyType
+from typing import TYPE_CHECKING
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from course_engine.checking.check_button import grading_button
 from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
-from course_engine.checking.findings import Finding, finding_for
 from course_engine.checking.question import Check, Question
 from course_engine.checking.run_all import FriendlyError, go_on_past
-from course_engine.checking.stepper import stepping_button
 from course_engine.course import LIBRARY
 from course_engine.support.text import table
-from course_engine.widgets.on_page import is_attended
+
+if TYPE_CHECKING:
+    from course_engine.checking.findings import Finding
 
 _STATES = {
     Status.RIGHT: "passed",
@@ -127,6 +130,8 @@ class Exercise:
         shown = display(feedback.panel, display_id=_is_live() or None)
         if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
             return
+        from course_engine.checking.findings import finding_for
+
         finding = finding_for(found, feedback) if self.pointing else None
         if finding and finding.where and shown:
             shown.update(replace(feedback.panel, signpost=f"Look at {finding.where}, shown below"))
@@ -161,6 +166,9 @@ class Exercise:
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
+        from course_engine.checking.check_button import grading_button
+        from course_engine.widgets.on_page import is_attended
+
         if is_attended():
             display(grading_button())
 
@@ -188,8 +196,11 @@ def _is_live() -> bool:
     return hasattr(get_ipython(), "kernel") and "PYTEST_VERSION" not in os.environ
 
 
-def _show(finding: Finding) -> Panel | None:
+def _show(finding: "Finding") -> Panel | None:
     """Display what the tutor found, with a button to step through it. Return its panel."""
+    from course_engine.checking.stepper import stepping_button
+    from course_engine.widgets.on_page import is_attended
+
     panel = Panel(finding.headline, finding.parts, LOOK) if finding.headline else None
     if panel:
         display(panel)

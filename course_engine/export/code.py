@@ -14,7 +14,7 @@ from course_engine.notebook.masters import master_of
 from course_engine.notebook.reading import Notebook
 from course_engine.program_files import programs
 from course_engine.reports.write_reports import file_name
-from course_engine.support.files import write_whole
+from course_engine.support.files import errors_with_path
 from course_engine.support.text import counted
 
 _OURS = re.compile(r"submissions/.+-[0-9a-f]{8}\.py|base/\d+[a-z]?_\w+\.py")
@@ -29,7 +29,9 @@ def write_code(book: Gradebook, work: list[Row], course: Course, out: Path) -> E
     files = {f"submissions/{file_name(r)}.py": book.record.work(r.handin) for r in rows.values()}
     files[f"base/{exercise.name}.py"] = _starter(exercise, course)
     for name, notebook in files.items():
-        write_whole(out / name, _as_program(notebook))
+        with errors_with_path(out / name):  # with no wait for the disk, as it can be made again
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (out / name).write_bytes(_as_program(notebook).encode())
     for name in (path.relative_to(out).as_posix() for path in list(out.glob("*/*.py"))):
         if name not in files and _OURS.fullmatch(name):  # an earlier export's would match its own
             (out / name).unlink()

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from course_engine.checking.exercise import Exercise, exercise_called
 from course_engine.checking.feedback import FailureReason, Feedback, Status
 from course_engine.checking.program import ProgramExercise
 from course_engine.course import CourseError
 from course_engine.notebook.handout_lines import unseen_questions
+from course_engine.notebook.identify import find_exercise
 from course_engine.notebook.reading import Cell, Notebook
 from course_engine.notebook.written import Written
 from course_engine.record.results import GradingFailure, GradingResult
@@ -33,12 +33,6 @@ class GradingTask:
     library: str
     confinement: Confinement
     steps: int  # for the tutor
-
-
-def find_exercise(name: str) -> Exercise:
-    if (exercise := exercise_called(name)) is None:
-        raise CourseError(f"{name}: this course has no such exercise; give its own with --course")
-    return exercise
 
 
 def grade_work(task: GradingTask) -> GradingResult | GradingFailure:

@@ -8,9 +8,8 @@ from course_engine.course import Course, CourseError
 from course_engine.gradebook.gradebook import course_exercises
 from course_engine.gradebook.policy import Policy
 from course_engine.grading.check_version import check_version, data_version
-from course_engine.grading.grade_work import find_exercise
 from course_engine.notebook.data_files import exercise_data
-from course_engine.notebook.identify import exercises_in, setup_of
+from course_engine.notebook.identify import exercises_in, find_exercise, setup_of
 from course_engine.notebook.masters import guides_of, master_of
 from course_engine.notebook.reading import Notebook
 from course_engine.record.outlines import ExerciseOutline, Guide, QuestionOutline, RecordedCourse

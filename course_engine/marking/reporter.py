@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import islice
 
 from course_engine.course import CourseError
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.record.decisions import Subject
-from course_engine.reports.write_reports import write_reports
+from course_engine.reports.write_reports import write_feedback, write_reports
 
 _SMALL = 60  # rows, whose reports are written before the marker could notice
 _PAUSE = 1.5  # seconds after a mark, by when the marker is reading the next answer
+_BATCH = 10  # pages of feedback, between which the page's requests are answered
 
 
 class Reporter:
@@ -26,13 +28,10 @@ class Reporter:
         """Have the reports show the decisions that were just made about `subjects`."""
         self._book = book
         self._changed.update(subjects)
-        if self._timer:
-            self._timer.cancel()
         if len(book.rows) <= _SMALL:
             self.finish()
-            return
-        with suppress(RuntimeError):  # with no event loop, the reports wait for `finish`
-            self._timer = asyncio.get_running_loop().call_later(_PAUSE, self.finish)
+        else:
+            self._continue_after(_PAUSE)
 
     def finish(self) -> None:
         """Write whatever is waiting. After a failure, it is tried again with the next mark."""
@@ -45,3 +44,20 @@ class Reporter:
         except (CourseError, OSError) as error:
             faults = [f"{error}. Run `cards report` once that is put right."]
         self.warnings = [f"The marks are saved, but not every report: {each}" for each in faults]
+
+    def _continue_after(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        with suppress(RuntimeError):  # with no event loop, the reports wait for `finish`
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._write_some)
+
+    def _write_some(self) -> None:
+        """Write a few students' pages, so that a request waits only for those. Then finish."""
+        if len(self._changed) > _BATCH:
+            batch = set(islice(self._changed, _BATCH))
+            with suppress(CourseError, OSError):  # which `finish` meets again, and reports
+                write_feedback(self._book, self._book.touched_by(batch))
+                self._changed -= batch
+                self._continue_after(0.001)
+                return
+        self.finish()

@@ -72,6 +72,12 @@ def _exercise_of(notebook: Notebook) -> str:
     return str(notebook.stamp.get("exercise") or PurePath(notebook.name).stem)
 
 
+def find_exercise(name: str) -> Exercise:
+    if (exercise := exercise_called(name)) is None:
+        raise CourseError(f"{name}: this course has no such exercise; give its own with --course")
+    return exercise
+
+
 def exercise_named(text: str, names: Iterable[str], option: str = "--notebook") -> str:
     """Return the one of `names` that was meant. `text` may be its number, or a part of it."""
     names = sorted(names)

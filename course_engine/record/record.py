@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course_engine.course import Course, CourseError
@@ -180,15 +180,18 @@ class Record:
 
         The name begins with a hash of the text alone, which is what an override refers to.
         """
-        cells = [asdict(cell) for cell in notebook.cells]
+        cells = [dict(vars(cell)) for cell in notebook.cells]  # `asdict` is ten times slower
         attached = [cell.pop("attachments") for cell in cells]
         name = digest([exercise, cells]) + (f"-{digest(attached)[:8]}" if any(attached) else "")
         path = self._path("work", name)
+        lines = str(notebook.stamp.get("lines", ""))[:100_000]
+        text = json.dumps({"cells": cells, "attached": attached, "lines": lines})
+        if path.is_file() and path.read_bytes() == text.encode():
+            return name
         try:
-            from_stored(_read(path), _WorkFile)
+            from_stored(_read(path), _WorkFile)  # the same cells may have come with other `lines`
         except Misshapen:
-            lines = str(notebook.stamp.get("lines", ""))[:100_000]
-            write_whole(path, json.dumps({"cells": cells, "attached": attached, "lines": lines}))
+            write_whole(path, text)
         return name
 
     def work(self, handin: Handin) -> Notebook:

@@ -67,14 +67,11 @@ def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[
     folder = book.record.folder
     with locked(folder, "reports"):
         book = book.current()
-        students: dict[str, list[Row]] = defaultdict(list)
-        for row in book.rows:
-            students[row.person.key].append(row)
+        students = _rows_by_student(book)
         term = TermReport(book)
         warnings = _write_table(folder / "grades.csv", grades_sheet(book))
         warnings += _write_table(folder / "term.csv", term.sheet())
-        for key in students if only is None else {row.person.key for row in only} & students.keys():
-            _write_page(folder / page_of(students[key][0]), feedback_page(book, students[key]))
+        _write_feedback(book, students, book.rows if only is None else only)
         if only is None:  # a page must not outlive its student's claim to the work
             ours = {folder / page_of(rows[0]) for rows in students.values()}
             for path in set(folder.glob("feedback/*")) - ours:
@@ -93,6 +90,26 @@ def write_reports(book: Gradebook, only: Collection[Row] | None = None) -> list[
         page = TEMPLATES.get_template("term.html").render(course=book.title, term=term)
         _write_page(folder / "term.html", page)
     return warnings
+
+
+def write_feedback(book: Gradebook, rows: Collection[Row]) -> None:
+    """Write just the pages of feedback of these rows' students."""
+    with locked(book.record.folder, "reports"):
+        book = book.current()
+        _write_feedback(book, _rows_by_student(book), rows)
+
+
+def _rows_by_student(book: Gradebook) -> dict[str, list[Row]]:
+    students = defaultdict(list)
+    for row in book.rows:
+        students[row.person.key].append(row)
+    return students
+
+
+def _write_feedback(book: Gradebook, students: dict[str, list[Row]], rows: Collection[Row]) -> None:
+    for key in {row.person.key for row in rows} & students.keys():
+        page = feedback_page(book, students[key])
+        _write_page(book.record.folder / page_of(students[key][0]), page)
 
 
 def feedback_page(book: Gradebook, rows: Sequence[Row]) -> str:

@@ -438,17 +438,26 @@ def test_a_teams_answer_is_marked_once_and_a_mark_on_an_old_answer_is_flagged(tm
 def test_a_large_class_has_its_reports_written_when_the_marker_pauses(tmp_path, monkeypatch):
     monkeypatch.setattr("course_engine.marking.reporter._SMALL", 0)
     monkeypatch.setattr("course_engine.marking.reporter._PAUSE", 0.01)
+    monkeypatch.setattr("course_engine.marking.reporter._BATCH", 1)
     graded_quickly(tmp_path, FILES)
     session = MarkingSession(tmp_path / "out")
 
+    def pages():
+        return {path.read_bytes() for path in tmp_path.glob("out/feedback/*")}
+
+    before = pages()
+
     async def mark_and_pause():
         session.ask({**session.ask({"do": "show"}), "do": "mark", "points": "2"})
-        assert grades(tmp_path, "total")["al"] != "12"
-        await asyncio.sleep(0.05)
+        following = session.ask({**session.ask({"do": "show"}), "do": "show", "move": "unmarked"})
+        session.ask({**following, "do": "mark", "points": "1"})
+        assert pages() == before and grades(tmp_path, "total")["al"] != "12"
+        while grades(tmp_path, "total")["al"] != "12":
+            await asyncio.sleep(0.01)
 
     with ThreadPoolExecutor() as pool:  # this thread may have the browser's event loop
-        pool.submit(asyncio.run, mark_and_pause()).result()
-    assert grades(tmp_path, "total")["al"] == "12"
+        pool.submit(asyncio.run, asyncio.wait_for(mark_and_pause(), 30)).result()
+    assert len(pages() - before) == 2
 
 
 def test_a_large_class_has_its_reports_written_at_the_end(tmp_path, monkeypatch):
