@@ -125,7 +125,7 @@ def later_weeks(folder: Path) -> Figures:
 
 
 def marking(folder: Path, size: int) -> Figures:
-    """Time 100 marks in quick succession, and then one just as their reports are being written."""
+    """Time 100 marks in quick succession, and then requests while their reports are written."""
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with lab.served(
         folder, "mark", "Canvas", "--question", QUESTION, PYTHONPATH=str(folder)
@@ -147,9 +147,11 @@ def marking(folder: Path, size: int) -> Figures:
             saves.append(seconds)
             time.sleep(0.2)
         assert shown["waiting"] == size // 2 - 100
-        _, shown = ask({**shown, "do": "show", "move": "unmarked"})
-        time.sleep(1.4)  # with the last pause, a little longer than the reports wait
-        yield "Save a mark during the reports", ask({**shown, "do": "mark", "points": 1.5})[0]
+        waits = []
+        for _ in range(200):  # the reports are written in this pause between marks
+            waits.append(ask({**shown, "do": "show"})[0])
+            time.sleep(0.05)
+        yield "Longest wait while reports are written", max(waits)
     yield "Save a mark, median", statistics.median(saves)
     yield "Save a mark, worst of 100", max(saves)
     yield "Append a line and sync it, median", statistics.median(_synced(folder) for _ in saves)
