@@ -10,9 +10,7 @@ from typing import Any
 from course_engine.checking.check_button import verdict_on
 from course_engine.course import CourseError, find_course, new_seed
 from course_engine.guard import SLOWER_IN_WEBASSEMBLY, Guard, TooLong
-from course_engine.notebook.data_files import exercise_data
-from course_engine.notebook.identify import identify, parse_work, setup_of
-from course_engine.notebook.masters import master_of
+from course_engine.notebook.identify import identify, parse_work
 from course_engine.notebook.programs import program_in, program_text
 from course_engine.notebook.reading import Json, parse_notebook
 from course_engine.notebook.student_copy import METADATA
@@ -20,20 +18,13 @@ from course_engine.publish.build import lessons_of
 from course_engine.publish.master import as_master, dump, load
 from course_engine.publish.update import updated
 from course_engine.runner.jobs import Breach, Job, JobResult, KernelLoss
-from course_engine.runner.marks import Marks, mark_notebook
+from course_engine.runner.marks import Marks, check_work
 from course_engine.support.text import printable
 from course_engine.worker.serving import start_kernel
 
 
 def check(name: str, data: bytes) -> Marks:
-    course = find_course()
-    work = parse_work(name, data)
-    exercise = identify(work, course)
-    seed = new_seed()
-    setup = setup_of(exercise, course)
-    master = master_of(exercise, course).cells
-    files = exercise_data(exercise, course)
-    return mark_notebook(work, exercise, setup, seed, _run, master=master, files=files)
+    return check_work(parse_work(name, data), find_course(), new_seed(), _run)
 
 
 def _run(jobs: Sequence[Job], *_: object) -> JobResult:

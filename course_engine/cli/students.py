@@ -105,23 +105,14 @@ def check(notebook: Path, seed: int | None) -> int:
     The exit status is 0 for full automatic marks, and 1 for fewer or for marks that would be held.
     It is 3 if no mark was lost, but a question needs the solver and this machine has none.
     """
-    from course_engine.notebook.data_files import exercise_data
-    from course_engine.notebook.identify import identify, read_work, setup_of
-    from course_engine.notebook.masters import master_of
-    from course_engine.runner.marks import mark_notebook
+    from course_engine.notebook.identify import read_work
+    from course_engine.runner.marks import check_work
     from course_engine.sandbox.confinement import Confinement
 
     seed = new_seed() if seed is None else seed
     notebook = as_meant(notebook)
     _warn_if_hidden(notebook.parent)
-    work = read_work(notebook)
-    exercise = identify(work, chosen_course())
-    setup = setup_of(exercise, chosen_course())
-    master = master_of(exercise, chosen_course())
-    files = exercise_data(exercise, chosen_course())
-    marks = mark_notebook(
-        work, exercise, setup, seed, Confinement(is_own=True), master=master.cells, files=files
-    )
+    marks = check_work(read_work(notebook), chosen_course(), seed, Confinement(is_own=True))
     click.echo(marks.report())
     return marks.exit_status
 

@@ -45,7 +45,7 @@ def left_out(paths: Collection[str], shipped: Collection[str]) -> list[str]:
     """
     exercises = [*shipped]
     exercises += [each.exercise for each in programs().values() if each.notebook in shipped]
-    modules = {match[1] for path in paths if (match := _CHECK_MODULE.fullmatch(path))}
+    modules = _check_modules(paths)
     later = modules - {_module_of(exercise) for exercise in exercises}
     checks = [path for path in paths if _owner_of(path) in later]
     tasks = [path for path in paths if path.startswith(_PRACTICE)]
@@ -54,7 +54,7 @@ def left_out(paths: Collection[str], shipped: Collection[str]) -> list[str]:
 
 def _unused_shared_cases(notebooks: Files, files: Files) -> set[str]:
     """Return the modules in _cases/ that are no exercise's own, and that nothing else imports."""
-    exercises = {match[1] for path in files if (match := _CHECK_MODULE.fullmatch(path))}
+    exercises = _check_modules(files)
     unused = {
         path
         for path in files
@@ -78,7 +78,7 @@ def _unused_data(notebooks: Files, files: Files) -> list[str]:
     A name may also be that of the file's folder, or a pattern such as "*.csv" or f"{n}.csv".
     """
     own = {path: files[path] for path in files if path.startswith(f"{LIBRARY}/")}
-    exercises = {match[1] for path in own if (match := _CHECK_MODULE.fullmatch(path))}
+    exercises = _check_modules(own)
     code = [own[path] for path in own if path.endswith(".py")]
     text = b"\n".join([*code, *notebooks.values()]).decode(errors="replace")
     packages = {PurePosixPath(path).parent for path in own if path.endswith(".py")}
@@ -97,6 +97,10 @@ def _unused_data(notebooks: Files, files: Files) -> list[str]:
         return any(re.search(pattern, module) for module in beside)
 
     return [path for path in own if not path.endswith(".py") and not is_used(PurePosixPath(path))]
+
+
+def _check_modules(paths: Iterable[str]) -> set[str]:
+    return {match[1] for path in paths if (match := _CHECK_MODULE.fullmatch(path))}
 
 
 def _module_of(exercise: str) -> str:

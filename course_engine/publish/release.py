@@ -26,8 +26,10 @@ _TOP = {
     "LICENSE": "LICENSE",
     "README.md": "docs/students.md",
 }
-_CODE_KINDS = {".py", ".js", ".mjs", ".css", ".html", ".md", ".typed"}
-_CODE_DATA_KINDS = {".json", ".toml", ".npy", ".csv", ".tsv", ".txt", ".svg", ".png"}
+_RELEASED_KINDS = {
+    ".py", ".js", ".mjs", ".css", ".html", ".md", ".typed",
+    ".json", ".toml", ".npy", ".csv", ".tsv", ".txt", ".svg", ".png",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def gather_release(
     others = _top_files(root)
     left_out = {}
     for name, path in code_files(course).items():
-        if path.suffix in _CODE_KINDS | _CODE_DATA_KINDS:
+        if path.suffix in _RELEASED_KINDS:
             others[name] = path.read_bytes()
         elif name.startswith(f"{LIBRARY}/"):
             left_out[name] = "the package's files of this kind are never released"

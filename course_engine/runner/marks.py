@@ -7,7 +7,10 @@ from course_engine.checking.exercise import Exercise
 from course_engine.checking.feedback import Feedback, Panel, Status
 from course_engine.checking.program import ProgramExercise
 from course_engine.checking.question import Question
-from course_engine.notebook.identify import partners
+from course_engine.course import Course
+from course_engine.notebook.data_files import exercise_data
+from course_engine.notebook.identify import identify, partners, setup_of
+from course_engine.notebook.masters import master_of
 from course_engine.notebook.reading import PICTURE, Cell, Notebook
 from course_engine.notebook.written import Written, written_in
 from course_engine.runner.jobs import Runner
@@ -108,6 +111,20 @@ class Marks:
         state = self._states.get(feedback.status, "see above")
         points = "?" if feedback.status == Status.UNCHECKED else feedback.points
         return question.id, question.kind, f"{points} of {question.points}", state
+
+
+def check_work(work: Notebook, course: Course, seed: int, runner: Runner) -> Marks:
+    """Mark work as whichever of the course's exercises it is, for `cards check` and the site."""
+    exercise = identify(work, course)
+    return mark_notebook(
+        work,
+        exercise,
+        setup_of(exercise, course),
+        seed,
+        runner,
+        master=master_of(exercise, course).cells,
+        files=exercise_data(exercise, course),
+    )
 
 
 def mark_notebook(
