@@ -159,7 +159,7 @@ class _FileChooser:
     def _asked_about(self, notebook: str, cells: Sequence[Cell]) -> Iterator[Reference]:
         """Yield each file that the solution's hidden code reads, and the exercise's text names."""
         for file in self._read_by_solution.get(notebook, []):
-            naming = [cell for cell in cells if _mentions(cell.source, PurePosixPath(file).name)]
+            naming = [cell for cell in cells if mentions(cell.source, PurePosixPath(file).name)]
             if naming:
                 yield Reference(posixpath.relpath(file, "exercises"), naming[0].number, Use.READ)
             else:
@@ -202,10 +202,10 @@ class _FileChooser:
         if file in self._outputs:
             return "a solution writes it"
         name = PurePosixPath(file).name
-        if file == target or _mentions(self._public_text, name):
+        if file == target or mentions(self._public_text, name):
             return ""
         is_in_private_folder = self._private_depths.get(file, 0) > _depth(target)
-        if is_in_private_folder or _mentions(self._private_text, name):
+        if is_in_private_folder or mentions(self._private_text, name):
             return "only a solution, or a notebook that is left out, names it"
         return ""
 
@@ -249,5 +249,6 @@ def _text_of(notebooks: Notebooks) -> str:
     return "\n".join(cell.source for cells in notebooks.values() for cell in cells)
 
 
-def _mentions(text: str, name: str) -> bool:
+def mentions(text: str, name: str) -> bool:
+    """Whether `text` has this file name whole, and not as part of a longer one."""
     return name in text and bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", text))

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from course_engine.course import LIBRARY, CourseError
 from course_engine.notebook.code import statements_in
+from course_engine.notebook.data_files import mentions
 from course_engine.program_files import programs
 from course_engine.publish.master import Files, load, source_of
 
@@ -86,7 +87,7 @@ def _unused_data(notebooks: Files, files: Files) -> list[str]:
     def is_used(path: PurePosixPath) -> bool:
         if _ALWAYS.fullmatch(str(path)) or str(path).startswith(_PRACTICE):
             return True
-        if _owner_of(str(path)) in exercises or path.name in text:
+        if _owner_of(str(path)) in exercises or mentions(text, path.name):
             return True
         if path.parent not in packages:
             return bool(re.search(rf"""["'/]{re.escape(path.parent.name)}["'/]""", text))

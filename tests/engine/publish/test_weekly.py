@@ -121,6 +121,7 @@ def test_files_are_left_out_by_their_names():
     [
         ("", []),
         ("open(here / 'words.json')", ["words.json"]),
+        ("open(here / 'other_words.json')", []),
         ("here.glob('*.json')", ["words.json"]),
         ("open(here / f'deals/{n}.txt')", ["deals/1.txt"]),
     ],
