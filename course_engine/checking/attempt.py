@@ -20,8 +20,9 @@ from course_engine.checking.feedback import (
 )
 from course_engine.checking.forbidding import Borrowed
 from course_engine.checking.observers import Observer, watched
+from course_engine.errors.explain import explain
 from course_engine.guard import Guard, TooLong
-from course_engine.support.failures import FAILURES, advice_for, is_unwritten, own_lines
+from course_engine.support.failures import FAILURES, is_unwritten, own_lines
 from course_engine.support.solver import NoSolver, lack_of_solver
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
@@ -221,7 +222,7 @@ class Attempt:
             raise CheckStopped(
                 Status.UNCHECKED, "Your answer calls the solver.", [str(error)]
             ) from None
-        advice = self._crash_advice or advice_for(error)
+        advice = self._crash_advice or explain(error)
         self._error = error
         if not isinstance(error, TooLong):
             if type(error) is NameError:

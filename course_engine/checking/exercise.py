@@ -8,7 +8,6 @@ import importlib.util
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from types import FunctionType, MappingProxyType
@@ -18,6 +17,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
+from course_engine.checking.hints import Hints
 from course_engine.checking.question import Check, Question
 from course_engine.checking.run_all import FriendlyError, go_on_past
 from course_engine.course import LIBRARY
@@ -64,7 +64,7 @@ class Exercise:
         self.name = name
         self.pointing = pointing
         self._questions: dict[str, Question] = {}
-        self._hints_seen: Counter[str] = Counter()
+        self._hints = Hints()
         go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
 
     @property
@@ -139,13 +139,7 @@ class Exercise:
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
-        found = self._find(question)
-        seen = min(self._hints_seen[found.id] + 1, len(found.hints))
-        self._hints_seen[found.id] = seen
-        lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:seen], 1)]
-        more = ["Run this again for another."] if seen < len(found.hints) else []
-        title = f"hint {seen} of {len(found.hints)}" if seen else "there are no hints"
-        display(Panel(f"{found.id}: {title}", (*lines, *more)))
+        self._hints.show_next(self._find(question))
 
     def progress(self) -> None:
         """Run every check, and show your points so far. A button then checks the saved file."""

@@ -8,12 +8,12 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from course_engine.course import GRADER, LIBRARY, code_files, from_plugin
+from course_engine.course import GRADER, LIBRARY, code_files
 from course_engine.notebook.code import statements_in
 from course_engine.notebook.library_roles import is_within, library_roles
 
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
-_NO_PART_IN_MARKS = ("course_engine.tutor", "course_engine.widgets")
+_NO_PART_IN_MARKS = ("course_engine.errors", "course_engine.tutor", "course_engine.widgets")
 _FOR_SHOW = {".css", ".html", ".js", ".md", ".py"}
 
 
@@ -23,7 +23,6 @@ def check_version(exercise: str, setup: str) -> str:
 
     Names are followed from one definition to the next, so an edit to another exercise, or to an
     unused function, makes no difference. Nor do comments, docstrings, layout, hints and the tutor.
-    Checks that were only rearranged can keep their version, by a line in plugin/exercises.py.
     """
     cell = _Module("setup", "", statements_in(setup) or [], folder=None)
     showing = library_roles().showing_modules
@@ -43,9 +42,7 @@ def check_version(exercise: str, setup: str) -> str:
             waiting += [(name[0], ""), *names]
         else:
             pieces.add(".".join(name))
-    version = hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
-    earlier: dict[str, str] = from_plugin("exercises", "SAME_MARKS_AS", {})
-    return earlier.get(version, version)
+    return hashlib.sha256("\0".join(sorted(pieces)).encode()).hexdigest()[:20]
 
 
 def data_version(files: Mapping[str, bytes]) -> str:

@@ -62,9 +62,3 @@ def test_an_edit_reruns_just_the_exercises_that_use_it(library, file, old, new, 
     finally:
         (package / file).write_bytes(original)
     assert " ".join(name for name in EXERCISES if after[name] != before[name]) == rerun
-
-
-def test_checks_that_were_only_rearranged_can_keep_their_version(library, monkeypatch):
-    _, before = library
-    monkeypatch.setattr("cards.plugin.exercises.SAME_MARKS_AS", {before["01"]: "earlier"})
-    assert versions() == before | {"01": "earlier"}
