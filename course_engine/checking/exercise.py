@@ -64,7 +64,7 @@ class Exercise:
         self.name = name
         self.pointing = pointing
         self._questions: dict[str, Question] = {}
-        self._hints = Hints()
+        self._hints = Hints(name)
         go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
 
     @property

@@ -1,24 +1,43 @@
-"""Opens a question's hints, one at a time."""
+"""Opens a question's hints one at a time, and then the step that follows the last."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from IPython.display import display
 
 from course_engine.checking.feedback import Panel
 from course_engine.checking.question import Question
+from course_engine.course import from_plugin
+
+# Given an exercise's name and a question's id, it returns a function that shows the step, or None.
+StepFinder = Callable[[str, str], Callable[[], None] | None]
 
 
 class Hints:
-    """How far a student has got through the hints of one exercise."""
+    """How far a student has got through the hints of the exercise called `exercise`."""
 
-    def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
+    def __init__(self, exercise: str) -> None:
+        self._exercise = exercise
+        self._asked: Counter[str] = Counter()
 
     def show_next(self, question: Question) -> None:
-        """Display one more hint, under those that were shown before."""
-        seen = min(self._seen[question.id] + 1, len(question.hints))
-        self._seen[question.id] = seen
-        lines = [f"{number}. {text}" for number, text in enumerate(question.hints[:seen], 1)]
-        more = ["Run this again for another."] if seen < len(question.hints) else []
-        title = f"hint {seen} of {len(question.hints)}" if seen else "there are no hints"
-        display(Panel(f"{question.id}: {title}", (*lines, *more)))
+        """Display one more hint under those shown before, or after the last, the step."""
+        self._asked[question.id] += 1
+        asked = self._asked[question.id]
+        total = len(question.hints)
+        show_step = None
+        if asked >= total:
+            find_step: StepFinder = from_plugin("steps", "find_step", lambda *_: None)
+            show_step = find_step(self._exercise, question.id)
+        lines = [f"{number}. {text}" for number, text in enumerate(question.hints[:asked], 1)]
+        if show_step and asked > total:
+            if lines:
+                display(Panel(f"{question.id}: the hints", tuple(lines)))
+            show_step()
+            return
+        if asked < total:
+            lines.append("Run this again for another.")
+        elif show_step:
+            lines.append("That was the last hint. Still stuck? Run this again for one more step.")
+        title = f"hint {min(asked, total)} of {total}" if total else "there are no hints"
+        display(Panel(f"{question.id}: {title}", tuple(lines)))

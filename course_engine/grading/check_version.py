@@ -13,7 +13,13 @@ from course_engine.notebook.code import statements_in
 from course_engine.notebook.library_roles import is_within, library_roles
 
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
-_NO_PART_IN_MARKS = ("course_engine.errors", "course_engine.tutor", "course_engine.widgets")
+_NO_PART_IN_MARKS = (
+    "course_engine.checking.hints",
+    "course_engine.checking.remarks",
+    "course_engine.errors",
+    "course_engine.tutor",
+    "course_engine.widgets",
+)
 _FOR_SHOW = {".css", ".html", ".js", ".md", ".py"}
 
 

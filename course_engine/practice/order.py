@@ -34,6 +34,11 @@ class OrderView(TaskView):
     def _answer(self) -> list[str]:
         return [self._task.lines[0], *(self._lines[index] for index in self._placed)]
 
+    @property
+    def _spare_words(self) -> str:
+        spare = len(self._task.wrong)
+        return f" Leave {['', 'one', 'two', 'three'][spare]} out." if spare else ""
+
     def _clear(self) -> None:
         self._placed = []
         self._clear_verdict()
@@ -75,10 +80,9 @@ class OrderView(TaskView):
             TextRow("") if n in self._placed else TextRow(line, str(n))
             for n, line in enumerate(self._lines)
         ]
-        spare = len(task.wrong)
-        words = f" Leave {['', 'one', 'two', 'three'][spare]} out." if spare else ""
         left = stacked(
-            self._heading(f"Click the lines in order.{words}"), draw_rows(pool, is_code, width)
+            self._heading(f"Click the lines in order.{self._spare_words}"),
+            draw_rows(pool, is_code, width),
         )
         right = caption("Click a line to take it back."), draw_rows(placed, is_code, width, True)
         self._draw(beside_or_above(left, stacked(*right), 980))

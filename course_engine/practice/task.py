@@ -19,6 +19,7 @@ class PracticeTask:
     file: Path
     kind: str
     why: str  # explains the answer
+    intro: str = ""  # sets out the step after a last hint. A lesson does that in its own cell
     setup: str = ""  # code that runs first, unseen
     picture: str = ""  # code for what is drawn above the task
     code: str = ""

@@ -17,7 +17,7 @@ from course_engine.program_files import programs
 from course_engine.publish.master import Files, load, source_of
 
 _CHECKS = f"{LIBRARY}/checks/"
-_PRACTICE = f"{LIBRARY}/practice/tasks/"
+_PRACTICE = f"{LIBRARY}/practice/tasks/", f"{LIBRARY}/practice/steps/"
 _CHECK_MODULE = re.compile(rf"{_CHECKS}(?!_)(\w+)(?:/__init__)?\.py")
 # In checks/, these belong to the exercise NAME: NAME.*, NAME/, _NAME/, _cases/NAME.*, _cases/NAME/.
 _OWNER = re.compile(rf"{_CHECKS}(?:_cases/|_(?=\w+/))?(\w+)")

@@ -46,7 +46,7 @@ class Release:
             if size := sum(name.startswith(f"{folder}/") for name in self.files):
                 lines.append(f"  {folder}/ ({counted(size, 'file')})")
         lines += _wrapped(name for name in self.files if "/" not in name)
-        is_data = re.compile(rf"{LIBRARY}/(?!practice/tasks/).*\.(?!py$|typed$)\w+").fullmatch
+        is_data = re.compile(rf"{LIBRARY}/(?!practice/.*\.toml$).*\.(?!py$|typed$)\w+").fullmatch
         lines += _wrapped(filter(is_data, self.files))
         by_reason = defaultdict(list)
         for name, reason in (self.materials.left_out | self.code_left_out).items():
