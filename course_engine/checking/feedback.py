@@ -53,6 +53,17 @@ class Cause(str):
         return cause
 
 
+class Link(str):
+    """A paragraph that leads to `address` in a notebook. Anywhere else it is only its words."""
+
+    address: str
+
+    def __new__(cls, words: str, address: str) -> "Link":
+        link = super().__new__(cls, words)
+        link.address = address
+        return link
+
+
 # The labels of causes whose line the tutor knows how to find.
 COPIES = "copies the nodes"
 HOARDS = "works in a Python list"
@@ -216,7 +227,10 @@ def as_html(part: Part) -> str:
     if isinstance(part, Code):
         style = "margin: 6px 0; padding: 6px 10px; background: var(--jp-layout-color2, #eee)"
         return f'<pre style="{style}; white-space: pre-wrap">{_rows(part)}</pre>'
-    return f'<p style="margin: 6px 0">{_inline(part)}</p>'
+    words = _inline(part)
+    if isinstance(part, Link):
+        words = f'<a href="{escape(part.address)}">{words}</a>'
+    return f'<p style="margin: 6px 0">{words}</p>'
 
 
 def _inline(prose: str) -> str:
