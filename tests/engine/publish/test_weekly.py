@@ -81,6 +81,7 @@ def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units
     assert (names_in(course.notebooks), names_in(course.exercises)) == (taught, names)
     assert names_in(checks) == {*modules, "_asking"}
     assert names_in(home / "cards/practice/tasks") == taught
+    assert names_in(home / "cards/practice/steps") == lessons
     own_cases = names_in(ROOT / "cards/checks/_cases") & modules
     assert names_in(checks / "_cases") == own_cases | (
         {"planted"} if "yukon_moves" in modules else set()
