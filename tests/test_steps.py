@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import permutations
 
 import pytest
+from authors_guide import GUIDE
 from helpers import NAMES, ROOT, model, namespace_of, run_cell
 from IPython.utils.capture import capture_output
 
@@ -19,6 +20,7 @@ from course_engine.practice import steps
 from course_engine.practice.run_code import result_of
 from course_engine.practice.steps import STEPS_FOLDER, SiblingView, with_examples_as_cases
 from course_engine.practice.task import tasks_in
+from course_engine.tutor.trees import names_in, stored_in
 
 STEPS = [task for path in sorted(STEPS_FOLDER.glob("*.toml")) for task in tasks_in(path)]
 SIBLINGS = [with_examples_as_cases(task) for task in STEPS if task.kind == "order"]
@@ -95,31 +97,29 @@ def test_a_sibling_is_right_in_order_and_wrong_with_any_stray_line(task):
             assert advice in view.reply.parts
 
 
-@each(SIBLINGS)
-def test_statements_that_do_not_depend_on_each_other_may_come_in_either_order(task):
-    """Such orders are found from the code's variables, and not by running it."""
+def other_orders(task):
+    """Yield the lines with two independent assignments exchanged. This reads, and runs nothing."""
 
-    def touches(statement, kind):
-        nodes = [each for each in ast.walk(statement) if isinstance(each, ast.Name)]
-        return {each.id for each in nodes if isinstance(each.ctx, kind)}
+    def sets(statement):
+        return stored_in(ast.walk(statement))
 
-    def is_plain(statement):
-        return isinstance(statement, ast.Assign) and all(
-            not isinstance(each, ast.Attribute | ast.Subscript)
-            for target in statement.targets
-            for each in ast.walk(target)
-        )
-
-    view = SiblingView(task)
-    plain = [each for each in ast.walk(ast.parse(task.code)) if is_plain(each)]
-    for a, b in permutations(plain, 2):
-        clash = touches(a, ast.Store) & touches(b, object) | touches(b, ast.Store) & touches(
-            a, object
-        )
-        if (b.lineno, b.col_offset) == (a.lineno + 1, a.col_offset) and not clash:
+    assignments = [
+        each
+        for each in ast.walk(ast.parse(task.code))
+        if isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name)
+    ]
+    for a, b in permutations(assignments, 2):
+        are_neighbours = (b.lineno, b.col_offset) == (a.lineno + 1, a.col_offset)
+        if are_neighbours and not sets(a) & names_in(b) and not sets(b) & names_in(a):
             lines = task.lines
             lines[a.lineno - 1], lines[b.lineno - 1] = lines[b.lineno - 1], lines[a.lineno - 1]
-            assert verdict(view, lines[1:]) is True
+            yield lines[1:]
+
+
+@each([task for task in SIBLINGS if any(other_orders(task))])
+def test_any_order_that_works_is_right(task):
+    view = SiblingView(task)
+    assert all(verdict(view, lines) for lines in other_orders(task))
 
 
 @each(SIBLINGS)
@@ -157,6 +157,17 @@ def test_a_step_has_no_line_of_its_model_answer(task):
         [task.setup, task.intro, task.code, task.why, *task.wrong, *task.wrong.values()]
     )
     assert [line for line in lines if "".join(line.split()) in "".join(text.split())] == []
+
+
+def test_the_step_in_the_authors_guide_works(tmp_path, monkeypatch):
+    table = re.search(r"```toml\n(\[bottom_card\].*?)```", GUIDE, re.DOTALL)[1]
+    path = tmp_path / "01_linked_lists.toml"
+    path.write_text((STEPS_FOLDER / path.name).read_text("utf-8") + table, "utf-8")
+    monkeypatch.setattr(steps, "STEPS_FOLDER", tmp_path)
+    *_, task = tasks_in(path)
+    test_the_last_hint_announces_the_step_and_the_next_shows_it_as_text(task)
+    test_the_examples_give_what_they_show(task)
+    test_a_sibling_is_right_in_order_and_wrong_with_any_stray_line(with_examples_as_cases(task))
 
 
 def test_a_question_without_a_step_ends_at_its_last_hint():

@@ -17,7 +17,7 @@ exercise = Exercise("99_remarks")
 
 @exercise.question("double", 1)
 def _double(attempt):
-    if attempt.call("double", 2) != 4:
+    if attempt.call(attempt.function("double"), 2) != 4:
         attempt.fail("Not four.")
 
 
