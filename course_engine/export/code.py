@@ -9,11 +9,12 @@ from course_engine.course import Course, CourseError
 from course_engine.export.selection import Export
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.rows import Row
-from course_engine.notebook.code import as_python, only_shows, statements_in
+from course_engine.notebook.code import only_shows
 from course_engine.notebook.masters import master_of
 from course_engine.notebook.reading import Notebook
 from course_engine.program_files import programs
 from course_engine.reports.write_reports import file_name
+from course_engine.support.cell_code import as_python, statements_in
 from course_engine.support.files import errors_with_path
 from course_engine.support.text import counted
 

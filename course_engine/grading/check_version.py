@@ -9,8 +9,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from course_engine.course import GRADER, LIBRARY, code_files
-from course_engine.notebook.code import statements_in
 from course_engine.notebook.library_roles import is_within, library_roles
+from course_engine.support.cell_code import statements_in
 
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
 _NO_PART_IN_MARKS = (

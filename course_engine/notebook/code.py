@@ -3,21 +3,12 @@
 import ast
 import re
 import sys
-import textwrap
 import warnings
-from functools import lru_cache
-
-from IPython.core.inputtransformer2 import TransformerManager
 
 from course_engine.notebook.library_roles import calls_on_answers, library_roles
+from course_engine.support.cell_code import statements_in
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
-_CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
-_MAGIC_CALL = re.compile(
-    r"^([ \t]*)(.+? = )?get_ipython\(\)\.(\w+)(\(['\"].*['\"]\))$", re.MULTILINE
-)
-_UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 NEWEST = (3, 14)  # the site's Python, and the WebAssembly sandbox's
 # A line that this Python refuses, and a later one may not: f-strings with quotes inside, template
 # strings, `type`, type parameters, and `except` without brackets.
@@ -30,55 +21,6 @@ _NAMES = {
     (3, 13): "ReadOnly TypeIs fma copy.replace",
     (3, 14): "Placeholder heapify_max heappop_max heappush_max is_none is_not_none",
 }
-
-
-@lru_cache(2048)
-def as_python(source: str) -> str:
-    """Return a cell as plain Python, line for line. This is the only reader of IPython's syntax.
-
-    `%time` gives way to its code, and any other magic, `!command` or `name?` to a comment.
-    """
-    if "get_ipython" not in source and _parsed(source) is not None:
-        return source
-    if magic := _CELL_MAGIC.match(source):
-        body = source[magic.end() :]
-        body = as_python(body) if magic[3] in _RUN_THEIR_CODE else textwrap.indent(body, "# ")
-        return f"{magic[1]}# {magic[2]}\n{body}"
-    blank_lines = re.match(r"(?:[ \t]*\n)*", source)  # which IPython would drop
-    try:
-        text = TransformerManager().transform_cell(source)
-    except _UNREADABLE:
-        return source
-    return (blank_lines[0] if blank_lines else "") + _MAGIC_CALL.sub(_without_magic, text)
-
-
-def _without_magic(call: re.Match[str]) -> str:
-    indent = call[1]
-    assignment = call[2] or ""
-    method = call[3]
-    try:
-        arguments = ast.literal_eval(call[4].replace("(", "[", 1)[:-1] + "]")
-        name, code = arguments if method == "run_line_magic" else ("", " ".join(arguments))
-    except (SyntaxError, ValueError, TypeError):
-        return call[0]
-    if name in _RUN_THEIR_CODE and code:
-        return f"{indent}{assignment}{code}"
-    typed = " ".join(f"{f'%{name} ' if name else '!'}{code}".split())
-    return f"{indent}{f'{assignment}None' if assignment else 'pass'}  # {typed}"
-
-
-@lru_cache(2048)
-def statements_in(source: str) -> list[ast.stmt] | None:
-    """Return the cell's statements, or None if it has a syntax error."""
-    return _parsed(as_python(source))
-
-
-def _parsed(code: str) -> list[ast.stmt] | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code).body
-    except _UNREADABLE:
-        return None
 
 
 def definitions_in(source: str) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from course_engine.notebook.code import statements_in
 from course_engine.notebook.reading import Cell
+from course_engine.support.cell_code import statements_in
 
 # Fenced code, inline code and comments, in which a link is not a link.
 VERBATIM = re.compile(r"^ *(```+|~~~+).*?^ *\1|(`+)[^`\n]+?\2|<!--.*?-->", re.MULTILINE | re.DOTALL)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course_engine.course import CourseError
-from course_engine.notebook.code import as_python
 from course_engine.notebook.identify import partners
 from course_engine.notebook.reading import Notebook, read_notebook
 from course_engine.program.assemble import Source, written_names
 from course_engine.program.clashes import expand_star_imports
 from course_engine.program.statements import Statement, statements_of
+from course_engine.support.cell_code import as_python
 
 
 @dataclass

@@ -11,10 +11,10 @@ from importlib.util import resolve_name
 from pathlib import PurePosixPath
 
 from course_engine.course import LIBRARY, CourseError
-from course_engine.notebook.code import statements_in
 from course_engine.notebook.data_files import mentions
 from course_engine.program_files import programs
 from course_engine.publish.master import Files, load, source_of
+from course_engine.support.cell_code import statements_in
 
 _CHECKS = f"{LIBRARY}/checks/"
 _PRACTICE = f"{LIBRARY}/practice/tasks/", f"{LIBRARY}/practice/steps/"

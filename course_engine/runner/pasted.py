@@ -15,11 +15,11 @@ from itertools import groupby
 from pathlib import Path
 
 from course_engine.course import LIBRARY, LIBRARY_FOLDER, CourseError, find_course
-from course_engine.notebook.code import as_python, statements_in
 from course_engine.notebook.library_roles import is_within, library_roles
 from course_engine.notebook.reading import Notebook, read_notebook
 from course_engine.notebook.student_copy import solution_mark
 from course_engine.runner.plan import Plan, line_of
+from course_engine.support.cell_code import as_python, statements_in
 
 _WINDOW = 8  # tokens, which is the unit that is compared
 _TOO_LONG = 35  # tokens, to match by chance. No honest answer in the tests comes near it

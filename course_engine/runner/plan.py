@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from course_engine.checking.exercise import Exercise
 from course_engine.checking.program import ProgramExercise
 from course_engine.checking.question import Question
-from course_engine.notebook.code import defined_in, only_shows, statements_in
+from course_engine.notebook.code import defined_in, only_shows
 from course_engine.notebook.identify import CHECK_CALL
 from course_engine.notebook.programs import pieces_of
 from course_engine.notebook.reading import Cell, Notebook
+from course_engine.support.cell_code import statements_in
 
 _OTHER_FILE = re.compile(r"^[ \t]*%(?:run|store +-r)\b", re.MULTILINE)
 

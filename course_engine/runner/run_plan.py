@@ -8,10 +8,11 @@ from typing import Any
 from course_engine.checking.feedback import FailureReason, Feedback, Part, Status, part_from
 from course_engine.checking.question import Question
 from course_engine.course import CourseError
-from course_engine.notebook.code import as_python, imported_by, needs_newer_python
+from course_engine.notebook.code import imported_by, needs_newer_python
 from course_engine.notebook.reading import Cell
 from course_engine.runner.jobs import Job, JobResult, KernelLoss, Runner
 from course_engine.runner.plan import Action, Plan
+from course_engine.support.cell_code import as_python
 
 CELL_SECONDS = 5
 _MOST_KERNELS = 12

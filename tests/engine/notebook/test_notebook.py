@@ -2,10 +2,10 @@ import pytest
 from helpers import ROOT, Work
 
 from course_engine.course import CourseError, find_course
-from course_engine.notebook.code import as_python
 from course_engine.notebook.identify import identify, partners
 from course_engine.notebook.reading import parse_notebook
 from course_engine.notebook.written import written_in
+from course_engine.support.cell_code import as_python
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

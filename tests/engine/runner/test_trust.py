@@ -11,11 +11,12 @@ from tricks import ALWAYS, HABITS, LISTS, NO_WORK, WAYS_OUT
 
 from cards.trick import Trick
 from course_engine.checking.exercise import exercise_called
-from course_engine.notebook.code import as_python, definitions_in, imported_by
+from course_engine.notebook.code import definitions_in, imported_by
 from course_engine.notebook.reading import read_notebook
 from course_engine.runner.jobs import Job
 from course_engine.sandbox.confinement import Confinement
 from course_engine.sandbox.process import Sandbox
+from course_engine.support.cell_code import as_python
 
 pytestmark = pytest.mark.slow
 

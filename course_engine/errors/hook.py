@@ -1,0 +1,107 @@
+"""Makes a notebook show an error with only the student's own frames, and with an explanation.
+
+It loads before any of the course does, so it imports the rest only at the first error.
+"""
+
+import sys
+import textwrap
+import traceback
+from contextlib import suppress
+from functools import partial
+from types import FrameType, TracebackType
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from course_engine.support.running_cell import cells_run, lines_skipped, note_cell
+
+_NOT_THE_STUDENTS = {"IPython", "cpmpy", "numpy", "ortools", *sys.stdlib_module_names} - {
+    "__main__"
+}
+_BOLD = "\x1b[1m{}\x1b[0m"
+_WIDTH = 88
+
+
+def explain_errors() -> None:
+    """From now on, explain each error in this kernel. A second call does nothing."""
+    shell: Any = get_ipython()
+    if shell is None or getattr(shell, "explains_errors", False):
+        return
+    shell.explains_errors = True
+    shell.events.register("pre_run_cell", partial(note_cell, shell))
+    # Every kernel overrides this method, and every kind of error passes through it.
+    show = shell._showtraceback  # noqa: SLF001
+
+    def show_explained(kind: type, error: BaseException, rows: Any) -> None:
+        if isinstance(rows, list) and not hasattr(error, "_render_traceback_"):
+            with suppress(Exception):  # a fault here must not hide the student's error
+                rows = _own_traceback(shell, error) or rows
+            with suppress(Exception):
+                rows = [*rows, *_explanation(error)]
+        show(kind, error, rows)
+
+    shell._showtraceback = show_explained  # noqa: SLF001
+
+
+def _explanation(error: BaseException) -> list[str]:
+    from course_engine.errors.explain import explain
+    from course_engine.errors.syntax import find_fault, is_in_cell_itself, sentence
+
+    if isinstance(error, SyntaxError) and cells_run and is_in_cell_itself(error):
+        # IPython has rewritten the cell, and takes `// note` for a call. So read what was typed.
+        source = cells_run[-1].source
+        reported = error.lineno or 1
+        words = sentence(find_fault(source, reported + lines_skipped(source)), reported)
+    else:
+        words = explain(error)
+    wrap = partial(textwrap.wrap, width=_WIDTH, break_long_words=False, break_on_hyphens=False)
+    lines = [line for paragraph in words.split("\n") for line in wrap(paragraph)]
+    return ["", *map(_BOLD.format, lines)] if lines else []
+
+
+def _own_traceback(shell: Any, error: BaseException) -> list[str]:
+    """Return IPython's traceback without the libraries' frames, or nothing to keep the usual one.
+
+    After `%xmode Verbose`, every frame is shown.
+    """
+    if isinstance(error, SyntaxError | SystemExit) or shell.InteractiveTB.mode == "Verbose":
+        return []
+    chain = [error]
+    while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
+        chain.append(earlier)
+    whole = error.__traceback__
+    links = error.__cause__, error.__suppress_context__
+    try:
+        if not all(_is_students(frame) for each in chain[1:] for frame, _ in _frames_of(each)):
+            error.__cause__ = None  # which hides the errors that a library met on the way
+        own = _only_students(whole)
+        if own is None:
+            return []
+        error.__traceback__ = own
+        rows = shell.InteractiveTB.structured_traceback(type(error), error, own, tb_offset=0)
+        return list(rows)
+    finally:
+        error.__cause__, error.__suppress_context__ = links
+        error.__traceback__ = whole
+
+
+def _frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
+    return list(traceback.walk_tb(error.__traceback__))
+
+
+def _only_students(trace: TracebackType | None) -> TracebackType | None:
+    steps = []
+    while trace:
+        steps += [trace] if _is_students(trace.tb_frame) else []
+        trace = trace.tb_next
+    for step in reversed(steps):
+        trace = TracebackType(trace, step.tb_frame, step.tb_lasti, step.tb_lineno)
+    return trace
+
+
+def _is_students(frame: FrameType) -> bool:
+    from course_engine.support.failures import in_library
+
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    is_generated = frame.f_code.co_filename == "<string>"  # as a dataclass's methods are
+    return not (in_library(frame) or package in _NOT_THE_STUDENTS or is_generated)
