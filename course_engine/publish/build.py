@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from course_engine.checking.exercise import exercise_called
 from course_engine.course import LESSON_NUMBER, LIBRARY, Course, CourseError, files_in
@@ -22,6 +23,9 @@ from course_engine.notebook.reading import (
 from course_engine.notebook.student_copy import METADATA, student_copy, tidy
 from course_engine.publish.run_cells import run_cells
 from course_engine.support.files import keep_copy, read_bytes, write_whole
+
+# The tag of a cell whose result is to be predicted. myst-nb, which builds the book, reads it too.
+_HIDE_OUTPUT = "hide-output"
 
 
 def checkout_of(course: Course, task: str) -> Path:
@@ -156,11 +160,23 @@ def run_lesson(path: Path) -> bool:
 
     lesson = nbformat.reads(json.dumps(_read(path)[1]), as_version=4)
     run_cells([(f"{path}, cell {n}", cell) for n, cell in enumerate(lesson.cells, 1)], path.parent)
+    for cell in lesson.cells:
+        if cell.cell_type == "code" and _HIDE_OUTPUT in cell.metadata.get("tags", []):
+            _collapse_outputs(cell)
     lesson.metadata = {**METADATA, "cards": {"format": FORMAT, "lesson": path.stem}}
     text = _dumps(lesson)
     if changed := not _holds(path, text):
         write_whole(path, text)
     return changed
+
+
+def _collapse_outputs(cell: Any) -> None:
+    """Make JupyterLab hide a cell's stored outputs until it is run, or they are clicked."""
+    from nbformat.v4 import new_output
+
+    cell.metadata.update(collapsed=True, jupyter={"outputs_hidden": True})
+    # Even when collapsed, JupyterLab shows the first line of the first output. So that is empty.
+    cell.outputs.insert(0, new_output("display_data"))
 
 
 def _read(path: Path) -> tuple[Notebook, Json]:
