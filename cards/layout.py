@@ -1,6 +1,6 @@
 """The arithmetic of the trick: where the chosen card can be after each round.
 
-A position is the number of cards above a card, so the top card is at position 0.
+A place is the number of cards above a card, so the top card is at place 0.
 """
 
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Layout:
         return self.above * self.rows + position // self.columns
 
     def candidates(self) -> list[range]:
-        """The chosen card's possible positions after 0, 1, 2... rounds, until nothing changes."""
+        """The chosen card's possible places after 0, 1, 2... rounds, until nothing changes."""
         history = [range(self.size)]
         while True:
             now = history[-1]
@@ -56,12 +56,12 @@ class Layout:
 
     @property
     def ending(self) -> range:
-        """The positions where the chosen card can be after that many rounds."""
+        """The places where the chosen card can be after that many rounds."""
         return self.candidates()[-1]
 
     @property
     def works(self) -> bool:
-        """Whether the chosen card always ends at the same position."""
+        """Whether the chosen card always ends at the same place."""
         return len(self.ending) == 1
 
     def play_round(self, chosen: int, flipped: bool = False) -> list[int]:

@@ -12,7 +12,7 @@ __all__ = ["BackwardsTrick", "Trick"]
 class Trick:
     """Cards that are dealt into `width` columns and gathered again, without copying a node.
 
-    Columns count from 0. An operation that does not suit the state raises ValueError.
+    Columns count from 0. An operation that does not suit the phase raises ValueError.
 
     >>> trick = Trick("AS 2S 3S 4S 5S 6S", 3)
     >>> trick.deal()

@@ -1,6 +1,6 @@
 """The solver's tuned path. It takes one ending at a time, and searches from both ends of the game.
 
-A game played backwards is a game too: the stacks are upside down, and the walk runs from its
+A game played backwards is a game too: the stacks are upside down, and the route runs from its
 last rank to the hole's. A deal whose trouble lies in its last moves shows it at once that way.
 
 The cards are numbered stack by stack, and a set of them is an integer with a bit for each.
@@ -39,15 +39,15 @@ class BothEnds:
         noise = random.Random(0).random
         for allowance in (int(80 * 1.1**attempt) for attempt in count()):
             for ending in list(self._endings):
-                for walk in ending:
+                for route in ending:
                     try:
-                        moves = walk.search(min(allowance, budget - self.states), noise)
+                        moves = route.search(min(allowance, budget - self.states), noise)
                     except OutOfStates:
-                        if self.states + walk.states >= budget:
+                        if self.states + route.states >= budget:
                             raise
                         continue
                     finally:
-                        self.states += walk.states
+                        self.states += route.states
                     if moves:
                         return moves
                     self._endings.remove(ending)
@@ -80,7 +80,7 @@ class _BitStacks:
 
 
 class _Walk:
-    """The search for a walk from rank `first` to rank `last`, which crosses just these edges."""
+    """The search for a route from rank `first` to rank `last`, which crosses just these edges."""
 
     def __init__(self, table: _BitStacks, edges: Edges, first: int, last: int) -> None:
         self._table = table
@@ -99,7 +99,7 @@ class _Walk:
         height = table.height
         covering = table.covering
         size = len(edges)
-        # Backwards, the walk ends on the hole's own card, which is in no stack.
+        # Backwards, the route ends on the hole's own card, which is in no stack.
         finishers = of_rank[self._last] & table.bottoms if table.direction > 0 else table.all
         self.states = 0
 
@@ -147,7 +147,7 @@ class _Walk:
         return None
 
     def _openings(self) -> Iterator[int]:
-        """Backwards, the walk begins on a card of the table. Forwards it takes none."""
+        """Backwards, the route begins on a card of the table. Forwards it takes none."""
         if self._table.direction > 0:
             return iter([0])
         starters = self._table.tops & self._table.of_rank[self._first]

@@ -1,4 +1,4 @@
-"""A win, seen as a walk around the circle of ranks.
+"""A win, seen as a route around the circle of ranks.
 
 Here ranks count from 0. Edge r joins rank r to the next one up, and `Edges` says how many
 times each must still be crossed.
@@ -13,9 +13,9 @@ Edges = tuple[int, ...]
 
 
 def crossings(counts: Sequence[int], first: int, last: int) -> Edges | None:
-    """The edges of a walk from `first` to `last` that visits each rank r `counts[r]` more times.
+    """The edges of a route from `first` to `last` that visits each rank r `counts[r]` more times.
 
-    None if there is no such walk. The circle must be odd, or the answer would not be unique.
+    None if there is no such route. The circle must be odd, or the answer would not be unique.
 
     >>> crossings([0, 2, 1, 0, 0], first=0, last=1)
     (1, 2, 0, 0, 0)
@@ -23,19 +23,19 @@ def crossings(counts: Sequence[int], first: int, last: int) -> Edges | None:
     size = len(counts)
     if size % 2 == 0:
         raise ValueError("the crossings are fixed only for an odd number of ranks")
-    # Each visit comes in by one edge and leaves by one, apart from the walk's two ends.
+    # Each visit comes in by one edge and leaves by one, apart from the route's two ends.
     touches = [2 * count + (r == first) - (r == last) for r, count in enumerate(counts)]
     # The two edges at a rank add up to its touches, so an alternating sum leaves one edge twice.
     edges = [sum(touches[r] * (-1) ** r for r in range(size)) // 2]
     for rank in range(size - 1):
         edges.append(touches[rank] - edges[-1])
-    walk = (*edges[1:], edges[0])
-    return walk if min(walk) >= 0 and in_one_piece(walk, first) else None
+    route = (*edges[1:], edges[0])
+    return route if min(route) >= 0 and in_one_piece(route, first) else None
 
 
 @lru_cache(2**16)
 def crossed(edges: Edges, edge: int, arrival: int) -> Edges | None:
-    """What is left after crossing `edge` to reach rank `arrival`, if a walk can go on."""
+    """What is left after crossing `edge` to reach rank `arrival`, if a route can go on."""
     if not edges[edge]:
         return None
     left = (*edges[:edge], edges[edge] - 1, *edges[edge + 1 :])

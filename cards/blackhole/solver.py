@@ -16,11 +16,12 @@ from cards.card import Card
 
 __all__ = ["STEPS", "Result", "solve"]
 
+# "walk" is the rule that sees a win as a route around the circle of ranks.
 STEPS = ("remember", "canonical", "dominance", "connected", "walk", "one way", "restarts")
 _BOTH_ENDS_NEEDS = set(STEPS) - {"canonical", "connected"}  # those two would gain it nothing
 _SMALL_BUDGET = 2000  # up to this, the plain search settles more deals than the tuned one
 Stacks = tuple[bytes, ...]
-Walks = dict[int, Edges]  # for each rank that the game could still end on
+Routes = dict[int, Edges]  # for each rank that the game could still end on
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class _Search:
         position = self._start
         hole = self._start.hole.rank - 1
         stacks = tuple(bytes(card.rank - 1 for card in stack) for stack in position.stacks)
-        path = self._visit(hole, stacks, self._walks(hole, stacks))
+        path = self._visit(hole, stacks, self._routes(hole, stacks))
         if path is None:
             return None
         cards = []
@@ -90,20 +91,20 @@ class _Search:
             cards.append(position.hole)
         return cards
 
-    def _visit(self, hole: int, stacks: Stacks, walks: Walks) -> list[int] | None:
+    def _visit(self, hole: int, stacks: Stacks, routes: Routes) -> list[int] | None:
         """The indexes of the stacks to play from, in order to win."""
         if not any(stacks):
             return []
         key = hole, b"\xff".join(sorted(stacks) if "canonical" in self._steps else stacks)
         if key in self._dead:
             return None
-        walks = self._still_possible(walks, hole, stacks)
-        if self._hopeless(hole, stacks, walks):
+        routes = self._still_possible(routes, hole, stacks)
+        if self._hopeless(hole, stacks, routes):
             return None
         if self.states >= self._limit:
             raise OutOfStates
         self.states += 1
-        for _, n, left in sorted(self._moves(hole, stacks, walks), reverse=True):
+        for _, n, left in sorted(self._moves(hole, stacks, routes), reverse=True):
             path = self._visit(stacks[n][-1], _without_top(stacks, n), left)
             if path is not None:
                 return [n, *path]
@@ -111,8 +112,10 @@ class _Search:
             self._dead.add(key)
         return None
 
-    def _moves(self, hole: int, stacks: Stacks, walks: Walks) -> Iterator[tuple[float, int, Walks]]:
-        """Each stack worth playing from, with its promise and the walks that it leaves open."""
+    def _moves(
+        self, hole: int, stacks: Stacks, routes: Routes
+    ) -> Iterator[tuple[float, int, Routes]]:
+        """Each stack worth playing from, with its promise and the routes that it leaves open."""
         below = (hole - 1) % self._size
         for rank, edge in ((hole + 1) % self._size, hole), (below, below):
             options = [n for n, stack in enumerate(stacks) if stack and stack[-1] == rank]
@@ -120,35 +123,35 @@ class _Search:
                 continue
             if "dominance" in self._steps:  # a lone card can always wait for its twin
                 options = [n for n in options if len(stacks[n]) > 1] or options[:1]
-            left = {last: rest for last, e in walks.items() if (rest := crossed(e, edge, rank))}
-            room = sum(edges[edge] for edges in walks.values()) / (len(walks) or 1)
+            left = {last: rest for last, e in routes.items() if (rest := crossed(e, edge, rank))}
+            room = sum(edges[edge] for edges in routes.values()) / (len(routes) or 1)
             for n in options:
                 promise = room + len(stacks[n]) + self._noise * self._random.random()
                 yield promise, n, left
 
-    def _still_possible(self, walks: Walks, hole: int, stacks: Stacks) -> Walks:
-        """Keep the walks that end on a stack's bottom card, and meet no jam."""
-        if not walks:
-            return walks
+    def _still_possible(self, routes: Routes, hole: int, stacks: Stacks) -> Routes:
+        """Keep the routes that end on a stack's bottom card, and meet no jam."""
+        if not routes:
+            return routes
         bottoms = {stack[0] for stack in stacks if stack}
         one_way = "one way" in self._steps
         return {
             last: edges
-            for last, edges in walks.items()
+            for last, edges in routes.items()
             if last in bottoms and not (one_way and _jammed(edges, hole, stacks))
         }
 
-    def _hopeless(self, hole: int, stacks: Stacks, walks: Walks) -> bool:
+    def _hopeless(self, hole: int, stacks: Stacks, routes: Routes) -> bool:
         """Whether a rule shows that this position is lost."""
         if "walk" in self._steps:
-            return not walks  # a walk is in one piece, so this covers the next rule too
+            return not routes  # a route is in one piece, so this covers the next rule too
         if "connected" in self._steps:
             table = b"".join(stacks)
             present = [rank in table or rank == hole for rank in range(self._size)]
             return not in_one_piece(present, hole)
         return False
 
-    def _walks(self, hole: int, stacks: Stacks) -> Walks:
+    def _routes(self, hole: int, stacks: Stacks) -> Routes:
         counts = [b"".join(stacks).count(rank) for rank in range(self._size)]
         endings = range(self._size) if "walk" in self._steps else ()
         return {last: edges for last in endings if (edges := crossings(counts, hole, last))}

@@ -17,8 +17,8 @@ EXAMPLES = [
     (name, index) for name, demo in DEMOS.items() for index in range(len(demo.load_examples()))
 ]
 IDEAS = {
-    "trick": ["Your card is", "position 10", "Your card is"],
-    "proof": ["ends at position 10", "11 or 12 for ever", "the card is at 19"],
+    "trick": ["Your card is", "place 10", "Your card is"],
+    "proof": ["ends at place 10", "11 or 12 for ever", "the card is at 19"],
     "pointers": ["no more steps", "no walk", "Only arrows moved"],
     "yukon": ["Lost after", "Lost after", "The computer won"],
     "black-hole": ["Won", "met before", "The computer won"],

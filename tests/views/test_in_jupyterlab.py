@@ -53,7 +53,7 @@ def test_typing_plays_the_whole_deck_and_leaves_the_notebook_alone(lab):
         at_rest(board, f"Round {number} of 3. Where")
         board.get_by_role("button", name="second").click()
     at_rest(board, "Now find my card")
-    board.get_by_role("button", name="Position 17:").click(position={"x": 5, "y": 50})
+    board.get_by_role("button", name="Place 17:").click(position={"x": 5, "y": 50})
     at_rest(board, "Yes!")
 
 
@@ -66,7 +66,7 @@ def test_the_stepper_and_the_proof_answer_to_buttons_and_keys(lab):
     page.get_by_role("button", name="Next", exact=True).click()
     at_rest(lab.board(), "The A♠ node now points at 2♥")
     lab.board(1).press("ArrowRight")
-    at_rest(lab.board(1), "ends at position 10")
+    at_rest(lab.board(1), "ends at place 10")
 
 
 def test_a_wrong_answer_is_pointed_at_as_its_cell_is_numbered_and_can_be_stepped_through(lab):

@@ -168,10 +168,10 @@ def test_the_proof_widgets_follow_their_sliders():
     view, gergonne = Candidates(rounds=1), Gergonne()
     assert "Round 1: 7 to 13" in repr(view) and "Round 2" not in repr(view)
     view._rounds.value = 3
-    assert "ends at position 10" in repr(view)
+    assert "ends at place 10" in repr(view)
     view._controls._columns.value = 7
-    assert "ends at position 24" in repr(view)
+    assert "ends at place 24" in repr(view)
     for target in range(27):
         gergonne._target.value = target
         assert re.search(rf"Round 3 \(k = \d\): {target}\n", repr(gergonne))
-    assert "sends position 0 to 99" in repr(Candidates(lambda *_: 99))
+    assert "sends place 0 to 99" in repr(Candidates(lambda *_: 99))

@@ -64,7 +64,7 @@ class TrickExample(TrickTable, Example):
             said = f"Column {int(self._answers[-1]) + 1}." if not method else "Dealt again."
             title = f"{said} {title}"
         elif method and run.found and self._finished:
-            title = f"One card fits, and it is at position {run.deck.index(run.found)}: the middle."
+            title = f"One card fits, and it is at place {run.deck.index(run.found)}: the middle."
         elif method and not run.columns and count:
             title = f"{title} The {count} in gold still fit."
         return replace(super()._scene_for(run, title, detail), projected=True)
@@ -95,9 +95,9 @@ class ProofExample(Candidates, Example):
         most = self._rounds.max
         left = set(moves[-1].values()) if moves else set(table)
         if not rounds:
-            says = f"At first, the card could be at any of {len(left)} positions."
+            says = f"At first, the card could be at any of {len(left)} places."
         elif len(left) == 1:
-            says = f"One is left: every card ends at position {in_words(left)}."
+            says = f"One is left: every card ends at place {in_words(left)}."
         elif rounds == most:
             says = f"Nothing changes: the card can be at {in_words(left)} for ever."
         else:
@@ -106,7 +106,7 @@ class ProofExample(Candidates, Example):
 
 
 class GergonneExample(Gergonne, Example):
-    """Gergonne's way to any position, a round to each press."""
+    """Gergonne's way to any place, a round to each press."""
 
     def __init__(self) -> None:
         self._rounds = slider("Rounds", 0, 0, 3)

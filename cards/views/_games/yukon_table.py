@@ -156,7 +156,7 @@ class YukonTable(Solitaire[Board]):
             return move
         seen = set(map(pack, self._history.so_far()[0]))
         if not (options := fresh_moves(board, rules.moves, rules.right_result, seen)):
-            self._give_up("Every move repeats a position.")
+            self._give_up("Every move repeats a board.")
         arguments = list_from(options), referee.masked(board)
         if not (move := call_guarded("choice_from", self._choice_from, *arguments, seconds=5)):
             self._give_up("choice_from resigned.")

@@ -1,4 +1,4 @@
-"""Pictures of positions in the deck, for the proof. No card faces: only places matter."""
+"""Pictures of places in the deck, for the proof. No card faces: only where they lie matters."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -23,7 +23,7 @@ _CELL_HEIGHT = 26
 
 
 def in_words(positions: Collection[int]) -> str:
-    """Positions as a person would list them."""
+    """Places as a person would list them."""
     ordered = sorted(positions)
     if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
         return f"{ordered[0]} to {ordered[-1]}"
@@ -44,7 +44,7 @@ def _strip(names: Sequence[int], width: float, colors: Mapping[int, str]) -> str
 
 
 def _grid(layout: Layout, width: float, colors: Mapping[int, str], drop: float) -> str:
-    """The positions as they lie on the table."""
+    """The places as they lie on the table."""
     return "".join(
         _cell(p, width * (p % layout.columns), drop * (p // layout.columns), width, colors.get(p))
         for p in range(layout.size)
@@ -56,7 +56,7 @@ def _heading(text: str, x: float, y: float, fill: str = PALE) -> str:
 
 
 def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
-    """One round, for the card at `position`. Every card keeps its old position as a label.
+    """One round, for the card at `position`. Every card keeps its old place as a label.
 
     With `flipped`, each column is turned end over end as it is picked up. At most 120 cards.
     """
@@ -72,7 +72,7 @@ def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
     left = max(layout.columns * 30, 90) + 48
     width = min(30.0, 640 / layout.size)
     gathered = "Gathered, each column flipped" if flipped else "Gathered"
-    result = f"The card from position {position} is now at position {landed}."
+    result = f"The card from place {position} is now at place {landed}."
     rulers = "".join(
         label(n, width * (n + 0.5), 42, 12 if width >= 21 else 9.5, GOLD if n == landed else DIM)
         for n in range(layout.size)
@@ -82,7 +82,7 @@ def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
     body += _heading("The deck, top first", left, 28)
     body += moved(_strip(range(layout.size), width, colors), left, 40)
     after = {n: colors[old] for n, old in enumerate(deck) if old in colors}
-    body += _heading(f"{gathered} (new positions below)", left, 100)
+    body += _heading(f"{gathered} (new places below)", left, 100)
     body += moved(_strip(deck, width, after) + rulers, left, 112)
     body += _heading(result, left, 186, GOLD)
 
@@ -112,7 +112,7 @@ def draw_funnel(
 ) -> Picture:
     """The candidates round by round, and beside them the latest as the next deal lays them out.
 
-    Each of `moves` takes every candidate to its next position. `room` keeps space for more rounds.
+    Each of `moves` takes every candidate to its next place. `room` keeps space for more rounds.
     `dealt` picks another round's candidates to lay out.
     """
     left = layout.columns * 26 + 46

@@ -34,7 +34,7 @@ def follow(table: Mapping[int, int], rounds: int) -> list[dict[int, int]]:
 def draw_candidates(
     layout: Layout, table: Mapping[int, int], rounds: int = 99, fault: str = ""
 ) -> Picture:
-    """Up to `rounds` rounds in which the card at each position moves as `table` says.
+    """Up to `rounds` rounds in which the card at each place moves as `table` says.
 
     A `fault` in the table takes the place of the verdict.
     """
@@ -43,11 +43,11 @@ def draw_candidates(
     candidates = set(moves[-1].values()) if moves else set(table)
     stuck = len(candidates) > 1 and len(moves) == len(whole)
     if len(candidates) == 1:
-        verdict = f"It works: the card ends at position {in_words(candidates)}."
+        verdict = f"It works: the card ends at place {in_words(candidates)}."
     elif stuck:
         verdict = f"No fixed ending: the card can be at {in_words(candidates)} for ever."
     else:
-        verdict = f"The card could be at any of {len(candidates)} positions."
+        verdict = f"The card could be at any of {len(candidates)} places."
     room = min(len(whole), _MOST_ROUNDS)
     return draw_funnel(layout, moves, fault or verdict, not (stuck or fault), room=room)
 
@@ -65,12 +65,12 @@ def draw_plan(
 
 
 def moves_in(layout: Layout) -> dict[int, int]:
-    """Return where one round takes each position."""
+    """Return where one round takes each place."""
     return {position: layout.next_position(position) for position in range(layout.size)}
 
 
 def _dealt(layout: Layout, flipped: bool) -> dict[int, int]:
-    """Return where one round takes each position, by dealing real cards."""
+    """Return where one round takes each place, by dealing real cards."""
     decks = [layout.play_round(chosen, flipped) for chosen in range(layout.columns)]
     return {p: decks[p % layout.columns].index(p) for p in range(layout.size)}
 
@@ -90,7 +90,7 @@ def _disagreement(layout: Layout, table: Mapping[int, int], kinds: Sequence[bool
 class Candidates(View):
     """Where the chosen card can be after each round, with sliders for the layout.
 
-    With `formula(p, c, r, k)`, a function of your own decides where position p goes. It is
+    With `formula(p, c, r, k)`, a function of your own decides where place p goes. It is
     compared with real cards, gathered in the ordinary way or flipped. If it has "flipped" in its
     name, only the flipped way will do.
     """
@@ -150,14 +150,14 @@ class Candidates(View):
         for p, q in table.items():
             if not isinstance(q, Integral) or q not in positions:
                 raise ShownError(
-                    f"Your formula disagrees with the cards: it sends position {p} to "
-                    f"{repr(q)[:40]}, but positions are whole numbers from 0 to {layout.size - 1}."
+                    f"Your formula disagrees with the cards: it sends place {p} to "
+                    f"{repr(q)[:40]}, but places are whole numbers from 0 to {layout.size - 1}."
                 )
         return table
 
 
 class Gergonne(View):
-    """Three rounds with 27 cards that bring the chosen card to any position, 0 to 26."""
+    """Three rounds with 27 cards that bring the chosen card to any place, 0 to 26."""
 
     def __init__(self, target: int = 19) -> None:
         self._target = slider("Target", target, 0, 26)

@@ -87,7 +87,7 @@ class TrickScene:
         return self._picture(body + self._next("Play again"), "")
 
     def spread(self, deck: list[Card], then: str | None, raised: Collection[Card] = ()) -> Picture:
-        """The deck fanned out under its positions. `then` names a button; None asks for a card."""
+        """The deck fanned out under its places. `then` names a button; None asks for a card."""
         step = min(36.0, (_TABLE - 48 - WIDTH) / (len(deck) - 1))
         left = (_TABLE - step * (len(deck) - 1) - WIDTH) / 2
         top = _TOP - 10 + (self._height - 360) / 2
@@ -97,7 +97,7 @@ class TrickScene:
         for n, card in enumerate(deck):
             x, y = left + step * n, top + (14 if card in raised else 40)
             drawn = self._card(card, x, y, n // self.layout.rows * 130)
-            body += drawn if then else button(drawn, self.action(n), f"Position {n}: {card.name}")
+            body += drawn if then else button(drawn, self.action(n), f"Place {n}: {card.name}")
             if step > 22 or n % 5 == 0 or card in raised:
                 color = GOLD if card in self.lit else DIM
                 y = top + (6 if card in raised and step <= 22 else HEIGHT + 58)

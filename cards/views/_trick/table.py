@@ -168,7 +168,7 @@ class TrickTable(View):
         card = run.found
         if card:
             title = f"Your card is the {card.name}."
-            detail = f"Every chosen card ends at position {ending[0]}."
+            detail = f"Every chosen card ends at place {ending[0]}."
             if not run.layout.works:
                 detail = f"No fixed ending ({_either(ending)}), so I had to remember your answers."
             elif self._mode.value == "play":
@@ -197,12 +197,12 @@ class TrickTable(View):
         secret = run.secret
         position = run.deck.index(run.secret)
         title = f"{'Yes! It' if guess == secret else 'No, it'} was the {secret.name}."
-        detail = f"It ended at position {position}."
+        detail = f"It ended at place {position}."
         if run.fault and guess == secret:
             detail = f"{run.fault} The trick worked by luck."
         elif run.fault:
             title = run.fault
-            detail = f"My card, the {secret.name}, ended at position {position}."
+            detail = f"My card, the {secret.name}, ended at place {position}."
         elif not run.layout.works:
             detail += " With no fixed ending, counting alone cannot tell."
         scenes = replace(self._scene_for(run, title, detail), lit={secret})
@@ -210,7 +210,7 @@ class TrickTable(View):
 
 
 def _either(ending: range) -> str:
-    return f"the card can finish at position {ending[0]} or {ending[-1]}"
+    return f"the card can finish at place {ending[0]} or {ending[-1]}"
 
 
 def _possible(run: TrickRun) -> str:
