@@ -33,7 +33,10 @@ def test_a_stored_notebook_is_valid_portable_and_linked(path):
 def test_a_lesson_is_one_lecture_long_and_stored_with_its_outputs(path):
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     prose = " ".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
-    assert 1000 <= len(re.findall(r"\S*[A-Za-z0-9]\S*", prose)) <= 2700
+    core_path = re.sub(
+        r"</?(details|summary|b)\b[^>]*>", " ", prose.partition("# Going further")[0]
+    )
+    assert 1000 <= len(re.findall(r"\S*[A-Za-z0-9]\S*", core_path)) <= 2500
     runs = [cell["execution_count"] for cell in cells if cell["cell_type"] == "code"]
     assert runs == list(range(1, len(runs) + 1))
     assert path.stem == "00_start_here" or f"../exercises/{path.name}" in prose
