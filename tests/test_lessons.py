@@ -3,6 +3,8 @@
 import ast
 import json
 import re
+import tomllib
+from itertools import pairwise
 
 import pytest
 from helpers import ROOT
@@ -20,6 +22,12 @@ PUZZLES = {
     "05_yukon_moves": {"c6dfb421"},
     "07_yukon_strategy": {"5b020e99"},
     "08_black_hole_search": {"305aecf3", "d93509ec", "68963fd6", "a57fe31d"},
+}
+
+# Cells that come next after a prediction, and whose asserts are about something else.
+OTHER_CLAIMS = {
+    "08_black_hole_search": {"006e766a"},
+    "10_tradeoffs": {"4e24fa39", "57675e63"},
 }
 
 # Each word, and the lessons in which it can have its one meaning, which docs/authors.md gives.
@@ -60,6 +68,15 @@ def claims_in(source):
 @each_lesson
 def test_no_assert_gives_a_prediction_away(path):
     assert [claim for code, _ in predictions_in(path) for claim in claims_in(code["source"])] == []
+
+
+@each_lesson
+def test_no_assert_in_the_next_cell_gives_a_prediction_away(path):
+    predicted = {code["id"] for code, _ in predictions_in(path)}
+    code = [cell for cell in cells_of(path) if cell["cell_type"] == "code"]
+    following = [after for before, after in pairwise(code) if before["id"] in predicted]
+    asserting = {cell["id"] for cell in following if claims_in(cell["source"])}
+    assert asserting == OTHER_CLAIMS.get(path.stem, set())
 
 
 @each_lesson
@@ -112,6 +129,21 @@ def test_a_notebook_keeps_each_word_to_its_meaning(path):
         if not cell["source"].startswith("show_source"):
             bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
             texts += ["".join(bundle.get("text/plain", "")) for bundle in bundles]
+    assert [stray for text in texts for stray in strays_in(text, path.stem)] == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(ROOT.glob("cards/practice/*/*.toml")),
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_tasks_and_steps_keep_each_word_to_its_meaning(path):
+    tables = tomllib.loads(path.read_text(encoding="utf-8")).values()
+    texts = []
+    for task in (each for each in tables if isinstance(each, dict)):
+        texts += [task.get(key, "") for key in ("prose", "intro", "why")]
+        texts += task.get("wrong", {}).values()
+    assert any(texts)
     assert [stray for text in texts for stray in strays_in(text, path.stem)] == []
 
 

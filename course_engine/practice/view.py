@@ -20,7 +20,7 @@ from course_engine.widgets.picture import (
 )
 from course_engine.widgets.view import View
 
-_ADVICE = "Run this cell to try the task."
+_ADVICE = "To try the task, run each cell from the first down to this one."
 
 
 class TaskView(View):

@@ -11,7 +11,7 @@ from course_engine.support.text import printable
 from course_engine.widgets.picture import Picture, annotated, image
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_ADVICE = "This is a still picture. In a notebook, run its cell to bring it to life."
+_ADVICE = "This is a still picture. To use it, run each cell from the first down to this one."
 # JupyterLab fills the place of a widget that it cannot find with an error message.
 _STYLE = """<style>
 .jp-OutputArea-child:has(+ .jp-OutputArea-child .cards-still):not(:has(.cards-view)),

@@ -53,7 +53,7 @@ def _after_cell(result: Any) -> None:
     words = f"This is the lesson's stored result. {_cause_or_reminder(str(error))}".strip()
     display({"text/html": note_html(words), "text/plain": words}, raw=True, metadata=_MARK)
     for output in (each for each in cell["outputs"] if each.get("metadata") != _MARK):
-        data = output.get("data") or {"text/plain": output.get("text", "")}
+        data = output.get("data", {"text/plain": output.get("text", "")})
         display({kind: "".join(lines) for kind, lines in data.items()}, raw=True)
 
 

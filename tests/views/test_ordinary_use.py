@@ -195,7 +195,7 @@ def test_work_outlives_the_kernel(lab):
     lab.save_and_reload()
     expect(cell.locator(".cards-still img")).to_be_visible()
     expect(cell).to_contain_text("model not found")  # which is there, but must not show
-    assert "run its cell" in cell.inner_text() and "model not found" not in cell.inner_text()
+    assert "still picture" in cell.inner_text() and "model not found" not in cell.inner_text()
 
     lab.run_all()
     lab.board(1).get_by_role("button", name="add, linked list: log n").wait_for()
