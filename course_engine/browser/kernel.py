@@ -10,6 +10,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from course_engine.checking.in_kernel import watch_cells
 from course_engine.guard import ticking
 from course_engine.wasm.libraries import SITE_GROUPS, UnpackOnImport
 
@@ -19,7 +20,7 @@ _CUT_OFF = "\n[No more of this cell's printing is shown. If it never ends, press
 
 
 def adapt() -> None:
-    """Give the running kernel lazy libraries, interrupts, and a limit on printing."""
+    """Give the kernel lazy libraries, explained errors, interrupts, and a limit on printing."""
     shell: Any = get_ipython()
     kernel = shell.kernel
     run = shell.kernel.run
@@ -27,6 +28,7 @@ def adapt() -> None:
     shell.Completer.use_jedi = False  # which is most of IPython's size, and is left out
     type(shell).parent_header = property(lambda _: kernel.get_parent())
     sys.path.sort(key=lambda folder: not folder)  # the student's folder is slow to search, so last
+    watch_cells()
 
     printing = _Printing()
 

@@ -1,6 +1,7 @@
 """Remembers which of a notebook's names still hold a value that their cell no longer gives them."""
 
 import ast
+import builtins
 import difflib
 import keyword
 import re
@@ -17,11 +18,11 @@ _ABSENT = object()
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
 _FILLING = {"add", "append", "extend", "insert", "update"}
-# How a cell that Python cannot read begins a definition: in our way, or in another language's.
-_HEADING = re.compile(
-    r"^[ \t]*(?:(?:def|class) +|\(define +\(?)(\w+)"
-    r"|^((?:[\w<>\[\]]+ +)*)(\w+) *\(.*(?:[:{] *$|\n\{)",
-    re.MULTILINE,
+# How a cell that Python cannot read begins a definition.
+_HEADING = re.compile(r"^([ \t]*)(?:(?:def|class) +|\(define +\(?)(\w+)", re.MULTILINE | re.I)
+# The same without `def`: any words, a name, parameters that are only names, and then a block.
+_FOREIGN_HEADING = re.compile(
+    r"^((?:[\w<>\[\]]+ +){0,4})(\w+) *\([\w ,<>\[\]]*\)\s*(?:\{|:? *\n\s*^[ \t])", re.MULTILINE
 )
 _ASSIGNMENT = re.compile(r"^(?:\w+ +)?(\w+(?: *, *\w+)*) *(?::[^=\n]+)?=(?!=)", re.MULTILINE)
 _SAME_CELL = 0.8  # how alike two texts must be, to be taken for one cell when there is no id
@@ -64,19 +65,24 @@ class CellHistory:
         statements = statements_in(cell.source) or []
         began = next(self._clock)
         self._failed.pop(cell.id, None)
-        lines = [line + skipped for line in self.lines_in_cell(error)]
+        run = self.failed_run(cell, error, skipped) if error is not None else FailedRun(cell)
         if error is None:
-            run = FailedRun(cell)
             self.made(cell, statements)
-        elif isinstance(error, SyntaxError) and not lines:
-            run = FailedRun(cell, error, (error.lineno or 1) + skipped, is_unread=True)
+        elif run.is_unread:
             self.refused(run)
         else:
-            run = FailedRun(cell, error, lines[-1] if lines else 1)
-            done = [each for each in statements if lines and (each.end_lineno or 0) < lines[0]]
+            outermost = next(iter(self._lines_in_cell(error)), 0) + skipped
+            done = [each for each in statements if (each.end_lineno or 0) < outermost]
             self.made(cell, done)
             self.not_made(run, statements[len(done) :])
         self._lost_from(run, began)
+
+    def failed_run(self, cell: TypedCell, error: BaseException, skipped: int = 0) -> FailedRun:
+        """Return where in `cell` its `error` arose. Nothing is noted."""
+        lines = self._lines_in_cell(error)
+        if isinstance(error, SyntaxError) and not lines:
+            return FailedRun(cell, error, (error.lineno or 1) + skipped, is_unread=True)
+        return FailedRun(cell, error, lines[-1] + skipped if lines else 1)
 
     def deleted(self, id: str) -> None:
         """Note that a cell is no longer in the notebook."""
@@ -139,9 +145,9 @@ class CellHistory:
         """Return the statement that last gave `name` a value."""
         return self._made[name].statement if name in self._made else None
 
-    def lines_in_cell(self, error: BaseException | None) -> list[int]:
+    def _lines_in_cell(self, error: BaseException) -> list[int]:
         """Return the lines of the running cell that led to `error`, the outermost first."""
-        steps = traceback.walk_tb(error.__traceback__ if error else None)
+        steps = traceback.walk_tb(error.__traceback__)
         own = [(frame.f_code, line) for frame, line in steps if frame.f_globals is self.namespace]
         # `%%time` runs the cell's body as code of its own, which is the one that counts.
         tops = [code for code, _ in own if code.co_name == "<module>"]
@@ -183,13 +189,11 @@ class CellHistory:
 
 def _headings_in(source: str) -> Iterator[str]:
     """Yield the functions and classes that a broken cell tries to define, but no method."""
-    margin = len(source)
-    for match in _HEADING.finditer(source):
-        indent = len(match[0]) - len(match[0].lstrip())
-        is_statement = any(map(keyword.iskeyword, (match[2] or "").lower().split()[:1]))
-        if indent <= margin and (not is_statement or match[2].lower().startswith(("def", "class"))):
-            margin = indent
-            yield match[1] or match[3]
+    margin = len(re.findall(r"(?m)^([ \t]*)[^\s#]", source + "\n_")[0])
+    yield from (name for indent, name in _HEADING.findall(source) if len(indent) <= margin)
+    for words, name in _FOREIGN_HEADING.findall(source):
+        if not any(map(keyword.iskeyword, words.lower().split())) and not hasattr(builtins, name):
+            yield name
 
 
 def _values_in(source: str) -> list[str]:

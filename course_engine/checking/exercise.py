@@ -18,8 +18,10 @@ from IPython.display import display
 
 from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
 from course_engine.checking.hints import Hints
+from course_engine.checking.in_kernel import history_of, watch_cells
 from course_engine.checking.question import Check, Question
 from course_engine.checking.run_all import FriendlyError, go_on_past
+from course_engine.checking.verdict import Verdict
 from course_engine.course import LIBRARY
 from course_engine.support.text import table
 
@@ -65,6 +67,7 @@ class Exercise:
         self.pointing = pointing
         self._questions: dict[str, Question] = {}
         self._hints = Hints(name)
+        watch_cells()
         go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
 
     @property
@@ -126,13 +129,18 @@ class Exercise:
         if found.check is None:
             display(Panel(found.id, ("This is a written question. A person will mark it.",)))
             return
-        feedback = found.mark(sys._getframe(1).f_globals)
+        namespace = sys._getframe(1).f_globals
+        verdict = Verdict(found, history_of(namespace), pointing=self.pointing)
+        feedback = verdict.feedback
         shown = display(feedback.panel, display_id=_is_live() or None)
+        if feedback.status == Status.RIGHT and self.pointing:
+            from course_engine.checking.remarks import remark_on
+
+            if remark := remark_on(found, namespace):
+                display(remark)
         if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
             return
-        from course_engine.checking.findings import finding_for
-
-        finding = finding_for(found, feedback) if self.pointing else None
+        finding = verdict.finding
         if finding and finding.where and shown:
             shown.update(replace(feedback.panel, signpost=f"Look at {finding.where}, shown below"))
         raise NotYet(feedback, _show(finding) if finding else None)
@@ -143,23 +151,30 @@ class Exercise:
 
     def progress(self) -> None:
         """Run every check, and show your points so far. A button then checks the saved file."""
-        namespace = sys._getframe(1).f_globals
+        history = history_of(sys._getframe(1).f_globals)
         rows = []
+        failures = []
         earned = 0
         possible = 0
         for question in self._questions.values():
             points = "?"
             state = "a person marks this"
             if question.check:
-                feedback = question.mark(namespace)
+                verdict = Verdict(question, history)
+                feedback = verdict.feedback
                 state = _STATES.get(feedback.status, "not passed yet")
+                if verdict.failed_cell:
+                    state = "not checked: see below"
+                    pointer = verdict.finding.headline if verdict.finding else feedback.parts[0]
+                    failures.append(f"`{question.id}`: {feedback.headline} {pointer}")
                 if feedback.status != Status.UNCHECKED:
                     points = str(feedback.points)
                     earned += feedback.points
                     possible += question.points
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
-        display(Panel(title, (Code(table(rows)),), GOOD if earned == possible else NEUTRAL))
+        color = GOOD if earned == possible else NEUTRAL
+        display(Panel(title, (Code(table(rows)), *failures), color))
         from course_engine.checking.check_button import grading_button
         from course_engine.widgets.on_page import is_attended
 

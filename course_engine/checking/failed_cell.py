@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from course_engine.checking.cell_history import CellHistory, FailedRun
 from course_engine.checking.feedback import Code, Feedback, Listing, Part, Status
@@ -44,15 +44,6 @@ class FailedCell:
         )
 
     @property
-    def full_feedback(self) -> Feedback:
-        """The feedback with the faulty line too, for a report, which has only one panel."""
-        feedback = self.feedback
-        if fault := self.fault:
-            pointer = f"Look at {self.where(fault)}: {fault.words}", self.listing(fault)
-            return replace(feedback, parts=(*feedback.parts, *pointer))
-        return feedback
-
-    @property
     def fault(self) -> Fault | None:
         """The line that stopped the cell, and why."""
         run = self.run
@@ -63,7 +54,8 @@ class FailedCell:
         with suppress(*FAILURES):
             if run.is_unread:
                 return find_fault(run.cell.source, run.line)
-            return Fault(run.line, explain(run.error) or "that is where the cell stopped.")
+            if words := explain(run.error):
+                return Fault(run.line, words)
         return Fault(run.line, "that is where the cell stopped.")
 
     def where(self, fault: Fault) -> str:
@@ -93,7 +85,7 @@ class FailedCell:
             headline = f"{uses}`{self.name}` is no longer in the cell that defined it."
             advice = (
                 "Python remembers only an old version, which was not checked. If you renamed it, "
-                "give it back its name. If it is in another cell now, run that cell."
+                "give it back its name. If you have moved it, run the cell that has it now."
             )
             return headline, (advice,)
         edit = "Your last edit to it" if self.is_helper else "Your last edit"
@@ -107,13 +99,14 @@ class FailedCell:
         return headline, (stopped, Code(describe(error)), again)
 
 
-def failed_cell(question: Question, history: CellHistory) -> FailedCell | None:
-    """Return what keeps the notebook from having the latest version of an answer, if anything."""
+def failed_cells(question: Question, history: CellHistory) -> Iterator[FailedCell]:
+    """Yield whatever keeps the notebook from having the latest version of an answer."""
     for name in _names_used(question, history):
         if run := history.failure_of(name):
-            return FailedCell(question, name, run)
-    run = history.failure_in(f"answer-{question.id}", question.names)
-    return FailedCell(question, question.names[0], run) if run else None
+            yield FailedCell(question, name, run)
+    if run := history.failure_in(f"answer-{question.id}", question.names):
+        missing = (name for name in question.names if name not in history.namespace)
+        yield FailedCell(question, next(missing, question.names[0]), run)
 
 
 def _names_used(question: Question, history: CellHistory) -> Iterator[str]:

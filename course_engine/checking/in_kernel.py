@@ -11,7 +11,7 @@ from course_engine.support.running_cell import deleted_cells, lines_skipped, typ
 
 
 def watch_cells() -> None:
-    """From now on, explain this kernel's errors and note its failed cells. Do so only once."""
+    """From now on, explain this kernel's errors and note its failed cells."""
     explain_errors()
     shell: Any = get_ipython()
     if shell is None or hasattr(shell, "cell_history"):

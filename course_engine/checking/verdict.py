@@ -1,10 +1,12 @@
 """All that a check tells a student: the feedback, and then the line to look at."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from course_engine.checking.cell_history import CellHistory
-from course_engine.checking.failed_cell import failed_cell
+from course_engine.checking.failed_cell import FailedCell, failed_cells
+from course_engine.checking.feedback import Feedback, Status
 from course_engine.checking.question import Question
 
 if TYPE_CHECKING:
@@ -12,18 +14,38 @@ if TYPE_CHECKING:
 
 
 class Verdict:
-    """Marks an answer, unless its last edit did not run. With `pointing` off, there is no tutor."""
+    """Marks an answer, unless that would mark an old version of it, or of one of its helpers.
+
+    With `pointing` off, there is no tutor. `seed` and `quickly` are for `Question.mark`.
+    """
 
     def __init__(
-        self, question: Question, history: CellHistory, seed: int = 0, pointing: bool = True
+        self,
+        question: Question,
+        history: CellHistory,
+        seed: int = 0,
+        *,
+        pointing: bool = True,
+        quickly: bool = False,
     ) -> None:
-        self.failed_cell = failed_cell(question, history)
-        if self.failed_cell:
-            self.feedback = self.failed_cell.feedback
-        else:
-            self.feedback = question.mark(history.namespace, seed)
         self._question = question
         self._pointing = pointing
+        failed = list(failed_cells(question, history))
+        self.failed_cell = next((each for each in failed if each.name in history.namespace), None)
+        if self.failed_cell:
+            self.feedback = self.failed_cell.feedback
+            return
+        self.feedback = question.mark(history.namespace, seed, quickly)
+        self.failed_cell = next((each for each in failed if _explains(each, self.feedback)), None)
+        if self.failed_cell:
+            self.feedback = replace(self.failed_cell.feedback, status=self.feedback.status)
+
+    @property
+    def for_report(self) -> Feedback:
+        """The feedback, with a failed cell's faulty line too, since a report has only one panel."""
+        finding = self.finding if self.failed_cell else None
+        more = (finding.headline, *finding.parts) if finding else ()
+        return replace(self.feedback, parts=(*self.feedback.parts, *more))
 
     @cached_property
     def finding(self) -> "Finding | None":
@@ -43,3 +65,11 @@ class Verdict:
             cause=self.feedback.cause,
             parts=(failed.listing(fault),),
         )
+
+
+def _explains(failed: FailedCell, feedback: Feedback) -> bool:
+    """Whether the check earned nothing for want of the name that the cell should have defined."""
+    error = feedback.context.error if feedback.context else None
+    is_wanted = isinstance(error, NameError) and error.name == failed.name
+    is_missing = feedback.status == Status.MISSING and not failed.is_helper
+    return not feedback.points and (is_wanted or is_missing)

@@ -36,6 +36,8 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     options += [] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]
     if sys.platform != "win32" and os.geteuid() == 0:
         options.append("--allow-root")  # in a container, root is the only user
+    # So that even a cell which is run before the notebook's first has its error explained.
+    os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).with_name("kernel_startup.py")))
     os.chdir(folder)  # a terminal opens in a folder that is relative to this one
     with tempfile.TemporaryDirectory(prefix="cards-", ignore_cleanup_errors=True) as scratch:
         shell = shlex.join(shell_command(Path(scratch)))

@@ -86,14 +86,6 @@ def looks_like_function(name: str, line: str) -> bool:
     return "_" in name or name[0].isupper() or bool(re.search(rf"\b{re.escape(name)}\(", line))
 
 
-def from_earlier_notebook(name: str, exercise: str) -> str:
-    """Return advice if a notebook before the `exercise` defines the function `name`."""
-    with suppress(CourseError, OSError):
-        masters = _masters()
-        return _elsewhere(name, _Notebook(Path("exercises", f"{exercise}.ipynb")), masters)
-    return ""
-
-
 def _exercise_of(namespace: Mapping[str, Any]) -> str:
     """Return the name of the exercise whose `check` the notebook has imported, if any."""
     return str(getattr(getattr(namespace.get("check"), "__self__", None), "name", ""))

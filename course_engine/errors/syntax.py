@@ -12,7 +12,16 @@ import traceback
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from course_engine.errors.syntax_rules import BRACES, COLON, GAP, HABITS, NOT_CODE, SLIPS, Habit
+from course_engine.errors.syntax_rules import (
+    BRACES,
+    COLON,
+    FORMS,
+    GAP,
+    HABITS,
+    NOT_CODE,
+    SLIPS,
+    Habit,
+)
 from course_engine.errors.tokens import CLOSERS, LogicalLine, logical_lines, parses_alone
 
 _GENERAL = (
@@ -83,10 +92,8 @@ def _in_statement(line: LogicalLine, reported: int) -> Fault:
         for offset, words in _slips_in(with_colon) if not line.opens_block else ():
             also = f"{words} The line must also end with a colon."
             return Fault(line.first + line.text.count("\n", 0, offset), also)
-    if re.fullmatch(r"\s*[A-Za-z]+(?:[ ,.]+[A-Za-z]+){2,}[.?!:]?\s*", line.text):
-        words = "Python cannot read this line. If it is a note and not code, begin it with `#`."
-        return Fault(line.first, words)
-    return Fault(min(reported, line.first + len(rows) - 1), _GENERAL)
+    forms = (words for _, words in _matches(FORMS, line.text.replace("\n", " ")))
+    return Fault(min(reported, line.first + len(rows) - 1), next(forms, _GENERAL))
 
 
 def _habits_in(row: str, is_first: bool) -> str:

@@ -13,7 +13,7 @@ from course_engine.errors.tokens import UNCLOSED
 
 
 class Habit(NamedTuple):
-    """A pattern that valid Python never has."""
+    """A pattern that shows what is wrong with a statement which Python cannot read."""
 
     pattern: str
     words: str
@@ -60,6 +60,7 @@ NOT_CODE = [
         "`{0}` is a curly quote, as a word processor makes. Type the quotes again, as plain "
         "`\"` or `'`.",
     ),
+    Habit(r"^\s*(>>>|In \[\d*\]:)", "`{1}` is a prompt, and no part of the code. Delete it."),
     Habit(r"^\s*```", "The backticks round pasted code are not Python. Delete this line."),
     Habit(
         r"^\s*\(\s*(define|cond|let|if)\s",
@@ -85,7 +86,7 @@ HABITS = [
     ),
     Habit(
         r"^\s*(?:for\s*\([\w ]+(?::| of | in )[^:]*\)\s*[:{]?\s*$"
-        r"|for\s+\w+\s*(?:=|of\b)|foreach\b)",
+        r"|for\s+\w+\s*(?:=|of\b)|for ?each\s+\(?\w+ +\w)",
         "A `for` loop is written `for item in items:`, with no brackets round it and no type.",
     ),
     Habit(
@@ -111,7 +112,7 @@ HABITS = [
     Habit("&&", "Python has no `&&`. Write `and`."),
     Habit(r"\|\|", "Python has no `||`. Write `or`."),
     Habit(r"===", "Python has no `===`. Compare with `==`."),
-    Habit(r"!==|<>|=/=|=!", 'Python has no `{0}`. "Not equal" is `!=`.'),
+    Habit(r"!==|<>(?!\()|=/=|=!", 'Python has no `{0}`. "Not equal" is `!=`.'),
     Habit(r"=<", 'Python has no `=<`. "Less than or equal" is `<=`, with the `=` last.'),
     Habit(
         r"=>",
@@ -128,6 +129,15 @@ HABITS = [
         r"\b([A-Za-z_][\w-]*[?!])(?=\(|\s+\w+\s*\))",
         "A name in Python has only letters, digits and underscores, so `{1}` cannot be one. "
         "A test is usually called `is_` something.",
+    ),
+    Habit(
+        r"(?<=[\w)\]]) (mod|div) (?=[\w(])",
+        "Python has no `{1}`. `//` divides, and `%` gives what is left.",
+    ),
+    Habit(r"(?<=[\w)\]]) (equals|eq) (?=[\w(\"])", "Python has no `{1}`. Compare with `==`."),
+    Habit(
+        r"^\s*end ?(?:if|for|while)\s*$",
+        "A block ends where its indentation does. Delete this line.",
     ),
     Habit(r"\?\.", "Python has no `?.`. Test for `None` first, with `if`."),
     Habit(r"\?[^:]+:\s*\S", "Python has no `? :`. Write `a if condition else b`."),
@@ -238,13 +248,13 @@ SLIPS = [
         "underscore, or leave one out.",
     ),
     Slip(
-        r"\A(\s*)[^=\n]*\)\s*[-+*]?=(?!=)",
+        rf"\A(\s*)(?!\s|{_KEYWORD})[^=\n]*\)\s*[-+*]?=(?!=)",
         r"\1name =",
         "What is left of `=` must be a name, or a part of something, and here it is the result of "
         "a call. Give the new value a name. To compare, write `==`.",
     ),
     Slip(
-        r"\A(\s*)(?!return\b)[^=\n]+?(?<![<>!])=(?!=)(?=\s*\S)",
+        rf"\A(\s*)(?!\s|return\b|{_HEADING})[^=\n]+?(?<![<>!:])=(?!=)(?=\s*\S)",
         r"\1name =",
         "The name that gets the value goes on the left of `=`, by itself. To compare, write `==`.",
     ),
@@ -254,7 +264,12 @@ SLIPS = [
         "In brackets, whatever is written with `=` must come after all that is not. To compare "
         "two things, write `==`.",
     ),
+    Slip(
+        r"(?<=\"\" )(\s*)=(?!=)", ":", "In a dictionary, a colon goes between a key and its value."
+    ),
     Slip(_ONE_EQUALS, "==", _COMPARE),
+    Slip(r":=", "=", "To give a name a value, write just `=`."),
+    Slip(r"\bin\s+not\b", "not in", "The two words go the other way round: `not in`."),
     Slip(
         r"(?<=\S)(\s+if\b(?:(?!\belse\b).)*?)(?=\)*\s*\Z)",
         r"\1 else name",
@@ -272,6 +287,54 @@ SLIPS = [
         "Something is missing after `{1}`. To go on to another line, put it all in brackets.",
     ),
     Slip(r",\s*,", ",", "There are two commas with nothing between them."),
+]
+
+# For a statement that no slip explains: how the thing that it seems to attempt is written.
+FORMS = [
+    Habit(
+        r"\blambda\b(?:[^:]*$|[^:]*:\s*(?:return|if|for)\b)|[=(,]\s*\w+\s*->",
+        "A short function is written `lambda x: expression`, with no `return` and no statement "
+        "in it. For a choice, use `a if condition else b`, or write a `def`.",
+    ),
+    Habit(
+        r"[\[(]\s*for\b|[\[(](?:(?!\belse\b).)*\bif\b(?:(?!\belse\b).)*\bfor\b",
+        "In a comprehension the value comes first, then the `for`, and last any `if` that chooses "
+        "items: `[f(x) for x in items if test(x)]`.",
+    ),
+    Habit(
+        r"[\[(].*\bfor\b.*\bif\b.*\belse\b",
+        "An `if` after the `for` only chooses items, and takes no `else`. To choose between two "
+        "values, write `[a if test(x) else b for x in items]`.",
+    ),
+    Habit(
+        r"^\s*for\b",
+        "A `for` line is just `for item in items:`. To count, use `range(n)` as the items. A "
+        "test goes in an `if` under it, and a loop that runs until something happens is a `while`.",
+    ),
+    Habit(r"^\s*def\b.*=.*,\s*\w+\s*[,)]", "Parameters with a default value must come last."),
+    Habit(
+        r"^\s*def\b",
+        f"{_DEF}. Each parameter is a plain name, with no dot, quotes or brackets of its own.",
+    ),
+    Habit(
+        r"^\s*(?:import|from)\s+[\w.]+(?:\s*$|\s+(?:from|import|as)\b)",
+        "An import is written `import module`, or `from module import name`.",
+    ),
+    Habit(
+        r"\breturn\s+if\b|^\s*if\b.*:.*\b(?:else|elif)\b",
+        "An `if` and its `else` each begin a line of their own. To choose a value within one "
+        "line, write `a if condition else b`.",
+    ),
+    Habit(
+        r"(?:^\s*(?:return|if|elif|while)\b|[=(]).*?([-+*/]=)",
+        "`{1}` is a statement, and gives no value. Put it on a line of its own.",
+    ),
+    Habit(r"[\w)\]]\.[\d.(\[]", "After a dot comes a name. To get an item, write `items[0]`."),
+    Habit(r"[\w)\]]\[\s*\]", "These square brackets are empty. Put the item's index in them."),
+    Habit(
+        r"^\s*(?!(?:if|elif|while|return|except)\b)[A-Za-z]+(?:[ ,.]+[A-Za-z]+){2,}[.?!:]?\s*$",
+        "Python cannot read this line. If it is a note and not code, begin it with `#`.",
+    ),
 ]
 
 # Two values side by side. It ends where the first one does.

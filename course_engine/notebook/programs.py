@@ -12,6 +12,7 @@ from course_engine.notebook.reading import Cell, Notebook
 from course_engine.program_files import ProgramFile, is_main_block, programs
 from course_engine.support.failures import describe
 from course_engine.support.files import decode
+from course_engine.support.text import quoted_code
 
 LARGEST_PROGRAM = 500_000
 _MOST_LINES = 10_000
@@ -93,7 +94,8 @@ def _statements(text: str) -> tuple[list[ast.stmt], str]:
             compile(text, "<program>", "exec", dont_inherit=True)
             return ast.parse(text).body, ""
     except SyntaxError as error:
-        return [], f"Line {error.lineno} is not valid Python: {error.msg}."
+        quote = f" It is {quoted_code(error.text)}." if error.text and error.text.strip() else ""
+        return [], f"Line {error.lineno} is not valid Python: {error.msg}.{quote}"
     except (ValueError, RecursionError, MemoryError) as error:
         return [], f"Python cannot read the file. {describe(error)}"
 

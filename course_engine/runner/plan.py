@@ -12,6 +12,7 @@ from course_engine.notebook.identify import CHECK_CALL
 from course_engine.notebook.programs import pieces_of
 from course_engine.notebook.reading import Cell, Notebook
 from course_engine.support.cell_code import statements_in
+from course_engine.support.text import quoted_code
 
 _OTHER_FILE = re.compile(r"^[ \t]*%(?:run|store +-r)\b", re.MULTILINE)
 
@@ -48,11 +49,24 @@ class Plan:
 
     def quoting(self, number: int, line: int, reason: str) -> str:
         """Return a sentence that says where a line is, gives the `reason`, and quotes the line."""
-        lines = next((c.source.split("\n") for c in self.cells if c.number == number), [])
-        if not 0 < line <= len(lines):
-            return f"The code {reason}."
+        quote = self.quoted(number, line)
         place = f"Line {line}" if self.unit == "Line" else f"Cell {number}, line {line},"
-        return f"{place} {reason}: `{lines[line - 1].strip()[:120].replace('`', chr(39))}`."
+        return f"{place} {reason}: {quote}." if quote else f"The code {reason}."
+
+    def quoted(self, number: int, line: int) -> str:
+        """Return a line of a cell between backticks, or '' if there is no such line."""
+        lines = next((c.source.split("\n") for c in self.cells if c.number == number), [])
+        return quoted_code(lines[line - 1]) if 0 < line <= len(lines) else ""
+
+    def name_of(self, number: int) -> str:
+        """Return a cell's number with its question, since a notebook shows no such numbers."""
+        if self.unit == "Line":
+            return f"Line {number}"
+        places = [(cell.number, id) for id, cells in self.answers.items() for cell in cells]
+        nearest, id = max((each for each in places if each[0] <= number), default=(0, ""))
+        if not id:
+            return f"Cell {number}, above the first answer,"
+        return f"Cell {number}, {'' if nearest == number else 'below '}the answer to `{id}`,"
 
 
 def line_of(match: re.Match[str]) -> int:

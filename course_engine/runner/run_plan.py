@@ -2,9 +2,11 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from course_engine.checking.failed_cell import DID_NOT_RUN
 from course_engine.checking.feedback import FailureReason, Feedback, Part, Status, part_from
 from course_engine.checking.question import Question
 from course_engine.course import CourseError
@@ -34,6 +36,7 @@ class PlanRunner:
         self._deferred: set[str] = set()  # the checks that wait for the end of a new kernel
         self._best: dict[str, Feedback] = {}
         self._raised: dict[int, tuple[str, str]] = {}  # by cell number
+        self._faults: dict[int, tuple[int, str]] = {}  # the line of each of those, and why
         self._lost: dict[int, tuple[KernelLoss, int | None]] = {}  # and the line at which it was
         self._doubts: dict[str, None] = {}
         self._unsupported = dict.fromkeys(plan.unsupported)
@@ -62,7 +65,7 @@ class PlanRunner:
         feedback = self._best.get(question.id) or _nothing(
             question, unreached, FailureReason.NEVER_REACHED
         )
-        if feedback.status != Status.MISSING:
+        if feedback.status != Status.MISSING or feedback.cause == DID_NOT_RUN:
             return feedback
         numbers = [cell.number for cell in self._plan.answers[question.id]]
         causes = [self._note(n) for n in numbers if n in self._raised or n in self._lost]
@@ -101,13 +104,18 @@ class PlanRunner:
         return [f for f in self._best.values() if f.status not in (Status.RIGHT, Status.UNTOUCHED)]
 
     def _note(self, number: int) -> str:
+        name = self._plan.name_of(number)
         if number not in self._lost:
-            return f"{self._plan.unit} {number} raised {': '.join(self._raised[number])}"
-        loss, line = self._lost[number]
-        kept = f"From line {line} on, only its definitions were kept."
-        is_one_statement = self._plan.unit == "Line" and line == number
-        outcome = kept if line and not is_one_statement else "It was left out."
-        return f"{self._plan.unit} {number} {loss}. {outcome}"
+            error = ": ".join(filter(None, self._raised[number])).removesuffix(".")
+            line, words = self._faults.get(number, (0, ""))
+            quote = self._plan.quoted(number, line)
+            place = f"Line {line} is {quote}." if quote else ""
+            return " ".join(filter(None, [f"{name} raised {error}.", place, words]))
+        loss, stop_at = self._lost[number]
+        kept = f"From line {stop_at} on, only its definitions were kept."
+        is_one_statement = self._plan.unit == "Line" and stop_at == number
+        outcome = kept if stop_at and not is_one_statement else "It was left out."
+        return f"{name} {loss}. {outcome}"
 
     def _jobs(self) -> list[Job]:
         setup = as_python(self._plan.setup)
@@ -131,7 +139,7 @@ class PlanRunner:
             return Job({"do": "cell_again", "number": number}, CELL_SECONDS)
         stop_at = self._lost[number][1] if number in self._lost else None
         cell = {"number": number, "source": as_python(action.cell.source), "stop_at": stop_at}
-        return Job({"do": "cell", **cell}, CELL_SECONDS)
+        return Job({"do": "cell", "id": action.cell.id, **cell}, CELL_SECONDS)
 
     def _collect(self, run: JobResult) -> None:
         for index in range(1, len(self._actions) + 1):
@@ -161,6 +169,9 @@ class PlanRunner:
         errors = run.found(index, "raised")
         if action.cell and errors:
             self._raised[action.cell.number] = errors[0]
+            with suppress(*_MALFORMED):
+                fault = run.found(index, "fault")[-1]
+                self._faults[action.cell.number] = int(fault["line"]), str(fault["words"])[:400]
         elif action.cell:
             self._raised.pop(action.cell.number, None)
         elif action.question:

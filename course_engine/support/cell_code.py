@@ -8,8 +8,6 @@ import warnings
 from functools import lru_cache
 from types import CodeType
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 _RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
 _CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
 _MAGIC_CALL = re.compile(
@@ -30,6 +28,8 @@ def as_python(source: str) -> str:
         body = source[magic.end() :]
         body = as_python(body) if magic[3] in _RUN_THEIR_CODE else textwrap.indent(body, "# ")
         return f"{magic[1]}# {magic[2]}\n{body}"
+    from IPython.core.inputtransformer2 import TransformerManager  # which a grader's kernel lacks
+
     blank_lines = re.match(r"(?:[ \t]*\n)*", source)  # which IPython would drop
     try:
         text = TransformerManager().transform_cell(source)

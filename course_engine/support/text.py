@@ -34,3 +34,8 @@ def table(rows: Iterable[Iterable[object]]) -> str:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def quoted_code(line: str) -> str:
+    """Return the start of a line of someone's code, between backticks, to go in a sentence."""
+    return "`" + line.strip()[:120].replace("`", "'") + "`"

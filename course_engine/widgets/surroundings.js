@@ -1,7 +1,7 @@
 // What a board needs to know of the page around it: how much room there is, and if Python is gone.
 
 const SMALLEST = 0.6; // of its natural size. Below that, scrolling is better than squinting.
-const ENDED = "The kernel has stopped or restarted. Run this cell again to go on.";
+const ENDED = "The kernel has stopped or restarted. To go on, run each cell from the first down to this one.";
 
 // Returns a function that shrinks the picture until the whole view fits JupyterLab's pane.
 function fitting(stage, view, signal) {

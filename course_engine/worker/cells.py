@@ -11,13 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from types import BuiltinMethodType, CodeType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
+from course_engine.checking.cell_history import CellHistory, FailedRun
 from course_engine.checking.forbidding import functions_of, intercepting
+from course_engine.errors.syntax import find_fault
 from course_engine.guard import TooLong
 from course_engine.program.select_statements import needed
 from course_engine.program.statements import Statement
 from course_engine.program_files import is_main_block
+from course_engine.support.running_cell import TypedCell
 from course_engine.worker.allowed import may_be_missed
 from course_engine.worker.compiling import guarded_code
 from course_engine.worker.file_guard import watch_files
@@ -45,6 +48,7 @@ class Cells:
     ) -> None:
         sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(sys.modules["__main__"])
+        self.history = CellHistory(self.namespace)
         self.places: dict[Statement, CodePosition] = {}  # of those that have run, in order
         self.borrowed: dict[Statement, set[str]] = {}  # the forbidden calls of each
         self._filled: dict[Statement, list[object]] = {}  # the containers that those changed
@@ -52,8 +56,9 @@ class Cells:
         self._send = send
         self._forbidden = forbidden
         self._numbers: dict[str, int] = {}  # of the cells, by file name
+        self._typed: dict[int, TypedCell] = {}
         self._waiting: dict[int, list[ast.stmt]] = {}  # by cell, those that lacked a name
-        self._errors: dict[int, dict[int, BaseException]] = defaultdict(dict)  # by cell and line
+        self._errors: dict[int, dict[int, FailedRun]] = defaultdict(dict)  # by cell and line
         self._reported: set[tuple[str, str, CodePosition | None]] = set()
         functions = [function for each in forbidden for function in functions_of(each)]
         self._guards = Guards(self.namespace, functions, self.doubt, self._unsupported)
@@ -64,16 +69,19 @@ class Cells:
         }
         watch_files(self.doubt)
 
-    def run(self, number: int, source: str, stop_at: int | None, is_program: bool) -> None:
+    def run(self, number: int, cell: TypedCell, stop_at: int | None, is_program: bool) -> None:
         """Run a cell. From line `stop_at` on, only definitions are run."""
         file = f"<cell {number}>"
+        source = cell.source
         self._numbers[file] = number
+        self._typed[number] = cell
         linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
         try:
             with warnings.catch_warnings(action="ignore"):
                 trees = ast.parse(source, file).body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            self._errors[number][0] = error
+            self._errors[number][0] = self.history.failed_run(cell, error)
+            self.history.refused(self._errors[number][0])
             trees = []
         trees = [each for each in trees if not (is_program and is_main_block(each))]
         if stop_at is not None:
@@ -82,7 +90,7 @@ class Cells:
 
     def run_again(self, number: int) -> None:
         """Run the statements that needed a name which a later cell may have defined."""
-        self._run_all(number, self._waiting.get(number, []))
+        self._run_all(number, self._waiting.get(number, []), is_again=True)
 
     def feeding(self, names: Iterable[str], lent: Collection[str]) -> list[Statement]:
         """Return the statements that give `names` their values, with all that those use."""
@@ -156,7 +164,7 @@ class Cells:
 
         return guarded_code(tree, file, self._guards, doubt_at)
 
-    def _run_all(self, number: int, trees: list[ast.stmt]) -> None:
+    def _run_all(self, number: int, trees: list[ast.stmt], is_again: bool = False) -> None:
         """Run the statements, and raise the first error.
 
         A statement that fails stops no other, since it may fail only here.
@@ -167,11 +175,26 @@ class Cells:
             errors.pop(tree.lineno, None)
             if not isinstance(tree, ast.Import | ast.ImportFrom):
                 self._send({"line": tree.lineno})
-            if error := self._error_in(number, tree):
-                errors[tree.lineno] = error
-                self._waiting[number] += [tree] if isinstance(error, NameError) else []
+            error = self._error_in(number, tree)
+            if error is None:
+                self.history.made(self._typed[number], [tree])
+                continue
+            run = errors[tree.lineno] = self.history.failed_run(self._typed[number], error)
+            self._waiting[number] += [tree] if isinstance(error, NameError) else []
+            # At a second try, a later cell's version is not the old one.
+            if not is_again and (run.is_unread or any(each.tree is tree for each in self._void)):
+                self.history.not_made(run, [tree])
         if errors:
-            raise errors[min(errors)]
+            self._raise(errors[min(errors)])
+
+    def _raise(self, run: FailedRun) -> NoReturn:
+        """Send the line of a cell's error, with words for a syntax error, and raise the error."""
+        assert run.error is not None
+        line, words = run.line, ""
+        with suppress(Exception):
+            line, words = find_fault(run.cell.source, line) if run.is_unread else (line, words)
+        self._send({"fault": {"line": line, "words": words}})
+        raise run.error
 
     def _error_in(self, number: int, tree: ast.stmt) -> BaseException | None:
         file = f"<cell {number}>"

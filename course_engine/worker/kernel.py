@@ -16,8 +16,11 @@ from course_engine.checking.findings import finding_for
 from course_engine.checking.forbidding import name_of
 from course_engine.checking.program import ProgramExercise
 from course_engine.checking.question import Question
+from course_engine.checking.verdict import Verdict
+from course_engine.errors.notebooks import never_read_notebooks
 from course_engine.guard import TooLong
 from course_engine.program.statements import Statement
+from course_engine.support.running_cell import TypedCell
 from course_engine.support.solver import never_fetch_solver
 from course_engine.tutor.safety import Nowhere
 from course_engine.worker.cells import Cells
@@ -56,6 +59,7 @@ class Kernel:
         sys.stdout = sys.stderr = Nowhere()
         sys.setrecursionlimit(_RECURSION_LIMIT)
         never_fetch_solver()
+        never_read_notebooks()
         random.seed(f"cells {seed}")  # so that a regrade sees the same run
         found = exercise_called(exercise)
         assert found
@@ -65,11 +69,12 @@ class Kernel:
         self._library.remember_new_modules()
         self._cells = Cells(self._send, forbidden, self._library.remember_new_modules)
         self._cells.importer.is_setup = True
-        self._cells.run(0, setup, None, False)
+        self._cells.run(0, TypedCell("", setup), None, False)
         self._cells.importer.is_setup = False
 
-    def cell(self, number: int, source: str, stop_at: int | None = None) -> None:
-        self._cells.run(number, source, stop_at, isinstance(self._exercise, ProgramExercise))
+    def cell(self, number: int, source: str, stop_at: int | None = None, id: str = "") -> None:
+        is_program = isinstance(self._exercise, ProgramExercise)
+        self._cells.run(number, TypedCell(id, source), stop_at, is_program)
 
     def cell_again(self, number: int) -> None:
         self._cells.run_again(number)
@@ -86,9 +91,9 @@ class Kernel:
             return
         self.pass_over(id)
         self._restore_library()
-        feedback = self._refusal(question) or question.mark(
-            self._cells.namespace, self._seed, quickly=True
-        )
+        feedback = self._refusal(question)
+        if feedback is None:
+            feedback = Verdict(question, self._cells.history, self._seed, quickly=True).for_report
         self._restore_library()
         if feedback.status != Status.MISSING:
             self._furthest = place
@@ -175,6 +180,6 @@ def _lay_out(files: dict[str, str]) -> None:
 
 def _text_of(error: BaseException) -> str:
     try:
-        return str(error)[:200]
+        return str(error.msg if isinstance(error, SyntaxError) else error)[:200]  # with no file
     except Exception:  # the student's own `__str__`
         return ""

@@ -4,6 +4,7 @@ The supervisor sends one request at a time. Its "do" names a method of `Kernel`,
 that method's arguments. The kernel answers with messages, each of which has one of these keys:
 
     line         a statement that begins on this line of the cell is about to run
+    fault        the line of the cell's first error, and for a syntax error its explanation
     raised       the name and the text of the cell's first error
     doubt        what keeps the code from being plain, with its place
     unsupported  what would work in a notebook but does nothing here, with its place

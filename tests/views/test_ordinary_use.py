@@ -162,7 +162,7 @@ def test_in_a_narrow_window_a_table_scrolls_and_does_not_shrink_to_nothing(lab, 
 def test_a_table_whose_kernel_is_shut_down_says_so_and_still_holds_the_keys(lab, tables):
     table = tables(1)
     lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    expect(table.view.get_by_role("status")).to_contain_text("Run this cell again")
+    expect(table.view.get_by_role("status")).to_contain_text("from the first down to this one")
     lab.page.mouse.click(*table.spot("KD"))
     lab.page.keyboard.press("a")
     assert lab.page.locator(".jp-Cell").count() == len(TABLES)
@@ -190,7 +190,7 @@ def test_work_outlives_the_kernel(lab):
     lab.board(1).get_by_role("button", name="add, linked list: log n").wait_for()
 
     lab.restart()
-    expect(cell.get_by_role("status")).to_contain_text("Run this cell again")
+    expect(cell.get_by_role("status")).to_contain_text("from the first down to this one")
     expect(table.board).to_have_css("opacity", "0.4")
     lab.save_and_reload()
     expect(cell.locator(".cards-still img")).to_be_visible()
@@ -229,7 +229,7 @@ def test_run_all_reaches_the_last_cell_which_checks_the_saved_file_as_a_terminal
     expect(report).to_contain_text("4 of 19")
     expect(report).to_be_in_viewport(ratio=0.5)
     lab.restart()
-    expect(page.locator(".cards-view").last).to_contain_text("Run this cell again")
+    expect(page.locator(".cards-view").last).to_contain_text("from the first down to this one")
 
     lab.command("terminal:create-new")
     page.locator(".xterm-helper-textarea").focus()

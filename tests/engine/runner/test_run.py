@@ -97,7 +97,7 @@ def test_recursion_has_as_much_room_as_in_a_notebook(sandbox):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     usual = nbclient.execute(notebook, allow_errors=True).cells[0].outputs[0].evalue
     (note,) = grade(Work(folder="exercises").add(source), sandbox).notes
-    assert int(usual) <= int(note.rpartition(" ")[2]) <= 3000
+    assert int(usual) <= int(re.findall(r"ValueError: (\d+)", note)[0]) <= 3000
 
 
 def test_a_cell_that_loses_the_kernel_costs_nothing_else(tight_limits, sandbox):
@@ -117,7 +117,9 @@ def test_memory_taken_between_two_samples_is_laid_to_the_cell_that_took_it(
     work = Work().add("hoard = b'x' * 200_000_000", before="answer-reverse")
     number = next(n for n, cell in enumerate(work.cells, 1) if "hoard" in cell["source"])
     marks = grade(work)
-    assert lost(marks) == set() and f"Cell {number} used more than 100 MB" in marks.report()
+    assert lost(marks) == set() and marks.notes[0].startswith(
+        f"Cell {number}, below the answer to `deal_two`, used more than 100 MB"
+    )
 
 
 def test_an_answer_that_loses_the_kernel_costs_only_itself(tight_limits):
