@@ -79,7 +79,7 @@ WRONG = [
     ),
     ("find_bug", "bug_deck, bug_card = 'AS 2H', '3C'", 0, "not in that deck"),
     ("card_at", edit("card_at", "else head.card", "else head"), 0, "That is a node"),
-    ("card_at", edit("card_at", "position > 0", "position > 1"), 0, "top card is at position 0"),
+    ("card_at", edit("card_at", "place > 0", "place > 1"), 0, "top card is at position 0"),
     ("card_at", edit("card_at", "None if head is None else ", ""), 1, "`.card` is `None`"),
     ("splice_after", "def splice_after(n, p): n.next = p", 0, "must hang from the end"),
     ("splice_after", "def splice_after(n, p): n = p", 0, "Nothing changed"),
