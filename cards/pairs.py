@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 __all__ = [
     "NIL", "Pair", "append", "cadr", "car", "cddr", "cdr", "cons", "is_null", "is_pair", "keep",
     "length", "list_from", "make_list", "map_list",
 ]  # fmt: skip
 
+_NO_PLUS = "+ does not work on lists of pairs"
 
-class _Nil:
+
+class EmptyList:
     """The empty list. There is only one."""
 
     def __bool__(self) -> bool:
@@ -21,6 +23,9 @@ class _Nil:
     def __iter__(self) -> Iterator[Any]:
         return iter(())
 
+    def __add__(self, other: object) -> NoReturn:
+        raise TypeError(_NO_PLUS)
+
     def __repr__(self) -> str:
         return "()"
 
@@ -28,7 +33,7 @@ class _Nil:
         return "NIL"
 
 
-NIL = _Nil()
+NIL = EmptyList()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +48,9 @@ class Pair:
         if end is not NIL:
             raise TypeError(f"this is not a list: it ends in {end!r:.40}, and a list ends in NIL")
         return iter(items)
+
+    def __add__(self, other: object) -> NoReturn:
+        raise TypeError(_NO_PLUS)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pair) and self._unrolled() == other._unrolled()
@@ -63,7 +71,7 @@ class Pair:
         return tuple(items), rest
 
 
-List = Pair | _Nil
+List = Pair | EmptyList
 
 
 def cons(first: object, rest: object) -> Pair:

@@ -425,8 +425,12 @@ def _count_wins(attempt: Attempt) -> None:
         attempt.case(
             "",
             f"This game has {left.total()} stacks of one card.",
-            crash="Do you remember each count? There are too many positions here to remember "
-            "them one by one. Which of them must have the same count?",
+            slow=(
+                "Your counts are right on small games, but this one has too many positions to "
+                "count one by one. Keep each count in one dictionary, under a key that is the "
+                "same for all positions that must have the same count. Do the suits matter, or "
+                "the stacks' order?"
+            ),
         )
         got = attempt.call(attempt.function("count_wins"), position)
         wins = _loose_wins(position.hole.rank - 1, tuple(left[rank] for rank in range(5)))

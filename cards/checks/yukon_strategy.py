@@ -7,7 +7,7 @@ from importlib import import_module
 from cards.blackhole import deal
 from cards.checks import Attempt, Cause, Exercise, show
 from cards.checks._asking import ask, expect_truth
-from cards.checks._cases.planted import as_possible_moves, as_updated, failure_of
+from cards.checks._cases.planted import as_possible_moves, as_updated, failed_test, failure_of
 from cards.checks._cases.yukon_boards import on_boards
 from cards.checks._cases.yukon_strategy import DEALS, judge_strategy
 from cards.checks._cases.yukon_strategy import TARGETS as _TARGETS
@@ -120,7 +120,7 @@ def _test_winning_game(attempt: Attempt) -> str:
         return failure_of(attempt, "test_winning_game", *versions)
 
     if error := tried(_RULES["possible_moves"], recording):
-        attempt.fail("Your test fails on code that is right.", quoted(error))
+        attempt.fail("Your test fails on code that is right.", *failed_test(error))
     if not any(fast.is_won(pack(board)) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",

@@ -33,7 +33,7 @@ class Move(NamedTuple):
         return f"{self.card!r}→{self.to}"
 
 
-class _Unknown(Card):
+class UnknownCard(Card):
     """Stands in for a card that the player has not seen. With rank −1, it fits nowhere."""
 
     code = "??"
@@ -47,7 +47,7 @@ class _Unknown(Card):
         return "??"
 
 
-UNKNOWN: Card = _Unknown(-1, "?")
+UNKNOWN: Card = UnknownCard(-1, "?")
 
 
 Stack = tuple[List, List]  # the face-down cards, and the face-up cards that lie on them

@@ -20,9 +20,16 @@ from course_engine.checking.feedback import (
 )
 from course_engine.checking.forbidding import Borrowed
 from course_engine.checking.observers import Observer, watched
-from course_engine.errors.explain import explain
+from course_engine.errors.calls import explain_call_by_check
+from course_engine.errors.explain import diagnosis, general_advice
 from course_engine.guard import Guard, TooLong
-from course_engine.support.failures import FAILURES, is_unwritten, own_lines
+from course_engine.support.failures import (
+    FAILURES,
+    is_unwritten,
+    name_of_error,
+    own_lines,
+    without_addresses,
+)
 from course_engine.support.solver import NoSolver, lack_of_solver
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
@@ -60,6 +67,7 @@ class Attempt:
         self._reason = FailureReason.NONE
         self._retry_line: str | Callable[[], str] = ""
         self._crash_advice = ""
+        self._slow_advice = ""
         self._given: tuple[LazyPart, ...] = ()
         self._names_asked_for: dict[str, None] = {}
         self._blamed: list[Blame] = []
@@ -96,14 +104,18 @@ class Attempt:
             raise CheckStopped(Status.WRONG, headline, [advice])
         return value
 
-    def case(self, retry: str | Callable[[], str], *given: LazyPart, crash: str = "") -> None:
+    def case(
+        self, retry: str | Callable[[], str], *given: LazyPart, crash: str = "", slow: str = ""
+    ) -> None:
         """Begin a case. If it fails, feedback shows `given`, and `retry` as the line to paste.
 
-        Either may be a function, called only on failure. `crash` is advice for an exception.
+        Either may be a function, called only on failure. `crash` is advice for an exception, and
+        `slow` for running out of time. A certain explanation takes their place, but not a Cause's.
         """
         self._retry_line = retry
         self._given = given
         self._crash_advice = crash
+        self._slow_advice = slow or crash
 
     def call(
         self,
@@ -129,7 +141,11 @@ class Attempt:
         except expecting:
             raise
         except FAILURES as error:
-            self._crashed(error)
+            is_unentered = isinstance(error, TypeError) and not own_lines(error.__traceback__)
+            unfit = (
+                explain_call_by_check(original(function), len(arguments)) if is_unentered else ""
+            )
+            self._crashed(error, unfit)
         self._is_begun = True
         return result
 
@@ -216,25 +232,27 @@ class Attempt:
             ) from None
         raise CheckStopped(Status.UNTOUCHED, "Not attempted yet.") from None
 
-    def _crashed(self, error: BaseException) -> NoReturn:
+    def _crashed(self, error: BaseException, found: str = "") -> NoReturn:
         """End the check, because the student's code raised `error` or ran out of time."""
         if isinstance(error, NoSolver) and lack_of_solver():
             raise CheckStopped(
                 Status.UNCHECKED, "Your answer calls the solver.", [str(error)]
             ) from None
-        advice = self._crash_advice or explain(error)
+        found = found or diagnosis(error)
+        own = self._slow_advice if isinstance(error, TooLong) else self._crash_advice
+        advice = [found, own] if isinstance(own, Cause) else [found or own or general_advice(error)]
         self._error = error
         if not isinstance(error, TooLong):
             if type(error) is NameError:
                 self._reason = FailureReason.UNDEFINED_NAME
-            headline = f"Your code raised {type(error).__name__}."
+            headline = f"Your code raised {name_of_error(error)}."
             raise CheckStopped(
-                Status.WRONG, headline, self._around([quoted(error), advice])
+                Status.WRONG, headline, self._around([quoted(error), *advice])
             ) from None
         self._reason = FailureReason.OUT_OF_TIME
         lines = "\n".join(own_lines(error.__traceback__))
         headline = "Your code did not finish, so it was stopped."
-        raise CheckStopped(Status.STOPPED, headline, self._around([Code(lines), advice])) from None
+        raise CheckStopped(Status.STOPPED, headline, self._around([Code(lines), *advice])) from None
 
 
 def _pytests_failure() -> tuple[type[BaseException], ...]:
@@ -256,7 +274,7 @@ def show(value: object) -> str:
     shortener = reprlib.Repr()
     shortener.maxlist = shortener.maxtuple = 24
     shortener.maxother = 120
-    return "`" + shortener.repr(original(value))[:200].replace("`", "'") + "`"
+    return "`" + without_addresses(shortener.repr(original(value)))[:200].replace("`", "'") + "`"
 
 
 @contextmanager

@@ -1,39 +1,88 @@
 """Chooses what to say about an error."""
 
-import difflib
-from dataclasses import FrozenInstanceError
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from course_engine.course import from_plugin
+from course_engine.errors import attributes, calls, containers, endless, names, operators
+from course_engine.errors.crash import Action, Crash, crash_of
+from course_engine.errors.notebooks import explain_missing
+from course_engine.errors.syntax import explain_syntax
 from course_engine.guard import TooLong
+from course_engine.support.failures import is_from_solver_library
+
+Rule = Callable[[Crash], str]  # gives '' if it has nothing to say
+
+_RULES: dict[Action, Rule] = {
+    Action.NAME: names.explain_name,
+    Action.GET: attributes.explain_attribute,
+    Action.SET: attributes.explain_attribute,
+    Action.INDEX: containers.explain_index,
+    Action.SET_ITEM: containers.explain_index,
+    Action.LENGTH: containers.explain_length,
+    Action.LOOP: containers.explain_loop,
+    Action.UNPACK: containers.explain_unpacking,
+    Action.KEY: containers.explain_key,
+    Action.CALL: calls.explain_call,
+    Action.OPERATE: operators.explain_operator,
+    Action.ORDER: operators.explain_order,
+    Action.ASSERT: operators.explain_assertion,
+}
 
 
 def explain(error: BaseException) -> str:
-    """Return what can be said of `error` for certain, whatever the question, or nothing."""
-    match error:
-        case TooLong():
-            return "Is there a loop or a recursion that gets no nearer to its end?"
-        case RecursionError():
-            return (
-                "The calls went too deep. Is there a case that returns without another call, "
-                "and does each call come closer to it?"
-            )
-        case FrozenInstanceError():
-            return "That kind of value never changes. Make a new one."
-        case UnboundLocalError():
-            return "The function assigns to that name somewhere, but had not yet done so here."
-        case NameError(name=str(name)):
-            return f"Nothing called `{name}` is defined there. Is it misspelt, or its cell not run?"
-        case AttributeError(name=str(name), obj=None):
-            return f"What comes before `.{name}` is `None` there."
-        case AttributeError(name=str(name), obj=owner):
-            return _missing_attribute(owner, name)
+    """Return a sentence or two on what went wrong and what to do, or else nothing."""
+    return diagnosis(error) or general_advice(error)
+
+
+def diagnosis(error: BaseException) -> str:
+    """Return what the failed code and its values show for certain, or else nothing."""
+    with suppress(Exception):  # a fault here must not hide the student's error, or change a mark
+        return diagnose(error)
     return ""
 
 
-def _missing_attribute(owner: object, name: str) -> str:
-    kind = type(owner).__name__.strip("_")
-    has = [each for each in dir(owner) if each[0] != "_"]
-    words = f"What comes before `.{name}` is of type `{kind}` there"
-    if 0 < len(has) <= 8:
-        return f"{words}. After that dot can come: {', '.join(f'`{each}`' for each in has)}."
-    near = difflib.get_close_matches(name, has, 1)
-    return f"{words}. Did you mean `.{near[0]}`?" if near else f"{words}."
+def diagnose(error: BaseException) -> str:
+    """Like `diagnosis`, but a fault in a rule is raised. A course's own rules come first."""
+    if isinstance(error, SyntaxError):
+        return explain_syntax(error)
+    crash = crash_of(error)
+    if crash is None:
+        return ""
+    courses: Sequence[Rule] = from_plugin("errors", "RULES", ())
+    if isinstance(error, TooLong | RecursionError | MemoryError):
+        rules = [*from_plugin("errors", "ENDLESS_RULES", tuple[Rule, ...]())]
+        rules += [endless.explain_recursion, endless.explain_stuck_loop]
+    else:
+        rules = [*courses, _RULES.get(crash.action, lambda crash: "")]
+    words = next(filter(None, (rule(crash) for rule in rules)), "")
+    return words[:1].upper() + words[1:]
+
+
+def general_advice(error: BaseException) -> str:
+    """Return what to try when there is no diagnosis."""
+    with suppress(Exception):
+        crash = crash_of(error)
+        match error:
+            case TooLong():
+                return (crash and endless.about_last_loop(crash)) or (
+                    "Is there a loop or a recursion that gets no nearer to its end, or that does "
+                    "the same work again and again?"
+                )
+            case RecursionError():
+                return (
+                    "The calls went too deep. Is there a case that returns without another call, "
+                    "and does each call come closer to it?"
+                )
+            case NameError(name=str(name)):
+                return explain_missing(error) or (
+                    f"Nothing called `{name}` is defined there. Is it misspelt, or its cell not "
+                    "run?"
+                )
+        if crash and is_from_solver_library(error):
+            facts = [
+                each.fact for each in crash.operands if each.is_known and not callable(each.value)
+            ]
+            there = f" There, {', and '.join(facts)}." if facts else ""
+            return f"{crash.text} cannot work on the values that it was given.{there}"
+    return ""

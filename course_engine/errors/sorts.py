@@ -3,13 +3,15 @@
 import inspect
 import numbers
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from types import EllipsisType, ModuleType, NoneType
 from typing import Any
 
 from course_engine.course import from_plugin
 
-Sorts = Mapping[type, str | Callable[[Any], str]]  # the words, or a function of the value
+# The words, or a function of the value. It is given None for a value that is not at hand.
+Sorts = Mapping[type, str | Callable[[Any], str]]
 
 _PYTHONS: Sorts = {
     NoneType: "None",
@@ -22,11 +24,19 @@ _PYTHONS: Sorts = {
     set: "a set",
     frozenset: "a frozenset",
     range: "a range",
+    date: "a date",
     type: "a class",
     ModuleType: "a module",
     type({}.keys()): "the keys of a dictionary",
     type({}.values()): "the values of a dictionary",
     type({}.items()): "the items of a dictionary",
+}
+_WANTED: dict[object, str] = {
+    int: "a whole number",
+    float: "a number",
+    Callable: "a function",
+    Iterable: "a list",
+    Sequence: "a list",
 }
 
 
@@ -36,10 +46,8 @@ def sort_of(value: object) -> str:
     A course names its own types in `SORTS`, in its plugin/errors.py.
     """
     kind = type(value)
-    sorts = {**_PYTHONS, **from_plugin("errors", "SORTS", _PYTHONS)}
-    for base in kind.__mro__:
-        if words := sorts.get(base):
-            return words if isinstance(words, str) else words(value)
+    if words := _listed(kind):
+        return words if isinstance(words, str) else words(value)
     if kind.__module__.startswith("cpmpy."):
         return _sort_in_model(value)
     numpy = sys.modules.get("numpy")
@@ -53,6 +61,21 @@ def sort_of(value: object) -> str:
         return "a generator" if inspect.isgenerator(value) else "an iterator"
     if kind.__module__ != "__main__" and callable(value):
         return "a function"
+    return _by_name(kind)
+
+
+def sort_of_class(kind: type) -> str:
+    """Return what a value must be to belong to `kind`, as in an annotation."""
+    words = _WANTED.get(kind) or _listed(kind) or _by_name(kind)
+    return words if isinstance(words, str) else words(None)
+
+
+def _listed(kind: type) -> str | Callable[[Any], str]:
+    sorts = {**_PYTHONS, **from_plugin("errors", "SORTS", _PYTHONS)}
+    return next((sorts[base] for base in kind.__mro__ if base in sorts), "")
+
+
+def _by_name(kind: type) -> str:
     public = next(base.__name__ for base in kind.__mro__ if not base.__name__.startswith("_"))
     if public == "object":
         return "an object"

@@ -1,9 +1,12 @@
 """Reports a failure in a student's code in terms of that code alone."""
 
+import dis
 import linecache
+import re
+import sys
 import traceback
 from collections.abc import Mapping
-from types import FrameType, TracebackType
+from types import CodeType, FrameType, TracebackType
 from typing import Any
 
 from course_engine.course import OUR_MODULES
@@ -11,6 +14,11 @@ from course_engine.guard import TooLong
 
 # What student code may raise without ending the check or the widget. Ctrl-C is not among them.
 FAILURES = (Exception, SystemExit, TooLong)
+
+_SOLVER_LIBRARIES = ("cpmpy", "numpy", "ortools")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]*")
+_QUALIFIERS = re.compile(r"\b__main__\.|[\w.<>]*<locals>\.")
+_PRIVATE_NAME = re.compile(r"\b_[A-Za-z]\w*")
 
 
 def in_library(frame: FrameType) -> bool:
@@ -60,4 +68,79 @@ def describe(error: BaseException) -> str:
         return "It did not finish, and was stopped."
     if is_unwritten(error):
         return "It reached `raise NotImplementedError`, so part of it is not written yet."
-    return f"{type(error).__name__}: {str(error)[:200]}".removesuffix(": ")
+    return f"{name_of_error(error)}: {message_of(error)[:200]}".removesuffix(": ")
+
+
+def name_of_error(error: BaseException) -> str:
+    """Return the name of its class, or of the nearest that is neither private nor the solver's."""
+    return next(
+        kind.__name__
+        for kind in type(error).__mro__
+        if not kind.__name__.startswith("_") and not kind.__module__.startswith(_SOLVER_LIBRARIES)
+    )
+
+
+def message_of(error: BaseException) -> str:
+    """Return the error's own words, or '' if they speak of insides that the student never sees."""
+    message = without_addresses(str(error))
+    frames = [step.tb_frame for step in steps_of(error)]
+    files = {
+        frame.f_code.co_filename
+        for frame in frames
+        if frame.f_globals.get("__name__") == "__main__"
+    }
+    own = "".join(line for file in files for line in linecache.getlines(file))
+    is_private = bool(own) and any(name not in own for name in _PRIVATE_NAME.findall(message))
+    return "" if is_private or is_from_solver_library(error) else message
+
+
+def without_addresses(text: str) -> str:
+    """Return Python's text about a value without its address, or the scopes around its name."""
+    return _QUALIFIERS.sub("", _ADDRESS.sub("", text))
+
+
+def is_from_solver_library(error: BaseException) -> bool:
+    """Whether numpy or CPMpy raised `error`, or it names one of their classes."""
+    steps = steps_of(error)
+    if not steps or not any(name in sys.modules for name in _SOLVER_LIBRARIES):
+        return False
+    last = steps[-1]
+    if str(last.tb_frame.f_globals.get("__name__")).startswith(_SOLVER_LIBRARIES):
+        return True
+    # Of all that a course uses, only an array fails a test of its truth with no frame of its own.
+    is_array = is_truth_test(instruction_at(last.tb_frame.f_code, last.tb_lasti))
+    if is_array and isinstance(error, ValueError):
+        return True
+    classes = {
+        name
+        for module_name, module in list(sys.modules.items())
+        if module_name.startswith("cpmpy.expressions.")
+        for name, each in vars(module).items()
+        if isinstance(each, type) and each.__module__ == module_name
+    }
+    words = (
+        set(re.findall(r"\w+", str(error)))
+        if isinstance(error, TypeError | AttributeError)
+        else set()
+    )
+    return not words.isdisjoint({*classes, "numpy"})
+
+
+def steps_of(error: BaseException) -> list[TracebackType]:
+    """Return the entries of its traceback, outermost first."""
+    steps = []
+    trace = error.__traceback__
+    while trace:
+        steps.append(trace)
+        trace = trace.tb_next
+    return steps
+
+
+def instruction_at(code: CodeType, offset: int) -> dis.Instruction:
+    """Return the instruction that a traceback's offset is in."""
+    return [each for each in dis.get_instructions(code) if each.offset <= max(offset, 0)][-1]
+
+
+def is_truth_test(instruction: dis.Instruction) -> bool:
+    name = instruction.opname
+    return name in ("TO_BOOL", "UNARY_NOT") or "IF_TRUE" in name or "IF_FALSE" in name

@@ -31,7 +31,9 @@ from cpmpy.transformations.get_variables import get_variables
 ANY_ORDER = ("start", "all_different", "channelling")
 _PYTHONS_LOGIC = Cause(
     "uses Python's logic on constraints",
-    "That is what `and`, `or`, `if` and `a < b < c` do. Use `&`, `|` or `.implies`.",
+    "That is what `and`, `or`, `not`, `if`, `in` and `a < b < c` do. Write `&` for `and`, `|` "
+    "for `or`, `~` for `not` and `a.implies(b)` for `if`, with brackets round each comparison, "
+    "as in `(x == 1) | (y == 2)`.",
 )
 _NOT_A_NUMBER = Cause(
     "uses a card where its number belongs",

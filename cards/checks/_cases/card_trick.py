@@ -17,6 +17,9 @@ from cards.views import draw_cards, draw_nodes
 from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import original, plain
 from course_engine.checking.feedback import COPIES, KEEPS_STATE, Cause, quoted
+from course_engine.errors.crash import crash_of
+from course_engine.errors.explain import explain
+from course_engine.errors.operators import why_raised
 from course_engine.widgets.picture import compared, titled
 
 _LOOKING = "changes the cards by looking"
@@ -25,6 +28,18 @@ _LOOKING = "changes the cards by looking"
 def dealt(cards: list[Card], width: int) -> list[list[Card]]:
     """Return the columns that dealing `cards` across makes."""
     return [cards[first::width] for first in range(width)]
+
+
+def _why_refused(error: ValueError) -> str:
+    """Return advice on a ValueError from a call that was in the right phase."""
+    crash = crash_of(error)
+    if reason := crash and why_raised(crash):
+        return (
+            f"{reason} Either that test is the wrong way round, or a field is out of date: `deal` "
+            "must record that the cards are on the table, and `__init__` and `gather` that they "
+            "are in the hand."
+        )
+    return explain(error)
 
 
 class _TrickScript:
@@ -55,6 +70,7 @@ class _TrickScript:
             self._attempt.fail(
                 f"`{line}` raised ValueError, but it is allowed at this point.",
                 quoted(error),
+                partial(_why_refused, error),
                 self._likely_cause,
             )
 

@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cards.checks._asking import as_typed
@@ -15,7 +16,8 @@ from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
 from course_engine.checking.attempt import Attempt
 from course_engine.checking.exact_types import plain
-from course_engine.checking.feedback import KEEPS_STATE, Cause, Code, quoted
+from course_engine.checking.feedback import KEEPS_STATE, Cause, Code, LazyPart, quoted
+from course_engine.errors.explain import explain
 
 Procedure = Callable[..., Any]
 
@@ -114,7 +116,7 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
             last = (
                 _last_call(recorded.last_call) if recorded.last_call and attempt.explaining else []
             )
-            attempt.fail(headline, quoted(error), *last, advice)
+            attempt.fail(headline, *failed_test(error), *last, advice)
     mixed = [*bugs] * _TRIES + [right[n % len(right)] for n in range(len(bugs))]
     catches = Counter[Procedure]()
     for version in attempt.rng.sample(mixed, len(mixed)):
@@ -160,6 +162,18 @@ def _last_call(call: list[object]) -> list[str | Code]:
     shown = board_text(result) if isinstance(result, Board) else repr(result)
     ending = "raised   the error above" if result is ... else f"returned {shown}"
     return ["The last call that your tests made:", Code(f"given    {given}\n{ending}")]
+
+
+def failed_test(error: Exception) -> list[LazyPart]:
+    """Return feedback on an error that a student's test raised when it was given right code."""
+    advice = ""
+    if isinstance(error, AssertionError):
+        advice = (
+            "The code that it tested follows the rules, so it is this `assert` that expects the "
+            "wrong thing. Work its case out again by hand, and check that both sides are the same "
+            "sort of value."
+        )
+    return [quoted(error), partial(explain, error), advice]
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:
