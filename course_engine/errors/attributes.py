@@ -1,6 +1,7 @@
 """Explains a failure at a dot."""
 
 import ast
+from collections.abc import Iterator, MappingView
 from dataclasses import FrozenInstanceError
 
 from course_engine.errors.crash import Action, Crash
@@ -64,6 +65,17 @@ def explain_attribute(crash: Crash) -> str:
             f"{owner.fact}, which never changes, so {lacks}. Build a new one, with slices or `+`, "
             f"or work on a Python list, `list({owner.source})`, and turn that back with "
             "`tuple(...)`."
+        )
+    if isinstance(owner.value, range | Iterator | MappingView) and hasattr(list, name):
+        return joined(
+            f"{owner} is {owner.sort}, and not a Python list, so {lacks}.",
+            origin_of(crash, owner),
+            "Wrap it in `list(...)` first.",
+        )
+    if type(owner.value) is dict and not owner.value and hasattr(set, name):
+        return (
+            f"{owner} is a dictionary, and not a set, so {lacks}. `{{}}` makes an empty "
+            "dictionary: for an empty set, write `set()`."
         )
     if pythons := _pythons_way(owner.value, name):
         return f"{owner.fact}, and {lacks}. Write `{pythons.format(owner.source)}`."

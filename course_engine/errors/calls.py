@@ -19,6 +19,10 @@ from course_engine.errors.syntax_trees import definition_of
 from course_engine.support.text import counted
 
 _MOST_TO_REORDER = 4
+_STARRED: dict[object, str] = {
+    inspect.Parameter.VAR_KEYWORD: "name=...",
+    inspect.Parameter.VAR_POSITIONAL: "...",
+}
 
 
 def explain_call(crash: Crash) -> str:
@@ -27,7 +31,7 @@ def explain_call(crash: Crash) -> str:
         return ""
     if not callable(function.value):
         return _not_callable(crash)
-    return _wrong_count(crash) or _wrong_sorts(crash) or _builtin(crash)
+    return _wrong_count(crash) or _wrong_sorts(crash) or _builtin(crash) or _unfit_function(crash)
 
 
 def _not_callable(crash: Crash) -> str:
@@ -64,7 +68,8 @@ def _signature(function: Any) -> inspect.Signature | None:
 
 def _form(function: Operand, signature: inspect.Signature) -> str:
     """Return how the function is to be called, such as `cons(first, rest)`."""
-    return f"`{function.source}({', '.join(signature.parameters)})`"
+    names = [_STARRED.get(each.kind, name) for name, each in signature.parameters.items()]
+    return f"`{function.source}({', '.join(names)})`"
 
 
 def _wrong_count(crash: Crash) -> str:
@@ -84,6 +89,8 @@ def _wrong_count(crash: Crash) -> str:
     form = _form(function, signature)
     if unknown := [name for name in named if name not in signature.parameters]:
         return f"{function} has no parameter called `{unknown[0]}`. It is called as {form}."
+    if any(each.kind == each.VAR_KEYWORD for each in signature.parameters.values()):
+        return f"{function} is called as {form}: write each name and `=` before its value."
     given = f"{crash.text} gives it {len(call.args) + len(named) or 'none'}"
     takes = counted(len(signature.parameters), "argument")
     if inspect.ismethod(function.value) and call.args and ast.unparse(call.args[0]) == "self":
@@ -155,6 +162,36 @@ def _wrong_sorts(crash: Crash) -> str:
     if isinstance(argument.value, float) and int in (_classes(hints[name]) or ()):
         return not_whole(crash, argument)
     return wrong_sort(crash, argument, f"it cannot be the `{name}` of {form}, which is {wanted}")
+
+
+def _unfit_function(crash: Crash) -> str:
+    """Explain a function of several arguments that was passed where one of one is needed."""
+    function, *arguments = crash.operands
+    if not isinstance(crash.error, TypeError) or definition_of(function.value):
+        return ""
+    for given in arguments:
+        code = getattr(given.value, "__code__", None) if given.is_exact else None
+        if code and code.co_argcount - len(given.value.__defaults__ or ()) > 1:
+            return (
+                f"{function} calls its function with one item at a time, but {given} takes "
+                f"{code.co_argcount} arguments. Pass a function of one, which supplies the rest: "
+                f"`lambda item: {given.source}(...)`."
+            )
+    return ""
+
+
+def about_failed_call(crash: Crash) -> str:
+    """Return what was given to a function, not the student's own, inside which the error arose."""
+    function, *arguments = crash.operands
+    facts = [each.fact for each in arguments if each.is_known]
+    signature = _signature(function.value)
+    return joined(
+        f"{function} could not work with what {crash.text} gave it.",
+        f"There, {', and '.join(facts)}."
+        if facts
+        else "Print its arguments, to see what they are.",
+        f"Compare that with what {_form(function, signature)} needs." if signature else "",
+    )
 
 
 def _builtin(crash: Crash) -> str:

@@ -8,6 +8,7 @@ from course_engine.errors.crash import Action, Crash, can_loop
 from course_engine.errors.operands import Operand, is_inert
 from course_engine.errors.origins import joined, origin_of, wrong_sort
 from course_engine.errors.sorts import sort_of
+from course_engine.errors.syntax_trees import Definition
 from course_engine.support.text import counted
 
 _TO_LIST = "It gives its items one at a time. Wrap it in `list(...)` first."
@@ -25,8 +26,8 @@ def explain_index(crash: Crash) -> str:
     if (container.is_known and not hasattr(type(value), "__getitem__")) or isinstance(value, type):
         if callable(value):
             return (
-                f"{container} is {container.sort}. Call it first, with round brackets: "
-                f"`{container.source}(...)`."
+                f"{container} is {container.sort}, which is called with round brackets, and not "
+                f"square ones: `{container.source}(...)`. Only its result can have an index."
             )
         advice = _TO_LIST if can_loop(value) else ""
         advice = (
@@ -138,6 +139,9 @@ def explain_unpacking(crash: Crash) -> str:
     wanted = len(getattr(crash.node, "elts", ()))
     needs = f"{crash.text} needs exactly {counted(wanted, 'value')}"
     advice = "Put one name on the left for each value on the right."
+    scopes = [each for each in crash.site.around() if isinstance(each, Definition)]
+    if any(each.args.vararg and each.args.vararg.arg == source.source for each in scopes):
+        advice = "The star collects any number of arguments, so loop over them all."
     match crash.site.parent(crash.node):
         case ast.For(iter=items) | ast.comprehension(iter=items):
             helper = "To number the items, loop over `enumerate(...)`."

@@ -110,10 +110,13 @@ def _step_of(crash: Crash) -> tuple[Any, ...]:
         for each in crash.site.around():
             if isinstance(each, ast.Assert):
                 return Action.ASSERT, read(each.test)
-    if is_truth_test(instruction):
+    if is_truth_test(instruction) and isinstance(crash.error, ValueError):
         return (Action.TRUTH,)
     if instruction.opname in ("GET_ITER", "FOR_ITER"):
         return _loop(crash)
+    if instruction.opname == "LIST_EXTEND" and isinstance(node, ast.List | ast.Tuple):
+        spread = [read(each.value) for each in node.elts if isinstance(each, ast.Starred)]
+        return Action.LOOP, _likeliest_to_stop(spread)
     if instruction.opname.startswith("UNPACK_"):
         return _unpacking(crash)
     if isinstance(node, ast.AugAssign) and instruction.opname != "BINARY_OP":
@@ -184,10 +187,13 @@ def _loop(crash: Crash) -> tuple[Any, ...]:
     if isinstance(node, ast.For):
         return Action.LOOP, crash.operand(node.iter)
     if isinstance(node, Comprehension):
-        sources = [crash.operand(loop.iter) for loop in node.generators]
-        doubtful = [each for each in sources if not each.is_known or not can_loop(each.value)]
-        return Action.LOOP, (doubtful or sources)[0]
+        return Action.LOOP, _likeliest_to_stop([crash.operand(e.iter) for e in node.generators])
     return (Action.LOOP, crash.operand(node)) if isinstance(node, ast.expr) else (Action.OTHER,)
+
+
+def _likeliest_to_stop(sources: list[Operand]) -> Operand:
+    """Return the one that cannot be gone through, or else one that is not known."""
+    return min(sources, key=lambda each: (can_loop(each.value), not each.is_known))
 
 
 def can_loop(value: object) -> bool:

@@ -66,7 +66,7 @@ def _are_alike(one: list[object], other: list[object]) -> bool:
 def explain_stuck_loop(crash: Crash) -> str:
     """Return why a `while` loop cannot end, if its code shows it."""
     for site, loop in _while_loops(crash):
-        if words := _never_changes(site, loop):
+        if words := _never_changes(site, loop) or _never_marked(site, loop):
             return f"The loop {site.quote(loop)} never ends. {words}"
     for site in crash.sites[-5:]:
         for growing in filter(_adds_to_its_own_list, site.loops):
@@ -91,11 +91,17 @@ def about_last_loop(crash: Crash) -> str:
                 f"It was still in the loop {site.quote(loop)}. Only a `return` or a `break` ends "
                 "that: why is none reached in this case?"
             )
+        if _is_search(loop):
+            return (
+                f"It was still in the loop {site.quote(loop)}, which adds work as well as taking "
+                "it. Such a search ends only if it skips whatever it has met before: keep one "
+                "set of those, made before the loop, and add to it each time."
+            )
         values = {name: operand(site, ast.Name(name, ast.Load())) for name in names_in(loop.test)}
         facts = [f"`{n}` was {shown(v.value)}" for n, v in sorted(values.items()) if v.shown]
         return joined(
             "It was still in the loop "
-            f"{site.quote(loop)}{', and ' * bool(facts)}{', '.join(facts)}.",
+            f"{site.quote(loop)}{', and ' * bool(facts)}{' and '.join(facts)}.",
             "Each time round must bring that condition nearer to being false. Print its values in "
             "the loop, on a small case, to see whether they repeat or run past the end.",
         )
@@ -124,17 +130,58 @@ def _never_changes(site: Site, loop: ast.While) -> str:
                     f"{which}, with one `=`."
                 )
         return f"Nothing inside it changes {which}. Move that on, inside the loop, each time round."
-    branches = [
-        next((e for e in site.around(each) if isinstance(e, ast.If) or e is loop), loop)
-        for each in changes
-    ]
-    [only, *others] = branches
-    if not others and isinstance(only, ast.If) and not only.orelse:
-        return (
-            f"{which} changes only when {site.quote(only.test)} is true. Otherwise the loop goes "
-            "round with the same values: move on in that case too."
+    for choice in (each for each in loop.body if isinstance(each, ast.If)):
+        tests = _tests_with_no_else(choice)
+        others = [
+            each
+            for statement in loop.body
+            if statement is not choice
+            for each in ast.walk(statement)
+        ]
+        others += [each for test in tests for each in ast.walk(test)]
+        asked = sorted({name for test in tests for name in names_in(test)} & {*site.frame.f_locals})
+        is_settled = not any(
+            _may_change(site, each, test, asked) for each in others for test in tests
         )
+        if tests and is_settled and not any(each in changes for each in others):
+            return (
+                f"{which} changes only when {' or '.join(map(site.quote, tests))} is true. "
+                f"Otherwise the loop goes round with the same values: move on in that case too."
+            )
     return ""
+
+
+def _tests_with_no_else(choice: ast.If) -> list[ast.expr]:
+    """Return the tests of an `if` and its `elif`s, or nothing if it has an `else`."""
+    match choice.orelse:
+        case []:
+            return [choice.test]
+        case [ast.If() as following] if rest := _tests_with_no_else(following):
+            return [choice.test, *rest]
+    return []
+
+
+def _never_marked(site: Site, loop: ast.While) -> str:
+    """Return advice if a search asks whether something is in a set to which it never adds."""
+    for each in ast.walk(loop):
+        match each:
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Name(id=name)]):
+                seen = site.frame.f_locals.get(name)
+                uses = [e for e in ast.walk(loop) if isinstance(e, ast.Name) and e.id == name]
+                is_only_asked = all(isinstance(site.parent(e), ast.Compare) for e in uses)
+                if type(seen) in (set, list, dict) and is_only_asked and _is_search(loop):
+                    return (
+                        f"It asks {site.quote(each)}, but never adds to `{name}`, so it comes back "
+                        f"to the same things for ever. Add each one to `{name}` as you meet it."
+                    )
+    return ""
+
+
+def _is_search(loop: ast.While) -> bool:
+    """Whether the loop takes from the collection in its condition, and adds to it too."""
+    dots = (each for each in ast.walk(loop) if isinstance(each, ast.Attribute))
+    used = {each.attr for each in dots if names_in(each.value) & names_in(loop.test)}
+    return bool(used & {"pop", "popleft"} and used & {"append", "extend", "add"})
 
 
 def _is_effect(node: ast.AST) -> bool:

@@ -9,7 +9,7 @@ from course_engine.errors.crash import Action, Crash, crash_of
 from course_engine.errors.notebooks import explain_missing
 from course_engine.errors.syntax import explain_syntax
 from course_engine.guard import TooLong
-from course_engine.support.failures import is_from_solver_library
+from course_engine.support.failures import message_of
 
 Rule = Callable[[Crash], str]  # gives '' if it has nothing to say
 
@@ -79,10 +79,19 @@ def general_advice(error: BaseException) -> str:
                     f"Nothing called `{name}` is defined there. Is it misspelt, or its cell not "
                     "run?"
                 )
-        if crash and is_from_solver_library(error):
-            facts = [
-                each.fact for each in crash.operands if each.is_known and not callable(each.value)
-            ]
-            there = f" There, {', and '.join(facts)}." if facts else ""
-            return f"{crash.text} cannot work on the values that it was given.{there}"
+        return _what_was_there(crash) if crash else ""
     return ""
+
+
+def _what_was_there(crash: Crash) -> str:
+    """Return the values at hand, where Python's own message is hidden or is not about them."""
+    error = crash.error
+    is_obscure = isinstance(error, TypeError | AttributeError | LookupError)
+    is_hidden = bool(str(error)) and not message_of(error)
+    if crash.action == Action.CALL and (is_hidden or (is_obscure and crash.below)):
+        return calls.about_failed_call(crash)
+    if not is_hidden:
+        return ""
+    facts = [each.fact for each in crash.operands if each.is_known]
+    there = f"There, {', and '.join(facts)}." if facts else "Print its parts, to see what they are."
+    return f"{crash.text} cannot work on the values that it has. {there}"

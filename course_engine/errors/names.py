@@ -171,7 +171,8 @@ def _field_of_another(crash: Crash, name: str) -> str:
 
 def _misspelt(crash: Crash, name: str) -> str:
     frame = crash.site.frame
-    known = [*_variables_of(crash.site.scope), *frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    outer = [name for scope in crash.site.around() for name in parameters_of(scope)]
+    known = [*outer, *frame.f_locals, *frame.f_globals, *frame.f_builtins]
     near = nearest(name, known)
     if not near:
         return ""

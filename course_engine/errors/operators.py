@@ -137,22 +137,29 @@ def why_raised(crash: Crash) -> str:
 
 
 def explain_assertion(crash: Crash) -> str:
-    """Say what the two sides of a failed `assert` were."""
-    match crash.subject.node:
-        case ast.Compare(left=left, ops=[op], comparators=[right]):
-            sides = [crash.operand(left), crash.operand(right)]
-        case _:
-            return ""
+    """Say what the two sides of a failed `assert` were, or else what its names were."""
+    test = crash.subject.node
+    if not (isinstance(test, ast.Compare) and len(test.ops) == 1):
+        return _values_in(_names_used(crash, test))
+    sides = [crash.operand(test.left), crash.operand(test.comparators[0])]
     if any(side.text == "`{}`" for side in sides):
         return "`{}` is an empty dictionary, which equals no set. The empty set is `set()`."
-    values = [(side, shown(side.value, 120)) for side in sides if side.is_known and side.is_exact]
-    facts = [
-        f"{side} is {value}"
-        for side, value in values
-        if value not in ("", side.text) and not isinstance(side.node, ast.Constant)
-    ]
-    words = f"In that `assert`, {', and '.join(facts)}." if facts else ""
+    words = _values_in(sides) or _values_in(_names_used(crash, test))
     kinds = {type(side.value) for side in sides}
-    if isinstance(op, ast.Eq) and len(kinds) == 2 and kinds <= {list, tuple, set}:
+    if isinstance(test.ops[0], ast.Eq) and len(kinds) == 2 and kinds <= {list, tuple, set}:
         return joined(words, f"{sides[0].sort.capitalize()} never equals {sides[1].sort}.")
     return words
+
+
+def _names_used(crash: Crash, test: ast.expr) -> list[Operand]:
+    return [crash.operand(each) for each in ast.walk(test) if isinstance(each, ast.Name)]
+
+
+def _values_in(parts: list[Operand]) -> str:
+    values = {
+        part.text: shown(part.value, 120)
+        for part in parts
+        if part.is_known and part.is_exact and not isinstance(part.node, ast.Constant)
+    }
+    facts = [f"{text} is {value}" for text, value in values.items() if value not in ("", text)]
+    return f"In that `assert`, {', and '.join(facts[:3])}." if facts else ""

@@ -82,9 +82,11 @@ def _gives_nothing(crash: Crash, call: ast.Call) -> str:
         )
     if function.value is print:
         return "`print` only shows a value, and gives None. Use the value itself."
-    owner = "its list" if inspect.isbuiltin(function.value) else "its object"
-    if isinstance(call.func, ast.Attribute):
-        owner = crash.site.quote(call.func.value)
+    if not isinstance(call.func, ast.Attribute):
+        return (
+            f"{crash.site.quote(call)} returns nothing. Put it on a line of its own, with no `=`."
+        )
+    owner = crash.site.quote(call.func.value)
     return (
         f"{crash.site.quote(call)} changes {owner} in place, and gives None. Put that call on a "
         f"line of its own, with no `=`, and then use {owner}."
@@ -135,6 +137,12 @@ def about_none(crash: Crash, value: Operand, so: str) -> str:
 def not_called(value: Operand) -> str:
     """Return advice if `value` is a function that was named, where its result was needed."""
     is_named = isinstance(value.node, ast.Name | ast.Attribute) and value.is_exact
+    if value.is_exact and not is_named and inspect.isfunction(value.value):
+        name = value.value.__name__
+        return (
+            f"{value} is the function `{name}` itself, and not its result. Somewhere you wrote "
+            f"`{name}` without calling it: add the round brackets, `{name}(...)`."
+        )
     if not (is_named and (inspect.isroutine(value.value) or inspect.isclass(value.value))):
         return ""
     name = value.source

@@ -38,7 +38,7 @@ def own_lines(trace: TracebackType | None) -> list[str]:
         file = frame.f_code.co_filename
         shown = number + blank_lines_above(file, frame.f_globals)
         text = linecache.getline(file, number)
-        lines.append(f"in {frame.f_code.co_name}, line {shown}:  {text.strip()}")
+        lines.append(f"in {_function_of(frame)}, line {shown}:  {text.strip()}")
     return list(dict.fromkeys(lines))[:3][::-1]
 
 
@@ -53,6 +53,13 @@ def blank_lines_above(file: str, namespace: Mapping[str, Any]) -> int:
         if alike and shell.transform_cell(typed).rstrip() == code:
             return int(typed.rstrip().count("\n")) - code.count("\n")
     return 0
+
+
+def _function_of(frame: FrameType) -> str:
+    """Return the name of its function. A comprehension counts as a part of the one around it."""
+    names = frame.f_code.co_qualname.split(".")
+    inner = ("<locals>", "<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+    return next((name for name in reversed(names) if name not in inner), "<module>")
 
 
 def is_unwritten(error: BaseException) -> bool:
@@ -108,7 +115,8 @@ def is_from_solver_library(error: BaseException) -> bool:
     if str(last.tb_frame.f_globals.get("__name__")).startswith(_SOLVER_LIBRARIES):
         return True
     # Of all that a course uses, only an array fails a test of its truth with no frame of its own.
-    is_array = is_truth_test(instruction_at(last.tb_frame.f_code, last.tb_lasti))
+    code = last.tb_frame.f_code
+    is_array = is_truth_test(instruction_at(code, last.tb_lasti))
     if is_array and isinstance(error, ValueError):
         return True
     classes = {
@@ -143,4 +151,6 @@ def instruction_at(code: CodeType, offset: int) -> dis.Instruction:
 
 def is_truth_test(instruction: dis.Instruction) -> bool:
     name = instruction.opname
+    if name == "COMPARE_OP":  # which from Python 3.13 may test its own result
+        return instruction.argrepr.startswith("bool(")
     return name in ("TO_BOOL", "UNARY_NOT") or "IF_TRUE" in name or "IF_FALSE" in name

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from cards.checks._asking import as_typed
+from cards.pairs import List
 from cards.yukon.boards import Board, Move
 from cards.yukon.notation import board_text
 from course_engine.checking.attempt import Attempt
@@ -142,8 +143,9 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
 def as_possible_moves(version: Procedure) -> Procedure:
     """Wrap `version` in the question's own parameters, so that a test may pass them by name."""
 
-    def possible_moves(board: Board) -> Any:
-        return version(board)
+    def possible_moves(board: Board) -> List:
+        moves: List = version(board)
+        return moves
 
     return possible_moves
 

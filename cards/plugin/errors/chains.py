@@ -127,6 +127,15 @@ def _compared_nodes(crash: Crash) -> str:
 
 
 def _ends_for_node(crash: Crash) -> str:
+    if crash.action == Action.CALL and crash.subject.source == "join" and crash.below:
+        for given in crash.operands[1:2]:
+            items = given.value if isinstance(given.value, list | tuple) else [None]
+            if not all(isinstance(each, list | tuple) and len(each) == 2 for each in items):
+                return (
+                    "`join` needs a list with the two ends of each pile, `(first, last)`, but "
+                    f"{given.fact}. Build a list of the piles themselves, in the order that you "
+                    "want."
+                )
     if crash.action == Action.CALL and getattr(crash.subject.value, "__name__", "") == "cards_in":
         for given in crash.operands[1:2]:
             if isinstance(given.value, tuple | list) and _is_ends(given):
@@ -157,6 +166,12 @@ def _why_name_is_none(crash: Crash, name: str, test: str) -> str:
     bindings = site.earlier_bindings(name)
     steps = [each for each in bindings if getattr(each.value, "attr", "") in _LINKS]
     empty = "the empty chain. Deal with that case first"
+    own = [each.statement for each in site.bindings(name) if each.statement in site.around()]
+    if own and crash.action == Action.SET:
+        return (
+            f"{site.quote(own[0])} assigns from left to right, so `{name}` has already moved on "
+            f"when its `.{crash.attribute}` is set. Use separate lines, and move `{name}` last."
+        )
     if site.is_parameter(name) and not bindings:
         call = own_call(crash)
         return f"{f'The call {call} gave it' if call else 'The function was given'} {empty}."

@@ -148,6 +148,13 @@ def _call(crash: Crash) -> str:
             f"{crash.text} came in the wrong phase. Every round is `deal()`, then `columns()`, "
             "then `gather(...)`, and `deck()` works only while the cards are in the hand."
         )
+    is_referees = crash.below[-1].f_globals["__name__"] == "cards.yukon.referee"
+    moves = [each for each in arguments if isinstance(each.value, Move)]
+    if is_referees and moves and isinstance(crash.error, ValueError):
+        return (
+            f"{moves[0].fact}, which is not legal on {arguments[0]}. A move belongs to the board "
+            "for which it was listed: after `updated`, go on with the board that it returned."
+        )
     if len(arguments) < 2 or not isinstance(arguments[0].value, Board):
         return next(filter(None, map(not_called, arguments)), "") if _wants_columns(crash) else ""
     board, which, *piles = arguments
@@ -207,10 +214,14 @@ def _no_such_stack(crash: Crash, board: Operand, number: Operand) -> str:
                 )
             return f"{number} is `FOUNDATION` there, and not the number of a stack. {advice}"
         case None:
-            why = none_from_call(crash, number) or joined(
-                origin_of(crash, number),
-                "If that is a search for a card, the card was not face up on the board that it "
-                "searched.",
+            why = (
+                none_from_call(crash, number)
+                or _searched_for_function(crash, number)
+                or joined(
+                    origin_of(crash, number),
+                    "If that is a search for a card, the card was not face up on the board that it "
+                    "searched.",
+                )
             )
             return f"{number} is None there, and not the number of a stack. {why}"
         case int():
@@ -230,6 +241,18 @@ def _no_such_stack(crash: Crash, board: Operand, number: Operand) -> str:
             return (
                 f"{number} is a whole move. Where it goes is `{text}.to`, and its card is "
                 f"`{text}.card`."
+            )
+    return ""
+
+
+def _searched_for_function(crash: Crash, result: Operand) -> str:
+    """Return advice if `result` comes from a call that was given `card`, which makes cards."""
+    sources = [each.value for each in crash.site.earlier_bindings(result.source)] or [result.node]
+    for call in (each for each in sources if isinstance(each, ast.Call)):
+        if any(crash.operand(each).value is card for each in call.args):
+            return (
+                f"In {crash.site.quote(call)}, `card` is the library's function, and not a card. "
+                "Use your own name for the card. A move's is `move.card`."
             )
     return ""
 

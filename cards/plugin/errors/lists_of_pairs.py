@@ -119,7 +119,7 @@ def _in_place_of(crash: Crash, name: str) -> str:
 
 def _call(crash: Crash) -> str:
     function, *arguments = crash.operands
-    if not crash.below or not arguments:
+    if not (crash.below and arguments and isinstance(crash.error, TypeError)):
         return ""
     if any(function.value is each for each in _SELECTORS):
         return _selector(crash, function, arguments[0])
@@ -135,18 +135,11 @@ def _call(crash: Crash) -> str:
                 return wrong_sort(
                     crash, each, "`append`, which joins two lists, cannot use it", advice
                 )
-    if function.value in (pairs.keep, pairs.map_list):
-        return _higher_order(crash, function, arguments[0])
-    return ""
-
-
-def _higher_order(crash: Crash, function: Operand, given: Operand) -> str:
-    code = getattr(given.value, "__code__", None)
-    if code and code.co_argcount - len(given.value.__defaults__ or ()) > 1:
+    is_given = isinstance(function.node, ast.Name) and crash.site.is_parameter(function.source)
+    if is_given and len(arguments) == 1 and _is_pairs(arguments[0]):
         return (
-            f"{function} calls its function with one item at a time, but {given} takes "
-            f"{code.co_argcount} arguments. Pass a function of one, which supplies the rest: "
-            "`lambda item: ...`."
+            f"{function} is meant for one item at a time, but {arguments[0]} is a whole list of "
+            f"pairs. Its first item is `car({arguments[0].source})`."
         )
     return ""
 
@@ -170,7 +163,12 @@ def _selector(crash: Crash, function: Operand, given: Operand) -> str:
             origin_of(crash, given),
             f"Use `{text}[0]` and `{text}[1:]`, or convert it with `list_from({text})`.",
         )
-    advice = "If it may be a list or a single item, test `is_pair(...)` first."
+    if isinstance(given.value, Move):
+        return f"{given} is a move, and not a pair. Its parts are `{text}.card` and `{text}.to`."
+    advice = (
+        "Remember that `car` gives one item, and `cdr` gives a list. If it may be either, test "
+        "`is_pair(...)` first."
+    )
     return (
         wrong_sort(crash, given, f"it has no {function}", advice)
         if given.is_known
