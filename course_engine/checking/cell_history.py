@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from course_engine.errors.syntax import is_in_cell_itself
 from course_engine.support.cell_code import names_bound_by, statements_in
 from course_engine.support.running_cell import TypedCell
 
@@ -79,9 +80,9 @@ class CellHistory:
 
     def failed_run(self, cell: TypedCell, error: BaseException, skipped: int = 0) -> FailedRun:
         """Return where in `cell` its `error` arose. Nothing is noted."""
-        lines = self._lines_in_cell(error)
-        if isinstance(error, SyntaxError) and not lines:
+        if isinstance(error, SyntaxError) and is_in_cell_itself(error, cell.source):
             return FailedRun(cell, error, (error.lineno or 1) + skipped, is_unread=True)
+        lines = self._lines_in_cell(error)
         return FailedRun(cell, error, lines[-1] + skipped if lines else 1)
 
     def deleted(self, id: str) -> None:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from course_engine.checking.failed_cell import DID_NOT_RUN
 from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
 from course_engine.checking.hints import Hints
 from course_engine.checking.in_kernel import history_of, watch_cells
@@ -53,6 +54,8 @@ class NotYet(FriendlyError):
         if "PYTEST_VERSION" in os.environ:
             panels = filter(None, [self._feedback.panel, self._finding])
             return "\n\n".join(map(repr, panels)).splitlines()
+        if self._feedback.cause == DID_NOT_RUN:
+            return ["Not checked yet."]
         return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
 
 

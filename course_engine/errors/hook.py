@@ -20,6 +20,7 @@ _NOT_THE_STUDENTS = {"IPython", "cpmpy", "numpy", "ortools", *sys.stdlib_module_
 }
 _BOLD = "\x1b[1m{}\x1b[0m"
 _WIDTH = 88
+_MOST_STEPS = 12  # that are shown in full
 
 
 def explain_errors() -> None:
@@ -45,13 +46,16 @@ def explain_errors() -> None:
 
 def _explanation(error: BaseException) -> list[str]:
     from course_engine.errors.explain import explain
-    from course_engine.errors.syntax import find_fault, is_in_cell_itself, sentence
+    from course_engine.errors.syntax import explain_cell, is_in_cell_itself
 
-    if isinstance(error, SyntaxError) and cells_run and is_in_cell_itself(error):
+    if (
+        isinstance(error, SyntaxError)
+        and cells_run
+        and is_in_cell_itself(error, cells_run[-1].source)
+    ):
         # IPython has rewritten the cell, and takes `// note` for a call. So read what was typed.
         source = cells_run[-1].source
-        reported = error.lineno or 1
-        words = sentence(find_fault(source, reported + lines_skipped(source)), reported)
+        words = explain_cell(source, (error.lineno or 1) + lines_skipped(source))
     else:
         words = explain(error)
     wrap = partial(textwrap.wrap, width=_WIDTH, break_long_words=False, break_on_hyphens=False)
@@ -74,12 +78,18 @@ def _own_traceback(shell: Any, error: BaseException) -> list[str]:
     try:
         if not all(_is_students(frame) for each in chain[1:] for frame, _ in _frames_of(each)):
             error.__cause__ = None  # which hides the errors that a library met on the way
-        own = _only_students(whole)
+        steps = _students_steps(whole)
+        kept = _without_repeats(steps)
+        own = None
+        for step in reversed(kept):
+            own = TracebackType(own, step.tb_frame, step.tb_lasti, step.tb_lineno)
         if own is None:
             return []
         error.__traceback__ = own
         rows = shell.InteractiveTB.structured_traceback(type(error), error, own, tb_offset=0)
-        return list(rows)
+        left_out = len(steps) - len(kept)
+        note = [f"[... and {left_out:,} more calls like those]\n"] if left_out else []
+        return [*rows[:-1], *note, rows[-1]]
     finally:
         error.__cause__, error.__suppress_context__ = links
         error.__traceback__ = whole
@@ -89,14 +99,22 @@ def _frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     return list(traceback.walk_tb(error.__traceback__))
 
 
-def _only_students(trace: TracebackType | None) -> TracebackType | None:
+def _students_steps(trace: TracebackType | None) -> list[TracebackType]:
     steps = []
     while trace:
         steps += [trace] if _is_students(trace.tb_frame) else []
         trace = trace.tb_next
-    for step in reversed(steps):
-        trace = TracebackType(trace, step.tb_frame, step.tb_lasti, step.tb_lineno)
-    return trace
+    return steps
+
+
+def _without_repeats(steps: list[TracebackType]) -> list[TracebackType]:
+    """Keep only each line's first visit, and the last step, of a deep recursion."""
+    if len(steps) <= _MOST_STEPS:
+        return steps
+    firsts: dict[object, TracebackType] = {}
+    for step in steps[:-1]:
+        firsts.setdefault((step.tb_frame.f_code, step.tb_lineno), step)
+    return [*firsts.values(), steps[-1]]
 
 
 def _is_students(frame: FrameType) -> bool:

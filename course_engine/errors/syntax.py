@@ -23,6 +23,7 @@ from course_engine.errors.syntax_rules import (
     Habit,
 )
 from course_engine.errors.tokens import CLOSERS, LogicalLine, logical_lines, parses_alone
+from course_engine.support.text import quoted_code
 
 _GENERAL = (
     "Python cannot read this line. Check its brackets, commas, quotes and colon, and the end of "
@@ -42,21 +43,24 @@ def explain_syntax(error: SyntaxError) -> str:
     """Return what is wrong with the code that raised `error`."""
     source = "".join(linecache.getlines(error.filename or ""))
     if source:
-        return sentence(find_fault(source, error.lineno or 1), error.lineno or 1)
+        return explain_cell(source, error.lineno or 1)
     alone = error.text and not isinstance(error, IndentationError)
     return find_fault(error.text or "", 1).words if alone else _GENERAL
 
 
-def is_in_cell_itself(error: BaseException) -> bool:
+def is_in_cell_itself(error: BaseException, source: str) -> bool:
     """Whether the error is about a cell's own text, and not about code that the cell loads."""
     frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-    has_run = any(frame.f_globals.get("__name__") == "__main__" for frame in frames)
-    return isinstance(error, SyntaxError) and not has_run
+    own = sum(frame.f_globals.get("__name__") == "__main__" for frame in frames)
+    wrappers = int(source.lstrip().startswith("%%"))  # a cell magic is a call, which reads the body
+    return isinstance(error, SyntaxError) and own <= wrappers
 
 
-def sentence(fault: Fault, reported: int) -> str:
-    """Return the fault's words, with its line if that is not the one that Python `reported`."""
-    return fault.words if fault.line == reported else f"Look at line {fault.line}. {fault.words}"
+def explain_cell(source: str, reported: int) -> str:
+    """Return the words for the first fault, with its line if Python `reported` another."""
+    line, words = find_fault(source, reported)
+    quote = quoted_code(source.split("\n")[line - 1])
+    return words if line == reported else f"Look at line {line}, {quote}. {words}"
 
 
 def find_fault(source: str, reported: int) -> Fault:

@@ -1,10 +1,16 @@
 """A check never marks an old version of an answer, or of a helper that the answer uses."""
 
+import re
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from grading_runs import grade, lost
 from helpers import Work, model, namespace_of, words
+from lite import CELL, text_of
 from nbclient import NotebookClient
+from playwright.sync_api import expect
 
 from cards.checks.linked_lists import exercise
 from course_engine.checking.cell_history import CellHistory
@@ -135,3 +141,43 @@ def test_the_grader_refuses_an_old_version_and_its_report_names_the_question_and
     assert "Line 3 is `while head && n < 9:`. Python has no `&&`." in notes
     assert "below the answer to `card_at`, raised ZeroDivisionError" in notes
     assert "Line 2 is `x = x / 0`" in notes and "<cell" not in marks.report()
+
+
+@pytest.mark.slow
+def test_nbval_fails_the_check_after_a_failed_edit_but_not_one_with_a_remark(tmp_path):
+    noisy = RIGHT.replace(":\n", ":\n    print(head)\n")
+    checking = "from cards.checks.linked_lists import check\ncheck('length')"
+    cells = list(map(nbformat.v4.new_code_cell, [noisy, checking, BROKEN, checking]))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "hw.ipynb")
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "hw.ipynb"]
+    report = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
+    assert re.findall(r"FAILED hw.ipynb::Cell (\d)", report) == ["2", "3"]
+    assert "Look at line 3: Python has no `&&`" in report
+
+
+def test_in_jupyterlab_an_early_cell_a_deleted_cell_and_the_last_step_are_all_handled(lab):
+    page = lab.open(f"exercises/{LISTS}.ipynb")
+
+    def run(id, source=None):
+        cell = page.evaluate_handle(CELL, id)
+        if source:
+            cell.evaluate("(cell, source) => cell.model.sharedModel.setSource(source)", source)
+        lab.command("notebook:run-cell")
+        return " ".join(text_of(cell.evaluate("cell => cell.model.toJSON()")).split())
+
+    assert "`check` comes from this notebook's first cell" in run("check-length")
+    run("setup")
+    run("answer-length", RIGHT)
+    assert "1 of 1 point" in run("check-length")
+    assert "Python has no `&&`" in run("answer-length", BROKEN.replace("length", "lenght"))
+    assert "Look at line 3: Python has no `&&`" in run("check-length")
+    run("answer-length", RIGHT)
+    lab.command("notebook:delete-cell")
+    assert "no longer in the cell" in run("check-length")
+
+    said = [run("check-push", "hint('push')") for _ in range(3)]
+    assert "one more step, a problem like yours" in said[-1]
+    for line in "beneath = head.next", "new_card, beneath", "head.next = fresh", "return head":
+        expect(lab.board()).to_have_attribute("aria-busy", "false")
+        lab.board().get_by_role("button", name=line).click()
+    expect(lab.board()).to_contain_text("Right.")

@@ -85,10 +85,13 @@ def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(co
 
     computer.open(f"notebooks/{LISTS}.ipynb")  # which has the exercise's name, but not its kernel
     computer.open(EXERCISE)
+    assert "`check` comes from this notebook's first cell" in computer.run("check-length")
     computer.command("notebook:run-all-cells")  # which goes on past the blank answers
     assert "0 of 19 automatic points" in text_of(computer.notebook()["cells"][-1])
     computer.run("answer-length", "\n" + MINE.replace("return 0", "return 1"))
     assert "→  3      return 1 if" in computer.run("check-length")
+    assert "Write `or`" in computer.run("answer-length", "def length(head):\n    return 1 || 2")
+    assert "Your last edit did not run" in computer.run("check-length")
     computer.run("answer-length", "def length(head):\n    while True: pass")
     assert "did not finish, so it was stopped" in computer.run("check-length")
 
