@@ -110,9 +110,9 @@ def failed_cells(question: Question, history: CellHistory) -> Iterator[FailedCel
 
 
 def _names_used(question: Question, history: CellHistory) -> Iterator[str]:
-    """Yield the answer's names, and all that they use, but for what the check supplies."""
+    """Yield the answer's names, and all that they use. What is lent is not looked into."""
     names = list(question.names)
     for name in names:
         yield name
-        if statement := history.statement_of(name):
-            names += sorted(globals_read_by(statement) - {*names, *question.supplies})
+        if name not in question.supplies and (statement := history.statement_of(name)):
+            names += sorted(globals_read_by(statement) - {*names})

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from course_engine.checking.attempt import replaced
 from course_engine.checking.cell_history import CellHistory
 from course_engine.checking.failed_cell import FailedCell, failed_cells
 from course_engine.checking.feedback import Feedback, Status
@@ -11,6 +12,8 @@ from course_engine.checking.question import Question
 
 if TYPE_CHECKING:
     from course_engine.checking.findings import Finding
+
+_LENT = "Your latest `{}` has not run, so this check lent you a working one. Go back to it too."
 
 
 class Verdict:
@@ -31,11 +34,16 @@ class Verdict:
         self._question = question
         self._pointing = pointing
         failed = list(failed_cells(question, history))
+        supplies = question.supplies
+        lent = {each.name: supplies[each.name] for each in failed if each.name in supplies}
+        failed = [each for each in failed if each.name not in lent]
         self.failed_cell = next((each for each in failed if each.name in history.namespace), None)
         if self.failed_cell:
             self.feedback = self.failed_cell.feedback
             return
-        self.feedback = question.mark(history.namespace, seed, quickly)
+        with replaced(history.namespace, lent):  # or a second run would use the old versions
+            feedback = question.mark(history.namespace, seed, quickly)
+        self.feedback = replace(feedback, parts=(*feedback.parts, *map(_LENT.format, lent)))
         self.failed_cell = next((each for each in failed if _explains(each, self.feedback)), None)
         if self.failed_cell:
             self.feedback = replace(self.failed_cell.feedback, status=self.feedback.status)

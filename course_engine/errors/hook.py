@@ -48,13 +48,9 @@ def _explanation(error: BaseException) -> list[str]:
     from course_engine.errors.explain import explain
     from course_engine.errors.syntax import explain_cell, is_in_cell_itself
 
-    if (
-        isinstance(error, SyntaxError)
-        and cells_run
-        and is_in_cell_itself(error, cells_run[-1].source)
-    ):
-        # IPython has rewritten the cell, and takes `// note` for a call. So read what was typed.
-        source = cells_run[-1].source
+    # IPython has rewritten the cell, and takes `// note` for a call. So read what was typed.
+    source = cells_run[-1].source if cells_run else ""
+    if isinstance(error, SyntaxError) and source and is_in_cell_itself(error, source):
         words = explain_cell(source, (error.lineno or 1) + lines_skipped(source))
     else:
         words = explain(error)
@@ -85,14 +81,26 @@ def _own_traceback(shell: Any, error: BaseException) -> list[str]:
             own = TracebackType(own, step.tb_frame, step.tb_lasti, step.tb_lineno)
         if own is None:
             return []
-        error.__traceback__ = own
-        rows = shell.InteractiveTB.structured_traceback(type(error), error, own, tb_offset=0)
+        shown = _without_insides(error).with_traceback(own)
+        rows = shell.InteractiveTB.structured_traceback(type(shown), shown, own, tb_offset=0)
         left_out = len(steps) - len(kept)
         note = [f"[... and {left_out:,} more calls like those]\n"] if left_out else []
         return [*rows[:-1], *note, rows[-1]]
     finally:
         error.__cause__, error.__suppress_context__ = links
         error.__traceback__ = whole
+
+
+def _without_insides(error: BaseException) -> BaseException:
+    """Return the error, or a likeness if its name or its message is about a library's insides."""
+    from course_engine.support.failures import message_of, name_of_error
+
+    name = name_of_error(error)
+    message = message_of(error)
+    if (name, message) == (type(error).__name__, str(error)):
+        return error
+    likeness: Exception = type(name, (Exception,), {"__module__": "builtins"})(message)
+    return likeness
 
 
 def _frames_of(error: BaseException) -> list[tuple[FrameType, int]]:

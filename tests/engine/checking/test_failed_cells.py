@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 from cards.checks.linked_lists import exercise
 from course_engine.checking.cell_history import CellHistory
+from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import Status
 from course_engine.checking.verdict import Verdict
 from course_engine.checking.without_kernel import check_source, run_cell
@@ -73,6 +74,16 @@ def test_a_helper_that_did_not_run_is_named(earlier):
     verdict = after(*earlier, ("h", BROKEN.replace("length", "count")), ("a", USES_HELPER))
     assert verdict.feedback.points == 0 and "uses `count`" in verdict.feedback.headline
     assert verdict.finding.where == "line 3 of the cell that defines `count`"
+
+
+def test_an_earlier_answer_that_did_not_run_is_lent_and_costs_a_later_one_nothing():
+    name = "04_yukon_boards"
+    history = CellHistory(namespace_of(name, "exercises"))
+    run_cell(TypedCell("a", model(name, "is_won")), history)
+    run_cell(TypedCell("b", "def true_for_all(test, items)\n    pass"), history)
+    feedback = Verdict(exercise_called(name).questions["is_won"], history).feedback
+    assert feedback.status == Status.RIGHT and len(feedback.parts) == 1
+    assert "Your latest `true_for_all` has not run" in feedback.parts[0]
 
 
 def test_a_definition_that_has_left_its_cell_is_not_marked():

@@ -43,6 +43,16 @@ def test_any_import_of_the_library_puts_plain_words_under_pythons_own():
     assert "card('1X')" in library and "card.py" not in library and "card.py" in verbose
 
 
+def test_no_private_name_and_no_text_of_numpys_is_shown():
+    _, array, closure = shown(
+        "import cards, numpy",
+        "if numpy.array([1, 2]): pass",
+        "def outer():\n    return lambda x: x\nouter()()",
+    )
+    assert "ValueError" in array and "ambiguous" not in array
+    assert "TypeError" in closure and "missing 1 required" in closure and "<locals>" not in closure
+
+
 def test_a_name_from_the_first_cell_or_from_another_notebook_is_traced(tmp_path, monkeypatch):
     lesson = shutil.copy(ROOT / "exercises/05_yukon_moves.ipynb", tmp_path)
     monkeypatch.setenv("PYTHONSTARTUP", STARTUP)
