@@ -16,12 +16,15 @@ from cards.views import draw_board, draw_position
 from cards.yukon import Move, board_text
 from cards.yukon.boards import Board, PairBoard, homes_of, new_board, stacks_of
 from course_engine.checking.attempt import Attempt, show
-from course_engine.checking.exact_types import plain
+from course_engine.checking.exact_types import original, plain
 from course_engine.checking.feedback import CHANGES_ARGUMENT, Cause, LazyPart
+from course_engine.errors.sorts import sort_of
 
 _MOST_ITEMS = 500  # items of a result that are looked at
 _NESTED = Cause(
-    "nests its lists", "A whole list is inside your result as one item, in place of its own items."
+    "nests its lists",
+    "A whole list is inside your result as one item, in place of its own items. Join lists with "
+    "`append(front, back)`, or `+` for Python lists. `cons` and `.append` add just one item.",
 )
 
 
@@ -80,7 +83,11 @@ def listed(attempt: Attempt, got: Any) -> Any:
 def expect_unchanged(attempt: Attempt, before: object, after: object) -> None:
     """Fail if the student's code changed the list that it was given."""
     if before is not after and before != plain(after):
-        advice = Cause(CHANGES_ARGUMENT, "That list belongs to the caller. Work on a copy.")
+        advice = Cause(
+            CHANGES_ARGUMENT,
+            "That list belongs to the caller. Work on a copy, from `list(...)`, or just read it: "
+            "`.pop`, `.remove`, `.reverse` and `.sort` all change it.",
+        )
         attempt.fail(f"The list that you were given, {show(before)}, is now {show(after)}.", advice)
 
 
@@ -116,11 +123,13 @@ def as_typed(value: object) -> str:
 def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
     """Return the items of any sensible container. Fail unless they are all of one `kind`."""
     if not isinstance(got, Iterable) or isinstance(got, Move | str):
-        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.")
+        advice = "Return a list on every path, even if it has only one item, or none."
+        attempt.fail(f"You returned {show(got)}, which is not a list of {what}.", advice)
     items: list[Any] = attempt.call(lambda: list(islice(got, _MOST_ITEMS)))
     for item in items:
         if not isinstance(item, kind):
-            advice = _NESTED if isinstance(item, List | list) else ""
+            advice = f"That is {sort_of(original(item))}. Look at what you add to the list."
+            advice = _NESTED if isinstance(item, List | list) else advice
             attempt.fail(f"Your list should hold only {what}, but it holds {show(item)}.", advice)
     return items
 
@@ -128,7 +137,7 @@ def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
 def expect_truth(attempt: Attempt, got: object, wanted: bool, *why: LazyPart) -> None:
     """Fail unless the result is True or False, as `wanted`."""
     if got not in (True, False):
-        quotes = "That is a string. " if isinstance(got, str) else ""
+        quotes = "That is a string: leave off the quotes. " if isinstance(got, str) else ""
         attempt.fail(f"You returned {show(got)}.", f"{quotes}Return True or False, on every path.")
     if got != wanted:
         attempt.fail(f"You returned {got}, but the answer is {wanted}.", *why)

@@ -181,7 +181,8 @@ def _stack_order_rule(model: Model) -> Rule:
     forbid=_LIBRARY,
     hints=[
         "A card number's rank, counting from 0, is `number % model.ranks`.",
-        "List the allowed pairs, and use `cp.Table` on each step and the one before it.",
+        "List the allowed tuples of two cards, and use `cp.Table` on each step and the one "
+        "before it.",
     ],
 )
 def _no_wrapping(attempt: Attempt) -> None:

@@ -51,6 +51,10 @@ def _working_played(position: Position, one: Card) -> Position:
 
 
 _RULES = {"moves": _working_moves, "played": _working_played}
+_PLAYABLE = (
+    "List the top card, `stack[-1]`, of every stack that has one, if it is one rank above or below "
+    "the hole's, going round the circle of `position.ranks` ranks."
+)
 _RUNS = count()
 _SINGLES = hand("2S 2H 2C 2D 3S 3H 3C AH AC AD 9D")
 
@@ -77,14 +81,16 @@ def _moves(attempt: Attempt) -> None:
     for position in chain(_SMALL, _ALIKE, small_games(attempt, 5)):
         got = items_of(attempt, ask(attempt, "moves", position), Card, "cards")
         for card in got:
-            why = replay(position, [card]).objection
+            why = replay(position, [card]).objection.removeprefix("When its turn comes, ")
             if why or got.count(card) > 1:
-                attempt.fail(f"{card!r} should not be in your list.", why or "It is there twice.")
+                attempt.fail(
+                    f"{card!r} should not be in your list.", why or "It is there twice.", _PLAYABLE
+                )
         for card in set(_working_moves(position)) - set(got):
             why = f"It is on top of a stack, and one rank from {position.hole!r}."
             if abs(card.rank - position.hole.rank) > 1:
                 why = f"The ranks form a circle: here, rank {position.ranks} is next to the ace."
-            attempt.fail(f"You missed {card!r}.", why)
+            attempt.fail(f"You missed {card!r}.", why, _PLAYABLE)
 
 
 @exercise.question(
@@ -105,15 +111,35 @@ def _played(attempt: Attempt) -> None:
                 attempt.fail(f"You returned {show(got)}.", advice)
             if not isinstance(got.stacks, tuple) or any(type(s) is not tuple for s in got.stacks):
                 headline = "The stacks must be a tuple of tuples, or no set can hold the position."
-                attempt.fail(headline)
+                attempt.fail(
+                    headline,
+                    "It is `Position(hole, stacks, ranks)`. Use `tuple(...)` on each stack, and "
+                    "on the list of them.",
+                )
             if got != wanted:
                 advice = "The card goes on the hole, and leaves its stack. Nothing else changes."
                 if got._replace(ranks=wanted.ranks) == wanted:
                     advice = Cause("loses the number of ranks", "Pass `position.ranks` on.")
                 elif got.stacks == tuple(filter(None, wanted.stacks)) != wanted.stacks:
                     advice = Cause("drops an empty stack", "An empty stack stays.")
+                elif got.stacks == position.stacks:
+                    advice += (
+                        " Your stacks are unchanged: collect each one, shortened or not, into a "
+                        "new tuple."
+                    )
+                elif sum(map(len, got.stacks)) < sum(map(len, wanted.stacks)):
+                    advice += (
+                        f" More than {wanted.hole!r} has gone: shorten only the stack whose top "
+                        "card equals it."
+                    )
                 both = [f"{each}, with {each.ranks} ranks" for each in (got, wanted)]
                 attempt.fail("You returned: {}. It should be: {}.".format(*both), advice)
+
+
+_SOLUTION = (
+    "Every card of the list, to the last, must be in `moves` of the position reached so far. Only "
+    "after them all does `is_won()` decide."
+)
 
 
 @exercise.question(
@@ -136,7 +162,7 @@ def _is_solution(attempt: Attempt) -> None:
             wins = end.is_won() and not why
             why = why or ("It is a win." if wins else "Those moves leave cards unplayed.")
             got = ask(attempt, "is_solution", position, list(line))
-            expect_truth(attempt, got, wins, f"The line is {show(line)}. {why}")
+            expect_truth(attempt, got, wins, f"The line is {show(line)}. {why}", _SOLUTION)
 
 
 @exercise.question(
@@ -157,7 +183,11 @@ def _longest_line(attempt: Attempt) -> str:
         if why := replay(position, got).objection:
             attempt.fail(f"Your line {show(got)} cannot be played.", why)
         if len(got) < len(best):
-            attempt.fail(f"Your line is {show(got)}, but {show(list(best))} is longer.")
+            attempt.fail(
+                f"Your line is {show(got)}, but {show(list(best))} is longer.",
+                "Each move gives a line: that card, and then the longest line after it. Compare "
+                "those whole lines, for every move, and return the longest.",
+            )
 
     small = positions_from(
         "5H | 9C / 4S", "3H | 6C 5H / 4S", "6C 5H | 3H / 4S", "9C / 4S", "- / 4S"
@@ -185,7 +215,9 @@ def _longest_line(attempt: Attempt) -> str:
                 f"Your lines are right, but here you expand more than {limit} states.",
                 Cause(
                     "repeats work",
-                    f"This game has only {limit // 8} positions. Remember the answer for each.",
+                    f"This game has only {limit // 8} positions. Remember the answer for each, in "
+                    "one dictionary that all the recursive calls share: look there first, and "
+                    "store each answer before you return it.",
                 ),
             )
 
@@ -220,11 +252,15 @@ def _canonical(attempt: Attempt) -> str:
         try:
             hash(got)
         except TypeError:
-            attempt.fail(f"Your key {show(got)} cannot go in a set.", "Use tuples, not lists.")
+            attempt.fail(
+                f"Your key {show(got)} cannot go in a set.",
+                "Use tuples, not lists, at every level: a tuple that holds a list will not do.",
+            )
         return got
 
     def compare(a: Position, b: Position, alike: bool, why: str) -> None:
-        if (len({key(a), key(b)}) == 1) != alike:
+        one, other = key(a), key(b)
+        if (len({one, other}) == 1) != alike:
             attempt.case(f"canonical({as_typed(a)}), canonical({as_typed(b)})")
             headline = f"These two get {'different keys' if alike else 'the same key'}."
             attempt.fail(
@@ -232,6 +268,7 @@ def _canonical(attempt: Attempt) -> str:
                 lambda: titled("One", draw_position(a)),
                 lambda: titled("The other", draw_position(b)),
                 why,
+                lambda: f"Your keys are {show(one)} and {show(other)}.",
             )
 
     for a, b, why in [
@@ -241,7 +278,11 @@ def _canonical(attempt: Attempt) -> str:
         ("5H | 5C | 6D / 4S", "5H | 6C | 6D / 4S", "It matters how many stacks are alike."),
         ("6C | 5H 7D / 4S", "6C 5H | 7D / 4S", "It matters where each stack ends."),
         ("6C | 5H / 4S", "6C 5H | - / 4S", "It matters which cards share a stack."),
-        ("AC 2H / 4S", "QC / 4S", "Ranks 1 and 2 are not rank 12."),
+        (
+            "AC 2H / 4S",
+            "QC / 4S",
+            "Ranks 1 and 2 are not rank 12. Keep the ranks apart, as in a tuple.",
+        ),
         ("2C 8C 7C 6C 5H / 4S", "9C 8C 7C 6C 5H / 4S", "Every card counts, however deep."),
     ]:
         compare(positions_from(a)[0], positions_from(b)[0], False, why)
@@ -283,7 +324,10 @@ def _shape(position: Position) -> Counter[bytes]:
 )
 def _hopeless(attempt: Attempt) -> str:
     def no_search(*_: object) -> None:
-        advice = "A pruning rule must be cheaper than the search that it saves."
+        advice = (
+            "A pruning rule must be cheaper than the search that it saves. Leave out `played`, "
+            "and look at the ranks that are left: could some card have no neighbour to follow?"
+        )
         headline = "Your rule makes moves. It should only look at the position."
         attempt.too_costly(headline, Cause("searches", advice))
 
@@ -304,7 +348,12 @@ def _winnable(*games: Position) -> list[Position]:
 def _why_not_lost(position: Position) -> str:
     line = show(list(lines(position).longest))
     words = f"Your rule gives up on this, but {line} wins it."
-    return "This is already won." if position.is_won() else words
+    advice = (
+        "A rule may say True only if no win is possible. Find which of your tests fires here. Does "
+        f"it allow for the hole's card, for a circle of {position.ranks} ranks, and for ranks of "
+        "which no card is left?"
+    )
+    return f"{'This is already won.' if position.is_won() else words} {advice}"
 
 
 def _spots_in_fresh_games(attempt: Attempt, share: float) -> bool:
@@ -387,7 +436,9 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
         lambda position: min(1, lines(position).wins)
     ),
     Cause(
-        "counts twins once", "Lines that differ only in their suits are still different lines."
+        "counts twins once",
+        "Lines that differ only in their suits are still different lines: try every move, even "
+        "two of the same rank.",
     ): _wins_by_rank,
 }
 
@@ -414,7 +465,11 @@ def _count_wins(attempt: Attempt) -> None:
         if got != wins:
             headline = f"You returned {show(got)}, but the number of wins is {wins}."
             games = [(each,) for each in [*small, *_TWINS]]
-            attempt.fail(headline, known_mistake(attempt, "count_wins", games, _MISCOUNTS))
+            rule = (
+                "A won position counts 1. Any other counts the sum over all its moves, which is "
+                "0 if it has none."
+            )
+            attempt.fail(headline, rule, known_mistake(attempt, "count_wins", games, _MISCOUNTS))
     attempt.earn(1)
     loose = small_deal(1, ranks=5, suits=4, height=1)
     later = loose

@@ -63,7 +63,7 @@ def _layouts(attempt: Attempt) -> Iterator[tuple[list[Card], int]]:
 )
 def _link(attempt: Attempt) -> str:
     link = attempt.function("link")
-    for cards in samples(attempt, [2, 3, 1, 0]):
+    for cards in [*samples(attempt, [2, 3, 1, 0]), hand("AS 2H AS 3C"), hand("7D 7D")]:
         case = Case(attempt, "")
         given = copies_of(cards)
         attempt.case(f"step_through(link, hand({typed(cards)}))", f"Given {show(cards)}:")
@@ -100,7 +100,7 @@ def _deal_across(attempt: Attempt) -> str:
         if len(piles) != width or not all_pairs:
             attempt.fail(
                 f"With a width of {width} you returned {show(got)}.",
-                f"Return a list of {width} pairs `(first, last)`, one for each column.",
+                f"Return a list of {width} tuples `(first, last)`, one for each column.",
             )
         wanted = [nodes[first::width] for first in range(width)]
 
@@ -111,9 +111,17 @@ def _deal_across(attempt: Attempt) -> str:
                 )
                 return Cause("shares one pile", advice)
             if found[0] and found[0] == found[1]:
-                return Cause("shares one pile", "Two of your piles are the same chain.")
+                return Cause(
+                    "shares one pile",
+                    "Two of your piles are the same chain. Each column needs its own first node: "
+                    "`[Node(None)] * width` repeats one node.",
+                )
             if sum(map(len, found)) > len(nodes):
-                return Cause("lets columns run on", "A column runs on into another.")
+                return Cause(
+                    "lets columns run on",
+                    "A column runs on into another. The last node of each column must point at "
+                    "None.",
+                )
             if [column[::-1] for column in found] == wanted:
                 advice = "Each column is backwards. Add each card after the column's last node."
                 return Cause("reverses the columns", advice)
@@ -133,7 +141,7 @@ def _deal_across(attempt: Attempt) -> str:
         case.expect(firsts, dict(zip(names, wanted, strict=True)), diagnose)
         if any(pile[1] is not column[-1] for pile, column in zip(piles, wanted, strict=True)):
             attempt.fail(
-                "The columns are right, but a pair's second node is not the last of its column.",
+                "The columns are right, but a tuple's second node is not the last of its column.",
                 lambda: titled("Yours", draw_nodes(piles=piles), wrong=True),
                 Cause("gives the wrong last node", "`last` must be the node at the column's end."),
             )
@@ -169,6 +177,9 @@ def _pickup_order(attempt: Attempt) -> str:
         order = list(got) if isinstance(got, Sequence) else []
         if len(order) != width or any(column not in order for column in range(width)):
             advice = f"Each column from 0 to {width - 1} should be in the list exactly once."
+            if missing := [column for column in range(width) if column not in order]:
+                role = ", the chosen one," if missing[0] == chosen else ""
+                advice += f" Column {missing[0]}{role} is missing." if order else ""
             if got is None:
                 advice = no_return(attempt.function("pickup_order")) or "Return the list."
         elif order[above] != chosen:
@@ -204,7 +215,10 @@ def _join(attempt: Attempt) -> str:
 
         def diagnose(found: list[Node]) -> str:
             if found and reachable(lists[0][:1]) == [node for nodes in lists for node in nodes]:
-                advice = "The piles are joined, but the deck's top is the first pile's first node."
+                advice = (
+                    "The piles are joined, but you returned the wrong node: the deck's top is "
+                    "the first pile's first node."
+                )
                 return Cause("returns the wrong node", advice)
             return no_return(join)
 
@@ -257,13 +271,13 @@ def _working_join(piles: Sequence[_Ends]) -> Node | None:
     },
     hints=[
         "What does `deal_across` need, and what does it return? Your fields must hold those.",
-        "A method must be able to tell the state from the fields. Which methods change the state?",
+        "A method must be able to tell the phase from the fields. Which methods change the phase?",
         "`gather` puts the piles in pickup order and joins them. No method needs to touch `next`.",
     ],
 )
 def _my_trick(attempt: Attempt) -> str:
     judge_trick(attempt)
-    return "Right: linked lists throughout, two states, and gathering in O(columns)."
+    return "Right: linked lists throughout, two phases, and gathering in O(columns)."
 
 
 exercise.written(
@@ -297,13 +311,39 @@ def _as_lists(columns: Sequence[Sequence[Card]]) -> list[list[Card]]:
     return list(map(list, columns))
 
 
+class _WatchedTrick(Trick):
+    """A trick that notes the arguments of each `gather`."""
+
+    gathers: tuple[tuple[int, int], ...] = ()
+
+    def gather(self, chosen: int, above: int = 1) -> None:
+        super().gather(chosen, above)
+        self.gathers += ((chosen, above),)
+
+
 @dataclass(frozen=True)
 class _TrickRun:
     """What the student's function returned, the trick as it was left, and the player's answers."""
 
     result: object
-    trick: Trick
+    trick: _WatchedTrick
     answers: list[int]
+
+
+def _wrong_gather(run: _TrickRun, above: int | None = None) -> str:
+    """Return advice on the first round whose `gather` did not follow the player and `above`."""
+    if above is None:
+        return (
+            "Keep the cards that were in every column that the player pointed at, and go on "
+            "asking until only one is left."
+        )
+    for number, (answer, given) in enumerate(zip(run.answers, run.trick.gathers, strict=False), 1):
+        if given != (answer, above):
+            return (
+                f"In round {number} the player said column {answer}, and `above` is {above}, but "
+                f"you called `gather{given}`. It is `gather(chosen, above)`."
+            )
+    return "Deal, ask and gather in every round. Then return the card at `place` in `deck()`."
 
 
 def _run_trick(
@@ -312,7 +352,7 @@ def _run_trick(
     """Run the student's function for a player who chose the card at `at`."""
     cards = _shuffled(deal)[: layout.size]
     attempt.spend(12 * layout.size)
-    trick = Trick(copies_of(cards), layout.columns)
+    trick = _WatchedTrick(copies_of(cards), layout.columns)
     player = Player(cards[at])
     more = "".join(f", {number}" for number in extra)
     attempt.case(
@@ -329,7 +369,7 @@ def _run_trick(
         advice = "Deal, and then pass `trick.columns()` to `ask`."
         attempt.fail("The player was shown columns that are not on the table.", advice)
 
-    got = attempt.call(attempt.function(name), _Interface(attempt, trick), point, *extra)
+    got = attempt.call(attempt.function(name), TrickInterface(attempt, trick), point, *extra)
     return _TrickRun(got, trick, player.answers)
 
 
@@ -345,17 +385,18 @@ def _expect_card_found(
             f"The player chose {chosen!r}, but you returned {show(got)}.",
             f"You asked {counted(len(run.answers), 'question')}, and heard {show(run.answers)}.",
             *(_where_it_is(run.trick, chosen, got) if attempt.explaining else ()),
+            lambda: _wrong_gather(run, *extra[1:2]),
         )
     return len(run.answers)
 
 
 def _choices(attempt: Attempt, layout: Layout) -> list[tuple[int, int]]:
-    """Return a deal for each position of the chosen card, in an order that cannot be foreseen."""
+    """Return a deal for each place of the chosen card, in an order that cannot be foreseen."""
     positions = attempt.rng.sample(range(layout.size), layout.size)
     return [(attempt.rng.randrange(1, 10_000), at) for at in positions]
 
 
-class _Interface:
+class TrickInterface:
     """A trick's four operations, with nothing behind them to reach."""
 
     def __init__(self, attempt: Attempt, trick: Trick) -> None:
@@ -386,7 +427,7 @@ def _where_it_is(trick: Trick, chosen: Card, got: object) -> list[Any]:
         deck = trick.deck()
     except ValueError:
         return ["The cards are still on the table."]
-    where = f"{chosen!r} is at position {deck.index(chosen)}"
+    where = f"{chosen!r} is at place {deck.index(chosen)}"
     where += f", and {got!r} at {deck.index(got)}" if got in deck else ""
     return [titled("The deck at the end", draw_cards(deck)), f"Counting from 0, {where}."]
 
@@ -410,7 +451,7 @@ def _expect_card_at(attempt: Attempt, rounds: int, above: int, position: int) ->
     wanted = trick.deck()[position]
     if run.result != wanted:
         attempt.fail(
-            f"You returned {show(run.result)}, but {wanted!r} ends at position {position}.",
+            f"You returned {show(run.result)}, but {wanted!r} ends at place {position}.",
             "Use just the numbers that you are given, even if they do not find the player's card.",
         )
 
@@ -443,7 +484,7 @@ def _perform(attempt: Attempt) -> str:
     3,
     stretch=True,
     hints=[
-        "Do not count to a position. Remember which cards fit every answer so far.",
+        "Do not count to a place. Remember which cards fit every answer so far.",
         "Cards can go in a set, and `&` keeps what two sets share. Stop when one card is left.",
     ],
 )

@@ -41,20 +41,21 @@ _MISCOUNTS: dict[Cause, Callable[[int], int]] = {
     Cause("is one short", "One short, on every chain that has cards."): lambda n: n - 1,
     Cause("is one too many", "One too many, on every chain that has cards."): lambda n: n + 1,
 }
+_MIXED = hand("9S 3H KC 5D AS JH 2C 7D")  # so that no rank can be taken for a place
 _MISPLACED: dict[Cause, Callable[[int, int], Card]] = {
     Cause(
         "is a card too early",
-        "Every card that you return is one too early. The top card is at position 0.",
-    ): (lambda size, at: EASY[at - 1]),
+        "Every card that you return is one too early. The top card is at place 0.",
+    ): (lambda size, at: _MIXED[at - 1]),
     Cause("is a card too late", "Every card that you return is one too far down."): (
-        lambda size, at: EASY[at + 1]
+        lambda size, at: _MIXED[at + 1]
     ),
 }
 
 
-def _on_easy(function: Callable[..., object], size: int, *more: int) -> object:
-    """Call `function` on a chain of `size` easy cards."""
-    return function(chain(EASY[:size]), *more)
+def _on_mixed(function: Callable[..., object], size: int, *more: int) -> object:
+    """Call `function` on a chain of `size` cards that are in no order."""
+    return function(chain(_MIXED[:size]), *more)
 
 
 @exercise.question(
@@ -72,9 +73,12 @@ def _length(attempt: Attempt) -> str:
         if got != len(cards):
             length = attempt.function("length")
             sizes = [(size,) for size in range(1, 8)]
-            advice = known_mistake(attempt, partial(_on_easy, length), sizes, _MISCOUNTS)
+            advice = known_mistake(attempt, partial(_on_mixed, length), sizes, _MISCOUNTS)
             size = counted(len(cards), "node")
-            attempt.fail(f"This chain has {size}, but you returned {show(got)}.", advice)
+            rule = (
+                "Count each node once, and return the count only after the walk has reached None."
+            )
+            attempt.fail(f"This chain has {size}, but you returned {show(got)}.", rule, advice)
         case.unchanged()
     return "Right, for the empty chain too."
 
@@ -102,7 +106,10 @@ def _push(attempt: Attempt) -> str:
             if not found:
                 return no_return(push)
             if found[0] in nodes[:1]:
-                return Cause("returns the old head", "You returned the old head.")
+                return Cause(
+                    "returns the old head",
+                    "You returned the old head. Return the new node, which is in front of it.",
+                )
             if len(found) == 1 and nodes:
                 return Cause("drops the chain", "The new node does not lead to the old head.")
             return ""
@@ -121,33 +128,39 @@ def _push(attempt: Attempt) -> str:
     2,
     forbid=_LIBRARY,
     hints=[
-        "To reach position 2 you follow two arrows.",
+        "To reach place 2 you follow two arrows.",
         "The chain can run out on the way, or exactly as you arrive. Both give None.",
     ],
 )
 def _card_at(attempt: Attempt) -> str:
-    def judge(cards: list[Card], position: int) -> None:
-        case, _, got = on_chain(attempt, "card_at", cards, position)
-        wanted = cards[position] if position < len(cards) else None
+    def judge(cards: list[Card], place: int) -> None:
+        case, _, got = on_chain(attempt, "card_at", cards, place)
+        wanted = cards[place] if place < len(cards) else None
         if got != wanted:
-            advice: LazyPart = "The chain ends before that position."
+            advice: LazyPart = "The chain ends before that place, so return None."
             if isinstance(got, Node):
                 advice = Cause("returns the node", "That is a node. Return the card inside it.")
             elif wanted is not None:
                 card_at = attempt.function("card_at")
                 places = [(8, at) for at in range(1, 7)]
-                advice = known_mistake(attempt, partial(_on_easy, card_at), places, _MISPLACED)
+                advice = known_mistake(attempt, partial(_on_mixed, card_at), places, _MISPLACED)
                 advice = no_return(card_at) or advice
-            attempt.fail(f"For position {position} you returned {show(got)}, not {wanted}.", advice)
+            rule = (
+                f"The card at place {place} is {counted(place, 'step')} along `.next` from the "
+                "head. Count the steps as you walk, and return the card only once you have taken "
+                "them all."
+            )
+            headline = f"For place {place} you returned {show(got)}, not {wanted}."
+            attempt.fail(headline, rule if wanted and not isinstance(got, Node) else "", advice)
         case.unchanged()
 
     for cards in samples(attempt, [2, 3, 1]):
         middle = len(cards) // 2 if len(cards) <= 3 else attempt.rng.randrange(len(cards))
-        for position in sorted({0, middle, len(cards) - 1}):
-            judge(cards, position)
+        for place in sorted({0, middle, len(cards) - 1}):
+            judge(cards, place)
     attempt.earn(1)
-    for size, position in (1, 1), (2, 2), (2, 4), (0, 0), (0, 1), (3, 7):
-        judge(EASY[:size], position)
+    for size, place in (1, 1), (2, 2), (2, 4), (0, 0), (0, 1), (3, 7):
+        judge(EASY[:size], place)
     return "Right, past the end too."
 
 
@@ -219,7 +232,11 @@ def _deal_two(attempt: Attempt) -> str:
 
         def diagnose(left: list[Node], right: list[Node]) -> str:
             if set(left) & set(right):
-                return Cause("lets the hands share nodes", "The two hands share a node.")
+                return Cause(
+                    "lets the hands share nodes",
+                    "The two hands share a node. The last node of each hand must point at None, "
+                    "and not on into the other hand.",
+                )
             if (right, left) == (nodes[::2], nodes[1::2]):
                 advice = "The hands are swapped. The top card goes to the left one."
                 return Cause("swaps the hands", advice)
@@ -373,7 +390,9 @@ def _remove(attempt: Attempt) -> str:
                 partial(_draw_yours, deck),
                 Cause(
                     "leaves the tail wrong",
-                    "The tail must be the last node that is still in the list, or None if none is.",
+                    "The tail must be the last node that is still in the list, or None if none "
+                    "is. So set `deck.tail` exactly when the node that you unlink is the tail "
+                    "node itself.",
                 ),
             )
     return "Right: the head and the tail both keep their promises."
@@ -394,9 +413,17 @@ def _removal_advice(attempt: Attempt, cards: list[Card], target: Card, found: li
     if left == cards:
         itself = cards[cards.index(target)]
         if attempt.probe(left_after, itself) not in (cards, UNKNOWN):
-            advice = "You find it only if it is the very same object. `is` is stricter than `==`."
+            advice = (
+                "You find it only if it is the very same object. `is` is stricter than `==`: "
+                "compare cards with `==`."
+            )
             return Cause("compares with `is`", f"The {target!r} is still there. {advice}")
-        return f"The {target!r} is still there."
+        first = "It is in the first node, so `deck.head` itself must change."
+        later = "The node before it must point past it."
+        return (
+            f"The {target!r} is still there. Find the node whose `.card` equals it. "
+            f"{first if cards[0] == target else later}"
+        )
     gone = [each for each in cards if each not in left]
     if len(gone) == 1 and (gone[0].rank == target.rank) != (gone[0].suit == target.suit):
         return (

@@ -34,6 +34,7 @@ from cards.views._members.workload import draw_totals
 from course_engine.checking.attempt import CheckStopped
 from course_engine.checking.exact_types import plain
 from course_engine.checking.feedback import KEEPS_STATE, Blame, Part
+from course_engine.support.failures import without_addresses
 from course_engine.widgets.picture import titled
 
 __all__ = ["check", "exercise", "hint", "progress"]
@@ -212,15 +213,25 @@ def _all_of(attempt: Attempt) -> str:
         attempt.case(f"{line}(sample(1)[0])")
         combined = attempt.call(all_of, *conditions)
         if not callable(combined):
-            attempt.fail(f"`all_of` returned {show(combined)}, not a function.")
+            attempt.fail(
+                f"`all_of` returned {show(combined)}, not a function.",
+                "Define a function of one member inside `all_of`, and return it without calling "
+                "it.",
+            )
         if bool(attempt.call(combined, roy)) != all(answers):
             advice = (
-                "Every condition must hold." if answers else "With none to fail, all of them hold."
+                "Every condition must hold. Say False at the first that fails, and True only "
+                "after the last has been tried."
+                if answers
+                else "With none to fail, all of them hold."
             )
             headline = f"The conditions said {list(answers)}; yours said {not all(answers)}."
             attempt.fail(headline, advice)
         if [bool(attempt.call(combined, m)) for m in (chan, roy)] != [True, all(answers)]:
-            advice = "It will be called for every member, so it must not use anything up."
+            advice = (
+                "It will be called for every member, so it must not use anything up, or keep "
+                "anything from one call to the next. Make its variables inside it."
+            )
             headline = "Your function is right the first time it is called, but not later."
             attempt.fail(headline, Cause("uses something up", advice))
     attempt.case("first = all_of(lambda m: True)\nall_of(lambda m: False)\nfirst(sample(1)[0])")
@@ -280,15 +291,20 @@ def _mailing_list(attempt: Attempt) -> str:
         chosen = [member for member in before if member.city != city]
         wanted = [getattr(member, field) for member in chosen]
         if got != wanted:
-            advice = ""
-            if got == chosen:
+            advice = (
+                "List `label(member)` for each member of `party.by_city()` for whom "
+                "`condition(member)` is true."
+            )
+            if isinstance(got, list) and any(map(callable, got)):
+                advice = "Your list holds a function. Call it on the member: `label(member)`."
+            elif got == chosen:
                 advice = Cause(
                     "lists members", "These are the right members. Give each one's label."
                 )
             elif isinstance(got, list) and sorted(got, key=str) == sorted(wanted, key=str):
                 order = "These are the right labels, but not in the order of `by_city`."
                 advice = Cause("has the wrong order", order)
-            both = Code(f"yours:    {got!r:.300}\nexpected: {wanted}")
+            both = Code(f"yours:    {without_addresses(repr(got)):.300}\nexpected: {wanted}")
             attempt.fail("That is not the list.", both, advice)
         if plain(party.by_city()) != before:
             attempt.fail("Making a mailing list changed the party.")
@@ -444,7 +460,7 @@ def _why_invalid(workload: object) -> str:
     4,
     names=_WINNER_NAMES,
     hints=[
-        "For each structure, look for an operation, or a pair, at which it beats the others.",
+        "For each structure, look for an operation, or two together, at which it beats the others.",
         "The sorted array loses to the unsorted one at `add`. By how much does it win at `remove`?",
         "If a rival is at least as cheap at every single operation, no mixture can help.",
     ],

@@ -28,7 +28,7 @@ check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 @cache
 def _moves(layout: Layout, flipped: bool = True) -> dict[int, int]:
-    """Return where one real round takes the chosen card, from each position."""
+    """Return where one real round takes the chosen card, from each place."""
     decks = [layout.play_round(chosen, flipped) for chosen in range(layout.columns)]
     return {
         old: new
@@ -39,7 +39,7 @@ def _moves(layout: Layout, flipped: bool = True) -> dict[int, int]:
 
 
 def _working_position(p: int, c: int, r: int, k: int) -> int:
-    """Return the flipped position, by a roundabout way that does not show the formula."""
+    """Return the flipped place, by a roundabout way that does not show the formula."""
     plain = Layout(c, r, k)
     landing = range(plain.next_position(0), plain.next_position(plain.size - 1) + 1)
     return landing[::-1][landing.index(plain.next_position(p))]
@@ -56,9 +56,10 @@ _MISPLACED: dict[Cause, Callable[..., int]] = {
     Cause("uses the column", "`p % c` is the card's column. What matters is its row."): (
         lambda p, c, r, k: k * r + r - 1 - p % c
     ),
-    Cause("is one too far", "One too far, for every position."): (
-        lambda p, c, r, k: _working_position(p, c, r, k) + 1
-    ),
+    Cause(
+        "is one too far",
+        "One too far, for every place. Places count from 0, so a column's last card is at r − 1.",
+    ): (lambda p, c, r, k: _working_position(p, c, r, k) + 1),
     Cause("flips the whole deck", "That flips the whole deck. Each column flips in its place."): (
         lambda p, c, r, k: c * r - 1 - Layout(c, r, k).next_position(p)
     ),
@@ -67,7 +68,7 @@ _MISPLACED: dict[Cause, Callable[..., int]] = {
 
 @cache
 def _ending(layout: Layout, flipped: bool = True) -> list[int]:
-    """Return the positions at which the chosen card can end."""
+    """Return the places at which the chosen card can end."""
     return sorted(set(follow(_moves(layout, flipped), 99)[-1].values()))
 
 
@@ -93,7 +94,9 @@ def _describe(layout: Layout) -> str:
 
 def _float_advice(got: object) -> str:
     """Return advice for a float that should have been a whole number, or ''."""
-    advice = "That is a float, such as `/` gives. Positions and counts are whole numbers."
+    advice = (
+        "That is a float, such as `/` gives. Places and counts are whole numbers: divide with `//`."
+    )
     return Cause("gives a fraction", advice) if isinstance(got, float) else ""
 
 
@@ -132,7 +135,7 @@ def _expect_formula(attempt: Attempt, name: str, layout: Layout, right: object) 
             visits[frame.f_code, frame.f_lasti] += 1
         if visits.total() > 60 or visits[frame.f_code, frame.f_lasti] > 4:  # a helper may run again
             attempt.too_costly(
-                "Your results are right, but you find them by trying positions or playing rounds.",
+                "Your results are right, but you find them by trying places or playing rounds.",
                 Cause(
                     "searches for the answer",
                     "That tests a layout; it does not explain it. "
@@ -172,7 +175,7 @@ def _bounds(attempt: Attempt) -> str:
     layout = Layout(5, 11, 3)
     pairs = [_numbers(pair, 2) for pair in got[:20]] if isinstance(got, list | tuple) else []
     if not pairs or None in pairs:
-        advice = "Write a list of pairs: `[(7, 13), (9, 11), ...]`."
+        advice = "Write a list of tuples: `[(7, 13), (9, 11), ...]`."
         attempt.fail(f"`bounds` is {show(got)}.", advice)
     truth = [[each[0], each[-1]] for each in layout.candidates()]
     pairs = pairs[1:] if pairs[0] == truth[0] and len(pairs) > 1 else pairs
@@ -186,9 +189,9 @@ def _bounds(attempt: Attempt) -> str:
             attempt.fail(
                 f"After round {number}, the candidates are not {pair[0]} to {pair[1]}.",
                 draw_round(layout, start),
-                Cause("counts from 1", "Positions count from 0.")
+                Cause("counts from 1", "Places count from 0.")
                 if from_one
-                else f"Follow the card at position {start}.",
+                else f"Follow the card at place {start}.",
                 Blame("bounds", number - 1 + len(got) - len(pairs)),
             )
         if number == 1:
@@ -216,12 +219,15 @@ def _flipped_position(attempt: Attempt) -> str:
                 continue
             places = [(q, *shape) for shape in _SHAPES for q in range(shape[0] * shape[1])]
             attempt.fail(
-                f"With {_describe(layout)}, position {p} goes to {right}, not {show(got)}.",
+                f"With {_describe(layout)}, place {p} goes to {right}, not {show(got)}.",
                 partial(draw_round, layout, p, flipped=True),
+                "In the picture, count the cards that end above yours: those of the "
+                f"{counted(k, 'column')} above its own, and then those of its own column. Print "
+                "each part of your formula for this case, and compare.",
                 _float_advice(got)
                 or known_mistake(attempt, "flipped_position", places, _MISPLACED),
             )
-    return "Right, on every position of over 200 layouts."
+    return "Right, on every place of over 200 layouts."
 
 
 @exercise.question(
@@ -231,7 +237,7 @@ def _flipped_position(attempt: Attempt) -> str:
     supplies=_POSITION,
     hints=[
         "As in the lesson, only the two ends of the interval matter.",
-        "If p is above q before a flipped round, which has the larger position after it?",
+        "If p is above q before a flipped round, which has the larger place after it?",
     ],
 )
 def _flipped_bounds(attempt: Attempt) -> str:
@@ -244,8 +250,12 @@ def _flipped_bounds(attempt: Attempt) -> str:
             got = ask(attempt, "flipped_bounds", low, high, *_shape(layout))
             pair = list(got) if isinstance(got, list | tuple) else None
             if pair != right:
-                advice = "Return a pair: the lowest position that can be reached, then the highest."
-                advice = "" if pair and len(pair) == 2 else advice
+                advice = "Return a tuple: the lowest place that can be reached, then the highest."
+                reached = (
+                    f"Every place from {low} to {high} counts, both ends included, and the lowest "
+                    f"and highest that they reach are {right[0]} and {right[1]}."
+                )
+                advice = reached if pair and len(pair) == 2 else advice
                 if pair == right[::-1]:
                     swapped = "The ends are swapped. A flip sends the lowest candidate highest."
                     advice = Cause("swaps the ends", swapped)
@@ -269,7 +279,7 @@ _FROM_A_ROWS_START = {
     2,
     forbid=_LIBRARY,
     hints=[
-        "Candidates in one row merge. So how many rows can n neighbouring positions touch?",
+        "Candidates in one row merge. So how many rows can n neighbouring places touch?",
         "The worst case starts in the last column. That uses one row for just one candidate.",
         "`(a + c - 1) // c` is a divided by c, rounded up.",
     ],
@@ -291,9 +301,12 @@ def _widest(attempt: Attempt) -> str:
                 f"With {c} columns, {counted(n, 'candidate')} can become at most {right}. "
                 f"You said {show(got)}."
             )
-            attempt.fail(
-                headline, "This is the worst case:", partial(draw_step, layout, worst), advice
+            rows = (
+                "Candidates in one row merge, so count the rows that they touch. Here places "
+                f"{min(worst)} to {max(worst)} touch {counted(right, 'row')}."
             )
+            picture = partial(draw_step, layout, worst)
+            attempt.fail(headline, "This is the worst case:", picture, rows, advice)
     return "Right. Notice that it is less than n whenever n is 3 or more."
 
 
@@ -342,12 +355,15 @@ def _flipped_works(attempt: Attempt) -> str:
         right = len(_ending(layout)) == 1
         got = ask(attempt, "flipped_works", *_shape(layout))
         if got not in (True, False):
-            attempt.fail(f"You returned {show(got)}.", "Return True or False.")
+            attempt.fail(
+                f"You returned {show(got)}.", "Return True or False, with no quotes, on every path."
+            )
         if got != right:
             verdict = "works" if got else "fails"
             attempt.fail(
                 f"You say that {_describe(layout)} {verdict} with the flip. Here is what happens.",
                 partial(draw_candidates, layout, _moves(layout)),
+                partial(_how_it_ends, layout),
                 known_mistake(attempt, "flipped_works", _SMALL, _MISJUDGED),
             )
     attempt.earn(1)
@@ -356,15 +372,27 @@ def _flipped_works(attempt: Attempt) -> str:
     return "Right on every layout tried. The written question asks why it is always right."
 
 
+def _how_it_ends(layout: Layout) -> str:
+    low, *others = _ending(layout)
+    stuck = (
+        "A layout fails only if two neighbours, m·c − 1 and m·c, swap in every round. Put that "
+        "into your `flipped_position` formula, and see when m is a whole number."
+    )
+    if others:
+        return f"It fails: places {low} and {others[0]} swap for ever. {stuck}"
+    return f"It works: every card ends at place {low}. {stuck}"
+
+
 def _works(c: int, r: int, k: int, flipped: bool = True) -> bool:
     return len(_ending(Layout(c, r, k), flipped)) == 1
 
 
 _SMALL = [(c, r, k) for c in range(2, 6) for r in range(1, 8) for k in range(c)]
 _MISJUDGED: dict[Cause, Callable[..., bool]] = {
-    Cause("is the opposite", "Wrong every time, which is good news: that is when it fails."): (
-        lambda c, r, k: not _works(c, r, k)
-    ),
+    Cause(
+        "is the opposite",
+        "Wrong every time, which is good news: that is when it fails. Swap True and False.",
+    ): (lambda c, r, k: not _works(c, r, k)),
     Cause("excuses the ends", "You are right except when k is 0 or c − 1. Are those special?"): (
         lambda c, r, k: k in (0, c - 1) or _works(c, r, k)
     ),
@@ -391,7 +419,7 @@ _UNMOVED = {
     forbid=_LIBRARY,
     supplies=_POSITION,
     hints=[
-        "The ending is a position that a round leaves alone. Write that as an equation in p.",
+        "The ending is a place that a round leaves alone. Write that as an equation in p.",
         "Pretend that `p // c` is exactly p / c, and solve. Small cases will show how to round.",
     ],
 )
@@ -405,6 +433,8 @@ def _flipped_ending(attempt: Attempt) -> str:
             attempt.fail(
                 f"With {_describe(layout)}, the card ends at {ending[0]}, not {show(got)}.",
                 partial(draw_candidates, layout, _moves(layout)),
+                "The ending is the place p that a flipped round leaves where it is. Solve that "
+                "equation for p, and round down only once, as the last step.",
                 _float_advice(got)
                 or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
             )
@@ -421,7 +451,7 @@ exercise.written(
     hints=[
         "Follow the lesson: an interval, that shrinks to two at most, and then what two can do.",
         "Each interval lies inside the one before. So two candidates that last are the same two.",
-        "An 'exactly when' has two halves. If m is whole, why are those two positions in the "
+        "An 'exactly when' has two halves. If m is whole, why are those two places in the "
         "deck, and why do they stay candidates?",
     ],
 )
@@ -433,7 +463,7 @@ exercise.written(
     stretch=True,
     forbid=_LIBRARY,
     hints=[
-        "Write a position as three digits in base 3. What does a flipped round do to them?",
+        "Write a place as three digits in base 3. What does a flipped round do to them?",
         "Subtracting from 8 changes each of two digits, d, into 2 − d. Make the lesson's table.",
     ],
 )
@@ -442,14 +472,29 @@ def _flipped_gergonne(attempt: Attempt) -> str:
         got = ask(attempt, "flipped_gergonne", target)
         plan = _numbers(got, 3)
         if plan is None or not set(plan) <= {0, 1, 2}:
-            attempt.fail(f"You returned {show(got)}.", "Return three numbers, each 0, 1 or 2.")
+            advice = (
+                "Return three numbers, each 0, 1 or 2: the value of k for each round, in order. "
+                "`% 3` keeps one digit in base 3."
+            )
+            attempt.fail(f"For target {target} you returned {show(got)}.", advice)
         tables = [_moves(Layout(3, 9, k)) for k in plan]
         ending = {tables[2][tables[1][tables[0][start]]] for start in range(27)}
         if ending != {target}:
             picture = partial(_plan_drawn, plan, tables)
             headline = f"Your plan {show(got)} for target {target} ends at {in_words(ending)}."
-            attempt.fail(headline, picture)
+            attempt.fail(headline, picture, _digits_advice(target, min(ending)))
     return "Right, for all 27 targets."
+
+
+def _digits_advice(target: int, ending: int) -> str:
+    """Say which round's k is wrong. Each round decides one digit of the ending, in base 3."""
+    digits = [(f"{n // 9}{n // 3 % 3}{n % 3}") for n in (target, ending)]
+    wrong = next(n for n in range(3) if digits[0][2 - n] != digits[1][2 - n])
+    return (
+        f"In base 3 the target is {digits[0]}, and your ending is {digits[1]}. Round {wrong + 1} "
+        f"decides the {('last', 'middle', 'first')[wrong]} digit, so its k is wrong. How many "
+        "flips come after that round, and what does each do to its digit?"
+    )
 
 
 def _plan_drawn(plan: list[int], tables: list[dict[int, int]]) -> Picture:

@@ -46,6 +46,11 @@ _FULL_GAMES = Cause(
     "Yours is True only with four kings home. A small game need not have kings, or four suits.",
 )
 _DECK = full_deck()
+_ALL_HOLD = (
+    "All three rules hold. The deck may be in any order, a stack may be empty, and face-down cards "
+    "are fine under a face-up one. Try your test of each rule on this board, to see which refuses."
+)
+_RULE_1 = "That breaks rule 1: each card of the deck is on the board exactly once, and no others."
 _FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
 
 
@@ -62,7 +67,10 @@ def _last(attempt: Attempt) -> None:
         if got != cards[-1]:
             advice = no_return(attempt.function("last"))
             if isinstance(got, List):
-                advice = Cause("returns a list", "That is a list, and not an item of one.")
+                advice = Cause(
+                    "returns a list",
+                    "That is a list, and not an item of one. `car` takes an item out.",
+                )
             attempt.fail(f"You returned {show(got)}, not {cards[-1]}.", advice)
 
 
@@ -96,7 +104,10 @@ def _true_for_all(attempt: Attempt) -> str:
             f"Is all of {show(items)} {f'over {limit}' if limit else 'positive'}?",
         )
         got = attempt.call(attempt.function("true_for_all"), is_over, items)
-        why = "One failure, anywhere in the list, makes it false."
+        why = (
+            "One failure, anywhere in the list, makes it false. Return False at the first item "
+            "that fails, and True only after the last has passed."
+        )
         if wanted:
             why = "No item fails." if numbers else "The empty list has no item that could fail."
         lists = ((bool, list_from([1] * size)) for size in range(4))
@@ -111,7 +122,11 @@ def _true_for_all(attempt: Attempt) -> str:
         attempt.case("")
         attempt.too_costly(
             "Your answers are right, but you go on testing after an item has failed.",
-            Cause("does not stop early", "One failure settles it."),
+            Cause(
+                "does not stop early",
+                "One failure settles it. Test an item before you look at the rest, and return "
+                "False at once.",
+            ),
         )
     return "Right, and it stops at the first failure."
 
@@ -137,6 +152,14 @@ def _top_card(attempt: Attempt) -> None:
     on_boards(attempt, ["9C 2S", "<3S> 9C | TH", "- | TH", "<3S> 9C 2H | -"], judge)
 
 
+def _card_left(board: Board) -> str:
+    number = next(number for number, _, up in every_stack(board) if up)
+    return (
+        f"There is still a card on the tableau, in stack {number}. Say True only after you have "
+        "looked at every stack in `stack_numbers(board)`."
+    )
+
+
 @exercise.question(
     "is_won",
     2,
@@ -151,7 +174,7 @@ def _is_won(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         won = not any(up for _, _, up in every_stack(board))
         why = "Every stack is empty, and that is all that winning takes."
-        why = why if won else "There is still a card on the tableau."
+        why = why if won else _card_left(board)
         homes = ["KC KD KH KS", "2S 2H", "KS", "QC QD QH QS"]
         boards = ((make_board("- | -", home),) for home in homes)
         full = {_FULL_GAMES: lambda board: cards_on(board).total() == 52}
@@ -161,6 +184,21 @@ def _is_won(attempt: Attempt) -> str:
     small = ["- | 2S / AS", "2S | - / AS", "- | - / KC KD KH KS", "- / 2S 2H", "-|" * 8 + "AS"]
     on_boards(attempt, [*small, "- | - / 2S 2H", "- | 2H / 2S AH"], judge, 1)
     return "Right, on games of any size, however they are stored."
+
+
+_EVERY_PILE = (
+    "The result must gather `face_up` and `face_down` for every stack, and `foundation` for "
+    "every suit, and keep what it has gathered so far."
+)
+
+
+def _pile_with(board: Board, card: Card) -> str:
+    """Return the selector's call that lists `card`, or '' if it is not on the board."""
+    piles = {f'`foundation(board, "{suit}")`': foundation(board, suit) for suit in suits(board)}
+    for number, down, up in every_stack(board):
+        piles[f"`face_up(board, {number})`"] = list_from(up)
+        piles[f"`face_down(board, {number})`"] = list_from(down)
+    return next((name for name, pile in piles.items() if card in pile), "")
 
 
 @exercise.question(
@@ -184,9 +222,11 @@ def _all_cards(attempt: Attempt) -> str:
             places |= {c: "It is face down." for _, down, _ in every_stack(board) for c in down}
             twice = "It is on the board twice, so list it twice."
             why = twice if got[card] else places.get(card, home)
-            attempt.fail(f"Your list lacks {card!r}.", why)
+            attempt.fail(f"Your list lacks {card!r}.", why, _EVERY_PILE)
         for card in got - wanted:
-            attempt.fail(f"Your list has {card!r} more often than the board does.")
+            headline = f"Your list has {card!r} more often than the board does."
+            pile = _pile_with(board, card)
+            attempt.fail(headline, f"It is in {pile}. Add that pile just once." if pile else "")
 
     small = ["9C 2S | TH", "<3S> 9C", "9C | - / 2S", "9C | 9C", "<3S> 9C | - / 2S", "<3S> | 9C"]
     on_boards(attempt, small, judge, 2)
@@ -216,9 +256,18 @@ def _bad_foundations(board: Board) -> Iterator[tuple[str, list[Card], str]]:
             other = "H" if suit != "H" else "S"
             for rank in sorted({1, len(pile) // 2 + 1, len(pile)}):
                 mixed = [Card(rank, other) if card.rank == rank else card for card in pile]
-                yield suit, mixed, "A card of another suit is on it."
+                yield (
+                    suit,
+                    mixed,
+                    "A card of another suit is on it. Test the suit of every card, from the top "
+                    "one to the ace.",
+                )
         if len(pile) > 1:
-            yield suit, pile[:-1], "It does not start with the ace."
+            yield (
+                suit,
+                pile[:-1],
+                "It does not start with the ace: the last card of the list must have rank 1.",
+            )
             yield suit, pile[::-1], "It is upside down. The list has the top card first."
             yield suit, [Card(1, other), *pile[1:]], "Its top card is wrong."
             yield suit, [pile[1], *pile[1:]], "A rank is repeated."
@@ -249,6 +298,15 @@ def _on_bad_foundation(
     return attempt.call(attempt.function(name), bad, extra)
 
 
+def _why_sound(board: Board, suit: str) -> str:
+    if not (pile := foundation(board, suit)):
+        return f"The {suit} foundation is sound: it is empty, and that counts as sound."
+    return (
+        f"The {suit} foundation is sound: it is {show(pile)}. The list has the top card first, so "
+        "its ranks go down by one, to the ace, whose rank is 1."
+    )
+
+
 @exercise.question(
     "foundation_ok",
     2,
@@ -262,8 +320,8 @@ def _on_bad_foundation(
 def _foundation_ok(attempt: Attempt) -> str:
     def judge(board: Board) -> None:
         for suit in suits(board):
-            why = f"The {suit} foundation is sound."
-            expect_truth(attempt, ask(attempt, "foundation_ok", board, suit), True, why)
+            sound = partial(_why_sound, board, suit)
+            expect_truth(attempt, ask(attempt, "foundation_ok", board, suit), True, sound)
         for suit, pile, why in _bad_foundations(board):
             got = _on_bad_foundation(attempt, "foundation_ok", board, suit, list_from(pile), suit)
             expect_truth(attempt, got, False, why)
@@ -294,25 +352,41 @@ def _is_consistent(attempt: Attempt) -> str:
         cards = list(cards_on(board))
         deck = list_from(attempt.rng.sample(cards, len(cards)) if len(cards) > 6 else cards[::-1])
         expect = partial(expect_with, deck)
-        expect(board, True, "All three rules hold.")
+        expect(board, True, _ALL_HOLD)
         for number, down, up in list(every_stack(board))[::-1][:3]:
             if up:
                 changes = [
-                    (down, [up[0], *up], f"{up[0]!r} is on the board twice."),
-                    (up + down, [], f"The top card of stack {number} is face down."),
+                    (down, [up[0], *up], f"{up[0]!r} is on the board twice. {_RULE_1}"),
+                    (
+                        up + down,
+                        [],
+                        f"The top card of stack {number} is face down. That breaks rule 2: a "
+                        "stack with face-down cards must have a face-up one.",
+                    ),
                 ]
                 if up[1:]:
                     changes += [
-                        (down, up[1:], f"{up[0]!r} is in the deck, but not on the board."),
-                        (down, [up[1], *up[1:]], f"{up[1]!r} has replaced {up[0]!r}."),
+                        (
+                            down,
+                            up[1:],
+                            f"{up[0]!r} is in the deck, but not on the board. {_RULE_1}",
+                        ),
+                        (
+                            down,
+                            [up[1], *up[1:]],
+                            f"{up[1]!r} has replaced {up[0]!r}, so the count is right but a card "
+                            f"of the deck is missing. {_RULE_1}",
+                        ),
                     ]
                 for below, above, why in changes:
                     spoilt = with_stack(board, number, list_from(below), list_from(above))
                     expect(spoilt, False, why)
         if cards:
-            expect_with(list_from(cards[1:]), board, False, f"{cards[0]!r} is not in the deck.")
+            expect_with(
+                list_from(cards[1:]), board, False, f"{cards[0]!r} is not in the deck. {_RULE_1}"
+            )
         if cards and (stranger := next((c for c in _DECK if c not in cards), None)):
-            why = f"The deck has {stranger!r} where the board has {cards[0]!r}."
+            why = f"The deck has {stranger!r} where the board has {cards[0]!r}. {_RULE_1}"
             expect_with(list_from([stranger, *cards[1:]]), board, False, why)
         for suit, pile, why in _bad_foundations(board):
             held = cards_on(with_foundation(board, suit, bad := list_from(pile)))
@@ -320,10 +394,12 @@ def _is_consistent(attempt: Attempt) -> str:
                 got = _on_bad_foundation(
                     attempt, "is_consistent", board, suit, bad, list_from(held)
                 )
-                expect_truth(attempt, got, False, f"That foundation is not sound. {why}")
+                expect_truth(
+                    attempt, got, False, f"That foundation is not sound, which breaks rule 3. {why}"
+                )
 
     on_boards(attempt, ["9C 2S", "9C | TH", "<3S> 9C | -", "- / 2S 2H", "- / 4S"], judge, 3)
-    expect_with(list_from(_DECK), opening_board(1), True, "All three rules hold.")
+    expect_with(list_from(_DECK), opening_board(1), True, _ALL_HOLD)
     expect_with(list_from(hand("9C TH")), make_board("9C | 9C"), False, "9♣ has replaced 10♥.")
     return "Right. Keep this one: it will find your bugs in checkoff 3."
 
@@ -358,8 +434,13 @@ def _flatten(attempt: Attempt) -> None:
         got = items_of(attempt, result, int, "numbers")
         wanted = list(map(int, re.findall(r"-?\d+", repr(tree))))
         if got != wanted:
-            order = Cause("changes the order", "Keep the items in their order.")
+            order = Cause(
+                "changes the order",
+                "Keep the items in their order. `cons` adds at the front, so a loop of them "
+                "builds a list backwards.",
+            )
+            every = "Every number counts once, at any depth, in a pair's `car` and in its `cdr`."
             headline = f"You returned {show(list_from(got))}, not {show(list_from(wanted))}."
-            attempt.fail(headline, order if sorted(got) == sorted(wanted) else "")
+            attempt.fail(headline, order if sorted(got) == sorted(wanted) else every)
     attempt.earn(1)
     _expect_pairs(attempt, "flatten", two)

@@ -72,12 +72,13 @@ def _fits_on(attempt: Attempt) -> str:
         fits = (target.rank - card.rank, {card.color, target.color}) == (1, {"red", "black"})
         why = partial(_ranks_and_colors, card, target)
         expect_truth(attempt, ask(attempt, "fits_on", card, target), fits, why)
-    return "Right, for every pair of cards."
+    return "Right, for any two cards."
 
 
 def _ranks_and_colors(card: Card, target: Card) -> str:
     ranks = f"{card!r} has rank {card.rank} and {target!r} has rank {target.rank}."
-    return f"{ranks} Their colors {'match' if card.color == target.color else 'differ'}."
+    rule = "`one` fits if its rank is exactly one less than `target`'s, and the colors differ."
+    return f"{ranks} Their colors {'match' if card.color == target.color else 'differ'}. {rule}"
 
 
 @exercise.question(
@@ -93,7 +94,11 @@ def _next_home(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         for card in face_up_cards(board):
             height = len(list(foundation(board, card.suit)))
-            why = f"The foundation for {card!r} has {counted(height, 'card')} on it."
+            why = (
+                f"The foundation for {card!r} has {counted(height, 'card')} on it, so it needs "
+                f"exactly rank {height + 1} of that suit next, and this card's rank is "
+                f"{card.rank}."
+            )
             got = ask(attempt, "next_home", card, board, highlight=[card])
             expect_truth(attempt, got, _working_next_home(card, board), why)
         piles = [list(pile) for pile in homes_of(board).values() if pile]
@@ -109,7 +114,10 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
     items = items_of(attempt, got, Move, "moves, each made by `Move(card, to)`")
     for item in items:
         if not isinstance(item.card, Card) or not (type(item.to) is int or item.to == FOUNDATION):
-            advice = "A move is `Move(card, to)`, where `to` is a stack's number or FOUNDATION."
+            advice = (
+                "A move is `Move(card, to)`, where `to` is a stack's number or FOUNDATION. The "
+                "card comes first, and FOUNDATION has no quotes."
+            )
             attempt.fail(f"Your list holds {show(item)}, which is not a move.", advice)
     moves = Counter(Move(*item) for item in items)
     for move, count in moves.items():
@@ -119,7 +127,7 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
             )
         if move.to not in places:
             headline = f"{show(move)} is legal, but it is not one that this procedure should list."
-            attempt.fail(headline)
+            attempt.fail(headline, f"List only the moves whose destination is {places[0]}.")
         if count > 1:
             attempt.fail(f"You listed {show(move)} {count} times.", "List each move once.")
     empty = [number for number, _, up in every_stack(board) if not up]
@@ -132,13 +140,23 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
 
 def _why_legal(board: Board, move: Move) -> str:
     if move.to == FOUNDATION:
-        return f"{move.card!r} is a top card, and the next of its suit."
+        return (
+            f"{move.card!r} is a top card, and the next of its suit. Look at the top card of "
+            "every stack, and keep each move that you find."
+        )
     target = next(up for number, _, up in every_stack(board) if number == move.to)
     if not target:
-        return "A king may go to an empty stack."
+        return (
+            "A king may go to an empty stack. Only one with no card at all under it, face up or "
+            "face down, may be left out."
+        )
     covered = all(up[:1] != [move.card] for _, _, up in every_stack(board))
     along = " It is covered, so the cards on it travel along." if covered else ""
-    return f"{move.card!r} fits on {target[0]!r}, the top card of stack {move.to}.{along}"
+    source = next(number for number, _, up in every_stack(board) if move.card in up)
+    return (
+        f"{move.card!r} fits on {target[0]!r}, the top card of stack {move.to}.{along} Does your "
+        f"code try it, in stack {source}, against that card, and keep the move in its result?"
+    )
 
 
 def _mistake(attempt: Attempt, name: str) -> LazyPart:
@@ -273,7 +291,11 @@ def _can_undo(attempt: Attempt) -> None:
             moved = after_move(board, move)
             back = Move(move.card, source)
             home = move.to == FOUNDATION
-            why = "A card never comes back from a foundation." if home else why_not(moved, back)
+            why = (
+                "A card never comes back from a foundation, so test `move.to == FOUNDATION` first."
+                if home
+                else why_not(moved, back)
+            )
             if not why and after_move(moved, back) != board:
                 why = "The card could go back, but a card has been turned up, and stays up."
             got = ask(attempt, "can_undo", board, move, highlight=[move.card])

@@ -47,6 +47,10 @@ def _would_turn_up(board: Board, move: Move) -> bool:
     return hidden(pack(after_move(board, move))) < hidden(position)
 
 
+_TURNS_UP = (
+    "A move turns a card up exactly when its card is the last in its stack's `face_up` list, and "
+    "that stack has a face-down card."
+)
 _HELPERS = {**_RULES, "turns_up": _would_turn_up}
 
 
@@ -67,7 +71,7 @@ def _turns_up(attempt: Attempt) -> None:
             why = "lies on a face-up card" if change.staying else why
             for shown in board, masked(board):
                 got = ask(attempt, "turns_up", shown, move, highlight=[move.card])
-                expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.")
+                expect_truth(attempt, got, change.turned, f"{move.card!r} {why}.", _TURNS_UP)
 
     small = ["<3S> 9C | TH", "<3S> 9C 2S | TH", "<3S> 2S 9C | TH", "9C | <3S> TH", "<4D 3S> AH"]
     on_boards(attempt, small, judge, 1)
@@ -152,7 +156,9 @@ def _test_winning_game(attempt: Attempt) -> str:
 
     if not catches(misses_moves_home, _RULES["updated"]):
         advice = Cause(
-            "does not test the moves", "It must fail unless each move is one that is listed."
+            "does not test the moves",
+            "It must fail unless each move is one that is listed: `assert` that it is `in` the "
+            "list, before you make it.",
         )
         headline = "Your test passes with a `possible_moves` that misses most moves home."
         attempt.fail(headline, advice)
@@ -196,11 +202,23 @@ def _games_needed(attempt: Attempt) -> None:
             attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
         if got < right[0]:
             reached = 2 * (rate * (1 - rate) / got) ** 0.5
-            attempt.fail(f"With n = {got} the margin is {reached:.5f}, which is over {margin}.")
+            attempt.fail(
+                f"With n = {got} the margin is {reached:.5f}, which is over {margin}.",
+                "The lesson's margin is `2 * sqrt(rate * (1 - rate) / n)`. Square both sides, "
+                "the 2 included, solve for n, and round up.",
+            )
         if int(got) not in right:
             exact = (rate, margin) in _EXACT and got == right[-1] + 1
             advice = "A margin of exactly `margin` will do, so a whole number is not rounded up."
-            attempt.fail(f"{got} games are enough, but so are fewer.", advice if exact else "")
+            attempt.fail(
+                f"{got} games are enough, but so are fewer.",
+                advice
+                if exact
+                else (
+                    f"The least that will do is {right[0]}. Solve the lesson's formula for n, and "
+                    "round up just once."
+                ),
+            )
 
 
 exercise.written(
@@ -227,7 +245,11 @@ def _no_way_forward(attempt: Attempt) -> None:
     def judge(board: Board) -> None:
         if cards_on(board).total() <= 24 and any(up for _, up in stacks_of(board)):
             stuck = is_stuck(board)
-            why = "A card can be turned up or sent home, perhaps after other moves."
+            why = (
+                "A card can be turned up or sent home, perhaps after other moves. Look at every "
+                "board that moves can reach, and ask about each move on the board that it is "
+                "made from."
+            )
             if stuck:
                 why = "Moves here only go round in circles, if there are any at all."
             expect_truth(attempt, ask(attempt, "no_way_forward", board), stuck, why)

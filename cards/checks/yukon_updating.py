@@ -1,6 +1,6 @@
 """Checks for 06_yukon_updating."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 
@@ -40,7 +40,7 @@ _MOVING = [
 ]  # fmt: skip
 
 
-# These five are lent in place of the student's helpers. They work on packed positions or with
+# These five are lent in place of the student's helpers. They work on packed boards or with
 # iterators, so that they do not show how to write the answers.
 def _source(board: Board, one: Card) -> int | None:
     return {each: number for number, _, up in every_stack(board) for each in up}.get(one)
@@ -84,7 +84,11 @@ def _expect_board(
 ) -> None:
     """Fail unless `got` is the `wanted` board, stored in the same way as the `given` one."""
     if not isinstance(got, Board):
-        attempt.fail(f"You returned {show(got)}, not a board.")
+        attempt.fail(
+            f"You returned {show(got)}, not a board.",
+            "Return one board on every path. `with_stack` and `with_foundation` each return a "
+            "new one.",
+        )
     if got != wanted:
         lost = [
             f"{f.where!r} is there but should not be." if f.flaw == Flaw.STRANGER else str(f)
@@ -94,11 +98,31 @@ def _expect_board(
         attempt.fail(
             " ".join(["Your board is not the right one.", *lost[:2]]),
             partial(_differences, wanted, got),
+            partial(_wrong_piles, wanted, got),
             "Nothing changed: it equals the board that you were given." if got == given else "",
             advice,
         )
     if isinstance(given, OtherBoard) and not isinstance(got, OtherBoard):
         attempt.fail("Your board is stored in a different way from the one that you were given.")
+
+
+def _wrong_piles(wanted: Board, got: Board) -> str:
+    """Name the first piles that differ, as the selectors give them."""
+
+    def piles(board: Board) -> dict[str, List]:
+        found = {f"The {suit} foundation": pile for suit, pile in homes_of(board).items()}
+        for number, (down, up) in enumerate(stacks_of(board), 1):
+            found[f"Stack {number}'s face-up list"] = up
+            found[f"Stack {number}'s face-down list"] = down
+        return found
+
+    yours = piles(got)
+    faults = [
+        f"{name} should be {show(pile)}, but is {show(yours.get(name, NIL))}."
+        for name, pile in piles(wanted).items()
+        if pile != yours.get(name, NIL)
+    ]
+    return " ".join([*faults[:3], "Each list has its top card first."]) if faults else ""
 
 
 def _differences(wanted: Board, got: Board) -> Picture:
@@ -127,7 +151,12 @@ def _stack_of(attempt: Attempt) -> None:
             got = ask(attempt, "stack_of", board, card, highlight=[card])
             wanted = _source(board, card)
             if got != wanted:
-                advice = "" if wanted else "It is not face up on the tableau, so return None."
+                advice = "It is not face up on the tableau, so return None."
+                if wanted:
+                    advice = (
+                        f"It is in `face_up(board, {wanted})`, so return that number. Look at "
+                        "every face-up card of every stack, and give up only after the last."
+                    )
                 attempt.fail(f"For {card!r} you returned {show(got)}, not {wanted}.", advice)
 
     small = ["9C | TH", "9C 2S", "<3S> 9C", "- | 9C / AS", "TH | 9C 2S", "9H 2C | 9C"]
@@ -159,7 +188,10 @@ def _split_at(attempt: Attempt) -> None:
                 attempt.fail(headline, Cause("returns a Python list", advice) if python else "")
             moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
             if (moving, staying) != wanted:
-                advice = ""
+                advice = (
+                    f"The first list is the pile from its top down to {card!r} itself, in order, "
+                    "and the second is all that comes after it."
+                )
                 if (staying, moving) == wanted:
                     advice = Cause("swaps the parts", "The part that moves comes first.")
                 elif card not in moving and moving and list(moving)[-1].rank == card.rank:
@@ -167,7 +199,9 @@ def _split_at(attempt: Attempt) -> None:
                     advice = Cause("compares only ranks", other)
                 elif (list(moving)[::-1], staying) == (list(wanted[0]), wanted[1]):
                     advice = Cause(
-                        "reverses a part", "Both parts keep their order, top card first."
+                        "reverses a part",
+                        "Both parts keep their order, top card first. `cons` adds at the front, "
+                        "so a loop of them builds a list backwards.",
                     )
                 elif card in staying:
                     itself = f"{card!r} itself belongs to the part that moves, and only there."
@@ -239,7 +273,10 @@ def _put(attempt: Attempt) -> None:
             if move.to == FOUNDATION and not any(c.suit == move.card.suit for c in cards_on(given)):
                 given = with_stack(given, change.source, NIL, list_from([Card(9, move.card.suit)]))
             got = ask(attempt, "put", given, cards, move.to)
-            advice = f"{show(cards)} should go on top, in that order, and all else should stay."
+            advice = (
+                f"{show(cards)} should go on top, in that order, and all else should stay. The "
+                "top of a pile is the front of its list."
+            )
             _expect_board(attempt, given, got, _placed(given, cards, move.to), advice)
 
     on_boards(attempt, _MOVING, judge, 1)
@@ -249,6 +286,16 @@ def _small_moves() -> Iterator[tuple[Board, Move]]:
     for text in [*_MOVING, "<4D 3S> 9C | <6C 5C> TH", "<3H> 3S / 2S", "<4D> KH | -"]:
         board = make_board(*text.split("/"))
         yield from ((board, move) for move in legal_moves(board))
+
+
+def _advice_or_steps(advice: Callable[[], str], change: Change) -> str:
+    """Return the advice on a known mistake, or else what this move has to do."""
+    to = "its foundation" if change.to == FOUNDATION else f"stack {change.to}"
+    turn = f", and turn up the card that is left on top of stack {change.source}" * change.turned
+    return advice() or (
+        f"This move must take {show(list_from(change.moving))} off stack {change.source}, put all "
+        f"of that on {to}{turn}. Each step works on the board that the step before returned."
+    )
 
 
 @exercise.question(
@@ -268,7 +315,9 @@ def _updated(attempt: Attempt) -> str:
             got = ask(attempt, "updated", board, move, highlight=change.moving)
             bugs = {bug.cause: bug for bug in UPDATE_BUGS if attempt.explaining}
             advice = known_mistake(attempt, "updated", _small_moves(), bugs)
-            _expect_board(attempt, board, got, change.after, advice)
+            _expect_board(
+                attempt, board, got, change.after, partial(_advice_or_steps, advice, change)
+            )
 
     on_boards(attempt, _MOVING, judge, 2)
     return "Right, on games of any size, however they are stored."
@@ -328,7 +377,10 @@ def _move_between(attempt: Attempt) -> None:
                 named = getattr(got, "card", None)
                 change = Change(board, move)
                 if named in change.moving[:-1]:
-                    carried = f"{named!r} only rode along. A move names the card that carried it."
+                    carried = (
+                        f"{named!r} only rode along. A move names the card that carried it: the "
+                        "deepest of those that changed stack."
+                    )
                     advice = Cause("names a card that rode along", carried)
                 elif named in change.down:
                     advice = Cause("names a card that turned up", f"{named!r} has just turned up.")

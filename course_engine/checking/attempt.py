@@ -264,7 +264,10 @@ def _pytests_failure() -> tuple[type[BaseException], ...]:
 def refusal(what: str) -> CheckStopped:
     """Return the verdict on an answer that leaves its work to `what`."""
     advice = "That does the very work that this question asks you to do yourself. "
-    advice += "You may use it only for something that you print."
+    advice += (
+        "You may use it only for something that you print. Take that call out, and write its "
+        "steps yourself."
+    )
     cause = Cause("has the library do the work", advice)
     return CheckStopped(Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause])
 

@@ -6,10 +6,10 @@ from dataclasses import FrozenInstanceError
 
 from course_engine.errors.crash import Action, Crash
 from course_engine.errors.names import nearest
-from course_engine.errors.origins import joined, not_called, origin_of, wrong_sort
+from course_engine.errors.origins import fields_of, joined, not_called, origin_of, wrong_sort
 from course_engine.errors.syntax_trees import Definition, own_nodes, parameters_of
 
-_MOST_LISTED = 10
+_MOST_SEARCHED = 10
 # What Python has in place of another language's method. {0} is the student's own expression.
 _FOR_ANYTHING = {
     "equals": "{0} == ...",
@@ -60,7 +60,7 @@ def explain_attribute(crash: Crash) -> str:
             f"{owner.fact}, which never changes, so its `.{name}` cannot be set. Make a new one "
             "with the values that you want."
         )
-    if isinstance(owner.value, tuple) and hasattr(list, name):
+    if type(owner.value) is tuple and hasattr(list, name):
         return (
             f"{owner.fact}, which never changes, so {lacks}. Build a new one, with slices or `+`, "
             f"or work on a Python list, `list({owner.source})`, and turn that back with "
@@ -100,7 +100,7 @@ def _alternatives(crash: Crash) -> str:
         is_called = getattr(crash.site.parent(crash.node), "func", None) is crash.node
         brackets = " It is a field, so it takes no brackets." if is_field and is_called else ""
         return f"Did you mean `.{near}`?{brackets}"
-    for field in has[:_MOST_LISTED] if type(owner.value).__module__ != "builtins" else []:
+    for field in has[:_MOST_SEARCHED] if type(owner.value).__module__ != "builtins" else []:
         inner = crash.operand(ast.Attribute(owner.node, field, ast.Load()))
         if (
             inner.is_known
@@ -111,11 +111,8 @@ def _alternatives(crash: Crash) -> str:
     if type(owner.value) in (list, tuple, set):
         advice = f"If you meant one of its items, take that out first, or loop over {owner}."
         return joined(origin_of(crash, owner), advice)
-    if isinstance(owner.value, tuple):
-        has = [each for each in has if not hasattr(tuple, each)]
-    if 0 < len(has) <= _MOST_LISTED and type(owner.value).__module__ != "builtins":
-        return joined(origin_of(crash, owner), f"It has: {', '.join(f'`.{e}`' for e in has)}.")
-    return joined(origin_of(crash, owner), "Is that the value that you meant to use there?")
+    doubt = "Is that the value that you meant to use there?"
+    return joined(origin_of(crash, owner), fields_of(owner) or doubt)
 
 
 def _own_field(crash: Crash) -> str:

@@ -45,7 +45,10 @@ def _not_callable(crash: Crash) -> str:
                 f"{cannot} A field and a method are both called `{thing.node.attr}`, and the field "
                 "hides the method. Give the field another name."
             )
-        return f"{cannot} It is a field: leave off the round brackets."
+        return (
+            f"{cannot} It is a field: leave off the round "
+            f"brackets{', or pick an item with square ones' if getattr(crash.node, 'args', None) else ''}."
+        )
     is_hiding = name in frame.f_builtins or callable(frame.f_globals.get(name))
     if is_hiding:
         return (
@@ -55,6 +58,8 @@ def _not_callable(crash: Crash) -> str:
         return f"{cannot} {origin} Pass a function there, with no brackets after its name."
     if isinstance(thing.value, Number):
         return f"{cannot} To multiply, write the `*`: `{name} * (...)`."
+    if isinstance(thing.value, list | tuple) and any(map(callable, thing.value)):
+        return f"{cannot} It holds functions: loop over it, and call each one."
     if hasattr(type(thing.value), "__getitem__"):
         return f"{cannot} To pick an item, use square brackets: `{name}[...]`."
     return wrong_sort(crash, thing, "it cannot be called")

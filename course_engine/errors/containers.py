@@ -36,7 +36,7 @@ def explain_index(crash: Crash) -> str:
             else advice
         )
         return wrong_sort(crash, container, "it has no items to pick with `[...]`", advice)
-    if crash.action == Action.SET_ITEM and isinstance(value, tuple | str):
+    if crash.action == Action.SET_ITEM and isinstance(value, tuple | str | range):
         return (
             f"{container.fact}, which never changes, so you cannot assign to an item of it. Copy "
             "it into a Python list with `list(...)`, change that, and build a new value from it."
@@ -131,6 +131,8 @@ def explain_loop(crash: Crash) -> str:
     advice = ""
     if isinstance(source.value, Integral) and not isinstance(crash.node, ast.Call | ast.Compare):
         advice = f"To count up to it, loop over `range({source.source})`."
+    if crash.sites[1:] and crash.sites[-2].scope is crash.site.scope and origin_of(crash, source):
+        advice = "Deal with a single item as a case of its own, before the loop."
     return wrong_sort(crash, source, "it has no items to go through", advice)
 
 

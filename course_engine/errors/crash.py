@@ -110,6 +110,8 @@ def _step_of(crash: Crash) -> tuple[Any, ...]:
         for each in crash.site.around():
             if isinstance(each, ast.Assert):
                 return Action.ASSERT, read(each.test)
+    if isinstance(crash.error, NameError) and not crash.below:
+        return _missing_name(crash)
     if is_truth_test(instruction) and isinstance(crash.error, ValueError):
         return (Action.TRUTH,)
     if instruction.opname in ("GET_ITER", "FOR_ITER"):
@@ -122,8 +124,6 @@ def _step_of(crash: Crash) -> tuple[Any, ...]:
     if isinstance(node, ast.AugAssign) and instruction.opname != "BINARY_OP":
         node = node.target
     match node:
-        case ast.Name() if isinstance(crash.error, NameError):
-            return Action.NAME, read(node)
         case ast.Attribute() if isinstance(crash.error, AttributeError):
             is_set = instruction.opname in ("STORE_ATTR", "DELETE_ATTR")
             return Action.SET if is_set else Action.GET, _owner(crash, node.value)
@@ -147,6 +147,19 @@ def _step_of(crash: Crash) -> tuple[Any, ...]:
             return Action.KEY, *[read(key) for key in keys if key]
         case ast.SetComp(elt=key) | ast.DictComp(key=key) if isinstance(crash.error, TypeError):
             return Action.KEY, read(key)
+    return (Action.OTHER,)
+
+
+def _missing_name(crash: Crash) -> tuple[Any, ...]:
+    """Python 3.11 may point at the load before the one that failed, so the whole line is read."""
+    if isinstance(crash.node, ast.Name):
+        return Action.NAME, crash.operand(crash.node)
+    for holder in crash.site.around():
+        for node in ast.walk(holder):
+            if isinstance(node, ast.Name) and not (name := crash.operand(node)).is_known:
+                return Action.NAME, name
+        if isinstance(holder, ast.stmt):
+            break
     return (Action.OTHER,)
 
 

@@ -88,8 +88,10 @@ def _what_was_there(crash: Crash) -> str:
     error = crash.error
     is_obscure = isinstance(error, TypeError | AttributeError | LookupError)
     is_hidden = bool(str(error)) and not message_of(error)
-    if crash.action == Action.CALL and (is_hidden or (is_obscure and crash.below)):
-        return calls.about_failed_call(crash)
+    if crash.action == Action.CALL:
+        is_lent = getattr(crash.subject.value, "__name__", "").startswith(("_", "<"))
+        if is_hidden or (crash.below and (is_obscure or is_lent)):
+            return calls.about_failed_call(crash)
     if not is_hidden:
         return ""
     facts = [each.fact for each in crash.operands if each.is_known]

@@ -30,8 +30,8 @@ _MODULES = {*_TOOLBOXES, "bisect", "datetime", "heapq", "operator", "statistics"
 
 
 def explain_name(crash: Crash) -> str:
-    assert isinstance(crash.node, ast.Name) and isinstance(crash.error, NameError)
-    name = crash.node.id
+    assert isinstance(crash.error, NameError)
+    name = crash.subject.source
     code = crash.site.frame.f_code
     if name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
         return _not_yet_assigned(crash, name)
@@ -63,7 +63,7 @@ def _not_yet_assigned(crash: Crash, name: str) -> str:
             f"This function assigns to `{name}`, so all through it that name is its own variable, "
             f"and hides the function `{name}`. Give the variable another name."
         )
-    if any(name in _variables_of(each) for each in outer):
+    if bindings and any(name in _variables_of(each) for each in outer):
         return (
             f"Assigning to `{name}` makes it a new variable of this inner function, with no value "
             f"yet. To change the outer one, begin the inner function with `nonlocal {name}`."
@@ -137,8 +137,8 @@ def _needs_self(crash: Crash, name: str) -> str:
 
 def _needs_import(crash: Crash, name: str) -> str:
     namespace = crash.site.frame.f_globals
-    is_called = isinstance(crash.site.parent(crash.node), ast.Call | ast.FunctionDef)
-    if name in _MODULES and isinstance(crash.site.parent(crash.node), ast.Attribute):
+    is_called = isinstance(crash.site.parent(crash.subject.node), ast.Call | ast.FunctionDef)
+    if name in _MODULES and isinstance(crash.site.parent(crash.subject.node), ast.Attribute):
         return f"The module `{name}` has not been imported. Put `import {name}` above this code."
     for module, names in _TOOLBOXES.items():
         if name in names.split() and module in namespace:
@@ -206,8 +206,8 @@ def _in_another_function(crash: Crash, name: str) -> str:
 
 
 def _never_assigned(crash: Crash, name: str) -> str:
-    parent = crash.site.parent(crash.node)
-    if isinstance(parent, ast.Call) and parent.func is crash.node:
+    parent = crash.site.parent(crash.subject.node)
+    if isinstance(parent, ast.Call) and parent.func is crash.subject.node:
         return (
             f"There is no function called `{name}` here. Check its spelling, or define it in this "
             "notebook and run that cell."
@@ -218,10 +218,11 @@ def _never_assigned(crash: Crash, name: str) -> str:
             f"Nothing has been given the name `{name}`. Check its spelling, and run the cell that "
             f'assigns to it. If you meant text, put it in quotes: `"{name}"`.'
         )
-    has = [each for each in crash.site.frame.f_locals if each.isidentifier()][:6]
-    return (
-        f"Nothing gives `{name}` a value"
-        + (f": at that point this function has only {_listed(has)}. " if has else ". ")
-        + f"Assign to it first, or, if it stands for something that will be supplied later, make "
-        f"it the parameter of a function, as in `lambda {name}: ...`."
-    )
+    has = [each for each in crash.site.frame.f_locals if each.isidentifier()]
+    only = f": at that point this function has only {_listed(has)}" if 0 < len(has) <= 6 else ""
+    advice = "Use one of your own names, or assign to it first."
+    if any(isinstance(each, ast.Call | ast.Return) for each in crash.site.around()):
+        advice += (
+            f" If it is to be supplied later, make it a parameter, as in `lambda {name}: ...`."
+        )
+    return f"Nothing gives `{name}` a value{only}. {advice}"

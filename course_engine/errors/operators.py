@@ -33,6 +33,11 @@ def explain_operator(crash: Crash) -> str:
         return _powers(crash)
     if words := _no_value(crash, f"{sign} cannot use it"):
         return words
+    if any(isinstance(value, set | frozenset) for value in crash.values):
+        return joined(
+            _facts(crash, f"{sign} cannot work on"),
+            "Both sides must be sets: use `set(...)`. To add one item to a set, use `.add(...)`.",
+        )
     if isinstance(crash.operator, ast.BitAnd | ast.BitOr):
         word = "and" if isinstance(crash.operator, ast.BitAnd) else "or"
         return (
@@ -86,7 +91,7 @@ def _to_combine(crash: Crash) -> str:
             return (
                 f"`+` joins it only to another of its own sort. To add one item, write `{single}`."
             )
-        if isinstance(crash.operator, ast.Sub) and type(one.value) in (list, tuple):
+        if isinstance(crash.operator, ast.Sub) and one is left and type(one.value) in (list, tuple):
             return (
                 "`-` removes nothing from a list. Build a new one, of the items that you want to "
                 "keep."

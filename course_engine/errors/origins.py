@@ -14,6 +14,8 @@ from course_engine.errors.syntax_trees import (
     returns_a_value,
 )
 
+_MOST_FIELDS = 10
+
 
 def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
@@ -161,6 +163,16 @@ def not_called(value: Operand) -> str:
     )
 
 
+def fields_of(owner: Operand) -> str:
+    """Return a sentence that lists what may follow its dot, unless it is Python's own, or large."""
+    has = [each for each in dir(owner.value) if not each.startswith("_")]
+    if isinstance(owner.value, tuple):
+        has = [each for each in has if not hasattr(tuple, each)]
+    if type(owner.value).__module__ == "builtins" or not 0 < len(has) <= _MOST_FIELDS:
+        return ""
+    return f"It has: {', '.join(f'`.{each}`' for each in has)}."
+
+
 def wrong_sort(crash: Crash, value: Operand, so: str, advice: str = "") -> str:
     """Return the explanation of a value that is not of the sort that was needed."""
     if value.value is None:
@@ -169,8 +181,12 @@ def wrong_sort(crash: Crash, value: Operand, so: str, advice: str = "") -> str:
         return f"{value} is still the blank `...`. Put your own value in its place."
     if value.is_known:
         fact = f"{value.fact}, so {so}."
-        return not_called(value) or joined(fact, origin_of(crash, value), advice)
-    otherwise = f"Print it to see what it is. {advice}".strip()
+        return not_called(value) or joined(
+            fact, origin_of(crash, value), advice or fields_of(value)
+        )
+    otherwise = (
+        f"Print it, to see what it is in this case, and whether it is None. {advice}".strip()
+    )
     if why := none_from_call(crash, value):
         return f"{value} may be None there, and then {so}. {why}"
     return f"{value} gives the wrong sort of value, so {so}. {otherwise}"

@@ -79,7 +79,7 @@ def _by_name(kind: type) -> str:
     public = next(base.__name__ for base in kind.__mro__ if not base.__name__.startswith("_"))
     if public == "object":
         return "an object"
-    return f"{'an' if public[0] in 'AEIOaeio' else 'a'} `{public}` object"
+    return f"{'an' if public[0] in 'AEIOUaeiou' else 'a'} `{public}` object"
 
 
 def _sort_in_model(value: Any) -> str:

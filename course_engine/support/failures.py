@@ -112,7 +112,8 @@ def is_from_solver_library(error: BaseException) -> bool:
     if not steps or not any(name in sys.modules for name in _SOLVER_LIBRARIES):
         return False
     last = steps[-1]
-    if str(last.tb_frame.f_globals.get("__name__")).startswith(_SOLVER_LIBRARIES):
+    modules = str(last.tb_frame.f_globals.get("__name__")), type(error).__module__
+    if any(module.startswith(_SOLVER_LIBRARIES) for module in modules):
         return True
     # Of all that a course uses, only an array fails a test of its truth with no frame of its own.
     code = last.tb_frame.f_code

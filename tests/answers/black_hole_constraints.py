@@ -73,7 +73,7 @@ WRONG += [
         "twin_rule",
         "def twin_rule(m, first, second):\n S, f, s = m.step_of, m.number(first), m.number(second)\n A, B = (next(x for x in m.stacks if n in x) for n in (f, s))\n return [cp.all([S[x] < S[s] for x in A[:A.index(f)]] + [S[f] < S[x] for x in B[B.index(s) + 1:]]).implies(S[f] < S[s])]",
         0,
-        "of type `bool`",
+        "gives plain True",
     ),
 ]
 WRONG += [
@@ -97,3 +97,8 @@ WRONG += [
    above = below
  return rules""", 0, "IndexError"),
 ]  # fmt: skip
+
+WRONG += [
+    ("played_last", "def played_last(m, c): return [abs(m.card_at[3] - c) == 0]", 0, "with a card"),
+    ("played_last", "def played_last(m, c): return [m.card_at[3] == m]", 0, "only of variables"),
+]

@@ -68,7 +68,7 @@ RIGHT = [
 WRONG = [
     ("link", edit("link", "reversed(cards)", "cards"), 0, "backwards"),
     ("link", "link = chain", 0, "uses `chain` from the library"),
-    ("link", "def link(c): return [Node(x) for x in c]", 0, "not a card, a pair or a Python list"),
+    ("link", "def link(c): return [Node(x) for x in c]", 0, "not a card, a tuple or a Python list"),
     ("link", "def link(c): return Node(c.pop(0), link(c)) if c else None", 0, "the caller"),
     ("deal_across", edit("deal_across", "moving.next = None", "pass"), 0, "runs on into another"),
     ("deal_across", edit("deal_across", "zip(firsts, lasts", "zip(firsts, firsts"), 0, "`last`"),
@@ -82,7 +82,7 @@ WRONG = [
         "deal_across",
         edit("deal_across", "list(zip(firsts, lasts, strict=True))", "firsts"),
         0,
-        "pairs",
+        "tuples",
     ),
     (
         "deal_across",
@@ -91,7 +91,7 @@ WRONG = [
         "last card is in no column",
     ),
     ("link", "def link(c): return Node(c[0], link(c[1:]) if c[1:] else None)", 0, "IndexError"),
-    ("MyTrick", edit("MyTrick", "order]), None", "order]), self._piles"), 4, "wrong state"),
+    ("MyTrick", edit("MyTrick", "order]), None", "order]), self._piles"), 4, "wrong phase"),
     ("MyTrick", edit("MyTrick", "raise ValueError", "return ValueError"), 4, "did not `raise` it"),
     (
         "perform",
@@ -142,7 +142,7 @@ WRONG = [
         1,
         "not written yet",
     ),
-    ("perform", edit("perform", "[place]", "[place + 1]"), 0, "is at position 10"),
+    ("perform", edit("perform", "[place]", "[place + 1]"), 0, "is at place 10"),
     ("perform", edit("perform", "[place]", "[10]"), 2, "The player chose"),
     ("perform", edit("perform", "return trick.deck()[place]", "return 10"), 0, "card itself"),
     ("perform", edit("perform", "trick.columns()", "trick"), 0, "ask needs a list of columns"),
@@ -209,7 +209,7 @@ WRONG += [
         edit("deal_across", "    turn = 0", "    turn = 0\n    n, size = top, 0\n"
              "    while n: n, size = n.next, size + 1\n    if (size, width) == (40, 2): return []"),
         2,
-        "Return a list of 2 pairs",
+        "Return a list of 2 tuples",
     ),
     ("MyTrick", edit("MyTrick", "self._piles = None  #", "#"), 4, "raised AttributeError"),
     (
@@ -227,7 +227,7 @@ WRONG += [
              "while len(fitting) > 1", "for _ in range(rounds)", "answer, 0", "answer, above",
              "fitting.pop()", "min(fitting, key=trick.deck().index)"),
         2,
-        "ends at position 0",
+        "ends at place 0",
     ),
     ("read_mind", SPY, 0, "IndexError"),
     ("MyTrick", """class MyTrick:
@@ -291,3 +291,21 @@ IN_CLOSURES = """class MyTrick:
   self.columns = lambda: need(piles) or [cards_in(first) for first, _ in piles]
   self.deck = lambda: need(not piles) or cards_in(top)"""
 RIGHT += [("MyTrick", IN_CLOSURES)]
+
+BY_INDEX = """
+def link(cards):
+    nodes = [Node(each) for each in cards] + [None]
+    for each in cards:
+        nodes[cards.index(each)].next = nodes[cards.index(each) + 1]
+    return nodes[0]
+"""
+WRONG += [
+    ("link", BY_INDEX, 0, "The `.next` of the A♠ node should be the 3♣ node, but it is None"),
+    ("deal_across", edit("deal_across", "moving.next = None", "pass"), 0, "as it was at the start"),
+    (
+        "perform",
+        edit("perform", "ask(trick.columns()), above", "above, ask(trick.columns())"),
+        2,
+        "It is `gather(chosen, above)`",
+    ),
+]

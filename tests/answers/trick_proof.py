@@ -38,9 +38,9 @@ RIGHT = [
 
 WRONG = [
     ("bounds", "bounds = [(34, 44)]", 0, "count from 0"),
-    ("bounds", "bounds = [(33, 43), (39, 42)]", 1, "position 43"),
+    ("bounds", "bounds = [(33, 43), (39, 42)]", 1, "place 43"),
     ("bounds", "bounds = [(33, 43), (39, 41), (40, 41)]", 1, "not met yet"),
-    ("bounds", "bounds = (33, 43)", 0, "list of pairs"),
+    ("bounds", "bounds = (33, 43)", 0, "list of tuples"),
     (*position("k * r + p // c"), 0, "without the flip"),
     (*position("k * r + r - p // c"), 0, "One too far"),
     (*position("c * r - 1 - k * r - p // c"), 0, "whole deck"),
@@ -48,7 +48,7 @@ WRONG = [
     (*ends("g(a), g(b)"), 0, "ends are swapped"),
     (*ends("g(b), g(a) + 1"), 0, "become `(0, 2)`"),
     (*ends("flipped_position(b)"), 0, "flipped_position() missing 3"),
-    (*ends("g(b)"), 0, "Return a pair"),
+    (*ends("g(b)"), 0, "Return a tuple"),
     (*widest("math.ceil(n / c)"), 0, "need not start at the beginning"),
     (*widest("n // c + 2"), 0, "worst case"),
     (*widest("(n - 1) / c + 1"), 0, "whole numbers"),
@@ -93,4 +93,13 @@ WRONG += [
         "every size",
     ),
     (*ends("g(b), g(min(a, 1))"), 0, "3 to 3 become"),
+]
+
+WRONG += [
+    ("flipped_gergonne", f"def flipped_gergonne(t): return {plan}", 0, f"Round {wrong} decides")
+    for wrong, plan in [
+        (1, "2 - t % 3, 2 - t // 3 % 3, t // 9"),
+        (2, "t % 3, t // 3 % 3, t // 9"),
+        (3, "t % 3, 2 - t // 3 % 3, 2 - t // 9"),
+    ]
 ]

@@ -171,3 +171,18 @@ WRONG += [
  if under: return fits_on(move.card, under[0])
  return move.card.rank == 13 and len(up) == 1 and not face_down(board, n)""", 0, "the answer is"),
 ]  # fmt: skip
+
+WRONG += [
+    (
+        "test_possible_moves",
+        "def test_possible_moves(f): assert make_move('KS 2') in f(make_board('KS | -'))",
+        0,
+        "may list `K♠→2` or leave it out",
+    ),
+    (
+        "test_possible_moves",
+        "def test_possible_moves(f): assert f(make_board('9C | TS')) == []",
+        0,
+        "A list of pairs never equals `[]`",
+    ),
+]

@@ -117,3 +117,12 @@ WRONG += [
 ]  # fmt: skip
 
 RIGHT += [(name, "from functools import cache\n@cache\n" + edit(name)) for name in ("turn_up", "updated")]  # fmt: skip
+
+WRONG += [
+    (
+        "put",
+        edit("put", "append(cards, face_up(board, to))", "append(face_up(board, to), cards)"),
+        0,
+        "Stack 2's face-up list should be `(9♣ 10♥)`, but is `(10♥ 9♣)`",
+    ),
+]

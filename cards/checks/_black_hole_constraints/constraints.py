@@ -1,10 +1,11 @@
 """Compares a student's constraints with a rule, and explains a play on which they differ."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 from typing import Any
 from unittest.mock import patch
 
@@ -15,11 +16,13 @@ from cards.card import Card
 from cards.checks._asking import ask
 from cards.checks._black_hole_constraints.copying import flattened, rebuilt
 from cards.checks._black_hole_constraints.plays import Plays, Unreadable, plays_of
+from cards.checks._black_hole_constraints.writing import as_python
 from cards.views import draw_cards, draw_position
 from course_engine.checking.attempt import Attempt, CheckStopped, show
-from course_engine.checking.exact_types import Foreign
+from course_engine.checking.exact_types import Foreign, original
 from course_engine.checking.feedback import Cause, Status
 from course_engine.checking.mistakes import no_return
+from course_engine.errors.sorts import sort_of
 from course_engine.support.solver import lack_of_solver
 from course_engine.widgets.picture import titled
 
@@ -44,6 +47,7 @@ _ARRAYS_SWAPPED = Cause(
     "With `card_at` and `step_of` exchanged, yours would be right here. `card_at` is indexed by "
     "a step and holds a card; `step_of` is indexed by a card and holds a step.",
 )
+_LISTED = 4
 _EVERY_PLAY = 400_000  # enough for ten cards
 _PLAYS_TRIED = 24  # in each game, for an answer with variables of its own
 _SOLVING = 1500  # steps for each call of the solver, for each card squared
@@ -69,7 +73,7 @@ def their_constraints(attempt: Attempt, name: str, model: Model, *cards: Card) -
 
     def truth(constraint: Expression) -> bool:
         if sys._getframe(1).f_globals.get("__name__") == "__main__":
-            headline = f"Your code asks whether {show(constraint)} is true"
+            headline = f"Your code asks whether {_written(constraint)} is true"
             attempt.fail(f"{headline}, which only the solver knows.", _PYTHONS_LOGIC)
         return usual(constraint)
 
@@ -80,14 +84,31 @@ def their_constraints(attempt: Attempt, name: str, model: Model, *cards: Card) -
         items = attempt.call(lambda: list(flattened(got)))
     constraints = [rebuilt(each, model) for each in items]
     for each in constraints:
-        if any(isinstance(part, Card) for part in getattr(each, "args", ())):
-            attempt.fail(f"{show(each)} compares a variable with a card.", _NOT_A_NUMBER)
+        for part in _leaves(each) if isinstance(each, Expression) else ():
+            if isinstance(part, Card):
+                attempt.fail(f"{_written(each)} compares a variable with a card.", _NOT_A_NUMBER)
+            if not isinstance(part, Real | np.bool_):
+                headline = f"One of your constraints holds {sort_of(original(part))}."
+                attempt.fail(headline, "A constraint is made only of variables and whole numbers.")
         if isinstance(each, Foreign) or not is_boolexpr(each):
-            advice = no_return(attempt.function(name)) or "Return a list of comparisons."
-            attempt.fail(f"Your result holds {show(each)}, which is not a constraint.", advice)
+            advice = no_return(attempt.function(name)) or (
+                "Return a list of comparisons. Add each with `.append(...)`: `+` on a "
+                "constraint is arithmetic."
+            )
+            held = _written(each) if isinstance(each, Expression) else show(each)
+            attempt.fail(f"Your result holds {held}, which is not a constraint.", advice)
     return [
         each if isinstance(each, Expression) else cp.BoolVal(bool(each)) for each in constraints
     ]
+
+
+def _leaves(term: Any) -> Iterator[object]:
+    """Yield the parts of an expression that are not CPMpy's own."""
+    if isinstance(term, Expression | list | tuple | np.ndarray):
+        for part in getattr(term, "args", ()) if isinstance(term, Expression) else term:
+            yield from _leaves(part)
+    else:
+        yield term
 
 
 def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: Card) -> None:
@@ -96,7 +117,7 @@ def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: 
     got = ask(attempt, name, Model(model.position), *cards)
     if not isinstance(got, Iterable):
         advice = "Return a list, even of one, so that it can be joined to the model's others."
-        headline = f"The constraint is right, but {show(got)} is not in a list."
+        headline = "The constraint is right, but it is not in a list."
         attempt.fail(headline, Cause("returns no list", advice))
 
 
@@ -207,9 +228,19 @@ def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose
         play,
         values,
         verdict,
+        _listing(theirs) if loose else "",
         "" if culprit is None else _explain_constraint(model, culprit),
         partial(_mistake, model, theirs, rule),
     )
+
+
+def _listing(theirs: Constraints) -> str:
+    """Show the first of the constraints, none of which forbids the play."""
+    if not theirs:
+        return "Your list of constraints is empty for this game."
+    more = f", and {len(theirs) - _LISTED} more" if theirs[_LISTED:] else ""
+    listed = ", ".join(map(_written, theirs[:_LISTED]))
+    return f"For this game you gave {listed}{more}. Which constraint should have forbidden it?"
 
 
 def _explain_constraint(model: Model, constraint: Any) -> str:
@@ -222,9 +253,12 @@ def _explain_constraint(model: Model, constraint: Any) -> str:
             number = variable.value() if array == "card_at" else int(index)
             meaning = f"{model.card(number)!r} is played at step {step}"
             facts.append(f"`{variable.name}` is {variable.value()}, so {meaning}.")
-    text = " ".join(str(constraint).split())
-    quoted = f"`{text[:150]}{'…' if text[150:] else ''}`"
-    return " ".join([f"Your constraint {quoted} is false on it.", *facts])
+    return " ".join([f"Your constraint {_written(constraint)} is false on it.", *facts])
+
+
+def _written(constraint: object) -> str:
+    text = as_python(constraint)
+    return f"`{text[:150]}{'…' if text[150:] else ''}`"
 
 
 def _mistake(model: Model, theirs: Constraints, rule: Rule) -> str:
@@ -233,9 +267,18 @@ def _mistake(model: Model, theirs: Constraints, rule: Rule) -> str:
     with suppress(Unreadable):
         yours = plays.allowed_by(theirs)
         if yours.all() and plays.complete:
-            return Cause("forbids nothing", "In this game, your constraints forbid no play at all.")
+            return Cause(
+                "forbids nothing",
+                "In this game, your constraints forbid no play at all. A constraint must speak "
+                "of the variables `step_of[...]` or `card_at[...]` for the right cards.",
+            )
         if not yours.any() and plays.complete:
-            return Cause("allows nothing", "In this game, your constraints allow no play at all.")
+            return Cause(
+                "allows nothing",
+                "In this game, your constraints allow no play at all. Print your list for this "
+                "model, and look for a constraint that can never hold, or two that contradict "
+                "each other.",
+            )
         for cause, wrong in rule.mistakes().items():
             if (plays.allowed_by(wrong) == yours).all():
                 return cause

@@ -94,7 +94,7 @@ class _TrickScript:
                 self._attempt.fail(f"`columns()` returned {show(got)}, not a list of columns.")
             columns = [self._cards("each column of columns()", column) for column in got[:52]]
             if columns != dealt(self._deck, self._width):
-                self._wrong_columns(columns, advice)
+                self._wrong_columns(columns, self._likely_cause or advice)
 
     def gather(self, chosen: int, above: int) -> None:
         self.call("gather", chosen, above)
@@ -108,7 +108,10 @@ class _TrickScript:
         if len(piles) != len(columns) or any(column not in piles for column in columns):
             advice = "Every column goes into the deck whole, with its first card on top."
         elif piles[above] != columns[chosen]:
-            advice = f"Column {chosen} should have exactly {above} of the others on top of it."
+            advice = (
+                f"Column {chosen} should have exactly {above} of the others on top of it. Join "
+                "the piles in the order that `pickup_order` gives."
+            )
         else:
             self._deck = got
             again = Cause(_LOOKING, "The first call was right. Looking must not change the deck.")
@@ -134,7 +137,9 @@ class _TrickScript:
         self._lines.append(f"MyTrick(hand({typed(cards)}), {len(cards) // 2}).deal()")
         self._likely_cause = Cause(
             KEEPS_STATE,
-            "Making a second trick changed this one. Keep every field on `self`.",
+            "Making a second trick changed this one. Keep every field on `self`, and make each "
+            "list in `__init__`: one that is made in the class itself is shared by all its "
+            "objects.",
         )
 
     def nodes(self, on_table: bool) -> dict[int, Node]:
@@ -156,7 +161,7 @@ class _TrickScript:
         return {id(node): node for cards in lists for node in found[held.index(cards)]}
 
     def expect_refusal(self, name: str, *arguments: int) -> None:
-        """Fail unless the call raises ValueError, as it must in the trick's present state."""
+        """Fail unless the call raises ValueError, as it must in the trick's present phase."""
         method = self._method(name)
         where = "on the table" if name in ("deal", "deck") else "in hand"
         call = f"{name}({', '.join(map(str, arguments))})"
@@ -174,8 +179,8 @@ class _TrickScript:
             self._attempt.fail(f"`{call}` raised {type(error).__name__}.", advice)
         if isinstance(got, Exception):
             advice += " Yours returned the error, and did not `raise` it."
-        cause = Cause("allows a call in the wrong state", advice)
-        self._attempt.fail(f"`{call}` was allowed in the wrong state.", cause)
+        cause = Cause("allows a call in the wrong phase", advice)
+        self._attempt.fail(f"`{call}` was allowed in the wrong phase.", cause)
 
     def _method(self, name: str) -> Callable[..., Any]:
         method: Callable[..., Any] | None = getattr(self._trick, name, None)
@@ -225,7 +230,7 @@ def _nodes_in(trick: object) -> list[Node]:
 
 
 def judge_trick(attempt: Attempt) -> None:
-    """Check dealing, gathering, linked lists, the two states, and the cost of gathering."""
+    """Check dealing, gathering, linked lists, the two phases, and the cost of gathering."""
     shapes = [(2, 2), (3, 2), (2, 3), (3, 1), (4, 3)]
     layouts = [(EASY[: width * rows], width) for width, rows in shapes]
     layouts += [(attempt.rng.sample(full_deck(), w * r), w) for w, r in [(3, 7), (4, 4), (4, 13)]]

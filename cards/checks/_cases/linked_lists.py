@@ -1,6 +1,7 @@
 """Cases made of nodes, and the verdicts that every linked-list question shares."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -28,7 +29,11 @@ _COPIED = Cause(
     "Move the nodes that you were given, by changing their `next` pointers. "
     "A copy costs memory, and whoever holds an old node never sees the change.",
 )
-_SPARE = Cause("returns its spare node", "A spare node is still in your result.")
+_SPARE = Cause(
+    "returns its spare node",
+    "A spare node is still in your result. If it stands in front of the real ones, the chain "
+    "starts at its `.next`.",
+)
 _SWAPPED = Cause("swaps the arguments of Node", "The order is `Node(card, next)`.")
 
 
@@ -54,6 +59,10 @@ def follow_chain(head: object) -> tuple[list[Node], object]:
         nodes[id(head)] = head
         head = head.next
     return list(nodes.values()), head
+
+
+def _node_of(card: Card | None) -> str:
+    return "None" if card is None else f"the {card!r} node"
 
 
 def relinked(nodes: Iterable[Node]) -> LinkedList:
@@ -118,13 +127,47 @@ class Case:
                 headline = "Your result is None, which is the empty chain."
             elif lost:
                 headline = f"Your result has lost {show(sorted(lost, key=_DECK.index))}."
-            fail(headline, diagnose(*found))
+            self._attempt.fail(
+                headline,
+                lambda: self._compared(actual, wanted),
+                lambda: self._first_difference(list(actual), found, held, cards),
+                diagnose(*found),
+            )
         for nodes, items in zip(found, wanted.values(), strict=True):
             if any(isinstance(b, Node) and a is not b for a, b in zip(nodes, items, strict=True)):
                 self._attempt.fail(
                     "The cards are in the right order, but in new nodes: they were copied.",
                     _COPIED,
                 )
+
+    def _first_difference(
+        self,
+        names: list[str],
+        found: list[list[Node]],
+        held: list[list[Card]],
+        wanted: list[list[Card]],
+    ) -> str:
+        """Name the first pointer that is wrong, and say whether the student's code set it."""
+        for name, nodes, yours, right in zip(names, found, held, wanted, strict=True):
+            for at, (got, should) in enumerate(zip_longest(yours, right)):
+                if got == should:
+                    continue
+                fault = f"should be {_node_of(should)}, but it is {_node_of(got)}."
+                if at == 0:
+                    return f"`{name}` {fault}"
+                return (
+                    f"The `.next` of {_node_of(yours[at - 1])} {fault} "
+                    f"{self._history(nodes[at - 1])}"
+                )
+        return ""
+
+    def _history(self, node: Node) -> str:
+        """Say whether a node's wrong pointer is an old one, or one that the student's code set."""
+        if node in self._links and self._links[node] is node.next:
+            return "That pointer is as it was at the start, so find where it should be changed."
+        if node in self._links or node.next is not None:
+            return "Find the line that last sets that pointer, and what its names hold by then."
+        return "Find where that new node should be linked to the rest."
 
     def _card(self, item: Node | Card) -> Card:
         return self._cards[item] if isinstance(item, Node) else item
@@ -134,24 +177,35 @@ class Case:
         if not isinstance(head, Node | None):
             self._attempt.fail(
                 f"`{name}` should be a node, or None for no cards, but it is {show(head)}.",
-                "A chain is handed over as its first node: not a card, a pair or a Python list.",
+                "A chain is handed over as its first node: not a card, a tuple or a Python list. "
+                "A card needs a node of its own, even when it is the only one.",
             )
         nodes, end = follow_chain(head)
         if any(not isinstance(node.card, Card) for node in nodes):
             odd = next(node for node in nodes if not isinstance(node.card, Card))
-            advice = _SPARE if odd.card is None else ""
+            advice = (
+                _SPARE
+                if odd.card is None
+                else "Look at what you pass to `Node(...)`: its first argument is the card itself."
+            )
             advice = _SWAPPED if isinstance(odd.next, Card) else advice
             fail(f"A node holds {show(odd.card)}, which is not a card.", advice)
         if isinstance(end, Node):
             fail(
                 "Your chain runs in a circle, so it never ends.",
-                Cause("makes a circle", f"The {nodes[-1].card!r} node points back into its chain."),
+                Cause(
+                    "makes a circle",
+                    f"The {nodes[-1].card!r} node points back into its chain, at "
+                    f"{_node_of(end.card)}. {self._history(nodes[-1])}",
+                ),
             )
         if end is not None:
             fail(
                 f"A node's `next` is {show(end)}, which is not a node.",
                 Cause(
-                    "links to something that is no node", "`next` must be one whole node, or None."
+                    "links to something that is no node",
+                    "`next` must be one whole node, or None. To link a card, make a node for it "
+                    "first: `Node(card)`.",
                 ),
             )
         return nodes
@@ -160,7 +214,11 @@ class Case:
         if any(plain(node.card) != card for node, card in self._cards.items()):
             self._attempt.fail(
                 "Your code moved cards from one node to another.",
-                Cause("moves cards", "Leave each card in its node, and change only the pointers."),
+                Cause(
+                    "moves cards",
+                    "Leave each card in its node, and change only the pointers: assign to "
+                    "`.next`, and never to `.card`.",
+                ),
             )
 
     def _compared(

@@ -54,12 +54,13 @@ class Versions:
     """The versions that a student's tests are run on.
 
     `right` is keyed by the advice for failing each. `signature` gives a version the question's
-    own parameter names.
+    own parameter names. `caveat` gives advice on the last call of a test that fails the first.
     """
 
     right: Mapping[str, Procedure]
     bugs: Sequence[Bug]
     signature: Callable[[Procedure], Procedure]
+    caveat: Callable[[list[object]], str] = lambda call: ""
 
 
 class _RecordedVersion:
@@ -117,7 +118,9 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
             last = (
                 _last_call(recorded.last_call) if recorded.last_call and attempt.explaining else []
             )
-            attempt.fail(headline, *failed_test(error), *last, advice)
+            attempt.fail(
+                headline, *failed_test(error), *last, advice or versions.caveat(recorded.last_call)
+            )
     mixed = [*bugs] * _TRIES + [right[n % len(right)] for n in range(len(bugs))]
     catches = Counter[Procedure]()
     for version in attempt.rng.sample(mixed, len(mixed)):
@@ -132,11 +135,20 @@ def judge_tests(attempt: Attempt, name: str, versions: Versions) -> str:
         attempt.earn(4 * (len(bugs) - len(escaped)) // len(bugs))
         headline = f"Your tests caught {len(bugs) - len(escaped)} of {len(bugs)} planted bugs."
         if len(escaped) == len(bugs):
-            advice = "A test must fail on wrong code. Yours passed with every wrong version."
+            advice = (
+                "A test must fail on wrong code. Yours passed with every wrong version. A test "
+                "fails only by raising, as `assert result == expected` does: what it returns or "
+                "prints is ignored."
+            )
             attempt.fail(headline, Cause("catches no bug", advice))
         advice = f"One that got through: a version that {escaped[0].description}."
         cause = Cause(f"misses a version that {escaped[0].description}", advice)
-        attempt.fail(headline, cause, "What is the smallest board that shows it?")
+        attempt.fail(
+            headline,
+            cause,
+            "What is the smallest board that shows it? Add an `assert` that compares the whole "
+            "result on that board with what you work out by hand.",
+        )
     return f"Right: your tests accept right code, and catch all {len(bugs)} planted bugs."
 
 

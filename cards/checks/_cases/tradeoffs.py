@@ -111,7 +111,10 @@ def _fault(
     by_name = _along(threads, NAME)
     by_city = _along(threads, CITY)
     if not all(isinstance(member, Member) for member in by_name.members + by_city.members):
-        return "A node holds something that is not a member.", "`ThreadedNode(member)` makes one."
+        advice = "`ThreadedNode(member)` makes one."
+        if any(member is None for member in by_name.members + by_city.members):
+            advice = "A dummy node is still on a thread. The real nodes start at the one after it."
+        return "A node holds something that is not a member.", advice
     if fault := _thread_fault(NAME, by_name, expected) or _thread_fault(CITY, by_city, expected):
         return fault
     if by_name.nodes.keys() != by_city.nodes.keys():
@@ -119,7 +122,10 @@ def _fault(
         return "A member has two nodes, one on each thread.", Cause(COPIES, advice)
     for node, member in zip(by_name.nodes.values(), by_name.members, strict=True):
         if old.get(member.number, node) is not node:
-            advice = "Keep the nodes that are there, and change their pointers."
+            advice = (
+                "Keep the nodes that are there, and change their pointers. `insert` and "
+                "`ThreadedNode(...)` both make a new one."
+            )
             return f"{member!r} is now in a new node.", Cause(COPIES, advice)
     return None
 
@@ -137,29 +143,59 @@ def _thread_fault(
     if end is not None and not isinstance(end, NameNode):
         return f"The {word} thread points at something that is not a node.", "Link nodes only."
     if end is not None:
-        advice = Cause("makes a circle", f"{got[-1]!r} points back at {end.member!r}.")
+        advice = Cause(
+            "makes a circle",
+            f"{got[-1]!r} points back at {end.member!r}. Find the line that sets that node's "
+            f"`.{thread}`. Read a pointer before you overwrite it, and use only this thread's own "
+            "pointers.",
+        )
         return f"The {word} thread goes round in a loop.", advice
     numbers = {member.number for member in wanted}
     if extra := [member for member in got if member.number not in numbers]:
-        advice = Cause("leaves the member linked", "A pointer still leads to their node.")
+        advice = Cause(
+            "leaves the member linked",
+            f"A pointer still leads to their node. {_leading_to(extra[0], got, first, thread)} "
+            "must skip it.",
+        )
         if len(got) == len(wanted):
             gone = next(member for member in wanted if member not in got)
             who = "A namesake was" if gone.surname == extra[0].surname else "Someone else was"
-            advice = Cause("removes someone else", f"{who} taken off instead.")
+            advice = Cause(
+                "removes someone else",
+                f"{who} taken off instead. Compare whole members, with `==`.",
+            )
         return f"{_named(extra[0], got)} is still on the {word} thread.", advice
     present = {member.number for member in got}
     if missing := [member for member in wanted if member.number not in present]:
         front = f"That node belongs at the front, where {first} points."
         headline = f"{_named(missing[0], wanted)} is not on the {word} thread."
-        return headline, front if missing[0] == wanted[0] else ""
+        link = (
+            f"{_leading_to(missing[0], wanted, first, thread)} should lead to their node. Each "
+            "thread needs its own linking, on every path through your code."
+        )
+        return headline, front if missing[0] == wanted[0] else link
     if stale := [member for member in wanted if member not in got]:
-        return f"No node holds {stale[0]!r}.", "Put the changed record in the node's `member`."
+        return (
+            f"No node holds {stale[0]!r}.",
+            "Put the changed record in the node's `member`: `replace` returns a copy, which must "
+            "be assigned.",
+        )
     if len(got) > len(wanted):
         return f"A member is on the {word} thread twice.", "Each member has one node."
     early, late = next((a, b) for a, b in pairwise(got) if order(a) > order(b))
     key = "name_order" if thread == NAME else "city_order"
     words = f"By `{key}`, {_named(late, got)} comes before {_named(early, got)}."
+    if late == wanted[0]:
+        words += f" It belongs at the front, so {first} itself must point at it."
+    else:
+        words += " Walk from the front of the thread, to the first node whose key is greater."
     return f"The {word} thread is out of order.", words
+
+
+def _leading_to(member: Member, members: list[Member], first: str, thread: str) -> str:
+    """Name the pointer that leads to a member's node, on a thread with these members."""
+    place = members.index(member)
+    return f"The `.{thread}` of {members[place - 1]!r}" if place else first
 
 
 def _named(member: Member, among: Sequence[Member]) -> str:

@@ -91,5 +91,20 @@ _WRONG_MOVES: dict[str, Procedure] = {
         {move.card: move for move in legal_moves(board)}.values()
     ),
 }
+
+
+def _optional_move(call: list[object]) -> str:
+    """Return advice if the board of a test's last call has a move that right code may omit."""
+    if not call or not isinstance(board := call[0], Board):
+        return ""
+    for move, broken in _candidate_moves(board):
+        if not broken and move not in legal_moves(board):
+            return (
+                f"On this board, right code may list `{move}` or leave it out, since that king has "
+                "no card under it. To test a king's move, put a card under the king."
+            )
+    return ""
+
+
 MOVE_BUGS = list(starmap(Bug, _WRONG_MOVES.items()))
-MOVE_VERSIONS = Versions(_RIGHT_MOVES, MOVE_BUGS, as_possible_moves)
+MOVE_VERSIONS = Versions(_RIGHT_MOVES, MOVE_BUGS, as_possible_moves, _optional_move)

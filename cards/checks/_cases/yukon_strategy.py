@@ -48,7 +48,7 @@ class _OutOfLooks(BaseException):
 
 @dataclass
 class _LookCounter:
-    """Counts the strategy's looks: the positions that it lists moves for or moves from."""
+    """Counts the strategy's looks: the boards that it lists moves for or moves from."""
 
     counting: bool = False
     used: int = 0
@@ -106,7 +106,7 @@ class _Player:
         if not isinstance(move, tuple) or move not in offered:
             advice = "Return one of `moves`, or None to resign."
             if isinstance(move, tuple) and move in legal_moves(board):
-                advice += " Yours is legal, but only repeats a position, so it is left out."
+                advice += " Yours is legal, but only repeats a board, so it is left out."
             attempt.fail(f"You returned {show(move)}, but the moves were {show(moves)}.", advice)
         chosen: Move = offered[offered.index(move)]
         return chosen

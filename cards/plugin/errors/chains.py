@@ -117,6 +117,11 @@ def _compared_nodes(crash: Crash) -> str:
                 f"{side} is a node, and arithmetic does not work on nodes. To move along a chain, "
                 "or to join one to another, use `.next`."
             )
+        if isinstance(side.value, Member) and any(type(value) is int for value in crash.values):
+            return (
+                f"{side} is a whole member, and not a number. Use one of its fields, such as "
+                f"`{text}.total_donations` or `{text}.last_fee.year`."
+            )
         if isinstance(side.value, NameNode | Member) and crash.action == Action.ORDER:
             member = f"{text}.member" if isinstance(side.value, NameNode) else text
             return (

@@ -42,6 +42,27 @@ def explain(crash: Crash) -> str:
     if words := _with_model(crash):
         return words
     name = crash.attribute if crash.action == Action.GET else ""
+    if (
+        name == "number"
+        and isinstance(crash.subject.value, Card)
+        and any(map(_is_model, crash.site.frame.f_locals.values()))
+    ):
+        return (
+            "It is the model that gives cards their numbers: write "
+            f"`model.number({crash.subject.source})`."
+        )
+    if _is_model(crash.subject.value) and crash.action in (
+        Action.GET,
+        Action.INDEX,
+        Action.LOOP,
+        Action.LENGTH,
+    ):
+        text = crash.subject.source
+        return (
+            f"{crash.subject} is the whole model. Use its parts: `{text}.card_at[step]`, "
+            f"`{text}.step_of[number]`, `{text}.number(one)`, `{text}.stacks`, `{text}.size` and "
+            f"`{text}.ranks`."
+        )
     if name == "implies" and isinstance(crash.subject.value, bool | list):
         return (
             f"{crash.subject.fact}, and not one constraint, so it has no `.implies`. "

@@ -79,7 +79,7 @@ def _value(crash: Crash) -> str:
             return joined(
                 f"{subject.fact}, and not a card, so it has no `.{name}`.",
                 origin_of(crash, subject),
-                "If it is the number of a stack, get that stack's cards first.",
+                _instead_of_number(crash),
             )
         case Card() if name in ("value", "number"):
             return (
@@ -92,6 +92,12 @@ def _value(crash: Crash) -> str:
                 "A card's parts are `.rank`, `.suit` and `.color`.",
             )
     return _arithmetic(crash) if crash.action in (Action.OPERATE, Action.ORDER) else ""
+
+
+def _instead_of_number(crash: Crash) -> str:
+    if any(isinstance(each, Board) for each in crash.site.frame.f_locals.values()):
+        return "If it is the number of a stack, get that stack's cards first, with `face_up`."
+    return "Use the number as it is, or else the card that it came from."
 
 
 def _arithmetic(crash: Crash) -> str:
