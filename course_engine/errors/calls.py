@@ -45,10 +45,8 @@ def _not_callable(crash: Crash) -> str:
                 f"{cannot} A field and a method are both called `{thing.node.attr}`, and the field "
                 "hides the method. Give the field another name."
             )
-        return (
-            f"{cannot} It is a field: leave off the round "
-            f"brackets{', or pick an item with square ones' if getattr(crash.node, 'args', None) else ''}."
-        )
+        item = ", or pick an item with square ones" if crash.operands[1:] else ""
+        return f"{cannot} It is a field: leave off the round brackets{item}."
     is_hiding = name in frame.f_builtins or callable(frame.f_globals.get(name))
     if is_hiding:
         return (

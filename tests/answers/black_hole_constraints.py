@@ -99,6 +99,6 @@ WRONG += [
 ]  # fmt: skip
 
 WRONG += [
-    ("played_last", "def played_last(m, c): return [abs(m.card_at[3] - c) == 0]", 0, "with a card"),
+    ("played_last", "def played_last(m, c): return [~(m.step_of[0] + c > 0)]", 0, "with a card"),
     ("played_last", "def played_last(m, c): return [m.card_at[3] == m]", 0, "only of variables"),
 ]
