@@ -7,8 +7,10 @@ import tomllib
 from itertools import pairwise
 
 import pytest
-from helpers import ROOT
+from helpers import NAMES, ROOT
 from playwright.sync_api import expect
+
+from course_engine.checking.exercise import exercise_called
 
 LESSONS = [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("notebooks/primers/*.ipynb"))]
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -145,6 +147,12 @@ def test_tasks_and_steps_keep_each_word_to_its_meaning(path):
         texts += task.get("wrong", {}).values()
     assert any(texts)
     assert [stray for text in texts for stray in strays_in(text, path.stem)] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_hints_keep_each_word_to_its_meaning(name):
+    hints = [hint for each in exercise_called(name).questions.values() for hint in each.hints]
+    assert [stray for hint in hints for stray in strays_in(hint, name)] == []
 
 
 def test_higher_order_has_one_definition():
