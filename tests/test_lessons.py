@@ -104,9 +104,10 @@ def test_a_prediction_is_hidden_in_jupyterlab_until_the_cell_is_run(lab):
     lab.run_all()
     for secret in secrets:
         expect(page.get_by_text(secret)).to_be_visible()
-    answer = page.get_by_text("There is one pile with two names")
+    fold = page.locator(".jp-RenderedMarkdown details").last
+    answer = fold.get_by_text("There is one pile with two names")
     expect(answer).to_be_hidden()
-    page.get_by_text("The answer, and why").last.click()
+    fold.get_by_text("The answer, and why").click()
     expect(answer).to_be_visible()
 
 
