@@ -221,9 +221,9 @@ def _flipped_position(attempt: Attempt) -> str:
             attempt.fail(
                 f"With {_describe(layout)}, place {p} goes to {right}, not {show(got)}.",
                 partial(draw_round, layout, p, flipped=True),
-                "In the picture, count the cards that end above yours: those of the "
-                f"{counted(k, 'column')} above its own, and then those of its own column. Print "
-                "each part of your formula for this case, and compare.",
+                "In the picture, count the cards that end above yours: those of the k columns "
+                "above its own, and then those of its own column. Print each part of your "
+                "formula for this case, and compare.",
                 _float_advice(got)
                 or known_mistake(attempt, "flipped_position", places, _MISPLACED),
             )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import dropwhile, product
 from typing import Any
@@ -51,7 +51,13 @@ _ALL_HOLD = (
     "are fine under a face-up one. Try your test of each rule on this board, to see which refuses."
 )
 _RULE_1 = "That breaks rule 1: each card of the deck is on the board exactly once, and no others."
-_FOR_ALL = {"true_for_all": lambda predicate, items: all(map(predicate, items))}
+
+
+def _working_true_for_all(predicate: Callable[[Any], object], items: List) -> bool:
+    return all(map(predicate, items))
+
+
+_FOR_ALL = {"true_for_all": _working_true_for_all}
 
 
 @exercise.question(

@@ -135,6 +135,10 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
         elsewhere = move.to in empty and any(Move(move.card, to) in moves for to in empty)
         if move not in moves and not elsewhere:
             why = _why_legal(board, move)
+            if name == "possible_moves":
+                lister = f"moves_onto(board, {move.to})"
+                lister = "foundation_moves(board)" if move.to == FOUNDATION else lister
+                why += f" It is one of `{lister}`, all of which belong in the result."
             attempt.fail(f"You missed the move {show(move)}.", why, _mistake(attempt, name))
 
 

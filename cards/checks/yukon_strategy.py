@@ -47,6 +47,11 @@ def _would_turn_up(board: Board, move: Move) -> bool:
     return hidden(pack(after_move(board, move))) < hidden(position)
 
 
+_WINNING_GAME = (
+    "The rules that it was given are right, so check the test. Is `autoplay(deal).won` True, and "
+    "is the board `opening_board` of that same deal? Each move is listed before it is made, and "
+    "the stacks are empty only after the last."
+)
 _TURNS_UP = (
     "A move turns a card up exactly when its card is the last in its stack's `face_up` list, and "
     "that stack has a face-down card."
@@ -124,7 +129,7 @@ def _test_winning_game(attempt: Attempt) -> str:
         return failure_of(attempt, "test_winning_game", *versions)
 
     if error := tried(_RULES["possible_moves"], recording):
-        attempt.fail("Your test fails on code that is right.", *failed_test(error))
+        attempt.fail("Your test fails on code that is right.", *failed_test(error, _WINNING_GAME))
     if not any(fast.is_won(pack(board)) for board in depth):
         attempt.fail(
             "Your test never took a full deal to a win with the `updated` that it was given.",

@@ -291,10 +291,12 @@ def _small_moves() -> Iterator[tuple[Board, Move]]:
 def _advice_or_steps(advice: Callable[[], str], change: Change) -> str:
     """Return the advice on a known mistake, or else what this move has to do."""
     to = "its foundation" if change.to == FOUNDATION else f"stack {change.to}"
-    turn = f", and turn up the card that is left on top of stack {change.source}" * change.turned
+    turn = (
+        f", and then turn up the card that is left on top of stack {change.source}" * change.turned
+    )
     return advice() or (
-        f"This move must take {show(list_from(change.moving))} off stack {change.source}, put all "
-        f"of that on {to}{turn}. Each step works on the board that the step before returned."
+        f"This move must take {show(list_from(change.moving))} off stack {change.source} and put "
+        f"all of that on {to}{turn}. Each step works on the board that the step before returned."
     )
 
 

@@ -79,8 +79,8 @@ def explain_attribute(crash: Crash) -> str:
         )
     if pythons := _pythons_way(owner.value, name):
         return f"{owner.fact}, and {lacks}. Write `{pythons.format(owner.source)}`."
-    if callable(owner.value) and not isinstance(owner.value, type) and not_called(owner):
-        return not_called(owner)
+    if callable(owner.value) and not isinstance(owner.value, type) and not_called(crash, owner):
+        return not_called(crash, owner)
     return joined(f"{owner.fact}, and {lacks}.", _alternatives(crash))
 
 

@@ -280,7 +280,7 @@ def _bad_argument(crash: Crash, name: str, arguments: list[Operand]) -> str:
         if (
             each.value is None
             or none_from_call(crash, each)
-            or (not_called(each) and each is not first)
+            or (not_called(crash, each) and each is not first)
         ):
             return wrong_sort(crash, each, f"`{name}` cannot use it")
     if name == "range":

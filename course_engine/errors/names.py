@@ -174,7 +174,8 @@ def _misspelt(crash: Crash, name: str) -> str:
     outer = [name for scope in crash.site.around() for name in parameters_of(scope)]
     known = [*outer, *frame.f_locals, *frame.f_globals, *frame.f_builtins]
     near = nearest(name, known)
-    if not near:
+    is_called = getattr(crash.site.parent(crash.subject.node), "func", None) is crash.subject.node
+    if not near or (isinstance(frame.f_globals.get(near), type) and not is_called):
         return ""
     return f"Nothing is called `{name}`. Did you mean `{near}`? Spelling and capitals must match."
 

@@ -31,6 +31,7 @@ _TRUSTED = (
     "datetime",
     "decimal",
     "fractions",
+    "functools",
     "numpy",
 )
 _MOST_OBJECTS = 5000

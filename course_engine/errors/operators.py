@@ -56,7 +56,7 @@ def _powers(crash: Crash) -> str:
 def _no_value(crash: Crash, so: str) -> str:
     """Explain an operand that is None, or a function that was not called."""
     for side in crash.operands:
-        is_missing = side.value is None or side.value is ... or not_called(side)
+        is_missing = side.value is None or side.value is ... or not_called(crash, side)
         if is_missing or none_from_call(crash, side):
             return wrong_sort(crash, side, so)
     return ""

@@ -136,11 +136,12 @@ def about_none(crash: Crash, value: Operand, so: str) -> str:
     )
 
 
-def not_called(value: Operand) -> str:
+def not_called(crash: Crash, value: Operand) -> str:
     """Return advice if `value` is a function that was named, where its result was needed."""
     is_named = isinstance(value.node, ast.Name | ast.Attribute) and value.is_exact
     if value.is_exact and not is_named and inspect.isfunction(value.value):
-        name = value.value.__name__
+        names = (name for name, each in crash.site.frame.f_globals.items() if each is value.value)
+        name = next(names, value.value.__name__)
         return (
             f"{value} is the function `{name}` itself, and not its result. Somewhere you wrote "
             f"`{name}` without calling it: add the round brackets, `{name}(...)`."
@@ -181,7 +182,7 @@ def wrong_sort(crash: Crash, value: Operand, so: str, advice: str = "") -> str:
         return f"{value} is still the blank `...`. Put your own value in its place."
     if value.is_known:
         fact = f"{value.fact}, so {so}."
-        return not_called(value) or joined(
+        return not_called(crash, value) or joined(
             fact, origin_of(crash, value), advice or fields_of(value)
         )
     otherwise = (

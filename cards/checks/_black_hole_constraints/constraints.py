@@ -238,6 +238,10 @@ def _listing(theirs: Constraints) -> str:
     """Show the first of the constraints, none of which forbids the play."""
     if not theirs:
         return "Your list of constraints is empty for this game."
+    if all(isinstance(each, cp.BoolVal) for each in theirs):
+        return (
+            "Your list holds only plain True, which is what comparing two ordinary numbers gives."
+        )
     more = f", and {len(theirs) - _LISTED} more" if theirs[_LISTED:] else ""
     listed = ", ".join(map(_written, theirs[:_LISTED]))
     return f"For this game you gave {listed}{more}. Which constraint should have forbidden it?"

@@ -23,6 +23,10 @@ from course_engine.errors.explain import explain
 Procedure = Callable[..., Any]
 
 _TRIES = 2  # a bug is caught only if the tests fail on it this many times
+_EXPECTS_WRONGLY = (
+    "The code that it tested follows the rules, so it is this `assert` that expects the wrong "
+    "thing. Work its case out again by hand, and check that both sides are the same sort of value."
+)
 _INCONSISTENT = Cause(
     KEEPS_STATE,
     "Tests must judge the version that they are handed, whichever versions came before it.",
@@ -178,16 +182,9 @@ def _last_call(call: list[object]) -> list[str | Code]:
     return ["The last call that your tests made:", Code(f"given    {given}\n{ending}")]
 
 
-def failed_test(error: Exception) -> list[LazyPart]:
-    """Return feedback on an error that a student's test raised when it was given right code."""
-    advice = ""
-    if isinstance(error, AssertionError):
-        advice = (
-            "The code that it tested follows the rules, so it is this `assert` that expects the "
-            "wrong thing. Work its case out again by hand, and check that both sides are the same "
-            "sort of value."
-        )
-    return [quoted(error), partial(explain, error), advice]
+def failed_test(error: Exception, advice: str = _EXPECTS_WRONGLY) -> list[LazyPart]:
+    """Return feedback on what a test raised when given right code. `advice` is for an `assert`."""
+    return [quoted(error), partial(explain, error), advice * isinstance(error, AssertionError)]
 
 
 def failure_of(attempt: Attempt, name: str, *versions: Procedure) -> Exception | None:

@@ -162,7 +162,11 @@ def _call(crash: Crash) -> str:
             "for which it was listed: after `updated`, go on with the board that it returned."
         )
     if len(arguments) < 2 or not isinstance(arguments[0].value, Board):
-        return next(filter(None, map(not_called, arguments)), "") if _wants_columns(crash) else ""
+        return (
+            next(filter(None, (not_called(crash, each) for each in arguments)), "")
+            if _wants_columns(crash)
+            else ""
+        )
     board, which, *piles = arguments
     if called in _BY_NUMBER and isinstance(crash.error, ValueError):
         return _no_such_stack(crash, board, which)
