@@ -35,7 +35,7 @@ _TRUSTED = (
     "numpy",
 )
 _MOST_OBJECTS = 5000
-_LEAVES = (type, FunctionType, BuiltinFunctionType, ModuleType)
+_LEAVES = (type, ModuleType)
 _PURE = (
     abs, enumerate, float, frozenset, getattr, int, len, list, max, min, range, reversed, round,
     set, sorted, str, sum, tuple, zip,
@@ -121,7 +121,11 @@ def is_inert(value: object) -> bool:
     seen = set()
     while waiting:
         each = waiting.pop()
-        if id(each) in seen or issubclass(type(each), _LEAVES):
+        if (
+            id(each) in seen
+            or issubclass(type(each), _LEAVES)
+            or (callable(each) and _is_trusted(each))
+        ):
             continue
         seen.add(id(each))
         is_huge = type(each) is range and bool(each[_MOST_OBJECTS:])
