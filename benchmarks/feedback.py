@@ -7,9 +7,9 @@ typed into a notebook in which every other answer is right. For answers to quest
 in the course, leave out `exercise` and give `--questions FILE.py`. That file sets QUESTIONS to
 {question: {"names": [name, ...], "cases": [(name, arguments, result), ...]}}.
 
-No program can tell whether advice names a mistake that was not made. That row counts the verdicts
-in answers/verdicts.json, which are keyed by the digest that `--show` prints, and so lapse when
-the words change.
+No program can tell whether feedback would help. Those rows count a judge's verdicts, in
+answers/verdicts.json. A judge reads what `--show` prints, and follows answers/judging.md. A verdict
+is keyed by the digest of the feedback, and so lapses when the words change.
 """
 
 import argparse
@@ -21,6 +21,7 @@ import runpy
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -28,12 +29,15 @@ from pathlib import Path
 from typing import Any
 
 from cards.checks import Attempt, Exercise, show
+from course_engine.checking.clue import Claim
 from course_engine.checking.exercise import exercise_called
-from course_engine.checking.feedback import Feedback, Panel, Status
-from course_engine.checking.findings import Finding, examine
+from course_engine.checking.feedback import FailureReason, Feedback, Panel, Status
+from course_engine.checking.findings import Finding
+from course_engine.checking.without_kernel import check_source
 from course_engine.support.text import table
 
 HERE = Path(__file__).resolve().parent
+ANSWERS = HERE / "answers"
 sys.path.append(str(HERE.parent / "tests"))
 helpers = importlib.import_module("helpers")
 
@@ -51,22 +55,39 @@ class Result:
         return self.feedback.status == Status.RIGHT
 
     @property
-    def lines(self) -> set[int]:
-        return set(self.finding.lines if self.finding else ())
+    def crashed(self) -> bool:
+        """Whether the cell did not run, or the failing case raised an error."""
+        feedback = self.feedback
+        if feedback.context is None:
+            return feedback.status == Status.MISSING
+        was_stopped = feedback.reason in (FailureReason.BORROWED, FailureReason.OUT_OF_TIME)
+        return feedback.context.error is not None and not was_stopped
 
     @property
-    def on_target(self) -> bool:
-        return bool(self.lines & set(self.answer["bug_lines"]))
+    def marks(self) -> list[tuple[Claim, bool]]:
+        """The grounds for each marked line, and whether that line is faulty."""
+        found = self.finding or Finding("")
+        faulty = [line in self.answer["bug_lines"] for line in found.lines]
+        return list(zip(found.claims, faulty, strict=True))
 
     @property
-    def repaired(self) -> bool:
-        return bool(self.finding and self.finding.repaired)
+    def shows_faulty_line(self) -> bool:
+        return any(is_faulty for _, is_faulty in self.marks)
+
+    @property
+    def marks_only_faulty_lines(self) -> bool:
+        return bool(self.marks) and all(is_faulty for _, is_faulty in self.marks)
+
+    @property
+    def text(self) -> str:
+        """All that the student reads."""
+        found = self.finding
+        pointer = [Panel(found.headline, found.parts)] if found and found.headline else []
+        return "\n\n".join(map(repr, [self.feedback.panel, *pointer]))
 
     @property
     def digest(self) -> str:
-        prose = [part for part in self.feedback.parts if isinstance(part, str)]
-        told = [self.answer["source"], self.feedback.headline, *prose]
-        return hashlib.sha256(json.dumps(told).encode()).hexdigest()[:12]
+        return hashlib.sha256(f"{self.answer['source']}{self.text}".encode()).hexdigest()[:12]
 
 
 def outside_exercise(path: Path) -> Exercise:
@@ -85,7 +106,7 @@ def outside_exercise(path: Path) -> Exercise:
     return exercise
 
 
-def tried(answer: dict[str, Any], outside: Exercise | None) -> Result:
+def tried(answer: dict[str, Any], outside: Exercise | None = None) -> Result:
     name = answer.get("exercise")
     exercise = exercise_called(name) if name else outside
     if exercise is None:
@@ -94,82 +115,85 @@ def tried(answer: dict[str, Any], outside: Exercise | None) -> Result:
     namespace = helpers.namespace_of(name) if name else {}
     for each in question.names:
         namespace.pop(each, None)
-    try:
-        helpers.run_cell(answer["source"], namespace)
-    except Exception as error:  # a kernel would go on, with whatever was defined by then
-        print(f"({question.id}: its cell raised {error!r})", file=sys.stderr)
     start = time.perf_counter()
-    feedback = question.mark(namespace)
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        verdict = check_source(question, answer["source"], namespace)
     shown = time.perf_counter()
-    finding = examine(question, feedback)
-    return Result(answer, feedback, finding, shown - start, time.perf_counter() - shown)
+    finding = verdict.finding
+    return Result(answer, verdict.feedback, finding, shown - start, time.perf_counter() - shown)
 
 
-def summary(results: list[Result]) -> str:
+def row(words: str, outcomes: Sequence[bool]) -> tuple[str, ...]:
+    share = f"{sum(outcomes) / len(outcomes):.1%}" if outcomes else ""
+    return words, f"{sum(outcomes)} of {len(outcomes)}", share
+
+
+def times(words: str, seconds: Sequence[float]) -> tuple[str, ...]:
+    middle = statistics.median(seconds or [0])
+    return words, f"median {middle:.2f} s", f"worst {max(seconds, default=0):.2f} s"
+
+
+def summary(results: Sequence[Result]) -> str:
     wrong = [each for each in results if not each.answer["right"]]
     right = [each for each in results if each.answer["right"]]
-    at_fault = [each for each in wrong if each.answer["bug_lines"]]
-    claims = [each for each in wrong if each.lines]
-    verdicts = json.loads((HERE / "answers" / "verdicts.json").read_text(encoding="utf-8"))
-    judged = [each for each in wrong if each.digest in verdicts]
+    marks = [mark for each in wrong for mark in each.marks]
+    verdicts = json.loads((ANSWERS / "verdicts.json").read_text(encoding="utf-8"))
 
-    def row(words: str, among: list[Result], test: Callable[[Result], object]) -> tuple[str, ...]:
-        count = sum(map(bool, map(test, among)))
-        return words, f"{count} of {len(among)}", f"{count / len(among):.1%}" if among else ""
-
-    def times(words: str, seconds: list[float]) -> tuple[str, ...]:
-        middle = statistics.median(seconds or [0])
-        worst = max(seconds, default=0)
-        return words, f"median {middle:.2f} s", f"worst {worst:.2f} s"
+    def judged(key: str, among: Callable[[Result], bool] = lambda _: True) -> list[bool]:
+        return [verdicts[r.digest][key] for r in wrong if r.digest in verdicts and among(r)]
 
     rows = [
-        row("Wrong, and a confirmed mistake is named", wrong, lambda r: r.feedback.cause),
-        row("Wrong, and only a failing case is shown", wrong, _only_a_case),
-        row("Wrong, and the advice names a mistake not made", judged, lambda r: verdicts[r.digest]),
-        row("Wrong, and a faulty line is shown", wrong, lambda r: r.on_target),
-        row("  of those that have a faulty line", at_fault, lambda r: r.on_target),
-        row("Wrong, and repaired", wrong, lambda r: r.repaired),
-        row('"Look at line" falls on a faulty line', claims, lambda r: r.on_target),
-        row("  after a repair", [r for r in claims if r.repaired], lambda r: r.on_target),
-        row("  with no repair", [r for r in claims if not r.repaired], lambda r: r.on_target),
-        row("Wrong, and accepted", wrong, lambda r: r.accepted),
-        row("Right, and refused", right, lambda r: not r.accepted),
+        row("The student would know what to do next", judged("helps")),
+        row("The same, when the code crashed", judged("helps", lambda r: r.crashed)),
+        row("Only faulty lines are marked", [r.marks_only_faulty_lines for r in wrong]),
+        row("Share of marked lines that are faulty", [is_faulty for _, is_faulty in marks]),
+        *(row(f"  {claim}", [ok for each, ok in marks if each == claim]) for claim in Claim),
+        row("Right answers refused", [not r.accepted for r in right]),
+        row("Wrong answers accepted", [r.accepted for r in wrong]),
+        row("A faulty line is shown", [r.shows_faulty_line for r in wrong]),
+        row("The feedback names a mistake that was not made", judged("misleads")),
+        row(
+            "Wrong answers whose feedback has no verdict", [r.digest not in verdicts for r in wrong]
+        ),
         times("Until the failing case is shown", [r.check_seconds for r in wrong]),
         times("From then until the line", [r.line_seconds for r in wrong]),
     ]
     return table(rows)
 
 
-def _only_a_case(result: Result) -> bool:
-    return not (result.accepted or result.feedback.cause or result.lines)
-
-
 def line_about(number: int, result: Result) -> str:
-    verdict = "accepted" if result.accepted else "repaired" if result.repaired else "refused"
     label = "right" if result.answer["right"] else f"faulty {result.answer['bug_lines']}"
     seconds = f"{result.check_seconds:.2f} s + {result.line_seconds:.2f} s"
-    named = f"named {sorted(result.lines)}" if result.lines else ""
-    return f"{number:>4} {result.answer['question']:<20} {seconds}  {label}, {verdict} {named}"
+    outcome = "accepted" if result.accepted else "refused"
+    if result.finding and result.finding.lines:
+        outcome += f", marked {list(result.finding.lines)}"
+    return f"{number:>4} {result.answer['question']:<20} {seconds}  {label}, {outcome}"
+
+
+def for_a_judge(result: Result) -> str:
+    answer = result.answer
+    code = [f"{n:>3}  {line}" for n, line in enumerate(answer["source"].splitlines(), 1)]
+    heading = f"==== {result.digest} {answer.get('exercise', '')} {answer['question']}"
+    return "\n".join([heading, *code, f"BUG: {answer.get('bug')}", "FEEDBACK:", result.text, ""])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("files", nargs="*", type=Path, default=[HERE / "answers/held_out.jsonl"])
+    parser.add_argument(
+        "files", nargs="*", type=Path, default=[ANSWERS / "beginners_held_out.jsonl"]
+    )
     parser.add_argument("--questions", type=Path)
     parser.add_argument("--each", action="store_true", help="a line for each answer, with times")
-    parser.add_argument("--show", action="store_true", help="each answer, and its whole feedback")
+    parser.add_argument("--show", action="store_true", help="each wrong answer, and its feedback")
     options = parser.parse_args()
     outside = outside_exercise(options.questions) if options.questions else None
     results = []
     for number, answer in enumerate((a for path in options.files for a in helpers.rows(path)), 1):
         results.append(result := tried(answer, outside))
-        if options.each or options.show:
+        if options.each:
             print(line_about(number, result), flush=True)
-        if options.show and not result.accepted:
-            found = result.finding
-            pointer = Panel(found.headline, found.parts) if found else ""
-            told = f"digest {result.digest}\nbug: {answer.get('bug')}\n\n{answer['source']}"
-            print(told, result.feedback.panel, pointer, "=" * 80, sep="\n\n")
+        if options.show and not answer["right"]:
+            print(for_a_judge(result), flush=True)
     print(summary(results))
 
 

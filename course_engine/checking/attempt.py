@@ -218,11 +218,14 @@ class Attempt:
         made = [part() if callable(part) else part for part in [*self._given, *parts]]
         self._blamed = [part for part in made if isinstance(part, Blame)]
         around = [part for part in made if part not in ("", Code(""))]
-        retry = self._retry_line() if callable(self._retry_line) else self._retry_line
+        retry = self._retry()
         for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):
             if text:
                 around += [words, Code(text)]
         return around
+
+    def _retry(self) -> str:
+        return self._retry_line() if callable(self._retry_line) else self._retry_line
 
     def _unwritten(self, where: list[Part]) -> NoReturn:
         """End the check, because it has reached a blank that the student was to fill."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from course_engine.checking.attempt import UNKNOWN, Attempt, CheckStopped
@@ -70,10 +71,12 @@ class _DryRun(Attempt):
         try:
             question.check(self)
         except _Failed as failed:
-            return failed.result
+            result = failed.result
         except CheckStopped as stop:
-            return self._run.failure(self._earned, stop.headline)
-        return RunResult(passed=True)
+            result = self._run.failure(self._earned, stop.headline)
+        else:
+            return RunResult(passed=True)
+        return replace(result, retry=self._retry()) if self.explaining else result
 
 
 def _symptom(error: BaseException) -> str:

@@ -1,136 +1,143 @@
-"""What was seen to happen in a wrong answer, and on which lines. None of it is a repair."""
+"""What was seen to happen in a wrong answer, and on which line. None of it is a repair."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import ast
+from collections.abc import Iterable, Iterator
 
+from course_engine.checking.clue import Claim, Clue
 from course_engine.checking.feedback import (
     CHANGES_ARGUMENT,
     COPIES,
     HOARDS,
     KEEPS_STATE,
+    MOVES_ITEMS,
+    FailureReason,
     Feedback,
-    Status,
+    Link,
 )
-from course_engine.checking.listing import numbered
-from course_engine.tutor.answer import Line
-from course_engine.tutor.clues import (
-    changes_to_arguments,
-    empty_functions,
-    endless_loop,
-    lasting_state,
-    sources_of,
-    working_lines,
-)
-from course_engine.tutor.replay import BrokenLink, Replay
-from course_engine.tutor.search import MOST_LINES, Repair
+from course_engine.tutor import clues
+from course_engine.tutor.failing_run import FailingRun
+from course_engine.tutor.misconceptions.catalogue import Sighting
+from course_engine.tutor.misconceptions.reading import quote
 from course_engine.tutor.step_counter import OutOfSteps
 from course_engine.tutor.tutor import Tutor
-from course_engine.widgets.picture import Picture
+from course_engine.tutor.values import SUBJECT
 
 
-@dataclass(frozen=True)
-class Clue:
-    """Some lines, and `words` that follow "Look at line N:". With no lines, it is no clue."""
-
-    lines: Sequence[Line]
-    words: str
-    cause: str = ""
-    picture: Picture | None = None
+def misconception(seen: Sighting, exercise: str) -> Clue:
+    """Return a sighting as a clue, with a link to the lesson that teaches the idea."""
+    readings = SUBJECT.readings.get(seen.label, ())
+    # A lesson's name sorts as its exercise's does. One in a folder of its own is for any time.
+    begun = [each for each in readings if "/" in each.notebook or each.notebook <= exercise]
+    links = [
+        Link(
+            f"Read about it under “{heading}”, in {notebook}.",
+            f"../notebooks/{notebook}.ipynb#{heading.replace(' ', '-')}",
+        )
+        for notebook, heading in begun[-1:]
+    ]
+    return Clue(Claim.MISCONCEPTION, seen.line, seen.words, seen.label, tuple(links))
 
 
 def plain_faults(tutor: Tutor, cause: str) -> Iterator[Clue]:
     """Yield the faults that a repair would only hide. `cause` is what the check has confirmed."""
-    program = tutor.answer.program
-    lasting = list(lasting_state(program))
-    if lasting and cause == KEEPS_STATE:
-        yield Clue(lasting, "what is set up there outlives a call.")
-    if lasting and tutor.passes_afresh():
-        words = "what is set up there outlives a call. By itself, this case passes."
-        yield Clue(lasting, words, cause=KEEPS_STATE)
+    run = tutor.failing_run
+    lasting = list(clues.lasting_state(run))
+    if lasting and (cause == KEEPS_STATE or tutor.passes_afresh()):
+        words = (
+            "what is set up here is made only once, so it outlives a call, and the next call "
+            "starts with what the last one left. Each call from outside needs a fresh one."
+        )
+        yield Clue(Claim.CONFIRMED, run.lines[lasting[0]], words, KEEPS_STATE)
     if cause == CHANGES_ARGUMENT:
-        yield Clue(list(changes_to_arguments(program)), "that changes what you were given.")
-    empty = [line for line in empty_functions(program) if line in tutor.coverage().failing]
-    words = "this case reached a function that has nothing in it yet."
-    yield Clue(empty, words, cause="is unfinished")
+        words = "this changes what you were given. Leave that as it is, and work on a copy."
+        yield from _at(run, clues.changes_to_arguments(run), Claim.CONFIRMED, words)
+    if cause == MOVES_ITEMS:
+        words = "this puts another item in a node, where the question asks you to move the node."
+        yield from _at(run, clues.moved_items(run), Claim.CONFIRMED, words)
+    if cause == COPIES:
+        words = "this is where new nodes are made. Change the pointers of the ones that you have."
+        yield from (Clue(Claim.CONFIRMED, line, words) for line in tutor.lines_making_nodes())
+    if cause == HOARDS:
+        words = "this is where the Python list grows. Keep just a few pointers into the chain."
+        lines = tutor.lines_with_large_containers()
+        yield from (Clue(Claim.CONFIRMED, line, words) for line in lines)
+    for node in clues.empty_functions(run):
+        words = "this case reached a function that has nothing in it yet."
+        yield Clue(Claim.OBSERVED, run.lines[node], words, "is unfinished")
 
 
-def clues(tutor: Tutor, feedback: Feedback, partial_repairs: Sequence[Repair]) -> Iterator[Clue]:
-    """Yield what was seen in an answer that has no repair, the most useful first."""
-    if feedback.cause == COPIES:
-        yield Clue(tutor.lines_making_nodes(), "that is where new nodes are made.")
-    if feedback.cause == HOARDS:
-        yield Clue(tutor.lines_with_large_containers(), "that is where the Python list is.")
+def crash(tutor: Tutor, feedback: Feedback) -> Clue | None:
+    """Return the line of the answer's own cell at which the failing case raised an error."""
+    result = tutor.shown
+    lines = [line for line in result.crashed_at if line.cell in tutor.answer.cells]
+    if not lines or result.error in (None, OutOfSteps) or _does_too_much(feedback):
+        return None
+    if result.error is AssertionError:  # a helper that asserts is only the messenger
+        return Clue(
+            Claim.CRASH, lines[-1], "this is the test that failed. Is what it expects right?"
+        )
+    return Clue(Claim.CRASH, lines[0], "this is where your code stopped, for the reason above.")
+
+
+def observations(tutor: Tutor, feedback: Feedback) -> Iterator[Clue]:
+    """Yield what was seen in an answer that has no repair, the most telling first."""
+    run = tutor.failing_run
     replay = tutor.replay()
     if replay and (broken := replay.first_break()):
-        yield _broken_link(broken, partial_repairs)
-    result = tutor.shown
-    if result.crashed_at and result.error is OutOfSteps:
-        if feedback.status == Status.STOPPED:
-            yield _endless_loop(tutor)
-    elif result.crashed_at and result.error:
-        yield _crash(tutor, result.error, replay, partial_repairs)
-    yield _with_progress(Clue([], ""), partial_repairs)
-    coverage = tutor.coverage()
-    working = working_lines(coverage.failing, tutor.answer.program)
-    if len(working) <= MOST_LINES:
-        yield Clue(working, "all the work on this case was done there.")
-    new = [line for line in coverage.failing if line not in coverage.passing]
-    if coverage.passing and len(new) <= MOST_LINES:
-        yield Clue(new, "this case is the first to get there, and all the earlier ones passed.")
-
-
-def _broken_link(broken: BrokenLink, partial_repairs: Sequence[Repair]) -> Clue:
-    if broken.is_circle:
-        words = f"closes a circle, through the node of {broken.node_name}."
-        cause = "makes a circle"
-    else:
-        words = f"cuts the node of {broken.node_name} out of its chain."
+        words = f"this cuts the node of {broken.node_name} out of its chain."
         cause = "loses a node"
-    clue = Clue([broken.line], f"line {broken.line.shown} {words}", cause, broken.picture)
-    clue = _with_progress(clue, partial_repairs)
-    return clue if len(clue.lines) > 1 else replace(clue, words=f"it {words}")
+        if broken.is_circle:
+            words = f"this closes a circle, through the node of {broken.node_name}."
+            cause = "makes a circle"
+        yield Clue(Claim.OBSERVED, broken.line, words, cause, (broken.picture,))
+    if _does_too_much(feedback):
+        for node in clues.busiest(run):
+            yield Clue(Claim.OBSERVED, run.lines[node], _about_work(node, run))
+    for node in clues.indexes_from_the_end(run):
+        words = (
+            f"the index in {quote(node)} came to less than 0. That is no error in Python: it "
+            "counts from the other end. What should happen when there is nothing before the first?"
+        )
+        yield Clue(Claim.OBSERVED, run.lines[node], words, "has an index below 0")
+    for node in clues.lost_repeats(run):
+        words = f"a set keeps only one of each item, so {quote(node)} loses a repeat in this case."
+        yield Clue(Claim.OBSERVED, run.lines[node], words, "loses a repeat in a set")
 
 
-def _endless_loop(tutor: Tutor) -> Clue:
-    lines = endless_loop(tutor.shown.crashed_at[0], tutor.answer.program)[:MOST_LINES]
-    words = "this loop was still running when it was stopped."
-    if unreached := [line for line in lines if line not in tutor.coverage().failing]:
-        words += f" It never got to {numbered(unreached)}."
-    return Clue(lines, words, cause="loops for ever")
+def _does_too_much(feedback: Feedback) -> bool:
+    is_too_deep = feedback.context and isinstance(feedback.context.error, RecursionError)
+    return bool(is_too_deep) or feedback.reason in (FailureReason.COST, FailureReason.OUT_OF_TIME)
 
 
-def _crash(
-    tutor: Tutor,
-    error: type[BaseException],
-    replay: Replay | None,
-    partial_repairs: Sequence[Repair],
-) -> Clue:
-    place, *callers = tutor.shown.crashed_at
-    words = "your code was stopped"
-    if issubclass(error, Exception):
-        words = f"your code raised {error.__name__}"
-    clue = Clue([place], f"{words} on line {place.shown}.")
-    clue = _with_progress(clue, partial_repairs, most_lines=2)
-    sources = dict.fromkeys([*sources_of(place, tutor.answer.program, replay), *callers])
-    near = [line for line in sources if line not in clue.lines and line.cell is place.cell]
-    if more := near[: MOST_LINES - len(clue.lines)]:
-        return Clue([*clue.lines, *more], f"{clue.words} Its values came from {numbered(more)}.")
-    return clue if len(clue.lines) > 1 else replace(clue, words=f"{words} there.")
+def _about_work(node: ast.AST, run: FailingRun) -> str:
+    if not isinstance(node, ast.Call):
+        return "most of the work is done by this loop. What brings it to an end, and how soon?"
+    if clues.has_repeated_arguments(node, run):
+        return (
+            f"{quote(node)} is called again with the very same values, so its work is repeated, "
+            "or goes round in a circle. Keep a record of what has been seen, and look there first."
+        )
+    return f"most of the work is done by {quote(node)}. Does each call come closer to an end?"
 
 
-def _with_progress(
-    clue: Clue, partial_repairs: Sequence[Repair], most_lines: int = MOST_LINES
-) -> Clue:
-    """Add the lines on which a change was seen to get past the failing case."""
-    found: list[Line] = []
-    for repair in partial_repairs:
-        first_lines = [place[0] for place in repair.places]
-        if len({*clue.lines, *found, *first_lines}) <= most_lines:
-            found += first_lines
-    lines = list(dict.fromkeys([*clue.lines, *found]))
-    if len(lines) == len(clue.lines) or len({line.cell for line in lines}) > 1:
-        return clue
-    words = "a change there gets past this case, but not them all."
-    if clue.lines:
-        words = f"{clue.words} A change on {numbered(found)} gets past this case, but not them all."
-    return replace(clue, lines=lines, words=words)
+def last_resorts(run: FailingRun) -> Iterator[Clue]:
+    """Yield a line that is singled out only by there being no other."""
+    words = "the wrong result comes straight from this line. Work it out by hand, for this case."
+    yield from _at(run, clues.only_working(run), Claim.OBSERVED, words)
+
+
+def remarks(tutor: Tutor) -> Iterator[str]:
+    """Yield what is worth knowing, but points at no line."""
+    for field in clues.fields_behind_dummies(tutor.failing_run):
+        yield (
+            f"You put a dummy node in front of {quote(field)}, but nothing sets that field again. "
+            "If the first node changes, only the dummy knows."
+        )
+    for name in clues.unused_variables(tutor.failing_run):
+        yield f"Nothing in your code uses `{name}`. Did you mean it to?"
+    if trait := tutor.new_trait():
+        yield f"Your code passed every case before this one, the first in which {trait}."
+
+
+def _at(run: FailingRun, nodes: Iterable[ast.AST], claim: Claim, words: str) -> Iterator[Clue]:
+    return (Clue(claim, run.lines[node], words) for node in nodes)

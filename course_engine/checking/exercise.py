@@ -114,6 +114,8 @@ class Exercise:
                 supplies=supplies or {},
                 seconds=seconds,
                 seconds_per_call=seconds_per_call,
+                exercise=self.name,
+                earlier=tuple(self._questions.values()),
             )
             self._add(question)
             return check

@@ -69,6 +69,8 @@ COPIES = "copies the nodes"
 HOARDS = "works in a Python list"
 KEEPS_STATE = "keeps state"
 CHANGES_ARGUMENT = "changes its argument"
+MOVES_ITEMS = "moves items between nodes"
+LOW_SCORE = "scores too low"  # which is the fault of no one line
 
 
 class Blame(str):

@@ -1,56 +1,44 @@
-"""Puts into words where the tutor has found the fault, and never what would mend it."""
+"""Chooses what to tell the student about the faulty line, and never what would mend it."""
 
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
-from typing import NamedTuple
+from itertools import islice
 
+from course_engine.checking import evidence
+from course_engine.checking.clue import Claim, Clue
 from course_engine.checking.dry_run import dry_run
-from course_engine.checking.evidence import Clue, clues, plain_faults
-from course_engine.checking.feedback import CheckContext, FailureReason, Feedback, Part, Status
+from course_engine.checking.feedback import (
+    LOW_SCORE,
+    CheckContext,
+    Code,
+    FailureReason,
+    Feedback,
+    Part,
+    Status,
+)
 from course_engine.checking.listing import listing, named, numbered
 from course_engine.checking.question import Question
+from course_engine.checking.repair_words import clues_from
 from course_engine.support.failures import FAILURES
 from course_engine.tutor.answer import Answer, Line, Unavailable, assigned_at
-from course_engine.tutor.edits.edit import EditKind
+from course_engine.tutor.misconceptions.catalogue import sightings
 from course_engine.tutor.replay import Replay
-from course_engine.tutor.search import MOST_LINES, Repair
 from course_engine.tutor.step_counter import OutOfSteps
-from course_engine.tutor.tutor import STEPS, Tutor
+from course_engine.tutor.tutor import STEPS, SeenValues, Tutor
 
-_ALL_PASS = "makes every case pass"
-
-
-class _Wording(NamedTuple):
-    remedy: str
-    cause: str
-
-
-# For each kind of repair that is not a change within a line.
-_WORDINGS = {
-    EditKind.MISSING_STEP: _Wording("one more statement there", "lacks a statement"),
-    EditKind.MISSING_CASE: _Wording("handling one more case there", "lacks a case"),
-    EditKind.STATEMENT: _Wording(
-        "another sort of statement there", "has the wrong sort of statement"
-    ),
-    EditKind.UNUSED: _Wording("using the result that is thrown away there", "throws a result away"),
-    EditKind.EXTRA: _Wording("doing less there", "has a statement that does harm"),
-    EditKind.ORDER: _Wording("doing things in another order there", "has statements out of order"),
-    EditKind.PLACE: _Wording(
-        "moving it into or out of a loop or branch", "has a statement in the wrong block"
-    ),
-}
+_MOST_CLUES = 3  # and so, lines that a student is asked to look at
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What the tutor tells the student about one answer."""
+    """What the tutor tells the student about one answer. `words` are about the line `where`."""
 
     words: str
-    where: str = ""  # such as "lines 3 and 5"
-    lines: tuple[int, ...] = ()  # numbered as in the notebook
+    where: str = ""  # such as "line 3"
+    lines: tuple[int, ...] = ()  # all that are marked, numbered as in the notebook
+    claims: tuple[Claim, ...] = ()  # the grounds for each
     cause: str = ""  # a few words that every answer with the same sort of fault shares
     parts: tuple[Part, ...] = ()
     repaired: bool = False
@@ -84,18 +72,99 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
             answer,
             quick_check=partial(dry_run, question, explaining=False),
             shown_check=partial(dry_run, question, explaining=True),
+            helper_checks={
+                name: partial(dry_run, each, explaining=False)
+                for each in question.earlier
+                for name in each.names
+                if each.check and name not in question.names
+            },
             seed=context.seed,
             forbidden=question.forbid,
             steps=steps,
         )
         too_large = feedback.reason == FailureReason.COST and tutor.shown.error is OutOfSteps
-        if tutor.shown.passed or (too_large and steps < STEPS):  # for a short search, at least
+        if too_large and steps < STEPS:  # for a short search, at least
             return None
-        finding = _from_first_clue(tutor, plain_faults(tutor, feedback.cause))
-        finding = finding or _from_search(tutor, feedback)
+        return _explained(tutor, feedback, question.exercise)
     except (Unavailable, RecursionError):
         return None
-    return replace(finding, replay=tutor.replay)
+
+
+def _explained(tutor: Tutor, feedback: Feedback, exercise: str) -> Finding | None:
+    """Tell first what explains the failing case, and then any misconception that it did not run."""
+    seen = sightings(tutor.failing_run)
+    clues = [evidence.misconception(each, exercise) for each in seen if each.reached]
+    others = [evidence.misconception(each, exercise) for each in seen if not each.reached]
+    has_failing_case = not tutor.shown.passed and feedback.cause != LOW_SCORE
+    if has_failing_case:
+        clues = _about_failing_case(tutor, feedback, clues)
+    clues = _one_of_each([*clues, *others])[:_MOST_CLUES]
+    # A copy has its own limit of steps, so it may fail on another case than the one shown.
+    is_shown_case = has_failing_case and _is_shown(tutor, feedback)
+    if clues:
+        lines = [each.line for each in clues if each.line]
+        finding = _told(tutor.answer, clues, tutor.values_at(lines) if is_shown_case else {})
+    elif is_shown_case:
+        finding = Finding(" ".join(islice(evidence.remarks(tutor), 2)))
+    else:
+        return None
+    return replace(finding, replay=tutor.replay) if is_shown_case else finding
+
+
+def _about_failing_case(tutor: Tutor, feedback: Feedback, seen: Sequence[Clue]) -> list[Clue]:
+    """Return the surest clues that there are. `seen` are the misconceptions that the case ran."""
+    crash = evidence.crash(tutor, feedback)
+    if crash and tutor.shown.error is NameError:  # no repair would say more, or be surer
+        is_explained = any(each.line == crash.line for each in seen)
+        return [*seen] if is_explained else [crash, *seen]
+    plain = list(islice(evidence.plain_faults(tutor, feedback.cause), 1))
+    if seen or plain:
+        return [*seen, *plain]
+    repair = tutor.search()
+    if repair and repair.is_whole:
+        return clues_from(repair, crash.line if crash else None)
+    if crash:
+        return [crash]
+    if observed := next(evidence.observations(tutor, feedback), None):
+        return [observed]
+    return clues_from(repair, None) if repair else list(evidence.last_resorts(tutor.failing_run))
+
+
+def _one_of_each(clues: Sequence[Clue]) -> list[Clue]:
+    """Keep the first clue about each line, and the first with each wording."""
+    kept: list[Clue] = []
+    for clue in clues:
+        is_new_line = not clue.line or all(clue.line != each.line for each in kept)
+        if is_new_line and all(clue.words != each.words for each in kept):
+            kept.append(clue)
+    return kept
+
+
+def _is_shown(tutor: Tutor, feedback: Feedback) -> bool:
+    retry = tutor.shown.retry
+    has_same_ending = (feedback.status == Status.STOPPED) == (tutor.shown.error is OutOfSteps)
+    return Code(retry) in feedback.parts if retry else has_same_ending
+
+
+def _told(answer: Answer, clues: Sequence[Clue], seen: SeenValues) -> Finding:
+    """Return a finding that tells each clue, and lists the lines with the values that they saw."""
+    first, *others = clues
+    marked = {each.line: each.claim for each in clues if each.line}
+    told = [
+        f"Look at {named(answer, n.line)} too: {n.words}" if n.line else n.words for n in others
+    ]
+    cells = dict.fromkeys(line.cell for line in marked)
+    listings = [listing([line for line in marked if line.cell is cell], seen) for cell in cells]
+    extras = dict.fromkeys(part for each in clues for part in each.parts)
+    return Finding(
+        first.words,
+        where=named(answer, first.line) if first.line else "",
+        lines=tuple(line.shown for line in marked),
+        claims=tuple(marked.values()),
+        cause=first.cause,
+        parts=(*told, *listings, *extras),
+        repaired=first.claim in (Claim.REPAIR, Claim.ADDITION),
+    )
 
 
 def _wrong_value(context: CheckContext) -> Finding | None:
@@ -110,6 +179,7 @@ def _wrong_value(context: CheckContext) -> Finding | None:
         "that is the part which the check refused.",
         where=numbered(lines),
         lines=tuple(line.shown for line in lines),
+        claims=(Claim.CONFIRMED,) * len(lines),
         parts=(listing(lines, {}),),
     )
 
@@ -119,79 +189,6 @@ def _forbidden_call(answer: Answer, error: BaseException | None) -> Finding | No
     cells = {each.cell.file: each.cell for each in answer.program}
     frames = traceback.walk_tb(error.__traceback__ if error else None)
     places = [(frame.f_code.co_filename, number) for frame, number in frames]
-    lines = [Line(cells[file], number) for file, number in places if file in cells][-1:]
-    if not lines:
-        return None
-    return Finding(
-        "that is where the library does the work.",
-        where=named(answer, lines),
-        lines=(lines[0].shown,),
-        parts=(listing(lines, {}),),
-    )
-
-
-def _from_search(tutor: Tutor, feedback: Feedback) -> Finding:
-    """Search for a repair. With none, say only what was seen to happen."""
-    repairs, partial_repairs = tutor.search()
-    if repairs:
-        return replace(_from_repairs(tutor, repairs), repaired=True)
-    finding = _from_first_clue(tutor, clues(tutor, feedback, partial_repairs))
-    trait = tutor.new_trait()
-    if not trait:
-        return finding or Finding("")
-    words = f"Your code passed every case before this one, the first in which {trait}."
-    return replace(finding, parts=(*finding.parts, words)) if finding else Finding(words)
-
-
-def _from_repairs(tutor: Tutor, repairs: Sequence[Repair]) -> Finding:
-    """Name the lines of the likeliest repair, and of any others that there is room for."""
-    first = repairs[0]
-    if len(first.places) > 1:
-        count = {2: "two", 3: "three"}[len(first.places)]
-        words = f"{count} changes there, together, make every case pass."
-        return _pointing_at(tutor, _lines_of(first), words, cause="has more than one slip")
-    lines = list(dict.fromkeys(first.places[0]))
-    has_rivals = False
-    for other in repairs[1:]:
-        extra = [line for line in other.places[0] if line.cell is lines[0].cell]
-        if extra and len({*lines, *extra}) <= MOST_LINES:
-            lines = list(dict.fromkeys([*lines, *extra]))
-            has_rivals = True
-    kind = first.kinds[0]
-    if kind in _WORDINGS:
-        words = f"{_WORDINGS[kind].remedy} {_ALL_PASS}."
-        cause = _WORDINGS[kind].cause
-    else:
-        words = f"one change there {_ALL_PASS}. It is in {kind.value}."
-        cause = f"has a slip in {kind.value}"
-    if has_rivals:
-        words = f"one change among them {_ALL_PASS}, and there is more than one way to make it."
-    return _pointing_at(tutor, lines, words, cause)
-
-
-def _lines_of(repair: Repair) -> list[Line]:
-    """Return each edit's first line, and then its others while there is room."""
-    ranked = [line for lines in zip_longest(*repair.places) for line in lines if line]
-    return list(dict.fromkeys(ranked))[:MOST_LINES]
-
-
-def _from_first_clue(tutor: Tutor, found: Iterable[Clue]) -> Finding | None:
-    clue = next((each for each in found if each.lines), None)
-    if clue is None:
-        return None
-    finding = _pointing_at(tutor, clue.lines[:MOST_LINES], clue.words, clue.cause)
-    return replace(finding, parts=(*finding.parts, clue.picture)) if clue.picture else finding
-
-
-def _pointing_at(tutor: Tutor, lines: Sequence[Line], words: str, cause: str) -> Finding:
-    """Return a finding that lists the lines, with the values that they saw."""
-    seen = tutor.values_at(lines)
-    cells = dict.fromkeys(line.cell for line in lines)
-    listings = [listing([line for line in lines if line.cell is cell], seen) for cell in cells]
-    return Finding(
-        words,
-        where=named(tutor.answer, lines),
-        lines=tuple(sorted(line.shown for line in lines)),
-        cause=cause,
-        parts=tuple(listings),
-    )
+    lines = [Line(cells[file], number) for file, number in places if file in cells]
+    words = "this is where the library does the work. Write that part yourself."
+    return _told(answer, [Clue(Claim.CONFIRMED, lines[-1], words)], {}) if lines else None

@@ -7,6 +7,8 @@ from course_engine.checking.feedback import Listing
 from course_engine.tutor.answer import Answer, Line
 from course_engine.tutor.tutor import SeenValues
 
+_WIDTH = 88  # of a row of values
+_MOST_VALUES = 4  # in one row
 _MOST_LISTED = 14  # lines; a longer cell is cut down to those near the marked ones
 
 
@@ -16,21 +18,16 @@ def numbered(lines: Collection[Line]) -> str:
     return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
 
 
-def named(answer: Answer, lines: Collection[Line]) -> str:
-    """Like `numbered`, but name the cell too if it is not simply the answer's."""
-    groups = []
-    for cell in dict.fromkeys(line.cell for line in lines):
-        here = [line for line in lines if line.cell is cell]
-        words = numbered(here)
-        last = max(line.shown for line in here)
-        if answer.cells != {cell}:
-            inside = [each for each in answer.program if each.cell is cell]
-            around = [each for each in inside if each.tree.lineno + cell.skipped <= last]
-            name = max(around or inside, key=lambda each: each.tree.lineno).name
-            in_a_file = "__file__" in answer.notebook  # whose lines are numbered straight through
-            words += f", in `{name}`" if in_a_file else f" of the cell that defines `{name}`"
-        groups.append(words)
-    return ", and ".join(groups)
+def named(answer: Answer, line: Line) -> str:
+    """Return "line 3", and name the cell too if it is not simply the answer's."""
+    words = numbered([line])
+    if answer.cells == {line.cell}:
+        return words
+    inside = [each for each in answer.program if each.cell is line.cell]
+    above = [each for each in inside if each.tree.lineno <= line.number]
+    name = max(above or inside, key=lambda each: each.tree.lineno).name
+    in_a_file = "__file__" in answer.notebook  # whose lines are numbered straight through
+    return f"{words}, in `{name}`" if in_a_file else f"{words} of the cell that defines `{name}`"
 
 
 def listing(lines: Sequence[Line], seen: SeenValues) -> Listing:
@@ -54,11 +51,28 @@ def listing(lines: Sequence[Line], seen: SeenValues) -> Listing:
         rows.append(f"{'→' if number in numbers else ' '}{number + cell.skipped:>3}  {text}")
         indent = " " * (6 + len(text) - len(text.lstrip()))
         for phrase, values in seen.get(Line(cell, number), {}).items():
-            notes.append(len(rows))
-            rows.append(f"{indent}┆ {phrase} was {', then '.join(values)}")
+            forms = (f"{indent}┆ {phrase} was {each}" for each in _abridged(values))
+            if row := next((each for each in forms if len(each) <= _WIDTH), ""):
+                notes.append(len(rows))
+                rows.append(row)
     return Listing(
         "\n".join(row.rstrip() for row in rows), marked=tuple(marked), notes=tuple(notes)
     )
+
+
+def _abridged(values: Sequence[str]) -> Iterator[str]:
+    """Yield ever shorter ways to tell the values that something had, in turn."""
+    *earlier, last = values
+    if set(earlier) <= {last}:
+        yield last
+        return
+    if len(values) <= _MOST_VALUES:
+        yield ", then ".join(values)
+    ending = "and so on" if last == "…" else f"and in the end {last}"
+    for count in range(min(len(earlier), _MOST_VALUES) - 1, 0, -1):
+        yield f"{', then '.join(values[:count])}, … {ending}"
+    if last != "…":
+        yield f"{last} in the end"
 
 
 def _headings_over(statements: Sequence[ast.stmt], numbers: Collection[int]) -> Iterator[int]:

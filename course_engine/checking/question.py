@@ -40,6 +40,8 @@ class Question:
     supplies: Mapping[str, object] = field(default_factory=dict)
     seconds: float = 1.5
     seconds_per_call: float | None = None
+    exercise: str = ""  # the name of the one that it is in
+    earlier: Sequence["Question"] = field(default=(), repr=False)  # in that exercise
 
     @property
     def kind(self) -> str:

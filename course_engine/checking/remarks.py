@@ -43,7 +43,7 @@ def remark_on(question: Question, namespace: Namespace) -> Panel | None:
     with suppress(*FAILURES), warnings.catch_warnings(action="ignore"):
         answer = Answer(namespace, question.names, question.supplies)
         for line, words in _remarks(question, answer):
-            where = named(answer, [line])
+            where = named(answer, line)
             subject = where[0].upper() + where[1:] + ("," if "," in where else "")
             text = line.cell.lines[line.number - 1].strip()[:200]
             parts = Code(f"{line.shown:>3}  {text}"), f"{subject} {words}"

@@ -58,6 +58,7 @@ class Verdict:
     @cached_property
     def finding(self) -> "Finding | None":
         """The faulty line. It may take a search, so it is looked for only when it is asked for."""
+        from course_engine.checking.clue import Claim
         from course_engine.checking.findings import Finding, finding_for
 
         failed = self.failed_cell
@@ -70,6 +71,7 @@ class Verdict:
             fault.words,
             where=failed.where(fault),
             lines=(fault.line,),
+            claims=(Claim.DID_NOT_RUN,),
             cause=self.feedback.cause,
             parts=(failed.listing(fault),),
         )

@@ -79,6 +79,7 @@ class Answer:
         self.notebook: Namespace = {**namespace, **lent}
         self.shared: Namespace = {}  # modules, and the library's functions and classes
         self.lent = lent
+        self.names = names = list(names)
         self._namespace = namespace
         self._data: Namespace = {}  # the other values, which each copy gets its own copy of
         self._cells: dict[str, SourceCell] = {}
@@ -186,7 +187,8 @@ def assigned_at(namespace: Namespace, name: str, item: int | None) -> Line | Non
 def compiled(definition: Definition, tree: ast.stmt | None = None) -> CodeType:
     """Compile a definition, or a `tree` that stands in for it."""
     module = ast.Module([tree or definition.tree], [])
-    return compile(module, definition.cell.file, "exec", dont_inherit=True)
+    with warnings.catch_warnings(action="ignore"):  # the student saw them when the cell ran
+        return compile(module, definition.cell.file, "exec", dont_inherit=True)
 
 
 def globals_in(code: CodeType) -> Iterator[str]:

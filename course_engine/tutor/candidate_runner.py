@@ -60,6 +60,7 @@ class RunResult:
     steps_by_call: tuple[int, ...] = ()  # the answer's own, in each call that returned
     failing_calls: tuple[CheckCall, ...] = ()  # the failing case, if it can run without the check
     expects_error: bool = False  # the last call should perhaps have raised
+    retry: str = ""  # the failing case, as the code that feedback would offer to paste
 
     @property
     def progress(self) -> tuple[int, int]:

@@ -1,147 +1,123 @@
-"""What can be seen of a fault in the code and in one run of it, when no repair is found."""
+"""Where to look in the failing run, once it is known what sort of thing went wrong."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterator
 
-from course_engine.tutor.answer import Line, Program, SourceCell
-from course_engine.tutor.replay import Replay
-from course_engine.tutor.trees import (
-    ancestors,
-    is_docstring,
-    names_in,
-    own_nodes,
-    parents_in,
-    stored_in,
+from course_engine.tutor.failing_run import FailingRun
+from course_engine.tutor.misconceptions.reading import (
+    calls_of,
+    changed_in_place,
+    is_new_container,
+    parameters,
+    reads,
 )
-from course_engine.tutor.values import LISTS
-
-_IN_PLACE = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
-
-
-def sources_of(crash: Line, program: Program, replay: Replay | None) -> list[Line]:
-    """Return the lines that last set the variables on the line that crashed, latest first."""
-    statement = _statements_at(crash, program)[-1]
-    wanted = {node.id for node in own_nodes(statement) if isinstance(node, ast.Name)}
-    function = _function_at(crash, program)
-    found: list[Line] = []
-    for step in reversed(replay.steps if replay else []):
-        if step.line != crash and _function_at(step.line, program) is function:
-            earlier = _statements_at(step.line, program)[-1]
-            if given := wanted & stored_in(own_nodes(earlier)):
-                wanted -= given
-                found.append(step.line)
-    return list(dict.fromkeys(found))
+from course_engine.tutor.trees import is_docstring
+from course_engine.tutor.values import LISTS, SUBJECT, is_dummy_node, is_settable
 
 
-def endless_loop(stopped: Line, program: Program) -> list[Line]:
-    """Return the `while` that was running, and then the lines that change what it tests."""
-    loops = [each for each in _statements_at(stopped, program) if isinstance(each, ast.While)]
-    if not loops:
-        return []
-    loop = loops[-1]
-    tested = names_in(loop.test)
-    whole = ast.walk(_function_at(stopped, program) or loop)
-    later = [n for n in whole if isinstance(n, ast.stmt) and n.lineno > loop.lineno]
-    changing = [n for n in later if tested & (stored_in(own_nodes(n)) | _altered_by(n))]
-    inside = [each for each in changing if each.lineno <= (loop.end_lineno or 0)]
-    return [Line(stopped.cell, each.lineno) for each in [loop, *(inside or changing)]]
+def lasting_state(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield what outlives a call: a container that is made only once, or a global."""
+    for node in run.nodes:
+        parent = run.parents.get(node)
+        is_default = isinstance(parent, ast.arguments)
+        is_made_once = is_default or (isinstance(parent, ast.Assign) and not run.function_of(node))
+        if isinstance(node, ast.Global) or (is_made_once and is_new_container(node)):
+            yield node
 
 
-def changes_to_arguments(program: Program) -> Iterator[Line]:
+def changes_to_arguments(run: FailingRun) -> Iterator[ast.AST]:
     """Yield where a list that is a parameter is changed in place."""
-    for cell, function in _functions_in(program):
-        given = {each.arg for each in function.args.args}
-        statements = (each for each in ast.walk(function) if isinstance(each, ast.stmt))
-        yield from (Line(cell, each.lineno) for each in statements if given & _altered_by(each))
+    for function in run.functions.values():
+        given = set(parameters(function)) - {"self"}
+        changed = changed_in_place(function)
+        yield from (each for each in changed if ast.unparse(each) in given and run.reached(each))
 
 
-def empty_functions(program: Program) -> Iterator[Line]:
-    """Yield the `pass` or bare `return` that is all there is to a function."""
-    for cell, function in _functions_in(program):
+def moved_items(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield where a node that already exists is given another item."""
+    for node in run.nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            held = [getattr(each, node.attr, None) for each in run.values(node.value)]
+            if any(isinstance(value, each.item) for each in SUBJECT.nodes for value in held):
+                yield node
+
+
+def empty_functions(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield the `pass` or bare `return` that is all there is to a function which ran."""
+    for function in run.functions.values():
         match [each for each in function.body if not is_docstring(each)]:
             case [ast.Pass() | ast.Return(value=None) as only] if function.name != "__init__":
-                yield Line(cell, only.lineno)
+                if run.reached(only):
+                    yield only
 
 
-def working_lines(lines: Iterable[Line], program: Program) -> list[Line]:
-    """Return the lines, but not those that only set a starting value or return a variable."""
-
-    def works(line: Line) -> bool:
-        match _statements_at(line, program)[-1]:
-            case ast.Return(value=ast.Name()) | ast.FunctionDef() | ast.Import() | ast.ImportFrom():
-                return False
-            case ast.Assign(value=ast.Constant() | ast.List(elts=[])):
-                return False
-            case ast.Assign(value=ast.Name(id=name)) if name == LISTS.empty_name:
-                return False
-            case statement:
-                return not is_docstring(statement)
-
-    return list(filter(works, lines))
+def busiest(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield the call by which a function calls itself, or the loop, that ran most often."""
+    turns: dict[ast.AST, int] = {}
+    for node in run.nodes:
+        function = run.function_of(node)
+        if isinstance(node, ast.For | ast.While):
+            turns[node] = run.visits[node.body[0]]
+        elif function and isinstance(node, ast.Call) and node in calls_of(function.name, node):
+            turns[node] = 2 * run.visits[next(run.around(node, ast.stmt))]
+    if any(turns.values()):
+        yield max(turns, key=turns.__getitem__)
 
 
-def _functions_in(program: Program) -> Iterator[tuple[SourceCell, ast.FunctionDef]]:
-    for each in program:
-        yield from ((each.cell, n) for n in ast.walk(each.tree) if isinstance(n, ast.FunctionDef))
+def has_repeated_arguments(call: ast.Call, run: FailingRun) -> bool:
+    """Whether the failing case made a call twice with equal values, of sorts that never change."""
+    made = list(zip(*map(run.values, call.args), strict=False))
+    are_fixed = all(not is_settable(v) and isinstance(v, Hashable) for each in made for v in each)
+    return are_fixed and any(each in made[:at] for at, each in enumerate(made))
 
 
-def _altered_by(statement: ast.stmt) -> set[str]:
-    """Return the variables whose lists a statement changes in place."""
-    found = set()
-    for node in own_nodes(statement):
+def fields_behind_dummies(run: FailingRun) -> Iterator[ast.Attribute]:
+    """Yield each field whose chain is hung on a dummy node, and which is never assigned to."""
+    fields = [each for each in run.nodes if isinstance(each, ast.Attribute)]
+    assigned = {each.attr for each in fields if isinstance(each.ctx, ast.Store)}
+    for field in fields:
+        match run.parents[field]:
+            case ast.Assign(targets=[ast.Attribute(value=dummy)]) | (ast.Call() as dummy):
+                is_given = ast.unparse(field.value) in parameters(run.function_of(field))
+                is_hung = is_given and any(map(is_dummy_node, run.values(dummy)))
+                if is_hung and field.attr not in assigned:
+                    yield field
+
+
+def lost_repeats(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield where a set was made of items among which one came twice."""
+    for node in run.nodes:
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("set", "frozenset"):
+            for made, given in zip(run.values(node), run.operands(node), strict=True):
+                is_list = len(given) == 1 and isinstance(given[0], (list, tuple, LISTS.pair))
+                if is_list and len(made) < len(list(given[0])):
+                    yield node
+                    break
+
+
+def indexes_from_the_end(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield each index that was worked out by subtracting, and came to less than 0."""
+    for node in run.nodes:
         match node:
-            case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=method)) if (
-                method in _IN_PLACE
-            ):
-                found.add(name)
-            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store() | ast.Del()):
-                found.add(name)
-            case ast.AugAssign(target=ast.Name(id=name), value=ast.List()):
-                found.add(name)
-    return found
+            case ast.Subscript(slice=ast.BinOp(op=ast.Sub()) as index) if run.values(node):
+                if any(type(each) is int and each < 0 for each in run.values(index)):
+                    yield node
 
 
-def lasting_state(program: Program) -> Iterator[Line]:
-    """Yield where something is made that outlives a call: a shared container, or a global."""
-    for each in program:
-        containers: list[ast.expr | ast.stmt] = (
-            [each.tree] if isinstance(each.tree, ast.Assign) else []
-        )
-        for node in ast.walk(each.tree):
-            if isinstance(node, ast.Global):
-                yield Line(each.cell, node.lineno)
-            if isinstance(node, ast.arguments):
-                containers += node.defaults
-            if isinstance(node, ast.ClassDef):
-                containers += [inner for inner in node.body if isinstance(inner, ast.Assign)]
-        for made in containers:
-            if _is_container(getattr(made, "value", made)):
-                yield Line(each.cell, made.lineno)
+def only_working(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield the `return` of the failing case, if at most one other statement ran before it."""
+    match run.last:
+        case ast.Return(value=value) as last if last.lineno == last.end_lineno:
+            ran = [each for each in run.visits if not is_docstring(each)]
+            if len(ran) <= 2 and not isinstance(value, ast.Name | ast.Constant | None):
+                yield last
 
 
-def _is_container(node: object) -> bool:
-    match node:
-        case (
-            ast.List()
-            | ast.Dict()
-            | ast.Set()
-            | ast.Call(func=ast.Name(id="list" | "set" | "dict"))
-        ):
-            return True
-    return False
-
-
-def _statements_at(line: Line, program: Program) -> list[ast.stmt]:
-    """Return the statements that hold a line, the outermost first."""
-    for each in program:
-        nodes = [n for n in ast.walk(each.tree) if isinstance(n, ast.stmt)]
-        holding = [n for n in nodes if n.lineno <= line.number <= (n.end_lineno or 0)]
-        if each.cell is line.cell and holding:
-            around = ancestors(holding[-1], parents_in(each.tree))
-            return [node for node in around if isinstance(node, ast.stmt)][::-1]
-    return [ast.Pass()]
-
-
-def _function_at(line: Line, program: Program) -> ast.stmt | None:
-    around = _statements_at(line, program)
-    return next((each for each in reversed(around) if isinstance(each, ast.FunctionDef)), None)
+def unused_variables(run: FailingRun) -> Iterator[str]:
+    """Yield the parameters, and the variables with a value of their own, that nothing reads."""
+    for function in run.functions.values():
+        assigned = [n.targets[0] for n in function.body if isinstance(n, ast.Assign)]
+        names = parameters(function) + [n.id for n in assigned if isinstance(n, ast.Name)]
+        is_shared = any(isinstance(n, ast.Global | ast.Nonlocal) for n in ast.walk(function))
+        if run.reached(function.body[0]) and not is_shared:
+            yield from (n for n in names if n != "self" and n[0] != "_" and not reads(function, n))

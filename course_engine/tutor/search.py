@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,32 +10,32 @@ from typing import Any, NamedTuple
 from course_engine.tutor.answer import Line, Program
 from course_engine.tutor.candidate_runner import CandidateRunner, RunResult
 from course_engine.tutor.edits.catalogue import EditGroup, edit_groups
-from course_engine.tutor.edits.edit import Edit, EditKind
+from course_engine.tutor.edits.edit import ADDITIONS, Edit, EditKind
 from course_engine.tutor.edits.scope import Scope
 from course_engine.tutor.execution_profile import ExecutionProfile
 from course_engine.tutor.step_counter import OutOfSteps
 from course_engine.tutor.trees import apply_changes
 
 MOST_EDITS = 3  # in one repair
-MOST_LINES = 3  # that a student is asked to look at
 
 _STEPS_TO_LIST_GROUP = 60
 _STEPS_TO_LIST_EDIT = 6
 _STEPS_WORTH_SCREENING = 1200  # a check that fails sooner is as quick as its failing case
 
 _HIGHEST_PRICE = 9  # an edit that costs more is not worth keeping
-_LIKELY_PRICE = 4.5  # the most that a partial repair may cost, and still be named
-_RIVAL_MARGIN = 2.5  # how much more than the first repair another may cost, and still be named
+_TIE = 0.05  # how much more than the first repair another may cost, and be as likely
+_ADDITION_MARGIN = 2.5  # or be likelier, if the first adds code and the other changes some
+_FAR = 3  # calls beyond the failing one, which a partial repair must reach
 _MOST_ALIKE = 3  # candidates that fail in the same way, and are each followed up
 _NOT_PYTHON = SyntaxError, ValueError, TypeError  # such as a `break` moved out of its loop
 
 
 @dataclass(frozen=True)
 class Repair:
-    """All that is kept of a repair: for each edit, its kind and its lines."""
+    """Edits, each with its line. Unless `is_whole`, they only get further through the check."""
 
-    kinds: tuple[EditKind, ...]
-    places: tuple[tuple[Line, ...], ...]
+    edits: tuple[tuple[Edit, Line], ...]
+    is_whole: bool
 
 
 class _PlacedEdit(NamedTuple):
@@ -85,54 +85,74 @@ class _FollowUpPrice(NamedTuple):
 class RepairSearch:
     """A best-first search. An edit that gets further through the check makes the next one cheap.
 
-    `result` is how the student's own version failed. `tools` are what an edit may use.
+    `result` is how the student's own version failed. `tools` are what an edit may use, and the
+    definitions in `sound` are never edited.
     """
 
     def __init__(
-        self, runner: CandidateRunner, result: RunResult, tools: Mapping[str, Any]
+        self,
+        runner: CandidateRunner,
+        result: RunResult,
+        tools: Mapping[str, Any],
+        sound: Collection[str],
     ) -> None:
-        self.repairs: list[Repair] = []
+        self._found: tuple[_PlacedEdit, ...] = ()
         self._runner = runner
         self._tools = tools
+        self._sound = sound
         self._original = _Candidate(runner.answer.program, result)
         self._improved: list[_Candidate] = []
         self._tie_breaker = count()
         self._queue: list[tuple[float, int, _Candidate, _Task]] = []
         self._behaviours = Counter({result.behaviour: _MOST_ALIKE})
-        self._named_lines: set[Line] = set()
         self._price_limit = float("inf")
         self._push(0, self._original, None)
 
     def run(self) -> None:
-        """Fill `repairs`, the likeliest first, until the steps run out or enough is found."""
-        while self._queue and self._runner.steps_left > 0 and len(self._named_lines) < MOST_LINES:
+        """Search until the steps run out, or nothing likelier than the repair found is left."""
+        while self._queue and self._runner.steps_left > 0:
             price, _, candidate, task = heapq.heappop(self._queue)
             if price > self._price_limit:
                 return
-            if self.repairs and candidate.edits:  # only another single edit is worth naming
+            if self._found and candidate.edits:  # only another single edit can be likelier
                 continue
             match task:
                 case None:
                     self._queue_groups(candidate)
                 case _UnlistedGroup():
                     self._queue_edits(candidate, task)
-                case _ScreenedEdit(placed, program) if self._is_on_new_lines(placed):
+                case _ScreenedEdit(placed, program) if self._could_be_likelier(placed):
                     self._try(price, candidate, placed, program)
-                case _PlacedEdit() if self._is_on_new_lines(task):
+                case _PlacedEdit() if self._could_be_likelier(task):
                     self._screen(price, candidate, task)
 
-    def partial_repairs(self) -> list[Repair]:
-        """Return likely edits that get past the failing case, those that get furthest first."""
-        likely = [c for c in self._improved if c.price <= _LIKELY_PRICE and not c.result.error]
-        likely.sort(key=lambda candidate: candidate.price)
-        likely.sort(key=lambda candidate: candidate.result.progress, reverse=True)
-        return [self._repair_of(candidate.edits) for candidate in likely]
+    def best(self) -> Repair | None:
+        """Return the repair. With none, return the edit that got furthest, if its line is sure."""
+        if self._found:
+            return Repair(tuple(map(self._with_line, self._found)), is_whole=True)
+        targeted = [c for c in self._improved if all(each.edit.is_targeted for each in c.edits)]
+        furthest = max((each.result.progress for each in targeted), default=None)
+        leaders = [each for each in targeted if each.result.progress == furthest]
+        firsts = [self._with_line(c.edits[0]) for c in sorted(leaders, key=lambda c: c.price)]
+        earned, calls = self._original.result.progress
+        if not furthest or furthest < (earned, calls + _FAR):
+            return None
+        lines = {line for _, line in firsts}
+        is_sure = len(lines) == 1 and lines.pop().cell in self._runner.answer.cells
+        return Repair((firsts[0],), is_whole=False) if is_sure else None
 
     def _push(self, price: float, candidate: _Candidate, task: _Task) -> None:
         heapq.heappush(self._queue, (price, next(self._tie_breaker), candidate, task))
 
-    def _is_on_new_lines(self, placed: _PlacedEdit) -> bool:
-        return not self._named_lines or not self._named_lines.issuperset(self._lines_of(placed))
+    def _could_be_likelier(self, placed: _PlacedEdit) -> bool:
+        """A change beats an addition. Of two equal changes, the later is more often the fault."""
+        if not self._found:
+            return True
+        found = self._found[0]
+        if placed.edit.kind in ADDITIONS:
+            return False
+        is_later = placed.position == found.position and placed.edit.line > found.edit.line
+        return is_later or found.edit.kind in ADDITIONS
 
     def _queue_groups(self, candidate: _Candidate) -> None:
         """Profile a run of the candidate, and queue the groups of edits for what ran."""
@@ -143,10 +163,12 @@ class RepairSearch:
         if result.failing_calls and result.steps > _STEPS_WORTH_SCREENING:
             candidate.case_result = runner.run_failing_case(candidate.program, result)
         for position, definition in enumerate(candidate.program):
+            if definition.name in self._sound:
+                continue
             scope = Scope(definition.tree, profile, self._tools)
             penalty = 0 if definition.cell in runner.answer.cells else 2.5
             earlier = [each.edit for each in candidate.edits if each.position == position]
-            edited_lines = {line for edit in earlier for line in edit.lines}
+            edited_lines = {edit.line for edit in earlier}
             for group in edit_groups(scope, penalty, edited_lines):
                 least = candidate.price + group.penalty + group.least_price
                 self._push(least, candidate, _UnlistedGroup(group, scope, position))
@@ -214,18 +236,17 @@ class RepairSearch:
     ) -> None:
         """Keep a repair if it also passes with a second seed."""
         runner = self._runner
-        if not self.repairs:  # there are always steps enough to confirm the first
+        if not self._found:  # there are always steps enough to confirm the first
             runner.budget += max(0, 2 * result.steps - runner.steps_left)
         if not runner.run(program, seed=runner.seed + 1).passed:
             return
         if len(edits) > 1 and self._is_enough(edits[-1]):
             edits = edits[-1:]
-        repair = self._repair_of(edits)
-        self.repairs.append(repair)
-        self._named_lines.update(*repair.places)
-        if len(self.repairs) == 1:  # look a little longer, for another that is about as likely
-            self._price_limit = price + _RIVAL_MARGIN if len(edits) == 1 else 0
+        if not self._found:  # look a little longer, for a likelier one
             runner.budget -= max(0, runner.steps_left - runner.budget // 3)
+        self._found = edits
+        margin = _ADDITION_MARGIN if edits[0].edit.kind in ADDITIONS else _TIE
+        self._price_limit = min(self._price_limit, price + margin) if len(edits) == 1 else 0
 
     def _is_enough(self, placed: _PlacedEdit) -> bool:
         """Whether the last of several edits would have done by itself."""
@@ -241,15 +262,8 @@ class RepairSearch:
         except _NOT_PYTHON:
             return False
 
-    def _repair_of(self, edits: tuple[_PlacedEdit, ...]) -> Repair:
-        return Repair(
-            kinds=tuple(placed.edit.kind for placed in edits),
-            places=tuple(self._lines_of(placed) for placed in edits),
-        )
-
-    def _lines_of(self, placed: _PlacedEdit) -> tuple[Line, ...]:
-        cell = self._original.program[placed.position].cell
-        return tuple(Line(cell, number) for number in placed.edit.lines)
+    def _with_line(self, placed: _PlacedEdit) -> tuple[Edit, Line]:
+        return placed.edit, Line(self._original.program[placed.position].cell, placed.edit.line)
 
 
 def _edited(program: Program, placed: _PlacedEdit) -> Program:

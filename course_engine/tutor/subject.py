@@ -6,7 +6,7 @@ it may import this module, but no other of `course_engine.tutor`, and none of th
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from course_engine.widgets.picture import Picture
 
@@ -31,6 +31,7 @@ class PersistentList:
     rest: Callable[[Any], Any]
     # What a student's code calls these things.
     empty_name: str = ""
+    is_empty_name: str = ""  # is_empty(items)
     rest_name: str = ""  # rest(items)
     prepend_name: str = ""  # prepend(item, items)
     join_name: str = ""  # join(front, back)
@@ -58,6 +59,13 @@ class SlowFunction:
     function: Callable[..., Any]
     steps: Callable[..., int]
     is_repeatable: Callable[..., bool]
+
+
+class Reading(NamedTuple):
+    """A `heading` in a `notebook`, which is named as in the lessons' folder, with no suffix."""
+
+    notebook: str
+    heading: str
 
 
 class StateDiagram(Protocol[_State]):
@@ -100,6 +108,8 @@ class CourseSubject:
     persistent_list: PersistentList = PersistentList(_NoPair, _NoPair(), lambda pair: pair)
     markers: Mapping[str, str] = field(default_factory=dict)  # strings with a meaning, by name
     enumerations: tuple[Sequence[str], ...] = ()  # of which a test may name one, and forget another
+    # For a field with few values: all of them, and a sentence that says what they are.
+    field_values: Mapping[str, tuple[Sequence[object], str]] = field(default_factory=dict)
     derived_fields: tuple[str, ...] = ()  # these only restate others, so no condition tests them
 
     # The library's functions. A repair may use any in `tool_modules` that the notebook imports.
@@ -115,6 +125,10 @@ class CourseSubject:
     # The first that matches counts.
     steps_per_call: Mapping[str, float] = field(default_factory=dict)
     slow_functions: tuple[SlowFunction, ...] = ()
+
+    # For the label of a misconception: where it is taught, in the order of the course. Feedback
+    # links to the last of these that is not in a later lesson than the exercise's own.
+    readings: Mapping[str, Sequence[Reading]] = field(default_factory=dict)
 
     # Is given a call's arguments, and then the object whose method it is, or None.
     diagram_for: Callable[[Sequence[object]], StateDiagram[Any] | None] = _no_diagram

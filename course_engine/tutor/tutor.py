@@ -5,9 +5,8 @@ import gc
 import inspect
 import traceback
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property, partial
 from types import FrameType
 from typing import Any
@@ -16,6 +15,7 @@ from course_engine.support.tracing import traced
 from course_engine.tutor.answer import Answer, Line, Unavailable
 from course_engine.tutor.candidate_runner import CandidateRunner, CheckRun, Function, RunCheck
 from course_engine.tutor.execution_profile import OnStatement, OnValue, watch
+from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.replay import Replay
 from course_engine.tutor.safety import confined, ensure_harmless
 from course_engine.tutor.search import Repair, RepairSearch
@@ -23,28 +23,20 @@ from course_engine.tutor.values import LISTS, SUBJECT, brief, is_opaque, traits_
 
 STEPS = 1_300_000  # for one search
 _STEPS_TO_OBSERVE = 600_000  # for each run that only observes
-_MOST_VALUES_KEPT = 501  # of one phrase
-_MOST_VALUES_SHOWN = 4  # of one phrase
-_MOST_PHRASES = 4  # on one line
+_MOST_VALUES_KEPT = 500  # of one phrase
+_MOST_PHRASES = 3  # on one line
 _MANY_ITEMS = 12  # in a container
 
 # For each line, and each phrase on it, the values that it had.
 SeenValues = dict[Line, dict[str, list[str]]]
 
 
-@dataclass(frozen=True)
-class Coverage:
-    """The statements that the failing case ran, in order, and those that any earlier one did."""
-
-    failing: list[Line]
-    passing: set[Line]
-
-
 class Tutor:
     """Runs copies of an answer, to repair it or to watch it. Any method may raise Unavailable.
 
     `quick_check` runs the check as fast as it can. `shown_check` ends on the case that feedback
-    shows, and `shown` is its result. No repair uses what is `forbidden`.
+    shows, and `shown` is its result. No repair uses what is `forbidden`, or edits a helper that
+    passes its own one of `helper_checks`.
     """
 
     def __init__(
@@ -53,6 +45,7 @@ class Tutor:
         *,
         quick_check: RunCheck,
         shown_check: RunCheck,
+        helper_checks: Mapping[str, RunCheck],
         seed: int,
         forbidden: Collection[object],
         steps: int,
@@ -63,20 +56,22 @@ class Tutor:
         self._steps_to_observe = min(_STEPS_TO_OBSERVE, 2 * steps)
         self._quick_check = quick_check
         self._shown_check = shown_check
+        self._helper_checks = helper_checks
         self._seed = seed
         self._forbidden = forbidden
         with self._runner(self._steps_to_observe) as runner:
             self.shown = runner.run(answer.program, check=shown_check)
 
-    def search(self) -> tuple[list[Repair], list[Repair]]:
-        """Return the repairs, and the changes that only get further, the likeliest first."""
+    def search(self) -> Repair | None:
+        """Return the likeliest repair, or else a change that gets much further."""
+        sound = {each.name for each in self.answer.program if self._passes_own_check(each.name)}
         with self._runner(self._steps_to_search) as runner:
             result = runner.run(self.answer.program)
-            search = RepairSearch(runner, result, self._tools())
+            search = RepairSearch(runner, result, self._tools(), sound)
             with suppress(Unavailable):
                 if not result.passed:
                     search.run()
-        return search.repairs, search.partial_repairs()
+        return search.best()
 
     def passes_afresh(self) -> bool:
         """Whether the failing call does better when no earlier call has left anything behind."""
@@ -92,9 +87,12 @@ class Tutor:
             result = runner.run(self.answer.program, check=self._shown_check, on_call=on_call)
         return result.passed or result.progress > self.shown.progress
 
-    def coverage(self) -> Coverage:
-        """Return the lines that ran."""
-        return self._coverage
+    @cached_property
+    def failing_run(self) -> FailingRun:
+        """What each statement and expression did."""
+        run = FailingRun(self.answer, self.shown)
+        self._watch(run.on_statement, run.on_value)
+        return run
 
     def lines_making_nodes(self) -> list[Line]:
         """Return the lines that put an item in a new node, in the last call that made any."""
@@ -120,35 +118,39 @@ class Tutor:
         return list(dict.fromkeys(by_call[max(by_call)])) if by_call else []
 
     def lines_with_large_containers(self) -> list[Line]:
-        """Return the first two lines on which the failing case has a large Python container."""
+        """Return the lines on which the failing case has a large Python container."""
+        lines = self.failing_run.lines
         sizes: dict[Line, int] = {}
 
         def on_value(run: CheckRun, node: ast.expr, value: object) -> None:
             if run.case == self.shown.case and isinstance(value, list | tuple | set | dict | deque):
-                line = self._lines[node]
+                line = lines[node]
                 sizes[line] = max(sizes.get(line, 0), len(value))
 
         self._watch(on_value=on_value)
-        return [line for line, size in sizes.items() if size >= _MANY_ITEMS][:2]
+        return [line for line, size in sizes.items() if size >= _MANY_ITEMS]
 
     def values_at(self, lines: Collection[Line]) -> SeenValues:
         """Return what the phrases on each line came to in the failing case, visit by visit."""
-        phrases = {node for node, line in self._lines.items() if line in lines and _is_short(node)}
+        line_of = self.failing_run.lines
+        parents = self.failing_run.parents
+        phrases = {node for node, line in line_of.items() if line in lines and _is_short(node)}
+        phrases = {node for node in phrases if not isinstance(parents[node], ast.Expr)}
         seen: dict[ast.expr, list[str]] = defaultdict(list)
 
         def on_value(run: CheckRun, node: ast.expr, value: object) -> None:
             is_wanted = node in phrases and run.case == self.shown.case
-            if is_wanted and len(seen[node]) < _MOST_VALUES_KEPT and _is_worth_showing(value):
-                seen[node].append(brief(value))
+            if is_wanted and len(seen[node]) <= _MOST_VALUES_KEPT and _is_worth_showing(value):
+                seen[node].append(brief(value) if len(seen[node]) < _MOST_VALUES_KEPT else "…")
 
         self._watch(on_value=on_value)
         found: SeenValues = defaultdict(dict)
         for node, values in seen.items():
-            on_line = found[self._lines[node]]
+            on_line = found[line_of[node]]
             text = ast.unparse(node)
             is_news = values and text != values[0] and not text.isupper()
             if is_news and len(on_line) < _MOST_PHRASES:
-                on_line.setdefault(text, _abridged(values))
+                on_line.setdefault(text, values)
         return found
 
     def new_trait(self) -> str:
@@ -181,29 +183,11 @@ class Tutor:
             runner.run(self.answer.program, check=self._shown_check, on_call=on_call)
         return replays[0] if replays and replays[0].steps else None
 
-    @cached_property
-    def _lines(self) -> dict[ast.AST, Line]:
-        """The line of each of the answer's statements and expressions."""
-        return {
-            node: Line(definition.cell, node.lineno)
-            for definition in self.answer.program
-            for node in ast.walk(definition.tree)
-            if isinstance(node, ast.stmt | ast.expr)
-        }
-
-    @cached_property
-    def _coverage(self) -> Coverage:
-        failing: dict[Line, None] = {}
-        passing: set[Line] = set()
-
-        def on_statement(run: CheckRun, node: ast.stmt, frame: FrameType) -> None:
-            if run.case >= self.shown.case:
-                failing[self._lines[node]] = None
-            else:
-                passing.add(self._lines[node])
-
-        self._watch(on_statement=on_statement)
-        return Coverage(list(failing), passing)
+    def _passes_own_check(self, name: str) -> bool:
+        if name not in self._helper_checks:
+            return False
+        with self._runner(self._steps_to_observe) as runner:
+            return runner.run(self.answer.program, check=self._helper_checks[name]).passed
 
     def _watch(
         self, on_statement: OnStatement | None = None, on_value: OnValue | None = None
@@ -258,11 +242,3 @@ def _is_short(node: ast.AST) -> bool:
 
 def _is_worth_showing(value: object) -> bool:
     return not (callable(value) or inspect.ismodule(value) or is_opaque(value))
-
-
-def _abridged(values: list[str]) -> list[str]:
-    if len(set(values)) == 1:
-        return values[:1]
-    if len(values) <= _MOST_VALUES_SHOWN:
-        return values
-    return [*values[: _MOST_VALUES_SHOWN - 1], "…", values[-1]]

@@ -153,6 +153,13 @@ def _traits(value: Any) -> Iterator[str]:
             yield "has the same item twice"
 
 
+def is_dummy_node(value: object) -> bool:
+    """Whether it is a node that holds no item."""
+    kinds = tuple(each.kind for each in SUBJECT.nodes if isinstance(value, each.kind))
+    held = fields_of(value).values() if kinds else ()
+    return bool(kinds) and all(each is None or isinstance(each, kinds) for each in held)
+
+
 def _is_lone_node(value: object) -> bool:
     for node in SUBJECT.nodes:
         if node.link and isinstance(value, node.kind):

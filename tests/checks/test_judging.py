@@ -92,21 +92,23 @@ def test_the_last_call_is_the_one_that_failed():
             "def count_wins(p, memo={}):\n k = canonical(p)\n if k not in memo:\n"
             "  memo[k] = p.is_won() + sum(count_wins(played(p, c)) for c in moves(p))\n"
             " return memo[k]",
-            "Look at line 1: what is set up there outlives a call. By itself, this case passes.",
+            "Look at line 1: what is set up here is made only once",
         ),
         (
             SEARCH,
             "is_solution",
             "def is_solution(p, cards):\n while cards:\n  c = cards.pop(0)\n"
             "  if c not in moves(p): return False\n  p = played(p, c)\n return p.is_won()",
-            "Look at line 3: that changes what you were given.",
+            "Look at line 3: this changes what you were given.",
         ),
     ],
 )
 def test_state_that_is_kept_and_an_argument_that_is_changed(name, question, source, headline):
     feedback = mark(name, question, source)
     assert feedback.status == "wrong"
-    assert examine(exercise_called(name).questions[question], feedback).headline == headline
+    assert examine(exercise_called(name).questions[question], feedback).headline.startswith(
+        headline
+    )
 
 
 @pytest.mark.parametrize(

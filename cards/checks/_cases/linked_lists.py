@@ -14,7 +14,7 @@ from cards.views._lists.heap import snapshot
 from cards.views._lists.pointers import draw_snapshot
 from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import plain
-from course_engine.checking.feedback import COPIES, HOARDS, Cause
+from course_engine.checking.feedback import COPIES, HOARDS, MOVES_ITEMS, Cause
 from course_engine.checking.observers import ContainerWatcher
 from course_engine.widgets.picture import compared, titled
 
@@ -215,7 +215,7 @@ class Case:
             self._attempt.fail(
                 "Your code moved cards from one node to another.",
                 Cause(
-                    "moves cards",
+                    MOVES_ITEMS,
                     "Leave each card in its node, and change only the pointers: assign to "
                     "`.next`, and never to `.card`.",
                 ),

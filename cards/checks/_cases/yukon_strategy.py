@@ -22,7 +22,7 @@ from cards.yukon.game import Game
 from cards.yukon.players import autoplay
 from cards.yukon.referee import after_move, legal_moves, objection_to
 from course_engine.checking.attempt import Attempt, CheckStopped, show
-from course_engine.checking.feedback import Status
+from course_engine.checking.feedback import LOW_SCORE, Cause, Status
 from course_engine.checking.mistakes import no_return
 from course_engine.support.tracing import diverted
 
@@ -156,9 +156,9 @@ def _verdict(attempt: Attempt, wins: int, cut_short: str) -> str:
             "At which move would you have done something else?"
         )
         if not wins:
-            resigns = "Not one win. Remember that None resigns the game."
-            advice = no_return(attempt.function("choice_from")) or resigns
-        attempt.fail(f"You won {rate}.{cut_short} For {points} points, win {needed}.", advice)
+            advice = f"Not one win. Remember that None resigns the game. {advice}"
+        cause = no_return(attempt.function("choice_from")) or Cause(LOW_SCORE, advice)
+        attempt.fail(f"You won {rate}.{cut_short} For {points} points, win {needed}.", cause)
     return f"You won {rate}.{cut_short} That earns full marks."
 
 

@@ -2,66 +2,65 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from enum import Enum
+from enum import Enum, auto
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from course_engine.tutor.trees import Change
+from course_engine.tutor.trees import Change, Template, fill_in
+from course_engine.tutor.values import LISTS
 
 PricedChanges = Iterator[tuple[float, Change]]
+_EMPTY = "[]", "()", LISTS.empty_name
 
 
 class EditKind(Enum):
-    """Where a repair is, or what sort it is."""
+    """What sort of change it is."""
 
-    LOOP_TEST = "the loop's condition"
-    LOOP_ITEMS = "what the loop runs over"
-    TEST = "the condition"
-    RESULT = "what is returned"
-    TARGET = "what is on the left of the `=`"
-    VALUE = "the value that is assigned"
-    CALL = "the call"
-    ASSERTION = "the assertion"
-    HEADING = "the `def` line"
-    STATEMENT = "the sort of statement"
-    UNUSED = "what becomes of a result"
-    EXTRA = "a statement that does harm"
-    ORDER = "the order of the statements"
-    PLACE = "which loop or branch a statement is in"
-    MISSING_STEP = "a missing statement"
-    MISSING_CASE = "a missing case"
+    EXPRESSION = auto()
+    STATEMENT = auto()  # another sort of statement
+    UNUSED = auto()  # a result is put to use
+    EXTRA = auto()  # a statement is taken out
+    ORDER = auto()
+    PLACE = auto()  # a statement goes into or out of a loop or a branch
+    STEP_BEFORE = auto()
+    STEP_AFTER = auto()
+    MISSING_CASE = auto()
+
+
+ADDITIONS = EditKind.STEP_BEFORE, EditKind.STEP_AFTER, EditKind.MISSING_CASE
 
 
 class Edit(NamedTuple):
-    """Replacements for some nodes, and the `lines` to name if that repairs the answer.
+    """Replacements for some nodes, and the `line` to name if that repairs the answer.
 
     Edits are tried in order of `price`. One that costs 1 more is about a third as likely.
+    `added` is the code of a new step, or the condition of a new case.
     """
 
     price: float
     kind: EditKind
-    lines: tuple[int, ...]
+    line: int
     changes: Mapping[ast.AST, Change]
+    added: str = ""
 
+    def difference(self) -> tuple[ast.AST, ast.AST]:
+        """Return the first expression that is changed, and what takes its place."""
+        old, change = next(iter(self.changes.items()))
+        if isinstance(change, Template):
+            return old, fill_in(change.code, old, change.holes)
+        return old, change
 
-def kind_at(statement: ast.AST, part: ast.AST) -> EditKind:
-    """Return the kind of an edit inside `part`, which is a child of `statement`."""
-    match statement:
-        case ast.While():
-            return EditKind.LOOP_TEST
-        case ast.For():
-            return EditKind.LOOP_ITEMS
-        case ast.If():
-            return EditKind.TEST
-        case ast.Return():
-            return EditKind.RESULT
-        case ast.Assign(value=value) | ast.AugAssign(value=value) | ast.AnnAssign(value=value):
-            return EditKind.VALUE if part is value else EditKind.TARGET
-        case ast.Assert():
-            return EditKind.ASSERTION
-        case ast.FunctionDef():
-            return EditKind.HEADING
-    return EditKind.CALL
+    @property
+    def is_targeted(self) -> bool:
+        """Whether it mends what is there. Any other edit can get past one case by luck."""
+        if self.kind is not EditKind.EXPRESSION:
+            return self.kind is EditKind.UNUSED
+        old, new = self.difference()
+        is_number = isinstance(old, ast.Constant) and type(old.value) is int
+        is_fixed = isinstance(new, ast.Constant) or ast.unparse(new) in _EMPTY
+        is_negated = isinstance(new, ast.UnaryOp) and isinstance(new.op, ast.Not)
+        is_patched_up = isinstance(old, ast.Name) and "[::-1]" in ast.unparse(new)
+        return is_number or not (is_fixed or is_negated or is_patched_up)
 
 
 def with_two_swapped(items: list[Any]) -> Iterator[list[Any]]:

@@ -43,6 +43,8 @@ def replacements(site: EditSite, node: ast.expr) -> PricedChanges:
     samples = site.scope.samples(node)
     text = text_of(node)
     base = {ast.Name: 2, ast.Constant: 2.5}.get(type(node), 3.3)
+    if site.is_only_use(node):  # the fault is likelier to be where it got its value
+        base += 1
     parent = site.scope.parents[node]
     is_whole = isinstance(parent, ast.Return | ast.Assign | ast.For)
     ruled_out = {text}

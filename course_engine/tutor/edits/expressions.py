@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from course_engine.tutor.edits.call_changes import CONFUSED, other_functions
-from course_engine.tutor.edits.edit import Edit, PricedChanges
+from course_engine.tutor.edits.edit import Edit, EditKind, PricedChanges
 from course_engine.tutor.edits.expression_additions import (
     joined_with_phrases,
     replacements,
@@ -54,21 +54,21 @@ def _edits(
 
     A likely change is also made to the expression's repeats, since a mistake is often made twice.
     """
-    for node, kind in site.expressions:
+    for node in site.expressions:
         if not suits(node, site.scope.parents[node]):
             continue
         repeats = site.repeats_of(node)
-        lines = tuple(dict.fromkeys(each.lineno for each in [node, *repeats]))[:3]
         is_undefined = site.crashed and isinstance(node, ast.Name) and not site.scope.samples(node)
         for price, change in changes_for(site, node):
-            yield Edit(price, kind, (node.lineno,), {node: change})
+            yield Edit(price, EditKind.EXPRESSION, node.lineno, {node: change})
             if not (repeats and price < 4.5 and isinstance(change, Template)):
                 continue
             if change.holes in ((), (node,)):
                 everywhere: dict[ast.AST, Change] = {
                     each: Template(change.code, (each,)) for each in [node, *repeats]
                 }
-                yield Edit(price + (0.2 if is_undefined else 1.5), kind, lines, everywhere)
+                more = 0.2 if is_undefined else 1.5
+                yield Edit(price + more, EditKind.EXPRESSION, node.lineno, everywhere)
 
 
 def _is_target(node: ast.expr, parent: ast.AST) -> bool:
@@ -91,7 +91,7 @@ def _swapped_names(site: EditSite) -> Iterator[Edit]:
     """Swap two names all through a statement and its body."""
     every_name = [node for node in ast.walk(site.statement) if isinstance(node, ast.Name)]
     reads = [node for node in every_name if isinstance(node.ctx, ast.Load)]
-    own_names = [node for node, _ in site.expressions if isinstance(node, ast.Name)]
+    own_names = [node for node in site.expressions if isinstance(node, ast.Name)]
     for a, b in itertools.combinations(own_names[:8], 2):
         are_alike = site.scope.samples(a).keys() == site.scope.samples(b).keys()
         are_confused = any(a.id in group and b.id in group for group in CONFUSED)
@@ -100,4 +100,4 @@ def _swapped_names(site: EditSite) -> Iterator[Edit]:
             changes: dict[ast.AST, Change] = {
                 node: Template(other[node.id]) for node in reads if node.id in other
             }
-            yield Edit(3.3, dict(site.expressions)[a], (a.lineno,), changes)
+            yield Edit(3.3, EditKind.EXPRESSION, a.lineno, changes)

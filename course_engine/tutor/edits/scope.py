@@ -9,17 +9,8 @@ from itertools import product
 from types import CodeType, NoneType
 from typing import Any, NamedTuple
 
-from course_engine.tutor.edits.edit import EditKind, kind_at
 from course_engine.tutor.execution_profile import ExecutionProfile, Samples
-from course_engine.tutor.trees import (
-    LOOPS,
-    ancestors,
-    blocks_of,
-    is_docstring,
-    own_nodes,
-    parents_in,
-    stored_in,
-)
+from course_engine.tutor.trees import LOOPS, ancestors, blocks_of, own_nodes, parents_in, stored_in
 from course_engine.tutor.values import (
     LISTS,
     SUBJECT,
@@ -230,14 +221,14 @@ class EditSite:
         return list(filter(is_target, self.phrases))
 
     @cached_property
-    def expressions(self) -> list[tuple[ast.expr, EditKind]]:
+    def expressions(self) -> list[ast.expr]:
         """Those that could matter: not an annotation, a message or the inside of an f-string."""
         found = []
         for part in ast.iter_child_nodes(self.statement):
             waiting = [] if part is getattr(self.statement, "msg", None) else [part]
             for node in waiting:
                 if isinstance(node, ast.expr) and not isinstance(node, ast.Starred | ast.Slice):
-                    found.append((node, kind_at(self.statement, part)))
+                    found.append(node)
                 if not isinstance(node, _NOT_EDITED_INSIDE):
                     waiting += ast.iter_child_nodes(node)
         return found
@@ -248,17 +239,18 @@ class EditSite:
         later = [each for each in same if 0 <= each.lineno - node.lineno <= 4 and each is not node]
         return later if node in same and len(later) <= 3 else []
 
+    def is_only_use(self, node: ast.expr) -> bool:
+        """Whether it is a variable that nothing else in the function reads."""
+        is_variable = isinstance(node, ast.Name) and node.id in _variables_in(self.function)
+        return (
+            is_variable and len(self.scope.expressions_by_text(self.function)[text_of(node)]) == 1
+        )
+
     @cached_property
     def block(self) -> list[ast.stmt]:
         """The statements that this is one of."""
         blocks = blocks_of(self.scope.parents[self.statement])
         return next(block for block in blocks if self.statement in block)
-
-    @cached_property
-    def lines(self) -> list[int]:
-        """Where each statement of the function begins."""
-        statements = (n for n in ast.walk(self.function) if isinstance(n, ast.stmt))
-        return sorted({n.lineno for n in statements if not is_docstring(n)})
 
 
 def mismatch(old: Samples, new: Samples) -> float:

@@ -1,7 +1,6 @@
 """The statements that students' answers lack: a step, an early exit, or a special case."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 from types import NoneType
@@ -10,7 +9,7 @@ from typing import Any
 from course_engine.tutor.edits.edit import Edit, EditKind
 from course_engine.tutor.edits.scope import EditSite, mismatch, text_of
 from course_engine.tutor.execution_profile import Samples
-from course_engine.tutor.trees import LOOPS, Template, is_docstring, names_in, stored_in
+from course_engine.tutor.trees import LOOPS, Template, is_docstring, stored_in
 from course_engine.tutor.values import LISTS, fields_of, is_settable, type_family
 
 PricedCode = Iterator[tuple[float, str]]
@@ -28,18 +27,16 @@ def early_exits(site: EditSite) -> Iterator[Edit]:
     base = 3 if is_first else 4
     if starts_function or site.crashed:
         base = 2
-    lines = (node.lineno,) if site.crashed else _gap_before(site)
     for (price, fact), (more, action) in product(site.conditions[:8], _exits(site)):
-        where = (*lines, *_tested_at(site, fact)) if starts_function else lines
-        yield _missing_case(base + price + more, where, node, f"if {fact}:\n {action}\n_0")
+        yield _missing_case(base + price + more, node, fact, f"if {fact}:\n {action}\n_0")
     base_to_skip = 2.5 if site.crashed else 3.5
     for price, fact in site.conditions:
-        yield _missing_case(base_to_skip + price, (node.lineno,), node, f"if not ({fact}):\n _0")
+        yield _missing_case(base_to_skip + price, node, fact, f"if not ({fact}):\n _0")
     if starts_function:  # another method may have the test that this one lacks
         for other in ast.walk(site.scope.tree):
             match other:
-                case ast.If(body=[ast.Raise(), *_], orelse=[]):
-                    yield _missing_case(2, lines, node, f"{text_of(other)}\n_0")
+                case ast.If(test=test, body=[ast.Raise(), *_], orelse=[]):
+                    yield _missing_case(2, node, text_of(test), f"{text_of(other)}\n_0")
 
 
 def conditional_steps(site: EditSite) -> Iterator[Edit]:
@@ -51,11 +48,10 @@ def conditional_steps(site: EditSite) -> Iterator[Edit]:
             if kind in samples:
                 steps += [(price - 2.5, text) for price, text in _container_steps(site, name, kind)]
     unusual = [(price, fact) for price, fact in site.conditions[:6] if price < 2]
-    lines = (node.lineno,) if site.crashed else _gap_before(site)
     for (price, fact), (more, step) in product(unusual, sorted(steps)[:30]):
-        yield _missing_case(3.5 + price + more, lines, node, f"if {fact}:\n {step}\n_0")
+        yield _missing_case(3.5 + price + more, node, fact, f"if {fact}:\n {step}\n_0")
         if site.crashed:
-            yield _missing_case(2.5 + price + more, lines, node, f"if {fact}:\n {step}\nelse:\n _0")
+            yield _missing_case(2.5 + price + more, node, fact, f"if {fact}:\n {step}\nelse:\n _0")
 
 
 def forgotten_steps(site: EditSite) -> Iterator[Edit]:
@@ -101,12 +97,18 @@ def possible_results(site: EditSite) -> PricedCode:
             yield max(0, phrase.price - 0.5) + penalty, phrase.text
 
 
-def _missing_case(price: float, lines: tuple[int, ...], node: ast.stmt, code: str) -> Edit:
-    return Edit(price, EditKind.MISSING_CASE, lines, {node: Template(code, (node,))})
+def _missing_case(price: float, node: ast.stmt, fact: str, code: str) -> Edit:
+    return Edit(price, EditKind.MISSING_CASE, node.lineno, {node: Template(code, (node,))}, fact)
 
 
-def _missing_step(price: float, lines: tuple[int, ...], node: ast.stmt, code: str) -> Edit:
-    return Edit(price, EditKind.MISSING_STEP, lines, {node: Template(code, (node,))})
+def _step_before(price: float, node: ast.stmt, step: str) -> Edit:
+    change = Template(f"{step}\n_0", (node,))
+    return Edit(price, EditKind.STEP_BEFORE, node.lineno, {node: change}, step)
+
+
+def _step_after(price: float, node: ast.stmt, step: str) -> Edit:
+    last = max(each.lineno for each in ast.walk(node) if isinstance(each, ast.stmt))
+    return Edit(price, EditKind.STEP_AFTER, last, {node: Template(f"_0\n{step}", (node,))}, step)
 
 
 def _exits(site: EditSite) -> list[tuple[float, str]]:
@@ -123,12 +125,12 @@ def _starting_values(site: EditSite) -> Iterator[Edit]:
     """Give each undefined variable a value at the top of the function."""
     assert isinstance(site.function, ast.FunctionDef)
     first = site.function.body[0]
-    lines = first.lineno, site.statement.lineno
     names = [node for node in ast.walk(site.statement) if isinstance(node, ast.Name)]
     for name in dict.fromkeys(node.id for node in names if not site.scope.samples(node)):
         if name not in site.names and name not in site.scope.tools:
             for value in "[]", "0", "None":
-                yield _missing_step(3, lines, first, f"{name} = {value}\n_0")
+                edit = _step_before(3, first, f"{name} = {value}")
+                yield edit._replace(kind=EditKind.STATEMENT, line=site.statement.lineno)
 
 
 def _inserted(
@@ -144,30 +146,11 @@ def _inserted(
         extra = 0.5
     else:
         extra = 1
-    lines = _gap_before(site)
     for price, text in steps:
-        yield _missing_step(price + extra, lines, node, f"{text}\n_0")
+        yield _step_before(price + extra, node, text)
     if node is block[-1] and not isinstance(node, _LEAVING):
-        last = max(each.lineno for each in ast.walk(node) if isinstance(each, ast.stmt))
-        later = [number for number in site.lines if number > last]
-        lines = (last, *later[:1])
         for price, text in [*steps, *endings]:
-            yield _missing_step(price, lines, node, f"_0\n{text}")
-
-
-def _tested_at(site: EditSite, fact: str) -> list[int]:
-    """Return the line of the one condition on the fact's variables, which should have caught it."""
-    names = set(re.findall(r"\w+", fact)) & site.names.keys()
-    tests = [n.test for n in ast.walk(site.function) if isinstance(n, ast.If | ast.While)]
-    lines = [test.lineno for test in tests if names & names_in(test)]
-    return lines if len(lines) == 1 else []
-
-
-def _gap_before(site: EditSite) -> tuple[int, ...]:
-    """Return the lines on either side of the gap above the statement."""
-    line = site.statement.lineno
-    earlier = [number for number in site.lines if number < line]
-    return (*earlier[-1:], line)
+            yield _step_after(price, node, text)
 
 
 def _endings(site: EditSite) -> PricedCode:

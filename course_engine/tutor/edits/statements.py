@@ -21,10 +21,9 @@ def rewritings(site: EditSite) -> Iterator[Edit]:
     """Drop the statement, or make it another sort of statement."""
     node = site.statement
     for price, kind, change in _rewritten(site):
-        yield Edit(price, kind, (node.lineno,), {node: change})
+        yield Edit(price, kind, node.lineno, {node: change})
     if isinstance(node, ast.Try) and node.handlers:
-        lines = node.lineno, node.handlers[0].lineno
-        yield Edit(2.5, EditKind.EXTRA, lines, {node: _sequence(*node.body)})
+        yield Edit(2.5, EditKind.EXTRA, node.handlers[0].lineno, {node: _sequence(*node.body)})
 
 
 def _rewritten(site: EditSite) -> _Rewritings:
@@ -42,13 +41,13 @@ def _rewritten(site: EditSite) -> _Rewritings:
             yield from _assignment(target, value)
         case ast.AugAssign(target=target, value=value):
             for sign in "=", "+=", "-=", "*=":
-                yield 3, EditKind.VALUE, Template(f"{text_of(target)} {sign} _0", (value,))
+                yield 3, EditKind.STATEMENT, Template(f"{text_of(target)} {sign} _0", (value,))
         case ast.For(target=ast.Name(id=name), iter=items, body=body) if site.crashed:
             holes = items, copy_with(_IF_TRUE, body=body)
             for sample in site.scope.samples(items).values():  # a node, perhaps, and no list
                 for link in fields_of(sample):
                     walk = f"{name} = _0\nwhile {name}:\n _1\n {name} = {name}.{link}"
-                    yield 2, EditKind.LOOP_ITEMS, Template(walk, holes)
+                    yield 2, EditKind.STATEMENT, Template(walk, holes)
         case ast.If() | ast.While():
             yield from _branch_or_loop(node)
         case ast.Break() | ast.Continue() | ast.Pass():
@@ -64,17 +63,18 @@ def _return(site: EditSite, value: ast.expr | None) -> _Rewritings:
         yield 3.5, EditKind.STATEMENT, Template("break")
     if value is None:
         for price, text in possible_results(site):
-            yield 2.5 + price, EditKind.RESULT, Template(f"return {text}")
+            yield 2.5 + price, EditKind.STATEMENT, Template(f"return {text}")
         return
     yield 3.5, EditKind.STATEMENT, Template("_0", (value,))
     is_error = any(issubclass(kind, Exception) for kind in site.scope.samples(value))
     yield 1.2 if is_error else 3, EditKind.STATEMENT, Template("raise _0", (value,))
-    yield 2.5, EditKind.STATEMENT, Template("assert _0", (value,))
+    if getattr(site.function, "name", "").startswith("test_"):
+        yield 2.5, EditKind.STATEMENT, Template("assert _0", (value,))
     if site.loops:
         yield 3, EditKind.STATEMENT, Template("if _0:\n return True", (value,))
         yield 3, EditKind.STATEMENT, Template("if not _0:\n return False", (value,))
     if receiver := _receiver(value):
-        yield 2, EditKind.RESULT, Template(f"_0\nreturn {text_of(receiver)}", (value,))
+        yield 2, EditKind.STATEMENT, Template(f"_0\nreturn {text_of(receiver)}", (value,))
 
 
 def _assignment(target: ast.expr, value: ast.expr) -> _Rewritings:
@@ -86,14 +86,14 @@ def _assignment(target: ast.expr, value: ast.expr) -> _Rewritings:
     if isinstance(value, ast.Call):
         yield 2.5, EditKind.UNUSED, Template("_0", (value,))
     if isinstance(value, _ASSIGNABLE):
-        yield 3.5, EditKind.TARGET, Template(f"{text_of(value)} = {text}")
+        yield 3.5, EditKind.STATEMENT, Template(f"{text_of(value)} = {text}")
     yield 4.5, EditKind.STATEMENT, Template("return _0", (value,))
 
 
 def _branch_or_loop(node: ast.If | ast.While) -> _Rewritings:
     other = ast.While if isinstance(node, ast.If) else ast.If
     yield 3, EditKind.STATEMENT, ast.copy_location(other(node.test, node.body, node.orelse), node)
-    yield 4, EditKind.TEST, _sequence(*node.body)
+    yield 4, EditKind.STATEMENT, _sequence(*node.body)
     if node.orelse:
         yield 3.5, EditKind.STATEMENT, _sequence(copy_with(node, orelse=[]), *node.orelse)
 
@@ -151,13 +151,13 @@ def moves(site: EditSite) -> Iterator[Edit]:
     at = block.index(node)
     for distance, later in enumerate(block[at + 1 : at + 4]):
         lowered: _Changes = {node: _REMOVED, later: _sequence(later, node)}
-        yield Edit(2.3 + distance, EditKind.ORDER, (node.lineno, later.lineno), lowered)
+        yield Edit(2.3 + distance, EditKind.ORDER, later.lineno, lowered)
         if distance == 0:
             yield from _joined_with_next(node, later)
     # To go up by one is for the statement above to go down.
     for distance, earlier in enumerate(block[:at][::-1][1:4]):
         raised: _Changes = {node: _REMOVED, earlier: _sequence(node, earlier)}
-        yield Edit(3.3 + distance, EditKind.ORDER, (earlier.lineno, node.lineno), raised)
+        yield Edit(3.3 + distance, EditKind.ORDER, node.lineno, raised)
     yield from _moves_out(site, rest=block[at + 1 :])
     for neighbour in block[max(0, at - 1) : at + 2]:
         if neighbour is not node and not isinstance(neighbour, ast.FunctionDef):
@@ -166,11 +166,10 @@ def moves(site: EditSite) -> Iterator[Edit]:
 
 def _joined_with_next(node: ast.stmt, later: ast.stmt) -> Iterator[Edit]:
     """Make two assignments at once, swap two stages of a pipeline, or turn `if` into `elif`."""
-    lines = node.lineno, later.lineno
     if isinstance(node, ast.Assign) and isinstance(later, ast.Assign):
         targets = f"{text_of(node.targets[0])}, {text_of(later.targets[0])}"
         both = Template(f"{targets} = _0, _1", (node.value, later.value))
-        yield Edit(3, EditKind.ORDER, lines, {later: _REMOVED, node: both})
+        yield Edit(3, EditKind.ORDER, later.lineno, {later: _REMOVED, node: both})
         first = node.value
         second = later.value
         if isinstance(first, ast.Call) and isinstance(second, ast.Call):
@@ -178,16 +177,16 @@ def _joined_with_next(node: ast.stmt, later: ast.stmt) -> Iterator[Edit]:
                 first: copy_with(second, args=[*first.args[:1], *second.args[1:]]),
                 second: copy_with(first, args=[*second.args[:1], *first.args[1:]]),
             }
-            yield Edit(3, EditKind.ORDER, lines, swapped)
+            yield Edit(3, EditKind.ORDER, later.lineno, swapped)
     if isinstance(node, ast.If) and isinstance(later, ast.If) and not node.orelse:
         chained: _Changes = {node: copy_with(node, orelse=[later]), later: _REMOVED}
-        yield Edit(3, EditKind.STATEMENT, (later.lineno,), chained)
+        yield Edit(3, EditKind.STATEMENT, later.lineno, chained)
 
 
 def _moves_out(site: EditSite, rest: list[ast.stmt]) -> Iterator[Edit]:
     """Move the statement out of each block that it is in, alone or with the `rest` of its own."""
     node = site.statement
-    line = (node.lineno,)
+    line = node.lineno
     around = list(ancestors(node, site.scope.parents))[1:]
     if site.function not in around:
         return
@@ -208,8 +207,8 @@ def _moves_into(node: ast.stmt, host: ast.stmt, price: float, at_end: bool) -> I
     for block in blocks_of(host):
         edge = block[-1 if at_end else 0]
         moved = _sequence(edge, node) if at_end else _sequence(node, edge)
-        yield Edit(price, EditKind.PLACE, (node.lineno,), {node: _REMOVED, edge: moved})
+        yield Edit(price, EditKind.PLACE, node.lineno, {node: _REMOVED, edge: moved})
         yield from _moves_into(node, edge, price + 1, at_end)
     if isinstance(host, ast.If) and not host.orelse and at_end:
         as_else: _Changes = {node: _REMOVED, host: copy_with(host, orelse=[node])}
-        yield Edit(price + 0.5, EditKind.PLACE, (node.lineno,), as_else)
+        yield Edit(price + 0.5, EditKind.PLACE, node.lineno, as_else)

@@ -185,4 +185,4 @@ def test_pages_point_at_the_line_and_the_class_is_grouped_by_cause(tmp_path):
     overview = (tmp_path / "out/class.html").read_text("utf-8")
     row = overview.partition("<td>reverse</td>")[2].partition("</tr>")[0]
     assert re.findall(r"<b>(\d) ×</b>", row) == ["2", "1"] and "Not attempted: 3" in row
-    assert "what is returned" in row and "return head" in row
+    assert "has a slip in an expression" in row and "return head" in row

@@ -74,7 +74,7 @@ TOTAL = "def total(xs):\n    n = 0\n    for x in xs:\n        n += x\n    return
 def test_an_instructors_own_question_needs_no_more_than_its_check(old, new, line):
     question = own_question("total", *TOTALS).questions["total"]
     finding = examine(question, question.mark(run_cell(TOTAL.replace(old, new), {})))
-    assert finding.repaired and line in finding.lines and len(finding.lines) <= 3
+    assert finding.lines == (line,)
 
 
 @pytest.mark.parametrize(
@@ -96,31 +96,91 @@ def test_a_slip_in_a_model_answer_is_found_on_its_line(name, id, old, new):
     right = model(name, id)
     line = right[: right.index(old)].count("\n") + 1
     finding = found(name, id, right.replace(old, new, 1))
-    assert finding.repaired and line in finding.lines, told(finding)
+    assert finding.lines == (line,), told(finding)
 
 
 def test_it_says_where_and_of_what_kind_and_shows_the_values_but_not_the_repair():
     source = "def length(head):\n    n = 0\n    while head.next:\n        n += 1\n"
     text = told(found(LISTS, "length", source + "        head = head.next\n    return n"))
-    assert text.startswith("Look at line 3: one change there makes every case pass.")
-    assert "the loop's condition" in text and "→ 3 while head.next: ┆ head was Node(A♠)" in text
+    assert text.startswith("Look at line 3: what does `head.next` come to in this case")
+    assert (
+        "One change makes every case pass." in text
+        and "→ 3 while head.next: ┆ head was Node(A♠)" in text
+    )
     assert "while head:" not in text and "is not None" not in text
 
 
 def test_the_first_lessons_example_is_repaired_as_the_lesson_says():
     question = exercise_called("00_start_here").questions["count_red"]
     finding = examine(question, question.mark(namespace_of("00_start_here", "notebooks")))
-    assert finding.repaired and finding.words.endswith("It is in the condition.")
+    assert finding.repaired and '`one.suit == "H"`' in finding.words
 
 
 def test_two_slips_and_a_missing_statement():
     question = own_question("total", *TOTALS).questions["total"]
     twice = TOTAL.replace("n = 0", "n = 1").replace("+=", "-=")
     finding = examine(question, question.mark(run_cell(twice, {})))
-    assert finding.headline.startswith("Look at lines 2 and 4: two changes there")
+    assert finding.lines == (2, 4) and "With two changes in all" in told(finding)
     stuck = Endless("def length(h):\n    n = 0\n    while h:\n        n += 1\n    return n")
     finding = found(LISTS, "length", stuck)
-    assert finding.repaired and 4 in finding.lines
+    assert finding.lines == (4,)
+
+
+def test_a_missing_case_is_named_and_marks_a_line_only_if_that_crashed():
+    question = own_question("first", ([4], 4), ([1, 3], 1), ([], None)).questions["first"]
+    finding = examine(question, question.mark(run_cell("def first(xs):\n    return xs[0]", {})))
+    assert finding.headline.startswith("Look at line 2: what should happen here when `xs` is empty")
+    question = own_question("mean", ([4], 4), ([1, 3], 2), ([], None)).questions["mean"]
+    source = "def mean(xs):\n    n = sum(xs)\n    n //= max(len(xs), 1)\n    return n"
+    finding = examine(question, question.mark(run_cell(source, {})))
+    assert finding.headline.startswith("A case is missing") and finding.lines == ()
+
+
+def test_of_two_changes_that_would_do_it_marks_one_line():
+    source = "def length(h):\n    rest = length(h.next) if h else -1\n    return rest"
+    assert len(found(LISTS, "length", source.replace("-1", "0")).lines) == 1
+
+
+def test_a_helper_that_passes_its_own_check_is_never_blamed():
+    source = """
+def next_home(one, board):
+    home = foundation(board, one.suit)
+    if is_null(home):
+        return one.rank == 1
+    return fits_on(car(home), one)
+"""
+    assert "fits_on" not in found("05_yukon_moves", "next_home", source).where
+
+
+def test_a_strategys_score_gets_no_line():
+    source = "def choice_from(moves, board):\n    n = 0\n    return car(moves) if n else None"
+    assert found("07_yukon_strategy", "choice_from", source) is None
+
+
+def test_values_fit_on_a_line():
+    question = own_question("total", (list(range(10**6, 10**6 + 99)), 1)).questions["total"]
+    finding = examine(question, question.mark(run_cell(TOTAL.replace("+=", "+"), {})))
+    notes = [row for row in finding.parts[0].text.split("\n") if "┆" in row]
+    assert "1000098" in notes[-1] and max(map(len, notes)) <= 88
+
+
+def test_no_values_are_shown_from_a_case_that_is_not_the_one_shown():
+    exercise = Exercise("99_example")
+
+    @exercise.question("total", 1)
+    def _(attempt):
+        for xs in [1] * 10**6, []:  # the first is too long for the tutor's copy
+            attempt.case(f"total({xs[:1]})")
+            if attempt.call(attempt.function("total"), xs) != len(xs):
+                attempt.fail("No.")
+
+    source = TOTAL.replace("return n", "n == 0\n    return n or None").replace(
+        "n += x", "n += x ^ 2"
+    )
+    source = source.replace("x ^ 2", "(x ^ 2) // 3")
+    question = exercise.questions["total"]
+    finding = examine(question, question.mark(run_cell(source, {})))
+    assert 4 in finding.lines and "┆" not in told(finding) and finding.replay is None
 
 
 def test_a_fault_in_a_helper_names_the_helpers_cell():
@@ -131,7 +191,7 @@ def test_a_fault_in_a_helper_names_the_helpers_cell():
 
 def test_with_no_repair_it_draws_the_step_that_lost_a_node_or_closed_a_circle(no_search):
     start = "def reverse(head):\n    turned = None\n    while head:\n"
-    loses = start + "        head.next = turned\n        turned = head\n        head = head.next\n"
+    loses = start + "        head.next = turned\n        turned, head = head, head.next\n"
     finding = found(LISTS, "reverse", loses + "    return turned")
     assert (finding.repaired, finding.cause) == (False, "loses a node") and 4 in finding.lines
     assert "the node of 2♥" in finding.words and hasattr(finding.parts[1], "svg")
@@ -143,7 +203,7 @@ def test_with_no_repair_it_draws_the_step_that_lost_a_node_or_closed_a_circle(no
 
 def test_with_no_repair_it_says_what_is_new_about_the_failing_input(no_search):
     exercise = own_question("size", ([3], 1), ([1, 2], 2), ([4, 2, 9], 3), ([7, 7], 2))
-    text, _ = checked(exercise, "size", "def size(xs):\n    return len(set(xs))")
+    text, _ = checked(exercise, "size", "def size(xs):\n    n = len({*xs})\n    return n")
     assert "the first in which `xs`" in text and "twice" in text
 
 
@@ -154,13 +214,17 @@ def test_with_no_repair_it_says_what_is_new_about_the_failing_input(no_search):
             "def total(xs):\n    return part(xs)\ndef part(xs):\n    pass",
             "line 4: this case reached",
         ),
+        ("def total(xs):\n    return len(xs) + 9", "line 2: the wrong result comes straight"),
+        ("def total(xs):\n    n = sum(set(xs))\n    return n", "line 2: a set keeps only one"),
+        ("def total(xs):\n    n = 0\n    return xs[n]", "line 3: this is where your code stopped"),
         (
-            "def total(xs):\n    n = 0\n    n = len(xs) + 9\n    return n",
-            "line 3: all the work",
+            "def total(xs):\n    n = 0\n    for i, x in enumerate(xs):\n"
+            "        n += x - xs[i - 1]\n    return n",
+            "line 4: the index in `xs[i - 1]` came to less than 0",
         ),
         (
-            "def total(xs):\n    xs = xs + [0]\n    while xs:\n        n = 9\n    xs.pop()",
-            "lines 3 and 5: this loop was still running when it was stopped. It never got to",
+            "def total(xs, n=0):\n    return total((), n) + n",
+            "line 2: `total((), n)` is called again with the very same values",
         ),
     ],
 )
