@@ -349,9 +349,10 @@ def _why_not_lost(position: Position) -> str:
     line = show(list(lines(position).longest))
     words = f"Your rule gives up on this, but {line} wins it."
     advice = (
-        "A rule may say True only if no win is possible. Find which of your tests fires here. Does "
-        f"it allow for the hole's card, for a circle of {position.ranks} ranks, and for ranks of "
-        "which no card is left?"
+        "Find which of your tests fires here. Remember that the hole's card can come just before "
+        "the first card played, that one neighbour, above or below, is enough, that the circle has "
+        f"`position.ranks` ranks ({position.ranks} here), and that ranks with no card left do no "
+        "harm unless they cut the rest in two."
     )
     return f"{'This is already won.' if position.is_won() else words} {advice}"
 
@@ -438,7 +439,7 @@ _MISCOUNTS: dict[Cause, Callable[[Position], int]] = {
     Cause(
         "counts twins once",
         "Lines that differ only in their suits are still different lines: try every move, even "
-        "two of the same rank.",
+        "two of the same rank, and count a position in full each time that it is reached.",
     ): _wins_by_rank,
 }
 

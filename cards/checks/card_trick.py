@@ -39,6 +39,10 @@ exercise = Exercise("02_card_trick")
 check, hint, progress = exercise.check, exercise.hint, exercise.progress
 
 _LIBRARY = (LinkedList, Trick, chain)
+_NARROWING = (
+    "Keep just the cards that were in every column that the player has pointed at, and not only "
+    "in the latest. Go on asking until only one is left."
+)
 _Ends = tuple[Any, Any]
 _shuffled = lru_cache(1000)(shuffled)
 _NINE_OF_HEARTS = 1, shuffled(1).index(card("9H"))  # the deal and the position in the examples
@@ -333,10 +337,7 @@ class _TrickRun:
 def _wrong_gather(run: _TrickRun, above: int | None = None) -> str:
     """Return advice on the first round whose `gather` did not follow the player and `above`."""
     if above is None:
-        return (
-            "Keep the cards that were in every column that the player pointed at, and go on "
-            "asking until only one is left."
-        )
+        return _NARROWING
     for number, (answer, given) in enumerate(zip(run.answers, run.trick.gathers, strict=False), 1):
         if given != (answer, above):
             return (
@@ -357,7 +358,8 @@ def _run_trick(
     more = "".join(f", {number}" for number in extra)
     attempt.case(
         f"trick = Trick(shuffled({deal})[:{layout.size}], {layout.columns})\n"
-        f"{name}(trick, Player(card({typed([cards[at]])})){more})"
+        f"{name}(trick, Player(card({typed([cards[at]])})){more})",
+        slow="" if extra else _NARROWING,
     )
 
     def point(columns: Sequence[Sequence[Card]]) -> int:

@@ -388,6 +388,8 @@ def _remove(attempt: Attempt) -> str:
             attempt.fail(
                 f"After removing {target!r} the cards are right, but `deck.tail` is wrong.",
                 partial(_draw_yours, deck),
+                "That card is in the list twice, so compare nodes, with `is`, and not their cards."
+                * (cards.count(target) > 1),
                 Cause(
                     "leaves the tail wrong",
                     "The tail must be the last node that is still in the list, or None if none "

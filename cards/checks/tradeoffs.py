@@ -52,6 +52,10 @@ _ONE_STRUCTURE = Cause(
     "relies on one structure",
     "This worked for the same members in another structure. Use only the public operations.",
 )
+_MERGING = (
+    "Merge the surname threads, and then the city threads. When one party runs out, join on all "
+    "that is left of the other. Then set both of the first pointers of `threads`."
+)
 _SHARED = Cause(
     KEEPS_STATE,
     "Making a second function changed the first. Each must keep its own values.",
@@ -518,7 +522,7 @@ def _merge(attempt: Attempt) -> str:
                 partial(_draw_members, "threads", members[:cut]),
                 partial(_draw_members, "other", members[cut:]),
             )
-            run_on_threads(attempt, merge, [ours, theirs], members)
+            run_on_threads(attempt, merge, [ours, theirs], members, rule=_MERGING)
     attempt.earn(1)
     members = sample(400, attempt.rng.randrange(1000))
     attempt.case("")

@@ -127,7 +127,11 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
             )
         if move.to not in places:
             headline = f"{show(move)} is legal, but it is not one that this procedure should list."
-            attempt.fail(headline, f"List only the moves whose destination is {places[0]}.")
+            attempt.fail(
+                headline,
+                f"List only the moves whose destination is {places[0]}: those onto it, and not "
+                "those out of it.",
+            )
         if count > 1:
             attempt.fail(f"You listed {show(move)} {count} times.", "List each move once.")
     empty = [number for number, _, up in every_stack(board) if not up]
@@ -144,9 +148,11 @@ def _expect_moves(attempt: Attempt, name: str, board: Board, got: Any, *places: 
 
 def _why_legal(board: Board, move: Move) -> str:
     if move.to == FOUNDATION:
+        has_gap = any(not up for _, _, up in every_stack(board))
+        gap = " This board has an empty stack: skip it, and go on to the next." * has_gap
         return (
             f"{move.card!r} is a top card, and the next of its suit. Look at the top card of "
-            "every stack, and keep each move that you find."
+            "every stack, and keep each move that you find." + gap
         )
     target = next(up for number, _, up in every_stack(board) if number == move.to)
     if not target:

@@ -53,8 +53,8 @@ _WINNING_GAME = (
     "the stacks are empty only after the last."
 )
 _TURNS_UP = (
-    "A move turns a card up exactly when its card is the last in its stack's `face_up` list, and "
-    "that stack has a face-down card."
+    "Look at the stack that the card leaves, which is not `move.to`. The move turns a card up "
+    "exactly when its card is the last of that stack's `face_up` list, over a face-down card."
 )
 _HELPERS = {**_RULES, "turns_up": _would_turn_up}
 
@@ -169,7 +169,11 @@ def _test_winning_game(attempt: Attempt) -> str:
         attempt.fail(headline, advice)
     attempt.earn(1)
     if not catches(_RULES["possible_moves"], keeps_the_last_king):
-        advice = Cause("does not test the ending", "It must fail unless the final board is won.")
+        advice = Cause(
+            "does not test the ending",
+            "It must fail unless the final board is won. Test the stacks of the board that your "
+            "own loop ends with: the game's `won` says nothing of that board.",
+        )
         attempt.fail("Your test passes with an `updated` that ignores the last move.", advice)
     return "Right: a whole game, with every move and the ending tested."
 
@@ -206,10 +210,12 @@ def _games_needed(attempt: Attempt) -> None:
         if not isinstance(got, int | float | Fraction) or got % 1 or got < 1:
             attempt.fail(f"You returned {show(got)}.", "Return a whole number of games.")
         if got < right[0]:
+            half = "That is half of what is needed. " * (abs(2 * got - right[0]) <= 2)
             reached = 2 * (rate * (1 - rate) / got) ** 0.5
             attempt.fail(
                 f"With n = {got} the margin is {reached:.5f}, which is over {margin}.",
-                "The lesson's margin is `2 * sqrt(rate * (1 - rate) / n)`. Square both sides, "
+                half
+                + "The lesson's margin is `2 * sqrt(rate * (1 - rate) / n)`. Square both sides, "
                 "the 2 included, solve for n, and round up.",
             )
         if int(got) not in right:

@@ -189,8 +189,9 @@ def _split_at(attempt: Attempt) -> None:
             moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
             if (moving, staying) != wanted:
                 advice = (
-                    f"The first list is the pile from its top down to {card!r} itself, in order, "
-                    "and the second is all that comes after it."
+                    "The cut is by place in the pile, and ranks do not matter. The first list is "
+                    f"the pile from its top down to {card!r} itself, in order, and the second is "
+                    "all that comes after it."
                 )
                 if (staying, moving) == wanted:
                     advice = Cause("swaps the parts", "The part that moves comes first.")

@@ -92,6 +92,11 @@ def _wrong_count(crash: Crash) -> str:
     form = _form(function, signature)
     if unknown := [name for name in named if name not in signature.parameters]:
         return f"{function} has no parameter called `{unknown[0]}`. It is called as {form}."
+    if not (call.args or named) and isinstance(crash.site.parent(call), ast.keyword | ast.Return):
+        return (
+            f"The brackets in {crash.text} call the function now, with nothing to work on. To hand "
+            f"over the function itself, write just {function}. To use its result, write {form}."
+        )
     if any(each.kind == each.VAR_KEYWORD for each in signature.parameters.values()):
         return f"{function} is called as {form}: write each name and `=` before its value."
     given = f"{crash.text} gives it {len(call.args) + len(named) or 'none'}"

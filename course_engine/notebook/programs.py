@@ -7,6 +7,7 @@ import warnings
 from pathlib import PurePath
 
 from course_engine.course import LIBRARY, CourseError
+from course_engine.errors.syntax import explain_cell
 from course_engine.notebook.code import needs_newer_python
 from course_engine.notebook.reading import Cell, Notebook
 from course_engine.program_files import ProgramFile, is_main_block, programs
@@ -95,7 +96,8 @@ def _statements(text: str) -> tuple[list[ast.stmt], str]:
             return ast.parse(text).body, ""
     except SyntaxError as error:
         quote = f" It is {quoted_code(error.text)}." if error.text and error.text.strip() else ""
-        return [], f"Line {error.lineno} is not valid Python: {error.msg}.{quote}"
+        advice = explain_cell(text, error.lineno or 1)
+        return [], f"Line {error.lineno} is not valid Python: {error.msg}.{quote} {advice}"
     except (ValueError, RecursionError, MemoryError) as error:
         return [], f"Python cannot read the file. {describe(error)}"
 

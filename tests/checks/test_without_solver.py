@@ -85,3 +85,12 @@ def test_the_exit_status_tells_unchecked_from_lost(no_solver):
 
     assert status(channel=model(NAME, "channel")) == 3
     assert status(channel=model(NAME, "channel"), played_last="") == 1
+
+
+def test_a_comparison_with_a_list_does_not_pass_for_every_rule(no_solver):
+    source = "def twin_rule(model, a, b): return [~(model.step_of[model.number(b)] < [])]"
+    feedback = mark(NAME, "twin_rule", source)
+    assert (feedback.points, feedback.headline) == (
+        0,
+        "One of your constraints holds a Python list.",
+    )

@@ -47,6 +47,11 @@ _ARRAYS_SWAPPED = Cause(
     "With `card_at` and `step_of` exchanged, yours would be right here. `card_at` is indexed by "
     "a step and holds a card; `step_of` is indexed by a card and holds a step.",
 )
+_OF_SINGLE_VALUES = ("sum", "sub", "-", "mul", "div", "mod", "abs", "and", "or", "not", "->")
+_PLAIN = (
+    "which is what comparing two ordinary numbers gives. A card's number is a fixed label: when "
+    "it is played is the variable `model.step_of[number]`."
+)
 _LISTED = 4
 _EVERY_PLAY = 400_000  # enough for ten cards
 _PLAYS_TRIED = 24  # in each game, for an answer with variables of its own
@@ -102,11 +107,16 @@ def their_constraints(attempt: Attempt, name: str, model: Model, *cards: Card) -
     ]
 
 
-def _leaves(term: Any) -> Iterator[object]:
-    """Yield the parts of an expression that are not CPMpy's own."""
-    if isinstance(term, Expression | list | tuple | np.ndarray):
-        for part in getattr(term, "args", ()) if isinstance(term, Expression) else term:
-            yield from _leaves(part)
+def _leaves(term: Any, takes_lists: bool = False) -> Iterator[object]:
+    """Yield the parts of an expression that are not CPMpy's own, and any list that is misplaced."""
+    term = term.tolist() if isinstance(term, np.ndarray) else term
+    if isinstance(term, Expression):
+        is_scalar = isinstance(term, Comparison) or term.name in _OF_SINGLE_VALUES
+        for part in getattr(term, "args", ()):
+            yield from _leaves(part, not is_scalar)
+    elif isinstance(term, list | tuple) and takes_lists:
+        for part in term:
+            yield from _leaves(part, takes_lists)
     else:
         yield term
 
@@ -239,9 +249,7 @@ def _listing(theirs: Constraints) -> str:
     if not theirs:
         return "Your list of constraints is empty for this game."
     if all(isinstance(each, cp.BoolVal) for each in theirs):
-        return (
-            "Your list holds only plain True, which is what comparing two ordinary numbers gives."
-        )
+        return f"Your list holds only plain True, {_PLAIN}"
     more = f", and {len(theirs) - _LISTED} more" if theirs[_LISTED:] else ""
     listed = ", ".join(map(_written, theirs[:_LISTED]))
     return f"For this game you gave {listed}{more}. Which constraint should have forbidden it?"
@@ -249,6 +257,8 @@ def _listing(theirs: Constraints) -> str:
 
 def _explain_constraint(model: Model, constraint: Any) -> str:
     """Say which constraint forbids the play, and where the cards that it speaks of are."""
+    if isinstance(constraint, cp.BoolVal):
+        return f"One of your constraints is plain False, {_PLAIN}"
     facts = []
     for variable in get_variables(constraint)[:4]:
         array, _, index = variable.name.rstrip("]").partition("[")

@@ -51,7 +51,9 @@ class Plays:
 
     def allowed_by(self, constraints: Iterable[Any]) -> Any:
         """Return an array that says, for each play, whether it keeps all the constraints."""
-        each = (np.asarray(self._value(constraint), bool) for constraint in constraints)
+        each = [np.asarray(self._value(constraint), bool) for constraint in constraints]
+        if any(verdicts.shape != (len(self),) for verdicts in each):
+            raise Unreadable  # or an empty array would seem to agree with every rule
         return reduce(operator.and_, each, np.ones(len(self), bool))
 
     def _value(self, term: Any) -> Any:

@@ -69,10 +69,11 @@ def run_on_threads(
     arguments: Sequence[object],
     expected: Sequence[Member],
     call: Callable[..., Any] | None = None,
+    rule: str = "",
 ) -> None:
     """Call `function`. Fail unless its first argument then holds `expected`, in their old nodes.
 
-    `call` makes the call in place of `attempt.call`.
+    `call` makes the call in place of `attempt.call`. `rule` is shown if it fails.
     """
     lists = [each for each in arguments if isinstance(each, Threads)]
     nodes = [node for each in lists for node in _along(each, NAME).nodes.values()]
@@ -81,7 +82,7 @@ def run_on_threads(
     attempt.spend(30 * len(expected))
     if fault := _fault(lists[0], expected, old):
         headline, advice = fault
-        attempt.fail(headline, partial(_compared, lists[0], nodes, expected), advice)
+        attempt.fail(headline, partial(_compared, lists[0], nodes, expected), advice, rule)
 
 
 def _along(threads: Threads, thread: str) -> _Thread:

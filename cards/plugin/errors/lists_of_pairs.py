@@ -60,11 +60,24 @@ def explain(crash: Crash) -> str:
                 "The second argument of `cons` must be a list: `cons(item, items)`.",
             )
     if not lists:
-        return ""
+        return _unseen_list(crash)
     subject = lists[0]
     if advice := _misuse(crash, subject):
         return f"{subject.fact}, {advice.format(subject.source)}"
     return ""
+
+
+def _unseen_list(crash: Crash) -> str:
+    """Return advice on `len` or `[...]` of a call's result, in a notebook that works with pairs."""
+    is_like_list = crash.action in (Action.LENGTH, Action.INDEX) and type(crash.error) is TypeError
+    if not is_like_list or crash.subject.is_known or none_from_call(crash, crash.subject):
+        return ""
+    if crash.site.frame.f_globals.get("car") is not pairs.car:
+        return ""
+    return (
+        f"{crash.subject} does not give a Python list. `len` and `[...]` do not work on a list of "
+        "pairs: for one of those, use `length(...)`, `car(...)` and `cdr(...)`."
+    )
 
 
 def _misuse(crash: Crash, subject: Operand) -> str:
