@@ -37,7 +37,7 @@ QUESTIONS = {
             ("unique_month", ("May", FIVE), False),
             ("has_unique_day", ("May", FIVE), False),
             ("has_unique_day", ("June", FIVE), True),
-            ("has_unique_day", ("May", TWO + (("May", "19"), ("July", "1"), ("July", "2"))), True),
+            ("has_unique_day", ("May", (*TWO, ("May", "19"), ("July", "1"), ("July", "2"))), True),
         ],
     },
     # Return a list of the items without repeats, in the order in which they first appear.
