@@ -34,7 +34,6 @@ def call_changes(site: EditSite, node: ast.Call) -> PricedChanges:
         yield 2.5 if len(arguments) == 1 else 4, argument
     if isinstance(node.func, ast.Attribute):
         yield 3.5, node.func
-        yield 4, node.func.value
     yield from _common_mistakes(site, node)
     yield from _extra_arguments(site, node)
 
@@ -49,18 +48,11 @@ def _common_mistakes(site: EditSite, node: ast.Call) -> PricedChanges:
             yield 3, copy_with(node, keywords=[*node.keywords, *extra])
     if name == "range" and len(arguments) == 1:
         yield 3, Template("range(1, _0)", (arguments[0],))
-        yield 3, Template("range(1, _0 + 1)", (arguments[0],))
-    if name == "range" and len(arguments) == 2:
-        yield 3, Template("range(_0, _1, -1)", tuple(arguments))
-        yield 3, Template("range(_0 - 1, _1 - 1)", tuple(arguments))
     match arguments:
         case [ast.Compare(left=left) as test]:  # len(items == 0)
             yield 2, copy_with(test, left=copy_with(node, args=[left]))
-    if name == "enumerate" and arguments:
-        yield 3, Template("enumerate(_0, 1)", (arguments[0],))
     if len(arguments) == 1 and site.crashed:
         yield 3, Template("_0[_1]", (node.func, arguments[0]))
-        yield 3, copy_with(node, args=[fill_in("[_0]", node, arguments)])
 
 
 def _extra_arguments(site: EditSite, node: ast.Call) -> PricedChanges:
@@ -104,8 +96,6 @@ def _other_methods(site: EditSite, node: ast.Attribute) -> PricedChanges:
     for name, price in prices.items():
         if name in known and name != node.attr:
             yield price, copy_with(node, attr=name)
-    if node.attr in site.scope.tools:  # a function, and no method
-        yield 2.5, Template(node.attr)
 
 
 def _other_names(site: EditSite, called: str) -> PricedChanges:
@@ -118,11 +108,6 @@ def _other_names(site: EditSite, called: str) -> PricedChanges:
     for name, price in prices.items():
         if name in known and name != called:
             yield price, Template(name)
-    if "self" in site.names:
-        yield 2.5, Template(f"self.{called}")
-    for name in prices:
-        if hasattr(tools.get("math"), name):
-            yield 2.5, Template(f"math.{name}")
 
 
 def _confused_with(name: str) -> dict[str, float]:

@@ -85,9 +85,6 @@ def wrappings(site: EditSite, node: ast.expr) -> PricedChanges:
             yield 2, Template("_0()", (node,))
             for name in site.names:
                 yield 2.5, Template(f"_0({name})", (node,))
-        elif isinstance(value, Iterator):
-            for function in "list", "tuple", "all", "any":
-                yield 2.5, Template(f"{function}(_0)", (node,))
         elif kind is not NoneType:
             yield from _passed_on(site, node, kind, penalty=1.5 * weight)
 
@@ -95,7 +92,6 @@ def wrappings(site: EditSite, node: ast.expr) -> PricedChanges:
 def _passed_on(site: EditSite, node: ast.expr, kind: type, penalty: float) -> PricedChanges:
     """Yield the expression put into a container, or given to a function."""
     yield 3.2 + penalty, Template("[_0]", (node,))
-    yield 3.2 + penalty, Template("(_0,)", (node,))
     for name, tool in site.scope.tools.items():
         if name in SUBJECT.wrappers or getattr(tool, "__module__", "") == "__main__":
             yield 3.5 + penalty, Template(f"{name}(_0)", (node,))
@@ -121,28 +117,19 @@ def joined_with_phrases(site: EditSite, node: ast.expr) -> PricedChanges:
     if isinstance(node, ast.Constant):
         for phrase in numbers:
             yield 3.3 + phrase.price, Template(f"{phrase.text} - 1")
-            yield 3.3 + phrase.price, Template(f"{phrase.text} + 1")
         return
-    is_whole = isinstance(site.scope.parents[node], ast.Return | ast.Assign)
     for text, price, samples in site.phrases:
         if text == text_of(node):
             continue
-        if is_whole and kind in (tuple, frozenset):
-            yield 4 + price, Template(f"(_0, {text})", (node,))
         if kind is int and int in samples:
             for sign, extra in {"+": 0, "-": 0, "%": 0, "*": 1, "//": 1}.items():
                 yield 4.7 + price + extra, Template(f"_0 {sign} ({text})", (node,))
         elif kind in _JOINS and kind in samples:
             yield 4.5 + price, Template(_JOINS[kind].format("_0", text), (node,))
             yield 4.5 + price, Template(_JOINS[kind].format(text, "_0"), (node,))
-        elif kind is int and samples.keys() & {list, tuple}:
-            yield 4.5 + price, Template(f"{text}[_0]", (node,))
     if kind is int:
         for code in "_0 ** 2", "2 * _0", "_0 // 2":
             yield 5, Template(code, (node,))
-    for phrase in numbers:
-        if phrase.price <= 1.2:  # counted from the other end
-            yield 6 + phrase.price, Template(f"{phrase.text} - 1 - _0", (node,))
 
 
 def with_conditions(site: EditSite, node: ast.expr) -> PricedChanges:
@@ -159,11 +146,6 @@ def with_conditions(site: EditSite, node: ast.expr) -> PricedChanges:
     for price, fact in site.conditions:
         yield 3.3 + extra + price, Template(f"not ({fact}) and _0", (node,))
         yield 3.3 + extra + price, Template(f"{fact} or _0", (node,))
-        if isinstance(node, ast.Constant):
-            yield 3 + price, Template(f"not ({fact})" if node.value else fact)
-        if is_test:
-            yield 4.8 + price, Template(fact)
-            yield 4.8 + price, Template(f"not ({fact})")
     for text, price, samples in site.phrases:
         if bool in samples and price:
             codes = [f"_0 and {text}", f"_0 and not {text}", f"_0 or {text}"]

@@ -1,12 +1,11 @@
 """The changes within one expression: to an operator, a number, a field or an order."""
 
 import ast
-import difflib
 from collections.abc import Iterator
 from itertools import combinations
 
 from course_engine.tutor.edits.call_changes import call_changes
-from course_engine.tutor.edits.edit import PricedChanges, with_two_swapped, without_each
+from course_engine.tutor.edits.edit import PricedChanges, with_two_swapped
 from course_engine.tutor.edits.scope import ITERABLE, EditSite, mismatch, text_of
 from course_engine.tutor.trees import Change, Template, copy_with, fill_in
 from course_engine.tutor.values import LISTS, SUBJECT, fields_of, main_fields, type_family
@@ -48,10 +47,8 @@ def changes_within(site: EditSite, node: ast.expr) -> PricedChanges:
             yield from _logic(site, node)
         case ast.UnaryOp(operand=operand):
             yield 2, operand
-            yield 3 if site.crashed else 4, Template("~_0", (operand,))
         case ast.IfExp():
             yield 3, node.body
-            yield 3, node.orelse
         case ast.Constant(value=bool(value)):
             yield 1.5, Template(str(not value))
         case ast.Constant(value=int(value)):
@@ -67,16 +64,11 @@ def changes_within(site: EditSite, node: ast.expr) -> PricedChanges:
             yield from _subscript(site, node)
         case ast.Call():
             yield from call_changes(site, node)
-        case ast.Lambda() if not node.args.defaults:
-            yield from _early_binding(site, node)
         case ast.Tuple() | ast.List() | ast.Set():
             yield from _items(site, node)
         case ast.Dict(keys=[]):
             yield 2.5, Template("set()")
-        case ast.GeneratorExp():
-            yield 3, Template("list(_0)", (node,))
-            yield from _filters(site, node)
-        case ast.ListComp() | ast.SetComp():
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
             yield from _filters(site, node)
 
 
@@ -110,7 +102,6 @@ def _comparison(site: EditSite, node: ast.Compare) -> PricedChanges:
             if new is not type(op):
                 yield price, copy_with(node, ops=[*node.ops[:at], new(), *node.ops[at + 1 :]])
     if len(node.ops) == 1:
-        yield 3, copy_with(node, left=right, comparators=[left])
         yield from _both_sides(site, node, left, right)
         yield 4, Template("_0 in _1", (left, right))
     if isinstance(right, ast.Constant):
@@ -174,22 +165,10 @@ def _subscript(site: EditSite, node: ast.Subscript) -> PricedChanges:
     yield 2.5, node.value
     if isinstance(index, ast.Slice):
         yield 3, copy_with(node, slice=copy_with(index, lower=index.upper, upper=index.lower))
-        for end in "lower", "upper", "step":
-            others = [None] if getattr(index, end) else [fill_in("1", node), fill_in("-1", node)]
-            for other in others:
-                yield 3.5, copy_with(node, slice=copy_with(index, **{end: other}))
     yield 3, Template("_0[0]", (node.value,))
     yield 3, Template("_0[-1]", (node.value,))
     if site.crashed:
         yield 2, Template("_0(_1)", (node.value, index))
-
-
-def _early_binding(site: EditSite, node: ast.Lambda) -> PricedChanges:
-    """Make a lambda keep the value that a variable has when it is made."""
-    parameters = [each.arg for each in node.args.args]
-    for name in sorted(site.names.keys() - parameters):
-        listed = ", ".join([*parameters, f"{name}={name}"])
-        yield 4, Template(f"lambda {listed}: _0", (node.body,))
 
 
 def _items(site: EditSite, node: ast.Tuple | ast.List | ast.Set) -> PricedChanges:
@@ -197,30 +176,17 @@ def _items(site: EditSite, node: ast.Tuple | ast.List | ast.Set) -> PricedChange
     for swapped in with_two_swapped(items):
         yield 2.5, copy_with(node, elts=swapped)
     if len(items) > 1:
-        for rest in without_each(items):
-            yield 4, copy_with(node, elts=rest)
-    elif items:
-        yield 3, items[0]
-    other = ast.Tuple if isinstance(node, ast.List) else ast.List
-    yield 3, ast.copy_location(other(items, ast.Load()), node)
-    if len(items) > 1:
         for part in _parts_of(site, items[0]):
             yield 2.5, copy_with(node, elts=[fill_in(part, item, [item]) for item in items])
-    if 0 < len(items) < 4:
-        for phrase in site.phrases:
-            if phrase.price < 1.3:
-                yield 5 + phrase.price, copy_with(node, elts=[*items, fill_in(phrase.text, node)])
 
 
 def _filters(site: EditSite, node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> PricedChanges:
-    """Drop or add an `if` in a comprehension."""
+    """Add an `if` to a comprehension."""
     *first, last = node.generators
 
     def with_tests(tests: list[ast.expr]) -> Change:
         return copy_with(node, generators=[*first, copy_with(last, ifs=tests)])
 
-    for rest in without_each(last.ifs):
-        yield 3, with_tests(rest)
     for name in [each.id for each in ast.walk(last.target) if isinstance(each, ast.Name)]:
         prices = {name: 3.0}
         for phrase in site.phrases:
@@ -249,6 +215,3 @@ def _other_fields(site: EditSite, node: ast.Attribute) -> PricedChanges:
                 held = fields_of(owner)[name]
                 penalty = mismatch(site.scope.samples(node), {type_family(held): held})
                 yield 2 + min(penalty, 1), copy_with(node, attr=name)
-        if not hasattr(type(owner), node.attr):
-            for name in difflib.get_close_matches(node.attr, dir(owner), 2):
-                yield 2, copy_with(node, attr=name)

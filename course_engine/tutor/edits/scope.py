@@ -9,6 +9,7 @@ from itertools import product
 from types import CodeType, NoneType
 from typing import Any, NamedTuple
 
+from course_engine.support.failures import FAILURES
 from course_engine.tutor.execution_profile import ExecutionProfile, Samples
 from course_engine.tutor.trees import LOOPS, ancestors, blocks_of, own_nodes, parents_in, stored_in
 from course_engine.tutor.values import (
@@ -67,7 +68,7 @@ class Scope:
             try:
                 result = eval(_compiled(template), {**self.tools, **holes})
                 self._evaluated[key] = {type_family(result): result}
-            except Exception:
+            except FAILURES:
                 self._evaluated[key] = {}
         return self._evaluated[key]
 

@@ -50,16 +50,11 @@ def conditional_steps(site: EditSite) -> Iterator[Edit]:
     unusual = [(price, fact) for price, fact in site.conditions[:6] if price < 2]
     for (price, fact), (more, step) in product(unusual, sorted(steps)[:30]):
         yield _missing_case(3.5 + price + more, node, fact, f"if {fact}:\n {step}\n_0")
-        if site.crashed:
-            yield _missing_case(2.5 + price + more, node, fact, f"if {fact}:\n {step}\nelse:\n _0")
 
 
 def forgotten_steps(site: EditSite) -> Iterator[Edit]:
     """Add one of the statements that are most often forgotten."""
-    yield from _inserted(site, list(_common_steps(site)), _endings(site))
-    error = site.scope.profile.result.error
-    if site.crashed and error and issubclass(error, NameError):
-        yield from _starting_values(site)
+    return _inserted(site, list(_common_steps(site)), _endings(site))
 
 
 def assignments(site: EditSite) -> Iterator[Edit]:
@@ -121,18 +116,6 @@ def _exits(site: EditSite) -> list[tuple[float, str]]:
     return sorted(exits)[:14]
 
 
-def _starting_values(site: EditSite) -> Iterator[Edit]:
-    """Give each undefined variable a value at the top of the function."""
-    assert isinstance(site.function, ast.FunctionDef)
-    first = site.function.body[0]
-    names = [node for node in ast.walk(site.statement) if isinstance(node, ast.Name)]
-    for name in dict.fromkeys(node.id for node in names if not site.scope.samples(node)):
-        if name not in site.names and name not in site.scope.tools:
-            for value in "[]", "0", "None":
-                edit = _step_before(3, first, f"{name} = {value}")
-                yield edit._replace(kind=EditKind.STATEMENT, line=site.statement.lineno)
-
-
 def _inserted(
     site: EditSite, steps: list[tuple[float, str]], endings: Iterable[tuple[float, str]]
 ) -> Iterator[Edit]:
@@ -156,11 +139,8 @@ def _inserted(
 def _endings(site: EditSite) -> PricedCode:
     """Yield statements that can only come last in a block."""
     parent = site.scope.parents[site.statement]
-    for name in sorted(stored_in(ast.walk(site.statement)) - site.names.keys()):
-        yield 2.5, f"return {name}"
     if site.loops and not isinstance(parent, LOOPS):
         yield 2.5, "break"
-        yield 3.5, "continue"
     base = 1.5 if parent is site.function else 3
     for price, text in possible_results(site):
         yield base + price, f"return {text}"
@@ -184,8 +164,6 @@ def _common_steps(site: EditSite) -> PricedCode:
             if kind is int:
                 yield 2 + penalty, f"{name} += 1"
                 yield 3 + penalty, f"{name} -= 1"
-            if kind is bool:
-                yield 3.5, f"{name} = not {name}"
             for link in _links_of(value):
                 yield 2 + penalty, f"{name} = {name}.{link}"
             if kind is LISTS.pair and LISTS.rest_name in site.scope.tools:
@@ -224,11 +202,6 @@ def _chain_endings(site: EditSite) -> PricedCode:
             nodes = text_of(link.value.value)
             yield 3, f"for _end in {nodes}:\n _end.{link.attr} = None"
             yield 3, f"{nodes}[-1].{link.attr} = None"
-            for phrase in site.phrases:
-                if not phrase.price and not mismatch(
-                    site.scope.samples(link.value), phrase.samples
-                ):
-                    yield 3, f"{text_of(link.value)} = {phrase.text}"
     at = site.block.index(site.statement)
     match site.block[at - 1] if at else None:
         case ast.While(test=ast.BoolOp() as test):  # it stops when either of two chains runs out
@@ -246,14 +219,9 @@ def _container_steps(site: EditSite, name: str, kind: type) -> PricedCode:
     container: Any = site.names[name][kind]
     item = {type_family(each): each for each in list(container)[:1]}
     for phrase in site.phrases:
-        if phrase.text == name or phrase.price > 1.5:
-            continue
-        if kind is dict:
-            for key in site.names:
-                yield 4.5 + phrase.price, f"{name}[{key}] = {phrase.text}"
-        else:
+        if phrase.text != name and phrase.price <= 1.5:
             penalty = mismatch(item, phrase.samples)
-            for rank, method in enumerate(_ADD_AND_REMOVE[kind]):
+            for rank, method in enumerate(_ADD_AND_REMOVE.get(kind, ())):
                 yield 3.3 + rank + phrase.price + penalty, f"{name}.{method}({phrase.text})"
 
 

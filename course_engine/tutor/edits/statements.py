@@ -8,7 +8,7 @@ from course_engine.tutor.edits.edit import Edit, EditKind, PricedChanges
 from course_engine.tutor.edits.scope import EditSite, has_callable, mismatch, text_of
 from course_engine.tutor.edits.statement_additions import possible_results
 from course_engine.tutor.trees import Change, Template, ancestors, blocks_of, copy_with
-from course_engine.tutor.values import LISTS, fields_of
+from course_engine.tutor.values import fields_of
 
 _Rewritings = Iterator[tuple[float, EditKind, Change]]
 _Changes = dict[ast.AST, Change]
@@ -53,19 +53,15 @@ def _rewritten(site: EditSite) -> _Rewritings:
         case ast.Break() | ast.Continue() | ast.Pass():
             for word in "break", "continue", "return":
                 yield 2.5, EditKind.STATEMENT, Template(word)
-        case ast.Raise():
-            yield 2.5, EditKind.STATEMENT, Template("raise ValueError")
 
 
 def _return(site: EditSite, value: ast.expr | None) -> _Rewritings:
     if site.loops:
-        yield 3.5, EditKind.STATEMENT, Template("continue")
         yield 3.5, EditKind.STATEMENT, Template("break")
     if value is None:
         for price, text in possible_results(site):
             yield 2.5 + price, EditKind.STATEMENT, Template(f"return {text}")
         return
-    yield 3.5, EditKind.STATEMENT, Template("_0", (value,))
     is_error = any(issubclass(kind, Exception) for kind in site.scope.samples(value))
     yield 1.2 if is_error else 3, EditKind.STATEMENT, Template("raise _0", (value,))
     if getattr(site.function, "name", "").startswith("test_"):
@@ -82,20 +78,14 @@ def _assignment(target: ast.expr, value: ast.expr) -> _Rewritings:
     if isinstance(target, _ASSIGNABLE):
         yield 2.5, EditKind.STATEMENT, Template(f"{text} += _0", (value,))
         yield 4, EditKind.STATEMENT, Template(f"{text} = {text} and _0", (value,))
-        yield 4, EditKind.STATEMENT, Template(f"{text} = {text} or _0", (value,))
     if isinstance(value, ast.Call):
         yield 2.5, EditKind.UNUSED, Template("_0", (value,))
-    if isinstance(value, _ASSIGNABLE):
-        yield 3.5, EditKind.STATEMENT, Template(f"{text_of(value)} = {text}")
     yield 4.5, EditKind.STATEMENT, Template("return _0", (value,))
 
 
 def _branch_or_loop(node: ast.If | ast.While) -> _Rewritings:
     other = ast.While if isinstance(node, ast.If) else ast.If
     yield 3, EditKind.STATEMENT, ast.copy_location(other(node.test, node.body, node.orelse), node)
-    yield 4, EditKind.STATEMENT, _sequence(*node.body)
-    if node.orelse:
-        yield 3.5, EditKind.STATEMENT, _sequence(copy_with(node, orelse=[]), *node.orelse)
 
 
 def _uses_of_result(site: EditSite, value: ast.expr) -> PricedChanges:
@@ -114,23 +104,8 @@ def _uses_of_result(site: EditSite, value: ast.expr) -> PricedChanges:
                 penalty -= 1
             yield 2.5 + penalty + target.price, Template(f"{target.text} = _0", (value,))
             yield 3.5 + penalty + target.price, Template(f"{target.text} += _0", (value,))
-            if list in target.samples:
-                yield 3.5 + target.price, Template(f"{target.text}.append(_0)", (value,))
-    if isinstance(value, ast.Call) and (receiver := _receiver(value)):
-        yield from _other_ways_to_add(site, text_of(receiver), value.args)
-
-
-def _other_ways_to_add(site: EditSite, items: str, arguments: list[ast.expr]) -> PricedChanges:
-    """Rewrite a call such as `items.append(item)` or `items.insert(0, item)`."""
-    item = tuple(arguments[-1:])
-    if len(arguments) == 2:  # a new list, where `insert` changes one that is shared
-        yield 3.5, Template(f"{items} = [_0, *{items}]", item)
-    if len(arguments) == 1:
-        yield 3.5, Template(f"{items}.insert(0, _0)", item)
-        if site.crashed and LISTS.prepend_name:
-            yield 2.5, Template(f"{items} = {LISTS.prepend_name}(_0, {items})", item)
-        if site.crashed:
-            yield 2.5, Template(f"{items} += (_0,)", item)
+    if isinstance(value, ast.Call) and len(value.args) == 1 and (items := _receiver(value)):
+        yield 3.5, Template("_0.insert(0, _1)", (items, value.args[0]))
 
 
 def _receiver(call: ast.expr) -> ast.expr | None:
@@ -209,6 +184,3 @@ def _moves_into(node: ast.stmt, host: ast.stmt, price: float, at_end: bool) -> I
         moved = _sequence(edge, node) if at_end else _sequence(node, edge)
         yield Edit(price, EditKind.PLACE, node.lineno, {node: _REMOVED, edge: moved})
         yield from _moves_into(node, edge, price + 1, at_end)
-    if isinstance(host, ast.If) and not host.orelse and at_end:
-        as_else: _Changes = {node: _REMOVED, host: copy_with(host, orelse=[node])}
-        yield Edit(price + 0.5, EditKind.PLACE, node.lineno, as_else)
