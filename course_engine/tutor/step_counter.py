@@ -20,7 +20,7 @@ _TICK = "__tick__"
 _CHARGE_FOR_SIZE = "__sized__"
 _MULTIPLY = "__multiply__"
 _MAY_BE_ENDLESS = {"range", "count", "cycle", "repeat", "product", "permutations", "combinations"}
-_LARGEST = 100_000  # items in a list, or bits in a number
+_LARGEST = 100_000  # items in a list, or 20 for each bit of a number
 _LIST_BUILDERS = (LISTS.join_name, LISTS.convert_name)
 # What one call of a function costs, by how its module's name begins. The first match counts.
 _STEPS_PER_CALL = [
@@ -54,7 +54,7 @@ class StepCounter:
             self.tools |= dict.fromkeys(names, self._charging(slow))
             self._slow_names.update(names)
         self._notebook = notebook
-        self._instrumented: dict[ast.AST, ast.AST] = {}
+        self._instrumented: dict[ast.AST, Any] = {}
         self._sizes_remembered = 0, 0
         self._costs: dict[ast.AST, float] = {}
 
@@ -107,8 +107,13 @@ class StepCounter:
                 return _call(_MULTIPLY, new, kind, new.left, new.right)
             case ast.BinOp(op=ast.Add()) if not isinstance(new.right, ast.Constant):
                 return _call(_CHARGE_FOR_SIZE, new, new)
+            case ast.AugAssign(op=ast.Mult() | ast.Pow() | ast.LShift(), target=target):
+                result = _call(_CHARGE_FOR_SIZE, new, copy_with(target, ctx=ast.Load()))
+                return [new, placed_at(ast.Expr(result), new)]
             case ast.AugAssign() if not isinstance(new.value, ast.Constant):
                 return copy_with(new, value=_call(_CHARGE_FOR_SIZE, new, new.value))
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Name() as items]):
+                return copy_with(new, comparators=[_call(_CHARGE_FOR_SIZE, new, items)])
             case ast.Call(func=ast.Attribute(attr="extend"), args=[items]):
                 if not isinstance(items, ast.Starred):
                     return copy_with(new, args=[_call(_CHARGE_FOR_SIZE, new, items)])
@@ -150,7 +155,7 @@ class StepCounter:
         if kind is int:
             size = value.bit_length() * 20
         elif kind in (list, tuple, str, range):
-            size = len(value[: _LARGEST * 100])
+            size = len(value[:_LARGEST])
         elif kind is LISTS.pair:
             rest = value
             length = 0
@@ -164,7 +169,7 @@ class StepCounter:
         else:
             return value
         if size > 1000:
-            self.tick(size // 100 if size < _LARGEST * 100 else self.limit + 1)
+            self.tick(size // 100 if size < _LARGEST else self.limit + 1)
         return value
 
     def _charging(self, slow: SlowFunction) -> Callable[..., Any]:
@@ -191,7 +196,7 @@ class StepCounter:
         """Do `*`, `**` or `<<`, but use up all the steps if the result would be huge."""
         integers = [each for each in (left, right) if type(each) is int]
         if operator == "Mult":
-            repeats_often = len(integers) == 1 and integers[0] > _LARGEST * 10
+            repeats_often = len(integers) == 1 and integers[0] > _LARGEST
             if repeats_often and any(
                 isinstance(each, list | tuple | str) for each in (left, right)
             ):

@@ -1,5 +1,6 @@
 """The tutor names the student's own line, gives nothing away, and disturbs nothing."""
 
+import ast
 import copy
 import random
 
@@ -11,6 +12,7 @@ from cards.checks import Exercise, show
 from course_engine.checking.exercise import NotYet, exercise_called
 from course_engine.checking.feedback import Panel
 from course_engine.checking.findings import examine
+from course_engine.tutor.step_counter import OutOfSteps, StepCounter
 
 LISTS = "01_linked_lists"
 
@@ -296,6 +298,20 @@ def test_candidates_write_no_file(writing, tmp_path):
     with path.open("a") as out:
         checked(own_question("total", *TOTALS), "total", source, path=str(path), out=out, note=note)
     assert path.read_text() == "x"
+
+
+@pytest.mark.parametrize(
+    "doubling", ["xs *= 2", "xs += xs", "xs = xs + xs", "xs = 2 * xs", "xs.extend(xs)"]
+)
+def test_a_candidate_that_doubles_a_list_is_stopped_while_it_is_small(doubling):
+    counter = StepCounter({})
+    counter.limit = 10**6
+    code = f"def grow(xs, sizes):\n for _ in range(22):\n  {doubling}\n  sizes.append(len(xs))"
+    namespace, sizes = dict(counter.tools), []
+    exec(compile(counter.instrument(ast.parse(code)), "<cell>", "exec"), namespace)
+    with pytest.raises(OutOfSteps):
+        namespace["grow"]([1], sizes)
+    assert 10_000 < sizes[-1] < 300_000
 
 
 def test_a_fault_in_the_tutor_costs_only_its_help(monkeypatch):
