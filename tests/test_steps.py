@@ -20,7 +20,8 @@ from course_engine.practice import steps
 from course_engine.practice.run_code import result_of
 from course_engine.practice.steps import STEPS_FOLDER, SiblingView, with_examples_as_cases
 from course_engine.practice.task import tasks_in
-from course_engine.tutor.trees import names_in, stored_in
+from course_engine.support.syntax_trees import names_in
+from course_engine.tutor.trees import stored_in
 
 STEPS = [task for path in sorted(STEPS_FOLDER.glob("*.toml")) for task in tasks_in(path)]
 SIBLINGS = [with_examples_as_cases(task) for task in STEPS if task.kind == "order"]

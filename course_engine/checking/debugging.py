@@ -7,8 +7,9 @@ import ast
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from course_engine.support.syntax_trees import names_in
 from course_engine.tutor.answer import Answer, Namespace, compiled
-from course_engine.tutor.trees import blocks_of, map_children, names_in
+from course_engine.tutor.trees import blocks_of, map_children
 
 _PRINTERS = {"print", "display", "pprint", "ic", "debug", "info", "warning", "write"}
 

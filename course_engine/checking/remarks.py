@@ -15,15 +15,9 @@ from course_engine.checking.feedback import Code, Panel, Status
 from course_engine.checking.listing import named
 from course_engine.checking.question import Question
 from course_engine.support.failures import FAILURES
+from course_engine.support.syntax_trees import names_in, parents_in
 from course_engine.tutor.answer import Answer, Definition, Line, Namespace
-from course_engine.tutor.trees import (
-    ancestors,
-    blocks_of,
-    is_docstring,
-    names_in,
-    parents_in,
-    stored_in,
-)
+from course_engine.tutor.trees import ancestors, blocks_of, is_docstring, stored_in
 
 _CATCH_ALL = {"Exception", "BaseException"}
 _REPORTERS = {"traceback", "logging", "sys"}  # which can show an error without being given it

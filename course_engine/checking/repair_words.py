@@ -4,9 +4,10 @@ import ast
 from dataclasses import replace
 
 from course_engine.checking.clue import Claim, Clue
+from course_engine.support.syntax_trees import same
 from course_engine.tutor.answer import Line
 from course_engine.tutor.edits.edit import ADDITIONS, Edit, EditKind
-from course_engine.tutor.misconceptions.reading import changed_in_place, quote, same
+from course_engine.tutor.misconceptions.reading import changed_in_place, quote
 from course_engine.tutor.search import Repair
 
 _CAUSES = {

@@ -7,7 +7,8 @@ from dataclasses import FrozenInstanceError
 from course_engine.errors.crash import Action, Crash
 from course_engine.errors.names import nearest
 from course_engine.errors.origins import fields_of, joined, not_called, origin_of, wrong_sort
-from course_engine.errors.syntax_trees import Definition, own_nodes, parameters_of
+from course_engine.errors.students_code import Definition, parameters_of
+from course_engine.support.syntax_trees import inside
 
 _MOST_SEARCHED = 10
 # What Python has in place of another language's method. {0} is the student's own expression.
@@ -136,7 +137,7 @@ def _own_field(crash: Crash) -> str:
                 "must be called `__init__`, with two underscores on each side."
             )
     for method in methods:
-        stored = [e for e in own_nodes(method) if isinstance(getattr(e, "ctx", None), ast.Store)]
+        stored = [e for e in inside(method) if isinstance(getattr(e, "ctx", None), ast.Store)]
         written = set(map(ast.unparse, stored))
         if f"self.{name}" in written and method.name != "__init__":
             return (

@@ -15,7 +15,7 @@ from course_engine.errors.crash import Crash, can_loop
 from course_engine.errors.operands import Operand, hints_of, is_inert
 from course_engine.errors.origins import joined, none_from_call, not_called, origin_of, wrong_sort
 from course_engine.errors.sorts import sort_of, sort_of_class
-from course_engine.errors.syntax_trees import definition_of
+from course_engine.errors.students_code import definition_of
 from course_engine.support.text import counted
 
 _MOST_TO_REORDER = 4

@@ -8,7 +8,7 @@ from course_engine.errors.crash import Action, Crash, can_loop
 from course_engine.errors.operands import Operand, is_inert
 from course_engine.errors.origins import joined, origin_of, wrong_sort
 from course_engine.errors.sorts import sort_of
-from course_engine.errors.syntax_trees import Definition
+from course_engine.errors.students_code import Definition
 from course_engine.support.text import counted
 
 _TO_LIST = "It gives its items one at a time. Wrap it in `list(...)` first."

@@ -11,7 +11,7 @@ from typing import Any
 
 from course_engine.errors.operands import UNSEEN, Operand, operand
 from course_engine.errors.sites import Site
-from course_engine.errors.syntax_trees import Comprehension
+from course_engine.errors.students_code import Comprehension
 from course_engine.support.failures import is_truth_test, steps_of
 
 _LOOPING = (all, any, enumerate, frozenset, list, max, min, set, sorted, sum, tuple, zip)

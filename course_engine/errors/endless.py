@@ -8,13 +8,8 @@ from course_engine.errors.crash import Crash
 from course_engine.errors.operands import is_inert, operand, shown
 from course_engine.errors.origins import joined
 from course_engine.errors.sites import Site
-from course_engine.errors.syntax_trees import (
-    Definition,
-    is_same,
-    names_in,
-    own_nodes,
-    parameters_of,
-)
+from course_engine.errors.students_code import Definition, parameters_of
+from course_engine.support.syntax_trees import inside, names_in, same
 
 _CALLS_COMPARED = 12
 
@@ -39,7 +34,7 @@ def explain_recursion(crash: Crash) -> str:
             f"`{name}` calls itself for ever: {call} gives it the very values that it already has. "
             "Each call must be on something smaller, or nearer to the case that ends it."
         )
-    if not any(isinstance(each, branches) for each in own_nodes(last.scope)):
+    if not any(isinstance(each, branches) for each in inside(last.scope)):
         return (
             f"`{name}` always calls itself again, so it never ends. Begin it with an `if` for the "
             "smallest case, which returns without another call."
@@ -80,7 +75,7 @@ def explain_stuck_loop(crash: Crash) -> str:
 def _adds_to_its_own_list(loop: ast.For | ast.While) -> bool:
     dots = (each for each in ast.walk(loop) if isinstance(each, ast.Attribute))
     lists = [each.value for each in dots if each.attr in ("append", "insert", "extend")]
-    return isinstance(loop, ast.For) and any(is_same(each, loop.iter) for each in lists)
+    return isinstance(loop, ast.For) and any(same(each, loop.iter) for each in lists)
 
 
 def about_last_loop(crash: Crash) -> str:
@@ -116,14 +111,14 @@ def _while_loops(crash: Crash) -> Iterator[tuple[Site, ast.While]]:
 
 def _never_changes(site: Site, loop: ast.While) -> str:
     names = sorted(name for name in names_in(loop.test) if name in site.frame.f_locals)
-    inside = [each for statement in loop.body for each in ast.walk(statement)]
-    changes = [each for each in inside if _may_change(site, each, loop.test, names)]
+    in_body = [each for statement in loop.body for each in ast.walk(statement)]
+    changes = [each for each in in_body if _may_change(site, each, loop.test, names)]
     if not names or any(map(_is_effect, ast.walk(loop.test))):
         return ""
     moving = [name for name in names if site.bindings(name)] or names
     which = " or ".join(f"`{name}`" for name in moving)
     if not changes:
-        for each in inside:
+        for each in in_body:
             if isinstance(each, ast.Expr) and not isinstance(each.value, ast.Call):
                 return (
                     f"{site.quote(each)} works a value out, but stores it nowhere. Assign it to "

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from course_engine.course import from_plugin
 from course_engine.errors.crash import Crash
 from course_engine.errors.notebooks import explain_missing
-from course_engine.errors.syntax_trees import Definition, own_nodes, parameters_of
+from course_engine.errors.students_code import Definition, parameters_of
+from course_engine.support.syntax_trees import inside
 
 _PYTHONS_WORDS = {
     "null": "None", "NULL": "None", "Null": "None", "nullptr": "None", "none": "None",
@@ -78,7 +79,7 @@ def _not_yet_assigned(crash: Crash, name: str) -> str:
 
 
 def _variables_of(scope: ast.AST) -> set[str]:
-    names = (each for each in own_nodes(scope) if isinstance(each, ast.Name))
+    names = (each for each in inside(scope) if isinstance(each, ast.Name))
     return {*parameters_of(scope), *(each.id for each in names if isinstance(each.ctx, ast.Store))}
 
 

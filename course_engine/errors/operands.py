@@ -19,7 +19,7 @@ from typing import Any
 from course_engine.course import LIBRARY, from_plugin
 from course_engine.errors.sites import Site
 from course_engine.errors.sorts import sort_of
-from course_engine.errors.syntax_trees import definition_of, returns_a_value
+from course_engine.errors.students_code import definition_of, returns_a_value
 
 UNSEEN = object()  # the value of an operand of which nothing is known
 

@@ -6,13 +6,8 @@ import inspect
 
 from course_engine.errors.crash import Crash
 from course_engine.errors.operands import Operand, gives_nothing
-from course_engine.errors.syntax_trees import (
-    definition_of,
-    is_same,
-    may_run_out,
-    own_nodes,
-    returns_a_value,
-)
+from course_engine.errors.students_code import definition_of, may_run_out, returns_a_value
+from course_engine.support.syntax_trees import inside, same
 
 _MOST_FIELDS = 10
 
@@ -55,7 +50,7 @@ def none_from_call(crash: Crash, value: Operand) -> str:
         sources = [
             each.value
             for each in ast.walk(crash.site.tree)
-            if isinstance(each, ast.Assign) and is_same(each.targets[0], value.node)
+            if isinstance(each, ast.Assign) and same(each.targets[0], value.node)
         ]
     calls = [each for each in sources if isinstance(each, ast.Call)]
     for call in calls:
@@ -76,7 +71,7 @@ def _gives_nothing(crash: Crash, call: ast.Call) -> str:
     function = crash.operand(call.func)
     definition = definition_of(function.value)
     if definition and not returns_a_value(definition):
-        prints = any(ast.unparse(each) == "print" for each in own_nodes(definition))
+        prints = any(ast.unparse(each) == "print" for each in inside(definition))
         return joined(
             f"`{definition.name}` never returns a value, so a call of it gives None.",
             "Printing is not returning." if prints else "",
@@ -118,10 +113,10 @@ def tests_for_none(test: ast.expr, value: ast.expr) -> bool | None:
     """Return True if `test` holds when `value` is not None, False if when it is, or else None."""
     match test:
         case ast.Compare(left=left, ops=[op], comparators=[ast.Constant(value=None)]):
-            return isinstance(op, ast.IsNot | ast.NotEq) if is_same(left, value) else None
-        case ast.UnaryOp(op=ast.Not(), operand=inner) if is_same(inner, value):
+            return isinstance(op, ast.IsNot | ast.NotEq) if same(left, value) else None
+        case ast.UnaryOp(op=ast.Not(), operand=inner) if same(inner, value):
             return False
-    return True if is_same(test, value) else None
+    return True if same(test, value) else None
 
 
 def about_none(crash: Crash, value: Operand, so: str) -> str:

@@ -8,17 +8,9 @@ from functools import cached_property
 from types import FrameType
 from typing import Any
 
-from course_engine.errors.syntax_trees import (
-    SCOPES,
-    Comprehension,
-    names_in,
-    own_nodes,
-    parameters_of,
-    parents_in,
-    source_of,
-    tree_of,
-)
+from course_engine.errors.students_code import Comprehension, parameters_of, source_of, tree_of
 from course_engine.support.failures import instruction_at
+from course_engine.support.syntax_trees import SCOPES, inside, names_in, parents_in
 
 _LONGEST_QUOTE = 70
 
@@ -85,8 +77,8 @@ class Site:
     def loops(self) -> list[ast.For | ast.While]:
         """The loops of this scope that had not finished, innermost first."""
         around = list(self.around())
-        inside = around[: around.index(self.scope)]
-        return [each for each in inside if isinstance(each, ast.For | ast.While)]
+        in_scope = around[: around.index(self.scope)]
+        return [each for each in in_scope if isinstance(each, ast.For | ast.While)]
 
     def quote(self, node: ast.AST) -> str:
         """Return the student's own text as code. Of a block, that is its first line."""
@@ -132,7 +124,7 @@ class Site:
     def bindings(self, name: str) -> list[Binding]:
         """Return each statement of this scope that assigns to `name`, in order."""
         found = []
-        for node in own_nodes(self.scope):
+        for node in inside(self.scope):
             if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store):
                 holders = [e for e in self.around(node) if isinstance(e, ast.stmt | Comprehension)]
                 if isinstance(statement := holders[0], ast.stmt):

@@ -14,7 +14,8 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from course_engine.support.failures import blank_lines_above
-from course_engine.tutor.trees import names_in, stored_in
+from course_engine.support.syntax_trees import names_in
+from course_engine.tutor.trees import stored_in
 
 Namespace = dict[str, Any]
 _LONGEST_CELL = 500  # lines; a longer one is left alone

@@ -7,9 +7,10 @@ from functools import cached_property
 from types import FrameType
 from typing import Any, TypeVar
 
+from course_engine.support.syntax_trees import parents_in
 from course_engine.tutor.answer import Answer, Line
 from course_engine.tutor.candidate_runner import CheckRun, RunResult
-from course_engine.tutor.trees import ancestors, blocks_of, parents_in
+from course_engine.tutor.trees import ancestors, blocks_of
 from course_engine.tutor.values import type_family
 
 _N = TypeVar("_N", bound=ast.AST)

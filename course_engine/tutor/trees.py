@@ -92,11 +92,6 @@ def placed_at(node: _N, place: Any) -> _N:
     return node
 
 
-def parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
-    """Return the parent of each node."""
-    return {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
-
-
 def ancestors(node: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> Iterator[ast.AST]:
     """Yield the node, its parent, and so on."""
     yield node
@@ -117,11 +112,6 @@ def own_nodes(statement: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(statement):
         if not isinstance(child, ast.stmt | ast.excepthandler | ast.match_case):
             yield from own_nodes(child)
-
-
-def names_in(tree: ast.AST) -> set[str]:
-    """Return every variable that is read or assigned to."""
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def stored_in(nodes: Iterable[ast.AST]) -> set[str]:

@@ -9,7 +9,7 @@ from cards.yukon.boards import Board, Move
 from course_engine.errors.crash import Action, Crash
 from course_engine.errors.operands import Operand
 from course_engine.errors.origins import joined, none_from_call, origin_of, wrong_sort
-from course_engine.errors.syntax_trees import own_nodes
+from course_engine.support.syntax_trees import inside
 
 _SELECTORS = (pairs.car, pairs.cdr, pairs.cadr, pairs.cddr)
 _NEW_LIST = (
@@ -191,7 +191,7 @@ def _selector(crash: Crash, function: Operand, given: Operand) -> str:
 
 def _mistaken_test(crash: Crash) -> str:
     """Return advice if the function looks for a list's end with `[]` or None."""
-    tests = (each for each in own_nodes(crash.site.scope) if isinstance(each, ast.expr))
+    tests = (each for each in inside(crash.site.scope) if isinstance(each, ast.expr))
     return next(filter(None, (_compared_with_list(crash, each) for each in tests)), "")
 
 

@@ -10,8 +10,9 @@ from types import CodeType, NoneType
 from typing import Any, NamedTuple
 
 from course_engine.support.failures import FAILURES
+from course_engine.support.syntax_trees import parents_in
 from course_engine.tutor.execution_profile import ExecutionProfile, Samples
-from course_engine.tutor.trees import LOOPS, ancestors, blocks_of, own_nodes, parents_in, stored_in
+from course_engine.tutor.trees import LOOPS, ancestors, blocks_of, own_nodes, stored_in
 from course_engine.tutor.values import (
     LISTS,
     SUBJECT,

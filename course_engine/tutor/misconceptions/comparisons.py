@@ -7,8 +7,9 @@ from types import NoneType
 from typing import Any
 
 from course_engine.errors.sorts import sort_of
+from course_engine.support.syntax_trees import same
 from course_engine.tutor.failing_run import FailingRun
-from course_engine.tutor.misconceptions.reading import quote, same
+from course_engine.tutor.misconceptions.reading import quote
 from course_engine.tutor.values import (
     LISTS,
     SUBJECT,

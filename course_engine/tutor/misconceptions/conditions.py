@@ -3,8 +3,9 @@
 import ast
 import inspect
 
+from course_engine.support.syntax_trees import same
 from course_engine.tutor.failing_run import FailingRun
-from course_engine.tutor.misconceptions.reading import parameters, quote, same
+from course_engine.tutor.misconceptions.reading import parameters, quote
 from course_engine.tutor.trees import stored_in
 from course_engine.tutor.values import LISTS, SUBJECT, brief
 

@@ -2,11 +2,11 @@
 
 import ast
 
+from course_engine.support.syntax_trees import inside, names_in, same
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     always_leaves,
     changed_in_place,
-    inside,
     is_after,
     is_empty_start,
     last_statement,
@@ -14,10 +14,9 @@ from course_engine.tutor.misconceptions.reading import (
     parameters,
     quote,
     reads,
-    same,
 )
 from course_engine.tutor.step_counter import OutOfSteps
-from course_engine.tutor.trees import LOOPS, names_in, own_nodes, stored_in
+from course_engine.tutor.trees import LOOPS, own_nodes, stored_in
 
 _MANY_TURNS = 200
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from course_engine.support.syntax_trees import inside
 from course_engine.tutor.values import LISTS
 
 IN_PLACE = {
@@ -18,19 +19,6 @@ def quote(node: ast.AST) -> str:
     text = ast.unparse(node).split("\n")[0].replace("`", "'")
     text = text if '"' in text else text.replace("'", '"')  # as the course writes its strings
     return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[: _LONGEST_QUOTE - 1]}…`"
-
-
-def same(one: ast.AST, other: ast.AST) -> bool:
-    """Whether two nodes are written alike."""
-    return ast.unparse(one) == ast.unparse(other)
-
-
-def inside(function: ast.AST) -> Iterator[ast.AST]:
-    """Yield the nodes of a function or a loop, but not those within a function that it defines."""
-    for child in ast.iter_child_nodes(function):
-        yield child
-        if not isinstance(child, ast.FunctionDef | ast.Lambda | ast.ClassDef):
-            yield from inside(child)
 
 
 def parameters(function: ast.FunctionDef | None) -> list[str]:

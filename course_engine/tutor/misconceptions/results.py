@@ -5,12 +5,12 @@ import inspect
 from typing import Any
 
 from course_engine.errors.sorts import sort_of
+from course_engine.support.syntax_trees import inside, names_in
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     IN_PLACE,
     calls_of,
     changed_in_place,
-    inside,
     is_new_container,
     is_test,
     last_statement,
@@ -18,7 +18,6 @@ from course_engine.tutor.misconceptions.reading import (
     reads,
     results,
 )
-from course_engine.tutor.trees import names_in
 from course_engine.tutor.values import SUBJECT, is_from_library, is_settable, type_family
 
 _MAKE_SOMETHING_NEW = {"sorted", "reversed", "list", "tuple", "set", "abs", "max", "min", "replace"}

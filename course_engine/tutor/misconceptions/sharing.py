@@ -3,13 +3,13 @@
 import ast
 
 from course_engine.errors.sorts import sort_of
+from course_engine.support.syntax_trees import same
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     changed_in_place,
     is_after,
     is_new_container,
     quote,
-    same,
 )
 from course_engine.tutor.values import is_settable
 

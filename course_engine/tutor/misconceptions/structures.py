@@ -9,15 +9,14 @@ from typing import Any, get_args, get_origin
 
 from course_engine.course import OUR_MODULES
 from course_engine.errors.sorts import sort_of
+from course_engine.support.syntax_trees import inside, same
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     always_leaves,
     calls_of,
-    inside,
     last_statement,
     parameters,
     quote,
-    same,
 )
 from course_engine.tutor.trees import LOOPS, stored_in
 from course_engine.tutor.values import LISTS, SUBJECT, brief, is_dummy_node, type_family

@@ -2,17 +2,10 @@
 
 import ast
 
+from course_engine.support.syntax_trees import inside, names_in, same
 from course_engine.tutor.failing_run import FailingRun
-from course_engine.tutor.misconceptions.reading import (
-    calls_of,
-    inside,
-    is_after,
-    parameters,
-    quote,
-    reads,
-    same,
-)
-from course_engine.tutor.trees import names_in, stored_in
+from course_engine.tutor.misconceptions.reading import calls_of, is_after, parameters, quote, reads
+from course_engine.tutor.trees import stored_in
 from course_engine.tutor.values import fields_of, is_settable
 
 

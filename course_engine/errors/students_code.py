@@ -4,11 +4,11 @@ import ast
 import inspect
 import linecache
 import warnings
-from collections.abc import Iterator
 from functools import lru_cache
 
+from course_engine.support.syntax_trees import inside
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
-SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
@@ -26,32 +26,10 @@ def tree_of(source: str) -> ast.Module:
         return ast.Module([], [])
 
 
-@lru_cache(16)
-def parents_in(tree: ast.Module) -> dict[ast.AST, ast.AST]:
-    return {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
-
-
-def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
-    """Yield what is inside `scope` in its order, but not the insides of an inner function."""
-    for child in ast.iter_child_nodes(scope):
-        yield child
-        if not isinstance(child, SCOPES):
-            yield from own_nodes(child)
-
-
-def names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
 def parameters_of(scope: ast.AST) -> list[str]:
     if not isinstance(scope, Definition | ast.Lambda):
         return []
     return [each.arg for each in ast.walk(scope.args) if isinstance(each, ast.arg)]
-
-
-def is_same(one: ast.AST, other: ast.AST) -> bool:
-    """Whether two expressions are written alike."""
-    return ast.unparse(one) == ast.unparse(other)
 
 
 def definition_of(function: object) -> Definition | None:
@@ -69,7 +47,7 @@ def definition_of(function: object) -> Definition | None:
 
 def returns_a_value(definition: Definition) -> bool:
     """Whether any way out of the function gives something other than None."""
-    for node in own_nodes(definition):
+    for node in inside(definition):
         match node:
             case ast.Return(value=None | ast.Constant(value=None)):
                 pass
