@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from course_engine.checking.clue import Claim, Clue
 from course_engine.checking.feedback import (
@@ -14,6 +15,7 @@ from course_engine.checking.feedback import (
     Feedback,
     Link,
 )
+from course_engine.course import CourseError, find_course
 from course_engine.tutor import clues
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.catalogue import Sighting
@@ -26,8 +28,7 @@ from course_engine.tutor.values import SUBJECT
 def misconception(seen: Sighting, exercise: str) -> Clue:
     """Return a sighting as a clue, with a link to the lesson that teaches the idea."""
     readings = SUBJECT.readings.get(seen.label, ())
-    # A lesson's name sorts as its exercise's does. One in a folder of its own is for any time.
-    begun = [each for each in readings if "/" in each.notebook or each.notebook <= exercise]
+    begun = [each for each in readings if _is_at_hand(each.notebook, exercise)]
     links = [
         Link(
             f"Read about it under “{heading}”, in {notebook}.",
@@ -36,6 +37,17 @@ def misconception(seen: Sighting, exercise: str) -> Clue:
         for notebook, heading in begun[-1:]
     ]
     return Clue(Claim.MISCONCEPTION, seen.line, seen.words, seen.label, tuple(links))
+
+
+def _is_at_hand(notebook: str, exercise: str) -> bool:
+    """Whether a student has reached a notebook, and it is in their release, if that can be seen."""
+    with suppress(CourseError):
+        course = find_course()
+        is_their_course = (course.exercises / f"{exercise}.ipynb").is_file()
+        if is_their_course and not (course.notebooks / f"{notebook}.ipynb").is_file():
+            return False
+    # A lesson's name sorts as its exercise's does. One in a folder of its own is for any time.
+    return "/" in notebook or notebook <= exercise
 
 
 def plain_faults(tutor: Tutor, cause: str) -> Iterator[Clue]:

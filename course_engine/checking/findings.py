@@ -121,8 +121,11 @@ def _about_failing_case(tutor: Tutor, feedback: Feedback, seen: Sequence[Clue]) 
     if seen or plain:
         return [*seen, *plain]
     repair = tutor.search()
-    if repair and repair.is_whole:
-        return clues_from(repair, crash.line if crash else None)
+    crash_line = crash.line if crash else None
+    edited = [line for _, line in repair.edits] if repair else []
+    goes_round_crash = crash and len(edited) > 1 and crash_line not in edited
+    if repair and repair.is_whole and not goes_round_crash:
+        return clues_from(repair, crash_line)
     if crash:
         return [crash]
     if observed := next(evidence.observations(tutor, feedback), None):
@@ -141,9 +144,12 @@ def _one_of_each(clues: Sequence[Clue]) -> list[Clue]:
 
 
 def _is_shown(tutor: Tutor, feedback: Feedback) -> bool:
-    retry = tutor.shown.retry
-    has_same_ending = (feedback.status == Status.STOPPED) == (tutor.shown.error is OutOfSteps)
-    return Code(retry) in feedback.parts if retry else has_same_ending
+    """Whether the copy ended on the case that the student sees. A test that passed has none."""
+    result = tutor.shown
+    if result.retry:
+        return Code(result.retry) in feedback.parts
+    has_same_ending = (feedback.status == Status.STOPPED) == (result.error is OutOfSteps)
+    return has_same_ending and bool(result.failing_calls or result.error)
 
 
 def _told(answer: Answer, clues: Sequence[Clue], seen: SeenValues) -> Finding:

@@ -105,11 +105,12 @@ def indexes_from_the_end(run: FailingRun) -> Iterator[ast.AST]:
 
 
 def only_working(run: FailingRun) -> Iterator[ast.AST]:
-    """Yield the `return` of the failing case, if at most one other statement ran before it."""
+    """Yield the `return` of the failing case, if it is a formula and little else ran."""
     match run.last:
         case ast.Return(value=value) as last if last.lineno == last.end_lineno:
             ran = [each for each in run.visits if not is_docstring(each)]
-            if len(ran) <= 2 and not isinstance(value, ast.Name | ast.Constant | None):
+            most = 3 if isinstance(value, ast.Compare | ast.BinOp | ast.List) else 2
+            if len(ran) <= most and not isinstance(value, ast.Name | ast.Constant | None):
                 yield last
 
 

@@ -5,13 +5,14 @@ import re
 from functools import partial
 
 import pytest
-from helpers import NAMES, ROOT, namespace_of, rows, run_cell
+from helpers import NAMES, ROOT, copy_course, namespace_of, rows, run_cell
 
 from cards.checks import Exercise
 from course_engine.checking.dry_run import dry_run
 from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import Link
 from course_engine.checking.findings import examine
+from course_engine.course import find_course
 from course_engine.tutor.answer import Answer, Unavailable
 from course_engine.tutor.misconceptions.catalogue import RULES, sightings
 from course_engine.tutor.tutor import Tutor
@@ -209,3 +210,22 @@ def test_every_reading_is_of_a_real_label_and_a_real_heading():
 def test_the_link_is_to_a_lesson_that_the_student_has_reached(exercise, addresses):
     finding, _ = finding_about(*EXAMPLES["result_thrown_away"], exercise)
     assert [part.address for part in finding.parts if isinstance(part, Link)] == addresses
+
+
+def test_there_is_no_link_to_a_lesson_that_the_release_left_out(tmp_path, monkeypatch):
+    copy_course(tmp_path, "notebooks", "exercises")
+    (tmp_path / "notebooks/06_yukon_updating.ipynb").unlink()
+    monkeypatch.setattr(
+        "course_engine.checking.evidence.find_course", lambda: find_course(tmp_path)
+    )
+    finding, _ = finding_about(*EXAMPLES["result_thrown_away"], "07_yukon_strategy")
+    assert finding.parts[-1].address == "../notebooks/04_yukon_boards.ipynb#Pairs"
+
+
+def test_a_test_that_catches_nothing_is_shown_no_values_from_a_planted_bug():
+    source = """def test_possible_moves(possible_moves):
+    got = possible_moves(make_board("9C | TH"))
+    assert(length(got) == 1, "one move")"""
+    question = exercise_called("05_yukon_moves").questions["test_possible_moves"]
+    finding = examine(question, question.mark(run_cell(source, namespace_of("05_yukon_moves"))))
+    assert finding.lines == (3,) and not finding.parts[0].notes
