@@ -23,6 +23,7 @@ from course_engine.checking.question import Question
 from course_engine.checking.repair_words import clues_from
 from course_engine.support.failures import FAILURES
 from course_engine.tutor.answer import Answer, Line, Unavailable, assigned_at
+from course_engine.tutor.edits.edit import ADDITIONS
 from course_engine.tutor.misconceptions.catalogue import sightings
 from course_engine.tutor.replay import Replay
 from course_engine.tutor.step_counter import OutOfSteps
@@ -98,6 +99,8 @@ def _explained(tutor: Tutor, feedback: Feedback, exercise: str) -> Finding | Non
     has_failing_case = not tutor.shown.passed and feedback.cause != LOW_SCORE
     if has_failing_case:
         clues = _about_failing_case(tutor, feedback, clues)
+    if any(each.line == other.line for each in clues for other in others):
+        clues = []  # the idea says more than a change to its line
     clues = _one_of_each([*clues, *others])[:_MOST_CLUES]
     # A copy has its own limit of steps, so it may fail on another case than the one shown.
     is_shown_case = has_failing_case and _is_shown(tutor, feedback)
@@ -114,23 +117,35 @@ def _explained(tutor: Tutor, feedback: Feedback, exercise: str) -> Finding | Non
 def _about_failing_case(tutor: Tutor, feedback: Feedback, seen: Sequence[Clue]) -> list[Clue]:
     """Return the surest clues that there are. `seen` are the misconceptions that the case ran."""
     crash = evidence.crash(tutor, feedback)
-    if crash and tutor.shown.error is NameError:  # no repair would say more, or be surer
-        is_explained = any(each.line == crash.line for each in seen)
-        return [*seen] if is_explained else [crash, *seen]
+    if crash and tutor.shown.error is NameError and crash.line not in [n.line for n in seen]:
+        return [crash, *seen]
     plain = list(islice(evidence.plain_faults(tutor, feedback.cause), 1))
     if seen or plain:
         return [*seen, *plain]
-    repair = tutor.search()
-    crash_line = crash.line if crash else None
-    edited = [line for _, line in repair.edits] if repair else []
-    goes_round_crash = crash and len(edited) > 1 and crash_line not in edited
-    if repair and repair.is_whole and not goes_round_crash:
-        return clues_from(repair, crash_line)
     if crash:
-        return [crash]
+        return _about_crash(tutor, feedback, crash)
+    repair = tutor.search()
+    if repair and repair.is_whole:
+        return clues_from(repair, None)
     if observed := next(evidence.observations(tutor, feedback), None):
         return [observed]
     return clues_from(repair, None) if repair else list(evidence.last_resorts(tutor.failing_run))
+
+
+def _about_crash(tutor: Tutor, feedback: Feedback, crash: Clue) -> list[Clue]:
+    """The error has been explained, so tell of a repair only if that adds to it.
+
+    Several edits have often only gone round the crash.
+    """
+    error = feedback.context.error if feedback.context else None
+    if isinstance(error, AttributeError) and error.obj is not None:  # there is no such field
+        return [crash]
+    repair = tutor.search()
+    if not (repair and repair.is_whole and len(repair.edits) == 1):
+        return [crash]
+    [(edit, line)] = repair.edits
+    is_told = isinstance(error, TypeError) and line == crash.line and edit.kind not in ADDITIONS
+    return [crash] if is_told else clues_from(repair, crash.line)
 
 
 def _one_of_each(clues: Sequence[Clue]) -> list[Clue]:

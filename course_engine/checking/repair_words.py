@@ -43,7 +43,7 @@ def clues_from(repair: Repair, crash: Line | None) -> list[Clue]:
         claim = Claim.ADDITION if edit.kind in ADDITIONS else Claim.REPAIR
         cause = _CAUSES[edit.kind] if len(repair.edits) == 1 else "has more than one slip"
         if not repair.is_whole:
-            words = "this case goes wrong by way of this line. Compare it with the question."
+            words = "does this line do what the question asks? Work it out by hand, for this case."
             clues.append(Clue(Claim.PROGRESS, line, words))
         elif edit.kind is EditKind.MISSING_CASE and line != crash:  # it could go in many places
             words = f"A case is missing: what should happen when {_in_words(edit.added)}?"
@@ -56,7 +56,7 @@ def clues_from(repair: Repair, crash: Line | None) -> list[Clue]:
 
 def _outcome(repair: Repair) -> str:
     if not repair.is_whole:
-        return "A small change there gets further, but is not enough, so more may need rethinking."
+        return "A change there mends this case, but another still fails."
     return {
         1: "One change makes every case pass.",
         2: "With two changes in all, every case passes.",
@@ -79,7 +79,7 @@ def _about(edit: Edit, line: Line) -> str:
             return f"a step is missing after this line. {_about_step(edit.added)}".strip()
         case EditKind.UNUSED:
             return "what becomes of the result that this line works out?"
-        case EditKind.EXTRA:
+        case EditKind.EXTRA if not isinstance(next(iter(edit.changes)), ast.Return):
             return "does the question ask for what this statement does?"
         case EditKind.ORDER:
             first = min(getattr(node, "lineno", edit.line) for node in edit.changes)
@@ -159,6 +159,12 @@ def _about_expression(old: ast.AST, new: ast.AST) -> str:
             return f"do you need the whole of {it} here, or one of its fields?"
         case _, ast.Subscript(slice=ast.Slice(step=ast.UnaryOp())):
             return f"in which order are the items of {it}, and in which order do you need them?"
+        case _, ast.BinOp(left=kept, right=ast.Constant(value=1)) if same(kept, old):
+            return "could a number on this line be out by one?"
+        case _, ast.List(elts=[kept]) | ast.Call(args=[kept]) if same(kept, old):
+            return f"what has still to be done with {it}, before it can be used here?"
+        case ast.Name(), _:
+            return f"is {it} the one that you need here?"
         case ast.Compare() | ast.BoolOp(), _:
             return f"does {it} test the right thing?"
     return f"what does {it} come to in this case, and what should be there?"

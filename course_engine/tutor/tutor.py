@@ -148,7 +148,7 @@ class Tutor:
         for node, values in seen.items():
             on_line = found[line_of[node]]
             text = ast.unparse(node)
-            is_news = values and text != values[0] and not text.isupper()
+            is_news = values and text != values[0].replace('"', "'") and not text.isupper()
             if is_news and len(on_line) < _MOST_PHRASES:
                 on_line.setdefault(text, values)
         return found

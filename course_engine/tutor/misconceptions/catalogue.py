@@ -82,8 +82,14 @@ RULES: dict[Rule, str] = {
     structures.list_ends_badly: "builds a pair that is no list",
     structures.argument_of_wrong_sort: "passes the wrong sort of thing",
 }
-# What these see is true of any call, whichever way it goes.
-_OF_WHOLE_FUNCTION = results.nothing_returned, results.verdict_not_asserted
+# What these see can spoil a call that never gets to their line.
+_OF_WHOLE_FUNCTION = (
+    results.nothing_returned,
+    results.verdict_not_asserted,
+    loops.loop_never_moves_on,
+    loops.unreachable,
+    memos.memo_never_filled,
+)
 
 
 class Sighting(NamedTuple):

@@ -138,6 +138,29 @@ def test_a_missing_case_is_named_and_marks_a_line_only_if_that_crashed():
     assert finding.headline.startswith("A case is missing") and finding.lines == ()
 
 
+def test_a_step_that_was_left_outside_its_loop_is_the_one_line_marked():
+    source = "def length(h):\n    n = 0\n    while h:\n        n += 1\n    h = h.next\n    return n"
+    finding = found(LISTS, "length", Endless(source))
+    assert finding.lines == (5,) and "not indented" in finding.words
+
+
+@pytest.mark.parametrize(
+    ("id", "source", "line"),
+    [
+        ("last", "def last(xs):\n while xs.next:\n  xs = xs.next\n return xs.card", 2),
+        (
+            "all_cards",
+            "def all_cards(b):\n found = NIL\n for n in stack_numbers(b):\n"
+            "  found += append(face_up(b, n), face_down(b, n))\n for s in suits(b):\n"
+            "  found += foundation(b, s)\n return found",
+            4,
+        ),
+    ],
+)
+def test_a_crash_is_marked_and_not_a_way_round_it(id, source, line):
+    assert found("04_yukon_boards", id, source).lines == (line,)
+
+
 def test_of_two_changes_that_would_do_it_marks_one_line():
     source = "def length(h):\n    rest = length(h.next) if h else -1\n    return rest"
     assert len(found(LISTS, "length", source.replace("-1", "0")).lines) == 1
