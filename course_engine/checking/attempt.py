@@ -1,5 +1,6 @@
 """What a check uses to run an answer and to say what is wrong with it."""
 
+import inspect
 import random
 import reprlib
 import sys
@@ -25,6 +26,7 @@ from course_engine.errors.explain import diagnosis, general_advice
 from course_engine.guard import Guard, TooLong
 from course_engine.support.failures import (
     FAILURES,
+    is_refusal_by_solver,
     is_unwritten,
     name_of_error,
     own_lines,
@@ -249,6 +251,8 @@ class Attempt:
             if type(error) is NameError:
                 self._reason = FailureReason.UNDEFINED_NAME
             headline = f"Your code raised {name_of_error(error)}."
+            if is_refusal_by_solver(error):
+                headline = "Your code makes something that is not a valid constraint."
             raise CheckStopped(
                 Status.WRONG, headline, self._around([quoted(error), *advice])
             ) from None
@@ -275,9 +279,24 @@ def refusal(what: str) -> CheckStopped:
     return CheckStopped(Status.WRONG, f"Your answer uses {what}, so it earns nothing.", [cause])
 
 
+class _Shortener(reprlib.Repr):
+    def repr1(self, x: Any, level: int) -> str:
+        if inspect.isroutine(routine := original(x)):
+            return "<{} {}, not called>".format(*_kind_and_name(routine))
+        return super().repr1(x, level)
+
+
+def _kind_and_name(routine: object) -> tuple[str, str]:
+    owner = getattr(routine, "__self__", None)
+    kind = "function" if owner is None or inspect.ismodule(owner) else "method"
+    return kind, str(getattr(routine, "__name__", "")).strip("<>")
+
+
 def show(value: object) -> str:
     """Return a short form of any value, as code within a paragraph."""
-    shortener = reprlib.Repr()
+    if inspect.isroutine(routine := original(value)):
+        return "the {} `{}` itself (it was not called)".format(*_kind_and_name(routine))
+    shortener = _Shortener()
     shortener.maxlist = shortener.maxtuple = 24
     shortener.maxother = 120
     return "`" + without_addresses(shortener.repr(original(value)))[:200].replace("`", "'") + "`"

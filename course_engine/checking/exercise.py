@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial, update_wrapper
 from types import FunctionType, MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -59,6 +60,20 @@ class NotYet(FriendlyError):
         return [f'Not passed yet. For a hint, run hint("{self._feedback.question}")']
 
 
+class _Command(partial[None]):
+    """A method that says how to call it, when a cell shows it. A partial adds no frame."""
+
+    @property
+    def __self__(self) -> object:
+        return getattr(self.func, "__self__", None)
+
+    def __repr__(self) -> str:
+        name = self.func.__name__
+        if name == "progress":
+            return "To run it, add round brackets: progress()"
+        return f'To run it, add round brackets, with the name of a question: {name}("...")'
+
+
 class Exercise:
     """The questions of the notebook called `name`.
 
@@ -70,6 +85,8 @@ class Exercise:
         self.pointing = pointing
         self._questions: dict[str, Question] = {}
         self._hints = Hints(name)
+        for method in self.check, self.hint, self.progress:
+            setattr(self, method.__name__, update_wrapper(_Command(method), method))
         watch_cells()
         go_on_past(lambda: (name for each in self._questions.values() for name in each.names))
 

@@ -19,7 +19,7 @@ from course_engine.checking.feedback import (
 )
 from course_engine.checking.forbidding import intercepting
 from course_engine.guard import Guard
-from course_engine.support.failures import FAILURES, describe
+from course_engine.support.failures import FAILURES, describe, name_of_error, steps_of
 from course_engine.tutor.answer import Answer, Unavailable
 
 Check = Callable[[Attempt], str | None]
@@ -66,11 +66,23 @@ class Question:
         # Run it again with the student's own helpers, in place of the working versions.
         own = self._excusing_prints(self._run(namespace, seed, {}), namespace, seed, {})
         if is_right and own.status not in (Status.RIGHT, Status.STOPPED):
-            lent = ", ".join(f"`{name}`" for name in self.supplies)
-            note = f"This check lent you working versions of: {lent}. With your own it fails, "
-            return replace(feedback, parts=(f"{note}so go back to them too. {own.headline}",))
+            return replace(feedback, parts=(self._about_own_helpers(own),))
         # An answer may rely on something extra in the student's own version of a helper.
         return own if own.points > feedback.points else feedback
+
+    def _about_own_helpers(self, own: Feedback) -> str:
+        """Return the note on a right answer that gave `own` with the student's own helpers."""
+        lent = ", ".join(f"`{name}`" for name in self.supplies)
+        note = f"This answer is right. To test it, the check lent you working versions of: {lent}."
+        if error := own.context and own.context.error:
+            if isinstance(error, NameError) and error.name in self.supplies:
+                return f"{note} Your own `{error.name}` is not defined yet, so go back to that."
+            for frame in (step.tb_frame for step in reversed(steps_of(error))):
+                name = frame.f_code.co_qualname.partition(".")[0]
+                if name in self.supplies and frame.f_globals.get("__name__") == "__main__":
+                    raised = name_of_error(error)
+                    return f"{note} Your own `{name}` raised {raised}, so go back to that."
+        return f"{note} At least one of your own is unfinished or differs, so go back to them."
 
     def _uses_supplies(self, namespace: dict[str, Any]) -> bool:
         words = reach_of(namespace, self.names, {}).words

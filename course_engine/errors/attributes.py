@@ -1,12 +1,14 @@
 """Explains a failure at a dot."""
 
 import ast
+import math
 from collections.abc import Iterator, MappingView
 from dataclasses import FrozenInstanceError
 
 from course_engine.errors.crash import Action, Crash
 from course_engine.errors.names import nearest
 from course_engine.errors.origins import fields_of, joined, not_called, origin_of, wrong_sort
+from course_engine.errors.other_languages import in_place_of_assertion, in_place_of_math
 from course_engine.errors.students_code import Definition, parameters_of
 from course_engine.support.syntax_trees import inside
 
@@ -54,6 +56,10 @@ def explain_attribute(crash: Crash) -> str:
         return ""
     if owner.value is None or not owner.is_known:
         return wrong_sort(crash, owner, lacks)
+    if owner.value is math and (words := in_place_of_math(crash, "math", name)):
+        return words
+    if words := in_place_of_assertion(crash, crash.node):
+        return words
     if type(owner.value).__module__ == "__main__" and (words := _own_field(crash)):
         return words
     if crash.action == Action.SET and name in dir(owner.value):

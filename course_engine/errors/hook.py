@@ -93,10 +93,15 @@ def _own_traceback(shell: Any, error: BaseException) -> list[str]:
 
 def _without_insides(error: BaseException) -> BaseException:
     """Return the error, or a likeness if its name or its message is about a library's insides."""
-    from course_engine.support.failures import message_of, name_of_error
+    from course_engine.support.failures import (
+        REFUSED,
+        is_refusal_by_solver,
+        message_of,
+        name_of_error,
+    )
 
     name = name_of_error(error)
-    message = message_of(error)
+    message = REFUSED if is_refusal_by_solver(error) else message_of(error)
     if (name, message) == (type(error).__name__, str(error)):
         return error
     likeness: Exception = type(name, (Exception,), {"__module__": "builtins"})(message)

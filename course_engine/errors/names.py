@@ -8,15 +8,16 @@ from collections.abc import Iterable, Iterator
 from course_engine.course import from_plugin
 from course_engine.errors.crash import Crash
 from course_engine.errors.notebooks import explain_missing
+from course_engine.errors.other_languages import in_place_of_assertion, in_place_of_math
 from course_engine.errors.students_code import Definition, parameters_of
 from course_engine.support.syntax_trees import inside
 
 _PYTHONS_WORDS = {
     "null": "None", "NULL": "None", "Null": "None", "nullptr": "None", "none": "None",
     "undefined": "None", "true": "True", "TRUE": "True", "false": "False", "FALSE": "False",
-    "Math": "math", "System": "print(...)", "console": "print(...)", "println": "print",
+    "System": "print(...)", "console": "print(...)", "println": "print",
     "printf": "print", "String": "str", "Integer": "int", "ArrayList": "[]", "HashMap": "{}",
-    "HashSet": "set()", "xrange": "range", "raw_input": "input", "Infinity": "math.inf",
+    "HashSet": "set()", "xrange": "range", "raw_input": "input", "Infinity": 'float("inf")',
 }  # fmt: skip
 _TOOLBOXES = {
     "math": "ceil floor inf log log2 pi sqrt",
@@ -37,7 +38,9 @@ def explain_name(crash: Crash) -> str:
     if name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
         return _not_yet_assigned(crash, name)
     return (
-        _from_another_language(crash, name)
+        _unquoted_question(crash, name)
+        or _from_another_library(crash, name)
+        or _from_another_language(crash, name)
         or _needs_self(crash, name)
         or explain_missing(crash.error)
         or _needs_import(crash, name)
@@ -86,6 +89,26 @@ def _variables_of(scope: ast.AST) -> set[str]:
 def _listed(names: Iterable[str]) -> str:
     *most, last = (f"`{name}`" for name in names)
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def _unquoted_question(crash: Crash, name: str) -> str:
+    match crash.site.parent(crash.subject.node):
+        case ast.Call(func=function, args=[only]) if only is crash.subject.node:
+            called = crash.operand(function)
+            if getattr(called.value, "__qualname__", "") in ("Exercise.check", "Exercise.hint"):
+                return f'Put the name of the question in quotes: `{called.source}("{name}")`.'
+    return ""
+
+
+def _from_another_library(crash: Crash, name: str) -> str:
+    node = crash.subject.node
+    parent = crash.site.parent(node)
+    after_dot = parent.attr if isinstance(parent, ast.Attribute) else ""
+    if name in ("Math", "math") and (words := in_place_of_math(crash, name, after_dot)):
+        return words
+    if name == "Math":
+        return "Python has no `Math`. Write `import math`, and `help(math)` to see what it has."
+    return in_place_of_assertion(crash, parent if after_dot else node)
 
 
 def _from_another_language(crash: Crash, name: str) -> str:

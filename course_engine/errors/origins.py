@@ -79,15 +79,33 @@ def _gives_nothing(crash: Crash, call: ast.Call) -> str:
         )
     if function.value is print:
         return "`print` only shows a value, and gives None. Use the value itself."
+    is_assigned = isinstance(crash.site.parent(call), ast.Assign | ast.AnnAssign | ast.AugAssign)
+    alone = "on a line of its own" + (", with no `=`" if is_assigned else "")
     if not isinstance(call.func, ast.Attribute):
-        return (
-            f"{crash.site.quote(call)} returns nothing. Put it on a line of its own, with no `=`."
-        )
+        return f"{crash.site.quote(call)} returns nothing. Put it {alone}."
     owner = crash.site.quote(call.func.value)
-    return (
-        f"{crash.site.quote(call)} changes {owner} in place, and gives None. Put that call on a "
-        f"line of its own, with no `=`, and then use {owner}."
+    fact = f"{crash.site.quote(call)} changes {owner} in place, and gives None."
+    copy = _copying_form(crash, call, call.func)
+    if not copy:
+        return f"{fact} Put that call {alone}, and then use {owner}."
+    return joined(
+        fact,
+        f"Write `{copy}`, which leaves {owner} as it is.",
+        f"Only if {owner} itself should change, put your call {alone}." if is_assigned else "",
     )
+
+
+def _copying_form(crash: Crash, call: ast.Call, method: ast.Attribute) -> str:
+    """Return the code that gives the result of a Python list's `sort` or `reverse`, or ''."""
+    owner = crash.operand(method.value)
+    if owner.is_known and not isinstance(owner.value, list | None):  # None after `a = a.sort()`
+        return ""
+    if method.attr == "sort":
+        return f"sorted({', '.join([owner.source, *map(ast.unparse, call.keywords)])})"
+    if method.attr != "reverse":
+        return ""
+    is_looped_over = isinstance(crash.site.parent(call), ast.For | ast.comprehension)
+    return f"reversed({owner.source})" if is_looped_over else f"list(reversed({owner.source}))"
 
 
 def misplaced_test(crash: Crash, value: Operand) -> str:

@@ -37,6 +37,7 @@ _TYPE = (
 _HEADING = r"(?:if|elif|else|for|while|def|class|try|except|finally|with)\b"
 _VALUE_END = rf"(?:\b{_NAME}|\b(?:None|True|False)|\b\d[\d.]*|[\])}}]|\"\")"
 _VALUE_START = rf"(?:{_NAME}|None\b|True\b|False\b|\d|\"\")"
+_LABEL = r"(?:\d+[A-Za-z]|[A-Z]{2})\b"  # such as 5C or KH
 _ONE_EQUALS = r"(?<![<>=!:])=(?!=)"
 _NESTED = r"(?:[^(),]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*"  # with no comma of its own
 _COMPARE = "One `=` gives a name a value. To test whether two things are equal, write `==`."
@@ -171,6 +172,11 @@ SLIPS = [
         r"\A(\s*)print\s+([^\s(=].*)",
         r"\1print(\2)",
         '`print` is a function, so what it prints goes in brackets: `print("hello")`.',
+    ),
+    Slip(
+        rf"(?<![\w.]){_LABEL}(?:[ |-]+{_LABEL})+",
+        '""',
+        'Python cannot read `{0}` as code. If it is text, put it in quotes: `"{0}"`.',
     ),
     Slip(r"\s(//)\s*[A-Za-z].*", "", _COMMENT + " In Python, `//` divides."),
     Slip(

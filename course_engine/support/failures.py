@@ -15,6 +15,8 @@ from course_engine.guard import TooLong
 # What student code may raise without ending the check or the widget. Ctrl-C is not among them.
 FAILURES = (Exception, SystemExit, TooLong)
 
+REFUSED = "The solver cannot use this expression."
+
 _SOLVER_LIBRARIES = ("cpmpy", "numpy", "ortools")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]*")
 _QUALIFIERS = re.compile(r"\b__main__\.|[\w.<>]*<locals>\.")
@@ -75,7 +77,14 @@ def describe(error: BaseException) -> str:
         return "It did not finish, and was stopped."
     if is_unwritten(error):
         return "It reached `raise NotImplementedError`, so part of it is not written yet."
+    if is_refusal_by_solver(error):
+        return REFUSED
     return f"{name_of_error(error)}: {message_of(error)[:200]}".removesuffix(": ")
+
+
+def is_refusal_by_solver(error: BaseException) -> bool:
+    """Whether the solver's libraries raised it, and even its class tells a student nothing."""
+    return name_of_error(error) == "Exception" and is_from_solver_library(error)
 
 
 def name_of_error(error: BaseException) -> str:

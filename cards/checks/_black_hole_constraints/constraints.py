@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 from unittest.mock import patch
 
@@ -23,6 +23,7 @@ from course_engine.checking.exact_types import Foreign, original
 from course_engine.checking.feedback import Cause, Status
 from course_engine.checking.mistakes import no_return
 from course_engine.errors.sorts import sort_of
+from course_engine.support.failures import is_from_solver_library
 from course_engine.support.solver import lack_of_solver
 from course_engine.widgets.picture import titled
 
@@ -133,6 +134,29 @@ def expect_list(attempt: Attempt, name: str, points: int, model: Model, *cards: 
 
 def expect_rule(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
     """Fail, with a play that shows it, unless `theirs` allow just the plays that keep the rule."""
+    try:
+        _compare(attempt, model, theirs, rule)
+    except Exception as error:
+        if not is_from_solver_library(error):
+            raise
+        _fail_as_unusable(attempt, theirs)
+
+
+def _fail_as_unusable(attempt: Attempt, theirs: Constraints) -> None:
+    """Fail, because the solver has refused one of `theirs`."""
+    for each in theirs:
+        for part in _leaves(each):
+            if not isinstance(part, Integral | np.bool_):
+                headline = f"{_written(each)} holds {show(part)}, which the solver cannot use."
+                attempt.fail(headline, "It takes only whole numbers. To divide, write `//`.")
+    attempt.fail(
+        "The solver cannot use one of your constraints.",
+        f"For this game they begin {', '.join(map(_written, theirs[:_LISTED]))}.",
+        "Look for a `%` or `//` by 0, an index that is outside its array, or a huge number.",
+    )
+
+
+def _compare(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
     if not attempt.explaining and _settled_by_trying(attempt, model, theirs, rule):
         return
     if lack := lack_of_solver():

@@ -3,8 +3,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import mark, rows, run_cell, words
+from helpers import mark, model, rows, run_cell, words
 
+from course_engine.checking.attempt import show
 from course_engine.checking.exercise import Exercise
 from course_engine.checking.feedback import Cause
 from course_engine.errors.explain import diagnose, explain
@@ -130,11 +131,64 @@ def test_a_certain_explanation_takes_the_place_of_a_checks_guess(body, crash, sh
     ("source", "says"),
     [
         ("def push(head): pass", "calls `push` with 2 arguments, but yours takes 1"),
-        ("def push(head, new_card): return push", "`<function push>`"),
+        ("def push(head, new_card): return push", "the function `push` itself (it was not called)"),
     ],
 )
 def test_a_function_that_does_not_fit_the_question_is_explained(source, says):
     assert says in words(mark("01_linked_lists", "push", source))
+
+
+def test_a_method_that_was_not_called_is_shown_as_that():
+    position = run_cell(SETUP, {})["position"]
+    assert show(position.is_won) == "the method `is_won` itself (it was not called)"
+    assert (
+        show([position.is_won, len])
+        == "`[<method is_won, not called>, <function len, not called>]`"
+    )
+
+
+@pytest.mark.parametrize("command", ["check", "hint", "progress"])
+def test_a_command_without_brackets_says_how_to_run_it(command):
+    assert f": {command}(" in repr(getattr(Exercise("any"), command))
+
+
+@pytest.mark.parametrize("command", ["check", "hint"])
+def test_an_undefined_question_is_to_be_put_in_quotes(command):
+    error = error_from(f"{command}(reverse)", {command: getattr(Exercise("any"), command)})
+    assert f'in quotes: `{command}("reverse")`' in explain(error)
+
+
+@pytest.mark.parametrize(
+    ("helper", "says"),
+    [
+        ("def deal_two(*_): return oops", "Your own `deal_two` raised NameError"),
+        ("del deal_two", "Your own `deal_two` is not defined"),
+        ("", "one of your own is unfinished"),
+    ],
+)
+def test_a_right_answer_with_a_broken_helper_is_called_right(helper, says):
+    source = f"{model('01_linked_lists', 'sort_by_rank')}\n{helper}"
+    feedback = mark("01_linked_lists", "sort_by_rank", source)
+    assert feedback.points == feedback.possible
+    assert "This answer is right." in words(feedback)
+    assert says in words(feedback)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "says"),
+    [
+        ("a - b == 1 | b - a == 1", "not a valid constraint"),
+        ("a + 0.5 == b", "holds `0.5`"),
+        ("a % 0 == 1", "The solver cannot use one"),
+        ("model.card_at[a + 100] == 1", "The solver cannot use one"),
+    ],
+)
+def test_a_malformed_constraint_gets_no_raw_text(constraint, says):
+    source = f"def no_wrapping(model):\n a, b = model.card_at[:2]\n return [{constraint}]"
+    feedback = mark("09_black_hole_constraints", "no_wrapping", source)
+    assert feedback.points == 0
+    assert says in words(feedback)
+    assert "Exception" not in words(feedback)
 
 
 def _wrong_answers():
