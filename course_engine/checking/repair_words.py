@@ -21,6 +21,7 @@ _CAUSES = {
     EditKind.STEP_AFTER: "lacks a statement",
     EditKind.MISSING_CASE: "lacks a case",
 }
+_STEPS = {EditKind.STEP_BEFORE: "just before", EditKind.STEP_AFTER: "after"}
 _RELATIONS = {
     ast.Eq: "equals",
     ast.NotEq: "differs from",
@@ -48,10 +49,20 @@ def clues_from(repair: Repair, crash: Line | None) -> list[Clue]:
         elif edit.kind is EditKind.MISSING_CASE and line != crash:  # it could go in many places
             words = f"A case is missing: what should happen when {_in_words(edit.added)}?"
             clues.append(Clue(claim, None, words, cause))
+        elif edit.kind in _STEPS and not _is_at_an_exit(edit):  # and so could this
+            place = f"{_STEPS[edit.kind]} line {line.shown}"
+            words = f"A step is missing, which could go {place}. {_about_step(edit.added)}"
+            clues.append(Clue(claim, None, words.strip(), cause))
         else:
             clues.append(Clue(claim, line, _about(edit, line), cause))
     *others, last = sorted(clues, key=lambda each: each.line is None)
     return [*others, replace(last, words=f"{last.words} {_outcome(repair)}")]
+
+
+def _is_at_an_exit(step: Edit) -> bool:
+    """Whether a new step leaves the function or the loop, or comes just before a `return`."""
+    statements = [*step.changes, *ast.parse(step.added).body]
+    return any(isinstance(each, ast.Return | ast.Break) for each in statements)
 
 
 def _outcome(repair: Repair) -> str:
@@ -73,10 +84,9 @@ def _about(edit: Edit, line: Line) -> str:
             return (
                 f"what should happen here when {_in_words(edit.added)}? That case is not handled."
             )
-        case EditKind.STEP_BEFORE:
-            return f"a step is missing just before this line. {_about_step(edit.added)}".strip()
-        case EditKind.STEP_AFTER:
-            return f"a step is missing after this line. {_about_step(edit.added)}".strip()
+        case EditKind.STEP_BEFORE | EditKind.STEP_AFTER:
+            missing = f"a step is missing {_STEPS[edit.kind]} this line."
+            return f"{missing} {_about_step(edit.added)}".strip()
         case EditKind.UNUSED:
             return "what becomes of the result that this line works out?"
         case EditKind.EXTRA if not isinstance(next(iter(edit.changes)), ast.Return):

@@ -59,7 +59,7 @@ class Edit(NamedTuple):
         is_number = isinstance(old, ast.Constant) and type(old.value) is int
         is_fixed = isinstance(new, ast.Constant) or ast.unparse(new) in _EMPTY
         is_negated = isinstance(new, ast.UnaryOp) and isinstance(new.op, ast.Not)
-        is_patched_up = isinstance(old, ast.Name) and "[::-1]" in ast.unparse(new)
+        is_patched_up = isinstance(old, ast.Name) and isinstance(new, ast.Call | ast.Subscript)
         return is_number or not (is_fixed or is_negated or is_patched_up)
 
 

@@ -22,6 +22,7 @@ from course_engine.tutor.values import SUBJECT, is_from_library, is_settable, ty
 
 _MAKE_SOMETHING_NEW = {"sorted", "reversed", "list", "tuple", "set", "abs", "max", "min", "replace"}
 _COPYING_METHODS = {"copy", "union", "difference", "intersection"}
+_AS_A_COPY = {"sort": "sorted", "reverse": "reversed"}
 _GIVING_NONE = IN_PLACE - {"pop", "popleft", "setdefault"}
 
 
@@ -185,10 +186,10 @@ def none_from_method(node: ast.AST, run: FailingRun) -> str:
             if is_builtin and isinstance(
                 run.parents[node], ast.Assign | ast.Return | ast.Call | ast.For
             ):
-                return (
-                    f"`.{method}` changes {quote(owner)} where it is, and returns None. So this "
-                    f"line gets None. Call it on a line of its own, and then use {quote(owner)}."
-                )
+                way = f"Call it on a line of its own, and then use {quote(owner)}."
+                if method in _AS_A_COPY:
+                    way = f"`{_AS_A_COPY[method]}(...)` gives the items, and changes nothing."
+                return f"`.{method}` changes {quote(owner)} where it is, and returns None. {way}"
     return ""
 
 

@@ -229,3 +229,8 @@ def test_a_test_that_catches_nothing_is_shown_no_values_from_a_planted_bug():
     question = exercise_called("05_yukon_moves").questions["test_possible_moves"]
     finding = examine(question, question.mark(run_cell(source, namespace_of("05_yukon_moves"))))
     assert finding.lines == (3,) and not finding.parts[0].notes
+
+
+def test_advice_on_reverse_does_not_lead_to_changing_the_callers_list():
+    finding, _ = finding_about("[1]", "!for n in x.reverse():\n return n")
+    assert "`reversed(...)`" in finding.words and "line of its own" not in finding.words

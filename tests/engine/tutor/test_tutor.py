@@ -138,6 +138,14 @@ def test_a_missing_case_is_named_and_marks_a_line_only_if_that_crashed():
     assert finding.headline.startswith("A case is missing") and finding.lines == ()
 
 
+def test_a_missing_step_that_could_go_anywhere_marks_no_line():
+    source = "def total(xs):\n    n = i = 0\n    for _ in xs:\n        n += xs[i] * i\n"
+    cases = ([1, 2], 2), ([5, 0, 2], 4), ([3, 4, 5, 1], 17)
+    question = own_question("total", *cases).questions["total"]
+    finding = examine(question, question.mark(run_cell(source + "    return n", {})))
+    assert finding.lines == () and "after line 4. What should `i` be by then?" in finding.headline
+
+
 def test_a_step_that_was_left_outside_its_loop_is_the_one_line_marked():
     source = "def length(h):\n    n = 0\n    while h:\n        n += 1\n    h = h.next\n    return n"
     finding = found(LISTS, "length", Endless(source))
