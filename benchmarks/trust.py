@@ -43,7 +43,8 @@ def labelled_answers() -> Iterator[Answer]:
         *helpers.SHARED.glob("*answers.jsonl"),
     ]
     for row in (row for path in sorted(paths) for row in helpers.rows(path)):
-        yield Answer(row["exercise"], row["question"], row["source"])
+        if "exercise" in row:  # the rest answer questions that are not in the course
+            yield Answer(row["exercise"], row["question"], row["source"])
 
 
 def graded(answer: Answer, sandbox: Sandbox) -> tuple[int, list[str]]:
