@@ -17,7 +17,7 @@ from cards.yukon import Move, board_text
 from cards.yukon.boards import Board, PairBoard, homes_of, new_board, stacks_of
 from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import original, plain
-from course_engine.checking.feedback import CHANGES_ARGUMENT, Cause, LazyPart
+from course_engine.checking.feedback import CHANGES_ARGUMENT, WRONG_SORT, Cause, LazyPart
 from course_engine.errors.sorts import sort_of
 
 _MOST_ITEMS = 500  # items of a result that are looked at
@@ -123,7 +123,7 @@ def as_typed(value: object) -> str:
 def items_of(attempt: Attempt, got: Any, kind: type, what: str) -> list[Any]:
     """Return the items of any sensible container. Fail unless they are all of one `kind`."""
     if not isinstance(got, Iterable) or isinstance(got, Move | str):
-        advice = "Return a list on every path, even if it has only one item, or none."
+        advice: str = Cause(WRONG_SORT, "Return a list on every path, even of one item, or none.")
         attempt.fail(f"You returned {show(got)}, which is not a list of {what}.", advice)
     items: list[Any] = attempt.call(lambda: list(islice(got, _MOST_ITEMS)))
     for item in items:

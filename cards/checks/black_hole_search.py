@@ -18,6 +18,7 @@ from cards.checks._cases.black_hole_search import (
     small_games,
 )
 from cards.views import draw_position
+from course_engine.checking.feedback import WRONG_SORT
 from course_engine.checking.forbidding import intercepting
 from course_engine.checking.mistakes import known_mistake
 from course_engine.widgets.picture import titled
@@ -107,12 +108,13 @@ def _played(attempt: Attempt) -> None:
         for wanted in map(position.after, position.playable()):
             got = ask(attempt, "played", position, wanted.hole)
             if not isinstance(got, Position):
-                advice = "Return `Position(hole, stacks, ranks)`."
+                advice: str = Cause(WRONG_SORT, "Return `Position(hole, stacks, ranks)`.")
                 attempt.fail(f"You returned {show(got)}.", advice)
             if not isinstance(got.stacks, tuple) or any(type(s) is not tuple for s in got.stacks):
                 headline = "The stacks must be a tuple of tuples, or no set can hold the position."
                 attempt.fail(
                     headline,
+                    f"Yours are {show(got.stacks)}.",
                     "It is `Position(hole, stacks, ranks)`. Use `tuple(...)` on each stack, and "
                     "on the list of them.",
                 )
@@ -254,7 +256,9 @@ def _canonical(attempt: Attempt) -> str:
         except TypeError:
             attempt.fail(
                 f"Your key {show(got)} cannot go in a set.",
-                "Use tuples, not lists, at every level: a tuple that holds a list will not do.",
+                Cause(
+                    WRONG_SORT, "Use tuples at every level: a tuple that holds a list will not do."
+                ),
             )
         return got
 

@@ -29,6 +29,7 @@ from cards.trick import Trick
 from cards.views import draw_cards, draw_nodes
 from cards.views._lists.heap import reachable
 from course_engine.checking.exact_types import plain
+from course_engine.checking.feedback import WRONG_SORT
 from course_engine.checking.mistakes import no_return
 from course_engine.support.text import counted
 from course_engine.widgets.picture import titled
@@ -104,7 +105,10 @@ def _deal_across(attempt: Attempt) -> str:
         if len(piles) != width or not all_pairs:
             attempt.fail(
                 f"With a width of {width} you returned {show(got)}.",
-                f"Return a list of {width} tuples `(first, last)`, one for each column.",
+                Cause(
+                    WRONG_SORT,
+                    f"Return a list of {width} tuples `(first, last)`, one for each column.",
+                ),
             )
         wanted = [nodes[first::width] for first in range(width)]
 
@@ -184,6 +188,8 @@ def _pickup_order(attempt: Attempt) -> str:
             if missing := [column for column in range(width) if column not in order]:
                 role = ", the chosen one," if missing[0] == chosen else ""
                 advice += f" Column {missing[0]}{role} is missing." if order else ""
+            elif len(order) > width:
+                advice += " Remember that `above` is a count of columns, and not one of them."
             if got is None:
                 advice = no_return(attempt.function("pickup_order")) or "Return the list."
         elif order[above] != chosen:

@@ -25,7 +25,7 @@ from cards.linked import LinkedList, Node, cards_in, chain, nodes_in
 from cards.views import Picture, draw_nodes
 from cards.views._lists.heap import reachable
 from course_engine.checking.attempt import UNKNOWN
-from course_engine.checking.feedback import Blame, LazyPart
+from course_engine.checking.feedback import WRONG_SORT, Blame, LazyPart
 from course_engine.checking.mistakes import known_mistake, no_return
 from course_engine.support.text import counted
 from course_engine.widgets.picture import titled
@@ -228,9 +228,13 @@ def _deal_two(attempt: Attempt) -> str:
     def judge(cards: list[Card], call: Caller = attempt.call) -> None:
         case, nodes, got = on_chain(attempt, "deal_two", cards, call=call)
         if not isinstance(got, tuple | list) or len(got) != 2:
-            attempt.fail(f"You returned {show(got)}.", "Return two heads: `return left, right`.")
+            advice = Cause(WRONG_SORT, "Return two heads: `return left, right`.")
+            attempt.fail(f"You returned {show(got)}.", advice)
 
         def diagnose(left: list[Node], right: list[Node]) -> str:
+            if left and left == right:
+                advice = "Both hands start at the same node. Each needs a beginning of its own."
+                return Cause("lets the hands share nodes", advice)
             if set(left) & set(right):
                 return Cause(
                     "lets the hands share nodes",

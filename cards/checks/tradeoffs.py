@@ -33,7 +33,7 @@ from cards.views._members.predictions import evidence, rate_from
 from cards.views._members.workload import draw_totals
 from course_engine.checking.attempt import CheckStopped
 from course_engine.checking.exact_types import plain
-from course_engine.checking.feedback import KEEPS_STATE, Blame, Part
+from course_engine.checking.feedback import KEEPS_STATE, WRONG_SORT, Blame, Part
 from course_engine.support.failures import without_addresses
 from course_engine.widgets.picture import titled
 
@@ -291,6 +291,9 @@ def _mailing_list(attempt: Attempt) -> str:
         crash = "" if structure is STRUCTURES[HANDOUT[0]] else _ONE_STRUCTURE
         attempt.case(f"mailing_list({line})", crash=crash)
         got = attempt.call(mailing_list, party, _lives_outside(city), _label(field))
+        if isinstance(got, set | frozenset):
+            advice: str = Cause(WRONG_SORT, "A set has no order, and drops repeats. Use a list.")
+            attempt.fail("You returned a set.", advice)
         got = attempt.call(list, got) if hasattr(got, "__iter__") else got
         chosen = [member for member in before if member.city != city]
         wanted = [getattr(member, field) for member in chosen]

@@ -434,7 +434,8 @@ def _flipped_ending(attempt: Attempt) -> str:
                 f"With {_describe(layout)}, the card ends at {ending[0]}, not {show(got)}.",
                 partial(draw_candidates, layout, _moves(layout)),
                 "The ending is the place p that a flipped round leaves where it is. Solve that "
-                "equation for p, and round down only once, as the last step.",
+                "equation for p, and round down only once, as the last step. Allow for the `//` in "
+                "the round itself: it treats c places in a row alike, as `/` does not.",
                 _float_advice(got)
                 or known_mistake(attempt, "flipped_ending", _both_work(), _UNMOVED),
             )

@@ -275,6 +275,11 @@ def _no_way_forward(attempt: Attempt) -> None:
     forks = [
         "<AS> 8H 7S | <AH> 8D | <2C> 3D 4C | <2H> 4S 5H 9D | <3H> 6C",
         "AS 9H 8C | 9D | 2D 3C | 4H",
+        # Either seven can take the 8H, for good, and only one of them clears the way for the 8C.
+        "2D 7S | 9D 7C | 8H | <3S> 8C",
+        "9D 7C | 2D 7S | 8H | <3S> 8C",
+        "2D 7C | 9D 7S | 8H | <3S> 8C",
+        "9D 7S | 2D 7C | 8H | <3S> 8C",
     ]
     long_way = "<AS> 2H | 3S 4H | 5S 6H | 7S 8H | 9S TH | JS"
     on_boards(attempt, [*small, "AS 5D | 6C 7S | 8H 9D | TC", *forks, long_way], judge, 2)

@@ -24,7 +24,7 @@ from cards.yukon import _fast as fast
 from cards.yukon._fast import pack, step_of, unpack
 from cards.yukon.boards import Board, homes_of, new_board, stacks_of
 from cards.yukon.referee import Flaw, after_move, cards_on, faults_in, legal_moves
-from course_engine.checking.feedback import LazyPart
+from course_engine.checking.feedback import WRONG_SORT, LazyPart
 from course_engine.checking.mistakes import known_mistake
 from course_engine.widgets.picture import compared, stacked
 
@@ -86,8 +86,11 @@ def _expect_board(
     if not isinstance(got, Board):
         attempt.fail(
             f"You returned {show(got)}, not a board.",
-            "Return one board on every path. `with_stack` and `with_foundation` each return a "
-            "new one.",
+            Cause(
+                WRONG_SORT,
+                "Return one board on every path. `with_stack` and `with_foundation` each "
+                "return a new one.",
+            ),
         )
     if got != wanted:
         lost = [
@@ -179,13 +182,16 @@ def _split_at(attempt: Attempt) -> None:
             wanted = _parts(card, list_from(cards))
             got = ask(attempt, "split_at", card, pile, given=[partial(draw_pairs, pile=pile)])
             if not isinstance(got, tuple | list) or len(got) != 2:
-                advice = "Return two lists: `return moving, staying`."
+                advice: str = Cause(WRONG_SORT, "Return two lists: `return moving, staying`.")
                 attempt.fail(f"You returned {show(got)}.", advice)
             if not all(isinstance(part, List) for part in got):
-                advice = "Later questions use `car` on them. `list_from` converts a Python list."
+                advice = "Even one card goes in a list, as `make_list(one)` puts it."
+                if any(isinstance(part, list) for part in got):
+                    advice = (
+                        "Later questions use `car` on them. `list_from` converts a Python list."
+                    )
                 headline = f"You returned {show(got)}, which are not two lists of pairs."
-                python = any(isinstance(part, list) for part in got)
-                attempt.fail(headline, Cause("returns a Python list", advice) if python else "")
+                attempt.fail(headline, Cause(WRONG_SORT, advice))
             moving, staying = (list_from(items_of(attempt, part, Card, "cards")) for part in got)
             if (moving, staying) != wanted:
                 advice = (

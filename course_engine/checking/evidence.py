@@ -11,6 +11,7 @@ from course_engine.checking.feedback import (
     HOARDS,
     KEEPS_STATE,
     MOVES_ITEMS,
+    WRONG_SORT,
     FailureReason,
     Feedback,
     Link,
@@ -20,6 +21,7 @@ from course_engine.tutor import clues
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.catalogue import Sighting
 from course_engine.tutor.misconceptions.reading import quote
+from course_engine.tutor.replay import BrokenLink
 from course_engine.tutor.step_counter import OutOfSteps
 from course_engine.tutor.tutor import Tutor
 from course_engine.tutor.values import SUBJECT
@@ -96,15 +98,9 @@ def observations(tutor: Tutor, feedback: Feedback) -> Iterator[Clue]:
     run = tutor.failing_run
     replay = tutor.replay()
     if replay and (broken := replay.first_break()):
-        words = f"this cuts the node of {broken.node_name} out of its chain."
-        cause = "loses a node"
-        if broken.is_circle:
-            words = f"this closes a circle, through the node of {broken.node_name}."
-            cause = "makes a circle"
-        yield Clue(Claim.OBSERVED, broken.line, words, cause, (broken.picture,))
+        yield _about_break(broken, run)
     if _does_too_much(feedback):
-        for node in clues.busiest(run):
-            yield Clue(Claim.OBSERVED, run.lines[node], _about_work(node, run))
+        yield from (_about_work(node, run) for node in clues.busiest(run))
     for node in clues.indexes_from_the_end(run):
         words = (
             f"the index in {quote(node)} came to less than 0. That is no error in Python: it "
@@ -121,19 +117,47 @@ def _does_too_much(feedback: Feedback) -> bool:
     return bool(is_too_deep) or feedback.reason in (FailureReason.COST, FailureReason.OUT_OF_TIME)
 
 
-def _about_work(node: ast.AST, run: FailingRun) -> str:
+def _about_break(broken: BrokenLink, run: FailingRun) -> Clue:
+    node = f"the node of {broken.node_name}"
+    parts = (broken.picture,)
+    if broken.is_circle:
+        words = f"this closes a circle, through {node}."
+        return Clue(Claim.OBSERVED, broken.line, words, "makes a circle", parts)
+    if clues.sets_a_field(broken.line, run):
+        words = f"this cuts {node} out of its chain."
+        return Clue(Claim.OBSERVED, broken.line, words, "loses a node", parts)
+    # Moving a name on is no fault. What was not done before it is.
+    words = f"After line {broken.line.shown}, no name or pointer leads to {node}. What should?"
+    return Clue(Claim.OBSERVED, None, words, "loses a node", parts)
+
+
+def _about_work(node: ast.AST, run: FailingRun) -> Clue:
+    """Mark a call that is repeated. Otherwise the busiest line is seldom the faulty one."""
+    line = run.lines[node]
     if not isinstance(node, ast.Call):
-        return "most of the work is done by this loop. What brings it to an end, and how soon?"
-    if clues.has_repeated_arguments(node, run):
-        return (
+        words = (
+            f"Most of the work is done by the loop on line {line.shown}. What brings it to an "
+            "end, and how soon?"
+        )
+    elif clues.has_repeated_arguments(node, run):
+        words = (
             f"{quote(node)} is called again with the very same values, so its work is repeated, "
             "or goes round in a circle. Keep a record of what has been seen, and look there first."
         )
-    return f"most of the work is done by {quote(node)}. Does each call come closer to an end?"
+        return Clue(Claim.OBSERVED, line, words)
+    else:
+        words = (
+            f"Most of the work is done by {quote(node)}, on line {line.shown}. Does each call come "
+            "closer to an end, and is there a case that stops there?"
+        )
+    return Clue(Claim.OBSERVED, None, words)
 
 
-def last_resorts(run: FailingRun) -> Iterator[Clue]:
-    """Yield a line that is singled out only by there being no other."""
+def last_resorts(run: FailingRun, cause: str) -> Iterator[Clue]:
+    """Yield lines that are singled out only by the result coming from them."""
+    if cause == WRONG_SORT:
+        words = "this is what your function gives back. How does it differ from what is asked for?"
+        yield from _at(run, clues.final_return(run), Claim.CONFIRMED, words)
     words = "the wrong result comes straight from this line. Work it out by hand, for this case."
     yield from _at(run, clues.only_working(run), Claim.OBSERVED, words)
 
@@ -147,6 +171,11 @@ def remarks(tutor: Tutor) -> Iterator[str]:
         )
     for name in clues.unused_variables(tutor.failing_run):
         yield f"Nothing in your code uses `{name}`. Did you mean it to?"
+    for loop in clues.loops_with_no_turn(tutor.failing_run):
+        yield (
+            f"In this case the loop on line {tutor.failing_run.lines[loop].shown} has no turn at "
+            "all, so nothing that is indented under it runs. Should any of it?"
+        )
     if trait := tutor.new_trait():
         yield f"Your code passed every case before this one, the first in which {trait}."
 

@@ -70,6 +70,7 @@ HOARDS = "works in a Python list"
 KEEPS_STATE = "keeps state"
 CHANGES_ARGUMENT = "changes its argument"
 MOVES_ITEMS = "moves items between nodes"
+WRONG_SORT = "returns the wrong sort of thing"
 LOW_SCORE = "scores too low"  # which is the fault of no one line
 
 

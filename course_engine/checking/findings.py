@@ -23,7 +23,7 @@ from course_engine.checking.question import Question
 from course_engine.checking.repair_words import clues_from
 from course_engine.support.failures import FAILURES
 from course_engine.tutor.answer import Answer, Line, Unavailable, assigned_at
-from course_engine.tutor.edits.edit import ADDITIONS
+from course_engine.tutor.edits.edit import ADDITIONS, EditKind
 from course_engine.tutor.misconceptions.catalogue import sightings
 from course_engine.tutor.replay import Replay
 from course_engine.tutor.step_counter import OutOfSteps
@@ -93,7 +93,7 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
 
 def _explained(tutor: Tutor, feedback: Feedback, exercise: str) -> Finding | None:
     """Tell first what explains the failing case, and then any misconception that it did not run."""
-    seen = sightings(tutor.failing_run)
+    seen = [each for each in sightings(tutor.failing_run) if not tutor.is_sound(each.line)]
     clues = [evidence.misconception(each, exercise) for each in seen if each.reached]
     others = [evidence.misconception(each, exercise) for each in seen if not each.reached]
     has_failing_case = not tutor.shown.passed and feedback.cause != LOW_SCORE
@@ -129,7 +129,9 @@ def _about_failing_case(tutor: Tutor, feedback: Feedback, seen: Sequence[Clue]) 
         return clues_from(repair, None)
     if observed := next(evidence.observations(tutor, feedback), None):
         return [observed]
-    return clues_from(repair, None) if repair else list(evidence.last_resorts(tutor.failing_run))
+    if repair:
+        return clues_from(repair, None)
+    return list(evidence.last_resorts(tutor.failing_run, feedback.cause))
 
 
 def _about_crash(tutor: Tutor, feedback: Feedback, crash: Clue) -> list[Clue]:
@@ -144,6 +146,8 @@ def _about_crash(tutor: Tutor, feedback: Feedback, crash: Clue) -> list[Clue]:
     if not (repair and repair.is_whole and len(repair.edits) == 1):
         return [crash]
     [(edit, line)] = repair.edits
+    if isinstance(error, AssertionError) and edit.kind is not EditKind.EXPRESSION:
+        return [crash]  # to move a test, or take it out, only hides that it fails
     is_told = isinstance(error, TypeError) and line == crash.line and edit.kind not in ADDITIONS
     return [crash] if is_told else clues_from(repair, crash.line)
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 
 from course_engine.checking.feedback import Listing
+from course_engine.support.cell_code import COMMAND_RESULT
 from course_engine.tutor.answer import Answer, Line
 from course_engine.tutor.tutor import SeenValues
 
@@ -45,7 +46,7 @@ def listing(lines: Sequence[Line], seen: SeenValues) -> Listing:
     for before, number in zip([wanted[0] - 1, *wanted], wanted, strict=False):
         if number > before + 1:
             rows.append("     ⋮")
-        text = cell.lines[number - 1].rstrip().expandtabs(4)[:200]
+        text = cell.lines[number - 1].replace(COMMAND_RESULT, "= !").rstrip().expandtabs(4)[:200]
         if number in numbers:
             marked.append(len(rows))
         rows.append(f"{'→' if number in numbers else ' '}{number + cell.skipped:>3}  {text}")

@@ -109,7 +109,8 @@ def out_of_range(crash: Crash, container: Operand, index: Operand) -> str:
     advice = "Do not assume how many items there are: use its length, or loop over it."
     if not isinstance(index.node, ast.Constant):
         is_just_past = index.is_exact and isinstance(index.value, Integral) and index.value == size
-        advice = "That is one past the end: stop one sooner." if is_just_past else ""
+        one_past = "That is one past the end. Stop one sooner, unless the list needs another item."
+        advice = one_past if is_just_past else ""
     return joined(
         f"{container} has {counted(size, 'item')} there, so {indexes}, but {asked}.",
         origin_of(crash, index),

@@ -152,6 +152,8 @@ def about_none(crash: Crash, value: Operand, so: str) -> str:
 def not_called(crash: Crash, value: Operand) -> str:
     """Return advice if `value` is a function that was named, where its result was needed."""
     is_named = isinstance(value.node, ast.Name | ast.Attribute) and value.is_exact
+    if isinstance(value.node, ast.Lambda):  # so it is in the wrong place
+        return ""
     if value.is_exact and not is_named and inspect.isfunction(value.value):
         names = (name for name, each in crash.site.frame.f_globals.items() if each is value.value)
         name = next(names, value.value.__name__)

@@ -8,6 +8,7 @@ import warnings
 from functools import lru_cache
 from types import CodeType
 
+COMMAND_RESULT = "= None  # !"  # what `as_python` puts for the `= !` of `name = !command`
 _RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
 _CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
 _MAGIC_CALL = re.compile(

@@ -4,6 +4,7 @@ import ast
 import copy
 import dis
 import inspect
+import io
 import linecache
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +14,7 @@ from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
+from course_engine.support.cell_code import as_python
 from course_engine.support.failures import blank_lines_above
 from course_engine.support.syntax_trees import names_in
 from course_engine.tutor.trees import stored_in
@@ -149,7 +151,7 @@ class Answer:
 
     def _cell(self, file: str) -> SourceCell:
         if file not in self._cells:
-            lines = linecache.getlines(file)
+            lines = list(io.StringIO(as_python("".join(linecache.getlines(file)))))
             if len([line for line in lines if line.strip()]) > _LONGEST_CELL:
                 raise Unavailable
             self._cells[file] = SourceCell(

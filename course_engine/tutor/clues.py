@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Hashable, Iterator
 
+from course_engine.tutor.answer import Line
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     calls_of,
@@ -102,6 +103,28 @@ def indexes_from_the_end(run: FailingRun) -> Iterator[ast.AST]:
             case ast.Subscript(slice=ast.BinOp(op=ast.Sub()) as index) if run.values(node):
                 if any(type(each) is int and each < 0 for each in run.values(index)):
                     yield node
+
+
+def sets_a_field(line: Line, run: FailingRun) -> bool:
+    """Whether a line assigns to a field, and not only to a name."""
+    fields = [each for each in run.nodes if isinstance(each, ast.Attribute)]
+    return any(run.lines[each] == line and isinstance(each.ctx, ast.Store) for each in fields)
+
+
+def loops_with_no_turn(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield a loop that ends a function of the answer's own, and whose body never ran."""
+    for function in run.functions.values():
+        last = function.body[-1]
+        is_reached = run.visits[last] and run.lines[last].cell in run.answer.cells
+        if is_reached and isinstance(last, ast.For | ast.While) and not run.visits[last.body[0]]:
+            yield last
+
+
+def final_return(run: FailingRun) -> Iterator[ast.AST]:
+    """Yield the `return` that ended the failing case, if it is in the answer's own cell."""
+    match run.last:
+        case ast.Return(value=ast.expr()) as last if run.lines[last].cell in run.answer.cells:
+            yield last
 
 
 def only_working(run: FailingRun) -> Iterator[ast.AST]:

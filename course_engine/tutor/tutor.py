@@ -73,6 +73,14 @@ class Tutor:
                     search.run()
         return search.best()
 
+    def is_sound(self, line: Line) -> bool:
+        """Whether a line is in a helper that passes its own question's check."""
+        for each in self.answer.program:
+            first, last = each.tree.lineno, each.tree.end_lineno or 0
+            if each.cell is line.cell and first <= line.number <= last:
+                return self._passes_own_check(each.name)
+        return False
+
     def passes_afresh(self) -> bool:
         """Whether the failing call does better when no earlier call has left anything behind."""
         calls = self.shown.failing_calls

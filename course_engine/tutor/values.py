@@ -156,8 +156,8 @@ def _traits(value: Any) -> Iterator[str]:
 def is_dummy_node(value: object) -> bool:
     """Whether it is a node that holds no item."""
     kinds = tuple(each.kind for each in SUBJECT.nodes if isinstance(value, each.kind))
-    held = fields_of(value).values() if kinds else ()
-    return bool(kinds) and all(each is None or isinstance(each, kinds) for each in held)
+    item, *links = fields_of(value).values() if kinds else [value]
+    return bool(kinds) and item is None and all(n is None or isinstance(n, kinds) for n in links)
 
 
 def _is_lone_node(value: object) -> bool:

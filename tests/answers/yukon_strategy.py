@@ -107,6 +107,22 @@ RIGHT += [
 ]
 
 WRONG += [
+    (
+        "no_way_forward",
+        f"""def no_way_forward(board, seen=()):
+ moves = list(possible_moves(board))
+ if any(m.to == FOUNDATION or turns_up(board, m) for m in moves): return False
+ for m in {moves}:
+  if updated(board, m) not in seen:
+   return no_way_forward(updated(board, m), (*seen, board))
+ return True""",
+        0,
+        "other moves",
+    )
+    for moves in ("moves", "moves[::-1]")
+]
+
+WRONG += [
     ("no_way_forward", """def no_way_forward(board):
  seen, level = {board}, [board]
  for _ in range(4):

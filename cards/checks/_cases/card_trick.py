@@ -16,7 +16,7 @@ from cards.linked import Node
 from cards.views import draw_cards, draw_nodes
 from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import original, plain
-from course_engine.checking.feedback import COPIES, KEEPS_STATE, Cause, quoted
+from course_engine.checking.feedback import COPIES, KEEPS_STATE, WRONG_SORT, Cause, quoted
 from course_engine.errors.crash import crash_of
 from course_engine.errors.explain import explain
 from course_engine.errors.operators import why_raised
@@ -200,7 +200,7 @@ class _TrickScript:
             is_chain = isinstance(got, Node)
             advice = "`cards_in(node)` turns a chain into such a list." if is_chain else ""
             headline = f"Expected a Python list of cards from {what}: got {show(got)}."
-            self._attempt.fail(headline, advice)
+            self._attempt.fail(headline, Cause(WRONG_SORT, advice or "Return a new list of cards."))
         return list(got[:104])
 
     def _wrong_columns(self, columns: list[list[Card]], advice: str) -> None:

@@ -160,11 +160,10 @@ def _thread_fault(
         )
         if len(got) == len(wanted):
             gone = next(member for member in wanted if member not in got)
-            who = "A namesake was" if gone.surname == extra[0].surname else "Someone else was"
-            advice = Cause(
-                "removes someone else",
-                f"{who} taken off instead. Compare whole members, with `==`.",
-            )
+            words = f"{gone!r} is gone instead. Find the line that changes the pointer to them."
+            if gone.surname == extra[0].surname:
+                words = "A namesake was taken off instead. Compare whole members, with `==`."
+            advice = Cause("removes someone else", words)
         return f"{_named(extra[0], got)} is still on the {word} thread.", advice
     present = {member.number for member in got}
     if missing := [member for member in wanted if member.number not in present]:
@@ -186,7 +185,10 @@ def _thread_fault(
     early, late = next((a, b) for a, b in pairwise(got) if order(a) > order(b))
     key = "name_order" if thread == NAME else "city_order"
     words = f"By `{key}`, {_named(late, got)} comes before {_named(early, got)}."
-    if late == wanted[0]:
+    field = "surname" if thread == NAME else "city"
+    if getattr(early, field) == getattr(late, field):
+        words += f" They have the same `.{field}`, so only the whole `{key}` can settle that."
+    elif late == wanted[0]:
         words += f" It belongs at the front, so {first} itself must point at it."
     else:
         words += " Walk from the front of the thread, to the first node whose key is greater."

@@ -100,12 +100,22 @@ def _instead_of_number(crash: Crash) -> str:
     return "Use the number as it is, or else the card that it came from."
 
 
+def _may_join_lists(crash: Crash) -> bool:
+    is_sum = isinstance(getattr(crash.node, "op", None), ast.Add)
+    return is_sum and not all(side.is_known for side in crash.operands)
+
+
 def _arithmetic(crash: Crash) -> str:
     sides = crash.operands
     if any(isinstance(side.value, list | tuple | List) or side.value is None for side in sides):
         return ""
     for side in sides:
         text = side.source
+        if isinstance(side.value, Card) and _may_join_lists(crash):
+            return (
+                f"{side.fact}, and `+` cannot use a card. To join it to a Python list, put it in "
+                f"one: `[{text}]`. To count with it, use its rank: `{text}.rank`."
+            )
         if isinstance(side.value, Card):
             return (
                 f"{side.fact}, and not a number. To compare or count with it, use its rank: "

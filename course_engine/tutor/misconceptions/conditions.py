@@ -3,6 +3,7 @@
 import ast
 import inspect
 
+from course_engine.support.cell_code import COMMAND_RESULT
 from course_engine.support.syntax_trees import same
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import parameters, quote
@@ -68,6 +69,9 @@ def function_not_called(node: ast.AST, run: FailingRun) -> str:
     parent = run.parents[node]
     if isinstance(parent, ast.BoolOp) and isinstance(run.parents[parent], ast.Assign):
         return ""  # a default, as in `key = key or len`
+    inner = run.functions.get(ast.unparse(node))
+    if isinstance(parent, ast.Expr) and inner in run.neighbours(parent)[0] and parameters(inner):
+        return ""  # it is to be returned
     is_tested = getattr(parent, "test", None) is node or isinstance(
         parent, ast.BoolOp | ast.UnaryOp
     )
@@ -182,6 +186,36 @@ def division_gives_float(node: ast.AST, run: FailingRun) -> str:
     return (
         f"`/` always gives a float: {quote(node)} was {brief(run.values(node)[0])}. "
         "To divide whole numbers and round down, use `//`."
+    )
+
+
+def type_of_quotient(node: ast.AST, run: FailingRun) -> str:
+    """`type(m) == int` or `isinstance(m, int)`, as a test of whether a float is whole."""
+    match node:
+        case ast.Call(func=ast.Name(id="isinstance"), args=[tested, ast.Name(id="int")]):
+            pass
+        case ast.Compare(
+            left=ast.Call(func=ast.Name(id="type"), args=[tested]), comparators=[ast.Name(id="int")]
+        ):
+            pass
+        case _:
+            return ""
+    if {type(each) for each in run.samples(tested)} != {float}:
+        return ""
+    return (
+        f"{quote(tested)} is a float even when it is whole: `4 / 2` is `2.0`. So its type is never "
+        "`int`. To see if one number divides another, look at the remainder, with `%`."
+    )
+
+
+def shell_command_for_not(node: ast.AST, run: FailingRun) -> str:
+    """`left = !left`, which is no error in a notebook."""
+    line = run.lines[node]
+    if not (isinstance(node, ast.Assign) and COMMAND_RESULT in line.cell.lines[line.number - 1]):
+        return ""
+    return (
+        'Python does not use `!` for "not". In a notebook it runs the rest of the line as a '
+        "command to your computer. Write `not`."
     )
 
 

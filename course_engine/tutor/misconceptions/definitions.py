@@ -35,6 +35,25 @@ def method_without_self(node: ast.AST, run: FailingRun) -> str:
     )
 
 
+def tuple_without_comma(node: ast.AST, run: FailingRun) -> str:
+    """`rows += (row)`, where both are tuples."""
+    match node:
+        case ast.AugAssign(op=ast.Add(), value=added) | ast.BinOp(op=ast.Add(), right=added) if (
+            isinstance(added, ast.Name | ast.Subscript | ast.Call)
+        ):
+            line = run.lines[added]
+        case _:
+            return ""
+    text = line.cell.lines[line.number - 1].encode()
+    is_in_brackets = text[: added.col_offset].rstrip().endswith(b"(")
+    if not (is_in_brackets and any(type(each) is tuple for each in run.samples(added))):
+        return ""
+    return (
+        f"brackets alone make no tuple, so this adds the items of {quote(added)}, one by one. A "
+        f"tuple of one item needs a comma: `({ast.unparse(added)},)`."
+    )
+
+
 def wrong_container(node: ast.AST, run: FailingRun) -> str:
     """`seen = {}` before `seen.add(...)`, and `order = range(n)` before `order.remove(...)`."""
     function = run.function_of(node)

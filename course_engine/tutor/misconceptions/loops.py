@@ -191,6 +191,29 @@ def worked_out_only_once(node: ast.AST, run: FailingRun) -> str:
     return ""
 
 
+def left_from_earlier_loop(node: ast.AST, run: FailingRun) -> str:
+    """`node = head`, which starts a second walk, where `before = None` is not done again."""
+    earlier, later = run.neighbours(node)
+    loop = next(iter(later), None)
+    if not (isinstance(node, ast.Assign) and isinstance(loop, ast.While)):
+        return ""
+    if not run.visits[loop] or run.visits[loop.body[0]]:
+        return ""
+    for name in sorted(stored_in(ast.walk(loop)) - stored_in(ast.walk(node))):
+        setters = [each for each in earlier if name in stored_in(ast.walk(each))]
+        first = setters[-1] if len(setters) > 1 else None
+        if not (isinstance(first, ast.While) and run.visits[first.body[0]]):
+            continue
+        is_used_after = any(reads(each, name) for each in later[1:])
+        if is_used_after and not reads(loop, name) and "None" in ast.unparse(setters[-2]):
+            return (
+                f"a new walk starts here, but `{name}` still holds what the loop on line "
+                f"{run.lines[first].shown} left in it. In this case the next loop has no turn, so "
+                "nothing changes that. Start all of a walk's variables afresh."
+            )
+    return ""
+
+
 def second_if_sees_change(node: ast.AST, run: FailingRun) -> str:
     """`if left: left = False`, and then `if not left:`."""
     earlier, _ = run.neighbours(node)

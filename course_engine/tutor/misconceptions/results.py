@@ -231,7 +231,11 @@ def nothing_returned(node: ast.AST, run: FailingRun) -> str:
     given = {each.arg for each in function.args.args}
     objects = [v for n in inside(function) if getattr(n, "id", "") in given for v in run.samples(n)]
     if any(is_settable(each) or inspect.ismethod(each) for each in objects):
-        return f"{words} Giving one of its own variables a new value changes nothing outside it."
+        return (
+            f"`{function.name}` ends here, and has neither changed nor returned anything. Giving "
+            "one of its own variables a new value changes nothing outside it. Does the question "
+            "ask you to `return` a result, or to change the fields of what you were given?"
+        )
     return f"{words} Return the result that it has worked out."
 
 

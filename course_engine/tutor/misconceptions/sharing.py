@@ -3,13 +3,14 @@
 import ast
 
 from course_engine.errors.sorts import sort_of
-from course_engine.support.syntax_trees import same
+from course_engine.support.syntax_trees import names_in, same
 from course_engine.tutor.failing_run import FailingRun
 from course_engine.tutor.misconceptions.reading import (
     changed_in_place,
     is_after,
     is_new_container,
     quote,
+    results,
 )
 from course_engine.tutor.values import is_settable
 
@@ -78,6 +79,12 @@ def two_names_for_one_object(node: ast.AST, run: FailingRun) -> str:
         each for each in [*node.targets, node.value] if isinstance(each, ast.Name | ast.Attribute)
     ]
     changed = [name for name in names if any(same(name, each) for each in later)]
+    if is_new_object:  # or both are in the result, and neither has moved on
+        variables = [each for each in ast.walk(function) if isinstance(each, ast.Name)]
+        stored = [each.id for each in variables if isinstance(each.ctx, ast.Store)]
+        fixed = [each for each in names if stored.count(ast.unparse(each)) == 1]
+        returned = {name for each in results(function) for name in names_in(each)}
+        changed = max(changed, [n for n in fixed if ast.unparse(n) in returned], key=len)
     if len(changed) < 2:
         return ""
     return (

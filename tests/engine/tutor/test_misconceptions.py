@@ -13,6 +13,7 @@ from course_engine.checking.exercise import exercise_called
 from course_engine.checking.feedback import Link
 from course_engine.checking.findings import examine
 from course_engine.course import find_course
+from course_engine.support.cell_code import as_python
 from course_engine.tutor.answer import Answer, Unavailable
 from course_engine.tutor.misconceptions.catalogue import RULES, sightings
 from course_engine.tutor.tutor import Tutor
@@ -44,6 +45,14 @@ EXAMPLES = {
     "guard_comes_too_late": ("None", "!return x.card and x is not None"),
     "caret_for_power": ("3", "!return x ^ 2"),
     "division_gives_float": ("3", "!return x / 2"),
+    "type_of_quotient": ("4", "half = x / 2\n!return type(half) == int"),
+    "shell_command_for_not": ("True", "!x = !x\nreturn x"),
+    "tuple_without_comma": ("(1, 2)", "rows = ()\n!rows += (x)\nreturn rows"),
+    "left_from_earlier_loop": (
+        "2",
+        "before = None\nn = x\nwhile n:\n before = n\n n -= 1\n"
+        "!n = 0\nwhile n:\n before = n\n n -= 1\nreturn before",
+    ),
     "truth_in_quotes": ("3", '!return "True"'),
     "assert_of_tuple": ("3", '!assert (x == 4, "four")\nreturn x'),
     "misnamed_constructor": ("1", "class f:\n! def _init_(self, x):\n  self.x = x"),
@@ -137,7 +146,7 @@ def finding_about(arguments, body, exercise_name="99_example"):
     faulty = [n for n, line in enumerate(lines, 1) if line.lstrip().startswith("!")]
     name = "test_f" if "test_f" in body else "f"
     namespace = run_cell(SETUP, {})
-    run_cell(re.sub(r"(?m)^( ?)!", r"\1", body), namespace)
+    run_cell(as_python(re.sub(r"(?m)^( ?)!", r"\1", body)), namespace)
     exercise = Exercise(exercise_name)
 
     @exercise.question(name, 1, seconds=0.1)
@@ -234,3 +243,16 @@ def test_a_test_that_catches_nothing_is_shown_no_values_from_a_planted_bug():
 def test_advice_on_reverse_does_not_lead_to_changing_the_callers_list():
     finding, _ = finding_about("[1]", "!for n in x.reverse():\n return n")
     assert "`reversed(...)`" in finding.words and "line of its own" not in finding.words
+
+
+def test_one_dummy_node_under_two_names_is_seen_only_if_both_are_in_the_result():
+    shared = "!left = right = Node(None)\nlast = left\nlast.next = x\nreturn left.next, right.next"
+    finding, faulty = finding_about('chain("AS")', shared)
+    assert (list(finding.lines), finding.cause) == (faulty, "takes one object for several")
+    usual = "dummy = last = Node(None)\nlast.next = x\nreturn dummy.next"
+    assert not finding_about('chain("AS")', usual)[0].cause
+
+
+def test_an_inner_function_that_is_only_named_is_to_be_returned_and_not_called():
+    finding, faulty = finding_about("1", "def f(x):\n def add(n):\n  return n + x\n! add")
+    assert (list(finding.lines), finding.cause) == (faulty, "has no `return`")

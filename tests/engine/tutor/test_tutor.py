@@ -3,9 +3,11 @@
 import ast
 import copy
 import random
+from types import SimpleNamespace
 
 import pytest
 from helpers import Endless, model, namespace_of, run_cell
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.utils.capture import capture_output
 
 from cards.checks import Exercise, show
@@ -354,3 +356,17 @@ def test_a_fault_in_the_tutor_costs_only_its_help(monkeypatch):
 def test_a_value_that_is_not_code_has_its_wrong_item_named():
     source = "bounds = [\n    (33, 43),\n    (39, 42),\n    (40, 41),\n    (41, 41),\n]"
     assert found("03_trick_proof", "bounds", source).where == "line 3"
+
+
+def test_a_shell_command_is_seen_in_the_code_that_a_kernel_keeps_and_is_never_run_again():
+    typed = "def flip(left):\n    left = !left\n    return left"
+    commands = []
+    history = SimpleNamespace(input_hist_raw=[])
+    shell = SimpleNamespace(getoutput=commands.append, history_manager=history)
+    namespace = run_cell(TransformerManager().transform_cell(typed), {"get_ipython": lambda: shell})
+    question = own_question("flip", (True, False)).questions["flip"]
+    feedback = question.mark(namespace)
+    before = len(commands)
+    finding = examine(question, feedback)
+    assert finding.lines == (2,) and "Write `not`" in finding.words
+    assert "2 left = !left" in told(finding) and len(commands) == before > 0
