@@ -83,12 +83,16 @@ def examine(question: Question, feedback: Feedback, steps: int = STEPS) -> Findi
             forbidden=question.forbid,
             steps=steps,
         )
-        too_large = feedback.reason == FailureReason.COST and tutor.shown.error is OutOfSteps
-        if too_large and steps < STEPS:  # for a short search, at least
+        if _is_too_large(tutor, feedback) and steps < STEPS:  # even to watch, in so few steps
             return None
         return _explained(tutor, feedback, question.exercise)
     except (Unavailable, RecursionError):
         return None
+
+
+def _is_too_large(tutor: Tutor, feedback: Feedback) -> bool:
+    """Whether the answer is right but slow, on a case that one copy cannot even finish."""
+    return feedback.reason == FailureReason.COST and tutor.shown.error is OutOfSteps
 
 
 def _explained(tutor: Tutor, feedback: Feedback, exercise: str) -> Finding | None:
@@ -124,7 +128,7 @@ def _about_failing_case(tutor: Tutor, feedback: Feedback, seen: Sequence[Clue]) 
         return [*seen, *plain]
     if crash:
         return _about_crash(tutor, feedback, crash)
-    repair = tutor.search()
+    repair = None if _is_too_large(tutor, feedback) else tutor.search()
     if repair and repair.is_whole:
         return clues_from(repair, None)
     if observed := next(evidence.observations(tutor, feedback), None):

@@ -370,3 +370,27 @@ def test_a_shell_command_is_seen_in_the_code_that_a_kernel_keeps_and_is_never_ru
     finding = examine(question, feedback)
     assert finding.lines == (2,) and "Write `not`" in finding.words
     assert "2 left = !left" in told(finding) and len(commands) == before > 0
+
+
+def test_no_repair_is_sought_for_a_slow_answer_whose_copy_cannot_finish(monkeypatch):
+    searches = []
+    monkeypatch.setattr("course_engine.tutor.tutor.Tutor.search", searches.append)
+    monkeypatch.setattr("course_engine.tutor.tutor._STEPS_TO_OBSERVE", 60_000)
+    slow = """def merge(threads, other):
+    node = other.first_by_name
+    while node:
+        following = node.next_by_name
+        for key in "name", "city":
+            link(threads, key, node)
+        node = following
+    other.first_by_name = other.first_by_city = None
+
+def link(owner, key, node):
+    field = f"first_by_{key}"
+    order = getattr(node.member, f"{key}_order")
+    while (after := getattr(owner, field)) and getattr(after.member, f"{key}_order") < order:
+        owner, field = after, f"next_by_{key}"
+    setattr(node, f"next_by_{key}", after)
+    setattr(owner, field, node)"""
+    assert "Most of the work" in found("10_tradeoffs", "merge", slow).words
+    assert not searches
