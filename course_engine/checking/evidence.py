@@ -16,6 +16,7 @@ from course_engine.checking.feedback import (
     Feedback,
     Link,
 )
+from course_engine.checking.listing import named
 from course_engine.course import CourseError, find_course
 from course_engine.tutor import clues
 from course_engine.tutor.failing_run import FailingRun
@@ -127,28 +128,30 @@ def _about_break(broken: BrokenLink, run: FailingRun) -> Clue:
         words = f"this cuts {node} out of its chain."
         return Clue(Claim.OBSERVED, broken.line, words, "loses a node", parts)
     # Moving a name on is no fault. What was not done before it is.
-    words = f"After line {broken.line.shown}, no name or pointer leads to {node}. What should?"
+    where = named(run.answer, broken.line)
+    words = f"After {where}, no name or pointer leads to {node}. What should?"
     return Clue(Claim.OBSERVED, None, words, "loses a node", parts)
 
 
 def _about_work(node: ast.AST, run: FailingRun) -> Clue:
     """Mark a call that is repeated. Otherwise the busiest line is seldom the faulty one."""
     line = run.lines[node]
-    if not isinstance(node, ast.Call):
-        words = (
-            f"Most of the work is done by the loop on line {line.shown}. What brings it to an "
-            "end, and how soon?"
-        )
-    elif clues.has_repeated_arguments(node, run):
+    if isinstance(node, ast.Call) and clues.has_repeated_arguments(node, run):
         words = (
             f"{quote(node)} is called again with the very same values, so its work is repeated, "
             "or goes round in a circle. Keep a record of what has been seen, and look there first."
         )
         return Clue(Claim.OBSERVED, line, words)
+    where = named(run.answer, line)
+    if isinstance(node, ast.Call):
+        words = (
+            f"Most of the work is done by {quote(node)}, on {where}. Does each call come closer "
+            "to an end, and is there a case that stops there?"
+        )
     else:
         words = (
-            f"Most of the work is done by {quote(node)}, on line {line.shown}. Does each call come "
-            "closer to an end, and is there a case that stops there?"
+            f"Most of the work is done by the loop on {where}. What brings it to an end, and "
+            "how soon?"
         )
     return Clue(Claim.OBSERVED, None, words)
 

@@ -57,6 +57,7 @@ class Tutor:
         self._quick_check = quick_check
         self._shown_check = shown_check
         self._helper_checks = helper_checks
+        self._helper_passed: dict[str, bool] = {}
         self._seed = seed
         self._forbidden = forbidden
         with self._runner(self._steps_to_observe) as runner:
@@ -194,8 +195,11 @@ class Tutor:
     def _passes_own_check(self, name: str) -> bool:
         if name not in self._helper_checks:
             return False
-        with self._runner(self._steps_to_observe) as runner:
-            return runner.run(self.answer.program, check=self._helper_checks[name]).passed
+        if name not in self._helper_passed:
+            with self._runner(self._steps_to_observe) as runner:
+                result = runner.run(self.answer.program, check=self._helper_checks[name])
+            self._helper_passed[name] = result.passed
+        return self._helper_passed[name]
 
     def _watch(
         self, on_statement: OnStatement | None = None, on_value: OnValue | None = None

@@ -197,10 +197,11 @@ class _TrickScript:
     def _cards(self, what: str, got: object) -> list[Card]:
         got = listed(self._attempt, got)
         if not isinstance(got, list | tuple) or not all(isinstance(c, Card) for c in got):
-            is_chain = isinstance(got, Node)
-            advice = "`cards_in(node)` turns a chain into such a list." if is_chain else ""
+            advice = "Return a new list of cards."
+            if isinstance(got, Node):
+                advice = "`cards_in(node)` turns a chain into such a list."
             headline = f"Expected a Python list of cards from {what}: got {show(got)}."
-            self._attempt.fail(headline, Cause(WRONG_SORT, advice or "Return a new list of cards."))
+            self._attempt.fail(headline, Cause(WRONG_SORT, advice))
         return list(got[:104])
 
     def _wrong_columns(self, columns: list[list[Card]], advice: str) -> None:

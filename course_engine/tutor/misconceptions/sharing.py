@@ -79,15 +79,18 @@ def two_names_for_one_object(node: ast.AST, run: FailingRun) -> str:
         each for each in [*node.targets, node.value] if isinstance(each, ast.Name | ast.Attribute)
     ]
     changed = [name for name in names if any(same(name, each) for each in later)]
-    if is_new_object:  # or both are in the result, and neither has moved on
-        variables = [each for each in ast.walk(function) if isinstance(each, ast.Name)]
-        stored = [each.id for each in variables if isinstance(each.ctx, ast.Store)]
-        fixed = [each for each in names if stored.count(ast.unparse(each)) == 1]
-        returned = {name for each in results(function) for name in names_in(each)}
-        changed = max(changed, [n for n in fixed if ast.unparse(n) in returned], key=len)
+    if is_new_object and len(changed) < 2:
+        changed = [name for name in names if _is_returned_unmoved(name, function)]
     if len(changed) < 2:
         return ""
     return (
         f"`=` never copies, so {quote(changed[0])} and {quote(changed[1])} are two names for one "
         f"thing, {sort_of(seen[0])}. A change through either shows in both. Make one for each."
     )
+
+
+def _is_returned_unmoved(name: ast.expr, function: ast.FunctionDef) -> bool:
+    """Whether a variable is assigned only once, and is part of the function's result."""
+    uses = [each for each in ast.walk(function) if isinstance(each, ast.Name) and same(each, name)]
+    is_returned = any(ast.unparse(name) in names_in(each) for each in results(function))
+    return is_returned and sum(isinstance(each.ctx, ast.Store) for each in uses) == 1

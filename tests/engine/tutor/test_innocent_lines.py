@@ -1,8 +1,9 @@
 """Where the likeliest line is an innocent one, the tutor marks another, or none."""
 
 import pytest
-from helpers import namespace_of
+from helpers import namespace_of, run_cell
 
+from cards.checks import Exercise
 from course_engine.checking.exercise import exercise_called
 from course_engine.checking.without_kernel import check_source
 
@@ -96,3 +97,18 @@ def test_a_result_of_the_wrong_sort_is_shown_at_its_return():
 def test_the_advice_fits_the_mistake(exercise, question, source, wanted, unwanted):
     text = repr(verdict_on(exercise, question, source).feedback.panel)
     assert wanted in " ".join(text.split()) and unwanted not in text
+
+
+def test_a_busy_loop_in_another_cell_is_named_with_that_cell():
+    namespace = run_cell("def spin(n):\n    while n:\n        n = n * 2 % 7\n    return n", {})
+    exercise = Exercise("99_example")
+
+    @exercise.question("wait", 1, seconds=0.1)
+    def _(attempt):
+        attempt.call(attempt.function("wait"))
+        attempt.fail("No.")
+
+    verdict = check_source(
+        exercise.questions["wait"], "def wait():\n    return spin(1) or 0", namespace
+    )
+    assert "the loop on line 2 of the cell that defines `spin`" in verdict.finding.words
