@@ -13,6 +13,7 @@ ROLES = LibraryRoles(
         "cards.checks._asking",
         "cards.grading",
         "cards.members._reading",
+        "cards.practice.drills",
         "cards.project",
         "cards.views._charts",
     ),

@@ -1,5 +1,5 @@
-"""The small ungraded tasks in the lessons. Each lesson's are in a file of its name in tasks/."""
+"""The ungraded tasks and drills. A lesson's are in the files of its name in tasks/ and drills/."""
 
-from course_engine.practice.kinds import practice
+from course_engine.practice.in_lessons import drill, practice
 
-__all__ = ["practice"]
+__all__ = ["drill", "practice"]

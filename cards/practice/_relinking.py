@@ -1,5 +1,6 @@
 """Change pointers by hand. Each change is shown as the line of Python that makes it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from course_engine.checking.feedback import Code
 from course_engine.practice.drawing import TextRow, draw_rows
 from course_engine.practice.run_code import result_of, run
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import TaskView
+from course_engine.practice.view import CodeTaskView
 from course_engine.widgets.picture import Picture, beside_or_above, caption, compared, stacked
 from course_engine.widgets.shapes import DIM, GOLD, INK, MONO, box, button, label
 from course_engine.widgets.view import push_button
@@ -20,7 +21,7 @@ _CHIP = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, f
 _NONE = Picture(button(_CHIP, "None", "None"), 90, 38, "")
 
 
-class RelinkView(TaskView):
+class RelinkView(CodeTaskView):
     """Nodes whose pointers can be changed by clicking.
 
     `setup` makes the nodes, and `code` is one way to do the job. The one case draws the goal.
@@ -40,6 +41,12 @@ class RelinkView(TaskView):
         )
         self._watch(lambda: self._set_changes([]), again)
         self._set_changes([])
+
+    def bookmark(self) -> list[str]:
+        return self._changes
+
+    def resume(self, bookmark: Sequence[str]) -> None:
+        self._set_changes([*bookmark])
 
     def _on_action(self, action: str) -> None:
         """Hold a pointer, or set the held one. An action is "None", a name, or a [card]."""

@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from course_engine.cli import accept, authors, demo, export, grade, markers, students
+from course_engine.cli import accept, authors, demo, export, grade, markers, quiz, students
 from course_engine.cli.options import course_option
 from course_engine.course import SETTINGS, CourseError, from_plugin
 
@@ -18,7 +18,7 @@ VERSION = "0.1.0"  # as in pyproject.toml, which a copy of the engine may not ha
 # Every command, under its heading in `cards --help` and in docs/commands.md.
 SECTIONS: dict[str, list[click.Command]] = {
     "Study": [*students.COMMANDS],
-    "Release and teach": [*authors.COMMANDS, *demo.COMMANDS],
+    "Release and teach": [*authors.COMMANDS, *demo.COMMANDS, *quiz.COMMANDS],
     "Grade a class": [*grade.COMMANDS],
     "Mark and return": [*markers.COMMANDS, *accept.COMMANDS, *export.COMMANDS],
     "This course's own": from_plugin("commands", "COMMANDS", []),

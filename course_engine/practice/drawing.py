@@ -4,11 +4,14 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from html import escape
 from math import ceil
 
+from course_engine.checking.feedback import Code, Part
+from course_engine.practice.problems import LETTERS
 from course_engine.support.text import printable
-from course_engine.widgets.picture import Picture
+from course_engine.widgets.picture import Picture, beside_or_above
 from course_engine.widgets.shapes import (
     ALARM,
     DIM,
@@ -24,7 +27,7 @@ from course_engine.widgets.shapes import (
     tag,
 )
 
-_LETTERS = 92  # of prose on a line
+_LINE_LENGTH = 92  # of prose, in letters
 _LINE_HEIGHT = 20
 # Of the options together, so that the reply stays in sight.
 _WIDEST = 860
@@ -48,7 +51,7 @@ def width_for(texts: Sequence[str], is_code: bool) -> float:
     """Estimate the width that `texts` need, in the widest of the usual fonts."""
     if is_code:
         return 8.2 * max(map(len, texts)) + 24
-    lines = [line for text in texts for line in textwrap.wrap(text, _LETTERS)]
+    lines = [line for text in texts for line in textwrap.wrap(text, _LINE_LENGTH)]
     widths = (sum(7.3 if c.islower() or c in " ,." else 10.5 for c in line) for line in lines)
     return max(widths, default=0) + 24
 
@@ -62,7 +65,7 @@ def draw_rows(
     y = 10.0
     gap = 4 if any(row.action for row in rows) or numbered else 0
     for number, row in enumerate(rows, 1):
-        lines = [row.text] if is_code else textwrap.wrap(row.text, _LETTERS) or [""]
+        lines = [row.text] if is_code else textwrap.wrap(row.text, _LINE_LENGTH) or [""]
         height = _LINE_HEIGHT * len(lines) + 2 * gap
         tile = box(left, y, width, height, row.lit or SHADE, rx=gap, data_glow="")
         tile += _text(lines, left + 12, y + gap, INK if row.lit else PALE, is_code)
@@ -93,9 +96,29 @@ def _with_gaps(line: str) -> str:
 
 
 def draw_text(text: str, is_code: bool) -> Picture:
-    lines = text.split("\n") if is_code else textwrap.wrap(text, _LETTERS)
+    lines = text.split("\n") if is_code else textwrap.wrap(text, _LINE_LENGTH)
     body = _text(lines, 12, 10, PALE, is_code)
     return Picture(body, width_for(lines, is_code), _LINE_HEIGHT * len(lines) + 20, text)
+
+
+def draw_part(part: Part) -> Picture:
+    """Draw prose or code, with no frame. A picture stays as it is."""
+    if isinstance(part, Picture):
+        return part
+    if isinstance(part, Code):
+        return draw_text(part.text, is_code=True)
+    return draw_text(part.replace("`", ""), is_code=False)
+
+
+def draw_given(given: Sequence[Code | Picture], width: float = 980) -> Picture:
+    """Draw what a question is about: each part beside the ones before it, if it fits."""
+    pictures = [_draw_code(each.text) if isinstance(each, Code) else each for each in given]
+    return reduce(lambda left, right: beside_or_above(left, right, width), pictures)
+
+
+def _draw_code(text: str) -> Picture:
+    lines = text.strip("\n").split("\n")
+    return draw_rows([*map(TextRow, lines)], True, width_for(lines, True))
 
 
 def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:
@@ -111,7 +134,7 @@ def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Pictu
     body = ""
     words = []
     for index, option in enumerate(options):
-        letter = "ABCDEF"[index]
+        letter = LETTERS[index]
         tried = index in verdicts
         color = verdict_color(verdicts[index]) if tried else DIM
         mark = ("✓" if verdicts[index] else "✗") if tried else letter

@@ -8,9 +8,10 @@ import ipywidgets
 from course_engine.checking.feedback import Code, Part
 from course_engine.guard import TooLong
 from course_engine.practice.drawing import TextRow, draw_rows, width_for
+from course_engine.practice.problems import LETTERS
 from course_engine.practice.run_code import CodeResult, first_failure, result_of
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import TaskView
+from course_engine.practice.view import CodeTaskView
 from course_engine.widgets.view import push_button, text_box
 
 GAP = re.compile("«(.*?)»")
@@ -26,7 +27,7 @@ def filled(text: str, answers: Sequence[str]) -> str:
     return GAP.sub(lambda _: next(rest), text)
 
 
-class FillView(TaskView):
+class FillView(CodeTaskView):
     """Text with gaps to type into. Each is written «like this», around its worked answer.
 
     Code is judged whole. In prose each gap is a formula, and the cases give its variables values.
@@ -36,7 +37,7 @@ class FillView(TaskView):
     def __init__(self, task: PracticeTask) -> None:
         self._text = "\n".join(task.lines)
         self._model: list[str] = GAP.findall(self._text)
-        self._letters = "ABCDEF"[: len(self._model)]
+        self._letters = LETTERS[: len(self._model)]
         width = max(190, 9 * max(map(len, self._model)) + 70)
         self.boxes: list[ipywidgets.Text] = [text_box(name, "", width) for name in self._letters]
         whole = filled(self._text, self._model)
@@ -46,6 +47,15 @@ class FillView(TaskView):
         self._watch(lambda: self._check(asked=False), *self.boxes)
         self._watch(lambda: self._check(asked=True), check)
         self._redraw()
+
+    def bookmark(self) -> list[str]:
+        return [box.value[: _LONGEST + 1] for box in self.boxes]
+
+    def resume(self, bookmark: Sequence[str]) -> None:
+        with self._muting():
+            for box, text in zip(self.boxes, bookmark, strict=False):
+                box.value = text
+        self._check(asked=False)
 
     @property
     def _typed(self) -> list[str]:

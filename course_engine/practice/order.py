@@ -6,14 +6,14 @@ from course_engine.checking.feedback import Code, Part
 from course_engine.practice.drawing import TextRow, draw_rows, width_for
 from course_engine.practice.run_code import first_failure
 from course_engine.practice.task import PracticeTask
-from course_engine.practice.view import TaskView
+from course_engine.practice.view import CodeTaskView
 from course_engine.widgets.picture import beside_or_above, caption, stacked
 from course_engine.widgets.view import push_button
 
 _INDENTS = "A line that ends in a colon needs lines that are further in, straight beneath it."
 
 
-class OrderView(TaskView):
+class OrderView(CodeTaskView):
     """Scrambled lines to click in order. The first is given.
 
     Code is run, so any order that works is right. Each key of `wrong` is a line that does not
@@ -29,6 +29,9 @@ class OrderView(TaskView):
         super().__init__(task, worked, [again])
         self._watch(self._clear, again)
         self._redraw()
+
+    def bookmark(self) -> list[str]:
+        return [*map(str, self._placed)]
 
     @property
     def _answer(self) -> list[str]:

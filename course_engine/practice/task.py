@@ -30,6 +30,7 @@ class PracticeTask:
     line: int = 0
     drawn: bool = False  # whether `right` and `wrong` are code, whose results are the options
     seconds: float = 1.0
+    drill: str = ""  # the name of one that gives more questions like this
 
     @property
     def lines(self) -> list[str]:

@@ -1,13 +1,14 @@
 """What every task shares: a board, a reply beneath it, and a worked answer that opens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import ipywidgets
 
-from course_engine.checking.feedback import GOOD, LOOK, Panel, Part
-from course_engine.practice.drawing import verdict_color
+from course_engine.checking.feedback import GOOD, LOOK, Panel, Part, as_html
+from course_engine.practice.drawing import draw_given, verdict_color
+from course_engine.practice.problems import Problem
 from course_engine.practice.run_code import result_of
 from course_engine.practice.task import PracticeTask
 from course_engine.widgets.picture import (
@@ -21,42 +22,81 @@ from course_engine.widgets.picture import (
 from course_engine.widgets.view import View
 
 _ADVICE = "To try the task, run each cell from the first down to this one."
+_PROSE = "color: var(--jp-content-font-color1, inherit); line-height: 1.5; max-width: 900px"
 
 
 class TaskView(View):
     """The base of each kind of task.
 
-    `right` is the verdict on the latest try, or None if there is none yet. A subclass calls `_draw`
-    with its pictures, and `_judge` with each verdict.
+    `right` is the verdict on the latest try, or None if there is none yet, and `missed` is whether
+    any try was wrong. A subclass calls `_draw` with its pictures, and `_judge` with each verdict.
     """
 
     def __init__(
-        self, task: PracticeTask, worked: Sequence[Part], *controls: Sequence[ipywidgets.Widget]
+        self,
+        name: str,
+        problem: Problem,
+        worked: Sequence[Part],
+        *controls: Sequence[ipywidgets.Widget],
     ) -> None:
-        super().__init__(f"Practice: {task.name.replace('_', ' ')}", *controls)
-        self._task = task
+        super().__init__(f"Practice: {name.replace('_', ' ')}", *controls)
         self.right: bool | None = None
+        self.missed = False
         self.reply: Panel | None = None
-        self._first_picture: Picture | None = None
-        self._above = result_of(task, task.picture).picture if task.picture else None
+        self.listeners: list[Callable[[], None]] = []  # are called after each thing that is done
+        self._ask = problem.ask
+        self._why = problem.why
+        self._given = draw_given(problem.given) if problem.given else None
         self._reply = ipywidgets.HTML()
-        answer = Panel("A worked answer", (*worked, task.why)).html
+        ending = [picture for _, picture in problem.played[-1:]]
+        answer = Panel("A worked answer", (*worked, problem.why, *ending)).html
         summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
         self._worked = f"<details>{summary}{answer}</details>"
         *rows, screen = self._widget.children
         self._widget.children = [screen, *rows]
         # The words go beside the view and not in it, or the board would shrink to make room.
-        self._widget = ipywidgets.VBox([self._widget, self._reply, ipywidgets.HTML(self._worked)])
+        question = [ipywidgets.HTML(self._question_html)] if self._ask else []
+        below = [self._reply, ipywidgets.HTML(self._worked)]
+        self._widget = ipywidgets.VBox([*question, self._widget, *below])
+
+    def bookmark(self) -> list[str]:
+        """Return what has been typed or clicked, for `resume`."""
+        raise NotImplementedError
+
+    def resume(self, bookmark: Sequence[str]) -> None:
+        """Go back to where a view of the same task was. By default, a bookmark is its clicks."""
+        for action in bookmark:
+            self._on_action(action)
+
+    def warn(self, words: str) -> None:
+        """Show a problem that is not about the answer."""
+        self._screen.problem = words
+
+    @property
+    def html(self) -> str:
+        """The task as it stands, with its reply and worked answer, for a page with no kernel."""
+        board = image(annotated(self._picture, _ADVICE))
+        return self._question_html + board + str(self._reply.value) + self._worked
+
+    @property
+    def _question_html(self) -> str:
+        paragraphs = "".join(map(as_html, self._ask.split("\n\n")))
+        classes = "tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}" style="{_PROSE}">{paragraphs}</div>' if self._ask else ""
+
+    def _safely(self, handler: Callable[[], None]) -> None:
+        def handle_and_tell() -> None:
+            handler()
+            self._refresh_still()
+            for listener in self.listeners:
+                listener()
+
+        super()._safely(handle_and_tell)
 
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
         whole = stacked(*pictures)
-        whole = beside_or_above(self._above, whole, 980) if self._above else whole
-        self._first_picture = self._first_picture or whole
+        whole = beside_or_above(self._given, whole, 980) if self._given else whole
         self._show(whole, shortcuts=shortcuts, glide=0, spoken=repr(self.reply or whole))
-
-    def _still(self) -> Picture:
-        """Return the task as it was first drawn, since no reply is saved with the notebook."""
-        return self._first_picture or self._picture
 
     def _heading(self, words: str) -> Picture:
         """Draw `words`, or else the verdict, in case the reply beneath is out of sight."""
@@ -69,8 +109,9 @@ class TaskView(View):
 
     def _judge(self, right: bool, *parts: Part) -> None:
         """Give a verdict, with `parts` as its explanation."""
-        said = tuple(filter(None, [*parts, self._task.why if right else ""]))
+        said = tuple(filter(None, [*parts, self._why if right else ""]))
         self.right = right
+        self.missed = self.missed or not right
         self.reply = Panel("Right.", said, GOOD) if right else Panel("Not yet.", said, LOOK)
         self._reply.value = self.reply.html
 
@@ -85,9 +126,28 @@ class TaskView(View):
         self.reply = None
         self._reply.value = ""
 
+    def _still_html(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self._ask, super().__repr__()]))
+
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """Return outputs with the worked answer, for a reader who runs nothing."""
-        html = image(annotated(self._picture, _ADVICE)) + self._worked
-        bundle = super()._repr_mimebundle_(**options) | {"text/html": html}
-        del bundle["image/svg+xml"]
-        return bundle
+        return {**self._reference(), "text/plain": repr(self), "text/html": self.html}
+
+
+class CodeTaskView(TaskView):
+    """The base of the kinds that run what a student has put together."""
+
+    def __init__(
+        self, task: PracticeTask, worked: Sequence[Part], *controls: Sequence[ipywidgets.Widget]
+    ) -> None:
+        self._task = task
+        problem = Problem(ask="", why=task.why, given=pictures_of(task))
+        super().__init__(task.name, problem, worked, *controls)
+
+
+def pictures_of(task: PracticeTask) -> list[Picture]:
+    """Return the picture that goes with a task, if it has one."""
+    picture = result_of(task, task.picture).picture if task.picture else None
+    return [picture] if picture else []

@@ -17,7 +17,9 @@ from course_engine.publish.master import Files, load, source_of
 from course_engine.support.cell_code import statements_in
 
 _CHECKS = f"{LIBRARY}/checks/"
-_PRACTICE = f"{LIBRARY}/practice/tasks/", f"{LIBRARY}/practice/steps/"
+_PRACTICE = tuple(f"{LIBRARY}/practice/{folder}/" for folder in ("tasks", "steps", "samples"))
+# NAME.py and the folder _NAME/ belong to the notebook NN_NAME.
+_DRILLS = re.compile(rf"{LIBRARY}/practice/(?:drills|calls)/(?:_(?=\w+/))?([a-z]\w*)[./].*")
 _CHECK_MODULE = re.compile(rf"{_CHECKS}(?!_)(\w+)(?:/__init__)?\.py")
 # In checks/, these belong to the exercise NAME: NAME.*, NAME/, _NAME/, _cases/NAME.*, _cases/NAME/.
 _OWNER = re.compile(rf"{_CHECKS}(?:_cases/|_(?=\w+/))?(\w+)")
@@ -50,7 +52,10 @@ def left_out(paths: Collection[str], shipped: Collection[str]) -> list[str]:
     later = modules - {_module_of(exercise) for exercise in exercises}
     checks = [path for path in paths if _owner_of(path) in later]
     tasks = [path for path in paths if path.startswith(_PRACTICE)]
-    return sorted(checks + [path for path in tasks if PurePosixPath(path).stem not in shipped])
+    tasks = [path for path in tasks if PurePosixPath(path).stem not in shipped]
+    lessons = set(map(_module_of, shipped))
+    drills = [path for path in paths if (m := _DRILLS.fullmatch(path)) and m[1] not in lessons]
+    return sorted(checks + tasks + drills)
 
 
 def _unused_shared_cases(notebooks: Files, files: Files) -> set[str]:

@@ -28,6 +28,11 @@ def is_attended() -> bool:
     return bool(request.get("content", {}).get("allow_stdin"))
 
 
+def hiding_style(still: str) -> str:
+    """Return HTML that hides the still picture of class `still`, for as long as it is shown."""
+    return f"<style>.{still}, .jp-OutputArea-child:has(.{still}) {{ display: none }}</style>"
+
+
 class OnPage:
     """A live widget in a running notebook. Everywhere else, its picture or its text.
 
@@ -40,6 +45,24 @@ class OnPage:
         self._widget.add_class("cards-view")
         self._still_id = f"cards-still-{self._widget.model_id}"
         self._last_output: dict[str, str] | None = None
+
+    @property
+    def widget(self) -> ipywidgets.VBox:
+        """All of its controls and pictures, to put in a layout of your own."""
+        return self._widget
+
+    def take_focus(self) -> None:
+        """Have the keys go to it, from when it is first shown."""
+
+    def close(self) -> None:
+        """Free its widgets, here and in the browser."""
+        waiting = [self._widget]
+        for widget in waiting:  # a page cannot load while an open widget holds a closed one
+            waiting += getattr(widget, "children", ())
+            widget.close()
+            for part in widget.layout, getattr(widget, "style", None):
+                if part:
+                    part.close()
 
     def _still(self) -> Picture | None:
         """Return the picture for where nothing can be clicked, if there is one."""
@@ -72,9 +95,12 @@ class OnPage:
             self._last_output = latest
             update_display(latest, raw=True, display_id=self._still_id)
 
+    def _still_html(self) -> str:
+        """Return what a saved notebook shows in place of the widget."""
+        still = self._still()
+        return f"<p><b>{escape(_ADVICE)}</b></p>{image(still)}" if still else ""
+
     def _still_output(self) -> dict[str, str]:
         """Return the output that holds the still picture."""
-        still = self._still()
-        body = f"<p><b>{escape(_ADVICE)}</b></p>{image(still)}" if still else ""
-        html = f'{_STYLE}<div class="cards-still {self._still_id}">{body}</div>'
+        html = f'{_STYLE}<div class="cards-still {self._still_id}">{self._still_html()}</div>'
         return {"text/html": html, "text/plain": printable(repr(self))}

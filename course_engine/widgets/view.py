@@ -78,10 +78,8 @@ class View(OnPage):
         super().__init__(*rows, self._screen)
         self._screen.still = self._still_id
 
-    @property
-    def widget(self) -> ipywidgets.VBox:
-        """The rows of controls and then the picture, to put in a layout of your own."""
-        return self._widget
+    def take_focus(self) -> None:
+        self._screen.autofocus = True
 
     def _on_message(self, message: object) -> None:
         """Handle a message from the screen, and acknowledge it.
@@ -176,12 +174,11 @@ def explain(error: BaseException) -> str:
 class OnRequest(OnPage):
     """A button that is replaced by the view that `make` returns, when it is clicked."""
 
-    def __init__(self, words: str, make: Callable[[], View]) -> None:
+    def __init__(self, words: str, make: Callable[[], OnPage]) -> None:
         self._make = make
         button = push_button(words)
         super().__init__(button)
-        self.view: View | None = None
-        self.widget = self._widget
+        self.view: OnPage | None = None
         self.widget.layout.align_items = "flex-start"
         button.on_click(lambda _: self._open())
 
@@ -190,9 +187,10 @@ class OnRequest(OnPage):
             return
         try:
             self.view = self._make()
-        except ShownError as problem:
-            self.widget.children = [ipywidgets.Label(str(problem))]
+        except FAILURES as error:
+            words = str(error) if isinstance(error, ShownError) else describe(error)
+            self.widget.children = [ipywidgets.Label(words)]
         else:
-            self.view.widget.children[-1].autofocus = True  # which is its screen
+            self.view.take_focus()
             self.widget.children = [self.view.widget]
             self.widget.layout.align_items = "stretch"

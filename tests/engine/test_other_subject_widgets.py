@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from course_engine.course import ENGINE, CourseError
 from course_engine.practice import task
-from course_engine.practice.kinds import practice
+from course_engine.practice.in_lessons import practice
 
 TITLE = "Sums & <b>products</b>, from $1 to $2"
 TASKS = """
@@ -59,7 +59,7 @@ def python(course, *arguments):
 def test_a_task_is_judged_and_drawn_with_no_plugin(course):
     script = """
 import sys
-from course_engine.practice.kinds import practice
+from course_engine.practice.in_lessons import practice
 view = practice("double")
 for typed in "n + 2", "n + n":
     view.boxes[0].value = typed

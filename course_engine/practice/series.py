@@ -1,0 +1,119 @@
+"""Shows one problem after another in the same place."""
+
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from course_engine.checking.feedback import BAD, Panel
+from course_engine.course import new_seed
+from course_engine.practice.drills import Drill
+from course_engine.practice.keeping import Keeper
+from course_engine.practice.view import TaskView
+from course_engine.support.failures import FAILURES, describe
+from course_engine.widgets.on_page import OnPage, hiding_style
+from course_engine.widgets.view import push_button
+
+Round = tuple[str, TaskView]  # and its heading
+
+
+class Series(OnPage):
+    """A row with a heading and some controls, above the `view` of the present problem."""
+
+    def __init__(self, *controls: ipywidgets.Widget) -> None:
+        self.view: TaskView | None = None
+        self._title = ""
+        self._heading = ipywidgets.HTML()
+        self._place = ipywidgets.VBox()
+        self._message = ipywidgets.HTML()
+        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
+        row = ipywidgets.HBox([self._heading, *controls], layout=wrap)
+        super().__init__(row, self._message, self._place)
+
+    def take_focus(self) -> None:
+        if self.view:
+            self.view.take_focus()
+
+    def _present(self, title: str, view: TaskView | None, message: str = "") -> None:
+        """Replace the problem. `message` is HTML, to go above it."""
+        old = self.view
+        self.view = view
+        self._title = title
+        self._heading.value = f"{hiding_style(self._still_id)}<b>{escape(title)}</b>"
+        self._message.value = message
+        self._place.children = [view.widget] if view else []
+        if old:
+            old.close()
+            self.take_focus()  # or the next key would go to the notebook
+        if view:
+            view.listeners.insert(0, self._refresh_still)
+        self._refresh_still()
+
+    def _safely(self, handler: Callable[[], None]) -> None:
+        """Call `handler`, and show any error. Jupyter would show it nowhere."""
+        try:
+            handler()
+        except FAILURES as error:
+            self._message.value = Panel("There is no question.", (describe(error),), BAD).html
+
+    def _still_html(self) -> str:
+        heading = f"<p><b>{escape(self._title)}</b></p>"
+        return heading + str(self._message.value) + (self.view.html if self.view else "")
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**self._reference(), "text/plain": repr(self), "text/html": self._still_html()}
+
+    def __repr__(self) -> str:
+        return f"{self._title}\n{self.view!r}" if self.view else self._title
+
+
+class DrillView(Series):
+    """Variants of some drills. It opens at the one that was tried last, unless it is `fresh`."""
+
+    def __init__(self, drills: Sequence[Drill], keeper: Keeper, fresh: bool = False) -> None:
+        self._drills = drills
+        self._keeper = keeper
+        entries = {} if fresh else keeper.read().drills
+        tried = [(entries[d.name].at, n) for n, d in enumerate(drills) if d.name in entries]
+        _, index = max(tried, default=("", 0))
+        titles = [(drill.title, n) for n, drill in enumerate(drills)]
+        self.menu = ipywidgets.Dropdown(options=titles, value=index, layout={"width": "auto"})
+        self.another = push_button("Another")
+        super().__init__(*([self.menu] if len(drills) > 1 else []), self.another)
+        self.menu.observe(lambda _: self._safely(self._open), "value")
+        self.another.on_click(lambda _: self._safely(lambda: self._open(fresh=True)))
+        self._open(fresh)
+
+    def _open(self, fresh: bool = False) -> None:
+        drill = self._drills[self.menu.value]
+        entry = self._keeper.read().drills.get(drill.name)
+        if entry and not fresh:
+            seed = entry.seed
+        else:  # a stored lesson must show the same variant every time
+            seed = new_seed() if fresh or self._keeper.is_keeping else 0
+        title = "Drill:" if len(self._drills) > 1 else f"Drill: {drill.title}"
+        self._present(title, self._keeper.drill(drill, seed))
+
+
+class Rounds(Series):
+    """Each of `rounds` in turn, and then what `ending` makes of their views."""
+
+    def __init__(
+        self, rounds: Iterator[Round], ending: Callable[[Sequence[TaskView]], Panel]
+    ) -> None:
+        self._rounds = rounds
+        self._ending = ending
+        self._seen: list[TaskView] = []
+        self.next = push_button("Next question")
+        super().__init__(self.next)
+        self.next.on_click(lambda _: self._safely(self._advance))
+        self._advance()
+
+    def _advance(self) -> None:
+        if coming := next(self._rounds, None):
+            self._seen.append(coming[1])
+            self._present(*coming)
+        else:
+            self.next.layout.display = "none"
+            self._present("", None, self._ending(self._seen).html)

@@ -1,0 +1,1 @@
+"""Printable quiz papers, made from the drills."""

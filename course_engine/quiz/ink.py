@@ -1,0 +1,53 @@
+"""Redraws a picture in black on white, for a printer that has no color."""
+
+from xml.etree import ElementTree
+
+from course_engine.course import from_plugin
+from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import BACKGROUND, DIM, PALE, PAPER, SANS, SHADE
+
+_NO_PAINT = (None, "none", "transparent")
+_UNSHADED = (BACKGROUND, SHADE, PAPER, PALE, "#fff", "#ffffff", "white")
+_SMALLEST_AREA = 200  # of a rectangle that may have something written on it
+_DEFINITIONS = from_plugin("printing", "DEFINITIONS", "")
+
+
+def in_ink(picture: Picture, scale: float) -> str:
+    """Return the picture as SVG in which words and lines are black, and a highlight is grey."""
+    root = ElementTree.fromstring(f"<g>{picture.body}</g>")
+    _repaint(root, "black")
+    for element in root.iter():
+        for name in "data-action", "role", "tabindex", "aria-label", "data-id", "data-glow":
+            element.attrib.pop(name, None)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{picture.width * scale:.0f}" '
+        f'height="{picture.height * scale:.0f}" viewBox="0 0 {picture.width:g} {picture.height:g}" '
+        f'font-family="{SANS}"><defs>{_DEFINITIONS}</defs>'
+        f"{ElementTree.tostring(root, encoding='unicode')}</svg>"
+    )
+
+
+def _repaint(element: ElementTree.Element, inherited: str) -> None:
+    fill = element.get("fill", inherited)
+    if element.get("stroke") not in _NO_PAINT:
+        element.set("stroke", "black")
+    if fill in _NO_PAINT:
+        pass
+    elif _is_surface(element):
+        element.set("fill", "white" if fill in _UNSHADED else "#eee" if fill == DIM else "#ccc")
+        is_seamless = fill == BACKGROUND or (fill == SHADE and element.get("rx") == "0")
+        if not is_seamless and element.get("stroke") in _NO_PAINT:
+            element.set("stroke", "#999" if fill == SHADE else "black")
+            element.set("stroke-width", "1")
+    else:
+        element.set("fill", "black")
+    for child in element:
+        _repaint(child, fill)
+
+
+def _is_surface(element: ElementTree.Element) -> bool:
+    """Whether it is a shape that is large enough to be written on."""
+    if element.tag == "circle":
+        return 3 * float(element.get("r", 0)) ** 2 >= _SMALLEST_AREA
+    area = float(element.get("width", 0)) * float(element.get("height", 0))
+    return element.tag == "rect" and area >= _SMALLEST_AREA
