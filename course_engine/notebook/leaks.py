@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from course_engine.course import CourseError
+from course_engine.notebook.fixed_questions import ANSWERS, NEARLY_ANSWERS
 from course_engine.notebook.reading import Json, Notebook
 from course_engine.notebook.references import VERBATIM
 from course_engine.notebook.student_copy import WRITTEN, without_solutions
@@ -13,15 +14,18 @@ PUBLIC_TAG = "public"  # on a cell after a rubric, it says that students are mea
 _START = r"^[ \t#=*_<!>\"'-]*"  # what may come before a marker on its line
 _SOLUTION_IN_CODE = re.compile(
     r"#.*\b(?:BEGIN|END|START)[ _-]*SOLUTION.*|#+ *SOLUTIONS? *$|#+ *(?-i:SOLUTION)\b.*"
-    r"|^\W*(?:model answer|rubric)\W*:.*",
+    rf"|^\W*(?:model answer|rubric)\W*:.*|^\W*{NEARLY_ANSWERS}[*_ ]*(?::|$).*",
     re.IGNORECASE | re.MULTILINE,
 )
 _SOLUTION_IN_PROSE = re.compile(
-    rf"{_START}(?:(?:model answer|rubric)[*_ ]*(?::|$)"
+    rf"{_START}(?:(?:model answer|rubric|{NEARLY_ANSWERS})[*_ ]*(?::|$)"
+    rf"|(?<=[*_]){NEARLY_ANSWERS}[.*_]"
     r"|(?:begin|end)[ _-]*solution|(?-i:SOLUTION)\b).*",
     re.IGNORECASE | re.MULTILINE,
 )
-_SOLUTION_IN_OUTPUT = re.compile(r"# (?:BEGIN )?SOLUTION|\*\*(?:Model answer|Rubric): ")
+_SOLUTION_IN_OUTPUT = re.compile(
+    r"# (?:BEGIN )?SOLUTION|\*\*(?:Model answer: |Rubric: |Checkoff answers)"
+)
 # What nbgrader and Otter would take out of a notebook, and this build would not.
 _SECTIONS = r"HIDDEN[ _-]*TESTS?|MARK[ _-]*SCHEME|TEST[ _-]*CONFIG"
 _FOREIGN = re.compile(
@@ -77,7 +81,7 @@ def refuse_leaks_in_solution(solution: Notebook, content: Json) -> None:
     """Raise CourseError if something that was meant to be hidden would stay in the exercise."""
     for cell, raw in zip(solution.cells, content["cells"], strict=True):
         place = f"{solution.name}, cell {cell.number}"
-        if not cell.is_code and WRITTEN.match(cell.source):
+        if not cell.is_code and (WRITTEN.match(cell.source) or ANSWERS.match(cell.source)):
             continue
         shown = without_solutions(place, cell.source) if cell.is_code else cell.source
         _refuse_foreign_markers(place, shown, raw, is_stripped=shown != cell.source)
@@ -88,7 +92,8 @@ def refuse_leaks_in_solution(solution: Notebook, content: Json) -> None:
         if marker:
             raise CourseError(
                 f"{place}: {marker[0][:30]!r} would reach students; "
-                "begin a cell of its own with **Model answer: id** or **Rubric: id**"
+                "begin a Markdown cell of its own "
+                "with **Model answer: id**, **Rubric: id** or **Checkoff answers**"
             )
     _refuse_second_cells(solution, content["cells"])
 
@@ -114,8 +119,9 @@ def _refuse_foreign_markers(place: str, source: str, raw: Json, is_stripped: boo
 
 
 def _refuse_second_cells(solution: Notebook, raw_cells: Sequence[Json]) -> None:
-    """Only a model answer's or a rubric's first cell is hidden, so the next must start afresh."""
-    hidden: re.Match[str] | None = None  # the title of the cell before, if that one is hidden
+    """Only the first cell of an answer or a rubric is hidden, so the next must start afresh."""
+    hidden = ""  # what the cell before is, if that one is hidden
+    question = ""  # which that cell belongs to
     unpaired: set[str] = set()  # the questions that have had a model answer or a rubric, not both
     level = 2  # of the question's heading
     for cell, raw in zip(solution.cells, raw_cells, strict=True):
@@ -123,8 +129,11 @@ def _refuse_second_cells(solution: Notebook, raw_cells: Sequence[Json]) -> None:
         if not cell.source.strip():
             continue
         if title := None if cell.is_code else WRITTEN.match(cell.source):
-            hidden = title
-            unpaired ^= {title[2]}
+            hidden, question = f"the {title[1].lower()} of {title[2]}", title[2]
+            unpaired ^= {question}
+            continue
+        if not cell.is_code and ANSWERS.match(cell.source):
+            hidden, question = "the checkoff's answers", ""
             continue
         if cell.is_code:
             is_question = without_solutions(place, cell.source) != cell.source
@@ -134,13 +143,13 @@ def _refuse_second_cells(solution: Notebook, raw_cells: Sequence[Json]) -> None:
             starts_afresh = heading is not None and len(heading[1]) <= level
             levels = _HEADING.findall(VERBATIM.sub("", cell.source))
             level = max(2, len(levels[-1])) if levels else level
-        is_between = hidden is not None and hidden[2] in unpaired and not cell.is_code
+        is_between = question in unpaired and not cell.is_code
         if hidden and (is_between or not starts_afresh) and PUBLIC_TAG not in _tags(raw):
             raise CourseError(
-                f"{place}: this follows the {hidden[1].lower()} of {hidden[2]}, and would reach "
+                f"{place}: this follows {hidden}, and would reach "
                 f'students; join it to that cell, or if it is for them, tag it "{PUBLIC_TAG}"'
             )
-        hidden = None
+        hidden = ""
 
 
 def _tags(raw: Json) -> list[str]:

@@ -6,6 +6,12 @@ import re
 from course_engine.checking.exercise import Exercise
 from course_engine.checking.question import Question
 from course_engine.course import LIBRARY, CourseError
+from course_engine.notebook.fixed_questions import (
+    ANSWERS,
+    ANSWERS_ID,
+    NEARLY_ANSWERS,
+    expect_an_answer_each,
+)
 from course_engine.notebook.handout_lines import line_marks
 from course_engine.notebook.identify import CHECK_CALL, PLACEHOLDER
 from course_engine.notebook.numbering import number_questions
@@ -20,6 +26,7 @@ WRITTEN = re.compile(r"\*\*(Model answer|Rubric): (\w+)\*\*")
 # A marker that is nearly right would otherwise give the answer away in silence.
 _NEAR_CODE = re.compile(r"#.*\b(?:BEGIN|END|START)[ _-]*SOL.*|#+ *SOLUTIONS?\b.*", re.IGNORECASE)
 _NEAR_PROSE = re.compile(r"^[\W_]*(?:model answer|rubric|(?:begin|end) solution)\b.*", re.I | re.M)
+_NEAR_ANSWERS = re.compile(rf"^[\W_]*{NEARLY_ANSWERS}(?![a-z]).*", re.IGNORECASE | re.MULTILINE)
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -51,6 +58,10 @@ def tidy(name: str, solution: Json, exercise: Exercise) -> Json:
                 cell["id"] = f"{kind}-{question.id}"
                 if kind == "rubric":
                     _expect_sum(place, source, question)
+            elif ANSWERS.match(source):
+                before = cells[number - 2]["source"] if number > 1 else ""
+                expect_an_answer_each(place, before, source)
+                cell["id"] = ANSWERS_ID
         elif without_solutions(place, source) != source:
             waiting.append(cell)
         elif match := CHECK_CALL.match(source):
@@ -83,6 +94,11 @@ def student_copy(name: str, solution: Json, exercise: Exercise) -> Json:
         place = f"{name}, cell {number}"
         if kind == "rubric":
             continue
+        if kind != "answer" and (near := _NEAR_ANSWERS.search(cell["source"])):
+            raise CourseError(
+                f"{place}: {near[0][:30]!r} would reach students; "
+                "begin a Markdown cell of its own with **Checkoff answers**"
+            )
         if cell["cell_type"] == "code":
             cell["source"] = without_solutions(place, cell["source"])
         elif kind == "answer":
@@ -158,6 +174,8 @@ def _expect_complete(name: str, ids: list[str], exercise: Exercise) -> None:
         else:
             needed[f"answer-{id}"] = f"a cell that begins **Model answer: {id}**"
             needed[f"rubric-{id}"] = f"a cell that begins **Rubric: {id}**"
+    if ids.count(ANSWERS_ID) > 1:
+        raise CourseError(f"{name}: only one cell may begin with **Checkoff answers**")
     for id, what in needed.items():
         if ids.count(id) != 1:
             is_dropped = not any(each.partition("-")[2] == id.partition("-")[2] for each in ids)

@@ -23,7 +23,7 @@ from course_engine.publish.selection import notebooks_left_out
 from course_engine.support.files import read_bytes
 
 _SOLUTION_TEXT = re.compile(
-    rb"BEGIN SOLUTION|# SOLUTION|(?:\*\*|<strong>)(?:Model answer|Rubric): "
+    rb"BEGIN SOLUTION|# SOLUTION|(?:\*\*|<strong>)(?:Model answer: |Rubric: |Checkoff answers)"
 )
 
 
