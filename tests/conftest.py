@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -42,6 +43,18 @@ def results(tmp_path):
     from classes import Results
 
     return Results(tmp_path)
+
+
+@pytest.fixture
+def student(tmp_path, monkeypatch):
+    """A student's folder, with a person at a notebook in it."""
+    from course_engine.widgets import on_page
+
+    shell = SimpleNamespace(parent_header={"content": {"allow_stdin": True}})
+    monkeypatch.setattr(on_page, "get_ipython", lambda: shell)
+    (tmp_path / "notebooks").mkdir()
+    monkeypatch.chdir(tmp_path / "notebooks")
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from helpers import NAMES, ROOT
 
 from course_engine.notebook.reading import read_notebook
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
 NOTEBOOKS = [
     path
     for pattern in ("notebooks/*", "notebooks/primers/*", "exercises/*", "solutions/*")

@@ -2,17 +2,18 @@
 
 import json
 import re
-from xml.etree import ElementTree
+from html import escape
 
 import pytest
 from helpers import ROOT
+from practising import click, said
 
 from cards.practice import practice
 from course_engine.practice.fill import GAP
 from course_engine.practice.run_code import first_failure, result_of
 from course_engine.practice.task import tasks_in
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
 TASKS = [
     task for path in sorted(ROOT.glob("cards/practice/tasks/*.toml")) for task in tasks_in(path)
 ]
@@ -23,25 +24,11 @@ def of_kind(kind):
     return pytest.mark.parametrize("task", tasks, ids=[task.name for task in tasks])
 
 
-def click(view, *actions):
-    """Each must be on the board at that moment, as it would have to be for a person."""
-    for action in map(str, actions):
-        board = ElementTree.fromstring(view._picture.svg)
-        assert action in {each.get("data-action") for each in board.iter()}
-        view._screen._handle_custom_msg(action, [])
-        assert not view._screen.problem
-    return view.right
-
-
 def fill(view, *answers):
     for box, text in zip(view.boxes, answers, strict=True):
         box.value = text
     assert not view._screen.problem
     return view.right
-
-
-def said(view):
-    return " ".join(repr(view.reply).split())
 
 
 def in_order(view, lines):
@@ -93,12 +80,16 @@ def test_a_task_begins_unjudged_with_its_answer_folded_away(task):
 @of_kind("choose")
 def test_a_choice_has_one_right_option_and_says_why_the_others_are_not(task):
     view = practice(task.name)
-    assert len({option.text for option in view._options}) == len(view._options) >= 3
-    assert not any(result_of(task, key).error for key in view._keys if task.drawn or task.code)
-    for index, key in enumerate(view._keys):
-        assert click(view, index) is (key not in task.wrong)
-        assert task.wrong.get(key, task.why) in said(view)
-    assert f"The answer is {'ABCD'[view._keys.index(task.right or task.code)]}." in view._worked
+    options = view._options
+    assert len({option.text for option in options}) == len(options) == len(task.wrong) + 1 >= 3
+    keys = [task.right or task.code, *task.wrong]
+    assert not any(result_of(task, key).error for key in keys if task.drawn or task.code)
+    right = result_of(task, keys[0]).text if task.drawn or task.code else task.right
+    for index, option in enumerate(options):
+        assert click(view, index) is (option.text == right)
+        assert (option.objection or task.why) in said(view)
+        assert (f"The answer is {'ABCD'[index]}." in view._worked) is view.right
+    assert {option.objection for option in options} == {"", *task.wrong.values()}
 
 
 @of_kind("order")
@@ -148,6 +139,27 @@ def test_pointers_are_right_when_worked_and_a_lost_node_is_named(task):
     assert "Nothing leads to the A♠" in said(view) or "or the A♠" in said(view)
     assert click(view, "[A♠]") is False
     assert "no code could name it" in said(view)
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
+def test_a_task_comes_back_as_it_was_left_and_so_does_its_saved_output(task, student):
+    view = practice(task.name)
+    if task.kind == "fill":
+        fill(view, *view.with_mistake(next(iter(task.wrong))))
+    elif task.kind == "order":
+        in_order(view, task.lines[1:])
+    elif task.kind == "relink":
+        relink(view, *task.lines)
+    else:
+        click(view, 1, 2, 1)
+    again = practice(task.name)
+    assert view.right is not None
+    assert (again.right, again.missed, said(again)) == (view.right, view.missed, said(view))
+    assert again._picture == view._picture
+    saved = view._still_output()["text/html"]
+    assert escape(view._picture.text) in saved
+    assert view.reply.html in saved
+    assert "Show a worked answer" in saved
 
 
 def test_any_answer_that_works_is_right():

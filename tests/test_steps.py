@@ -194,5 +194,5 @@ def test_a_faulty_step_is_named_for_its_author(tmp_path, monkeypatch, table, pro
 
 def test_no_step_is_loaded_before_the_last_hint():
     code = "from cards.checks.linked_lists import hint; import sys; hint('reverse'); "
-    code += "assert not [name for name in sys.modules if '.practice' in name]"
+    code += "assert not [name for name in sys.modules if '.practice.' in name]"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True, capture_output=True)

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from course_engine.publish.master import as_master, dump, load
 from course_engine.publish.update import updated
 from course_engine.runner.jobs import Breach, Job, JobResult, KernelLoss
 from course_engine.runner.marks import Marks, check_work
+from course_engine.support.practice_record import RECORD_NAME, PracticeRecord, parse_record
 from course_engine.support.text import printable
 from course_engine.worker.serving import start_kernel
 
@@ -43,10 +45,15 @@ def _run(jobs: Sequence[Job], *_: object) -> JobResult:
 
 def answer(request: dict[str, Any]) -> str:
     """Return JSON with a reply for each file. One that is at fault does not stop the rest."""
+    jobs: dict[str, Callable[[str, bytes], Json]] = {
+        "update": _update,
+        "load": partial(_load, PracticeRecord()),
+        "check": _check,
+    }
     replies = []
     for file in request["files"]:
         try:
-            replies.append(_JOBS[request["job"]](file["name"], bytes(file["data"])))
+            replies.append(jobs[request["job"]](file["name"], bytes(file["data"])))
         except CourseError as error:
             replies.append({"error": printable(str(error))})
     return json.dumps(replies)
@@ -65,8 +72,14 @@ def _update(path: str, data: bytes) -> Json:
     return {"path": path, "text": dump(notebook).decode(), "summary": summary}
 
 
-def _load(name: str, data: bytes) -> Json:
-    """Say where a loaded file belongs. A notebook that is not ours goes beside the exercises."""
+def _load(practice: PracticeRecord, name: str, data: bytes) -> Json:
+    """Say where a loaded file belongs. A notebook that is not ours goes beside the exercises.
+
+    A record of practice is merged into `practice`, which has those that came before it.
+    """
+    if name.lower().endswith(".json") and b'"cells"' not in data:
+        practice.merge(parse_record(name, data))
+        return {"path": RECORD_NAME, "text": practice.as_json(), "summary": ""}
     if program := program_in(name, data):
         return {
             "path": f"exercises/{program.file}",
@@ -96,6 +109,3 @@ def _check(name: str, data: bytes) -> Json:
     except CourseError as error:
         return {"html": verdict_on(name, None, str(error), saved).html}
     return {"html": verdict_on(name, marks.exit_status, marks.report(), saved).html}
-
-
-_JOBS: dict[str, Callable[[str, bytes], Json]] = {"update": _update, "load": _load, "check": _check}

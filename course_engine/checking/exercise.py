@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, update_wrapper
 from types import FunctionType, MappingProxyType
@@ -21,10 +22,11 @@ from course_engine.checking.failed_cell import DID_NOT_RUN
 from course_engine.checking.feedback import GOOD, LOOK, NEUTRAL, Code, Feedback, Panel, Status
 from course_engine.checking.hints import Hints
 from course_engine.checking.in_kernel import history_of, watch_cells
+from course_engine.checking.points_seen import points_metadata
 from course_engine.checking.question import Check, Question
 from course_engine.checking.run_all import FriendlyError, go_on_past
 from course_engine.checking.verdict import Verdict
-from course_engine.course import LIBRARY
+from course_engine.course import LIBRARY, from_plugin
 from course_engine.support.text import table
 
 if TYPE_CHECKING:
@@ -152,20 +154,28 @@ class Exercise:
             display(Panel(found.id, ("This is a written question. A person will mark it.",)))
             return
         namespace = sys._getframe(1).f_globals
-        verdict = Verdict(found, history_of(namespace), pointing=self.pointing)
+        history = history_of(namespace)
+        verdict = Verdict(found, history, pointing=self.pointing)
         feedback = verdict.feedback
-        shown = display(feedback.panel, display_id=_is_live() or None)
+        points = points_metadata([(found, feedback)], history)
+        shown = display(feedback.panel, display_id=_is_live() or None, metadata=points)
         if feedback.status == Status.RIGHT and self.pointing:
             from course_engine.checking.remarks import remark_on
 
             if remark := remark_on(found, namespace):
                 display(remark)
+            _offer("after_success", found, namespace)
         if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
             return
         finding = verdict.finding
         if finding and finding.where and shown:
-            shown.update(replace(feedback.panel, signpost=f"Look at {finding.where}, shown below"))
-        raise NotYet(feedback, _show(finding) if finding else None)
+            signpost = f"Look at {finding.where}, shown below"
+            shown.update(replace(feedback.panel, signpost=signpost), metadata=points)
+        panel = _show(finding) if finding else None
+        causes = [each.cause for each in (finding, feedback) if each and each.cause]
+        if causes and self.pointing:
+            _offer("after_failure", found, causes)
+        raise NotYet(feedback, panel)
 
     def hint(self, question: str) -> None:
         """Show a hint for `question`. Run it again for the next one."""
@@ -175,6 +185,7 @@ class Exercise:
         """Run every check, and show your points so far. A button then checks the saved file."""
         history = history_of(sys._getframe(1).f_globals)
         rows = []
+        results = []
         failures = []
         earned = 0
         possible = 0
@@ -184,6 +195,7 @@ class Exercise:
             if question.check:
                 verdict = Verdict(question, history)
                 feedback = verdict.feedback
+                results.append((question, feedback))
                 state = _STATES.get(feedback.status, "not passed yet")
                 if verdict.failed_cell:
                     state = "not checked: see below"
@@ -196,7 +208,8 @@ class Exercise:
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         color = GOOD if earned == possible else NEUTRAL
-        display(Panel(title, (Code(table(rows)), *failures), color))
+        panel = Panel(title, (Code(table(rows)), *failures), color)
+        display(panel, metadata=points_metadata(results, history))
         from course_engine.checking.check_button import grading_button
         from course_engine.widgets.on_page import is_attended
 
@@ -238,6 +251,17 @@ def _show(finding: "Finding") -> Panel | None:
     if finding.replay and is_attended():
         display(stepping_button(finding.replay))
     return panel
+
+
+def _offer(name: str, *arguments: object) -> None:
+    """Display the button that `name` in the course's plugin/offers.py makes, if any."""
+    from course_engine.widgets.on_page import is_attended
+
+    if is_attended():
+        with suppress(Exception):  # a fault in a drill must not change what a check says
+            make: Callable[..., object] = from_plugin("offers", name, lambda *_: None)
+            if button := make(*arguments):
+                display(button)
 
 
 def exercise_called(name: str) -> Exercise | None:

@@ -6,7 +6,7 @@ from functools import partial
 from course_engine.course import CourseError
 from course_engine.practice.drills import Drill
 from course_engine.practice.kinds import problem_view, task_view
-from course_engine.practice.problems import short_hash, version_of
+from course_engine.practice.problems import version_of
 from course_engine.practice.task import PracticeTask
 from course_engine.practice.view import TaskView
 from course_engine.support.failures import FAILURES
@@ -18,6 +18,7 @@ from course_engine.support.practice_record import (
     record_path,
     update_record,
 )
+from course_engine.support.text import short_hash
 from course_engine.widgets.on_page import is_attended
 from course_engine.widgets.view import ShownError
 

@@ -3,12 +3,12 @@
 A notebook, a quiz paper, a projector and a checkoff page all show the same problem.
 """
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
 from course_engine.checking.feedback import Code, Part
+from course_engine.support.text import short_hash
 from course_engine.widgets.picture import Picture
 
 LETTERS = "ABCDEF"
@@ -120,10 +120,6 @@ def version_of(problem: Choice | FindBug | ByHand) -> str:
     else:
         board = [problem.steps[0].draw().text, problem.written]
     return short_hash(problem.ask, *map(text_of, problem.given), *board)
-
-
-def short_hash(*texts: str) -> str:
-    return hashlib.sha256(repr(texts).encode()).hexdigest()[:12]
 
 
 def choice(

@@ -13,7 +13,7 @@ from course_engine.practice.keeping import Keeper
 from course_engine.practice.view import TaskView
 from course_engine.support.failures import FAILURES, describe
 from course_engine.widgets.on_page import OnPage, hiding_style
-from course_engine.widgets.view import push_button
+from course_engine.widgets.view import ShownError, push_button
 
 Round = tuple[str, TaskView]  # and its heading
 
@@ -55,7 +55,8 @@ class Series(OnPage):
         try:
             handler()
         except FAILURES as error:
-            self._message.value = Panel("There is no question.", (describe(error),), BAD).html
+            words = str(error) if isinstance(error, ShownError) else describe(error)
+            self._message.value = Panel(words, color=BAD).html
 
     def _still_html(self) -> str:
         heading = f"<p><b>{escape(self._title)}</b></p>"
@@ -89,31 +90,38 @@ class DrillView(Series):
         drill = self._drills[self.menu.value]
         entry = self._keeper.read().drills.get(drill.name)
         if entry and not fresh:
-            seed = entry.seed
+            self.seed = entry.seed
         else:  # a stored lesson must show the same variant every time
-            seed = new_seed() if fresh or self._keeper.is_keeping else 0
+            self.seed = new_seed() if fresh or self._keeper.is_keeping else 0
         title = "Drill:" if len(self._drills) > 1 else f"Drill: {drill.title}"
-        self._present(title, self._keeper.drill(drill, seed))
+        self._present(title, self._keeper.drill(drill, self.seed))
 
 
 class Rounds(Series):
-    """Each of `rounds` in turn, and then what `ending` makes of their views."""
+    """Each round that `begin` yields, and then what `ending` makes of them. It can begin again."""
 
     def __init__(
-        self, rounds: Iterator[Round], ending: Callable[[Sequence[TaskView]], Panel]
+        self, begin: Callable[[], Iterator[Round]], ending: Callable[[Sequence[TaskView]], Panel]
     ) -> None:
-        self._rounds = rounds
+        self._begin = begin
         self._ending = ending
+        self._rounds: Iterator[Round] | None = None
         self._seen: list[TaskView] = []
-        self.next = push_button("Next question")
+        self.next = push_button("")
         super().__init__(self.next)
         self.next.on_click(lambda _: self._safely(self._advance))
         self._advance()
 
     def _advance(self) -> None:
-        if coming := next(self._rounds, None):
+        rounds = self._rounds
+        self._rounds = None  # in case it raises
+        if rounds is None:
+            rounds = self._begin()
+            self._seen = []
+        if coming := next(rounds, None):
+            self._rounds = rounds
             self._seen.append(coming[1])
             self._present(*coming)
         else:
-            self.next.layout.display = "none"
             self._present("", None, self._ending(self._seen).html)
+        self.next.description = "Next question" if coming else "More questions"

@@ -59,6 +59,10 @@ class TaskView(View):
         below = [self._reply, ipywidgets.HTML(self._worked)]
         self._widget = ipywidgets.VBox([*question, self._widget, *below])
 
+    @property
+    def is_right_first_time(self) -> bool:
+        return bool(self.right) and not self.missed
+
     def bookmark(self) -> list[str]:
         """Return what has been typed or clicked, for `resume`."""
         raise NotImplementedError

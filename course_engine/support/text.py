@@ -1,5 +1,6 @@
 """Helpers for writing messages and comparing names."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -22,6 +23,11 @@ def folded(text: str) -> str:
 def printable(text: str) -> str:
     """Return `text` without the characters that would break XML or command a terminal."""
     return _CONTROL_CHARACTERS.sub("?", text)
+
+
+def short_hash(*texts: str) -> str:
+    """Return twelve digits that change when any of the texts does."""
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:12]
 
 
 def counted(number: int, thing: str) -> str:

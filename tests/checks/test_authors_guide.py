@@ -7,6 +7,7 @@ import re
 from authors_guide import GUIDE
 
 from cards import checks
+from cards.card import hand
 from course_engine.guard import Guard
 
 
@@ -30,3 +31,14 @@ def test_each_member_of_attempt_in_the_guide_exists():
     members = names_in_table("Member of `attempt`")
     attempt = checks.Attempt({}, random.Random(0), Guard(), ())
     assert len(members) > 10 and members <= set(dir(attempt))
+
+
+def test_the_guides_drill_is_one_function_that_works():
+    [code] = re.findall(r"(?s)```python\n(.*?)```", GUIDE[GUIDE.index("## Add a drill") :])[:1]
+    exec(code, namespace := {})
+    [drill] = namespace["drill"].all
+    for problem in map(drill.variant, range(50)):
+        cards = hand(problem.given[0].text)
+        for _ in range(sum(map(int, re.findall(r"\d", problem.ask)))):
+            cards.append(cards.pop(0))
+        assert problem.options[problem.answer].text == cards[0].code

@@ -2,6 +2,7 @@
 // on the browser's own copy hides it, so that copy has to be brought up to date.
 
 const LARGEST = 100e6;
+const PRACTICE = "practice.json"; // see support/practice_record.py
 const nameOf = (path) => path.split("/").pop();
 const folderOf = (path) => path.split("/").slice(0, -1).join("/");
 const textOf = ({ format, content }) =>
@@ -57,11 +58,21 @@ export class Copies {
       name: file.name,
       data: new Uint8Array(await file.arrayBuffer()),
     });
-    const replies = await this.runPython({ job: "load", files: await Promise.all(chosen.map(read)) });
+    // The browser's own practice goes first, so that any that is loaded is added to it.
+    const practice = await this.read(PRACTICE).catch(() => null);
+    const own = practice ? [{ name: PRACTICE, data: bytesOf(practice) }] : [];
+    const files = [...own, ...(await Promise.all(chosen.map(read)))];
+    const replies = await this.runPython({ job: "load", files });
+    const isOwnLeftOut = Boolean(practice && replies.shift().error);
     const lines = [];
     for (const [index, { error, path, text, summary }] of replies.entries()) {
       if (error) {
         lines.push(`${error}. So it was not loaded.`);
+        continue;
+      }
+      if (path === PRACTICE) {
+        const kept = isOwnLeftOut ? await this.replace(path, text) : await this.write(path, text).then(() => "");
+        lines.push(`${chosen[index].name} is added to your practice. Run a task's cell to see it. ${kept}`);
         continue;
       }
       for (const open of [...this.app.shell.widgets("main")].filter(
@@ -81,6 +92,14 @@ export class Copies {
 
   // Returns what to tell the student, and whether it was something to hand in.
   async download() {
+    const { words, isWork } = await this.downloadWork();
+    const practice = await this.read(PRACTICE).catch(() => null);
+    if (!practice) return { words, isWork };
+    offer(PRACTICE, textOf(practice));
+    return { words: `${words} Keep ${PRACTICE} for yourself: it holds your practice.`, isWork };
+  }
+
+  async downloadWork() {
     const { shell } = this.app; // which has no current widget until one has had the focus
     const shown = shell.currentWidget ?? [...shell.widgets("main")].find((each) => each.isVisible);
     const context = shown?.context;
@@ -96,7 +115,7 @@ export class Copies {
       return { words: `${done}, which is a lesson. ${advice}`, isWork: false };
     }
     const file = this.programs[exercise]; // which is handed in with this notebook
-    if (!file) return { words: `${done}, and no other file.`, isWork: true };
+    if (!file) return { words: `${done}, and no other work.`, isWork: true };
     const program = await this.read(`${folderOf(path)}/${file}`).catch(() => null);
     if (!program) return { words: `${done}. You have not exported ${file} yet.`, isWork: false };
     offer(file, program.content);
@@ -140,7 +159,7 @@ export class Copies {
     const before = await this.stored(path);
     let kept;
     if (before && typedIn(path, textOf(before)) !== typedIn(path, text)) {
-      const folder = `${folderOf(path)}/kept`;
+      const folder = path.replace(/[^/]+$/, "kept");
       await this.contents
         .get(folder)
         .catch(() => this.contents.save(folder, { type: "directory", format: "json" }));

@@ -111,15 +111,15 @@ function addBar(app, lab, copies, say) {
   const course = lab.PageConfig.getOption("appName");
   add("strong", { textContent: course, title: course });
   add("span", { textContent: "Your work is kept in this browser only." });
-  const picker = add("input", { type: "file", accept: ".ipynb,.py", multiple: true, hidden: true });
-  button("Download", "Save the open notebook to this computer, to hand in or to keep", () =>
+  const picker = add("input", { type: "file", accept: ".ipynb,.py,.json", multiple: true, hidden: true });
+  button("Download", "Save the open notebook and your practice to this computer", () =>
     copies.download().then(
       ({ words, isWork }) =>
         isWork ? lab.Notification.success(words, { autoClose: 8000 }) : say("Download", [words]),
       (error) => say("Nothing was downloaded", [error.message]),
     ),
   );
-  const load = button("Load", "Bring back a notebook that you downloaded", () => picker.click());
+  const load = button("Load", "Bring back a notebook, or your practice, from a download", () => picker.click());
   picker.onchange = async () => {
     Object.assign(load, { disabled: true, textContent: "Loading…" });
     const lines = await copies.load([...picker.files]).catch((error) => [error.message]);

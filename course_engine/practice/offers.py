@@ -1,0 +1,61 @@
+"""The button under a check: a drill for the mistake that it named, or questions on passing code."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from course_engine.checking.feedback import GOOD, LOOK, Panel
+from course_engine.checking.question import Question
+from course_engine.course import new_seed
+from course_engine.practice.choose import ChooseView
+from course_engine.practice.drills import Drill, course_drills
+from course_engine.practice.keeping import Keeper
+from course_engine.practice.own_code.questions import can_ask_about, questions_about
+from course_engine.practice.series import DrillView, Round, Rounds
+from course_engine.practice.view import TaskView
+from course_engine.widgets.view import OnRequest, ShownError
+
+
+def drill_for(exercise: str, causes: Sequence[str]) -> Drill | None:
+    """Return the latest drill so far in the course for the first of `causes` that has one."""
+    taught = [drill for drill in course_drills() if drill.lesson <= exercise]
+    for cause in causes:
+        if remedies := [drill for drill in taught if cause in drill.mistakes]:
+            return max(remedies, key=lambda drill: drill.lesson)
+    return None
+
+
+def after_failure(question: Question, causes: Sequence[str]) -> OnRequest | None:
+    """Return a button for the drill that mends one of `causes`, if there is one."""
+    drill = drill_for(question.exercise, causes)
+    if drill is None:
+        return None
+    return OnRequest(f"Practise this: {drill.title}", partial(DrillView, [drill], Keeper(), True))
+
+
+def after_success(question: Question, namespace: dict[str, Any]) -> OnRequest | None:
+    """Return a button for questions about the answer, if it is code."""
+    if not can_ask_about(question, namespace):
+        return None
+    checked = [namespace.get(name) for name in question.names]
+
+    def rounds() -> Iterator[Round]:
+        if checked != [namespace.get(name) for name in question.names]:
+            raise ShownError("Your answer has been run again since this check. Run the check too.")
+        asked = questions_about([question], namespace, new_seed())
+        if not asked:
+            raise ShownError("This answer gives nothing to ask that could be worked out by hand.")
+        for number, each in enumerate(asked, 1):
+            heading = f"Your {question.id}: question {number} of {len(asked)}"
+            yield heading, ChooseView(heading, each.problem)
+
+    return OnRequest("Question me on my code", lambda: Rounds(rounds, _score))
+
+
+def _score(views: Sequence[TaskView]) -> Panel:
+    right = sum(view.is_right_first_time for view in views)
+    title = f"{right} of {len(views)} right the first time."
+    if right == len(views):
+        return Panel(title, ("None of this is a mark.",), GOOD)
+    advice = "Take a small case, and write down each variable after each line. Then try again."
+    return Panel(title, (advice, "None of this is a mark."), LOOK)

@@ -1,0 +1,79 @@
+"""Ten minutes of mixed questions: first what was missed, and then what has gone longest unseen."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from random import Random
+
+from course_engine.checking.feedback import GOOD, LOOK, Panel
+from course_engine.course import new_seed
+from course_engine.practice.drills import Drill
+from course_engine.practice.keeping import Keeper
+from course_engine.practice.series import Round, Rounds
+from course_engine.practice.view import TaskView
+from course_engine.review.progress import Topic, topics_in
+from course_engine.support.practice_record import Entry, PracticeRecord, student_folder
+
+MINUTES = 10
+
+
+def review() -> object:
+    """Show about ten minutes of questions, from the lessons that you have begun."""
+    keeper = Keeper()
+    topics = [topic for topic in topics_in(student_folder(), keeper.read()) if topic.is_begun]
+    if not any(topic.drills for topic in topics):
+        advice = keeper.problem or "Try a practice task in a lesson, and then run this cell again."
+        return Panel("There is nothing to review yet.", (advice,))
+
+    def rounds() -> Iterator[Round]:
+        drills = due_drills(topics, keeper.read(), Random())
+        for number, drill in enumerate(drills, 1):
+            lesson = drill.lesson.partition("_")[0]
+            heading = f"{number} of {len(drills)}, from lesson {lesson}: {drill.title}"
+            yield heading, keeper.drill(drill, new_seed())
+
+    return Rounds(rounds, _score)
+
+
+def due_drills(topics: Sequence[Topic], record: PracticeRecord, rng: Random) -> list[Drill]:
+    """Return the drills for one review, in order. With few drills, some come twice."""
+    latest = _latest_tries(topics, record)
+    drills = [drill for topic in topics for drill in topic.drills]
+    rng.shuffle(drills)
+    # Among drills never seen, each skill and each lesson comes once before any comes twice.
+    turns: dict[str, tuple[int, int]] = {}
+    taken: Counter[object] = Counter()
+    for drill in (each for each in drills if each.name not in latest):
+        skill_turn = taken[drill.lesson, drill.skill]
+        turns[drill.name] = skill_turn, taken[drill.lesson, skill_turn]
+        taken.update([(drill.lesson, drill.skill), (drill.lesson, skill_turn)])
+
+    def urgency(drill: Drill) -> tuple[bool, str, tuple[int, int]]:
+        entry = latest.get(drill.name)
+        return (not entry.missed, entry.at, (0, 0)) if entry else (True, "", turns[drill.name])
+
+    chosen: list[Drill] = []
+    for drill in cycle(sorted(drills, key=urgency)):
+        if sum(each.minutes for each in chosen) + drill.minutes / 2 > MINUTES:
+            break
+        chosen.append(drill)
+    return chosen
+
+
+def _latest_tries(topics: Sequence[Topic], record: PracticeRecord) -> dict[str, Entry]:
+    """Return each drill's latest try. A missed task counts as a try at its drill."""
+    latest = dict(record.drills)
+    for task in (task for topic in topics for task in topic.tasks):
+        entry = record.tasks.get(task.name)
+        other = latest.get(task.drill)
+        if entry and entry.missed and (other is None or other.at < entry.at):
+            latest[task.drill] = entry
+    return latest
+
+
+def _score(views: Sequence[TaskView]) -> Panel:
+    right = sum(view.is_right_first_time for view in views)
+    title = f"That is enough for today: {right} of {len(views)} right the first time."
+    if any(view.missed for view in views):
+        return Panel(title, ("What you missed comes first next time, with other cards.",), LOOK)
+    return Panel(title, ("Ten minutes on another day will do more than ten more now.",), GOOD)
