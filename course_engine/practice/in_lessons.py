@@ -1,17 +1,26 @@
-"""What a lesson calls to show a task or some drills."""
+"""What a lesson calls to show a task or some drills, and an exercise to show sample answers."""
+
+from functools import partial
 
 from course_engine.course import LESSON_NUMBER
 from course_engine.practice.drills import course_drills, find_drill
 from course_engine.practice.keeping import Keeper
+from course_engine.practice.samples import SampleView, find_sample
 from course_engine.practice.series import DrillView
 from course_engine.practice.task import find_task
 from course_engine.widgets.view import OnRequest
 
 
 def practice(name: str) -> object:
-    """Show the task called `name`. It answers at once, has a worked answer, and is never marked."""
-    task = find_task(name)
+    """Show the task called `name`. It answers at once, has a worked answer, and is never marked.
+
+    A name of the form "EXERCISE/QUESTION" is that of a written question's sample answers.
+    """
     keeper = Keeper()
+    if "/" in str(name):
+        sample = find_sample(str(name))
+        return keeper.kept(partial(SampleView, sample), sample.name, sample.version)
+    task = find_task(name)
     view = keeper.task(task)
     if task.drill:
         more = OnRequest(
