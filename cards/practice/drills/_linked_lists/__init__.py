@@ -1,0 +1,1 @@
+"""What the drills of 01_linked_lists are made from."""

@@ -1,0 +1,27 @@
+"""Random cards for the drills of lessons 00 to 02, and the text that names them in code."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from cards.card import RANKS, SUITS, Card
+
+
+def some_cards(rng: Random, count: int, ranks: Sequence[int] = RANKS) -> list[Card]:
+    """Return `count` cards, no two of one rank."""
+    return [Card(rank, rng.choice(SUITS)) for rank in rng.sample(ranks, count)]
+
+
+def quoted(cards: Iterable[Card]) -> str:
+    """Return the cards as `hand` and `chain` read them, with the quotes: "AS 2H"."""
+    return '"' + " ".join(one.code for one in cards) + '"'
+
+
+def card_call(one: Card) -> str:
+    """Return the code that makes a card."""
+    return f'card("{one.code}")'
+
+
+def listed(items: Iterable[object]) -> str:
+    """Return the items as a sentence lists them."""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
