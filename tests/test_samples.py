@@ -391,8 +391,9 @@ def test_a_wrong_name_is_refused_with_the_exercises_own():
 
 def test_the_cell_costs_nothing_in_grading(tmp_path):
     path = tmp_path / "03_trick_proof.ipynb"
-    with_it = in_process("check", Work(path.stem).save(path))
-    assert with_it == in_process("check", Work(path.stem).drop("practice-flipped_proof").save(path))
+    works = Work(path.stem), Work(path.stem).drop("practice-flipped_proof")
+    with_it, without = (in_process("check", work.save(path), "--seed", 1) for work in works)
+    assert with_it == without
 
 
 def test_a_sample_is_marked_by_mouse_and_keys_and_comes_back(lab):
