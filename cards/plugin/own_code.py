@@ -1,0 +1,166 @@
+"""How questions about a student's own code show nodes, boards, positions and constraints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cards.blackhole import Position
+from cards.card import Card
+from cards.linked import LinkedList, Node
+from cards.members import Member
+from cards.members.lists import ThreadedNode
+from cards.members.threads import Threads
+from cards.pairs import car, cdr, cons
+from cards.views import draw_board, draw_position
+from cards.yukon.boards import FOUNDATION, Board, Move, stack_numbers, stacks_of, with_stack
+from cards.yukon.notation import board_text
+from course_engine.practice.drawing import draw_text
+from course_engine.practice.own_code.subject import OwnCodeSubject, Value
+from course_engine.practice.own_code.values import NODE, describe, sequence
+from course_engine.widgets.picture import Picture, stacked
+
+_LONGEST_CHAIN = 9
+_COMPARISONS = {"==": "!=", "!=": "==", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+
+
+def _describe(value: Any) -> Value | None:
+    if isinstance(value, Node):
+        return _node(value.card)
+    if isinstance(value, ThreadedNode):
+        return _node(value.member)
+    if isinstance(value, Member):
+        return Value(repr(value), "member")
+    if isinstance(value, Move):
+        return _move(value)
+    if isinstance(value, Board):
+        return _board(value)
+    if isinstance(value, Position):
+        return _position(value)
+    return _constraint(value) if type(value).__module__.startswith("cpmpy") else None
+
+
+def _node(item: object) -> Value:
+    is_real = isinstance(item, Card | Member)
+    return Value(f"the node of {item!r}" if is_real else "a dummy node", NODE)
+
+
+def _move(move: Move) -> Value:
+    others = [Move(move.card, to) for to in (1, 2, 3, FOUNDATION) if to != move.to]
+    return Value(repr(move), "move", near=lambda: map(_move, others))
+
+
+def _board(board: Board) -> Value:
+    def inside() -> Iterator[Value]:
+        return filter(None, (describe(pile) for stack in stacks_of(board) for pile in stack))
+
+    def near() -> Iterator[Value]:
+        for number, (down, up) in zip(stack_numbers(board), stacks_of(board), strict=True):
+            if up:
+                yield _board(with_stack(board, number, down, cdr(up)))
+            if down and not up:
+                yield _board(with_stack(board, number, cdr(down), cons(car(down), up)))
+            if up and not cdr(up):
+                yield _board(with_stack(board, number, cons(car(up), down), cdr(up)))
+
+    return Value(board_text(board), "board", inside=inside, near=near)
+
+
+def _position(position: Position) -> Value:
+    def near() -> Iterator[Value]:
+        for index, stack in enumerate(position.stacks):
+            if stack:
+                after = position.after(index)
+                yield from map(_position, [after, after._replace(hole=position.hole)])
+
+    inside = [position.hole, *position.stacks]
+    return Value(
+        repr(position), "position", inside=lambda: filter(None, map(describe, inside)), near=near
+    )
+
+
+def _constraint(value: Any) -> Value | None:
+    """Describe a variable, or a plain comparison. CPMpy rewrites anything more in its own way."""
+    name = str(getattr(value, "name", ""))
+    array, _, index = name.rstrip("]").partition("[")
+    if index.isdecimal():
+        return _variable(array, int(index))
+    sides = list(map(describe, value.args)) if name in ("==", "!=") else []
+    if len(sides) != 2 or not sides[0] or not sides[1] or sides[1].family != "number":
+        return None
+    return sequence([sides[0], sides[1]], "", f" {name} ", "", "tuple")
+
+
+def _variable(array: str, index: int) -> Value:
+    other = "card_at" if array == "step_of" else "step_of"
+    near = [(array, index + 1), (array, index - 1), (other, index), (array, index + 2)]
+    return Value(
+        f"{array}[{index}]", "variable", near=lambda: (_variable(a, n) for a, n in near if n >= 0)
+    )
+
+
+def _contents(value: object) -> Value | None:
+    if isinstance(value, Node):
+        return _chain(value, "card", "next")
+    if isinstance(value, LinkedList):
+        chain = _chain(value.head, "card", "next")
+        tail = repr(value.tail.card) if isinstance(value.tail, Node) else "None"
+        ends = [each.text for each in chain.items[::-1] if each.text != tail] if chain else []
+        near = [Value(f"tail {each}", "tail") for each in [*ends[:1], "None"] if each != tail]
+        end = Value(f"tail {tail}", "tail", near=lambda: near)
+        return chain and _both(chain, end)
+    if isinstance(value, Threads):
+        by_name = _chain(value.first_by_name, "member", "next_by_name", "by name: ")
+        by_city = _chain(value.first_by_city, "member", "next_by_city", "by city: ")
+        return by_name and by_city and _both(by_name, by_city)
+    return None
+
+
+def _both(first: Value, second: Value) -> Value:
+    def near() -> Iterator[Value]:
+        for one, other in zip(first.near(), [*second.near()] * 4, strict=False):
+            yield from (_both(one, second), _both(first, other))
+
+    return Value(f"{first.text}; {second.text}", "both", inside=lambda: [first, second], near=near)
+
+
+def _chain(node: Any, item: str, link: str, title: str = "") -> Value | None:
+    """Describe the nodes from `node` on, unless they are many, or never come to None."""
+    items = []
+    while isinstance(node, Node | ThreadedNode) and len(items) < _LONGEST_CHAIN:
+        held = getattr(node, item)
+        text = held.surname if isinstance(held, Member) else repr(held)
+        text = text if isinstance(held, Card | Member) else "dummy"
+        inside = [_node(held), *filter(None, [describe(held)])]
+        items.append(Value(text, "link", inside=inside.copy))
+        node = getattr(node, link)
+    if node is not None:
+        return None
+    return sequence(items, title, " → ", "", "chain") if items else Value(f"{title}None", "chain")
+
+
+def _draw(value: Any) -> Picture | None:
+    if isinstance(value, Board):
+        return draw_board(value, x_ray=True)
+    if isinstance(value, Position):
+        return draw_position(value)
+    if type(value).__module__ != "cards.blackhole.model":  # which is slow to import
+        return None
+    numbers = ", ".join(f"{value.card(n)!r} is {n}" for n in range(value.size))
+    facts = f"size {value.size}, ranks {value.ranks}, stacks {value.stacks}\n{numbers}"
+    return stacked(draw_position(value.position), draw_text(facts, is_code=True))
+
+
+SUBJECT = OwnCodeSubject(
+    describe=_describe,
+    contents=_contents,
+    draw=_draw,
+    not_by_hand=("autoplay", "opening_board", "sample", "shuffled", "small_deal"),
+    unspecified=(
+        "all_cards",
+        "canonical",
+        "foundation_moves",
+        "legal_moves",
+        "moves",
+        "moves_onto",
+        "possible_moves",
+    ),
+)

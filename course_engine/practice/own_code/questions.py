@@ -1,0 +1,166 @@
+"""Chooses questions about a student's own passing answers."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+from typing import Any
+
+from course_engine.checking.feedback import Code
+from course_engine.checking.question import Question
+from course_engine.guard import Guard
+from course_engine.practice.own_code import about_changes, about_paths, about_values
+from course_engine.practice.own_code.options import Looks, Wrong, pick
+from course_engine.practice.own_code.showing import listing, pictures
+from course_engine.practice.own_code.study import Draft, Kind, Study
+from course_engine.practice.problems import Choice, Option, Unsuitable
+from course_engine.support.failures import FAILURES
+from course_engine.support.syntax_trees import names_in
+from course_engine.tutor.answer import Answer
+from course_engine.tutor.safety import confined
+
+# With their weights. A kind that shows more of how the code works tends to be tried sooner.
+_KINDS: dict[Kind, float] = {
+    about_paths.where_it_stops: 30,
+    about_values.variable: 12,
+    about_changes.which_call_fails: 8,
+    about_paths.how_often: 5,
+    about_values.expression: 4,
+    about_changes.result_if_changed: 3,
+    about_values.each_time: 2,
+    about_paths.parts: 0.5,
+    about_paths.which_call_reaches: 0.5,
+    about_values.returned: 0.05,
+}
+_MOST_DRAFTS = 16  # of one kind, for one question
+_MOST_SECONDS = 10  # for what no step can count
+
+
+@dataclass(frozen=True)
+class OwnQuestion:
+    """A question about the answer to the exercise's `question`."""
+
+    question: str
+    problem: Choice
+    is_open: bool  # whether it can be asked aloud, without its options
+    kind: str = ""  # the name of the function that drafted it
+
+
+def can_ask_about(question: Question, namespace: dict[str, Any]) -> bool:
+    """Whether the answer is code, and not just a value."""
+    return question.check is not None and any(callable(namespace.get(n)) for n in question.names)
+
+
+def questions_about(
+    passed: Sequence[Question], namespace: dict[str, Any], seed: int | str, count: int = 3
+) -> list[OwnQuestion]:
+    """Return `count` questions about answers that have passed, or as many as the code allows.
+
+    They differ in kind, and are spread over the answers. The namespace is left as it was.
+    """
+    found: list[OwnQuestion] = []
+    with suppress(*FAILURES), confined(), Guard(_MOST_SECONDS) as guard:
+        guard.run(_add_questions, found, passed, namespace, seed, count)
+    return found
+
+
+def _add_questions(
+    found: list[OwnQuestion],
+    passed: Sequence[Question],
+    namespace: dict[str, Any],
+    seed: int | str,
+    count: int,
+) -> None:
+    """Take a question from each answer in turn, until there are enough."""
+    waiting = _ranked(passed, namespace, seed)
+    studies: dict[str, Study] = {}
+    while waiting and len(found) < count:
+        question, answer = waiting.pop(0)
+        with suppress(Exception):
+            if question.id not in studies:
+                studies[question.id] = Study(question, answer, Random(f"{seed} {question.id}"))
+            if new := _next_question(studies[question.id], Counter(each.kind for each in found)):
+                found.append(new)
+                waiting.append((question, answer))
+
+
+def _ranked(
+    passed: Sequence[Question], namespace: dict[str, Any], seed: int | str
+) -> list[tuple[Question, Answer]]:
+    """Return the answers that are code. One with more to it tends to come sooner."""
+    rng = Random(f"{seed} answers")
+    keyed = []
+    for question in passed:
+        with suppress(Exception):
+            if can_ask_about(question, namespace):
+                answer = Answer(namespace, question.names, question.supplies)
+                keyed.append((rng.expovariate(_size(answer) ** 3), question, answer))
+    return [(question, answer) for _, question, answer in sorted(keyed, key=lambda row: row[0])]
+
+
+def _size(answer: Answer) -> int:
+    """Return the number of nodes in the answer. Past a point, more are no better."""
+    own = (each.tree for each in answer.program if each.cell in answer.cells)
+    return min(150, sum(1 for tree in own for _ in ast.walk(tree)))
+
+
+def _next_question(study: Study, asked: Counter[str]) -> OwnQuestion | None:
+    """Return a question of a kind that has been asked least, if the answer has one left."""
+    kinds = sorted(study.shuffled(_KINDS.items()), key=lambda kind: asked[kind.__name__])
+    looks = Looks.drawn(study.rng)
+    for times in sorted({asked[kind.__name__] for kind in kinds}):
+        spares = []  # these have enough wrong options, but not for the looks that were drawn
+        for kind in (kind for kind in kinds if asked[kind.__name__] == times):
+            for draft, wrong in _drafts(study, kind):
+                spares.append((kind, draft, wrong))
+                if new := _finished(study, kind, draft, pick(draft.right, wrong, looks, study.rng)):
+                    return new
+        for kind, draft, wrong in spares:
+            if new := _finished(study, kind, draft, pick(draft.right, wrong, None, study.rng)):
+                return new
+    return None
+
+
+def _drafts(study: Study, kind: Kind) -> Iterator[tuple[Draft, list[Wrong]]]:
+    new = (draft for draft in kind(study) if draft.about not in study.used)
+    return ((draft, list(draft.wrong)) for draft in islice(new, _MOST_DRAFTS))
+
+
+def _finished(study: Study, kind: Kind, draft: Draft, wrong: Sequence[Wrong]) -> OwnQuestion | None:
+    if not wrong:
+        return None
+    try:
+        code = listing(study, draft)
+    except Unsuitable:
+        return None
+    options = [
+        Option(Code(value.text) if draft.is_code else value.text, objection)
+        for value, objection in [(draft.right, ""), *wrong]
+    ]
+    study.rng.shuffle(options)
+    inputs, played = pictures(study, draft)
+    call = [Code(draft.trace.call.text)] if draft.trace else []
+    problem = Choice(
+        ask=" ".join(
+            filter(None, ["Follow the call shown." if call else "", draft.ask, _on_loan(study)])
+        ),
+        why=draft.why,
+        given=[code, *call, *inputs],
+        played=played,
+        options=options,
+    )
+    study.used |= {draft.about, *(call for call in study.calls if call.text == draft.right.text)}
+    study.used |= {draft.trace.call} if draft.trace else set()
+    return OwnQuestion(study.question.id, problem, draft.trace is not None, kind.__name__)
+
+
+def _on_loan(study: Study) -> str:
+    """Return a sentence about the lent functions that the answer uses, if there are any."""
+    used = {name for each in study.answer.program for name in names_in(each.tree)}
+    *others, last = [f"`{name}`" for name in study.answer.lent if name in used] or [""]
+    if others:
+        return f"Assume that {', '.join(others)} and {last} are right."
+    return last and f"Assume that {last} is right."

@@ -1,0 +1,145 @@
+"""Lists the code that a question is about, and draws its input and its answer."""
+
+import ast
+import inspect
+from collections.abc import Iterator, Sequence
+from types import FrameType
+from typing import Any
+
+from course_engine.checking.feedback import Code
+from course_engine.practice.own_code.study import Draft, Study, Table
+from course_engine.practice.own_code.subject import subject
+from course_engine.practice.own_code.values import describe
+from course_engine.practice.problems import Slide, Unsuitable
+from course_engine.support.cell_code import COMMAND_RESULT
+from course_engine.support.text import printable
+from course_engine.tutor.answer import Definition
+from course_engine.tutor.values import SUBJECT
+from course_engine.widgets.picture import Picture, beside_or_above
+from course_engine.widgets.shapes import DIM, GOLD, INK, MONO, PALE, SHADE, box, label
+
+_MOST_LINES = 60
+_LETTER = 8.2
+_ROW = 24
+
+
+def listing(study: Study, draft: Draft) -> Code:
+    """Return the code, with the answer's own lines numbered as in the notebook."""
+    traces = [draft.trace] if draft.trace else draft.others
+    entered = {node for trace in traces for site in trace.visits for node in site.around}
+    entered |= {node for site in draft.sites for node in site.around}
+    is_all_seen = all(trace.is_short and trace.is_certain for trace in traces)
+    program = study.answer.program
+    shown = [
+        each
+        for each in program
+        if each.tree in entered or not is_all_seen or not isinstance(each.tree, ast.FunctionDef)
+    ]
+    homes = [site.definition.cell for site in draft.sites]
+    home = (homes or [each.cell for each in shown if each.cell in study.answer.cells])[0]
+    rows = [*_data(study)]
+    for each in sorted(shown, key=lambda each: (each.cell is home, each.tree.lineno)):
+        skipped = _idle_methods(each, entered) if is_all_seen else []
+        rows += [*([""] if rows else []), *_rows(each, skipped, is_numbered=each.cell is home)]
+    if len(rows) > _MOST_LINES:
+        raise Unsuitable
+    return Code("\n".join(rows))
+
+
+def _data(study: Study) -> Iterator[str]:
+    """Yield a note for each value that the code takes from elsewhere in the notebook."""
+    for name, held in study.runner.data.items():
+        if isinstance(held, int | float | list | tuple | set | dict):
+            value = describe(held)
+            if not value and held:
+                raise Unsuitable
+            yield f"     # {name} is {value.text if value else held}"
+
+
+def _idle_methods(definition: Definition, entered: set[ast.AST]) -> list[ast.stmt]:
+    body = definition.tree.body if isinstance(definition.tree, ast.ClassDef) else []
+    return [each for each in body if isinstance(each, ast.FunctionDef) and each not in entered]
+
+
+def _span(tree: Any) -> range:
+    first = min(each.lineno for each in [tree, *getattr(tree, "decorator_list", [])])
+    return range(first, tree.end_lineno + 1)
+
+
+def _rows(definition: Definition, skipped: Sequence[ast.stmt], is_numbered: bool) -> Iterator[str]:
+    cell = definition.cell
+    for number in _span(definition.tree):
+        text = cell.lines[number - 1].replace(COMMAND_RESULT, "= !").rstrip().expandtabs(4)
+        if text and not any(number in _span(each) for each in skipped):
+            yield f"{number + cell.skipped if is_numbered else '':>3}  {text}"
+
+
+def pictures(study: Study, draft: Draft) -> tuple[list[Picture], list[Slide]]:
+    """Return a picture of the input if there is one, and the answer as a slide."""
+    camera = _Camera(draft.moment if draft.trace and draft.trace.is_certain else None)
+    if draft.trace and not draft.trace.call.is_reasoned:
+        study.runner.replay(draft.trace.call, camera.on_visit)
+    answer = draw_table(draft.working)
+    if camera.at_moment:
+        answer = beside_or_above(answer, camera.at_moment)
+    return camera.inputs, [(draft.why.replace("`", ""), answer)]
+
+
+class _Camera:
+    """Draws the arguments at the first visit, and the nodes at the visit numbered `moment`."""
+
+    def __init__(self, moment: int | None) -> None:
+        self.inputs: list[Picture] = []
+        self.at_moment: Picture | None = None
+        self._moment = moment
+        self._first: object = None
+
+    def on_visit(self, index: int, frame: FrameType) -> None:
+        if index not in (0, self._moment):
+            return
+        variables = {n: v for n, v in frame.f_locals.items() if not inspect.isroutine(v)}
+        if index == 0:
+            self._diagram = SUBJECT.diagram_for([*variables.values()])
+            self._first = self._diagram and self._diagram.record(variables, (), None)
+            nodes = self._diagram and self._diagram.draw([self._first], 0)
+            self.inputs = [*filter(None, [nodes, *map(subject().draw, variables.values())])]
+        elif self._diagram:
+            state = self._diagram.record(variables, _outer_values(frame), self._first)
+            self.at_moment = self._diagram.draw([self._first, state], 1)
+
+
+def _outer_values(frame: FrameType) -> list[object]:
+    """Return the values of the variables in the student's calls that led to this one."""
+    values: list[object] = []
+    outer = frame.f_back
+    while outer:
+        values += outer.f_locals.values() if outer.f_globals is frame.f_globals else ()
+        outer = outer.f_back
+    return values
+
+
+def draw_table(table: Table) -> Picture:
+    """Draw the working, with the answer's row in gold."""
+    rows = [[*table.headings]]
+    lit = []
+    for index, row in enumerate(table.rows):
+        lines = [[*row[:-1], line] for line in row[-1].split("\n")]
+        lit += range(len(rows), len(rows) + len(lines)) if index == table.lit else []
+        rows += lines
+    widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
+    width = _LETTER * sum(widths)
+    body = box(14, 10, width, _ROW * len(rows) + 8, SHADE)
+    for index, row in enumerate(rows):
+        y = 14 + _ROW * index
+        body += box(14, y, width, _ROW, GOLD) if index in lit else ""
+        fill = INK if index in lit else PALE if index else DIM
+        for column, text in enumerate(row):
+            x = 26 + _LETTER * sum(widths[:column])
+            body += label(
+                printable(text), x, y + 17, 13.5, fill, text_anchor="start", font_family=MONO
+            )
+    lines_of_text = (
+        ("→ " if index in lit else "  ") + "".join(map(str.ljust, row, widths)).rstrip()
+        for index, row in enumerate(rows)
+    )
+    return Picture(body, width + 28, _ROW * len(rows) + 28, "\n".join(lines_of_text))

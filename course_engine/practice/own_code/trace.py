@@ -1,0 +1,186 @@
+"""What happened in one run of an answer, as plain data, and the recorder that notes it."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import FrameType
+from typing import Any
+
+from course_engine.practice.own_code.calls import Call
+from course_engine.practice.own_code.sites import Site
+from course_engine.practice.own_code.subject import Value
+from course_engine.practice.own_code.values import describe, within
+
+MOST_STEPS = 32  # that a person is asked to follow
+Variables = Mapping[str, Value]
+
+
+@dataclass
+class Visit:
+    """One time that a site ran. A value that has no short form, or is in doubt, is left out."""
+
+    index: int  # among all the visits, in the order in which they began
+    steps: int  # how many came before it, or for an expression, before it had its value
+    before: Variables
+    contents: Variables  # all that each variable led to
+    after: Variables = field(default_factory=dict)  # when its call came to the next statement
+    value: Value | None = None
+    end: int = 0  # the index of the first visit that began after it had its value
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a run ended. `result` and `state` are fingerprints, of what it returned and was given.
+
+    `shown` is what it returned. If that was None, it is what the argument `changed` now holds.
+    """
+
+    error: type[BaseException] | None = None
+    result: str = ""
+    state: str = ""
+    shown: Value | None = field(default=None, compare=False)
+    changed: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The visits of a run, as far as a person could follow it.
+
+    All the visits of a site in `whole` are here. `path` has the statements of the outermost call.
+    """
+
+    call: Call
+    visits: Mapping[Site, Sequence[Visit]]
+    whole: frozenset[Site]
+    given: Variables  # all that the arguments held at the start
+    steps: int
+    path: Sequence[Site]
+    outcome: Outcome | None  # None if it is in doubt
+    is_certain: bool = True  # it depended on no order
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a person could follow it to its end."""
+        return bool(self.whole)
+
+    @cached_property
+    def values(self) -> list[Value]:
+        """Each value that was seen, or that was inside one of those."""
+        visits = [visit for each in self.visits.values() for visit in each]
+        seen = [*self.given.values(), *(visit.value for visit in visits)]
+        seen += [value for each in visits for value in [*each.before.values()]]
+        seen += [value for each in visits for value in [*each.contents.values()]]
+        outer = dict.fromkeys(filter(None, seen))
+        return [*dict.fromkeys(inner for value in outer for inner in within(value))]
+
+    def agreeing_with(self, other: "Trace") -> "Trace":
+        """Return just what is also true of the same call in another order."""
+        visits = {
+            site: list(map(_agreed, ours, other.visits.get(site, ())))
+            for site, ours in self.visits.items()
+        }
+        whole = frozenset(
+            site
+            for site in self.whole & other.whole
+            if len(self.visits.get(site, ())) == len(other.visits.get(site, ()))
+        )
+        return replace(
+            self,
+            visits={site: each for site, each in visits.items() if each},
+            whole=whole,
+            path=self.path if self.path == other.path else (),
+            outcome=self.outcome if self.outcome == other.outcome else None,
+            is_certain=False,
+        )
+
+
+def _agreed(ours: Visit, theirs: Visit) -> Visit:
+    def shared(one: Variables, other: Variables) -> Variables:
+        return {name: value for name, value in one.items() if other.get(name) == value}
+
+    return replace(
+        ours,
+        before=shared(ours.before, theirs.before),
+        contents=shared(ours.contents, theirs.contents),
+        after=shared(ours.after, theirs.after),
+        value=ours.value if ours.value == theirs.value else None,
+    )
+
+
+class Unknowable(BaseException):
+    """Ends a run that has come to something that nobody could work out."""
+
+
+class Recorder:
+    """Hears the reports of one run. It keeps the visits in the first `most_steps` steps.
+
+    `on_visit` is told of each of those, with the frame that it is in.
+    """
+
+    def __init__(
+        self,
+        sites: Sequence[Site],
+        most_steps: int = 0,
+        on_visit: Callable[[int, FrameType], None] | None = None,
+    ) -> None:
+        self.visits: dict[Site, list[Visit]] = {}
+        self.steps = 0
+        self.path: list[Site] = []
+        self.arguments: dict[str, Any] = {}
+        self.given: Variables = {}
+        self.is_on = False  # it is off while definitions run, and while values are looked at
+        self._sites = sites
+        self._most_steps = most_steps
+        self._on_visit = on_visit
+        self._count = 0
+        self._outermost: FrameType | None = None
+        self._latest: dict[FrameType, Visit] = {}  # each call's latest statement
+
+    def begin(self, number: int, frame: FrameType | None = None) -> Visit | None:
+        if not self.is_on:
+            return None
+        site = self._sites[number]
+        frame = frame or sys._getframe(1)
+        if self._outermost is None:
+            self._outermost = frame
+            self.arguments = dict(frame.f_locals)
+        if frame is self._outermost and site.is_statement:
+            self.path.append(site)
+        self.steps += site.is_step and not site.is_incidental
+        if self.steps > self._most_steps or not self._most_steps:
+            return None
+        self.is_on = False
+        visit = self._visit(site, frame)
+        self.is_on = True
+        return visit
+
+    def finish(self, visit: Visit | None, value: object) -> None:
+        if visit and self.steps <= self._most_steps:
+            self.is_on = False
+            visit.value = describe(value)
+            visit.steps = self.steps
+            visit.end = self._count
+            self.is_on = True
+
+    def _visit(self, site: Site, frame: FrameType) -> Visit:
+        if not self._count:
+            self.given = _described(self.arguments, whole=True)
+        variables = frame.f_locals
+        named = {name: variables[name] for name in site.names if name in variables}
+        contents = _described(named, whole=True) if site.is_statement else {}
+        visit = Visit(self._count, self.steps, _described(named), contents)
+        if site.is_statement:
+            if frame in self._latest:
+                self._latest[frame].after = visit.before
+            self._latest[frame] = visit
+        self.visits.setdefault(site, []).append(visit)
+        if self._on_visit:
+            self._on_visit(self._count, frame)
+        self._count += 1
+        return visit
+
+
+def _described(variables: Mapping[str, object], whole: bool = False) -> Variables:
+    found = {name: describe(value, whole) for name, value in variables.items()}
+    return {name: value for name, value in found.items() if value}
