@@ -23,7 +23,9 @@ from course_engine.support.parallel import cores
 @click.option("--all", "everything", is_flag=True, help="Accept every hold of one kind.")
 @click.option(
     "--kind",
-    type=click.Choice(["fall", "code", "file", "team", "time", "question", "sheet", "total"]),
+    type=click.Choice(
+        ["fall", "code", "file", "team", "time", "question", "sheet", "total", "checkoff"]
+    ),
     default="fall",
     help="The kind for --all, as the held column has it. By default, marks that have fallen.",
 )

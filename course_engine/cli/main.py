@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from course_engine.cli import accept, authors, demo, export, grade, markers, quiz, students
+from course_engine.cli import accept, authors, checkoff, demo, export, grade, markers, quiz, students
 from course_engine.cli.options import course_option
 from course_engine.course import SETTINGS, CourseError, from_plugin
 
@@ -20,7 +20,7 @@ SECTIONS: dict[str, list[click.Command]] = {
     "Study": [*students.COMMANDS],
     "Release and teach": [*authors.COMMANDS, *demo.COMMANDS, *quiz.COMMANDS],
     "Grade a class": [*grade.COMMANDS],
-    "Mark and return": [*markers.COMMANDS, *accept.COMMANDS, *export.COMMANDS],
+    "Mark and return": [*markers.COMMANDS, *checkoff.COMMANDS, *accept.COMMANDS, *export.COMMANDS],
     "This course's own": from_plugin("commands", "COMMANDS", []),
 }
 

@@ -132,4 +132,4 @@ def _line(sheet: SheetOfMarks, marks: set[float]) -> Adjustment:
     if marks:
         points = min(marks) if len(marks) == 1 else None
     words = f"{sheet.name}, out of {format_points(sheet.out_of)}"
-    return Adjustment(sheet.name, format_points(points), words, points, sheet.out_of)
+    return Adjustment(sheet.name, format_points(points), words, points, sheet.out_of, bool(marks))

@@ -10,6 +10,7 @@ from math import isfinite
 from course_engine.course import CourseError
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.people import directory
+from course_engine.gradebook.policy import MOST_POINTS
 from course_engine.gradebook.returned import as_decision, has_moved, snapshot
 from course_engine.gradebook.rows import Row
 from course_engine.gradebook.scores import judged_hash
@@ -18,7 +19,7 @@ from course_engine.notebook.identify import exercise_named
 from course_engine.notebook.reading import Json
 from course_engine.platforms.identity import Person
 from course_engine.platforms.roster import Roster
-from course_engine.record.decisions import Decision, DecisionKind, Subject
+from course_engine.record.decisions import CheckoffPart, Decision, DecisionKind, Subject
 from course_engine.record.outlines import QuestionOutline
 from course_engine.record.stored import to_stored
 from course_engine.submissions.read_submissions import tidy_name
@@ -85,6 +86,32 @@ class Decider:
         return replace(
             _judgement(DecisionKind.COMMENT, row, question, None), comment=text, out_of=None
         )
+
+    def checkoff(
+        self,
+        row: Row,
+        part: CheckoffPart,
+        seen: Collection[str],
+        points: float | None = None,
+        comment: str = "",
+    ) -> None:
+        """Decide one part of a student's checkoff. It replaces those in `seen`, under any key."""
+        sheet = self.book.policy.rules(row.exercise).checkoff
+        most = sheet.out_of if sheet else MOST_POINTS
+        if points is not None and not 0 <= points <= most:
+            raise CourseError(
+                f"The checkoff is marked from 0 to {most:g}, so {points:g} will not do."
+            )
+        decision = Decision(
+            Subject(DecisionKind.CHECKOFF, row.own_key, row.exercise, part=part),
+            points,
+            comment,
+            out_of=most if sheet and points is not None else None,
+            people=[_stored(row.person)],
+            replaces=[d.id for d in self.book.checkoffs.decisions(row, part) if d.id in seen],
+        )
+        self.book.journal.add([decision.signed(self.by)])
+        self.book.refresh()
 
     def override(self, student: str, name: str, points: float | None, reason: str) -> list[Row]:
         """Set a question's score, or an exercise's total, and return the rows that it is for.

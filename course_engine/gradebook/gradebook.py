@@ -10,6 +10,7 @@ from pathlib import Path
 from course_engine.course import Course, CourseError, find_course
 from course_engine.gradebook.apply_policy import apply_policy
 from course_engine.gradebook.carry_over import carry_over
+from course_engine.gradebook.checkoff_marks import CheckoffMarks
 from course_engine.gradebook.lost_journal import open_journal
 from course_engine.gradebook.people import People, by_name, directory
 from course_engine.gradebook.policy import Policy
@@ -41,6 +42,7 @@ _FROM_SCORING = {
     ProblemKind.ZERO,
     ProblemKind.MOVED,
     ProblemKind.FALL,
+    ProblemKind.CHECKOFF,
 }
 
 
@@ -111,6 +113,8 @@ class Gradebook:
         if subject.kind in (DecisionKind.OVERRIDE, DecisionKind.TOTAL):
             rows = self.touched_by([subject])
             return not rows or any(not r.work or r.unseen for r in rows)
+        if subject.kind == DecisionKind.CHECKOFF:
+            return not any(row.work for row in self.touched_by([subject]))
         return subject.kind in (DecisionKind.OWNER, DecisionKind.FILE, DecisionKind.ACCEPT)
 
     def _lay_out(self) -> None:
@@ -118,6 +122,8 @@ class Gradebook:
         people = People(self.record, self.journal)
         rows = people.rows(partial(attach_result, self.record))
         rows += self._overridden_absentees(rows)
+        self.checkoffs = CheckoffMarks(self.record, self.journal, self.policy, rows)
+        rows += self.checkoffs.absentees()
         self.notices = apply_policy(self.policy, self.record, rows)
         flag_unseen(self.record, rows)
         self.rows = by_name(rows)
@@ -158,6 +164,7 @@ class Gradebook:
     def _score(self, rows: Iterable[Row]) -> None:
         for row in rows:
             row.problems = [each for each in row.problems if each.kind not in _FROM_SCORING]
+            row.checkoff = self.checkoffs.mark_of(row)
             row.set_scores(self._scores(row), self.scorer.given_total(row))
             self._flag_total(row)
             if not row.has_mark():

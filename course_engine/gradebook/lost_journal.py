@@ -39,7 +39,8 @@ def shows_decisions(record: Record) -> bool:
     for handin in record.handins:
         handins[printable(handin.upload.file)].append(handin)
     for line in csv.DictReader(io.StringIO(as_text(path.read_bytes()), newline=""), restval=""):
-        if line.get("written_score") and line.get("written_max") != "0":
+        has_written = line.get("written_score") and line.get("written_max") != "0"
+        if has_written or line.get("checkoff_by"):
             return True
         if not (line.get("notes") and line.get("max")):  # an override always leaves a note
             continue

@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from course_engine.record.outlines import RecordedPolicy
 from course_engine.support.files import decode, read_bytes
 from course_engine.support.sheets import from_text
 
+MOST_POINTS = 10_000  # for a sheet or a checkoff
 _LARGEST = 10**6
 _NO_MARK = re.compile(r"[-–—−]*")  # a blank, or Moodle's dash
 
@@ -42,7 +43,12 @@ class ExercisePolicy:
     extensions: dict[str, datetime] = field(default_factory=dict)
     handed_in: dict[str, datetime] = field(default_factory=dict)
     sheets: list[SheetOfMarks] = field(default_factory=list)
+    checkoff: SheetOfMarks | None = None  # the one of those to which `cards checkoff` adds
     show_rubric: bool = True
+
+    @property
+    def sheet_called_checkoff(self) -> SheetOfMarks | None:
+        return next((each for each in self.sheets if each.name.casefold() == "checkoff"), None)
 
 
 class Policy:
@@ -110,7 +116,8 @@ class Policy:
         return moment.astimezone(self._zone).replace(tzinfo=None) if moment.tzinfo else moment
 
     def _rules_in(self, key: str, table: object) -> ExercisePolicy:
-        rules = self._table(key, table, ["due", "extensions", "handed_in", "sheets", "show_rubric"])
+        settings = ["due", "extensions", "handed_in", "sheets", "checkoff", "show_rubric"]
+        rules = self._table(key, table, settings)
 
         def times(part: str) -> dict[str, datetime]:
             named = self._table(f"{key}.{part}", rules.get(part, {}))
@@ -120,23 +127,43 @@ class Policy:
 
         due = self._time(f"{key}.due", rules["due"]) if "due" in rules else None
         listed = self._table(f"{key}.sheets", rules.get("sheets", {}))
-        listed = {} if os.environ.get("CARDS_AUTOGRADER") else listed  # it has no such files
+        is_autograder = os.environ.get("CARDS_AUTOGRADER")  # which has no marks from staff
+        listed = {} if is_autograder else listed
         sheets = [self._sheet(f"{key}.sheets.{name}", name, each) for name, each in listed.items()]
         show_rubric = rules.get("show_rubric", self._usual.show_rubric)
-        return ExercisePolicy(
+        found = ExercisePolicy(
             due=due,
             extensions=times("extensions"),
             handed_in=times("handed_in"),
             sheets=sheets,
             show_rubric=self._flag(f"{key}.show_rubric", show_rubric),
         )
+        if "checkoff" in rules and not is_autograder:
+            return self._with_checkoff(f"{key}.checkoff", rules["checkoff"], found)
+        return found
+
+    def _with_checkoff(self, key: str, table: object, rules: ExercisePolicy) -> ExercisePolicy:
+        """Count a checkoff as a sheet with no file. A sheet of that name shares its one column."""
+        worth = self._worth(key, self._table(key, table, ["points", "missing"]))
+        sheet = rules.sheet_called_checkoff
+        if sheet is None:
+            sheet = SheetOfMarks("checkoff", *worth, marks=[])
+            return replace(rules, sheets=[*rules.sheets, sheet], checkoff=sheet)
+        if worth != (sheet.out_of, sheet.missing):
+            rule = f"shares a column with the sheet {sheet.name}"
+            raise self._error(key, f"{rule}, so give both the same points and the same missing")
+        return replace(rules, checkoff=sheet)
+
+    def _worth(self, key: str, table: dict[str, Any]) -> tuple[float, float | None]:
+        """Return what a mark is out of, and what somebody gets who has none."""
+        out_of = self._number(f"{key}.points", table.get("points"), MOST_POINTS)
+        if "missing" not in table:
+            return out_of, None
+        return out_of, self._number(f"{key}.missing", table["missing"], out_of)
 
     def _sheet(self, key: str, name: str, table: object) -> SheetOfMarks:
         sheet = self._table(key, table, ["file", "column", "points", "missing"])
-        out_of = self._number(f"{key}.points", sheet.get("points"), 10_000)
-        missing = (
-            self._number(f"{key}.missing", sheet["missing"], out_of) if "missing" in sheet else None
-        )
+        out_of, missing = self._worth(key, sheet)
         if not isinstance(sheet.get("file"), str):
             raise self._error(f"{key}.file", "is the name of a CSV file, in quotation marks")
         if self._is_here:

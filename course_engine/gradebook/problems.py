@@ -42,6 +42,7 @@ class ProblemKind(StrEnum):
     QUESTION = "question"  # a question is missing from the notebook
     SHEET = "sheet"  # a mark from a sheet may be this student's, or may lack its notebook
     TOTAL = "total"  # work has come since a person set the total
+    CHECKOFF = "checkoff"  # its mark does not fit the policy's points, or a sheet's mark
 
 
 _HOLDING = {
@@ -58,6 +59,7 @@ _HOLDING = {
     ProblemKind.QUESTION,
     ProblemKind.SHEET,
     ProblemKind.TOTAL,
+    ProblemKind.CHECKOFF,
 }
 _FOR_THE_STUDENT = {ProblemKind.REMARK, ProblemKind.NOT_ASKED}
 _NOTES = {*_FOR_THE_STUDENT, ProblemKind.MOVED, ProblemKind.OTHER_WORK}

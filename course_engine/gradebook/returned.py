@@ -20,6 +20,7 @@ _DECISIONS = {
     DecisionKind.WEIGHT: "weighted",
     DecisionKind.ITEM: "an item's points changed",
     DecisionKind.RESCALE: "rescaled",
+    DecisionKind.CHECKOFF: "marked",
 }
 
 
@@ -29,6 +30,7 @@ def snapshot(journal: Journal, row: Row, automatic: bool) -> ReturnedMark | None
     if total is None:
         return None
     decisions = [each for score in row.scores for each in score.decisions]
+    decisions += () if automatic else row.checkoff.decisions
     decisions += _choices(journal, row, [row.owner.key, *row.other_keys]) + _totals(journal, row)
     return ReturnedMark(
         total=total,
@@ -164,9 +166,10 @@ def _lost_to_policy(row: Row, was: ReturnedMark) -> float:
     if row.given_total:
         return 0
     lost = 0.0
-    for sheet in () if was.automatic else row.policy.sheets:
+    for sheet in () if was.automatic else row.sheets:
         before, _ = was.parts.get(sheet_part(sheet.column), [0, 0])
-        lost += max(0, before - (sheet.points or 0))
+        if not _checked_off_since(row, was, sheet_part(sheet.column)):
+            lost += max(0, before - (sheet.points or 0))
     if row.owner.key == was.owner and not row.handin.is_late_work:  # else its lateness came with it
         out_of = row.out_of(False if was.automatic else None)
         lost += max(0, row.policy.penalty - was.penalty) * out_of
@@ -176,6 +179,14 @@ def _lost_to_policy(row: Row, was: ReturnedMark) -> float:
 def sheet_part(column: str) -> str:
     """Return the name under which a returned mark keeps a sheet's points."""
     return f"the sheet {column}"
+
+
+def _checked_off_since(row: Row, was: ReturnedMark, part: str) -> list[Decision]:
+    """Return the checkoff's new decisions, if `part` is its line and is worth what it was."""
+    line = row.checkoff.line
+    if not line or part != sheet_part(line.column) or was.parts.get(part, [])[1:] != [line.out_of]:
+        return []
+    return [each for each in row.checkoff.decisions if each.id not in was.seen]
 
 
 def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
@@ -212,7 +223,13 @@ def _explain(journal: Journal, row: Row, was: ReturnedMark) -> _Change:
         new = [each for each in score.decisions if each.id not in seen] if score else []
         if score and new and score.points is not None:
             _apply_decisions(change, was, score, new, is_same_run)
-        change.reasons.append(_about_part(name, was.parts.get(name), parts.get(name), score, new))
+        if checked_off := _checked_off_since(row, was, name):
+            change.total += parts.get(name, was.parts[name])[0] - was.parts[name][0]
+        is_checkoff = row.checkoff.line and name == sheet_part(row.checkoff.line.column)
+        title = "the checkoff" if is_checkoff else name
+        before, now = was.parts.get(name), parts.get(name)
+        is_waiting = bool(is_checkoff or (score and score.out_of))
+        change.reasons.append(_about_part(title, before, now, is_waiting, new or checked_off))
     if row.policy.penalty != was.penalty:
         percents = f"{100 * was.penalty:g}% to {100 * row.policy.penalty:g}%"
         change.reasons.append(f"the late penalty went from {percents}")
@@ -247,13 +264,12 @@ def _about_part(
     name: str,
     before: list[float] | None,
     now: list[float] | None,
-    score: Score | None,
+    is_waiting: bool,
     new: list[Decision],
 ) -> str:
     how = ", ".join(dict.fromkeys(_DECISIONS[DecisionKind(each.subject.kind)] for each in new))
     who = f" ({how} by {_names(new)})" if new else ""
     if now is None:
-        is_waiting = score is not None and score.out_of
         return f"{name} {'has no mark now' if is_waiting else 'is not counted now'}{who}"
     if before is None:
         return f"{name} now counts, as {_text(now)}{who}"
@@ -263,13 +279,14 @@ def _about_part(
 
 
 def _is_taken_back(journal: Journal, row: Row, seen: set[str]) -> bool:
-    """Return whether somebody has changed an override of this student's, who handed in no work."""
+    """Return whether somebody has changed the mark of this student, who handed in no work."""
     subjects = [
         subject
         for subject in journal.subjects(DecisionKind.OVERRIDE)
         if subject.student == row.own_key and subject.exercise == row.exercise
     ]
     decisions = [each for subject in subjects for each in journal.in_force(subject)]
+    decisions += row.checkoff.decisions if row.checkoff.line else ()
     return any(each.id not in seen for each in [*decisions, *_totals(journal, row)])
 
 
@@ -292,7 +309,7 @@ def _parts(row: Row, automatic: bool) -> dict[str, list[float]]:
     scores = (score for score in row.scores if score.out_of and not (automatic and score.written))
     parts = {score.question: (score.points, score.out_of) for score in scores}
     if not automatic:
-        parts |= {sheet_part(s.column): (s.points, s.out_of) for s in row.policy.sheets}
+        parts |= {sheet_part(s.column): (s.points, s.out_of) for s in row.sheets}
     return {name: [points, most] for name, (points, most) in parts.items() if points is not None}
 
 

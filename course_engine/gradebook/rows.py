@@ -63,6 +63,26 @@ class Adjustment:
     words: str
     points: float | None = 0
     out_of: float = 0
+    is_on_sheet: bool = False  # a sheet has a mark, so this is not the one for having none
+
+
+@dataclass(frozen=True)
+class CheckoffMark:
+    """What staff gave at a checkoff. `line` takes the place of the policy's, if that has one."""
+
+    points: float | None = None
+    comment: str = ""
+    dispute: str = ""  # who said what, if markers differ
+    decisions: tuple[Decision, ...] = ()  # on which the points rest
+    line: Adjustment | None = None
+
+    @property
+    def is_given(self) -> bool:
+        return any(each.points is not None for each in self.decisions)
+
+    @property
+    def by(self) -> str:
+        return ", ".join(dict.fromkeys(each.by for each in self.decisions if self.is_given))
 
 
 @dataclass(frozen=True)
@@ -108,6 +128,7 @@ class Row:
     scores: list[Score] = field(default_factory=list)
     result: GradingResult | None = None  # without the pictures
     policy: RowPolicy = field(default_factory=RowPolicy)
+    checkoff: CheckoffMark = CheckoffMark()
     given_total: GivenTotal | None = None
     returned: "ReturnedMark | None" = None
     _totals: dict[bool, float | None] = field(default_factory=dict, init=False)
@@ -194,11 +215,18 @@ class Row:
     def is_overridden(self) -> bool:
         return bool(self.given_total) or any(score.overridden for score in self.scores)
 
+    @property
+    def sheets(self) -> list[Adjustment]:
+        """The marks that staff give outside the notebook: on sheets, and at the checkoff."""
+        own = self.checkoff.line
+        return [own if own and own.column == each.column else each for each in self.policy.sheets]
+
     def has_mark(self, automatic: bool = False) -> bool:
         """Return whether there is anything to add up. People can give marks without any work."""
-        return bool(
-            self.work or self.is_overridden or (self.policy.has_sheet_mark and not automatic)
-        )
+        if self.work or self.is_overridden:
+            return True
+        has_checkoff = self.checkoff.line and any(each.points for each in self.checkoff.decisions)
+        return bool(self.policy.has_sheet_mark or has_checkoff) and not automatic
 
     def points(self, written: bool | None = None, extra: bool = False) -> float | None:
         """Return the sum of some questions, or None if any part of it is unknown."""
@@ -228,7 +256,7 @@ class Row:
             lines.append(
                 Adjustment("late_penalty", format_points(lost), self.policy.lateness, -lost)
             )
-        return [*lines, *(() if automatic else self.policy.sheets)]
+        return [*lines, *(() if automatic else self.sheets)]
 
     def added_up(self, automatic: bool = False) -> float | None:
         """Return the total that the questions and the policy give."""

@@ -124,7 +124,7 @@ class Scorer:
         )
         row.problems += _problems(score, mark, weight)
         if overridden:
-            return replace(score, comment=_joined(mark.decisions))
+            return replace(score, comment=joined_comments(mark.decisions))
         if question.written and row.work:
             rubric = self._rubric(row.exercise, question, mark, scale)
             return replace(score, comment=self.comment(row, id), rubric=rubric)
@@ -141,7 +141,7 @@ class Scorer:
         if given.of != judged_hash(row, "", DecisionKind.TOTAL):
             self._doubt_total(row, given)
         share = given.points / given.out_of if given.out_of else 0
-        return GivenTotal(share, _joined(decisions), given.details.get("automatic", False))
+        return GivenTotal(share, joined_comments(decisions), given.details.get("automatic", False))
 
     def _doubt_total(self, row: Row, given: Decision) -> None:
         text = f"Its total was set to {format_points(given.points)} before this work came."
@@ -167,7 +167,7 @@ class Scorer:
         return followed or next(filter(None, map(under, row.same_keys)), personal)
 
     def comment(self, row: Row, id: str) -> str:
-        return _joined(self.decisions(DecisionKind.COMMENT, row, id))
+        return joined_comments(self.decisions(DecisionKind.COMMENT, row, id))
 
     def decided_mark(self, kind: DecisionKind, row: Row, question: QuestionOutline) -> DecidedMark:
         """Return what the marks, or the overrides, of one answer come to."""
@@ -324,6 +324,6 @@ def _items(rubric: str) -> dict[str, tuple[str, float]]:
     return {item.id: (item.text, item.points) for item in rubric_items(rubric)}
 
 
-def _joined(decisions: Sequence[Decision]) -> str:
+def joined_comments(decisions: Sequence[Decision]) -> str:
     """Join the comments. Those that were written at the same time are all kept."""
     return "\n\n".join(dict.fromkeys(each.comment for each in decisions if each.comment))

@@ -26,7 +26,7 @@ def notices_of(book: Gradebook) -> list[Notice]:
         (row.exercise, f"{row.handin.upload.file} has been set aside, as {row.handle}.")
         for row in book.set_aside
     ]
-    return [*book.notices, *_unused_marks(book), *aside]
+    return [*book.notices, *_unused_marks(book), *book.checkoffs.notices(book.rows), *aside]
 
 
 def _unused_marks(book: Gradebook) -> Iterator[Notice]:
@@ -66,6 +66,9 @@ def disagreements_in(book: Gradebook) -> Iterator[str]:
             who = " and ".join(names) or subject.student or "Everyone"
             where = ".".join(filter(None, [subject.exercise, subject.question]))
             yield f"{who}, {_what(book, subject, question)} on {where}: {words}."
+    for row, mark in book.checkoffs.marks(book.rows):
+        if mark.dispute:
+            yield f"{row.student or row.person.name}, checkoff on {row.exercise}: {mark.dispute}."
 
 
 def _what(book: Gradebook, subject: Subject, question: QuestionOutline | None) -> str:

@@ -10,7 +10,7 @@ from course_engine.gradebook.policy import Policy
 from course_engine.grading.check_version import check_version, data_version
 from course_engine.notebook.data_files import exercise_data
 from course_engine.notebook.identify import exercises_in, find_exercise, setup_of
-from course_engine.notebook.masters import guides_of, master_of
+from course_engine.notebook.masters import fixed_questions_of, guides_of, master_of
 from course_engine.notebook.reading import Notebook
 from course_engine.record.outlines import ExerciseOutline, Guide, QuestionOutline, RecordedCourse
 from course_engine.record.record import Record
@@ -69,6 +69,7 @@ def record_outlines(
             seed=record.seed_for(name) if seed is None else seed,
             handout=handout.master.version,
             questions=questions,
+            checkoff=record.exercises[name].checkoff if name in record.exercises else [],
         )
     course = handouts.course
     root = str(course.root or "")
@@ -100,9 +101,13 @@ def _points(questions: list[QuestionOutline]) -> dict[str, int]:
 
 
 def record_guides(record: Record, course: Course, exercises: Iterable[str]) -> bool:
-    """Copy the rubrics into the record, for markers, and return whether any is new."""
+    """Copy the rubrics and checkoffs into the record, for markers. Return whether any is new."""
     is_new = False
     for name in exercises:
+        fixed = fixed_questions_of(name, course)
+        if fixed is not None and fixed != record.exercises[name].checkoff:
+            record.exercises[name].checkoff = fixed
+            is_new = True
         guides = guides_of(name, course)
         for question in record.exercises[name].questions:
             if not question.written or question.id not in guides:

@@ -66,6 +66,15 @@ def refresh_guides(folder: Path, course: Course, chosen: bool) -> None:
             record.save()
 
 
+def ensure_secret(folder: Path) -> None:
+    """Give a secret to a folder that was last saved without one."""
+    if not open_record(folder).secret:
+        with locked(folder, "grading"):
+            record = Record.open(folder)
+            open_journal(record)  # so that a damaged folder is left as it is
+            record.save()
+
+
 def merge_folders(book: Gradebook, others: Sequence[Path]) -> list[str]:
     """Add other markers' decisions. The order makes no difference, and nor does a repeat."""
     found = [(path, decisions_elsewhere(path)) for path in others]

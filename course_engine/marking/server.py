@@ -1,10 +1,11 @@
-"""Serves the marking page, to this machine alone."""
+"""Serves a page for marking, to this machine alone."""
 
 import asyncio
 import json
 import secrets
 import threading
 import webbrowser
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tornado.web import Application, RequestHandler
 
 from course_engine.course import CourseError
 from course_engine.marking.session import MarkingSession
+from course_engine.notebook.reading import Json
 
 _VIEW, _MENU, _ACTIONS, STYLE, _PAGE = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
@@ -24,7 +26,22 @@ _POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'uns
 
 
 def serve(session: MarkingSession, port: int | None, browser: bool) -> None:
-    """Serve until Ctrl-C. A token in the address keeps out other users and web pages."""
+    """Serve the page of `cards mark`, until Ctrl-C."""
+
+    async def ask(request: Json) -> Json:
+        return session.ask(request)
+
+    serve_page("mark", _PAGE.replace("STYLE", STYLE).replace("SCRIPT", SCRIPT), ask, port, browser)
+    session.close()
+
+
+def serve_page(
+    command: str, page: str, ask: Callable[[Json], Awaitable[Json]], port: int | None, browser: bool
+) -> None:
+    """Serve until Ctrl-C. A token in the address keeps out other users and web pages.
+
+    The page's script has NONCE for its nonce, and `ask` answers what it posts.
+    """
     token = secrets.token_hex(24)
 
     class Page(RequestHandler):
@@ -33,18 +50,16 @@ def serve(session: MarkingSession, port: int | None, browser: bool) -> None:
                 self.get_query_argument("token", "").encode(), token.encode()
             ):
                 self.set_status(403)
-                self.finish("Open the whole address that cards mark printed, with its token.")
+                self.finish(f"Open the whole address that cards {command} printed, with its token.")
 
         def get(self) -> None:
             nonce = secrets.token_hex(12)
             self.set_header("Content-Security-Policy", f"{_POLICY}; script-src 'nonce-{nonce}'")
             self.set_header("Cache-Control", "no-store")
-            self.write(
-                _PAGE.replace("NONCE", nonce).replace("STYLE", STYLE).replace("SCRIPT", SCRIPT)
-            )
+            self.write(page.replace("NONCE", nonce))
 
-        def post(self) -> None:
-            self.write(session.ask(json.loads(self.request.body)))
+        async def post(self) -> None:
+            self.write(await ask(json.loads(self.request.body)))
 
     async def run() -> None:
         try:
@@ -60,4 +75,3 @@ def serve(session: MarkingSession, port: int | None, browser: bool) -> None:
 
     with suppress(KeyboardInterrupt):
         asyncio.run(run())
-    session.close()

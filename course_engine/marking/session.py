@@ -95,15 +95,14 @@ class MarkingSession:
                 worth = self.book.scorer.items(queue.exercise, question)
                 items = [item for item in worth if item in request.get("items", [])]
                 total = min(question.points, sum(worth[item].value for item in items))
-                points = total if items else _points(request.get("points"))
+                points = total if items else typed_points(request.get("points"))
                 marks = [decider.mark(row, question, points, items) for row in _works(team)]
                 decisions = [replace(each, of=str(request["of"])) for each in marks]
             case "comment":
-                if len(text := str(request["text"])) > _LONGEST_COMMENT:
-                    raise CourseError(f"A comment may have {_LONGEST_COMMENT:,} characters.")
-                decisions = [decider.comment(r, question, printable(text)) for r in _works(team)]
+                text = typed_comment(request["text"])
+                decisions = [decider.comment(row, question, text) for row in _works(team)]
             case "item":
-                points = _points(request["points"])
+                points = typed_points(request["points"])
                 if points is None or not 0 <= points <= question.points:
                     raise CourseError(f"An item is worth from 0 to {question.points}.")
                 subject = Subject(
@@ -219,7 +218,14 @@ def _moved(queue: Queue, teams: list[Team], team: Team | None, move: object) -> 
     return next(filter(queue.is_waiting, onwards), teams[max(at, 0)])
 
 
-def _points(text: object) -> float | None:
+def typed_comment(text: object) -> str:
+    if len(str(text)) > _LONGEST_COMMENT:
+        raise CourseError(f"A comment may have {_LONGEST_COMMENT:,} characters.")
+    return printable(str(text))
+
+
+def typed_points(text: object) -> float | None:
+    """Return the number in a box, or None if it is empty."""
     if text is None or not str(text).strip():
         return None
     try:

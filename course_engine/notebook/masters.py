@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from course_engine.checking.exercise import Exercise
 from course_engine.course import Course, CourseError
+from course_engine.notebook.fixed_questions import FixedQuestion, fixed_questions
 from course_engine.notebook.identify import copies_of
 from course_engine.notebook.reading import (
     LARGEST,
@@ -19,6 +20,7 @@ from course_engine.notebook.reading import (
     without_pictures,
 )
 from course_engine.notebook.student_copy import student_copy, tidy
+from course_engine.program_files import programs
 from course_engine.support.files import read_bytes
 
 
@@ -34,6 +36,18 @@ def master_of(exercise: Exercise, course: Course) -> Notebook:
             return parse_notebook(name, json.dumps(student_copy(name, solution, exercise)).encode())
     untouched = (copy for copy in copies_of(exercise.name, course) if copy.untouched)
     return next(untouched, Notebook(name, [], {}))
+
+
+def fixed_questions_of(exercise: str, course: Course) -> list[FixedQuestion] | None:
+    """Return a checkoff's fixed questions with their answers, or None if there is no solution.
+
+    A program has those of the notebook that exports it.
+    """
+    name = programs()[exercise].notebook if exercise in programs() else exercise
+    path = course.root / "solutions" / f"{name}.ipynb" if course.root else None
+    if not (path and path.is_file()):
+        return None
+    return fixed_questions(["" if c.is_code else c.source for c in read_notebook(path).cells])
 
 
 def guides_of(exercise: str, course: Course) -> dict[str, Json]:

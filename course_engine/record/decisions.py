@@ -25,6 +25,13 @@ class DecisionKind(StrEnum):
     FILE = "file"  # which file counts: one of several, or late work from another download
     ACCEPT = "accept"  # that a problem need not hold its row
     RETURNED = "returned"  # what an export sent
+    CHECKOFF = "checkoff"  # about one student's checkoff; its `part` is a CheckoffPart
+
+
+class CheckoffPart(StrEnum):
+    MARK = "mark"
+    COMMENT = "comment"
+    QUESTIONS = "questions"  # that others were asked for
 
 
 class Subject(NamedTuple):

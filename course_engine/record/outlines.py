@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from course_engine.notebook.fixed_questions import FixedQuestion
 from course_engine.platforms.identity import Person
 
 
@@ -54,6 +55,7 @@ class ExerciseOutline:
     seed: int
     handout: str  # the version of the notebook that students are given
     questions: list[QuestionOutline]
+    checkoff: list[FixedQuestion] = field(default_factory=list)
 
 
 @dataclass

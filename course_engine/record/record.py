@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -42,6 +43,7 @@ class _ClassFile:
 
     format: int
     seed: int
+    secret: str = ""
     exercises: dict[str, ExerciseOutline]
     course: Json = field(default_factory=dict)
     policy: Json = field(default_factory=dict)
@@ -72,6 +74,7 @@ class Record:
     course: RecordedCourse | None = None
     policy: RecordedPolicy | None = None
     format: int = FORMAT  # as it was found
+    secret: str = ""  # seeds the checkoffs' questions, since students are told the other seeds
 
     @classmethod
     def open(cls, folder: Path) -> "Record":
@@ -121,13 +124,16 @@ class Record:
             course=from_stored(stored.course, RecordedCourse) if stored.course else None,
             policy=from_stored(stored.policy, RecordedPolicy) if stored.policy else None,
             format=stored.format,
+            secret=stored.secret,
         )
 
     def save(self) -> None:
         """Write class.json, and then its backup. The caller holds the folder's grading lock."""
+        self.secret = self.secret or secrets.token_hex(16)
         stored = _ClassFile(
             format=self.format,
             seed=self.seed,
+            secret=self.secret,
             exercises=self.exercises,
             course=to_stored(self.course) if self.course else {},
             policy=to_stored(self.policy) if self.policy else {},

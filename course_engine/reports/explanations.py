@@ -52,6 +52,8 @@ def notes_on(row: Row, automatic: bool = False) -> str:
     for line in row.adjustments(automatic):
         points = "not yet" if line.points is None else format_points(line.points)
         lines.append(f"{line.words} ({points})." if line.points != 0 else f"{line.words}.")
+    if row.checkoff.line and row.checkoff.comment and not automatic:
+        lines.append(f"From your checkoff: {row.checkoff.comment}")
     if row.given_total:
         total = format_points(row.total_so_far(automatic))
         lines.append(f"Your instructor set the total to {total}: {row.given_total.reason}")

@@ -10,7 +10,7 @@ _COLUMNS = [
     "student", "notebook", "auto_score", "auto_max", "written_score", "written_max", "total",
     "max", "status", "late", "partners", "platform_id", "file", "seed", "notes",
 ]  # fmt: skip
-_OPTIONAL = ["held", "returned", "unconfined"]
+_OPTIONAL = ["checkoff_by", "held", "returned", "unconfined"]
 
 
 def grades_sheet(book: Gradebook) -> Iterator[list[str]]:
@@ -53,6 +53,8 @@ def _adjustments(row: Row) -> dict[str, str]:
     for line in row.adjustments():
         is_taken = line.column in _COLUMNS or line.column in _OPTIONAL
         cells[f"{line.column} (sheet)" if is_taken else line.column] = line.cell
+    if row.checkoff.is_given:
+        cells["checkoff_by"] = row.checkoff.by
     if holds := row.held_by():
         cells["held"] = ", ".join(dict.fromkeys(problem.kind for problem in holds))
     if row.returned and has_moved(row):

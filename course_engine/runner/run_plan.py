@@ -21,7 +21,7 @@ _MOST_KERNELS = 12
 _SETUP_SECONDS = 60
 _TUTORS_SECONDS = 60
 _MOST_QUOTED = 5
-_MALFORMED = (KeyError, IndexError, TypeError, ValueError, OverflowError)
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, OverflowError)
 
 
 class PlanRunner:
@@ -30,7 +30,7 @@ class PlanRunner:
     def __init__(self, plan: Plan, seed: int, steps: int) -> None:
         self._plan = plan
         self._seed = seed
-        self._steps = steps
+        self._last = [Job({"do": "explain", "steps": steps}, _TUTORS_SECONDS)] if steps else []
         self._actions = list(plan.actions)
         self._checked: set[tuple[str, bool]] = set()  # by an earlier kernel: the id, and `again`
         self._deferred: set[str] = set()  # the checks that wait for the end of a new kernel
@@ -41,7 +41,8 @@ class PlanRunner:
         self._doubts: dict[str, None] = {}
         self._unsupported = dict.fromkeys(plan.unsupported)
 
-    def run(self, runner: Runner) -> None:
+    def run(self, runner: Runner) -> JobResult:
+        """Run the plan, and return what its last kernel said."""
         cells = {action.cell for action in self._actions if action.cell}
         is_newer = any(needs_newer_python(as_python(cell.source)) for cell in cells)
         for _ in range(_MOST_KERNELS):
@@ -54,11 +55,20 @@ class PlanRunner:
             if run.loss and run.loss.index <= len(self._actions):
                 self._go_on_without(run, run.loss)
             elif not self._deferred:
-                return
+                return run
             right = {id for id, each in self._best.items() if each.status == Status.RIGHT}
             self._actions = [
                 a for a in self._actions if not (a.question and a.question.id in right)
             ]
+        return JobResult()
+
+    def run_without_checks(self, runner: Runner, job: Job) -> JobResult:
+        """Run the cells and then `job`. Return the result of that alone, which may not have run."""
+        self._actions = [a for a in self._actions if not (a.question and a.again)]
+        self._checked = {(a.question.id, False) for a in self._actions if a.question}
+        self._last = [job]
+        run = self.run(runner)
+        return JobResult(run.messages[len(self._actions) + 1 :], run.loss)
 
     def feedback_for(self, question: Question) -> Feedback:
         unreached = f"The check was never reached: {_MOST_KERNELS} kernels were lost before it."
@@ -121,9 +131,8 @@ class PlanRunner:
         setup = as_python(self._plan.setup)
         begin = {"exercise": self._plan.exercise.name, "seed": self._seed, "setup": setup}
         begin["files"] = {name: b64encode(data).decode() for name, data in self._plan.files.items()}
-        jobs = [Job({"do": "begin", **begin}, _SETUP_SECONDS), *map(self._job, self._actions)]
-        explain = Job({"do": "explain", "steps": self._steps}, _TUTORS_SECONDS)
-        return [*jobs, explain] if self._steps else jobs
+        first = Job({"do": "begin", **begin}, _SETUP_SECONDS)
+        return [first, *map(self._job, self._actions), *self._last]
 
     def _job(self, action: Action) -> Job:
         if question := action.question:
@@ -161,7 +170,7 @@ class PlanRunner:
                 cell = int(report.get("cell", 0))
                 line = int(report.get("line", 0))
                 sentences.append(self._plan.quoting(cell, line, str(report["reason"])[:200]))
-            except (*_MALFORMED, AttributeError):
+            except (*MALFORMED, AttributeError):
                 sentences.append("The code sends messages of its own to the grader.")
         return dict.fromkeys(f"{each} {ending}".strip() for each in sentences)
 
@@ -169,7 +178,7 @@ class PlanRunner:
         errors = run.found(index, "raised")
         if action.cell and errors:
             self._raised[action.cell.number] = errors[0]
-            with suppress(*_MALFORMED):
+            with suppress(*MALFORMED):
                 fault = run.found(index, "fault")[-1]
                 self._faults[action.cell.number] = int(fault["line"]), str(fault["words"])[:400]
         elif action.cell:
@@ -231,7 +240,7 @@ def _pointed(feedback: Feedback, found: Any) -> Feedback:
             feedback.headline,
         ]:
             return feedback
-    except _MALFORMED:
+    except MALFORMED:
         return feedback
     return replace(feedback, parts=(*feedback.parts, *parts), cause=feedback.cause or cause)
 
@@ -250,7 +259,7 @@ def _believed(question: Question, found: Any) -> Feedback | None:
             cause=str(found["cause"])[:200],
             doubt=str(found["doubt"])[:400],
         )
-    except _MALFORMED:
+    except MALFORMED:
         return None
     is_possible = feedback.question == question.id and 0 <= feedback.points <= question.points
     return feedback if is_possible else None

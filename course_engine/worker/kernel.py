@@ -122,6 +122,20 @@ class Kernel:
                 about = {"question": id, "of": [feedback.points, feedback.headline]}
                 self._send({"pointed": about | {"cause": found.cause, "parts": parts}})
 
+    def ask_about(self, ids: list[str], seed: str, count: int) -> None:
+        """Send questions about the answers that passed, unless a later cell has spoilt them."""
+        from course_engine.worker.asking import asked_about
+
+        namespace = self._cells.namespace
+        passed = [
+            question
+            for question in map(self._exercise.questions.__getitem__, ids)
+            if not self._has_changed(question.id)
+            or question.mark(namespace, self._seed, quickly=True).status == Status.RIGHT
+        ]
+        for asked in asked_about(passed, namespace, seed, count):
+            self._send({"asked": asked})
+
     def _has_changed(self, id: str) -> bool:
         return self._cells.feeding(self._exercise.questions[id].names, ()) != self._judged.get(id)
 

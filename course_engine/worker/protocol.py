@@ -11,6 +11,7 @@ that method's arguments. The kernel answers with messages, each of which has one
     feedback     the outcome of a check
     deferred     the check must wait for a new kernel
     pointed      what the tutor found, by question
+    asked        one question about the student's code, for a checkoff
     done         the request is finished
 """
 
@@ -19,6 +20,8 @@ from typing import Any
 
 Message = dict[str, Any]
 Send = Callable[[Message], None]
+
+TRACING_MODULE = "course_engine.worker.asking"  # which only a checkoff needs to load
 
 # Paths as they are seen from inside bubblewrap.
 SCRATCH = "/scratch"
