@@ -1,6 +1,7 @@
 """How questions about a student's own code show nodes, boards, positions and constraints."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
 
 from cards.blackhole import Position
@@ -10,16 +11,15 @@ from cards.members import Member
 from cards.members.lists import ThreadedNode
 from cards.members.threads import Threads
 from cards.pairs import car, cdr, cons
-from cards.views import draw_board, draw_position
+from cards.views import draw_board, draw_position, draw_threads
 from cards.yukon.boards import FOUNDATION, Board, Move, stack_numbers, stacks_of, with_stack
-from cards.yukon.notation import board_text
+from cards.yukon.notation import board_text, stack_text
 from course_engine.practice.drawing import draw_text
-from course_engine.practice.own_code.subject import OwnCodeSubject, Value
-from course_engine.practice.own_code.values import NODE, describe, sequence
+from course_engine.practice.own_code.subject import NODE, OwnCodeSubject, Value
+from course_engine.practice.own_code.values import NUMBER, describe, sequence
 from course_engine.widgets.picture import Picture, stacked
 
 _LONGEST_CHAIN = 9
-_COMPARISONS = {"==": "!=", "!=": "==", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def _describe(value: Any) -> Value | None:
@@ -45,7 +45,8 @@ def _node(item: object) -> Value:
 
 def _move(move: Move) -> Value:
     others = [Move(move.card, to) for to in (1, 2, 3, FOUNDATION) if to != move.to]
-    return Value(repr(move), "move", near=lambda: map(_move, others))
+    items = [*filter(None, [describe(move.card)]), Value(str(move.to), "destination")]
+    return Value(repr(move), "move", items, near=lambda: map(_move, others), item_word="part")
 
 
 def _board(board: Board) -> Value:
@@ -61,7 +62,8 @@ def _board(board: Board) -> Value:
             if up and not cdr(up):
                 yield _board(with_stack(board, number, cons(car(up), down), cdr(up)))
 
-    return Value(board_text(board), "board", inside=inside, near=near)
+    stacks = [Value(stack_text(down, up), "stack") for down, up in stacks_of(board)]
+    return Value(board_text(board), "board", stacks, inside, near, item_word="stack")
 
 
 def _position(position: Position) -> Value:
@@ -84,16 +86,30 @@ def _constraint(value: Any) -> Value | None:
     if index.isdecimal():
         return _variable(array, int(index))
     sides = list(map(describe, value.args)) if name in ("==", "!=") else []
-    if len(sides) != 2 or not sides[0] or not sides[1] or sides[1].family != "number":
+    if len(sides) != 2 or not sides[0] or not sides[1] or sides[1].family != NUMBER:
         return None
-    return sequence([sides[0], sides[1]], "", f" {name} ", "", "tuple")
+    return _equation(sides[0], name, sides[1])
+
+
+def _equation(left: Value, operator: str, right: Value) -> Value:
+    def near() -> Iterator[Value]:
+        for one, other in zip(left.near(), right.near(), strict=False):
+            yield from (_equation(one, operator, right), _equation(left, operator, other))
+
+    text = f"{left.text} {operator} {right.text}"
+    return Value(text, "constraint", [left, right], near=near, item_word="side")
 
 
 def _variable(array: str, index: int) -> Value:
     other = "card_at" if array == "step_of" else "step_of"
     near = [(array, index + 1), (array, index - 1), (other, index), (array, index + 2)]
+    items = [Value(array, "array"), Value(str(index), "index")]
     return Value(
-        f"{array}[{index}]", "variable", near=lambda: (_variable(a, n) for a, n in near if n >= 0)
+        f"{array}[{index}]",
+        "variable",
+        items,
+        near=lambda: (_variable(name, n) for name, n in near if n >= 0),
+        item_word="part",
     )
 
 
@@ -106,20 +122,20 @@ def _contents(value: object) -> Value | None:
         ends = [each.text for each in chain.items[::-1] if each.text != tail] if chain else []
         near = [Value(f"tail {each}", "tail") for each in [*ends[:1], "None"] if each != tail]
         end = Value(f"tail {tail}", "tail", near=lambda: near)
-        return chain and _both(chain, end)
+        return chain and _both(chain, end, "part")
     if isinstance(value, Threads):
         by_name = _chain(value.first_by_name, "member", "next_by_name", "by name: ")
         by_city = _chain(value.first_by_city, "member", "next_by_city", "by city: ")
-        return by_name and by_city and _both(by_name, by_city)
+        return by_name and by_city and _both(by_name, by_city, "thread")
     return None
 
 
-def _both(first: Value, second: Value) -> Value:
+def _both(first: Value, second: Value, word: str) -> Value:
     def near() -> Iterator[Value]:
-        for one, other in zip(first.near(), [*second.near()] * 4, strict=False):
-            yield from (_both(one, second), _both(first, other))
+        for one, other in zip(first.near(), cycle([*second.near()] or [second]), strict=False):
+            yield from (_both(one, second, word), _both(first, other, word))
 
-    return Value(f"{first.text}; {second.text}", "both", inside=lambda: [first, second], near=near)
+    return Value(f"{first.text}; {second.text}", word, [first, second], near=near, item_word=word)
 
 
 def _chain(node: Any, item: str, link: str, title: str = "") -> Value | None:
@@ -134,7 +150,9 @@ def _chain(node: Any, item: str, link: str, title: str = "") -> Value | None:
         node = getattr(node, link)
     if node is not None:
         return None
-    return sequence(items, title, " → ", "", "chain") if items else Value(f"{title}None", "chain")
+    if not items:
+        return Value(f"{title}None", "chain")
+    return sequence(items, title, " → ", "" if title else " → None", "chain", "node")
 
 
 def _draw(value: Any) -> Picture | None:
@@ -142,6 +160,8 @@ def _draw(value: Any) -> Picture | None:
         return draw_board(value, x_ray=True)
     if isinstance(value, Position):
         return draw_position(value)
+    if isinstance(value, Threads):
+        return draw_threads(value)
     if type(value).__module__ != "cards.blackhole.model":  # which is slow to import
         return None
     numbers = ", ".join(f"{value.card(n)!r} is {n}" for n in range(value.size))

@@ -1,21 +1,24 @@
 """Drafts of questions about what would happen if a line or a condition were taken out."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 from types import CodeType
 
-from course_engine.practice.own_code.about_values import lookalikes
-from course_engine.practice.own_code.options import OPTIONS
+from course_engine.practice.own_code.about_values import is_like, lookalikes
+from course_engine.practice.own_code.options import OPTIONS, Wrong
 from course_engine.practice.own_code.sites import Site, parents_in
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.trace import Outcome, Trace
-from course_engine.practice.own_code.values import NONE, TRUTH
+from course_engine.practice.own_code.values import TRUTH
 from course_engine.tutor.step_counter import OutOfSteps
 from course_engine.tutor.trees import Template, apply_changes
 
-_MOST_CHANGES = 5  # that are tried for one question
+_MOST_CHANGES = 6  # that are tried for one question
+_PATIENCE = 50  # a run that takes this many times as long is said never to finish
 _SKIPPABLE = ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Raise
 _BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 
@@ -24,15 +27,23 @@ _BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 class Change:
     """Other code for a site. `words` follow "Suppose that"."""
 
+    study: Study
     site: Site
     code: str
     words: str
 
-    def compiled_by(self, study: Study) -> Mapping[ast.stmt, CodeType]:
+    @cached_property
+    def _codes(self) -> Mapping[ast.stmt, CodeType]:
         definition = self.site.definition
         changes = {self.site.node: Template(self.code)}
         tree = apply_changes(definition.tree, changes, parents_in(definition.tree))
-        return {definition.tree: study.runner.compile(definition._replace(tree=tree))}
+        return {definition.tree: self.study.runner.compile(definition._replace(tree=tree))}
+
+    def outcome(self, trace: Trace, patience: int = 3) -> Outcome | None:
+        """Return how the call ends with the change, if it may take `patience` times as long."""
+        if self.site in trace.whole and self.site not in trace.visits and trace.is_certain:
+            return trace.outcome
+        return self.study.runner.outcome(trace.call, self._codes, patience * (trace.work + 20))
 
 
 def _changes(study: Study) -> Iterator[tuple[Change, float]]:
@@ -47,10 +58,10 @@ def _changes(study: Study) -> Iterator[tuple[Change, float]]:
             is_conditional = isinstance(site.around[0], ast.If)
             is_ending = isinstance(node, ast.Return) and not is_conditional
             weight = 0 if is_ending else 4 if is_conditional else 1
-            yield Change(site, "pass", f"Python skipped {lines}, every time"), weight
+            yield Change(study, site, "pass", f"Python skipped {lines}, every time"), weight
         for code, weight in _simpler(site):
             words = f"line {site.line} had `{code}` in place of `{site.quote}`"
-            yield Change(site, code, words), weight
+            yield Change(study, site, code, words), weight
 
 
 def _simpler(site: Site) -> Iterator[tuple[str, float]]:
@@ -85,11 +96,13 @@ def _short_traces(study: Study) -> list[Trace]:
     return [each for each in traces if each.is_short and each.outcome and not each.outcome.error]
 
 
-def _is_seen_to_differ(before: Outcome, after: Outcome) -> bool:
-    """Whether the change shows in the result, or in the argument that the call is there to change.
+def _shows(trace: Trace, after: Outcome) -> bool:
+    """Whether a change shows in the result, or in the argument that the call is there to change.
 
     A name with no value is too plain a fault to ask about.
     """
+    before = trace.outcome
+    assert before
     if after.error:
         return not issubclass(after.error, NameError)
     return after.result != before.result or (bool(before.changed) and after.shown != before.shown)
@@ -103,7 +116,7 @@ def _does(outcome: Outcome) -> str:
     if not outcome.shown:
         return "return something else"
     verb = f"leave `{outcome.changed}` as" if outcome.changed else "return"
-    return f"{verb} `{outcome.shown.text}`"
+    return f"{verb} {outcome.shown.spoken}"
 
 
 def which_call_fails(study: Study) -> Iterator[Draft]:
@@ -111,29 +124,23 @@ def which_call_fails(study: Study) -> Iterator[Draft]:
     traces = _short_traces(study)
     changes = study.shuffled(_changes(study)) if len(traces) >= OPTIONS else []
     for change in changes[:_MOST_CHANGES]:
-        codes = change.compiled_by(study)
-        same = []
-        broken = []
-        for trace in traces:
-            after = study.runner.outcome(trace.call, codes)
-            if after == trace.outcome:
-                same.append(trace)
-            elif after and trace.outcome and _is_seen_to_differ(trace.outcome, after):
-                broken.append((trace, after))
-        if not broken or len(same) < OPTIONS - 1:
-            continue
-        right, after = study.rng.choice(broken)
-        yield Draft(
-            about=change.site,
-            ask=f"Suppose that {change.words}. Three of these calls would end just as they do "
-            "now. Which one would not?",
-            right=Value(right.call.text, "call"),
-            wrong=[(Value(each.call.text, "call"), _unharmed(each, change)) for each in same],
-            why=f"With that change, it would {_does(after)}.",
-            working=_before_and_after(right, after),
-            sites=[change.site],
-            others=[right, *same],
-        )
+        after = [(trace, change.outcome(trace)) for trace in traces]
+        same = [trace for trace, outcome in after if outcome == trace.outcome]
+        broken = [(t, outcome) for t, outcome in after if outcome and _shows(t, outcome)]
+        for right, outcome in broken[:3] if len(same) >= OPTIONS - 1 else ():
+            if outcome.error is OutOfSteps and change.outcome(right, _PATIENCE) != outcome:
+                continue
+            yield Draft(
+                about=change.site,
+                ask=f"Suppose that {change.words}. Three of these calls would end just as they do "
+                "now. Which one would not?",
+                right=Value(right.call.text, "call"),
+                wrong=[(Value(each.call.text, "call"), _unharmed(each, change)) for each in same],
+                why=f"With that change, it would {_does(outcome)}.",
+                working=_before_and_after(right, outcome),
+                sites=[change.site],
+                others=[right, *same],
+            )
 
 
 def _unharmed(trace: Trace, change: Change) -> str:
@@ -151,30 +158,70 @@ def _before_and_after(trace: Trace, after: Outcome) -> Table:
     return Table(["", trace.call.source.rpartition("\n")[2]], rows, 1)
 
 
+def _results(trace: Trace, changes: Sequence[Change]) -> Iterator[tuple[Change, Outcome, Value]]:
+    """Yield each change that makes the call give another value, of the sort that it gives now."""
+    before = trace.outcome
+    for change in changes if before and before.shown else ():
+        after = change.outcome(trace)
+        if before and before.shown and after and after.shown and after.changed == before.changed:
+            is_alike = is_like(after.shown, before.shown) and after.shown.family != TRUTH
+            if is_alike and after.shown != before.shown:
+                yield change, after, after.shown
+
+
+def _from_other_changes(results: Sequence[tuple[Change, Outcome, Value]]) -> Iterator[Wrong]:
+    for change, _, value in results:
+        yield value, f"That is what it would give if {change.words}."
+
+
 def result_if_changed(study: Study) -> Iterator[Draft]:
     """What would the call return, if a line or a condition were taken out?"""
-    traces = _short_traces(study)[:4]
-    changes = study.shuffled(_changes(study))[:_MOST_CHANGES] if traces else []
-    for change in changes:
-        codes = change.compiled_by(study)
-        for trace in traces:
-            before = trace.outcome
-            after = study.runner.outcome(trace.call, codes)
-            if not before or not before.shown or not after or not (right := after.shown):
-                continue
-            name = before.changed
-            is_fair = after.changed == name and right.family not in (TRUTH, NONE.family)
-            if not is_fair or right == before.shown:
-                continue
-            what = f"What would `{name}` lead to afterwards?" if name else "What would it return?"
-            now = before.shown, "That is what the code gives as it is, without the change."
+    changes = study.shuffled(_changes(study))[:_MOST_CHANGES]
+    for trace in islice(study.some_traces(), 4):
+        if not trace.is_short or not trace.outcome or not (now := trace.outcome.shown):
+            continue
+        name = trace.outcome.changed
+        what = f"`{name}` lead to afterwards" if name else "the call return"
+        results = list(_results(trace, changes))
+        for change, after, right in results:
             yield Draft(
                 about=change.site,
-                ask=f"Suppose that {change.words}. {what.replace(' it ', ' the call ')}",
+                ask=f"Suppose that {change.words}. What would {what}?",
                 right=right,
-                wrong=[now, *lookalikes(trace, right, "Follow the changed code step by step.")],
+                wrong=chain(
+                    [(now, "That is what the code gives as it is, without the change.")],
+                    _from_other_changes(results),
+                    lookalikes(trace, right, "Follow the changed code one step at a time."),
+                ),
                 why=f"With that change, it would {_does(after)}.",
                 working=_before_and_after(trace, after),
                 sites=[change.site],
                 trace=trace,
             )
+
+
+def returned(study: Study) -> Iterator[Draft]:
+    """What does the call return, or leave in its argument?"""
+    changes = study.shuffled(_changes(study))[:_MOST_CHANGES]
+    for trace in islice(study.some_traces(), 6):
+        right = trace.outcome and trace.outcome.shown
+        if not trace.is_short or not trace.outcome or not right or right.family == TRUTH:
+            continue
+        name = trace.outcome.changed
+        given = [(value, f"That is `{n}` as it was given.") for n, value in trace.given.items()]
+        does = f"leaves `{name}` as" if name else "returns"
+        yield Draft(
+            about=trace.call,
+            ask=f"What does `{name}` lead to afterwards?" if name else "What does the call return?",
+            right=right,
+            wrong=chain(
+                _from_other_changes(list(_results(trace, changes))),
+                [pair for pair in given if is_like(pair[0], right)],
+                lookalikes(trace, right, "Follow the code one step at a time."),
+            ),
+            why=f"It {does} {right.spoken}.",
+            working=Table([f"the call {does}"], [[right.text]], 0),
+            sites=[],
+            trace=trace,
+            is_slight=True,  # anyone who has read the exercise could say
+        )

@@ -1,6 +1,7 @@
 """Drafts of questions about which code runs, and how often."""
 
 import ast
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -12,8 +13,8 @@ from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.trace import Trace
 from course_engine.practice.own_code.values import TRUTH, number
 from course_engine.support.text import counted
+from course_engine.tutor.trees import own_nodes
 
-_MOST_ROWS = 6
 _MOST_TESTED = 8  # statements of a test, up to the one that fails
 _SKIPPED = "skipped"
 
@@ -84,7 +85,7 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
                 yield number(times), f"That is how many times {_counted_thing(study, other)}."
         for value in number(count).near():
             amount = "many" if int(value.text) > count else "few"
-            yield value, f"That is too {amount}. Look at what happens the last time."
+            yield value, f"That is too {amount}. Tally them, and take care over the first and last."
 
     visits = trace.visits[site]
     names = [n for n in site.names if len({each.before.get(n) for each in visits}) > 1][:3]
@@ -98,6 +99,7 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
         right=number(count),
         wrong=wrong(),
         why=f"In this run, {thing} {'once' if count == 1 else counted(count, 'time')}.",
+        is_slight=count == 1 and trace.steps < 5,
         working=Table(["time", *names], rows if names else rows[-1:], count - 1 if names else 0),
         sites=[site],
         trace=trace,
@@ -157,32 +159,29 @@ def _parts(trace: Trace, site: Site, inner: Sequence[Site], got: Sequence[str]) 
 
 def where_it_stops(study: Study) -> Iterator[Draft]:
     """At which line does a test stop, when it is handed a faulty function?"""
-    for trace in study.sound_traces():
-        if not trace.path or not trace.outcome or not study.answer.names[0].startswith("test"):
+    for trace in study.sound_traces() if study.question.id.startswith("test") else ():
+        test = trace.path[0].function if trace.path else None
+        own = [each for each in study.runner.sites if test and each.function is test]
+        lines = [each for each in own if _could_fail(each) and study.can_name(each)]
+        has_failed = trace.outcome is not None and trace.outcome.error is AssertionError
+        last = trace.path[-1] if trace.path and has_failed else None
+        passed = [each for each in lines if each in trace.path and each is not last]
+        if not test or (last and last not in lines) or len(passed) > _MOST_TESTED:
             continue
-        last = trace.path[-1]
-        has_failed = trace.outcome.error is AssertionError
-        is_quick = trace.call.is_reasoned or len(set(trace.path)) <= _MOST_TESTED
-        if not has_failed or not is_quick or not study.can_name(last) or not last.function:
-            continue
-        name = last.function.name
-        own = [s for s in study.runner.sites if s.function is last.function and s.is_statement]
-        others = [s for s in own if study.can_name(s) and _could_fail(s) and s is not last]
-        others.sort(
-            key=lambda each: (type(each.node) is not type(last.node), abs(each.line - last.line))
-        )
-        wrong = [(_line(each), _why_not(trace, each)) for each in others]
-        wrong.insert(2, (Value("It runs to its end", "line"), "One of its assertions does fail."))
-        passed = sorted({each.line for each in trace.path[:-1] if _could_fail(each)} - {last.line})
-        rows = [[str(line), "passes"] for line in passed][-_MOST_ROWS:]
+        wrong = [(_stop(each), _why_not(trace, each)) for each in lines if each is not last]
+        wrong += [(_stop(None), "One of its assertions does fail.")] if last else []
+        wrong.sort(key=lambda pair: abs((pair[0].size or 0) - (last or lines[-1]).line))
+        rows = [[str(each.line), "passes"] for each in passed if not last or each.line < last.line]
+        rows += [[str(last.line), "fails"]] if last else []
+        found = f"Line {last.line} is the first to catch it." if last else "No line catches it."
         yield Draft(
-            about=last if not trace.call.is_reasoned else trace.call,
-            ask=f"Does `{name}` stop with an AssertionError? If so, which of its own lines is "
-            "running then? Do not count the lines of a function that it calls.",
-            right=_line(last),
+            about=trace.call if trace.call.is_reasoned else (last, "stops"),
+            ask=f"Does `{test.name}` stop with an AssertionError? If so, at which line? Give a "
+            f"line of `{test.name}` itself, and not of a function that it calls.",
+            right=_stop(last),
             wrong=wrong,
-            why=f"Line {last.line} is the first that this faulty function does not satisfy.",
-            working=Table(["line", ""], [*rows, [str(last.line), "fails"]], len(rows)),
+            why=f"The test is handed a faulty function. {found}",
+            working=Table(["line", ""], rows, len(rows) - 1 if last else -1),
             sites=[],
             trace=trace,
             is_code=False,
@@ -190,18 +189,23 @@ def where_it_stops(study: Study) -> Iterator[Draft]:
 
 
 def _could_fail(site: Site) -> bool:
-    is_simple = isinstance(site.node, ast.Assert | ast.Expr | ast.Assign | ast.For)
-    return is_simple and any(isinstance(n, ast.Call | ast.Assert) for n in ast.walk(site.node))
+    if not isinstance(
+        site.node, ast.Assert | ast.Expr | ast.Assign | ast.For | ast.While | ast.Raise
+    ):
+        return False
+    return any(isinstance(each, ast.Call | ast.Assert) for each in own_nodes(site.node))
 
 
-def _line(site: Site) -> Value:
-    return Value(f"It stops at line {site.line}", "line")
+def _stop(site: Site | None) -> Value:
+    if site is None:
+        return Value("It runs to its end", "line", size=math.inf)
+    return Value(f"It stops at line {site.line}", "line", size=site.line)
 
 
 def _why_not(trace: Trace, site: Site) -> str:
     if site in trace.path:
         return f"Line {site.line} runs, and finds nothing wrong."
-    return f"The test has stopped before it comes to line {site.line}."
+    return f"The test never comes to line {site.line}."
 
 
 def which_call_reaches(study: Study) -> Iterator[Draft]:
@@ -220,18 +224,21 @@ def which_call_reaches(study: Study) -> Iterator[Draft]:
             f"line {site.line}" if site.is_statement else f"`{site.quote}`, on line {site.line},"
         )
         verb, does = ("run", "runs") if site.is_statement else ("come to True", "comes to True")
-        right = study.rng.choice(doing)
-        yield Draft(
-            about=site,
-            ask=f"In just one of these calls does {thing} ever {verb}. Which?",
-            right=Value(right.call.text, "call"),
-            wrong=[
-                (Value(t.call.text, "call"), f"In that call, {thing} never {does}.") for t in idle
-            ],
-            why=f"That is the one call in which {thing} {does}.",
-            working=Table([f"line {site.line} {does} in"], [[right.call.text]], 0),
-            sites=[site],
-            others=[right, *idle],
+        yield from (
+            Draft(
+                about=site,
+                ask=f"In just one of these calls does {thing} ever {verb}. Which?",
+                right=Value(right.call.text, "call"),
+                wrong=[
+                    (Value(t.call.text, "call"), f"In that call, {thing} never {does}.")
+                    for t in idle
+                ],
+                why=f"That is the one call in which {thing} {does}.",
+                working=Table([f"line {site.line} {does} in"], [[right.call.text]], 0),
+                sites=[site],
+                others=[right, *idle],
+            )
+            for right in doing[:3]
         )
 
 

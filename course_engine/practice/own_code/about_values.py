@@ -2,18 +2,28 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import pairwise, product, zip_longest
 
-from course_engine.practice.own_code.options import MOST_TIMES, Wrong, difference, ordinal, slips
+from course_engine.practice.own_code.options import (
+    MOST_TIMES,
+    Wrong,
+    difference,
+    in_a_row,
+    ordinal,
+    slips,
+    with_strays,
+)
 from course_engine.practice.own_code.sites import COMPREHENSIONS, Site
 from course_engine.practice.own_code.study import Draft, Study, Table
-from course_engine.practice.own_code.subject import Value
+from course_engine.practice.own_code.subject import NODE, Value
 from course_engine.practice.own_code.trace import Trace, Visit
-from course_engine.practice.own_code.values import LONGEST, NODE, NONE, TRUTH, sequence
-from course_engine.tutor.trees import own_nodes
+from course_engine.practice.own_code.values import NONE, TEXT, TRUTH, sequence
+from course_engine.support.syntax_trees import names_in
+from course_engine.tutor.trees import own_nodes, stored_in
 
-_DRAFTS_FOR_A_TRACE = 8
+_DRAFTS_FOR_A_TRACE = 4
 _MOST_COLUMNS = 4
+_OPERATIONS = ast.Call, ast.BinOp, ast.Subscript, ast.Compare, ast.IfExp
 _NOT_PLAIN = ast.While, ast.For, ast.FunctionDef, ast.ClassDef, ast.Try, ast.Import, ast.ImportFrom
 
 
@@ -37,9 +47,8 @@ def across_calls(study: Study, trace: Trace, site: Site) -> str:
 def variable(study: Study) -> Iterator[Draft]:
     """What does a variable hold, just before a line runs for the second time?"""
     for trace in study.some_traces():
-        moments = study.shuffled(_moments(study, trace))
-        for site, time, name, is_whole in moments[:_DRAFTS_FOR_A_TRACE]:
-            yield _variable(study, trace, site, time, name, is_whole)
+        for moment in study.shuffled(_moments(study, trace))[:_DRAFTS_FOR_A_TRACE]:
+            yield _variable(study, trace, *moment)
 
 
 def _moments(study: Study, trace: Trace) -> Iterator[tuple[tuple[Site, int, str, bool], float]]:
@@ -53,14 +62,22 @@ def _moments(study: Study, trace: Trace) -> Iterator[tuple[tuple[Site, int, str,
             history = [(v.index, _held(v, name, is_whole)) for v in nearby]
             for time, visit in enumerate(visits[:MOST_TIMES]):
                 value = _held(visit, name, is_whole)
-                earlier = {each for index, each in history if each and index <= visit.index}
-                is_new = value is not None and value not in trace.given.values()
-                if not value or not is_new or value.family in (TRUTH, "text"):
+                if not value or value.family in (TRUTH, TEXT) or _only_counts(site, name):
                     continue
-                if len(earlier) > 1:
-                    yield (site, time, name, is_whole), min(len(earlier), 4) ** 2 * (1 + bool(time))
-                elif value.items and visit.steps > 2:
+                earlier = {v for at, v in history if v and v.family != TEXT and at <= visit.index}
+                if len(earlier) > 1 and value != trace.given.get(name):
+                    yield (
+                        (site, time, name, is_whole),
+                        min(len(earlier), 4) ** 2 * (2 if time else 1),
+                    )
+                elif len(value.items) > 1 and value not in trace.given.values() and not is_whole:
                     yield (site, time, name, is_whole), 0.5
+
+
+def _only_counts(site: Site, name: str) -> bool:
+    """Whether the variable is that of a `for` loop, and the statement runs on each of its turns."""
+    loop = site.around[0]
+    return isinstance(loop, ast.For) and name in names_in(loop.target)
 
 
 def _held(visit: Visit, name: str, is_whole: bool) -> Value | None:
@@ -68,7 +85,8 @@ def _held(visit: Visit, name: str, is_whole: bool) -> Value | None:
     value = visit.before.get(name)
     if not is_whole:
         return value
-    return visit.contents.get(name) if value and value.family == NODE else None
+    chain = visit.contents.get(name)
+    return chain if value and value.family == NODE and chain != value else None
 
 
 def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whole: bool) -> Draft:
@@ -93,8 +111,8 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
             if value := _held(each, name, whole):
                 yield value, f"That is {thing} the {ordinal(other)} time, not the {ordinal(time)}."
         for other_name in visit.before:
-            if (value := _held(visit, other_name, whole)) and _is_like(value, right, is_pointer):
-                yield value, f"At that moment, that is what `{other_name}` has."
+            if (value := _held(visit, other_name, whole)) and is_like(value, right, is_pointer):
+                yield value, f"You have followed `{other_name}`, and not `{name}`."
         for other_site, others in trace.visits.items():
             for each in others if other_site.function is site.function else ():
                 if other_site.is_statement and (value := _held(each, name, whole)):
@@ -116,12 +134,29 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
         ask=f"Stop {when}. {what}",
         right=right,
         wrong=wrong(),
-        why=f"Just before line {site.line} runs, {thing} is {story}.",
+        why=f"Just before line {site.line} runs, {thing} is {story}.{_cause(trace, visit, name)}",
         working=Table([f"before line {site.line}", *names], rows, time),
         sites=[site],
         trace=trace,
         moment=visit.index,
+        is_slight=visit.steps < 2,
     )
+
+
+def _cause(trace: Trace, visit: Visit, name: str) -> str:
+    """Return a sentence that names the assignment which last ran for the variable, if it is sure."""
+    earlier = [
+        (each.index, site)
+        for site, visits in trace.visits.items()
+        if site.is_statement and name in stored_in(own_nodes(site.node))
+        for each in visits
+        if each.call == visit.call and each.index < visit.index
+    ]
+    is_loops = any(isinstance(site.node, ast.For) for _, site in earlier)
+    if not earlier or is_loops or not trace.is_certain:
+        return ""
+    _, site = max(earlier, key=lambda pair: pair[0])
+    return f" The last line to assign to `{name}` was line {site.line}."
 
 
 def _nearest(visits: Sequence[Visit], time: int) -> list[tuple[int, Visit]]:
@@ -129,7 +164,7 @@ def _nearest(visits: Sequence[Visit], time: int) -> list[tuple[int, Visit]]:
     return sorted(enumerate(visits[:MOST_TIMES]), key=lambda pair: abs(pair[0] - time))[1:]
 
 
-def _is_like(value: Value, right: Value, is_pointer: bool = False) -> bool:
+def is_like(value: Value, right: Value, is_pointer: bool = False) -> bool:
     if is_pointer and right.family in (NODE, NONE.family):
         return value.family in (NODE, NONE.family)
     return value.family == right.family
@@ -137,9 +172,10 @@ def _is_like(value: Value, right: Value, is_pointer: bool = False) -> bool:
 
 def lookalikes(trace: Trace, right: Value, advice: str, pointer: bool = False) -> Iterator[Wrong]:
     """Yield slips, and then the other values of the run that could be mistaken for `right`."""
-    yield from slips(right)
+    for pair in zip_longest(slips(right), with_strays(right, trace.values)):
+        yield from filter(None, pair)
     for value in [*trace.values, NONE]:
-        if value != right and _is_like(value, right, pointer or right.family == NODE):
+        if value != right and is_like(value, right, pointer or right.family == NODE):
             has_shape = bool(value.items or right.items)
             yield value, difference(right, value) if has_shape else f"Not that one. {advice}"
 
@@ -152,9 +188,8 @@ def _story(values: Sequence[Value | None]) -> str:
     """Tell the last few values in turn, by the time that each was had."""
     told = [(n, value) for n, value in enumerate(values) if value][-3:]
     if len(values) == 1:
-        return f"`{told[0][1].text}`"
-    *others, last = (f"`{value.text}` the {ordinal(n)} time" for n, value in told)
-    return f"{', '.join(others)}, and {last}" if others else last
+        return told[0][1].spoken
+    return in_a_row([f"{value.spoken} the {ordinal(n)} time" for n, value in told])
 
 
 def expression(study: Study) -> Iterator[Draft]:
@@ -171,14 +206,20 @@ def expression(study: Study) -> Iterator[Draft]:
             yield _expression(study, trace, site, time)
 
 
+def _work(site: Site) -> int:
+    """Return how many operations the expression has. A loop or a lambda counts as two."""
+    nodes = [*ast.walk(site.node)]
+    loops = sum(isinstance(each, (ast.Lambda, *COMPREHENSIONS)) for each in nodes)
+    return 2 * loops + sum(isinstance(each, _OPERATIONS) for each in nodes)
+
+
 def _weight(site: Site, visit: Visit) -> float:
-    """Return how much there is to work out: nothing, if the answer is there to be read."""
-    inner = [each for each in ast.walk(site.node) if isinstance(each, ast.expr)]
-    if not site.names or not any(isinstance(each, ast.Name) for each in inner[1:]):
-        return 0
-    if isinstance(site.node, ast.Call) and not visit.before:
-        return 0
-    return float(min(len(inner), 10) ** 2 * min(visit.steps + 1, 6))
+    return (min(_work(site), 5) + 0.3) ** 3 * min(visit.steps + 1, 6) if site.names else 0
+
+
+def _is_copied(site: Site, value: Value) -> bool:
+    """Whether the value is written just as the call that makes it is."""
+    return isinstance(site.node, ast.Call) and value.text.startswith(ast.unparse(site.node.func))
 
 
 def _nesting(visits: Sequence[Visit]) -> str:
@@ -203,21 +244,22 @@ def _expression(study: Study, trace: Trace, site: Site, time: int) -> Draft:
         for other_site, others in trace.visits.items():
             is_part = site.node in other_site.around or other_site.node in site.around
             for each in others if is_part and not other_site.is_statement else ():
-                if each.value and other_site.quote and _is_like(each.value, right):
+                if each.value and other_site.quote and is_like(each.value, right):
                     yield each.value, f"That is a value of `{other_site.quote}`."
         for name, value in visit.before.items():
-            if _is_like(value, right):
+            if is_like(value, right):
                 yield value, f"That is `{name}` itself."
         yield from lookalikes(trace, right, "Work it out from the inside.")
 
-    known = [f"`{name}` is `{value.text}`" for name, value in visit.before.items()]
-    so = f"At that moment {' and '.join(known[:3])}. It" if known else "It"
+    known = [f"`{name}` is {value.spoken}" for name, value in visit.before.items()]
+    so = f"At that moment {in_a_row(known)}. So it" if 0 < len(known) <= 5 else "It"
     return Draft(
         about=site,
         ask=f"{ask}?{_nesting(visits)}",
         right=right,
         wrong=wrong(),
-        why=f"{so} comes to `{right.text}`.",
+        why=f"{so} comes to {right.spoken}.",
+        is_slight=_work(site) + min(time, 1) + (visit.steps > 5) < 3 or _is_copied(site, right),
         working=_table_of(site, visits[: min(time + 2, MOST_TIMES)], time),
         sites=[site],
         trace=trace,
@@ -262,31 +304,7 @@ def each_time(study: Study) -> Iterator[Draft]:
 
 
 def _about_turns(right: Value, wrong: Value) -> str:
-    if len(wrong.items) != len(right.items):
-        return f"It is worked out {'less' if wrong.items[len(right.items) :] else 'more'} often than that."
+    if extra := len(wrong.items) - len(right.items):
+        return f"It is worked out {'less' if extra > 0 else 'more'} often than that."
     at = next(n for n, item in enumerate(right.items) if item != wrong.items[n])
     return f"Look again at the {ordinal(at)} time."
-
-
-def returned(study: Study) -> Iterator[Draft]:
-    """What does the call return, or leave in its argument?"""
-    for trace in study.some_traces():
-        outcome = trace.outcome
-        if not trace.is_short or not outcome or not (right := outcome.shown):
-            continue
-        if right.family == TRUTH or len(right.text) > LONGEST:
-            continue
-        name = outcome.changed
-        before = [(value, f"That is `{n}` as it was given.") for n, value in trace.given.items()]
-        alike = [pair for pair in before if _is_like(pair[0], right)]
-        does = f"leaves `{name}` as" if name else "returns"
-        yield Draft(
-            about="the result",
-            ask=f"What does `{name}` lead to afterwards?" if name else "What does the call return?",
-            right=right,
-            wrong=[*alike, *lookalikes(trace, right, "Follow the code one step at a time.")],
-            why=f"It {does} `{right.text}`.",
-            working=Table([f"the call {does}"], [[right.text]], 0),
-            sites=[],
-            trace=trace,
-        )

@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +13,7 @@ from course_engine.checking.feedback import Code
 from course_engine.checking.question import Question
 from course_engine.guard import Guard
 from course_engine.practice.own_code import about_changes, about_paths, about_values
-from course_engine.practice.own_code.options import Looks, Wrong, pick
+from course_engine.practice.own_code.options import Looks, Wrong, in_a_row, pick
 from course_engine.practice.own_code.showing import listing, pictures
 from course_engine.practice.own_code.study import Draft, Kind, Study
 from course_engine.practice.problems import Choice, Option, Unsuitable
@@ -33,9 +33,9 @@ _KINDS: dict[Kind, float] = {
     about_values.each_time: 2,
     about_paths.parts: 0.5,
     about_paths.which_call_reaches: 0.5,
-    about_values.returned: 0.05,
+    about_changes.returned: 0.05,
 }
-_MOST_DRAFTS = 16  # of one kind, for one question
+_MOST_DRAFTS = 12  # of one kind, for one question
 _MOST_SECONDS = 10  # for what no step can count
 
 
@@ -108,30 +108,33 @@ def _size(answer: Answer) -> int:
 
 
 def _next_question(study: Study, asked: Counter[str]) -> OwnQuestion | None:
-    """Return a question of a kind that has been asked least, if the answer has one left."""
+    """Return the best question that the answer has left, if it has any.
+
+    The first that has no flaw is taken. A slight one is worse than a second of a kind, and that is
+    worse than options that do not look as they were meant to.
+    """
     kinds = sorted(study.shuffled(_KINDS.items()), key=lambda kind: asked[kind.__name__])
     looks = Looks.drawn(study.rng)
-    for times in sorted({asked[kind.__name__] for kind in kinds}):
-        spares = []  # these have enough wrong options, but not for the looks that were drawn
-        for kind in (kind for kind in kinds if asked[kind.__name__] == times):
-            for draft, wrong in _drafts(study, kind):
-                spares.append((kind, draft, wrong))
-                if new := _finished(study, kind, draft, pick(draft.right, wrong, looks, study.rng)):
-                    return new
-        for kind, draft, wrong in spares:
-            if new := _finished(study, kind, draft, pick(draft.right, wrong, None, study.rng)):
+    flawed = []
+    for kind in kinds:
+        repeats = asked[kind.__name__]
+        if any(flaws[:2] < (False, repeats) for flaws, *_ in flawed):
+            break
+        drafts = (draft for draft in kind(study) if draft.about not in study.used)
+        for draft in islice(drafts, _MOST_DRAFTS):
+            picked = pick(draft.right, draft.wrong, looks, study.rng)
+            if not picked:
+                continue
+            if draft.is_slight or picked.misfit:
+                flawed.append(((draft.is_slight, repeats, picked.misfit), kind, draft, picked))
+            elif new := _finished(study, kind, draft, picked.wrong):
                 return new
-    return None
-
-
-def _drafts(study: Study, kind: Kind) -> Iterator[tuple[Draft, list[Wrong]]]:
-    new = (draft for draft in kind(study) if draft.about not in study.used)
-    return ((draft, list(draft.wrong)) for draft in islice(new, _MOST_DRAFTS))
+    flawed.sort(key=lambda row: row[0])
+    finished = (_finished(study, kind, draft, picked.wrong) for _, kind, draft, picked in flawed)
+    return next(filter(None, finished), None)
 
 
 def _finished(study: Study, kind: Kind, draft: Draft, wrong: Sequence[Wrong]) -> OwnQuestion | None:
-    if not wrong:
-        return None
     try:
         code = listing(study, draft)
     except Unsuitable:
@@ -144,9 +147,7 @@ def _finished(study: Study, kind: Kind, draft: Draft, wrong: Sequence[Wrong]) ->
     inputs, played = pictures(study, draft)
     call = [Code(draft.trace.call.text)] if draft.trace else []
     problem = Choice(
-        ask=" ".join(
-            filter(None, ["Follow the call shown." if call else "", draft.ask, _on_loan(study)])
-        ),
+        ask=_preamble(study, draft) + draft.ask,
         why=draft.why,
         given=[code, *call, *inputs],
         played=played,
@@ -157,10 +158,11 @@ def _finished(study: Study, kind: Kind, draft: Draft, wrong: Sequence[Wrong]) ->
     return OwnQuestion(study.question.id, problem, draft.trace is not None, kind.__name__)
 
 
-def _on_loan(study: Study) -> str:
-    """Return a sentence about the lent functions that the answer uses, if there are any."""
+def _preamble(study: Study, draft: Draft) -> str:
+    """Return the sentences that say what to follow, and which functions are on loan."""
     used = {name for each in study.answer.program for name in names_in(each.tree)}
-    *others, last = [f"`{name}`" for name in study.answer.lent if name in used] or [""]
-    if others:
-        return f"Assume that {', '.join(others)} and {last} are right."
-    return last and f"Assume that {last} is right."
+    lent = [f"`{name}`" for name in study.answer.lent if name in used]
+    words = "Follow the call shown. " if draft.trace else ""
+    if lent:
+        words += f"Assume that {in_a_row(lent)} {'are' if lent[1:] else 'is'} right. "
+    return words

@@ -6,7 +6,7 @@ import gc
 import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -76,21 +76,23 @@ class Runner:
         others = [self._trace(call, order) for order in self._orders.others]
         return reduce(Trace.agreeing_with, others, first)
 
-    def outcome(self, call: Call, changed: Mapping[ast.stmt, CodeType]) -> Outcome | None:
-        """Return how a run ends with other code for some definitions, or None if that is in doubt."""
-        first = self._run(call, Recorder(self._rewriter.sites), 0, changed)
+    def outcome(
+        self, call: Call, changed: Mapping[ast.stmt, CodeType], steps: int
+    ) -> Outcome | None:
+        """Return how a run ends with other code for some definitions. None if that is in doubt."""
+        first = self._run(call, Recorder(self._rewriter.sites), 0, changed, steps)
         for order in self._orders.others:
-            if self._run(call, Recorder(self._rewriter.sites), order, changed) != first:
+            if self._run(call, Recorder(self._rewriter.sites), order, changed, steps) != first:
                 return None
         return first
 
     def replay(self, call: Call, on_visit: Callable[[int, FrameType], None]) -> None:
         """Run the answer again, and tell `on_visit` of each visit's index and frame."""
-        self._run(call, Recorder(self.sites, MOST_STEPS, on_visit), 0, {})
+        self._run(call, Recorder(self.sites, MOST_STEPS, on_visit), 0, {}, _STEPS)
 
     def _trace(self, call: Call, order: int) -> Trace:
         recorder = Recorder(self.sites, 1 if call.is_reasoned else MOST_STEPS)
-        outcome = self._run(call, recorder, order, {})
+        outcome = self._run(call, recorder, order, {}, _STEPS + call.is_reasoned * _REASONED_STEPS)
         has_ended = outcome is not None and outcome.error is not OutOfSteps
         is_short = has_ended and recorder.steps <= MOST_STEPS and not call.is_reasoned
         return Trace(
@@ -99,19 +101,25 @@ class Runner:
             whole=frozenset(self.sites if is_short else ()),
             given=recorder.given,
             steps=recorder.steps,
+            work=self._counter.steps,
             path=recorder.path if has_ended else (),
             outcome=outcome if has_ended else None,
         )
 
     def _run(
-        self, call: Call, recorder: Recorder, order: int, changed: Mapping[ast.stmt, CodeType]
+        self,
+        call: Call,
+        recorder: Recorder,
+        order: int,
+        changed: Mapping[ast.stmt, CodeType],
+        steps: int,
     ) -> Outcome | None:
         self._recorder = recorder
         self._is_reasoned = call.is_reasoned
         self._orders.current = order
         self._orders.longest = 0
         self._counter.steps = 0
-        self._counter.limit = _REASONED_STEPS if call.is_reasoned else _STEPS
+        self._counter.limit = steps
         statements, last = _compiled_call(call.source)
         try:
             names = self._names_for(call, {**self._codes, **changed})
@@ -156,7 +164,7 @@ class Runner:
         return value
 
 
-@cache
+@lru_cache(256)
 def _compiled_call(source: str) -> tuple[CodeType, CodeType]:
     """Compile all but the last line, and then that, which is an expression."""
     before, _, last = source.rpartition("\n")

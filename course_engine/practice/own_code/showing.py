@@ -2,7 +2,8 @@
 
 import ast
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import compress, pairwise
 from types import FrameType
 from typing import Any
 
@@ -15,7 +16,7 @@ from course_engine.support.cell_code import COMMAND_RESULT
 from course_engine.support.text import printable
 from course_engine.tutor.answer import Definition
 from course_engine.tutor.values import SUBJECT
-from course_engine.widgets.picture import Picture, beside_or_above
+from course_engine.widgets.picture import Picture, annotated, beside_or_above
 from course_engine.widgets.shapes import DIM, GOLD, INK, MONO, PALE, SHADE, box, label
 
 _MOST_LINES = 60
@@ -39,7 +40,7 @@ def listing(study: Study, draft: Draft) -> Code:
     home = (homes or [each.cell for each in shown if each.cell in study.answer.cells])[0]
     rows = [*_data(study)]
     for each in sorted(shown, key=lambda each: (each.cell is home, each.tree.lineno)):
-        skipped = _idle_methods(each, entered) if is_all_seen else []
+        skipped = _idle_lines(each, entered) if is_all_seen else set()
         rows += [*([""] if rows else []), *_rows(each, skipped, is_numbered=each.cell is home)]
     if len(rows) > _MOST_LINES:
         raise Unsuitable
@@ -56,9 +57,12 @@ def _data(study: Study) -> Iterator[str]:
             yield f"     # {name} is {value.text if value else held}"
 
 
-def _idle_methods(definition: Definition, entered: set[ast.AST]) -> list[ast.stmt]:
+def _idle_lines(definition: Definition, entered: set[ast.AST]) -> set[int]:
+    """Return the lines of a class's methods that were never called, with any comments after."""
     body = definition.tree.body if isinstance(definition.tree, ast.ClassDef) else []
-    return [each for each in body if isinstance(each, ast.FunctionDef) and each not in entered]
+    starts = [*(_span(each).start for each in body), _span(definition.tree).stop]
+    idle = [isinstance(each, ast.FunctionDef) and each not in entered for each in body]
+    return {line for span in compress(pairwise(starts), idle) for line in range(*span)}
 
 
 def _span(tree: Any) -> range:
@@ -66,11 +70,11 @@ def _span(tree: Any) -> range:
     return range(first, tree.end_lineno + 1)
 
 
-def _rows(definition: Definition, skipped: Sequence[ast.stmt], is_numbered: bool) -> Iterator[str]:
+def _rows(definition: Definition, skipped: set[int], is_numbered: bool) -> Iterator[str]:
     cell = definition.cell
     for number in _span(definition.tree):
         text = cell.lines[number - 1].replace(COMMAND_RESULT, "= !").rstrip().expandtabs(4)
-        if text and not any(number in _span(each) for each in skipped):
+        if text and number not in skipped:
             yield f"{number + cell.skipped if is_numbered else '':>3}  {text}"
 
 
@@ -102,10 +106,16 @@ class _Camera:
             self._diagram = SUBJECT.diagram_for([*variables.values()])
             self._first = self._diagram and self._diagram.record(variables, (), None)
             nodes = self._diagram and self._diagram.draw([self._first], 0)
-            self.inputs = [*filter(None, [nodes, *map(subject().draw, variables.values())])]
+            self.inputs = _drawn_apart(variables) or ([nodes] if nodes else [])
         elif self._diagram:
             state = self._diagram.record(variables, _outer_values(frame), self._first)
             self.at_moment = self._diagram.draw([self._first, state], 1)
+
+
+def _drawn_apart(variables: Mapping[str, object]) -> list[Picture]:
+    """Draw each argument that the course can. If there are several, each is under its name."""
+    drawn = {name: each for name, value in variables.items() if (each := subject().draw(value))}
+    return [annotated(each, name) if len(drawn) > 1 else each for name, each in drawn.items()]
 
 
 def _outer_values(frame: FrameType) -> list[object]:

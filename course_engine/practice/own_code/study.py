@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ from course_engine.practice.own_code.trace import Trace
 from course_engine.tutor.answer import Answer
 
 _T = TypeVar("_T")
-_CALLS = 10
+_CALLS = 12
 _TRACES_FOR_A_KIND = 4
 
 
@@ -47,8 +47,9 @@ class Draft:
     sites: Sequence[Site]  # those that it names
     trace: Trace | None = None
     moment: int | None = None
-    others: Sequence[Trace] = field(default=())  # whose functions must be listed too
+    others: Sequence[Trace] = ()  # whose functions must be listed too
     is_code: bool = True  # the options are code, and not prose
+    is_slight: bool = False  # it takes so little work that it is a last resort
 
 
 class Study:

@@ -10,13 +10,16 @@ from functools import cache
 from course_engine.course import from_plugin
 from course_engine.widgets.picture import Picture
 
+NODE = "node"  # the family of values that are pointed at. Their texts are prose, and not code
+
 
 @dataclass(frozen=True)
 class Value:
     """A value as it was at one moment, in a few characters.
 
-    One of the same `family` could be mistaken for it. `items` are those of a sequence, `inside`
-    gives any other values that it holds, and `near` gives what a small slip would make of it.
+    One of the same `family` could be mistaken for it. `items` are its parts in order, and each is
+    called an `item_word`. `inside` gives any other values that it holds, `near` gives what a small
+    slip would make of it, and `rebuilt` gives a sequence like it with other items.
     """
 
     text: str
@@ -24,6 +27,14 @@ class Value:
     items: Sequence["Value"] = field(default=(), compare=False)
     inside: Callable[[], Iterable["Value"]] = field(default=tuple, compare=False)
     near: Callable[[], Iterable["Value"]] = field(default=tuple, compare=False)
+    rebuilt: Callable[[Sequence["Value"]], "Value"] | None = field(default=None, compare=False)
+    item_word: str = field(default="item", compare=False)
+    size: float | None = field(default=None, compare=False)  # if it is one of a range, as 3 is
+
+    @property
+    def spoken(self) -> str:
+        """The text, to go in a sentence."""
+        return self.text if self.family == NODE else f"`{self.text}`"
 
 
 def _nothing(value: object) -> None:

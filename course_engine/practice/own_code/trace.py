@@ -1,6 +1,5 @@
 """What happened in one run of an answer, as plain data, and the recorder that notes it."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,6 +20,7 @@ class Visit:
     """One time that a site ran. A value that has no short form, or is in doubt, is left out."""
 
     index: int  # among all the visits, in the order in which they began
+    call: int  # the same for all the statements of one call
     steps: int  # how many came before it, or for an expression, before it had its value
     before: Variables
     contents: Variables  # all that each variable led to
@@ -55,6 +55,7 @@ class Trace:
     whole: frozenset[Site]
     given: Variables  # all that the arguments held at the start
     steps: int
+    work: int  # the steps that the counter charged, which include the library's
     path: Sequence[Site]
     outcome: Outcome | None  # None if it is in doubt
     is_certain: bool = True  # it depended on no order
@@ -135,13 +136,13 @@ class Recorder:
         self._on_visit = on_visit
         self._count = 0
         self._outermost: FrameType | None = None
-        self._latest: dict[FrameType, Visit] = {}  # each call's latest statement
+        self._calls: dict[FrameType, int] = {}
+        self._latest: dict[int, Visit] = {}  # each call's latest statement
 
-    def begin(self, number: int, frame: FrameType | None = None) -> Visit | None:
+    def begin(self, number: int, frame: FrameType) -> Visit | None:
         if not self.is_on:
             return None
         site = self._sites[number]
-        frame = frame or sys._getframe(1)
         if self._outermost is None:
             self._outermost = frame
             self.arguments = dict(frame.f_locals)
@@ -169,11 +170,12 @@ class Recorder:
         variables = frame.f_locals
         named = {name: variables[name] for name in site.names if name in variables}
         contents = _described(named, whole=True) if site.is_statement else {}
-        visit = Visit(self._count, self.steps, _described(named), contents)
+        call = self._calls.setdefault(frame, len(self._calls))
+        visit = Visit(self._count, call, self.steps, _described(named), contents)
         if site.is_statement:
-            if frame in self._latest:
-                self._latest[frame].after = visit.before
-            self._latest[frame] = visit
+            if call in self._latest:
+                self._latest[call].after = visit.before
+            self._latest[call] = visit
         self.visits.setdefault(site, []).append(visit)
         if self._on_visit:
             self._on_visit(self._count, frame)

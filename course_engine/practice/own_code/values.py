@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from course_engine.practice.own_code.subject import Value, subject
@@ -11,7 +12,8 @@ from course_engine.tutor.values import LISTS, SUBJECT, fields_of, without_addres
 
 NUMBER = "number"
 TRUTH = "truth"
-NODE = "node"
+TEXT = "text"
+TUPLE = "tuple"
 NONE = Value("None", "none")
 LONGEST = 72  # characters in a value that anyone would write down
 _LARGEST = 10_000  # a larger number may be an address or a hash
@@ -42,19 +44,19 @@ def _simple(value: Any) -> Value | None:
     if type(value) is float:
         return _fraction(value) if abs(value) <= _LARGEST and round(value, 3) == value else None
     if type(value) is str and value.isprintable() and not set(value) & set('`"«»'):
-        return Value(f'"{value}"', "text")
+        return Value(f'"{value}"', TEXT)
     return Value(repr(value), type(value).__name__) if isinstance(value, SUBJECT.atoms) else None
 
 
 def number(value: int) -> Value:
     """Return a whole number. A slip does not make it negative."""
     others = [value + by for by in (1, -1, 2, -2, 3, -3) if value + by >= 0 or value < 0]
-    return Value(str(value), NUMBER, near=lambda: map(number, others))
+    return Value(str(value), NUMBER, near=lambda: map(number, others), size=value)
 
 
 def _fraction(value: float) -> Value:
     others = [round(value * by, 3) for by in (2, 0.5, 10, 0.1, 4, 0.25)]
-    return Value(str(value), NUMBER, near=lambda: map(_fraction, others))
+    return Value(str(value), NUMBER, near=lambda: map(_fraction, others), size=value)
 
 
 def _container(value: Any, each: Describe) -> Value | None:
@@ -67,8 +69,7 @@ def _container(value: Any, each: Describe) -> Value | None:
     if kind in (list, deque):
         return _of_items(value, each, "[", ", ", "]")
     if kind is tuple:
-        found = _of_items(value, each, "(", ", ", ",)" if len(value) == 1 else ")")
-        return found and sequence(found.items, "(", ", ", ")", "tuple")
+        return _of_items(value, each, "(", ", ", ")", TUPLE)
     if isinstance(value, set | frozenset) and 0 < len(value) <= _MOST_ITEMS:
         found = _of_items(sorted(unordered(value), key=fingerprint), each, "{", ", ", "}")
         return found and _set(found.items)
@@ -82,23 +83,26 @@ def _of_items(items: Sequence[object], each: Describe, *marks: str) -> Value | N
     return sequence(found, *marks) if len(found) == len(items) else None
 
 
-def sequence(items: Sequence[Value], start: str, gap: str, end: str, family: str = "") -> Value:
-    """Return items in order, between `start` and `end`. A tuple is not mistaken for a shorter."""
+def sequence(
+    items: Sequence[Value], start: str, gap: str, end: str, family: str = "", word: str = "item"
+) -> Value:
+    """Return items in order, between `start` and `end`."""
+    rebuilt = partial(sequence, start=start, gap=gap, end=end, family=family, word=word)
 
     def near() -> Iterator[Value]:
         same = [*items]
-        others = [same[::-1], same[1:] + same[:1]]
-        others += [[*same[:n], same[n + 1], same[n], *same[n + 2 :]] for n in range(len(same) - 1)]
-        if family != "tuple" or len(same) > 2:
-            others += [same[:-1], same[1:], same + same[-1:], same[:1] + same]
+        others = [same[::-1]]
+        if family != TUPLE or len(same) > 2:  # nobody takes two results for one
+            others += [same[:-1], same[1:]]
+            others += [same + same[-1:]] if len(set(same)) < len(same) else []
         for n, item in enumerate(same):
-            others += [[*same[:n], slip, *same[n + 1 :]] for slip in [*item.near()][:2]]
-        kept = (each for each in others if each != same and (each or start))
-        return (sequence(each, start, gap, end, family) for each in kept)
+            others += [[*same[:n], slip, *same[n + 1 :]] for slip in islice(item.near(), 2)]
+        others += [[*same[:n], same[n + 1], same[n], *same[n + 2 :]] for n in range(len(same) - 1)]
+        return (rebuilt(each) for each in others if each != same and (each or start))
 
-    comma = "," if family == "tuple" and len(items) == 1 else ""
+    comma = "," if family == TUPLE and len(items) == 1 else ""
     text = start + gap.join(item.text for item in items) + comma + end
-    return Value(text, family or start + gap + end, items, near=near)
+    return Value(text, family or start + end, items, near=near, rebuilt=rebuilt, item_word=word)
 
 
 def _set(items: Sequence[Value]) -> Value:
@@ -121,7 +125,7 @@ def unordered(items: set[Any] | frozenset[Any]) -> Iterable[Any]:
 
 
 def fingerprint(value: object) -> str:
-    """Return text that is equal for two values only if they hold the same, linked in the same way."""
+    """Return text that two values share only if they hold the same, linked in the same way."""
     seen: dict[int, int] = {}
 
     def visit(each: Any) -> object:
