@@ -10,6 +10,7 @@ from pathlib import Path
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.ioloop import IOLoop
 from voila.app import Voila
@@ -54,6 +55,11 @@ def serve(title: str, code: str, port: int | None, open_browser: bool) -> None:
                 text = re.sub(r'<link [^>]*"https://[^>]*>', "", own.read_text(encoding="utf-8"))
                 (Path(folder) / name).write_text(text, encoding="utf-8")
             self.template_paths.insert(0, folder)
+
+        def stop(self) -> None:
+            """Kill the kernels, which have nothing to save, so that each page knows at once."""
+            run_sync(self.kernel_manager.shutdown_all)(now=True)
+            super().stop()
 
         def launch_browser(self) -> None:
             address = f"{self.connection_url}?token={self.identity_provider.token}"

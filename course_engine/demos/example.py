@@ -14,7 +14,8 @@ from course_engine.widgets.view import Screen, View
 class Example(View):
     """A view with steps. The first line of its picture's text is its caption."""
 
-    buttons: Sequence[ipywidgets.Widget] = ()  # for the bar at the top
+    heading = ""  # for the bar at the top, in place of its demo's title
+    buttons: Sequence[ipywidgets.Widget] = ()  # for the same bar
     sliders: Sequence[ipywidgets.Widget] = ()  # for a row of their own
 
     def forward(self) -> bool:
@@ -48,8 +49,9 @@ class Example(View):
 class Slideshow(Example):
     """An example made of ready pictures, each with its caption."""
 
-    def __init__(self, name: str, slides: Sequence[tuple[str, Picture]]) -> None:
+    def __init__(self, name: str, slides: Sequence[tuple[str, Picture]], heading: str = "") -> None:
         super().__init__(name)
+        self.heading = heading
         self._slides = slides
         self.resume(0)
 

@@ -107,7 +107,7 @@ function render({ model, el }) {
     const hadKeys = view().contains(document.activeElement);
     ended = true;
     clearTimeout(timer);
-    settle(model.get("presenting") ? "Reload the page to go on from here." : ENDED);
+    settle(model.get("presenting") ? "" : ENDED); // a projector has its own notice, in large print
     el.classList.add("cards-ended");
     for (const part of [stage, ...view().querySelectorAll(":scope > .widget-hbox")]) part.inert = true;
     el.tabIndex = -1; // so that a user who has not noticed does not type into the notebook

@@ -1,13 +1,18 @@
 """The pages for the projector: on a clicker's two keys, and as Voilà serves them."""
 
 import json
+import re
+import signal
+import subprocess
+import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from lab import served, watched_page
+from lab import free_port, private_environment, running, served, watched_page
 from playwright.sync_api import expect
+from presenting import press, where
 
 from cards.plugin.demos import DEMOS
 from course_engine.demos.projector import Projector
@@ -19,7 +24,7 @@ EXAMPLES = [
 IDEAS = {
     "trick": ["Your card is", "place 10", "Your card is"],
     "proof": ["ends at place 10", "11 or 12 for ever", "the card is at 19"],
-    "pointers": ["no more steps", "no walk", "Only arrows moved"],
+    "pointers": ["no more steps", "Two cards are lost", "no walk", "Only arrows moved"],
     "yukon": ["Lost after", "Lost after", "The computer won"],
     "black-hole": ["Won", "met before", "The computer won"],
     "members": ["unsorted array takes 1 step", "threaded list takes", "threaded list takes"],
@@ -47,17 +52,6 @@ MEASURE = """async () => {
         letters: letters[letters.length >> 1] / innerHeight,
     };
 }"""
-
-
-def press(projector, *keys):
-    for key in keys:
-        projector.clicker._handle_custom_msg({"press": key}, [])
-    assert not projector._screen.problem
-    return projector._caption.value, projector._screen.scene["frames"][-1]["svg"]
-
-
-def where(projector):
-    return tuple(projector.clicker.bookmark[:2])
 
 
 @pytest.mark.parametrize("name", DEMOS)
@@ -98,6 +92,31 @@ def test_a_new_page_takes_up_the_place_of_the_old(name):
         new.clicker._handle_custom_msg({"resume": json.loads(json.dumps(old.clicker.bookmark))}, [])
         assert press(new)[0] == press(old)[0] and new.clicker.bookmark == old.clicker.bookmark
         press(old, "skip")
+
+
+def test_the_overwritten_pointer_loses_two_nodes_and_the_right_order_loses_none():
+    show = DEMOS["pointers"].load_examples()["Lost cards"]()
+    seen = [repr(show)]
+    while show.forward():
+        seen.append(repr(show))
+    assert ["lost: 3♣ → 4♦" in each for each in seen] == [False, True, True, False, False, False]
+    assert "back to 2♥" in seen[2] and re.search("A♠.* → 2♥.* → 3♣ → 4♦", seen[-1])
+
+
+def test_the_demos_keep_their_numbers_in_the_menu():
+    names = ["trick", "proof", "pointers", "yukon", "black-hole", "members", "questions"]
+    for number, name in enumerate(names, 1):
+        projector = Projector()
+        projector._on_message(projector._screen.scene["shortcuts"][str(number)])
+        assert where(projector) == (name, 0)
+
+
+@pytest.mark.parametrize("place", [["mistakes", 0, 0, 1], ["proof", 9, 0, 1], ["99", 0, 0, 1], [1]])
+def test_a_place_that_is_no_longer_there_opens_the_start(place):
+    projector = Projector("pointers")
+    start = press(projector)
+    projector.clicker._handle_custom_msg({"resume": place}, [])
+    assert press(projector) == start
 
 
 def hold(page, key):
@@ -161,3 +180,45 @@ def test_the_clicker_shows_every_demo_large_and_a_reload_keeps_the_place(browser
         while set(kernels()) - set(others) and time.monotonic() < deadline:
             time.sleep(0.2)
         assert set(kernels()) <= set(others)
+
+
+@contextmanager
+def stoppable(home, port, *arguments):
+    """Like `served`, but gives the process too, and has a token of its own each time."""
+    environment = private_environment(home)
+    del environment["JUPYTER_TOKEN"]
+    command = [sys.executable, "-m", "cards", "demo", *arguments, "--no-browser", f"--port={port}"]
+    with running(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        yield server, server.stdout.readline().removeprefix("Serving at ").strip()
+
+
+def test_a_stopped_demo_says_so_and_the_next_goes_on_with_the_same_question(browser, tmp_path):
+    port = free_port()
+    window = browser.new_context(viewport={"width": 1024, "height": 768})
+    page = window.new_page()
+    caption, notice = page.locator(".cards-caption"), page.locator(".cards-stopped")
+    with stoppable(tmp_path, port, "01") as (server, address):
+        page.goto(address)
+        page.locator(".cards-board svg").wait_for(timeout=90_000)
+        page.keyboard.press("PageDown")
+        expect(caption).to_contain_text("Hands up")
+        assert page.evaluate(MEASURE)["outside"] == 0
+        question = page.locator(".cards-spoken").text_content()
+        page.reload()
+        expect(caption).to_contain_text("Hands up")
+        expect(page.locator(".cards-spoken")).to_have_text(question)
+        expect(notice).to_be_hidden()
+
+        server.send_signal(signal.SIGTERM)
+        expect(notice).to_contain_text("The demo has stopped.")
+        server.wait()
+        with page.expect_event("requestfailed", lambda asked: "api/kernels" in asked.url):
+            page.keyboard.press("PageDown")
+        expect(notice).to_contain_text("Run the same command again")
+
+    with stoppable(tmp_path, port, "01") as (_, address):
+        again = window.new_page()
+        again.goto(address)
+        expect(again.locator(".cards-spoken")).to_have_text(question)
+        expect(notice).to_be_visible()  # so the old page was never reloaded into an error
+    window.close()
