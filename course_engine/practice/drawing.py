@@ -3,15 +3,15 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
 from html import escape
 from math import ceil
 
 from course_engine.checking.feedback import Code, Part
 from course_engine.practice.problems import LETTERS
 from course_engine.support.text import printable
-from course_engine.widgets.picture import Picture, beside_or_above
+from course_engine.widgets.arranging import tightest
+from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import (
     ALARM,
     DIM,
@@ -111,14 +111,18 @@ def draw_part(part: Part) -> Picture:
 
 
 def draw_given(given: Sequence[Code | Picture], width: float = 980) -> Picture:
-    """Draw what a question is about: each part beside the ones before it, if it fits."""
-    pictures = [_draw_code(each.text) if isinstance(each, Code) else each for each in given]
-    return reduce(lambda left, right: beside_or_above(left, right, width), pictures)
+    """Draw what a question is about, in as little height as `width` allows."""
+    pictures = [*map(draw_framed, given)]
+    return tightest(pictures, width)(pictures)
 
 
-def _draw_code(text: str) -> Picture:
-    lines = text.strip("\n").split("\n")
-    return draw_rows([*map(TextRow, lines)], True, width_for(lines, True))
+def draw_framed(part: Code | Picture) -> Picture:
+    """Draw code in a box. A picture stays as it is."""
+    if isinstance(part, Picture):
+        return part
+    lines = part.text.strip("\n").split("\n")
+    rows = draw_rows([*map(TextRow, lines)], True, width_for(lines, True))
+    return replace(rows, _body=moved(rows.body, 0, 8), height=rows.height + 4)
 
 
 def draw_options(options: Sequence[Picture], verdicts: dict[int, bool]) -> Picture:

@@ -7,18 +7,12 @@ from typing import Any
 import ipywidgets
 
 from course_engine.checking.feedback import GOOD, LOOK, Panel, Part, as_html
-from course_engine.practice.drawing import draw_given, verdict_color
+from course_engine.practice.drawing import draw_framed, verdict_color
 from course_engine.practice.problems import Problem
 from course_engine.practice.run_code import result_of
 from course_engine.practice.task import PracticeTask
-from course_engine.widgets.picture import (
-    Picture,
-    annotated,
-    beside_or_above,
-    caption,
-    image,
-    stacked,
-)
+from course_engine.widgets.arranging import Arrangement, tightest
+from course_engine.widgets.picture import Picture, annotated, caption, image, stacked
 from course_engine.widgets.view import View
 
 _ADVICE = "To try the task, run each cell from the first down to this one."
@@ -46,7 +40,8 @@ class TaskView(View):
         self.listeners: list[Callable[[], None]] = []  # are called after each thing that is done
         self._ask = problem.ask
         self._why = problem.why
-        self._given = draw_given(problem.given) if problem.given else None
+        self._given = [*map(draw_framed, problem.given)]
+        self._arrange: Arrangement | None = None
         self._reply = ipywidgets.HTML()
         ending = [picture for _, picture in problem.played[-1:]]
         answer = Panel("A worked answer", (*worked, problem.why, *ending)).html
@@ -98,8 +93,9 @@ class TaskView(View):
         super()._safely(handle_and_tell)
 
     def _draw(self, *pictures: Picture, shortcuts: Mapping[str, str] | None = None) -> None:
-        whole = stacked(*pictures)
-        whole = beside_or_above(self._given, whole, 980) if self._given else whole
+        parts = [*self._given, stacked(*pictures)]
+        self._arrange = self._arrange or tightest(parts, 980)  # once, so that nothing jumps about
+        whole = self._arrange(parts)
         self._show(whole, shortcuts=shortcuts, glide=0, spoken=repr(self.reply or whole))
 
     def _heading(self, words: str) -> Picture:

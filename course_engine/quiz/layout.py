@@ -16,7 +16,6 @@ from course_engine.practice.drawing import (
 from course_engine.practice.drills import Variant
 from course_engine.practice.problems import LETTERS, Choice, FindBug
 from course_engine.quiz.ink import in_ink
-from course_engine.widgets.picture import Picture, beside_or_above
 
 # These go with the style in page.html.
 _WIDTH = 690
@@ -28,6 +27,7 @@ _ANSWER_HEIGHT = 34
 _SPACING = 34
 
 _SCALE = 0.85
+_SMALLEST_SCALE = 0.78  # unless a picture is too wide by itself
 _TALLEST_PICTURE = 620
 
 
@@ -60,7 +60,7 @@ def block_for(number: int, problem: Variant) -> Block:
         paragraphs.append(problem.on_paper)
         answer = "Answer:"
         lines += len(problem.written) // 45
-    picture = _with_given(problem, board)
+    picture = draw_given([*problem.given, board], _WIDTH / _SMALLEST_SCALE)
     scale = min(_SCALE, _WIDTH / picture.width, _TALLEST_PICTURE / picture.height)
     prose = sum(_LINE_HEIGHT * len(textwrap.wrap(each, _LINE_LENGTH)) + 6 for each in paragraphs)
     return Block(
@@ -71,11 +71,6 @@ def block_for(number: int, problem: Variant) -> Block:
         lines=lines,
         height=prose + scale * picture.height + _ANSWER_HEIGHT * lines + _SPACING,
     )
-
-
-def _with_given(problem: Variant, board: Picture) -> Picture:
-    room = _WIDTH / 0.8
-    return beside_or_above(draw_given(problem.given, room), board, room) if problem.given else board
 
 
 def pages_of(blocks: Sequence[Block]) -> list[list[Block]]:

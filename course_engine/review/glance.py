@@ -17,7 +17,7 @@ from course_engine.support.text import printable, table
 
 _HEADINGS = "Topic", "Tasks right", "Points", "Written", "What is left"
 _MOST_NAMED = 3
-_CELL = "text-align: left; padding: 0 18px 0 0"
+_CELL = "text-align: left; height: 2.2em; padding: 0 18px 0 6px"
 
 
 def at_a_glance() -> None:
@@ -116,7 +116,8 @@ def _named(ids: Sequence[str]) -> str:
 
 
 def _title(topic: Topic) -> str:
-    return topic.name.replace("_", " ")
+    number, _, words = topic.name.replace("_", " ").partition(" ")
+    return f"{number} {words.capitalize()}"
 
 
 def _link(words: str, notebook: Path | None = None) -> str:

@@ -76,4 +76,4 @@ def _score(views: Sequence[TaskView]) -> Panel:
     title = f"That is enough for today: {right} of {len(views)} right the first time."
     if any(view.missed for view in views):
         return Panel(title, ("What you missed comes first next time, with other cards.",), LOOK)
-    return Panel(title, ("Ten minutes on another day will do more than ten more now.",), GOOD)
+    return Panel(title, ("Come back on another day, and see what has stayed with you.",), GOOD)

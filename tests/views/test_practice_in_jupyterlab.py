@@ -69,7 +69,7 @@ def test_a_failure_leads_to_a_drill_a_pass_to_questions_and_both_to_the_review(l
 
     page = lab.open("notebooks/review.ipynb")
     lab.run_all()
-    expect(page.get_by_text("Next, in 01 linked lists: mend")).to_be_visible()
+    expect(page.get_by_text("Next, in 01 Linked lists: mend")).to_be_visible()
     expect(page.get_by_role("link", name="3\u00a0of\u00a019")).to_be_visible()
     expect(page.get_by_text("from lesson 01").first).to_be_visible()
     page.get_by_role("button", name="Next question").click()

@@ -7,12 +7,13 @@ import re
 import zipfile
 
 import pytest
-from helpers import NAMES, Work, copy_course, if_online, in_process, model, run_cards
+from helpers import DATA, NAMES, Work, copy_course, if_online, in_process, model, run_cards
 from lite import CELL, Computer, static_host, text_of
 from own_course import TITLE, own_course
 from playwright.sync_api import expect
 
 from cards.deck import shuffled
+from course_engine.support.practice_record import read_record
 
 pytestmark = [pytest.mark.slow, pytest.mark.full]
 LISTS, CONSTRAINTS = "01_linked_lists", "09_black_hole_constraints"
@@ -140,6 +141,33 @@ def test_work_is_loaded_on_another_computer_and_checked_as_the_grader_will(compu
     report = page.locator(".cards-feedback").get_by_text("(seed ")
     expect(report).to_contain_text("0 of 19 automatic points", timeout=120_000)
     expect(report).to_contain_text("NameError")
+
+
+def test_practice_goes_with_download_and_load_and_reaches_the_review(computer, tmp_path):
+    page = computer.page
+    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
+    computer.run("setup")
+    computer.run("answer-length", MINE)
+    computer.run("check-length")
+    page.get_by_role("button", name="Question me on my code").click()
+    expect(page.get_by_text("Your length: question 1").first).to_be_visible(timeout=60_000)
+    computer.run("9efe6eb0", "from cards.practice import practice\npractice('top_to_bottom')")
+    page.get_by_role("button", name="node = deck.head").click()
+    expect(page.get_by_text("Line 2 is sound").first).to_be_visible(timeout=60_000)
+    computer.wait()
+    computer.saved()
+
+    assert "is added to your practice" in computer.load(DATA / "practice_format_1.json")
+    with page.expect_download(lambda each: each.suggested_filename == "practice.json") as download:
+        page.locator("#cards-bar").get_by_role("button", name="Download").click()
+    tasks = read_record(download.value.path()).tasks
+    assert (tasks["top_to_bottom"].work, tasks["last_node"].work) == (["2"], ["node.next"])
+
+    computer.open("notebooks/review.ipynb")
+    computer.command("notebook:run-all-cells")
+    shown = " ".join(" ".join(map(text_of, computer.notebook()["cells"])).split())
+    assert "from lesson 01" in shown
+    assert "01 Linked lists 1 of 6 1 of 19" in shown
 
 
 def test_what_cannot_run_shows_its_stored_result_and_fails_no_right_answer(computer):

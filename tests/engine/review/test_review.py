@@ -123,9 +123,9 @@ def when(item):
 @pytest.mark.slow
 def test_the_points_are_those_of_the_saved_checks(folder, worked):
     (folder / f"exercises/{LISTS}.ipynb").write_text(worked, encoding="utf-8")
-    assert "Next, in 01 linked lists: mend `card_at`." in glance(folder)
-    assert "01 linked lists 0 of 6 3 of 19 0 of 1 Mend `card_at`." in glance(folder)
-    assert "02 card trick 0 of 5 not begun" in glance(folder)
+    assert "Next, in 01 Linked lists: mend `card_at`." in glance(folder)
+    assert "01 Linked lists 0 of 6 3 of 19 0 of 1 Mend `card_at`." in glance(folder)
+    assert "02 Card trick 0 of 5 not begun" in glance(folder)
 
 
 @pytest.mark.slow
@@ -156,7 +156,7 @@ def test_a_damaged_exercise_is_named_and_the_rest_are_shown(folder):
 
 def test_the_next_step_follows_the_student_through_a_lesson(folder):
     click(practice("top_to_bottom"), 5)
-    assert "Next, in 01 linked lists: finish the lesson's practice tasks." in glance(folder)
+    assert "Next, in 01 Linked lists: finish the lesson's practice tasks." in glance(folder)
     topics = topics_in(folder, PracticeRecord())
     record = PracticeRecord(tasks={task.name: tried(1) for task in topics[1].tasks})
     assert "begin the exercises" in repr(Glance(topics_in(folder, record)))
