@@ -23,5 +23,5 @@ def card_call(one: Card) -> str:
 
 def listed(items: Iterable[object]) -> str:
     """Return the items as a sentence lists them."""
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}" if most else last
+    words = list(map(str, items))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,1 @@
+"""What the drills of 02_card_trick are made from."""
