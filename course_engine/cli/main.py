@@ -9,7 +9,17 @@ import sys
 
 import click
 
-from course_engine.cli import accept, authors, checkoff, demo, export, grade, markers, quiz, students
+from course_engine.cli import (
+    accept,
+    authors,
+    checkoff,
+    demo,
+    export,
+    grade,
+    markers,
+    quiz,
+    students,
+)
 from course_engine.cli.options import course_option
 from course_engine.course import SETTINGS, CourseError, from_plugin
 

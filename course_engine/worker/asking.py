@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from course_engine.checking.feedback import part_as_json
+from course_engine.checking.feedback import Part, part_as_json
 from course_engine.checking.question import Question
 from course_engine.practice.own_code.questions import questions_about
 from course_engine.worker.protocol import Message
@@ -14,7 +14,10 @@ def asked_about(
 ) -> Iterator[Message]:
     for each in questions_about(passed, namespace, seed, count) if passed else ():
         problem = each.problem
-        drawn = problem.played[-1] if problem.played else ()
+        explanation: list[Part] = [problem.why]
+        for caption, picture in problem.played[-1:]:
+            is_said = caption in problem.why.replace("`", "")
+            explanation += [picture] if is_said else [caption, picture]
         yield {
             "question": each.question,
             "ask": problem.ask,
@@ -22,5 +25,5 @@ def asked_about(
             "options": [part_as_json(option.shown) for option in problem.options],
             "is_open": each.is_open,
             "answer": problem.answer,
-            "explanation": [part_as_json(part) for part in (problem.why, *drawn) if part],
+            "explanation": [part_as_json(part) for part in explanation],
         }

@@ -27,7 +27,7 @@ async function route() {
   const student = location.hash.slice(1);
   const early = []; // a quick typist's keys, which are for the page that is coming
   onKey = (event) => {
-    if (!student && event.key.length === 1) early.push(event.key);
+    if (!student && !event.ctrlKey && /^(.|Enter)$/u.test(event.key)) early.push(event.key);
   };
   $("#view").replaceChildren();
   await saving;
@@ -39,7 +39,8 @@ async function route() {
     return;
   }
   $("#view").innerHTML = reply.html;
-  onKey = student ? showStudent(student, reply, () => mine === visit) : showList(early.join(""));
+  onKey = student ? showStudent(student, reply, () => mine === visit) : showList(early.filter((key) => key !== "Enter").join(""));
+  if (early.length > 1 && early.at(-1) === "Enter") onKey({ key: "Enter", target: $("#search") });
 }
 
 // Unlike a link, this takes the keys from the old page at once.
@@ -91,7 +92,7 @@ function showList(typed) {
       event.preventDefault();
       choose(chosen + step);
     } else if (event.key === "Enter" && event.target.tagName !== "A" && shown[chosen]) go(shown[chosen].hash);
-    else if (/^\S$/.test(event.key)) $("#search").focus();
+    else if (!event.ctrlKey && /^\S$/u.test(event.key)) $("#search").focus();
   };
 }
 
@@ -100,6 +101,7 @@ function showStudent(student, first, isShown) {
   const comment = $("#comment");
   let saved;
   let asked = 0;
+  let lastAnswer; // the last to have had the focus
 
   function changes() {
     const found = {};
@@ -145,12 +147,17 @@ function showStudent(student, first, isShown) {
   async function ask(what) {
     const mine = ++asked;
     $("#questions").innerHTML = '<p class="quiet">Tracing their code…</p>';
+    $(".asking").scrollTop = 0;
     const reply = await post({ do: what, student });
     if (!isShown() || mine !== asked) return;
     if (reply.error) $("#questions").replaceChildren(errorBox(reply.error));
     else $("#questions").innerHTML = reply.html;
     $("#others").hidden = !$("#can-redraw");
     showCode($("#questions article"));
+  }
+
+  function askOthers() {
+    if (!$("#others").hidden) ask("others");
   }
 
   function showCode(article) {
@@ -160,18 +167,22 @@ function showStudent(student, first, isShown) {
 
   function step(by) {
     const summaries = all(".answer > summary");
-    const at = summaries.indexOf(document.activeElement);
+    const at = summaries.indexOf(lastAnswer);
     const next = summaries[Math.max(0, Math.min(at + by, summaries.length - 1))];
     next?.closest("article").scrollIntoView({ block: "start" });
-    next?.focus();
+    next?.focus({ preventScroll: true });
   }
 
   take(first, drafts.get(student) ?? {});
   ask("questions");
   $(".asking").focus();
-  $(".asking").addEventListener("focusin", (event) => showCode(event.target.closest("article")));
+  $(".asking").addEventListener("focusin", (event) => {
+    const article = event.target.closest("article");
+    lastAnswer = article?.querySelector(".answer > summary") ?? lastAnswer;
+    showCode(article);
+  });
   $(".asking").addEventListener("toggle", (event) => event.target.open && event.target.scrollIntoView({ block: "nearest" }), true);
-  $("#others").onclick = () => ask("others");
+  $("#others").onclick = askOthers;
   $("#withdraw").onclick = () => save({ points: "" });
   $("#mark").oninput = noteDraft;
   $("#mark").onsubmit = (event) => {
@@ -179,26 +190,29 @@ function showStudent(student, first, isShown) {
     save(saved.isHeld && points.value.trim() ? { points: points.value } : {}); // to confirm it
     $(".asking").focus();
   };
+
+  // A key that writes only ever writes, so a hasty comment cannot open an answer.
   return (event) => {
-    const key = event.key.toLowerCase();
-    if (key === "escape") go("#");
-    else if (event.target === comment && key === "enter" && !event.shiftKey) $("#mark").requestSubmit();
-    else if (event.target === points || event.target === comment || event.repeat) return;
-    else if (/^\d$/.test(key)) {
+    const key = event.ctrlKey ? `Ctrl-${event.key.toUpperCase()}` : event.key;
+    const isTyping = event.target === points || event.target === comment;
+    const toPartner = () => $(".partner") && go($(".partner").hash);
+    const anywhere = { Escape: () => go("#"), "Ctrl-O": askOthers, "Ctrl-P": toPartner };
+    const outside = { ArrowRight: () => step(1), ArrowLeft: () => step(-1) };
+    const inPoints = { " ": () => comment.focus() };
+    const inComment = event.shiftKey ? {} : { Enter: () => $("#mark").requestSubmit() };
+    const here = event.target === points ? inPoints : event.target === comment ? inComment : outside;
+    const action = anywhere[key] ?? here[key];
+    if (action) {
+      event.preventDefault();
+      if (!event.repeat) action();
+    } else if (!isTyping && /^\d$/.test(key)) {
       points.focus();
       points.select();
-      return; // so that the digit is typed
-    }
-    else if (key === "c") comment.focus();
-    else if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
-    else if (key === "o" && !$("#others").hidden) ask("others");
-    else if (key === "p" && $(".partner")) go($(".partner").hash);
-    else return;
-    event.preventDefault();
+    } else if (!isTyping && /^\S$/u.test(key)) comment.focus();
   };
 }
 
-addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || event.altKey || event.isComposing || onKey(event));
+addEventListener("keydown", (event) => event.metaKey || event.altKey || event.isComposing || onKey(event));
 addEventListener("hashchange", route);
 addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 route();
