@@ -104,6 +104,19 @@ class _PairDiagram:
         self.arrows += arrow(route, PALE)
 
 
+class PairPlaces(_PairDiagram):
+    """Where `draw_pairs` puts the pairs of these variables, for drawing over its picture."""
+
+    def __init__(self, **variables: object) -> None:
+        super().__init__(18 + 7.5 * max(map(len, variables)) + 44)
+        for name, item in variables.items():
+            self.add(name, item)
+
+    def frame(self, pair: Pair) -> tuple[float, float, float, float]:
+        """Return the left, top, width and height of a pair's two boxes."""
+        return *self._corners[id(pair)], 2 * _HALF, _TALL
+
+
 def _half(item: object) -> str:
     """Draw the car or the cdr of a pair."""
     atom = item is not NIL and not isinstance(item, Pair)

@@ -1,0 +1,164 @@
+"""Recursive procedures on lists of cards: some to plant bugs in, and one to predict."""
+
+from typing import NamedTuple
+
+from cards.practice.drills import Bug
+from cards.practice.drills._yukon import Procedure
+
+_NOT_A_PYTHON_LIST = "A list of pairs never equals a Python list, even an empty one. Ask `is_null`."
+_NO_RETURN = "The recursive call works out its answer, but with no `return` that is thrown away."
+
+RECURSIVE = [
+    Procedure(
+        "`count_of` should count the cards of one color.",
+        """
+def count_of(color, cards):
+    if is_null(cards):
+        return 0
+    if car(cards).color == color:
+        return 1 + count_of(color, cdr(cards))
+    return count_of(color, cdr(cards))
+""",
+        'count_of("{color}", {cards})',
+        [
+            Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
+            Bug("return 0", "return NIL", "This procedure returns a number, even for no cards."),
+            Bug("== color", '== "color"', "In quotes it is just a word, and not the parameter."),
+            Bug(".color ==", ".suit ==", 'A suit is a letter, so it is never "red" or "black".'),
+            Bug("1 + count_of(color, cdr(cards))", "1", "The rest have still to be counted."),
+            Bug("return count_of", "count_of", _NO_RETURN),
+        ],
+        {"return 0": "An empty list has no cards of any color."},
+    ),
+    Procedure(
+        "`without` should list the cards that are not of one suit, in their order.",
+        """
+def without(suit, cards):
+    if is_null(cards):
+        return NIL
+    rest = without(suit, cdr(cards))
+    if car(cards).suit == suit:
+        return rest
+    return cons(car(cards), rest)
+""",
+        'without("{suit}", {cards})',
+        [
+            Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
+            Bug("return NIL", "return []", "A list of pairs must end in `NIL`, and not in `[]`."),
+            Bug("without(suit, cdr(cards))", "cdr(cards)", "Only the first card is ever tested."),
+            Bug("car(cards).suit", "car(cards)", "A card never equals a suit. Compare its `suit`."),
+            Bug("== suit", '== "suit"', "In quotes it is just a word, and not the parameter."),
+            Bug("return rest", "return NIL", "That drops every card after this one as well."),
+            Bug(
+                "car(cards), rest", "rest, car(cards)", "`cons` takes the item, and then the list."
+            ),
+            Bug(
+                "car(cards), rest",
+                "car(cards), cons(rest, NIL)",
+                "`rest` is a list already. Wrapped in another pair, it becomes one item.",
+            ),
+        ],
+        {"rest = ": "Trust the recursive call: it deals with every card but the first."},
+    ),
+    Procedure(
+        "`every_other` should list the first card, the third, the fifth and so on.",
+        """
+def every_other(cards):
+    if is_null(cards) or is_null(cdr(cards)):
+        return cards
+    later = cdr(cdr(cards))
+    return cons(car(cards), every_other(later))
+""",
+        "every_other({cards})",
+        [
+            Bug(
+                "is_null(cards) or is_null(cdr(cards))",
+                "is_null(cdr(cards)) or is_null(cards)",
+                "The empty list has no `cdr`, so the test for it must come first.",
+            ),
+            Bug("return cards", "return NIL", "A list of one card has a first card to keep."),
+            Bug("return cards", "return None", "Every case must return a list. `None` is not one."),
+            Bug("cdr(cdr(cards))", "car(cdr(cards))", "That is a card, and the call needs a list."),
+            Bug("return cons", "cons", "With no `return`, the new list is thrown away."),
+            Bug(
+                "cons(car(cards), every_other(later))",
+                "append(every_other(later), cons(car(cards), NIL))",
+                "That puts the first card last, so the list comes out backwards.",
+            ),
+        ],
+        {"return cards": "With no card or just one, there is nothing to leave out."},
+    ),
+    Procedure(
+        "`highest` should return a card of the highest rank, from a list that is not empty.",
+        """
+def highest(cards):
+    first = car(cards)
+    if is_null(cdr(cards)):
+        return first
+    other = highest(cdr(cards))
+    if other.rank > first.rank:
+        return other
+    return car(cards)
+""",
+        "highest({cards})",
+        [
+            Bug("is_null(cdr(cards))", "cdr(cards) == []", _NOT_A_PYTHON_LIST),
+            Bug("return first", "return cards", "That is a list of one card, and not the card."),
+            Bug("highest(cdr(cards))", "highest(cards)", "The call must get a shorter list."),
+            Bug("highest(cdr(cards))", "car(cdr(cards))", "That looks at only two of the cards."),
+            Bug("return other", "other", "With no `return`, the higher card is thrown away."),
+        ],
+        {"first = ": "The list is not empty, so it has a `car`."},
+    ),
+]
+
+PICK = """
+def pick(wanted, cards):
+    if is_null(cards):
+        return NIL
+    if wanted(car(cards)):
+        return {if_wanted}
+    return {if_not}
+"""
+
+
+class Branch(NamedTuple):
+    """What `pick` may return at one card."""
+
+    code: str
+    does: str
+
+
+class Pick(NamedTuple):
+    """A version of `pick`, and what it gives in words."""
+
+    if_wanted: Branch
+    if_not: Branch
+    gives: str
+
+    @property
+    def code(self) -> str:
+        return PICK.format(if_wanted=self.if_wanted.code, if_not=self.if_not.code).strip()
+
+
+_REST = "pick(wanted, cdr(cards))"
+_KEEP = Branch(f"cons(car(cards), {_REST})", "puts that card in front of what the rest gives")
+_KEEP_LAST = Branch(
+    f"append({_REST}, cons(car(cards), NIL))", "puts that card after what the rest gives"
+)
+_SKIP = Branch(_REST, "leaves that card out, and goes on")
+_STOP = Branch("NIL", "returns the empty list, and looks no further")
+_JUST_THIS = Branch("cons(car(cards), NIL)", "returns a list of just that card, and stops")
+_FROM_HERE = Branch("cards", "returns that card and all the later ones, untested")
+_AFTER_HERE = Branch("cdr(cards)", "returns all the later cards, untested")
+
+PICKS = [
+    Pick(_KEEP, _SKIP, "every wanted card, in order"),
+    Pick(_KEEP_LAST, _SKIP, "every wanted card, backwards"),
+    Pick(_SKIP, _KEEP, "every card that is not wanted"),
+    Pick(_KEEP, _STOP, "the wanted cards at the front"),
+    Pick(_JUST_THIS, _SKIP, "just the first wanted card"),
+    Pick(_FROM_HERE, _SKIP, "every card from the first wanted one on"),
+    Pick(_SKIP, _FROM_HERE, "all but the wanted cards at the front"),
+    Pick(_AFTER_HERE, _KEEP, "all but the first wanted card"),
+]

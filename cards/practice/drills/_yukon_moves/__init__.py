@@ -1,0 +1,1 @@
+"""What the drills of 05_yukon_moves are made from."""

@@ -1,0 +1,1 @@
+"""What the drills of 06_yukon_updating are made from."""

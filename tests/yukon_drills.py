@@ -1,0 +1,48 @@
+"""Reads a Yukon drill as a student does: from its words, its code and its pictures' text."""
+
+import re
+from functools import cache
+
+from cards.practice.drills._yukon import value_of
+from cards.yukon import make_board
+from course_engine.practice.drills import drills_of, find_drill
+
+CARD = r"(?:10|[2-9AJQK])[♣♦♥♠]"
+
+
+@cache
+def variants(name):
+    return [*map(find_drill(name).variant, range(100))]
+
+
+def board_in(picture):
+    """The board that a picture describes. A card whose name is not shown is unknown."""
+    stacks = "|".join(re.findall(r"from the bottom up: (.*)\.", picture.text))
+    stacks = re.sub(r"([^\s|]+) face down", r"<\1>", stacks.replace("a card", "??"))
+    home = re.findall(CARD, picture.text.partition("foundations:")[2])
+    return make_board(stacks.replace("empty", "-"), " ".join(home))
+
+
+def run_shown(source, **names):
+    """The value of the last line, or else the error."""
+    try:
+        return value_of(source, **names)
+    except Exception as error:
+        return error
+
+
+def mended(problem):
+    lines = [*problem.lines]
+    lines[problem.line - 1] = problem.mended
+    return "\n".join(lines)
+
+
+def right_options(problem, is_right):
+    return [n for n, option in enumerate(problem.options) if is_right(option.text)]
+
+
+def check_slides(lesson):
+    for drill in drills_of(lesson):
+        for problem in variants(drill.name):
+            assert len(problem.played) in (0, *range(2, 9))
+            assert [words for words, _ in problem.played if len(words) >= 80] == []
