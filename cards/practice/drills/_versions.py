@@ -80,4 +80,5 @@ def _objection(shown: Sequence[Way], others: Sequence[Sequence[Way]]) -> str:
         key=len,
     )  # fmt: skip
     supposed = ", and ".join(read.supposition for _, read in misreadings)
-    return " ".join([f"That would be right if {supposed}.", *(way.does for way, _ in misreadings)])
+    facts = " ".join(real.does for real, _ in misreadings)
+    return f"That would be right if {supposed}. But {facts[0].lower()}{facts[1:]}"
