@@ -13,7 +13,7 @@ from course_engine.course import CourseError
 from course_engine.export.selection import Export
 from course_engine.gradebook.gradebook import Gradebook
 from course_engine.gradebook.problems import ProblemKind
-from course_engine.gradebook.rows import Row, format_points
+from course_engine.gradebook.rows import CheckoffMark, Row, format_points
 from course_engine.notebook.student_copy import METADATA
 from course_engine.platforms.identity import Doubt, Platform
 from course_engine.reports.explanations import notes_on, said_about
@@ -78,12 +78,19 @@ def _for_all(rows: list[Row]) -> Row:
     if len(rows) == 1:
         return first
     row = replace(first, student=" and ".join(row.student for row in rows))
-    if len({each.policy for each in rows}) > 1 or len({each.total() for each in rows}) > 1:
+    if len(set(map(_own_marks, rows))) > 1:
         row.policy = replace(row.policy, sheets=())
+        row.checkoff = CheckoffMark()
         row.problems = list(row.problems)
         text = "Marks for one member alone are not here, so your total may differ."
         row.flag(ProblemKind.REMARK, text)
     return row
+
+
+def _own_marks(row: Row) -> tuple[object, ...]:
+    """Return what may differ between the members of a team."""
+    comment = row.checkoff.comment if row.checkoff.line else ""
+    return row.policy, row.total(), tuple(row.sheets), comment
 
 
 def _why_not(row: Row, entry: str, members: list[Row]) -> str:

@@ -1,6 +1,7 @@
 """Marks that are given at a checkoff: how they count, merge, change and last."""
 
 import shutil
+import zipfile
 
 import pytest
 from checkoffs import Desk
@@ -67,6 +68,20 @@ def test_a_mark_is_in_the_grades_the_feedback_the_term_and_the_upload(results):
     assert "Clear &lt;b&gt;enough" in results.page("bo") and "Clear" not in results.page("cy")
     assert "\ndi,4,2,2,24," in (results.out / "term.csv").read_text()
     assert upload(results) == results.column("total")
+
+
+@pytest.mark.parametrize("cys", [{"points": "1"}, {"points": "4", "comment": "Other words."}])
+def test_a_file_for_a_whole_team_has_no_members_own_mark_or_comment(results, cys):
+    desk = graded(results, policy=POLICY, roster=ROSTER)
+    for name in "al", "bo":
+        desk.save(name, points="4", comment="Walrus.")
+    desk.save("cy", **cys)
+    results.cards("export", "--feedback", "--out", results.folder / "back.zip")
+    with zipfile.ZipFile(results.folder / "back.zip") as back:
+        alone, shared = (back.read(name).decode() for name in sorted(back.namelist()))
+    assert "Walrus" in alone and "checkoff, out of 5" in alone
+    assert "Walrus" not in shared and "Other words" not in shared
+    assert "checkoff, out of 5" not in shared
 
 
 def test_without_missing_a_total_waits_and_a_withdrawn_mark_waits_again(results):
