@@ -2,13 +2,14 @@
 
 Run from the top folder:  python benchmarks/own_code.py [ANSWERS.jsonl ...] [--seeds 3] [--show]
 
-With no file, it takes the model solutions, the RIGHT answers in tests/answers, and the right answers
+With no file, it takes the model solutions, the RIGHT answers in tests/answers, and the right ones
 in the files for tuning. Each is typed into a notebook in which every other answer is right. Times
 are of the processor. `--show` prints each question, to be read.
 """
 
 import argparse
 import importlib
+import re
 import statistics
 import sys
 import time
@@ -90,6 +91,11 @@ def _likeness(texts: Sequence[str]) -> list[float]:
     return [sum(SequenceMatcher(None, one, other).ratio() for other in texts) for one in texts]
 
 
+def _shared_words(texts: Sequence[str]) -> list[float]:
+    words = [set(re.findall(r"[^\s,()\[\]]+", text)) for text in texts]
+    return [sum(len(one & other) / len(one | other or "?") for other in words) for one in words]
+
+
 def _nearness_to_middle(texts: Sequence[str]) -> list[float]:
     sizes = _size(texts)
     middle = sorted(sizes)[1:-1]
@@ -103,6 +109,7 @@ GUESSES: dict[str, Callable[[Sequence[str]], Sequence[float]]] = {
     "the shortest, or the smallest number": lambda texts: [-size for size in _size(texts)],
     "one of the middle two": _nearness_to_middle,
     "the one most like the others": _likeness,
+    "the one that shares most words": _shared_words,
     "the one least like the others": lambda texts: [-each for each in _likeness(texts)],
 }
 

@@ -11,15 +11,14 @@ from cards.members import Member
 from cards.members.lists import ThreadedNode
 from cards.members.threads import Threads
 from cards.pairs import car, cdr, cons
-from cards.views import draw_board, draw_position, draw_threads
+from cards.trick import Trick
+from cards.views import draw_board, draw_cards, draw_position, draw_threads
 from cards.yukon.boards import FOUNDATION, Board, Move, stack_numbers, stacks_of, with_stack
 from cards.yukon.notation import board_text, stack_text
 from course_engine.practice.drawing import draw_text
 from course_engine.practice.own_code.subject import NODE, OwnCodeSubject, Value
 from course_engine.practice.own_code.values import NUMBER, describe, sequence
 from course_engine.widgets.picture import Picture, stacked
-
-_LONGEST_CHAIN = 9
 
 
 def _describe(value: Any) -> Value | None:
@@ -139,20 +138,27 @@ def _both(first: Value, second: Value, word: str) -> Value:
 
 
 def _chain(node: Any, item: str, link: str, title: str = "") -> Value | None:
-    """Describe the nodes from `node` on, unless they are many, or never come to None."""
-    items = []
-    while isinstance(node, Node | ThreadedNode) and len(items) < _LONGEST_CHAIN:
-        held = getattr(node, item)
-        text = held.surname if isinstance(held, Member) else repr(held)
-        text = text if isinstance(held, Card | Member) else "dummy"
-        inside = [_node(held), *filter(None, [describe(held)])]
-        items.append(Value(text, "link", inside=inside.copy))
+    """Describe the nodes from `node` on, unless they lead to something that is no node."""
+    items: dict[object, Value] = {}
+    while isinstance(node, Node | ThreadedNode) and node not in items:
+        items[node] = _link(getattr(node, item))
         node = getattr(node, link)
-    if node is not None:
+    if isinstance(node, Node | ThreadedNode):
+        end = f" → back to {items[node].text}"
+    elif node is None:
+        end = "" if title else " → None"
+    else:
         return None
     if not items:
         return Value(f"{title}None", "chain")
-    return sequence(items, title, " → ", "" if title else " → None", "chain", "node")
+    return sequence([*items.values()], title, " → ", end, "chain", "node")
+
+
+def _link(item: object) -> Value:
+    """Describe a node as a part of a chain."""
+    text = repr(item) if isinstance(item, Card) else "dummy"
+    inside = [_node(item), *filter(None, [describe(item)])]
+    return Value(item.surname if isinstance(item, Member) else text, "link", inside=inside.copy)
 
 
 def _draw(value: Any) -> Picture | None:
@@ -160,6 +166,8 @@ def _draw(value: Any) -> Picture | None:
         return draw_board(value, x_ray=True)
     if isinstance(value, Position):
         return draw_position(value)
+    if isinstance(value, Trick):
+        return draw_cards(value.deck())
     if isinstance(value, Threads):
         return draw_threads(value)
     if type(value).__module__ != "cards.blackhole.model":  # which is slow to import

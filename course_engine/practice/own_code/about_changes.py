@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain, islice
 from types import CodeType
 
-from course_engine.practice.own_code.about_values import is_like, lookalikes
-from course_engine.practice.own_code.options import OPTIONS, Wrong
+from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes
+from course_engine.practice.own_code.options import OPTIONS
 from course_engine.practice.own_code.sites import Site, parents_in
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import Value
@@ -37,13 +37,17 @@ class Change:
         definition = self.site.definition
         changes = {self.site.node: Template(self.code)}
         tree = apply_changes(definition.tree, changes, parents_in(definition.tree))
-        return {definition.tree: self.study.runner.compile(definition._replace(tree=tree))}
+        try:
+            return {definition.tree: self.study.runner.compile(definition._replace(tree=tree))}
+        except SyntaxError:  # a `nonlocal` has lost its variable
+            return {}
 
     def outcome(self, trace: Trace, patience: int = 3) -> Outcome | None:
         """Return how the call ends with the change, if it may take `patience` times as long."""
         if self.site in trace.whole and self.site not in trace.visits and trace.is_certain:
             return trace.outcome
-        return self.study.runner.outcome(trace.call, self._codes, patience * (trace.work + 20))
+        steps = patience * (trace.work + 20)
+        return self.study.runner.outcome(trace.call, self._codes, steps) if self._codes else None
 
 
 def _changes(study: Study) -> Iterator[tuple[Change, float]]:
@@ -57,7 +61,7 @@ def _changes(study: Study) -> Iterator[tuple[Change, float]]:
             lines = f"line {last}" if last == site.line else f"lines {site.line} to {last}"
             is_conditional = isinstance(site.around[0], ast.If)
             is_ending = isinstance(node, ast.Return) and not is_conditional
-            weight = 0 if is_ending else 4 if is_conditional else 1
+            weight: float = 0 if is_ending else 4 if is_conditional else 1
             yield Change(study, site, "pass", f"Python skipped {lines}, every time"), weight
         for code, weight in _simpler(site):
             words = f"line {site.line} had `{code}` in place of `{site.quote}`"
@@ -93,7 +97,7 @@ def _bracketed(site: Site, node: ast.expr) -> str:
 
 def _short_traces(study: Study) -> list[Trace]:
     traces = study.sound_traces()
-    return [each for each in traces if each.is_short and each.outcome and not each.outcome.error]
+    return [each for each in traces if each.is_short and each.outcome and each.outcome.result]
 
 
 def _shows(trace: Trace, after: Outcome) -> bool:
@@ -103,9 +107,11 @@ def _shows(trace: Trace, after: Outcome) -> bool:
     """
     before = trace.outcome
     assert before
+    if after.is_lazy:
+        return False
     if after.error:
         return not issubclass(after.error, NameError)
-    return after.result != before.result or (bool(before.changed) and after.shown != before.shown)
+    return after.shown != before.shown if before.changed else after.result != before.result
 
 
 def _does(outcome: Outcome) -> str:
@@ -114,7 +120,9 @@ def _does(outcome: Outcome) -> str:
         is_endless = outcome.error is OutOfSteps
         return "never finish" if is_endless else f"raise {outcome.error.__name__}"
     if not outcome.shown:
-        return "return something else"
+        return (
+            f"leave `{outcome.changed}` different" if outcome.changed else "return something else"
+        )
     verb = f"leave `{outcome.changed}` as" if outcome.changed else "return"
     return f"{verb} {outcome.shown.spoken}"
 
@@ -122,7 +130,8 @@ def _does(outcome: Outcome) -> str:
 def which_call_fails(study: Study) -> Iterator[Draft]:
     """Which of four calls would go wrong, if a line or a condition were taken out?"""
     traces = _short_traces(study)
-    changes = study.shuffled(_changes(study)) if len(traces) >= OPTIONS else []
+    weighted = ((each, weight * _promise(each, traces)) for each, weight in _changes(study))
+    changes = study.shuffled(weighted) if len(traces) >= OPTIONS else []
     for change in changes[:_MOST_CHANGES]:
         after = [(trace, change.outcome(trace)) for trace in traces]
         same = [trace for trace, outcome in after if outcome == trace.outcome]
@@ -143,17 +152,24 @@ def which_call_fails(study: Study) -> Iterator[Draft]:
             )
 
 
+def _promise(change: Change, traces: Sequence[Trace]) -> float:
+    """Return a weight that is greatest if some of the calls come to the change, and some do not."""
+    reaching = sum(change.site in trace.visits for trace in traces)
+    return 0 if not reaching else 1 if reaching == len(traces) else 4
+
+
 def _unharmed(trace: Trace, change: Change) -> str:
     if change.site in trace.whole and change.site not in trace.visits:
         return f"That call never comes to this part of line {change.site.line}."
     assert trace.outcome
-    still = _does(trace.outcome) if trace.outcome.shown else "return the same"
-    return f"That call would still {still}."
+    if not trace.outcome.shown:
+        return "The change makes no difference to that call."
+    return f"That call would still {_does(trace.outcome)}."
 
 
 def _before_and_after(trace: Trace, after: Outcome) -> Table:
     assert trace.outcome
-    now = _does(trace.outcome) if trace.outcome.shown else "return its right result"
+    now = _does(trace.outcome) if trace.outcome.shown else "give its right result"
     rows = [["as it is", now.replace("`", "")], ["changed", _does(after).replace("`", "")]]
     return Table(["", trace.call.source.rpartition("\n")[2]], rows, 1)
 
@@ -163,7 +179,7 @@ def _results(trace: Trace, changes: Sequence[Change]) -> Iterator[tuple[Change, 
     before = trace.outcome
     for change in changes if before and before.shown else ():
         after = change.outcome(trace)
-        if before and before.shown and after and after.shown and after.changed == before.changed:
+        if before and before.shown and after and after.shown:
             is_alike = is_like(after.shown, before.shown) and after.shown.family != TRUTH
             if is_alike and after.shown != before.shown:
                 yield change, after, after.shown

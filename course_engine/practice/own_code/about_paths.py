@@ -5,18 +5,19 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from course_engine.practice.own_code.about_values import across_calls, is_plain_line
-from course_engine.practice.own_code.options import OPTIONS, Wrong
+from course_engine.practice.own_code.misreadings import Wrong
+from course_engine.practice.own_code.options import OPTIONS
 from course_engine.practice.own_code.sites import Site
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.trace import Trace
 from course_engine.practice.own_code.values import TRUTH, number
-from course_engine.support.text import counted
+from course_engine.practice.own_code.wording import across_calls
 from course_engine.tutor.trees import own_nodes
 
 _MOST_TESTED = 8  # statements of a test, up to the one that fails
 _SKIPPED = "skipped"
+_TIMES = {1: "once", 2: "twice"}
 
 
 def how_often(study: Study) -> Iterator[Draft]:
@@ -51,12 +52,12 @@ def _is_in_loop(site: Site) -> bool:
 
 
 def _counted_thing(study: Study, site: Site) -> str:
-    """Return words such as "line 5 runs", or '' if the site's count would not be a fair question."""
+    """Return words such as "line 5 runs", or '' if the site has no clear count."""
     if site.function and _is_first(site) and site.definition.cell in study.answer.cells:
         is_special = site.function.name.startswith("__")
         return "" if is_special else f"`{site.function.name}` is called"
     if site.is_statement:
-        return f"line {site.line} runs" if is_plain_line(study, site) else ""
+        return f"line {site.line} runs" if study.is_plain_line(site) else ""
     parent = site.around[0]
     is_loops_test = isinstance(parent, ast.While) and site.node is parent.test
     is_skippable = isinstance(parent, ast.BoolOp) and site.node is not parent.values[0]
@@ -69,7 +70,7 @@ def _counted_thing(study: Study, site: Site) -> str:
 def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) -> Draft:
     count = counts[site]
     thing = _counted_thing(study, site)
-    across = across_calls(study, trace, site)
+    across = across_calls(trace, site)
     if site.function and _is_first(site):
         is_called_by_us = site.function.name in study.answer.names
         ask = f"How many times is `{site.function.name}` called in all"
@@ -85,7 +86,7 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
                 yield number(times), f"That is how many times {_counted_thing(study, other)}."
         for value in number(count).near():
             amount = "many" if int(value.text) > count else "few"
-            yield value, f"That is too {amount}. Tally them, and take care over the first and last."
+            yield value, f"That is too {amount}. Keep a tally as you follow the code."
 
     visits = trace.visits[site]
     names = [n for n in site.names if len({each.before.get(n) for each in visits}) > 1][:3]
@@ -98,7 +99,7 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
         ask=ask,
         right=number(count),
         wrong=wrong(),
-        why=f"In this run, {thing} {'once' if count == 1 else counted(count, 'time')}.",
+        why=f"In this run, {thing} {_TIMES.get(count, f'{count} times')}.",
         is_slight=count == 1 and trace.steps < 5,
         working=Table(["time", *names], rows if names else rows[-1:], count - 1 if names else 0),
         sites=[site],
@@ -159,7 +160,7 @@ def _parts(trace: Trace, site: Site, inner: Sequence[Site], got: Sequence[str]) 
 
 def where_it_stops(study: Study) -> Iterator[Draft]:
     """At which line does a test stop, when it is handed a faulty function?"""
-    for trace in study.sound_traces() if study.question.id.startswith("test") else ():
+    for trace in study.sound_traces() if study.is_test else ():
         test = trace.path[0].function if trace.path else None
         own = [each for each in study.runner.sites if test and each.function is test]
         lines = [each for each in own if _could_fail(each) and study.can_name(each)]
@@ -213,7 +214,7 @@ def which_call_reaches(study: Study) -> Iterator[Draft]:
     traces = [each for each in study.sound_traces() if each.is_short]
     sites = [(site, 3 if site.is_statement else 1) for site in study.runner.sites]
     for site in study.shuffled(sites):
-        if not (is_plain_line(study, site) if site.is_statement else study.can_name(site)):
+        if not (study.is_plain_line(site) if site.is_statement else study.can_name(site)):
             continue
         seen = [(each, _happens(each, site)) for each in traces]
         doing = [each for each, happens in seen if happens]

@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from course_engine.checking.question import Question
@@ -29,6 +29,11 @@ class Call:
     @property
     def text(self) -> str:
         return "\n".join([*self.notes, self.source])
+
+    def listed(self) -> "Call":
+        """Return the call inside `list`, which makes a generator do its work."""
+        before, newline, last = self.source.rpartition("\n")
+        return replace(self, source=f"{before}{newline}list({last})")
 
 
 class Calls:

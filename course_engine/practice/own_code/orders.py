@@ -39,8 +39,9 @@ class Orders:
             if type(result) is tuple:
                 self.longest = max(self.longest, 2)
                 return (*result, *range(self.current))
-            if type(result) is not LISTS.pair:
-                return self._arranged(result) if type(result) is list else result
+            kind = type(result)
+            if kind is not LISTS.pair:
+                return self._arranged(result) if kind is list else result
             items: Any = LISTS.empty
             for item in reversed(self._arranged([*result])):
                 items = LISTS.pair(item, items)

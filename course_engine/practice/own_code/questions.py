@@ -12,10 +12,17 @@ from typing import Any
 from course_engine.checking.feedback import Code
 from course_engine.checking.question import Question
 from course_engine.guard import Guard
-from course_engine.practice.own_code import about_changes, about_paths, about_values
-from course_engine.practice.own_code.options import Looks, Wrong, in_a_row, pick
+from course_engine.practice.own_code import (
+    about_changes,
+    about_expressions,
+    about_paths,
+    about_variables,
+)
+from course_engine.practice.own_code.misreadings import Wrong
+from course_engine.practice.own_code.options import Looks, Picked, pick
 from course_engine.practice.own_code.showing import listing, pictures
 from course_engine.practice.own_code.study import Draft, Kind, Study
+from course_engine.practice.own_code.wording import in_a_row
 from course_engine.practice.problems import Choice, Option, Unsuitable
 from course_engine.support.failures import FAILURES
 from course_engine.support.syntax_trees import names_in
@@ -25,12 +32,12 @@ from course_engine.tutor.safety import confined
 # With their weights. A kind that shows more of how the code works tends to be tried sooner.
 _KINDS: dict[Kind, float] = {
     about_paths.where_it_stops: 30,
-    about_values.variable: 12,
+    about_variables.variable: 12,
     about_changes.which_call_fails: 8,
     about_paths.how_often: 5,
-    about_values.expression: 4,
+    about_expressions.expression: 4,
     about_changes.result_if_changed: 3,
-    about_values.each_time: 2,
+    about_expressions.each_time: 2,
     about_paths.parts: 0.5,
     about_paths.which_call_reaches: 0.5,
     about_changes.returned: 0.05,
@@ -115,20 +122,21 @@ def _next_question(study: Study, asked: Counter[str]) -> OwnQuestion | None:
     """
     kinds = sorted(study.shuffled(_KINDS.items()), key=lambda kind: asked[kind.__name__])
     looks = Looks.drawn(study.rng)
-    flawed = []
+    flawed: list[tuple[tuple[bool, int, int], Kind, Draft, Picked]] = []
     for kind in kinds:
         repeats = asked[kind.__name__]
         if any(flaws[:2] < (False, repeats) for flaws, *_ in flawed):
             break
-        drafts = (draft for draft in kind(study) if draft.about not in study.used)
-        for draft in islice(drafts, _MOST_DRAFTS):
-            picked = pick(draft.right, draft.wrong, looks, study.rng)
-            if not picked:
-                continue
-            if draft.is_slight or picked.misfit:
-                flawed.append(((draft.is_slight, repeats, picked.misfit), kind, draft, picked))
-            elif new := _finished(study, kind, draft, picked.wrong):
-                return new
+        with suppress(Exception):  # a fault in one kind leaves the others
+            for draft in islice(kind(study), _MOST_DRAFTS):
+                picked = pick(draft.right, draft.wrong, looks, study.rng)
+                if not picked:
+                    continue
+                is_slight = draft.is_slight or draft.about in study.used
+                if is_slight or picked.misfit:
+                    flawed.append(((is_slight, repeats, picked.misfit), kind, draft, picked))
+                elif new := _finished(study, kind, draft, picked.wrong):
+                    return new
     flawed.sort(key=lambda row: row[0])
     finished = (_finished(study, kind, draft, picked.wrong) for _, kind, draft, picked in flawed)
     return next(filter(None, finished), None)

@@ -5,23 +5,17 @@ import copy
 import gc
 import inspect
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+from course_engine.guard import TooLong
 from course_engine.practice.own_code.calls import Call
 from course_engine.practice.own_code.orders import Orders
 from course_engine.practice.own_code.sites import BEGIN, FINISH, UNKNOWABLE, Rewriter
 from course_engine.practice.own_code.subject import subject
-from course_engine.practice.own_code.trace import (
-    MOST_STEPS,
-    Outcome,
-    Recorder,
-    Trace,
-    Unknowable,
-    Visit,
-)
+from course_engine.practice.own_code.trace import MOST_STEPS, Outcome, Recorder, Trace, Visit
 from course_engine.practice.own_code.values import describe, fingerprint
 from course_engine.tutor.answer import Answer, Definition, Unavailable, compiled, globals_in
 from course_engine.tutor.safety import ensure_harmless, silent_stand_ins
@@ -30,6 +24,10 @@ from course_engine.tutor.step_counter import OutOfSteps, StepCounter
 _STEPS = 4000  # of the counter's, for one run
 _REASONED_STEPS = 400_000
 _MOST_HELD = 2000  # values within the student's own data
+
+
+class _Unknowable(BaseException):
+    """Ends a run that has come to something that nobody could work out."""
 
 
 class Runner:
@@ -54,6 +52,7 @@ class Runner:
         self.sites = list(self._rewriter.sites)
         self._recorder = Recorder(())
         self._is_reasoned = False
+        self._is_procedure = False  # it returns None, and is there to change its first argument
         self._extras = {
             **silent_stand_ins(answer),
             **self._counter.tools,
@@ -69,6 +68,14 @@ class Runner:
     def compile(self, definition: Definition) -> CodeType:
         """Compile a definition, with its reports and its count of steps."""
         return compiled(definition, self._counter.instrument(self._rewriter.reporting(definition)))
+
+    def adapt(self, calls: Sequence[Call]) -> Sequence[Call]:
+        """Find out what sort of results the answer gives, and return the calls to suit."""
+        outcomes = (self._run(call, Recorder(self.sites), 0, {}, _STEPS) for call in calls)
+        ended = (each for each in outcomes if each and not each.error)
+        first = next((each for each in ended if each.result != fingerprint(None)), None)
+        self._is_procedure = first is None
+        return [call.listed() for call in calls] if first and first.is_lazy else calls
 
     def trace(self, call: Call) -> Trace:
         """Run the answer, and return what is true of the run in any order."""
@@ -127,15 +134,29 @@ class Runner:
             exec(statements, names)
             result = eval(last, names)
             recorder.is_on = False
-            return None if inspect.isgenerator(result) else _ended(result, recorder.arguments)
-        except Unknowable:
-            return None
+            outcome = self._ended(result, recorder.arguments)
         except (OutOfSteps, RecursionError):
-            return Outcome(error=OutOfSteps)
-        except (Exception, SystemExit) as error:
-            return Outcome(error=type(error))
-        finally:
-            recorder.is_on = False
+            outcome = Outcome(error=OutOfSteps)
+        except (TooLong, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            outcome = Outcome(error=type(error))
+        recorder.is_on = False
+        # A bare `except` in the answer may have caught what was meant to end the run.
+        if recorder.is_cut:
+            return None
+        return Outcome(error=OutOfSteps) if self._counter.steps > self._counter.limit else outcome
+
+    def _ended(self, result: object, arguments: Mapping[str, object]) -> Outcome:
+        if isinstance(result, Iterator):
+            return Outcome(is_lazy=True)
+        changed = next(iter(arguments), "") if self._is_procedure else ""
+        return Outcome(
+            result=fingerprint(result),
+            state=fingerprint([*arguments.values()]),
+            shown=describe(arguments[changed] if changed else result, whole=True),
+            changed=changed,
+        )
 
     def _names_for(self, call: Call, codes: Mapping[ast.stmt, CodeType]) -> dict[str, Any]:
         """Return the names for a call. A student may have used a tool's name for something else."""
@@ -160,7 +181,8 @@ class Runner:
 
     def _unknowable(self, is_by_chance: bool, value: object) -> object:
         if is_by_chance or not self._is_reasoned:
-            raise Unknowable
+            self._recorder.is_cut = True
+            raise _Unknowable
         return value
 
 
@@ -169,18 +191,6 @@ def _compiled_call(source: str) -> tuple[CodeType, CodeType]:
     """Compile all but the last line, and then that, which is an expression."""
     before, _, last = source.rpartition("\n")
     return compile(before, "<call>", "exec"), compile(last, "<call>", "eval")
-
-
-def _ended(result: object, arguments: Mapping[str, object]) -> Outcome:
-    shown = describe(result, whole=True)
-    changed = ""
-    if result is None and arguments:
-        name, first = next(iter(arguments.items()))
-        if held := subject().contents(first):
-            shown = held
-            changed = name
-    state = fingerprint([*arguments.values()])
-    return Outcome(result=fingerprint(result), state=state, shown=shown, changed=changed)
 
 
 def _holds_students_code(values: Sequence[object]) -> bool:

@@ -19,32 +19,37 @@ from course_engine.tutor.values import SUBJECT
 from course_engine.widgets.picture import Picture, annotated, beside_or_above
 from course_engine.widgets.shapes import DIM, GOLD, INK, MONO, PALE, SHADE, box, label
 
+_LONG = 24  # lines
 _MOST_LINES = 60
 _LETTER = 8.2
 _ROW = 24
 
 
 def listing(study: Study, draft: Draft) -> Code:
-    """Return the code, with the answer's own lines numbered as in the notebook."""
+    """Return the code, with the answer's own lines numbered as in the notebook.
+
+    A long one leaves out the functions and methods that are never called.
+    """
+    rows = _listed(study, draft, None)
     traces = [draft.trace] if draft.trace else draft.others
-    entered = {node for trace in traces for site in trace.visits for node in site.around}
-    entered |= {node for site in draft.sites for node in site.around}
-    is_all_seen = all(trace.is_short and trace.is_certain for trace in traces)
-    program = study.answer.program
-    shown = [
-        each
-        for each in program
-        if each.tree in entered or not is_all_seen or not isinstance(each.tree, ast.FunctionDef)
-    ]
-    homes = [site.definition.cell for site in draft.sites]
-    home = (homes or [each.cell for each in shown if each.cell in study.answer.cells])[0]
-    rows = [*_data(study)]
-    for each in sorted(shown, key=lambda each: (each.cell is home, each.tree.lineno)):
-        skipped = _idle_lines(each, entered) if is_all_seen else set()
-        rows += [*([""] if rows else []), *_rows(each, skipped, is_numbered=each.cell is home)]
+    if len(rows) > _LONG and all(trace.is_short and trace.is_certain for trace in traces):
+        sites = [*draft.sites, *(site for trace in traces for site in trace.visits)]
+        rows = _listed(study, draft, {node for site in sites for node in site.around})
     if len(rows) > _MOST_LINES:
         raise Unsuitable
     return Code("\n".join(rows))
+
+
+def _listed(study: Study, draft: Draft, entered: set[ast.AST] | None) -> list[str]:
+    program = study.answer.program
+    named = [site.definition for site in draft.sites]
+    home = [*named, *(each for each in program if each.name in study.answer.names)][0].cell
+    rows = [*_data(study)]
+    for each in sorted(program, key=lambda each: (each.cell is home, each.tree.lineno)):
+        skipped = set() if entered is None else _idle_lines(each, entered)
+        if new := [*_rows(each, skipped, is_numbered=each.cell is home)]:
+            rows += ["", *new] if rows else new
+    return rows
 
 
 def _data(study: Study) -> Iterator[str]:
@@ -58,7 +63,9 @@ def _data(study: Study) -> Iterator[str]:
 
 
 def _idle_lines(definition: Definition, entered: set[ast.AST]) -> set[int]:
-    """Return the lines of a class's methods that were never called, with any comments after."""
+    """Return the lines of a function or of methods that were never called."""
+    if isinstance(definition.tree, ast.FunctionDef) and definition.tree not in entered:
+        return set(_span(definition.tree))
     body = definition.tree.body if isinstance(definition.tree, ast.ClassDef) else []
     starts = [*(_span(each).start for each in body), _span(definition.tree).stop]
     idle = [isinstance(each, ast.FunctionDef) and each not in entered for each in body]
@@ -131,7 +138,7 @@ def _outer_values(frame: FrameType) -> list[object]:
 def draw_table(table: Table) -> Picture:
     """Draw the working, with the answer's row in gold."""
     rows = [[*table.headings]]
-    lit = []
+    lit: list[int] = []
     for index, row in enumerate(table.rows):
         lines = [[*row[:-1], line] for line in row[-1].split("\n")]
         lit += range(len(rows), len(rows) + len(lines)) if index == table.lit else []

@@ -4,7 +4,6 @@ Python's own tracing cannot see inside a line, and its events differ between ver
 """
 
 import ast
-import random
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from course_engine.tutor.trees import (
     is_docstring,
     map_children,
     placed_at,
+    stored_in,
 )
 
 # The names by which the copy calls the recorder.
@@ -102,15 +102,10 @@ class Site:
         """The variables that an expression reads, or that belong to a statement's function."""
         if self.is_statement:
             return [*dict.fromkeys(_variables_of(self.function))] if self.function else []
-        inner = {n.id for n in ast.walk(self.node) if _is_stored(n) and isinstance(n, ast.Name)}
-        inner |= {each.arg for each in ast.walk(self.node) if isinstance(each, ast.arg)}
+        inner = _own_names(self.node)
         read = [each for each in ast.walk(self.node) if isinstance(each, ast.Name)]
         read.sort(key=lambda each: (each.lineno, each.col_offset))
         return [*dict.fromkeys(each.id for each in read if each.id not in inner)]
-
-
-def _is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store)
 
 
 def _prints(node: ast.AST) -> bool:
@@ -125,7 +120,7 @@ def _variables_of(node: ast.AST) -> Iterator[str]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.arg):
             yield child.arg
-        elif isinstance(child, ast.Name) and _is_stored(child):
+        elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
             yield child.id
         elif not isinstance(child, (ast.FunctionDef, ast.ClassDef, ast.Lambda, *COMPREHENSIONS)):
             yield from _variables_of(child)
@@ -145,6 +140,8 @@ class Rewriter:
     def reporting(self, definition: Definition) -> ast.stmt:
         """Return the definition's tree, with its reports."""
         parents = parents_in(definition.tree)
+        chance = self._chance_in(definition.tree)
+        unknowable = chance | (set(subject().not_by_hand) - _own_names(definition.tree))
 
         def visit(node: Any) -> Any:
             if isinstance(node, (ast.Constant, ast.pattern, *WITHOUT_POSITION)):
@@ -154,9 +151,8 @@ class Rewriter:
             new = map_children(node, visit)
             if isinstance(node, ast.FunctionDef):
                 new = copy_with(new, returns=None)
-            if self._is_unknowable(node):
-                kind = placed_at(ast.Constant(self._is_by_chance(node)), node)
-                return _call(UNKNOWABLE, node, kind, new)
+            if (name := _name_read_by(node)) in unknowable:
+                return _call(UNKNOWABLE, node, placed_at(ast.Constant(name in chance), node), new)
             if not _is_site(node, parents.get(node)):
                 return new
             site = Site(node, definition, tuple(ancestors(node, parents))[1:])
@@ -171,21 +167,35 @@ class Rewriter:
         tree: ast.stmt = visit(definition.tree)
         return tree
 
-    def _is_unknowable(self, node: ast.AST) -> bool:
-        """Whether it names something whose results nobody could work out by hand."""
-        if not isinstance(node, ast.Name | ast.Attribute) or not isinstance(node.ctx, ast.Load):
-            return False
-        return _name_of(node) in subject().not_by_hand or self._is_by_chance(node)
-
-    def _is_by_chance(self, node: ast.Name | ast.Attribute) -> bool:
-        value = self._notebook.get(node.id) if isinstance(node, ast.Name) else None
-        home = value.__name__ if isinstance(value, ModuleType) else type(value).__module__
-        is_generator = isinstance(getattr(value, "__self__", None), random.Random)
-        return _name_of(node) in _BY_CHANCE or is_generator or "random" in home.split(".")
+    def _chance_in(self, tree: ast.stmt) -> set[str]:
+        """Return the names by which a definition could get at chance, an address or the time."""
+        found = _BY_CHANCE - _own_names(tree)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name) and _is_random(self._notebook.get(node.id)):
+                found.add(node.id)
+            elif isinstance(node, ast.Import | ast.ImportFrom) and "random" in ast.unparse(node):
+                found |= {each.asname or each.name for each in node.names}
+        return found
 
 
-def _name_of(node: ast.Name | ast.Attribute) -> str:
-    return node.id if isinstance(node, ast.Name) else node.attr
+def _own_names(tree: ast.AST) -> set[str]:
+    """Return the variables and parameters that are given values within the tree."""
+    nodes = [*ast.walk(tree)]
+    return stored_in(nodes) | {each.arg for each in nodes if isinstance(each, ast.arg)}
+
+
+def _is_random(value: object) -> bool:
+    """Whether it is a module, class, object or method that deals in random numbers."""
+    owner = getattr(value, "__self__", value)
+    home = owner.__name__ if isinstance(owner, ModuleType) else getattr(owner, "__module__", "")
+    return "random" in str(home).split(".")
+
+
+def _name_read_by(node: ast.AST) -> str:
+    match node:
+        case ast.Name(id=name, ctx=ast.Load()) | ast.Attribute(attr=name, ctx=ast.Load()):
+            return name
+    return ""
 
 
 def _is_site(node: ast.AST, parent: ast.AST | None) -> bool:

@@ -10,16 +10,18 @@ from typing import TypeVar
 from course_engine.checking.question import Question
 from course_engine.practice.own_code.calls import Call, written_calls
 from course_engine.practice.own_code.check_cases import calls_from_check
-from course_engine.practice.own_code.options import Wrong
+from course_engine.practice.own_code.misreadings import Wrong
 from course_engine.practice.own_code.runner import Runner
-from course_engine.practice.own_code.sites import Site
+from course_engine.practice.own_code.sites import COMPREHENSIONS, Site
 from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.trace import Trace
 from course_engine.tutor.answer import Answer
+from course_engine.tutor.trees import own_nodes
 
 _T = TypeVar("_T")
 _CALLS = 12
 _TRACES_FOR_A_KIND = 4
+_NOT_PLAIN = ast.While, ast.For, ast.FunctionDef, ast.ClassDef, ast.Try, ast.Import, ast.ImportFrom
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Draft:
     With no `trace`, its options are calls. `moment` is the index of the visit to draw.
     """
 
-    about: object  # no two questions are about the same thing
+    about: object  # a second question about the same thing is a last resort
     ask: str
     right: Value
     wrong: Iterable[Wrong]
@@ -60,8 +62,9 @@ class Study:
         self.answer = answer
         self.rng = rng
         self.runner = Runner(answer)
-        self.calls = written_calls(question, rng, _CALLS)
-        self.calls = self.calls or calls_from_check(question, answer, rng, _CALLS)
+        self.is_test = all(name.startswith("test_") for name in question.names)
+        calls = written_calls(question, rng, _CALLS)
+        self.calls = self.runner.adapt(calls or calls_from_check(question, answer, rng, _CALLS))
         self.used: set[object] = set()  # the calls and subjects of earlier questions
         self._traces: dict[Call, Trace] = {}
         statements = [site for site in self.runner.sites if site.is_statement]
@@ -77,7 +80,8 @@ class Study:
         for call in self.calls:
             if call not in self.used:
                 trace = self.trace(call)
-                if not trace.outcome or trace.outcome.error in (None, AssertionError):
+                error = trace.outcome and trace.outcome.error
+                if not error or (self.is_test and error is AssertionError):
                     yield trace
 
     def some_traces(self) -> Iterator[Trace]:
@@ -96,6 +100,12 @@ class Study:
             is_heading = site.function is not None and site.function.lineno == site.node.lineno
             return is_alone and not is_heading
         return bool(site.quote) and not isinstance(site.node, ast.Name)
+
+    def is_plain_line(self, site: Site) -> bool:
+        """Whether there is just one way to count the times that the statement's line runs."""
+        if not site.is_statement or isinstance(site.node, _NOT_PLAIN) or not self.can_name(site):
+            return False
+        return not any(isinstance(n, (ast.Lambda, *COMPREHENSIONS)) for n in own_nodes(site.node))
 
     def shuffled(self, weighted: Iterable[tuple[_T, float]]) -> list[_T]:
         """Return the things in a random order, in which a heavier one tends to come sooner."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from course_engine.practice.own_code.calls import Call
 from course_engine.practice.own_code.sites import Site
-from course_engine.practice.own_code.subject import Value
+from course_engine.practice.own_code.subject import NODE, Value
 from course_engine.practice.own_code.values import describe, within
 
 MOST_STEPS = 32  # that a person is asked to follow
@@ -23,7 +23,7 @@ class Visit:
     call: int  # the same for all the statements of one call
     steps: int  # how many came before it, or for an expression, before it had its value
     before: Variables
-    contents: Variables  # all that each variable led to
+    contents: Variables  # all that each pointer led to
     after: Variables = field(default_factory=dict)  # when its call came to the next statement
     value: Value | None = None
     end: int = 0  # the index of the first visit that began after it had its value
@@ -33,10 +33,11 @@ class Visit:
 class Outcome:
     """How a run ended. `result` and `state` are fingerprints, of what it returned and was given.
 
-    `shown` is what it returned. If that was None, it is what the argument `changed` now holds.
+    `shown` is what it returned. For a procedure, it is what the argument `changed` now holds.
     """
 
     error: type[BaseException] | None = None
+    is_lazy: bool = False  # it returned an iterator, whose work is still to do
     result: str = ""
     state: str = ""
     shown: Value | None = field(default=None, compare=False)
@@ -109,10 +110,6 @@ def _agreed(ours: Visit, theirs: Visit) -> Visit:
     )
 
 
-class Unknowable(BaseException):
-    """Ends a run that has come to something that nobody could work out."""
-
-
 class Recorder:
     """Hears the reports of one run. It keeps the visits in the first `most_steps` steps.
 
@@ -131,6 +128,7 @@ class Recorder:
         self.arguments: dict[str, Any] = {}
         self.given: Variables = {}
         self.is_on = False  # it is off while definitions run, and while values are looked at
+        self.is_cut = False  # the run has come to something that nobody could work out
         self._sites = sites
         self._most_steps = most_steps
         self._on_visit = on_visit
@@ -140,7 +138,7 @@ class Recorder:
         self._latest: dict[int, Visit] = {}  # each call's latest statement
 
     def begin(self, number: int, frame: FrameType) -> Visit | None:
-        if not self.is_on:
+        if not self.is_on or self.is_cut:
             return None
         site = self._sites[number]
         if self._outermost is None:
@@ -157,7 +155,7 @@ class Recorder:
         return visit
 
     def finish(self, visit: Visit | None, value: object) -> None:
-        if visit and self.steps <= self._most_steps:
+        if visit and self.steps <= self._most_steps and not self.is_cut:
             self.is_on = False
             visit.value = describe(value)
             visit.steps = self.steps
@@ -169,9 +167,11 @@ class Recorder:
             self.given = _described(self.arguments, whole=True)
         variables = frame.f_locals
         named = {name: variables[name] for name in site.names if name in variables}
-        contents = _described(named, whole=True) if site.is_statement else {}
+        before = _described(named)
+        nodes = {name: named[name] for name, value in before.items() if value.family == NODE}
+        contents = _described(nodes, whole=True) if site.is_statement else {}
         call = self._calls.setdefault(frame, len(self._calls))
-        visit = Visit(self._count, call, self.steps, _described(named), contents)
+        visit = Visit(self._count, call, self.steps, before, contents)
         if site.is_statement:
             if call in self._latest:
                 self._latest[call].after = visit.before

@@ -1,9 +1,9 @@
 """Puts the values in a running answer into words, the same in every process."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -27,8 +27,8 @@ def describe(value: object, whole: bool = False, depth: int = 3) -> Value | None
 
     If `whole`, a node stands for all that it leads to.
     """
-    found = (subject().contents(value) if whole else None) or subject().describe(value)
-    found = found or _simple(value)
+    found = _simple(value) or (subject().contents(value) if whole else None)
+    found = found or subject().describe(value)
     if not found and depth:
         found = _container(value, partial(describe, whole=whole, depth=depth - 1))
     return found if found and len(found.text) <= LONGEST else None
@@ -45,9 +45,15 @@ def _simple(value: Any) -> Value | None:
         return _fraction(value) if abs(value) <= _LARGEST and round(value, 3) == value else None
     if type(value) is str and value.isprintable() and not set(value) & set('`"«»'):
         return Value(f'"{value}"', TEXT)
-    return Value(repr(value), type(value).__name__) if isinstance(value, SUBJECT.atoms) else None
+    return _atom(value) if isinstance(value, SUBJECT.atoms) else None
 
 
+@lru_cache(256, typed=True)
+def _atom(value: Hashable) -> Value:
+    return Value(repr(value), type(value).__name__)
+
+
+@lru_cache(256)
 def number(value: int) -> Value:
     """Return a whole number. A slip does not make it negative."""
     others = [value + by for by in (1, -1, 2, -2, 3, -3) if value + by >= 0 or value < 0]
