@@ -1,0 +1,160 @@
+"""Searches with a memo, and their usual bugs."""
+
+from random import Random
+
+from cards.blackhole import Position
+from cards.practice.drills import Bug
+from cards.practice.drills._black_hole_search.counting import entered
+from cards.practice.drills._black_hole_search.positions import crossing
+from cards.practice.drills._black_hole_search.siblings import Sibling
+
+_ONCE = "It should work on no position twice. `measure` runs it, and counts its states."
+_NEW_MEMO = "Each call then has a new, empty memo, and never sees what the others have found."
+_COPIED_MEMO = (
+    "What a call adds to its copy is lost when it returns, so the next move cannot use it. Every "
+    "call must share one memo."
+)
+_NEVER_FILLED = (
+    "That makes a new memo, which only this call can see. The shared one stays empty, so "
+    "everything is worked out again."
+)
+
+
+def _with_a_repeat(rng: Random) -> Position:
+    while True:
+        position = crossing(rng, 3)
+        states = entered(position)
+        if len(set(states)) < len(states) <= 40:
+            return position
+
+
+_MOST_RED = Sibling(
+    "`most_red(position, known)` should return the greatest number of red cards that one line of "
+    f"legal moves can play. {_ONCE}",
+    """
+def most_red(position, known):
+    if position in known:
+        return known[position]
+    best = 0
+    for index in position.playable():
+        following = position.after(index)
+        gain = 1 if following.hole.color == "red" else 0
+        best = max(best, gain + most_red(following, known))
+    known[position] = best
+    return best
+""",
+    "measure(most_red, position, {{}})",
+    [
+        Bug(
+            "position in known",
+            "position in known.values()",
+            "The positions are the keys of `known`. Its values are numbers, so this never finds "
+            "one.",
+        ),
+        Bug(
+            "position in known",
+            "known.get(position)",
+            "A stored 0 counts as false, so a position whose answer is 0 is worked out again.",
+        ),
+        Bug(
+            "following.hole.color",
+            "position.hole.color",
+            "`position.hole` was played before this move. The card that this move plays is in the "
+            "hole of `following`.",
+        ),
+        Bug("most_red(following, known)", "most_red(following, {})", _NEW_MEMO),
+        Bug("most_red(following, known)", "most_red(following, dict(known))", _COPIED_MEMO),
+        Bug("known[position] = best", "known = {position: best}", _NEVER_FILLED),
+        Bug(
+            "known[position] = best",
+            "known[best] = position",
+            "That is the wrong way round. The position is what will be looked up, so it must be "
+            "the key.",
+        ),
+    ],
+    {"best = 0": "With no move, no red card can be played."},
+    _with_a_repeat,
+)
+
+_FINAL_RANKS = Sibling(
+    "`final_ranks(position, known)` should return the set of ranks that could be in the hole when "
+    f"no move is left. {_ONCE}",
+    """
+def final_ranks(position, known):
+    key = (position.hole, position.stacks)
+    if key in known:
+        return known[key]
+    options = position.playable()
+    answer = set() if options else {position.hole.rank}
+    for index in options:
+        answer = answer | final_ranks(position.after(index), known)
+    known[key] = answer
+    return answer
+""",
+    "measure(final_ranks, position, {{}})",
+    [
+        Bug(
+            "(position.hole, position.stacks)",
+            "position.hole",
+            "That key forgets the stacks, so a position gets the answer of another that only has "
+            "the same card in the hole.",
+        ),
+        Bug(
+            "(position.hole, position.stacks)",
+            "position.stacks",
+            "That key forgets the hole, which decides what can be played. So a position gets the "
+            "answer of another that only has the same stacks.",
+        ),
+        Bug(
+            "if key in known",
+            "if key in known.values()",
+            "The values of `known` are the answers, so this never finds a key.",
+        ),
+        Bug("(index), known)", "(index), {})", _NEW_MEMO),
+        Bug("known[key] = answer", "known = {key: answer}", _NEVER_FILLED),
+    ],
+    {"answer = set()": "Play can stop here only if there is no move."},
+    _with_a_repeat,
+)
+
+_CAN_EMPTY = Sibling(
+    "`can_empty(position, n, dead)` should return whether legal moves can empty the stack with "
+    f"index `n`. The first has index 0. {_ONCE}",
+    """
+def can_empty(position, n, dead):
+    if len(position.stacks[n]) == 0:
+        return True
+    if position in dead:
+        return False
+    for index in position.playable():
+        if can_empty(position.after(index), n, dead):
+            return True
+    dead.add(position)
+    return False
+""",
+    "measure(can_empty, position, {n}, set())",
+    [
+        Bug(
+            "position in dead",
+            "position.hole in dead",
+            "`dead` holds positions, so a card is never found in it.",
+        ),
+        Bug(
+            "        return False",
+            "        return True",
+            "A position is in `dead` because its search failed, and it would fail again.",
+        ),
+        Bug("(index), n, dead)", "(index), n, set())", _NEW_MEMO),
+        Bug("(index), n, dead)", "(index), n, set(dead))", _COPIED_MEMO),
+        Bug("dead.add(position)", "dead = dead | {position}", _NEVER_FILLED),
+        Bug(
+            "dead.add(position)",
+            "dead.add(position.hole)",
+            "That stores a card, but it is whole positions that are looked for.",
+        ),
+    ],
+    {"            return True": "One move that leads to an empty stack is enough."},
+    _with_a_repeat,
+)
+
+MEMO_SEARCHES = (_MOST_RED, _FINAL_RANKS, _CAN_EMPTY)

@@ -1,0 +1,209 @@
+"""Searches with no memo, and their usual bugs."""
+
+from random import Random
+
+from cards.blackhole import Position
+from cards.practice.drills import Bug
+from cards.practice.drills._black_hole_search import positions
+from cards.practice.drills._black_hole_search.siblings import Sibling
+
+_UNCHANGED = "A position never changes, so each turn of the loop starts from the same one."
+_EVERY_STACK = Bug(
+    "position.playable()",
+    "range(len(position.stacks))",
+    "That tries every stack, even an empty one or one whose top card does not fit. `after` does "
+    "not test the move.",
+)
+_FIRST_MOVE_ONLY = Bug(
+    "position.playable()",
+    "position.playable()[:1]",
+    "That tries only the leftmost move. When it fails, the search must go back and try the next.",
+)
+
+
+def _any_game(rng: Random) -> Position:
+    deal = rng.choice([positions.winnable, positions.scattered])
+    return deal(rng, positions.run_of_ranks(rng, 4), 5, 3)
+
+
+def _rising_game(rng: Random) -> Position:
+    """Return a game that can be won by going up, often from the king to the ace."""
+    lowest = rng.randint(7, 13)
+    hole, *cards = positions.with_suits(rng, [(lowest + n - 1) % 13 + 1 for n in range(6)])
+    return positions.dealt(rng, hole, cards, 3)
+
+
+_CAN_PLAY = Sibling(
+    "`can_play(position, one)` should return whether some line of legal moves brings the card "
+    "`one` into the hole.",
+    """
+def can_play(position, one):
+    if position.hole == one:
+        return True
+    found = False
+    for index in position.playable():
+        following = position.after(index)
+        found = found or can_play(following, one)
+    return found
+""",
+    'can_play(position, card("{card}"))',
+    [
+        Bug(
+            "position.hole == one",
+            "position.hole.rank == one.rank",
+            "A twin has the same rank, but it is another card. This question is about `one` "
+            "itself.",
+        ),
+        Bug(
+            "position.hole == one",
+            "position.is_won()",
+            "That is when `backtrack` stops. This search has succeeded as soon as `one` is in the "
+            "hole, even if cards are left.",
+        ),
+        _EVERY_STACK,
+        _FIRST_MOVE_ONLY,
+        Bug(
+            "can_play(following, one)",
+            "following.hole == one",
+            "That looks only one move ahead. The same question must be asked of `following`.",
+        ),
+        Bug(
+            "found = found or",
+            "return",
+            "That returns as soon as the first move has been tried, even if it failed. A position "
+            "is given up only after every move.",
+        ),
+        Bug(
+            "found = found or",
+            "found =",
+            "Each turn of the loop forgets the one before, so only the last move counts.",
+        ),
+        Bug(
+            "found = found or can_play",
+            "can_play",
+            "The call's answer is thrown away. A `return` deep in the search goes back only to the "
+            "call that made it, which must pass it on.",
+        ),
+        Bug(
+            "found = False",
+            "found = True",
+            "That takes a dead end for a success. Until a move leads to the card, it has not been "
+            "found.",
+        ),
+    ],
+    {
+        "following = ": _UNCHANGED,
+        "found = found or": "One move that leads to the card is enough.",
+    },
+    _any_game,
+)
+
+_DIG = Sibling(
+    "`dig(position, n)` should return the first list of cards that it finds whose play empties the "
+    "stack with index `n`, or None if there is none. It tries the stacks from the left, and the "
+    "first has index 0.",
+    """
+def dig(position, n):
+    if len(position.stacks[n]) == 0:
+        return []
+    for index in position.playable():
+        following = position.after(index)
+        rest = dig(following, n)
+        if rest is not None:
+            return [following.hole, *rest]
+    return None
+""",
+    "dig(position, {n})",
+    [
+        Bug(
+            "len(position.stacks[n]) == 0",
+            "position.is_won()",
+            "That waits until every stack is empty. Only the stack with index `n` has to be.",
+        ),
+        _FIRST_MOVE_ONLY,
+        Bug(
+            "dig(following, n)",
+            "dig(following, index)",
+            "The goal must stay the same all the way down. `index` is only the latest move.",
+        ),
+        Bug(
+            "rest is not None",
+            "rest",
+            "`[]` means success with no more cards to play, but it counts as false, just as None "
+            "does. So every success is taken for a failure.",
+        ),
+        Bug(
+            "[following.hole, *rest]",
+            "[position.hole, *rest]",
+            "`position.hole` was played before this move. The card that this move plays is in the "
+            "hole of `following`.",
+        ),
+        Bug(
+            "[following.hole, *rest]",
+            "[*rest, following.hole]",
+            "This move is made before those in `rest`, so its card goes in front.",
+        ),
+        Bug(
+            "return None",
+            "return []",
+            "`[]` means that the stack is empty already. So a dead end is taken for a success.",
+        ),
+    ],
+    {
+        "        return []": "If the stack is empty already, no card need be played.",
+        "following = ": _UNCHANGED,
+    },
+    _any_game,
+)
+
+_CAN_CLIMB = Sibling(
+    "`can_climb(position, one)` should return whether the card `one` can be brought into the hole "
+    "by moves that each go one rank up the circle. `above` should be the next rank up from "
+    "the hole's. The ace has rank 1, and `position.ranks` is 13.",
+    """
+def can_climb(position, one):
+    if position.hole == one:
+        return True
+    above = position.hole.rank % position.ranks + 1
+    for index, stack in enumerate(position.stacks):
+        if len(stack) > 0 and stack[-1].rank == above:
+            if can_climb(position.after(index), one):
+                return True
+    return False
+""",
+    'can_climb(position, card("{card}"))',
+    [
+        Bug(
+            "position.hole.rank % position.ranks + 1",
+            "position.hole.rank + 1",
+            "Above the king, that looks for rank 14. The ranks form a circle, so it should find "
+            "the ace.",
+        ),
+        Bug(
+            "position.hole.rank % position.ranks + 1",
+            "(position.hole.rank + 1) % position.ranks",
+            "Above the queen, that gives 13 % 13, which is 0, and no card has rank 0. Take the "
+            "remainder first, and then add 1.",
+        ),
+        Bug(
+            "stack[-1]",
+            "stack[0]",
+            "A stack has its bottom card first. The card that can be played is `stack[-1]`.",
+        ),
+        Bug(
+            "len(stack) > 0 and stack[-1].rank == above",
+            "stack[-1].rank == above and len(stack) > 0",
+            "An empty stack stays in the position, and has no `stack[-1]`. Test for that first.",
+        ),
+        Bug(
+            "position.after(index)",
+            "position",
+            "That asks the same question again, for ever. The call must be given the position "
+            "after the move.",
+        ),
+    ],
+    {"                return True": "One move that leads to the card is enough."},
+    _rising_game,
+)
+
+PLAIN_SEARCHES = (_CAN_PLAY, _DIG, _CAN_CLIMB)
