@@ -29,7 +29,7 @@ def _with_a_repeat(rng: Random) -> Position:
 
 
 _MOST_RED = Sibling(
-    "`most_red(position, known)` should return the greatest number of red cards that one line of "
+    "`most_red(position, known)` should return the greatest number of red cards that one run of "
     f"legal moves can play. {_ONCE}",
     """
 def most_red(position, known):

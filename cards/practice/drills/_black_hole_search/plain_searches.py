@@ -34,7 +34,7 @@ def _rising_game(rng: Random) -> Position:
 
 
 _CAN_PLAY = Sibling(
-    "`can_play(position, one)` should return whether some line of legal moves brings the card "
+    "`can_play(position, one)` should return whether some run of legal moves brings the card "
     "`one` into the hole.",
     """
 def can_play(position, one):

@@ -12,7 +12,7 @@ from cards.practice.drills._black_hole import TOP_CARD, draw_game
 
 _TRIES = 15
 _POSITIONS = (
-    "`playable()` lists the indexes of the stacks that have a move, and `after(index)` makes one. "
+    "`playable()` lists the stacks that have a move, and `after(index)` is the next position. "
     f"The picture is `position`. {TOP_CARD}"
 )
 
