@@ -9,7 +9,14 @@ from course_engine.widgets.shapes import BACKGROUND, DIM, PALE, PAPER, SANS, SHA
 _NO_PAINT = (None, "none", "transparent")
 _UNSHADED = (BACKGROUND, SHADE, PAPER, PALE, "#fff", "#ffffff", "white")
 _SMALLEST_AREA = 200  # of a rectangle that may have something written on it
+_FOR_SCREENS = ("data-", "aria-", "role", "tabindex")
 _DEFINITIONS = from_plugin("printing", "DEFINITIONS", "")
+LETTERS = str.maketrans(from_plugin("printing", "LETTERS", dict[str, str]()))
+# A letter that stands for a colored one is an outline, which is too thin at a picture's size.
+_THICKENED = {
+    colored: f'<tspan stroke="black" stroke-width=".6">{letter}</tspan>'
+    for colored, letter in LETTERS.items()
+}
 
 
 def in_ink(picture: Picture, scale: float) -> str:
@@ -17,13 +24,13 @@ def in_ink(picture: Picture, scale: float) -> str:
     root = ElementTree.fromstring(f"<g>{picture.body}</g>")
     _repaint(root, "black")
     for element in root.iter():
-        for name in "data-action", "role", "tabindex", "aria-label", "data-id", "data-glow":
-            element.attrib.pop(name, None)
+        element.attrib = {k: v for k, v in element.items() if not k.startswith(_FOR_SCREENS)}
+    body = ElementTree.tostring(root, encoding="unicode").translate(_THICKENED)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{picture.width * scale:.0f}" '
         f'height="{picture.height * scale:.0f}" viewBox="0 0 {picture.width:g} {picture.height:g}" '
         f'font-family="{SANS}"><defs>{_DEFINITIONS}</defs>'
-        f"{ElementTree.tostring(root, encoding='unicode')}</svg>"
+        f"{body}</svg>"
     )
 
 
@@ -31,12 +38,12 @@ def _repaint(element: ElementTree.Element, inherited: str) -> None:
     fill = element.get("fill", inherited)
     if element.get("stroke") not in _NO_PAINT:
         element.set("stroke", "black")
-    if fill in _NO_PAINT:
-        pass
+    is_code_row = fill == SHADE and element.get("rx") == "0"  # which has its box's outline
+    if fill in _NO_PAINT or is_code_row:
+        element.set("fill", "none")
     elif _is_surface(element):
         element.set("fill", "white" if fill in _UNSHADED else "#eee" if fill == DIM else "#ccc")
-        is_seamless = fill == BACKGROUND or (fill == SHADE and element.get("rx") == "0")
-        if not is_seamless and element.get("stroke") in _NO_PAINT:
+        if fill != BACKGROUND and element.get("stroke") in _NO_PAINT:
             element.set("stroke", "#999" if fill == SHADE else "black")
             element.set("stroke-width", "1")
     else:

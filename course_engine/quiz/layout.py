@@ -91,6 +91,6 @@ def key_to(problem: Variant) -> str:
     if isinstance(problem, Choice):
         return LETTERS[problem.answer]
     if isinstance(problem, FindBug):
-        mended = f", which should be `{problem.mended.strip()}`" if problem.is_code else ""
-        return f"{problem.line}{mended}"
+        mended = f"Line {problem.line}, which should be `{problem.mended.strip()}`"
+        return mended if problem.is_code else f"Step {problem.line}"
     return problem.written

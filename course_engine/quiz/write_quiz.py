@@ -13,6 +13,7 @@ from course_engine.course import Course, CourseError, from_plugin
 from course_engine.platforms.identity import Person
 from course_engine.practice.drills import Drill, course_drills
 from course_engine.publish.selection import notebooks_left_out
+from course_engine.quiz.ink import LETTERS
 from course_engine.quiz.layout import block_for, key_to, pages_of
 from course_engine.quiz.papers import PaperQuestion, choose_skills, make_papers
 from course_engine.support.files import write_whole
@@ -27,7 +28,6 @@ _TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _TEMPLATES.filters |= {"prose": as_html, "key": key_to}
-_LETTERS = str.maketrans(from_plugin("printing", "LETTERS", dict[str, str]()))
 _NOBODY = Person(key="", name="")
 
 
@@ -104,4 +104,4 @@ def _key(quiz: Quiz, title: str) -> str:
 
 
 def _render(template: str, **values: object) -> str:
-    return printable(_TEMPLATES.get_template(template).render(values)).translate(_LETTERS)
+    return printable(_TEMPLATES.get_template(template).render(values)).translate(LETTERS)
