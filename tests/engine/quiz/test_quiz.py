@@ -102,7 +102,7 @@ def test_a_roster_names_the_papers_as_text_and_marks_come_back_as_a_sheet(result
     results.grade({"Ada Quill.ipynb": scoring(5)}, roster=ROSTER, policy=policy)
     rows = read_csv(tmp_path / "out/grades.csv")
     assert sorted(row["quiz"] for row in rows) == ["1", "2", "3"]
-    assert not any(row["held"] for row in rows if row["quiz"] == "1")
+    assert not any(row.get("held") for row in rows)
 
 
 def test_another_quiz_is_never_written_over(tmp_path):
