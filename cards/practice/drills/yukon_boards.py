@@ -181,24 +181,23 @@ def predict_a_recursion(rng: Random) -> Choice:
     limit = rng.randint(5, 8)
     test = rng.choice(['color == "red"', 'color == "black"', f"rank > {limit}", f"rank < {limit}"])
     predicate = f"lambda one: one.{test}"
-    wanted = list_from(filter(value_of(predicate), cards))
+    passing = list_from(filter(value_of(predicate), cards))
     source = f"cards = {list_code(cards)}\npick({predicate}, cards)"
     shown, *others = versions = rng.sample(PICKS, 4)
     results = {version: value_of(f"{version.code}\n{source}") for version in versions}
     played = _returns(shown, source)
-    if not 2 <= len([*wanted]) <= 3 or NIL in results.values() or len(played) < 2:
+    if not 2 <= len([*passing]) <= 3 or NIL in results.values() or len(played) < 2:
         raise Unsuitable
     ranks = " An ace has rank 1, and a king has rank 13." if "rank" in test else ""
-    does = (
-        f"At a wanted card, this code {shown.if_wanted.does}. At any other, it {shown.if_not.does}."
-    )
+    does = f"At a card that passes, this code {shown.if_passes.does}. "
+    does += f"At one that fails, it {shown.if_not.does}."
     return choice(
         rng,
         ask=f"What does the last line give?{ranks}",
         given=[Code(f"{shown.code}\n\n{source}")],
         right=repr(results[shown]),
         wrong=[(repr(results[each]), f"That is {each.gives}. {does}") for each in others],
-        why=f"The wanted cards are {wanted}. {does} So it gives {shown.gives}.",
+        why=f"The cards that pass the test are {passing}. {does} So it gives {shown.gives}.",
         played=played,
     )
 
@@ -210,10 +209,10 @@ def _returns(version: Pick, source: str) -> list[Slide]:
     assert callable(pick)
     slides = []
 
-    def watched(wanted: Callable[[Card], bool], cards: List) -> object:
-        result = pick(wanted, cards)
+    def watched(test: Callable[[Card], bool], cards: List) -> object:
+        result = pick(test, cards)
         words = f"The call on {cards} returns {result}"
-        slides.append((words, draw_pairs(cards=cards, result=list_from(result))))
+        slides.append((words, draw_pairs(cards=cards, result=result)))
         return result
 
     names["pick"] = watched

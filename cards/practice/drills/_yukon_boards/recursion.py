@@ -113,11 +113,11 @@ def highest(cards):
 ]
 
 PICK = """
-def pick(wanted, cards):
+def pick(test, cards):
     if is_null(cards):
         return NIL
-    if wanted(car(cards)):
-        return {if_wanted}
+    if test(car(cards)):
+        return {if_passes}
     return {if_not}
 """
 
@@ -132,16 +132,16 @@ class Branch(NamedTuple):
 class Pick(NamedTuple):
     """A version of `pick`, and what it gives in words."""
 
-    if_wanted: Branch
+    if_passes: Branch
     if_not: Branch
     gives: str
 
     @property
     def code(self) -> str:
-        return PICK.format(if_wanted=self.if_wanted.code, if_not=self.if_not.code).strip()
+        return PICK.format(if_passes=self.if_passes.code, if_not=self.if_not.code).strip()
 
 
-_REST = "pick(wanted, cdr(cards))"
+_REST = "pick(test, cdr(cards))"
 _KEEP = Branch(f"cons(car(cards), {_REST})", "puts that card in front of what the rest gives")
 _KEEP_LAST = Branch(
     f"append({_REST}, cons(car(cards), NIL))", "puts that card after what the rest gives"
@@ -153,12 +153,12 @@ _FROM_HERE = Branch("cards", "returns that card and all the later ones, untested
 _AFTER_HERE = Branch("cdr(cards)", "returns all the later cards, untested")
 
 PICKS = [
-    Pick(_KEEP, _SKIP, "every wanted card, in order"),
-    Pick(_KEEP_LAST, _SKIP, "every wanted card, backwards"),
-    Pick(_SKIP, _KEEP, "every card that is not wanted"),
-    Pick(_KEEP, _STOP, "the wanted cards at the front"),
-    Pick(_JUST_THIS, _SKIP, "just the first wanted card"),
-    Pick(_FROM_HERE, _SKIP, "every card from the first wanted one on"),
-    Pick(_SKIP, _FROM_HERE, "all but the wanted cards at the front"),
-    Pick(_AFTER_HERE, _KEEP, "all but the first wanted card"),
+    Pick(_KEEP, _SKIP, "every card that passes, in order"),
+    Pick(_KEEP_LAST, _SKIP, "every card that passes, backwards"),
+    Pick(_SKIP, _KEEP, "every card that fails"),
+    Pick(_KEEP, _STOP, "the cards before the first that fails"),
+    Pick(_JUST_THIS, _SKIP, "just the first card that passes"),
+    Pick(_FROM_HERE, _SKIP, "every card from the first that passes"),
+    Pick(_SKIP, _FROM_HERE, "every card from the first that fails"),
+    Pick(_AFTER_HERE, _KEEP, "all but the first card that passes"),
 ]

@@ -36,7 +36,7 @@ def steps_of(stages: Stages) -> list[Step]:
         if chosen == one:
             return f"The {one} itself moves."
         if chosen in stages.moving:
-            return f"The {chosen} is above the {one} in its stack, so it travels along."
+            return f"The {chosen} is one of the cards on the {one}, so it travels along."
         where = f"under the {one}" if chosen in stages.staying else "in another stack"
         return f"The {chosen} is {where}, so it stays."
 
