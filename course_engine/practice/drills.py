@@ -4,16 +4,18 @@ import difflib
 import importlib
 import importlib.util
 import pkgutil
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from course_engine.course import LIBRARY, CourseError
+from course_engine.course import LIBRARY, CourseError, new_seed
 from course_engine.practice.problems import ByHand, Choice, FindBug, Unsuitable
 
 _PACKAGE = f"{LIBRARY}.practice.drills"
 _MOST_TRIES = 500
+_SECONDS_TO_SEEK = 0.1
 
 Variant = Choice | FindBug | ByHand
 Generator = Callable[[Random], Variant]
@@ -38,6 +40,14 @@ class Drill:
             with suppress(Unsuitable):
                 return self.generate(rng)
         raise CourseError(f"the drill {self.name} found no suitable variant in {_MOST_TRIES} tries")
+
+    def seed_about(self, mistake: str) -> int:
+        """Draw a seed whose variant is about `mistake`, or any seed if none is found soon."""
+        deadline = time.monotonic() + _SECONDS_TO_SEEK
+        while True:
+            seed = new_seed()
+            if mistake in self.variant(seed).mistakes or time.monotonic() > deadline:
+                return seed
 
 
 class Drills:

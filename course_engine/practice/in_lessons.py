@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from course_engine.course import LESSON_NUMBER
+from course_engine.course import LESSON_NUMBER, new_seed
 from course_engine.practice.drills import course_drills, find_drill
 from course_engine.practice.keeping import Keeper
 from course_engine.practice.samples import SampleView, find_sample
@@ -24,7 +24,7 @@ def practice(name: str) -> object:
     view = keeper.task(task)
     if task.drill:
         more = OnRequest(
-            "Another like this", lambda: DrillView([find_drill(task.drill)], keeper, fresh=True)
+            "Another like this", lambda: DrillView([find_drill(task.drill)], keeper, new_seed())
         )
         view.widget.children += (more.widget,)
     return view

@@ -16,21 +16,24 @@ from course_engine.practice.view import TaskView
 from course_engine.widgets.view import OnRequest, ShownError
 
 
-def drill_for(exercise: str, causes: Sequence[str]) -> Drill | None:
-    """Return the latest drill so far in the course for the first of `causes` that has one."""
-    taught = [drill for drill in course_drills() if drill.lesson <= exercise]
-    for cause in causes:
-        if remedies := [drill for drill in taught if cause in drill.mistakes]:
-            return max(remedies, key=lambda drill: drill.lesson)
-    return None
+def drill_for(exercise: str, cause: str) -> Drill | None:
+    """Return a drill for `cause`: the narrowest, of the latest lesson so far that has one."""
+    remedies = [d for d in course_drills() if d.lesson <= exercise and cause in d.mistakes]
+    return max(remedies, key=lambda drill: (drill.lesson, -len(drill.mistakes)), default=None)
 
 
 def after_failure(question: Question, causes: Sequence[str]) -> OnRequest | None:
-    """Return a button for the drill that mends one of `causes`, if there is one."""
-    drill = drill_for(question.exercise, causes)
-    if drill is None:
-        return None
-    return OnRequest(f"Practise this: {drill.title}", partial(DrillView, [drill], Keeper(), True))
+    """Return a button for the drill that mends the first of `causes` to have one."""
+    for cause in causes:
+        if drill := drill_for(question.exercise, cause):
+            return OnRequest(
+                f"Practise this: {drill.title}", partial(_open, drill, cause, Keeper())
+            )
+    return None
+
+
+def _open(drill: Drill, cause: str, keeper: Keeper) -> DrillView:
+    return DrillView([drill], keeper, drill.seed_about(cause))
 
 
 def after_success(question: Question, namespace: dict[str, Any]) -> OnRequest | None:

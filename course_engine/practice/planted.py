@@ -13,11 +13,15 @@ from course_engine.widgets.picture import Picture, compared
 
 @dataclass(frozen=True)
 class Bug:
-    """Puts `faulty` in place of `sound`, which is a part of just one line."""
+    """Puts `faulty` in place of `sound`, which is a part of just one line.
+
+    `mistakes` are the labels that a check or the tutor gives to a bug of its kind.
+    """
 
     sound: str
     faulty: str
     why: str
+    mistakes: Sequence[str] = ()
 
 
 def planted_bug(
@@ -55,6 +59,7 @@ def planted_bug(
     return FindBug(
         ask=ask,
         why=bug.why,
+        mistakes=bug.mistakes,
         given=[*given, *results],
         lines=faulty,
         line=number,

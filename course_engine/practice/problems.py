@@ -27,6 +27,7 @@ class Problem:
     why: str  # explains the answer
     given: Sequence[Code | Picture] = ()  # what the question is about
     played: Sequence[Slide] = ()  # the answer, played out
+    mistakes: Sequence[str] = ()  # those of its drill's that this variant is about
 
 
 @dataclass(frozen=True)

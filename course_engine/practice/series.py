@@ -70,12 +70,12 @@ class Series(OnPage):
 
 
 class DrillView(Series):
-    """Variants of some drills. It opens at the one that was tried last, unless it is `fresh`."""
+    """Variants of some drills. With no `seed`, it opens at the variant that was tried last."""
 
-    def __init__(self, drills: Sequence[Drill], keeper: Keeper, fresh: bool = False) -> None:
+    def __init__(self, drills: Sequence[Drill], keeper: Keeper, seed: int | None = None) -> None:
         self._drills = drills
         self._keeper = keeper
-        entries = {} if fresh else keeper.read().drills
+        entries = keeper.read().drills
         tried = [(entries[d.name].at, n) for n, d in enumerate(drills) if d.name in entries]
         _, index = max(tried, default=("", 0))
         titles = [(drill.title, n) for n, drill in enumerate(drills)]
@@ -83,16 +83,16 @@ class DrillView(Series):
         self.another = push_button("Another")
         super().__init__(*([self.menu] if len(drills) > 1 else []), self.another)
         self.menu.observe(lambda _: self._safely(self._open), "value")
-        self.another.on_click(lambda _: self._safely(lambda: self._open(fresh=True)))
-        self._open(fresh)
+        self.another.on_click(lambda _: self._safely(lambda: self._open(new_seed())))
+        self._open(seed)
 
-    def _open(self, fresh: bool = False) -> None:
+    def _open(self, seed: int | None = None) -> None:
         drill = self._drills[self.menu.value]
-        entry = self._keeper.read().drills.get(drill.name)
-        if entry and not fresh:
-            self.seed = entry.seed
-        else:  # a stored lesson must show the same variant every time
-            self.seed = new_seed() if fresh or self._keeper.is_keeping else 0
+        if seed is None:
+            entry = self._keeper.read().drills.get(drill.name)
+            unseen = new_seed() if self._keeper.is_keeping else 0  # a stored lesson must not vary
+            seed = entry.seed if entry else unseen
+        self.seed = seed
         title = "Drill:" if len(self._drills) > 1 else f"Drill: {drill.title}"
         self._present(title, self._keeper.drill(drill, self.seed))
 

@@ -46,8 +46,10 @@ def _repaint(element: ElementTree.Element, inherited: str) -> None:
         if fill != BACKGROUND and element.get("stroke") in _NO_PAINT:
             element.set("stroke", "#999" if fill == SHADE else "black")
             element.set("stroke-width", "1")
-    else:
-        element.set("fill", "black")
+    else:  # a shape in the table's own color is only a watermark
+        is_faint = fill == BACKGROUND and element.tag != "text"
+        element.set("fill", "#ccc" if is_faint else "black")
+        element.attrib |= {"opacity": ".4"} if is_faint and element.tag == "use" else {}
     for child in element:
         _repaint(child, fill)
 

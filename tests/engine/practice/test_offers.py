@@ -47,8 +47,8 @@ def test_each_misconception_has_a_drill_and_each_drills_mistake_is_one_that_is_n
 def test_no_drill_is_offered_from_a_later_lesson():
     for drill in course_drills():
         for label in drill.mistakes:
-            assert drill_for(drill.lesson, ["unheard of", label]).lesson == drill.lesson
-            earlier = drill_for("01_linked_lists", [label])
+            assert drill_for(drill.lesson, label).lesson == drill.lesson
+            earlier = drill_for("01_linked_lists", label)
             assert earlier is None or earlier.lesson <= "01_linked_lists"
 
 
