@@ -18,7 +18,7 @@ function earlierPlace(memory) {
 }
 
 function render({ model }) {
-  const memory = `demo ${model.get("opening")}`;
+  const memory = model.get("memory");
   const removal = new AbortController();
   const { signal } = removal;
   const keepPlace = () => sessionStorage.setItem(memory, JSON.stringify(model.get("bookmark")));

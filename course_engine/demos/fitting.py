@@ -3,7 +3,7 @@
 The browser scales a slide to fill the screen. So the narrower the frame, the larger the print.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf, sqrt
 
@@ -19,14 +19,15 @@ _SHARES = (0.3, 0.4, 0.5, 0.6)
 
 @dataclass(frozen=True)
 class Shape:
-    """The room under the caption. In a frame that is `legible` wide, words are 22 pixels high."""
+    """The room under the caption. In a frame that is `legible` wide, the type is 22 pixels."""
 
     aspect: float
     legible: float
 
     def fit(self, *arrangements: Block) -> Picture:
         """Return whichever arrangement comes out largest, in the middle of its frame."""
-        best = inf, arrangements[0], Room(_WIDTHS[-1])
+        # The cost is the frame's width, and more if the pictures have shrunk.
+        best: tuple[float, Block, Room] = inf, arrangements[0], Room(_WIDTHS[-1])
         for zoom in _ZOOMS:
             if best[2].width <= self.legible:
                 break
@@ -38,15 +39,17 @@ class Shape:
                     best = width / sqrt(zoom), arrangement, Room(width, zoom)
         _, arrangement, room = best
         drawn = arrangement(Room(room.width - 2 * _MARGIN, room.zoom))
-        width = max(room.width, self._width_for(drawn))
+        return self._framed(drawn, max(room.width, self._width_for(drawn)))
+
+    def fit_with(self, needed: Block, extra: Block) -> Picture:
+        """Fit what is `needed`, and `extra` too if all stays legible."""
+        both = self.fit(*pairings(needed, extra))
+        return both if both.width <= self.legible else self.fit(needed)
+
+    def _framed(self, drawn: Picture, width: float) -> Picture:
         height = width / self.aspect
         body = moved(drawn.body, (width - drawn.width) / 2, (height - drawn.height) / 3)
         return Picture(body, width, height, drawn.text)
-
-    def fit_with(self, needed: Sequence[Block], extra: Block) -> Picture:
-        """Fit any of the `needed` arrangements, and `extra` too if all stays legible."""
-        both = self.fit(*(each for one in needed for each in pairings(one, extra)))
-        return both if both.width <= self.legible else self.fit(*needed)
 
     def _width_for(self, drawn: Picture) -> float:
         return max(drawn.width + 2 * _MARGIN, self.aspect * (drawn.height + 2 * _MARGIN))

@@ -3,7 +3,7 @@
 import base64
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -33,7 +33,7 @@ class CommonMistake:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "CommonMistake":
-        return cls(**data | {"case": [*map(part_from, data["case"])]})
+        return replace(cls(**data), case=[*map(part_from, data["case"])])
 
 
 def mistake_examples(mistakes: Sequence[dict[str, Any]], shape: Shape) -> Examples:
@@ -47,7 +47,7 @@ def _slideshow(mistake: CommonMistake, shape: Shape) -> Slideshow:
     shown = rows_of([_drawn(part) for part in mistake.case if not isinstance(part, str)])
     verdict = prose(f"The code {mistake.cause}.", bold=True)
     explanation = column(verdict, *map(prose, mistake.explanation))
-    slides = [(f"{mistake.share} made this mistake.", shape.fit_with([explanation], shown))]
+    slides = [(f"{mistake.share} made this mistake.", shape.fit_with(explanation, shown))]
     if mistake.case:
         slides.insert(0, ("What went wrong in this case?", shape.fit(column(*headline, shown))))
     return Slideshow("A common mistake", slides, heading=f"A common mistake in {mistake.question}")

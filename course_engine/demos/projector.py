@@ -16,6 +16,7 @@ from course_engine.demos.contents import Contents
 from course_engine.demos.example import Example, Slideshow
 from course_engine.demos.fitting import TALL, WIDE
 from course_engine.demos.menu import Menu
+from course_engine.support.text import short_hash
 from course_engine.widgets.view import View, push_button
 
 _CLICKER_KEYS = ("Page", "Arrow")  # keys whose names begin like this never reach an example
@@ -31,7 +32,7 @@ class _Clicker(anywidget.AnyWidget):
 
     _esm = _read("stopped.js") + _read("clicker.js")
     _css = _read("projector.css")
-    opening = traitlets.Unicode().tag(sync=True)
+    memory = traitlets.Unicode().tag(sync=True)  # the key under which the browser keeps it
     is_tall = traitlets.Bool().tag(sync=True)  # the screen is nearer to 4:3 than to 16:9
     bookmark: Any = traitlets.List().tag(sync=True)
 
@@ -52,12 +53,13 @@ class Projector(View):
         super().__init__("The demos")
         folder = Path(notebooks) if notebooks else find_course().notebooks
         self._contents = Contents(title, folder, list(mistakes))
+        self._opening = name
         self._screen.presenting = True
-        self.clicker = _Clicker(opening=name)
+        self.clicker = _Clicker(memory=f"demo {name} {short_hash(repr(mistakes))}")
         self.clicker.on_msg(lambda _, message, __: self._on_clicker(**message))
         self.clicker.observe(lambda _: self._on_new_shape(), "is_tall")
         self._title = ipywidgets.HTML()
-        self._caption = ipywidgets.Label()
+        self._caption = ipywidgets.HTML()
         self._title.add_class("cards-title")
         self._caption.add_class("cards-caption")
         self._tabs: dict[str, list[ipywidgets.Button]] = {}  # of each page that has been opened
@@ -129,7 +131,7 @@ class Projector(View):
             self._open(name, index)
             self._example.resume(place)
         except (LookupError, ValueError):
-            self._open(self.clicker.opening)
+            self._open(self._opening)
 
     def _open(self, name: str, index: int = 0) -> None:
         """Open a page at the example `index`, or a menu with the tile `index` selected."""
@@ -175,7 +177,7 @@ class Projector(View):
         self._screen.problem = self._screen.problem or self._source.problem
         caption = scene["text"].partition("\n")[0]
         with self._caption.hold_sync():
-            self._caption.value = caption
+            self._caption.value = escape(caption, quote=False)
             _set_class(self._caption, "cards-long", len(caption) > _LONGEST_CAPTION)
         place = self._example.bookmark()
         self.clicker.bookmark = [self._page_name, self._index, place, self._contents.seed]

@@ -1,7 +1,6 @@
 """Questions for the room: a drill's problem, a pause for a vote, and the answer played out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from course_engine.checking.feedback import Code
@@ -44,15 +43,11 @@ def variant_for_room(drill: Drill, seed: int) -> Variant:
 def slides_for(problem: Variant, shape: Shape) -> list[Slide]:
     """Return the question, the call for a vote, and then the answer.
 
-    A question that is too long has its words on a slide of their own first. After that it keeps
-    only its first paragraph, and any that asks something.
+    A question that comes out small has its words on a slide of their own first.
     """
     slides = []
     if _width_of(problem) > WIDE.legible:
-        given = rows_of([*map(block, problem.given)])
-        slides.append(("Read this first.", shape.fit_with([prose(problem.ask)], given)))
-        first, *others = problem.ask.split("\n\n")
-        problem = replace(problem, ask="\n".join([first, *(p for p in others if "?" in p)]))
+        slides.append(("Read this first.", shape.fit_with(prose(problem.ask), _given(problem))))
     slides += _slides(problem, shape)
     return [(words.replace("`", ""), picture) for words, picture in slides]
 
@@ -83,7 +78,7 @@ def _choice(problem: Choice, shape: Shape) -> Iterator[Slide]:
 
     question = asked({})
     yield _THINK, question
-    *others, last = LETTERS[: len(shown)]
+    *others, last = list(LETTERS[: len(shown)])
     yield f"Hands up: {', '.join(others)} or {last}?", question
     yield from _played(problem, shape)
     yield f"The answer is {LETTERS[right]}.", asked({right: True})
@@ -112,7 +107,7 @@ def _find_bug(problem: FindBug, shape: Shape) -> Iterator[Slide]:
     if notes:
         reasons = column(*(prose(f"{unit.title()} {n}: {note}") for n, note in notes))
         listing = numbered(lines, problem.is_code, {})
-        yield f"If you chose another {unit}", shape.fit_with([reasons], listing)
+        yield f"If you chose another {unit}", shape.fit_with(reasons, listing)
 
 
 def _by_hand(problem: ByHand, shape: Shape) -> Iterator[Slide]:
@@ -141,8 +136,8 @@ def _by_hand(problem: ByHand, shape: Shape) -> Iterator[Slide]:
 def _question(problem: Variant, boards: Sequence[Block], shape: Shape) -> Picture:
     """Fit the question and what it is about, with any one of the `boards`."""
     ask = prose(problem.ask)
-    given = rows_of([*map(block, problem.given)])
-    arrangements = []
+    given = _given(problem)
+    arrangements: list[Block] = []
     for board in boards:
         arrangements += pairings(column(ask, given), board)
         if problem.given:
@@ -152,10 +147,13 @@ def _question(problem: Variant, boards: Sequence[Block], shape: Shape) -> Pictur
 
 
 def _explanation(problem: Variant, option: Block, words: str, shape: Shape) -> Picture:
-    needed = [column(option, prose(words))]
     if not problem.given:
         return shape.fit(*pairings(option, prose(words)))
-    return shape.fit_with(needed, rows_of([*map(block, problem.given)]))
+    return shape.fit_with(column(option, prose(words)), _given(problem))
+
+
+def _given(problem: Variant) -> Block:
+    return rows_of([*map(block, problem.given)])
 
 
 def _played(problem: Variant, shape: Shape) -> Iterator[Slide]:
@@ -165,4 +163,4 @@ def _played(problem: Variant, shape: Shape) -> Iterator[Slide]:
         width = max(each.width for _, each in problem.played)
         height = max(each.height for _, each in problem.played)
         steady = block(Picture(picture.body, width, height, picture.text))
-        yield words, shape.fit_with([steady], column(*code)) if code else shape.fit(steady)
+        yield words, shape.fit_with(steady, column(*code)) if code else shape.fit(steady)
