@@ -13,6 +13,7 @@ from course_engine.widgets.shapes import (
     PALE,
     SHADE,
     box,
+    button,
     label,
     moved,
     tag,
@@ -49,6 +50,12 @@ def _grid(layout: Layout, width: float, colors: Mapping[int, str], drop: float) 
         _cell(p, width * (p % layout.columns), drop * (p // layout.columns), width, colors.get(p))
         for p in range(layout.size)
     )
+
+
+def _button(place: int, x: float, y: float, width: float) -> str:
+    """What to lay over a cell, so that it can be clicked."""
+    cover = box(x + 0.7, y, width - 1.4, _CELL_HEIGHT, "transparent", rx=3, data_glow="")
+    return button(cover, str(place), f"Place {place}", data_id=place)
 
 
 def _heading(text: str, x: float, y: float, fill: str = PALE) -> str:
@@ -93,6 +100,39 @@ def draw_round(layout: Layout, position: int, flipped: bool = False) -> Picture:
     text = "\n".join(["Dealt:", *rows, f"{gathered}:", marked(deck), result])
     wide = left + max(width * layout.size, 390) + 18
     return Picture(body, wide, max(204, 54 + 28 * layout.rows), text)
+
+
+def draw_dealt(layout: Layout, lit: Collection[int] = (), live: bool = False) -> Picture:
+    """The places as they lie on the table. If it is `live`, each one is a button."""
+    grid = _grid(layout, 34, dict.fromkeys(lit, GOLD), 28)
+    for p in range(layout.size if live else 0):
+        grid += _button(p, 34 * (p % layout.columns), 28 * (p // layout.columns), 34)
+    text = f"Places 0 to {layout.size - 1}, dealt in rows of {layout.columns}."
+    text += f" Marked: {', '.join(map(str, sorted(lit)))}." if lit else ""
+    body = _heading("Dealt", 18, 22) + moved(grid, 18, 32)
+    return Picture(body, 36 + 34 * layout.columns, 44 + 28 * layout.rows, text)
+
+
+def draw_open_round(layout: Layout, move: Mapping[int, int], found: Collection[int]) -> Picture:
+    """A round for a student to work out, on a row of buttons. Only the `found` candidates move."""
+    left = layout.columns * 26 + 46
+    width = min(30.0, (860 - left - 18) / layout.size)
+    before = dict.fromkeys(move, GOLD)
+    after = {move[p]: GOLD for p in found}
+    lines = f"Before: {in_words(move)}", f"After: {', '.join([*map(str, sorted(after)), '?'])}"
+    threads = "".join(
+        f"M{width * (p + 0.5):.1f} -50L{width * (move[p] + 0.5):.1f} 0" for p in found
+    )
+    row = tag("path", d=threads, fill="none", stroke=GOLD)
+    row += _strip(range(layout.size), width, after)
+    row += "".join(_button(p, width * p, 0, width) for p in range(layout.size))
+    body = _heading("Dealt out", 18, 22) + moved(_grid(layout, 26, before, 28), 18, 32)
+    body += _heading(lines[0], left, 22) + moved(
+        _strip(range(layout.size), width, before), left, 32
+    )
+    body += moved(row, left, 108) + _heading(lines[1], left, 154)
+    height = max(166, 44 + 28 * layout.rows)
+    return Picture(body, left + width * layout.size + 18, height, "\n".join(lines))
 
 
 def draw_step(layout: Layout, move: Mapping[int, int]) -> Picture:

@@ -1,0 +1,1 @@
+"""What the drills of 10_tradeoffs are made of."""

@@ -1,0 +1,1 @@
+"""What the drills of 07_yukon_strategy are made of."""
