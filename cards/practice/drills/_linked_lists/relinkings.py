@@ -123,6 +123,12 @@ def cut_under(deck, node):
             "loses the rest of the deck",
         ),
         Slip(
+            "deck.tail.next = deck.head",
+            "below.next = deck.head",
+            "It is the lower packet's last node, and not its first, that must lead to the old top.",
+            "puts in only the packet's first node",
+        ),
+        Slip(
             "deck.head = below",
             "deck.head = node.next",
             "`node.next` has been overwritten with None. Its old target was saved in `below`.",

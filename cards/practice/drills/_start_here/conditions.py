@@ -255,6 +255,12 @@ def plain_blacks(cards):
             OR_OF_VALUES,
         ),
         Slip(
+            'one.color == "red"',
+            'one.suit == "H"',
+            "That finds the hearts, but diamonds are red too.",
+            "counts only hearts",
+        ),
+        Slip(
             "not is_red(one)",
             "not is_red",
             "Without brackets, the function is not called. A function itself counts as true.",

@@ -187,6 +187,7 @@ def full_rows(count, width):
             "rows =+ 1",
             "`=+` is `=` and then a plus sign, so this sets `rows` to 1 in every turn.",
             PLUS_AFTER,
+            "always returns 1",
         ),
     ],
 )
