@@ -19,6 +19,7 @@ ANSWERS = "**Checkoff answers**\n\n- Walrus one.\n- Walrus two."
 
 def solution(folder, *prose, code=None):
     work = Work(is_authors=True)
+    work.cells[:] = [cell for cell in work.cells if "Checkoff" not in cell["source"]]
     for source in prose:
         work.add(source, kind="markdown")
     if code:

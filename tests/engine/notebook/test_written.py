@@ -165,8 +165,10 @@ def test_work_on_an_earlier_version_is_graded_and_says_which(tmp_path):
 
 @pytest.mark.slow
 def test_the_student_is_told_where_the_answer_was_found(tmp_path):
-    said = run_cards("check", MISPLACED["as a comment"](blank()).save(tmp_path / "a.ipynb")).stdout
-    assert "last_card was found in cell 35 (a code cell)" in said and "15 words" in said
+    work = MISPLACED["as a comment"](blank())
+    number = next(n for n, cell in enumerate(work.cells, 1) if cell["id"].startswith("new-"))
+    said = run_cards("check", work.save(tmp_path / "a.ipynb")).stdout
+    assert f"last_card was found in cell {number} (a code cell)" in said and "15 words" in said
 
 
 @pytest.mark.parametrize(
