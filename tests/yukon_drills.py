@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from cards.practice.drills._yukon import value_of
+from cards.practice.drills._yukon_shared import value_of
 from cards.yukon import make_board
 from course_engine.practice.drills import drills_of, find_drill
 

@@ -67,6 +67,6 @@ def guides_of(exercise: str, course: Course) -> dict[str, Json]:
             guide = {"asked": "\n\n".join(asked), "rubric": rubric, "model": model.strip()}
             names = PICTURE.findall(" ".join(guide.values()))
             guides[id] = {**guide, "pictures": {name: pictures.get(name, "") for name in names}}
-        elif kind != "rubric":
+        elif kind not in ("rubric", "sample"):
             asked = [cell.source] if cell.source.startswith("#") else [*asked, cell.source]
     return guides

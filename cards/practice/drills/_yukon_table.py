@@ -7,7 +7,7 @@ from collections.abc import Collection
 from xml.etree import ElementTree
 
 from cards.card import Card
-from cards.practice.drills._yukon import pictured
+from cards.practice.drills._yukon_shared import pictured
 from cards.views import Picture
 from cards.views._games.piles import TableStyle
 from cards.views._games.yukon_pictures import draw_tableau

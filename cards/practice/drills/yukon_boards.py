@@ -8,7 +8,11 @@ from typing import Any
 from cards.card import Card, card
 from cards.pairs import NIL, List, Pair, car, cdr, list_from
 from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
-from cards.practice.drills._yukon import (
+from cards.practice.drills._yukon_boards.barrier import READERS, PlainBoard
+from cards.practice.drills._yukon_boards.expressions import JOINS, calls_in, reading, worked_out
+from cards.practice.drills._yukon_boards.recursion import PICKS, RECURSIVE, Pick
+from cards.practice.drills._yukon_pairs import NumberedPairs, pairs_in
+from cards.practice.drills._yukon_shared import (
     NAMES,
     NO_RANK,
     TOP_IS_LOWEST,
@@ -19,10 +23,6 @@ from cards.practice.drills._yukon import (
     some_cards,
     value_of,
 )
-from cards.practice.drills._yukon_boards.barrier import READERS, PlainBoard
-from cards.practice.drills._yukon_boards.expressions import JOINS, calls_in, reading, worked_out
-from cards.practice.drills._yukon_boards.recursion import PICKS, RECURSIVE, Pick
-from cards.practice.drills._yukon_pairs import NumberedPairs, pairs_in
 from cards.views import draw_pairs
 from cards.yukon import face_down, face_up
 from cards.yukon.boards import Board, homes_of, stacks_of

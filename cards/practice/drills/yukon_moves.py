@@ -5,17 +5,6 @@ from random import Random
 
 from cards.card import Card, card
 from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
-from cards.practice.drills._yukon import (
-    NO_RANK,
-    NOTATION,
-    TOP_IS_LOWEST,
-    dealt,
-    list_code,
-    listed,
-    pictured,
-    some_cards,
-    value_of,
-)
 from cards.practice.drills._yukon_causes import LISTS_WRONG_MOVES, MISSES_A_VERSION
 from cards.practice.drills._yukon_moves.claims import CLAIMS
 from cards.practice.drills._yukon_moves.gathering import GATHERERS, GATHERINGS
@@ -26,6 +15,17 @@ from cards.practice.drills._yukon_moves.puzzles import (
     why_legal,
 )
 from cards.practice.drills._yukon_moves.wrong_versions import WRONG_VERSIONS, board_of, cast
+from cards.practice.drills._yukon_shared import (
+    NO_RANK,
+    NOTATION,
+    TOP_IS_LOWEST,
+    dealt,
+    list_code,
+    listed,
+    pictured,
+    some_cards,
+    value_of,
+)
 from cards.practice.drills._yukon_table import draw_table, place_of, showing
 from cards.views import Picture, draw_pairs
 from cards.yukon import FOUNDATION, Move

@@ -7,7 +7,9 @@ from random import Random
 from cards.card import Card
 from cards.pairs import Pair, car, length
 from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
-from cards.practice.drills._yukon import (
+from cards.practice.drills._yukon_causes import MAKES_WRONG_BOARD
+from cards.practice.drills._yukon_pairs import NumberedPairs
+from cards.practice.drills._yukon_shared import (
     NO_RANK,
     TOP_IS_LOWEST,
     X_RAY,
@@ -16,8 +18,6 @@ from cards.practice.drills._yukon import (
     some_cards,
     value_of,
 )
-from cards.practice.drills._yukon_causes import MAKES_WRONG_BOARD
-from cards.practice.drills._yukon_pairs import NumberedPairs
 from cards.practice.drills._yukon_table import showing
 from cards.practice.drills._yukon_updating.by_hand import only_move_of_a_card, steps_of
 from cards.practice.drills._yukon_updating.moving import (

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from cards.practice.drills import Bug
-from cards.practice.drills._yukon import Procedure
+from cards.practice.drills._yukon_shared import Procedure
 from cards.yukon.boards import Board, Homes, Stack
 
 

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from cards.card import Card
-from cards.practice.drills._yukon import value_of
+from cards.practice.drills._yukon_shared import value_of
 from cards.views import Picture, draw_cards, draw_pairs
 from course_engine.practice.problems import Slide
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cards.practice.drills import Bug
-from cards.practice.drills._yukon import Procedure
+from cards.practice.drills._yukon_shared import Procedure
 
 _NOT_A_PYTHON_LIST = "A list of pairs never equals a Python list, even an empty one. Ask `is_null`."
 _NO_RETURN = "The recursive call works out its answer, but with no `return` that is thrown away."

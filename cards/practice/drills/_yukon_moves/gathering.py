@@ -1,7 +1,7 @@
 """Procedures that gather one list from many: some to plant bugs in, and some to predict."""
 
 from cards.practice.drills import Bug
-from cards.practice.drills._yukon import Procedure
+from cards.practice.drills._yukon_shared import Procedure
 
 _NOT_APPENDED = "Brackets within brackets: it has mapped, but not appended."
 _FIRST_ONLY = "`car` takes only the first of the lists. `append_all` joins them all."

@@ -6,7 +6,7 @@ from random import Random
 from cards.card import SUITS, Card
 from cards.pairs import car
 from cards.practice.drills import Unsuitable
-from cards.practice.drills._yukon import dealt
+from cards.practice.drills._yukon_shared import dealt
 from cards.practice.drills._yukon_table import showing
 from cards.yukon import FOUNDATION, Move, face_down, face_up, foundation, stack_numbers, suits
 from cards.yukon.boards import Board

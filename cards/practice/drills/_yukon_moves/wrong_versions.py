@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from cards.card import SUITS, Card
 from cards.pairs import length
-from cards.practice.drills._yukon import cards_of_rank
 from cards.practice.drills._yukon_moves.puzzles import is_covered
+from cards.practice.drills._yukon_shared import cards_of_rank
 from cards.practice.drills._yukon_table import showing
 from cards.yukon import Move, face_up, make_board, stack_numbers
 from cards.yukon.boards import Board

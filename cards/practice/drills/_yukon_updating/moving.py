@@ -6,7 +6,7 @@ from random import Random
 
 from cards.card import SUITS, Card
 from cards.pairs import list_from
-from cards.practice.drills._yukon import cards_of_rank, dealt, listed, some_cards
+from cards.practice.drills._yukon_shared import cards_of_rank, dealt, listed, some_cards
 from cards.practice.drills._yukon_table import showing
 from cards.yukon import Move, face_down, face_up, with_stack
 from cards.yukon.boards import Board

@@ -4,8 +4,8 @@ from random import Random
 from typing import NamedTuple
 
 from cards.pairs import Pair
-from cards.practice.drills._yukon import some_cards, value_of
 from cards.practice.drills._yukon_pairs import pairs_in
+from cards.practice.drills._yukon_shared import some_cards, value_of
 
 _CHANGED = """
 def changed(items):

@@ -1,7 +1,7 @@
 """Changes that are built from steps, each of which returns a new board."""
 
 from cards.practice.drills import Bug
-from cards.practice.drills._yukon import Procedure
+from cards.practice.drills._yukon_shared import Procedure
 
 WITHOUT_TOP = """
 def without_top(board, number):
