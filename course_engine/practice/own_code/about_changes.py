@@ -197,7 +197,7 @@ def result_if_changed(study: Study) -> Iterator[Draft]:
         if not trace.is_short or not trace.outcome or not (now := trace.outcome.shown):
             continue
         name = trace.outcome.changed
-        what = f"`{name}` lead to afterwards" if name else "the call return"
+        what = f"`{name}` lead to afterwards" if name else f"{trace.call.name} return"
         results = list(_results(trace, changes))
         for change, after, right in results:
             yield Draft(
@@ -225,10 +225,11 @@ def returned(study: Study) -> Iterator[Draft]:
             continue
         name = trace.outcome.changed
         given = [(value, f"That is `{n}` as it was given.") for n, value in trace.given.items()]
+        what = f"`{name}` lead to afterwards" if name else f"{trace.call.name} return"
         does = f"leaves `{name}` as" if name else "returns"
         yield Draft(
             about=trace.call,
-            ask=f"What does `{name}` lead to afterwards?" if name else "What does the call return?",
+            ask=f"What does {what}?",
             right=right,
             wrong=chain(
                 _from_other_changes(list(_results(trace, changes))),

@@ -116,8 +116,16 @@ def parts(study: Study) -> Iterator[Draft]:
             inner = [each for each in study.runner.sites if each.node in site.node.values]
             got = [_truth_of(trace, each) for each in inner]
             is_fair = len(inner) == len(site.node.values) <= 4 and all(map(study.can_name, inner))
-            if is_fair and all(got):
+            if is_fair and all(got) and _is_only_one(study, site):
                 yield _parts(trace, site, inner, got)
+
+
+def _is_only_one(study: Study, site: Site) -> bool:
+    """Whether no other `and` or `or` shares a line with the site."""
+    others = (each for each in study.runner.sites if each.definition is site.definition)
+    joined = [each.node for each in others if isinstance(each.node, ast.BoolOp)]
+    first, last = site.node.lineno, site.node.end_lineno
+    return sum(each.lineno <= last and first <= (each.end_lineno or 0) for each in joined) == 1
 
 
 def _truth_of(trace: Trace, site: Site) -> str:
@@ -142,8 +150,10 @@ def _parts(trace: Trace, site: Site, inner: Sequence[Site], got: Sequence[str]) 
             return f"`{word}` stops at the first part that is {stop}, and skips the rest."
         return f"Look again at `{inner[at].quote}`."
 
-    ask = f"Line {site.line} has {count} tests joined by `{word}`. What does each come to, from "
-    ask += 'left to right? Say "skipped" for one that is never worked out.'
+    last = site.line + site.node.end_lineno - site.node.lineno
+    lines = f"Line {last} has" if last == site.line else f"Lines {site.line} to {last} have"
+    ask = f"{lines} {count} tests joined by `{word}`. What does each come to, from first to last? "
+    ask += 'Say "skipped" for one that is never worked out.'
     return Draft(
         about=site,
         ask=ask,

@@ -132,8 +132,8 @@ def _cause(trace: Trace, visit: Visit, name: str) -> str:
         for each in visits
         if each.call == visit.call and each.index < visit.index
     ]
-    is_loops = any(isinstance(site.node, ast.For) for _, site in earlier)
-    if not earlier or is_loops or not trace.is_certain:
+    is_plain = all(isinstance(site.node, ast.Assign | ast.AugAssign) for _, site in earlier)
+    if not earlier or not is_plain or not trace.is_certain:
         return ""
     _, site = max(earlier, key=lambda pair: pair[0])
     return f" The last line to assign to `{name}` was line {site.line}."

@@ -30,6 +30,11 @@ class Call:
     def text(self) -> str:
         return "\n".join([*self.notes, self.source])
 
+    @property
+    def name(self) -> str:
+        """What to call the part that gives the result."""
+        return "the last call" if "\n" in self.source else "the call"
+
     def listed(self) -> "Call":
         """Return the call inside `list`, which makes a generator do its work."""
         before, newline, last = self.source.rpartition("\n")
