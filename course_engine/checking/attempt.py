@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from course_engine.checking.exact_types import original, plain
 from course_engine.checking.feedback import (
+    BEFORE_RETRY,
     Blame,
     Cause,
     Code,
@@ -221,7 +222,7 @@ class Attempt:
         self._blamed = [part for part in made if isinstance(part, Blame)]
         around = [part for part in made if part not in ("", Code(""))]
         retry = self._retry()
-        for words, text in ("Your code printed:", printed), ("Try it in a new cell:", retry):
+        for words, text in ("Your code printed:", printed), (BEFORE_RETRY, retry):
             if text:
                 around += [words, Code(text)]
         return around

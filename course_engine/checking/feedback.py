@@ -73,6 +73,9 @@ MOVES_ITEMS = "moves items between nodes"
 WRONG_SORT = "returns the wrong sort of thing"
 LOW_SCORE = "scores too low"  # which is the fault of no one line
 
+# The part that comes before a case's line to paste. Stored results hold it, so it cannot change.
+BEFORE_RETRY = "Try it in a new cell:"
+
 
 class Blame(str):
     """A part that shows nothing, but says which of an answer's values is wrong."""

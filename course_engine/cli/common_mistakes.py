@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from course_engine.checking.feedback import Code, Part, part_from
+from course_engine.checking.feedback import BEFORE_RETRY, Code, Part, part_from
 from course_engine.course import CourseError
 from course_engine.demos.mistakes import CommonMistake
 from course_engine.demos.own_words import OwnWords, sentences_of
@@ -31,8 +31,6 @@ from course_engine.widgets.picture import Picture
 FEWEST_STUDENTS = 3
 _FEWEST_ALIKE = 2  # for a sentence or a picture of their feedback
 _MOST_MISTAKES = 6
-# A stored result has only these words to tell the check's line from what a student's code printed.
-_BEFORE_THE_CALL = "Try it in a new cell:"
 
 
 def common_mistakes(folder: Path, notebook: str | None) -> list[CommonMistake]:
@@ -110,10 +108,10 @@ def _checks_with(
 def _own_parts(check: CheckResult, words: OwnWords) -> list[Part]:
     """Return the headline, and then what the check itself wrote or drew. A part may be empty."""
     parts = [*map(part_from, check.parts)]
-    call = next((part for before, part in pairwise(parts) if before == _BEFORE_THE_CALL), "")
+    call = next((part for before, part in pairwise(parts) if before == BEFORE_RETRY), "")
     call = call if isinstance(call, Code) and words.has_words(call.text) else ""
     names = [check.question, *re.findall(r"\w+", text_of(call))]
-    parts = list(takewhile(lambda part: part != _BEFORE_THE_CALL, parts))
+    parts = list(takewhile(lambda part: part != BEFORE_RETRY, parts))
 
     def own(prose: str) -> str:
         return " ".join(each for each in sentences_of(prose) if words.has_sentence(each, names))
@@ -147,6 +145,6 @@ def _further_help(exercise: str, cause: str) -> list[str]:
     readings = SUBJECT.readings.get(cause, ())
     begun = [each for each in readings if "/" in each.notebook or each.notebook <= exercise]
     lines = [f"Read “{heading}”, in {notebook}." for notebook, heading in begun[-1:]]
-    if drill := drill_for(exercise, [cause]):
+    if drill := drill_for(exercise, cause):
         lines.append(f"Practise with the drill “{drill.title}”, in {drill.lesson}.")
     return [" ".join(lines)] if lines else []

@@ -101,6 +101,7 @@ class ByHand(Problem):
     steps: Sequence[Step]
     end: Picture
     on_paper: str  # what to write down, such as "Write the four cards, in order."
+    printed: Picture | None = None  # for paper, if the first picture has things only to click
 
     @property
     def written(self) -> str:

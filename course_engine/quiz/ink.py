@@ -36,8 +36,8 @@ def in_ink(picture: Picture, scale: float) -> str:
 
 def _repaint(element: ElementTree.Element, inherited: str) -> None:
     fill = element.get("fill", inherited)
-    if element.get("stroke") not in _NO_PAINT:
-        element.set("stroke", "black")
+    if (stroke := element.get("stroke")) not in _NO_PAINT:
+        element.set("stroke", "white" if stroke == BACKGROUND else "black")  # which is a halo
     is_code_row = fill == SHADE and element.get("rx") == "0"  # which has its box's outline
     if fill in _NO_PAINT or is_code_row:
         element.set("fill", "none")
@@ -48,8 +48,8 @@ def _repaint(element: ElementTree.Element, inherited: str) -> None:
             element.set("stroke-width", "1")
     else:  # a shape in the table's own color is only a watermark
         is_faint = fill == BACKGROUND and element.tag != "text"
-        element.set("fill", "#ccc" if is_faint else "black")
-        element.attrib |= {"opacity": ".4"} if is_faint and element.tag == "use" else {}
+        element.set("fill", "black")
+        element.attrib |= {"opacity": ".4"} if is_faint and element.tag != "g" else {}
     for child in element:
         _repaint(child, fill)
 

@@ -56,7 +56,7 @@ def block_for(number: int, problem: Variant) -> Block:
         answer = "The number of the faulty line:"
         answer = answer if problem.is_code else "The number of the first wrong step:"
     else:
-        board = problem.steps[0].draw()
+        board = problem.printed or problem.steps[0].draw()
         paragraphs.append(problem.on_paper)
         answer = "Answer:"
         lines += len(problem.written) // 45
