@@ -15,6 +15,7 @@ from course_engine.support.cell_code import statements_in
 _Name = tuple[str, str]  # a module, and a name in it. "*" is all of it, and "" is just importing it
 _NO_PART_IN_MARKS = (
     "course_engine.checking.hints",
+    "course_engine.checking.points_seen",
     "course_engine.checking.remarks",
     "course_engine.errors",
     "course_engine.tutor",

@@ -131,6 +131,11 @@ def _refuse_imports_of(
     notebook_of = {_module_of(stem): stem for stem in withheld}
     for importer, source in _code_in(notebooks, files):
         for module in _imported_by(source, importer):
+            if module in missing and _DRILLS.fullmatch(missing[module]):
+                raise CourseError(
+                    f"{importer}: imports {missing[module]}, which goes with a lesson that is left "
+                    "out; move what it needs to a shared module, whose name begins with _"
+                )
             if module in missing:
                 owner = _owner_of(missing[module])
                 raise CourseError(
@@ -141,14 +146,14 @@ def _refuse_imports_of(
 
 
 def _code_in(notebooks: Files, files: Files) -> Iterator[tuple[str, str]]:
-    """Yield the path and source of each code cell, and of each module that may import a check."""
+    """Yield the path and source of each code cell, and of each module that may need a later one."""
     for path, content in notebooks.items():
         for cell in load(path, content)["cells"]:
             if cell["cell_type"] == "code":
                 yield path, source_of(cell)
     for path, content in files.items():
         is_module = path.startswith(f"{LIBRARY}/") and path.endswith(".py")
-        if is_module and (path.startswith(_CHECKS) or b"checks" in content):
+        if is_module and (path.startswith(_CHECKS) or re.search(b"checks|drills|calls", content)):
             yield path, content.decode("utf-8-sig", errors="replace")
 
 

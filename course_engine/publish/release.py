@@ -30,6 +30,7 @@ _RELEASED_KINDS = {
     ".py", ".js", ".mjs", ".css", ".html", ".md", ".typed",
     ".json", ".toml", ".npy", ".csv", ".tsv", ".txt", ".svg", ".png",
 }  # fmt: skip
+_IN_A_DRILLS_FOLDER = re.compile(r"(/practice/drills/\w+/).*")  # which is listed as one
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Release:
         for name, reason in (self.materials.left_out | self.code_left_out).items():
             by_reason[reason].append(self.materials.sources.get(name, name))
         for reason, names in by_reason.items():
-            lines += [f"Left out, because {reason}:", *_wrapped(names)]
+            short = dict.fromkeys(_IN_A_DRILLS_FOLDER.sub(r"\1", name) for name in names)
+            lines += [f"Left out, because {reason}:", *_wrapped(short)]
         if not by_reason:
             lines.append("Nothing was left out but the solutions.")
         return printable("\n".join(lines))

@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -392,3 +394,15 @@ def test_questions_and_citations_of_them_are_numbered_in_order():
     assert numbered(*before, elsewhere) == [*after, elsewhere] == numbered(*after, elsewhere)
     with pytest.raises(CourseError, match="cell 2: this cites question 1, but no heading has"):
         numbered("## 2. A", "As in question 1.")
+
+
+@pytest.mark.parametrize("unit", ["lists", "trick", "yukon", "black-hole", "tradeoffs"])
+def test_a_unit_has_the_review_and_its_own_drills_and_they_run(unit, tmp_path):
+    in_process("release", "--unit", unit, "--out", tmp_path / "unit.zip")
+    with zipfile.ZipFile(tmp_path / "unit.zip") as archive:
+        archive.extractall(tmp_path)
+    home = tmp_path / "cards-course"
+    code = "from course_engine.practice.drills import course_drills\n"
+    code += "print(*{drill.lesson for drill in course_drills() if drill.variant(0)})"
+    lessons = subprocess.check_output([sys.executable, "-c", code], cwd=home, text=True).split()
+    assert {*lessons, "review"} == {path.stem for path in home.glob("notebooks/*.ipynb")}
