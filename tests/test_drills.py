@@ -5,12 +5,12 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from functools import cache
 from itertools import groupby
 from math import sqrt
 from xml.etree import ElementTree
 
 import pytest
+from drills.reading import variants
 from helpers import ROOT
 from practising import actions_on, click, said, solve
 from test_lessons import strays_in
@@ -21,7 +21,7 @@ from course_engine.practice.problems import ByHand, Choice, FindBug, text_of, ve
 from course_engine.practice.task import tasks_in
 from course_engine.quiz.layout import block_for
 
-SEEDS = range(300)
+SEEDS = 300
 DRILLS = course_drills()
 LESSONS = sorted(path.stem for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
 # The subject has fewer questions than hundreds, for the reason that the drill's docstring gives.
@@ -31,12 +31,6 @@ FEW_VARIANTS = re.compile(r"It has only (\d+) variants")
 def each(form=object):
     drills = [drill for drill in DRILLS if isinstance(drill.variant(0), form)]
     return pytest.mark.parametrize("drill", drills, ids=lambda d: f"{d.lesson}-{d.name}")
-
-
-@cache
-def variants(name):
-    drill = next(drill for drill in DRILLS if drill.name == name)
-    return [drill.variant(seed) for seed in SEEDS]
 
 
 def question_in(problem):
@@ -106,7 +100,7 @@ def test_no_two_drills_have_one_name_or_title():
 
 @each()
 def test_a_drill_has_one_form_and_many_variants(drill):
-    problems = variants(drill.name)
+    problems = variants(drill.name, SEEDS)
     assert len(set(map(type, problems))) == 1
     few = FEW_VARIANTS.search(drill.generate.__doc__ or "")
     assert len(set(map(question_in, problems))) >= (0.7 * int(few[1]) if few else 200)
@@ -114,7 +108,7 @@ def test_a_drill_has_one_form_and_many_variants(drill):
 
 @each()
 def test_a_drill_keeps_each_word_to_its_meaning_and_suits_paper(drill):
-    problems = variants(drill.name)
+    problems = variants(drill.name, SEEDS)
     texts = {text for problem in problems for text in prose_in(problem)}
     assert [stray for text in texts for stray in strays_in(text, drill.lesson)] == []
     assert [p.ask for p in problems if re.search(r"(?i)\b(click|drag|gold|yellow)", p.ask)] == []
@@ -123,7 +117,7 @@ def test_a_drill_keeps_each_word_to_its_meaning_and_suits_paper(drill):
 
 @each()
 def test_a_variant_fits_a_page_and_a_screen(drill):
-    for problem in variants(drill.name)[:30]:
+    for problem in variants(drill.name, 30):
         assert block_for(1, problem).height < 700
         view = problem_view(drill.name, problem)
         assert view._picture.width <= 980
@@ -151,7 +145,7 @@ for drill in course_drills():
 
 @each(Choice)
 def test_exactly_one_option_is_right_and_no_two_look_alike(drill):
-    for problem in variants(drill.name):
+    for problem in variants(drill.name, SEEDS):
         options = problem.options
         assert sum(not option.objection for option in options) == 1
         assert len({" ".join(option.text.split()) for option in options}) == len(options) >= 3
@@ -162,7 +156,7 @@ def test_exactly_one_option_is_right_and_no_two_look_alike(drill):
 @each(Choice)
 @pytest.mark.parametrize("guess", GUESSES)
 def test_guessing_by_place_or_length_does_no_better_than_chance(drill, guess):
-    problems = variants(drill.name)
+    problems = variants(drill.name, SEEDS)
     chance = sum(1 / len(problem.options) for problem in problems) / len(problems)
     luck = 3 * sqrt(chance * (1 - chance) / len(problems))
     assert share_won(problems, GUESSES[guess]) <= chance + luck
@@ -170,7 +164,7 @@ def test_guessing_by_place_or_length_does_no_better_than_chance(drill, guess):
 
 @each(Choice)
 def test_no_answer_is_usually_right_and_nor_is_the_most_typical_option(drill):
-    problems = variants(drill.name)
+    problems = variants(drill.name, SEEDS)
     right = Counter(problem.options[problem.answer].text for problem in problems)
     chance = 1 / len(problems[0].options)
     assert max(right.values()) / len(problems) <= chance + 0.15
@@ -179,7 +173,7 @@ def test_no_answer_is_usually_right_and_nor_is_the_most_typical_option(drill):
 
 @each(Choice)
 def test_each_option_gets_its_own_reply(drill):
-    for problem in variants(drill.name)[:5]:
+    for problem in variants(drill.name, 5):
         view = problem_view(drill.name, problem)
         for index, option in enumerate(problem.options):
             assert click(view, index) is (index == problem.answer)
@@ -188,7 +182,7 @@ def test_each_option_gets_its_own_reply(drill):
 
 @each(FindBug)
 def test_the_faulty_line_varies_and_is_seldom_the_first_or_the_longest(drill):
-    problems = variants(drill.name)
+    problems = variants(drill.name, SEEDS)
     for guess in (
         *(lambda lines, n=n: n for n in range(1, 30)),
         len,
@@ -200,7 +194,7 @@ def test_the_faulty_line_varies_and_is_seldom_the_first_or_the_longest(drill):
 
 @each(FindBug)
 def test_only_the_faulty_line_is_right(drill):
-    for problem in variants(drill.name)[:5]:
+    for problem in variants(drill.name, 5):
         view = problem_view(drill.name, problem)
         for number in actions_on(view):
             assert click(view, number) is (int(number) == problem.line)
@@ -208,12 +202,12 @@ def test_only_the_faulty_line_is_right(drill):
 
 @each(ByHand)
 def test_a_job_can_be_done_by_clicking_and_each_slip_is_explained(drill):
-    for problem in variants(drill.name)[:20]:
+    for problem in variants(drill.name, 20):
         view = problem_view(drill.name, problem)
         assert solve(view, problem) is True
         assert not view.missed
         view.close()
-    for problem in variants(drill.name):
+    for problem in variants(drill.name, SEEDS):
         assert 1 <= len(problem.steps) <= 12
         for step in problem.steps:
             board = ElementTree.fromstring(step.draw().svg)

@@ -90,8 +90,9 @@ class Step:
 
     @property
     def written(self) -> str:
-        """The answer, as it would be written on paper."""
-        return (", " if self.every else " or ").join(self.right.values()) or "none"
+        """The answer, as it would be written on paper. Answers written alike are given once."""
+        words = dict.fromkeys(self.right.values())
+        return (", " if self.every else " or ").join(words) or "none"
 
 
 @dataclass(frozen=True, kw_only=True)

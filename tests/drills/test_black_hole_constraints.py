@@ -7,6 +7,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
+from drills.reading import variants
 
 from cards.blackhole import make_position, small_deal
 from cards.blackhole.model import Model
@@ -14,16 +15,11 @@ from cards.card import card, hand
 from cards.practice.drills._black_hole_constraints.demands import DEMANDS
 from cards.practice.drills._black_hole_constraints.evaluating import holds, values
 from cards.practice.drills._black_hole_constraints.loose_models import PARTS
-from cards.practice.drills.black_hole_constraints import drill
 
 import cpmpy as cp
 from cpmpy.exceptions import CPMpyException
 
 MODEL = Model(small_deal(2, ranks=5, suits=2))
-
-
-def variants(name, count=100):
-    return map(next(each for each in drill.all if each.name == name).variant, range(count))
 
 
 def cards_in(text):

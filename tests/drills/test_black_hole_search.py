@@ -5,16 +5,12 @@ from itertools import pairwise, permutations
 from xml.etree import ElementTree
 
 import pytest
+from drills.reading import mended_code, variants
 
 from cards.blackhole import make_position, plain
 from cards.card import card
 from cards.practice.drills._black_hole_search.rules import SOUND, UNSOUND
-from cards.practice.drills.black_hole_search import drill
 from cards.views._faces import face
-
-
-def variants(name, count=100):
-    return map(next(each for each in drill.all if each.name == name).variant, range(count))
 
 
 def position_in(text):
@@ -124,8 +120,7 @@ def test_the_printed_search_is_wrong_and_the_mended_one_is_right(name, monkeypat
         case = problem.given[1].text.split("\n")[0]
         names = {"position": list(lines_from(position)), "card": card, **MEANINGS}
         wanted = eval(case, names | {"measure": lambda meaning, *given: meaning(*given)})
-        mended = list(problem.lines)
-        mended[problem.line - 1] = problem.mended
+        mended = mended_code(problem).split("\n")
         for lines in mended, problem.lines:
             got, asked = run_printed(lines, case, position, monkeypatch)
             repeats = name == "bug_in_memo" and len(set(asked)) < len(asked)

@@ -4,11 +4,11 @@ import re
 from itertools import cycle
 
 import pytest
-from drills.planting import (
-    assert_every_slip_comes_up,
+from drills.reading import (
+    assert_every_bug_comes_up,
     assert_mending_meets,
     assert_only_the_key_is_given,
-    problems_of,
+    variants,
 )
 
 from cards.card import card, hand
@@ -26,7 +26,7 @@ def above_in(ask):
 
 
 def test_the_card_after_a_round_is_found_by_counting_down_its_column():
-    for problem in problems_of("after_a_round"):
+    for problem in variants("after_a_round"):
         deck = hand(problem.given[0].text.split("\n")[-1])
         pattern = r"into (\d) columns.*column (\d).*place (\d+)\?"
         width, number, place = map(int, re.search(pattern, problem.ask).groups())
@@ -38,7 +38,7 @@ def test_the_card_after_a_round_is_found_by_counting_down_its_column():
 
 
 def test_gathering_by_hand_needs_only_the_first_picture_and_the_question():
-    for problem in problems_of("gather_by_hand"):
+    for problem in variants("gather_by_hand"):
         rows = [hand(line) for line in problem.steps[0].draw().text.split("\n")[2:]]
         columns = dict(enumerate(zip(*rows, strict=True), 1))
         secret = card(re.search(r"thinking of the (\S+)\.", problem.ask)[1])
@@ -54,7 +54,7 @@ def test_the_refused_calls_are_those_that_the_lessons_table_of_phases_leaves_out
         "hand": {"deck": "hand", "deal": "table"},
         "table": {"columns": "table", "gather": "hand"},
     }
-    for problem in problems_of("refused_calls"):
+    for problem in variants("refused_calls"):
         phase, refused = "hand", []
         for number, name in re.findall(r"(\d)  trick\.(\w+)", problem.steps[0].draw().text):
             refused += [] if name in table[phase] else [number]
@@ -63,7 +63,7 @@ def test_the_refused_calls_are_those_that_the_lessons_table_of_phases_leaves_out
 
 
 def test_the_fields_are_what_the_printed_code_gives():
-    for problem in problems_of("one_object_or_two"):
+    for problem in variants("one_object_or_two"):
         assert_only_the_key_is_given(problem, {"card": card})
 
 
@@ -138,6 +138,6 @@ MODELS = {
     [("broken_dealing", DEALINGS), ("broken_phases", MODULES), ("broken_class", CLASSES)],
 )
 def test_the_key_mends_each_bug(name, samples):
-    for problem in problems_of(name):
+    for problem in variants(name):
         assert_mending_meets(problem, NAMES, MODELS)
-    assert_every_slip_comes_up(name, samples)
+    assert_every_bug_comes_up(name, samples)

@@ -5,11 +5,11 @@ import sys
 from itertools import pairwise, takewhile
 
 import pytest
-from drills.planting import (
-    assert_every_slip_comes_up,
+from drills.reading import (
+    assert_every_bug_comes_up,
     assert_mending_meets,
     assert_only_the_key_is_given,
-    problems_of,
+    variants,
 )
 from practising import click, said
 
@@ -57,7 +57,7 @@ def pointers_in(text):
 
 
 def test_only_the_right_picture_shows_what_the_printed_lines_do():
-    for problem in problems_of("slide_and_swing"):
+    for problem in variants("slide_and_swing"):
         before, code = problem.given
         labels, nodes = rebuilt(before.text)
         exec(code.text, {}, labels)
@@ -85,13 +85,13 @@ def changes_made_by(code, labels, nodes):
 
 
 def test_the_key_by_hand_lists_each_pointer_that_python_moves():
-    for problem in problems_of("pointers_by_hand"):
+    for problem in variants("pointers_by_hand"):
         labels, nodes = rebuilt(problem.steps[0].draw().text)
         assert problem.written == "; ".join(changes_made_by(problem.given[0].text, labels, nodes))
 
 
 def test_a_target_may_be_given_by_its_label_and_an_arrow_for_a_label_is_explained():
-    (problem,) = problems_of("pointers_by_hand", 1)
+    (problem,) = variants("pointers_by_hand", 1)
     view = problem_view("pointers_by_hand", problem)
     box = next(iter(problem.steps[0].right)).split(":")[1]
     assert click(view, box, "None") is False
@@ -128,9 +128,9 @@ MODELS = {
     ("name", "samples"), [("broken_walk", WALKS), ("broken_relinking", RELINKINGS)]
 )
 def test_the_key_mends_each_bug(name, samples):
-    for problem in problems_of(name):
+    for problem in variants(name):
         assert_mending_meets(problem, NAMES, MODELS)
-    assert_every_slip_comes_up(name, samples)
+    assert_every_bug_comes_up(name, samples)
 
 
 def steps_of(code, size):
@@ -141,7 +141,7 @@ def steps_of(code, size):
 
 
 def test_only_the_key_has_the_cost_that_is_asked_for():
-    for problem in problems_of("constant_or_linear"):
+    for problem in variants("constant_or_linear"):
         small, large = map(int, re.search(r"from (\d+) cards to (\d+)", problem.ask).groups())
         grows = [
             steps_of(each.text, large) > steps_of(each.text, small) for each in problem.options
@@ -151,5 +151,5 @@ def test_only_the_key_has_the_cost_that_is_asked_for():
 
 
 def test_the_cards_after_work_at_both_ends_are_what_the_printed_code_gives():
-    for problem in problems_of("both_ends"):
+    for problem in variants("both_ends"):
         assert_only_the_key_is_given(problem, NAMES)

@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from drills.planting import (
-    assert_every_slip_comes_up,
+from drills.reading import (
+    assert_every_bug_comes_up,
     assert_mending_meets,
     assert_only_the_key_is_given,
-    problems_of,
+    variants,
 )
 
 from cards.card import card, hand
@@ -25,14 +25,14 @@ def cards_shown(problem):
 
 
 def test_the_cards_that_pass_are_those_that_the_printed_code_prints():
-    for problem in problems_of("which_cards_pass"):
+    for problem in variants("which_cards_pass"):
         printed = []
         exec(problem.given[0].text, {"cards": cards_shown(problem), "print": printed.append})
         assert hand(problem.written) == printed
 
 
 def test_the_cards_of_the_turns_are_those_that_the_printed_loop_takes():
-    for problem in problems_of("turn_by_turn"):
+    for problem in variants("turn_by_turn"):
         taken = []
         code = problem.given[0].text.replace("\n", "\n    taken.append(one)\n", 1)
         exec(code, {"cards": cards_shown(problem), "taken": taken})
@@ -41,7 +41,7 @@ def test_the_cards_of_the_turns_are_those_that_the_printed_loop_takes():
 
 @pytest.mark.parametrize("name", ["what_is_the_total", "inside_or_outside", "one_list_or_two"])
 def test_a_prediction_is_what_the_printed_code_gives_and_its_slides_end_there(name):
-    for problem in problems_of(name):
+    for problem in variants(name):
         assert_only_the_key_is_given(problem, NAMES)
         last_value = problem.played[-1][1].text.rpartition(": ")[2]
         assert problem.options[problem.answer].text.removesuffix(")").endswith(last_value)
@@ -82,9 +82,9 @@ MODELS = {
     [("broken_condition", CONDITIONS), ("lost_result", RESULTS), ("wrong_list", LISTS)],
 )
 def test_the_key_mends_each_bug(name, samples):
-    for problem in problems_of(name):
+    for problem in variants(name):
         assert_mending_meets(problem, NAMES, MODELS)
-    assert_every_slip_comes_up(name, samples)
+    assert_every_bug_comes_up(name, samples)
 
 
 def test_the_first_three_lessons_have_a_drill_for_each_misconception_that_they_can_teach():

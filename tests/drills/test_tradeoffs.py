@@ -4,6 +4,7 @@ import re
 from operator import attrgetter
 
 import pytest
+from drills.reading import mended_code, variants
 
 from cards.members import SortedArray, ThreadedList, UnsortedArray
 from cards.members.costs import RATES, growth, totals
@@ -12,12 +13,7 @@ from cards.members.lists import ThreadedNode
 from cards.members.threads import Threads, people
 from cards.practice.drills._tradeoffs.growing import GROWTHS
 from cards.views._members.scenes import pointer
-from course_engine.practice.drills import find_drill
 from course_engine.practice.run_code import outcome, run
-
-
-def variants(name):
-    return map(find_drill(name).variant, range(100))
 
 
 def members_in(text, *more):
@@ -28,9 +24,7 @@ def members_in(text, *more):
 
 def versions(problem):
     """The code as it is printed, and mended."""
-    mended = list(problem.lines)
-    mended[problem.line - 1] = problem.mended
-    return "\n".join(problem.lines), "\n".join(mended)
+    return "\n".join(problem.lines), mended_code(problem)
 
 
 def result(source, names):

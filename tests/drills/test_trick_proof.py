@@ -5,6 +5,7 @@ from functools import cache
 from itertools import chain
 
 import pytest
+from drills.reading import right_options, variants
 
 from cards.deck import full_deck
 from cards.layout import Layout
@@ -12,10 +13,6 @@ from cards.practice.drills._trick_proof.layouts import LAYOUTS, MEDIUM, is_at_an
 from cards.trick import Trick
 from cards.views._trick.positions import draw_open_round
 from course_engine.practice.drills import find_drill
-
-
-def variants(name):
-    return map(find_drill(name).variant, range(100))
 
 
 def numbers(text):
@@ -42,10 +39,6 @@ def after(rounds, shape, start=None):
 
 def works(shape):
     return len(after(12, shape)) == 1
-
-
-def right_options(problem, is_right):
-    return [n for n, option in enumerate(problem.options) if is_right(option.text)]
 
 
 def test_the_card_goes_where_a_real_trick_takes_it():

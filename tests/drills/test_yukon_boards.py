@@ -4,7 +4,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from yukon_drills import board_in, check_slides, mended, right_options, run_shown, variants
+from drills.reading import mended_code, right_options, variants
+from drills.yukon_reading import board_in, check_slides, run_shown
 
 from cards.card import card, hand
 from cards.checks.yukon_boards import other_representation
@@ -88,7 +89,7 @@ def test_a_recursion_does_its_job_only_when_mended():
     for problem in variants("mend_a_recursion"):
         call = problem.given[0].text.split("\n")[0]
         wanted = repr(run_shown(call, **JOBS))
-        assert repr(run_shown(f"{mended(problem)}\n{call}")) == wanted
+        assert repr(run_shown(f"{mended_code(problem)}\n{call}")) == wanted
         assert repr(run_shown("\n".join([*problem.lines, call]))) != wanted
 
 
@@ -98,7 +99,7 @@ def test_code_under_the_barrier_works_on_a_full_board_and_only_mended_code_on_an
     for problem in variants("stay_above_the_barrier"):
         call = problem.given[1].text.split("\n")[0]
         faulty = "\n".join([*problem.lines, call])
-        sound = f"{mended(problem)}\n{call}"
+        sound = f"{mended_code(problem)}\n{call}"
         assert run_shown(faulty, board=full) == run_shown(sound, board=full)
         assert isinstance(run_shown(faulty, board=small), TypeError | ValueError)
         assert not isinstance(run_shown(sound, board=small), Exception)

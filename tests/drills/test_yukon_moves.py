@@ -4,8 +4,9 @@ from itertools import product
 from random import Random
 from xml.etree import ElementTree
 
+from drills.reading import mended_code, right_options, variants
+from drills.yukon_reading import board_in, check_slides, run_shown
 from practising import actions_on, click, said
-from yukon_drills import board_in, check_slides, mended, right_options, run_shown, variants
 
 from cards.card import card
 from cards.checks._cases.yukon_moves import MOVE_BUGS, MOVE_VERSIONS
@@ -100,7 +101,7 @@ def test_a_gathering_does_its_job_only_when_mended():
         board = board_in(pictures[0]) if pictures else None
         call = case.text.split("\n")[0]
         wanted = list_from(run_shown(call, board=board, **JOBS))
-        assert run_shown(f"{mended(problem)}\n{call}", board=board) == wanted
+        assert run_shown(f"{mended_code(problem)}\n{call}", board=board) == wanted
         assert run_shown("\n".join([*problem.lines, call]), board=board) != wanted
 
 

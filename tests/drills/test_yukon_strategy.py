@@ -4,17 +4,13 @@ import re
 from math import sqrt
 
 import pytest
+from drills.reading import mended_code, variants
 
 from cards import pairs, yukon
 from cards.pairs import length
 from cards.yukon import FOUNDATION, UNKNOWN, face_down, face_up, make_board, stack_numbers
 from cards.yukon.referee import after_move, legal_moves
-from course_engine.practice.drills import find_drill
 from course_engine.practice.run_code import outcome, run
-
-
-def variants(name):
-    return map(find_drill(name).variant, range(100))
 
 
 def numbers(text):
@@ -104,11 +100,9 @@ def test_only_the_mended_strategy_keeps_its_promise():
         board = board_in(problem.given[0])
         names = vars(pairs) | vars(yukon) | {"updated": after_move}
         names |= {"board": board, "moves": legal_moves(board)}
-        mended = list(problem.lines)
-        mended[problem.line - 1] = problem.mended
         faulty, sound = (
-            outcome(names, "\n".join(lines), "choose(moves, board)").text
-            for lines in (problem.lines, mended)
+            outcome(names, code, "choose(moves, board)").text
+            for code in ("\n".join(problem.lines), mended_code(problem))
         )
         assert faulty != sound == repr(promised(problem.ask, board))
 

@@ -2,7 +2,8 @@
 
 import re
 
-from yukon_drills import CARD, board_in, check_slides, mended, right_options, run_shown, variants
+from drills.reading import mended_code, right_options, variants
+from drills.yukon_reading import CARD, board_in, check_slides, run_shown
 
 from cards.card import card, hand
 from cards.pairs import car, cdr, cons, list_from
@@ -133,7 +134,7 @@ def test_an_operation_does_its_job_only_when_mended():
         call = problem.given[1].text
         table = table_of(board)
         run_shown(call, board=table, **jobs)
-        assert table_of(run_shown(f"{mended(problem)}\n{call}", board=board)) == table
+        assert table_of(run_shown(f"{mended_code(problem)}\n{call}", board=board)) == table
         assert table_of(run_shown("\n".join([*problem.lines, call]), board=board)) != table
 
 

@@ -1,9 +1,10 @@
-"""Random cards for the drills of lessons 00 to 02, and the text that names them in code."""
+"""Random cards, and the text that names them in code and in prose."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
 
 from cards.card import RANKS, SUITS, Card
+from cards.deck import full_deck
 
 
 def some_cards(rng: Random, count: int, ranks: Sequence[int] = RANKS) -> list[Card]:
@@ -11,9 +12,19 @@ def some_cards(rng: Random, count: int, ranks: Sequence[int] = RANKS) -> list[Ca
     return [Card(rank, rng.choice(SUITS)) for rank in rng.sample(ranks, count)]
 
 
+def any_cards(rng: Random, count: int) -> list[Card]:
+    """Return `count` cards from one deck."""
+    return rng.sample(full_deck(), count)
+
+
+def codes(cards: Iterable[Card]) -> str:
+    """Return the cards as they are typed: 9C TH."""
+    return " ".join(one.code for one in cards)
+
+
 def quoted(cards: Iterable[Card]) -> str:
     """Return the cards as `hand` and `chain` read them, with the quotes: "AS 2H"."""
-    return '"' + " ".join(one.code for one in cards) + '"'
+    return f'"{codes(cards)}"'
 
 
 def card_call(one: Card) -> str:

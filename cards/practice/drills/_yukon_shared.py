@@ -1,15 +1,15 @@
 """What the drills of all three Yukon lessons use."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from random import Random
 from typing import Any
 
 from cards import pairs, yukon
 from cards.card import SUITS, Card, card, hand
-from cards.deck import full_deck
-from cards.practice.drills import Bug, FindBug, planted_bug
+from cards.practice.drills import Case
+from cards.practice.drills._some_cards import codes, listed, quoted
 from cards.views import Picture, draw_board
 from cards.yukon.boards import Board, homes_of, stacks_of
 from course_engine.practice.run_code import run
@@ -36,30 +36,9 @@ NO_RANK = "A foundation that shows no rank is empty."
 NOTATION = "`make_board` reads stacks from the bottom up, between bars. A dash is an empty one."
 
 
-@dataclass(frozen=True)
-class Procedure:
-    """Sound code, and bugs to plant in it. `job` says what it should do, and `call` tries it."""
-
-    job: str
-    code: str
-    call: str
-    bugs: Sequence[Bug]
-    notes: Mapping[str, str] = field(default_factory=dict)  # as `planted_bug` takes them
-
-    def with_bug(
-        self, rng: Random, ask: str, board: Board | None = None, **gaps: object
-    ) -> FindBug:
-        """Return the code with one bug. The call can use `board`, and `gaps` fill its braces."""
-        return planted_bug(
-            rng,
-            ask=f"{self.job} {ask}",
-            code=self.code,
-            bugs=self.bugs,
-            case=self.call.format(**gaps),
-            names={**NAMES, "board": board},
-            notes=self.notes,
-            given=[pictured(board, x_ray=True)] if board else [],
-        )
+def on_board(code: str, board: Board, ask: str) -> Case:
+    """Return a case whose `code` can use `board`, which is pictured."""
+    return Case(code, {"board": board}, [pictured(board, x_ray=True)], ask)
 
 
 def pictured(board: Board, lit: Iterable[Card] = (), x_ray: bool = False) -> Picture:
@@ -79,10 +58,6 @@ def value_of(source: str, **names: object) -> Any:
     return run(source, NAMES | names)
 
 
-def some_cards(rng: Random, count: int) -> list[Card]:
-    return rng.sample(full_deck(), count)
-
-
 def cards_of_rank(rng: Random, rank: int) -> tuple[Card, Card, Card, Card]:
     """Return the four cards of a rank: two of one color, and then two of the other."""
     four = [Card(rank, suit) for suit in rng.sample(SUITS, 4)]
@@ -98,17 +73,6 @@ def dealt(cards: Iterable[Card], shape: Iterable[tuple[int, int]], home: str = "
     return yukon.make_board("|".join(stacks), home)
 
 
-def codes(cards: Iterable[Card]) -> str:
-    """Return the cards as they are typed: "9C TH"."""
-    return " ".join(one.code for one in cards)
-
-
 def list_code(cards: Iterable[Card]) -> str:
     """Return the expression that makes a list of these cards."""
-    return f'list_from(hand("{codes(cards)}"))'
-
-
-def listed(items: Iterable[object]) -> str:
-    """Return "a, b and c"."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"list_from(hand({quoted(cards)}))"

@@ -5,13 +5,23 @@ from operator import eq
 from random import Random
 
 from cards.blackhole.plain import backtrack, remembering
-from cards.practice.drills import ByHand, Choice, Drills, FindBug, Step, Unsuitable, choice
+from cards.card import card
+from cards.practice.drills import (
+    ByHand,
+    Choice,
+    Drills,
+    FindBug,
+    Step,
+    Unsuitable,
+    choice,
+    planted_bug,
+)
 from cards.practice.drills._black_hole import TOP_CARD, draw_game, in_order
 from cards.practice.drills._black_hole_search import counting, exposing, following, keys, positions
+from cards.practice.drills._black_hole_search.cases import measure
 from cards.practice.drills._black_hole_search.memo_searches import MEMO_SEARCHES
 from cards.practice.drills._black_hole_search.plain_searches import PLAIN_SEARCHES
 from cards.practice.drills._black_hole_search.rules import SOUND, UNSOUND
-from cards.practice.drills._black_hole_search.siblings import with_a_bug
 from cards.views._games.search_trace import EventKind, search_events
 from course_engine.practice.problems import LETTERS, Option
 from course_engine.widgets.picture import Picture, titled
@@ -65,7 +75,7 @@ def next_state(rng: Random) -> ByHand:
 )
 def bug_in_search(rng: Random) -> FindBug:
     """A search with no memo: where it stops, what it tries, what it returns, or the circle."""
-    return with_a_bug(rng, rng.choice(PLAIN_SEARCHES))
+    return planted_bug(rng, PLAIN_SEARCHES, {"card": card})
 
 
 @drill("Count the states", skill=_MEMOISING, minutes=3, mistakes=["counts twins once"])
@@ -113,7 +123,7 @@ def count_states(rng: Random) -> Choice:
 )
 def bug_in_memo(rng: Random) -> FindBug:
     """A memo that is new in each call, is never filled, or has the wrong key."""
-    return with_a_bug(rng, rng.choice(MEMO_SEARCHES))
+    return planted_bug(rng, MEMO_SEARCHES, {"measure": measure})
 
 
 @drill("Mark the same key", skill=_PRUNING, minutes=2)

@@ -4,10 +4,9 @@ from random import Random
 
 from cards.card import card, hand
 from cards.linked import LinkedList, Node, chain
-from cards.practice.drills import ByHand, Choice, Drills, FindBug
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, mistakes_in, planted_bug
 from cards.practice.drills._card_trick import objects, phases, rounds
 from cards.practice.drills._card_trick.dealings import DEALINGS, pile
-from cards.practice.drills._slips import find_the_slip, mistakes_in
 from cards.trick import Trick
 from cards.views import draw_nodes
 
@@ -51,7 +50,7 @@ def gather_by_hand(rng: Random) -> ByHand:
 )
 def broken_dealing(rng: Random) -> FindBug:
     """A relative of dealing or gathering, on Python lists or on nodes."""
-    return find_the_slip(rng, DEALINGS, _NAMES)
+    return planted_bug(rng, DEALINGS, _NAMES)
 
 
 @drill("Which calls are refused?", skill=_PHASES, minutes=1.5)
@@ -65,7 +64,7 @@ def refused_calls(rng: Random) -> ByHand:
 )
 def broken_phases(rng: Random) -> FindBug:
     """A small module that tests or sets its phase wrongly, or a program that misuses one."""
-    return find_the_slip(rng, phases.MODULES, _NAMES)
+    return planted_bug(rng, phases.MODULES, _NAMES)
 
 
 @drill(
@@ -82,4 +81,4 @@ def one_object_or_two(rng: Random) -> Choice:
 @drill("Find the bug in a class", skill=_OBJECTS, minutes=2, mistakes=mistakes_in(objects.CLASSES))
 def broken_class(rng: Random) -> FindBug:
     """The usual mistakes of the primer on classes."""
-    return find_the_slip(rng, objects.CLASSES, _NAMES)
+    return planted_bug(rng, objects.CLASSES, _NAMES)

@@ -4,11 +4,10 @@ from random import Random
 
 from cards.card import card
 from cards.linked import LinkedList, Node, chain
-from cards.practice.drills import ByHand, Choice, Drills, FindBug
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, mistakes_in, planted_bug
 from cards.practice.drills._linked_lists import assignments, by_hand, costs, ends
 from cards.practice.drills._linked_lists.relinkings import RELINKINGS
 from cards.practice.drills._linked_lists.walks import WALKS
-from cards.practice.drills._slips import find_the_slip, mistakes_in
 from cards.views import draw_nodes
 
 drill = Drills("01_linked_lists")
@@ -50,7 +49,7 @@ def pointers_by_hand(rng: Random) -> ByHand:
 @drill("Find the bug in a walk", skill=_WALKS, minutes=2, mistakes=mistakes_in(WALKS))
 def broken_walk(rng: Random) -> FindBug:
     """A function that only reads a chain, and starts, stops or steps wrongly."""
-    return find_the_slip(rng, WALKS, _NAMES)
+    return planted_bug(rng, WALKS, _NAMES)
 
 
 @drill(
@@ -69,7 +68,7 @@ def constant_or_linear(rng: Random) -> Choice:
 )
 def broken_relinking(rng: Random) -> FindBug:
     """A function that changes pointers, and loses a node, makes a cycle or leaves an end behind."""
-    return find_the_slip(rng, RELINKINGS, _NAMES)
+    return planted_bug(rng, RELINKINGS, _NAMES)
 
 
 @drill("Mind both ends", skill=_RELINKING, minutes=2, mistakes=["leaves the tail wrong"])

@@ -3,8 +3,7 @@
 from random import Random
 
 from cards.card import card, hand
-from cards.practice.drills import ByHand, Choice, Drills, FindBug
-from cards.practice.drills._slips import find_the_slip, mistakes_in
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, mistakes_in, planted_bug
 from cards.practice.drills._start_here import conditions, lists, loops, results
 
 drill = Drills("00_start_here")
@@ -40,7 +39,7 @@ def which_cards_pass(rng: Random) -> ByHand:
 )
 def broken_condition(rng: Random) -> FindBug:
     """A test that reads well in English, and means something else in Python."""
-    return find_the_slip(rng, conditions.CONDITIONS, _NAMES)
+    return planted_bug(rng, conditions.CONDITIONS, _NAMES)
 
 
 @drill(
@@ -57,7 +56,7 @@ def what_is_the_total(rng: Random) -> Choice:
 @drill("Find the lost result", skill=_RESULTS, minutes=1.5, mistakes=mistakes_in(results.RESULTS))
 def lost_result(rng: Random) -> FindBug:
     """A value that is worked out wrongly, thrown away, overwritten or never returned."""
-    return find_the_slip(rng, results.RESULTS, _NAMES)
+    return planted_bug(rng, results.RESULTS, _NAMES)
 
 
 @drill(
@@ -102,4 +101,4 @@ def one_list_or_two(rng: Random) -> Choice:
 @drill("Find the wrong list", skill=_LISTS, minutes=1.5, mistakes=mistakes_in(lists.LISTS))
 def wrong_list(rng: Random) -> FindBug:
     """A function that changes a list that it should not, or only a copy or a name."""
-    return find_the_slip(rng, lists.LISTS, _NAMES)
+    return planted_bug(rng, lists.LISTS, _NAMES)

@@ -2,8 +2,14 @@
 
 from random import Random
 
-from cards.practice.drills import ByHand, Choice, Drills, FindBug
-from cards.practice.drills._tradeoffs import conditions, counted, growing, thread_bugs
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, planted_bug
+from cards.practice.drills._tradeoffs import (
+    condition_bugs,
+    conditions,
+    counted,
+    growing,
+    thread_bugs,
+)
 from cards.practice.drills._tradeoffs.party import some_people
 from cards.practice.drills._tradeoffs.relinking import changes, draw_links, links_of
 
@@ -33,7 +39,7 @@ def who_is_listed(rng: Random) -> Choice:
 )
 def condition_bug(rng: Random) -> FindBug:
     """One function makes a condition, and another uses it."""
-    return conditions.faulty_condition(rng)
+    return planted_bug(rng, condition_bugs.MAKERS, condition_bugs.NAMES)
 
 
 @drill(
@@ -77,7 +83,7 @@ def join_and_leave(rng: Random) -> ByHand:
 )
 def crossed_threads(rng: Random) -> FindBug:
     """Three operations at the ends of the threads, each on either thread."""
-    return thread_bugs.faulty_operation(rng)
+    return planted_bug(rng, thread_bugs.OPERATIONS, thread_bugs.NAMES)
 
 
 @drill("Count an addition", skill=COSTS, minutes=2, mistakes=["takes too many steps"])

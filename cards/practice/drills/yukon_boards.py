@@ -7,25 +7,34 @@ from typing import Any
 
 from cards.card import Card, card
 from cards.pairs import NIL, List, Pair, car, cdr, list_from
-from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
-from cards.practice.drills._yukon_boards.barrier import READERS, PlainBoard
+from cards.practice.drills import (
+    ByHand,
+    Choice,
+    Code,
+    Drills,
+    FindBug,
+    Step,
+    Unsuitable,
+    choice,
+    planted_bug,
+)
+from cards.practice.drills._some_cards import any_cards
+from cards.practice.drills._yukon_boards.barrier import READERS
 from cards.practice.drills._yukon_boards.expressions import JOINS, calls_in, reading, worked_out
 from cards.practice.drills._yukon_boards.recursion import PICKS, RECURSIVE, Pick
 from cards.practice.drills._yukon_pairs import NumberedPairs, pairs_in
 from cards.practice.drills._yukon_shared import (
     NAMES,
-    NO_RANK,
     TOP_IS_LOWEST,
     X_RAY,
     dealt,
     list_code,
     pictured,
-    some_cards,
     value_of,
 )
 from cards.views import draw_pairs
 from cards.yukon import face_down, face_up
-from cards.yukon.boards import Board, homes_of, stacks_of
+from cards.yukon.boards import Board
 from course_engine.practice.problems import Slide
 from course_engine.practice.run_code import run
 
@@ -46,7 +55,7 @@ def join_two_lists(rng: Random) -> Choice:
     """The options are two ways to join, each with two counts of `cdr`. Any may be the one asked."""
     x = rng.choice(["a", "cdr(a)"])
     ys = rng.choice([["b", "cdr(b)"], ["cdr(b)", "cdr(cdr(b))"]])
-    cards = some_cards(rng, 6)
+    cards = any_cards(rng, 6)
     a = cards[: 2 + x.count("cdr")]
     b = cards[3 : 5 + ys[0].count("cdr")]
     lists = {"a": list_from(a), "b": list_from(b)}
@@ -76,7 +85,7 @@ def join_two_lists(rng: Random) -> Choice:
 @drill("Follow car and cdr", skill=_PAIRS, minutes=1.5, mistakes=["returns a list"])
 def follow_car_and_cdr(rng: Random) -> ByHand:
     """A list with lists inside it, and four or five calls that lead to one of its cards."""
-    tree = _nested_list(rng, iter(some_cards(rng, 27)), depth=2)
+    tree = _nested_list(rng, iter(any_cards(rng, 27)), depth=2)
     if not 7 <= len([*pairs_in(tree)]) <= 9:
         raise Unsuitable
     drawing = NumberedPairs(tree=tree)
@@ -162,11 +171,7 @@ def _call_step(drawing: NumberedPairs, call: str, start: Pair) -> Step:
 )
 def mend_a_recursion(rng: Random) -> FindBug:
     """One of four recursive procedures, with one bug."""
-    cards = some_cards(rng, rng.randint(3, 4))
-    one = rng.choice(cards)
-    return rng.choice(RECURSIVE).with_bug(
-        rng, "Which line is faulty?", cards=list_code(cards), color=one.color, suit=one.suit
-    )
+    return planted_bug(rng, RECURSIVE, NAMES)
 
 
 @drill(
@@ -177,7 +182,7 @@ def mend_a_recursion(rng: Random) -> FindBug:
 )
 def predict_a_recursion(rng: Random) -> Choice:
     """The options come from versions that differ in their `return` lines. Any may be shown."""
-    cards = some_cards(rng, 5)
+    cards = any_cards(rng, 5)
     limit = rng.randint(5, 8)
     test = rng.choice(['color == "red"', 'color == "black"', f"rank > {limit}", f"rank < {limit}"])
     predicate = f"lambda one: one.{test}"
@@ -224,7 +229,7 @@ def _returns(version: Pick, source: str) -> list[Slide]:
 def ask_the_selectors(rng: Random) -> Choice:
     """The wrong options read the lists from the bottom up, misread the expression, or do both."""
     shape = [(rng.randint(1, 2), rng.randint(2, 3)) for _ in range(3)]
-    board = dealt(some_cards(rng, 15), shape)
+    board = dealt(any_cards(rng, 15), shape)
     code, mistaken, objection = reading(rng)
     selected = next(calls_in(code))
     pile = value_of(selected, board=board)
@@ -266,14 +271,4 @@ def _backwards(selector: Callable[[Board, int], List]) -> Callable[[Board, int],
 )
 def stay_above_the_barrier(rng: Random) -> FindBug:
     """Each bug works on a full board made of pairs, and fails on a small one that is not."""
-    home = Card(rng.randint(1, 3), rng.choice("CDHS"))
-    in_play = home.suit + rng.choice("CDHS".replace(home.suit, ""))
-    cards = [Card(rank, suit) for rank in range(4, 14) for suit in in_play]
-    shape = [(rng.randint(0, 1), rng.randint(1, 2)) for _ in range(3)]
-    board = dealt(rng.sample(cards, 9), shape, home.code)
-    ask = (
-        "It works on a full game made of pairs, but not on this small board, which is stored "
-        "another way. Which line assumes too much?"
-        f"\n\n{X_RAY} {NO_RANK}"
-    )
-    return rng.choice(READERS).with_bug(rng, ask, PlainBoard(stacks_of(board), homes_of(board)))
+    return planted_bug(rng, READERS, NAMES)

@@ -4,10 +4,21 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from cards.card import Card, card
-from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
+from cards.practice.drills import (
+    ByHand,
+    Choice,
+    Code,
+    Drills,
+    FindBug,
+    Step,
+    Unsuitable,
+    choice,
+    planted_bug,
+)
+from cards.practice.drills._some_cards import any_cards, listed
 from cards.practice.drills._yukon_causes import LISTS_WRONG_MOVES, MISSES_A_VERSION
 from cards.practice.drills._yukon_moves.claims import CLAIMS
-from cards.practice.drills._yukon_moves.gathering import GATHERERS, GATHERINGS
+from cards.practice.drills._yukon_moves.gathering import GATHERERS, GATHERINGS, JOINS, TOP_FIRST
 from cards.practice.drills._yukon_moves.puzzles import (
     crowded_board,
     is_covered,
@@ -16,14 +27,12 @@ from cards.practice.drills._yukon_moves.puzzles import (
 )
 from cards.practice.drills._yukon_moves.wrong_versions import WRONG_VERSIONS, board_of, cast
 from cards.practice.drills._yukon_shared import (
+    NAMES,
     NO_RANK,
     NOTATION,
     TOP_IS_LOWEST,
     dealt,
-    list_code,
-    listed,
     pictured,
-    some_cards,
     value_of,
 )
 from cards.practice.drills._yukon_table import draw_table, place_of, showing
@@ -37,8 +46,6 @@ drill = Drills("05_yukon_moves")
 _MOVES = "Tell which Yukon moves are legal"
 _GATHERING = "Gather one list from every stack"
 _TESTS = "Write tests that can fail"
-_JOINS = "`append_all` joins a list of lists."
-_TOP_FIRST = f"{TOP_IS_LOWEST} A selector lists it first."
 
 
 @drill("Find every move", skill=_MOVES, minutes=2, mistakes=LISTS_WRONG_MOVES)
@@ -118,7 +125,7 @@ def _spelled(move: Move) -> str:
 @drill("Map, and then what?", skill=_GATHERING, minutes=2, mistakes=["nests its lists"])
 def map_and_then_what(rng: Random) -> Choice:
     """The options come from last lines that join, filter or only map. Any may be shown."""
-    board = dealt(some_cards(rng, 9), [(0, size) for size in rng.sample([2, 2, 3], 3)])
+    board = dealt(any_cards(rng, 9), [(0, size) for size in rng.sample([2, 2, 3], 3)])
     color = rng.choice(["red", "black"])
     helpers = (
         "def in_stack(n):\n"
@@ -141,7 +148,7 @@ def map_and_then_what(rng: Random) -> Choice:
     ]
     return choice(
         rng,
-        ask=f"The picture shows `board`. What does the last line give?\n\n{_TOP_FIRST} {_JOINS}",
+        ask=f"The picture shows `board`. What does the last line give?\n\n{TOP_FIRST} {JOINS}",
         given=[pictured(board), Code(helpers + line)],
         right=repr(results[line]),
         wrong=[(repr(results[o]), f"That is {GATHERINGS[o]}. {gives}") for o in others],
@@ -163,22 +170,7 @@ def map_and_then_what(rng: Random) -> Choice:
 )
 def mend_a_gathering(rng: Random) -> FindBug:
     """One of three procedures that join a list for each stack or card, with one bug."""
-    procedure = rng.choice(GATHERERS)
-    cards = some_cards(rng, 7)
-    board = dealt(cards, [(0, size) for size in rng.sample([0, 2, 3], 3)])
-    uses_board = "board" in procedure.call
-    ask = [
-        "Which line is faulty?",
-        _TOP_FIRST * uses_board,
-        _JOINS * ("append_all" in procedure.code),
-    ]
-    return procedure.with_bug(
-        rng,
-        " ".join(filter(None, ask)),
-        board if uses_board else None,
-        cards=list_code(cards[:2]),
-        color=cards[0].color,
-    )
+    return planted_bug(rng, GATHERERS, NAMES)
 
 
 @drill("Which board catches the bug?", skill=_TESTS, minutes=2, mistakes=MISSES_A_VERSION)

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cards.practice.drills import ByHand, Choice, Drills, FindBug
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, planted_bug
 from cards.practice.drills._yukon_strategy import comparing, greedy, margins, scores, strategy_bugs
 
 drill = Drills("07_yukon_strategy")
@@ -31,7 +31,7 @@ def play_greedily(rng: Random) -> ByHand:
 )
 def strategy_bug(rng: Random) -> FindBug:
     """A strategy that looks ahead, one that filters, and one that keeps the best so far."""
-    return strategy_bugs.faulty_strategy(rng)
+    return planted_bug(rng, strategy_bugs.STRATEGIES, strategy_bugs.NAMES)
 
 
 @drill("What does it show?", skill=MEASURE, minutes=1.5)

@@ -6,16 +6,26 @@ from random import Random
 
 from cards.card import Card
 from cards.pairs import Pair, car, length
-from cards.practice.drills import ByHand, Choice, Code, Drills, FindBug, Step, Unsuitable, choice
+from cards.practice.drills import (
+    ByHand,
+    Choice,
+    Code,
+    Drills,
+    FindBug,
+    Step,
+    Unsuitable,
+    choice,
+    planted_bug,
+)
+from cards.practice.drills._some_cards import any_cards
 from cards.practice.drills._yukon_causes import MAKES_WRONG_BOARD
 from cards.practice.drills._yukon_pairs import NumberedPairs
 from cards.practice.drills._yukon_shared import (
+    NAMES,
     NO_RANK,
     TOP_IS_LOWEST,
-    X_RAY,
     dealt,
     pictured,
-    some_cards,
     value_of,
 )
 from cards.practice.drills._yukon_table import showing
@@ -30,6 +40,7 @@ from cards.practice.drills._yukon_updating.moving import (
 )
 from cards.practice.drills._yukon_updating.rebuilding import Rebuild, rebuild
 from cards.practice.drills._yukon_updating.steps import (
+    CONVENTIONS,
     DISCARDS,
     KEEPS,
     OPERATIONS,
@@ -45,7 +56,6 @@ drill = Drills("06_yukon_updating")
 _MOVING = "Make a Yukon move"
 _SHARING = "Rebuild the front of a list, and share the back"
 _STEPS = "Pass each new board on"
-_CONVENTIONS = f"{TOP_IS_LOWEST} {X_RAY}"
 
 
 @drill(
@@ -71,7 +81,7 @@ def make_two_moves(rng: Random) -> ByHand:
         raise Unsuitable
     return ByHand(
         ask=f"On this Yukon board, move the {one}. On the board that results, move the {other}. "
-        f"Each has just one legal destination when its turn comes.\n\n{_CONVENTIONS} "
+        f"Each has just one legal destination when its turn comes.\n\n{CONVENTIONS} "
         f"{NO_RANK}",
         on_paper="For each move, write all the cards that move (in any order), where they go, and "
         "the card that turns up, or “none”.",
@@ -101,7 +111,7 @@ def board_after_a_move(rng: Random) -> Choice:
     return choice(
         rng,
         ask=f"The {stages.move.card} moves to stack {to} of this Yukon board. Which board results?"
-        f"\n\n{_CONVENTIONS}",
+        f"\n\n{CONVENTIONS}",
         given=[drawn(stages.before)],
         right=drawn(stages.after),
         wrong=[
@@ -190,7 +200,7 @@ def _sharing(made: Rebuild) -> str:
 @drill("Which steps count?", skill=_STEPS, minutes=1.5)
 def which_steps_count(rng: Random) -> Choice:
     """Each step keeps its board, discards it or starts again. Any option's code may be shown."""
-    board = dealt(some_cards(rng, 6), [(0, 2)] * 3)
+    board = dealt(any_cards(rng, 6), [(0, 2)] * 3)
     numbers = rng.sample([1, 2, 3], 3)
     tops = [car(face_up(board, number)) for number in numbers]
     programs = [(RESTARTS, *later) for later in product([KEEPS, DISCARDS, RESTARTS], repeat=2)]
@@ -242,10 +252,4 @@ def _fate(program: Sequence[str], index: int, top: Card) -> str:
 @drill("Mend a change of board", skill=_STEPS, minutes=2, mistakes=["throws a result away"])
 def mend_a_change(rng: Random) -> FindBug:
     """One of four operations that take two steps or more, with one bug."""
-    board = dealt(some_cards(rng, 6), [(1, 2), (1, 2)])
-    a, b = rng.sample([1, 2], 2)
-    ask = (
-        "Which line is faulty?\n\nThe first picture shows `board`. The constructor is "
-        f"`with_stack(board, number, down, up)`, and a list has its top card first. {_CONVENTIONS}"
-    )
-    return rng.choice(OPERATIONS).with_bug(rng, ask, board, a=a, b=b)
+    return planted_bug(rng, OPERATIONS, NAMES)

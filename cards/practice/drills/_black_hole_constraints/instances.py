@@ -1,7 +1,7 @@
 """Demands about particular cards and steps, chosen so that a given play keeps or breaks them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -11,6 +11,7 @@ from cards.practice.drills._black_hole import rank_name
 from cards.practice.drills._black_hole_constraints.demands import Demand
 from cards.practice.drills._black_hole_constraints.evaluating import holds
 from cards.practice.drills._black_hole_constraints.plays import SUIT_NAMES, Play
+from cards.practice.drills._some_cards import listed
 
 _TRIES = 60
 _ORDERS = 300
@@ -75,7 +76,7 @@ def verdict_on(instance: Instance, play: Play) -> str:
     variables = dict.fromkeys(re.findall(r"(card_at|step_of)\[(\d+)\]", instance.code))
     facts = [f"`{name}[{index}]` is {arrays[name][int(index)]}" for name, index in variables]
     verdict = "keeps" if holds(instance.code, play.arrays) else "breaks"
-    return f"says that {instance.says}. Here {_listed(facts)}, so the play {verdict} it."
+    return f"says that {instance.says}. Here {listed(facts)}, so the play {verdict} it."
 
 
 def disagreement(
@@ -89,7 +90,3 @@ def disagreement(
             return play, is_kept
         play = Play((start, *rng.sample(rest, len(rest))), play.ranks)
     raise Unsuitable
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

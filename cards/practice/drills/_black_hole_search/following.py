@@ -8,15 +8,15 @@ from cards.blackhole import Position
 from cards.card import Card, card
 from cards.practice.drills import Step
 from cards.practice.drills._black_hole import draw_game, in_order
+from cards.practice.drills._buttons import draw_buttons
 from cards.views._faces import HEIGHT, STRIP, WIDTH
 from cards.views._games.search_trace import EventKind, SearchCall, SearchEvent
 from cards.views._games.search_tree import draw_tree
 from course_engine.widgets.picture import Picture, side_by_side, stacked
-from course_engine.widgets.shapes import DIM, INK, box, button, label
+from course_engine.widgets.shapes import box, button
 
 BACK = "back"
-_BACK_TILE = box(156, 0, 230, 32, DIM, data_glow="") + label("Take a card back", 271, 21, 15, INK)
-_BACK_BUTTON = Picture(button(_BACK_TILE, BACK, "Take a card back", data_id=BACK), 404, 44, "")
+_BACK_BUTTON = replace(draw_buttons({BACK: "Take a card back"}, 230, left=156), text="")
 
 
 def step_before(events: Sequence[SearchEvent], index: int) -> Step:

@@ -1,12 +1,13 @@
 """Searches with a memo, and their usual bugs."""
 
+from functools import partial
 from random import Random
 
 from cards.blackhole import Position
-from cards.practice.drills import Bug
+from cards.practice.drills import Bug, Sample
+from cards.practice.drills._black_hole_search.cases import on_position
 from cards.practice.drills._black_hole_search.counting import entered
 from cards.practice.drills._black_hole_search.positions import crossing
-from cards.practice.drills._black_hole_search.siblings import Sibling
 
 _ONCE = "It should work on no position twice. `measure` runs it, and counts its states."
 _NEW_MEMO = "Each call then has a new, empty memo, and never sees what the others have found."
@@ -28,14 +29,14 @@ def _with_a_repeat(rng: Random) -> Position:
             return position
 
 
-_MOST_RED = Sibling(
+_MOST_RED = Sample(
     "`most_red(position, known)` should return the greatest number of red cards that one run of "
     f"legal moves can play. {_ONCE}",
     """
 def most_red(position, known):
     if position in known:
         return known[position]
-    best = 0
+    best = 0  # With no move, no red card can be played.
     for index in position.playable():
         following = position.after(index)
         gain = 1 if following.hole.color == "red" else 0
@@ -43,7 +44,7 @@ def most_red(position, known):
     known[position] = best
     return best
 """,
-    "measure(most_red, position, {{}})",
+    partial(on_position, _with_a_repeat, "measure(most_red, position, {{}})"),
     [
         Bug(
             "position in known",
@@ -72,11 +73,9 @@ def most_red(position, known):
             "the key.",
         ),
     ],
-    {"best = 0": "With no move, no red card can be played."},
-    _with_a_repeat,
 )
 
-_FINAL_RANKS = Sibling(
+_FINAL_RANKS = Sample(
     "`final_ranks(position, known)` should return the set of ranks that could be in the hole when "
     f"no move is left. {_ONCE}",
     """
@@ -85,13 +84,14 @@ def final_ranks(position, known):
     if key in known:
         return known[key]
     options = position.playable()
-    answer = set() if options else {position.hole.rank}
+    answer = set() if options else {position.hole.rank}  # Play can stop here only if there is no \
+move.
     for index in options:
         answer = answer | final_ranks(position.after(index), known)
     known[key] = answer
     return answer
 """,
-    "measure(final_ranks, position, {{}})",
+    partial(on_position, _with_a_repeat, "measure(final_ranks, position, {{}})"),
     [
         Bug(
             "(position.hole, position.stacks)",
@@ -113,11 +113,9 @@ def final_ranks(position, known):
         Bug("(index), known)", "(index), {})", _NEW_MEMO),
         Bug("known[key] = answer", "known = {key: answer}", _NEVER_FILLED),
     ],
-    {"answer = set()": "Play can stop here only if there is no move."},
-    _with_a_repeat,
 )
 
-_CAN_EMPTY = Sibling(
+_CAN_EMPTY = Sample(
     "`can_empty(position, n, dead)` should return whether legal moves can empty the stack with "
     f"index `n`. The first has index 0. {_ONCE}",
     """
@@ -128,11 +126,11 @@ def can_empty(position, n, dead):
         return False
     for index in position.playable():
         if can_empty(position.after(index), n, dead):
-            return True
+            return True  # One move that leads to an empty stack is enough.
     dead.add(position)
     return False
 """,
-    "measure(can_empty, position, {n}, set())",
+    partial(on_position, _with_a_repeat, "measure(can_empty, position, {n}, set())"),
     [
         Bug(
             "position in dead",
@@ -153,8 +151,6 @@ def can_empty(position, n, dead):
             "That stores a card, but it is whole positions that are looked for.",
         ),
     ],
-    {"            return True": "One move that leads to an empty stack is enough."},
-    _with_a_repeat,
 )
 
 MEMO_SEARCHES = (_MOST_RED, _FINAL_RANKS, _CAN_EMPTY)

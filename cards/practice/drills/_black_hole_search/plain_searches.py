@@ -1,11 +1,12 @@
 """Searches with no memo, and their usual bugs."""
 
+from functools import partial
 from random import Random
 
 from cards.blackhole import Position
-from cards.practice.drills import Bug
+from cards.practice.drills import Bug, Sample
 from cards.practice.drills._black_hole_search import positions
-from cards.practice.drills._black_hole_search.siblings import Sibling
+from cards.practice.drills._black_hole_search.cases import on_position
 
 _UNCHANGED = "A position never changes, so each turn of the loop starts from the same one."
 _EVERY_STACK = Bug(
@@ -33,20 +34,20 @@ def _rising_game(rng: Random) -> Position:
     return positions.dealt(rng, hole, cards, 3)
 
 
-_CAN_PLAY = Sibling(
+_CAN_PLAY = Sample(
     "`can_play(position, one)` should return whether some run of legal moves brings the card "
     "`one` into the hole.",
-    """
+    f"""
 def can_play(position, one):
     if position.hole == one:
         return True
     found = False
     for index in position.playable():
-        following = position.after(index)
-        found = found or can_play(following, one)
+        following = position.after(index)  # {_UNCHANGED}
+        found = found or can_play(following, one)  # One move that leads to the card is enough.
     return found
 """,
-    'can_play(position, card("{card}"))',
+    partial(on_position, _any_game, 'can_play(position, card("{card}"))'),
     [
         Bug(
             "position.hole == one",
@@ -91,29 +92,24 @@ def can_play(position, one):
             "found.",
         ),
     ],
-    {
-        "following = ": _UNCHANGED,
-        "found = found or": "One move that leads to the card is enough.",
-    },
-    _any_game,
 )
 
-_DIG = Sibling(
+_DIG = Sample(
     "`dig(position, n)` should return the first list of cards that it finds whose play empties the "
     "stack with index `n`, or None if there is none. It tries the stacks from the left, and the "
     "first has index 0.",
-    """
+    f"""
 def dig(position, n):
     if len(position.stacks[n]) == 0:
-        return []
+        return []  # If the stack is empty already, no card need be played.
     for index in position.playable():
-        following = position.after(index)
+        following = position.after(index)  # {_UNCHANGED}
         rest = dig(following, n)
         if rest is not None:
             return [following.hole, *rest]
     return None
 """,
-    "dig(position, {n})",
+    partial(on_position, _any_game, "dig(position, {n})"),
     [
         Bug(
             "len(position.stacks[n]) == 0",
@@ -149,14 +145,9 @@ def dig(position, n):
             "`[]` means that the stack is empty already. So a dead end is taken for a success.",
         ),
     ],
-    {
-        "        return []": "If the stack is empty already, no card need be played.",
-        "following = ": _UNCHANGED,
-    },
-    _any_game,
 )
 
-_CAN_CLIMB = Sibling(
+_CAN_CLIMB = Sample(
     "`can_climb(position, one)` should return whether the card `one` can be brought into the hole "
     "by moves that each go one rank up the circle. `above` should be the next rank up from "
     "the hole's. The ace has rank 1, and `position.ranks` is 13.",
@@ -168,10 +159,10 @@ def can_climb(position, one):
     for index, stack in enumerate(position.stacks):
         if len(stack) > 0 and stack[-1].rank == above:
             if can_climb(position.after(index), one):
-                return True
+                return True  # One move that leads to the card is enough.
     return False
 """,
-    'can_climb(position, card("{card}"))',
+    partial(on_position, _rising_game, 'can_climb(position, card("{card}"))'),
     [
         Bug(
             "position.hole.rank % position.ranks + 1",
@@ -202,8 +193,6 @@ def can_climb(position, one):
             "after the move.",
         ),
     ],
-    {"                return True": "One move that leads to the card is enough."},
-    _rising_game,
 )
 
 PLAIN_SEARCHES = (_CAN_PLAY, _DIG, _CAN_CLIMB)

@@ -1,9 +1,9 @@
-"""Relatives of dealing and gathering, and the slips that can be planted in them."""
+"""Relatives of dealing and gathering, and the bugs that can be planted in them."""
 
 from random import Random
 
 from cards.linked import LinkedList, Node
-from cards.practice.drills._slips import Sample, Slip
+from cards.practice.drills import Bug, Sample
 from cards.practice.drills._some_cards import quoted, some_cards
 
 
@@ -59,25 +59,25 @@ def deal_hands(cards, players):
 """,
     _hands_case,
     [
-        Slip(
+        Bug(
             "[[] for _ in range(players)]",
             "[[]] * players",
             "`*` repeats one and the same list, so all the players share a hand.",
-            "shares one pile",
+            ["shares one pile"],
         ),
-        Slip(
+        Bug(
             "range(len(cards))",
             "range(len(cards) - 1)",
             "`range` stops short of its end already, so this never deals the last card.",
-            "leaves out the last card",
+            ["leaves out the last card"],
         ),
-        Slip(
+        Bug(
             "append(cards[index])",
             "insert(0, cards[index])",
             "Adding each card at the front makes every hand come out backwards.",
-            "reverses the columns",
+            ["reverses the columns"],
         ),
-        Slip(
+        Bug(
             "(turn + 1) % players",
             "(turn + 1) // players",
             "`//` counts the whole rounds. It is the remainder, `%`, that goes round the players.",
@@ -99,24 +99,23 @@ def one_column(cards, width, number):
 """,
     _column_case,
     [
-        Slip(
+        Bug(
             "place % width",
             "place // width",
             "`place // width` is a card's row, so this takes a block of neighbours. The remainder "
             "gives its column.",
-            "cuts the deck into blocks",
+            ["cuts the deck into blocks"],
         ),
-        Slip(
+        Bug(
             "cards[place]",
             "cards[number]",
             "`number` never changes, so every node gets the column's first card.",
         ),
-        Slip(
+        Bug(
             "column.append",
             "column.push",
             "`push` adds at the front, so the chain comes out backwards.",
-            "links backwards",
-            "reverses the columns",
+            ["links backwards", "reverses the columns"],
         ),
     ],
 )
@@ -135,18 +134,18 @@ def undeal(columns):
 """,
     _undeal_case,
     [
-        Slip(
+        Bug(
             "len(columns[0])",
             "len(columns)",
             "That is the number of columns. The number of rows is the length of one column.",
         ),
-        Slip(
+        Bug(
             "column[row]",
             "column[row - 1]",
             "Rows count from 0 already. In the first turn this is `column[-1]`, the last card.",
-            "has an index below 0",
+            ["has an index below 0"],
         ),
-        Slip(
+        Bug(
             "deck.append(column[row])",
             "deck = [column[row]]",
             "This starts a new deck for each card, so only the last card is left.",
@@ -168,28 +167,28 @@ def cut_row(top, width):
 """,
     _row_case,
     [
-        Slip(
+        Bug(
             "range(width - 1)",
             "range(width)",
             "`last` starts on the first node, so `width` more arrows take it one node too far.",
-            "gives the wrong last node",
+            ["gives the wrong last node"],
         ),
-        Slip(
+        Bug(
             "rest = last.next",
             "rest = top.next",
             "`top` has not moved, so this is the row's own second node. The real rest is lost.",
         ),
-        Slip(
+        Bug(
             "last.next = None",
             "last.next = rest",
             "That arrow leads there already. Unless it is cut, the row runs on into the rest.",
-            "lets columns run on",
+            ["lets columns run on"],
         ),
-        Slip(
+        Bug(
             "last.next = None",
             "top.next = None",
             "This cuts the arrow out of the row's first node. It is the last node that ends a row.",
-            "lets columns run on",
+            ["lets columns run on"],
         ),
     ],
 )
@@ -206,27 +205,27 @@ def put_under(upper, lower):
 """,
     _under_case,
     [
-        Slip(
+        Bug(
             "upper_end.next =",
             "top.next =",
             "This overwrites the arrow to the rest of the upper pile. The seam is at its end.",
         ),
-        Slip(
+        Bug(
             "= lower_start",
             "= bottom",
             "This goes straight to the last node, so the top of the lower pile is lost.",
         ),
-        Slip(
+        Bug(
             "return top,",
             "return upper_end,",
             "The piles are joined, but the chain starts at the upper pile's first node.",
-            "returns the wrong node",
+            ["returns the wrong node"],
         ),
-        Slip(
+        Bug(
             "return top, bottom",
             "return top, upper_end",
             "That node is now in the middle. The whole ends where the lower pile does.",
-            "gives the wrong last node",
+            ["gives the wrong last node"],
         ),
     ],
 )

@@ -1,12 +1,11 @@
-"""Small classes: what their objects share, and the slips that can be planted in them."""
+"""Small classes: what their objects share, and the bugs that can be planted in them."""
 
 from functools import partial
 from random import Random
 
 from cards.card import card
-from cards.practice.drills import Choice
+from cards.practice.drills import Bug, Choice, Sample
 from cards.practice.drills._line_by_line import line_by_line
-from cards.practice.drills._slips import Sample, Slip
 from cards.practice.drills._some_cards import card_call, quoted, some_cards
 from cards.practice.drills._versions import Way, predict
 
@@ -117,42 +116,41 @@ class Tally:
 """,
     _tally_case,
     [
-        Slip(
+        Bug(
             "__init__",
             "_init_",
             "Python looks for `__init__`, with two underscores on each side. This is never run.",
-            _NO_INIT,
+            [_NO_INIT],
         ),
-        Slip(
+        Bug(
             "self._limit = limit",
             "_limit = limit",
             "Without `self.`, this makes a local variable, which is gone when `__init__` returns.",
-            _NO_SELF,
+            [_NO_SELF],
         ),
-        Slip(
+        Bug(
             "add(self, one)",
             "add(one)",
             "Python passes the object in front of the dot first, so a method needs `self` for it.",
-            _NO_SELF,
+            [_NO_SELF],
         ),
-        Slip(
+        Bug(
             "self._points = self._points +",
             "points = self._points +",
             "This puts the sum in a local variable, so the field never changes.",
-            _NO_SELF,
+            [_NO_SELF],
         ),
-        Slip(
+        Bug(
             "self._points = self._points +",
             "self.points = self._points +",
             "This makes a field with the name of the method `points`, and the field hides it.",
-            "hides a method with a field",
-            "hides a method",
+            ["hides a method with a field", "hides a method"],
         ),
-        Slip(
+        Bug(
             "self.points() >",
             "self.points >",
             "Without brackets, this is the method itself, and not the number that it returns.",
-            "does not call a function",
+            ["does not call a function"],
         ),
     ],
 )
@@ -171,40 +169,39 @@ class Pile:
 """,
     _pile_case,
     [
-        Slip(
+        Bug(
             "def __init__",
             "def Pile",
             "The method that sets up a new object must be called `__init__`. This is never run.",
-            _NO_INIT,
+            [_NO_INIT],
         ),
-        Slip(
+        Bug(
             "= list(cards)",
             "= cards",
             "Assignment copies nothing, so the pile shares its list with whoever made it.",
-            "takes one object for several",
+            ["takes one object for several"],
         ),
-        Slip(
+        Bug(
             "self._cards = list",
             "Pile._cards = list",
             "This puts the list on the class, so all piles share the one that was made last.",
-            "shares a list between objects",
-            "keeps state",
+            ["shares a list between objects", "keeps state"],
         ),
-        Slip(
+        Bug(
             "self._cards.append(one)",
             "self.cards().append(one)",
             "`cards()` returns a copy, so the card is added to a list that is then thrown away.",
         ),
-        Slip(
+        Bug(
             "return list(self._cards)",
             "return self._cards",
             "This hands out the pile's own list, so the caller can change it behind its back.",
         ),
-        Slip(
+        Bug(
             "cards(self)",
             "cards()",
             "Python passes the object in front of the dot, so even this method needs `self`.",
-            _NO_SELF,
+            [_NO_SELF],
         ),
     ],
 )

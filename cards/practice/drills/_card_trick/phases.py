@@ -1,11 +1,10 @@
-"""A module's phases: calls to judge by hand, and small modules to plant slips in."""
+"""A module's phases: calls to judge by hand, and small modules to plant bugs in."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from cards.practice.drills import ByHand, Code, Step, Unsuitable
-from cards.practice.drills._slips import Sample, Slip
+from cards.practice.drills import Bug, ByHand, Code, Sample, Step, Unsuitable
 from cards.practice.drills._some_cards import card_call, listed, quoted, some_cards
 from cards.trick import Trick
 from course_engine.practice.drawing import TextRow, draw_rows
@@ -133,36 +132,35 @@ class Dealer:
 """,
     lambda rng: _calls_case(rng, "Dealer", "discard", "draw"),
     [
-        Slip(
+        Bug(
             "if self._may_draw",
             "if not self._deck",
             "This tests the cards, and not the phase, so `discard` is allowed out of turn.",
-            _WRONG_PHASE,
+            [_WRONG_PHASE],
         ),
-        Slip(
+        Bug(
             'raise ValueError("draw',
             'ValueError("draw',
             "This makes an error and forgets it. Without `raise`, the method carries on.",
-            _NOT_RAISED,
-            _WRONG_PHASE,
+            [_NOT_RAISED, _WRONG_PHASE],
         ),
-        Slip(
+        Bug(
             "self._may_draw = True",
             "may_draw = True",
             "Without `self.`, this sets a local variable. The module never leaves its first phase.",
-            "leaves out `self`",
+            ["leaves out `self`"],
         ),
-        Slip(
+        Bug(
             'raise ValueError("discard first")',
             "return None",
             "This quietly does nothing, so the caller never hears that the call was out of turn.",
-            _WRONG_PHASE,
+            [_WRONG_PHASE],
         ),
-        Slip(
+        Bug(
             "self._may_draw = not self._may_draw",
             "self._may_draw == False",
             "This compares, and forgets the answer. So the phase is never set back.",
-            _WRONG_PHASE,
+            [_WRONG_PHASE],
         ),
     ],
 )
@@ -187,31 +185,31 @@ class Box:
 """,
     lambda rng: _calls_case(rng, "Box", "open", "shut"),
     [
-        Slip(
+        Bug(
             "self._cards[0]",
             "self._cards.pop(0)",
             "`pop` takes the card out. Looking must leave the cards as they were.",
-            "changes the cards by looking",
+            ["changes the cards by looking"],
         ),
-        Slip(
+        Bug(
             'self._change("open", "shut")',
             'self._phase = "shut"',
             "This sets the new phase without testing the old one, so it never refuses.",
-            _WRONG_PHASE,
+            [_WRONG_PHASE],
         ),
-        Slip(
+        Bug(
             "!= old",
             "== old",
             "This refuses just when the phase is right, and allows the call when it is wrong.",
-            _WRONG_PHASE,
+            [_WRONG_PHASE],
         ),
-        Slip(
+        Bug(
             "raise ValueError",
             "return ValueError",
             "This hands the error back as a value, which nobody looks at. Only `raise` refuses.",
-            _NOT_RAISED,
+            [_NOT_RAISED],
         ),
-        Slip(
+        Bug(
             "self._phase = new",
             "old = new",
             "This changes only a parameter. The phase is kept in the field `self._phase`.",
@@ -233,25 +231,25 @@ def where_is(trick, target):
 """,
     _where_case,
     [
-        Slip(
+        Bug(
             "trick.deal()",
             "trick.deal",
             "Without brackets, the method is named but not called. The cards stay in the hand.",
-            "does not call a function",
+            ["does not call a function"],
         ),
-        Slip(
+        Bug(
             "trick.columns()",
             "trick._piles",
             "A field with an underscore is private, and this module has none of that name. Only "
             "the interface is promised.",
-            "goes behind the interface",
+            ["goes behind the interface"],
         ),
-        Slip(
+        Bug(
             "trick.columns()",
             "trick.deck()",
             "`deck` looks at the hand. After `deal`, the cards are on the table, so it is refused.",
         ),
-        Slip(
+        Bug(
             "trick.gather(0, 0)",
             "trick.deal()",
             "The cards are on the table already. It is `gather` that brings them back to the hand.",

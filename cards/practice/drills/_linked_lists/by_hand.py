@@ -8,12 +8,12 @@ from random import Random
 from cards.card import Card
 from cards.linked import Node, chain, nodes_in
 from cards.practice.drills import ByHand, Code, Step, Unsuitable
+from cards.practice.drills._buttons import draw_buttons
 from cards.practice.drills._linked_lists.running import Change, changes_in, states_in
 from cards.practice.drills._some_cards import some_cards
 from cards.views._lists.heap import Snapshot
 from cards.views._lists.pointers import Diagram
 from course_engine.widgets.picture import Picture, stacked
-from course_engine.widgets.shapes import DIM, INK, MONO, box, button, label
 
 _WALK = """\
 while {}:
@@ -43,16 +43,7 @@ _RELINKINGS = {
         "The three lines after it swap the {} with the card under it."
     ),
 }
-_TILE = box(18, 4, 54, 24, DIM, data_glow="") + label("None", 45, 21, 13, INK, font_family=MONO)
-_NONE = Picture(button(_TILE, "None", "None", data_id="None"), 90, 36, "")
-
-
-class _Assignment(Step):
-    """A step whose right answers all say the same: a target is its box, or any label on that."""
-
-    @property
-    def written(self) -> str:
-        return next(iter(self.right.values()))
+_NONE = draw_buttons({"None": "None"}, 60)
 
 
 def run_by_hand(rng: Random) -> ByHand:
@@ -100,7 +91,7 @@ def _step(change: Change, diagram: Diagram) -> Step:
     targets = ["None" if change.target == "None" else f"[{change.target}]"]
     targets += [name for name, node in state.names.items() if state.name_of(node) == change.target]
     written = f"{pointer.strip('[]')} → {change.target}"
-    return _Assignment(
+    return Step(
         ask=f"`{change.code}`. Pick a pointer, then its target.",
         picture=partial(_draw, diagram, state),
         right={f"{pointer}:{target}": written for target in targets if target != pointer},

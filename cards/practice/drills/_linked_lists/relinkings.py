@@ -1,8 +1,8 @@
-"""Functions that change pointers, and the slips that can be planted in them."""
+"""Functions that change pointers, and the bugs that can be planted in them."""
 
 from random import Random
 
-from cards.practice.drills._slips import Sample, Slip
+from cards.practice.drills import Bug, Sample
 from cards.practice.drills._some_cards import quoted, some_cards
 
 _ONLY_A_NAME = "changes a name, and not the data"
@@ -54,38 +54,36 @@ def bottom_to_top(deck):
 """,
     _bottom_case,
     [
-        Slip(
+        Bug(
             "previous.next = None",
             "moving.next = None",
             "That arrow is None already. It is the arrow into the moving node that must be cut, "
             "or the chain becomes a cycle.",
-            "makes a circle",
+            ["makes a circle"],
         ),
-        Slip(
+        Bug(
             "moving.next = deck.head",
             "moving.next = deck.head.next",
             "This goes past the old top node. When `deck.head` moves, nothing leads to it.",
-            "loses a node",
-            "drops the chain",
+            ["loses a node", "drops the chain"],
         ),
-        Slip(
+        Bug(
             "moving.next = deck.head",
             "moving.next = deck.head.card",
             "`next` must be a whole node, or None. A card has no arrow, so the chain ends there.",
-            "takes an item for a node",
-            "links to something that is no node",
+            ["takes an item for a node", "links to something that is no node"],
         ),
-        Slip(
+        Bug(
             "deck.head = moving",
             "deck.head = previous.next",
             "`previous.next` did lead to the moving node, but it has been overwritten with None.",
-            _OVERWRITES,
+            [_OVERWRITES],
         ),
-        Slip(
+        Bug(
             "deck.tail = previous",
             "deck.tail = moving",
             "The cards are in the right order, but `tail` is left on the node that is now first.",
-            _STALE_TAIL,
+            [_STALE_TAIL],
         ),
     ],
 )
@@ -103,43 +101,42 @@ def cut_under(deck, node):
 """,
     _cut_case,
     [
-        Slip(
+        Bug(
             "below = node.next",
             "below = node",
             "This saves the wrong node. The next line overwrites the only arrow to the cards "
             "under it.",
-            "loses a node",
+            ["loses a node"],
         ),
-        Slip(
+        Bug(
             "deck.tail.next = deck.head",
             "deck.tail.next = below",
             "This points the lower packet back at its own first node, which makes a cycle.",
-            "makes a circle",
+            ["makes a circle"],
         ),
-        Slip(
+        Bug(
             "deck.tail.next = deck.head",
             "deck.tail = deck.head",
             "This slides a label. To join the two packets, an arrow has to swing.",
-            "loses the rest of the deck",
+            ["loses the rest of the deck"],
         ),
-        Slip(
+        Bug(
             "deck.tail.next = deck.head",
             "below.next = deck.head",
             "It is the lower packet's last node, and not its first, that must lead to the old top.",
-            "puts in only the packet's first node",
+            ["puts in only the packet's first node"],
         ),
-        Slip(
+        Bug(
             "deck.head = below",
             "deck.head = node.next",
             "`node.next` has been overwritten with None. Its old target was saved in `below`.",
-            _OVERWRITES,
+            [_OVERWRITES],
         ),
-        Slip(
+        Bug(
             "deck.tail = node",
             "tail = node",
             "`tail` is just a new label. The list's own field, `deck.tail`, stays where it was.",
-            _STALE_TAIL,
-            _ONLY_A_NAME,
+            [_STALE_TAIL, _ONLY_A_NAME],
         ),
     ],
 )
@@ -157,35 +154,35 @@ def pass_top(deck, pile):
 """,
     _pass_case,
     [
-        Slip(
+        Bug(
             "deck.head = moving.next",
             "head = moving.next",
             "`head` is just a new label. The list's own field, `deck.head`, stays where it was.",
-            _ONLY_A_NAME,
+            [_ONLY_A_NAME],
         ),
-        Slip(
+        Bug(
             "moving.next = None",
             "moving.next = deck.head",
             "The node keeps its arrow into the deck, so the pile runs on into the deck's cards.",
-            "lets the hands share nodes",
+            ["lets the hands share nodes"],
         ),
-        Slip(
+        Bug(
             "pile.tail.next = moving",
             "pile.tail.next = Node(moving.card)",
             "`Node(...)` makes a new node, so the card is copied. The old node is in neither list.",
-            "copies the nodes",
+            ["copies the nodes"],
         ),
-        Slip(
+        Bug(
             "pile.tail.next = moving",
             "pile.tail.card = moving.card",
             "This overwrites the card in the pile's last node. Relinking changes only arrows.",
-            "moves items between nodes",
+            ["moves items between nodes"],
         ),
-        Slip(
+        Bug(
             "pile.tail = pile.tail.next",
             "pile.tail = moving.next",
             "`moving.next` is None by now. The tail is the last node itself, not what follows it.",
-            _STALE_TAIL,
+            [_STALE_TAIL],
         ),
     ],
 )
@@ -207,30 +204,29 @@ def only(head, color):
 """,
     _only_case,
     [
-        Slip(
+        Bug(
             "last = node",
             "last = dummy",
             "`last` never moves on, so each turn overwrites the one arrow out of the dummy.",
-            _OVERWRITES,
+            [_OVERWRITES],
         ),
-        Slip(
+        Bug(
             "last.next = None",
             "last = None",
             "This slides a label. The last node keeps its old arrow, and what followed it stays.",
-            _ONLY_A_NAME,
+            [_ONLY_A_NAME],
         ),
-        Slip(
+        Bug(
             "return dummy.next",
             "return head",
             "The old head may be a card of the other color. The new chain follows the dummy.",
-            "returns the old head",
+            ["returns the old head"],
         ),
-        Slip(
+        Bug(
             "return dummy.next",
             "return dummy",
             "The dummy holds no card. The real chain starts after it.",
-            "returns its dummy node",
-            "returns its spare node",
+            ["returns its dummy node", "returns its spare node"],
         ),
     ],
 )
@@ -250,29 +246,29 @@ def copied(head):
 """,
     _copied_case,
     [
-        Slip(
+        Bug(
             "Node(node.card, None)",
             "Node(None, node.card)",
             "The order is `Node(card, next)`. This makes nodes with no card.",
-            "swaps the arguments of Node",
+            ["swaps the arguments of Node"],
         ),
-        Slip(
+        Bug(
             "Node(node.card, None)",
             "Node(node, None)",
             "This puts a whole node where the card belongs. Python does not complain.",
-            "passes the wrong sort of thing",
+            ["passes the wrong sort of thing"],
         ),
-        Slip(
+        Bug(
             "last.next = new",
             "new.next = last",
             "This arrow points backwards. Nothing is ever attached to the dummy.",
-            "reverses the hands",
+            ["reverses the hands"],
         ),
-        Slip(
+        Bug(
             "last = new",
             "new = last",
             "`last` never moves on, so each turn overwrites the one arrow out of the dummy.",
-            _OVERWRITES,
+            [_OVERWRITES],
         ),
     ],
 )

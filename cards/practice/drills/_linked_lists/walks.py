@@ -1,8 +1,8 @@
-"""Functions that read a chain, and the slips that can be planted in them."""
+"""Functions that read a chain, and the bugs that can be planted in them."""
 
 from random import Random
 
-from cards.practice.drills._slips import Sample, Slip
+from cards.practice.drills import Bug, Sample
 from cards.practice.drills._some_cards import card_call, quoted, some_cards
 
 
@@ -45,25 +45,25 @@ def highest(head):
 """,
     _highest_case,
     [
-        Slip(
+        Bug(
             "while node is",
             "while node.next is",
             "Looking one arrow ahead stops the walk on the last node, before its card is compared.",
-            "is one short",
+            ["is one short"],
         ),
-        Slip(
+        Bug(
             "node = node.next",
             "node = head.next",
             "`head` never moves, so this puts `node` back on the second node in every turn.",
-            "loops for ever",
+            ["loops for ever"],
         ),
-        Slip(
+        Bug(
             "best = node",
             "best.next = node",
             "This swings an arrow, and the label `best` never moves. A walk only slides labels.",
-            "changes its argument",
+            ["changes its argument"],
         ),
-        Slip(
+        Bug(
             "return best.card",
             "return node.card",
             "The loop ends only when `node` is None, and None has no card.",
@@ -87,43 +87,42 @@ def card_above(head, target):
 """,
     _above_case,
     [
-        Slip(
+        Bug(
             "node is not None and node.card != target",
             "node.card != target and node is not None",
             "Python tries the two tests from left to right. At the end of the chain, this asks "
             "None for its card before it has tested for None.",
-            "tests for the end too late",
+            ["tests for the end too late"],
         ),
-        Slip(
+        Bug(
             "node.card != target",
             "node.card is not target",
             "Each call of `card` makes a new object, so `is` misses an equal card. Compare cards "
             "with `==` or `!=`.",
-            "has `is` for `==`",
-            "compares with `is`",
+            ["has `is` for `==`", "compares with `is`"],
         ),
-        Slip(
+        Bug(
             "node.card != target",
             "node != target",
             "A node never equals a card, so the walk passes the target. Compare the card in it.",
-            "compares unlike things",
+            ["compares unlike things"],
         ),
-        Slip(
+        Bug(
             "previous = node",
             "previous = node.next",
             "That is where `node` is about to go. `previous` must take the node that it leaves.",
-            "is a card too late",
+            ["is a card too late"],
         ),
-        Slip(
+        Bug(
             "None or previous",
             "None and previous",
             "Either case alone leaves no card to return, so the tests must be joined by `or`.",
         ),
-        Slip(
+        Bug(
             "return previous.card",
             "return node.card",
             "The walk stops with `node` on the target itself. The card above is in `previous`.",
-            "is a card too late",
+            ["is a card too late"],
         ),
     ],
 )
@@ -143,19 +142,19 @@ def is_rising(head):
 """,
     _rising_case,
     [
-        Slip(
+        Bug(
             "while node.next is",
             "while node.next.next is",
             "Looking two arrows ahead stops a node early, so the last card is never compared.",
-            "is one short",
+            ["is one short"],
         ),
-        Slip(
+        Bug(
             "node = after",
             "node.next = after",
             "The arrow leads there already, so nothing changes. It is the label that must move.",
-            "loops for ever",
+            ["loops for ever"],
         ),
-        Slip(
+        Bug(
             "<= node.card",
             "<= head.card",
             "`head` stays on the top card. Each card must be compared with the one just before it.",
@@ -179,30 +178,29 @@ def all_but_top(head, count):
 """,
     _without_case,
     [
-        Slip(
+        Bug(
             "range(count)",
             "range(1, count)",
             "`range(1, count)` has only `count - 1` numbers, so the walk stops a card too early.",
-            "is a card too early",
-            "is one too many",
+            ["is a card too early", "is one too many"],
         ),
-        Slip(
+        Bug(
             "range(count)",
             "range(count + 1)",
             "Each turn slides past one card, so this leaves out one card too many.",
-            "is a card too late",
+            ["is a card too late"],
         ),
-        Slip(
+        Bug(
             "while node is",
             "while node.next is",
             "Looking one arrow ahead stops the walk on the last node, before its card is added.",
-            "is one short",
+            ["is one short"],
         ),
-        Slip(
+        Bug(
             "append(node.card)",
             "append(node)",
             "A node is the box. The card is inside it, in the field `card`.",
-            "returns the node",
+            ["returns the node"],
         ),
     ],
 )
@@ -221,29 +219,29 @@ def reds_on_top(head):
 """,
     _reds_case,
     [
-        Slip(
+        Bug(
             'node is not None and node.card.color == "red"',
             'node.card.color == "red" and node is not None',
             "If every card is red, the walk falls off the end. Python then tries the left test "
             "first, and asks None for its card.",
-            "tests for the end too late",
+            ["tests for the end too late"],
         ),
-        Slip(
+        Bug(
             "node = head",
             "node = head.next",
             "`head` is itself the first node, and not a label in front of it. This skips a card.",
-            "is one short",
+            ["is one short"],
         ),
-        Slip(
+        Bug(
             "append(node.card)",
             "append(head.card)",
             "It is `node` that slides along. `head` stays on the top card.",
         ),
-        Slip(
+        Bug(
             "node = node.next",
             "node.next",
             "This reads the arrow and forgets it. Only an assignment moves the label.",
-            "loops for ever",
+            ["loops for ever"],
         ),
     ],
 )

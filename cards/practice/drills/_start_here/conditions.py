@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from cards.card import SUITS, Card
-from cards.practice.drills import ByHand, Code, Step, Unsuitable
-from cards.practice.drills._slips import Sample, Slip
+from cards.practice.drills import Bug, ByHand, Code, Sample, Step, Unsuitable
 from cards.practice.drills._some_cards import card_call, listed, quoted, some_cards
 from cards.practice.drills._start_here.marking import draw_row
 
@@ -162,35 +161,32 @@ def score(cards):
 """,
     _score_case,
     [
-        Slip(
+        Bug(
             "or one.rank == 13",
             "or 13",
             "Each side of an `or` must be a whole comparison. A bare `13` counts as true.",
-            OR_OF_VALUES,
+            [OR_OF_VALUES],
         ),
-        Slip(
+        Bug(
             "== 13",
             '== "K"',
             "A rank is a number, and a number never equals text. The king's is 13.",
-            _UNLIKE,
+            [_UNLIKE],
         ),
-        Slip(
+        Bug(
             "1 or one",
             "1 | one",
             "`|` is not `or`. It mixes the bits of `1` and `one.rank`, before any comparing.",
-            "lacks brackets round a comparison",
+            ["lacks brackets round a comparison"],
         ),
-        Slip(
-            '"H"',
-            '"hearts"',
-            'A suit is one letter, so it never equals `"hearts"`.',
-            NEVER_HELD,
+        Bug(
+            '"H"', '"hearts"', 'A suit is one letter, so it never equals `"hearts"`.', [NEVER_HELD]
         ),
-        Slip(
+        Bug(
             "elif",
             "if",
             "A second `if` is asked of every card, so the ace or king of hearts scores twice.",
-            _SECOND_IF,
+            [_SECOND_IF],
         ),
     ],
 )
@@ -211,18 +207,18 @@ def every_other(cards):
 """,
     lambda rng: f"every_other(hand({quoted(some_cards(rng, rng.randint(3, 4)))}))",
     [
-        Slip(
+        Bug(
             "= False",
             '= "False"',
             'In quotes, `"False"` is text. Any text that is not empty counts as true.',
-            IN_QUOTES,
+            [IN_QUOTES],
         ),
-        Slip(
+        Bug(
             "elif",
             "if",
             "A second `if` is asked in the same turn. It sees the change that the first has just "
             "made, and undoes it.",
-            _SECOND_IF,
+            [_SECOND_IF],
         ),
     ],
 )
@@ -242,41 +238,41 @@ def plain_blacks(cards):
 """,
     lambda rng: f"plain_blacks(hand({quoted(_with_ace_or_king(rng))}))",
     [
-        Slip(
+        Bug(
             'one.color == "red"',
             'one.suit == "red"',
             'A suit is a letter, so it never equals `"red"`. That word is the color.',
-            NEVER_HELD,
+            [NEVER_HELD],
         ),
-        Slip(
+        Bug(
             'one.color == "red"',
             'one.suit == "H" or "D"',
             'Each side of an `or` must be a whole comparison. A bare `"D"` counts as true.',
-            OR_OF_VALUES,
+            [OR_OF_VALUES],
         ),
-        Slip(
+        Bug(
             'one.color == "red"',
             'one.suit == "H"',
             "That finds the hearts, but diamonds are red too.",
-            "counts only hearts",
+            ["counts only hearts"],
         ),
-        Slip(
+        Bug(
             "not is_red(one)",
             "not is_red",
             "Without brackets, the function is not called. A function itself counts as true.",
-            "does not call a function",
+            ["does not call a function"],
         ),
-        Slip(
+        Bug(
             "not is_red(one)",
             "!is_red(one)",
             "Some languages write `!` for this. In Python, the word is `not`.",
-            "has `!` for `not`",
+            ["has `!` for `not`"],
         ),
-        Slip(
+        Bug(
             "1 and one",
             "1 or one",
             "Every rank differs from at least one of 1 and 13, so with `or` this is always true.",
-            NEVER_VARIES,
+            [NEVER_VARIES],
         ),
     ],
 )
@@ -294,19 +290,18 @@ def card_before(cards, target):
 """,
     _before_case,
     [
-        Slip(
+        Bug(
             "cards[index] == target",
             "index == target",
             "`index` is a number, and a number never equals a card.",
-            _UNLIKE,
+            [_UNLIKE],
         ),
-        Slip(
+        Bug(
             "index == 0",
             'index == "0"',
             "A number never equals text, so this misses the first card. Then `cards[-1]` is no "
             "error: it is the last card.",
-            IN_QUOTES,
-            "has an index below 0",
+            [IN_QUOTES, "has an index below 0"],
         ),
     ],
 )

@@ -4,9 +4,8 @@ from functools import partial
 from random import Random
 
 from cards.card import Card, card, hand
-from cards.practice.drills import Choice
+from cards.practice.drills import Bug, Choice, Sample
 from cards.practice.drills._line_by_line import line_by_line
-from cards.practice.drills._slips import Sample, Slip
 from cards.practice.drills._some_cards import card_call, quoted, some_cards
 from cards.practice.drills._versions import Way, predict
 
@@ -132,25 +131,25 @@ def reds_first(cards):
 """,
     _colors_case,
     [
-        Slip(
+        Bug(
             "reds = []",
             "reds = cards",
             "This copies nothing, and empties nothing. `reds` is the caller's own list, with all "
             "its cards, and the loop adds to the list that it goes over.",
-            _ARGUMENT,
+            [_ARGUMENT],
         ),
-        Slip(
+        Bug(
             "blacks = []",
             "blacks = reds",
             "This copies nothing. There is one list with two names, and every card goes into it.",
-            ONE_FOR_SEVERAL,
+            [ONE_FOR_SEVERAL],
         ),
-        Slip(
+        Bug(
             "reds.append(one)",
             "reds + [one]",
             "`+` makes a new list, and nothing keeps it. `reds` stays empty.",
         ),
-        Slip(
+        Bug(
             "blacks.append(one)",
             "blacks = [one]",
             "This gives the name a new list for each black card, so only the last one is kept.",
@@ -170,24 +169,23 @@ def top_to_bottom(cards):
 """,
     _turned_case,
     [
-        Slip(
+        Bug(
             "list(cards)",
             "cards",
             "This copies nothing. `moved` is another name for the caller's list, which is changed.",
-            _ARGUMENT,
-            ONE_FOR_SEVERAL,
+            [_ARGUMENT, ONE_FOR_SEVERAL],
         ),
-        Slip(
+        Bug(
             "moved.pop(0)",
             "cards.pop(0)",
             "This takes the card out of the caller's list, and leaves it in the copy.",
-            _ARGUMENT,
+            [_ARGUMENT],
         ),
-        Slip(
+        Bug(
             "moved.append(top)",
             "cards.append(top)",
             "This adds the card to the caller's list, and not to the copy.",
-            _ARGUMENT,
+            [_ARGUMENT],
         ),
     ],
 )
@@ -204,18 +202,18 @@ def drop_low(cards, limit):
 """,
     _drop_case,
     [
-        Slip(
+        Bug(
             "cards.remove(one)",
             "one = None",
             "This changes only what the name `one` stands for. The card is still in the list.",
-            ONLY_A_NAME,
+            [ONLY_A_NAME],
         ),
-        Slip(
+        Bug(
             "in before",
             "in cards",
             "The loop goes over the very list that it shortens. Each removal moves the next card "
             "down to an index that the loop has passed, so that card is skipped.",
-            "changes a list while looping over it",
+            ["changes a list while looping over it"],
         ),
     ],
 )
@@ -233,17 +231,17 @@ def aces_high(ranks):
 """,
     _aces_case,
     [
-        Slip(
+        Bug(
             "ranks[index] = 14",
             "rank = 14",
             "This changes only what the name `rank` stands for. The list still has its 1.",
-            ONLY_A_NAME,
+            [ONLY_A_NAME],
         ),
-        Slip(
+        Bug(
             "ranks[index] = 14",
             "ranks = ranks[:index] + [14] + ranks[index + 1:]",
             "This gives the function's own name a new list. The caller still has the old one.",
-            ONLY_A_NAME,
+            [ONLY_A_NAME],
         ),
     ],
 )

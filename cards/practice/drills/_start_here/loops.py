@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from cards.card import Card, hand
 from cards.practice.drills import ByHand, Choice, Code, Step, Unsuitable
+from cards.practice.drills._buttons import draw_buttons
 from cards.practice.drills._line_by_line import draw_values
 from cards.practice.drills._some_cards import listed, quoted, some_cards
 from cards.practice.drills._start_here.marking import draw_row
 from cards.practice.drills._versions import Way, predict
 from course_engine.practice.problems import Slide
 from course_engine.support.tracing import Tracer, traced
-from course_engine.widgets.picture import Picture, stacked
-from course_engine.widgets.shapes import DIM, INK, box, button, label
+from course_engine.widgets.picture import stacked
 
 _FILE = "<loop>"
 _ENDS = "the loop ends"
@@ -27,8 +27,7 @@ _NOTES = {  # for the question, if its code has this
     "pop": "`pop(0)` takes out the first card.",
     "color": "Hearts and diamonds are red.",
 }
-_TILE = box(18, 4, 140, 30, DIM, data_glow="") + label("The loop ends", 88, 24, 15, INK)
-_END_BUTTON = Picture(button(_TILE, _ENDS, "The loop ends", data_id="ends"), 176, 44, "")
+_END_BUTTON = draw_buttons({_ENDS: "The loop ends"}, 140)
 
 
 def _turns_of(code: str, names: dict[str, Any]) -> list[dict[str, Any]]:

@@ -4,9 +4,8 @@ from functools import partial
 from random import Random
 
 from cards.card import hand
-from cards.practice.drills import Choice
+from cards.practice.drills import Bug, Choice, Sample
 from cards.practice.drills._line_by_line import line_by_line
-from cards.practice.drills._slips import Sample, Slip
 from cards.practice.drills._some_cards import quoted, some_cards
 from cards.practice.drills._versions import Way, predict
 
@@ -81,23 +80,23 @@ def sum_of_squares(cards):
 """,
     partial(_on_numbers, "sum_of_squares"),
     [
-        Slip(
+        Bug(
             "** 2",
             "^ 2",
             "`^` mixes the bits of two numbers. A power is written with `**`.",
-            "has `^` for `**`",
+            ["has `^` for `**`"],
         ),
-        Slip(
+        Bug(
             "+= square",
             "=+ square",
             "`=+` is `=` and then a plus sign, so each turn replaces the total.",
-            PLUS_AFTER,
+            [PLUS_AFTER],
         ),
-        Slip(
+        Bug(
             "return total",
             "total",
             "A cell shows its last line, but a function does not. With no `return`, it gives None.",
-            _NO_RETURN,
+            [_NO_RETURN],
         ),
     ],
 )
@@ -114,17 +113,17 @@ def average_rank(cards):
 """,
     partial(_on_numbers, "average_rank"),
     [
-        Slip(
+        Bug(
             "total = total +",
             "total == total +",
             "`==` compares the two sides, and forgets the answer. Only `=` changes `total`.",
-            DOES_NOTHING,
+            [DOES_NOTHING],
         ),
-        Slip(
+        Bug(
             "total // count",
             "total / count",
             "`/` does not round, and its result always has a decimal point. `//` rounds down.",
-            ONE_SLASH,
+            [ONE_SLASH],
         ),
     ],
 )
@@ -142,23 +141,23 @@ def rank_gap(cards):
 """,
     partial(_on_numbers, "rank_gap"),
     [
-        Slip(
+        Bug(
             "low = min",
             "min",
             "`min` returns the lower number, and changes nothing. Its result must be kept.",
-            _THROWN_AWAY,
+            [_THROWN_AWAY],
         ),
-        Slip(
+        Bug(
             "high = max",
             "high == max",
             "`==` compares the two sides, and forgets the answer. Only `=` changes `high`.",
-            DOES_NOTHING,
+            [DOES_NOTHING],
         ),
-        Slip(
+        Bug(
             "return high - low",
             "gap = high - low",
             "The answer is worked out, but not handed back. With no `return`, the call gives None.",
-            _NO_RETURN,
+            [_NO_RETURN],
         ),
     ],
 )
@@ -175,19 +174,17 @@ def full_rows(count, width):
 """,
     lambda rng: f"full_rows({rng.randint(14, 52)}, {rng.randint(3, 7)})",
     [
-        Slip(
+        Bug(
             "count = count - width",
             "count - width",
             "This works out a number, and forgets it. `count` never changes, so the loop goes on.",
-            "loops for ever",
-            DOES_NOTHING,
+            ["loops for ever", DOES_NOTHING],
         ),
-        Slip(
+        Bug(
             "rows += 1",
             "rows =+ 1",
             "`=+` is `=` and then a plus sign, so this sets `rows` to 1 in every turn.",
-            PLUS_AFTER,
-            "always returns 1",
+            [PLUS_AFTER, "always returns 1"],
         ),
     ],
 )
@@ -204,23 +201,23 @@ def ranks_in_order(cards):
 """,
     partial(_on_numbers, "ranks_in_order"),
     [
-        Slip(
+        Bug(
             "ranks = []",
             "ranks = ()",
             "Round brackets make a tuple, which cannot be changed. A list has square ones.",
-            "makes the wrong container",
+            ["makes the wrong container"],
         ),
-        Slip(
+        Bug(
             "ranks.append",
             "ranks = ranks.append",
             "`append` changes the list, and returns None. This line puts that None in `ranks`.",
-            _NONE_FROM_METHOD,
+            [_NONE_FROM_METHOD],
         ),
-        Slip(
+        Bug(
             "ranks.sort()",
             "ranks = ranks.sort()",
             "`sort` changes the list, and returns None. This line puts that None in `ranks`.",
-            _NONE_FROM_METHOD,
+            [_NONE_FROM_METHOD],
         ),
     ],
 )

@@ -1,10 +1,10 @@
-"""Functions that take or return conditions: versions to predict, and bugs to find."""
+"""Functions that take or return conditions, in versions to predict."""
 
 from dataclasses import dataclass
 from random import Random
 
 from cards.members import Member, SortedArray
-from cards.practice.drills import Bug, Choice, Code, FindBug, choice, outcome, planted_bug
+from cards.practice.drills import Choice, Code, choice, outcome
 from cards.practice.drills._tradeoffs.party import CITIES, some_people
 from cards.views._members.scenes import draw_array
 
@@ -14,7 +14,7 @@ _SHARED_CITY = """wanted = {}
 def lives_in(city):
     wanted["city"] = city
     return lambda m: m.city == wanted["city"]"""
-_UNCALLED = "A function that is not called counts as true, whoever the member is."
+UNCALLED = "A function that is not called counts as true, whoever the member is."
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ _BODIES = [
 ]
 
 
-def _party(rng: Random) -> tuple[list[Member], list[str]]:
+def small_party(rng: Random) -> tuple[list[Member], list[str]]:
     """Return five members in order of surname, and their three cities."""
     cities = rng.sample(CITIES, 3)
     members = some_people(rng, 5, [*cities, *rng.choices(cities, k=2)])
@@ -51,7 +51,7 @@ def _party(rng: Random) -> tuple[list[Member], list[str]]:
 
 def predict_list(rng: Random) -> Choice:
     """Return a question about the members that one version of the program lists."""
-    members, (home, away, _) = _party(rng)
+    members, (home, away, _) = small_party(rng)
     bodies = rng.choice(_BODIES)
     shown = rng.choice(
         [_Version(bodies[0], False), _Version(bodies[0], True), _Version(bodies[1], False)]
@@ -72,7 +72,7 @@ def predict_list(rng: Random) -> Choice:
         if shown.shares
         else f"Each condition keeps its own `city`: `p` tests for {home}, and `q` for {away}."
     )
-    uncalled = f" {_UNCALLED}" if shown.body.count("(m)") < 2 else ""
+    uncalled = f" {UNCALLED}" if shown.body.count("(m)") < 2 else ""
     supposing = "each kept its own city" if shown.shares else "the second city replaced the first"
     other = _Version(shown.body, not shown.shares)
     wrong = [(written(other), f"That would be the list if {supposing}. {cities}")]
@@ -109,92 +109,3 @@ def predict_list(rng: Random) -> Choice:
 
 def _living_in(city: str, members: list[Member]) -> list[int]:
     return [index for index, member in enumerate(members) if member.city == city]
-
-
-_EITHER = """
-def either(p, q):
-    def one_holds(member):
-        return p(member) or q(member)
-    return one_holds
-def earliest(party, condition):
-    for member in party.by_city():
-        if condition(member):
-            return member.surname
-"""
-_EITHER_BUGS = [
-    Bug("p(member) or", "p or", _UNCALLED),
-    Bug("or q(member)", "or q", _UNCALLED),
-    Bug(") or q", ") and q", "`and` needs both to hold, and nobody lives in two cities."),
-    Bug(
-        "return one_holds",
-        "return one_holds(member)",
-        "There is no member yet. Return the function itself, for `earliest` to call.",
-    ),
-    Bug(
-        "party.by_city()", "party.by_surname()", "That goes through the members in the wrong order."
-    ),
-    Bug("if condition(member)", "if condition", _UNCALLED),
-    Bug(
-        "member.surname", "member", "That is the whole record. The function should give a surname."
-    ),
-]
-_OUTSIDE = """
-def outside(city):
-    def is_away(member):
-        return member.city != city
-    return is_away
-def count(party, condition):
-    total = 0
-    for member in party.by_surname():
-        total += 1 if condition(member) else 0
-    return total
-"""
-_OUTSIDE_BUGS = [
-    Bug("!= city", '!= "city"', "In quotes, that is a word, and not the city that was passed in."),
-    Bug("member.city !=", "member !=", "A member is never equal to a city. Compare their `city`."),
-    Bug(
-        "return is_away",
-        "return is_away()",
-        "Return the function itself, with no brackets, for `count` to call.",
-    ),
-    Bug(
-        "def is_away(member)",
-        "def is_away(member, city)",
-        "A condition takes just a member. It already has `city`, from the function round it.",
-    ),
-    Bug("if condition(member)", "if condition", _UNCALLED),
-    Bug("condition(member)", "condition(party)", "A condition is about one member at a time."),
-]
-
-
-def faulty_condition(rng: Random) -> FindBug:
-    """Return a function that makes a condition and one that uses it, with a bug in one of them."""
-    members, (home, away, _) = _party(rng)
-    names = {"party": SortedArray(members), "lives_in": lambda city: lambda m: m.city == city}
-    if rng.random() < 0.5:
-        code, bugs = _EITHER, _EITHER_BUGS
-        case = f'earliest(party, either(lives_in("{home}"), lives_in("{away}")))'
-        promise = (
-            "`either` should return a condition that holds when `p` or `q` does. `earliest` should "
-            "return the surname of the first member, in order of city, who meets a condition. "
-            "`lives_in` is right."
-        )
-    else:
-        code, bugs = _OUTSIDE, _OUTSIDE_BUGS
-        case = f'count(party, outside("{home}"))'
-        promise = (
-            "`outside` should return a condition that holds for those who do not live in `city`. "
-            "`count` should return the number of members who meet a condition."
-        )
-    return planted_bug(
-        rng,
-        ask=(
-            "A condition is a function that takes one member, and says yes or no. "
-            f"{promise}\n\n`party` holds these five members. One line is wrong. Which?"
-        ),
-        code=code,
-        bugs=bugs,
-        case=case,
-        names=names,
-        given=[draw_array(members)],
-    )

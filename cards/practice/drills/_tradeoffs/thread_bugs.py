@@ -1,14 +1,13 @@
 """Small operations on a threaded list, and the bugs that can be planted in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 from random import Random
 
 from cards.members import Member
 from cards.members.lists import ThreadedNode
 from cards.members.threads import Threads
-from cards.practice.drills import Bug, FindBug, planted_bug
+from cards.practice.drills import Bug, Case, Sample
 from cards.practice.drills._tradeoffs.party import CITIES, SURNAMES, some_people
 from cards.views import draw_threads
 from cards.views._members.scenes import CITY, NAME, snapshot_of
@@ -16,27 +15,29 @@ from cards.views._members.scenes import CITY, NAME, snapshot_of
 _CROSSED = "That uses the {} thread's pointer, in work on the {} thread."
 
 
-@dataclass(frozen=True)
-class Operation:
-    """A function on threads. `promise` says what it should do, and `call` tries it on `members`."""
-
-    promise: str
-    code: str
-    bugs: Sequence[Bug]
-    call: str
-    members: Sequence[Member]
-    newcomer: Member | None = None
+def _on_threads(call: str, members: Sequence[Member], **names: Member) -> Case:
+    return Case(
+        f"threads = as_drawn(); {call}\norders(threads)",
+        {"as_drawn": lambda: Threads(members), **names},
+        [draw_threads(Threads(members))],
+        "One line is wrong. Which?\n\nIn the picture, pointers by name run along the row, and "
+        "pointers by city hang below it. `orders` lists the members along each thread.",
+    )
 
 
-def drop_first(rng: Random) -> Operation:
+def _drop_first(one: str, other: str) -> Sample:
     """Take off whoever is first on one thread."""
-    one, other = rng.sample(["name", "city"], 2)
-    members = some_people(rng, 4)
-    while len({min(members, key=attrgetter(f"{t}_order")) for t in (one, other)}) == 1:
+
+    def case(rng: Random) -> Case:
         members = some_people(rng, 4)
+        while len({min(members, key=attrgetter(f"{t}_order")) for t in (one, other)}) == 1:
+            members = some_people(rng, 4)
+        return _on_threads(f"drop_first_by_{one}(threads)", members)
+
     crossed = _CROSSED.format(one, other)
-    return Operation(
-        f"take whoever is first by {one} off both threads. They are not also first by {other}",
+    return Sample(
+        f"This function should take whoever is first by {one} off both threads. They are not also "
+        f"first by {other}.",
         f"""
 def drop_first_by_{one}(threads):
     gone = threads.first_by_{one}
@@ -46,6 +47,7 @@ def drop_first_by_{one}(threads):
         node = node.next_by_{other}
     node.next_by_{other} = gone.next_by_{other}
 """,
+        case,
         [
             Bug(f"node = node.next_by_{other}", f"node = node.next_by_{one}", crossed),
             Bug(f"= gone.next_by_{other}", f"= gone.next_by_{one}", crossed),
@@ -66,24 +68,28 @@ def drop_first_by_{one}(threads):
                 f"That moves a name, and no pointer, so the {one} thread is left dangling.",
             ),
         ],
-        f"drop_first_by_{one}(threads)",
-        members,
     )
 
 
-def add_at_the_ends(rng: Random) -> Operation:
+def _add_at_the_ends(one: str, other: str) -> Sample:
     """Add someone who comes first on one thread, and last on the other."""
-    one, other = rng.sample(["name", "city"], 2)
-    surnames = sorted(rng.sample(SURNAMES, 4), reverse=one == "city")
-    cities = sorted(rng.sample(CITIES, 4), reverse=one == "name")
-    cities[1:] = rng.sample(cities[1:], 3)
-    newcomer, *members = (
-        Member(surname, "", city=city, number=number)
-        for number, (surname, city) in enumerate(zip(surnames, cities, strict=True), 1)
-    )
+
+    def case(rng: Random) -> Case:
+        surnames = sorted(rng.sample(SURNAMES, 4), reverse=one == "city")
+        cities = sorted(rng.sample(CITIES, 4), reverse=one == "name")
+        cities[1:] = rng.sample(cities[1:], 3)
+        newcomer, *members = (
+            Member(surname, "", city=city, number=number)
+            for number, (surname, city) in enumerate(zip(surnames, cities, strict=True), 1)
+        )
+        name = newcomer.surname.lower()
+        call = f"add_at_the_ends(threads, {name})  # of {newcomer.city}"
+        return _on_threads(call, members, **{name: newcomer})
+
     crossed = _CROSSED.format(one, other)
-    return Operation(
-        f"add a member who comes first by {one} and last by {other}, to a list that is not empty",
+    return Sample(
+        f"This function should add a member who comes first by {one} and last by {other}, to a "
+        "list that is not empty.",
         f"""
 def add_at_the_ends(threads, member):
     node = ThreadedNode(member)
@@ -94,6 +100,7 @@ def add_at_the_ends(threads, member):
         last = last.next_by_{other}
     last.next_by_{other} = node
 """,
+        case,
         [
             Bug(
                 f"= threads.first_by_{one}",
@@ -114,22 +121,23 @@ def add_at_the_ends(threads, member):
                 "That puts the node after the one that it points at, which makes a circle.",
             ),
         ],
-        f"add_at_the_ends(threads, {newcomer.surname.lower()})  # of {newcomer.city}",
-        members,
-        newcomer,
     )
 
 
-def drop_last(rng: Random) -> Operation:
+def _drop_last(one: str, other: str) -> Sample:
     """Take off whoever is last on one thread."""
-    one, other = rng.sample(["name", "city"], 2)
-    members = some_people(rng, 4)
-    while max(members, key=attrgetter(f"{one}_order")) == min(
-        members, key=attrgetter(f"{other}_order")
-    ):
+
+    def case(rng: Random) -> Case:
         members = some_people(rng, 4)
-    return Operation(
-        f"take whoever is last by {one} off both threads. They are not first on either",
+        while max(members, key=attrgetter(f"{one}_order")) == min(
+            members, key=attrgetter(f"{other}_order")
+        ):
+            members = some_people(rng, 4)
+        return _on_threads(f"drop_last_by_{one}(threads)", members)
+
+    return Sample(
+        f"This function should take whoever is last by {one} off both threads. They are not first "
+        "on either.",
         f"""
 def drop_last_by_{one}(threads):
     a = threads.first_by_{one}
@@ -141,6 +149,7 @@ def drop_last_by_{one}(threads):
     b.next_by_{other} = b.next_by_{other}.next_by_{other}
     a.next_by_{one} = None
 """,
+        case,
         [
             Bug(f"a = a.next_by_{one}", f"a = a.next_by_{other}", _CROSSED.format(other, one)),
             Bug(f"b = b.next_by_{other}", f"b = b.next_by_{one}", _CROSSED.format(one, other)),
@@ -160,8 +169,6 @@ def drop_last_by_{one}(threads):
                 f"That moves a name, and no pointer, so the {one} thread is left dangling.",
             ),
         ],
-        f"drop_last_by_{one}(threads)",
-        members,
     )
 
 
@@ -176,25 +183,9 @@ def orders(threads: Threads) -> str:
     return "; ".join(lines)
 
 
-def faulty_operation(rng: Random) -> FindBug:
-    """Return one of the operations with a bug in it, beside a picture of the list that shows it."""
-    job = rng.choice([drop_first, add_at_the_ends, drop_last])(rng)
-    names = {
-        "as_drawn": lambda: Threads(job.members),
-        "orders": orders,
-        "ThreadedNode": ThreadedNode,
-        **({job.newcomer.surname.lower(): job.newcomer} if job.newcomer else {}),
-    }
-    return planted_bug(
-        rng,
-        ask=(
-            f"This function should {job.promise}. One line is wrong. Which?\n\n"
-            "In the picture, pointers by name run along the row, and pointers by city hang below "
-            "it. `orders` lists the members along each thread."
-        ),
-        code=job.code,
-        bugs=job.bugs,
-        case=f"threads = as_drawn(); {job.call}\norders(threads)",
-        names=names,
-        given=[draw_threads(Threads(job.members))],
-    )
+NAMES = {"orders": orders, "ThreadedNode": ThreadedNode}
+OPERATIONS = [
+    operation(one, other)
+    for operation in (_drop_first, _add_at_the_ends, _drop_last)
+    for one, other in [("name", "city"), ("city", "name")]
+]

@@ -1,11 +1,14 @@
 """Procedures that read a board, and ways to make each depend on its size or representation."""
 
 from collections.abc import Iterable
+from functools import partial
+from random import Random
 from typing import Self
 
-from cards.practice.drills import Bug
-from cards.practice.drills._yukon_shared import Procedure
-from cards.yukon.boards import Board, Homes, Stack
+from cards.card import Card
+from cards.practice.drills import Bug, Case, Sample
+from cards.practice.drills._yukon_shared import NO_RANK, X_RAY, dealt, on_board
+from cards.yukon.boards import Board, Homes, Stack, homes_of, stacks_of
 
 
 class PlainBoard(Board):
@@ -26,6 +29,20 @@ class PlainBoard(Board):
         return cls(stacks, homes)
 
 
+def _on_a_small_board(call: str, rng: Random) -> Case:
+    home = Card(rng.randint(1, 3), rng.choice("CDHS"))
+    in_play = home.suit + rng.choice("CDHS".replace(home.suit, ""))
+    cards = [Card(rank, suit) for rank in range(4, 14) for suit in in_play]
+    shape = [(rng.randint(0, 1), rng.randint(1, 2)) for _ in range(3)]
+    board = dealt(rng.sample(cards, 9), shape, home.code)
+    ask = (
+        "It works on a full game made of pairs, but not on this small board, which is stored "
+        "another way. Which line assumes too much?"
+        f"\n\n{X_RAY} {NO_RANK}"
+    )
+    return on_board(call, PlainBoard(stacks_of(board), homes_of(board)), ask)
+
+
 def _burrows(selector: str, faulty: str) -> Bug:
     why = f"It takes the board itself apart, as if it had to be a pair. Ask `{selector}`."
     return Bug(selector, faulty, why)
@@ -39,56 +56,54 @@ def _seven(faulty: str) -> Bug:
 _PROMISED = "A selector promises a list, so `car` and `cdr` may be used on what it gives."
 
 READERS = [
-    Procedure(
+    Sample(
         "`covered_count` should count the covered cards of the tableau.",
-        """
+        f"""
 def covered_count(board):
     total = 0
     for n in stack_numbers(board):
         showing = face_up(board, n)
         hidden = face_down(board, n)
         if not is_null(showing):
-            total = total + length(append(cdr(showing), hidden))
+            total = total + length(append(cdr(showing), hidden))  # {_PROMISED}
     return total
 """,
-        "covered_count(board)",
+        partial(_on_a_small_board, "covered_count(board)"),
         [
             _seven("range(1, 8)"),
             _burrows("stack_numbers(board)", "range(1, length(car(board)) + 1)"),
             _burrows("face_up(board, n)", "cdr(list(car(board))[n - 1])"),
             _burrows("face_down(board, n)", "car(list(car(board))[n - 1])"),
         ],
-        {"cdr(showing)": _PROMISED},
     ),
-    Procedure(
+    Sample(
         "`first_two` should list the face-up cards of stack 1, and then those of stack 2.",
-        """
+        f"""
 def first_two(board):
     numbers = stack_numbers(board)
-    left = face_up(board, car(numbers))
-    right = face_up(board, car(cdr(numbers)))
+    left = face_up(board, car(numbers))  # {_PROMISED}
+    right = face_up(board, car(cdr(numbers)))  # {_PROMISED}
     return append(left, right)
 """,
-        "first_two(board)",
+        partial(_on_a_small_board, "first_two(board)"),
         [
             _burrows("face_up(board, car(numbers))", "cdr(car(car(board)))"),
             _burrows("face_up(board, car(cdr(numbers)))", "cdr(car(cdr(car(board))))"),
         ],
-        {"left = ": _PROMISED, "right = ": _PROMISED},
     ),
-    Procedure(
+    Sample(
         "`highest_home` should return the highest rank on any foundation, or 0.",
-        """
+        f"""
 def highest_home(board):
     in_play = suits(board)
     best = 0
     for suit in in_play:
         pile = foundation(board, suit)
-        if not is_null(pile) and car(pile).rank > best:
-            best = car(pile).rank
+        if not is_null(pile) and car(pile).rank > best:  # {_PROMISED}
+            best = car(pile).rank  # {_PROMISED}
     return best
 """,
-        "highest_home(board)",
+        partial(_on_a_small_board, "highest_home(board)"),
         [
             Bug("suits(board)", '"CDHS"', "It builds in all four suits. Ask `suits(board)`."),
             _burrows("suits(board)", "map_list(car, cdr(board))"),
@@ -96,19 +111,18 @@ def highest_home(board):
                 "foundation(board, suit)", "cdr(car(keep(lambda f: car(f) == suit, cdr(board))))"
             ),
         ],
-        {"not is_null(pile)": _PROMISED, "best = car": _PROMISED},
     ),
-    Procedure(
+    Sample(
         "`next_up` should list the top face-down card of each stack that has one.",
-        """
+        f"""
 def next_up(board):
     def hidden(n):
         return face_down(board, n)
 
     piles = map_list(hidden, stack_numbers(board))
-    return map_list(car, keep(lambda pile: not is_null(pile), piles))
+    return map_list(car, keep(lambda pile: not is_null(pile), piles))  # {_PROMISED}
 """,
-        "next_up(board)",
+        partial(_on_a_small_board, "next_up(board)"),
         [
             _burrows("face_down(board, n)", "car(list(car(board))[n - 1])"),
             _seven("list_from(range(1, 8))"),
@@ -118,25 +132,23 @@ def next_up(board):
                 "It takes the `car` of the board itself, as if that had to be a list of stacks.",
             ),
         ],
-        {"map_list(car, keep": _PROMISED},
     ),
-    Procedure(
+    Sample(
         "`beats_first` should count the stacks that show more cards than stack 1.",
-        """
+        f"""
 def beats_first(board):
     count = 0
-    first = face_up(board, 1)
-    for n in cdr(stack_numbers(board)):
+    first = face_up(board, 1)  # Every board has a stack 1.
+    for n in cdr(stack_numbers(board)):  # {_PROMISED}
         pile = face_up(board, n)
         count = count + (1 if length(pile) > length(first) else 0)
     return count
 """,
-        "beats_first(board)",
+        partial(_on_a_small_board, "beats_first(board)"),
         [
             _burrows("face_up(board, 1)", "cdr(car(car(board)))"),
             _seven("list_from(range(1, 8))"),
             _burrows("face_up(board, n)", "cdr(list(car(board))[n - 1])"),
         ],
-        {"for n in": _PROMISED, "first = ": "Every board has a stack 1."},
     ),
 ]

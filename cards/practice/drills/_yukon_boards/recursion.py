@@ -1,25 +1,36 @@
 """Recursive procedures on lists of cards: some to plant bugs in, and one to predict."""
 
+from functools import partial
+from random import Random
 from typing import NamedTuple
 
-from cards.practice.drills import Bug
-from cards.practice.drills._yukon_shared import Procedure
+from cards.practice.drills import Bug, Case, Sample
+from cards.practice.drills._some_cards import any_cards
+from cards.practice.drills._yukon_shared import list_code
 
 _NOT_A_PYTHON_LIST = "A list of pairs never equals a Python list, even an empty one. Ask `is_null`."
 _NO_RETURN = "The recursive call works out its answer, but with no `return` that is thrown away."
 
+
+def _on_cards(call: str, rng: Random) -> Case:
+    cards = any_cards(rng, rng.randint(3, 4))
+    one = rng.choice(cards)
+    code = call.format(cards=list_code(cards), color=one.color, suit=one.suit)
+    return Case(code, ask="Which line is faulty?")
+
+
 RECURSIVE = [
-    Procedure(
+    Sample(
         "`count_of` should count the cards of one color.",
         """
 def count_of(color, cards):
     if is_null(cards):
-        return 0
+        return 0  # An empty list has no cards of any color.
     if car(cards).color == color:
         return 1 + count_of(color, cdr(cards))
     return count_of(color, cdr(cards))
 """,
-        'count_of("{color}", {cards})',
+        partial(_on_cards, 'count_of("{color}", {cards})'),
         [
             Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
             Bug("return 0", "return NIL", "This procedure returns a number, even for no cards."),
@@ -28,20 +39,20 @@ def count_of(color, cards):
             Bug("1 + count_of(color, cdr(cards))", "1", "The rest have still to be counted."),
             Bug("return count_of", "count_of", _NO_RETURN),
         ],
-        {"return 0": "An empty list has no cards of any color."},
     ),
-    Procedure(
+    Sample(
         "`without` should list the cards that are not of one suit, in their order.",
         """
 def without(suit, cards):
     if is_null(cards):
         return NIL
-    rest = without(suit, cdr(cards))
+    rest = without(suit, cdr(cards))  # Trust the recursive call: it deals with every card but \
+the first.
     if car(cards).suit == suit:
         return rest
     return cons(car(cards), rest)
 """,
-        'without("{suit}", {cards})',
+        partial(_on_cards, 'without("{suit}", {cards})'),
         [
             Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
             Bug("return NIL", "return []", "A list of pairs must end in `NIL`, and not in `[]`."),
@@ -58,18 +69,17 @@ def without(suit, cards):
                 "`rest` is a list already. Wrapped in another pair, it becomes one item.",
             ),
         ],
-        {"rest = ": "Trust the recursive call: it deals with every card but the first."},
     ),
-    Procedure(
+    Sample(
         "`every_other` should list the first card, the third, the fifth and so on.",
         """
 def every_other(cards):
     if is_null(cards) or is_null(cdr(cards)):
-        return cards
+        return cards  # With no card or just one, there is nothing to leave out.
     later = cdr(cdr(cards))
     return cons(car(cards), every_other(later))
 """,
-        "every_other({cards})",
+        partial(_on_cards, "every_other({cards})"),
         [
             Bug(
                 "is_null(cards) or is_null(cdr(cards))",
@@ -86,13 +96,12 @@ def every_other(cards):
                 "That puts the first card last, so the list comes out backwards.",
             ),
         ],
-        {"return cards": "With no card or just one, there is nothing to leave out."},
     ),
-    Procedure(
+    Sample(
         "`highest` should return a card of the highest rank, from a list that is not empty.",
         """
 def highest(cards):
-    first = car(cards)
+    first = car(cards)  # The list is not empty, so it has a `car`.
     if is_null(cdr(cards)):
         return first
     other = highest(cdr(cards))
@@ -100,7 +109,7 @@ def highest(cards):
         return other
     return car(cards)
 """,
-        "highest({cards})",
+        partial(_on_cards, "highest({cards})"),
         [
             Bug("is_null(cdr(cards))", "cdr(cards) == []", _NOT_A_PYTHON_LIST),
             Bug("return first", "return cards", "That is a list of one card, and not the card."),
@@ -108,7 +117,6 @@ def highest(cards):
             Bug("highest(cdr(cards))", "car(cdr(cards))", "That looks at only two of the cards."),
             Bug("return other", "other", "With no `return`, the higher card is thrown away."),
         ],
-        {"first = ": "The list is not empty, so it has a `car`."},
     ),
 ]
 

@@ -1,25 +1,42 @@
 """Procedures that gather one list from many: some to plant bugs in, and some to predict."""
 
-from cards.practice.drills import Bug
-from cards.practice.drills._yukon_shared import Procedure
+from random import Random
 
+from cards.practice.drills import Bug, Case, Sample
+from cards.practice.drills._some_cards import any_cards
+from cards.practice.drills._yukon_shared import TOP_IS_LOWEST, dealt, list_code, on_board
+
+JOINS = "`append_all` joins a list of lists."
+TOP_FIRST = f"{TOP_IS_LOWEST} A selector lists it first."
+_ASK = "Which line is faulty?"
 _NOT_APPENDED = "Brackets within brackets: it has mapped, but not appended."
 _FIRST_ONLY = "`car` takes only the first of the lists. `append_all` joins them all."
 
+
+def _on_stacks(rng: Random, call: str, ask: str) -> Case:
+    cards = any_cards(rng, 5)
+    board = dealt(cards, [(0, size) for size in rng.sample([0, 2, 3], 3)])
+    return on_board(call.format(color=cards[0].color), board, ask)
+
+
+def _tries_case(rng: Random) -> Case:
+    return Case(f"tries({list_code(any_cards(rng, 2))}, cons(1, NIL))", ask=f"{_ASK} {JOINS}")
+
+
 GATHERERS = [
-    Procedure(
+    Sample(
         "`covered` should give one list of the face-up cards that have a card on them.",
         """
 def covered(board):
     def in_stack(number):
         showing = face_up(board, number)
         if is_null(showing):
-            return NIL
-        return cdr(showing)
+            return NIL  # An empty stack has no covered cards.
+        return cdr(showing)  # Every card but the first, which is the top one, is covered.
 
     return append_all(map_list(in_stack, stack_numbers(board)))
 """,
-        "covered(board)",
+        lambda rng: _on_stacks(rng, "covered(board)", f"{_ASK} {TOP_FIRST} {JOINS}"),
         [
             Bug("board, number", "board, 1", "That asks about stack 1, whatever `number` is."),
             Bug("is_null(showing)", "showing == []", "A list of pairs never equals `[]`."),
@@ -39,12 +56,8 @@ def covered(board):
                 _NOT_APPENDED,
             ),
         ],
-        {
-            "return NIL": "An empty stack has no covered cards.",
-            "return cdr": "Every card but the first, which is the top one, is covered.",
-        },
     ),
-    Procedure(
+    Sample(
         "`tries` should give one list of the moves of each card, legal or not: to the foundation, "
         "and then to each stack in `numbers`.",
         """
@@ -52,11 +65,11 @@ def tries(cards, numbers):
     def for_card(one):
         home = Move(one, FOUNDATION)
         others = map_list(lambda number: Move(one, number), numbers)
-        return cons(home, others)
+        return cons(home, others)  # `home` is one move and `others` is a list, so `cons` is right.
 
     return append_all(map_list(for_card, cards))
 """,
-        "tries({cards}, cons(1, NIL))",
+        _tries_case,
         [
             Bug(
                 "FOUNDATION",
@@ -74,20 +87,19 @@ def tries(cards, numbers):
             ),
             Bug("append_all(", "car(", _FIRST_ONLY),
         ],
-        {"return cons": "`home` is one move and `others` is a list, so `cons` is right."},
     ),
-    Procedure(
+    Sample(
         "`of_color` should give one list of the face-up cards of a color, stack by stack.",
         """
 def of_color(board, color):
-    found = NIL
+    found = NIL  # No cards have been found yet, and the empty list is `NIL`.
     for number in stack_numbers(board):
         showing = face_up(board, number)
         here = keep(lambda one: one.color == color, showing)
         found = append(found, here)
     return found
 """,
-        'of_color(board, "{color}")',
+        lambda rng: _on_stacks(rng, 'of_color(board, "{color}")', f"{_ASK} {TOP_FIRST}"),
         [
             Bug("stack_numbers(board)", "cdr(stack_numbers(board))", "That leaves out stack 1."),
             Bug("== color", '== "color"', "In quotes it is just a word, and not the parameter."),
@@ -98,7 +110,6 @@ def of_color(board, color):
             Bug("append(found, here)", "here", "Each stack's cards replace those found before."),
             Bug("found = append(", "return append(", "That returns after the first stack."),
         ],
-        {"found = NIL": "No cards have been found yet, and the empty list is `NIL`."},
     ),
 ]
 

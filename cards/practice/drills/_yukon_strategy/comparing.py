@@ -6,6 +6,7 @@ from random import Random
 
 from cards.practice.drills import ByHand, FindBug, Step, Unsuitable
 from cards.practice.drills._arguments import first_slip
+from cards.practice.drills._buttons import draw_buttons
 from cards.practice.drills._yukon_strategy.margins import FORMULA, Sample
 from course_engine.widgets.picture import Picture, stacked
 from course_engine.widgets.shapes import DIM, GOLD, INK, PALE, SHADE, box, button, label
@@ -61,15 +62,6 @@ def _draw_results(results: Results, lit: Sequence[int], live: bool = False) -> P
     return Picture(body, 74 + _PITCH * len(results), 108, "\n".join(lines))
 
 
-def _draw_buttons(answers: Sequence[str], width: float) -> Picture:
-    body = ""
-    for index, answer in enumerate(answers):
-        x = 60 + (width + 4) * index
-        tile = box(x, 4, width, 32, DIM, data_glow="") + label(answer, x + width / 2, 25, 15, INK)
-        body += button(tile, answer, answer, data_id=f"answer {answer}")
-    return Picture(body, 78 + (width + 4) * len(answers), 46, " or ".join(answers))
-
-
 def paired_by_hand(rng: Random) -> ByHand:
     """Return two players' results on sixteen deals, to be compared."""
     convincing = rng.random() < 0.5
@@ -103,6 +95,7 @@ def paired_by_hand(rng: Random) -> ByHand:
         f"Only the {len(counting)} marked deals count, so compare {lead} with 2 × √{len(counting)}."
     )
     verdict = "yes" if convincing else "no"
+    numbers = {number: number for number in map(str, range(13))}
     return ByHand(
         ask=(
             f"A new player and an old one played the same {_DEALS} deals. A dash is a loss. {RULE}"
@@ -119,13 +112,13 @@ def paired_by_hand(rng: Random) -> ByHand:
             ),
             Step(
                 ask="What is the new player's lead?",
-                picture=stacked(marked, _draw_buttons([*map(str, range(13))], _PITCH - 4)),
+                picture=stacked(marked, draw_buttons(numbers, _PITCH - 4, left=60)),
                 right={str(lead): f"lead {lead}"},
                 explain=explain_lead,
             ),
             Step(
                 ask=f"Is a lead of {lead} convincing?",
-                picture=stacked(marked, _draw_buttons(["yes", "no"], 88)),
+                picture=stacked(marked, draw_buttons({"yes": "yes", "no": "no"}, 88, left=60)),
                 right={verdict: verdict},
                 explain=lambda answer: sums,
             ),

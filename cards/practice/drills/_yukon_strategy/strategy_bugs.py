@@ -1,17 +1,15 @@
 """Three small strategies, and the bugs that can be planted in them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
 
 from cards.pairs import car, keep, length
-from cards.practice.drills import Bug, FindBug, planted_bug
+from cards.practice.drills import Bug, Case, Sample
 from cards.practice.drills._yukon_strategy.boards import some_board
 from cards.views import draw_board
 from cards.yukon import FOUNDATION, face_up, stack_numbers
 from cards.yukon.referee import after_move, legal_moves
 
-_NAMES = {
+NAMES = {
     "FOUNDATION": FOUNDATION,
     "possible_moves": legal_moves,
     "updated": after_move,
@@ -20,16 +18,17 @@ _NAMES = {
 _NO_BRACKETS = "Pass the procedure itself, with no brackets. `{}` calls it on each move."
 
 
-@dataclass(frozen=True)
-class _Strategy:
-    promise: str
-    code: str
-    bugs: Sequence[Bug]
+def _on_a_board(rng: Random) -> Case:
+    board = some_board(rng, 3, 5)
+    moves = legal_moves(board)
+    ask = f"On this board, `moves` are {', '.join(map(repr, moves))}. One line is wrong. Which?"
+    return Case("choose(moves, board)", {"board": board, "moves": moves}, [draw_board(board)], ask)
 
 
-_STRATEGIES = [
-    _Strategy(
-        "the move that leaves the longest face-up pile as short as it can be",
+STRATEGIES = [
+    Sample(
+        "This strategy should return the move that leaves the longest face-up pile as short as it"
+        " can be.",
         """
 def choose(moves, board):
     def longest_after(move):
@@ -38,6 +37,7 @@ def choose(moves, board):
         return max(length(pile) for pile in piles)
     return min(moves, key=longest_after)
 """,
+        _on_a_board,
         [
             Bug(
                 "updated(board, move)",
@@ -64,8 +64,9 @@ def choose(moves, board):
             ),
         ],
     ),
-    _Strategy(
-        "the move of the lowest card, among those that do not go home if there are any",
+    Sample(
+        "This strategy should return the move of the lowest card, among those that do not go home"
+        " if there are any.",
         """
 def choose(moves, board):
     def stays(move):
@@ -75,6 +76,7 @@ def choose(moves, board):
         return move.card.rank
     return min(choices, key=rank)
 """,
+        _on_a_board,
         [
             Bug(
                 "!= FOUNDATION",
@@ -96,8 +98,9 @@ def choose(moves, board):
             Bug("key=rank", "key=rank(choices)", _NO_BRACKETS.format("min")),
         ],
     ),
-    _Strategy(
-        "the move of the highest card, or the first of them if several tie",
+    Sample(
+        "This strategy should return the move of the highest card, or the first of them if "
+        "several tie.",
         """
 def choose(moves, board):
     best, highest = None, 0
@@ -107,6 +110,7 @@ def choose(moves, board):
             best, highest = move, rank
     return best
 """,
+        _on_a_board,
         [
             Bug(
                 "None, 0", "car(moves), 13", "No card can beat 13, so the first move always stays."
@@ -130,21 +134,3 @@ def choose(moves, board):
         ],
     ),
 ]
-
-
-def faulty_strategy(rng: Random) -> FindBug:
-    """Return a strategy with one bug, and a board on which it goes wrong."""
-    strategy = rng.choice(_STRATEGIES)
-    board = some_board(rng, 3, 5)
-    return planted_bug(
-        rng,
-        ask=(
-            f"This strategy should return {strategy.promise}. On this board, `moves` are "
-            f"{', '.join(map(repr, legal_moves(board)))}. One line is wrong. Which?"
-        ),
-        code=strategy.code,
-        bugs=strategy.bugs,
-        case="choose(moves, board)",
-        names=_NAMES | {"board": board, "moves": legal_moves(board)},
-        given=[draw_board(board)],
-    )

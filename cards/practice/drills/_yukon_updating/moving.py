@@ -6,7 +6,8 @@ from random import Random
 
 from cards.card import SUITS, Card
 from cards.pairs import list_from
-from cards.practice.drills._yukon_shared import cards_of_rank, dealt, listed, some_cards
+from cards.practice.drills._some_cards import any_cards, listed
+from cards.practice.drills._yukon_shared import cards_of_rank, dealt
 from cards.practice.drills._yukon_table import showing
 from cards.yukon import Move, face_down, face_up, with_stack
 from cards.yukon.boards import Board
@@ -59,7 +60,7 @@ def one_move(rng: Random) -> Stages:
     rank = rng.randint(2, 12)
     target, _, _, _ = cards_of_rank(rng, rank + 1)
     one = rng.choice([each for each in cards_of_rank(rng, rank) if each.color != target.color])
-    others = [each for each in some_cards(rng, 8) if each not in (one, target)]
+    others = [each for each in any_cards(rng, 8) if each not in (one, target)]
     staying = int(rng.random() < 0.3)
     riders = rng.randint(1, 2 - staying)
     under = rng.randint(0, 1)

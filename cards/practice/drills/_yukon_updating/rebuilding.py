@@ -4,8 +4,9 @@ from random import Random
 from typing import NamedTuple
 
 from cards.pairs import Pair
+from cards.practice.drills._some_cards import any_cards
 from cards.practice.drills._yukon_pairs import pairs_in
-from cards.practice.drills._yukon_shared import some_cards, value_of
+from cards.practice.drills._yukon_shared import value_of
 
 _CHANGED = """
 def changed(items):
@@ -51,7 +52,7 @@ class Rebuild(NamedTuple):
 
 def rebuild(rng: Random) -> Rebuild:
     """Return a recursion down one list, or an `append` of parts of two."""
-    extra, *cards = some_cards(rng, 8)
+    extra, *cards = any_cards(rng, 8)
     if rng.random() < 0.6:
         lists = {"a": cards[:5]}
         old = rng.choice(cards[1:4])

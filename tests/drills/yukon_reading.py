@@ -1,18 +1,14 @@
 """Reads a Yukon drill as a student does: from its words, its code and its pictures' text."""
 
 import re
-from functools import cache
+
+from drills.reading import variants
 
 from cards.practice.drills._yukon_shared import value_of
 from cards.yukon import make_board
-from course_engine.practice.drills import drills_of, find_drill
+from course_engine.practice.drills import drills_of
 
 CARD = r"(?:10|[2-9AJQK])[♣♦♥♠]"
-
-
-@cache
-def variants(name):
-    return [*map(find_drill(name).variant, range(100))]
 
 
 def board_in(picture):
@@ -29,16 +25,6 @@ def run_shown(source, **names):
         return value_of(source, **names)
     except Exception as error:
         return error
-
-
-def mended(problem):
-    lines = [*problem.lines]
-    lines[problem.line - 1] = problem.mended
-    return "\n".join(lines)
-
-
-def right_options(problem, is_right):
-    return [n for n, option in enumerate(problem.options) if is_right(option.text)]
 
 
 def check_slides(lesson):
