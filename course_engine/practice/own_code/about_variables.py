@@ -108,6 +108,7 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
         [f"{ordinal(n)} time", *(text_or_blank(_held(each, c, whole and c == name)) for c in names)]
         for n, each in enumerate(visits[: min(time + 2, MOST_TIMES)])
     ]
+    is_unchanged = time > 0 and _held(visits[time - 1], name, whole) == right
     story = _story([_held(each, name, whole) for each in visits[: time + 1]])
     return Draft(
         about=(name, site.function),
@@ -119,8 +120,16 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
         sites=[site],
         trace=trace,
         moment=visit.index,
-        is_slight=visit.steps < 2 or (time > 0 and _held(visits[time - 1], name, whole) == right),
+        is_slight=visit.steps < 2 or is_unchanged or not _is_still_used(site, name),
     )
+
+
+def _is_still_used(site: Site, name: str) -> bool:
+    """Whether the variable is named from this line on, or in a loop that the line is in."""
+    loops = [each for each in site.around if isinstance(each, ast.For | ast.While)]
+    start = min(each.lineno for each in [site.node, *loops])
+    names = (each for each in ast.walk(site.function or site.node) if isinstance(each, ast.Name))
+    return any(each.id == name and each.lineno >= start for each in names)
 
 
 def _cause(trace: Trace, visit: Visit, name: str) -> str:
