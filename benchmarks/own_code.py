@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any
 
 from course_engine.checking.exercise import exercise_called
-from course_engine.checking.feedback import Status
 from course_engine.guard import Guard
 from course_engine.practice.own_code.questions import OwnQuestion, can_ask_about, questions_about
 from course_engine.practice.problems import LETTERS, Choice, text_of
@@ -31,7 +30,6 @@ HERE = Path(__file__).resolve().parent
 TUNING = [*sorted(HERE.glob("answers/*tuning*.jsonl")), HERE / "answers/slips.jsonl"]
 sys.path.append(str(HERE.parent / "tests"))
 helpers = importlib.import_module("helpers")
-_SLOWEST_CHECK = 5  # seconds; an answer with a slower check is taken on trust
 
 Answer = tuple[str, str, str]  # the exercise, the question, and the code
 
@@ -59,8 +57,8 @@ def answers_in(paths: Sequence[Path]) -> Iterator[Answer]:
     return ((row["exercise"], row["question"], row["source"]) for row in rows if row["right"])
 
 
-def results_for(answer: Answer, seeds: Sequence[int], checking: bool) -> Iterator[Result]:
-    """Yield a result for each seed, if the answer is code and passes."""
+def results_for(answer: Answer, seeds: Sequence[int]) -> Iterator[Result]:
+    """Yield a result for each seed, if the answer is code."""
     name, id, source = answer
     exercise = exercise_called(name)
     assert exercise
@@ -69,9 +67,6 @@ def results_for(answer: Answer, seeds: Sequence[int], checking: bool) -> Iterato
         namespace: dict[str, Any] = guard.run(helpers.namespace_of, name)
         guard.run(helpers.run_cell, source, namespace)
     if not can_ask_about(question, namespace):
-        return
-    is_checked = checking and question.seconds <= _SLOWEST_CHECK
-    if is_checked and question.mark(namespace, quickly=True).status != Status.RIGHT:
         return
     for seed in seeds:
         start = time.process_time()
@@ -154,13 +149,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--seeds", type=int, default=1, help="how many tries for each answer")
-    parser.add_argument("--unchecked", action="store_true", help="trust that each answer passes")
     parser.add_argument("--show", action="store_true", help="each question, with its answer")
     options = parser.parse_args()
     answers = answers_in(options.files) if options.files else [*own_answers(), *answers_in(TUNING)]
     results = []
     for answer in answers:
-        for result in results_for(answer, range(options.seeds), not options.unchecked):
+        for result in results_for(answer, range(options.seeds)):
             results.append(result)
             for question in result.questions if options.show else ():
                 print(f"==== {answer[0]} {answer[1]}", as_text(question.problem), sep="\n")

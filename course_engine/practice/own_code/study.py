@@ -97,8 +97,8 @@ class Study:
             return False
         if site.is_statement:
             is_alone = self._starts[site.definition.cell, site.line] == 1
-            is_heading = site.function is not None and site.function.lineno == site.node.lineno
-            return is_alone and not is_heading
+            indent = site.definition.cell.lines[site.node.lineno - 1][: site.node.col_offset]
+            return is_alone and not indent.strip()
         return bool(site.quote) and not isinstance(site.node, ast.Name)
 
     def is_plain_line(self, site: Site) -> bool:
