@@ -9,7 +9,7 @@ import jinja2
 
 from course_engine.checking.feedback import Status, as_html
 from course_engine.gradebook.gradebook import Gradebook
-from course_engine.gradebook.problems import ProblemKind
+from course_engine.gradebook.problems import Problem, ProblemKind
 from course_engine.gradebook.rows import Row, format_points
 from course_engine.notebook.reading import Json
 from course_engine.practice.problems import LETTERS
@@ -23,7 +23,7 @@ _ABOUT_THE_MARK = (ProblemKind.CHECKOFF, ProblemKind.MOVED, ProblemKind.FALL)
 
 @dataclass(frozen=True)
 class _Listed:
-    """A line of the list. `done` is '' for a student who has no mark."""
+    """A line of the list. `done` is '' for a student who has no mark that counts."""
 
     row: Row
     work: str
@@ -77,7 +77,7 @@ def mark_state(book: Gradebook, row: Row, warnings: Sequence[str]) -> Json:
     """Return a student's mark as it is saved, with whatever the marker should know about it."""
     mark = row.checkoff
     sheet = book.policy.rules(row.exercise).checkoff
-    notices = [str(problem) for problem in row.problems if problem.kind in _ABOUT_THE_MARK]
+    notices = [_in_words(book, row, p) for p in row.problems if p.kind in _ABOUT_THE_MARK]
     if mark.dispute:
         notices.insert(0, f"Markers disagree: {mark.dispute}. Type the mark that counts.")
     if _on_a_sheet(book, row) and not mark.is_given:
@@ -97,6 +97,12 @@ def mark_state(book: Gradebook, row: Row, warnings: Sequence[str]) -> Json:
             "notices.html", notices=[*notices, *_advice(book, row.exercise), *warnings]
         ),
     }
+
+
+def _in_words(book: Gradebook, row: Row, problem: Problem) -> str:
+    """Say what is wrong. A checkoff's own remedy names this very page, so it is left out."""
+    is_settled_here = problem.kind == ProblemKind.CHECKOFF and not _on_a_sheet(book, row)
+    return f"{problem.text} Save the mark that counts." if is_settled_here else str(problem)
 
 
 def _on_a_sheet(book: Gradebook, row: Row) -> bool:
@@ -121,6 +127,8 @@ def _saved_in_words(book: Gradebook, row: Row) -> str:
 
 
 def _done_in_words(book: Gradebook, row: Row) -> str:
+    if row.has(ProblemKind.CHECKOFF):
+        return ""
     if row.checkoff.points is not None:
         return f"Done, by {row.checkoff.by}"
     return "Done, on the sheet" if _on_a_sheet(book, row) and not row.checkoff.dispute else ""

@@ -148,9 +148,10 @@ class CheckoffMarks:
             settings.append(f"missing = {sheet.missing if sheet else 0:g}")
         file = self._policy.path if self._policy.recorded else "a new file, policy.toml"
         option = [] if self._policy.recorded else ["--policy", "policy.toml"]
-        lines = ", ".join(f"`{line}`" for line in [f"[{exercise}.checkoff]", *settings])
+        lines = " and ".join(f"`{line}`" for line in settings)
         return (
             f"Marks for the checkoff of {exercise} are kept, but are in no total or upload. "
-            f"To count them, add these lines to {file}: {lines}. "
+            f"To count them, add a line `[{exercise}.checkoff]` to {file}, "
+            f"and put {lines} beneath it, each on a line of its own. "
             f"Then run `{command(self._record, 'report', *option)}`."
         )
