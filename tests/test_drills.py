@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, permutations
 from math import sqrt
 from xml.etree import ElementTree
 
@@ -110,7 +110,8 @@ def test_a_drill_has_one_form_and_many_variants(drill):
 def test_a_drill_keeps_each_word_to_its_meaning_and_suits_paper(drill):
     problems = variants(drill.name, SEEDS)
     texts = {text for problem in problems for text in prose_in(problem)}
-    assert [stray for text in texts for stray in strays_in(text, drill.lesson)] == []
+    words = {word for text in texts for word in re.sub(r"`[^`]*`", "", text).split()}
+    assert strays_in("\n".join(sorted(words)), drill.lesson) == []
     assert [p.ask for p in problems if re.search(r"(?i)\b(click|drag|gold|yellow)", p.ask)] == []
     assert all(problem.ask and problem.why for problem in problems)
 
@@ -193,6 +194,12 @@ def test_the_faulty_line_varies_and_is_seldom_the_first_or_the_longest(drill):
 
 
 @each(FindBug)
+def test_each_mistake_that_a_drill_claims_is_in_some_variant_and_no_other_is(drill):
+    shown = {label for problem in variants(drill.name, SEEDS) for label in problem.mistakes}
+    assert shown == set(drill.mistakes)
+
+
+@each(FindBug)
 def test_only_the_faulty_line_is_right(drill):
     for problem in variants(drill.name, 5):
         view = problem_view(drill.name, problem)
@@ -211,9 +218,9 @@ def test_a_job_can_be_done_by_clicking_and_each_slip_is_explained(drill):
         assert 1 <= len(problem.steps) <= 12
         for step in problem.steps:
             board = ElementTree.fromstring(step.draw().svg)
-            clicks = {each.get("data-action") for each in board.iter()} - {None}
-            pairs = {f"{a}:{b}" for a in clicks for b in clicks if a != b}
-            answers = pairs if step.two_clicks else clicks
+            answers = {each.get("data-action") for each in board.iter()} - {None}
+            if step.two_clicks:
+                answers = {f"{a}:{b}" for a, b in permutations(answers, 2)}
             assert set(step.right) < answers
             assert step.right or step.every
             explained = answers if step.every else answers - set(step.right)

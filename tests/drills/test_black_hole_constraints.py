@@ -92,6 +92,7 @@ MEANINGS = [
     "on(s).name.startswith(R)",
     "U in on(s).name",
     "(on(s), on(t)) in [(A, B), (B, C)]",
+    "abs(on(s).rank - on(t).rank) == 2",
 ]
 
 

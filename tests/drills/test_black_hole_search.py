@@ -88,6 +88,7 @@ def first_emptying(lines, n):
 MEANINGS = {
     "can_play": lambda lines, one: any(line[-1].hole == one for line in lines),
     "can_climb": lambda lines, one: any(line[-1].hole == one for line in filter(climbs, lines)),
+    "nth_cards": lambda lines, n: [line[-1].hole for line in lines if len(line) == n + 1],
     "dig": first_emptying,
     "can_empty": lambda lines, n, _: first_emptying(lines, n) is not None,
     "most_red": lambda lines, _: max(

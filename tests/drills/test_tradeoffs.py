@@ -55,7 +55,11 @@ def test_only_the_mended_condition_keeps_its_promise():
         case = problem.given[1].text.split("\n")[0]
         cities = re.findall(r'"(\w+)"', case)
         inside = sorted((m.city, m.surname) for m in members if m.city in cities)
-        wanted = len(members) - len(inside) if case.startswith("count") else inside[0][1]
+        wanted = {
+            "count": len(members) - len(inside),
+            "counts": [sum(m.city == city for m in members) for city in cities],
+            "earliest": inside[0][1],
+        }[case.partition("(")[0]]
         names = {"party": SortedArray(members), "lives_in": lives_in}
         faulty, mended = (result(f"{code}\n{case}", names) for code in versions(problem))
         assert faulty != wanted == mended

@@ -1,6 +1,7 @@
 """The keys of lesson 4's drills, each found another way from what the student is shown."""
 
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -82,6 +83,7 @@ JOBS = {
     "without": lambda suit, cards: list_from(one for one in cards if one.suit != suit),
     "every_other": lambda cards: list_from([*cards][::2]),
     "highest": lambda cards: max(cards, key=lambda one: one.rank),
+    "ranks_rise": lambda cards: all(a.rank < b.rank for a, b in pairwise(cards)),
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cards import pairs, yukon
 from cards.card import SUITS, Card, card, hand
-from cards.practice.drills import Case
+from cards.practice.drills import Bug, Case
 from cards.practice.drills._some_cards import codes, listed, quoted
 from cards.views import Picture, draw_board
 from cards.yukon.boards import Board, homes_of, stacks_of
@@ -39,6 +39,12 @@ NOTATION = "`make_board` reads stacks from the bottom up, between bars. A dash i
 def on_board(code: str, board: Board, ask: str) -> Case:
     """Return a case whose `code` can use `board`, which is pictured."""
     return Case(code, {"board": board}, [pictured(board, x_ray=True)], ask)
+
+
+def in_quotes(parameter: str) -> Bug:
+    """Return the bug of comparing with a parameter's name, in place of its value."""
+    why = "In quotes it is just a word, and not the parameter."
+    return Bug(f"== {parameter}", f'== "{parameter}"', why, ["puts a constant in quotes"])
 
 
 def pictured(board: Board, lit: Iterable[Card] = (), x_ray: bool = False) -> Picture:

@@ -95,19 +95,9 @@ def broken_constraints(rng: Random) -> ByHand:
     "Find the bug in a model",
     skill=_READING,
     minutes=2.5,
-    mistakes=[
-        "uses Python's logic on constraints",
-        "lacks brackets round a comparison",
-        "joins values with `or`",
-        "uses a card where its number belongs",
-        "takes numbers for ranks",
-        "is a step early",
-        "is upside down",
-        "allows no gaps",
-        "allows only one order",
-        "only goes up",
-        "only goes down",
-    ],
+    mistakes=sorted(
+        {label for each in DEMANDS for fault in each.faults for label in fault.mistakes}
+    ),
 )
 def bug_in_model(rng: Random) -> FindBug:
     """Five demands that one play can keep, and their constraints, of which one is miswritten."""
@@ -131,6 +121,7 @@ def bug_in_model(rng: Random) -> FindBug:
     return FindBug(
         ask="\n\n".join([f"Which line is wrong? {terms}", *wishes]),
         why=chosen.filled(fault.why),
+        mistakes=fault.mistakes,
         given=[Code("\n".join([*names, "extra = []"]))],
         lines=[f"extra += [{code}]" for code in codes],
         line=number,

@@ -14,6 +14,7 @@ from cards.practice.drills import (
     Step,
     Unsuitable,
     choice,
+    mistakes_in,
     planted_bug,
 )
 from cards.practice.drills._black_hole import TOP_CARD, draw_game, in_order
@@ -65,13 +66,7 @@ def next_state(rng: Random) -> ByHand:
     "Find the bug in a search",
     skill=_BACKTRACKING,
     minutes=2.5,
-    mistakes=[
-        "returns too early",
-        "does not return a recursive result",
-        "counts no win",
-        "counts dead ends",
-        "counts only one win",
-    ],
+    mistakes=mistakes_in(PLAIN_SEARCHES),
 )
 def bug_in_search(rng: Random) -> FindBug:
     """A search with no memo: where it stops, what it tries, what it returns, or the circle."""
@@ -115,12 +110,7 @@ def count_states(rng: Random) -> Choice:
     )
 
 
-@drill(
-    "Find the bug in a memo",
-    skill=_MEMOISING,
-    minutes=2.5,
-    mistakes=["repeats work", "starts a new memo in each call", "never fills its memo"],
-)
+@drill("Find the bug in a memo", skill=_MEMOISING, minutes=2.5, mistakes=mistakes_in(MEMO_SEARCHES))
 def bug_in_memo(rng: Random) -> FindBug:
     """A memo that is new in each call, is never filled, or has the wrong key."""
     return planted_bug(rng, MEMO_SEARCHES, {"measure": measure})

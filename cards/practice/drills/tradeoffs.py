@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cards.practice.drills import ByHand, Choice, Drills, FindBug, planted_bug
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, mistakes_in, planted_bug
 from cards.practice.drills._tradeoffs import (
     condition_bugs,
     conditions,
@@ -32,10 +32,7 @@ def who_is_listed(rng: Random) -> Choice:
 
 
 @drill(
-    "Mend a condition",
-    skill=CONDITIONS,
-    minutes=1.5,
-    mistakes=["does not call a function", "lists members", "has the wrong order"],
+    "Mend a condition", skill=CONDITIONS, minutes=1.5, mistakes=mistakes_in(condition_bugs.MAKERS)
 )
 def condition_bug(rng: Random) -> FindBug:
     """One function makes a condition, and another uses it."""
@@ -75,12 +72,7 @@ def join_and_leave(rng: Random) -> ByHand:
     )
 
 
-@drill(
-    "Mend the threads",
-    skill=THREADS,
-    minutes=2.5,
-    mistakes=["makes a circle", "removes someone else", "changes a name, and not the data"],
-)
+@drill("Mend the threads", skill=THREADS, minutes=2.5, mistakes=mistakes_in(thread_bugs.OPERATIONS))
 def crossed_threads(rng: Random) -> FindBug:
     """Three operations at the ends of the threads, each on either thread."""
     return planted_bug(rng, thread_bugs.OPERATIONS, thread_bugs.NAMES)

@@ -16,6 +16,7 @@ from cards.practice.drills import (
     Step,
     Unsuitable,
     choice,
+    mistakes_in,
     planted_bug,
 )
 from cards.practice.drills._some_cards import any_cards
@@ -151,26 +152,9 @@ def _call_step(drawing: NumberedPairs, call: str, start: Pair) -> Step:
     )
 
 
-@drill(
-    "Mend a recursion",
-    skill=_RECURSION,
-    minutes=2,
-    mistakes=[
-        "does not return a recursive result",
-        "has no `return`",
-        "throws a result away",
-        "compares a list of pairs with another sort",
-        "compares a field with what it never holds",
-        "compares unlike things",
-        "puts a constant in quotes",
-        "tests for the end too late",
-        "returns a Python list",
-        "returns the wrong sort of thing",
-        "is never true",
-    ],
-)
+@drill("Mend a recursion", skill=_RECURSION, minutes=2, mistakes=mistakes_in(RECURSIVE))
 def mend_a_recursion(rng: Random) -> FindBug:
-    """One of four recursive procedures, with one bug."""
+    """One of five recursive procedures, with one bug."""
     return planted_bug(rng, RECURSIVE, NAMES)
 
 
@@ -263,12 +247,7 @@ def _backwards(selector: Callable[[Board, int], List]) -> Callable[[Board, int],
     return lambda board, number: list_from(reversed([*selector(board, number)]))
 
 
-@drill(
-    "Stay above the barrier",
-    skill=_SELECTORS,
-    minutes=1.5,
-    mistakes=["breaks the abstraction barrier", "assumes 52 cards"],
-)
+@drill("Stay above the barrier", skill=_SELECTORS, minutes=1.5, mistakes=mistakes_in(READERS))
 def stay_above_the_barrier(rng: Random) -> FindBug:
     """Each bug works on a full board made of pairs, and fails on a small one that is not."""
     return planted_bug(rng, READERS, NAMES)

@@ -13,11 +13,12 @@ from cards.practice.drills import (
     Step,
     Unsuitable,
     choice,
+    mistakes_in,
     planted_bug,
 )
 from cards.practice.drills._some_cards import any_cards, listed
 from cards.practice.drills._yukon_causes import LISTS_WRONG_MOVES, MISSES_A_VERSION
-from cards.practice.drills._yukon_moves.claims import CLAIMS
+from cards.practice.drills._yukon_moves.claims import CLAIMS, MISTAKES
 from cards.practice.drills._yukon_moves.gathering import GATHERERS, GATHERINGS, JOINS, TOP_FIRST
 from cards.practice.drills._yukon_moves.puzzles import (
     crowded_board,
@@ -157,17 +158,7 @@ def map_and_then_what(rng: Random) -> Choice:
     )
 
 
-@drill(
-    "Mend a search of the stacks",
-    skill=_GATHERING,
-    minutes=2,
-    mistakes=[
-        "puts a constant in quotes",
-        "throws a result away",
-        "returns too early",
-        "starts afresh in each turn",
-    ],
-)
+@drill("Mend a search of the stacks", skill=_GATHERING, minutes=2, mistakes=mistakes_in(GATHERERS))
 def mend_a_gathering(rng: Random) -> FindBug:
     """One of three procedures that join a list for each stack or card, with one bug."""
     return planted_bug(rng, GATHERERS, NAMES)
@@ -213,14 +204,7 @@ def _in_words(moves: Iterable[Move]) -> str:
     "Mend a test",
     skill=_TESTS,
     minutes=2,
-    mistakes=[
-        "has a test that cannot fail",
-        "catches no bug",
-        "has a statement that does nothing",
-        "fixes the order of the moves",
-        "forbids a king's optional move",
-        "demands a king's optional move",
-    ],
+    mistakes=MISTAKES,
 )
 def mend_a_test(rng: Random) -> FindBug:
     """Five claims about a list of moves. One of them cannot fail, or can fail on right code."""
@@ -233,7 +217,7 @@ def mend_a_test(rng: Random) -> FindBug:
     gaps |= {"ace": cards["a"].code, "king": cards["k"].code, "spare": cards["x"].code}
     claims = rng.sample(CLAIMS, 5)
     chosen = rng.choice(claims)
-    faulty, why = rng.choice([*chosen.spoiled.items()])
+    faulty, flaw = rng.choice([*chosen.spoiled.items()])
     notation = " | ".join(" ".join(cards[each].code for each in stack.split()) for stack in stacks)
     opening = [
         "def test_moves(possible_moves):",
@@ -255,5 +239,6 @@ def mend_a_test(rng: Random) -> FindBug:
         line=len(opening) + 1 + claims.index(chosen),
         mended=f"    {chosen.sound.format(**gaps)}",
         notes=notes,
-        why=why,
+        why=flaw.why,
+        mistakes=flaw.mistakes,
     )

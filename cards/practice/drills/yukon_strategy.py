@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cards.practice.drills import ByHand, Choice, Drills, FindBug, planted_bug
+from cards.practice.drills import ByHand, Choice, Drills, FindBug, mistakes_in, planted_bug
 from cards.practice.drills._yukon_strategy import comparing, greedy, margins, scores, strategy_bugs
 
 drill = Drills("07_yukon_strategy")
@@ -23,12 +23,7 @@ def play_greedily(rng: Random) -> ByHand:
     return greedy.greedy_moves(rng)
 
 
-@drill(
-    "Mend a strategy",
-    skill=CHOOSE,
-    minutes=2,
-    mistakes=["does not call a function", "puts a constant in quotes", "has no `return`"],
-)
+@drill("Mend a strategy", skill=CHOOSE, minutes=2, mistakes=mistakes_in(strategy_bugs.STRATEGIES))
 def strategy_bug(rng: Random) -> FindBug:
     """A strategy that looks ahead, one that filters, and one that keeps the best so far."""
     return planted_bug(rng, strategy_bugs.STRATEGIES, strategy_bugs.NAMES)

@@ -15,6 +15,7 @@ from cards.practice.drills import (
     Step,
     Unsuitable,
     choice,
+    mistakes_in,
     planted_bug,
 )
 from cards.practice.drills._some_cards import any_cards
@@ -249,7 +250,7 @@ def _fate(program: Sequence[str], index: int, top: Card) -> str:
     return f"{takes}, and that lasts."
 
 
-@drill("Mend a change of board", skill=_STEPS, minutes=2, mistakes=["throws a result away"])
+@drill("Mend a change of board", skill=_STEPS, minutes=2, mistakes=mistakes_in(OPERATIONS))
 def mend_a_change(rng: Random) -> FindBug:
     """One of four operations that take two steps or more, with one bug."""
     return planted_bug(rng, OPERATIONS, NAMES)

@@ -13,6 +13,7 @@ class Fault(NamedTuple):
 
     code: str
     why: str
+    mistakes: Sequence[str] = ()  # the labels that a check gives to a fault of its kind
     is_a_constraint: bool = True
 
 
@@ -27,6 +28,8 @@ _SWAPPED = (
     "It confuses the two arrays. `card_at` is indexed by a step and holds a card; `step_of` is "
     "indexed by a card and holds a step."
 )
+_PYTHONS = "uses Python's logic on constraints"
+_ONE_WAY = "That lets step {{t}} have only the {} rank. It needs the other way too, with `|`."
 _FROM_ZERO = "The ten steps run from 0 to 9, so the last but one is step 8."
 _BACKWARDS = "An implication runs one way only: the condition comes first, and then `.implies`."
 
@@ -36,7 +39,7 @@ def _pythons(word: str, instead: str, code: str) -> Fault:
         f"Python's `{word}` has to decide at once, before the solver has given the variables any "
         f"values. To make it part of the constraint, write `{instead}`."
     )
-    return Fault(code, why, is_a_constraint=False)
+    return Fault(code, why, [_PYTHONS], is_a_constraint=False)
 
 
 def _unbracketed(operator: str, code: str) -> Fault:
@@ -44,7 +47,7 @@ def _unbracketed(operator: str, code: str) -> Fault:
         f"Python works out `{operator}` before it compares, so here that is applied to a number, "
         "and not to a constraint. Each comparison needs brackets of its own."
     )
-    return Fault(code, why, is_a_constraint=False)
+    return Fault(code, why, ["lacks brackets round a comparison"], is_a_constraint=False)
 
 
 DEMANDS = (
@@ -53,14 +56,20 @@ DEMANDS = (
         "step_of[{a}] < step_of[{b}]",
         [
             Fault("card_at[{a}] < card_at[{b}]", _SWAPPED),
-            Fault("step_of[{b}] < step_of[{a}]", "The earlier card has the smaller step."),
+            Fault(
+                "step_of[{b}] < step_of[{a}]",
+                "The earlier card has the smaller step.",
+                ["is upside down"],
+            ),
             Fault(
                 "step_of[{a}] + 1 == step_of[{b}]",
                 "That says “just before”. Other cards may be played between the two.",
+                ["allows no gaps"],
             ),
             Fault(
                 'step_of[card("{A.code}")] < step_of[card("{B.code}")]',
                 "`step_of` is indexed by a card's number, and not by the card itself.",
+                ["uses a card where its number belongs"],
                 is_a_constraint=False,
             ),
         ],
@@ -74,6 +83,7 @@ DEMANDS = (
             Fault(
                 'card_at[{s}] == card("{A.code}")',
                 "`card_at` holds the numbers of cards, and not the cards themselves.",
+                ["uses a card where its number belongs"],
                 is_a_constraint=False,
             ),
         ],
@@ -98,6 +108,7 @@ DEMANDS = (
                 "step_of[{a}] < step_of[{b}] < step_of[{c}]",
                 "Python joins a chain of comparisons with its own `and`, which does not work on "
                 "constraints. Write two comparisons in brackets, with `&`.",
+                [_PYTHONS],
                 is_a_constraint=False,
             ),
             Fault(
@@ -117,6 +128,7 @@ DEMANDS = (
                 "card_at[{s}] == ({a} or {b})",
                 "Python works out `{a} or {b}` first, and gets just `{a}`. Each card needs a "
                 "comparison of its own, with `|` between them.",
+                ["joins values with `or`"],
             ),
             Fault(
                 "(card_at[{s}] == {a}) & (card_at[{s}] == {b})",
@@ -144,6 +156,7 @@ DEMANDS = (
             Fault(
                 "step_of[{a}] + 2 < step_of[{b}]",
                 "That allows only one order. It needs the other too, with `|` between them.",
+                ["allows only one order"],
             ),
             Fault(
                 "(step_of[{a}] + 2 < step_of[{b}]) & (step_of[{b}] + 2 < step_of[{a}])",
@@ -156,7 +169,7 @@ DEMANDS = (
         "the {A} is the last but one of the ten cards",
         "card_at[8] == {a}",
         [
-            Fault("card_at[7] == {a}", _FROM_ZERO),
+            Fault("card_at[7] == {a}", _FROM_ZERO, ["is a step early"]),
             Fault("card_at[9] == {a}", _FROM_ZERO),
             Fault("step_of[8] == {a}", _SWAPPED),
         ],
@@ -214,6 +227,7 @@ DEMANDS = (
             Fault(
                 "card_at[{s}] == {r}",
                 "That takes a card's number for its rank, and so allows only the spade.",
+                ["takes numbers for ranks"],
             ),
             Fault(
                 "card_at[{s}] // 5 == {r}", "The quotient is the suit. The rank is the remainder."
@@ -245,5 +259,22 @@ DEMANDS = (
             ),
         ],
         "A table holds only if the values, in their order, are one of its tuples.",
+    ),
+    Demand(
+        "the higher of the ranks at steps {s} and {t} is 2 more than the lower",
+        "(card_at[{s}] % 5 + 2 == card_at[{t}] % 5) | (card_at[{t}] % 5 + 2 == card_at[{s}] % 5)",
+        [
+            Fault(
+                "card_at[{s}] % 5 + 2 == card_at[{t}] % 5",
+                _ONE_WAY.format("higher"),
+                ["only goes up"],
+            ),
+            Fault(
+                "card_at[{s}] % 5 == card_at[{t}] % 5 + 2",
+                _ONE_WAY.format("lower"),
+                ["only goes down"],
+            ),
+        ],
+        "The remainder is the rank, and `|` needs only one side to hold.",
     ),
 )

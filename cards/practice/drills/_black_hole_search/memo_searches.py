@@ -10,6 +10,9 @@ from cards.practice.drills._black_hole_search.counting import entered
 from cards.practice.drills._black_hole_search.positions import crossing
 
 _ONCE = "It should work on no position twice. `measure` runs it, and counts its states."
+_REPEATS = "repeats work"
+_AFRESH = "starts a new memo in each call"
+_UNFILLED = "never fills its memo"
 _NEW_MEMO = "Each call then has a new, empty memo, and never sees what the others have found."
 _COPIED_MEMO = (
     "What a call adds to its copy is lost when it returns, so the next move cannot use it. Every "
@@ -51,11 +54,13 @@ def most_red(position, known):
             "position in known.values()",
             "The positions are the keys of `known`. Its values are numbers, so this never finds "
             "one.",
+            [_REPEATS],
         ),
         Bug(
             "position in known",
             "known.get(position)",
             "A stored 0 counts as false, so a position whose answer is 0 is worked out again.",
+            [_REPEATS],
         ),
         Bug(
             "following.hole.color",
@@ -63,14 +68,27 @@ def most_red(position, known):
             "`position.hole` was played before this move. The card that this move plays is in the "
             "hole of `following`.",
         ),
-        Bug("most_red(following, known)", "most_red(following, {})", _NEW_MEMO),
-        Bug("most_red(following, known)", "most_red(following, dict(known))", _COPIED_MEMO),
-        Bug("known[position] = best", "known = {position: best}", _NEVER_FILLED),
+        Bug(
+            "most_red(following, known)", "most_red(following, {})", _NEW_MEMO, [_AFRESH, _REPEATS]
+        ),
+        Bug(
+            "most_red(following, known)",
+            "most_red(following, dict(known))",
+            _COPIED_MEMO,
+            [_AFRESH, _REPEATS],
+        ),
+        Bug(
+            "known[position] = best",
+            "known = {position: best}",
+            _NEVER_FILLED,
+            [_UNFILLED, _REPEATS],
+        ),
         Bug(
             "known[position] = best",
             "known[best] = position",
             "That is the wrong way round. The position is what will be looked up, so it must be "
             "the key.",
+            [_REPEATS],
         ),
     ],
 )
@@ -109,9 +127,10 @@ move.
             "if key in known",
             "if key in known.values()",
             "The values of `known` are the answers, so this never finds a key.",
+            [_REPEATS],
         ),
-        Bug("(index), known)", "(index), {})", _NEW_MEMO),
-        Bug("known[key] = answer", "known = {key: answer}", _NEVER_FILLED),
+        Bug("(index), known)", "(index), {})", _NEW_MEMO, [_AFRESH, _REPEATS]),
+        Bug("known[key] = answer", "known = {key: answer}", _NEVER_FILLED, [_UNFILLED, _REPEATS]),
     ],
 )
 
@@ -136,19 +155,21 @@ def can_empty(position, n, dead):
             "position in dead",
             "position.hole in dead",
             "`dead` holds positions, so a card is never found in it.",
+            [_REPEATS],
         ),
         Bug(
             "        return False",
             "        return True",
             "A position is in `dead` because its search failed, and it would fail again.",
         ),
-        Bug("(index), n, dead)", "(index), n, set())", _NEW_MEMO),
-        Bug("(index), n, dead)", "(index), n, set(dead))", _COPIED_MEMO),
-        Bug("dead.add(position)", "dead = dead | {position}", _NEVER_FILLED),
+        Bug("(index), n, dead)", "(index), n, set())", _NEW_MEMO, [_AFRESH, _REPEATS]),
+        Bug("(index), n, dead)", "(index), n, set(dead))", _COPIED_MEMO, [_AFRESH, _REPEATS]),
+        Bug("dead.add(position)", "dead = dead | {position}", _NEVER_FILLED, [_UNFILLED, _REPEATS]),
         Bug(
             "dead.add(position)",
             "dead.add(position.hole)",
             "That stores a card, but it is whole positions that are looked for.",
+            [_REPEATS],
         ),
     ],
 )

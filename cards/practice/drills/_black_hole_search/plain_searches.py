@@ -73,6 +73,7 @@ def can_play(position, one):
             "return",
             "That returns as soon as the first move has been tried, even if it failed. A position "
             "is given up only after every move.",
+            ["returns too early"],
         ),
         Bug(
             "found = found or",
@@ -84,12 +85,14 @@ def can_play(position, one):
             "can_play",
             "The call's answer is thrown away. A `return` deep in the search goes back only to the "
             "call that made it, which must pass it on.",
+            ["does not return a recursive result"],
         ),
         Bug(
             "found = False",
             "found = True",
             "That takes a dead end for a success. Until a move leads to the card, it has not been "
             "found.",
+            ["counts dead ends"],
         ),
     ],
 )
@@ -127,6 +130,7 @@ def dig(position, n):
             "rest",
             "`[]` means success with no more cards to play, but it counts as false, just as None "
             "does. So every success is taken for a failure.",
+            ["counts no win"],
         ),
         Bug(
             "[following.hole, *rest]",
@@ -143,6 +147,7 @@ def dig(position, n):
             "return None",
             "return []",
             "`[]` means that the stack is empty already. So a dead end is taken for a success.",
+            ["counts dead ends"],
         ),
     ],
 )
@@ -195,4 +200,40 @@ def can_climb(position, one):
     ],
 )
 
-PLAIN_SEARCHES = (_CAN_PLAY, _DIG, _CAN_CLIMB)
+_NTH_CARDS = Sample(
+    "`nth_cards(position, n)` should return a list with the last card of each run of exactly `n` "
+    "legal moves. It tries the stacks from the left.",
+    f"""
+def nth_cards(position, n):
+    if n == 0:
+        return [position.hole]  # The run is complete, and its last card is in the hole.
+    found = []  # With no move, there is no run.
+    for index in position.playable():
+        following = position.after(index)  # {_UNCHANGED}
+        found = found + nth_cards(following, n - 1)
+    return found
+""",
+    partial(on_position, _any_game, "nth_cards(position, 3)"),
+    [
+        Bug(
+            "n == 0",
+            "n == 0 or not position.playable()",
+            "That takes a dead end for a complete run. One that gets stuck early must add nothing.",
+            ["counts dead ends"],
+        ),
+        Bug(
+            "[position.hole]",
+            "[]",
+            "Every card in the answer starts here. If a complete run gives nothing, no call can.",
+            ["counts no win"],
+        ),
+        Bug(
+            "found + nth_cards",
+            "found or nth_cards",
+            "`or` is content with the first run that is found. To have them all, add them up.",
+            ["counts only one win"],
+        ),
+    ],
+)
+
+PLAIN_SEARCHES = (_CAN_PLAY, _DIG, _CAN_CLIMB, _NTH_CARDS)

@@ -24,7 +24,7 @@ def mark_the_refusals(rng: Random) -> ByHand:
     lines = []
     refused = []
     accounts = {}  # by the number of the call
-    moves = []  # the calls that changed the phase
+    moves: list[str] = []  # the calls that changed the phase
     for number in map(str, range(1, _CALLS + 1)):
         name = rng.choice(["deal", "deal", "gather", "gather", "deck", "columns"])
         arguments = (rng.randrange(3), 1) if name == "gather" else ()

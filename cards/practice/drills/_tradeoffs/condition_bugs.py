@@ -35,8 +35,8 @@ def earliest(party, condition):
 """,
     partial(_on_a_party, 'earliest(party, either(lives_in("{home}"), lives_in("{away}")))'),
     [
-        Bug("p(member) or", "p or", UNCALLED),
-        Bug("or q(member)", "or q", UNCALLED),
+        Bug("p(member) or", "p or", UNCALLED, ["does not call a function"]),
+        Bug("or q(member)", "or q", UNCALLED, ["does not call a function"]),
         Bug(") or q", ") and q", "`and` needs both to hold, and nobody lives in two cities."),
         Bug(
             "return one_holds",
@@ -47,12 +47,14 @@ def earliest(party, condition):
             "party.by_city()",
             "party.by_surname()",
             "That goes through the members in the wrong order.",
+            ["has the wrong order"],
         ),
-        Bug("if condition(member)", "if condition", UNCALLED),
+        Bug("if condition(member)", "if condition", UNCALLED, ["does not call a function"]),
         Bug(
             "member.surname",
             "member",
             "That is the whole record. The function should give a surname.",
+            ["lists members"],
         ),
     ],
 )
@@ -93,9 +95,40 @@ def count(party, condition):
             "def is_away(member, city)",
             "A condition takes just a member. It already has `city`, from the function round it.",
         ),
-        Bug("if condition(member)", "if condition", UNCALLED),
+        Bug("if condition(member)", "if condition", UNCALLED, ["does not call a function"]),
         Bug("condition(member)", "condition(party)", "A condition is about one member at a time."),
     ],
 )
 
-MAKERS = [_EITHER, _OUTSIDE]
+_ONE_FOR_EACH = Sample(
+    f"{_CONDITION} `one_for_each` should return a list with a condition for each city, which holds "
+    "for those who live there. `counts` should return how many members meet each condition. "
+    f"`lives_in(city)` makes such a condition, and is right.{_PARTY}",
+    """
+def one_for_each(cities):
+    made = []  # The list is made once, before the loop that fills it.
+    for city in cities:  # This takes each city in turn.
+        made.append(lives_in(city))  # Each call of `lives_in` has a `city` of its own.
+    return made
+def counts(party, conditions):
+    return [len(party.where(each)) for each in conditions]  # `where` calls each on every member.
+""",
+    partial(_on_a_party, 'counts(party, one_for_each(["{home}", "{away}"]))'),
+    [
+        Bug(
+            "lives_in(city)",
+            "lambda m: m.city == city",
+            "This function looks `city` up when it is called, and by then the loop is over. So "
+            "every condition tests for the last city. A call of `lives_in` gives each its own.",
+            ["keeps a loop's variable in a function"],
+        ),
+        Bug(
+            "return made",
+            "return lives_in(city)",
+            "That is one condition, for the last city. The list of them all is in `made`.",
+        ),
+        Bug("in cities", "in cities[1:]", "That leaves out the first city."),
+    ],
+)
+
+MAKERS = [_EITHER, _OUTSIDE, _ONE_FOR_EACH]

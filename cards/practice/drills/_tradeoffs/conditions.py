@@ -1,12 +1,15 @@
 """Functions that take or return conditions, in versions to predict."""
 
 from dataclasses import dataclass
+from functools import cache
 from random import Random
+from typing import cast
 
 from cards.members import Member, SortedArray
-from cards.practice.drills import Choice, Code, choice, outcome
+from cards.practice.drills import Choice, Code, choice
 from cards.practice.drills._tradeoffs.party import CITIES, some_people
 from cards.views._members.scenes import draw_array
+from course_engine.practice.run_code import run
 
 _OWN_CITY = """def lives_in(city):
     return lambda m: m.city == city"""
@@ -52,17 +55,15 @@ def small_party(rng: Random) -> tuple[list[Member], list[str]]:
 def predict_list(rng: Random) -> Choice:
     """Return a question about the members that one version of the program lists."""
     members, (home, away, _) = small_party(rng)
+    party = SortedArray(members)
     bodies = rng.choice(_BODIES)
     shown = rng.choice(
         [_Version(bodies[0], False), _Version(bodies[0], True), _Version(bodies[1], False)]
     )
 
+    @cache
     def listed(version: _Version) -> list[Member]:
-        found: list[Member] = []
-        *definitions, call = version.code(home, away).split("\n")
-        names = {"party": SortedArray(members), "found": found}
-        outcome(names, "\n".join(definitions), f"found.extend({call})")
-        return found
+        return cast(list[Member], run(version.code(home, away), {"party": party}))
 
     def written(version: _Version) -> str:
         return ", ".join(member.surname for member in listed(version)) or "Nobody"

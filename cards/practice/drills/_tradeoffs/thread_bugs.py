@@ -61,11 +61,13 @@ def drop_first_by_{one}(threads):
                 f"node.next_by_{other} = gone",
                 "node = gone",
                 f"That moves a name, and no pointer, so the {other} thread is left dangling.",
+                ["changes a name, and not the data"],
             ),
             Bug(
                 f"threads.first_by_{one} = gone",
                 "gone = gone",
                 f"That moves a name, and no pointer, so the {one} thread is left dangling.",
+                ["changes a name, and not the data"],
             ),
         ],
     )
@@ -114,11 +116,13 @@ def add_at_the_ends(threads, member):
                 f"last.next_by_{other} = node",
                 "last = node",
                 f"That moves a name, and no pointer, so the {other} thread misses the node.",
+                ["changes a name, and not the data"],
             ),
             Bug(
                 f"threads.first_by_{one} = node",
                 f"threads.first_by_{one}.next_by_{one} = node",
                 "That puts the node after the one that it points at, which makes a circle.",
+                ["makes a circle"],
             ),
         ],
     )
@@ -157,6 +161,7 @@ def drop_last_by_{one}(threads):
                 f"is not a.next_by_{one}:",
                 "is not a:",
                 f"`a` is just before the one that goes, so the {other} thread loses the wrong one.",
+                ["removes someone else"],
             ),
             Bug(
                 f"= b.next_by_{other}.next_by_{other}",
@@ -167,6 +172,7 @@ def drop_last_by_{one}(threads):
                 f"a.next_by_{one} = None",
                 "a = None",
                 f"That moves a name, and no pointer, so the {one} thread is left dangling.",
+                ["changes a name, and not the data"],
             ),
         ],
     )

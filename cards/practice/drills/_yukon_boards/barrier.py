@@ -45,12 +45,12 @@ def _on_a_small_board(call: str, rng: Random) -> Case:
 
 def _burrows(selector: str, faulty: str) -> Bug:
     why = f"It takes the board itself apart, as if it had to be a pair. Ask `{selector}`."
-    return Bug(selector, faulty, why)
+    return Bug(selector, faulty, why, ["breaks the abstraction barrier"])
 
 
 def _seven(faulty: str) -> Bug:
     why = "It builds in that there are seven stacks. Ask `stack_numbers(board)`."
-    return Bug("stack_numbers(board)", faulty, why)
+    return Bug("stack_numbers(board)", faulty, why, ["assumes 52 cards"])
 
 
 _PROMISED = "A selector promises a list, so `car` and `cdr` may be used on what it gives."
@@ -105,7 +105,12 @@ def highest_home(board):
 """,
         partial(_on_a_small_board, "highest_home(board)"),
         [
-            Bug("suits(board)", '"CDHS"', "It builds in all four suits. Ask `suits(board)`."),
+            Bug(
+                "suits(board)",
+                '"CDHS"',
+                "It builds in all four suits. Ask `suits(board)`.",
+                ["assumes 52 cards"],
+            ),
             _burrows("suits(board)", "map_list(car, cdr(board))"),
             _burrows(
                 "foundation(board, suit)", "cdr(car(keep(lambda f: car(f) == suit, cdr(board))))"
@@ -130,6 +135,7 @@ def next_up(board):
                 "map_list(hidden, stack_numbers(board))",
                 "map_list(car, car(board))",
                 "It takes the `car` of the board itself, as if that had to be a list of stacks.",
+                ["breaks the abstraction barrier"],
             ),
         ],
     ),

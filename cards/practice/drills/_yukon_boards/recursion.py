@@ -5,18 +5,30 @@ from random import Random
 from typing import NamedTuple
 
 from cards.practice.drills import Bug, Case, Sample
-from cards.practice.drills._some_cards import any_cards
-from cards.practice.drills._yukon_shared import list_code
+from cards.practice.drills._some_cards import any_cards, some_cards
+from cards.practice.drills._yukon_shared import in_quotes, list_code
 
-_NOT_A_PYTHON_LIST = "A list of pairs never equals a Python list, even an empty one. Ask `is_null`."
+_ASK = "Which line is faulty?"
 _NO_RETURN = "The recursive call works out its answer, but with no `return` that is thrown away."
+
+
+def _equals_python_list(items: str) -> Bug:
+    why = "A list of pairs never equals a Python list, even an empty one. Ask `is_null`."
+    mistakes = ["compares a list of pairs with another sort"]
+    return Bug(f"is_null({items})", f"{items} == []", why, mistakes)
 
 
 def _on_cards(call: str, rng: Random) -> Case:
     cards = any_cards(rng, rng.randint(3, 4))
     one = rng.choice(cards)
     code = call.format(cards=list_code(cards), color=one.color, suit=one.suit)
-    return Case(code, ask="Which line is faulty?")
+    return Case(code, ask=_ASK)
+
+
+def _rising_case(rng: Random) -> Case:
+    cards = sorted(some_cards(rng, rng.randint(3, 4)), key=lambda one: one.rank)
+    cards.append(cards.pop(rng.choice([1, -1])))
+    return Case(f"ranks_rise({list_code(cards)})", ask=_ASK)
 
 
 RECURSIVE = [
@@ -32,12 +44,27 @@ def count_of(color, cards):
 """,
         partial(_on_cards, 'count_of("{color}", {cards})'),
         [
-            Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
-            Bug("return 0", "return NIL", "This procedure returns a number, even for no cards."),
-            Bug("== color", '== "color"', "In quotes it is just a word, and not the parameter."),
-            Bug(".color ==", ".suit ==", 'A suit is a letter, so it is never "red" or "black".'),
+            _equals_python_list("cards"),
+            Bug(
+                "return 0",
+                "return NIL",
+                "This procedure returns a number, even for no cards.",
+                ["returns the wrong sort of thing"],
+            ),
+            in_quotes("color"),
+            Bug(
+                ".color ==",
+                ".suit ==",
+                'A suit is a letter, so it is never "red" or "black".',
+                ["compares a field with what it never holds"],
+            ),
             Bug("1 + count_of(color, cdr(cards))", "1", "The rest have still to be counted."),
-            Bug("return count_of", "count_of", _NO_RETURN),
+            Bug(
+                "return count_of",
+                "count_of",
+                _NO_RETURN,
+                ["does not return a recursive result", "has no `return`"],
+            ),
         ],
     ),
     Sample(
@@ -54,11 +81,21 @@ the first.
 """,
         partial(_on_cards, 'without("{suit}", {cards})'),
         [
-            Bug("is_null(cards)", "cards == []", _NOT_A_PYTHON_LIST),
-            Bug("return NIL", "return []", "A list of pairs must end in `NIL`, and not in `[]`."),
+            _equals_python_list("cards"),
+            Bug(
+                "return NIL",
+                "return []",
+                "A list of pairs must end in `NIL`, and not in `[]`.",
+                ["returns a Python list"],
+            ),
             Bug("without(suit, cdr(cards))", "cdr(cards)", "Only the first card is ever tested."),
-            Bug("car(cards).suit", "car(cards)", "A card never equals a suit. Compare its `suit`."),
-            Bug("== suit", '== "suit"', "In quotes it is just a word, and not the parameter."),
+            Bug(
+                "car(cards).suit",
+                "car(cards)",
+                "A card never equals a suit. Compare its `suit`.",
+                ["compares unlike things"],
+            ),
+            in_quotes("suit"),
             Bug("return rest", "return NIL", "That drops every card after this one as well."),
             Bug(
                 "car(cards), rest", "rest, car(cards)", "`cons` takes the item, and then the list."
@@ -85,11 +122,22 @@ def every_other(cards):
                 "is_null(cards) or is_null(cdr(cards))",
                 "is_null(cdr(cards)) or is_null(cards)",
                 "The empty list has no `cdr`, so the test for it must come first.",
+                ["tests for the end too late"],
             ),
             Bug("return cards", "return NIL", "A list of one card has a first card to keep."),
-            Bug("return cards", "return None", "Every case must return a list. `None` is not one."),
+            Bug(
+                "return cards",
+                "return None",
+                "Every case must return a list. `None` is not one.",
+                ["returns the wrong sort of thing"],
+            ),
             Bug("cdr(cdr(cards))", "car(cdr(cards))", "That is a card, and the call needs a list."),
-            Bug("return cons", "cons", "With no `return`, the new list is thrown away."),
+            Bug(
+                "return cons",
+                "cons",
+                "With no `return`, the new list is thrown away.",
+                ["has no `return`", "throws a result away"],
+            ),
             Bug(
                 "cons(car(cards), every_other(later))",
                 "append(every_other(later), cons(car(cards), NIL))",
@@ -111,11 +159,49 @@ def highest(cards):
 """,
         partial(_on_cards, "highest({cards})"),
         [
-            Bug("is_null(cdr(cards))", "cdr(cards) == []", _NOT_A_PYTHON_LIST),
-            Bug("return first", "return cards", "That is a list of one card, and not the card."),
+            _equals_python_list("cdr(cards)"),
+            Bug(
+                "return first",
+                "return cards",
+                "That is a list of one card, and not the card.",
+                ["returns the wrong sort of thing"],
+            ),
             Bug("highest(cdr(cards))", "highest(cards)", "The call must get a shorter list."),
             Bug("highest(cdr(cards))", "car(cdr(cards))", "That looks at only two of the cards."),
-            Bug("return other", "other", "With no `return`, the higher card is thrown away."),
+            Bug(
+                "return other",
+                "other",
+                "With no `return`, the higher card is thrown away.",
+                ["has no `return`", "throws a result away"],
+            ),
+        ],
+    ),
+    Sample(
+        "`ranks_rise` should say whether each card has a higher rank than the one before it, in a "
+        "list that is not empty. An ace has rank 1.",
+        """
+def ranks_rise(cards):
+    rest = cdr(cards)  # The list is not empty, so it has a `cdr`.
+    if is_null(rest):
+        return True  # One card has no neighbour, so nothing can fail.
+    if car(rest).rank <= car(cards).rank:
+        return False  # One failure settles it.
+    return ranks_rise(rest)
+""",
+        _rising_case,
+        [
+            Bug(
+                "return True",
+                "return False",
+                "A list that gets this far has not failed. No other line can give True.",
+                ["is never true"],
+            ),
+            Bug(
+                "return ranks_rise",
+                "ranks_rise",
+                _NO_RETURN,
+                ["does not return a recursive result", "has no `return`"],
+            ),
         ],
     ),
 ]

@@ -4,7 +4,7 @@ from random import Random
 
 from cards.practice.drills import Bug, Case, Sample
 from cards.practice.drills._some_cards import any_cards
-from cards.practice.drills._yukon_shared import TOP_IS_LOWEST, dealt, list_code, on_board
+from cards.practice.drills._yukon_shared import TOP_IS_LOWEST, dealt, in_quotes, list_code, on_board
 
 JOINS = "`append_all` joins a list of lists."
 TOP_FIRST = f"{TOP_IS_LOWEST} A selector lists it first."
@@ -75,6 +75,7 @@ def tries(cards, numbers):
                 "FOUNDATION",
                 '"FOUNDATION"',
                 "`FOUNDATION` is a name. In quotes it is another value.",
+                ["puts a constant in quotes"],
             ),
             Bug("Move(one, number)", "Move(number, one)", "A move has its card first."),
             Bug(
@@ -102,13 +103,28 @@ def of_color(board, color):
         lambda rng: _on_stacks(rng, 'of_color(board, "{color}")', f"{_ASK} {TOP_FIRST}"),
         [
             Bug("stack_numbers(board)", "cdr(stack_numbers(board))", "That leaves out stack 1."),
-            Bug("== color", '== "color"', "In quotes it is just a word, and not the parameter."),
+            in_quotes("color"),
             Bug(
                 "keep(", "map_list(", "`map_list` lists the test's answers. `keep` lists the cards."
             ),
-            Bug("found = append(", "append(", "`append` changes nothing. Its result must be kept."),
-            Bug("append(found, here)", "here", "Each stack's cards replace those found before."),
-            Bug("found = append(", "return append(", "That returns after the first stack."),
+            Bug(
+                "found = append(",
+                "append(",
+                "`append` changes nothing. Its result must be kept.",
+                ["throws a result away"],
+            ),
+            Bug(
+                "append(found, here)",
+                "here",
+                "Each stack's cards replace those found before.",
+                ["starts afresh in each turn"],
+            ),
+            Bug(
+                "found = append(",
+                "return append(",
+                "That returns after the first stack.",
+                ["returns too early"],
+            ),
         ],
     ),
 ]

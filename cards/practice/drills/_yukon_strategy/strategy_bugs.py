@@ -55,7 +55,12 @@ def choose(moves, board):
                 "`updated` returns a new board, and leaves `board` as it was. Look at `after`.",
             ),
             Bug("return max(", "return min(", "That scores a move by the shortest pile."),
-            Bug("return max(", "max(", "With no `return`, every move's score is None."),
+            Bug(
+                "return max(",
+                "max(",
+                "With no `return`, every move's score is None.",
+                ["has no `return`"],
+            ),
             Bug("key=longest_after", "key=longest_after()", _NO_BRACKETS.format("min")),
             Bug(
                 "min(moves, key=longest_after)",
@@ -82,12 +87,14 @@ def choose(moves, board):
                 "!= FOUNDATION",
                 '!= "FOUNDATION"',
                 "In quotes, that is a word that no move has, so every move seems to stay.",
+                ["puts a constant in quotes"],
             ),
             Bug("move.to !=", "move.card !=", "A card is never the foundation. Test `move.to`."),
             Bug(
                 "return move.to !=",
                 "move.to !=",
                 "With no `return`, `stays` gives None for every move, so `keep` keeps none.",
+                ["has no `return`"],
             ),
             Bug("move.card.rank", "move.to", "That scores a move by its stack, not by its card."),
             Bug(

@@ -45,7 +45,7 @@ def swapped(board, a, b):
         [
             Bug("face_down(board, a)", "NIL", "That loses the face-down cards of stack `a`."),
             Bug("face_down(half, b)", "face_down(half, a)", "Those are the other stack's cards."),
-            Bug("with_stack(half,", "with_stack(board,", _OLD),
+            Bug("with_stack(half,", "with_stack(board,", _OLD, ["throws a result away"]),
             Bug(
                 "down_b, up_a",
                 "down_b, face_up(half, a)",
@@ -67,8 +67,8 @@ def trimmed(board):
         partial(_on_two_stacks, "trimmed(board)"),
         [
             Bug("stack_numbers(board)", "cdr(stack_numbers(board))", "That leaves out stack 1."),
-            Bug("result = with_stack(", "with_stack(", _THROWN),
-            Bug("with_stack(result,", "with_stack(board,", _OLD),
+            Bug("result = with_stack(", "with_stack(", _THROWN, ["throws a result away"]),
+            Bug("with_stack(result,", "with_stack(board,", _OLD, ["throws a result away"]),
             Bug("result = with_stack(", "return with_stack(", "That returns after one stack."),
         ],
     ),
@@ -84,14 +84,24 @@ def sunk(board, a, b):
 """,
         partial(_on_two_stacks, "sunk(board, {a}, {b})"),
         [
-            Bug("board = with_stack(board, a", "with_stack(board, a", _THROWN),
+            Bug(
+                "board = with_stack(board, a",
+                "with_stack(board, a",
+                _THROWN,
+                ["throws a result away"],
+            ),
             Bug("cdr(up)", "up", "The card stays in its stack, so it is there twice."),
             Bug(
                 "append(face_down(board, b), cons(car(up), NIL))",
                 "cons(car(up), face_down(board, b))",
                 "The front of a list is its top, so that puts the card over the face-down ones.",
             ),
-            Bug("board = with_stack(board, b", "with_stack(board, b", _THROWN),
+            Bug(
+                "board = with_stack(board, b",
+                "with_stack(board, b",
+                _THROWN,
+                ["throws a result away"],
+            ),
         ],
     ),
     Sample(
@@ -108,7 +118,7 @@ it changes either.
         partial(_on_two_stacks, "tops_swapped(board, {a}, {b})"),
         [
             Bug("cdr(old_a)", "old_a", "The old top card is left in, so it is there twice."),
-            Bug("board = with_stack(", "with_stack(", _THROWN),
+            Bug("board = with_stack(", "with_stack(", _THROWN, ["throws a result away"]),
             Bug(
                 "car(old_a)",
                 "car(face_up(board, a))",
