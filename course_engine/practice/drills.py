@@ -4,7 +4,6 @@ import difflib
 import importlib
 import importlib.util
 import pkgutil
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from course_engine.practice.problems import ByHand, Choice, FindBug, Unsuitable
 
 _PACKAGE = f"{LIBRARY}.practice.drills"
 _MOST_TRIES = 500
-_SECONDS_TO_SEEK = 0.1
+_MOST_SEEDS = 200
 
 Variant = Choice | FindBug | ByHand
 Generator = Callable[[Random], Variant]
@@ -42,12 +41,12 @@ class Drill:
         raise CourseError(f"the drill {self.name} found no suitable variant in {_MOST_TRIES} tries")
 
     def seed_about(self, mistake: str) -> int:
-        """Draw a seed whose variant is about `mistake`, or any seed if none is found soon."""
-        deadline = time.monotonic() + _SECONDS_TO_SEEK
-        while True:
-            seed = new_seed()
-            if mistake in self.variant(seed).mistakes or time.monotonic() > deadline:
-                return seed
+        """Draw a seed. For a bug to find, it is one that plants a case of `mistake`."""
+        for _ in range(_MOST_SEEDS):
+            problem = self.variant(seed := new_seed())
+            if not isinstance(problem, FindBug) or mistake in problem.mistakes:
+                break
+        return seed
 
 
 class Drills:

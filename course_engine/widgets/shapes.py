@@ -1,5 +1,6 @@
 """The colors, fonts and few pieces of SVG that all drawings are made of."""
 
+from functools import lru_cache
 from html import escape
 
 from course_engine.support.text import printable
@@ -19,16 +20,17 @@ MONO = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
     """An SVG element. `stroke_width=2` becomes `stroke-width="2"`, and None is left out."""
-    written = "".join(
-        f' {key.replace("_", "-")}="{_value(value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
+    written = ""
+    for key, value in attributes.items():
+        if value is not None:
+            written += _attribute(key, value if isinstance(value, float) else str(value))
     return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
 
 
-def _value(value: object) -> str:
-    return f"{round(value, 2):g}" if isinstance(value, float) else escape(printable(str(value)))
+@lru_cache(4096)  # a picture repeats a few colors, sizes and places
+def _attribute(key: str, value: float | str) -> str:
+    text = f"{round(value, 2):g}" if isinstance(value, float) else escape(printable(value))
+    return f' {key.replace("_", "-")}="{text}"'
 
 
 def label(

@@ -1,19 +1,22 @@
 """The button under a check."""
 
 import ast
+import codecs
 import re
+from itertools import count
 from unittest.mock import patch
 
 import pytest
 from helpers import ROOT, model, namespace_of, run_cell
 
 from course_engine.checking.exercise import NotYet
-from course_engine.practice.drills import course_drills
+from course_engine.practice.drills import course_drills, find_drill
 from course_engine.practice.offers import drill_for
 from course_engine.tutor.misconceptions.catalogue import RULES
 from course_engine.widgets.view import OnRequest
 
 LISTS = "01_linked_lists"
+MISSES = "misses a version that "
 LOSES_THE_DECK = """
 def splice_after(node, packet):
     node.next = packet
@@ -41,7 +44,10 @@ def test_each_misconception_has_a_drill_and_each_drills_mistake_is_one_that_is_n
     sources = [*ROOT.glob("cards/checks/**/*.py"), *ROOT.glob("course_engine/checking/*.py")]
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_bytes())))
     texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
-    assert remedied - texts - set(RULES.values()) == set()
+    hidden = {codecs.decode(text, "rot13") for text in texts if isinstance(text, str)}
+    unknown = remedied - texts - set(RULES.values())
+    planted = "\n".join(hidden)  # the checks keep their planted bugs' labels in ROT13
+    assert [each for each in unknown if each.removeprefix(MISSES) not in planted] == []
 
 
 def test_no_drill_is_offered_from_a_later_lesson():
@@ -56,7 +62,8 @@ def test_a_check_that_names_a_misconception_offers_its_drill(student):
     buttons, _ = buttons_under(LOSES_THE_DECK, "splice_after")
     [button] = [each for words, each in buttons.items() if words.startswith("Practise this: ")]
     button.widget.children[0].click()
-    assert "overwrites a pointer" in button.view._drills[0].mistakes
+    [drill] = button.view._drills
+    assert "overwrites a pointer" in drill.mistakes
     assert button.view.view.right is None
 
 
@@ -97,3 +104,10 @@ def test_code_that_has_changed_since_its_check_is_not_questioned(opened, student
     assert (
         "Run the check too" in (button.view._message if opened else button.widget.children[0]).value
     )
+
+
+def test_an_offered_bug_is_a_case_of_the_named_mistake():
+    drill = find_drill("broken_condition")
+    with patch("course_engine.practice.drills.new_seed", count().__next__):
+        for label in drill.mistakes:
+            assert label in drill.variant(drill.seed_about(label)).mistakes
