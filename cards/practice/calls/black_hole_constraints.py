@@ -5,7 +5,7 @@ from random import Random
 from cards.blackhole import make_position
 from cards.blackhole.model import Model
 from cards.card import Card, card
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls(Model, card, make_position)
 

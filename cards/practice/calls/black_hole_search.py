@@ -4,7 +4,7 @@ from random import Random
 
 from cards.blackhole import Position, make_position
 from cards.card import SUITS, Card, card, hand
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls(card, hand, make_position)
 

@@ -6,8 +6,8 @@ from random import Random
 from cards.card import RANKS, SUITS, Card, card, hand
 from cards.checks.card_trick import Player
 from cards.linked import LinkedList, Node, chain
+from cards.practice.calls import Calls
 from cards.trick import Trick
-from course_engine.practice.own_code.calls import Calls
 
 
 def pile(text: str) -> tuple[Node | None, Node | None]:

@@ -4,7 +4,7 @@ from random import Random
 
 from cards.card import RANKS, SUITS, Card, card
 from cards.linked import LinkedList, chain
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls(LinkedList, card, chain)
 

@@ -5,7 +5,7 @@ from random import Random
 
 from cards.members import Member, SortedArray
 from cards.members.threads import Threads, people
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls(Member, SortedArray, Threads, date, people)
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls()
 

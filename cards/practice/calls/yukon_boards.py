@@ -4,10 +4,10 @@ from random import Random
 
 from cards.card import Card, hand
 from cards.pairs import NIL, list_from, make_list
+from cards.practice.calls import Calls
 from cards.practice.calls._boards import small_board
 from cards.yukon import make_board, stack_numbers, with_foundation
 from cards.yukon.notation import board_text
-from course_engine.practice.own_code.calls import Calls
 
 calls = Calls(hand, list_from, make_board, make_list, with_foundation, NIL=NIL)
 

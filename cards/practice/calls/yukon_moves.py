@@ -4,11 +4,11 @@ from random import Random
 
 from cards.card import SUITS, Card, card
 from cards.pairs import NIL, append, is_null, keep
+from cards.practice.calls import Calls
 from cards.practice.calls._boards import board_and_moves, small_board, typed_board_and_move
 from cards.yukon import FOUNDATION, face_up, make_board, make_move, stack_numbers
 from cards.yukon.notation import board_text
 from cards.yukon.referee import legal_moves
-from course_engine.practice.own_code.calls import Calls
 
 calls = Calls(
     append, card, face_up, is_null, keep, legal_moves, make_board, make_move,

@@ -3,7 +3,7 @@
 from random import Random
 
 from cards.pairs import car
-from course_engine.practice.own_code.calls import Calls
+from cards.practice.calls import Calls
 
 calls = Calls(car)
 

@@ -4,6 +4,7 @@ from random import Random
 
 from cards.card import Card
 from cards.pairs import NIL, keep, make_list
+from cards.practice.calls import Calls
 from cards.practice.calls._boards import (
     board_and_moves,
     small_board,
@@ -13,7 +14,6 @@ from cards.practice.calls._boards import (
 from cards.yukon import FOUNDATION, make_board, make_move
 from cards.yukon.notation import board_text
 from cards.yukon.referee import after_move, legal_moves, masked
-from course_engine.practice.own_code.calls import Calls
 
 calls = Calls(
     after_move, keep, legal_moves, make_board, make_list, make_move, FOUNDATION=FOUNDATION, NIL=NIL

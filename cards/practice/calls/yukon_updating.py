@@ -5,12 +5,12 @@ from random import Random
 from cards.card import SUITS, Card, card, hand
 from cards.deck import full_deck
 from cards.pairs import list_from
+from cards.practice.calls import Calls
 from cards.practice.calls._boards import board_and_moves, small_board, typed_board_and_move
 from cards.yukon import FOUNDATION, face_up, make_board, make_move, stack_numbers
 from cards.yukon.boards import Board, stacks_of
 from cards.yukon.notation import board_text
 from cards.yukon.referee import after_move
-from course_engine.practice.own_code.calls import Calls
 
 calls = Calls(after_move, card, hand, list_from, make_board, make_move, FOUNDATION=FOUNDATION)
 
