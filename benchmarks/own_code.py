@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -97,6 +98,16 @@ def _nearness_to_middle(texts: Sequence[str]) -> list[float]:
     return [size in middle for size in sizes]
 
 
+def _oddness(texts: Sequence[str], pattern: str) -> list[float]:
+    """Return how many of the pattern's matches each text alone has, or alone lacks."""
+    found = [set(re.findall(pattern, text)) for text in texts]
+    counts = Counter(match for each in found for match in each)
+    return [
+        sum(count == (1 if match in each else len(texts) - 1) for match, count in counts.items())
+        for each in found
+    ]
+
+
 # Each gives a score to every option. The guess is any of those with the highest.
 GUESSES: dict[str, Callable[[Sequence[str]], Sequence[float]]] = {
     "the first": lambda texts: [-n for n in range(len(texts))],
@@ -106,6 +117,13 @@ GUESSES: dict[str, Callable[[Sequence[str]], Sequence[float]]] = {
     "the one most like the others": _likeness,
     "the one that shares most words": _shared_words,
     "the one least like the others": lambda texts: [-each for each in _likeness(texts)],
+}
+# These are tried only where the options are calls. The second knows nothing of what is avoided.
+ODD_ONES: dict[str, Callable[[Sequence[str]], Sequence[float]]] = {
+    "the odd one out, by a king, an ace, a gap or a hidden card": partial(
+        _oddness, pattern=r"\b[KA](?=[CDHS]\b)|None|NIL|-|<"
+    ),
+    "the odd one out, by any character": partial(_oddness, pattern="."),
 }
 
 
@@ -132,6 +150,10 @@ def summary(results: Sequence[Result]) -> str:
     for name, guess in GUESSES.items():
         rate = statistics.mean(chance_of(guess, each.problem) for each in questions)
         rows.append([f"Guessing {name}", f"{rate:.1%}"])
+    of_calls = [each.problem for each in questions if not each.is_open]
+    for name, guess in (ODD_ONES | GUESSES).items() if of_calls else ():
+        rate = statistics.mean(chance_of(guess, problem) for problem in of_calls)
+        rows.append([f"Of {len(of_calls)} sets of calls, {name}", f"{rate:.1%}"])
     kinds = Counter(each.kind for each in questions)
     rows += [[f"Of the kind {kind}", str(count)] for kind, count in kinds.most_common()]
     return table(rows)

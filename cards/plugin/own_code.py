@@ -1,6 +1,8 @@
 """How questions about a student's own code show nodes, boards, positions and constraints."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -16,7 +18,7 @@ from cards.views import draw_board, draw_cards, draw_position, draw_threads
 from cards.yukon.boards import FOUNDATION, Board, Move, stack_numbers, stacks_of, with_stack
 from cards.yukon.notation import board_text, stack_text
 from course_engine.practice.drawing import draw_text
-from course_engine.practice.own_code.subject import NODE, OwnCodeSubject, Value
+from course_engine.practice.own_code.subject import CHAIN, NODE, OwnCodeSubject, Value
 from course_engine.practice.own_code.values import NUMBER, describe, sequence
 from course_engine.widgets.picture import Picture, stacked
 
@@ -114,19 +116,24 @@ def _variable(array: str, index: int) -> Value:
 
 def _contents(value: object) -> Value | None:
     if isinstance(value, Node):
-        return _chain(value, "card", "next")
+        return _covering(_chain(value, "card", "next"), "the whole chain that starts at {}")
     if isinstance(value, LinkedList):
         chain = _chain(value.head, "card", "next")
         tail = repr(value.tail.card) if isinstance(value.tail, Node) else "None"
         ends = [each.text for each in chain.items[::-1] if each.text != tail] if chain else []
         near = [Value(f"tail {each}", "tail") for each in [*ends[:1], "None"] if each != tail]
         end = Value(f"tail {tail}", "tail", near=lambda: near)
-        return chain and _both(chain, end, "part")
+        return _covering(chain and _both(chain, end, "part"), "the chain and the `tail` of {}")
     if isinstance(value, Threads):
         by_name = _chain(value.first_by_name, "member", "next_by_name", "by name: ")
         by_city = _chain(value.first_by_city, "member", "next_by_city", "by city: ")
-        return by_name and by_city and _both(by_name, by_city, "thread")
+        both = by_name and by_city and _both(by_name, by_city, "thread")
+        return _covering(both, "the order of both threads of {}")
     return None
+
+
+def _covering(value: Value | None, extent: str) -> Value | None:
+    return value and replace(value, extent=extent)
 
 
 def _both(first: Value, second: Value, word: str) -> Value:
@@ -150,8 +157,8 @@ def _chain(node: Any, item: str, link: str, title: str = "") -> Value | None:
     else:
         return None
     if not items:
-        return Value(f"{title}None", "chain")
-    return sequence([*items.values()], title, " → ", end, "chain", "node")
+        return Value(f"{title}None", CHAIN)
+    return sequence([*items.values()], title, " → ", end, CHAIN, "node")
 
 
 def _link(item: object) -> Value:
@@ -177,10 +184,18 @@ def _draw(value: Any) -> Picture | None:
     return stacked(draw_position(value.position), draw_text(facts, is_code=True))
 
 
+def _marks(call: str) -> Iterator[str]:
+    """Yield what stands out in a call: a king, an ace, a face-down card, a move home, one card."""
+    yield from re.findall(r"\b[KA](?=[CDHS]\b)|<(?=\w[CDHS])|\bF\b", call)
+    piles = re.findall(r'(?:chain|List)\("(.*?)"', call)
+    yield from (f"one card in pile {n}" for n, pile in enumerate(piles) if " " not in pile)
+
+
 SUBJECT = OwnCodeSubject(
     describe=_describe,
     contents=_contents,
     draw=_draw,
+    marks=_marks,
     not_by_hand=("autoplay", "opening_board", "sample", "shuffled", "small_deal"),
     unspecified=(
         "all_cards",

@@ -1,98 +1,21 @@
 """Drafts of questions about what would happen if a line or a condition were taken out."""
 
-import ast
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from types import CodeType
 
+from course_engine.practice.own_code.changes import Change, changes_to
+from course_engine.practice.own_code.giveaways import is_copied
 from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes
-from course_engine.practice.own_code.options import OPTIONS
-from course_engine.practice.own_code.sites import Site, parents_in
+from course_engine.practice.own_code.options import CALL, OPTIONS
+from course_engine.practice.own_code.reasons import last_test, sentences
 from course_engine.practice.own_code.study import Draft, Study, Table
-from course_engine.practice.own_code.subject import Value
+from course_engine.practice.own_code.subject import CHAIN, Value
 from course_engine.practice.own_code.trace import Outcome, Trace
-from course_engine.practice.own_code.values import TRUTH
+from course_engine.practice.own_code.values import NONE, TRUTH, within
 from course_engine.tutor.step_counter import OutOfSteps
-from course_engine.tutor.trees import Template, apply_changes
 
 _MOST_CHANGES = 6  # that are tried for one question
 _PATIENCE = 50  # a run that takes this many times as long is said never to finish
-_SKIPPABLE = ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Raise
-_BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
-
-
-@dataclass(frozen=True)
-class Change:
-    """Other code for a site. `words` follow "Suppose that"."""
-
-    study: Study
-    site: Site
-    code: str
-    words: str
-
-    @cached_property
-    def _codes(self) -> Mapping[ast.stmt, CodeType]:
-        definition = self.site.definition
-        changes = {self.site.node: Template(self.code)}
-        tree = apply_changes(definition.tree, changes, parents_in(definition.tree))
-        try:
-            return {definition.tree: self.study.runner.compile(definition._replace(tree=tree))}
-        except SyntaxError:  # a `nonlocal` has lost its variable
-            return {}
-
-    def outcome(self, trace: Trace, patience: int = 3) -> Outcome | None:
-        """Return how the call ends with the change, if it may take `patience` times as long."""
-        if self.site in trace.whole and self.site not in trace.visits and trace.is_certain:
-            return trace.outcome
-        steps = patience * (trace.work + 20)
-        return self.study.runner.outcome(trace.call, self._codes, steps) if self._codes else None
-
-
-def _changes(study: Study) -> Iterator[tuple[Change, float]]:
-    """Yield each change with its weight. Code that is there for a special case weighs most."""
-    for site in study.runner.sites:
-        node = site.node
-        if not study.can_name(site) or site in study.used:
-            continue
-        if isinstance(node, _SKIPPABLE):
-            last = site.line + (node.end_lineno or 0) - node.lineno
-            lines = f"line {last}" if last == site.line else f"lines {site.line} to {last}"
-            is_conditional = isinstance(site.around[0], ast.If)
-            is_ending = isinstance(node, ast.Return) and not is_conditional
-            weight: float = 0 if is_ending else 4 if is_conditional else 1
-            yield Change(study, site, "pass", f"Python skipped {lines}, every time"), weight
-        for code, weight in _simpler(site):
-            words = f"line {site.line} had `{code}` in place of `{site.quote}`"
-            yield Change(study, site, code, words), weight
-
-
-def _simpler(site: Site) -> Iterator[tuple[str, float]]:
-    """Yield what a student might have written in place of an expression, with its weight."""
-    match site.node:
-        case ast.BoolOp(op=operator, values=values):
-            word = " and " if isinstance(operator, ast.And) else " or "
-            for left_out in values:
-                kept = [_bracketed(site, each) for each in values if each is not left_out]
-                yield word.join(kept), 4
-        case ast.IfExp(body=body, orelse=orelse):
-            yield site.typed(body), 2
-            yield site.typed(orelse), 2
-        case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _BOUNDARIES:
-            yield f"{_bracketed(site, left)} {_BOUNDARIES[type(op)]} {_bracketed(site, right)}", 1
-        case ast.BinOp(left=left, op=ast.Add() | ast.Sub(), right=ast.Constant(value=1)):
-            if not isinstance(site.around[0], ast.BinOp | ast.UnaryOp):
-                yield site.typed(left), 1
-        case ast.BinOp(left=left, op=ast.Mod()) if not isinstance(site.around[0], ast.BinOp):
-            yield site.typed(left), 1
-    if isinstance(site.around[0], ast.comprehension) and site.node in site.around[0].ifs:
-        yield "True", 3
-
-
-def _bracketed(site: Site, node: ast.expr) -> str:
-    is_loose = isinstance(node, ast.BoolOp | ast.IfExp | ast.NamedExpr | ast.Lambda)
-    return f"({site.typed(node)})" if is_loose else site.typed(node)
 
 
 def _short_traces(study: Study) -> list[Trace]:
@@ -111,7 +34,36 @@ def _shows(trace: Trace, after: Outcome) -> bool:
         return False
     if after.error:
         return not issubclass(after.error, NameError)
-    return after.shown != before.shown if before.changed else after.result != before.result
+    if before.changed:
+        return before.shown is not None and after.shown != before.shown
+    return after.result != before.result
+
+
+def _argument(outcome: Outcome) -> str:
+    """Return words for all that a procedure is there to change."""
+    assert outcome.shown
+    return outcome.shown.extent.format(f"the argument `{outcome.changed}`")
+
+
+def _as_now(trace: Trace) -> str:
+    """Return words that say what counts, for a call to be unharmed."""
+    assert trace.outcome
+    if not trace.outcome.changed:
+        return "finish, and return just what they do now"
+    if not trace.outcome.shown:
+        return "finish with no error"
+    return f"finish, and leave {_argument(trace.outcome)} just as they do now"
+
+
+def _what_comes(trace: Trace, right: Value, is_supposed: bool) -> str:
+    """Return a question about how the call ends, which says how much to give."""
+    assert trace.outcome
+    if trace.outcome.changed:
+        verb = "would be" if is_supposed else "is"
+        return f"After {trace.call.name}, what {verb} {_argument(trace.outcome)}?"
+    ask = f"What {'would' if is_supposed else 'does'} {trace.call.name} return?"
+    has_chain = any(each.family == CHAIN for each in within(right))
+    return ask + (" For a node, give the whole chain that starts there." if has_chain else "")
 
 
 def _does(outcome: Outcome) -> str:
@@ -130,7 +82,7 @@ def _does(outcome: Outcome) -> str:
 def which_call_fails(study: Study) -> Iterator[Draft]:
     """Which of four calls would go wrong, if a line or a condition were taken out?"""
     traces = _short_traces(study)
-    weighted = ((each, weight * _promise(each, traces)) for each, weight in _changes(study))
+    weighted = ((each, weight * _promise(each, traces)) for each, weight in changes_to(study))
     changes = study.shuffled(weighted) if len(traces) >= OPTIONS else []
     for change in changes[:_MOST_CHANGES]:
         after = [(trace, change.outcome(trace)) for trace in traces]
@@ -141,15 +93,20 @@ def which_call_fails(study: Study) -> Iterator[Draft]:
                 continue
             yield Draft(
                 about=change.site,
-                ask=f"Suppose that {change.words}. Three of these calls would end just as they do "
-                "now. Which one would not?",
-                right=Value(right.call.text, "call"),
-                wrong=[(Value(each.call.text, "call"), _unharmed(each, change)) for each in same],
-                why=f"With that change, it would {_does(outcome)}.",
+                ask=f"Suppose that {change.words}. Three of these calls would still "
+                f"{_as_now(right)}. Which one would not?",
+                right=Value(right.call.text, CALL),
+                wrong=[(Value(each.call.text, CALL), _unharmed(each, change)) for each in same],
+                why=_why(change, right, outcome),
                 working=_before_and_after(right, outcome),
                 sites=[change.site],
                 others=[right, *same],
             )
+
+
+def _why(change: Change, trace: Trace, after: Outcome) -> str:
+    ending = f"With the change, the call would {_does(after)}."
+    return sentences(change.what_it_undoes(trace), ending)
 
 
 def _promise(change: Change, traces: Sequence[Trace]) -> float:
@@ -192,24 +149,24 @@ def _from_other_changes(results: Sequence[tuple[Change, Outcome, Value]]) -> Ite
 
 def result_if_changed(study: Study) -> Iterator[Draft]:
     """What would the call return, if a line or a condition were taken out?"""
-    changes = study.shuffled(_changes(study))[:_MOST_CHANGES]
+    changes = study.shuffled(changes_to(study))[:_MOST_CHANGES]
     for trace in islice(study.some_traces(), 4):
         if not trace.is_short or not trace.outcome or not (now := trace.outcome.shown):
             continue
-        name = trace.outcome.changed
-        what = f"`{name}` lead to afterwards" if name else f"{trace.call.name} return"
         results = list(_results(trace, changes))
         for change, after, right in results:
             yield Draft(
                 about=change.site,
-                ask=f"Suppose that {change.words}. What would {what}?",
+                ask=f"Suppose that {change.words}. {_what_comes(trace, right, is_supposed=True)}",
                 right=right,
                 wrong=chain(
                     [(now, "That is what the code gives as it is, without the change.")],
                     _from_other_changes(results),
                     lookalikes(trace, right, "Follow the changed code one step at a time."),
                 ),
-                why=f"With that change, it would {_does(after)}.",
+                why=_why(change, trace, after),
+                is_slight=right == NONE or bool(right.rebuilt and not right.items),  # an easy guess
+                is_given_away=is_copied(trace, right),
                 working=_before_and_after(trace, after),
                 sites=[change.site],
                 trace=trace,
@@ -218,27 +175,31 @@ def result_if_changed(study: Study) -> Iterator[Draft]:
 
 def returned(study: Study) -> Iterator[Draft]:
     """What does the call return, or leave in its argument?"""
-    changes = study.shuffled(_changes(study))[:_MOST_CHANGES]
+    changes = study.shuffled(changes_to(study))[:_MOST_CHANGES]
     for trace in islice(study.some_traces(), 6):
         right = trace.outcome and trace.outcome.shown
         if not trace.is_short or not trace.outcome or not right or right.family == TRUTH:
             continue
         name = trace.outcome.changed
         given = [(value, f"That is `{n}` as it was given.") for n, value in trace.given.items()]
-        what = f"`{name}` lead to afterwards" if name else f"{trace.call.name} return"
         does = f"leaves `{name}` as" if name else "returns"
+        ending = last_test(trace, trace.path[0].function) if trace.path else ""
         yield Draft(
             about=trace.call,
-            ask=f"What does {what}?",
+            ask=_what_comes(trace, right, is_supposed=False),
             right=right,
             wrong=chain(
                 _from_other_changes(list(_results(trace, changes))),
                 [pair for pair in given if is_like(pair[0], right)],
                 lookalikes(trace, right, "Follow the code one step at a time."),
             ),
-            why=f"It {does} {right.spoken}.",
+            why=sentences(
+                ending,
+                f"The call {does} {right.spoken}.",
+            ),
             working=Table([f"the call {does}"], [[right.text]], 0),
             sites=[],
             trace=trace,
             is_slight=True,  # anyone who has read the exercise could say
+            is_given_away=is_copied(trace, right),
         )

@@ -4,7 +4,9 @@ import ast
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from course_engine.practice.own_code.giveaways import is_copied, is_fixed, is_result
 from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes, nearest, slips
+from course_engine.practice.own_code.reasons import grounds, sentences
 from course_engine.practice.own_code.sites import COMPREHENSIONS, Site
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import Value
@@ -48,7 +50,7 @@ def _weight(site: Site, visit: Visit) -> float:
     return (min(_work(site), 5) + 0.3) ** 3 * min(visit.steps + 1, 6) if site.names else 0
 
 
-def _is_copied(site: Site, value: Value) -> bool:
+def _is_spelt_out(site: Site, value: Value) -> bool:
     """Whether the value is written just as the call that makes it is."""
     return isinstance(site.node, ast.Call) and value.text.startswith(ast.unparse(site.node.func))
 
@@ -83,7 +85,8 @@ def _expression(study: Study, trace: Trace, site: Site, time: int) -> Draft:
         yield from lookalikes(trace, right, "Work it out from the inside.")
 
     known = [f"`{name}` is {value.spoken}" for name, value in visit.before.items()]
-    so = f"At that moment {in_a_row(known)}. So it" if 0 < len(known) <= 5 else "It"
+    because = grounds(trace, site, visit) or in_a_row(known[:_MOST_COLUMNS])
+    so = f"At that moment {because}. So it" if because else "It"
     return Draft(
         about=site,
         ask=f"{ask}?{_nesting(visits)}",
@@ -91,12 +94,21 @@ def _expression(study: Study, trace: Trace, site: Site, time: int) -> Draft:
         wrong=wrong(),
         why=f"{so} comes to {right.spoken}.",
         is_slight=_work(site) + min(time, 1) + (visit.steps > 5) < 3
-        or _is_copied(site, right)
-        or (time > 0 and visits[0].value == right),
+        or (time > 0 and visits[0].value == right)
+        or right in visit.before.values()
+        or is_result(trace, right),
+        is_given_away=_is_spelt_out(site, right)
+        or is_copied(trace, right, time)
+        or is_fixed(study, lambda other: _value_in(other, site, time)),
         working=_table_of(site, visits[: min(time + 2, MOST_TIMES)], time),
         sites=[site],
         trace=trace,
     )
+
+
+def _value_in(trace: Trace, site: Site, time: int) -> Value | None:
+    visits = trace.visits.get(site, ())
+    return visits[time].value if time < len(visits) else None
 
 
 def _table_of(site: Site, visits: Sequence[Visit], lit: int = -1) -> Table:
@@ -133,12 +145,24 @@ def each_time(study: Study) -> Iterator[Draft]:
                 ask=ask + _nesting(visits),
                 right=right,
                 wrong=((value, _about_turns(right, value)) for value, _ in slips(right)),
-                why=f"It is worked out {len(visits)} times, and comes to `{right.text}`.",
+                why=_why_each_time(trace, site),
                 working=_table_of(site, visits),
-                is_slight=isinstance(site.around[0], ast.While),  # which only counts its turns
+                is_given_away=isinstance(site.around[0], ast.While),  # which only counts its turns
                 sites=[site],
                 trace=trace,
             )
+
+
+def _why_each_time(trace: Trace, site: Site) -> str:
+    """Return why a test had its first value, and why it first had the other."""
+    visits = trace.visits[site]
+    turn = next(n for n, each in enumerate(visits) if each.value != visits[0].value)
+    told = [f"It is worked out {len(visits)} times."]
+    for time in 0, turn:
+        because = grounds(trace, site, visits[time])
+        value = text_or_blank(visits[time].value)
+        told.append(f"The {ordinal(time)} time it is {value}{because and f', since {because}'}.")
+    return sentences(*told)
 
 
 def _about_turns(right: Value, wrong: Value) -> str:

@@ -1,23 +1,28 @@
 """Drafts of questions about which code runs, and how often."""
 
 import ast
-import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from course_engine.practice.own_code.giveaways import is_fixed, is_size, size_of
 from course_engine.practice.own_code.misreadings import Wrong
-from course_engine.practice.own_code.options import OPTIONS
+from course_engine.practice.own_code.options import CALL, OPTIONS
+from course_engine.practice.own_code.reasons import (
+    account,
+    last_test,
+    part_of,
+    sentences,
+    who_calls,
+    why_so_often,
+)
 from course_engine.practice.own_code.sites import Site
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.trace import Trace
 from course_engine.practice.own_code.values import TRUTH, number
-from course_engine.practice.own_code.wording import across_calls
-from course_engine.tutor.trees import own_nodes
+from course_engine.practice.own_code.wording import across_calls, in_a_row, times
 
-_MOST_TESTED = 8  # statements of a test, up to the one that fails
 _SKIPPED = "skipped"
-_TIMES = {1: "once", 2: "twice"}
 
 
 def how_often(study: Study) -> Iterator[Draft]:
@@ -29,12 +34,16 @@ def how_often(study: Study) -> Iterator[Draft]:
             if site in trace.whole and _counted_thing(study, site)
         }
         weighted = (
-            (site, min(count, 4) ** 2 * (3 if _is_first(site) else 1))
+            (site, 0.01 if _is_guessable(trace, count) else min(count, 4) ** 2)
             for site, count in counts.items()
             if count > 1 or (count and _is_in_loop(site))
         )
         for site in study.shuffled(weighted)[:4]:
             yield _how_often(study, trace, site, counts)
+
+
+def _is_guessable(trace: Trace, count: int) -> bool:
+    return count == 1 or is_size(trace, count)
 
 
 def _is_first(site: Site) -> bool:
@@ -81,9 +90,9 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
         ask = f"How many times is `{site.quote}`, on line {site.line}, worked out{across}?"
 
     def wrong() -> Iterator[Wrong]:
-        for other, times in counts.items():
-            if times > 1 and abs(times - count) <= 3:
-                yield number(times), f"That is how many times {_counted_thing(study, other)}."
+        for other, tally in counts.items():
+            if tally > 1 and abs(tally - count) <= 3:
+                yield number(tally), f"That is how many times {_counted_thing(study, other)}."
         for value in number(count).near():
             amount = "many" if int(value.text) > count else "few"
             yield value, f"That is too {amount}. Keep a tally as you follow the code."
@@ -99,12 +108,35 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
         ask=ask,
         right=number(count),
         wrong=wrong(),
-        why=f"In this run, {thing} {_TIMES.get(count, f'{count} times')}.",
-        is_slight=count == 1 and trace.steps < 5,
+        why=sentences(f"In this run, {thing} {times(count)}.", _why_that_count(trace, site)),
+        is_given_away=_is_guessable(trace, count) or _follows_the_size(study, site),
         working=Table(["time", *names], rows if names else rows[-1:], count - 1 if names else 0),
         sites=[site],
         trace=trace,
     )
+
+
+def _follows_the_size(study: Study, site: Site) -> bool:
+    """Whether a count is always the same, or always the input's size give or take the same."""
+
+    def count_in(trace: Trace, less: int) -> int | None:
+        is_known = site in trace.whole and site in trace.visits
+        return len(trace.visits[site]) - less if is_known else None
+
+    return is_fixed(study, lambda trace: count_in(trace, 0)) or is_fixed(
+        study, lambda trace: count_in(trace, size_of(trace))
+    )
+
+
+def _why_that_count(trace: Trace, site: Site) -> str:
+    """Return what decided it. For a function, that is what decided how often its callers ran."""
+    callers = who_calls(trace, site.function) if site.function and _is_first(site) else []
+    if not callers:
+        return why_so_often(trace, site)
+    makers = [f"`{ast.unparse(each.node)}` {times(len(trace.visits[each]))}" for each in callers]
+    if callers[1:]:
+        return sentences(f"It works out {in_a_row(makers)}.", last_test(trace, site.function))
+    return sentences(f"It works out {makers[0]}.", why_so_often(trace, callers[0]))
 
 
 def parts(study: Study) -> Iterator[Draft]:
@@ -150,6 +182,8 @@ def _parts(trace: Trace, site: Site, inner: Sequence[Site], got: Sequence[str]) 
             return f"`{word}` stops at the first part that is {stop}, and skips the rest."
         return f"Look again at `{inner[at].quote}`."
 
+    decider = inner[count - 1 - got.count(_SKIPPED)]
+    decision = part_of(trace, trace.visits[site][0], decider.node)
     last = site.line + site.node.end_lineno - site.node.lineno
     lines = f"Line {last} has" if last == site.line else f"Lines {site.line} to {last} have"
     ask = f"{lines} {count} tests joined by `{word}`. What does each come to, from first to last? "
@@ -161,62 +195,14 @@ def _parts(trace: Trace, site: Site, inner: Sequence[Site], got: Sequence[str]) 
         wrong=(
             (Value(", ".join(g), "parts"), objection(g)) for g in possible + unskipped if g != got
         ),
-        why=f"`{word}` goes on until a part is {stop}. Here they are: {', '.join(got)}.",
+        why=sentences(
+            f"`{word}` goes on until a part is {stop}.",
+            f"It ends where {account(trace, *decision)}." if decision else "",
+        ),
         working=Table(["test", "value"], [[s.quote, g] for s, g in zip(inner, got, strict=True)]),
         sites=[site],
         trace=trace,
     )
-
-
-def where_it_stops(study: Study) -> Iterator[Draft]:
-    """At which line does a test stop, when it is handed a faulty function?"""
-    for trace in study.sound_traces() if study.is_test else ():
-        test = trace.path[0].function if trace.path else None
-        own = [each for each in study.runner.sites if test and each.function is test]
-        lines = [each for each in own if _could_fail(each) and study.can_name(each)]
-        has_failed = trace.outcome is not None and trace.outcome.error is AssertionError
-        last = trace.path[-1] if trace.path and has_failed else None
-        passed = [each for each in lines if each in trace.path and each is not last]
-        if not test or (last and last not in lines) or len(passed) > _MOST_TESTED:
-            continue
-        wrong = [(_stop(each), _why_not(trace, each)) for each in lines if each is not last]
-        wrong += [(_stop(None), "One of its assertions does fail.")] if last else []
-        wrong.sort(key=lambda pair: abs((pair[0].size or 0) - (last or lines[-1]).line))
-        rows = [[str(each.line), "passes"] for each in passed if not last or each.line < last.line]
-        rows += [[str(last.line), "fails"]] if last else []
-        found = f"Line {last.line} is the first to catch it." if last else "No line catches it."
-        yield Draft(
-            about=trace.call if trace.call.is_reasoned else (last, "stops"),
-            ask=f"Does `{test.name}` stop with an AssertionError? If so, at which line? Give a "
-            f"line of `{test.name}` itself, and not of a function that it calls.",
-            right=_stop(last),
-            wrong=wrong,
-            why=f"The test is handed a faulty function. {found}",
-            working=Table(["line", ""], rows, len(rows) - 1 if last else -1),
-            sites=[],
-            trace=trace,
-            is_code=False,
-        )
-
-
-def _could_fail(site: Site) -> bool:
-    if not isinstance(
-        site.node, ast.Assert | ast.Expr | ast.Assign | ast.For | ast.While | ast.Raise
-    ):
-        return False
-    return any(isinstance(each, ast.Call | ast.Assert) for each in own_nodes(site.node))
-
-
-def _stop(site: Site | None) -> Value:
-    if site is None:
-        return Value("It runs to its end", "line", size=math.inf)
-    return Value(f"It stops at line {site.line}", "line", size=site.line)
-
-
-def _why_not(trace: Trace, site: Site) -> str:
-    if site in trace.path:
-        return f"Line {site.line} runs, and finds nothing wrong."
-    return f"The test never comes to line {site.line}."
 
 
 def which_call_reaches(study: Study) -> Iterator[Draft]:
@@ -239,18 +225,27 @@ def which_call_reaches(study: Study) -> Iterator[Draft]:
             Draft(
                 about=site,
                 ask=f"In just one of these calls does {thing} ever {verb}. Which?",
-                right=Value(right.call.text, "call"),
+                right=Value(right.call.text, CALL),
                 wrong=[
-                    (Value(t.call.text, "call"), f"In that call, {thing} never {does}.")
-                    for t in idle
+                    (Value(t.call.text, CALL), f"In that call, {thing} never {does}.") for t in idle
                 ],
-                why=f"That is the one call in which {thing} {does}.",
+                why=_why_it_happens(right, site),
                 working=Table([f"line {site.line} {does} in"], [[right.call.text]], 0),
                 sites=[site],
                 others=[right, *idle],
             )
             for right in doing[:3]
         )
+
+
+def _why_it_happens(trace: Trace, site: Site) -> str:
+    visits = trace.visits[site]
+    if site.is_statement:
+        told = f"In that call, line {site.line} runs {times(len(visits))}."
+        before = last_test(trace, site.function, visits[0])
+        return sentences(told, before or why_so_often(trace, site))
+    true = next(each for each in visits if each.value and each.value.text == "True")
+    return f"In that call, {account(trace, site, true)}."
 
 
 def _happens(trace: Trace, site: Site) -> bool | None:

@@ -4,12 +4,20 @@ import ast
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from course_engine.practice.own_code.giveaways import is_copied, is_fixed, is_result
 from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes, nearest
+from course_engine.practice.own_code.reasons import (
+    effect,
+    last_test,
+    sentences,
+    value_of,
+    who_calls,
+)
 from course_engine.practice.own_code.sites import Site
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import NODE, Value
 from course_engine.practice.own_code.trace import Trace, Visit
-from course_engine.practice.own_code.values import NONE, TEXT, TRUTH
+from course_engine.practice.own_code.values import NONE, TEXT, TRUTH, within
 from course_engine.practice.own_code.wording import (
     MOST_TIMES,
     across_calls,
@@ -45,7 +53,9 @@ def _moments(study: Study, trace: Trace) -> Iterator[tuple[tuple[Site, int, str,
                 if not value or value.family in (TRUTH, TEXT) or _only_counts(site, name):
                     continue
                 earlier = {v for at, v in history if v and v.family != TEXT and at <= visit.index}
-                if len(earlier) > 1 and value != trace.given.get(name):
+                if len(earlier) > 1 and is_copied(trace, value, time):
+                    yield (site, time, name, is_whole), 0.01
+                elif len(earlier) > 1 and value != trace.given.get(name):
                     yield (
                         (site, time, name, is_whole),
                         min(len(earlier), 4) ** 2 * (2 if time else 1),
@@ -81,7 +91,7 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
     what = f"What does `{name}` point at?" if is_pointer else f"What is `{name}`?"
     thing = f"`{name}`"
     if whole:
-        what = f"What is the chain that starts at `{name}`?"
+        what = f"What is the whole chain that starts at `{name}`?"
         thing = f"the chain from `{name}`"
 
     def wrong() -> Iterator[Wrong]:
@@ -102,6 +112,10 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
                     )
         yield from lookalikes(trace, right, f"Follow each line that changes `{name}`.", is_pointer)
 
+    def answer_in(other: Trace) -> Value | None:
+        theirs = other.visits.get(site, ())
+        return _held(theirs[time], name, whole) if time < len(theirs) else None
+
     changing = [n for n in site.names if len({each.before.get(n) for each in visits}) > 1]
     names = [*dict.fromkeys([name, *changing])][:_MOST_COLUMNS]
     rows = [
@@ -115,12 +129,19 @@ def _variable(study: Study, trace: Trace, site: Site, time: int, name: str, whol
         ask=f"Stop {when}. {what}",
         right=right,
         wrong=wrong(),
-        why=f"Just before line {site.line} runs, {thing} is {story}.{_cause(trace, visit, name)}",
+        why=sentences(
+            f"Just before line {site.line} runs, {thing} is {story}.",
+            (whole and _last_relinking(trace, visit, right)) or _cause(trace, site, visit, name),
+        ),
         working=Table([f"before line {site.line}", *names], rows, time),
         sites=[site],
         trace=trace,
         moment=visit.index,
-        is_slight=visit.steps < 2 or is_unchanged or not _is_still_used(site, name),
+        is_slight=visit.steps < 2
+        or is_unchanged
+        or not _is_still_used(site, name)
+        or is_result(trace, right),
+        is_given_away=is_copied(trace, right, time) or is_fixed(study, answer_in),
     )
 
 
@@ -132,20 +153,48 @@ def _is_still_used(site: Site, name: str) -> bool:
     return any(each.id == name and each.lineno >= start for each in names)
 
 
-def _cause(trace: Trace, visit: Visit, name: str) -> str:
-    """Return a sentence about the variable's latest assignment, or '' if that is in doubt."""
-    earlier = [
-        (each.index, site)
-        for site, visits in trace.visits.items()
-        if site.is_statement and name in stored_in(own_nodes(site.node))
-        for each in visits
-        if each.call == visit.call and each.index < visit.index
-    ]
-    is_plain = all(isinstance(site.node, ast.Assign | ast.AugAssign) for _, site in earlier)
-    if not earlier or not is_plain or not trace.is_certain:
-        return ""
-    _, site = max(earlier, key=lambda pair: pair[0])
-    return f" The last line to assign to `{name}` was line {site.line}."
+def _earlier(trace: Trace, visit: Visit) -> list[tuple[Site, Visit]]:
+    """Return the statements that began before a visit, the latest first."""
+    statements = ((site, each) for site, visits in trace.visits.items() for each in visits)
+    earlier = [(s, each) for s, each in statements if s.is_statement and each.index < visit.index]
+    return sorted(earlier, key=lambda pair: -pair[1].index)
+
+
+def _cause(trace: Trace, site: Site, visit: Visit, name: str) -> str:
+    """Return a sentence about where the variable got its value, or else about the latest test."""
+    for loop in site.around:
+        if isinstance(loop, ast.For) and name in names_in(loop.target):
+            source = f"`{name}` goes through `{ast.unparse(loop.iter)}`."
+            return sentences(source, last_test(trace, site.function, visit))
+    for other, each in _earlier(trace, visit) if trace.is_certain else ():
+        if each.call == visit.call and name in _changed_by(other):
+            did = effect(trace, other, each)
+            start = f"The last change to `{name}` is on line {other.line}"
+            return f"{start}: it {did}." if did else f"{start}."
+    callers = who_calls(trace, site.function) if site.function else []
+    if len(callers) == 1 and site.function and name in (a.arg for a in site.function.args.args):
+        return f"It is handed on by `{ast.unparse(callers[0].node)}`."
+    return last_test(trace, site.function, visit)
+
+
+def _changed_by(site: Site) -> set[str]:
+    """Return the variables that a statement assigns to, or whose method it is there to call."""
+    match site.node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))):
+            return {name}
+    return stored_in(own_nodes(site.node))
+
+
+def _last_relinking(trace: Trace, visit: Visit, chain: Value) -> str:
+    """Return a sentence about the latest change to one of a chain's nodes, if there is one."""
+    for site, each in _earlier(trace, visit) if trace.is_certain else ():
+        match site.node:
+            case ast.Assign(targets=[ast.Attribute(value=owner)]):
+                node = value_of(trace, each, owner)
+                if node and node in within(chain):
+                    did = effect(trace, site, each)
+                    return f"The last change to that chain is at {node.spoken}: it {did}."
+    return ""
 
 
 def _story(values: Sequence[Value | None]) -> str:

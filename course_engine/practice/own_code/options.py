@@ -1,6 +1,7 @@
 """Picks the wrong options, so that the right one cannot be told by its looks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,10 +10,11 @@ from itertools import combinations
 from random import Random
 
 from course_engine.practice.own_code.misreadings import Wrong
-from course_engine.practice.own_code.subject import Value
+from course_engine.practice.own_code.subject import Value, subject
 from course_engine.practice.own_code.values import LONGEST
 
 OPTIONS = 4
+CALL = "call"  # the family of options that are calls
 _MOST_ON_A_SIDE = 5  # candidates that are smaller than the right one, and that are larger
 
 
@@ -43,6 +45,7 @@ def pick(right: Value, wrong: Iterable[Wrong], looks: Looks, rng: Random) -> Pic
     """Return the wrong options that best give the right one these `looks`. None if too few.
 
     Earlier ones are likelier. Numbers are compared by size, and anything else by its length.
+    A call is never the only odd one out.
     """
     unlike: dict[object, Wrong] = {}
     for value, objection in [(right, ""), *wrong]:
@@ -57,16 +60,34 @@ def pick(right: Value, wrong: Iterable[Wrong], looks: Looks, rng: Random) -> Pic
     kept = sorted(smaller[:_MOST_ON_A_SIDE] + larger[:_MOST_ON_A_SIDE])
     costs = {n: place + 4 * rng.random() for place, n in enumerate(kept)}
     likeness = _Likeness([value.text for value in values], rng)
+    marks = [_marks(value.text) if right.family == CALL else set() for value in values]
     best: Picked | None = None
     for group in sorted(combinations(kept, OPTIONS - 1), key=lambda g: sum(costs[n] for n in g)):
         misfit = 2 * abs(sum(n in smaller for n in group) - looks.smaller)
-        if best and misfit >= best.misfit:
+        luck = _odd_one_out([marks[n] for n in (0, *group)])
+        misfit += 3 * round(abs(OPTIONS * luck - 1))
+        if luck == 1 or (best and misfit >= best.misfit):
             continue
         if not is_numeric:
             misfit += abs(likeness.ahead_of_first([0, *group]) - looks.more_central)
         if not best or misfit < best.misfit:
             best = Picked([options[n] for n in group], misfit)
     return best
+
+
+def _marks(call: str) -> set[str]:
+    """Return what catches the eye in a call: its words, a zero, a minus, and anything empty."""
+    return {*re.findall(r'[A-Za-z_]{3,}|\b0\b|-|\[\]|""', call), *subject().marks(call)}
+
+
+def _odd_one_out(marks: Sequence[set[str]]) -> float:
+    """Return the chance of taking the first, for one who takes an option that differs from all."""
+    counts = Counter(mark for each in marks for mark in each)
+    is_odd = [
+        any(count == (1 if mark in each else len(marks) - 1) for mark, count in counts.items())
+        for each in marks
+    ]
+    return is_odd[0] / sum(is_odd) if any(is_odd) else 1 / len(marks)
 
 
 class _Likeness:

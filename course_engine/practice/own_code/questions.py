@@ -1,6 +1,6 @@
 """Chooses questions about a student's own passing answers."""
 
-import ast
+import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,6 +16,7 @@ from course_engine.practice.own_code import (
     about_changes,
     about_expressions,
     about_paths,
+    about_tests,
     about_variables,
 )
 from course_engine.practice.own_code.misreadings import Wrong
@@ -31,18 +32,19 @@ from course_engine.tutor.safety import confined
 
 # With their weights. A kind that shows more of how the code works tends to be tried sooner.
 _KINDS: dict[Kind, float] = {
-    about_paths.where_it_stops: 30,
-    about_variables.variable: 12,
-    about_changes.which_call_fails: 8,
-    about_paths.how_often: 5,
+    about_tests.where_it_stops: 30,
+    about_variables.variable: 6,
+    about_changes.which_call_fails: 5,
+    about_changes.result_if_changed: 5,
+    about_paths.how_often: 4,
     about_expressions.expression: 4,
-    about_changes.result_if_changed: 3,
-    about_expressions.each_time: 2,
+    about_expressions.each_time: 3,
+    about_paths.which_call_reaches: 1,
     about_paths.parts: 0.5,
-    about_paths.which_call_reaches: 0.5,
     about_changes.returned: 0.05,
 }
 _MOST_DRAFTS = 12  # of one kind, for one question
+_SPARES = 3  # flawed drafts, after which a worse one is passed over
 _MOST_SECONDS = 10  # for what no step can count
 
 
@@ -81,60 +83,71 @@ def _add_questions(
     seed: int | str,
     count: int,
 ) -> None:
-    """Take a question from each answer in turn, until there are enough."""
-    waiting = _ranked(passed, namespace, seed)
+    """Take a question from each answer in turn, until there are enough.
+
+    An answer that has only slight questions waits until the others have run out.
+    """
+    answers = _shuffled(passed, namespace, seed)
     studies: dict[str, Study] = {}
-    while waiting and len(found) < count:
-        question, answer = waiting.pop(0)
-        with suppress(Exception):
-            if question.id not in studies:
-                studies[question.id] = Study(question, answer, Random(f"{seed} {question.id}"))
-            if new := _next_question(studies[question.id], Counter(each.kind for each in found)):
-                found.append(new)
-                waiting.append((question, answer))
+    for tolerance in (0, math.inf) if answers[1:] else (math.inf,):
+        waiting = sorted(answers, key=lambda pair: sum(e.question == pair[0].id for e in found))
+        while waiting and len(found) < count:
+            question, answer = waiting.pop(0)
+            with suppress(Exception):
+                if question.id not in studies:
+                    studies[question.id] = Study(question, answer, Random(f"{seed} {question.id}"))
+                asked = Counter(each.kind for each in found)
+                if new := _next_question(studies[question.id], asked, tolerance):
+                    found.append(new)
+                    waiting.append((question, answer))
 
 
-def _ranked(
+def _shuffled(
     passed: Sequence[Question], namespace: dict[str, Any], seed: int | str
 ) -> list[tuple[Question, Answer]]:
-    """Return the answers that are code. One with more to it tends to come sooner."""
-    rng = Random(f"{seed} answers")
-    keyed = []
+    """Return the answers that are code. Each is as likely as any other to come first."""
+    answers = []
     for question in passed:
         with suppress(Exception):
             if can_ask_about(question, namespace):
-                answer = Answer(namespace, question.names, question.supplies)
-                keyed.append((rng.expovariate(_size(answer) ** 3), question, answer))
-    return [(question, answer) for _, question, answer in sorted(keyed, key=lambda row: row[0])]
+                answers.append((question, Answer(namespace, question.names, question.supplies)))
+    Random(f"{seed} answers").shuffle(answers)
+    return answers
 
 
-def _size(answer: Answer) -> int:
-    """Return the number of nodes in the answer. Past a point, more are no better."""
-    own = (each.tree for each in answer.program if each.cell in answer.cells)
-    return min(150, sum(1 for tree in own for _ in ast.walk(tree)))
+def _slightness(study: Study, kind: Kind, draft: Draft) -> int:
+    """Return how little a right answer would show. It is 0 for a question worth asking."""
+    # A test's own values are typed into it, whatever function it is handed.
+    is_typed_in = study.is_test and kind is not about_tests.where_it_stops
+    if draft.is_given_away or is_typed_in:
+        return 3
+    return 2 if draft.about in study.used else int(draft.is_slight)
 
 
-def _next_question(study: Study, asked: Counter[str]) -> OwnQuestion | None:
-    """Return the best question that the answer has left, if it has any.
+def _next_question(study: Study, asked: Counter[str], tolerance: float) -> OwnQuestion | None:
+    """Return the best question that the answer has left, if it is no slighter than `tolerance`.
 
     The first that has no flaw is taken. A slight one is worse than a second of a kind, and that is
     worse than options that do not look as they were meant to.
     """
     kinds = sorted(study.shuffled(_KINDS.items()), key=lambda kind: asked[kind.__name__])
     looks = Looks.drawn(study.rng)
-    flawed: list[tuple[tuple[bool, int, int], Kind, Draft, Picked]] = []
+    flawed: list[tuple[tuple[int, int, int], Kind, Draft, Picked]] = []
     for kind in kinds:
         repeats = asked[kind.__name__]
-        if any(flaws[:2] < (False, repeats) for flaws, *_ in flawed):
+        if any(flaws[:2] < (0, repeats) for flaws, *_ in flawed):
             break
         with suppress(Exception):  # a fault in one kind leaves the others
             for draft in islice(kind(study), _MOST_DRAFTS):
+                slightness = _slightness(study, kind, draft)
+                better = sum(flaws < (slightness, repeats, 1) for flaws, *_ in flawed)
+                if slightness > tolerance or (slightness and better >= _SPARES):
+                    continue
                 picked = pick(draft.right, draft.wrong, looks, study.rng)
                 if not picked:
                     continue
-                is_slight = draft.is_slight or draft.about in study.used
-                if is_slight or picked.misfit:
-                    flawed.append(((is_slight, repeats, picked.misfit), kind, draft, picked))
+                if slightness or picked.misfit:
+                    flawed.append(((slightness, repeats, picked.misfit), kind, draft, picked))
                 elif new := _finished(study, kind, draft, picked.wrong):
                     return new
     flawed.sort(key=lambda row: row[0])

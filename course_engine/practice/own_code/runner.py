@@ -111,6 +111,7 @@ class Runner:
             work=self._counter.steps,
             path=recorder.path if has_ended else (),
             outcome=outcome if has_ended else None,
+            failure=recorder.failure,
         )
 
     def _run(
@@ -141,6 +142,8 @@ class Runner:
             raise
         except BaseException as error:
             outcome = Outcome(error=type(error))
+            if isinstance(error, AssertionError):
+                recorder.note_failure(error)
         recorder.is_on = False
         # A bare `except` in the answer may have caught what was meant to end the run.
         if recorder.is_cut:
@@ -172,11 +175,11 @@ class Runner:
         names = functions.keys() & set(subject().unspecified)
         return {name: self._orders.varying(functions[name]) for name in names}
 
-    def _begin(self, number: int) -> Visit | None:
-        return self._recorder.begin(number, sys._getframe(1))
+    def _begin(self, number: int) -> tuple[int, Visit | None]:
+        return number, self._recorder.begin(number, sys._getframe(1))
 
-    def _finish(self, visit: Visit | None, value: object) -> object:
-        self._recorder.finish(visit, value)
+    def _finish(self, begun: tuple[int, Visit | None], value: object) -> object:
+        self._recorder.finish(*begun, value)
         return self._orders.adopted(value)
 
     def _unknowable(self, is_by_chance: bool, value: object) -> object:

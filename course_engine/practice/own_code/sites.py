@@ -99,13 +99,36 @@ class Site:
 
     @cached_property
     def names(self) -> list[str]:
-        """The variables that an expression reads, or that belong to a statement's function."""
+        """The variables that an expression reads, or that are in use at a statement."""
         if self.is_statement:
-            return [*dict.fromkeys(_variables_of(self.function))] if self.function else []
+            own = dict.fromkeys(_variables_of(self.function)) if self.function else {}
+            return [name for name in own if not self._is_left_over(name)]
         inner = _own_names(self.node)
         read = [each for each in ast.walk(self.node) if isinstance(each, ast.Name)]
         read.sort(key=lambda each: (each.lineno, each.col_offset))
         return [*dict.fromkeys(each.id for each in read if each.id not in inner)]
+
+    def _is_left_over(self, name: str) -> bool:
+        """Whether a variable belongs to loops that the statement is not in.
+
+        Python keeps its last value, but a student need not know that.
+        """
+        assert self.function
+        nodes = [*ast.walk(self.function)]
+        loops = [each for each in nodes if isinstance(each, ast.For | ast.While)]
+        here = {self.node, *self.around}
+        others = [loop for loop in loops if here.isdisjoint(loop.body)]
+        counting = {
+            loop
+            for loop in loops
+            if isinstance(loop, ast.For) and name in stored_in(ast.walk(loop.target))
+        }
+        if counting:
+            return counting <= set(others)
+        inside = {node for loop in others for each in loop.body for node in ast.walk(each)}
+        elsewhere = [each for each in nodes if each not in inside]
+        is_parameter = any(isinstance(each, ast.arg) and each.arg == name for each in elsewhere)
+        return not is_parameter and name not in stored_in(elsewhere)
 
 
 def _prints(node: ast.AST) -> bool:

@@ -52,6 +52,7 @@ class Draft:
     others: Sequence[Trace] = ()  # whose functions must be listed too
     is_code: bool = True  # the options are code, and not prose
     is_slight: bool = False  # it takes so little work that it is a last resort
+    is_given_away: bool = False  # its answer could be copied or guessed, which is worse still
 
 
 class Study:

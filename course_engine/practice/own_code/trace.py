@@ -1,13 +1,15 @@
 """What happened in one run of an answer, as plain data, and the recorder that notes it."""
 
-from collections.abc import Callable, Mapping, Sequence
+import ast
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import FrameType
 from typing import Any
 
 from course_engine.practice.own_code.calls import Call
-from course_engine.practice.own_code.sites import Site
+from course_engine.practice.own_code.sites import COMPREHENSIONS, Site
 from course_engine.practice.own_code.subject import NODE, Value
 from course_engine.practice.own_code.values import describe, within
 
@@ -45,6 +47,14 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """The statement that raised an AssertionError, and the values in it, by their code."""
+
+    site: Site
+    values: Variables
+
+
+@dataclass(frozen=True)
 class Trace:
     """The visits of a run, as far as a person could follow it.
 
@@ -60,11 +70,16 @@ class Trace:
     path: Sequence[Site]
     outcome: Outcome | None  # None if it is in doubt
     is_certain: bool = True  # it depended on no order
+    failure: Failure | None = None
 
     @property
     def is_short(self) -> bool:
         """Whether a person could follow it to its end."""
         return bool(self.whole)
+
+    def of_node(self, node: ast.AST) -> tuple[Site | None, Sequence[Visit]]:
+        """Return the site of a node and its visits, if it has any."""
+        return next((pair for pair in self.visits.items() if pair[0].node is node), (None, ()))
 
     @cached_property
     def values(self) -> list[Value]:
@@ -94,18 +109,26 @@ class Trace:
             path=self.path if self.path == other.path else (),
             outcome=self.outcome if self.outcome == other.outcome else None,
             is_certain=False,
+            failure=_agreed_failure(self.failure, other.failure),
         )
 
 
-def _agreed(ours: Visit, theirs: Visit) -> Visit:
-    def shared(one: Variables, other: Variables) -> Variables:
-        return {name: value for name, value in one.items() if other.get(name) == value}
+def _shared(one: Variables, other: Variables) -> Variables:
+    return {name: value for name, value in one.items() if other.get(name) == value}
 
+
+def _agreed_failure(ours: Failure | None, theirs: Failure | None) -> Failure | None:
+    if not ours or not theirs or ours.site is not theirs.site:
+        return None
+    return Failure(ours.site, _shared(ours.values, theirs.values))
+
+
+def _agreed(ours: Visit, theirs: Visit) -> Visit:
     return replace(
         ours,
-        before=shared(ours.before, theirs.before),
-        contents=shared(ours.contents, theirs.contents),
-        after=shared(ours.after, theirs.after),
+        before=_shared(ours.before, theirs.before),
+        contents=_shared(ours.contents, theirs.contents),
+        after=_shared(ours.after, theirs.after),
         value=ours.value if ours.value == theirs.value else None,
     )
 
@@ -136,6 +159,9 @@ class Recorder:
         self._outermost: FrameType | None = None
         self._calls: dict[FrameType, int] = {}
         self._latest: dict[int, Visit] = {}  # each call's latest statement
+        self._running: dict[FrameType, Site] = {}  # the same, however long the run
+        self._results: dict[ast.AST, object] = {}  # each expression's latest value
+        self.failure: Failure | None = None
 
     def begin(self, number: int, frame: FrameType) -> Visit | None:
         if not self.is_on or self.is_cut:
@@ -144,6 +170,10 @@ class Recorder:
         if self._outermost is None:
             self._outermost = frame
             self.arguments = dict(frame.f_locals)
+        if site.is_statement:
+            self._running[frame] = site
+        if isinstance(site.node, ast.Assert):
+            self._results.clear()
         if frame is self._outermost and site.is_statement:
             self.path.append(site)
         self.steps += site.is_step and not site.is_incidental
@@ -154,13 +184,35 @@ class Recorder:
         self.is_on = True
         return visit
 
-    def finish(self, visit: Visit | None, value: object) -> None:
+    def finish(self, number: int, visit: Visit | None, value: object) -> None:
+        if self.is_on:
+            self._results[self._sites[number].node] = value
         if visit and self.steps <= self._most_steps and not self.is_cut:
             self.is_on = False
             visit.value = describe(value)
             visit.steps = self.steps
             visit.end = self._count
             self.is_on = True
+
+    def note_failure(self, error: AssertionError) -> None:
+        """Note the innermost of the answer's statements that the error came through."""
+        self.is_on = False
+        frames = [f for f, _ in traceback.walk_tb(error.__traceback__) if f in self._running]
+        if frames:
+            site = self._running[frames[-1]]
+            tested = [site.node.test] if isinstance(site.node, ast.Assert) else []
+            values = (pair for test in tested for pair in self._operands(test, frames[-1]))
+            self.failure = Failure(site, dict(values))
+
+    def _operands(self, node: ast.AST, frame: FrameType) -> Iterator[tuple[str, Value]]:
+        """Yield the code and value of each part. For one with no short value, those of its own."""
+        for child in ast.iter_child_nodes(node):
+            known = frame.f_locals if isinstance(child, ast.Name) else self._results
+            key: Any = child.id if isinstance(child, ast.Name) else child
+            if key in known and (value := describe(known[key])):
+                yield ast.unparse(child), value
+            elif not isinstance(child, (ast.Lambda, *COMPREHENSIONS)):
+                yield from self._operands(child, frame)
 
     def _visit(self, site: Site, frame: FrameType) -> Visit:
         if not self._count:

@@ -76,7 +76,7 @@ def _container(value: Any, each: Describe) -> Value | None:
         return _of_items(value, each, "[", ", ", "]")
     if kind is tuple:
         return _of_items(value, each, "(", ", ", ")", TUPLE)
-    if isinstance(value, set | frozenset) and 0 < len(value) <= _MOST_ITEMS:
+    if isinstance(value, set | frozenset) and len(value) <= _MOST_ITEMS:
         found = _of_items(sorted(unordered(value), key=fingerprint), each, "{", ", ", "}")
         return found and _set(found.items)
     return None
@@ -114,7 +114,7 @@ def sequence(
 def _set(items: Sequence[Value]) -> Value:
     """Return a set. Its items in another order would be no mistake."""
     fewer = [[*items[:n], *items[n + 1 :]] for n in range(len(items))] if items[1:] else []
-    text = "{" + ", ".join(item.text for item in items) + "}"
+    text = "{" + ", ".join(item.text for item in items) + "}" if items else "set()"
     return Value(text, "set", inside=lambda: items, near=lambda: map(_set, fewer))
 
 

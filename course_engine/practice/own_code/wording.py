@@ -15,6 +15,11 @@ def ordinal(index: int) -> str:
     return _ORDINALS.split()[index]
 
 
+def times(count: int) -> str:
+    """Return "once" for 1, and so on."""
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
 def in_a_row(phrases: Sequence[str]) -> str:
     """Return words such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
