@@ -45,6 +45,7 @@ class ByHandView(TaskView):
                 self._answer(step, action)
         elif not held:
             self._held = action
+            self.right = None  # so that the page does not scroll between the two clicks
         elif action != held:
             self._answer(step, f"{held}:{action}")
         self._redraw()
@@ -74,7 +75,7 @@ class ByHandView(TaskView):
         self._at += 1
         self._found = []
         if self._step:
-            self._remark(f"✓ {step.right.get(answer, step.written)}")
+            self._remark(f"✓ {step.ask} {step.right.get(answer, step.written)}")
         else:
             self._judge(True)
 

@@ -23,11 +23,15 @@ def practice(name: str) -> object:
     task = find_task(name)
     view = keeper.task(task)
     if task.drill:
-        more = OnRequest(
-            "Another like this", lambda: DrillView([find_drill(task.drill)], keeper, new_seed())
-        )
+        more = OnRequest("Another like this", partial(_follow_up, task.drill, keeper))
         view.widget.children += (more.widget,)
     return view
+
+
+def _follow_up(name: str, keeper: Keeper) -> DrillView:
+    """Open a drill at a new variant, unless the last one is still unsolved."""
+    entry = keeper.read().drills.get(name)
+    return DrillView([find_drill(name)], keeper, new_seed() if entry and entry.right else None)
 
 
 def drill(name: str | int) -> object:

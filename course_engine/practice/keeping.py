@@ -1,6 +1,7 @@
 """Brings a task back as the student left it, and saves each thing that they do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from course_engine.course import CourseError
@@ -91,6 +92,12 @@ class Keeper:
 
         view.listeners.append(partial(self._save, put))
         return view
+
+    def note(self, name: str, work: list[str]) -> None:
+        """Keep some work that is no task's. If it cannot be kept, the next task says so."""
+        entry = Entry(at=now(), version="", work=work, right=None, missed=False)
+        with suppress(ShownError):
+            self._save(lambda record: record.tasks.update({name: entry}))
 
     def _save(self, change: Callable[[PracticeRecord], None]) -> None:
         try:

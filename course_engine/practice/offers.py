@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from course_engine.checking.feedback import GOOD, LOOK, Panel
 from course_engine.checking.question import Question
 from course_engine.course import new_seed
 from course_engine.practice.choose import ChooseView
@@ -12,8 +11,12 @@ from course_engine.practice.drills import Drill, course_drills
 from course_engine.practice.keeping import Keeper
 from course_engine.practice.own_code.questions import can_ask_about, questions_about
 from course_engine.practice.series import DrillView, Round, Rounds
-from course_engine.practice.view import TaskView
 from course_engine.widgets.view import OnRequest, ShownError
+
+_ADVICE = {
+    False: "This is no mark, but a checkoff asks the same sort of thing.",
+    True: "This is no mark. Take a small case, and write down each variable after each line.",
+}
 
 
 def drill_for(exercise: str, cause: str) -> Drill | None:
@@ -52,13 +55,4 @@ def after_success(question: Question, namespace: dict[str, Any]) -> OnRequest | 
             heading = f"Your {question.id}: question {number} of {len(asked)}"
             yield heading, ChooseView(heading, each.problem)
 
-    return OnRequest("Question me on my code", lambda: Rounds(rounds, _score))
-
-
-def _score(views: Sequence[TaskView]) -> Panel:
-    right = sum(view.is_right_first_time for view in views)
-    title = f"{right} of {len(views)} right the first time."
-    if right == len(views):
-        return Panel(title, ("None of this is a mark.",), GOOD)
-    advice = "Take a small case, and write down each variable after each line. Then try again."
-    return Panel(title, (advice, "None of this is a mark."), LOOK)
+    return OnRequest("Question me on my code", lambda: Rounds(rounds, _ADVICE))

@@ -1,12 +1,13 @@
 """Shows one problem after another in the same place."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
+from itertools import islice
 from typing import Any
 
 import ipywidgets
 
-from course_engine.checking.feedback import BAD, Panel
+from course_engine.checking.feedback import BAD, GOOD, LOOK, NEUTRAL, Panel
 from course_engine.course import new_seed
 from course_engine.practice.drills import Drill
 from course_engine.practice.keeping import Keeper
@@ -24,12 +25,14 @@ class Series(OnPage):
     def __init__(self, *controls: ipywidgets.Widget) -> None:
         self.view: TaskView | None = None
         self._title = ""
+        self._is_shown = False
         self._heading = ipywidgets.HTML()
         self._place = ipywidgets.VBox()
         self._message = ipywidgets.HTML()
         wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
         row = ipywidgets.HBox([self._heading, *controls], layout=wrap)
         super().__init__(row, self._message, self._place)
+        self._widget.add_class("cards-series")
 
     def take_focus(self) -> None:
         if self.view:
@@ -42,10 +45,12 @@ class Series(OnPage):
         self._title = title
         self._heading.value = f"{hiding_style(self._still_id)}<b>{escape(title)}</b>"
         self._message.value = message
+        if self._is_shown:
+            self.take_focus()  # or the next key would go to the notebook
+        self._is_shown = True
         self._place.children = [view.widget] if view else []
         if old:
             old.close()
-            self.take_focus()  # or the next key would go to the notebook
         if view:
             view.listeners.insert(0, self._refresh_still)
         self._refresh_still()
@@ -98,15 +103,18 @@ class DrillView(Series):
 
 
 class Rounds(Series):
-    """Each round that `begin` yields, and then what `ending` makes of them. It can begin again."""
+    """Each round that `begin` yields, and then the score with `advice`. It can begin again.
+
+    The first `done` rounds were worked before a restart. They count, but are not shown.
+    """
 
     def __init__(
-        self, begin: Callable[[], Iterator[Round]], ending: Callable[[Sequence[TaskView]], Panel]
+        self, begin: Callable[[], Iterator[Round]], advice: Mapping[bool, str], done: int = 0
     ) -> None:
         self._begin = begin
-        self._ending = ending
-        self._rounds: Iterator[Round] | None = None
-        self._seen: list[TaskView] = []
+        self._advice = advice  # by whether any was missed
+        self._rounds: Iterator[Round] | None = begin()
+        self._seen = [view for _, view in islice(self._rounds, done)]
         self.next = push_button("")
         super().__init__(self.next)
         self.next.on_click(lambda _: self._safely(self._advance))
@@ -123,5 +131,14 @@ class Rounds(Series):
             self._seen.append(coming[1])
             self._present(*coming)
         else:
-            self._present("", None, self._ending(self._seen).html)
+            self._present("", None, self._score().html)
         self.next.description = "Next question" if coming else "More questions"
+
+    def _score(self) -> Panel:
+        missed = sum(view.missed for view in self._seen)
+        right = sum(bool(view.right) and not view.missed for view in self._seen)
+        skipped = len(self._seen) - missed - right
+        words = [f"{right} of {right + missed} right the first time."] if right + missed else []
+        words += [f"You skipped {skipped}."] if skipped else []
+        color = LOOK if missed else GOOD if right else NEUTRAL
+        return Panel(" ".join(words), (self._advice[missed > 0],), color)

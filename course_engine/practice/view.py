@@ -43,6 +43,7 @@ class TaskView(View):
         self._given = [*map(draw_framed, problem.given)]
         self._arrange: Arrangement | None = None
         self._reply = ipywidgets.HTML()
+        self._reply.add_class("cards-reply")
         ending = [picture for _, picture in problem.played[-1:]]
         answer = Panel("A worked answer", (*worked, problem.why, *ending)).html
         summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
@@ -53,10 +54,6 @@ class TaskView(View):
         question = [ipywidgets.HTML(self._question_html)] if self._ask else []
         below = [self._reply, ipywidgets.HTML(self._worked)]
         self._widget = ipywidgets.VBox([*question, self._widget, *below])
-
-    @property
-    def is_right_first_time(self) -> bool:
-        return bool(self.right) and not self.missed
 
     def bookmark(self) -> list[str]:
         """Return what has been typed or clicked, for `resume`."""
@@ -96,7 +93,9 @@ class TaskView(View):
         parts = [*self._given, stacked(*pictures)]
         self._arrange = self._arrange or tightest(parts, 980)  # once, so that nothing jumps about
         whole = self._arrange(parts)
-        self._show(whole, shortcuts=shortcuts, glide=0, spoken=repr(self.reply or whole))
+        spoken = repr(self.reply or whole)
+        is_judged = self.right is not None
+        self._show(whole, shortcuts=shortcuts, glide=0, spoken=spoken, verdict=is_judged)
 
     def _heading(self, words: str) -> Picture:
         """Draw `words`, or else the verdict, in case the reply beneath is out of sight."""

@@ -9,14 +9,15 @@ from urllib.parse import quote
 from IPython.display import display
 
 from course_engine.checking.check_button import file_button
-from course_engine.checking.feedback import LOOK, NEUTRAL, Panel, as_html
+from course_engine.checking.feedback import LOOK, Link, Panel, as_html
 from course_engine.practice.keeping import Keeper
 from course_engine.review.progress import SavedExercise, State, Topic, topics_in
 from course_engine.support.practice_record import student_folder
 from course_engine.support.text import printable, table
 
-_HEADINGS = "Topic", "Tasks right", "Points", "Written", "What is left"
+_HEADINGS = "Topic", "Tasks right", "Drills right", "Points", "Written", "What is left"
 _MOST_NAMED = 3
+_TABLE = "margin: 8px 0; font-size: inherit; table-layout: auto"
 _CELL = "text-align: left; height: 2.2em; padding: 0 18px 0 6px"
 
 
@@ -48,30 +49,40 @@ class Glance:
     def _repr_html_(self) -> str:
         rows = ["".join(f'<th style="{_CELL}">{heading}</th>' for heading in _HEADINGS)]
         for topic in self.topics:
-            name, tasks, points, written, left = _row(topic)
+            name, tasks, drills, points, written, left = _row(topic)
             exercise = topic.exercise.path if topic.exercise else None
-            cells = [_link(name, topic.lesson), _link(tasks), _link(points, exercise)]
-            cells += [_link(written), as_html(left)]
+            cells = [_link(name, topic.lesson), _link(tasks), _link(drills)]
+            cells += [_link(points, exercise), _link(written), as_html(left)]
             rows.append("".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells))
         body = "".join(f"<tr>{row}</tr>" for row in rows)
-        grid = (
-            f'<table style="margin: 8px 0; font-size: inherit; table-layout: auto">{body}</table>'
-        )
-        return Panel(self._advice, color=NEUTRAL).html + grid
+        return f'<b>{as_html(self._advice)}</b><table style="{_TABLE}">{body}</table>'
 
     @property
     def _advice(self) -> str:
-        """What to do now: finish the furthest topic that is begun, go on, or else go back."""
-        furthest = max((n for n, topic in enumerate(self.topics) if topic.is_begun), default=0)
+        """What to do now: finish the furthest topic that is under way, go on, or else go back."""
+        ranks = [(each.is_under_way, each.is_begun, n) for n, each in enumerate(self.topics)]
+        *_, furthest = max((rank for rank in ranks if rank[1]), default=(False, False, 0))
         for topic in [*self.topics[furthest:], *self.topics[:furthest]]:
             if left := _left_in(topic):
-                return f"Next, in {_title(topic)}: {left[0].lower()}{left[1:]}"
+                words = f"Next, in {_title(topic)}: {left[0].lower()}{left[1:]}"
+                return Link(words, _address(_place_of_work(topic)))
         return "You have done the core of everything that has been released."
 
 
-def _row(topic: Topic) -> tuple[str, str, str, str, str]:
+def _place_of_work(topic: Topic) -> Path:
+    """Return the lesson, until its tasks are done or its exercise is begun."""
+    exercise = topic.exercise
+    is_reading = not topic.is_begun or topic.tasks_right < len(topic.tasks)
+    if topic.lesson and (exercise is None or (is_reading and not exercise.answers)):
+        return topic.lesson
+    assert exercise
+    return exercise.path
+
+
+def _row(topic: Topic) -> tuple[str, str, str, str, str, str]:
     exercise = topic.exercise
     tasks = f"{topic.tasks_right} of {len(topic.tasks)}" if topic.tasks else ""
+    drills = f"{topic.drills_right} of {len(topic.drills)}" if topic.drills else ""
     answers = exercise.answers if exercise else ()
     checked = [each for each in answers if each.question.check]
     written = [each.state == State.DONE for each in answers if not each.question.check]
@@ -83,7 +94,7 @@ def _row(topic: Topic) -> tuple[str, str, str, str, str]:
     left = _left_in(topic) or _stretch_in(exercise) or "Done."
     is_ahead = not topic.is_begun and not (exercise and exercise.problem)
     count = f"{sum(written)} of {len(written)}" if written else ""
-    return _title(topic), tasks, points, count, "" if is_ahead else left
+    return _title(topic), tasks, drills, points, count, "" if is_ahead else left
 
 
 def _left_in(topic: Topic) -> str:
@@ -121,8 +132,10 @@ def _title(topic: Topic) -> str:
 
 
 def _link(words: str, notebook: Path | None = None) -> str:
-    """Return text as HTML, which leads to `notebook` from a notebook in the folder beside it."""
     text = escape(printable(words)).replace(" ", "\u00a0")
-    if notebook is None:
-        return text
-    return f'<a href="../{notebook.parent.name}/{quote(notebook.name)}">{text}</a>'
+    return f'<a href="{_address(notebook)}">{text}</a>' if notebook else text
+
+
+def _address(notebook: Path) -> str:
+    """Return a link's target, for a notebook in the same folder or the one beside it."""
+    return f"../{notebook.parent.name}/{quote(notebook.name)}"

@@ -58,7 +58,9 @@ class Topic:
     tasks: Sequence[PracticeTask]
     drills: Sequence[Drill]
     tasks_right: int
-    is_begun: bool
+    drills_right: int  # at their latest try
+    is_under_way: bool  # some of its tasks or exercises have been tried
+    is_begun: bool  # or just a drill
 
 
 def topics_in(folder: Path, record: PracticeRecord) -> list[Topic]:
@@ -76,7 +78,8 @@ def topics_in(folder: Path, record: PracticeRecord) -> list[Topic]:
         own = [drill for drill in drills if drill.lesson == name]
         tried = [record.tasks[task.name] for task in tasks if task.name in record.tasks]
         exercise = read_exercise(exercises[name]) if name in exercises else None
-        is_drilled = any(drill.name in record.drills for drill in own)
+        drilled = [record.drills[drill.name] for drill in own if drill.name in record.drills]
+        is_under_way = bool(tried or (exercise and exercise.answers))
         topic = Topic(
             name=name,
             lesson=lessons.get(name),
@@ -84,7 +87,9 @@ def topics_in(folder: Path, record: PracticeRecord) -> list[Topic]:
             tasks=tasks,
             drills=own,
             tasks_right=sum(bool(entry.right) for entry in tried),
-            is_begun=bool(tried or is_drilled or (exercise and exercise.answers)),
+            drills_right=sum(bool(entry.right) for entry in drilled),
+            is_under_way=is_under_way,
+            is_begun=is_under_way or bool(drilled),
         )
         topics.append(topic)
     return topics

@@ -1,20 +1,27 @@
 """Ten minutes of mixed questions: first what was missed, and then what has gone longest unseen."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from random import Random
 
-from course_engine.checking.feedback import GOOD, LOOK, Panel
+from course_engine.checking.feedback import Panel
 from course_engine.course import new_seed
 from course_engine.practice.drills import Drill
 from course_engine.practice.keeping import Keeper
 from course_engine.practice.series import Round, Rounds
-from course_engine.practice.view import TaskView
 from course_engine.review.progress import Topic, topics_in
 from course_engine.support.practice_record import Entry, PracticeRecord, student_folder
 
 MINUTES = 10
+_NAME = "the review"  # among the record's tasks
+_ONE_SITTING = timedelta(hours=12)
+_ADVICE = {
+    False: "That is enough for today. Come back on another day, and see what has stayed with you.",
+    True: "That is enough for today. What you missed comes first next time, with other cards.",
+}
 
 
 def review() -> object:
@@ -25,14 +32,34 @@ def review() -> object:
         advice = keeper.problem or "Try a practice task in a lesson, and then run this cell again."
         return Panel("There is nothing to review yet.", (advice,))
 
-    def rounds() -> Iterator[Round]:
-        drills = due_drills(topics, keeper.read(), Random())
-        for number, drill in enumerate(drills, 1):
-            lesson = drill.lesson.partition("_")[0]
-            heading = f"{number} of {len(drills)}, from lesson {lesson}: {drill.title}"
-            yield heading, keeper.drill(drill, new_seed())
+    known = {drill.name: drill for topic in topics for drill in topic.drills}
+    plan, done = _unfinished(keeper.read(), known)
 
-    return Rounds(rounds, _score)
+    def rounds() -> Iterator[Round]:
+        nonlocal plan
+        questions = plan or [(d, new_seed()) for d in due_drills(topics, keeper.read(), Random())]
+        plan = []
+        for number, (drill, seed) in enumerate(questions, 1):
+            keeper.note(_NAME, [str(number - 1), *(f"{d.name} {n}" for d, n in questions)])
+            lesson = drill.lesson.partition("_")[0]
+            heading = f"{number} of {len(questions)}, from lesson {lesson}: {drill.title}"
+            yield heading, keeper.drill(drill, seed)
+        keeper.note(_NAME, [])
+
+    return Rounds(rounds, _ADVICE, done)
+
+
+def _unfinished(
+    record: PracticeRecord, known: Mapping[str, Drill]
+) -> tuple[list[tuple[Drill, int]], int]:
+    """Return the drills and seeds of a review that was left today, and how many were done."""
+    entry = record.tasks.get(_NAME)
+    if entry and datetime.now(UTC) - datetime.fromisoformat(entry.at) < _ONE_SITTING:
+        with suppress(KeyError, ValueError):  # it was finished, or a drill has gone
+            done, *questions = entry.work
+            plan = [(known[name], int(seed)) for name, seed in map(str.split, questions)]
+            return plan, max(0, min(int(done), len(plan) - 1))
+    return [], 0
 
 
 def due_drills(topics: Sequence[Topic], record: PracticeRecord, rng: Random) -> list[Drill]:
@@ -69,11 +96,3 @@ def _latest_tries(topics: Sequence[Topic], record: PracticeRecord) -> dict[str, 
         if entry and entry.missed and (other is None or other.at < entry.at):
             latest[task.drill] = entry
     return latest
-
-
-def _score(views: Sequence[TaskView]) -> Panel:
-    right = sum(view.is_right_first_time for view in views)
-    title = f"That is enough for today: {right} of {len(views)} right the first time."
-    if any(view.missed for view in views):
-        return Panel(title, ("What you missed comes first next time, with other cards.",), LOOK)
-    return Panel(title, ("Come back on another day, and see what has stayed with you.",), GOOD)

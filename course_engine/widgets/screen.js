@@ -33,6 +33,14 @@ function draw(stage, svg, milliseconds) {
   }
 }
 
+// Brings the start of a task's reply into sight, but not so much of it that the board has to go.
+function showReply(view) {
+  const title = view.parentElement?.querySelector(":scope > .cards-reply b");
+  if (!title) return;
+  title.style.scrollMarginBottom = "80px";
+  title.scrollIntoView({ block: "nearest" });
+}
+
 function render({ model, el }) {
   const still = `.${model.get("still")}`;
   const hiding = el.appendChild(document.createElement("style"));
@@ -98,7 +106,8 @@ function render({ model, el }) {
     },
   });
   const shortcut = (key) => model.get("scene").shortcuts?.[key];
-  followKeys(stage, view, { shortcut, send, everywhere: () => model.get("presenting"), signal });
+  const controlled = () => el.closest(".cards-series") ?? view(); // a series has buttons above the view
+  followKeys(stage, controlled, { shortcut, send, everywhere: () => model.get("presenting"), signal });
   // A button speaks to Python for itself, so this only asks whether Python is listening.
   const onButton = ({ target }) => view().contains(target) && target.closest("button") && ask({});
   window.addEventListener("click", onButton, { signal });
@@ -115,7 +124,10 @@ function render({ model, el }) {
   });
 
   const showProblem = () => (problem.textContent = model.get("problem"));
-  model.on("change:scene", () => play(0));
+  model.on("change:scene", () => {
+    play(0);
+    if (model.get("scene").verdict) requestAnimationFrame(() => showReply(view()));
+  });
   model.on("change:problem", showProblem);
   model.on("change:answers", () => settle(""));
   play(Infinity, false);

@@ -106,8 +106,8 @@ class View(OnPage):
     ) -> None:
         """Play `lead_in`, then rest on `picture`. `shortcuts` maps keys to actions.
 
-        The `extras` that screen.js knows: `spoken`, `timer`, `glide`, and `repeats`, with which
-        both clicks of a double click count.
+        The `extras` that screen.js knows: `spoken`, `timer`, `glide`, `verdict`, with which a
+        task's reply is scrolled to, and `repeats`, with which both clicks of a double click count.
         """
         self._picture = picture
         self._screen.scene = {

@@ -24,7 +24,7 @@ def test_a_task_is_as_it_was_left_both_before_and_after_its_cell_is_run_again(la
     cell = cell_with(page, 'practice("last_node")')
     cell.get_by_role("textbox").last.fill("node is not None")
     page.keyboard.press("Enter")
-    reply = cell.get_by_text("That walk falls off the end.").locator("visible=true")
+    reply = cell.locator(".cards-feedback:visible", has_text="That walk falls off the end.")
     expect(reply).to_have_count(1)
     lab.command("docmanager:save")
 
@@ -36,14 +36,20 @@ def test_a_task_is_as_it_was_left_both_before_and_after_its_cell_is_run_again(la
 
     lab.run_all()
     expect(cell.locator(".widget-text input")).to_have_value("node is not None")
-    expect(cell.get_by_text("That walk falls off").locator("visible=true")).to_have_count(1)
+    expect(cell.locator(".cards-feedback:visible", has_text="falls off the end")).to_have_count(1)
     cell.get_by_role("button", name="Another like this").click()
-    expect(cell.get_by_role("button", name="Another", exact=True)).to_be_visible()
+    another = cell.get_by_role("button", name="Another", exact=True)
+    cells = page.locator(".jp-Cell").count()
+    for _ in range(3):
+        another.click()
+        page.keyboard.type("bdd")  # with which JupyterLab adds a cell, and deletes one
+    expect(cell.locator(".cards-series .cards-board")).to_be_focused()
+    assert page.locator(".jp-Cell").count() == cells
     assert lab.errors == []
 
 
 def test_a_failure_leads_to_a_drill_a_pass_to_questions_and_both_to_the_review(lab):
-    page = lab.open("exercises/01_linked_lists.ipynb")
+    page = lab.open("exercises/01_linked_lists.ipynb", 1366, 768)
     run(lab, "setup")
     wrong = "def splice_after(node, packet):\n    node.next = packet\n    packet.next = node.next"
     run(lab, "answer-splice_after", wrong)
@@ -65,6 +71,7 @@ def test_a_failure_leads_to_a_drill_a_pass_to_questions_and_both_to_the_review(l
             asked.locator(".widget-html b", has_text="Not yet.")
         )
     ).to_be_visible()
+    expect(asked.locator(".cards-reply b")).to_be_in_viewport()
     lab.command("docmanager:save")
 
     page = lab.open("notebooks/review.ipynb")
@@ -74,4 +81,5 @@ def test_a_failure_leads_to_a_drill_a_pass_to_questions_and_both_to_the_review(l
     expect(page.get_by_text("from lesson 01").first).to_be_visible()
     page.get_by_role("button", name="Next question").click()
     expect(page.get_by_text("2 of ").first).to_be_visible()
+    expect(page.locator(".cards-board")).to_be_focused()
     assert lab.errors == []

@@ -167,7 +167,7 @@ def test_practice_goes_with_download_and_load_and_reaches_the_review(computer, t
     computer.command("notebook:run-all-cells")
     shown = " ".join(" ".join(map(text_of, computer.notebook()["cells"])).split())
     assert "from lesson 01" in shown
-    assert "01 Linked lists 1 of 6 1 of 19" in shown
+    assert "01 Linked lists 1 of 6 0 of 6 1 of 19" in shown
 
 
 def test_what_cannot_run_shows_its_stored_result_and_fails_no_right_answer(computer):

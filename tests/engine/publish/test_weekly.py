@@ -78,10 +78,13 @@ def test_a_week_holds_what_its_lessons_need_and_no_more(tmp_path, through, units
         modules.add("yukon_program")
     course = find_course(home)
     checks = home / "cards/checks"
-    assert (names_in(course.notebooks), names_in(course.exercises)) == (taught, names)
+    assert (names_in(course.notebooks), names_in(course.exercises)) == ({*taught, "review"}, names)
     assert names_in(checks) == {*modules, "_asking"}
     assert names_in(home / "cards/practice/tasks") == taught
     assert names_in(home / "cards/practice/steps") == lessons
+    assert names_in(home / "cards/practice/samples") <= names
+    drills = {name for name in names_in(home / "cards/practice/drills") if name[0] != "_"}
+    assert drills == {name.partition("_")[2] for name in taught}
     own_cases = names_in(ROOT / "cards/checks/_cases") & modules
     assert names_in(checks / "_cases") == own_cases | (
         {"planted"} if "yukon_moves" in modules else set()

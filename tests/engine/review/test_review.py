@@ -12,7 +12,7 @@ from practising import click, solve
 
 from cards.practice import practice
 from cards.practice.review import at_a_glance, review
-from course_engine.practice.drills import course_drills, drills_of
+from course_engine.practice.drills import course_drills, drills_of, find_drill
 from course_engine.practice.task import find_task
 from course_engine.publish.run_cells import run_cells
 from course_engine.review.glance import Glance
@@ -98,34 +98,46 @@ def test_a_missed_task_brings_its_drill_until_that_is_right(folder):
     assert name not in {due(folder, record, seed)[0].name for seed in range(10)}
 
 
-def test_a_review_is_worked_to_its_end_and_is_remembered(folder):
+def answer(rounds, folder):
+    done, *questions = read_record(folder / "practice.json").tasks["the review"].work
+    name, seed = questions[int(done)].split()
+    assert solve(rounds.view, find_drill(name).variant(int(seed))) is True
+
+
+def test_a_review_goes_on_after_a_restart_and_does_not_count_what_was_skipped(folder):
     click(practice("top_to_bottom"), 2)
-    rounds, asked = review(), 0
-    assert find_task("top_to_bottom").drill in [
-        drill.name for drill in course_drills() if drill.title in repr(rounds).splitlines()[0]
-    ]
-    while rounds.view:
-        rounds.view._safely(lambda: None)  # which records its seed
-        name, entry = max(read_record(folder / "practice.json").drills.items(), key=when)
-        [drill] = [each for each in course_drills() if each.name == name]
-        assert solve(rounds.view, drill.variant(entry.seed)) is True
-        asked += 1
+    rounds = review()
+    assert find_drill(find_task("top_to_bottom").drill).title in repr(rounds).splitlines()[0]
+    for _ in range(2):
+        answer(rounds, folder)
         rounds.next.click()
-    assert f"{asked} of {asked} right the first time" in rounds._message.value
+    third = repr(rounds)
+    rounds = review()
+    assert repr(rounds) == third
+    assert third.startswith("3 of ")
+    answer(rounds, folder)
+    while rounds.view:
+        rounds.next.click()
+    assert "3 of 3 right the first time. You skipped " in rounds._message.value
+    assert repr(review()).startswith("1 of ")
     rounds.next.click()
     assert repr(rounds).startswith("1 of ")
 
 
-def when(item):
-    return item[1].at
+def test_a_review_that_was_left_yesterday_is_not_taken_up(folder):
+    name = drills_of(LISTS)[0].name
+    left = Entry(tried(1).at.replace("2027", "2020"), "", ["1", *[f"{name} 1"] * 2], None, False)
+    record = PracticeRecord(tasks={"last_node": tried(1), "the review": left})
+    (folder / "practice.json").write_text(record.as_json())
+    assert repr(review()).startswith("1 of ")
 
 
 @pytest.mark.slow
 def test_the_points_are_those_of_the_saved_checks(folder, worked):
     (folder / f"exercises/{LISTS}.ipynb").write_text(worked, encoding="utf-8")
     assert "Next, in 01 Linked lists: mend `card_at`." in glance(folder)
-    assert "01 Linked lists 0 of 6 3 of 19 0 of 1 Mend `card_at`." in glance(folder)
-    assert "02 Card trick 0 of 5 not begun" in glance(folder)
+    assert "01 Linked lists 0 of 6 0 of 6 3 of 19 0 of 1 Mend `card_at`." in glance(folder)
+    assert "02 Card trick 0 of 5 0 of 7 not begun" in glance(folder)
 
 
 @pytest.mark.slow
@@ -160,3 +172,6 @@ def test_the_next_step_follows_the_student_through_a_lesson(folder):
     topics = topics_in(folder, PracticeRecord())
     record = PracticeRecord(tasks={task.name: tried(1) for task in topics[1].tasks})
     assert "begin the exercises" in repr(Glance(topics_in(folder, record)))
+    record.drills[drills_of(SEARCH)[0].name] = tried(2)  # which is only a look ahead
+    html = Glance(topics_in(folder, record))._repr_html_()
+    assert f'<a href="../exercises/{LISTS}.ipynb">Next, in 01' in html
