@@ -15,6 +15,7 @@ from helpers import ROOT
 from practising import actions_on, click, said, solve
 from test_lessons import strays_in
 
+from course_engine.checking.feedback import Code
 from course_engine.practice.drills import course_drills
 from course_engine.practice.kinds import problem_view
 from course_engine.practice.problems import ByHand, Choice, FindBug, text_of, version_of
@@ -116,6 +117,28 @@ def test_a_drill_keeps_each_word_to_its_meaning_and_suits_paper(drill):
     assert all(problem.ask and problem.why for problem in problems)
 
 
+@each(ByHand)
+def test_no_step_says_click_since_a_lecture_room_sees_it_too(drill):
+    asks = {step.ask for problem in variants(drill.name, SEEDS) for step in problem.steps}
+    assert [ask for ask in asks if re.search(r"(?i)\b(click|drag)", ask)] == []
+
+
+@each(ByHand)
+def test_a_paper_has_no_button_that_stands_apart_from_the_picture(drill):
+    for problem in variants(drill.name, 30):
+        assert 'data-id="answer ' not in (problem.printed or problem.steps[0].draw()).svg
+
+
+@each()
+def test_code_has_no_conditional_expression_since_no_lesson_teaches_it(drill):
+    for problem in variants(drill.name, SEEDS):
+        parts = [*problem.given, *(each.shown for each in getattr(problem, "options", ()))]
+        code = [part.text for part in parts if isinstance(part, Code)]
+        if isinstance(problem, FindBug) and problem.is_code:
+            code += [*problem.lines, problem.mended]
+        assert not re.search(r"\S +if .* else ", "\n".join(code))
+
+
 @each()
 def test_a_variant_fits_a_page_and_a_screen(drill):
     for problem in variants(drill.name, 30):
@@ -129,6 +152,7 @@ def test_a_variant_fits_a_page_and_a_screen(drill):
 @pytest.mark.slow
 def test_a_seed_gives_the_same_variant_in_another_process():
     code = """
+from course_engine.checking.feedback import Code
 from course_engine.practice.drills import course_drills
 from course_engine.quiz.layout import block_for
 for drill in course_drills():

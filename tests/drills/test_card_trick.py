@@ -1,7 +1,7 @@
 """The keys of lesson 02's drills, each reached by another route."""
 
 import re
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import pytest
 from drills.reading import (
@@ -60,6 +60,19 @@ def test_the_refused_calls_are_those_that_the_lessons_table_of_phases_leaves_out
             refused += [] if name in table[phase] else [number]
             phase = table[phase].get(name, phase)
         assert problem.written == ", ".join(refused)
+
+
+def test_every_method_that_the_question_explains_is_called_and_few_come_twice_running():
+    for problem in variants("refused_calls"):
+        names = re.findall(r"trick\.(\w+)", problem.steps[0].draw().text)
+        assert set(names) == {"deal", "gather", "deck", "columns"}
+        assert sum(a == b for a, b in pairwise(names)) <= 1
+
+
+def test_push_is_explained_and_is_not_always_the_bug():
+    pushing = [p for p in variants("broken_dealing") if ".push" in "".join(p.lines)]
+    assert all("`push` adds" in problem.ask for problem in pushing)
+    assert {".push" in problem.lines[problem.line - 1] for problem in pushing} == {True, False}
 
 
 def test_the_fields_are_what_the_printed_code_gives():
@@ -122,6 +135,7 @@ class Tally(Pile):
 MODELS = {
     "deal_hands": lambda cards, players: [cards[n::players] for n in range(players)],
     "one_column": lambda cards, width, number: cards[number::width],
+    "one_pile": lambda cards, players, number: cards[number::players][::-1],
     "undeal": lambda columns: [one for row in zip(*columns, strict=True) for one in row],
     "cut_row": cut_row,
     "put_under": put_under,

@@ -150,6 +150,14 @@ def test_only_the_key_has_the_cost_that_is_asked_for():
         assert [n for n, each in enumerate(grows) if each == asked] == [problem.answer]
 
 
+def test_having_a_loop_does_not_single_out_the_key_to_a_cost():
+    for problem in variants("constant_or_linear"):
+        loops = [bool(re.search(r"\b(for|while) ", each.text)) for each in problem.options]
+        right = loops.pop(problem.answer)
+        assert right in loops
+        assert any(loops)
+
+
 def test_the_cards_after_work_at_both_ends_are_what_the_printed_code_gives():
     for problem in variants("both_ends"):
         assert_only_the_key_is_given(problem, NAMES)

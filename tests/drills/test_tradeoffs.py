@@ -81,6 +81,7 @@ def test_the_six_changes_are_those_that_the_library_makes():
         with counting(on_step):
             party.add(newcomer)
             party.remove(next(member for member in members if member.surname == leaves))
+        assert len(changes[2:]) == 6
         assert problem.written == "; ".join(changes[2:])  # a new node starts with two Nones
 
 
@@ -182,5 +183,7 @@ def test_the_winner_is_well_ahead_by_the_librarys_totals():
         assert len(workload) == 2
         steps = totals(workload, int(re.search(r"party of (\d+)", ask)[1]))
         names = [o.text[4:].replace("sorted linked", "linked") for o in problem.options]
+        assert not {"dict", "unsorted array"} <= set(names)
+        assert [name for name in steps if f" {name} " in ask and name not in names] == []
         winner = names.pop(problem.answer)
         assert all(steps[rival] > 1.8 * steps[winner] for rival in names)

@@ -82,6 +82,10 @@ def test_the_stated_rules_force_each_greedy_move():
             board = after_move(board, best)
 
 
+def test_the_greedy_moves_do_not_all_go_home():
+    assert all(problem.written.count("home") < 3 for problem in variants("play_greedily"))
+
+
 def promised(ask, board):
     moves = list(legal_moves(board))
 

@@ -139,15 +139,17 @@ def fill_other_view(rng: Random) -> ByHand:
         raise Unsuitable  # confusing the two arrays would hardly show
     size = len(play.cards)
     if rng.random() < 0.5:
-        job = "Fill in `step_of` for this play."
+        job = "Work out `step_of` for this play."
         on_paper = f"Write `step_of[1]` to `step_of[{size - 1}]`, in order."
         steps = [other_view.find_step(play, number) for number in range(1, size)]
         end = other_view.draw_filling_steps(play, size)
+        printed = draw_play(play)
     else:
         job = "Which play does this `step_of` describe?"
         on_paper = f"Write the cards at steps 1 to {size - 1}, in order."
         steps = [other_view.find_card(play, step) for step in range(1, size)]
         end = other_view.draw_filling_cards(play, size)
+        printed = other_view.draw_step_of(play)
     first = play.card_at[1]
     return ByHand(
         ask=f"{job} `step_of[n]` is the step at which card number `n` is played. {play.numbering}",
@@ -156,6 +158,7 @@ def fill_other_view(rng: Random) -> ByHand:
         "card and step: each array undoes the other.",
         steps=steps,
         end=end,
+        printed=printed,
         on_paper=on_paper,
     )
 
@@ -177,13 +180,13 @@ def let_through(rng: Random) -> Choice:
     ]
     right = next(each for each in passing if each.part == kind)
     wrong = [each for each in candidates if each not in passing][:3]
+    code = "\n".join(loose_models.PARTS[part] for part in parts)
+    terms = [words for term, words in loose_models.TERMS.items() if term in code]
     problem = choice(
         rng,
         ask="A model of this deal has only these constraints, so it is too loose. Which play could "
-        "the solver give as `card_at`?\n\n`allowed` has a tuple for every two cards that are next "
-        "in rank, card 0 is the A♠, and `steps` is 0 to 9. `model.stacks` lists top cards first. "
-        f"{_FIVE_RANKS}",
-        given=[draw_game(deal), Code("\n".join(loose_models.PARTS[part] for part in parts))],
+        f"the solver give as `card_at`?\n\n{' '.join([*terms, _FIVE_RANKS])}",
+        given=[draw_game(deal), Code(code)],
         right=draw_row(right.play.cards, pitch=41),
         wrong=[
             (draw_row(each.play.cards, pitch=41), loose_models.objection_to(each, parts))

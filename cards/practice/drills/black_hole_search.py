@@ -57,6 +57,7 @@ def next_state(rng: Random) -> ByHand:
         f"With the start, that is {counting.count_of(events)} states.",
         steps=[following.step_before(events, index) for index in range(1, len(events))],
         end=following.draw_moment(events, len(events) - 1),
+        printed=draw_game(position),
         on_paper="In order, write each card that it plays, and “back” each time that it "
         "takes one card back.",
     )

@@ -49,12 +49,14 @@ def join_and_leave(rng: Random) -> ByHand:
     """One member joins a threaded list and another leaves it, which changes six pointers."""
     everyone = some_people(rng, 5)
     newcomer, leaver, *others = everyone
-    joining = list(changes(links_of([leaver, *others]), newcomer, everyone))
+    before = [leaver, *others]
+    joining = list(changes(links_of(before), newcomer, everyone))
     leaving = list(changes(joining[-1].result, leaver, [newcomer, *others]))
     return ByHand(
         ask=(
             "In this threaded list, pointers by surname run along the row or above it, and "
-            "pointers by city hang below it. `first` starts both threads.\n\n"
+            "pointers by city hang below it. `first` starts both threads, and a bar means "
+            "None.\n\n"
             f"{newcomer.surname}, of {newcomer.city}, joins. Then {leaver.surname} leaves. "
             "For each of them, change the surname thread and then the city thread. Point out of a "
             "new node before you point into it. Leave the leaver's own pointers as they are."
@@ -65,6 +67,7 @@ def join_and_leave(rng: Random) -> ByHand:
         ),
         steps=[change.step(everyone) for change in joining + leaving],
         end=draw_links([newcomer, *others], links_of([newcomer, *others])),
+        printed=draw_links(before, links_of(before)),
         on_paper=(
             "Write the six changes in order, each as `X → Y`. X is a surname or `first`, and Y is "
             "a surname or `None`."

@@ -14,6 +14,7 @@ from cards.practice.drills._trick_proof.layouts import (
     NAMES,
     SMALL,
     WORKS,
+    draw_start,
     funnel_slides,
     is_at_an_end,
     moves_from,
@@ -119,12 +120,18 @@ def follow_the_ends(rng: Random) -> ByHand:
         why=f"Only the two ends matter. First {sums[0]}. Then {sums[1]}.",
         steps=[_ends_step(layout, move, number) for number, move in enumerate(moves, 1)],
         end=draw_funnel(layout, moves, named(layout)),
-        on_paper="Write the two places for round 1, and then for round 2. If they meet, write one.",
+        printed=draw_start(layout, range(low, high + 1)),
+        on_paper="Write four places: the lowest and the highest after round 1, and then the lowest "
+        "and the highest after round 2. The lowest and the highest may be the same.",
     )
 
 
 def _ends_step(layout: Layout, move: Mapping[int, int], number: int) -> Step:
     ends = min(move), max(move)
+    low, high = (str(move[p]) for p in ends)
+    right = {low: f"lowest {low}", high: f"highest {high}"}
+    if low == high:
+        right = {low: f"lowest {low}, highest {high}"}
 
     def picture(found: Sequence[str], held: str) -> Picture:
         followed = [p for p in ends if str(move[p]) in found]
@@ -147,7 +154,7 @@ def _ends_step(layout: Layout, move: Mapping[int, int], number: int) -> Step:
     return Step(
         ask=f"Mark the lowest and highest place after round {number}.",
         picture=picture,
-        right={str(move[p]): str(move[p]) for p in ends},
+        right=right,
         explain=explain,
         every=True,
     )

@@ -104,7 +104,9 @@ def follow_car_and_cdr(rng: Random) -> ByHand:
     return ByHand(
         ask=f"Work out `{expression}`, one call at a time, in the order in which Python makes "
         "the calls. The pairs are numbered, and a slash stands for `NIL`.",
-        on_paper="Write what each call gives, in that order: a pair's number, or a card.",
+        on_paper=f"Write {len(calls)} entries, in that order. Each is what one call gives: a "
+        "pair's number, or a card.",
+        printed=drawing.draw(),
         steps=[_call_step(drawing, call, values[n]) for n, call in enumerate(calls)],
         end=drawing.draw([drawing.number(value) for value in values]),
         why=f"Start from `tree`, which is pair 1, and work outwards: {story}.",
@@ -173,10 +175,14 @@ def predict_a_recursion(rng: Random) -> Choice:
     passing = list_from(filter(value_of(predicate), cards))
     source = f"cards = {list_code(cards)}\npick({predicate}, cards)"
     shown, *others = versions = rng.sample(PICKS, 4)
+    if not 2 <= len([*passing]) <= 3:
+        raise Unsuitable
     results = {version: value_of(f"{version.code}\n{source}") for version in versions}
     played = _returns(shown, source)
-    if not 2 <= len([*passing]) <= 3 or NIL in results.values() or len(played) < 2:
+    if NIL in results.values() or len(played) < 2:
         raise Unsuitable
+    if sum(all(one in passing for one in result) for result in results.values()) < 2:
+        raise Unsuitable  # the test alone would single an option out
     ranks = " An ace has rank 1, and a king has rank 13." if "rank" in test else ""
     does = f"At a card that passes, this code {shown.if_passes.does}. "
     does += f"At one that fails, it {shown.if_not.does}."

@@ -47,6 +47,7 @@ drill = Drills("05_yukon_moves")
 _MOVES = "Tell which Yukon moves are legal"
 _GATHERING = "Gather one list from every stack"
 _TESTS = "Write tests that can fail"
+_HAS_CARDS = "def has_cards(pile):\n    return not is_null(pile)\n\n"
 
 
 @drill("Find every move", skill=_MOVES, minutes=2, mistakes=LISTS_WRONG_MOVES)
@@ -128,20 +129,23 @@ def map_and_then_what(rng: Random) -> Choice:
     """The options come from last lines that join, filter or only map. Any may be shown."""
     board = dealt(any_cards(rng, 9), [(0, size) for size in rng.sample([2, 2, 3], 3)])
     color = rng.choice(["red", "black"])
-    helpers = (
+    in_stack = (
         "def in_stack(n):\n"
         f'    return keep(lambda one: one.color == "{color}", face_up(board, n))\n\n'
-        "def has_cards(pile):\n"
-        "    return not is_null(pile)\n\n"
-        "numbers = stack_numbers(board)\n"
     )
+
+    def code_for(line: str) -> str:
+        helper = _HAS_CARDS if "has_cards" in line else ""
+        return f"{in_stack}{helper}numbers = stack_numbers(board)\n{line}"
+
     lines = rng.sample([*GATHERINGS], 4)
-    by_stack = value_of(f"{helpers}map_list(in_stack, numbers)", board=board)
+    by_stack = value_of(code_for("map_list(in_stack, numbers)"), board=board)
     sizes = sorted(len([*pile]) for pile in by_stack)
     if sizes[0] or not sizes[1] or sizes[2] < 2:
         raise Unsuitable
-    results = {line: value_of(helpers + line, board=board) for line in lines}
+    results = {line: value_of(code_for(line), board=board) for line in lines}
     line, *others = lines
+    joins = f" {JOINS}" if "append_all" in line else ""
     gives = f"The last line gives {GATHERINGS[line]}."
     played = [
         (f"in_stack({number}) is {pile}", pictured(board, lit=pile))
@@ -149,8 +153,8 @@ def map_and_then_what(rng: Random) -> Choice:
     ]
     return choice(
         rng,
-        ask=f"The picture shows `board`. What does the last line give?\n\n{TOP_FIRST} {JOINS}",
-        given=[pictured(board), Code(helpers + line)],
+        ask=f"The picture shows `board`. What does the last line give?\n\n{TOP_FIRST}{joins}",
+        given=[pictured(board), Code(code_for(line))],
         right=repr(results[line]),
         wrong=[(repr(results[o]), f"That is {GATHERINGS[o]}. {gives}") for o in others],
         why=f"For the three stacks, `in_stack` gives {listed(by_stack)}. {gives}",

@@ -41,6 +41,13 @@ OMISSIONS = {
     "precedence": [["channelling"], ["channelling"], ["precedence", "once_each"]],
 }
 _TRIES = 40
+# What a question says, if its code has this.
+TERMS = {
+    "card_at[0] == 0": "Card 0 is the A♠.",
+    "allowed": "`allowed` has a tuple for every two cards that are next in rank.",
+    "in steps": "`steps` is 0 to 9.",
+    "model.stacks": "`model.stacks` lists top cards first.",
+}
 
 
 class Flawed(NamedTuple):

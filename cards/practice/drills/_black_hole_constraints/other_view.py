@@ -60,7 +60,12 @@ def draw_filling_cards(play: Play, known: int) -> Picture:
     steps = draw_numbers("step", range(size))
     row = Picture(body, steps.width, SMALL_HEIGHT + 18, f"Played: {in_order(play.cards[:known])}")
     choices = [_cards_to_choose(play)] if known < size else []
-    return stacked(_step_of(play, size), steps, row, *choices)
+    return stacked(draw_step_of(play), steps, row, *choices)
+
+
+def draw_step_of(play: Play) -> Picture:
+    """Draw the whole of `step_of`, and nothing else."""
+    return _step_of(play, len(play.cards))
 
 
 def _step_of(play: Play, known: int) -> Picture:

@@ -7,18 +7,18 @@ from cards.blackhole import Position
 from cards.practice.drills import Case
 from cards.practice.drills._black_hole import TOP_CARD, draw_game
 
-_POSITIONS = (
-    "`playable()` lists the stacks that have a move, and `after(index)` is the next position. "
-    f"The picture is `position`. {TOP_CARD}"
-)
+AFTER = "`after(index)` is the position after a move from the stack with that index."
+_MOVES = "`playable()` lists the stacks that have a move, and `after(index)` is the next position."
 
 
-def on_position(deal: Callable[[Random], Position], call: str, rng: Random) -> Case:
+def on_position(
+    deal: Callable[[Random], Position], call: str, rng: Random, terms: str = _MOVES
+) -> Case:
     """Return a case in which {card} stands for a card in the stacks, and {n} for its stack."""
     position = deal(rng)
     index = rng.randrange(len(position.stacks))
     code = call.format(card=rng.choice(position.stacks[index]).code, n=index)
-    ask = f"Which line is wrong?\n\n{_POSITIONS}"
+    ask = f"Which line is wrong?\n\n{terms} The picture is `position`. {TOP_CARD}"
     return Case(code, {"position": position}, [draw_game(position)], ask)
 
 

@@ -7,9 +7,9 @@ from functools import partial
 from cards.blackhole import Position
 from cards.card import Card, card
 from cards.practice.drills import Step
-from cards.practice.drills._black_hole import draw_game, in_order
+from cards.practice.drills._black_hole import corner_of, draw_game, in_order
 from cards.practice.drills._buttons import draw_buttons
-from cards.views._faces import HEIGHT, STRIP, WIDTH
+from cards.views._faces import HEIGHT, WIDTH
 from cards.views._games.search_trace import EventKind, SearchCall, SearchEvent
 from cards.views._games.search_tree import draw_tree
 from course_engine.widgets.picture import Picture, side_by_side, stacked
@@ -70,12 +70,12 @@ def _height(events: Sequence[SearchEvent]) -> int:
 
 
 def _with_buttons(table: Picture, position: Position) -> Picture:
-    """Lay a button over each top card, where `draw_stacks` puts it."""
+    """Lay a button over each top card."""
     body = table.body
     for index, stack in enumerate(position.stacks):
         if stack:
-            y = 18 + STRIP * (len(stack) - 1)
-            area = box(156 + 80 * index, y, WIDTH, HEIGHT, "transparent", data_glow="")
+            x, y = corner_of(index, len(stack) - 1)
+            area = box(x, y, WIDTH, HEIGHT, "transparent", data_glow="")
             body += button(area, stack[-1].code, stack[-1].name, data_id=f"stack {index}")
     return Picture(body, table.width, table.height, table.text)
 

@@ -34,7 +34,7 @@ def _with_a_repeat(rng: Random) -> Position:
 
 _MOST_RED = Sample(
     "`most_red(position, known)` should return the greatest number of red cards that one run of "
-    f"legal moves can play. {_ONCE}",
+    f"legal moves can play. In an `if`, None and 0 count as false. {_ONCE}",
     """
 def most_red(position, known):
     if position in known:
@@ -42,8 +42,10 @@ def most_red(position, known):
     best = 0  # With no move, no red card can be played.
     for index in position.playable():
         following = position.after(index)
-        gain = 1 if following.hole.color == "red" else 0
-        best = max(best, gain + most_red(following, known))
+        reds = most_red(following, known)
+        if following.hole.color == "red":
+            reds = reds + 1
+        best = max(best, reds)
     known[position] = best
     return best
 """,
@@ -102,8 +104,9 @@ def final_ranks(position, known):
     if key in known:
         return known[key]
     options = position.playable()
-    answer = set() if options else {position.hole.rank}  # Play can stop here only if there is no \
-move.
+    answer = set()
+    if len(options) == 0:  # Play can stop here only if there is no move.
+        answer = {position.hole.rank}
     for index in options:
         answer = answer | final_ranks(position.after(index), known)
     known[key] = answer

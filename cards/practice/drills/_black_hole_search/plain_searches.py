@@ -6,7 +6,7 @@ from random import Random
 from cards.blackhole import Position
 from cards.practice.drills import Bug, Sample
 from cards.practice.drills._black_hole_search import positions
-from cards.practice.drills._black_hole_search.cases import on_position
+from cards.practice.drills._black_hole_search.cases import AFTER, on_position
 
 _UNCHANGED = "A position never changes, so each turn of the loop starts from the same one."
 _EVERY_STACK = Bug(
@@ -100,7 +100,7 @@ def can_play(position, one):
 _DIG = Sample(
     "`dig(position, n)` should return the first list of cards that it finds whose play empties the "
     "stack with index `n`, or None if there is none. It tries the stacks from the left, and the "
-    "first has index 0.",
+    "first has index 0. In an `if`, None counts as false, and so does an empty Python list.",
     f"""
 def dig(position, n):
     if len(position.stacks[n]) == 0:
@@ -167,7 +167,7 @@ def can_climb(position, one):
                 return True  # One move that leads to the card is enough.
     return False
 """,
-    partial(on_position, _rising_game, 'can_climb(position, card("{card}"))'),
+    partial(on_position, _rising_game, 'can_climb(position, card("{card}"))', terms=AFTER),
     [
         Bug(
             "position.hole.rank % position.ranks + 1",
@@ -202,7 +202,8 @@ def can_climb(position, one):
 
 _NTH_CARDS = Sample(
     "`nth_cards(position, n)` should return a list with the last card of each run of exactly `n` "
-    "legal moves. It tries the stacks from the left.",
+    "legal moves, so a card comes twice if two runs end with it. It tries the stacks from the "
+    "left.",
     f"""
 def nth_cards(position, n):
     if n == 0:
@@ -229,8 +230,8 @@ def nth_cards(position, n):
         ),
         Bug(
             "found + nth_cards",
-            "found or nth_cards",
-            "`or` is content with the first run that is found. To have them all, add them up.",
+            "nth_cards",
+            "Each move's runs replace those found before. To have them all, add them up.",
             ["counts only one win"],
         ),
     ],

@@ -1,10 +1,15 @@
 """Relatives of dealing and gathering, and the bugs that can be planted in them."""
 
+from functools import partial
 from random import Random
 
 from cards.linked import LinkedList, Node
 from cards.practice.drills import Bug, Sample
 from cards.practice.drills._some_cards import quoted, some_cards
+
+_ADDING = (
+    "It takes the cards from index 0 on. `push` adds a node at the front, and `append` at the end."
+)
 
 
 def pile(text: str) -> tuple[Node | None, Node | None]:
@@ -18,9 +23,9 @@ def _hands_case(rng: Random) -> str:
     return f"deal_hands(hand({quoted(some_cards(rng, players + 2))}), {players})"
 
 
-def _column_case(rng: Random) -> str:
+def _column_case(name: str, rng: Random) -> str:
     width = rng.choice([2, 3])
-    return f"list(one_column(hand({quoted(some_cards(rng, 6))}), {width}, {rng.randrange(width)}))"
+    return f"list({name}(hand({quoted(some_cards(rng, 6))}), {width}, {rng.randrange(width)}))"
 
 
 def _undeal_case(rng: Random) -> str:
@@ -87,7 +92,8 @@ def deal_hands(cards, players):
 
 _ONE_COLUMN = Sample(
     "`one_column` should return a `LinkedList` of the cards that column `number` would get, in the "
-    "order dealt, if a Python list were dealt across `width` columns. Columns count from 0.",
+    "order dealt, if a Python list were dealt across `width` columns. Columns count from 0. "
+    f"{_ADDING}",
     """
 def one_column(cards, width, number):
     column = LinkedList()  # The column starts empty, and is made just once.
@@ -97,7 +103,7 @@ def one_column(cards, width, number):
             column.append(node)  # This adds the node at the bottom.
     return column  # By now the column is complete.
 """,
-    _column_case,
+    partial(_column_case, "one_column"),
     [
         Bug(
             "place % width",
@@ -116,6 +122,41 @@ def one_column(cards, width, number):
             "column.push",
             "`push` adds at the front, so the chain comes out backwards.",
             ["links backwards", "reverses the columns"],
+        ),
+    ],
+)
+
+_ONE_PILE = Sample(
+    "A Python list of cards is dealt to the players in turn, and each card lands on its player's "
+    "pile. `one_pile` should return the pile of player `number` as a `LinkedList`, with the last "
+    f"card dealt at the front. Players count from 0. {_ADDING}",
+    """
+def one_pile(cards, players, number):
+    dealt = LinkedList()  # The pile starts empty, and is made just once.
+    for place in range(len(cards)):  # This reaches every card, from the top down.
+        if place % players == number:  # The remainder says whose card it is.
+            node = Node(cards[place])  # This makes a node for the card at that place.
+            dealt.push(node)  # Each card goes in front of those that were dealt before it.
+    return dealt  # By now the pile is complete.
+""",
+    partial(_column_case, "one_pile"),
+    [
+        Bug(
+            "range(len(cards))",
+            "range(players)",
+            "That deals just one card to each player. The loop must reach every card.",
+        ),
+        Bug(
+            "place % players",
+            "place // players",
+            "That gives each player a block of neighbours. The remainder goes round the players.",
+            ["cuts the deck into blocks"],
+        ),
+        Bug(
+            "dealt.push",
+            "dealt.append",
+            "`append` adds at the end, so the first card dealt stays at the front.",
+            ["links backwards"],
         ),
     ],
 )
@@ -230,4 +271,4 @@ def put_under(upper, lower):
     ],
 )
 
-DEALINGS = [_DEAL_HANDS, _ONE_COLUMN, _UNDEAL, _CUT_ROW, _PUT_UNDER]
+DEALINGS = [_DEAL_HANDS, _ONE_COLUMN, _ONE_PILE, _UNDEAL, _CUT_ROW, _PUT_UNDER]

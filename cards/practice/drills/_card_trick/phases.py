@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from cards.practice.drills import Bug, ByHand, Code, Sample, Step, Unsuitable
@@ -11,7 +12,7 @@ from course_engine.practice.drawing import TextRow, draw_rows
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import GOLD
 
-_CALLS = 8
+_ALWAYS_CALLED = ["deal", "deal", "gather", "gather", "deck", "columns"]
 _WRONG_PHASE = "allows a call in the wrong phase"
 _NOT_RAISED = "does not raise its error"
 _ABOUT_CALLS = "`calls` makes the named calls in turn, and reports each."
@@ -19,14 +20,18 @@ _ABOUT_CALLS = "`calls` makes the named calls in turn, and reports each."
 
 def mark_the_refusals(rng: Random) -> ByHand:
     """Make some calls on a real Trick, and note which it refuses."""
+    names = [*_ALWAYS_CALLED, *rng.sample(_ALWAYS_CALLED, 2)]
+    rng.shuffle(names)
+    if sum(a == b for a, b in pairwise(names)) > 1:
+        raise Unsuitable  # it would be enough to look for calls that come twice
     cards = some_cards(rng, 6)
     trick = Trick(cards, 3)
     lines = []
     refused = []
     accounts = {}  # by the number of the call
     moves: list[str] = []  # the calls that changed the phase
-    for number in map(str, range(1, _CALLS + 1)):
-        name = rng.choice(["deal", "deal", "gather", "gather", "deck", "columns"])
+    for index, name in enumerate(names, 1):
+        number = str(index)
         arguments = (rng.randrange(3), 1) if name == "gather" else ()
         lines.append(f"trick.{name}({', '.join(map(str, arguments))})")
         phase = _phase_of(trick)
@@ -57,7 +62,8 @@ def mark_the_refusals(rng: Random) -> ByHand:
     return ByHand(
         ask="A new `Trick` has its cards in the hand. `deal` lays them on the table, and `gather` "
         "picks them up. `deck` looks at the hand, and `columns` at the table. These calls are made "
-        "in turn, and the program goes on after any that is refused. Which are refused?",
+        "in turn, and the program goes on after any that is refused. All their arguments are "
+        "sound. Which are refused?",
         on_paper="Write the number of every call that is refused, in any order.",
         given=[Code(f"trick = Trick({quoted(cards)}, 3)")],
         steps=[

@@ -11,11 +11,14 @@ from cards.practice.drills import ByHand, Choice, Step, choice
 from cards.practice.drills._some_cards import listed
 from cards.trick import BackwardsTrick, Trick
 from cards.views import draw_cards
+from cards.views._faces import SMALL_HEIGHT, SMALL_WIDTH, small_face
 from cards.views._trick.scenes import TrickScene
 from course_engine.widgets.picture import Picture
+from course_engine.widgets.shapes import DIM, GOLD, box, button, label, moved
 
 _SHAPES = (3, 4), (3, 5), (4, 3)  # columns and rows, which differ so that a mix-up shows
 _DECK = "The deck, from place 0 at the top:"
+_PITCH = SMALL_WIDTH + 10
 _ABOVE = (
     "on top of the others",
     "under just one of the others",
@@ -45,14 +48,39 @@ class _Round:
         """`words` are not drawn. They tell a screen reader what the picture is of."""
         return TrickScene(self.layout, words, lit=lit, projected=True)
 
-    def spread(self, deck: list[Card], lit: Sequence[Card] = ()) -> Picture:
-        """Draw a deck under its places, with nothing to click."""
-        return self.scene(_DECK, lit).spread(deck, "Next")
-
     def _dealt(self, module: type[Trick]) -> Trick:
         trick = module(self.deck, self.layout.columns)
         trick.deal()
         return trick
+
+
+def _draw_deck(deck: Sequence[Card], lit: Collection[Card] = (), buttons: bool = False) -> Picture:
+    """Draw a deck over its places. No card overlaps another, or the top would look covered."""
+    right = 8 + _PITCH * len(deck)
+    body = label("top", 18, 22, 17, DIM, text_anchor="start")
+    body += label("bottom", right, 22, 17, DIM, text_anchor="end")
+    for place, one in enumerate(deck):
+        drawn = box(-4, -4, SMALL_WIDTH + 8, SMALL_HEIGHT + 8, GOLD) if one in lit else ""
+        drawn += small_face(one) + box(0, 0, SMALL_WIDTH, SMALL_HEIGHT, "none", data_glow="")
+        if buttons:
+            drawn = button(drawn, one.code, f"Place {place}: {one.name}", data_id=one.code)
+        drawn += label(place, SMALL_WIDTH / 2, SMALL_HEIGHT + 23, 17, GOLD if one in lit else DIM)
+        body += moved(drawn, 18 + _PITCH * place, 34)
+    text = " ".join(f"[{one!r}]" if one in lit else repr(one) for one in deck)
+    return Picture(body, right + 18, SMALL_HEIGHT + 70, f"{_DECK}\n{text}")
+
+
+def _draw_columns(columns: Sequence[Sequence[Card]]) -> Picture:
+    """Draw numbered columns for paper, with every card in full view."""
+    body = ""
+    for index, column in enumerate(columns):
+        x = 18 + 2 * SMALL_WIDTH * index
+        body += label(index + 1, x + SMALL_WIDTH / 2, 22, 17, DIM, font_weight=700)
+        for row, one in enumerate(column):
+            body += moved(small_face(one), x, 32 + (SMALL_HEIGHT + 4) * row)
+    text = "\n".join(f"{n}: {listed(column)}" for n, column in enumerate(columns, 1))
+    height = 40 + (SMALL_HEIGHT + 4) * len(columns[0])
+    return Picture(body, 2 * SMALL_WIDTH * len(columns), height, text)
 
 
 def _random_round(rng: Random) -> _Round:
@@ -75,7 +103,7 @@ def predict_the_card(rng: Random) -> Choice:
         ask=f"This deck is dealt into {layout.columns} columns, as in the trick. They are gathered "
         f"with column {number} (counting from 1, on the left) {_ABOVE[layout.above]}. Which card "
         f"is then at place {place}? A card's place is the number of cards above it.",
-        given=[played.spread(played.deck)],
+        given=[_draw_deck(played.deck)],
         right=draw_cards([deck[place]]),
         wrong=[(draw_cards([one]), why) for one, why in _wrong_cards(played, place)],
         why=f"Dealing across gives column {number} the {listed(column)}. It keeps that order, and "
@@ -84,16 +112,16 @@ def predict_the_card(rng: Random) -> Choice:
         played=[
             (
                 f"Column {number} gets one card in every {layout.columns}.",
-                played.spread(played.deck, column),
+                _draw_deck(played.deck, column),
             ),
             (
                 "Deal across, a row at a time.",
                 played.scene(f"Column {number} is marked.", column).columns(played.columns),
             ),
-            (f"Gather, with {start or 'no'} cards above that column.", played.spread(deck, column)),
+            (f"Gather, with {start or 'no'} cards above that column.", _draw_deck(deck, column)),
             (
                 f"The {deck[place]} is at place {place}.",
-                played.spread(deck, [deck[place]]),
+                _draw_deck(deck, [deck[place]]),
             ),
         ],
     )
@@ -152,6 +180,7 @@ def gather_and_deal(rng: Random) -> ByHand:
         "Which cards are in the player's column now?",
         on_paper="Write the columns' numbers, from the top of the gathered deck down. Then write "
         "all the cards of the new column, in any order.",
+        printed=_draw_columns(played.columns),
         steps=[
             *(_pick_up(played, secret, order, count) for count in range(layout.columns)),
             _deal_again(again, secret, column),
@@ -190,11 +219,10 @@ def _pick_up(played: _Round, secret: Card, order: Sequence[int], count: int) -> 
 
 
 def _deal_again(again: _Round, secret: Card, column: Sequence[Card]) -> Step:
-    cards = {again.scene("").action(place): one for place, one in enumerate(again.deck)}
+    cards = {one.code: one for one in again.deck}
 
     def draw(found: Sequence[str], held: str) -> Picture:
-        scene = again.scene(_DECK, [cards[action] for action in found])
-        return scene.spread(again.deck, None)
+        return _draw_deck(again.deck, [cards[action] for action in found], buttons=True)
 
     def explain(answer: str) -> str:
         one = cards[answer]

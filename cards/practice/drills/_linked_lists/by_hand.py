@@ -59,13 +59,15 @@ def run_by_hand(rng: Random) -> ByHand:
     diagram = Diagram(states_in(changes))
     return ByHand(
         ask="Run this code by hand, starting from the picture. Each assignment changes one "
-        "pointer: a label, or the arrow out of a box. Say which, and where it then leads.",
+        "pointer: a label, or the arrow out of a box. Say which, and where it then leads. A slash "
+        "in a box means None.",
         on_paper="Write one entry each time an assignment is run, in order. `node → K♠` would mean "
         "that the label `node` slides to the K♠, and `K♠ → None` that the arrow out of the K♠ "
         "swings to None.",
         given=[Code(code)],
         steps=[_step(change, diagram) for change in changes],
         end=diagram.draw(changes[-1].after),
+        printed=diagram.draw(changes[0].before),
         why=f"The walk stops with `node` on the {cards[stop]}, and `previous` one behind, on the "
         f"{cards[stop - 1]}. {upshot.format(cards[stop])}",
     )

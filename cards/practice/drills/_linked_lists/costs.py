@@ -51,9 +51,17 @@ class _Measured:
     grows: bool
     account: str
 
+    @property
+    def loop(self) -> str:
+        """The keyword of its loop, or "" if it has none."""
+        return next((word for word in ("for ", "while ") if word in self.code), "")
+
 
 def odd_one_out(rng: Random) -> Choice:
-    """Ask for the one that is constant among three that are linear, or the other way round."""
+    """Ask for the one that is constant among three that are linear, or the other way round.
+
+    Looks do not decide it: a wrong option has the right one's sort of loop, or like it has none.
+    """
     small = rng.randrange(6, 16)
     large = rng.randrange(2 * small, 48)
     jobs = [_measured(rng, job, small, large) for job in rng.sample(list(_JOBS), _TRIED)]
@@ -61,6 +69,12 @@ def odd_one_out(rng: Random) -> Choice:
     odd = [job for job in jobs if job.grows == grows]
     if not odd:
         raise Unsuitable
+    rest = [job for job in jobs if job.grows != grows]
+    alike = [job for job in rest if job.loop == odd[0].loop][:1]
+    looping = [job for job in rest if job.loop and job not in alike][:1]
+    if not alike or not looping:
+        raise Unsuitable
+    wrong = [*dict.fromkeys(alike + looping + rest)][:3]
     which = "more pointer steps than before" if grows else "just as many pointer steps as before"
     return choice(
         rng,
@@ -68,7 +82,7 @@ def odd_one_out(rng: Random) -> Choice:
         f"grows from {small} cards to {large}, while `other` always has {_OTHER_SIZE}. Which one "
         f"of these then takes {which}? (A pointer step is one reading or setting of a `next`.)",
         right=Code(odd[0].code),
-        wrong=[(Code(job.code), job.account) for job in jobs if job.grows != grows],
+        wrong=[(Code(job.code), job.account) for job in wrong],
         why=odd[0].account,
     )
 

@@ -241,10 +241,10 @@ def follow_the_loop(rng: Random) -> ByHand:
         )
     notes = " ".join(note for part, note in _NOTES.items() if part in code)
     return ByHand(
-        ask="The picture shows the list `cards`, with each card's index. Which card is `one` in "
-        "each turn? A `for` loop takes index 0 of its list, then index 1, and so on, until the "
-        f"list has no such index. {notes}",
-        on_paper="Write the card of each turn, in order, until the loop ends.",
+        ask="The picture shows the list `cards`, with each card's index. Which card does the "
+        "variable `one` hold, each time round the loop? A `for` loop takes index 0 of its list, "
+        f"then index 1, and so on, until the list has no such index. {notes}",
+        on_paper=f"Write a card for each time round, in order. Then write “{_ENDS}”.",
         given=[Code(code)],
         steps=[
             _turn(index, now, one, is_copy)

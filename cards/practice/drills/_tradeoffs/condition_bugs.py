@@ -70,7 +70,8 @@ def outside(city):
 def count(party, condition):
     total = 0
     for member in party.by_surname():
-        total += 1 if condition(member) else 0
+        if condition(member):
+            total += 1
     return total
 """,
     partial(_on_a_party, 'count(party, outside("{home}"))'),
@@ -103,7 +104,8 @@ def count(party, condition):
 _ONE_FOR_EACH = Sample(
     f"{_CONDITION} `one_for_each` should return a list with a condition for each city, which holds "
     "for those who live there. `counts` should return how many members meet each condition. "
-    f"`lives_in(city)` makes such a condition, and is right.{_PARTY}",
+    "`lives_in(city)` makes such a condition, and `party.where(condition)` lists those who meet "
+    f"one. Both are right.{_PARTY}",
     """
 def one_for_each(cities):
     made = []  # The list is made once, before the loop that fills it.

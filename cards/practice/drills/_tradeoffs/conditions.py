@@ -38,10 +38,10 @@ class _Version:
 # The first of each row calls both conditions. The second leaves one uncalled. The rest misread it.
 _BODIES = [
     ["p(m) or q(m)", "p(m) or q", "p(m)", "p(m) and q(m)"],
-    ["p(m) or not q(m)", "p(m) or not q", "p or not q(m)", "p(m) or q(m)"],
-    ["not p(m) and not q(m)", "not p(m) and not q", "not p(m)", "not p(m) or not q(m)"],
-    ["not p(m) or q(m)", "not p or q(m)", "not p(m) or q", "not (p(m) or q(m))"],
-    ["not (p(m) or q(m))", "not (p(m) or q)", "not p(m) or q(m)", "not p(m)"],
+    ["p(m) or (not q(m))", "p(m) or (not q)", "p or (not q(m))", "p(m) or q(m)"],
+    ["(not p(m)) and (not q(m))", "(not p(m)) and (not q)", "not p(m)", "(not p(m)) or (not q(m))"],
+    ["(not p(m)) or q(m)", "(not p) or q(m)", "(not p(m)) or q", "not (p(m) or q(m))"],
+    ["not (p(m) or q(m))", "not (p(m) or q)", "(not p(m)) or q(m)", "not p(m)"],
 ]
 
 
@@ -74,6 +74,7 @@ def predict_list(rng: Random) -> Choice:
         else f"Each condition keeps its own `city`: `p` tests for {home}, and `q` for {away}."
     )
     uncalled = f" {UNCALLED}" if shown.body.count("(m)") < 2 else ""
+    truth = " Like a node, a function counts as true." if uncalled else ""
     supposing = "each kept its own city" if shown.shares else "the second city replaced the first"
     other = _Version(shown.body, not shown.shares)
     wrong = [(written(other), f"That would be the list if {supposing}. {cities}")]
@@ -97,8 +98,7 @@ def predict_list(rng: Random) -> Choice:
         rng,
         ask=(
             "`party` holds these five members. `party.where(condition)` lists those for whom "
-            "the condition holds. Like a node, a function counts as true. "
-            "Whom does the last line list?"
+            f"the condition holds.{truth} Whom does the last line list?"
         ),
         given=[draw_array(members), Code(shown.code(home, away))],
         right=written(shown),

@@ -118,6 +118,15 @@ _JOBS = {"add": "addition", "find": "lookup", "by_surname": "full list", "by_cit
 _DETAILS = {"add": "", "find": " of a name", "by_surname": " by surname", "by_city": " by city"}
 _TIMES = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
 _CLEAR_LEAD = 1.9  # so that a rough sum is enough to decide
+_ORDERED = {
+    "sorted array": "is in order of surname",
+    "linked list": "is in order of surname",
+    "threaded list": "is linked by surname and by city",
+}
+_DESCRIPTIONS = _ORDERED | {
+    "unsorted array": "keeps no order",
+    "dict": "goes from names to members, and keeps no order",
+}
 
 
 def _job(operation: str, times: int) -> str:
@@ -130,6 +139,8 @@ def one_workload(rng: Random) -> Choice:
     winner = rng.choice(list(STRUCTURES))
     for _ in range(100):  # with one winner, or those that win easily would be the usual answer
         rivals = [winner, *rng.sample([each for each in STRUCTURES if each != winner], 2)]
+        if sum(each in _ORDERED for each in rivals) < 2:
+            continue  # with any full list to make, the one that keeps an order would stand out
         workload = {name: rng.choice(_TIMES) for name in rng.sample(list(_JOBS), 2)}
         terms = {
             structure: {name: round(cost(structure, name, size).total) for name in workload}
@@ -161,13 +172,12 @@ def one_workload(rng: Random) -> Choice:
         for name, times in workload.items()
     ]
     played.append(("Add them up.", draw_totals({s: steps[s] for s in shown})))
+    described = " ".join(f"The {STRUCTURE_NAMES[s]} {_DESCRIPTIONS[s]}." for s in shown)
     jobs = " and ".join(_job(name, times) for name, times in workload.items())
     return choice(
         rng,
         ask=(
-            "The sorted array and the sorted linked list are in order of surname. The threaded "
-            "list is linked by surname and by city. The dict goes from names to members, and like "
-            "the unsorted array it keeps no order.\n\n"
+            f"{described}\n\n"
             f"The workload is {jobs}, each done on a party of {size}. Which of these three takes "
             "the fewest steps?"
         ),

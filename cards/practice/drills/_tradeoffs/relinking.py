@@ -9,6 +9,7 @@ from cards.members.lists import NameNode, ThreadedNode
 from cards.members.threads import Threads
 from cards.practice.drills import Step
 from cards.practice.drills._tradeoffs.party import cover
+from cards.practice.drills._tradeoffs.thread_pictures import TOP, draw_apart
 from cards.views._members.scenes import (
     CITY,
     LEFT,
@@ -16,7 +17,6 @@ from cards.views._members.scenes import (
     PITCH,
     TALL,
     ThreadSnapshot,
-    draw_thread_snapshot,
     in_name_order,
     snapshot_of,
 )
@@ -26,7 +26,6 @@ from course_engine.widgets.shapes import DIM, SHADE, box, label
 FIRST = "first"
 NONE = "None"
 _WORDS = {NAME: "surname", CITY: "city"}
-_TOP = 40  # of the nodes, in the lesson's picture
 
 Links = dict[tuple[str, str], str]  # for a surname or FIRST, and a thread: a surname or NONE
 
@@ -51,15 +50,15 @@ def draw_links(
         {(nodes.get(source), thread): nodes.get(to) for (source, thread), to in links.items()},
     )
     row = in_name_order(web.members)
-    drawn = draw_thread_snapshot(web, row, [nodes[subject.surname]] if subject else [], True)
+    drawn = draw_apart(web, [nodes[subject.surname]] if subject else [])
     if subject is None:
         return drawn
     right = LEFT + PITCH * len(row)
-    body = drawn.body + box(right, _TOP, 52, TALL, SHADE, stroke=DIM)
-    body += label(NONE, right + 26, _TOP + 26, 13, DIM)
+    body = drawn.body + box(right, TOP, 52, TALL, SHADE, stroke=DIM)
+    body += label(NONE, right + 26, TOP + 26, 13, DIM)
     boxes = [(node.member.surname, LEFT + PITCH * n, 92) for n, node in enumerate(row)]
     for name, x, width in [(FIRST, 18, 46), *boxes, (NONE, right, 52)]:
-        body += cover(name, x, _TOP, width, name == held)
+        body += cover(name, x, TOP, width, name == held)
     own = [f"by {_WORDS[t]} at {to}" for (at, t), to in links.items() if at == subject.surname]
     text = f"{drawn.text}\n{subject!r} points {' and '.join(own) or 'at nobody yet'}"
     return Picture(body, right + 70, drawn.height, text)
@@ -84,7 +83,7 @@ class Change:
         """Return the step in which a student makes this change, among these nodes."""
         job = f"{self.subject.surname} {'joins' if self.joins else 'leaves'}"
         return Step(
-            ask=f"{job} the {_WORDS[self.thread]} thread. Click a box, then its new target.",
+            ask=f"{job} the {_WORDS[self.thread]} thread. Which pointer changes, and to where?",
             picture=lambda found, held: draw_links(members, self.links, self.subject, held),
             right={f"{self.source}:{self.target}": f"{self.source} → {self.target}"},
             explain=self._explain,

@@ -9,7 +9,7 @@ from cards.members.lists import ThreadedNode
 from cards.members.threads import Threads
 from cards.practice.drills import Bug, Case, Sample
 from cards.practice.drills._tradeoffs.party import CITIES, SURNAMES, some_people
-from cards.views import draw_threads
+from cards.practice.drills._tradeoffs.thread_pictures import draw_apart
 from cards.views._members.scenes import CITY, NAME, snapshot_of
 
 _CROSSED = "That uses the {} thread's pointer, in work on the {} thread."
@@ -19,9 +19,10 @@ def _on_threads(call: str, members: Sequence[Member], **names: Member) -> Case:
     return Case(
         f"threads = as_drawn(); {call}\norders(threads)",
         {"as_drawn": lambda: Threads(members), **names},
-        [draw_threads(Threads(members))],
+        [draw_apart(snapshot_of(Threads(members)))],
         "One line is wrong. Which?\n\nIn the picture, pointers by name run along the row, and "
-        "pointers by city hang below it. `orders` lists the members along each thread.",
+        "pointers by city hang below it. A bar means None. `as_drawn` makes this list, and "
+        "`orders` lists the members along each thread.",
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from cards.layout import Layout
 from cards.views._trick.positions import draw_funnel, in_words
 from course_engine.practice.problems import Slide
+from course_engine.widgets.picture import Picture, titled
+from course_engine.widgets.shapes import GOLD, INK, PAPER, box, label
 
 NAMES = (
     "A layout has c columns and r rows, and k columns are gathered above the chosen one. "
@@ -62,6 +64,17 @@ def moves_from(layout: Layout, start: Sequence[int], rounds: int) -> list[Mappin
         moves.append({place: layout.next_position(place) for place in start})
         start = sorted(set(moves[-1].values()))
     return moves
+
+
+def draw_start(layout: Layout, candidates: range) -> Picture:
+    """Draw the places in a row, with the candidates lit."""
+    body = ""
+    for place in range(layout.size):
+        x = 18 + 26 * place
+        body += box(x, 4, 24, 26, GOLD if place in candidates else PAPER, rx=3)
+        body += label(place, x + 12, 22, 14, INK)
+    row = Picture(body, 34 + 26 * layout.size, 40, "")
+    return titled(f"Before round 1: {in_words(candidates)}", row)
 
 
 def funnel_slides(layout: Layout) -> list[Slide]:

@@ -147,7 +147,8 @@ def beats_first(board):
     first = face_up(board, 1)  # Every board has a stack 1.
     for n in cdr(stack_numbers(board)):  # {_PROMISED}
         pile = face_up(board, n)
-        count = count + (1 if length(pile) > length(first) else 0)
+        if length(pile) > length(first):
+            count = count + 1
     return count
 """,
         partial(_on_a_small_board, "beats_first(board)"),

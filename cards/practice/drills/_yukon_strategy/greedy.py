@@ -66,7 +66,7 @@ def _step(board: Board, best: Move) -> Step:
         return f"{_effect(board, move)}, and another move does turn a card up. That comes first."
 
     return Step(
-        ask="Click the card that moves, and then where it goes.",
+        ask="Which card moves, and where does it go?",
         picture=picture,
         right={f"{best.card.code}:{best.to}": written(best)},
         explain=explain,
@@ -81,16 +81,21 @@ def greedy_moves(rng: Random) -> ByHand:
         raise Unsuitable  # the first move should be a choice between cards to turn up
     steps = []
     effects = []
+    homes = 0
     for _ in range(_MOVES):
         best = _only_choice(board)
+        homes += best.to == FOUNDATION
         steps.append(_step(board, best))
         home = f"nothing can be turned up, so {best.card!r} goes home"
         effects.append(_effect(board, best) if _depth(board, best) else home)
         board = after_move(board, best)
+    if homes == _MOVES:
+        raise Unsuitable  # sending cards home would do, with no thought of turning any up
     return ByHand(
         ask=(
             "The greedy player turns up a card if it can, in the stack with the most face-down "
-            "cards. If it cannot, it sends a card home. Make its next three moves.\n\n"
+            "cards. The move that does so may go to another stack, or home. If no move turns up a "
+            "card, it sends a card home. Make its next three moves.\n\n"
             f"{face_down_counts(start)} The board is masked, so a card that turns up is unknown: "
             "it cannot move, and nothing fits on it."
         ),
