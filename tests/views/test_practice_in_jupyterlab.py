@@ -28,7 +28,8 @@ def test_a_task_is_as_it_was_left_both_before_and_after_its_cell_is_run_again(la
     expect(reply).to_have_count(1)
     lab.command("docmanager:save")
 
-    cell = cell_with(lab.open(LESSON), 'practice("last_node")')
+    page = lab.open(LESSON)
+    cell = cell_with(page, 'practice("last_node")')
     expect(cell.get_by_text("That walk falls off the end.")).to_be_visible()
     assert "node\u00a0is\u00a0not\u00a0None" in cell.locator("img").get_attribute("alt")
     cell.get_by_text("Show a worked answer").click()
