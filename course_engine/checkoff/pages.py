@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
-
-import jinja2
 
 from course_engine.checking.feedback import Status, as_html
 from course_engine.gradebook.gradebook import Gradebook
@@ -16,6 +13,7 @@ from course_engine.practice.problems import LETTERS
 from course_engine.record.decisions import CheckoffPart
 from course_engine.record.record import digest
 from course_engine.reports.markdown import as_shown
+from course_engine.support.templates import templates_beside
 from course_engine.support.text import printable
 
 _ABOUT_THE_MARK = (ProblemKind.CHECKOFF, ProblemKind.MOVED, ProblemKind.FALL)
@@ -35,14 +33,7 @@ def handle_of(row: Row) -> str:
     return digest(row.own_key)[:12]
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    auto_reload=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
+_TEMPLATES = templates_beside(__file__)
 _TEMPLATES.filters |= {
     "handle": handle_of,
     "part": as_html,

@@ -5,7 +5,6 @@ An exercise's samples are in LIBRARY/practice/samples/EXERCISE.toml, under their
 
 import re
 import textwrap
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from course_engine.checking.feedback import GOOD, LOOK, Code, Panel, Part
 from course_engine.course import LIBRARY_FOLDER, CourseError
 from course_engine.practice.drawing import draw_text, verdict_color, width_for
 from course_engine.practice.problems import LETTERS, Problem
+from course_engine.practice.task import tables_in
 from course_engine.practice.view import TaskView
 from course_engine.support.text import counted, short_hash
 from course_engine.widgets.picture import Picture, caption, stacked
@@ -68,11 +68,7 @@ class Sample:
 
 def samples_in(path: Path) -> Iterator[Sample]:
     """Yield the samples of one file."""
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise CourseError(f"{path}: {error}") from None
-    for id, table in tables.items():
+    for id, table in tables_in(path).items():
         place = f"{path}, [{id}]"
         _expect_keys(place, table, intro=str, rubric=list, answers=list, why=str)
         rubric = table["rubric"]

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from course_engine.course import LIBRARY_FOLDER, CourseError
 
@@ -40,12 +41,17 @@ class PracticeTask:
 _KEYS = {each.name for each in fields(PracticeTask)} - {"name", "file"}
 
 
-def tasks_in(path: Path) -> Iterator[PracticeTask]:
-    """Yield the tasks of one file. The file's own `setup` comes before that of each task."""
+def tables_in(path: Path) -> dict[str, Any]:
+    """Return the content of an author's TOML file."""
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise CourseError(f"{path}: {error}") from None
+
+
+def tasks_in(path: Path) -> Iterator[PracticeTask]:
+    """Yield the tasks of one file. The file's own `setup` comes before that of each task."""
+    tables = tables_in(path)
     shared_setup = tables.pop("setup", "")
     for name, table in tables.items():
         if not isinstance(table, dict):

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-import jinja2
-
 from course_engine.checking.feedback import as_html
 from course_engine.course import Course, CourseError, from_plugin
 from course_engine.platforms.identity import Person
@@ -18,15 +16,10 @@ from course_engine.quiz.layout import block_for, key_to, pages_of
 from course_engine.quiz.papers import PaperQuestion, choose_skills, make_papers
 from course_engine.support.files import write_whole
 from course_engine.support.sheets import write_sheet
+from course_engine.support.templates import templates_beside
 from course_engine.support.text import printable
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
+_TEMPLATES = templates_beside(__file__)
 _TEMPLATES.filters |= {"prose": as_html, "key": key_to}
 _NOBODY = Person(key="", name="")
 

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-import jinja2
-
 from course_engine.checking.feedback import as_html, part_from
 from course_engine.checking.program import checkoffs_of
 from course_engine.course import CourseError
@@ -28,6 +26,7 @@ from course_engine.reports.overview import overview
 from course_engine.reports.term import TermReport
 from course_engine.support.files import write_whole
 from course_engine.support.sheets import write_sheet
+from course_engine.support.templates import templates_beside
 from course_engine.support.text import printable
 
 _PAGE = re.compile(r".+-[0-9a-f]{8}\.html")
@@ -44,14 +43,7 @@ def page_of(row: Row) -> str:
     return f"feedback/{file_name(row)}.html"
 
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    auto_reload=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
+TEMPLATES = templates_beside(__file__)
 TEMPLATES.filters |= {
     "points": format_points,
     "page": page_of,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,11 @@ class PracticeRecord:
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+    return _in_utc(datetime.now(UTC))
+
+
+def _in_utc(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="milliseconds")
 
 
 def student_folder() -> Path:
@@ -92,7 +96,7 @@ def parse_record(name: str, data: bytes) -> PracticeRecord:
             drills={key: _entry(each) for key, each in stored["drills"].items()},
             hints=stored["hints"],
         )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise CourseError(
             f"{name}: damaged, or not a record of practice; rename it to start a new one"
         ) from None
@@ -100,10 +104,11 @@ def parse_record(name: str, data: bytes) -> PracticeRecord:
 
 def _entry(stored: dict[str, Any]) -> Entry:
     entry = Entry(**stored)
-    _expect(datetime.fromisoformat(entry.at).tzinfo is not None)
+    at = datetime.fromisoformat(entry.at)
+    _expect(at.tzinfo is not None)
     _expect(type(entry.work) is list and all(type(each) is str for each in entry.work))
     _expect(type(entry.seed) is int and entry.right in (True, False, None))
-    return entry
+    return replace(entry, at=_in_utc(at))
 
 
 def _expect(is_sound: bool) -> None:
