@@ -152,7 +152,7 @@ def test_the_view_that_is_filled_in_satisfies_channelling():
     channelling = {size: cp.all(model.channelling()) for size, model in models.items()}
     for problem in variants("fill_other_view"):
         shown = problem.steps[0].draw().text
-        if "Fill in" in problem.ask:
+        if "Work out" in problem.ask:
             play = cards_in(shown)
             steps = [0, *map(int, problem.written.split("; "))]
         else:

@@ -183,6 +183,7 @@ def test_the_winner_is_well_ahead_by_the_librarys_totals():
         assert len(workload) == 2
         steps = totals(workload, int(re.search(r"party of (\d+)", ask)[1]))
         names = [o.text[4:].replace("sorted linked", "linked") for o in problem.options]
+        names = [name.partition(" from ")[0] for name in names]
         assert not {"dict", "unsorted array"} <= set(names)
         assert [name for name in steps if f" {name} " in ask and name not in names] == []
         winner = names.pop(problem.answer)

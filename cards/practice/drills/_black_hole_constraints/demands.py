@@ -179,7 +179,6 @@ DEMANDS = (
         "if the {A} is played at step {s}, then the {B} is played at step {t}",
         "(card_at[{s}] == {a}).implies(card_at[{t}] == {b})",
         [
-            _pythons("if", ".implies", "card_at[{t}] == {b} if card_at[{s}] == {a} else True"),
             Fault("(card_at[{t}] == {b}).implies(card_at[{s}] == {a})", _BACKWARDS),
             Fault(
                 "(card_at[{s}] == {a}) & (card_at[{t}] == {b})",

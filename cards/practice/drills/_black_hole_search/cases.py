@@ -7,7 +7,7 @@ from cards.blackhole import Position
 from cards.practice.drills import Case
 from cards.practice.drills._black_hole import TOP_CARD, draw_game
 
-AFTER = "`after(index)` is the position after a move from the stack with that index."
+AFTER = "`after(index)` is the next position."
 _MOVES = "`playable()` lists the stacks that have a move, and `after(index)` is the next position."
 
 

@@ -125,8 +125,11 @@ _ORDERED = {
 }
 _DESCRIPTIONS = _ORDERED | {
     "unsorted array": "keeps no order",
-    "dict": "goes from names to members, and keeps no order",
+    "dict": "keeps no order",
 }
+_OPTIONS = STRUCTURE_NAMES | {"dict": "dict from names to members"}
+# How often each wins. The sorted linked list is never far ahead of another that keeps an order.
+_WINNERS = {"unsorted array": 2, "sorted array": 2, "threaded list": 3, "dict": 2}
 
 
 def _job(operation: str, times: int) -> str:
@@ -136,7 +139,7 @@ def _job(operation: str, times: int) -> str:
 def one_workload(rng: Random) -> Choice:
     """Return a question about which of three structures does two kinds of work in fewest steps."""
     size = rng.choice([50, 100, 200])
-    winner = rng.choice(list(STRUCTURES))
+    winner = rng.choices([*_WINNERS], [*_WINNERS.values()])[0]
     for _ in range(100):  # with one winner, or those that win easily would be the usual answer
         rivals = [winner, *rng.sample([each for each in STRUCTURES if each != winner], 2)]
         if sum(each in _ORDERED for each in rivals) < 2:
@@ -181,8 +184,8 @@ def one_workload(rng: Random) -> Choice:
             f"The workload is {jobs}, each done on a party of {size}. Which of these three takes "
             "the fewest steps?"
         ),
-        right=f"The {STRUCTURE_NAMES[winner]}",
-        wrong=[(f"The {STRUCTURE_NAMES[rival]}", objection(rival)) for rival in rivals[1:]],
+        right=f"The {_OPTIONS[winner]}",
+        wrong=[(f"The {_OPTIONS[rival]}", objection(rival)) for rival in rivals[1:]],
         why=f"{total(winner)} The other two take {steps[rivals[1]]:,} and {steps[rivals[2]]:,}.",
         played=played,
         count=3,
