@@ -153,9 +153,9 @@ def dig(position, n):
 )
 
 _CAN_CLIMB = Sample(
-    "`can_climb(position, one)` should return whether the card `one` can be brought into the hole "
-    "by moves that each go one rank up the circle. `above` should be the next rank up from "
-    "the hole's. The ace has rank 1, and `position.ranks` is 13.",
+    "`can_climb` should return whether `one` can reach the hole by moves that each go one rank up "
+    "the circle. `above` should be the next rank up from the hole's. The ace has rank 1, and "
+    "`position.ranks` is 13.",
     """
 def can_climb(position, one):
     if position.hole == one:

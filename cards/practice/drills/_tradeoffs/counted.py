@@ -129,7 +129,7 @@ _DESCRIPTIONS = _ORDERED | {
 }
 _OPTIONS = STRUCTURE_NAMES | {"dict": "dict from names to members"}
 # How often each wins. The sorted linked list is never far ahead of another that keeps an order.
-_WINNERS = {"unsorted array": 2, "sorted array": 2, "threaded list": 3, "dict": 2}
+_WINNERS = 2 * ["unsorted array", "sorted array", "dict"] + 3 * ["threaded list"]
 
 
 def _job(operation: str, times: int) -> str:
@@ -139,7 +139,7 @@ def _job(operation: str, times: int) -> str:
 def one_workload(rng: Random) -> Choice:
     """Return a question about which of three structures does two kinds of work in fewest steps."""
     size = rng.choice([50, 100, 200])
-    winner = rng.choices([*_WINNERS], [*_WINNERS.values()])[0]
+    winner = rng.choice(_WINNERS)
     for _ in range(100):  # with one winner, or those that win easily would be the usual answer
         rivals = [winner, *rng.sample([each for each in STRUCTURES if each != winner], 2)]
         if sum(each in _ORDERED for each in rivals) < 2:
