@@ -153,9 +153,8 @@ def dig(position, n):
 )
 
 _CAN_CLIMB = Sample(
-    "`can_climb` should return whether `one` can reach the hole by moves that each go one rank up "
-    "the circle. `above` should be the next rank up from the hole's. The ace has rank 1, and "
-    "`position.ranks` is 13.",
+    "`can_climb` should say whether `one` can reach the hole by moves that each go one rank up "
+    "the circle, to `above`. An ace is 1, and `position.ranks` is 13.",
     """
 def can_climb(position, one):
     if position.hole == one:
