@@ -6,15 +6,21 @@ import linecache
 import re
 import subprocess
 import sys
+from collections import Counter
 from functools import cache
 from random import Random
 
 import pytest
+from authors_guide import GUIDE
 from helpers import NAMES, ROOT, model, namespace_of, run_cell, unmarked
 
+from cards.card import hand
+from cards.linked import cards_in
 from course_engine.checking.exercise import exercise_called
 from course_engine.practice.own_code.calls import written_calls
+from course_engine.practice.own_code.options import CALL, Looks, pick
 from course_engine.practice.own_code.questions import can_ask_about, questions_about
+from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.values import describe, fingerprint
 from course_engine.practice.own_code.wording import MOST_TIMES, ordinal
 from course_engine.practice.problems import version_of
@@ -161,7 +167,7 @@ def confirm(rerun, asked):
             assert len(rerun.before_line(call, line, len)) == int(key)
         case "result_if_changed" | "returned":
             result, given = rerun(call, rerun.changed(ask) if "Suppose" in ask else None)
-            name = re.search(r"`(\w+)` lead to", ask)
+            name = re.search(r"the argument `(\w+)`", ask)
             assert describe(given[name[1]] if name else result, whole=True).text == key
         case "which_call_fails":
             calls = [option.text for option in problem.options]
@@ -216,14 +222,97 @@ def test_the_keys_are_true_of_other_right_answers(name):
             check_questions(questions[id], source, seed=2)
 
 
-def test_several_answers_give_different_kinds_from_the_larger_ones():
+def test_rounds_are_spread_over_the_answers_and_a_test_is_no_likelier():
+    name = "05_yukon_moves"
+    questions = code_questions(name)[2:6]
+    rounds = [questions_about(questions, solutions(name), seed, count=1) for seed in range(32)]
+    leaders = Counter(asked.question for [asked] in rounds)
+    assert len(leaders) == 4 and leaders["test_possible_moves"] > 0 and max(leaders.values()) < 14
+
+
+def test_a_round_has_three_answers_and_a_longer_one_goes_on_to_new_questions():
     name = "01_linked_lists"
-    rounds = [questions_about(code_questions(name), solutions(name), seed) for seed in range(8)]
-    assert all(
-        len({q.question for q in each}) == len({q.kind for q in each}) == 3 for each in rounds
+    for seed in range(3):
+        first = questions_about(code_questions(name), solutions(name), seed)
+        longer = questions_about(code_questions(name), solutions(name), seed, count=6)
+        assert len({each.question for each in first}) == 3
+        assert len({each.question for each in longer}) > 4
+        assert [version_of(e.problem) for e in first] == [version_of(e.problem) for e in longer[:3]]
+
+
+def asked_about(name, id, source=None, seeds=range(6)):
+    question = exercise_called(name).questions[id]
+    source = source or unmarked(model(name, id))
+    return [each for seed in seeds for each in check_questions(question, source, seed)]
+
+
+def test_a_question_says_how_much_of_a_changed_argument_counts():
+    extents = {
+        "splice_after": "the whole chain that starts at the argument `node`",
+        "remove": "the chain and the `tail` of the argument `deck`",
+    }
+    for id, extent in extents.items():
+        found = asked_about("01_linked_lists", id)
+        supposed = [each for each in found if "Suppose" in each.problem.ask]
+        assert {each.kind for each in supposed} == {"which_call_fails", "result_if_changed"}
+        assert all(extent in each.problem.ask for each in supposed)
+
+
+def test_a_returned_node_is_asked_for_with_its_chain():
+    found = asked_about("01_linked_lists", "push", seeds=[1])
+    asks = [each.problem.ask for each in found if "the call return" in each.problem.ask]
+    assert asks and all("give the whole chain" in ask for ask in asks)
+
+
+def test_an_assertion_in_a_helper_is_provided_for_and_explained():
+    source = """def test_possible_moves(possible_moves):
+    def same(stacks, texts):
+        got = list(possible_moves(make_board(stacks)))
+        assert len(got) == len(texts)
+    same("9C | TS", [])
+    same("9C 2S | TH", ["9C 2"])
+    same("9C | TH | TD", ["9C 2", "9C 3"])
+    same("5D KH | -", ["KH 2"])
+    same("AS | 2H", ["AS F", "AS 2"])"""
+    found = asked_about("05_yukon_moves", "test_possible_moves", source, range(2))
+    assert [each.kind for each in found] == ["where_it_stops"] * 6
+    assert all("give the line outside `same`" in each.problem.ask for each in found)
+    whys = [each.problem.why for each in found if "Line" in each.problem.why]
+    reason = (
+        r"on line 4, the assertion .* since `len\(got\)` is `(\d)` and `len\(texts\)` is `(\d)`"
     )
-    assert "push" not in {asked.question for each in rounds for asked in each}
-    assert len({version_of(asked.problem) for each in rounds for asked in each}) == 24
+    counts = [re.search(reason, why).groups() for why in whys]
+    assert counts and all(got < wanted for got, wanted in counts)
+
+
+def test_a_chain_is_not_a_piece_of_the_input_nor_a_count_its_size():
+    found = asked_about("01_linked_lists", "reverse") + asked_about("01_linked_lists", "deal_two")
+    for each in (each for each in found if each.is_open):
+        cards = hand(re.search(r'"(.*)"', each.problem.given[1].text)[1])
+        key = each.problem.options[each.problem.answer].text
+        assert key.removesuffix(" → None") not in " → ".join(map(repr, cards)) or key.isdigit()
+        assert each.kind != "how_often" or int(key) not in (1, len(cards), len(cards) + 1)
+
+
+@pytest.mark.parametrize("stacks", ["KC | 5D", "AC | 5D", "9C | -", "<9C> 2S | 5D"])
+def test_the_only_call_with_a_king_or_the_like_is_never_the_right_one(stacks):
+    def picked(right, *others):
+        right, *wrong = (Value(f'f(make_board("{each}"))', CALL) for each in (right, *others))
+        return pick(right, [(each, "No.") for each in wrong], Looks(0, 0), Random(1))
+
+    plain = ["9C | 5H", "8D | 4S", "7S 2D | TH"]
+    assert picked(stacks, *plain) is None
+    assert picked(stacks, *plain, stacks.replace("C", "H"))
+
+
+def test_the_guides_calls_can_be_run():
+    section = GUIDE[GUIDE.index("## Ask about an answer at a checkoff") :]
+    exec(re.search(r"(?s)```python\n(.*?)```", section)[1], namespace := {})
+    calls = namespace["calls"].draw("bottom_card", Random(0), 12)
+    sizes = {
+        eval(c.source, {**c.tools, "bottom_card": lambda head: len(cards_in(head))}) for c in calls
+    }
+    assert len(calls) == 12 and sizes == {1, 3, 4, 5}
 
 
 def test_a_value_is_not_asked_about():

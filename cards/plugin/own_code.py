@@ -15,7 +15,16 @@ from cards.members.threads import Threads
 from cards.pairs import car, cdr, cons
 from cards.trick import Trick
 from cards.views import draw_board, draw_cards, draw_position, draw_threads
-from cards.yukon.boards import FOUNDATION, Board, Move, stack_numbers, stacks_of, with_stack
+from cards.yukon.boards import (
+    FOUNDATION,
+    Board,
+    Move,
+    foundation,
+    stack_numbers,
+    stacks_of,
+    suits,
+    with_stack,
+)
 from cards.yukon.notation import board_text, stack_text
 from course_engine.practice.drawing import draw_text
 from course_engine.practice.own_code.subject import CHAIN, NODE, OwnCodeSubject, Value
@@ -52,7 +61,8 @@ def _move(move: Move) -> Value:
 
 def _board(board: Board) -> Value:
     def inside() -> Iterator[Value]:
-        return filter(None, (describe(pile) for stack in stacks_of(board) for pile in stack))
+        piles = [pile for stack in stacks_of(board) for pile in stack]
+        return filter(None, map(describe, piles + [foundation(board, s) for s in suits(board)]))
 
     def near() -> Iterator[Value]:
         for number, (down, up) in zip(stack_numbers(board), stacks_of(board), strict=True):

@@ -7,7 +7,7 @@ from course_engine.practice.own_code.changes import Change, changes_to
 from course_engine.practice.own_code.giveaways import is_copied
 from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes
 from course_engine.practice.own_code.options import CALL, OPTIONS
-from course_engine.practice.own_code.reasons import last_test, sentences
+from course_engine.practice.own_code.reasons import sentences, why_it_ends
 from course_engine.practice.own_code.study import Draft, Study, Table
 from course_engine.practice.own_code.subject import CHAIN, Value
 from course_engine.practice.own_code.trace import Outcome, Trace
@@ -147,6 +147,11 @@ def _from_other_changes(results: Sequence[tuple[Change, Outcome, Value]]) -> Ite
         yield value, f"That is what it would give if {change.words}."
 
 
+def _is_nothing(value: Value) -> bool:
+    """Whether it is None, 0 or empty, which is the first guess at what broken code gives."""
+    return value == NONE or value.size == 0 or bool(value.rebuilt and not value.items)
+
+
 def result_if_changed(study: Study) -> Iterator[Draft]:
     """What would the call return, if a line or a condition were taken out?"""
     changes = study.shuffled(changes_to(study))[:_MOST_CHANGES]
@@ -165,7 +170,7 @@ def result_if_changed(study: Study) -> Iterator[Draft]:
                     lookalikes(trace, right, "Follow the changed code one step at a time."),
                 ),
                 why=_why(change, trace, after),
-                is_slight=right == NONE or bool(right.rebuilt and not right.items),  # an easy guess
+                is_slight=_is_nothing(right),
                 is_given_away=is_copied(trace, right),
                 working=_before_and_after(trace, after),
                 sites=[change.site],
@@ -183,7 +188,6 @@ def returned(study: Study) -> Iterator[Draft]:
         name = trace.outcome.changed
         given = [(value, f"That is `{n}` as it was given.") for n, value in trace.given.items()]
         does = f"leaves `{name}` as" if name else "returns"
-        ending = last_test(trace, trace.path[0].function) if trace.path else ""
         yield Draft(
             about=trace.call,
             ask=_what_comes(trace, right, is_supposed=False),
@@ -194,7 +198,7 @@ def returned(study: Study) -> Iterator[Draft]:
                 lookalikes(trace, right, "Follow the code one step at a time."),
             ),
             why=sentences(
-                ending,
+                why_it_ends(trace),
                 f"The call {does} {right.spoken}.",
             ),
             working=Table([f"the call {does}"], [[right.text]], 0),

@@ -18,6 +18,7 @@ from course_engine.practice.own_code.wording import (
     in_a_row,
     ordinal,
     text_or_blank,
+    times,
 )
 
 _DRAFTS_FOR_A_TRACE = 4
@@ -157,7 +158,7 @@ def _why_each_time(trace: Trace, site: Site) -> str:
     """Return why a test had its first value, and why it first had the other."""
     visits = trace.visits[site]
     turn = next(n for n, each in enumerate(visits) if each.value != visits[0].value)
-    told = [f"It is worked out {len(visits)} times."]
+    told = [f"It is worked out {times(len(visits))}."]
     for time in 0, turn:
         because = grounds(trace, site, visits[time])
         value = text_or_blank(visits[time].value)

@@ -22,6 +22,7 @@ from course_engine.practice.own_code.trace import Trace
 from course_engine.practice.own_code.values import TRUTH, number
 from course_engine.practice.own_code.wording import across_calls, in_a_row, times
 
+_MOST_TURNS = 5  # whose values an explanation lists
 _SKIPPED = "skipped"
 
 
@@ -103,12 +104,17 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
         [str(time), *(each.before[n].text if n in each.before else "" for n in names)]
         for time, each in enumerate(visits, 1)
     ]
+    turns = [
+        each.before[name].spoken for name in names[:1] for each in visits if name in each.before
+    ]
+    is_told = not site.is_statement and len(turns) == count <= _MOST_TURNS
+    story = f"`{names[0]}` is {', then '.join(turns)}." if is_told else ""
     return Draft(
         about=site,
         ask=ask,
         right=number(count),
         wrong=wrong(),
-        why=sentences(f"In this run, {thing} {times(count)}.", _why_that_count(trace, site)),
+        why=sentences(f"In this run, {thing} {times(count)}.", story, _why_that_count(trace, site)),
         is_given_away=_is_guessable(trace, count) or _follows_the_size(study, site),
         working=Table(["time", *names], rows if names else rows[-1:], count - 1 if names else 0),
         sites=[site],

@@ -8,6 +8,7 @@ from course_engine.practice.own_code.giveaways import is_copied, is_fixed, is_re
 from course_engine.practice.own_code.misreadings import Wrong, is_like, lookalikes, nearest
 from course_engine.practice.own_code.reasons import (
     effect,
+    gone_through,
     last_test,
     sentences,
     value_of,
@@ -164,10 +165,9 @@ def _cause(trace: Trace, site: Site, visit: Visit, name: str) -> str:
     """Return a sentence about where the variable got its value, or else about the latest test."""
     for loop in site.around:
         if isinstance(loop, ast.For) and name in names_in(loop.target):
-            source = f"`{name}` goes through `{ast.unparse(loop.iter)}`."
-            return sentences(source, last_test(trace, site.function, visit))
+            return f"The loop takes `{name}` through {gone_through(trace, site, loop.iter)}."
     for other, each in _earlier(trace, visit) if trace.is_certain else ():
-        if each.call == visit.call and name in _changed_by(other):
+        if each.call == visit.call and _changes(other, each, name):
             did = effect(trace, other, each)
             start = f"The last change to `{name}` is on line {other.line}"
             return f"{start}: it {did}." if did else f"{start}."
@@ -177,12 +177,14 @@ def _cause(trace: Trace, site: Site, visit: Visit, name: str) -> str:
     return last_test(trace, site.function, visit)
 
 
-def _changed_by(site: Site) -> set[str]:
-    """Return the variables that a statement assigns to, or whose method it is there to call."""
-    match site.node:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))):
-            return {name}
-    return stored_in(own_nodes(site.node))
+def _changes(site: Site, visit: Visit, name: str) -> bool:
+    """Whether a statement assigns to a variable, or changes what it holds by any other name."""
+    if name in stored_in(own_nodes(site.node)):
+        return True
+    # What a loop's heading assigns would seem to come from the last line of its body.
+    loops = (each for each in site.around if isinstance(each, ast.For | ast.While))
+    is_headings = any(name in stored_in(own_nodes(loop)) for loop in loops)
+    return not is_headings and visit.before.get(name) != visit.after.get(name)
 
 
 def _last_relinking(trace: Trace, visit: Visit, chain: Value) -> str:
@@ -199,7 +201,8 @@ def _last_relinking(trace: Trace, visit: Visit, chain: Value) -> str:
 
 def _story(values: Sequence[Value | None]) -> str:
     """Tell the last few values in turn, by the time that each was had."""
-    told = [(n, value) for n, value in enumerate(values) if value][-3:]
+    told = [(n, value) for n, value in enumerate(values) if value]
+    told = told[-2:] if told[-1][1].items else told[-3:]
     if len(values) == 1:
         return told[0][1].spoken
     return in_a_row([f"{value.spoken} the {ordinal(n)} time" for n, value in told])

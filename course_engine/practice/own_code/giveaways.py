@@ -6,7 +6,7 @@ from itertools import islice
 from course_engine.practice.own_code.study import Study
 from course_engine.practice.own_code.subject import NODE, Value
 from course_engine.practice.own_code.trace import Trace
-from course_engine.practice.own_code.values import NUMBER, TUPLE, within
+from course_engine.practice.own_code.values import NONE, NUMBER, TUPLE, within
 
 _COMPARED = 6  # calls
 _FEWEST_NODES = 3  # for there to be a choice of where to point
@@ -20,7 +20,9 @@ def _given(trace: Trace) -> list[Value]:
 def size_of(trace: Trace) -> int:
     """Return how many different things the arguments hold, such as cards or numbers."""
     innermost = (each for each in _given(trace) if not each.items and not [*each.inside()])
-    return len({each for each in innermost if each.family != NODE})
+    return len(
+        {each for each in innermost if each.family not in (NODE, NONE.family) and not each.rebuilt}
+    )
 
 
 def is_size(trace: Trace, count: float | None) -> bool:

@@ -45,7 +45,7 @@ def pick(right: Value, wrong: Iterable[Wrong], looks: Looks, rng: Random) -> Pic
     """Return the wrong options that best give the right one these `looks`. None if too few.
 
     Earlier ones are likelier. Numbers are compared by size, and anything else by its length.
-    A call is never the only odd one out.
+    The right call is never an odd one out, and the others are so as seldom as can be.
     """
     unlike: dict[object, Wrong] = {}
     for value, objection in [(right, ""), *wrong]:
@@ -64,9 +64,9 @@ def pick(right: Value, wrong: Iterable[Wrong], looks: Looks, rng: Random) -> Pic
     best: Picked | None = None
     for group in sorted(combinations(kept, OPTIONS - 1), key=lambda g: sum(costs[n] for n in g)):
         misfit = 2 * abs(sum(n in smaller for n in group) - looks.smaller)
-        luck = _odd_one_out([marks[n] for n in (0, *group)])
-        misfit += 3 * round(abs(OPTIONS * luck - 1))
-        if luck == 1 or (best and misfit >= best.misfit):
+        is_odd = _odd_ones([marks[n] for n in (0, *group)])
+        misfit += 2 * sum(is_odd)
+        if is_odd[0] or (best and misfit >= best.misfit):
             continue
         if not is_numeric:
             misfit += abs(likeness.ahead_of_first([0, *group]) - looks.more_central)
@@ -80,14 +80,13 @@ def _marks(call: str) -> set[str]:
     return {*re.findall(r'[A-Za-z_]{3,}|\b0\b|-|\[\]|""', call), *subject().marks(call)}
 
 
-def _odd_one_out(marks: Sequence[set[str]]) -> float:
-    """Return the chance of taking the first, for one who takes an option that differs from all."""
+def _odd_ones(marks: Sequence[set[str]]) -> list[bool]:
+    """Return, for each option, whether there is a mark that it alone has, or alone lacks."""
     counts = Counter(mark for each in marks for mark in each)
-    is_odd = [
+    return [
         any(count == (1 if mark in each else len(marks) - 1) for mark, count in counts.items())
         for each in marks
     ]
-    return is_odd[0] / sum(is_odd) if any(is_odd) else 1 / len(marks)
 
 
 class _Likeness:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from course_engine.practice.own_code.sites import COMPREHENSIONS, Site
 from course_engine.practice.own_code.subject import Value
@@ -11,6 +12,7 @@ from course_engine.practice.own_code.wording import in_a_row, times
 Moment = tuple[Site, Visit]
 _MOST_FACTS = 3
 _MOST_CAUSES = 2
+_LONG = 24  # characters in an argument, which can be read in the call and need not be told again
 
 
 def sentences(*parts: str) -> str:
@@ -41,7 +43,8 @@ def _facts(trace: Trace, site: Site, visit: Visit, node: ast.AST) -> Iterator[st
     """Yield the values of an expression's parts, or for one with no short value, of its parts."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.expr) and (value := value_of(trace, visit, child)):
-            if _code(site, child) != value.spoken:
+            is_in_call = len(value.text) > _LONG and value in trace.given.values()
+            if _code(site, child) != value.spoken and not is_in_call:
                 yield f"{_code(site, child)} is {value.spoken}"
         else:
             yield from _facts(trace, site, visit, child)
@@ -59,7 +62,15 @@ def grounds(trace: Trace, site: Site, visit: Visit) -> str:
             parts = [part for part in inner if part]
             if parts and parts[-1][1].value:  # the last to be worked out is the one that decides
                 return account(trace, *parts[-1], link="as")
-    return in_a_row([*dict.fromkeys(_facts(trace, site, visit, site.node))][:_MOST_FACTS])
+    facts = [*dict.fromkeys(_facts(trace, site, visit, site.node))]
+    inner = (part_of(trace, visit, each) for each in ast.iter_child_nodes(site.node))
+    parts = [part for part in inner if part and part[1].value]
+    if len(facts) == len(parts) == 1:  # one value alone says little, so say where it came from
+        [(part, its_visit)] = parts
+        deeper = [*dict.fromkeys(_facts(trace, part, its_visit, part.node))]
+        if deeper and not isinstance(part.node, ast.Attribute):
+            return f"{facts[0]}, as {in_a_row(deeper[:_MOST_FACTS])}"
+    return in_a_row(facts[:_MOST_FACTS])
 
 
 def account(trace: Trace, site: Site, visit: Visit, link: str = "since") -> str:
@@ -87,6 +98,8 @@ def effect(trace: Trace, site: Site, visit: Visit) -> str:
             return f"takes {told(source)} from {_code(site, target)}"
         case ast.Return(value=ast.expr() as source):
             return f"returns {told(source)}"
+        case ast.Expr(value=ast.Yield(value=ast.expr() as source) | ast.YieldFrom(value=source)):
+            return f"yields {told(source)}"
         case ast.Expr(value=ast.Call(func=function, args=[_, *_] as arguments)):
             return f"calls {_code(site, function)} with {in_a_row([*map(told, arguments)])}"
     return ""
@@ -131,7 +144,10 @@ def _governors(site: Site) -> Iterator[tuple[ast.expr, str]]:
             case ast.IfExp(test=test) if inner is not test:
                 yield test, str(inner is outer.body)
             case ast.BoolOp(op=operator, values=values) if inner is not values[0]:
-                yield values[values.index(inner) - 1], str(isinstance(operator, ast.And))
+                yield (
+                    next(a for a, b in pairwise(values) if b is inner),
+                    str(isinstance(operator, ast.And)),
+                )
             case ast.For(iter=items) if inner in outer.body:
                 yield items, ""
             case ast.comprehension(iter=items) if inner is not items:
@@ -162,28 +178,44 @@ def _about_test(trace: Trace, site: Site, visits: Sequence[Visit], needed: str) 
     return f"It needs {code} to be {needed}, which {often}.{when}"
 
 
-def _about_loop(trace: Trace, site: Site, items: ast.expr) -> str:
+def gone_through(trace: Trace, site: Site, items: ast.expr) -> str:
+    """Return words such as "`range(n)`, which is `[0, 1]`", for what a loop goes through."""
     _, visits = trace.of_node(items)
-    values = [each.value for each in visits] or [trace.given.get(ast.unparse(items))]
+    values = [each.value for each in visits]
+    if isinstance(items, ast.Name):
+        values = [*dict.fromkeys(each.before.get(items.id) for each in trace.visits.get(site, ()))]
     known = [each.spoken for each in values if each]
-    if len(known) < len(values) or len(known) > _MOST_FACTS + 1:
-        return f"It is in a loop through {_code(site, items)}."
-    return f"It is in a loop through {_code(site, items)}, which is {', then '.join(known)}."
+    if not 0 < len(known) == len(values) <= _MOST_FACTS + 1:
+        return _code(site, items)
+    return f"{_code(site, items)}, which is {', then '.join(known)}"
 
 
 def why_so_often(trace: Trace, site: Site) -> str:
     """Return sentences about the tests and loops that decided how often a site ran, if ever."""
-    causes = []
+    causes: list[str] = []
     has_stopped = False  # whether one of the causes is a test that kept the site from running
     for node, needed in _governors(site):
         test, visits = trace.of_node(node)
         if not needed:
-            causes.append(_about_loop(trace, site, node))
+            start = "All that is" if causes else "It is"
+            causes.append(f"{start} in a loop through {gone_through(trace, site, node)}.")
         elif test:
             causes.append(_about_test(trace, test, visits, needed))
             has_stopped |= any(each.value and each.value.text != needed for each in visits)
     ending = "" if has_stopped else last_test(trace, site.function)
     return sentences(*[*filter(None, causes)][:_MOST_CAUSES], ending)
+
+
+def why_it_ends(trace: Trace) -> str:
+    """Return sentences about the last test of the outermost call, and about what it returns."""
+    if not trace.path or trace.path[-1] not in trace.visits:
+        return ""
+    last = trace.path[-1]
+    outermost = [each for each in trace.visits[last] if each.call == 0]
+    is_return = outermost and isinstance(last.node, ast.Return) and last.node.value
+    part = part_of(trace, outermost[-1], last.node.value) if is_return else None
+    because = grounds(trace, *part) if part else ""
+    return sentences(last_test(trace, last.function), because and f"At the end, {because}.")
 
 
 def who_calls(trace: Trace, function: ast.FunctionDef) -> list[Site]:

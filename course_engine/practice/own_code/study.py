@@ -19,7 +19,7 @@ from course_engine.tutor.answer import Answer
 from course_engine.tutor.trees import own_nodes
 
 _T = TypeVar("_T")
-_CALLS = 12
+_CALLS = 16
 _TRACES_FOR_A_KIND = 4
 _NOT_PLAIN = ast.While, ast.For, ast.FunctionDef, ast.ClassDef, ast.Try, ast.Import, ast.ImportFrom
 

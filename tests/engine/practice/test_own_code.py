@@ -10,9 +10,12 @@ from helpers import run_cell
 
 from course_engine.checking.question import Question
 from course_engine.practice.own_code.misreadings import slips
-from course_engine.practice.own_code.options import Looks, pick
+from course_engine.practice.own_code.options import CALL, Looks, pick
 from course_engine.practice.own_code.questions import questions_about
+from course_engine.practice.own_code.runner import Runner
+from course_engine.practice.own_code.subject import Value
 from course_engine.practice.own_code.values import describe, fingerprint
+from course_engine.tutor.answer import Answer
 
 LISTS = [[], [4], [-2, 5], [3, 1, 2], [5, -1, 4], [2, 7, -3, 1], [6, 2, 8, 3], [1, 9, 4, -5, 2]]
 TOTAL = """def total(numbers):
@@ -119,7 +122,7 @@ def test_a_change_that_never_finishes_is_stopped_by_a_count():
     at = 0
     while at < len(numbers):
         try:
-            if numbers[at] < 0:
+            if numbers[at] > 5:
                 numbers[at] = 0
             else:
                 at += 1
@@ -128,7 +131,9 @@ def test_a_change_that_never_finishes_is_stopped_by_a_count():
     return sum(numbers)"""
     found = [each for seed in range(6) for each in ask(source, seed)]
     endless = [each for each in found if "never finish" in each.problem.why]
-    assert any("line 6" in each.problem.ask and "-" in key_of(each) for each in endless)
+    assert any(
+        "line 6" in each.problem.ask and re.search("[6-9]", key_of(each)) for each in endless
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +167,7 @@ def test_nothing_is_asked_that_depends_on_the_order_of_a_set():
     for n in set(numbers):
         so_far = so_far * 10 + abs(n)
     return so_far"""
-    found = [each for seed in range(4) for each in ask(source, seed, count=4)]
+    found = [each for seed in range(4) for each in ask(source, seed, count=9)]
     assert "how_often" in {each.kind for each in found}
     for each in (each for each in found if each.is_open and "," in each.problem.given[1].text):
         is_free_of_order = each.kind == "how_often" or "`set(numbers)`" in each.problem.ask
@@ -191,6 +196,94 @@ def test_an_answer_that_cannot_be_read_or_that_crashes_gives_no_questions():
     assert ask("", names=unread) == []
     assert ask("def total(numbers):\n    raise SystemExit") == []
     assert ask(TOTAL, check=lambda attempt: 1 / 0) == []
+
+
+def test_a_loops_variables_are_not_asked_about_after_it():
+    source = """def total(numbers):
+    so_far = 0
+    for n in numbers:
+        twice = 2 * n
+        so_far = so_far + twice
+    so_far = so_far + 1
+    for k in range(2):
+        so_far = so_far * 2 + k
+    return so_far"""
+    found = [each.problem for seed in range(4) for each in ask(source, seed, count=10)]
+    later = [each for each in found if re.search("before line [689]", each.ask)]
+    words = " ".join(t for e in later for t in [e.ask, e.why, *(o.objection for o in e.options)])
+    assert later and not re.search("`(n|twice)`", words)
+    runner = Runner(Answer(run_cell(source, {}), ["total"], {}))
+    names = {site.line: site.names for site in runner.sites if site.is_statement}
+    assert names[5] == ["numbers", "so_far", "n", "twice"] and names[9] == ["numbers", "so_far"]
+
+
+def test_a_count_is_not_one_nor_the_size_of_the_input_and_says_which_test_failed():
+    found = [each for seed in range(16) for each in ask(TOTAL, seed) if each.kind == "how_often"]
+    assert found
+    for each in found:
+        numbers = eval(each.problem.given[1].text.removeprefix("total"))
+        assert int(key_of(each)) not in (1, len(numbers))
+        assert f"It is False when `n` is `{min(numbers)}`" in each.problem.why
+
+
+def test_a_value_that_the_listing_alone_decides_is_a_last_resort():
+    source = """def total(numbers):
+    def scaled(factor):
+        return factor * 2 + 100
+    so_far = scaled(30) + scaled(50) + scaled(70)
+    for n in numbers:
+        if n > 1:
+            so_far = so_far + 2 * n
+    return so_far"""
+    found = [each for seed in range(8) for each in ask(source, seed)]
+    asks = [each.problem.ask for each in found if "Suppose" not in each.problem.ask]
+    assert len(found) == 24 and not re.search("factor|scaled", " ".join(asks))
+
+
+def test_an_answer_with_nothing_worth_asking_waits_for_the_others():
+    names = run_cell(TOTAL + "\ndef same(numbers):\n    kept = numbers\n    return kept", {})
+
+    def check_same(attempt):
+        for numbers in LISTS:
+            attempt.call(attempt.function("same"), [*numbers])
+
+    checks = {"total": check_total, "same": check_same}
+    both = [Question(n, 1, check=c, names=[n], exercise="99_none") for n, c in checks.items()]
+    assert questions_about(both[1:], names, 1)
+    assert {e.question for seed in range(4) for e in questions_about(both, names, seed)} == {
+        "total"
+    }
+
+
+def test_each_explanation_gives_values_from_the_run():
+    found = [each for seed in range(12) for each in ask(TOTAL, seed, count=6)]
+    assert len({each.kind for each in found}) > 4
+    for each in found:
+        assert re.search(r"(`(n|so_far|numbers)`|which) is `|to `0`", each.problem.why), each.kind
+
+
+def test_a_change_through_another_name_is_put_down_to_its_own_line():
+    source = """def total(numbers):
+    kept = [0]
+    alias = kept
+    for n in numbers:
+        alias.append(2 * n)
+        size = len(kept)
+    return size if numbers else 0"""
+    found = [each for seed in range(6) for each in ask(source, seed, count=6)]
+    whys = [e.problem.why for e in found if re.search("line 6 .*is `kept`", e.problem.ask)]
+    assert whys and all("on line 5: it calls `alias.append`" in why for why in whys)
+
+
+def test_the_odd_one_out_of_four_calls_is_not_the_right_one():
+    def picked(right, *wrong):
+        options = [(Value(each, CALL), "No.") for each in wrong]
+        return pick(Value(right, CALL), options, Looks(0, 0), random.Random(1))
+
+    assert picked("f(None)", "f([1])", "f([2])", "f([3])") is None
+    assert picked("f([1])", "f([-1])", "f([-2])", "f([-3])") is None
+    wrong = picked("f([-1])", "f([2])", "f([3])", "f([4])", "f([-5])").wrong
+    assert "f([-5])" in [value.text for value, _ in wrong]
 
 
 def test_the_right_number_is_as_often_in_each_place():
