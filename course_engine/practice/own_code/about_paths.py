@@ -107,7 +107,7 @@ def _how_often(study: Study, trace: Trace, site: Site, counts: dict[Site, int]) 
     turns = [
         each.before[name].spoken for name in names[:1] for each in visits if name in each.before
     ]
-    is_told = not site.is_statement and len(turns) == count <= _MOST_TURNS
+    is_told = (_is_first(site) or not site.is_statement) and len(turns) == count <= _MOST_TURNS
     story = f"`{names[0]}` is {', then '.join(turns)}." if is_told else ""
     return Draft(
         about=site,

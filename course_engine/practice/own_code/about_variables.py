@@ -190,12 +190,12 @@ def _changes(site: Site, visit: Visit, name: str) -> bool:
 def _last_relinking(trace: Trace, visit: Visit, chain: Value) -> str:
     """Return a sentence about the latest change to one of a chain's nodes, if there is one."""
     for site, each in _earlier(trace, visit) if trace.is_certain else ():
-        match site.node:
-            case ast.Assign(targets=[ast.Attribute(value=owner)]):
-                node = value_of(trace, each, owner)
-                if node and node in within(chain):
-                    did = effect(trace, site, each)
-                    return f"The last change to that chain is at {node.spoken}: it {did}."
+        fields = (n for n in own_nodes(site.node) if isinstance(n, ast.Attribute))
+        owners = (value_of(trace, each, n.value) for n in fields if isinstance(n.ctx, ast.Store))
+        if node := next((owner for owner in owners if owner and owner in within(chain)), None):
+            start = f"The last change to that chain is at {node.spoken}"
+            did = effect(trace, site, each)
+            return f"{start}: it {did}." if did else f"{start}."
     return ""
 
 

@@ -69,7 +69,7 @@ def grounds(trace: Trace, site: Site, visit: Visit) -> str:
         [(part, its_visit)] = parts
         deeper = [*dict.fromkeys(_facts(trace, part, its_visit, part.node))]
         if deeper and not isinstance(part.node, ast.Attribute):
-            return f"{facts[0]}, as {in_a_row(deeper[:_MOST_FACTS])}"
+            return f"{facts[0]}, where {in_a_row(deeper[:_MOST_FACTS])}"
     return in_a_row(facts[:_MOST_FACTS])
 
 
