@@ -26,6 +26,7 @@ from course_engine.record.record import digest
 from course_engine.runner.jobs import Runner
 from course_engine.support.text import printable
 
+_ROUNDS_OF_A_SEED = 3  # which never repeat a question, but each take longer than the last
 _REMEMBERED = 50  # sets of questions
 
 
@@ -136,13 +137,16 @@ class CheckoffSession:
     async def _trace(self, row: Row, passed: list[str]) -> Traced:
         record = self.book.record
         others = [each.id for each in self.book.checkoffs.decisions(row, CheckoffPart.QUESTIONS)]
-        seed = digest([record.secret, row.own_key, row.exercise, others])
-        key = row.work, seed, *passed
+        round = len(others) % _ROUNDS_OF_A_SEED
+        seed = digest([record.secret, row.own_key, row.exercise, others[: len(others) - round]])
+        key = row.work, seed, round, *passed
         if key in self._traced:
             return self._traced[key]
         notebook = record.work(row.handin)
         grading_seed = record.seed_for(self.exercise)
-        work = partial(trace, notebook, self._handout, passed, grading_seed, seed, self._runner)
+        work = partial(
+            trace, notebook, self._handout, passed, grading_seed, seed, self._runner, round
+        )
         traced = await self._background.run(work)
         if not traced.fault:
             self._traced = dict([*self._traced.items(), (key, traced)][-_REMEMBERED:])

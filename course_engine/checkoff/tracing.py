@@ -52,19 +52,24 @@ def trace(
     grading_seed: int,
     seed: str,
     runner: Runner,
+    round: int = 0,
 ) -> Traced:
-    """Run the student's cells as grading did, and return questions on the answers that `passed`."""
+    """Run the student's cells as grading did, and return questions on the answers that `passed`.
+
+    Each `round` of one seed has other questions than the rounds before it.
+    """
 
     def with_tracing(jobs: Sequence[Job], modules: Sequence[str], is_newer: bool) -> JobResult:
         return runner(jobs, [*modules, TRACING_MODULE], is_newer)
 
     plan = make_plan(notebook, handout.exercise, handout.setup)
     plan.files = handout.files
-    job = Job({"do": "ask_about", "ids": passed, "seed": seed, "count": COUNT}, _SECONDS)
+    count = COUNT * (round + 1)
+    job = Job({"do": "ask_about", "ids": passed, "seed": seed, "count": count}, _SECONDS)
     run = PlanRunner(plan, grading_seed, steps=0).run_without_checks(with_tracing, job)
     questions = []
     fault = f"The student's code {run.loss}, so it was stopped." if run.loss else ""
-    for found in run.found(0, "asked")[:COUNT]:
+    for found in run.found(0, "asked")[:count][-COUNT:]:
         if question := _believed(found, passed):
             questions.append(question)
         else:
