@@ -54,7 +54,7 @@ def block_for(number: int, problem: Variant) -> Block:
         width = width_for(problem.lines, problem.is_code)
         board = draw_rows([*map(TextRow, problem.lines)], problem.is_code, width, numbered=True)
         answer = "The number of the faulty line:"
-        answer = answer if problem.is_code else "The number of the first wrong step:"
+        answer = answer if problem.is_code else "The number of the first one that is wrong:"
     else:
         board = problem.printed or problem.steps[0].draw()
         paragraphs.append(problem.on_paper)

@@ -183,9 +183,10 @@ def test_practice_tasks_answer_real_clicks_and_typing(lab):
     expect(choose).to_contain_text("Count again")
     page.keyboard.press("b")
     expect(choose.locator(".cards-feedback").first).to_contain_text("Two lines slide")
-    expect(choose.get_by_text("The answer is")).to_be_hidden()
-    choose.get_by_text("Show a worked answer").click()
-    expect(choose.get_by_text("The answer is")).to_be_visible()
+    worked = choose.locator(".widget-html details")  # and not the one in the hidden still picture
+    expect(worked.get_by_text("The answer is")).to_be_hidden()
+    worked.get_by_text("Show a worked answer").click()
+    expect(worked.get_by_text("The answer is")).to_be_visible()
 
     fill.locator("input").press_sequentially("node is not None\n")
     expect(fill).to_contain_text("falls off the end")

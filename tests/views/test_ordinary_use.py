@@ -222,7 +222,8 @@ def test_run_all_reaches_the_last_cell_which_checks_the_saved_file_as_a_terminal
         }""",
         model(LISTS, "push"),
     )
-    button, report = page.get_by_role("button", name="grader will"), page.locator(".widget-html")
+    button = page.get_by_role("button", name="grader will")
+    report = page.locator(".jp-CodeCell", has=button).locator(".widget-html")
     button.evaluate("button => button.scrollIntoView({block: 'end'})")
     button.click()
     page.keyboard.type("dd")

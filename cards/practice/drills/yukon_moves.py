@@ -235,8 +235,9 @@ def mend_a_test(rng: Random) -> FindBug:
         if claim is not chosen
     }
     return FindBug(
-        ask="Judge each of lines 4 to 8 on its own. It should pass on every right version of "
-        "`possible_moves`, and fail on some wrong list of moves. Which line does not?\n\n"
+        ask="Judge each of lines 4 to 8 on its own. Each should pass on every right version of "
+        "`possible_moves`, and fail on some wrong list of moves. Which line does not do both?"
+        "\n\n"
         "A right version may list the moves in any order. It may list or leave out a king's move "
         f"from the very bottom of a stack, or to a second empty stack. {NOTATION}",
         lines=[*opening, *(f"    {line.format(**gaps)}" for line in lines)],

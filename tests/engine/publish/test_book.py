@@ -62,7 +62,9 @@ def test_every_figure_of_an_exercise_that_needs_no_answer_is_in_its_page(book):
             last = ast.parse("".join(stored["source"])).body[-1]
             used = {node.id for node in ast.walk(last) if isinstance(node, ast.Name)}
             is_figure = (
-                isinstance(last, ast.Expr) and used & {*views.__all__} and not used & answers
+                isinstance(last, ast.Expr)
+                and used & {*views.__all__, "practice"}
+                and not used & answers
             )
             assert bool(shown.select(".cell_output :is(img, pre)")) == bool(is_figure), name
             figures += [shown.get_text()] if is_figure else []

@@ -34,7 +34,8 @@ def _with_a_repeat(rng: Random) -> Position:
 
 _MOST_RED = Sample(
     "`most_red(position, known)` should return the greatest number of red cards that one run of "
-    f"legal moves can play. In an `if`, None and 0 count as false. {_ONCE}",
+    f"legal moves can play. In an `if`, None and 0 count as false, and `dict(d)` is a copy of "
+    f"`d`. {_ONCE}",
     """
 def most_red(position, known):
     if position in known:

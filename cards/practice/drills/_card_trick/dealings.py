@@ -8,7 +8,8 @@ from cards.practice.drills import Bug, Sample
 from cards.practice.drills._some_cards import quoted, some_cards
 
 _ADDING = (
-    "It takes the cards from index 0 on. `push` adds a node at the front, and `append` at the end."
+    "The function must go through the list from index 0 up. "
+    "`push` adds a node at the front, and `append` at the end."
 )
 
 

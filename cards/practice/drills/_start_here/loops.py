@@ -65,7 +65,7 @@ def predict_the_result(rng: Random) -> Choice:
     loop = rng.choice([_points, _climbing, _beaten])(rng)
     return predict(
         rng,
-        ask="What does the last line give? Look at how far each line is indented.",
+        ask="What does the last line give? Look at the names, and at the indentation.",
         template=loop.template,
         gaps=loop.gaps,
         names={"hand": hand},

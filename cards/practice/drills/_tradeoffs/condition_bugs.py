@@ -9,7 +9,10 @@ from cards.practice.drills._tradeoffs.conditions import UNCALLED, small_party
 from cards.views._members.scenes import draw_array
 
 NAMES = {"lives_in": lambda city: lambda m: m.city == city}
-_CONDITION = "A condition is a function that takes one member, and says yes or no."
+_CONDITION = (
+    "A condition is a function that takes one member, and says yes or no. A function that is not "
+    "called counts as true."
+)
 _PARTY = "\n\n`party` holds these five members."
 
 

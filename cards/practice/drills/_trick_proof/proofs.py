@@ -122,7 +122,7 @@ def for_any_rows(rng: Random) -> FindBug:
     lines = [
         (f"The deck has {c}r cards, so the candidates start as 0 to {last}.", _FROM_ZERO),
         (
-            f"A round takes a card from p to {above}r + p // {c}.",
+            f"A round takes the chosen card from p to {above}r + p // {c}.",
             f"There are {k} whole columns above the chosen one, with r cards in each.",
         ),
         (
@@ -143,7 +143,7 @@ def for_any_rows(rng: Random) -> FindBug:
 
 def _formula(layout: Layout, above: int) -> Line:
     return (
-        f"A round takes a card from p to {above} + p // {layout.columns}.",
+        f"A round takes the chosen card from p to {above} + p // {layout.columns}.",
         f"A column holds r cards, so there are {layout.above} × {layout.rows} = "
         f"{layout.above * layout.rows} in whole columns above the chosen one.",
     )

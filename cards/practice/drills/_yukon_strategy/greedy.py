@@ -93,8 +93,9 @@ def greedy_moves(rng: Random) -> ByHand:
         raise Unsuitable  # sending cards home would do, with no thought of turning any up
     return ByHand(
         ask=(
-            "The greedy player turns up a card if it can, in the stack with the most face-down "
-            "cards. The move that does so may go to another stack, or home. If no move turns up a "
+            "Of the moves that turn up a card, the greedy player takes the one from the stack with "
+            "the most face-down cards. "
+            "The move that does so may go to another stack, or home. If no move turns up a "
             "card, it sends a card home. Make its next three moves.\n\n"
             f"{face_down_counts(start)} The board is masked, so a card that turns up is unknown: "
             "it cannot move, and nothing fits on it."
