@@ -31,7 +31,7 @@ ANOTHER = """async () => {
 }"""
 BUTTON = "import ipywidgets as w\nb, l = w.Button(), w.Label('0')\n"
 BUTTON += "b.on_click(lambda _: setattr(l, 'value', l.value + '0'))\nw.VBox([b, l])"
-PRESSES = 8
+PRESSES = 4
 
 
 def report(times: dict[str, list[float]]) -> None:

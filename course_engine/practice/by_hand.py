@@ -13,7 +13,7 @@ _DONE_BUTTON = Picture(button(_DONE_TILE, DONE, "That is all", data_id="done"), 
 class ByHandView(TaskView):
     """One step at a time. A wrong answer is explained, and the step stays until it is right."""
 
-    def __init__(self, name: str, problem: ByHand) -> None:
+    def __init__(self, name: str, problem: ByHand, earlier: TaskView | None = None) -> None:
         self._problem = problem
         self._at = 0
         self._found: list[str] = []  # in this step
@@ -21,7 +21,9 @@ class ByHandView(TaskView):
         self._accepted: list[str] = []  # in all steps
         self._refused: list[str] = []  # the latest answer, if it was wrong
         worked = [f"{step.ask} {step.written}" for step in problem.steps]
-        super().__init__(name, problem, [*worked, *([] if problem.played else [problem.end])])
+        super().__init__(
+            name, problem, [*worked, *([] if problem.played else [problem.end])], earlier=earlier
+        )
         self._redraw()
 
     def bookmark(self) -> list[str]:

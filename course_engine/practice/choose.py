@@ -14,10 +14,12 @@ from course_engine.widgets.picture import Picture
 class ChooseView(TaskView):
     """Lettered options to click."""
 
-    def __init__(self, name: str, problem: Choice) -> None:
+    def __init__(self, name: str, problem: Choice, earlier: TaskView | None = None) -> None:
         self._options = problem.options
         self._verdicts: dict[int, bool] = {}
-        super().__init__(name, problem, [f"The answer is {LETTERS[problem.answer]}."])
+        super().__init__(
+            name, problem, [f"The answer is {LETTERS[problem.answer]}."], earlier=earlier
+        )
         self._redraw()
 
     def bookmark(self) -> list[str]:

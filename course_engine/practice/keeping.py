@@ -55,10 +55,10 @@ class Keeper:
         version = short_hash(task.kind, *task.lines, task.right, *task.wrong)
         return self.kept(partial(task_view, task), task.name, version)
 
-    def drill(self, drill: Drill, seed: int) -> TaskView:
+    def drill(self, drill: Drill, seed: int, earlier: TaskView | None = None) -> TaskView:
         """Return the view of one variant of a drill."""
         problem = drill.variant(seed)
-        make = partial(problem_view, drill.title, problem)
+        make = partial(problem_view, drill.title, problem, earlier)
         return self.kept(make, drill.name, version_of(problem), seed, lambda record: record.drills)
 
     def kept(

@@ -37,10 +37,10 @@ def task_view(task: PracticeTask) -> TaskView:
     return kinds[task.kind](task)
 
 
-def problem_view(name: str, problem: Variant) -> TaskView:
+def problem_view(name: str, problem: Variant, earlier: TaskView | None = None) -> TaskView:
     """Return the view for the problem's form."""
     if isinstance(problem, Choice):
-        return ChooseView(name, problem)
+        return ChooseView(name, problem, earlier)
     if isinstance(problem, FindBug):
-        return SpotView(name, problem)
-    return ByHandView(name, problem)
+        return SpotView(name, problem, earlier)
+    return ByHandView(name, problem, earlier)

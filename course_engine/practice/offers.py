@@ -53,6 +53,6 @@ def after_success(question: Question, namespace: dict[str, Any]) -> OnRequest | 
             raise ShownError("This answer gives nothing to ask that could be worked out by hand.")
         for number, each in enumerate(asked, 1):
             heading = f"Your {question.id}: question {number} of {len(asked)}"
-            yield heading, ChooseView(heading, each.problem)
+            yield heading, partial(ChooseView, heading, each.problem)
 
     return OnRequest("Question me on my code", lambda: Rounds(rounds, _ADVICE))

@@ -1,6 +1,7 @@
 """Shows one problem after another in the same place."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from html import escape
 from itertools import islice
 from typing import Any
@@ -16,7 +17,8 @@ from course_engine.support.failures import FAILURES, describe
 from course_engine.widgets.on_page import OnPage, hiding_style
 from course_engine.widgets.view import ShownError, push_button
 
-Round = tuple[str, TaskView]  # and its heading
+MakeView = Callable[[TaskView | None], TaskView]  # is given the view that it replaces
+Round = tuple[str, MakeView]  # and its heading
 
 
 class Series(OnPage):
@@ -25,7 +27,7 @@ class Series(OnPage):
     def __init__(self, *controls: ipywidgets.Widget) -> None:
         self.view: TaskView | None = None
         self._title = ""
-        self._is_shown = False
+        self._latest: TaskView | None = None  # whose widgets the next view takes over
         self._heading = ipywidgets.HTML()
         self._place = ipywidgets.VBox()
         self._message = ipywidgets.HTML()
@@ -38,21 +40,17 @@ class Series(OnPage):
         if self.view:
             self.view.take_focus()
 
-    def _present(self, title: str, view: TaskView | None, message: str = "") -> None:
-        """Replace the problem. `message` is HTML, to go above it."""
-        old = self.view
-        self.view = view
+    def _present(self, title: str, make: MakeView | None, message: str = "") -> None:
+        """Replace the problem, or just hide it. `message` is HTML, to go above it."""
+        self.view = make(self._latest) if make else None
         self._title = title
         self._heading.value = f"{hiding_style(self._still_id)}<b>{escape(title)}</b>"
         self._message.value = message
-        if self._is_shown:
-            self.take_focus()  # or the next key would go to the notebook
-        self._is_shown = True
-        self._place.children = [view.widget] if view else []
-        if old:
-            old.close()
-        if view:
-            view.listeners.insert(0, self._refresh_still)
+        self._place.layout.display = None if self.view else "none"
+        if self.view:
+            self._latest = self.view
+            self._place.children = [self.view.widget]
+            self.view.listeners.insert(0, self._refresh_still)
         self._refresh_still()
 
     def _safely(self, handler: Callable[[], None]) -> None:
@@ -99,7 +97,7 @@ class DrillView(Series):
             seed = entry.seed if entry else unseen
         self.seed = seed
         title = "Drill:" if len(self._drills) > 1 else f"Drill: {drill.title}"
-        self._present(title, self._keeper.drill(drill, self.seed))
+        self._present(title, partial(self._keeper.drill, drill, seed))
 
 
 class Rounds(Series):
@@ -114,7 +112,9 @@ class Rounds(Series):
         self._begin = begin
         self._advice = advice  # by whether any was missed
         self._rounds: Iterator[Round] | None = begin()
-        self._seen = [view for _, view in islice(self._rounds, done)]
+        self._seen = [make(None) for _, make in islice(self._rounds, done)]
+        for view in self._seen:
+            view.close()
         self.next = push_button("")
         super().__init__(self.next)
         self.next.on_click(lambda _: self._safely(self._advance))
@@ -128,8 +128,8 @@ class Rounds(Series):
             self._seen = []
         if coming := next(rounds, None):
             self._rounds = rounds
-            self._seen.append(coming[1])
             self._present(*coming)
+            self._seen += filter(None, [self.view])
         else:
             self._present("", None, self._score().html)
         self.next.description = "Next question" if coming else "More questions"

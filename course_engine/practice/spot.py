@@ -13,13 +13,13 @@ from course_engine.practice.view import TaskView, pictures_of
 class SpotView(TaskView):
     """Lines to click, of which one is at fault."""
 
-    def __init__(self, name: str, problem: FindBug) -> None:
+    def __init__(self, name: str, problem: FindBug, earlier: TaskView | None = None) -> None:
         self._problem = problem
         self._verdicts: dict[int, bool] = {}
         self._answer: list[Part] = [f"Step {problem.line} is at fault."]
         if problem.is_code:
             self._answer = [f"Line {problem.line} should be:", Code(problem.mended.strip())]
-        super().__init__(name, problem, self._answer)
+        super().__init__(name, problem, self._answer, earlier=earlier)
         self._redraw()
 
     def bookmark(self) -> list[str]:

@@ -24,6 +24,9 @@ class TaskView(View):
 
     `right` is the verdict on the latest try, or None if there is none yet, and `missed` is whether
     any try was wrong. A subclass calls `_draw` with its pictures, and `_judge` with each verdict.
+
+    It can take over the widgets of an `earlier` view, if both ask in words and have no controls.
+    A browser shows that several times sooner than new ones.
     """
 
     def __init__(
@@ -32,8 +35,9 @@ class TaskView(View):
         problem: Problem,
         worked: Sequence[Part],
         *controls: Sequence[ipywidgets.Widget],
+        earlier: "TaskView | None" = None,
     ) -> None:
-        super().__init__(f"Practice: {name.replace('_', ' ')}", *controls)
+        title = f"Practice: {name.replace('_', ' ')}"
         self.right: bool | None = None
         self.missed = False
         self.reply: Panel | None = None
@@ -42,18 +46,34 @@ class TaskView(View):
         self._why = problem.why
         self._given = [*map(draw_framed, problem.given)]
         self._arrange: Arrangement | None = None
-        self._reply = ipywidgets.HTML()
-        self._reply.add_class("cards-reply")
         ending = [picture for _, picture in problem.played[-1:]]
         answer = Panel("A worked answer", (*worked, problem.why, *ending)).html
         summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
         self._worked = f"<details>{summary}{answer}</details>"
+        if earlier:
+            self._take_over(title, earlier)
+        else:
+            super().__init__(title, *controls)
+            self._lay_out()
+        question, self._reply, folded = self._words
+        question.value = self._question_html if self._ask else ""
+        self._reply.value = ""
+        folded.value = self._worked
+
+    def _take_over(self, title: str, earlier: "TaskView") -> None:
+        self._take_screen(title, earlier._screen)
+        self._widget = earlier._widget
+        self._words: list[ipywidgets.HTML] = earlier._words
+        self._last_output = None
+
+    def _lay_out(self) -> None:
+        """Put the words beside the view and not in it, or the board would shrink to make room."""
         *rows, screen = self._widget.children
         self._widget.children = [screen, *rows]
-        # The words go beside the view and not in it, or the board would shrink to make room.
-        question = [ipywidgets.HTML(self._question_html)] if self._ask else []
-        below = [self._reply, ipywidgets.HTML(self._worked)]
-        self._widget = ipywidgets.VBox([*question, self._widget, *below])
+        self._words = question, reply, folded = [ipywidgets.HTML() for _ in range(3)]
+        reply.add_class("cards-reply")
+        above = [question] if self._ask else []
+        self._widget = ipywidgets.VBox([*above, self._widget, reply, folded])
 
     def bookmark(self) -> list[str]:
         """Return what has been typed or clicked, for `resume`."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import cycle
 from random import Random
 
@@ -43,7 +44,7 @@ def review() -> object:
             keeper.note(_NAME, [str(number - 1), *(f"{d.name} {n}" for d, n in questions)])
             lesson = drill.lesson.partition("_")[0]
             heading = f"{number} of {len(questions)}, from lesson {lesson}: {drill.title}"
-            yield heading, keeper.drill(drill, seed)
+            yield heading, partial(keeper.drill, drill, seed)
         keeper.note(_NAME, [])
 
     return Rounds(rounds, _ADVICE, done)

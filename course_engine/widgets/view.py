@@ -59,6 +59,11 @@ class Screen(anywidget.AnyWidget):
     answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
     still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.respond: Callable[[object], None] = lambda message: None
+        self.on_msg(lambda _, message, __: self.respond(message))
+
 
 class View(OnPage):
     """Rows of controls, above a screen.
@@ -68,15 +73,18 @@ class View(OnPage):
     """
 
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
-        self._name = name
-        self._picture = Picture("", 300, 40, name)
-        self._muted = False
-        self._screen = Screen()
-        self._screen.on_msg(lambda _, message, __: self._on_message(message))
+        self._take_screen(name, Screen())
         wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
         rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
         super().__init__(*rows, self._screen)
         self._screen.still = self._still_id
+
+    def _take_screen(self, name: str, screen: Screen) -> None:
+        self._name = name
+        self._picture = Picture("", 300, 40, name)
+        self._muted = False
+        self._screen = screen
+        screen.respond = self._on_message
 
     def take_focus(self) -> None:
         self._screen.autofocus = True
