@@ -25,7 +25,10 @@ ANOTHER = """async () => {
     const old = board();
     const start = performance.now();
     [...document.querySelectorAll("button")].find(each => each.textContent == "Another").click();
-    while (!board() || board() === old) await new Promise(requestAnimationFrame);
+    while (!board() || board() === old) {
+        if (performance.now() - start > 10000) throw Error("No new variant came.");
+        await new Promise(requestAnimationFrame);
+    }
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""

@@ -13,7 +13,7 @@ from course_engine.practice.run_code import result_of
 from course_engine.practice.task import PracticeTask
 from course_engine.widgets.arranging import Arrangement, tightest
 from course_engine.widgets.picture import Picture, annotated, caption, image, stacked
-from course_engine.widgets.view import View
+from course_engine.widgets.view import Screen, View
 
 _ADVICE = "To try the task, run each cell from the first down to this one."
 _PROSE = "color: var(--jp-content-font-color1, inherit); line-height: 1.5; max-width: 900px"
@@ -28,6 +28,8 @@ class TaskView(View):
     It can take over the widgets of an `earlier` view, if both ask in words and have no controls.
     A browser shows that several times sooner than new ones.
     """
+
+    _words: list[ipywidgets.HTML]  # the question, the reply and the worked answer
 
     def __init__(
         self,
@@ -51,7 +53,9 @@ class TaskView(View):
         summary = '<summary style="cursor: pointer">Show a worked answer</summary>'
         self._worked = f"<details>{summary}{answer}</details>"
         if earlier:
-            self._take_over(title, earlier)
+            screen, self._widget, self._words = earlier.hand_over()
+            self._take_screen(title, screen)
+            self._last_output = None
         else:
             super().__init__(title, *controls)
             self._lay_out()
@@ -60,11 +64,9 @@ class TaskView(View):
         self._reply.value = ""
         folded.value = self._worked
 
-    def _take_over(self, title: str, earlier: "TaskView") -> None:
-        self._take_screen(title, earlier._screen)
-        self._widget = earlier._widget
-        self._words: list[ipywidgets.HTML] = earlier._words
-        self._last_output = None
+    def hand_over(self) -> tuple[Screen, ipywidgets.VBox, list[ipywidgets.HTML]]:
+        """Return its widgets, for the view that replaces it."""
+        return self._screen, self._widget, self._words
 
     def _lay_out(self) -> None:
         """Put the words beside the view and not in it, or the board would shrink to make room."""
