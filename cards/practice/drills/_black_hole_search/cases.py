@@ -18,7 +18,7 @@ def on_position(
     position = deal(rng)
     index = rng.randrange(len(position.stacks))
     code = call.format(card=rng.choice(position.stacks[index]).code, n=index)
-    picture = "The picture is `position`, a game of Black Hole with the hole on the left."
+    picture = "`position` is drawn, its hole on the left."
     ask = f"Which line is wrong?\n\n{terms} {picture} {TOP_CARD}"
     return Case(code, {"position": position}, [draw_game(position)], ask)
 
