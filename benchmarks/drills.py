@@ -26,7 +26,7 @@ ANOTHER = """async () => {
     const start = performance.now();
     [...document.querySelectorAll("button")].find(each => each.textContent == "Another").click();
     while (!board() || board() === old) {
-        if (performance.now() - start > 10000) throw Error("No new variant came.");
+        if (performance.now() - start > 10000) return Infinity;
         await new Promise(requestAnimationFrame);
     }
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));

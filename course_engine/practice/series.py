@@ -19,6 +19,7 @@ from course_engine.widgets.view import ShownError, push_button
 
 MakeView = Callable[[TaskView | None], TaskView]  # is given the view that it replaces
 Round = tuple[str, MakeView]  # and its heading
+_MOST_DRAWS = 5
 
 
 class Series(OnPage):
@@ -86,8 +87,16 @@ class DrillView(Series):
         self.another = push_button("Another")
         super().__init__(*([self.menu] if len(drills) > 1 else []), self.another)
         self.menu.observe(lambda _: self._safely(self._open), "value")
-        self.another.on_click(lambda _: self._safely(lambda: self._open(new_seed())))
+        self.another.on_click(lambda _: self._safely(self._open_another))
         self._open(seed)
+
+    def _open_another(self) -> None:
+        """Draw again if the same question comes up, or the button would seem to do nothing."""
+        before = repr(self)
+        for _ in range(_MOST_DRAWS):
+            self._open(new_seed())
+            if repr(self) != before:
+                break
 
     def _open(self, seed: int | None = None) -> None:
         drill = self._drills[self.menu.value]

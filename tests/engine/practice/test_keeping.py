@@ -174,3 +174,10 @@ def test_a_download_that_is_loaded_adds_to_the_practice_in_the_browser(student):
         *_, reply = json.loads(answer({"job": "load", "files": sent}))
         assert reply["path"] == "practice.json"
         assert reply["text"] == (student / "practice.json").read_text()
+
+
+def test_another_is_never_the_same_question_again(monkeypatch):
+    monkeypatch.setattr("course_engine.practice.series.new_seed", iter([0, 0, 7]).__next__)
+    series = drill("slide_and_swing")
+    series.another.click()
+    assert series.seed == 7
