@@ -22,7 +22,7 @@ Generator = Callable[[Random], Variant]
 
 @dataclass(frozen=True)
 class Drill:
-    """The fields are those of `Drills.__call__`."""
+    """A maker of fresh problems on one skill. `Drills.__call__` explains the fields."""
 
     name: str
     lesson: str

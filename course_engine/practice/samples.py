@@ -14,6 +14,7 @@ import ipywidgets
 
 from course_engine.checking.feedback import GOOD, LOOK, Code, Panel, Part
 from course_engine.course import LIBRARY_FOLDER, CourseError
+from course_engine.practice.by_hand import DONE
 from course_engine.practice.drawing import draw_text, verdict_color, width_for
 from course_engine.practice.problems import LETTERS, Problem
 from course_engine.practice.task import tables_in
@@ -23,7 +24,6 @@ from course_engine.widgets.picture import Picture, caption, stacked
 from course_engine.widgets.shapes import DIM, INK, PALE, SHADE, box, button, label, moved
 
 SAMPLES_FOLDER = LIBRARY_FOLDER / "practice/samples"
-DONE = "that is all"
 NEXT = "next"
 # By whether the item is earned, and whether the student agreed.
 _REMARKS = {

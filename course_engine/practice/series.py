@@ -13,9 +13,9 @@ from course_engine.course import new_seed
 from course_engine.practice.drills import Drill
 from course_engine.practice.keeping import Keeper
 from course_engine.practice.view import TaskView
-from course_engine.support.failures import FAILURES, describe
+from course_engine.support.failures import FAILURES
 from course_engine.widgets.on_page import OnPage, hiding_style
-from course_engine.widgets.view import ShownError, push_button
+from course_engine.widgets.view import control_row, message_of, push_button
 
 MakeView = Callable[[TaskView | None], TaskView]  # is given the view that it replaces
 Round = tuple[str, MakeView]  # and its heading
@@ -32,9 +32,7 @@ class Series(OnPage):
         self._heading = ipywidgets.HTML()
         self._place = ipywidgets.VBox()
         self._message = ipywidgets.HTML()
-        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
-        row = ipywidgets.HBox([self._heading, *controls], layout=wrap)
-        super().__init__(row, self._message, self._place)
+        super().__init__(control_row([self._heading, *controls]), self._message, self._place)
         self._widget.add_class("cards-series")
 
     def take_focus(self) -> None:
@@ -59,8 +57,7 @@ class Series(OnPage):
         try:
             handler()
         except FAILURES as error:
-            words = str(error) if isinstance(error, ShownError) else describe(error)
-            self._message.value = Panel(words, color=BAD).html
+            self._message.value = Panel(message_of(error), color=BAD).html
 
     def _still_html(self) -> str:
         heading = f"<p><b>{escape(self._title)}</b></p>"

@@ -42,6 +42,12 @@ def tick_box(name: str, value: bool = False) -> ipywidgets.Checkbox:
     return ipywidgets.Checkbox(value, description=name, indent=False, layout={"width": "auto"})
 
 
+def control_row(controls: Sequence[ipywidgets.Widget]) -> ipywidgets.HBox:
+    """Return the controls in a row, which wraps in a narrow window."""
+    wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
+    return ipywidgets.HBox(list(controls), layout=wrap)
+
+
 def browser_code(*names: str) -> str:
     """Return these files of this folder, joined. A widget's script cannot import another."""
     return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
@@ -74,9 +80,7 @@ class View(OnPage):
 
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
         self._take_screen(name, Screen())
-        wrap = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 10px"}
-        rows = [ipywidgets.HBox(list(row), layout=wrap) for row in control_rows]
-        super().__init__(*rows, self._screen)
+        super().__init__(*map(control_row, control_rows), self._screen)
         self._screen.still = self._still_id
 
     def _take_screen(self, name: str, screen: Screen) -> None:
@@ -179,6 +183,11 @@ def explain(error: BaseException) -> str:
     return "\n".join([describe(error), *own_lines(error.__traceback__)])
 
 
+def message_of(error: BaseException) -> str:
+    """Return a ShownError's own words, or else a description of the error."""
+    return str(error) if isinstance(error, ShownError) else describe(error)
+
+
 class OnRequest(OnPage):
     """A button that is replaced by the view that `make` returns, when it is clicked."""
 
@@ -196,8 +205,7 @@ class OnRequest(OnPage):
         try:
             self.view = self._make()
         except FAILURES as error:
-            words = str(error) if isinstance(error, ShownError) else describe(error)
-            self.widget.children = [ipywidgets.Label(words)]
+            self.widget.children = [ipywidgets.Label(message_of(error))]
         else:
             self.view.take_focus()
             self.widget.children = [self.view.widget]
