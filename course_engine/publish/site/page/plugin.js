@@ -1,6 +1,8 @@
 // What the course adds to JupyterLite. No notebook opens until `activate` has finished.
 
 import { Copies } from "./copies.js";
+import { manageKernels } from "./kernels.js";
+import { prepareFiles } from "./offline.js";
 import { runPython } from "./run_python.js";
 
 const TWO_TABS =
@@ -14,16 +16,13 @@ export const plugin = (lab) => ({
     const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
     const copies = new Copies(app, base, programs, (request) => runPython(lab.PageConfig, request));
     const say = (title, lines) => tell(lab, title, lines);
-    await Promise.all([refresh(base, lab.PageConfig.getOption("cardsBuilt")), filesForKernels()]);
+    await prepareFiles(lab.PageConfig);
     const news = await copies.update().catch((error) => [`The update failed: ${error.message}`]);
     const isOpenElsewhere = !(await isOnlyTab(base));
-    oneKernelEach(app.serviceManager.sessions);
+    manageKernels(app);
     globalThis.cardsSite = { check: (path) => copies.check(path) };
     addBar(app, lab, copies, say);
     app.shell.currentChanged.connect((_, { newValue }) => saveInTurn(newValue?.context));
-    app.commands.commandExecuted.connect((_, { id }) => {
-      if (id === "notebook:interrupt-kernel") interrupt(app);
-    });
     app.restored.then(async () => {
       const asked = new URLSearchParams(location.search).has("path");
       const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
@@ -36,32 +35,6 @@ export const plugin = (lab) => ({
   },
 });
 
-// The browser may still hold last week's files, which a static host has no way to call back.
-async function refresh(base, built) {
-  const site = await (await fetch(`${base}cards.json`, { cache: "no-cache" })).json();
-  const key = `cards ${base}`;
-  const seen = localStorage.getItem(key);
-  localStorage.setItem(key, site.built);
-  if (!seen || seen === String(site.built)) return;
-  await Promise.all(site.changing.map((path) => fetch(base + path, { cache: "reload" })));
-  if (built !== String(site.built)) await reload();
-}
-
-// A kernel reaches the student's files through a service worker, so it must not start sooner.
-async function filesForKernels() {
-  const workers = navigator.serviceWorker;
-  if (!workers || workers.controller) return sessionStorage.removeItem("cards reloaded");
-  const inControl = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
-  const wasBypassed = (await workers.getRegistration())?.active?.state === "activated"; // Shift+F5
-  if (wasBypassed && !workers.controller && !sessionStorage.getItem("cards reloaded")) {
-    sessionStorage.setItem("cards reloaded", "yes");
-    await reload();
-  }
-  await Promise.race([inControl, new Promise((resolve) => setTimeout(resolve, 3000))]);
-}
-
-const reload = () => new Promise(() => location.reload());
-
 // The lock is held until the tab closes. A reload may take a moment to let go of it.
 function isOnlyTab(name) {
   return new Promise((resolve) => {
@@ -71,33 +44,12 @@ function isOnlyTab(name) {
   });
 }
 
-// JupyterLite would give a lesson and its exercises one kernel, because they have the same name.
-function oneKernelEach(sessions) {
-  const start = sessions.startNew.bind(sessions);
-  sessions.startNew = (options, ...rest) => start({ ...options, name: options.path }, ...rest);
-}
-
 // Ctrl+S during one of the frequent automatic saves would be told that the file had changed.
 function saveInTurn(context) {
   if (!context || Object.hasOwn(context, "save")) return;
   const save = context.save.bind(context);
   let latest = Promise.resolve();
   context.save = () => (latest = latest.then(save, save));
-}
-
-// A busy kernel hears no message, but it does look for this file. See course_engine/browser/kernel.py.
-async function interrupt(app) {
-  const { contents } = app.serviceManager;
-  const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
-  if (kernel?.status !== "busy") return;
-  const path = `.interrupt-${kernel.clientId}`;
-  const tidy = () => {
-    kernel.statusChanged.disconnect(tidy);
-    contents.delete(path);
-  };
-  kernel.statusChanged.connect(tidy);
-  await contents.save(path, { type: "file", format: "text", content: "stop" });
-  if (kernel.status !== "busy") tidy();
 }
 
 function addBar(app, lab, copies, say) {
