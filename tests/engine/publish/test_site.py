@@ -7,8 +7,8 @@ import re
 import zipfile
 
 import pytest
-from helpers import DATA, NAMES, Work, copy_course, if_online, in_process, model, run_cards
-from lite import CELL, Computer, static_host, text_of
+from helpers import DATA, NAMES, Work, copy_course, in_process, model, run_cards
+from lite import CELL, text_of
 from own_course import TITLE, own_course
 from playwright.sync_api import expect
 
@@ -23,27 +23,6 @@ CLOSE_OTHERS = """async () => {
     const { shell } = jupyterapp;
     [...shell.widgets("main")].forEach(each => each === shell.currentWidget || each.dispose());
 }"""
-
-
-@pytest.fixture(scope="module")
-def www(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("www")
-    if_online(run_cards("site", "--out", folder / "cs 101/cards"))
-    return folder
-
-
-@pytest.fixture(scope="module")
-def host(www):
-    with static_host(www) as running:
-        yield running
-
-
-@pytest.fixture
-def computer(browser, host):
-    made = Computer(browser, host)
-    yield made
-    made.context.close()
-    assert made.faults == []
 
 
 def everything_in(site):
