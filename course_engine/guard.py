@@ -42,12 +42,14 @@ def ticking(listener: Callable[[], None]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+def tick(*_: object) -> None:
+    """Call each listener now."""
+    for listener in _listeners:
+        listener()
+
+
 @cache
 def _start_ticking() -> None:
-    def tick(*_: object) -> None:
-        for listener in _listeners:
-            listener()
-
     signal.signal(signal.SIGALRM, tick)
     buffer = importlib.import_module("pyodide.code").run_js(_BUFFER)(int(signal.SIGALRM))
     importlib.import_module("pyodide_js").setInterruptBuffer(buffer)

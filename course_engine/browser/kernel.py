@@ -1,9 +1,12 @@
 """Makes JupyterLite's kernel do what the course expects of Jupyter's."""
 
 import importlib
+import random
 import re
 import sys
 import time
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +14,11 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from course_engine.checking.in_kernel import watch_cells
-from course_engine.guard import ticking
+from course_engine.guard import tick, ticking
 from course_engine.wasm.libraries import SITE_GROUPS, UnpackOnImport
 
 _POLL_SECONDS = 0.7  # between looks for an interrupt, each of which is a request to the page
+_NAP_SECONDS = 0.1
 _MOST_WRITES = 3000
 _CUT_OFF = "\n[No more of this cell's printing is shown. If it never ends, press the ■ button.]\n"
 
@@ -24,10 +28,10 @@ def adapt() -> None:
     shell: Any = get_ipython()
     kernel = shell.kernel
     run = shell.kernel.run
-    fetch_when_imported()
+    sys.meta_path.append(UnpackOnImport(SITE_GROUPS, _download))
+    time.sleep = _in_naps(time.sleep)
     shell.Completer.use_jedi = False  # which is most of IPython's size, and is left out
     type(shell).parent_header = property(lambda _: kernel.get_parent())
-    sys.path.sort(key=lambda folder: not folder)  # the student's folder is slow to search, so last
     watch_cells()
 
     printing = _Printing()
@@ -52,9 +56,25 @@ def adapt() -> None:
     kernel.run = run_cell
 
 
-def fetch_when_imported() -> None:
-    """Fetch each library from the site when it is first imported, so a kernel starts sooner."""
-    sys.meta_path.append(UnpackOnImport(SITE_GROUPS, _download))
+def resume() -> None:
+    """Finish starting a kernel that has been restored from the image."""
+    random.seed()  # or every student would get the same shuffles
+    sys.path[:] = [*filter(None, sys.path), ""]  # the student's folder is slow to search, so last
+
+
+def _in_naps(sleep: Callable[[float], None]) -> Callable[[Any], None]:
+    """Return a `sleep` that can be stopped. Pyodide delivers no signal during its own."""
+
+    @wraps(sleep)
+    def stoppable(seconds: Any, /) -> None:
+        if not isinstance(seconds, int | float) or not seconds >= 0:
+            return sleep(seconds)  # which says what is wrong with it
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            sleep(min(left, _NAP_SECONDS))
+            tick()
+
+    return stoppable
 
 
 def _download(name: str) -> bytes:

@@ -73,8 +73,14 @@ def deno() -> Path:
     return kept("deno", DENO, fetch) / _PROGRAM
 
 
-def run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
-    """Run one of our own scripts, or fetch a package. Deno keeps nothing outside `work`."""
+def run_script(doing: str, script: Path, arguments: Sequence[str | Path], work: Path) -> None:
+    """Run one of our own scripts, which may read and write files."""
+    options = ["--no-config", "--no-lock", "--no-prompt", "--allow-read", "--allow-write"]
+    _run_deno(doing, ["run", *options, script, *arguments], work)
+
+
+def _run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
+    """Run Deno, which keeps nothing outside `work`."""
     settings = {"DENO_DIR": str(work / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings}
     run = subprocess.run([deno(), *arguments], cwd=work, env=environment, capture_output=True)
@@ -84,7 +90,7 @@ def run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
 
 def fetch_pyodide(done: Path, work: Path) -> None:
     options = ["--no-config", "--no-lock", "--node-modules-dir=none", "--entrypoint"]
-    run_deno("fetching Pyodide", ["install", *options, f"npm:{PYODIDE}"], work)
+    _run_deno("fetching Pyodide", ["install", *options, f"npm:{PYODIDE}"], work)
     (package,) = (work / "deno/npm").rglob(PYODIDE.replace("@", "/"))  # under the registry's name
     for name, digest in _PYODIDE_FILES.items():
         content = (package / name).read_bytes()

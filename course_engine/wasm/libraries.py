@@ -24,7 +24,7 @@ GROUPS = {
     START: LibraryGroup(
         [
             "anywidget", "asttokens", "comm", "executing", "ipython", "ipython-pygments-lexers",
-            "ipywidgets", "micropip==0.11.1", "prompt-toolkit", "psygnal", "pure-eval", "pygments",
+            "ipywidgets", "prompt-toolkit", "psygnal", "pure-eval", "pygments",
             "stack-data", "traitlets", "typing-extensions", "wcwidth",
         ]
     ),

@@ -18,11 +18,10 @@ from course_engine.wasm.downloads import (
     fetch_wheels,
     is_kept,
     kept,
-    run_deno,
+    run_script,
 )
 
 _COMPILER = Path(__file__).with_name("compile.mjs")
-_RUN = ["run", "--no-config", "--no-lock", "--no-prompt", "--allow-read", "--allow-write"]
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -48,8 +47,8 @@ class Runtime:
                 (copy := work / "groups/course" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
             _compile(self.folder(), work, work)
-            paths = [script, self.folder(), work / "course.zip", done / "image"]
-            run_deno("loading the library", [*_RUN, *paths], work)
+            paths = [self.folder(), work / "course.zip", done / "image"]
+            run_script("loading the library", script, paths, work)
             for old in work.parent.glob("library-*/"):  # each edit of the checks leaves one
                 if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     shutil.rmtree(old, ignore_errors=True)
@@ -76,4 +75,4 @@ class Runtime:
 
 def _compile(pyodide: Path, work: Path, out: Path) -> None:
     """Write a zip in `out` for each folder in `work/groups`."""
-    run_deno("compiling the libraries", [*_RUN, _COMPILER, pyodide, work / "groups", out], work)
+    run_script("compiling the libraries", _COMPILER, [pyodide, work / "groups", out], work)

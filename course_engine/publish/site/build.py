@@ -1,6 +1,5 @@
 """Makes the site from a weekly release, so it holds just what such a release would."""
 
-import hashlib
 import importlib.metadata
 import importlib.util
 import json
@@ -25,15 +24,19 @@ from course_engine.publish.site.contents import (
     site_notebooks,
     versions_of,
 )
-from course_engine.support.files import write_whole, zipped
+from course_engine.publish.site.image import add_python
+from course_engine.publish.site.packing import pack
+from course_engine.support.files import write_whole
 from course_engine.wasm.libraries import SITE_GROUPS, START
 from course_engine.wasm.runtime import Runtime
 
 _KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
 _MARK = "cards.json"  # which the page reads, and by which a folder is known as one of our sites
 _HERE = Path(__file__).parent
+_EXTENSION = "extensions/cards-course"
+_TO_THE_LAB = "location.replace(`lab/index.html${location.search}${location.hash}`);"
 _EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
-# JupyterLite would ask a package index for any of these that it had not been given.
+# JupyterLite would ask a package index for any of these that it was not told it had.
 _KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 
 
@@ -67,7 +70,7 @@ def _runtime(requirements: str) -> Path:
         return f"{name}=={pins.get(name) or importlib.metadata.version(name)}"
 
     groups = {name: [*map(pinned, group.requirements)] for name, group in SITE_GROUPS.items()}
-    kernels = [*_KERNEL.glob("static/pypi/[ip]*.whl")]  # ipykernel, piplite and pyodide_kernel
+    kernels = [*_KERNEL.glob("static/pypi/*kernel*.whl")]
     try:
         return Runtime(groups, {START: kernels}).folder()
     except CourseError as error:
@@ -79,12 +82,10 @@ def _build(course: Course, release: Release, python: Path, work: Path) -> Path:
     notebooks = site_notebooks(release)
     files = notebooks | release.materials.data
     built = int(time.time())
-    library = library_zip(release, notebooks)
-    version = hashlib.sha256(library + python.name.encode()).hexdigest()[:12]
     for name, content in (files | readable_files(release, course.settings)).items():
         write_whole(work / "files" / name, content)
         os.utime(work / "files" / name, (built, built))  # a stored copy has any other date
-    settings = _settings(version, built, python.name)
+    settings = _settings(built)
     settings["jupyter-config-data"]["appName"] = course.title
     settings["jupyter-config-data"]["cardsFirstLesson"] = first_lesson_in(notebooks)
     write_whole(work / "jupyter-lite.json", json.dumps(settings))
@@ -99,14 +100,14 @@ def _build(course: Course, release: Release, python: Path, work: Path) -> Path:
     if run.returncode:
         said = " ".join(run.stderr.decode(errors="replace").split())[-400:]
         raise CourseError(f"cards: JupyterLite could not build the site. {said}")
-    home = Path(shutil.copytree(python, site / "python" / python.name))
-    write_whole(home / f"cards-{version}.zip", library)
-    write_whole(home / "pyodide-lock.json", _lock(home, f"cards-{version}.zip"))
-    changing = [site / "jupyter-lite.json", *site.glob("api/contents/**/all.json")]
+    add_python(site / "python", python, library_zip(release, notebooks), notebooks)
+    _adapt_pages(site, python.name)
+    changing = [site / "python/image", site / "jupyter-lite.json", site / "lab/index.html"]
+    changing += [*site.glob("api/contents/**/all.json"), *site.glob(f"{_EXTENSION}/*")]
     changing += [site / "files" / name for name in files]
     names = [quote(path.relative_to(site).as_posix()) for path in changing]
     facts = {"built": built, "notebooks": versions_of(notebooks), "changing": names}
-    write_whole(site / _MARK, json.dumps(facts))
+    write_whole(site / _MARK, json.dumps(facts | {"files": pack(site)}))
     write_whole(site / ".nojekyll", "")  # or GitHub Pages drops each name that starts with _
     return site
 
@@ -119,16 +120,11 @@ def _copy_extensions(folder: Path) -> None:
     shutil.copytree(_HERE / "page", folder / "cards-course")
 
 
-def _settings(version: str, built: int, python: str) -> Json:
-    options = {
-        "lockFileURL": f"./python/{python}/pyodide-lock.json?{version}",
-        "packages": [*_KERNEL_NEEDS, "cards"],
-        "env": {"PYTHONSTARTUP": "/lib/python3.14/site-packages/course_engine/browser/startup.py"},
-    }
+def _settings(built: int) -> Json:
     kernel = {
-        "pyodideUrl": f"./python/{python}/pyodide.mjs",
+        "pyodideUrl": f"./{_EXTENSION}/python.js",
         "disablePyPIFallback": True,
-        "loadPyodideOptions": options,
+        "loadPyodideOptions": {"packages": _KERNEL_NEEDS},
     }
     return {
         "jupyter-lite-schema-version": 0,
@@ -147,21 +143,23 @@ def _settings(version: str, built: int, python: str) -> Json:
     }
 
 
-def _lock(home: Path, library: str) -> str:
-    """Return Pyodide's list of packages. Two zips stand for all that a kernel starts with."""
+def _adapt_pages(site: Path, python: str) -> None:
+    """Have the front page lead straight to the course, which page/boot.js then starts."""
+    _replace_in(site / "index.html", "await import('./config-utils.js');", _TO_THE_LAB)
+    version = importlib.metadata.version("jupyterlite-core")
+    boot = f"await (await import('../{_EXTENSION}/boot.js')).boot('{python}', '{version}');"
+    _replace_in(site / "lab/index.html", "await import(", f"{boot}\n        await import(")
+    # This would fetch the first script before the service worker was there to answer for it.
+    _replace_in(site / "lab/index.html", 'rel="preload"', 'rel="help"')
+    (site / "service-worker.js").rename(site / "drive-worker.js")
+    (site / _EXTENSION / "service-worker.js").rename(site / "service-worker.js")
 
-    def package(name: str, file: str) -> Json:
-        digest = hashlib.sha256((home / file).read_bytes()).hexdigest()
-        usual = {"version": "0", "install_dir": "site", "package_type": "package", "imports": []}
-        return usual | {"name": name, "file_name": file, "sha256": digest, "depends": []}
 
-    write_whole(home / "nothing.zip", zipped({}))
-    files = dict.fromkeys(_KERNEL_NEEDS, "nothing.zip") | {
-        "ipython": f"{START}.zip",
-        "cards": library,
-    }
-    info = json.loads((home / "pyodide-lock.json").read_bytes())["info"]
-    return json.dumps({"info": info, "packages": {n: package(n, files[n]) for n in files}})
+def _replace_in(page: Path, old: str, new: str) -> None:
+    html = page.read_text(encoding="utf-8")
+    if html.count(old) != 1:
+        raise CourseError("cards: site needs the version of JupyterLite in requirements.txt")
+    write_whole(page, html.replace(old, new))
 
 
 def _publish(site: Path, out: Path) -> None:

@@ -1,0 +1,33 @@
+"""Gives each file of a site a source that never changes, for page/service-worker.js to fetch.
+
+A copy that is named for its content cannot be stale, whatever the host or the browser has cached.
+It is compressed, because many hosts compress nothing.
+"""
+
+import gzip
+import hashlib
+import mimetypes
+from pathlib import Path
+
+from course_engine.support.files import write_whole
+
+_TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own, and not this machine's
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".wasm": "application/wasm",
+}
+
+
+def pack(site: Path) -> dict[str, tuple[str, str, int]]:
+    """Write the folder packed/, and return each file's source, type and size, by its path."""
+    files = {}
+    for path in sorted(each for each in site.rglob("*") if each.is_file()):
+        name = path.relative_to(site).as_posix()
+        content = path.read_bytes()
+        source = name
+        if not (name.startswith("python/") and path.suffix == ".zip"):  # those are both already
+            source = f"packed/{hashlib.sha256(content + path.suffix.encode()).hexdigest()[:16]}"
+            write_whole(site / source, gzip.compress(content, 6, mtime=0))
+        kind = _TYPES.get(path.suffix.lower(), "application/octet-stream")
+        files[name] = source, kind, len(content)
+    return files

@@ -1,0 +1,99 @@
+// Answers for the site's own files, and keeps them, so that the course works with no network.
+// cards.json lists them: see ../packing.py. The build moves this file to the top of the site.
+
+const SITE = registration.scope;
+const STORE = `cards ${SITE}`;
+const PATIENCE_MS = 3000; // with a network that is connected, but does not answer
+const AT_ONCE = 3;
+// Two copies of cards.json are kept: the one in use, and the latest whose files have all arrived.
+const [IN_USE, WHOLE] = [`${SITE}in-use`, `${SITE}whole`];
+let inUse;
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const url = request.url.replace(/[?#].*/, "");
+  if (request.method !== "GET" || !url.startsWith(SITE)) return;
+  const path = decoded(url.slice(SITE.length)).replace(/(^|\/)$/, "$1index.html");
+  if (request.mode === "navigate" && path === "lab/index.html") inUse = chooseVersion();
+  event.respondWith(path === "api/keep-everything" ? keepEverything() : answer(event, path));
+});
+
+// From a page that came by another way: a first visit, or a reload with Shift.
+addEventListener("message", (event) => {
+  inUse = chooseVersion();
+  event.waitUntil(clients.claim());
+});
+
+// JupyterLite's own, through which a kernel reaches the student's files. It gets the other requests.
+importScripts("drive-worker.js");
+
+function decoded(path) {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path; // which has a stray %
+  }
+}
+
+// Storage that is full or refused only means that the network is asked again.
+const kept = (url) => caches.match(url, { cacheName: STORE }).catch(() => undefined);
+const keep = async (url, response) => (await caches.open(STORE)).put(url, response);
+const keptVersion = async (name) => (await kept(name))?.json();
+const published = async (options) =>
+  (await fetch(`${SITE}cards.json`, { cache: "no-cache", ...options })).json();
+
+async function chooseVersion() {
+  const known = (await keptVersion(WHOLE)) ?? (await keptVersion(IN_USE));
+  const signal = known && AbortSignal.timeout(PATIENCE_MS);
+  const version = await published({ signal }).catch(() => known);
+  if (version) await keep(IN_USE, Response.json(version)).catch(() => {});
+  return version;
+}
+
+async function answer(event, path) {
+  inUse ??= keptVersion(IN_USE).then((version) => version ?? chooseVersion());
+  const version = await inUse;
+  if (version && path === "cards.json") return Response.json(version);
+  const file = version?.files?.[path];
+  if (!Array.isArray(file)) return fetch(event.request);
+  const held = await kept(SITE + file[0]);
+  if (held) return held;
+  const response = await download(file);
+  // The site has been built again since this page was opened.
+  if (!response.ok) return fetch(event.request);
+  event.waitUntil(keep(SITE + file[0], response.clone()).catch(() => {}));
+  return response;
+}
+
+async function download([source, type]) {
+  const response = await fetch(SITE + source, { cache: "no-store" });
+  if (!response.ok) return response;
+  const { body } = response;
+  const isPacked = source.startsWith("packed/");
+  const plain = isPacked ? body.pipeThrough(new DecompressionStream("gzip")) : body;
+  return new Response(plain, { headers: { "Content-Type": type } });
+}
+
+// Fetches what is missing of the latest version, and forgets older ones. Answers with its date.
+async function keepEverything() {
+  const version = await published();
+  const cache = await caches.open(STORE);
+  const held = new Set((await cache.keys()).map(({ url }) => url));
+  const missing = Object.values(version.files).filter(([source]) => !held.has(SITE + source));
+  const { quota, usage } = await navigator.storage.estimate();
+  const needed = missing.reduce((sum, [, , size]) => sum + size, 0);
+  if (2 * needed > quota - usage) return Response.json({ isWhole: false }); // work comes first
+  async function fetchInTurn() {
+    for (let file; (file = missing.shift()); ) {
+      const response = await download(file);
+      if (!response.ok) throw Error(`${file[0]}: ${response.status}`);
+      await cache.put(SITE + file[0], response);
+    }
+  }
+  await Promise.all(Array.from({ length: AT_ONCE }, fetchInTurn));
+  await cache.put(WHOLE, Response.json(version));
+  const files = [version, await keptVersion(IN_USE)].flatMap((each) => Object.values(each?.files ?? {}));
+  const wanted = new Set([IN_USE, WHOLE, ...files.map(([source]) => SITE + source)]);
+  await Promise.all([...held].filter((url) => !wanted.has(url)).map((url) => cache.delete(url)));
+  return Response.json({ isWhole: true, built: version.built });
+}
