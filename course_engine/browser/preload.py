@@ -16,6 +16,7 @@ from course_engine.course import ENGINE, LIBRARY
 from course_engine.wasm.libraries import SITE_GROUPS
 
 _ENGINE_PARTS = ["checking", "errors", "practice", "tutor", "widgets"]
+_WANTED_LATE = ["IPython.core.logger", "_ast_unparse"]  # by any cell, and by a check
 _PLUGINS = ["errors", "offers", "practice", "tutor", "values"]
 
 
@@ -47,6 +48,7 @@ async def _load_nothing(_: str) -> None:
 
 
 def _usual_modules() -> Iterator[str]:
+    yield from _WANTED_LATE
     for part in _ENGINE_PARTS:
         modules = pkgutil.walk_packages([str(ENGINE / part)], f"{ENGINE.name}.{part}.")
         yield from (module.name for module in modules)
