@@ -12,6 +12,8 @@ from cards.views._members.log_plot import PlotLine, log_plot
 from course_engine.course import CourseError
 from course_engine.support.files import read_bytes, write_whole
 from course_engine.support.text import BY_A_NEWER_RELEASE
+from course_engine.widgets.charts.lines import Pen, key_entry, nth_pen
+from course_engine.widgets.charts.painters import svg_of
 from course_engine.widgets.on_page import is_attended
 from course_engine.widgets.picture import Picture, side_by_side, stacked
 from course_engine.widgets.saved_file import notebook_path
@@ -69,11 +71,11 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
     """The measured counts beside the predicted curve, and the reason for them."""
     counts = [cost(structure, operation, n).total for n in SIZES]
     rate = growth(structure, operation)
-    lines = {"measured": PlotLine(counts, GOLD)}
+    lines = {"measured": PlotLine(counts, Pen(GOLD))}
     words = [(f"{operation}, in the {structure}", PALE), (f"Measured, solid line: {rate}", GOLD)]
     if predicted and predicted != rate:
         curve = [counts[0] * RATES[predicted](n) / RATES[predicted](SIZES[0]) for n in SIZES]
-        lines["predicted"] = PlotLine(curve, SKY, dashed=True)
+        lines["predicted"] = PlotLine(curve, Pen(SKY, "s", dashes=(7, 6)))
         words.append((f"Predicted, dashed line: {predicted}", SKY))
     reason = _REASONS[operation][HANDOUT.index(structure)]
     body = ""
@@ -89,13 +91,11 @@ def evidence(structure: str, operation: str, predicted: str | None) -> Picture:
 
 def _sample_rates() -> Picture:
     """How each rate looks on the scales that the measurements are plotted on."""
-    colors = dict(zip(["1", "log n", "n", "n log n"], [PALE, SKY, GOLD, ALARM], strict=True))
-    lines = {rate: PlotLine([RATES[rate](n) for n in SIZES], ink) for rate, ink in colors.items()}
+    pens = {rate: nth_pen(row) for row, rate in enumerate(["n log n", "n", "log n", "1"])}
+    lines = {rate: PlotLine([RATES[rate](n) for n in SIZES], pen) for rate, pen in pens.items()}
     body = label("How the rates look once you press Measure", 4, 44, 15, text_anchor="start")
-    for row, (rate, color) in enumerate(reversed(colors.items())):
-        body += label(
-            f"O({rate})", 4, 76 + 26 * row, 15, color, text_anchor="start", font_weight=600
-        )
+    for row, (rate, pen) in enumerate(pens.items()):
+        body += svg_of(key_entry([f"O({rate})"], pen, 4, 72 + 26 * row))
     return side_by_side(log_plot(SIZES, lines, height=230), Picture(body, 360, 230, ""))
 
 

@@ -8,12 +8,15 @@ import ipywidgets
 
 from cards.members.costs import HANDOUT, SIZES, STRUCTURES, totals
 from cards.views._members.log_plot import PlotLine, log_plot
+from course_engine.widgets.charts.lines import key_entry, nth_pen
+from course_engine.widgets.charts.painters import svg_of
 from course_engine.widgets.picture import Picture, caption, side_by_side, stacked
 from course_engine.widgets.shapes import ALARM, DIM, GOLD, PALE, SKY, box, label
 from course_engine.widgets.view import ARROWS, View, slider
 
 _SIZES = (4, 8, *SIZES)
 _COLORS = dict(zip(STRUCTURES, [ALARM, GOLD, "#d5b3ff", SKY, PALE], strict=True))
+_PENS = {name: replace(nth_pen(n), color=_COLORS[name]) for n, name in enumerate(STRUCTURES)}
 _SLIDERS = {
     "add": "Join",
     "remove": "Leave",
@@ -94,11 +97,15 @@ class Workload(View):
         changes = "; ".join(f"{name} from {sizes[0]:,}" for name, sizes in spans)
         changes = f"The winner changes: {changes}." if spans[1:] else "It does at every size."
         ratios = {k: [steps[k] / min(steps.values()) for steps in table.values()] for k in names}
-        lines = {k: PlotLine(ratios[k], _COLORS[k], dashed=k == "dict") for k in names}
+        lines = {k: PlotLine(ratios[k], _PENS[k]) for k in names}
         plot = log_plot(_SIZES, lines, 430, 250, size, "steps, as a multiple of the winner's")
         plot = replace(plot, text="")  # the line above says where the winner changes
         note = Picture(label(changes, 18, 16, 14, DIM, text_anchor="start"), 860, 24, changes)
-        return stacked(caption(heading), note, side_by_side(draw_totals(table[size]), plot))
+        both = side_by_side(draw_totals(table[size]), plot)
+        entries = (key_entry([k], _PENS[k], 18 + 172 * n, 12) for n, k in enumerate(names))
+        key = Picture("".join(map(svg_of, entries)), 860, 32, "")
+        whole = stacked(caption(heading), note, both)
+        return replace(stacked(whole, key), text=whole.text)
 
 
 def _winner(steps: Mapping[str, float]) -> str:

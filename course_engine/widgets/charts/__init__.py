@@ -1,0 +1,1 @@
+"""Charts. Each is laid out once, as plain marks, which matplotlib paints, or else SVG does."""
