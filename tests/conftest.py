@@ -81,13 +81,16 @@ def sandbox(request):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    from lab import CHROMIUM, chromium
+def browser(request):
+    """Chromium, unless a test is parametrized with another's name and `indirect=True`."""
+    from lab import CHROMIUM, FIREFOX, chromium, firefox
 
-    if CHROMIUM is None:
+    name = getattr(request, "param", "Chromium")
+    program, launch = {"Chromium": (CHROMIUM, chromium), "Firefox": (FIREFOX, firefox)}[name]
+    if program is None:
         stop = pytest.fail if os.environ.get("CARDS_REQUIRE_BROWSER") else pytest.skip
-        stop("Chromium is not installed, so nothing can be tried in a browser")
-    with chromium() as launched:
+        stop(f"{name} is not installed, so nothing can be tried in it")
+    with launch() as launched:
         yield launched
 
 

@@ -1,4 +1,4 @@
-"""Real JupyterLab in real Chromium, started the way a student starts it."""
+"""Real JupyterLab in a real browser, started the way a student starts it."""
 
 import json
 import os
@@ -6,9 +6,11 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 from playwright.sync_api import sync_playwright
@@ -16,6 +18,16 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+FIREFOX_SETTINGS = {
+    "browser.download.alwaysOpenPanel": False,  # which would take the focus from the page
+    # Playwright turns off updates and reports. With no names looked up, nothing else gets out.
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "dom.push.connection.enabled": False,
+}
 SETTINGS = {
     # Playwright cannot see cells that JupyterLab has left undrawn because they are off screen.
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -68,6 +80,23 @@ def chromium():
     with sync_playwright() as playwright:
         arguments = ["--disable-background-networking"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
+
+
+@contextmanager
+def firefox():
+    """The machine's own Firefox, which Playwright drives over WebDriver BiDi.
+
+    Playwright misses a download that a link starts there. It arrives in the folder `downloads`.
+    """
+    with tempfile.TemporaryDirectory() as downloads, sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=FIREFOX,
+            firefox_user_prefs=FIREFOX_SETTINGS,
+            downloads_path=downloads,
+        )
+        browser.downloads = Path(downloads)
+        yield browser
 
 
 @contextmanager

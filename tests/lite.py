@@ -1,6 +1,7 @@
-"""A site from `cards site` in real Chromium, on a plain static host with no special headers."""
+"""A site from `cards site` in Chromium or Firefox, on a static host with no special headers."""
 
 import json
+import shutil
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -40,8 +41,9 @@ def static_host(folder):
 class Computer:
     """A browser with storage of its own. `faults` gathers errors, and requests for other hosts."""
 
-    def __init__(self, browser, host, width=1280, height=900):
-        self.context = browser.new_context(viewport={"width": width, "height": height})
+    def __init__(self, browser, host, width=1280, height=900, **options):
+        self.browser = browser
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(120_000)
         self.host, self.faults, self.page = host, [], self.context.new_page()
         ours = (host.url, "blob:", "data:")
@@ -113,10 +115,26 @@ class Computer:
         self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
 
     def download(self, folder):
+        """Presses Download, and returns the notebook's file, which it puts in `folder`."""
+        button = self.page.locator("#cards-bar").get_by_role("button", name="Download", exact=True)
+        if self.browser.browser_type.name == "firefox":
+            button.click()
+            file = self._arrival(self.browser.downloads)
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            return Path(shutil.move(file, Path(folder, file.name)))
         with self.page.expect_download() as download:
-            self.page.locator("#cards-bar").get_by_role("button", name="Download").click()
+            button.click()
         download.value.save_as(path := Path(folder, download.value.suggested_filename))
         return path
+
+    def _arrival(self, downloads):
+        """Waits for a notebook. Firefox keeps its name with an empty file until it is whole."""
+        for _ in range(600):
+            for file in downloads.glob("*.ipynb"):
+                if not any(downloads.glob("*.part")) and file.stat().st_size:
+                    return file
+            self.page.wait_for_timeout(100)
+        raise TimeoutError(f"no notebook was downloaded to {downloads}")
 
     def load(self, *paths):
         with self.page.expect_file_chooser() as chooser:

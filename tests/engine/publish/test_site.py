@@ -1,4 +1,4 @@
-"""`cards site`, used in Chromium from a sub-path of a plain static host."""
+"""`cards site`, used in a browser from a sub-path of a plain static host."""
 
 import csv
 import io
@@ -48,6 +48,7 @@ def test_a_folder_that_is_not_a_site_is_left_alone(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.parametrize("browser", ["Chromium", "Firefox"], indirect=True)
 def test_a_student_plays_fails_loops_succeeds_reloads_downloads_and_is_graded(computer, tmp_path):
     page = computer.page
     computer.visit("cs 101/cards/")
