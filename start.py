@@ -28,7 +28,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "cards-installed"
-SOLVER = VENV / "cards-solver.txt"  # what the library is to fetch for lesson 9, if it is missing
+SOLVER = VENV / "cards-solver.txt"  # OR-Tools' packages, for the library to fetch in lesson 9
 OLDEST = (3, 11)
 FOR_AUTHORS = ("test", "site")  # in the students' copy, only these commands need the tools
 DEEPEST = 170  # the longest path within .venv
@@ -107,7 +107,7 @@ def install(light: bool) -> None:
             sys.exit(f"The install failed; pip says why above. {installer.diagnosis()}")
         SOLVER.write_text("\n".join(wanted["solver"]))
         if not light and not installer.add(wanted["solver"], "--no-deps", "--only-binary=:all:"):
-            print("OR-Tools was not installed. Only lesson 9 needs it:", file=sys.stderr)
+            print("OR-Tools was not installed, so lesson 9 may use Z3 instead.", file=sys.stderr)
             subprocess.call([str(PYTHON), "-P", "-m", "cards", "install-solver"])
     if not light:  # the grader's sandbox cannot keep what it compiles
         packages = ["cards", "course_engine"]

@@ -116,7 +116,6 @@ def answers(browser: Any, host: Any) -> None:
             there = json.loads(computer.run(2, f"print(judged{case!r})"))
             kind = "the same" if here[:3] == there[:3] else "another line"
             kind = kind if here[:2] == there[:2] else "OTHER POINTS"
-            kind = "not checked there" if there[0] == "unchecked" else kind
             counts[kind] += 1
             times.append([here[3], there[3]])
             if kind != "the same":

@@ -13,6 +13,7 @@ from packaging.utils import canonicalize_name
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import start
+from course_engine.support.solver import Z3
 
 GLIBC = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, 35))]
 MACHINES = {
@@ -36,8 +37,8 @@ def lacking(pins: list[str], options: list[str]) -> list[str]:
 
 def main(folder: Path) -> None:
     parts = start.parts()
-    lines = [*parts["lessons"], *parts["solver"], *parts["alone"]]
-    wanted = [Requirement(line) for line in lines if "==" in line]
+    lines = [*parts["lessons"], *parts["solver"], *parts["alone"], Z3]
+    wanted = [Requirement(line) for line in lines if "=" in line]
     for machine, (system, processor, platforms) in MACHINES.items():
         for python in "3.11", "3.12", "3.13", "3.14", "3.15":
             # Pip would judge the markers by the machine that it is running on.

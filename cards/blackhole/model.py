@@ -10,13 +10,7 @@ from typing import Any
 from cards.blackhole.game import START, SUIT_ORDER, Position
 from cards.blackhole.solver import Result
 from cards.card import Card
-from course_engine.support.solver import NoSolver, need_solver, solver_name, why_no_solver
-
-try:
-    import cpmpy as cp
-except ModuleNotFoundError:  # pip leaves it out where OR-Tools has no build
-    remedy = "For all that needs no solver, run `pip install --no-deps cpmpy`."
-    raise NoSolver(f"{why_no_solver()} {remedy}", name="cpmpy") from None
+from course_engine.support.modelling import Solvers, cp
 
 __all__ = ["CASES", "RULES", "Model", "solve_by_constraints"]
 
@@ -114,23 +108,26 @@ class Model:
         found = solver.solve(time_limit=seconds, random_seed=1, **options)
         failure = "unsolvable" if solver.status().exitstatus.name == "UNSATISFIABLE" else "unknown"
         moves = self._line() if found else []
-        branches = solver.ort_solver.num_branches if solver.name == "ortools" else 0
+        branches = solver.ort_solver.num_branches if solver.name == "ortools" else solver.branches
         return Result("solved" if found else failure, moves, branches)
 
     def solutions(self, constraints: Constraints, most: int = 1000) -> list[list[Card]]:
         """The moves of every solution of a small game, in a fixed order."""
         found: list[list[Card]] = []
         solver = self._solver(constraints)
-        solver.solveAll(display=lambda: found.append(self._line()), solution_limit=most + 1)
+        solver.solveAll(
+            display=lambda: found.append(self._line()),
+            solution_limit=most + 1,
+            call_from_model=True,  # or CPMpy warns that the solver is used up
+        )
         if len(found) > most:
             raise ValueError(f"there are more than {most:,} solutions")
         return sorted(found, key=repr)
 
     def _solver(self, constraints: Constraints) -> Any:
-        need_solver()
         # The solver gives a value only to a variable that some constraint mentions.
         mention = [cp.sum(self.card_at) >= 0, cp.sum(self.step_of) >= 0]
-        solver = cp.SolverLookup.get(solver_name(), cp.Model([*constraints, *mention]))
+        solver = Solvers.get(model=cp.Model([*constraints, *mention]))
         if solver.name == "ortools":
             # The fault with Inverse is in the presolve pass, which a small game can do without.
             solver.ort_solver.parameters.cp_model_presolve = self.size > 30
@@ -144,6 +141,6 @@ class Model:
 def solve_by_constraints(
     position: Position, parts: Collection[str] = RULES + CASES, seconds: float = 60
 ) -> Result:
-    """Solve a whole deal with OR-Tools."""
+    """Solve a whole deal with OR-Tools, or with Z3 where that cannot run."""
     model = Model(position)
     return model.solve(model.constraints(parts), seconds)

@@ -20,7 +20,6 @@ from cards.views._trick.proof import Candidates, Gergonne
 from cards.views._trick.table import TrickTable
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.source import show_source
-from course_engine.widgets.stored_outputs import replace_solver_errors as _replace_solver_errors
 
 __all__ = [
     "BlackHoleTable", "Candidates", "Gergonne", "MemberLists", "Picture", "Predictions",
@@ -28,5 +27,3 @@ __all__ = [
     "draw_nodes", "draw_pairs", "draw_position", "draw_round", "draw_threads", "plot_counts",
     "plot_layouts", "plot_rates", "plot_states", "search_tree", "show_source", "step_through",
 ]  # fmt: skip
-
-_replace_solver_errors()

@@ -33,7 +33,6 @@ from course_engine.support.failures import (
     own_lines,
     without_addresses,
 )
-from course_engine.support.solver import NoSolver, lack_of_solver
 
 UNKNOWN = object()  # what a probe gives if the student's code does not return
 
@@ -240,10 +239,6 @@ class Attempt:
 
     def _crashed(self, error: BaseException, found: str = "") -> NoReturn:
         """End the check, because the student's code raised `error` or ran out of time."""
-        if isinstance(error, NoSolver) and lack_of_solver():
-            raise CheckStopped(
-                Status.UNCHECKED, "Your answer calls the solver.", [str(error)]
-            ) from None
         found = found or diagnosis(error)
         own = self._slow_advice if isinstance(error, TooLong) else self._crash_advice
         advice = [found, own] if isinstance(own, Cause) else [found or own or general_advice(error)]

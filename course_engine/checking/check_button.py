@@ -13,7 +13,6 @@ from course_engine.widgets.saved_file import OnSavedFile
 _VERDICTS: dict[int | None, tuple[str, str]] = {  # by exit status
     0: ("earns every automatic point", GOOD),
     1: ("does not earn every automatic point yet", LOOK),
-    3: ("earns every point that can be checked here", GOOD),
 }
 _IN_COLAB = (
     "To check it afresh, choose Runtime ▸ Restart session and run all, and read your points again.",

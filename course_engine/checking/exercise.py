@@ -36,7 +36,6 @@ _STATES = {
     Status.RIGHT: "passed",
     Status.UNTOUCHED: "not attempted",
     Status.MISSING: "cell not run, or it failed",
-    Status.UNCHECKED: "not checked here, so not in the total",
 }
 
 
@@ -165,7 +164,7 @@ class Exercise:
             if remark := remark_on(found, namespace):
                 display(remark)
             _offer("after_success", found, namespace)
-        if feedback.status == Status.RIGHT or (feedback.status == Status.UNCHECKED and _is_live()):
+        if feedback.status == Status.RIGHT:
             return
         finding = verdict.finding
         if finding and finding.where and shown:
@@ -201,10 +200,9 @@ class Exercise:
                     state = "not checked: see below"
                     pointer = verdict.finding.headline if verdict.finding else feedback.parts[0]
                     failures.append(f"`{question.id}`: {feedback.headline} {pointer}")
-                if feedback.status != Status.UNCHECKED:
-                    points = str(feedback.points)
-                    earned += feedback.points
-                    possible += question.points
+                points = str(feedback.points)
+                earned += feedback.points
+                possible += question.points
             rows.append((question.id, question.kind, f"{points} of {question.points}", state))
         title = f"{self.name}: {earned} of {possible} automatic points"
         color = GOOD if earned == possible else NEUTRAL

@@ -132,7 +132,6 @@ class Status(StrEnum):
     STOPPED = "stopped"
     MISSING = "missing"
     UNTOUCHED = "untouched"
-    UNCHECKED = "unchecked"  # this machine cannot tell, so no mark is ever stored
 
 
 class FailureReason(StrEnum):
@@ -175,8 +174,6 @@ class Feedback:
 
     @property
     def panel(self) -> Panel:
-        if self.status == Status.UNCHECKED:
-            return Panel(f"{self.question}: not checked here", (self.headline, *self.parts))
         title = f"{self.question}: {self.points} of {counted(self.possible, 'point')}"
         color = {Status.RIGHT: GOOD, Status.UNTOUCHED: NEUTRAL}.get(self.status, BAD)
         doubt = [f"{self.doubt} So a person will look at this mark."] if self.doubt else []

@@ -22,7 +22,7 @@ def points_metadata(
     for question, feedback in results:
         cells = filter(None, map(history.cell_of, question.names))
         hashes = sorted({short_hash(cell.source.strip()) for cell in cells})
-        if hashes and feedback.status not in (Status.UNCHECKED, Status.UNTOUCHED):
+        if hashes and feedback.status != Status.UNTOUCHED:
             seen[question.id] = {"points": feedback.points, "cells": hashes}
     return {_KEY: seen}
 

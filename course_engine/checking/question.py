@@ -20,6 +20,7 @@ from course_engine.checking.feedback import (
 from course_engine.checking.forbidding import intercepting
 from course_engine.guard import Guard
 from course_engine.support.failures import FAILURES, describe, name_of_error, steps_of
+from course_engine.support.solver import NoSolver
 from course_engine.tutor.answer import Answer, Unavailable
 
 Check = Callable[[Attempt], str | None]
@@ -156,6 +157,8 @@ class _MarkedAttempt(Attempt):
             )
         except CheckStopped as raised:
             stop = raised
+        except NoSolver:  # which is no fault of the answer's, so there is no mark
+            raise
         except FAILURES as error:
             headline = "The check could not make sense of what your code gave it."
             advice = "Compare your result with the example in the question."

@@ -103,7 +103,6 @@ def check(notebook: Path, seed: int | None) -> int:
     """Grade one notebook or program, as the instructor will.
 
     The exit status is 0 for full automatic marks, and 1 for fewer or for marks that would be held.
-    It is 3 if no mark was lost, but a question needs the solver and this machine has none.
     """
     from course_engine.notebook.identify import read_work
     from course_engine.runner.marks import check_work
@@ -119,11 +118,11 @@ def check(notebook: Path, seed: int | None) -> int:
 
 @click.command("install-solver")
 def install_solver() -> None:
-    """Fetch OR-Tools now, and not when a lesson first needs it."""
-    from course_engine.support.solver import need_solver
+    """Fetch the solver now, and not when a lesson first needs it."""
+    from course_engine.support.solver import fetch_solver, need_cpmpy
 
-    need_solver()
-    click.echo("The solver is installed.")
+    need_cpmpy()
+    click.echo(f"The solver, {fetch_solver()}, is installed.")
 
 
 COMMANDS = [lab, update, check, fresh, install_solver]

@@ -15,7 +15,7 @@ from IPython.core.getipython import get_ipython
 
 from course_engine.support.running_cell import cells_run, lines_skipped, note_cell
 
-_NOT_THE_STUDENTS = {"IPython", "cpmpy", "numpy", "ortools", *sys.stdlib_module_names} - {
+_NOT_THE_STUDENTS = {"IPython", "cpmpy", "numpy", "ortools", "z3", *sys.stdlib_module_names} - {
     "__main__"
 }
 _BOLD = "\x1b[1m{}\x1b[0m"

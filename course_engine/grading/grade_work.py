@@ -16,7 +16,6 @@ from course_engine.runner.marks import Marks, mark_notebook
 from course_engine.sandbox.confinement import Confinement
 from course_engine.sandbox.process import Sandbox
 from course_engine.support.files import library_hash
-from course_engine.support.solver import lack_of_solver
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,6 @@ def grade_work(task: GradingTask) -> GradingResult | GradingFailure:
             master=task.master,
             files=task.files,
         )
-        if marks.unchecked:  # a mark that leaves a question out would be a mark lost
-            raise CourseError(lack_of_solver() or "an answer says that it cannot be checked")
     except Exception as error:  # whatever one notebook does to the grader, the rest go on
         return GradingFailure(failure=f"Could not be graded: {error or type(error).__name__}")
     unseen = _unseen(task, marks)

@@ -47,16 +47,11 @@ class Marks:
 
     @property
     def maximum(self) -> int:
-        return sum(f.possible for f in self.feedback.values() if f.status != Status.UNCHECKED)
-
-    @property
-    def unchecked(self) -> list[Feedback]:
-        """What this machine cannot judge. It is in neither the score nor the maximum."""
-        return [each for each in self.feedback.values() if each.status == Status.UNCHECKED]
+        return sum(each.possible for each in self.feedback.values())
 
     @property
     def exit_status(self) -> int:
-        return 1 if self.score < self.maximum or self.doubts else 3 if self.unchecked else 0
+        return 1 if self.score < self.maximum or self.doubts else 0
 
     def report(self) -> str:
         """Return the feedback for each question, then a summary."""
@@ -71,8 +66,6 @@ class Marks:
             if self.score < self.maximum:
                 sections.append(_WHERE_TO_MEND.format(file=title))
         total = f"{title}: {self.score} of {self.maximum} automatic points"
-        if unchecked := self.unchecked:
-            total += f", and {counted(len(unchecked), 'question')} not checked"
         if self.doubts:
             total += ", held for a person to look at"
         team = printable(f"\nPartners: {self.partners}") if self.partners else ""
@@ -109,8 +102,7 @@ class Marks:
             return question.id, question.kind, f"? of {question.points}", state
         feedback = self.feedback[question.id]
         state = self._states.get(feedback.status, "see above")
-        points = "?" if feedback.status == Status.UNCHECKED else feedback.points
-        return question.id, question.kind, f"{points} of {question.points}", state
+        return question.id, question.kind, f"{feedback.points} of {question.points}", state
 
 
 def check_work(work: Notebook, course: Course, seed: int, runner: Runner) -> Marks:

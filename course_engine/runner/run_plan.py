@@ -47,6 +47,8 @@ class PlanRunner:
         is_newer = any(needs_newer_python(as_python(cell.source)) for cell in cells)
         for _ in range(_MOST_KERNELS):
             run = runner(self._jobs(), imported_by(self._plan.setup), is_newer)
+            for fault in run.found(0, "no_solver"):
+                raise CourseError(str(fault))
             errors = run.found(0, "raised")
             if errors or not run.is_done(0):
                 cause = ": ".join(errors[0]) if errors else f"it {run.loss}"

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from course_engine.course import CourseError
 from course_engine.runner.jobs import Job, JobResult
@@ -10,7 +11,7 @@ from course_engine.sandbox.bubblewrap import how_to_get_bubblewrap, why_no_bubbl
 from course_engine.sandbox.process import Sandbox, Worker
 from course_engine.sandbox.watcher import Watcher
 from course_engine.sandbox.webassembly import RUNTIME, prepare_webassembly
-from course_engine.support.solver import lack_of_solver
+from course_engine.support.solver import NoSolver, need_solver
 
 _thread = threading.local()  # each keeps a worker warm
 
@@ -50,8 +51,8 @@ class Confinement:
             kind = Sandbox.WEBASSEMBLY
         elif is_newer and not self.is_own:
             caveat = f"This code may need a later Python than the grader's, and {fault}."
-        if "cpmpy" in modules and kind != Sandbox.WEBASSEMBLY:
-            lack_of_solver()  # which fetches it, if need be, before any clock is running
+        if "cpmpy" in modules and kind != Sandbox.WEBASSEMBLY and (fault := _why_no_solver()):
+            raise NoSolver(fault)
         run = _run_in(self._worker(kind), jobs, modules)
         run.caveat = caveat
         return run
@@ -71,6 +72,16 @@ class Confinement:
             _thread.worker = None  # until it is known to have come through
             return warm
         return Worker(kind, self.hidden)
+
+
+@cache
+def _why_no_solver() -> str:
+    """Fetch the solver before any clock is running. A whole class waits for the network once."""
+    try:
+        need_solver()
+    except NoSolver as error:
+        return str(error)
+    return ""
 
 
 def _run_in(worker: Worker, jobs: Sequence[Job], modules: Sequence[str]) -> JobResult:

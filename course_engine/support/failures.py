@@ -17,7 +17,7 @@ FAILURES = (Exception, SystemExit, TooLong)
 
 REFUSED = "The solver cannot use this expression."
 
-_SOLVER_LIBRARIES = ("cpmpy", "numpy", "ortools")
+_SOLVER_LIBRARIES = ("cpmpy", "numpy", "ortools", "z3")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]*")
 _QUALIFIERS = re.compile(r"\b__main__\.|[\w.<>]*<locals>\.")
 _PRIVATE_NAME = re.compile(r"\b_[A-Za-z]\w*")

@@ -1,4 +1,7 @@
-"""Finds OR-Tools, or fetches it when it is first needed, since a first install leaves it out."""
+"""Chooses the constraint solver, and fetches it when it is first needed.
+
+It is OR-Tools where that can be had, and Z3 anywhere else. A first install has neither.
+"""
 
 import importlib
 import importlib.util
@@ -7,6 +10,7 @@ import sys
 import sysconfig
 import tempfile
 import threading
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -15,11 +19,9 @@ from course_engine.course import CourseError
 from course_engine.guard import IN_BROWSER
 from course_engine.support.pip import run_pip
 
-_PINS = Path(sys.prefix, "cards-solver.txt")  # the solver's packages, as start.py lists them
-_OFFLINE = (
-    "The solver, OR-Tools, has not been fetched yet, and pip cannot reach its packages. "
-    "Go online, and run this again. It is a download of about 40 MB, once."
-)
+CPMPY = "cpmpy==1.1.1"
+Z3 = "z3-solver>=4.15.4,<=5.3.3"  # the newest has no wheel for an older Linux on ARM
+_PINS = Path(sys.prefix, "cards-solver.txt")  # OR-Tools' packages, as start.py lists them
 _fetching = threading.Lock()
 _may_fetch = True
 
@@ -31,31 +33,51 @@ class NoSolver(CourseError, ImportError):
         return [str(self)]
 
 
-def need_solver() -> None:
-    """Fetch the solver if that is still to do. Raises NoSolver if it cannot be had."""
-    with _fetching:
-        if not _is_installed():
-            _fetch(_missing() if _may_fetch else [])
-            importlib.invalidate_caches()
-            if not _is_installed():
-                raise NoSolver(why_no_solver())
+class _NoBuild(NoSolver):
+    """The network works, but the package has no wheel for this machine."""
+
+
+@cache
+def need_solver() -> str:
+    """Load the solver, after fetching it if need be, and return CPMpy's name for it.
+
+    Raises NoSolver if it cannot be had, and tries again when it is next called.
+    """
+    if not (IN_BROWSER or _has_or_tools() or importlib.util.find_spec("z3")):
+        fetch_solver()
+    if not _has_or_tools():
+        _load("z3", Z3)
+        return "z3"
     adapter = sys.modules.get("cpmpy.solvers.ortools")
     if adapter and not hasattr(adapter, "ort"):  # CPMpy looks for OR-Tools only as it loads
         importlib.reload(adapter)
+    return "ortools"
 
 
-def lack_of_solver() -> str:
-    """Return why there is no solver, or '' if there is one. It tries the network only once."""
-    return "" if _is_installed() else _first_try()
+def need_cpmpy() -> None:
+    """Load CPMpy. Pip leaves it out where OR-Tools, which it requires, has no build."""
+    _load("cpmpy", CPMPY)
 
 
-def solver_name() -> str:
-    """Return CPMpy's name for the solver. WebAssembly has no OR-Tools, but it may have Z3."""
-    return "z3" if IN_BROWSER else "ortools"
+def fetch_solver() -> str:
+    """Fetch OR-Tools, or Z3 if this install cannot have that. Return the name of the one."""
+    with suppress(_NoBuild):
+        for pin in _missing():
+            _fetch(pin)
+    if _has_or_tools():
+        return "OR-Tools"
+    _load("z3", Z3)
+    return "Z3"
 
 
-def _is_installed() -> bool:
-    return not _missing() and importlib.util.find_spec(solver_name()) is not None
+def never_fetch_solver() -> None:
+    """Stop this process from running pip. The grader's kernel has limited time."""
+    global _may_fetch
+    _may_fetch = False
+
+
+def _has_or_tools() -> bool:
+    return not _missing() and importlib.util.find_spec("ortools") is not None
 
 
 def _missing() -> list[str]:
@@ -65,54 +87,36 @@ def _missing() -> list[str]:
     return sorted(missing, key=lambda pin: not pin.startswith("ortools"))
 
 
-@cache
-def _first_try() -> str:
+def _load(module: str, requirement: str) -> None:
+    """Import the module. In a browser that fetches it, and elsewhere pip does."""
+    if not IN_BROWSER and not importlib.util.find_spec(module):
+        _fetch(requirement)
     try:
-        need_solver()
-    except NoSolver as error:
-        return str(error)
-    return ""
+        importlib.import_module(module)
+    except ImportError as error:
+        raise NoSolver(f"The solver could not be loaded, so this has not run. {error}") from None
 
 
-def never_fetch_solver() -> None:
-    """Stop this process from fetching the solver. The grader's kernel has limited time."""
-    global _may_fetch
-    _may_fetch = False
-
-
-def why_no_solver() -> str:
-    """Return what to tell somebody on this machine who has no solver."""
-    if IN_BROWSER:
-        return (
-            "The solver, OR-Tools, does not run in a browser. To run it, download this notebook, "
-            "and open it in the course installed on a computer."
-        )
-    if sys.version_info >= (3, 15) or sysconfig.get_platform() == "win-arm64":
-        return _no_build()
-    if _PINS.exists():
-        return "The solver, OR-Tools, is not installed yet. Run `cards install-solver`, online."
-    return "The solver, OR-Tools, is not installed. Run `pip install cpmpy ortools`."
-
-
-def _no_build() -> str:
-    machine = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
-    other = "Python 3.14 for x64" if sysconfig.get_platform() == "win-arm64" else "Python 3.14"
-    advice = f"Install {other}, delete `.venv`, and start with that."
-    if sys.version_info < (3, 15) and sysconfig.get_platform() != "win-arm64":
-        advice = "Use another computer for those, or Google Colab."
-    return (
-        f"The solver, OR-Tools, has no build for {machine}. "
-        f"Only the notebooks that solve constraints need it. {advice}"
-    )
-
-
-def _fetch(pins: list[str]) -> None:
-    for pin in pins:
-        if not run_pip("install", "--no-compile", pin, words=f"Fetching the solver, once: {pin}"):
-            continue
-        with tempfile.TemporaryDirectory() as folder:  # every machine can have this tiny package
-            is_online = not run_pip("download", "--no-cache-dir", "--dest", folder, "six")
-            has_build = is_online and not run_pip("download", "--dest", folder, pin)
-        if has_build:
-            raise NoSolver(f"The solver could not be installed in {sys.prefix}. Is the disk full?")
-        raise NoSolver(_no_build() if is_online else _OFFLINE)
+def _fetch(requirement: str) -> None:
+    """Install one package with pip, or raise NoSolver with the reason why not."""
+    if not _may_fetch or not importlib.util.find_spec("pip"):
+        raise NoSolver(f'The solver needs "{requirement}". Install that, with --no-deps.')
+    words = f"Fetching the solver, once: {requirement}"
+    with _fetching:
+        fault = run_pip("install", "--no-compile", requirement, words=words)
+    importlib.invalidate_caches()
+    if not fault:
+        return
+    with tempfile.TemporaryDirectory() as folder:  # every machine can have this tiny package
+        if run_pip("download", "--no-cache-dir", "--dest", folder, "six"):
+            raise NoSolver(
+                "The solver has not been fetched yet, and pip cannot reach its packages. "
+                "Go online, and run this again. It is a download of about 40 MB, once."
+            )
+        if run_pip("download", "--dest", folder, requirement):
+            machine = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
+            raise _NoBuild(
+                f"The solver has no build for {machine}. "
+                "Do this notebook on the course's site, or on another computer."
+            )
+    raise NoSolver(f"The solver could not be installed in {sys.prefix}. {' '.join(fault.split())}")

@@ -7,6 +7,8 @@ import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,8 +17,8 @@ class LibraryGroup:
 
     requirements: Sequence[str]
     modules: Sequence[str] = ()  # importing any of these unpacks the zip
-    on_site: bool = True
     in_sandbox: bool = False  # for which every requirement has a hash
+    adapter: str = ""  # a module of ours, to import straight after the first of `modules`
 
 
 START = "start"  # the group that each of the site's kernels starts with
@@ -46,6 +48,7 @@ GROUPS = {
             " --hash=sha256:81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2",
         ],
         modules=["cpmpy", "packaging"],
+        adapter="course_engine.support.modelling",
         in_sandbox=True,
     ),
     "z3": LibraryGroup(
@@ -54,11 +57,10 @@ GROUPS = {
             " --hash=sha256:9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
         ],
         modules=["z3"],
-        on_site=False,
         in_sandbox=True,
     ),
 }  # fmt: skip
-SITE_GROUPS = {name: group for name, group in GROUPS.items() if group.on_site}
+SITE_GROUPS = GROUPS
 SANDBOX_GROUPS = {name: group for name, group in GROUPS.items() if group.in_sandbox}
 
 
@@ -70,6 +72,7 @@ class UnpackOnImport:
 
     def __init__(self, groups: dict[str, LibraryGroup], read_zip: Callable[[str], bytes]) -> None:
         self._zips = {module: f"{name}.zip" for name in groups for module in groups[name].modules}
+        self._adapters = {each.modules[0]: each.adapter for each in groups.values() if each.adapter}
         self._read_zip = read_zip
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
@@ -78,4 +81,18 @@ class UnpackOnImport:
         with zipfile.ZipFile(io.BytesIO(self._read_zip(self._zips[name]))) as archive:
             archive.extractall(site.getsitepackages()[0])
         importlib.invalidate_caches()
-        return PathFinder.find_spec(name)
+        spec = PathFinder.find_spec(name)
+        if spec and name in self._adapters:
+            _import_after(spec.loader, self._adapters[name])
+        return spec
+
+
+def _import_after(loader: Any, adapter: str) -> None:
+    """Make the loader import `adapter` once it has run its own module."""
+    run = loader.exec_module
+
+    def run_and_adapt(module: ModuleType) -> None:
+        run(module)
+        importlib.import_module(adapter)
+
+    loader.exec_module = run_and_adapt

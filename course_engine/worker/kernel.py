@@ -19,9 +19,10 @@ from course_engine.checking.question import Question
 from course_engine.checking.verdict import Verdict
 from course_engine.errors.notebooks import never_read_notebooks
 from course_engine.guard import TooLong
+from course_engine.notebook.code import imported_by
 from course_engine.program.statements import Statement
 from course_engine.support.running_cell import TypedCell
-from course_engine.support.solver import never_fetch_solver
+from course_engine.support.solver import NoSolver, need_solver, never_fetch_solver
 from course_engine.tutor.safety import Nowhere
 from course_engine.worker.cells import Cells
 from course_engine.worker.library_state import LibraryState
@@ -63,6 +64,8 @@ class Kernel:
         random.seed(f"cells {seed}")  # so that a regrade sees the same run
         found = exercise_called(exercise)
         assert found
+        if "cpmpy" in imported_by(setup):
+            self._load_solver()
         self._exercise = found
         self._seed = seed
         forbidden = [each for question in found.questions.values() for each in question.forbid]
@@ -135,6 +138,13 @@ class Kernel:
         ]
         for asked in asked_about(passed, namespace, seed, count):
             self._send({"asked": asked})
+
+    def _load_solver(self) -> None:
+        """Load it before any answer's clock is running. Without it there can be no marks."""
+        try:
+            need_solver()
+        except NoSolver as error:
+            self._send({"no_solver": str(error)})
 
     def _has_changed(self, id: str) -> bool:
         return self._cells.feeding(self._exercise.questions[id].names, ()) != self._judged.get(id)

@@ -18,13 +18,13 @@ from cards.checks._black_hole_constraints.copying import flattened, rebuilt
 from cards.checks._black_hole_constraints.plays import Plays, Unreadable, plays_of
 from cards.checks._black_hole_constraints.writing import as_python
 from cards.views import draw_cards, draw_position
-from course_engine.checking.attempt import Attempt, CheckStopped, show
+from course_engine.checking.attempt import Attempt, show
 from course_engine.checking.exact_types import Foreign, original
-from course_engine.checking.feedback import Cause, Status
+from course_engine.checking.feedback import Cause
 from course_engine.checking.mistakes import no_return
 from course_engine.errors.sorts import sort_of
 from course_engine.support.failures import is_from_solver_library
-from course_engine.support.solver import lack_of_solver
+from course_engine.support.solver import need_solver
 from course_engine.widgets.picture import titled
 
 import cpmpy as cp
@@ -54,7 +54,6 @@ _PLAIN = (
     "it is played is the variable `model.step_of[number]`."
 )
 _LISTED = 4
-_EVERY_PLAY = 400_000  # enough for ten cards
 _PLAYS_TRIED = 24  # in each game, for an answer with variables of its own
 _SOLVING = 1500  # steps for each call of the solver, for each card squared
 
@@ -83,6 +82,7 @@ def their_constraints(attempt: Attempt, name: str, model: Model, *cards: Card) -
             attempt.fail(f"{headline}, which only the solver knows.", _PYTHONS_LOGIC)
         return usual(constraint)
 
+    need_solver()  # now, since the answer may call it, and fetching is no part of its time
     usual: Callable[[Any], bool] = Comparison.__bool__  # which answers for == without a word
     copy = Model(model.position)  # whatever the answer does to it, the rule is judged on ours
     with patch.object(Comparison, "__bool__", truth):
@@ -159,9 +159,6 @@ def _fail_as_unusable(attempt: Attempt, theirs: Constraints) -> None:
 def _compare(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule) -> None:
     if not attempt.explaining and _settled_by_trying(attempt, model, theirs, rule):
         return
-    if lack := lack_of_solver():
-        _without_solver(attempt, model, theirs, rule, lack)
-        return
     given = model.constraints(rule.given)
     ours = rule.constraints
     model_names = {each.name for each in [*model.card_at, *model.step_of]}
@@ -220,31 +217,6 @@ def _settled_by_trying(attempt: Attempt, model: Model, theirs: Constraints, rule
             if some.complete:
                 return True
     return False
-
-
-def _without_solver(
-    attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, lack: str
-) -> None:
-    """Judge by trying every play. If there are too many, an answer may fail but cannot pass."""
-    plays = plays_of(model.position, rule.given, *([_EVERY_PLAY] if attempt.explaining else []))
-    found = "This answer uses a kind of constraint that only the solver can judge."
-    with suppress(Unreadable):
-        mine = plays.allowed_by(rule.constraints)
-        yours = plays.allowed_by(theirs)
-        for loose, differing in (True, yours > mine), (False, yours < mine):
-            if differing.any():
-                plays.assign(differing.argmax(), model)
-                if all(each.value() for each in theirs) != loose:  # CPMpy has the last word
-                    raise Unreadable
-                _fail(attempt, model, theirs, rule, loose)
-        if plays.complete or not attempt.explaining:
-            return
-        found = (
-            "Your answer is right on every play of the smaller games, and on a sample of "
-            f"{len(plays):,} from a larger one. Only the solver can try the rest."
-        )
-    advice = "Hand the notebook in as usual: the grader has the solver."
-    raise CheckStopped(Status.UNCHECKED, found, [lack, advice])
 
 
 def _fail(attempt: Attempt, model: Model, theirs: Constraints, rule: Rule, loose: bool) -> None:

@@ -109,7 +109,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 
 
 @cache
-def plays_of(position: Position, parts: Collection[str], most: int = _MOST_PLAYS) -> Plays:
+def plays_of(position: Position, parts: Collection[str]) -> Plays:
     """Return the plays that keep these parts of the model, in a fixed order that looks random."""
     model = Model(position)
     rng = np.random.default_rng(0)
@@ -128,7 +128,7 @@ def plays_of(position: Position, parts: Collection[str], most: int = _MOST_PLAYS
         both = both[np.argsort(-agree.sum(axis=1), kind="stable")]
         return Plays(both[:, :size], both[:, size:], True)
     free = range("start" in parts, size)
-    complete = factorial(len(free)) <= most
+    complete = factorial(len(free)) <= _MOST_PLAYS
     orders = (
         list(permutations(free)) if complete else [rng.permutation(free) for _ in range(_SAMPLE)]
     )

@@ -102,7 +102,7 @@ def test_the_students_copy_works_without_the_tools_and_fetches_the_solver_when_n
     work = answered.save(tmp_path / "class/ann/a.ipynb")
     (work.parent / "cards.py").write_text("")
     offline = cards("check", work, PIP_NO_INDEX="1")
-    assert "0 of 11 automatic points, and 1 question not checked" in offline.stdout
+    assert (offline.returncode, offline.stdout) == (2, "") and "Go online" in offline.stderr
     assert "cards.py hides the course's own `cards`" in offline.stderr
     assert "Go online" in cards("install-solver", PIP_NO_INDEX="1").stderr
     cards("grade", work.parent.parent, "--out", tmp_path / "out", PIP_NO_INDEX="1")
@@ -112,13 +112,14 @@ def test_the_students_copy_works_without_the_tools_and_fetches_the_solver_when_n
 
     pins = folder / ".venv/cards-solver.txt"
     listed = pins.read_text()
-    pins.write_text("ortools==0.0.0")
-    assert "has no build for Python" in cards("install-solver").stderr
-    pins.write_text(listed)
     lesson = (
         "from cards.blackhole import small_deal\nfrom cards.blackhole.model import Model\n"
         "model = Model(small_deal(2, 5, 2))\nprint(len(model.solutions(model.constraints())))"
     )
     python = folder / ".venv" / start.PYTHON.relative_to(start.VENV)
-    online = subprocess.run([python, "-c", lesson], cwd=tmp_path, capture_output=True, text=True)
-    assert online.stdout == "7\n" and "Fetching the solver, once: ortools" in online.stderr
+    for name, wanted in ("z3", "ortools==0.0.0"), ("ortools", listed):  # the first has no build
+        pins.write_text(wanted)
+        run = subprocess.run([python, "-c", lesson], cwd=tmp_path, capture_output=True, text=True)
+        assert run.stdout == "7\n" and f"Fetching the solver, once: {name}" in run.stderr
+        assert "3 of 14 automatic points" in cards("check", work).stdout
+        subprocess.run([python, "-m", "pip", "uninstall", "-qy", "z3-solver"], check=True)

@@ -7,7 +7,7 @@ import re
 import zipfile
 
 import pytest
-from helpers import DATA, NAMES, Work, copy_course, in_process, model, run_cards
+from helpers import DATA, NAMES, Work, copy_course, in_process, run_cards
 from lite import CELL, text_of
 from own_course import TITLE, own_course
 from playwright.sync_api import expect
@@ -16,7 +16,7 @@ from cards.deck import shuffled
 from course_engine.support.practice_record import read_record
 
 pytestmark = [pytest.mark.slow, pytest.mark.full]
-LISTS, CONSTRAINTS = "01_linked_lists", "09_black_hole_constraints"
+LISTS = "01_linked_lists"
 EXERCISE = f"exercises/{LISTS}.ipynb"
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)  # ♠ naïve"
 CLOSE_OTHERS = """async () => {
@@ -150,24 +150,13 @@ def test_practice_goes_with_download_and_load_and_reaches_the_review(computer, t
     assert "01 Linked lists 1 of 6 0 of 6 1 of 19" in shown
 
 
-def test_what_cannot_run_shows_its_stored_result_and_fails_no_right_answer(computer):
-    computer.visit(f"cs 101/cards/lab/index.html?path=notebooks/{CONSTRAINTS}.ipynb")
-    computer.command("notebook:run-all-cells")
-    assert "OR-Tools, does not run in a browser" in computer.shown("68603cdb")
-    assert computer.shown("d7022abc").endswith("No deal lost its last.\n")
-    chart = "from cards.views import plot_layouts\nplot_layouts(5)"
-    computer.run("d7022abc", chart)
-    assert "stored chart" in json.dumps(computer.cell("d7022abc", "cell.model.toJSON()"))
-
-    check = "from cards.checks.black_hole_constraints import check\n{}\ncheck({!r})".format
-    for question, words in ("no_wrapping", "3 of 3 points"), ("channel", "not checked here"):
-        assert words in computer.run("d7022abc", check(model(CONSTRAINTS, question), question))
-
+def test_a_file_that_is_written_twice_is_read_as_it_now_is(computer):
+    computer.visit(f"cs 101/cards/lab/index.html?path={EXERCISE}")
     files = (
         "from cards import members\nmembers.save(members.Dictionary(members.sample(3)), 'a.csv')\n"
         "members.save(members.Dictionary(members.sample(5)), 'a.csv')\nlen(members.load('a.csv'))"
     )
-    assert computer.run("d7022abc", files) == "5"
+    assert computer.run("answer-length", files) == "5"
 
 
 def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp_path):
