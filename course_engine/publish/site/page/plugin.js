@@ -3,7 +3,9 @@
 import { Copies } from "./copies.js";
 import { manageKernels } from "./kernels.js";
 import { prepareFiles } from "./offline.js";
+import { joinLinesOnReading } from "./outputs.js";
 import { runPython } from "./run_python.js";
+import { suitTablets } from "./tablet.js";
 
 const TWO_TABS =
   "Work in only one of them. If both have a notebook open, one can save over the other.";
@@ -12,6 +14,8 @@ export const plugin = (lab) => ({
   id: "cards-course:site",
   autoStart: true,
   async activate(app) {
+    joinLinesOnReading(app.serviceManager.contents);
+    suitTablets(app);
     const base = lab.PageConfig.getBaseUrl();
     const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
     const copies = new Copies(app, base, programs, (request) => runPython(lab.PageConfig, request));
@@ -28,7 +32,6 @@ export const plugin = (lab) => ({
       const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
       const path = lab.PageConfig.getOption("cardsFirstLesson");
       if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
-      if (innerWidth < 900) app.shell.collapseLeft();
       if (news.length) await say("Your instructor has changed the course", news);
       if (isOpenElsewhere) say("The course is open in another tab", [TWO_TABS]);
     });
