@@ -107,7 +107,7 @@ def plot_rates(rates: Mapping[str, Rate], claims: Mapping[str, float] | None = N
     rows = given.entries(rates, "rates", '{"mine": Rate(42, 100)}')
     for _, rate, where in rows:
         if not isinstance(rate, Rate):
-            raise TypeError(
+            raise ValueError(
                 f"{where} must be a Rate, from win_rate(...) or cards.rates.Rate(wins, games), "
                 f"not {given.brief(rate)}"
             )

@@ -7,7 +7,7 @@ from cards.linked import LinkedList, Node, cards_in, chain
 from cards.members import Member
 from cards.members.lists import NameNode
 from cards.pairs import NIL, List, Pair
-from cards.plugin.errors import chains, constraints, games, lists_of_pairs
+from cards.plugin.errors import chains, charts, constraints, games, lists_of_pairs
 from cards.trick import Trick
 from cards.yukon.boards import Board, Move
 from course_engine.errors.sorts import Sorts
@@ -57,5 +57,5 @@ EXAMPLES = {
 
 TOOLBOXES = ("cards.pairs", "cards.yukon")  # from which a missing name may be imported
 
-RULES = (constraints.explain, games.explain, lists_of_pairs.explain, chains.explain)
+RULES = (constraints.explain, games.explain, lists_of_pairs.explain, chains.explain, charts.explain)
 ENDLESS_RULES = (chains.explain_circle, lists_of_pairs.explain_endless)

@@ -21,7 +21,7 @@ def one_line(name: object) -> str:
 def entries(given: object, argument: str, example: str) -> list[tuple[str, Any, str]]:
     """Return each name in a dict, its value, and how that value is written in Python."""
     if not isinstance(given, Mapping):
-        raise TypeError(f"{argument} must be a dict, such as {example}, not {brief(given)}")
+        raise ValueError(f"{argument} must be a dict, such as {example}, not {brief(given)}")
     if not given:
         raise ValueError(f"{argument} is empty, so there is nothing to draw")
     if len(given) > MOST_ROWS:
@@ -37,7 +37,7 @@ def number(given: Any, where: str) -> float:
         value = float(given)
     except (TypeError, ValueError):
         advice = ". Does the function that made it return its result?" if given is None else ""
-        raise TypeError(f"{where} must be a number, not {brief(given)}{advice}") from None
+        raise ValueError(f"{where} must be a number, not {brief(given)}{advice}") from None
     except OverflowError:
         value = 2 * _LARGEST
     if _LARGEST < abs(value) < inf:
@@ -47,10 +47,10 @@ def number(given: Any, where: str) -> float:
 
 def numbers(given: object, where: str) -> list[float]:
     """Return the numbers in a list, a range, an array or a generator. There is at least one."""
-    if isinstance(given, str | bytes | set | frozenset | Mapping) or not isinstance(
-        given, Iterable
-    ):
-        raise TypeError(f"{where} must be a list of numbers, not {brief(given)}")
+    is_one_number = getattr(given, "ndim", None) == 0  # such an array claims to be iterable
+    is_misleading = isinstance(given, str | bytes | set | frozenset | Mapping)
+    if is_one_number or is_misleading or not isinstance(given, Iterable):
+        raise ValueError(f"{where} must be a list of numbers, not {brief(given)}")
     items = list(islice(given, _MOST_NUMBERS + 1))
     if not items:
         raise ValueError(f"{where} is empty, so there is nothing to draw")
