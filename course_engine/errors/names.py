@@ -10,7 +10,7 @@ from course_engine.errors.crash import Crash
 from course_engine.errors.notebooks import explain_missing
 from course_engine.errors.other_languages import in_place_of_assertion, in_place_of_math
 from course_engine.errors.students_code import Definition, parameters_of
-from course_engine.support.syntax_trees import inside
+from course_engine.support.syntax_trees import inside, names_in
 
 _PYTHONS_WORDS = {
     "null": "None", "NULL": "None", "Null": "None", "nullptr": "None", "none": "None",
@@ -28,6 +28,7 @@ _TOOLBOXES = {
     "random": "randint shuffle",
     "dataclasses": "dataclass",
 }
+_MAKE_FUNCTIONS = {"attrgetter", "cmp_to_key", "itemgetter", "methodcaller", "partial"}
 _MODULES = {*_TOOLBOXES, "bisect", "datetime", "heapq", "operator", "statistics", "sys", "time"}
 
 
@@ -42,6 +43,7 @@ def explain_name(crash: Crash) -> str:
         or _from_another_library(crash, name)
         or _from_another_language(crash, name)
         or _needs_self(crash, name)
+        or _called_too_soon(crash, name)
         or explain_missing(crash.error)
         or _needs_import(crash, name)
         or _field_of_another(crash, name)
@@ -86,9 +88,9 @@ def _variables_of(scope: ast.AST) -> set[str]:
     return {*parameters_of(scope), *(each.id for each in names if isinstance(each.ctx, ast.Store))}
 
 
-def _listed(names: Iterable[str]) -> str:
+def _listed(names: Iterable[str], joint: str = "and") -> str:
     *most, last = (f"`{name}`" for name in names)
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def _unquoted_question(crash: Crash, name: str) -> str:
@@ -159,6 +161,42 @@ def _needs_self(crash: Crash, name: str) -> str:
     return ""
 
 
+def _called_too_soon(crash: Crash, name: str) -> str:
+    """Return advice on `key=f(move)`, where `max` or the like was to supply each `move`."""
+    site = crash.site
+    call = site.parent(crash.subject.node)
+    if not isinstance(call, ast.Call) or crash.subject.node not in call.args:
+        return ""
+    outer = site.parent(call)
+    given = outer if isinstance(outer, ast.UnaryOp | ast.Tuple) else call
+    function = ast.unparse(call.func)
+    taker = _taker_of_function(crash, given)
+    if taker is None or function.rpartition(".")[2] in _MAKE_FUNCTIONS:
+        return ""
+    # `move` is no slip for the `moves` that are gone through, but `bord` may be one for `board`.
+    not_meant = set(site.frame.f_builtins).union(*map(names_in, [taker.func, *taker.args]))
+    if not not_meant.issuperset(_meant(crash, name)):
+        return ""
+    is_bare = given is call and len(call.args) + len(call.keywords) == 1
+    mended = function if is_bare else f"lambda {name}: {ast.unparse(given)}"
+    return (
+        f"The brackets in {site.quote(call)} call the function now, before there is any `{name}`. "
+        f"{site.quote(taker.func)} needs a function, which it will call on each item. Give it "
+        f"`{'' if given in taker.args else 'key='}{mended}`."
+    )
+
+
+def _taker_of_function(crash: Crash, argument: ast.expr) -> ast.Call | None:
+    """Return the call that has `argument` in a place where it needs a function, if there is one."""
+    for each in crash.site.around(argument):
+        if isinstance(each, ast.Call):
+            keys = [keyword.value for keyword in each.keywords if keyword.arg == "key"]
+            firsts = each.args[:1] if ast.unparse(each.func) in ("map", "filter") else []
+            if argument in (*keys, *firsts):
+                return each
+    return None
+
+
 def _needs_import(crash: Crash, name: str) -> str:
     namespace = crash.site.frame.f_globals
     is_called = isinstance(crash.site.parent(crash.subject.node), ast.Call | ast.FunctionDef)
@@ -194,25 +232,41 @@ def _field_of_another(crash: Crash, name: str) -> str:
 
 
 def _misspelt(crash: Crash, name: str) -> str:
+    if not (meant := _meant(crash, name)):
+        return ""
+    return (
+        f"Nothing is called `{name}`. Did you mean {_listed(meant[:3], 'or')}? Spelling and "
+        "capitals must match."
+    )
+
+
+def _meant(crash: Crash, name: str) -> list[str]:
+    """Return the likeliest names. The notebook's own come before any of Python's as near."""
     frame = crash.site.frame
     outer = [name for scope in crash.site.around() for name in parameters_of(scope)]
-    known = [*outer, *frame.f_locals, *frame.f_globals, *frame.f_builtins]
-    near = nearest(name, known)
+    own = {*outer, *frame.f_locals, *frame.f_globals}
+    near = _equally_near(name, [*own, *frame.f_builtins])
+    near = [each for each in near if each in own] or near
     is_called = getattr(crash.site.parent(crash.subject.node), "func", None) is crash.subject.node
-    if not near or (isinstance(frame.f_globals.get(near), type) and not is_called):
-        return ""
-    return f"Nothing is called `{name}`. Did you mean `{near}`? Spelling and capitals must match."
+    return [each for each in near if is_called or not isinstance(frame.f_globals.get(each), type)]
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
     """Return the name that `name` may be a slip for, or ''."""
+    return max(_equally_near(name, names), default="")
+
+
+def _equally_near(name: str, names: Iterable[str]) -> list[str]:
+    """Return the names that are most like `name`, if any is like enough."""
 
     def bare(each: str) -> str:
         return each.lower().replace("_", "")
 
     known = {bare(each): each for each in sorted(names) if not each.startswith("__")}
-    found = difflib.get_close_matches(bare(name), known, 1, cutoff=0.8)
-    return known[found[0]] if found and known[found[0]] != name else ""
+    found = difflib.get_close_matches(bare(name), known, 10, cutoff=0.8)
+    likeness = {each: difflib.SequenceMatcher(None, each, bare(name)).ratio() for each in found}
+    best = sorted(known[each] for each in found if likeness[each] == likeness[found[0]])
+    return [each for each in best if each != name]
 
 
 def _functions(crash: Crash) -> Iterator[Definition]:
