@@ -12,7 +12,8 @@ COMMAND_RESULT = "= None  # !"  # what `as_python` puts for the `= !` of `name =
 _RUN_THEIR_CODE = {"capture", "prun", "time"}  # the magics whose code defines names, as any other
 _CELL_MAGIC = re.compile(r"\A(\s*)(%%(\w*).*)\n?")
 _MAGIC_CALL = re.compile(
-    r"^([ \t]*)(.+? = )?get_ipython\(\)\.(\w+)(\(['\"].*['\"]\))$", re.MULTILINE
+    r"^([ \t]*)(?:(.*?[\w\]),])[ \t]*=[ \t]*)?get_ipython\(\)\.(\w+)(\(['\"].*['\"]\))$",
+    re.MULTILINE,
 )
 _UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 
@@ -41,7 +42,7 @@ def as_python(source: str) -> str:
 
 def _without_magic(call: re.Match[str]) -> str:
     indent = call[1]
-    assignment = call[2] or ""
+    assignment = f"{call[2]} = " if call[2] else ""
     method = call[3]
     try:
         arguments = ast.literal_eval(call[4].replace("(", "[", 1)[:-1] + "]")

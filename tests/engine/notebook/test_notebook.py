@@ -79,6 +79,11 @@ def test_partners_are_read_from_the_notebook():
         ("\n\n%time x = f(1)\nx?", "\n\nx = f(1)\npass  # %pinfo x\n"),
         ("if a:\n    !ls\n    y = %time g()", "if a:\n    pass  # !ls\n    y = g()\n"),
         ("files = !ls {x}", "files = None  # !ls {x}\n"),
+        (
+            "x=!x\nd['a=b'] =!ls\ny= %time f(n=1)",
+            "x = None  # !x\nd['a=b'] = None  # !ls\ny = f(n=1)\n",
+        ),
+        ("same = a == get_ipython().getoutput('ls')\n", None),
         ("%%capture out\n%timeit f()\nx = 1", "# %%capture out\npass  # %timeit f()\nx = 1\n"),
         ("%%bash\nls\nx = 1", "# %%bash\n# ls\n# x = 1"),
         ("get_ipython().run_line_magic('matplotlib', 'inline')", "pass  # %matplotlib inline\n"),
