@@ -3,8 +3,6 @@
 An exercise's samples are in LIBRARY/practice/samples/EXERCISE.toml, under their questions' ids.
 """
 
-import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +10,11 @@ from typing import Any
 
 import ipywidgets
 
-from course_engine.checking.feedback import GOOD, LOOK, Code, Panel, Part
+from course_engine.checking.feedback import GOOD, LOOK, Panel, Part
 from course_engine.course import LIBRARY_FOLDER, CourseError
 from course_engine.practice.by_hand import DONE
 from course_engine.practice.drawing import draw_text, verdict_color, width_for
+from course_engine.practice.paragraphs import as_part, paragraphs_of
 from course_engine.practice.problems import LETTERS, Problem
 from course_engine.practice.task import tables_in
 from course_engine.practice.view import TaskView
@@ -219,11 +218,7 @@ class SampleView(TaskView):
 
 
 def _parts(text: str) -> tuple[Part, ...]:
-    """Return the paragraphs. One that is indented is shown as it is."""
-    return tuple(
-        Code(textwrap.dedent(each)) if each.startswith(" ") else " ".join(each.split())
-        for each in re.split(r"\n\s*\n", text.strip("\n"))
-    )
+    return tuple(map(as_part, paragraphs_of(text)))
 
 
 def _key(sample: Sample) -> list[Part]:

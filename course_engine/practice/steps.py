@@ -4,8 +4,6 @@ An exercise's steps are in LIBRARY/practice/steps/EXERCISE.toml, under their que
 """
 
 import doctest
-import re
-import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,6 +14,7 @@ from IPython.display import display
 from course_engine.checking.feedback import Code, Panel, Part
 from course_engine.course import LIBRARY_FOLDER, CourseError
 from course_engine.practice.order import OrderView
+from course_engine.practice.paragraphs import as_part, paragraphs_of
 from course_engine.practice.task import PracticeTask, tasks_in
 
 STEPS_FOLDER = LIBRARY_FOLDER / "practice/steps"
@@ -43,7 +42,7 @@ def find_step(exercise: str, question: str) -> Callable[[], None] | None:
 def with_examples_as_cases(task: PracticeTask) -> PracticeTask:
     """Return the task with a case for each result that its `intro` shows, before its own cases."""
     cases = []
-    for paragraph in _paragraphs(task.intro):
+    for paragraph in paragraphs_of(task.intro):
         lead_in = ""
         for example in doctest.DocTestParser().get_examples(paragraph):
             if example.want:
@@ -55,7 +54,7 @@ def with_examples_as_cases(task: PracticeTask) -> PracticeTask:
 
 def _show(task: PracticeTask) -> None:
     title = f"{task.name}: one more step, {_TITLES[task.kind]}"
-    parts = tuple(map(_as_part, _paragraphs(task.intro)))
+    parts = tuple(map(_as_part, paragraphs_of(task.intro)))
     if task.kind == "worked":
         display(Panel(title, (*parts, task.why)))
     else:
@@ -63,18 +62,12 @@ def _show(task: PracticeTask) -> None:
         display(SiblingView(task))
 
 
-def _paragraphs(intro: str) -> list[str]:
-    return re.split(r"\n\s*\n", intro.strip("\n"))
-
-
 def _as_part(paragraph: str) -> Part:
     """Return prose, or code if the paragraph is indented or begins with >>>."""
     if paragraph.startswith(">>>"):
         examples = doctest.DocTestParser().get_examples(paragraph)
         return Code("\n".join(map(_as_commented, examples)))
-    if paragraph.startswith(" "):
-        return Code(textwrap.dedent(paragraph))
-    return " ".join(paragraph.split())
+    return as_part(paragraph)
 
 
 def _as_commented(example: doctest.Example) -> str:
