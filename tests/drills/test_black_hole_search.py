@@ -176,3 +176,8 @@ def test_a_slide_has_a_short_caption():
         for problem in variants(name, 40):
             assert 2 <= len(problem.played) <= 8
             assert max(len(words) for words, _ in problem.played) < 80
+
+
+@pytest.mark.parametrize("name", ["bug_in_search", "bug_in_memo"])
+def test_a_search_with_a_bug_says_which_game_it_plays(name):
+    assert all("Black Hole" in problem.ask for problem in variants(name))

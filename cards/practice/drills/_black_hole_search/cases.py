@@ -8,7 +8,7 @@ from cards.practice.drills import Case
 from cards.practice.drills._black_hole import TOP_CARD, draw_game
 
 AFTER = "`after(index)` is the next position."
-_MOVES = "`playable()` lists the stacks that have a move, and `after(index)` is the next position."
+_MOVES = "`playable()` lists the stacks with a move, and `after(index)` is the next position."
 
 
 def on_position(
@@ -18,7 +18,7 @@ def on_position(
     position = deal(rng)
     index = rng.randrange(len(position.stacks))
     code = call.format(card=rng.choice(position.stacks[index]).code, n=index)
-    picture = "`position` is drawn, its hole on the left."
+    picture = "The Black Hole game shown is `position`."
     ask = f"Which line is wrong?\n\n{terms} {picture} {TOP_CARD}"
     return Case(code, {"position": position}, [draw_game(position)], ask)
 
