@@ -4,6 +4,7 @@ The two differ only in where the code is read. Both then go through `assemble` a
 """
 
 import ast
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ from course_engine.program.saved_notebooks import read_saved_notebooks
 from course_engine.program.write_program import write_program
 from course_engine.program_files import ProgramFile, is_main_block
 from course_engine.support.failures import FAILURES
-from course_engine.support.files import read_bytes
+from course_engine.support.files import decode, read_bytes
 from course_engine.support.text import table
 
 
@@ -64,6 +65,14 @@ class Exporter:
             parts.append(f"You had edited {path}, so that version is kept as {kept}.")
         color = GOOD if saved.is_complete and not remarks else LOOK
         return Panel(f"Wrote {path}", tuple(parts), color)
+
+    def is_current(self, program: bytes, folder: Path) -> bool:
+        """Whether `program` is what exporting the notebooks in `folder` would write now."""
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, self.program.file)
+            self.export_saved(path, folder)
+            lines = decode(program).splitlines()
+            return path.exists() and decode(path.read_bytes()).splitlines() == lines
 
     def export_running(
         self, path: Path, procedures: Mapping[str, object], variables: Mapping[str, Any]

@@ -63,6 +63,12 @@ def sources_of(notebook: Json) -> list[str]:
     return [source_of(cell) for cell in notebook["cells"]]
 
 
+def heading_of(cell: Json) -> str:
+    """Return the heading with which the cell begins, or ''."""
+    heading = re.match(r"\s*#+ +(.+)", source_of(cell)) if cell["cell_type"] == "markdown" else None
+    return heading[1].replace("`", "").strip() if heading else ""
+
+
 def text_hash(cell: Json) -> str:
     """Return a hash of what can be typed or pasted into the cell."""
     return _hash([source_of(cell).strip(), cell.get("attachments") or {}])

@@ -12,10 +12,10 @@ from course_engine.notebook.reading import Json
 from course_engine.publish.master import Version, entry_of, renamed, source_of, version_of, with_ids
 from course_engine.publish.match_cells import is_answer, is_typed_in, match_cells, texts_by_id
 
-_LABEL = "**Note from the update.**"  # a heading would tell the grader that the question has ended
-_EDITED = "The cell above is as you left it. The instructor's text for it, in version {}, is below."
-_REMOVED = "Version {} no longer has a cell that you typed in. Yours is kept, above."
-_NEW_STUB = "Your answer above is as you left it. In version {}, its cell starts out like this:"
+NOTE_LABEL = "**Note from the update.**"  # a heading would end the question, for the grader
+_EDITED = "The cell above is as you left it. The instructor's new text for it is below."
+_REMOVED = "The instructor has removed a cell that you typed in. Yours is kept, above."
+_NEW_STUB = "Your answer above is as you left it. Its cell now starts out like this:"
 
 
 @dataclass(eq=False)
@@ -32,11 +32,10 @@ class _Block:
 class Merge:
     """`cells` is the result, `changes` counts what was done, and `notes` are the texts it added."""
 
-    def __init__(self, copy: Json, bases: list[Version], master: Json, version: str) -> None:
+    def __init__(self, copy: Json, bases: list[Version], master: Json) -> None:
         self.changes: Counter[str] = Counter()
         self.notes: list[str] = []
         self._bases = bases
-        self._version = version
         self._new: dict[str, Json] = {cell["id"]: cell for cell in master["cells"]}
         self._texts = texts_by_id([*bases, version_of(master)])
         self._present = {source_of(cell) for cell in copy["cells"]}
@@ -112,7 +111,7 @@ class Merge:
         return not self._bases or id in texts_by_id(self._bases)
 
     def _note(self, message: str, quoted: str = "") -> list[Json]:
-        text = f"{_LABEL} {message.format(self._version)}{quoted}"
+        text = f"{NOTE_LABEL} {message}{quoted}"
         if quoted and text in self._present:
             return []
         self.notes.append(text)

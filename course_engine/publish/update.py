@@ -63,7 +63,7 @@ def updated(name: str, copy: Json, master: Json, given: list[Json]) -> tuple[Jso
         return copy, ""
     origins = _origins(copy, master, given)
     bases = [version_of(each) for each in origins] if record is None else [record]
-    merge = Merge(copy, bases, master, _version(new))
+    merge = Merge(copy, bases, master)
     if "exercise" in new:
         ours = [source for each in [*origins, master] for source in sources_of(each)]
         marks = f"{old.get('lines', '')} {new.get('lines', '')}".split()

@@ -76,10 +76,16 @@ def files_in(path: Path, skip: Collection[Path]) -> Iterator[FoundFile]:
                 yield from _on_disk(file, parts)
 
 
+def members_of(data: bytes, *, most_files: int, largest: int) -> Iterator[FoundFile]:
+    """Yield each file in one zip. A zip inside it is a file like any other."""
+    allowance = _Allowance(files=most_files, size=largest, zips=1)
+    return _in_zip(io.BytesIO(data), (), allowance, depth=1, opens_inner=False)
+
+
 def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[FoundFile]:
     try:
         with path.open("rb") as file:
-            if _is_zip(path.name, file.read(4)):
+            if is_zip(path.name, file.read(4)):
                 yield from _in_zip(file, parts, allowance=None, depth=1)
                 return
         yield FoundFile(parts, path.stat().st_mtime, read_bytes(path, LARGEST))
@@ -88,13 +94,17 @@ def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[FoundFile]:
         yield FoundFile(parts, 0, problem=cause.lower())
 
 
-def _is_zip(name: str, start: bytes) -> bool:
+def is_zip(name: str, start: bytes) -> bool:
     """Whether to look inside. Office documents are zips too, but hold no notebook."""
     return start[:4] in (b"PK\3\4", b"PK\5\6") and not re.search(r"\.(docx|xlsx|pptx|odt)$", name)
 
 
 def _in_zip(
-    file: IO[bytes], parts: tuple[str, ...], allowance: _Allowance | None, depth: int
+    file: IO[bytes],
+    parts: tuple[str, ...],
+    allowance: _Allowance | None,
+    depth: int,
+    opens_inner: bool = True,
 ) -> Iterator[FoundFile]:
     try:
         archive = zipfile.ZipFile(file)
@@ -110,7 +120,7 @@ def _in_zip(
         yield FoundFile(parts, 0, problem="the zip is empty", is_zip=True)
     for inner, info in named:
         found = _member(archive, info, (*parts, *inner))
-        if found.data and _is_zip(info.filename, found.data):
+        if opens_inner and found.data and is_zip(info.filename, found.data):
             share = allowance or replace(_STUDENT_LIMITS)
             yield from _in_zip(io.BytesIO(found.data), found.parts, share, depth + 1)
         else:

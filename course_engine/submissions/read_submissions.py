@@ -27,7 +27,9 @@ _COURSES_OWN = re.compile(
     rf"/({LIBRARY}|course_engine|tests|benchmarks)/{_NOT_A_PROGRAM}.*\.(py|html)$"
     r"|(start|conftest)\.py$"
 )
-_UPDATE_BACKUP = re.compile(r"(^|/)kept/\d\d[a-z]?_\w+-\d+\.ipynb$")
+# What an update, or the site, has replaced by a later version.
+_KEPT_STEMS = "|".join([r"\d\d[a-z]?_\w+", *(re.escape(each.stem) for each in programs().values())])
+_UPDATE_BACKUP = re.compile(rf"(^|/)kept/({_KEPT_STEMS})-\d+\.(ipynb|py)$")
 Keep = Callable[[str, Notebook], str]  # stores a notebook of an exercise, and returns its hash
 
 

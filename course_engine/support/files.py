@@ -54,7 +54,8 @@ def decode(data: bytes) -> str:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a failure leaves the old one as it was."""
-    part = path.with_name(f".{path.name}.{os.getpid()}.part")
+    # Not the process's number, which is the same for every kernel in a browser.
+    part = path.with_name(f".{path.name}.{os.urandom(3).hex()}.part")
     with errors_with_path(path), ExitStack() as cleanup:
         path.parent.mkdir(parents=True, exist_ok=True)
         cleanup.callback(part.unlink, missing_ok=True)

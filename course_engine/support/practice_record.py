@@ -36,12 +36,6 @@ class PracticeRecord:
     drills: dict[str, Entry] = field(default_factory=dict)
     hints: dict[str, int] = field(default_factory=dict)
 
-    def merge(self, other: "PracticeRecord") -> None:
-        """Take each of the other's entries that is later, and each count that is higher."""
-        for ours, theirs in (self.tasks, other.tasks), (self.drills, other.drills):
-            ours |= {n: e for n, e in theirs.items() if n not in ours or e.at > ours[n].at}
-        self.hints |= {key: max(n, self.hints.get(key, 0)) for key, n in other.hints.items()}
-
     def as_json(self) -> str:
         return json.dumps({"format": _FORMAT, **asdict(self)}, sort_keys=True) + "\n"
 

@@ -4,18 +4,13 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from course_engine.course import ENGINE, LIBRARY, Settings, first_lesson_in
-from course_engine.publish.master import RECORD, Files, as_master, dump, load
+from course_engine.publish.master import RECORD, Files, as_master, dump, heading_of, load
 from course_engine.publish.release import Release
 from course_engine.support.files import zipped
 
 _NOTICE = """\
-> **Your work is kept in this browser, and nowhere else.** It saves itself every few seconds. \
-Clearing the browser's data erases it, and so does closing a private window. So each time that you \
-stop work on an exercise, press **Download**, at the top right. That file is the one to hand in, \
-and **Load** brings it back on any computer.
->
-> Python runs here in the page, and takes a few seconds to start. There is no terminal, and you \
-will not need one."""
+> **Your work is kept in this browser only.** When you stop, press **Back up**: **Load** brings \
+that file back on any computer. **Download** gives you an exercise to hand in."""
 
 
 def site_notebooks(release: Release) -> Files:
@@ -35,11 +30,17 @@ def site_notebooks(release: Release) -> Files:
 
 
 def versions_of(notebooks: Files) -> dict[str, object]:
-    """Return what lets the page tell that a stored copy is up to date without starting Python."""
-    stamps = {name: load(name, content)["metadata"] for name, content in notebooks.items()}
-    return {
-        name: [each["cards"]["fingerprint"], each[RECORD]["cells"]] for name, each in stamps.items()
-    }
+    """Return each notebook's title, and what shows without Python that a copy is up to date."""
+    facts: dict[str, object] = {}
+    for name in sorted(notebooks, key=lambda name: PurePosixPath(name).name):
+        notebook = load(name, notebooks[name])
+        stamps = notebook["metadata"]
+        titles = filter(None, map(heading_of, notebook["cells"]))
+        facts[name] = {
+            "title": next(titles, PurePosixPath(name).stem),
+            "version": [stamps["cards"]["fingerprint"], stamps[RECORD]["cells"]],
+        }
+    return facts
 
 
 def library_zip(release: Release, notebooks: Files) -> bytes:

@@ -180,7 +180,7 @@ def test_a_new_week_reaches_stored_copies_and_no_other_course(computer, www, tmp
     (www / "cs 101/other/CNAME").write_text("kept")
     in_process(*site, "--through", "02")
     computer.browse("cs 101/other")
-    assert f"{EXERCISE}: now at version" in computer.news()
+    assert "In “Exercises 1: Linked lists”: 1 cell was added." in computer.news()
     sources = ["".join(cell["source"]) for cell in computer.stored(EXERCISE)["cells"]]
     assert sources[sources.index("A correction.") + 1] == MINE
     assert "A correction." not in str(computer.stored(f"exercises/kept/{LISTS}-1.ipynb"))
