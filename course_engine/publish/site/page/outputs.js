@@ -17,8 +17,7 @@ export function joinLinesOnReading(contents) {
 export function joinLines(notebook) {
   const listed = (value) => (Array.isArray(value) ? value : []);
   for (const cell of listed(notebook?.cells)) {
-    const outputs = listed(cell?.outputs).map((output) => output?.data);
-    for (const bundle of [...outputs, ...Object.values(cell?.attachments ?? {})]) {
+    for (const bundle of listed(cell?.outputs).map((output) => output?.data)) {
       for (const [type, value] of Object.entries(bundle ?? {})) {
         if (Array.isArray(value) && !JSON_TYPE.test(type)) bundle[type] = value.join("");
       }

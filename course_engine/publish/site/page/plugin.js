@@ -11,13 +11,17 @@ import { NewWeek } from "./new_week.js";
 import { Notices } from "./notices.js";
 import { prepareFiles } from "./offline.js";
 import { guardDrive, guardKernels } from "./replacing.js";
+import { joinLinesOnReading } from "./outputs.js";
 import { runPython } from "./run_python.js";
 import { Store } from "./store.js";
+import { suitTablets } from "./tablet.js";
 
 export const plugin = (lab) => ({
   id: "cards-course:site",
   autoStart: true,
   async activate(app) {
+    joinLinesOnReading(app.serviceManager.contents);
+    suitTablets(app);
     const services = guardWork(app, lab);
     const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
     await prepareFiles(lab.PageConfig);
@@ -33,7 +37,6 @@ export const plugin = (lab) => ({
       const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
       const path = lab.PageConfig.getOption("cardsFirstLesson");
       if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
-      if (innerWidth < 900) app.shell.collapseLeft();
       await newWeek.tell();
     });
   },

@@ -7,9 +7,16 @@ export function suitTablets(app) {
   const href = new URL("custom.css", import.meta.url);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   openFilesByOneTap();
+  const isLinked = new URLSearchParams(location.search).has("path");
   const makeRoom = () => matchMedia(NARROW).matches && app.shell.collapseLeft();
   app.restored.then(makeRoom);
   app.shell.currentChanged.connect((_, { newValue }) => newValue?.context && makeRoom());
+  // After a link to a notebook, JupyterLite shows it in the file browser, once.
+  app.commands.commandExecuted.connect(function onCommand(_, { id, result }) {
+    if (id !== "docmanager:show-in-file-browser") return;
+    app.commands.commandExecuted.disconnect(onCommand);
+    if (isLinked) result.then(makeRoom);
+  });
 }
 
 // JupyterLab wants a double click, and takes two taps that are a little slow as a wish to rename.
