@@ -4,6 +4,7 @@
 import { asJson, asText, notebookOf, textOf } from "./files.js";
 import { editsIn } from "./journal.js";
 import { cellsOf, difference, mergeNotebooks, mergeTexts, sameCell, sameValue } from "./merge.js";
+import { joinLines } from "./outputs.js";
 
 export class Documents {
   #open = new Map(); // by JupyterLab's context
@@ -195,7 +196,7 @@ const NOTEBOOK = {
     if (model.nbformatMinor < 5) model.sharedModel.nbformat_minor = 5; // or ids would be left out
     return asJson(model.toJSON());
   },
-  read: notebookOf,
+  read: (record) => joinLines(notebookOf(record)),
   merge(model, base, theirs) {
     showNotebook(model, mergeNotebooks(base, NOTEBOOK.typed(model), theirs).notebook);
     return true;

@@ -23,4 +23,5 @@ export function joinLines(notebook) {
       }
     }
   }
+  return notebook;
 }
