@@ -40,7 +40,8 @@ def change_summary(before: Json, after: Json) -> str:
     ]
     if notes:
         done.append(f"you have {counted(notes, 'note')} from the update to read")
-    return f"{', and '.join(done) or 'some cells were moved'}.{_where(places)}"
+    *first, last = done or ["some cells were moved"]
+    return f"{', '.join(first)}{' and ' * bool(first)}{last}.{_where(places)}"
 
 
 def _where(places: list[str]) -> str:

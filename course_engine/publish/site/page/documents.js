@@ -1,7 +1,7 @@
 // Saves each open notebook and text file by merging it with what is stored, and shows in it what
 // other tabs save. So JupyterLab never has to ask which version to throw away.
 
-import { asJson, asText, notebookOf, textOf } from "./files.js";
+import { asJson, editedFile, editedText, notebookOf } from "./files.js";
 import { editsIn } from "./journal.js";
 import { cellsOf, difference, mergeNotebooks, mergeTexts, sameCell, sameValue } from "./merge.js";
 import { joinLines } from "./outputs.js";
@@ -170,11 +170,8 @@ class Document {
 
 const TEXT = {
   typed: (model) => model.toString(),
-  file(model, before) {
-    const ending = before && textOf(before).includes("\r\n") ? "\r\n" : "\n";
-    return asText(model.toString().replaceAll("\n", ending));
-  },
-  read: (record) => textOf(record).replace(/\r\n?/g, "\n"),
+  file: (model, before) => editedFile(model.toString(), before),
+  read: editedText,
   merge(model, base, theirs) {
     const merged = mergeTexts(base, model.toString(), theirs);
     if (merged !== null) showText(model.sharedModel, merged);
@@ -198,7 +195,9 @@ const NOTEBOOK = {
   },
   read: (record) => joinLines(notebookOf(record)),
   merge(model, base, theirs) {
-    showNotebook(model, mergeNotebooks(base, NOTEBOOK.typed(model), theirs).notebook);
+    // A new notebook is stored with no cell, and shown with an empty one.
+    if (theirs.cells.length)
+      showNotebook(model, mergeNotebooks(base, NOTEBOOK.typed(model), theirs).notebook);
     return true;
   },
 };
@@ -208,8 +207,13 @@ function showText(shared, text) {
   const { start, end, added } = difference(shared.getSource(), text);
   if (start === end && !added) return;
   // Half of a character, such as an emoji, cannot be replaced.
-  const isRisky = /[\ud800-\udfff]/.test(text.slice(Math.max(0, start - 1), start + added.length + 1));
-  shared.transact(() => (isRisky ? shared.setSource(text) : shared.updateSource(start, end, added)), false);
+  const isRisky = /[\ud800-\udfff]/.test(
+    text.slice(Math.max(0, start - 1), start + added.length + 1),
+  );
+  shared.transact(
+    () => (isRisky ? shared.setSource(text) : shared.updateSource(start, end, added)),
+    false,
+  );
 }
 
 // A cell whose text is the same is left alone, with its outputs and its live widgets.

@@ -1,6 +1,15 @@
 // Gives the student's work as files: one notebook to hand in, or all of it as a backup.
 
-import { asJson, asText, bytesOf, folderOf, inFolder, isNotebook, nameOf } from "./files.js";
+import {
+  asJson,
+  asText,
+  bytesOf,
+  folderOf,
+  inFolder,
+  isNotebook,
+  nameOf,
+  notebookOf,
+} from "./files.js";
 import { withEdits } from "./journal.js";
 import { LARGEST } from "./load.js";
 import { PRACTICE } from "./replacing.js";
@@ -22,10 +31,10 @@ export class Downloads {
     if (!context) throw Error("Open the notebook that you want, and press Download again.");
     await context.ready;
     const work = await this.#allWork();
-    // What is on the page, so that work can be rescued even when the browser's storage is full.
     const { model, path } = context;
     const isOpenAsNotebook = Boolean(model.cells);
-    offer(path, bytesOf(isOpenAsNotebook ? asJson(model.toJSON()) : asText(model.toString())));
+    const onScreen = isOpenAsNotebook ? asJson(model.toJSON()) : asText(model.toString());
+    offer(path, bytesOf(notebookOf(work.get(path)) ? work.get(path) : onScreen));
     const { lesson, exercise } = (isOpenAsNotebook && model.getMetadata("cards")) || {};
     const program = this.programs[exercise] && inFolder(folderOf(path), this.programs[exercise]);
     const fault = program && (await this.#faultIn(program, work));
@@ -34,7 +43,9 @@ export class Downloads {
     offerStored(PRACTICE);
 
     const done = `Downloaded ${nameOf(path)}`;
-    const aside = work.has(PRACTICE) ? ` Keep ${PRACTICE} for yourself: it holds your practice.` : "";
+    const aside = work.has(PRACTICE)
+      ? ` Keep ${PRACTICE} for yourself: it holds your practice.`
+      : "";
     if (lesson) {
       const advice = "To hand in, open your notebook from the exercises folder, and download that.";
       this.notices.tell("Download", [`${done}, which is a lesson. ${advice}${aside}`]);
@@ -86,7 +97,8 @@ export class Downloads {
       const cause = "it is not what the answers in your notebooks now make";
       return isCurrent ? "" : `${name} is not current: ${cause}. ${advice}`;
     } catch (error) {
-      return `${name} may not be current: it could not be compared with your notebooks. ${error.message}`;
+      const cause = "it could not be compared with your notebooks";
+      return `${name} may not be current: ${cause}. ${error.message}`;
     }
   }
 
@@ -94,11 +106,15 @@ export class Downloads {
   async #allWork() {
     const { documents, journal, store } = this;
     await documents.saveAll();
-    const records = await store.read((files) => files.under("")).catch((error) => {
-      if (!documents.all().length) throw error;
-      this.notices.tell("Only what is open", [`${error.message} So closed files cannot be read.`]);
-      return [];
-    });
+    const records = await store
+      .read((files) => files.under(""))
+      .catch((error) => {
+        if (!documents.all().length) throw error;
+        this.notices.tell("Only what is open", [
+          `${error.message} So closed files cannot be read.`,
+        ]);
+        return [];
+      });
     const work = new Map(records.map((each) => [each.path, each]));
     const entries = [...journal.others().values()];
     for (const each of documents.all().filter(({ model }) => model.dirty)) {

@@ -23,11 +23,15 @@ export function bytesOf({ format, content }) {
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
-// The file as the editor shows it.
 export function textOf(file) {
   if (file.format === "base64") return new TextDecoder().decode(bytesOf(file));
   return file.format === "json" ? JSON.stringify(file.content) : file.content;
 }
+
+// The editor has only one kind of line ending. A file is saved with the kind that it had `before`.
+export const editedText = (file) => textOf(file).replace(/\r\n?/g, "\n");
+export const editedFile = (text, before) =>
+  asText(before && textOf(before).includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
 
 // The file's value, or null if it is not JSON.
 export function jsonOf(file) {

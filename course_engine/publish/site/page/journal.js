@@ -4,7 +4,7 @@
 // An entry has a `path`, and three versions of it: the `base` that was last stored, `mine` on the
 // screen, and the one that was being `sent` to the database, which may or may not have arrived.
 
-import { asJson, asText, notebookOf, textOf } from "./files.js";
+import { asJson, editedFile, editedText, notebookOf } from "./files.js";
 import { cellsOf, mergeNotebooks, mergeTexts, newId, sameCell } from "./merge.js";
 import { sleep } from "./store.js";
 
@@ -38,7 +38,8 @@ export class Journal {
     try {
       const isOthers = (key) => key.startsWith(this.prefix) && this.#tabOf(key) !== this.#tab;
       const keys = Object.keys(localStorage).filter(isOthers);
-      return new Map(keys.map((key) => [key, JSON.parse(localStorage.getItem(key))]));
+      const entries = keys.map((key) => [key, JSON.parse(localStorage.getItem(key))]);
+      return new Map(entries.filter(([, entry]) => entry)); // one may have been removed meanwhile
     } catch {
       return new Map();
     }
@@ -104,13 +105,21 @@ export class Journal {
 // the versions do not differ.
 export function editsIn({ path, base, mine, sent = base }) {
   if (typeof mine === "string")
-    return mine === base && sent === base ? null : { path, base, mine, ...(sent !== base && { sent }) };
+    return mine === base && sent === base
+      ? null
+      : { path, base, mine, ...(sent !== base && { sent }) };
   const versions = [base, mine, sent].map(cellsOf);
   const maps = versions.map((cells) => new Map(cells.map((cell) => [cell.id, cell])));
-  const isAlike = (cell) => maps.every((map) => map.has(cell.id) && sameCell(map.get(cell.id), cell));
+  const isAlike = (cell) =>
+    maps.every((map) => map.has(cell.id) && sameCell(map.get(cell.id), cell));
   const isInPlace = (cell, index) => isAlike(cell) && versions[0][index].id === cell.id;
   if (versions.every((cells) => cells.every(isInPlace))) return null;
-  const typed = ({ id, cell_type, source, attachments }) => ({ id, cell_type, source, attachments });
+  const typed = ({ id, cell_type, source, attachments }) => ({
+    id,
+    cell_type,
+    source,
+    attachments,
+  });
   const brief = (cell) => (isAlike(cell) ? { id: cell.id } : typed(cell));
   [base, mine, sent] = versions.map((cells) => ({ cells: cells.map(brief) }));
   return { path, base, mine, sent };
@@ -119,9 +128,9 @@ export function editsIn({ path, base, mine, sent = base }) {
 // Returns the `file` with an entry's edits. If `isClash`, it does not hold all that `before` did.
 export function withEdits(before, { base, mine, sent }) {
   if (typeof mine === "string") {
-    const theirs = before ? textOf(before).replace(/\r\n?/g, "\n") : base;
+    const theirs = before ? editedText(before) : base;
     const merged = mergeTexts(theirs === sent ? sent : base, mine, theirs);
-    return { file: asText(merged ?? mine), isClash: merged === null };
+    return { file: editedFile(merged ?? mine, before), isClash: merged === null };
   }
   const stored = notebookOf(before);
   const theirs = stored ?? { cells: [] };

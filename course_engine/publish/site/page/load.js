@@ -8,6 +8,8 @@ import { StorageError, sameFile } from "./store.js";
 
 export const LARGEST = 100e6;
 
+const isKept = ({ path }) => nameOf(folderOf(path)) === "kept";
+
 export class Loader {
   constructor(app, services) {
     Object.assign(this, { app, ...services });
@@ -21,7 +23,10 @@ export class Loader {
       name: file.name,
       data: new Uint8Array(await file.arrayBuffer()),
     });
-    const replies = await this.runPython({ job: "load", files: await Promise.all(chosen.map(read)) });
+    const replies = await this.runPython({
+      job: "load",
+      files: await Promise.all(chosen.map(read)),
+    });
     await this.documents.saveAll();
     const lines = [];
     for (const [index, reply] of replies.entries()) {
@@ -50,34 +55,44 @@ export class Loader {
   }
 
   async #loadBackup(name, members) {
+    // What the backup has in kept/ goes first, so that it keeps its names if it can.
+    const inOrder = [...members.filter(isKept), ...members.filter((each) => !isKept(each))];
     const lines = [];
     let count = 0;
-    // What the backup has in kept/ goes first, so that it keeps its names if it can.
-    const isKept = ({ path }) => nameOf(folderOf(path)) === "kept";
-    for (const member of [...members.filter(isKept), ...members.filter((each) => !isKept(each))]) {
-      const { path, text, base64, error } = member;
-      const file = text ? asText(text) : { format: "base64", content: base64 };
+    for (const member of inOrder) {
       try {
-        if (error || isKept(member)) {
-          const place = await this.store.write(async (files) => {
-            const before = await files.get(path);
-            if (error || (before && !sameFile(before, file))) return files.keep(path, file);
-            await files.put(path, file);
-          });
-          if (error) lines.push(`${error}. So it was put aside, as ${place}.`);
-        } else {
-          const { kept } = await (member.master
-            ? this.#mergeNotebook(member)
-            : replaceFile(this.store, path, file));
-          if (kept) lines.push(`${path} was different here. That copy is now ${kept}.`);
-        }
+        lines.push(await this.#loadMember(member));
         count++;
-      } catch (failure) {
-        if (failure instanceof StorageError) throw failure;
-        lines.push(`${path} was not loaded. ${failure.message}`);
+      } catch (error) {
+        if (error instanceof StorageError) throw error;
+        lines.push(`${member.path} was not loaded. ${error.message}`);
       }
     }
-    return [`${name}: ${count} ${count === 1 ? "file is" : "files are"} loaded.`, ...lines];
+    const done = `${name}: ${count} ${count === 1 ? "file is" : "files are"} loaded.`;
+    return [done, ...lines.filter(Boolean)];
+  }
+
+  // Returns what to say about it, if anything.
+  async #loadMember(member) {
+    const { path, text, base64, error, master } = member;
+    const file = text ? asText(text) : { format: "base64", content: base64 };
+    const here = await this.store.drive.get(path).catch(() => null);
+    if (here?.type === "directory") throw Error("That is the name of a folder.");
+    if (error) {
+      const place = await this.store.write((files) => files.keep(path, file));
+      return `${error}. So it was put aside, as ${place}.`;
+    }
+    if (isKept(member)) {
+      await this.store.write(async (files) => {
+        const before = await files.get(path);
+        await (before && !sameFile(before, file) ? files.keep(path, file) : files.put(path, file));
+      });
+      return "";
+    }
+    const { kept } = await (master
+      ? this.#mergeNotebook(member)
+      : replaceFile(this.store, path, file));
+    return kept ? `${path} was different here. That copy is now ${kept}.` : "";
   }
 
   // One of the course's notebooks gets the answers of both computers. Where they differ, the

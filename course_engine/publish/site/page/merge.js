@@ -94,7 +94,11 @@ function addsNothing(cell, other, old) {
 
 // Whether the lines of `part` are all in `whole`, in the same order.
 export function hasLinesOf(whole, part) {
-  const linesOf = (text) => text.split("\n").map((line) => line.trimEnd()).filter(Boolean);
+  const linesOf = (text) =>
+    text
+      .split("\n")
+      .map((line) => line.trimEnd())
+      .filter(Boolean);
   const lines = linesOf(whole);
   let next = 0;
   return linesOf(part).every((line) => (next = lines.indexOf(line, next) + 1) > 0);

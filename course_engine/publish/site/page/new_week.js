@@ -12,9 +12,9 @@ export class NewWeek {
   constructor(app, { store, notices, runPython }) {
     Object.assign(this, { app, store, notices, runPython, key: `cards notebooks ${store.base}` });
     // Each notebook's `title` and `version`, by its path. See site/contents.py.
-    this.notebooks = fetch(`${store.base}cards.json`).then(
-      async (response) => (await response.json()).notebooks,
-    );
+    this.notebooks = fetch(`${store.base}cards.json`)
+      .then(async (response) => (await response.json()).notebooks)
+      .catch(() => ({})); // with no network, there is no news
   }
 
   // Python is started only if a stored copy is out of date.
@@ -43,7 +43,7 @@ export class NewWeek {
     const lines = arrived.map((path) => this.#link(path, notebooks[path].title));
     if (lines.length || this.#lines.length)
       await this.notices.tell("Your instructor has changed the course", [...lines, ...this.#lines]);
-    remember(this.key, [...seen, ...arrived]);
+    if (paths.length) remember(this.key, [...seen, ...arrived]);
   }
 
   async #outdated() {

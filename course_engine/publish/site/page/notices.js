@@ -45,7 +45,9 @@ export class Notices {
   }
 
   kept(path, place) {
-    this.lab.Notification.info(`The earlier ${nameOf(path)} is now ${place}.`, { autoClose: 10_000 });
+    this.lab.Notification.info(`The earlier ${nameOf(path)} is now ${place}.`, {
+      autoClose: 10_000,
+    });
   }
 
   // Firefox puts this question to the student, so it waits until there is some work to keep.

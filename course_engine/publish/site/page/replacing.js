@@ -62,13 +62,13 @@ export function guardDrive(store, notices) {
     return record;
   }
 
-  // The drive waits for these same promises before it uses either table.
-  drive.storage.then((table) => (table.setItem = (path, file) => replace(path, file)));
-  drive.checkpoints.then((table) => {
-    // Opening a notebook makes a checkpoint. It must open even when there is no room for one.
-    const setItem = table.setItem.bind(table);
-    table.setItem = (...given) => setItem(...given).catch(() => null);
-  });
+  // The drive stores every file by this one method. The table sets its own again on its first use.
+  const setItem = { get: () => (path, file) => replace(path, file), set() {} };
+  drive.storage.then((table) => Object.defineProperty(table, "setItem", setItem));
+
+  // Opening a document makes a checkpoint. It must open even when there is no room for one.
+  const createCheckpoint = drive.createCheckpoint.bind(drive);
+  drive.createCheckpoint = (path) => createCheckpoint(path).catch(() => null);
 
   // The drive would copy a file and then delete it, with whatever another tab had saved meanwhile.
   const rename = drive.rename.bind(drive);
