@@ -15,7 +15,7 @@ from IPython.display import display
 
 from course_engine.checking.in_kernel import watch_cells
 from course_engine.guard import tick, ticking
-from course_engine.wasm.libraries import SITE_GROUPS, UnpackOnImport
+from course_engine.wasm.libraries import GROUPS, UnpackOnImport
 
 _POLL_SECONDS = 0.7  # between looks for an interrupt, each of which is a request to the page
 _NAP_SECONDS = 0.1
@@ -28,7 +28,7 @@ def adapt() -> None:
     shell: Any = get_ipython()
     kernel = shell.kernel
     run = shell.kernel.run
-    sys.meta_path.append(UnpackOnImport(SITE_GROUPS, _download))
+    sys.meta_path.append(UnpackOnImport(GROUPS, _download))
     time.sleep = _in_naps(time.sleep)
     shell.Completer.use_jedi = False  # which is most of IPython's size, and is left out
     type(shell).parent_header = property(lambda _: kernel.get_parent())

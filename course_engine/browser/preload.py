@@ -13,7 +13,7 @@ from types import ModuleType
 from unittest.mock import patch
 
 from course_engine.course import ENGINE, LIBRARY
-from course_engine.wasm.libraries import SITE_GROUPS
+from course_engine.wasm.libraries import GROUPS
 
 _ENGINE_PARTS = ["checking", "errors", "practice", "tutor", "widgets"]
 _WANTED_LATE = ["IPython.core.logger", "_ast_unparse"]  # by any cell, and by a check
@@ -66,6 +66,6 @@ class _PutOff:
     """
 
     def find_spec(self, name: str, *_: object) -> None:
-        is_fetched = any(name in group.modules for group in SITE_GROUPS.values())
+        is_fetched = any(name in group.modules for group in GROUPS.values())
         if is_fetched or name.startswith(f"{LIBRARY}.checks."):
             raise _Later

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sysconfig
 import tempfile
@@ -85,7 +86,8 @@ def _run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
     environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings}
     run = subprocess.run([deno(), *arguments], cwd=work, env=environment, capture_output=True)
     if run.returncode:
-        raise CourseError(f"{doing} failed ({_ending(run.stderr.decode(errors='replace'))})")
+        said = re.sub(r"(?m)^    at .*", "", run.stderr.decode(errors="replace"))  # no JavaScript stack
+        raise CourseError(f"{doing} failed ({_ending(said)})")
 
 
 def fetch_pyodide(done: Path, work: Path) -> None:

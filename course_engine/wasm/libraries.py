@@ -60,7 +60,6 @@ GROUPS = {
         in_sandbox=True,
     ),
 }  # fmt: skip
-SITE_GROUPS = GROUPS
 SANDBOX_GROUPS = {name: group for name, group in GROUPS.items() if group.in_sandbox}
 
 

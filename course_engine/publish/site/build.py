@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Collection
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from urllib.parse import quote
 
 from course_engine.course import Course, CourseError, first_lesson_in
@@ -27,7 +28,7 @@ from course_engine.publish.site.contents import (
 from course_engine.publish.site.image import add_python
 from course_engine.publish.site.packing import pack
 from course_engine.support.files import write_whole
-from course_engine.wasm.libraries import SITE_GROUPS, START
+from course_engine.wasm.libraries import GROUPS, START
 from course_engine.wasm.runtime import Runtime
 
 _KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
@@ -35,7 +36,13 @@ _MARK = "cards.json"  # which the page reads, and by which a folder is known as 
 _HERE = Path(__file__).parent
 _EXTENSION = "extensions/cards-course"
 _TO_THE_LAB = "location.replace(`lab/index.html${location.search}${location.hash}`);"
+_STILL_LOGO = ".jupyterlite-moon { display: none }"
 _EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
+_UNUSED = [  # each would add to the wait
+    "@jupyterlab/apputils-extension:splash",
+    "@jupyterlab/terminal-extension",
+    "@jupyterlab/workspaces-extension",
+]
 # JupyterLite would ask a package index for any of these that it was not told it had.
 _KERNEL_NEEDS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 
@@ -69,7 +76,7 @@ def _runtime(requirements: str) -> Path:
             return name
         return f"{name}=={pins.get(name) or importlib.metadata.version(name)}"
 
-    groups = {name: [*map(pinned, group.requirements)] for name, group in SITE_GROUPS.items()}
+    groups = {name: [*map(pinned, group.requirements)] for name, group in GROUPS.items()}
     kernels = [*_KERNEL.glob("static/pypi/*kernel*.whl")]
     try:
         return Runtime(groups, {START: kernels}).folder()
@@ -96,11 +103,13 @@ def _build(course: Course, release: Release, python: Path, work: Path) -> Path:
     options = ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
     options += [f"--FederatedExtensionAddon.extra_labextensions_path={work / 'extensions'}"]
     command = [sys.executable, "-m", "jupyterlite_core", "build", "--ignore-sys-prefix", *options]
-    run = subprocess.run(command, cwd=work, capture_output=True)
-    if run.returncode:
-        said = " ".join(run.stderr.decode(errors="replace").split())[-400:]
+    with subprocess.Popen(command, cwd=work, stdout=DEVNULL, stderr=PIPE) as lite:
+        add_python(work / "python", python, library_zip(release, notebooks), notebooks)  # meanwhile
+        errors = lite.communicate()[1]
+    if lite.returncode:
+        said = " ".join(errors.decode(errors="replace").split())[-400:]
         raise CourseError(f"cards: JupyterLite could not build the site. {said}")
-    add_python(site / "python", python, library_zip(release, notebooks), notebooks)
+    (work / "python").rename(site / "python")
     _adapt_pages(site, python.name)
     changing = [site / "python/image", site / "jupyter-lite.json", site / "lab/index.html"]
     changing += [*site.glob("api/contents/**/all.json"), *site.glob(f"{_EXTENSION}/*")]
@@ -131,6 +140,7 @@ def _settings(built: int) -> Json:
         "jupyter-config-data": {
             "cardsBuilt": str(built),
             "cardsPrograms": json.dumps({each.notebook: each.file for each in programs().values()}),
+            "disabledExtensions": _UNUSED,
             "exposeAppInBrowser": True,
             "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
             "settingsOverrides": {
@@ -151,6 +161,8 @@ def _adapt_pages(site: Path, python: str) -> None:
     _replace_in(site / "lab/index.html", "await import(", f"{boot}\n        await import(")
     # This would fetch the first script before the service worker was there to answer for it.
     _replace_in(site / "lab/index.html", 'rel="preload"', 'rel="help"')
+    # Its moving logo would take a tenth of the processor from the work that it waits for.
+    _replace_in(site / "lab/index.html", "</head>", f"<style>{_STILL_LOGO}</style></head>")
     (site / "service-worker.js").rename(site / "drive-worker.js")
     (site / _EXTENSION / "service-worker.js").rename(site / "service-worker.js")
 

@@ -2,6 +2,7 @@
 // Saves a Python that has imported the modules, and is ready for a notebook, in the folder OUT.
 // Restoring it takes a fraction of the time that importing would. page/python.js reads it.
 
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -17,8 +18,8 @@ const { FS } = pyodide;
 function* walk(folder) {
   for (const name of FS.readdir(folder).filter((name) => name !== "." && name !== "..")) {
     const path = `${folder}/${name}`;
-    if (FS.isDir(FS.stat(path).mode)) yield* [[path, null], ...walk(path)];
-    else yield [path, FS.readFile(path)];
+    if (FS.isDir(FS.stat(path).mode)) yield* [{ path }, ...walk(path)];
+    else yield { path, size: FS.stat(path).size, content: FS.readFile(path) };
   }
 }
 
@@ -50,17 +51,32 @@ del sys, preload
 clearFreeMemory(pyodide._module);
 const memory = pyodide.makeMemorySnapshot();
 
-// A snapshot holds no files, so they follow it. An index of them is the last line.
-const [parts, files] = [[memory], []];
-Deno.mkdirSync(join(out, "files"), { recursive: true });
-for (const [path, content] of [...walk("/lib"), ...walk("/home/pyodide")]) {
-  const file = { path, size: content?.length };
-  if (file.size > LARGE && extname(path) !== ".py") {
-    const hash = createHash("sha256").update(content).digest("hex").slice(0, 16);
-    file.source = `files/${hash}${extname(path)}`;
-    Deno.writeFileSync(join(out, file.source), content);
-  } else if (content) parts.push(content);
-  files.push(file);
+// Each kernel would compile the rest of the library again, whenever it wanted a part.
+pyodide.runPython(`
+import py_compile, sys
+from pathlib import Path
+sys.stderr = sys.__stderr__
+imported = {getattr(module, "__file__", "") for module in list(sys.modules.values())}
+for path in set(map(str, Path("${packages}").rglob("*.py"))) - imported:
+    py_compile.compile(path, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
+`);
+
+// Saves files as one, to be fetched when any of them is first read.
+function putOff(group) {
+  const bytes = Buffer.concat(group.map(({ content }) => content));
+  const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+  const source = `files/${hash}${extname(group[0].path)}`;
+  Deno.writeFileSync(join(out, source), bytes);
+  for (const file of group) file.source = source;
 }
-parts.push(`\n${JSON.stringify({ memory: memory.length, files })}`);
-Deno.writeFileSync(join(out, "image"), gzipSync(await new Blob(parts).arrayBuffer()));
+
+// A snapshot holds no files, so they follow it. An index of them is the last line.
+const files = [...walk("/lib"), ...walk("/home/pyodide")];
+Deno.mkdirSync(join(out, "files"), { recursive: true });
+putOff(files.filter(({ path }) => extname(path) === ".pyc"));
+for (const file of files)
+  if (!file.source && file.size > LARGE && extname(file.path) !== ".py") putOff([file]);
+const contents = files.filter((file) => file.content && !file.source).map((file) => file.content);
+const index = { memory: memory.length, files: files.map(({ content, ...rest }) => rest) };
+const image = Buffer.concat([memory, ...contents, Buffer.from(`\n${JSON.stringify(index)}`)]);
+Deno.writeFileSync(join(out, "image"), gzipSync(image));

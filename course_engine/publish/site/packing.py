@@ -19,9 +19,13 @@ _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own, and not this
 
 
 def pack(site: Path) -> dict[str, tuple[str, str, int]]:
-    """Write the folder packed/, and return each file's source, type and size, by its path."""
+    """Write the folder packed/, and return each file's source, type and size, by its path.
+
+    They are in the order in which to fetch them: first what any cell may need.
+    """
     files = {}
-    for path in sorted(each for each in site.rglob("*") if each.is_file()):
+    paths = sorted(path for path in site.rglob("*") if path.is_file())
+    for path in sorted(paths, key=lambda path: not path.is_relative_to(site / "python/files")):
         name = path.relative_to(site).as_posix()
         content = path.read_bytes()
         source = name

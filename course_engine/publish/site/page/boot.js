@@ -7,18 +7,19 @@ const WORKER = `${SITE}service-worker.js`;
 const PATIENCE_MS = 10000;
 
 export async function boot(python, liteVersion) {
-  // Without this, JupyterLite would end every service worker of the host's, and begin its own.
-  localStorage.setItem(`${WORKER}-version`, liteVersion);
   const gaveUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false));
-  const isServed = await Promise.race([takeControl().catch(() => false), gaveUp]);
+  const isServed = await Promise.race([takeControl(liteVersion).catch(() => false), gaveUp]);
   if (!isServed) await refresh().catch(console.warn);
   startPythonEarly(python);
+  import("./plugin.js").catch(console.warn); // which JupyterLite would ask for only at the last
 }
 
 // Returns once every request goes through the service worker.
-async function takeControl() {
+async function takeControl(liteVersion) {
   const workers = navigator.serviceWorker;
   const isInControl = () => workers.controller?.scriptURL === WORKER;
+  // Without this, JupyterLite would end every service worker of the host's, and begin its own.
+  localStorage.setItem(`${WORKER}-version`, liteVersion);
   if (isInControl()) return true;
   const { active } = await workers.register(WORKER);
   if (active?.scriptURL === WORKER) active.postMessage("take control"); // a new one does so unasked

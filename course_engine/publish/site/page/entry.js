@@ -10,7 +10,7 @@
     },
     async get() {
       const names = ["@jupyterlab/apputils", "@jupyterlab/coreutils", "@lumino/widgets"];
-      names.push("@jupyterlite/services");
+      names.push("@jupyterlab/settingregistry", "@jupyterlite/services");
       const lab = Object.assign({}, ...(await Promise.all(names.map(borrow))));
       const { plugin } = await import(new URL("plugin.js", here));
       return () => ({ __esModule: true, default: plugin(lab) });

@@ -9,38 +9,40 @@ import { manageKernels } from "./kernels.js";
 import { Loader } from "./load.js";
 import { NewWeek } from "./new_week.js";
 import { Notices } from "./notices.js";
-import { prepareFiles } from "./offline.js";
+import { keepForOffline } from "./offline.js";
 import { guardDrive, guardKernels } from "./replacing.js";
 import { joinLinesOnReading } from "./outputs.js";
 import { runPython } from "./run_python.js";
+import { trustDefaultSettings } from "./settings.js";
 import { Store } from "./store.js";
 import { suitTablets } from "./tablet.js";
 
-export const plugin = (lab) => ({
-  id: "cards-course:site",
-  autoStart: true,
-  async activate(app) {
-    joinLinesOnReading(app.serviceManager.contents);
-    suitTablets(app);
-    const services = guardWork(app, lab);
-    const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
-    await prepareFiles(lab.PageConfig);
-    const newWeek = new NewWeek(app, services);
-    await services.journal.recover();
-    await newWeek.update();
-    manageKernels(app);
-    globalThis.cardsSite = { check: (path) => check(app, services, path) };
-    const downloads = new Downloads(app, programs, services);
-    addBar(app, lab, { downloads, loader: new Loader(app, services), notices: services.notices });
-    app.restored.then(async () => {
-      const asked = new URLSearchParams(location.search).has("path");
-      const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
-      const path = lab.PageConfig.getOption("cardsFirstLesson");
-      if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
-      await newWeek.tell();
-    });
-  },
-});
+export function plugin(lab) {
+  trustDefaultSettings(lab.DefaultSchemaValidator); // before any plugin loads its own
+  return { id: "cards-course:site", autoStart: true, activate: (app) => activate(app, lab) };
+}
+
+async function activate(app, lab) {
+  joinLinesOnReading(app.serviceManager.contents);
+  suitTablets(app);
+  const services = guardWork(app, lab);
+  const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
+  const newWeek = new NewWeek(app, services);
+  await services.journal.recover();
+  await newWeek.update();
+  manageKernels(app, lab);
+  globalThis.cardsSite = { check: (path) => check(app, services, path) };
+  const downloads = new Downloads(app, programs, services);
+  addBar(app, lab, { downloads, loader: new Loader(app, services), notices: services.notices });
+  app.restored.then(async () => {
+    const asked = new URLSearchParams(location.search).has("path");
+    const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
+    const path = lab.PageConfig.getOption("cardsFirstLesson");
+    if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
+    keepForOffline(lab);
+    await newWeek.tell();
+  });
+}
 
 // Takes over every write to the student's files. Returns the parts that do so.
 function guardWork(app, lab) {
@@ -51,8 +53,7 @@ function guardWork(app, lab) {
   const documents = new Documents(app, store, journal, notices);
   guardDrive(store, notices);
   guardKernels(lab.DriveContentsProcessor, notices);
-  const python = (request) => runPython(lab.PageConfig, request);
-  return { notices, store, journal, documents, runPython: python };
+  return { notices, store, journal, documents, runPython };
 }
 
 // The grader's report on a saved file, as HTML.

@@ -2,6 +2,7 @@
 
 const HOME = new URL("../../python/", import.meta.url).href;
 const NEWLINE = 10;
+const fetched = {};
 let started;
 
 // JupyterLite's kernel calls this too, and gets the Python that is already on its way.
@@ -9,6 +10,7 @@ export const loadPyodide = () => (started ??= start(`${HOME}${self.name}/`));
 
 async function start(runtime) {
   const image = readImage();
+  const codeFailed = failureToInstantiate();
   const [{ loadPyodide }, { default: createModule }] = await Promise.all([
     import(`${runtime}pyodide.mjs`),
     import(`${runtime}pyodide.asm.mjs`),
@@ -17,10 +19,10 @@ async function start(runtime) {
     stdLibURL: "data:,", // it is one of the image's files
     _loadSnapshot: image.then(({ memory }) => memory),
     async createPyodideModule(settings) {
-      const module = await createModule(settings);
-      const { memory, files } = await image;
+      const module = await Promise.race([createModule(settings), codeFailed]);
+      const { bytes, memory, files } = await image;
       module.growMemory(memory.length); // or a snapshot of over 30 MiB would not fit
-      for (const file of files) addFile(module, file);
+      for (const file of files) addFile(module, file, bytes);
       return module;
     },
   });
@@ -28,30 +30,40 @@ async function start(runtime) {
   return pyodide;
 }
 
+// If its WebAssembly does not arrive, Pyodide only logs that, and then waits for ever.
+function failureToInstantiate() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(reject);
+  });
+}
+
 async function readImage() {
-  const response = await fetch(`${HOME}image`).catch(() => null);
-  if (!response?.ok) throw Error("Python could not be fetched. Check your network, and reload.");
+  const response = await fetch(`${HOME}image`);
   const unpacked = response.body.pipeThrough(new DecompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(unpacked).arrayBuffer());
   const index = new TextDecoder().decode(bytes.subarray(bytes.lastIndexOf(NEWLINE)));
   const { memory, files } = JSON.parse(index);
-  let at = memory;
-  for (const file of files)
-    if ("size" in file && !file.source) file.content = bytes.slice(at, (at += file.size));
-  return { memory: bytes.subarray(0, memory), files };
+  // Files lie end to end: in their `source`, or if they have none, after the memory.
+  const ends = new Map([[undefined, memory]]);
+  for (const file of files) {
+    file.start = ends.get(file.source) ?? 0;
+    ends.set(file.source, file.start + (file.size ?? 0));
+  }
+  return { bytes, memory: bytes.subarray(0, memory), files };
 }
 
-function addFile({ FS, ERRNO_CODES }, { path, size, content, source }) {
+function addFile({ FS, ERRNO_CODES }, { path, size, source, start }, image) {
   if (size === undefined) return FS.mkdirTree(path);
-  FS.writeFile(path, content ?? "", { canOwn: true });
-  if (!source) return;
+  if (!source) return FS.writeFile(path, image.slice(start, start + size), { canOwn: true });
+  FS.writeFile(path, "");
   const { node } = FS.lookupPath(path);
   node.usedBytes = size;
   Object.defineProperty(node, "contents", {
     get() {
-      content ??= fetchNow(HOME + source);
-      if (!content) throw new FS.ErrnoError(ERRNO_CODES.ENETUNREACH);
-      return content;
+      const bytes = (fetched[source] ??= fetchNow(HOME + source));
+      if (!bytes) throw new FS.ErrnoError(ERRNO_CODES.ENETUNREACH);
+      return bytes.subarray(start, start + size);
     },
   });
 }

@@ -2,11 +2,15 @@
 
 import { pythonWorker } from "./workers.js";
 
-export function runPython(config, request) {
+export function runPython(request) {
   const worker = pythonWorker(new URL("job.js", import.meta.url));
   worker.postMessage(request);
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => (data.error ? reject(Error(data.error)) : resolve(data.reply));
     worker.onerror = () => reject(Error("Python could not be started. Check your network."));
+    worker.onmessage = ({ data }) => {
+      if (data.pythonFailed) worker.onerror();
+      else if (data.error) reject(Error(data.error));
+      else if (data.reply) resolve(data.reply);
+    };
   }).finally(() => worker.terminate());
 }

@@ -43,10 +43,14 @@ const published = async (options) =>
   (await fetch(`${SITE}cards.json`, { cache: "no-cache", ...options })).json();
 
 async function chooseVersion() {
-  const known = (await keptVersion(WHOLE)) ?? (await keptVersion(IN_USE));
+  const whole = await keptVersion(WHOLE);
+  const known = whole ?? (await keptVersion(IN_USE));
   const signal = known && AbortSignal.timeout(PATIENCE_MS);
   const version = await published({ signal }).catch(() => known);
   if (version) await keep(IN_USE, Response.json(version)).catch(() => {});
+  // If the older week has to serve again, it must not turn the student's notebooks back.
+  if (whole && whole.built !== version.built)
+    await keep(WHOLE, Response.json({ ...whole, notebooks: {} })).catch(() => {});
   return version;
 }
 
@@ -82,9 +86,10 @@ async function keepEverything() {
   const missing = Object.values(version.files).filter(([source]) => !held.has(SITE + source));
   const { quota, usage } = await navigator.storage.estimate();
   const needed = missing.reduce((sum, [, , size]) => sum + size, 0);
-  if (2 * needed > quota - usage) return Response.json({ isWhole: false }); // work comes first
+  if (2 * needed > quota - usage) return Response.json({ hasRoom: false }); // work comes first
   async function fetchInTurn() {
     for (let file; (file = missing.shift()); ) {
+      if (await kept(SITE + file[0])) continue; // the page has asked for it meanwhile
       const response = await download(file);
       if (!response.ok) throw Error(`${file[0]}: ${response.status}`);
       await cache.put(SITE + file[0], response);
@@ -92,8 +97,9 @@ async function keepEverything() {
   }
   await Promise.all(Array.from({ length: AT_ONCE }, fetchInTurn));
   await cache.put(WHOLE, Response.json(version));
-  const files = [version, await keptVersion(IN_USE)].flatMap((each) => Object.values(each?.files ?? {}));
+  const versions = [version, await keptVersion(IN_USE)];
+  const files = versions.flatMap((each) => Object.values(each?.files ?? {}));
   const wanted = new Set([IN_USE, WHOLE, ...files.map(([source]) => SITE + source)]);
   await Promise.all([...held].filter((url) => !wanted.has(url)).map((url) => cache.delete(url)));
-  return Response.json({ isWhole: true, built: version.built });
+  return Response.json({ hasRoom: true, built: version.built });
 }

@@ -2,7 +2,10 @@
 
 import { loadPyodide } from "./python.js";
 
-loadPyodide().catch(() => {}); // the script hears of a failure when it asks for Python
+loadPyodide().then(
+  () => postMessage({ pythonLoaded: true }),
+  (error) => postMessage({ pythonFailed: String(error) }),
+);
 
 onmessage = async ({ data: script }) => {
   const waiting = [];

@@ -3,10 +3,13 @@
 const PlainWorker = Worker;
 const KERNELS_SCRIPT = /\/(comlink|coincident)\.worker\./; // JupyterLite's, by how it is served
 let runtime, spare;
+let reportFailure = () => {};
+export let firstPython; // a promise that the first has loaded, or has failed to
 
 export function startPythonEarly(folder) {
   runtime = folder;
   spare = newWorker();
+  firstPython = new Promise((resolve) => spare.addEventListener("message", resolve));
   // JupyterLite has no setting for a kernel's worker.
   globalThis.Worker = new Proxy(PlainWorker, {
     construct: (_, [script, options]) =>
@@ -22,5 +25,17 @@ export function pythonWorker(script) {
   return worker;
 }
 
-const newWorker = () =>
-  new PlainWorker(new URL("worker.js", import.meta.url), { type: "module", name: runtime });
+function newWorker() {
+  const script = new URL("worker.js", import.meta.url);
+  const worker = new PlainWorker(script, { type: "module", name: runtime });
+  const failed = (cause) => {
+    console.error(cause);
+    if (worker !== spare) return reportFailure();
+    spare = null; // so whoever wants Python first tries again
+    worker.terminate();
+  };
+  worker.addEventListener("message", ({ data }) => data?.pythonFailed && failed(data.pythonFailed));
+  return worker;
+}
+
+export const whenPythonFails = (report) => (reportFailure = report);
