@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from first_release import called_there
 
@@ -121,8 +122,8 @@ def each_step() -> None:
         print(f"  {off:<10}{statistics.mean(states):>8,.0f}", flush=True)
 
 
-def constraint_solver() -> None:
-    print("Deals 2 to 6, seconds a deal")
+def constraint_solver(solver: str) -> None:
+    print(f"Deals 2 to 6 with {solver}, seconds a deal")
     without = tuple(rule for rule in RULES if rule != "all_different")
     for name, parts in (
         ("rules", RULES),
@@ -130,7 +131,8 @@ def constraint_solver() -> None:
         ("no all-different", without),
     ):
         start = time.process_time()
-        solved = sum(bool(solve_by_constraints(deal(n), parts, 20).moves) for n in range(2, 7))
+        with patch("course_engine.support.modelling.need_solver", return_value=solver):
+            solved = sum(bool(solve_by_constraints(deal(n), parts, 20).moves) for n in range(2, 7))
         print(f"  {name:<18}{(time.process_time() - start) / 5:5.1f} ({solved} of 5 solved)")
 
 
@@ -140,4 +142,5 @@ if __name__ == "__main__":
     hints()
     against_plain_search()
     each_step()
-    constraint_solver()
+    constraint_solver("ortools")
+    constraint_solver("z3")

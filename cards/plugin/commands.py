@@ -80,11 +80,15 @@ def solve(
 ) -> int:
     """Solve Black Hole, from files or numbered deals."""
     from cards.plugin._batch import run_batch, solve_black_hole, sources_from, write_black_hole
+    from course_engine.support.solver import need_cpmpy, need_solver
 
     sources = sources_from(files, deals)
     if write:
         click.echo(write_black_hole(write, sources), nl=False)
         return 0
+    if engine == "cp" and not scheduler:  # so that it is fetched once, and not for each deal
+        need_cpmpy()
+        need_solver()
     work = partial(solve_black_hole, engine, budget)
     return run_batch(
         work, sources, success="solved", jobs=jobs, scheduler=scheduler, as_json=as_json

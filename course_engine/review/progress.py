@@ -15,7 +15,6 @@ from course_engine.practice.drills import Drill, course_drills
 from course_engine.practice.task import TASKS_FOLDER, PracticeTask, tasks_in
 from course_engine.support.files import read_bytes
 from course_engine.support.practice_record import PracticeRecord
-from course_engine.support.solver import NoSolver
 
 
 class State(Enum):
@@ -103,7 +102,7 @@ def read_exercise(path: Path) -> SavedExercise:
         if notebook.untouched:
             return SavedExercise(path)
         questions = find_exercise(path.stem).questions.values()
-    except (CourseError, NoSolver) as error:
+    except CourseError as error:
         return SavedExercise(path, problem=str(error))
     try:
         points = points_in(parse_json(path.name, data)["cells"])

@@ -5,12 +5,12 @@ It is OR-Tools where that can be had, and Z3 anywhere else. A first install has 
 
 import importlib
 import importlib.util
+import os
 import platform
 import sys
 import sysconfig
 import tempfile
-import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -22,7 +22,6 @@ from course_engine.support.pip import run_pip
 CPMPY = "cpmpy==1.1.1"
 Z3 = "z3-solver>=4.15.4,<=5.3.3"  # the newest has no wheel for an older Linux on ARM
 _PINS = Path(sys.prefix, "cards-solver.txt")  # OR-Tools' packages, as start.py lists them
-_fetching = threading.Lock()
 _may_fetch = True
 
 
@@ -99,10 +98,13 @@ def _load(module: str, requirement: str) -> None:
 
 def _fetch(requirement: str) -> None:
     """Install one package with pip, or raise NoSolver with the reason why not."""
+    from filelock import FileLock
+
     if not _may_fetch or not importlib.util.find_spec("pip"):
         raise NoSolver(f'The solver needs "{requirement}". Install that, with --no-deps.')
     words = f"Fetching the solver, once: {requirement}"
-    with _fetching:
+    lock = FileLock(_PINS.with_suffix(".lock"))  # a grader's processes may all get here at once
+    with lock if os.access(_PINS.parent, os.W_OK) else nullcontext():
         fault = run_pip("install", "--no-compile", requirement, words=words)
     importlib.invalidate_caches()
     if not fault:

@@ -1,6 +1,8 @@
 """Lesson and exercise 9 with Z3 in the place of OR-Tools, and with no solver yet."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from answers.black_hole_constraints import RIGHT, WRONG
@@ -77,3 +79,32 @@ def test_offline_there_is_an_error_and_no_mark(pip, tmp_path):
     work = read_work(Work(NAME).save(tmp_path / "a.ipynb"))
     with pytest.raises(CourseError, match="Go online"):
         check_work(work, find_course(), 0, Confinement())
+
+
+def without(modules, code, *arguments):
+    """Runs `code` in a Python that lacks the modules, and cannot fetch them."""
+    lacking = f"import sys; sys.modules.update(dict.fromkeys({modules!r}))"
+    no_pip = "from course_engine.support import solver; solver.never_fetch_solver()"
+    command = [sys.executable, "-c", f"{lacking}\n{no_pip}\n{code}", *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+def test_a_kernel_that_has_no_solver_gives_no_marks(tmp_path):
+    as_the_site_does = (
+        "from course_engine.browser.page_requests import check\n"
+        "check('a.ipynb', open(sys.argv[1], 'rb').read())"
+    )
+    run = without(["ortools", "z3"], as_the_site_does, Work(NAME).save(tmp_path / "a.ipynb"))
+    assert "CourseError: The solver needs" in run.stderr
+
+
+def test_with_no_cpmpy_only_exercise_9_suffers(tmp_path):
+    def check(name):
+        work = Work(name)
+        work.json["metadata"] = {}  # so that every exercise is considered
+        cards = "from course_engine.cli.main import main; main()"
+        return without(["cpmpy"], cards, "check", work.save(tmp_path / "a.ipynb"))
+
+    assert check("01_linked_lists").returncode == 0
+    refused = check(NAME)
+    assert refused.returncode == 2 and refused.stderr.startswith('The solver needs "cpmpy')
