@@ -106,6 +106,17 @@ def test_a_line_can_be_read_off_its_axes(values, no_matplotlib):
     assert line[:, 1] == pytest.approx([values[n] for n in (0, 1, 3, 2)], abs=span / 100)
 
 
+@pytest.mark.parametrize(
+    ("values", "ticks"),
+    [([5, 77], "0 20 40 60 80"), ([1, 2], "0 1 2"), ([0.1, 0.3], "0 0.05 0.1 0.15 0.2 0.25 0.3"),
+     ([0, 0], "0 1"), ([-3e9, 0], "-3e9 -2.5e9 -2e9 -1.5e9 -1e9 -5e8 0")],
+)  # fmt: skip
+def test_ticks_are_round_numbers(values, ticks, no_matplotlib):
+    picture = plot_counts([1, 2], {"a": values}, "n", "steps")
+    labels = elements(picture, "text", fill=DIM, **{"text-anchor": "end"})
+    assert [each.text for each in labels] == ticks.split()
+
+
 def test_any_kind_of_numbers_gives_the_same_chart(no_matplotlib):
     plain = plot_counts([1, 2, 3], {"a": [1, 2.5, 4]}, "n", "steps")
     for sizes, values in [

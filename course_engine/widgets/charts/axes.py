@@ -20,6 +20,7 @@ from course_engine.widgets.shapes import DIM, PALE, SHADE
 _TICK_SIZE = 13  # of the labels' font
 _LEAST_GAP = 34  # between two labelled ticks
 _PADDING = 0.03  # at each end of a scale, so that no dot is on the frame
+_REACH = 0.3  # the part of a step by which a scale grows, to end on a tick
 _NAME_WIDTH = 210
 _SMALLEST = 1e-100  # that a scale tells from zero
 _UP_TO_TEN = (1, 1.25, 1.5, 2, 3, 5, 10)
@@ -99,11 +100,12 @@ def linear_axis(values: Collection[float], length: float, upright: bool = False)
         finest = max(finest, 0)
     for figure, power in _round_steps(finest):
         step = figure * 10.0**power
-        multiples = range(ceil(low / step), floor(high / step) + 1)
+        multiples = range(ceil(low / step - _REACH), floor(high / step + _REACH) + 1)
         labels = _labels([float(f"{figure * n}e{power}") for n in multiples])
-        if length * (step / (high - low)) >= _room_for(labels, upright):
+        ends = [low, high, *labels]
+        if length * (step / (max(ends) - min(ends))) >= _room_for(labels, upright):
             break
-    return Axis(low, high, length, labels)
+    return Axis(min(ends), max(ends), length, labels)
 
 
 def log_axis(values: Collection[float], length: float, upright: bool = False) -> Axis:
