@@ -11,7 +11,8 @@ from course_engine.widgets.shapes import GOLD, INK, PAPER, box, label, moved, ta
 WIDTH = 70
 HEIGHT = 98
 STRIP = 22  # how much of a covered card must show
-BACK_STRIP = 9  # the same, face down
+LARGE_STRIP = 25  # the same in large print. With less, a Q looks like an O, and a J like an I
+BACK_STRIP = 9  # of a card that is face down
 SMALL_WIDTH = 40
 SMALL_HEIGHT = 54
 _MOST_CARDS = 208

@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import quote
 
 from course_engine.cli.terminal import shell_command
-from course_engine.course import Course
+from course_engine.course import ENGINE, Course
 
 _HIDDEN = ["masters", "__pycache__", "*.pyc", "*~"]
+_STYLES = ENGINE / "publish/site/page"  # has custom.css, which fits pictures to a narrow window
 
 
 def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> None:
@@ -25,6 +26,7 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
     options = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{quote(course.first_lesson)}",
+        "--LabApp.custom_css=True",
         # The course works offline.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -44,6 +46,7 @@ def open_lab(course: Course, folder: Path, port: int | None, browser: bool) -> N
         options += ["--ServerApp.terminado_settings", f"shell_command={shell}"]
         server = LabApp.initialize_server(options)  # type: ignore[no-untyped-call]
         server.web_app.settings["page_config_hook"] = _without_news
+        server.web_app.settings["static_custom_path"].append(str(_STYLES))  # after the user's own
         server.start()
 
 

@@ -30,7 +30,9 @@ def is_attended() -> bool:
 
 def hiding_style(still: str) -> str:
     """Return HTML that hides the still picture of class `still`, for as long as it is shown."""
-    return f"<style>.{still}, .jp-OutputArea-child:has(.{still}) {{ display: none }}</style>"
+    # Two rules, because a browser that does not know :has would drop the whole of a shared one.
+    selectors = f".{still}", f".jp-OutputArea-child:has(.{still})"
+    return f"<style>{' '.join(each + ' { display: none }' for each in selectors)}</style>"
 
 
 class OnPage:

@@ -1,7 +1,7 @@
 // Turns a mouse, pen or finger into clicks and drops.
 // An element with a data-drag can be dragged, with those after it in its group, to one with a data-drop.
 
-const SLACK_PX = 6;
+const SLACK_PX = { mouse: 6, other: 14 }; // a press that moves less is a click. A fingertip rolls.
 const DOUBLE_MS = 250; // for a finger. With a mouse, the system says what a double click is.
 
 // Python may redraw the board between a press and its release, and the browser then reports no
@@ -9,7 +9,8 @@ const DOUBLE_MS = 250; // for a finger. With a mouse, the system says what a dou
 function followPointer(stage, { click, drop }) {
   let press;
   let last;
-  const far = (event, from) => Math.hypot(event.clientX - from.x, event.clientY - from.y) >= SLACK_PX;
+  const slack = (event) => SLACK_PX[event.pointerType] ?? SLACK_PX.other;
+  const far = (event, from) => Math.hypot(event.clientX - from.x, event.clientY - from.y) >= slack(event);
   const dataAt = (event) => ({ ...event.target.closest("[data-action]")?.dataset });
 
   function lift() {
@@ -31,8 +32,15 @@ function followPointer(stage, { click, drop }) {
   stage.addEventListener("mousedown", (event) => {
     if (press && last && event.detail > 1) press.repeat = true;
   });
+  // Or the browser would take a finger's drag as a scroll: touch-action does nothing inside an SVG.
+  function keepFinger(event) {
+    if (!event.cancelable || !event.target.closest("[data-drag]")) return;
+    event.preventDefault();
+    stage.focus({ preventScroll: true });
+  }
+  stage.addEventListener("touchstart", keepFinger, { passive: false });
   stage.addEventListener("pointermove", (event) => {
-    if (!press?.data.drag || !event.buttons || (!press.lifted && !far(event, press))) return;
+    if (!event.isPrimary || !press?.data.drag || !event.buttons || (!press.lifted && !far(event, press))) return;
     if (!press.lifted) stage.setPointerCapture(event.pointerId);
     if (!press.lifted?.[0]?.[0].isConnected) lift();
     const scale = stage.querySelector("svg").getScreenCTM().a;
@@ -41,7 +49,7 @@ function followPointer(stage, { click, drop }) {
   });
 
   function release(event) {
-    if (!press) return;
+    if (!press || !event.isPrimary) return; // such as a thumb, while a finger drags
     const { data, repeat, lifted } = press;
     const completed = event.type === "pointerup";
     const strayed = far(event, press) && dataAt(event).action !== data.action;

@@ -42,9 +42,7 @@ function showReply(view) {
 }
 
 function render({ model, el }) {
-  const still = `.${model.get("still")}`;
-  const hiding = el.appendChild(document.createElement("style"));
-  hiding.textContent = `${still} { display: none } .jp-OutputArea-child:has(${still}) { display: none }`;
+  el.innerHTML = model.get("hiding");
   el.classList.add("cards-screen");
   const problem = element(el, "cards-problem", { role: "alert" });
   const stage = element(el, "cards-board", { tabindex: "0", role: "group" });
@@ -53,7 +51,9 @@ function render({ model, el }) {
   const view = () => el.closest(".cards-view") ?? el;
   const removal = new AbortController();
   const { signal } = removal;
+  const whole = () => el.closest(".cards-series") ?? view(); // a series has buttons above the view
   const fit = fitting(stage, view, signal);
+  revealing(stage, whole, signal);
   let ended = false;
   let timer;
   let waiting;
@@ -106,8 +106,7 @@ function render({ model, el }) {
     },
   });
   const shortcut = (key) => model.get("scene").shortcuts?.[key];
-  const controlled = () => el.closest(".cards-series") ?? view(); // a series has buttons above the view
-  followKeys(stage, controlled, { shortcut, send, everywhere: () => model.get("presenting"), signal });
+  followKeys(stage, whole, { shortcut, send, everywhere: () => model.get("presenting"), signal });
   // A button speaks to Python for itself, so this only asks whether Python is listening.
   const onButton = ({ target }) => view().contains(target) && target.closest("button") && ask({});
   window.addEventListener("click", onButton, { signal });

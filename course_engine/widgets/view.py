@@ -10,7 +10,7 @@ import traitlets
 
 from course_engine.support.failures import FAILURES, describe, own_lines
 from course_engine.support.text import printable
-from course_engine.widgets.on_page import OnPage
+from course_engine.widgets.on_page import OnPage, hiding_style
 from course_engine.widgets.picture import Picture
 
 Frame = tuple[Picture, int]  # and how many milliseconds it stays before the next one
@@ -63,7 +63,7 @@ class Screen(anywidget.AnyWidget):
     autofocus = traitlets.Bool().tag(sync=True)  # it takes the focus when it is first shown
     problem = traitlets.Unicode().tag(sync=True)
     answers = traitlets.Int().tag(sync=True)  # goes up when a message has been dealt with
-    still = traitlets.Unicode().tag(sync=True)  # the class of the picture that it stands for
+    hiding = traitlets.Unicode().tag(sync=True)  # HTML that hides the picture it stands for
 
     def __init__(self) -> None:
         super().__init__()
@@ -81,7 +81,7 @@ class View(OnPage):
     def __init__(self, name: str, *control_rows: Sequence[ipywidgets.Widget]) -> None:
         self._take_screen(name, Screen())
         super().__init__(*map(control_row, control_rows), self._screen)
-        self._screen.still = self._still_id
+        self._screen.hiding = hiding_style(self._still_id)
 
     def _take_screen(self, name: str, screen: Screen) -> None:
         self._name = name

@@ -1,4 +1,6 @@
+import re
 import shutil
+from itertools import pairwise
 
 import pytest
 from helpers import DATA, act, run_cell
@@ -7,6 +9,7 @@ from cards.blackhole import deal, make_position
 from cards.blackhole.game import small_deal
 from cards.blackhole.plain import backtrack, remembering
 from cards.views import BlackHoleTable, YukonTable, search_tree
+from cards.views._faces import HEIGHT, STRIP
 from cards.yukon import FOUNDATION, make_board, opening_board
 from cards.yukon.files import save_game
 from cards.yukon.players import greedy_choice
@@ -62,12 +65,14 @@ def test_notices():
 def test_where_did_i_go_wrong():
     trap = make_board("<AD> AH 2D | 2S | AC", home="AS")
     table = YukonTable(trap)
-    assert table._why.disabled and "waits until the game is lost" in act(table, "why")
-    assert "Stuck" not in act(table, "drop:2S:foundation") and table._why.disabled
-    assert "Stuck" in act(table, "drop:AC:foundation") and not table._why.disabled
+    table._why.click()
+    assert "waits until the game is lost" in repr(table)
+    assert "Stuck" not in act(table, "drop:2S:foundation")
+    assert "waits until the game is lost" in act(table, "why")
+    assert "Stuck" in act(table, "drop:AC:foundation")
     table._why.click()
     assert "looked at the hidden cards. You lost at move 1, 2♠ to the foundation." in repr(table)
-    assert table.board == trap and table._why.disabled
+    assert table.board == trap
     assert open_hand(after_move(trap, table._hinted)).status == "won"
     assert "Stuck" in act(table, "redo", "redo")
 
@@ -283,3 +288,25 @@ def test_next_deal_after_a_small_game_says_what_has_changed():
     assert "with the full deck" in act(table, "next deal")
     act(table, "undo")
     assert table.position == start
+
+
+def tops_in(svg):
+    return {
+        code: float(y) for code, y in re.findall(r'data-id="(\w+)" style="[^"]*,(.+?)px\)', svg)
+    }
+
+
+def test_a_long_stack_hides_no_cards_letter_and_a_short_one_spreads_for_a_finger():
+    long = [rank + suit for suit in "SH" for rank in "KQJT98765"]
+    table = YukonTable(make_board(f"<2C 3C 4C 5C 6C 7C> {' '.join(long)} | QD JD"))
+    picture = table._scene(live=True)
+    tops = tops_in(picture.svg)
+    assert min(tops[b] - tops[a] for a, b in pairwise(long)) >= STRIP - 0.1
+    assert tops[long[-1]] + HEIGHT < picture.height - 52  # which its two lines of words take
+    assert tops["JD"] - tops["QD"] > 1.5 * STRIP
+
+
+def test_only_a_top_card_of_black_hole_takes_a_fingers_swipe():
+    table = BlackHoleTable(2)
+    dragged = re.findall(r'data-drag="drop:(\w+)"', table._scene(live=True).svg)
+    assert dragged == [stack[-1].code for stack in table.position.stacks]

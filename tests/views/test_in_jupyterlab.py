@@ -1,5 +1,6 @@
 """The widgets and the feedback, in real JupyterLab."""
 
+from finger import GLIDED
 from helpers import ROOT
 from playwright.sync_api import expect
 
@@ -11,7 +12,6 @@ from cards.yukon.referee import legal_moves
 from course_engine.notebook.reading import read_notebook
 
 expect.set_options(timeout=90_000)
-GLIDED = "board => Promise.allSettled(board.getAnimations({subtree: true}).map(a => a.finished))"
 
 
 def at_rest(board, words):
@@ -23,6 +23,9 @@ def test_a_student_arrives_at_the_first_lesson_and_the_trick_finds_their_card(la
     page = lab.open()
     expect(page.locator("h1").first).to_contain_text("Start here")
     expect(page.locator(".jp-RenderedSVG img").first).to_be_visible()  # before anything has run
+    page.set_viewport_size({"width": 768, "height": 1000})
+    assert page.locator(".jp-RenderedSVG").first.evaluate("e => e.scrollWidth <= e.clientWidth")
+    page.set_viewport_size({"width": 1280, "height": 1000})
     lab.run_all()
     assert not page.evaluate("jupyterapp.hasPlugin('@jupyterlab/apputils-extension:announcements')")
     board, chosen = lab.board(), shuffled(1)[4]

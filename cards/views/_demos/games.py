@@ -118,7 +118,7 @@ class YukonExample(_SolitaireExample[Board], YukonTable):
         return f"Lost after {self._history.at} moves, with {self._face_down()} still face down."
 
     def _draw(self, state: Board, style: TableStyle) -> Picture:
-        return cropped(draw_tableau(state, style, max(320, room_for(state, 0.9))), 6)
+        return cropped(draw_tableau(state, style, max(320, room_for(state, style))), 6)
 
 
 class BlackHoleExample(_SolitaireExample[Position], BlackHoleTable):

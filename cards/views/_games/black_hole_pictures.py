@@ -1,13 +1,14 @@
 """Pictures of Black Hole: a position, and its circle of ranks."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import ceil, cos, sin, tau
 
 from cards.blackhole import Position
 from cards.blackhole.circle import crossings
 from cards.card import Card, hand
-from cards.views._faces import HEIGHT, STRIP, WIDTH
-from cards.views._games.piles import TableStyle, lone_card, pile, place
+from cards.views._faces import HEIGHT, WIDTH
+from cards.views._games.piles import TableStyle, least_room, lone_card, pile, place
 from course_engine.widgets.picture import Picture, caption, stacked
 from course_engine.widgets.shapes import (
     ALARM,
@@ -38,17 +39,18 @@ def draw_position(position: Position, lit: str | Iterable[Card] = ()) -> Picture
 
 def draw_stacks(position: Position, style: TableStyle, height: int = 0) -> Picture:
     """The hole on the left, and up to nine stacks to a row, with room for `height` cards each."""
-    tall = STRIP * (max(height, 1, *map(len, position.stacks)) - 1) + HEIGHT + 18
+    tall = style.strip * (max(height, 1, *map(len, position.stacks)) - 1) + HEIGHT + 18
     rows = max(1, ceil(len(position.stacks) / _ACROSS))
     y = max(26, 18 + (tall * rows - 18 - HEIGHT) / 2)
     mats = tag("circle", cx=75, cy=y + 49, r=66, fill="#04150e", stroke=GOLD, stroke_opacity=0.4)
     mats += place(style, HOLE, f"The hole: {position.hole.name}", 40, y)
     cards = ""
+    fanned = replace(style, tops_only=True)
     for n, stack in enumerate(position.stacks):
         x = 156 + _PITCH * (n % _ACROSS)
         top = 18 + tall * (n // _ACROSS)
         mats += place(TableStyle(), n + 1, "", x, top)
-        cards += pile(style, n + 1, x, top, [], stack)[0]
+        cards += pile(fanned, n + 1, x, top, [], stack, least_room(style, 0, len(stack)))[0]
     cards += lone_card(style, position.hole, 40, y)
     if position.ranks != 13:
         mats += label(f"{position.ranks} ranks", 75, y + HEIGHT + 34, 13, DIM)

@@ -25,7 +25,7 @@ class FileBox(Generic[State]):
     """A box for a file's name. `save` and `load` return a message, or raise Refusal."""
 
     def __init__(self, name: str) -> None:
-        self.control = text_box("File", name, 210)
+        self.control = text_box("File", name, 190)
 
     def save(self, history: History[State]) -> str:
         """Save a game. It takes a new name unless it has every move of the file's own game."""

@@ -5,9 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cards.card import RANKS, Card
-from cards.views._faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, back, face
+from cards.views._faces import BACK_STRIP, HEIGHT, LARGE_STRIP, STRIP, WIDTH, back, face
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import DIM, GOLD, SHADE, box, label, moved, tag
+
+_THINNEST_BACK = 4
+_FINGER_STRIP = (
+    36  # how far a pile in play spreads if it has room, so that a finger can pick a card
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,17 @@ class TableStyle:
     four_colors: bool = False
     x_ray: bool = False  # pencil each face-down card's name on its back
     large: bool = False
+    tops_only: bool = False  # a covered card cannot be dragged, so a swipe on it scrolls the page
+
+    @property
+    def strip(self) -> int:
+        """How much of a covered card must show."""
+        return LARGE_STRIP if self.large else STRIP
+
+
+def least_room(style: TableStyle, down: int, up: int) -> float:
+    """The least height of a pile with so many cards face down and face up."""
+    return HEIGHT + _THINNEST_BACK * down + style.strip * max(0, up - 1)
 
 
 def place(
@@ -45,13 +61,21 @@ def pile(
     up: Sequence[Card],
     room: float = 10_000,
 ) -> tuple[str, float]:
-    """Draw a fanned pile, squeezed into `room` if need be. Return the SVG and its height."""
-    drops = [STRIP if style.x_ray else BACK_STRIP] * len(down) + [STRIP] * len(up)
-    squeeze = min(1, (room - HEIGHT) / max(1, sum(drops[:-1])))
+    """Draw a fanned pile in `room`, and return the SVG and its height.
+
+    Only the face-down cards are ever squeezed, since the others have to be read.
+    """
+    spare = room - least_room(style, len(down), len(up))
+    usual = STRIP if style.x_ray else BACK_STRIP
+    back_strip = min(usual, _THINNEST_BACK + spare / max(1, len(down)))
+    spare -= (back_strip - _THINNEST_BACK) * len(down)
+    widest = _FINGER_STRIP if style.live and not style.large else style.strip
+    strip = min(widest, style.strip + spare / max(1, len(up) - 1))
+    drops = [back_strip] * len(down) + [strip] * len(up)
     body = ""
     top = y
     for index, card in enumerate([*down, *up]):
-        top = y + squeeze * sum(drops[:index])
+        top = y + sum(drops[:index])
         if index < len(down):
             drawn = back(repr(card) if style.x_ray and card.rank in RANKS else "")
             body += tag("g", drawn, transform=f"translate({x:g} {top:.1f})", pointer_events="none")
@@ -80,7 +104,7 @@ def lone_card(
         return tag("g", drawn, transform=f"translate({x:g} {y:.1f})")
     handle = {
         "data_action": f"pick:{card.code}",
-        "data_drag": f"drop:{card.code}",
+        "data_drag": None if covered and style.tops_only else f"drop:{card.code}",
         "data_double": f"double:{card.code}",
         "role": "button",
         "tabindex": -1 if covered else 0,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cards.card import Card, hand
 from cards.pairs import length
-from cards.views._faces import BACK_STRIP, HEIGHT, STRIP, WIDTH, suit_shape
-from cards.views._games.piles import TableStyle, lone_card, pile, place
+from cards.views._faces import HEIGHT, WIDTH, suit_shape
+from cards.views._games.piles import TableStyle, least_room, lone_card, pile, place
 from cards.yukon.boards import FOUNDATION, Board, homes_of, stacks_of
 from cards.yukon.notation import board_text
 from course_engine.widgets.picture import Picture
@@ -25,10 +25,10 @@ def draw_board(board: Board, lit: str | Iterable[Card] = (), x_ray: bool = False
     return picture
 
 
-def room_for(board: Board, squeeze: float = 0.7) -> float:
+def room_for(board: Board, style: TableStyle) -> float:
     """The least height in which the longest stack can still be read."""
-    fans = (BACK_STRIP * length(down) + STRIP * (length(up) - 1) for down, up in stacks_of(board))
-    return HEIGHT + squeeze * max(fans, default=0)
+    rooms = (least_room(style, length(down), length(up)) for down, up in stacks_of(board))
+    return max(rooms, default=HEIGHT)
 
 
 def draw_tableau(board: Board, style: TableStyle, room: float | None = None) -> Picture:

@@ -96,7 +96,6 @@ class YukonTable(Solitaire[Board]):
         self._expert = Expert()
         self._given_up: Board | None = None
         self._why = push_button("Where did I go wrong?")
-        self._why.tooltip = "For when a game is lost. It looks at the hidden cards."
         start = start if isinstance(start, int) else as_board(start)
         super().__init__("Yukon", start, YukonFileBox("yukon_game.txt"), self._why)
         self._watch(lambda: self._on_action("why"), self._why)
@@ -180,10 +179,6 @@ class YukonTable(Solitaire[Board]):
         self._hinted = found.better
         self._games.go_back_to(found.at)
 
-    def _redraw(self) -> None:
-        self._why.disabled = self._state is not self._given_up
-        super()._redraw()
-
     def _game_over_message(self, state: Board) -> str:
         if is_won(pack(state)):
             return self._win_message()
@@ -194,7 +189,7 @@ class YukonTable(Solitaire[Board]):
 
     def _draw(self, state: Board, style: TableStyle) -> Picture:
         small = referee.cards_on(self._history.start).total() <= 12
-        room = max(280 if small else 405, room_for(state))
+        room = max(280 if small else 405, room_for(state, style))
         return draw_tableau(state, style, room if style.live else None)
 
     def _keys(self) -> dict[str, str]:

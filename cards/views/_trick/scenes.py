@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cards.card import Card
 from cards.layout import Layout
-from cards.views._faces import HEIGHT, STRIP, WIDTH, face
+from cards.views._faces import HEIGHT, LARGE_STRIP, STRIP, WIDTH, face
 from course_engine.widgets.picture import Picture
 from course_engine.widgets.shapes import (
     ALARM,
@@ -64,7 +64,7 @@ class TrickScene:
             for row, card in enumerate(column):
                 order = row * len(columns) + index
                 delay = order * 900 // self.layout.size
-                cards[order] = self._card(card, x, _TOP + STRIP * scale * row, delay, scale)
+                cards[order] = self._card(card, x, _TOP + self._strip * scale * row, delay, scale)
         # Clicks fall through the cards to the mat beneath.
         body = mats + tag("g", "".join(cards[n] for n in sorted(cards)), pointer_events="none")
         if pointed is not None:
@@ -118,8 +118,12 @@ class TrickScene:
         return 1.3 if self.layout.columns <= 5 and self.layout.rows <= 9 else 1
 
     @property
+    def _strip(self) -> int:
+        return LARGE_STRIP if self.projected else STRIP
+
+    @property
     def _column_height(self) -> float:
-        return (STRIP * (self.layout.rows - 1) + HEIGHT) * self._scale
+        return (self._strip * (self.layout.rows - 1) + HEIGHT) * self._scale
 
     @property
     def _height(self) -> float:
