@@ -1,6 +1,6 @@
 """The course as a site, in Chromium, beside the course as it is installed.
 
-Run from the top folder:  python benchmarks/browser.py [start] [notebooks] [answers]
+Run from the top folder:  python benchmarks/browser.py [notebooks] [answers]
 """
 
 import importlib
@@ -20,40 +20,6 @@ from course_engine.notebook.reading import read_notebook
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 helpers, lab, lite = map(importlib.import_module, ["helpers", "lab", "lite"])
-
-
-def start(browser: Any, host: Any) -> None:
-    """From opening the link until the trick's table has answered a click."""
-
-    def play(page: Any) -> None:
-        page.locator(".jp-CodeCell .jp-InputPrompt").first.click()
-        page.keyboard.press("Shift+Enter")
-        page.locator(".cards-board [data-action]").first.click()
-        page.locator(".cards-board").get_by_text("Round 2 of 3").wait_for()
-
-    times: dict[str, list[float]] = {"site, first visit": [], "site, again": [], "JupyterLab": []}
-    for _ in range(5):
-        computer = lite.Computer(browser, host)
-        host.sent = []
-        for visit in "site, first visit", "site, again":
-            began = time.perf_counter()
-            computer.visit("course/")
-            play(computer.page)
-            times[visit].append(time.perf_counter() - began)
-            if visit == "site, first visit":
-                sent = sum(size for _, size in host.sent)
-        computer.context.close()
-        with tempfile.TemporaryDirectory() as home:
-            began = time.perf_counter()
-            with lab.jupyterlab(Path(home), browser) as local:
-                play(local.open())
-                times["JupyterLab"].append(time.perf_counter() - began)
-                local.page.context.close()
-    print(f"A first visit downloads {sent / 10**6:.1f} MB, with no compression by the host.")
-    for name, each in times.items():
-        print(
-            f"{name:<20}{statistics.median(each):5.1f} s, from {min(each):.1f} to {max(each):.1f}"
-        )
 
 
 def notebooks(browser: Any, host: Any) -> None:
@@ -129,7 +95,7 @@ def main(chosen: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(helpers.in_process("site", "--out", Path(folder, "course")), end="")
         with lite.static_host(folder) as host, lab.chromium() as browser:
-            for part in start, notebooks, answers:
+            for part in notebooks, answers:
                 if not chosen or part.__name__ in chosen:
                     part(browser, host)
 

@@ -3,7 +3,8 @@
 import json
 import shutil
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -23,16 +24,43 @@ class _Handler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        if not self.server.drops(self.path):
+            super().do_GET()
+
     def copyfile(self, source, output):
-        super().copyfile(source, output)
+        with suppress(ConnectionError):  # the page has gone
+            while piece := source.read(2**16):
+                self.server.wait_to_send(len(piece))
+                output.write(piece)
         self.server.sent.append((self.path, source.tell()))
+
+
+class _Host(ThreadingHTTPServer):
+    """`sent` lists the path and the size of each file that it has sent.
+
+    It hangs up on each path that `drops` picks, and all of its connections share `bits_a_second`.
+    """
+
+    request_queue_size = 64  # or a page's burst of requests would wait for a second
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), partial(_Handler, directory=folder))
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.sent, self.drops, self.bits_a_second = [], lambda path: False, None
+        self._line, self._free_at = threading.Lock(), 0
+
+    def wait_to_send(self, size):
+        if self.bits_a_second:
+            with self._line:
+                until = max(self._free_at, time.monotonic()) + 8 * size / self.bits_a_second
+                self._free_at = until
+            time.sleep(max(0, until - time.monotonic()))
 
 
 @contextmanager
 def static_host(folder):
-    """Its `sent` lists the path and the size of each file that it has sent."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as host:
-        host.sent, host.url = [], f"http://127.0.0.1:{host.server_port}"
+    with _Host(folder) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield host
         host.shutdown()
@@ -44,7 +72,7 @@ class Computer:
     def __init__(self, browser, host, width=1280, height=900, **options):
         self.browser = browser
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        self.context.set_default_timeout(120_000)
+        self.context.set_default_timeout(30_000)
         self.host, self.faults, self.page = host, [], self.context.new_page()
         ours = (host.url, "blob:", "data:")
         self.context.on("request", lambda r: r.url.startswith(ours) or self.faults.append(r.url))

@@ -66,9 +66,7 @@ def _in_naps(sleep: Callable[[float], None]) -> Callable[[Any], None]:
     """Return a `sleep` that can be stopped. Pyodide delivers no signal during its own."""
 
     @wraps(sleep)
-    def stoppable(seconds: Any, /) -> None:
-        if not isinstance(seconds, int | float) or not seconds >= 0:
-            return sleep(seconds)  # which says what is wrong with it
+    def stoppable(seconds: float, /) -> None:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             sleep(min(left, _NAP_SECONDS))

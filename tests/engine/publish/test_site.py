@@ -1,13 +1,13 @@
 """`cards site`, used in a browser from a sub-path of a plain static host."""
 
 import csv
-import io
+import gzip
 import json
 import re
-import zipfile
+from pathlib import Path
 
 import pytest
-from helpers import DATA, NAMES, Work, copy_course, in_process, run_cards
+from helpers import DATA, NAMES, ROOT, Work, copy_course, in_process, model, run_cards
 from lite import CELL, text_of
 from own_course import TITLE, own_course
 from playwright.sync_api import expect
@@ -26,18 +26,21 @@ CLOSE_OTHERS = """async () => {
 
 
 def everything_in(site):
-    """All of the course's own text, within zips too."""
-    texts = [path.read_bytes() for path in (site / "files").rglob("*.*")]
-    (library,) = site.glob("python/*/cards-*.zip")
-    with zipfile.ZipFile(io.BytesIO(library.read_bytes())) as archive:
-        return [*texts, *map(archive.read, archive.namelist())], archive.namelist()
+    """All of the course's own text, with Python's memory, and the names of the library's files."""
+    paths = [*(site / "files").rglob("*.*"), *(site / "python/files").iterdir()]
+    image = gzip.decompress((site / "python/image").read_bytes())
+    names = [file["path"] for file in json.loads(image.rpartition(b"\n")[2])["files"]]
+    return [image, *(path.read_bytes() for path in paths)], names
 
 
 def test_a_site_holds_no_answer_or_rubric(www):
     texts, names = everything_in(www / "cs 101/cards")
     notebooks = b"\n".join(text for text in texts if text.startswith(b'{\n "cells"')).decode()
-    assert notebooks.count('"id": "setup"') == 2 * len(NAMES)
     assert not re.search("SOLUTION|Model answer|Rubric:", notebooks)
+    everything = b"".join(texts)
+    assert everything.count(b'"id": "setup"') == 2 * len(NAMES)
+    for private in model(LISTS, "length").strip(), str(ROOT), str(Path.home() / ".cache"):
+        assert private.encode() not in everything and json.dumps(private).encode() not in everything
     assert not [name for name in names if "solutions" in name]
 
 

@@ -21,6 +21,7 @@ function addDefaults(value, schema, root) {
     const steps = schema.$ref.split("/").slice(1);
     addDefaults(value, steps.reduce((part, step) => part?.[step], root), root);
   }
+  for (const { $ref } of schema.oneOf ?? []) addDefaults(value, { $ref }, root);
   if (Array.isArray(value)) return value.forEach((item) => addDefaults(item, schema.items, root));
   const properties = schema.properties ?? {};
   for (const [name, { default: usual }] of Object.entries(properties))
