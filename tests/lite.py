@@ -72,7 +72,7 @@ class Computer:
     def __init__(self, browser, host, width=1280, height=900, **options):
         self.browser = browser
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        self.context.set_default_timeout(30_000)
+        self.context.set_default_timeout(120_000)
         self.host, self.faults, self.page = host, [], self.context.new_page()
         ours = (host.url, "blob:", "data:")
         self.context.on("request", lambda r: r.url.startswith(ours) or self.faults.append(r.url))

@@ -86,7 +86,9 @@ def _run_deno(doing: str, arguments: Sequence[str | Path], work: Path) -> None:
     environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings}
     run = subprocess.run([deno(), *arguments], cwd=work, env=environment, capture_output=True)
     if run.returncode:
-        said = re.sub(r"(?m)^    at .*", "", run.stderr.decode(errors="replace"))  # no JavaScript stack
+        said = re.sub(
+            r"(?m)^    at .*", "", run.stderr.decode(errors="replace")
+        )  # no JavaScript stack
         raise CourseError(f"{doing} failed ({_ending(said)})")
 
 

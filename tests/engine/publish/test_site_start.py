@@ -104,7 +104,9 @@ def test_a_python_that_does_not_arrive_is_reported_and_a_reload_mends_it(browser
         host.drops = lambda path: path.endswith(code)
         computer = Computer(browser, host)
         computer.page.goto(f"{host.url}/cs 101/cards/")
-        expect(computer.page.get_by_text("Python could not be started")).to_be_visible(timeout=60_000)
+        expect(computer.page.get_by_text("Python could not be started")).to_be_visible(
+            timeout=60_000
+        )
         host.drops = lambda path: False
         with computer.page.expect_navigation():
             computer.page.get_by_role("button", name="Reload").click()

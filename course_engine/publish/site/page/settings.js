@@ -14,13 +14,14 @@ export function trustDefaultSettings({ prototype }) {
   };
 }
 
-// As Ajv does with `useDefaults`.
+// As Ajv does with `useDefaults`, for the keywords that JupyterLab's schemas have. A test compares.
 function addDefaults(value, schema, root) {
   if (!schema || !value || typeof value !== "object") return;
   if (schema.$ref) {
     const steps = schema.$ref.split("/").slice(1);
     addDefaults(value, steps.reduce((part, step) => part?.[step], root), root);
   }
+  for (const part of schema.allOf ?? []) addDefaults(value, part, root);
   for (const { $ref } of schema.oneOf ?? []) addDefaults(value, { $ref }, root);
   if (Array.isArray(value)) return value.forEach((item) => addDefaults(item, schema.items, root));
   const properties = schema.properties ?? {};
