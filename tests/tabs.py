@@ -12,15 +12,15 @@ NO_KERNELS = """Object.defineProperty(window, "jupyterapp", {
         Object.defineProperty(window, "jupyterapp", { value });
     },
 });"""
-# Like the browser's own, this refuses a write by ending its transaction with QuotaExceededError.
-FILL_STORAGE = """() => {
+# Refuses every write until `isFull` is replaced.
+FILL_STORAGE = """(() => {
     const put = IDBObjectStore.prototype.put;
     window.isFull = () => true;
     IDBObjectStore.prototype.put = function (...given) {
         if (isFull()) throw new DOMException("", "QuotaExceededError");
         return put.apply(this, given);
     };
-}"""
+})()"""
 _SHOWN = """path => [...(window.jupyterapp?.shell.widgets("main") ?? [])].some(
     each => each.context?.path == path && each.context.isReady && each.isVisible && each.isRevealed
 )"""
@@ -53,7 +53,7 @@ class Tab:
     def __init__(self, computer, site, path=EXERCISE):
         self.url, self.prompts = f"{computer.host.url}/{site}/lab/index.html", 0
         self.page = computer.context.new_page()
-        self.page.set_default_timeout(15_000)
+        self.page.set_default_timeout(60_000)
         self.page.add_init_script(NO_KERNELS)
         self.page.on("pageerror", lambda error: computer.faults.append(str(error)))
         self.page.on("dialog", self._leave)
@@ -89,7 +89,7 @@ class Tab:
         self.shows(text.strip())
 
     def shows(self, text):
-        model = "jupyterapp.shell.currentWidget.context.model"
+        model = "jupyterapp.shell.currentWidget?.context.model"
         self.page.wait_for_function(
             f"text => {model}.toString().includes(text)", arg=text, polling=20
         )

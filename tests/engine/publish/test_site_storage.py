@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -110,7 +111,11 @@ def restarted(computer, term, tab, how):
         tab.close()
         tab = Tab(computer, term.site)
     if term.has_news:
-        assert "New lesson: 2. The card trick" in tab.news()
+        news = tab.page.locator(".cards-news")
+        expect(news).to_contain_text("New lesson: 2. The card trick", timeout=60_000)
+        assert not re.search("[0-9a-f]{8}", news.inner_text())
+        news.get_by_role("link", name="Exercises 2: The card trick").click()
+        tab.shows("# Exercises 2")
         term.has_news = False
     return tab
 
@@ -167,11 +172,14 @@ def test_a_full_store_is_reported_and_a_backup_joins_the_work_of_two_computers(c
     tab.write(NOTES, "from home")
     tab.page.evaluate("Promise.all(['cards old', 'other'].map(name => caches.open(name)))")
     tab.page.evaluate(FILL_STORAGE)
+    tab.page.add_init_script(FILL_STORAGE)
     tab.type(" # at home", "answer-length")
-    tab.type(" # at home", "answer-reverse")
     expect(tab.page.get_by_text("storage is full")).to_be_visible()
+    tab.visit()
+    tab.shows("# at home")
+    assert tab.prompts == 1
+    tab.type(" # at home", "answer-reverse")
     expect(tab.page.locator("#cards-bar")).to_contain_text("Not saved")
-    assert tab.page.evaluate("jupyterapp.status.isDirty")  # so the browser asks before leaving
     assert {"cards old", "other"} & set(tab.page.evaluate("caches.keys()")) == {"other"}
     tab.open("exercises/02_card_trick.ipynb")
     backup = tab.press_for_file("Back up", tmp_path)

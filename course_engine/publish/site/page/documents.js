@@ -2,7 +2,7 @@
 // other tabs save. So JupyterLab never has to ask which version to throw away.
 
 import { asJson, editedFile, editedText, notebookOf } from "./files.js";
-import { editsIn } from "./journal.js";
+import { editsIn, withEdits } from "./journal.js";
 import { cellsOf, difference, mergeNotebooks, mergeTexts, sameCell, sameValue } from "./merge.js";
 import { joinLines } from "./outputs.js";
 
@@ -23,6 +23,8 @@ export class Documents {
     store.drive.fileChanged.connect((_, { newValue }) => {
       for (const each of this.all()) if (each.context.path === newValue?.path) each.catchUp();
     });
+    journal.adopt = (entry) =>
+      this.all().some((each) => each.context.path === entry.path && each.adopt(entry));
     document.addEventListener("visibilitychange", () => this.saveAll());
     // JupyterLab asks "Leave this page?" if this is true.
     const isAtRisk = () => notices.hasUnsaved || this.all().some((each) => !each.isJournalled);
@@ -77,6 +79,17 @@ class Document {
   // The edits that are not stored yet, as the journal has them, or null.
   edits() {
     return editsIn(this.#entry());
+  }
+
+  // Shows the edits that an ended tab has left, as if they were typed here. Returns whether it has.
+  adopt(entry) {
+    const { kind, model } = this;
+    const { file, isClash } = withEdits(kind.file(model), entry);
+    if (isClash) return false;
+    kind.merge(model, kind.typed(model), kind.read(file));
+    model.dirty = true;
+    this.#note();
+    return this.isJournalled;
   }
 
   catchUp() {

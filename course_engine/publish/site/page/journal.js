@@ -11,6 +11,8 @@ import { sleep } from "./store.js";
 export class Journal {
   #tab = newId();
   #awaited = new Map();
+  // Takes over an entry that cannot be saved, if it can, and returns whether it has.
+  adopt = () => false;
 
   constructor(store, notices) {
     Object.assign(this, { store, notices, prefix: `cards unsaved ${store.base} ` });
@@ -84,14 +86,16 @@ export class Journal {
           await files.put(path, file);
           return place;
         });
-        localStorage.removeItem(key);
         if (kept) this.notices.kept(path, kept);
-        return this.notices.saved(key);
+        break;
       } catch (error) {
+        if (this.adopt(entry)) break;
         this.notices.notSaved(key, error);
         await sleep(2000);
       }
     }
+    this.write(key, null);
+    this.notices.saved(key);
   }
 
   // The file as it would open, which is the site's own if none is stored. Null if there is none.
