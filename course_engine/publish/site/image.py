@@ -25,7 +25,8 @@ def add_python(folder: Path, runtime: Path, library: bytes, notebooks: Files) ->
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         (work / "library.zip").write_bytes(library)
-        arguments = [runtime, work / "library.zip", folder, *_library_modules(notebooks)]
+        paths = runtime, work / "library.zip", folder
+        arguments: list[str | Path] = [*paths, *_library_modules(notebooks)]
         run_script("cards: starting the site's Python", _SCRIPT, arguments, work)
 
 
