@@ -64,6 +64,7 @@ class Tab:
         dialog.accept()
 
     def visit(self, path=EXERCISE):
+        self.page.bring_to_front()
         self.page.goto(f"{self.url}?path={path}")
         self.page.wait_for_function(_SHOWN, arg=path)
 
@@ -72,6 +73,7 @@ class Tab:
             self.page.close(run_before_unload=True)
 
     def open(self, path):
+        self.page.bring_to_front()
         self.page.evaluate(
             "path => void jupyterapp.commands.execute('docmanager:open', {path})", path
         )
@@ -82,7 +84,6 @@ class Tab:
 
     def type(self, text, cell=None, path=EXERCISE):
         """Types at the end of a cell, or of a text file."""
-        self.page.bring_to_front()
         self.open(path)
         assert self.page.evaluate(_CURSOR_TO_END, cell)
         self.page.keyboard.insert_text(text)
