@@ -58,7 +58,7 @@ def play(computer: Any, site: str) -> float:
 def first_check(computer: Any) -> float:
     """Return the time from a lesson to its exercise's feedback on a wrong answer."""
     computer.open(f"notebooks/{LISTS}")
-    time.sleep(3)
+    time.sleep(10)  # of reading
     began = time.perf_counter()
     computer.open(f"exercises/{LISTS}")
     computer.run("setup")

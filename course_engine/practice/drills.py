@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from course_engine.course import LIBRARY, CourseError, new_seed
+from course_engine.course import LIBRARY, CourseError, find_course, new_seed
 from course_engine.practice.problems import ByHand, Choice, FindBug, Unsuitable
 
 _PACKAGE = f"{LIBRARY}.practice.drills"
@@ -90,6 +90,16 @@ def drills_of(lesson: str) -> list[Drill]:
 def course_drills() -> list[Drill]:
     """Return the drills of every lesson that has been released, in the order of the course."""
     return sorted(_each_drill(), key=lambda drill: drill.lesson)
+
+
+def drills_until(lesson: str) -> list[Drill]:
+    """Return the drills of `lesson` and of those before it.
+
+    A lesson's drills are slow to import, so those that its notebook shows to be later are not.
+    """
+    later = [path.stem for path in find_course().notebooks.glob("[0-9]*") if path.stem > lesson]
+    modules = sorted({*_modules()} - {stem.partition("_")[2] for stem in later})
+    return [drill for module in modules for drill in _drills_in(module) if drill.lesson <= lesson]
 
 
 def find_drill(name: str) -> Drill:

@@ -7,7 +7,7 @@ from typing import Any
 from course_engine.checking.question import Question
 from course_engine.course import new_seed
 from course_engine.practice.choose import ChooseView
-from course_engine.practice.drills import Drill, course_drills
+from course_engine.practice.drills import Drill, drills_until
 from course_engine.practice.keeping import Keeper
 from course_engine.practice.own_code.questions import can_ask_about, questions_about
 from course_engine.practice.series import DrillView, Round, Rounds
@@ -21,7 +21,7 @@ _ADVICE = {
 
 def drill_for(exercise: str, cause: str) -> Drill | None:
     """Return a drill for `cause`: the narrowest, of the latest lesson so far that has one."""
-    remedies = [d for d in course_drills() if d.lesson <= exercise and cause in d.mistakes]
+    remedies = [drill for drill in drills_until(exercise) if cause in drill.mistakes]
     return max(remedies, key=lambda drill: (drill.lesson, -len(drill.mistakes)), default=None)
 
 

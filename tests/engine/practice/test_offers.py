@@ -3,6 +3,8 @@
 import ast
 import codecs
 import re
+import subprocess
+import sys
 from itertools import count
 from unittest.mock import patch
 
@@ -111,3 +113,12 @@ def test_an_offered_bug_is_a_case_of_the_named_mistake():
     with patch("course_engine.practice.drills.new_seed", count().__next__):
         for label in drill.mistakes:
             assert label in drill.variant(drill.seed_about(label)).mistakes
+
+
+def test_an_offer_imports_no_later_lessons_drills():
+    code = """import sys
+from course_engine.practice.offers import drill_for
+drill_for("01_linked_lists", "no such cause")
+print(*(name.rpartition(".")[2] for name in sys.modules if ".drills." in name))"""
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "linked_lists" in imported and not {"card_trick", "tradeoffs"} & {*imported}

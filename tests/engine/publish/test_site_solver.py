@@ -30,8 +30,8 @@ def test_the_lesson_runs_with_its_full_deal_and_can_be_changed(computer):
     assert computer.run("c96110d3", edited) == "4"
 
 
-def test_the_exercise_is_checked_in_full_but_not_before_the_solver_has_come(computer):
-    computer.context.route("**/z3.zip*", lambda route: route.abort())
+def test_the_exercise_is_checked_in_full_but_not_before_the_solver_has_come(computer, monkeypatch):
+    monkeypatch.setattr(computer.host, "drops", lambda path: path.endswith("/z3.zip"))
     computer.visit(f"cs 101/cards/lab/index.html?path=exercises/{NAME}.ipynb")
     for question in QUESTIONS:
         computer.type(f"answer-{question}", model(NAME, question))
@@ -40,7 +40,7 @@ def test_the_exercise_is_checked_in_full_but_not_before_the_solver_has_come(comp
     refusal = computer.run("check-played_last")
     assert refusal.startswith("The solver could not be loaded") and "point" not in refusal
 
-    computer.context.unroute("**/z3.zip*")
+    monkeypatch.undo()
     computer.command("notebook:run-all-cells")
     assert computer.shown("d77fe6e7").count("4♠]") == 4
     assert "14 of 14 automatic points" in text_of(computer.notebook()["cells"][-1])

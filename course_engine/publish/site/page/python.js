@@ -26,6 +26,7 @@ async function start(runtime) {
       return module;
     },
   });
+  (await image).bytes.buffer.transfer?.(0); // or Pyodide would hold on to all 50 MB
   pyodide.pyimport("course_engine.browser.kernel").resume();
   return pyodide;
 }
