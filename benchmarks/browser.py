@@ -1,6 +1,6 @@
-"""The course as a site, in Chromium, beside the course as it is installed.
+"""The course as a site, in a browser, beside the course as it is installed.
 
-Run from the top folder:  python benchmarks/browser.py [notebooks] [answers]
+Run from the top folder:  python benchmarks/browser.py [notebooks] [answers] [firefox]
 """
 
 import importlib
@@ -94,10 +94,11 @@ def answers(browser: Any, host: Any) -> None:
 def main(chosen: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(helpers.in_process("site", "--out", Path(folder, "course")), end="")
-        with lite.static_host(folder) as host, lab.chromium() as browser:
-            for part in notebooks, answers:
-                if not chosen or part.__name__ in chosen:
-                    part(browser, host)
+        launch = lab.firefox if "firefox" in chosen else lab.chromium
+        parts = [part for part in (notebooks, answers) if part.__name__ in chosen]
+        with lite.static_host(folder) as host, launch() as browser:
+            for part in parts or (notebooks, answers):
+                part(browser, host)
 
 
 if __name__ == "__main__":
