@@ -1,7 +1,7 @@
 """Says in plain words what an update has changed in a student's notebook, and where."""
 
 from course_engine.notebook.reading import Json
-from course_engine.publish.master import heading_of, source_of
+from course_engine.publish.master import headings_in, source_of
 from course_engine.publish.merge_cells import NOTE_LABEL
 from course_engine.support.text import counted
 
@@ -21,7 +21,7 @@ def change_summary(before: Json, after: Json) -> str:
     notes = 0
     heading = ""
     for cell, source in zip(after["cells"], new, strict=True):
-        heading = heading_of(cell) or heading
+        heading = [heading, *headings_in(cell)][-1]
         if source in old:
             continue
         if source.startswith(NOTE_LABEL):

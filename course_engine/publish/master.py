@@ -63,10 +63,11 @@ def sources_of(notebook: Json) -> list[str]:
     return [source_of(cell) for cell in notebook["cells"]]
 
 
-def heading_of(cell: Json) -> str:
-    """Return the heading with which the cell begins, or ''."""
-    heading = re.match(r"\s*#+ +(.+)", source_of(cell)) if cell["cell_type"] == "markdown" else None
-    return heading[1].replace("`", "").strip() if heading else ""
+def headings_in(cell: Json) -> list[str]:
+    """Return the words of each heading. A comment in quoted code is none."""
+    text = source_of(cell) if cell["cell_type"] == "markdown" else ""
+    prose = re.sub(r"(?ms)^(`{3,}).*?^\1", "", text)
+    return [each.replace("`", "").strip() for each in re.findall(r"(?m)^#+ +(.+)", prose)]
 
 
 def text_hash(cell: Json) -> str:

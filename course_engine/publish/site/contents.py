@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from course_engine.course import ENGINE, LIBRARY, Settings, first_lesson_in
-from course_engine.publish.master import RECORD, Files, as_master, dump, heading_of, load
+from course_engine.publish.master import RECORD, Files, as_master, dump, headings_in, load
 from course_engine.publish.release import Release
 from course_engine.support.files import zipped
 
@@ -35,7 +35,7 @@ def versions_of(notebooks: Files) -> dict[str, object]:
     for name in sorted(notebooks, key=lambda name: PurePosixPath(name).name):
         notebook = load(name, notebooks[name])
         stamps = notebook["metadata"]
-        titles = filter(None, map(heading_of, notebook["cells"]))
+        titles = (title for cell in notebook["cells"] for title in headings_in(cell))
         facts[name] = {
             "title": next(titles, PurePosixPath(name).stem),
             "version": [stamps["cards"]["fingerprint"], stamps[RECORD]["cells"]],

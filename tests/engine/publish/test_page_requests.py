@@ -120,7 +120,7 @@ def test_an_update_says_what_changed_and_where():
     assert reply["summary"].startswith(
         "1 cell was corrected, 1 cell was added, 1 cell was removed and you have 1 note"
     )
-    assert "Look under “Exercises 1: Linked lists”, “" in reply["summary"]
+    assert "Look under “Exercises 1: Linked lists”, “1. Count the cards”." in reply["summary"]
     assert ask("update", EXERCISE, reply["text"].encode())["summary"] == ""
 
 
