@@ -64,6 +64,6 @@ def test_a_finger_opens_a_lesson_runs_it_plays_and_scrolls_on(tablet):
     assert page.evaluate("String(getSelection())") == ""
     assert not page.evaluate("document.activeElement.isContentEditable")  # which brings a keyboard
 
-    x, y = point(board, down=0.9, across=0.9)  # where there is no card
+    x, y = point(board, down=0.9, across=0.1)  # where there is no card, nor a notice
     finger.drag((x, y), (x, y - 200))
     page.wait_for_function(f"{SCROLLED} > {start} + 100")
