@@ -151,7 +151,7 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
         computer = Computer(browser, host)
         page = computer.page
         computer.visit("site/")
-        expect(page.get_by_text("works with no network")).to_be_visible(timeout=120_000)
+        expect(page.locator("#cards-bar")).to_contain_text("Ready offline", timeout=120_000)
 
         host.drops = lambda path: True
         page.add_init_script(FETCH_NO_MORE)

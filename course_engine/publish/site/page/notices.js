@@ -17,6 +17,7 @@ export class Notices {
   #alarm; // the id of the message that stays until all is saved
   #isPersistent = true; // until the browser says otherwise
   #hasAsked = false;
+  #offline = "";
 
   constructor(lab, base) {
     Object.assign(this, { lab, key: `cards warned ${base}` });
@@ -61,6 +62,11 @@ export class Notices {
     this.lab.Notification.warning(NOT_PERSISTENT, { autoClose: 12_000 });
   }
 
+  worksOffline(hasRoom) {
+    this.#offline = hasRoom ? " Ready offline." : " No room to keep the course offline.";
+    this.#show();
+  }
+
   done(words) {
     this.lab.Notification.success(words, { autoClose: 8000 });
   }
@@ -77,7 +83,8 @@ export class Notices {
   }
 
   #show() {
-    const words = this.hasUnsaved ? "Not saved!" : this.#isPersistent ? USUAL : AT_RISK;
+    const usual = (this.#isPersistent ? USUAL : AT_RISK) + this.#offline;
+    const words = this.hasUnsaved ? "Not saved!" : usual;
     if (this.label.title !== words) Object.assign(this.label, { textContent: words, title: words });
     this.label.classList.toggle("cards-alarm", this.hasUnsaved);
   }

@@ -1,18 +1,14 @@
 // Has the service worker fetch the rest of the site, once the first notebook has had its turn.
 
-import { recall, remember } from "./notices.js";
 import { firstPython } from "./workers.js";
 
 const FIRST_MS = 5000; // after Python has loaded, so that a first cell has the network to itself
 const AGAIN_MS = 30_000;
-const READY = "The course is now on this computer, and works with no network.";
-const NO_ROOM = "This browser has no room for the whole course, so it needs the network.";
 const NEWER = "Your instructor has changed the course. Reload the page when you are ready.";
 
-export function keepForOffline({ Notification, PageConfig }) {
+export function keepForOffline({ Notification, PageConfig }, notices) {
   if (!navigator.serviceWorker?.controller) return;
   const base = PageConfig.getBaseUrl();
-  const key = `cards offline ${base}`;
   let latest = PageConfig.getOption("cardsBuilt");
   let timer;
   const after = (milliseconds) => {
@@ -22,8 +18,7 @@ export function keepForOffline({ Notification, PageConfig }) {
 
   async function keep() {
     const { hasRoom, built } = await (await fetch(`${base}api/keep-everything`)).json();
-    if (hasRoom !== recall(key)) Notification.info(hasRoom ? READY : NO_ROOM, { autoClose: 6000 });
-    remember(key, hasRoom);
+    notices.worksOffline(hasRoom);
     if (!hasRoom || String(built) === latest) return;
     latest = String(built);
     const actions = [{ label: "Reload", callback: () => location.reload() }];

@@ -39,7 +39,7 @@ async function activate(app, lab) {
     const isOpen = [...app.shell.widgets("main")].some((each) => each.context);
     const path = lab.PageConfig.getOption("cardsFirstLesson");
     if (path && !asked && !isOpen) await app.commands.execute("docmanager:open", { path });
-    keepForOffline(lab);
+    keepForOffline(lab, services.notices);
     await newWeek.tell();
   });
 }
