@@ -7,10 +7,14 @@ It is compressed, because many hosts compress nothing.
 import gzip
 import hashlib
 import mimetypes
+import re
 from pathlib import Path
 
+from course_engine.notebook.reading import Json
 from course_engine.support.files import write_whole
 
+# A browser keeps the code that it has compiled only for a file that is stored under its own address.
+_NAMED_FOR_CONTENT = re.compile(r"build/\w+\.[0-9a-f]{7}\.js|python/python-\w+/pyodide\.[\w.]+")
 _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own, and not this machine's
     ".js": "text/javascript",
     ".mjs": "text/javascript",
@@ -18,12 +22,13 @@ _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own, and not this
 }
 
 
-def pack(site: Path) -> dict[str, tuple[str, str, int]]:
+def pack(site: Path) -> dict[str, Json]:
     """Write the folder packed/, and return each file's source, type and size, by its path.
 
-    They are in the order in which to fetch them: first what any cell may need.
+    Some have a `key` to be stored under, in place of the source. They are in the order in which to
+    fetch them: first what any cell may need.
     """
-    files = {}
+    files: dict[str, Json] = {}
     paths = sorted(path for path in site.rglob("*") if path.is_file())
     for path in sorted(paths, key=lambda path: not path.is_relative_to(site / "python/files")):
         name = path.relative_to(site).as_posix()
@@ -33,5 +38,7 @@ def pack(site: Path) -> dict[str, tuple[str, str, int]]:
             source = f"packed/{hashlib.sha256(content + path.suffix.encode()).hexdigest()[:16]}"
             write_whole(site / source, gzip.compress(content, 6, mtime=0))
         kind = _TYPES.get(path.suffix.lower(), "application/octet-stream")
-        files[name] = source, kind, len(content)
+        files[name] = {"source": source, "type": kind, "size": len(content)}
+        if _NAMED_FOR_CONTENT.fullmatch(name):
+            files[name]["key"] = name
     return files

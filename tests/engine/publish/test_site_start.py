@@ -41,11 +41,11 @@ def test_a_packed_file_is_named_for_its_content(tmp_path):
         (tmp_path / name).write_text(text)
     listed = pack(tmp_path)
     assert listed["a b.js"] == listed["lab/c.js"] != listed["d.js"]
-    source, kind, size = listed["d.js"]
+    source, kind, size = listed["d.js"].values()
     assert (gzip.decompress((tmp_path / source).read_bytes()), kind, size) == (
         b"other", "text/javascript", 5
     )  # fmt: skip
-    assert next(iter(listed.values()))[0] == "python/files/e.zip"
+    assert next(iter(listed.values()))["source"] == "python/files/e.zip"
 
 
 def test_a_first_click_takes_under_20_mb_and_settings_have_their_defaults(computer, host):
@@ -99,7 +99,7 @@ def test_a_sleeping_loop_is_stopped_and_a_deaf_one_is_offered_a_restart(computer
 
 def test_a_python_that_does_not_arrive_is_reported_and_a_reload_mends_it(browser, www):
     files = json.loads((www / "cs 101/cards/cards.json").read_bytes())["files"]
-    (code,) = (source for name, (source, *_) in files.items() if name.endswith(".asm.wasm"))
+    (code,) = (file["source"] for name, file in files.items() if name.endswith(".asm.wasm"))
     with static_host(www) as host:
         host.drops = lambda path: path.endswith(code)
         computer = Computer(browser, host)
@@ -183,7 +183,7 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
         assert MINE in ["".join(cell["source"]) for cell in computer.stored(EXERCISE)["cells"]]
         held = f"caches.open('cards {host.url}/site/').then(cache => cache.keys())"
         sources = page.evaluate(f"{held}.then(keys => keys.map(key => key.url))")
-        old_image = json.loads((weeks / "1/cards.json").read_bytes())["files"]["python/image"][0]
-        assert len(sources) > 100 and not [url for url in sources if url.endswith(old_image)]
+        old_image = json.loads((weeks / "1/cards.json").read_bytes())["files"]["python/image"]
+        assert len(sources) > 100 and not [url for url in sources if old_image["source"] in url]
         computer.context.close()
         assert computer.faults == []

@@ -38,6 +38,7 @@ function decoded(path) {
 // Storage that is full or refused only means that the network is asked again.
 const kept = (url) => caches.match(url, { cacheName: STORE }).catch(() => undefined);
 const keep = async (url, response) => (await caches.open(STORE)).put(url, response);
+const keyOf = ({ key, source }) => SITE + (key ?? source);
 const keptVersion = async (name) => (await kept(name))?.json();
 const published = async (options) =>
   (await fetch(`${SITE}cards.json`, { cache: "no-cache", ...options })).json();
@@ -58,18 +59,22 @@ async function answer(event, path) {
   inUse ??= keptVersion(IN_USE).then((version) => version ?? chooseVersion());
   const version = await inUse;
   if (version && path === "cards.json") return Response.json(version);
-  const file = version?.files?.[path];
-  if (!Array.isArray(file)) return fetch(event.request);
-  const held = await kept(SITE + file[0]);
+  const file = Object.hasOwn(version?.files ?? {}, path) && version.files[path];
+  if (!file) return fetch(event.request);
+  const key = keyOf(file);
+  const held = await kept(key);
   if (held) return held;
   const response = await download(file);
   // The site has been built again since this page was opened.
   if (!response.ok) return fetch(event.request);
-  event.waitUntil(keep(SITE + file[0], response.clone()).catch(() => {}));
-  return response;
+  const keeping = keep(key, response.clone()).catch(() => {});
+  event.waitUntil(keeping);
+  if (!file.key) return response;
+  await keeping; // so that what the browser compiles from it is kept too
+  return (await kept(key)) ?? response;
 }
 
-async function download([source, type]) {
+async function download({ source, type }) {
   const response = await fetch(SITE + source, { cache: "no-store" });
   if (!response.ok) return response;
   const { body } = response;
@@ -83,23 +88,23 @@ async function keepEverything() {
   const version = await published();
   const cache = await caches.open(STORE);
   const held = new Set((await cache.keys()).map(({ url }) => url));
-  const missing = Object.values(version.files).filter(([source]) => !held.has(SITE + source));
+  const missing = Object.values(version.files).filter((file) => !held.has(keyOf(file)));
   const { quota, usage } = await navigator.storage.estimate();
-  const needed = missing.reduce((sum, [, , size]) => sum + size, 0);
+  const needed = missing.reduce((sum, { size }) => sum + size, 0);
   if (2 * needed > quota - usage) return Response.json({ hasRoom: false }); // work comes first
   async function fetchInTurn() {
     for (let file; (file = missing.shift()); ) {
-      if (await kept(SITE + file[0])) continue; // the page has asked for it meanwhile
+      if (await kept(keyOf(file))) continue; // the page has asked for it meanwhile
       const response = await download(file);
-      if (!response.ok) throw Error(`${file[0]}: ${response.status}`);
-      await cache.put(SITE + file[0], response);
+      if (!response.ok) throw Error(`${file.source}: ${response.status}`);
+      await cache.put(keyOf(file), response);
     }
   }
   await Promise.all(Array.from({ length: AT_ONCE }, fetchInTurn));
   await cache.put(WHOLE, Response.json(version));
   const versions = [version, await keptVersion(IN_USE)];
   const files = versions.flatMap((each) => Object.values(each?.files ?? {}));
-  const wanted = new Set([IN_USE, WHOLE, ...files.map(([source]) => SITE + source)]);
+  const wanted = new Set([IN_USE, WHOLE, ...files.map(keyOf)]);
   await Promise.all([...held].filter((url) => !wanted.has(url)).map((url) => cache.delete(url)));
   return Response.json({ hasRoom: true, built: version.built });
 }
