@@ -13,7 +13,7 @@ from pathlib import Path
 from course_engine.notebook.reading import Json
 from course_engine.support.files import write_whole
 
-# A browser keeps the code that it has compiled only for a file that is stored under its own address.
+# A browser keeps the code that it has compiled only for a file stored under its own address.
 _NAMED_FOR_CONTENT = re.compile(r"build/\w+\.[0-9a-f]{7}\.js|python/python-\w+/pyodide\.[\w.]+")
 _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own, and not this machine's
     ".js": "text/javascript",
