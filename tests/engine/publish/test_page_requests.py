@@ -51,6 +51,14 @@ def test_a_backup_gives_back_every_file(pack):
     assert "last_node" in members["practice.json"]["text"]
 
 
+def test_a_backup_that_the_page_wrote_in_format_1_loads():
+    reply = ask("load", "a.zip", (DATA / "site_backup_format_1.zip").read_bytes())
+    members = {each["path"]: each for each in reply["members"]}
+    assert not [each for each in members.values() if each.get("error")]
+    assert "# mine ♠" in members[EXERCISE]["text"]
+    assert base64.b64decode(members["notes é.txt"]["base64"]) == b"to revise"
+
+
 def test_a_damaged_file_in_a_backup_is_marked_and_not_dropped():
     members = ask("load", "a.zip", backup({EXERCISE: '{"cells": [', "practice.json": "[]"}))[
         "members"

@@ -5,6 +5,7 @@ const SITE = registration.scope;
 const STORE = `cards ${SITE}`;
 const PATIENCE_MS = 3000; // with a network that is connected, but does not answer
 const AT_ONCE = 3;
+const LARGE = 1e6; // bytes. Keeping the many smaller files would slow the start, so they wait
 // Two copies of cards.json are kept: the one in use, and the latest whose files have all arrived.
 const [IN_USE, WHOLE] = [`${SITE}in-use`, `${SITE}whole`];
 let inUse;
@@ -67,6 +68,7 @@ async function answer(event, path) {
   const response = await download(file);
   // The site has been built again since this page was opened.
   if (!response.ok) return fetch(event.request);
+  if (file.size < LARGE) return response;
   const keeping = keep(key, response.clone()).catch(() => {});
   event.waitUntil(keeping);
   if (!file.key) return response;
