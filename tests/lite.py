@@ -25,7 +25,11 @@ class _Handler(SimpleHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        if not self.server.drops(self.path):
+        if self.server.login and self.path != self.server.login:
+            self.send_response(302)
+            self.send_header("Location", self.server.login)
+            self.end_headers()
+        elif not self.server.drops(self.path):
             super().do_GET()
 
     def copyfile(self, source, output):
@@ -40,6 +44,7 @@ class _Host(ThreadingHTTPServer):
     """`sent` lists the path and the size of each file that it has sent.
 
     It hangs up on each path that `drops` picks, and all of its connections share `bits_a_second`.
+    If `login` is a path, it sends every request there.
     """
 
     request_queue_size = 64  # or a page's burst of requests would wait for a second
@@ -48,6 +53,7 @@ class _Host(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), partial(_Handler, directory=folder))
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.sent, self.drops, self.bits_a_second = [], lambda path: False, None
+        self.login = None
         self._line, self._free_at = threading.Lock(), 0
 
     def wait_to_send(self, size):

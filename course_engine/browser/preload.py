@@ -40,7 +40,6 @@ def preload(modules: Iterable[str]) -> None:
             with suppress(Exception, _Later):  # a fault shows again when a notebook imports it
                 importlib.import_module(name)
     gc.collect()
-    gc.freeze()  # so that no later collection has to look at all this
 
 
 async def _load_nothing(_: str) -> None:

@@ -161,7 +161,7 @@ def _adapt_pages(site: Path, python: str) -> None:
     _replace_in(site / "lab/index.html", "await import(", f"{boot}\n        await import(")
     # This would fetch the first script before the service worker was there to answer for it.
     _replace_in(site / "lab/index.html", 'rel="preload"', 'rel="help"')
-    # Its moving logo would take a tenth of the processor from the work that it waits for.
+    # Its moving logo would take the processor from the work that it waits for.
     _replace_in(site / "lab/index.html", "</head>", f"<style>{_STILL_LOGO}</style></head>")
     (site / "service-worker.js").rename(site / "drive-worker.js")
     (site / _EXTENSION / "service-worker.js").rename(site / "service-worker.js")

@@ -185,5 +185,12 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
         sources = page.evaluate(f"{held}.then(keys => keys.map(key => key.url))")
         old_image = json.loads((weeks / "1/cards.json").read_bytes())["files"]["python/image"]
         assert len(sources) > 100 and not [url for url in sources if old_image["source"] in url]
+
+        (tmp_path / "login.html").write_text("Who are you?")
+        host.drops, host.login = lambda path: False, "/login.html"
+        page.goto(f"{host.url}/site/lab/index.html")
+        assert page.inner_text("body") == "Who are you?"
+        host.login = None
+        computer.browse("site")
         computer.context.close()
         assert computer.faults == []

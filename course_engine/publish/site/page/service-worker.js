@@ -15,6 +15,7 @@ addEventListener("fetch", (event) => {
   const url = request.url.replace(/[?#].*/, "");
   if (request.method !== "GET" || !url.startsWith(SITE)) return;
   const path = decoded(url.slice(SITE.length)).replace(/(^|\/)$/, "$1index.html");
+  if (path === "api/service-worker-heartbeat") return;
   if (request.mode === "navigate" && path === "lab/index.html") inUse = chooseVersion();
   event.respondWith(path === "api/keep-everything" ? keepEverything() : answer(event, path));
 });
@@ -48,12 +49,22 @@ async function chooseVersion() {
   const whole = await keptVersion(WHOLE);
   const known = whole ?? (await keptVersion(IN_USE));
   const signal = known && AbortSignal.timeout(PATIENCE_MS);
-  const version = await published({ signal }).catch(() => known);
-  if (version) await keep(IN_USE, Response.json(version)).catch(() => {});
+  const version = await published({ signal }).catch(async () =>
+    (await wantsLogin(signal)) ? undefined : known,
+  );
+  if (!version) return; // so the host answers for itself
+  await keep(IN_USE, Response.json(version)).catch(() => {});
   // If the older week has to serve again, it must not turn the student's notebooks back.
   if (whole && whole.built !== version.built)
     await keep(WHOLE, Response.json({ ...whole, notebooks: {} })).catch(() => {});
   return version;
+}
+
+// Such a host must get the page's request, or no new week could ever arrive.
+async function wantsLogin(signal) {
+  const options = { cache: "no-store", redirect: "manual", signal };
+  const response = await fetch(`${SITE}cards.json`, options).catch(() => null);
+  return response?.type === "opaqueredirect" || [401, 403].includes(response?.status);
 }
 
 async function answer(event, path) {
