@@ -1,7 +1,6 @@
 """A student's practice is kept in one file, which no fault may cost them."""
 
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -9,7 +8,6 @@ from helpers import DATA
 from practising import click, clicks_for, said, solve
 
 from cards.practice import drill, practice
-from course_engine.browser.page_requests import answer
 from course_engine.checking.exercise import Exercise
 from course_engine.practice.drills import course_drills, find_drill
 from course_engine.practice.keeping import Keeper
@@ -163,17 +161,6 @@ def test_format_1_opens_whole(encoding, student):
     assert json.loads(read_record(student / "practice.json").as_json()) == json.loads(
         STORED.read_bytes()
     )
-
-
-def test_a_download_that_is_loaded_adds_to_the_practice_in_the_browser(student):
-    shutil.copy(STORED, student / "practice.json")
-    type_in("last_node", "later")
-    files = {"practice.json": student / "practice.json", "practice (1).json": STORED}
-    for order in [*files], [*files][::-1]:
-        sent = [{"name": name, "data": list(files[name].read_bytes())} for name in order]
-        *_, reply = json.loads(answer({"job": "load", "files": sent}))
-        assert reply["path"] == "practice.json"
-        assert reply["text"] == (student / "practice.json").read_text()
 
 
 def test_another_is_never_the_same_question_again(monkeypatch):

@@ -73,3 +73,14 @@ def test_every_notebook_has_its_contents_and_its_whole_pictures_at_768_pixels(co
         assert (name, page.evaluate(CUT_OFF), errors) == (name, [], [])
     # The widgets' extension raises this for each notebook that is opened with no kernel.
     computer.faults[:] = [each for each in computer.faults if "(reading 'kernel')" not in each]
+
+
+def test_what_is_typed_after_a_double_click_goes_into_the_written_answer(computer):
+    page = computer.page
+    computer.visit("cs 101/cards/lab/index.html?path=exercises/01_linked_lists.ipynb")
+    cells = len(computer.notebook()["cells"])
+    page.locator(".jp-MarkdownOutput").get_by_text("Double-click here").first.dblclick()
+    page.wait_for_function("document.activeElement.closest('.cm-editor')", timeout=20_000)
+    page.keyboard.type("The next pointer")
+    sources = ["".join(cell["source"]) for cell in computer.notebook()["cells"]]
+    assert len(sources) == cells and sum("The next pointer" in each for each in sources) == 1

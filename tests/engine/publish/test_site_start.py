@@ -17,9 +17,10 @@ SPARE = "9efe6eb0"  # a cell of that exercise
 MINE = "def length(head):\n    return 0 if head is None else 1 + length(head.next)"
 FETCH_NO_MORE = """{
     const plain = fetch;
-    const isRest = url => String(url).endsWith("keep-everything") && !sessionStorage.fetchRest;
+    const isRest = url => String(url).endsWith("keep-everything");
     window.fetch = (url, ...rest) => (isRest(url) ? new Promise(() => {}) : plain(url, ...rest));
 }"""
+KEEP_EVERYTHING = "fetch('../api/keep-everything?now').then(response => response.json())"
 # JupyterLab's own validator is used for any settings that are not blank, as a comment makes them.
 DEFAULTS_BOTH_WAYS = """async () => {
     const tokens = [...jupyterapp.pluginRegistry._services.keys()];
@@ -136,12 +137,6 @@ def weeks(tmp_path_factory):
     return folder
 
 
-def keep_everything(computer):
-    code = "fetch('../api/keep-everything').then(response => response.json())"
-    computer.page.evaluate("sessionStorage.fetchRest = 1")
-    assert computer.page.evaluate(code)["hasRoom"]
-
-
 @pytest.mark.parametrize("browser", ["Chromium", "Firefox"], indirect=True)
 def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrives(
     browser, weeks, tmp_path
@@ -156,6 +151,7 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
         host.drops = lambda path: True
         page.add_init_script(FETCH_NO_MORE)
         computer.visit("site/")
+        assert page.evaluate(KEEP_EVERYTHING)["hasRoom"]  # so the bar says so again
         computer.open(EXERCISE)
         computer.run("setup")
         computer.run("answer-length", MINE)
@@ -176,7 +172,7 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
 
         host.drops = lambda path: False
         computer.browse("site")
-        keep_everything(computer)
+        assert page.evaluate(KEEP_EVERYTHING)["hasRoom"]
         assert sum(size for _, size in host.sent) < 20e6  # only what has changed
         host.drops = lambda path: True
         computer.visit("site/lab/index.html?path=notebooks/02_card_trick.ipynb")

@@ -19,7 +19,7 @@ export function addBar(app, lab, { downloads, loader, notices }) {
   add("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) });
   const course = lab.PageConfig.getOption("appName");
   add("strong", { textContent: course, title: course });
-  bar.node.append(notices.label);
+  bar.node.append(notices.label, notices.offlineLabel);
   const accept = ".ipynb,.py,.json,.zip";
   const picker = add("input", { type: "file", accept, multiple: true, hidden: true });
   const download = button("Download", "Save the open notebook to this computer, to hand in");

@@ -13,14 +13,15 @@ const IF_REFUSED = "Press Back up before you leave.";
 
 export class Notices {
   label = Object.assign(document.createElement("span"), { role: "status" });
+  offlineLabel = Object.assign(document.createElement("span"), { className: "cards-offline" });
   #unsaved = new Set();
   #alarm; // the id of the message that stays until all is saved
-  #isPersistent = true; // until the browser says otherwise
+  #isPersistent;
   #hasAsked = false;
-  #offline = "";
 
   constructor(lab, base) {
     Object.assign(this, { lab, key: `cards warned ${base}` });
+    this.#isPersistent = !recall(this.key); // as the browser last answered
     this.#show();
   }
 
@@ -57,14 +58,15 @@ export class Notices {
     this.#hasAsked = true;
     this.#isPersistent = Boolean(await navigator.storage?.persist?.().catch(() => false));
     this.#show();
-    if (this.#isPersistent || recall(this.key)) return;
-    remember(this.key, true);
+    const wasWarned = recall(this.key);
+    remember(this.key, !this.#isPersistent);
+    if (this.#isPersistent || wasWarned) return;
     this.lab.Notification.warning(NOT_PERSISTENT, { autoClose: 12_000 });
   }
 
   worksOffline(hasRoom) {
-    this.#offline = hasRoom ? " Ready offline." : " No room to keep the course offline.";
-    this.#show();
+    this.offlineLabel.textContent = hasRoom ? "Ready offline" : "Online only";
+    this.offlineLabel.title = hasRoom ? "" : "This browser has no room for the whole course";
   }
 
   done(words) {
@@ -83,8 +85,7 @@ export class Notices {
   }
 
   #show() {
-    const usual = (this.#isPersistent ? USUAL : AT_RISK) + this.#offline;
-    const words = this.hasUnsaved ? "Not saved!" : usual;
+    const words = this.hasUnsaved ? "Not saved!" : this.#isPersistent ? USUAL : AT_RISK;
     if (this.label.title !== words) Object.assign(this.label, { textContent: words, title: words });
     this.label.classList.toggle("cards-alarm", this.hasUnsaved);
   }

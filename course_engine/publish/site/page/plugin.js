@@ -16,6 +16,7 @@ import { runPython } from "./run_python.js";
 import { trustDefaultSettings } from "./settings.js";
 import { Store } from "./store.js";
 import { suitTablets } from "./tablet.js";
+import { typeAfterDoubleClick } from "./text_cells.js";
 
 export function plugin(lab) {
   trustDefaultSettings(lab.DefaultSchemaValidator); // before any plugin loads its own
@@ -25,6 +26,7 @@ export function plugin(lab) {
 async function activate(app, lab) {
   joinLinesOnReading(app.serviceManager.contents);
   suitTablets(app);
+  typeAfterDoubleClick(app);
   const services = guardWork(app, lab);
   const programs = JSON.parse(lab.PageConfig.getOption("cardsPrograms"));
   const newWeek = new NewWeek(app, services);

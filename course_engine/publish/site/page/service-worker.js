@@ -98,7 +98,8 @@ async function download({ source, type }) {
 
 // Fetches what is missing of the latest version, and forgets older ones. Answers with its date.
 async function keepEverything() {
-  const version = await published();
+  const version = (await published().catch(() => null)) ?? (await keptVersion(WHOLE));
+  if (!version) return Response.error();
   const cache = await caches.open(STORE);
   const held = new Set((await cache.keys()).map(({ url }) => url));
   const missing = Object.values(version.files).filter((file) => !held.has(keyOf(file)));
