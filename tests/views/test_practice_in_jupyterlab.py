@@ -12,7 +12,7 @@ def cell_with(page, source):
 
 
 def run(lab, id, source=None):
-    lab.page.evaluate(CELL, id)
+    lab.page.evaluate(f"id => void ({CELL})(id)", id)
     if source:
         lab.page.evaluate(f"([id, s]) => ({CELL})(id).model.sharedModel.setSource(s)", [id, source])
     lab.command("notebook:run-cell")
