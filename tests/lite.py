@@ -10,6 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from lab import IDLE
+from playwright.sync_api import Error
 
 FILES = "jupyterapp.serviceManager.contents"
 CELL = """id => {
@@ -86,8 +87,16 @@ class Computer:
         self.page.on("dialog", lambda dialog: dialog.accept())
 
     def visit(self, path):
+        """Each look is a new one, as the link's own page gives way to JupyterLab's at once."""
         self.page.goto(f"{self.host.url}/{path}")
-        self.wait()
+        deadline, state = time.monotonic() + 120, None
+        while time.monotonic() < deadline:
+            with suppress(Error):  # from a look at the page that was going
+                if self.page.evaluate(IDLE):
+                    return
+                state = self.page.evaluate("[location.href, document.body.innerText.slice(-300)]")
+            time.sleep(0.1)
+        raise TimeoutError(f"no notebook became ready: {state}, {self.faults}")
 
     def browse(self, site):
         """Opens a site at a page that needs no kernel, which takes half the time."""
