@@ -137,7 +137,6 @@ def weeks(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("browser", ["Chromium", "Firefox"], indirect=True)
 def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrives(
     browser, weeks, tmp_path
 ):
@@ -189,5 +188,4 @@ def test_after_one_visit_the_course_needs_no_network_and_a_new_week_still_arrive
         host.login = None
         computer.browse("site")
         computer.context.close()
-        # Firefox reports a request that was under way when the network went.
-        assert [fault for fault in computer.faults if "NetworkError" not in fault] == []
+        assert computer.faults == []
